@@ -1,0 +1,1 @@
+"""Text to mentions. Pure functions; the language data is YAML."""

@@ -1,0 +1,91 @@
+"""Writing files so that a kill at any moment leaves the old content or the new, never a part."""
+
+import json
+import os
+import time
+import uuid
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from mega_brain_dagster.foundation.errors import MegaBrainError
+
+_REPLACE_TRIES = 20
+
+
+def now() -> str:
+    """The time as it is stored: UTC, ISO 8601, to the second."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def aside(path: Path) -> Path:
+    """A hidden, unused name beside `path`, under which its next content is made."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".{uuid.uuid4().hex}.partial")
+
+
+def replace(draft: Path, path: Path) -> None:
+    """Put a finished file in its place, durably."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    for _ in range(_REPLACE_TRIES):
+        try:
+            draft.replace(path)
+        except PermissionError:
+            # Windows refuses while another program has the file open.
+            time.sleep(0.1)
+        else:
+            sync_folder(path.parent)
+            return
+    raise MegaBrainError(f"{path} cannot be replaced. Close the program that has it open, then run again.")
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new or renamed entry survive a power cut. Windows has no such call."""
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def write_file(path: Path, content: str | bytes) -> bool:
+    """Write the whole file, unless it already has this content. Returns whether it changed."""
+    data = content.encode() if isinstance(content, str) else content
+    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+        return False
+    draft = aside(path)
+    try:
+        draft.write_bytes(data)
+        replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return True
+
+
+def append_lines(path: Path, *records: Mapping[str, Any]) -> None:
+    """Add JSON lines to a log. A last line that a kill left torn is ended first, so it spoils no other."""
+    if not records:
+        return
+    data = "".join(json.dumps(record, ensure_ascii=False, default=str) + "\n" for record in records)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a+b") as file:
+        if file.tell():
+            file.seek(-1, os.SEEK_END)
+            data = data if file.read(1) == b"\n" else "\n" + data
+        file.write(data.encode("utf-8", "backslashreplace"))
+
+
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    """The whole records of a log that `append_lines` wrote. Torn lines are passed over."""
+    records = []
+    for line in path.read_bytes().splitlines() if path.is_file() else ():
+        try:
+            record = json.loads(line)
+        except ValueError:
+            continue
+        if isinstance(record, dict):
+            records.append(record)
+    return records

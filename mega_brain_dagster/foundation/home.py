@@ -1,0 +1,76 @@
+"""The home folder and the place of everything in it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+HOME_VARIABLE = "MEGA_BRAIN_HOME"
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """Paths only: making a `Home` touches nothing on disk."""
+
+    root: Path
+
+    @classmethod
+    def locate(cls, given: str | Path | None = None) -> "Home":
+        """The given folder, else `MEGA_BRAIN_HOME`, else `./data`."""
+        return cls(Path(given or os.environ.get(HOME_VARIABLE) or "data").expanduser().resolve())
+
+    def create(self) -> None:
+        for folder in (self.inbox, self.config, self.tasks, self.logs, self.evidence):
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def relative(self, path: Path) -> str:
+        """A path as it is stored and shown, so that a home can be moved."""
+        return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)
+
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
+    @property
+    def config(self) -> Path:
+        return self.root / "config"
+
+    @property
+    def tasks(self) -> Path:
+        return self.root / "tasks"
+
+    @property
+    def memory(self) -> Path:
+        return self.root / "memory"
+
+    @property
+    def journal(self) -> Path:
+        return self.root / "journal.jsonl"
+
+    @property
+    def logs(self) -> Path:
+        return self.root / "logs"
+
+    @property
+    def evidence(self) -> Path:
+        """Segments, and all other derived state that users do not read: staged tables, indexes."""
+        return self.root / "evidence"
+
+    @property
+    def registry(self) -> Path:
+        return self.root / "registry.duckdb"
+
+    @property
+    def agents(self) -> Path:
+        return self.root / "agents"
+
+    @property
+    def dossiers(self) -> Path:
+        return self.root / "dossiers"
+
+    @property
+    def report(self) -> Path:
+        return self.root / "report.html"
+
+    @property
+    def decisions_log(self) -> Path:
+        return self.root / "DECISIONS-LOG.md"

@@ -1,0 +1,105 @@
+"""The records that pass between reading, detection and storage. Spans are half-open."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
+
+EntityType = Literal["role", "person", "theme", "concept"]
+ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
+
+Layer = Literal["L1", "L2", "L3"]
+"""Public, team, private. The names sort from least to most private, in Python and in SQL."""
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+
+SourceKind = Literal["prose", "agent_log", "adr"]
+
+GENERATED_MARK = "mega-brain:generated"
+"""Stands in the first 4,096 characters of each file that we write, so that our output never becomes evidence."""
+
+
+class Chunk(NamedTuple):
+    """One speaker's turn or one paragraph, of about 200 words at most.
+
+    The text is NFC, trimmed, and has single spaces. A line feed in it is a real break, such as between list items.
+    """
+
+    text: str
+    speaker: str | None = None
+    start_seconds: float | None = None
+    line: int | None = None
+    page: int | None = None
+    heading: str | None = None
+    """The headings above the chunk, outermost first, joined by " > "."""
+    declared_id: str | None = None
+    people: tuple[str, ...] = ()
+    """People whom a ready-made chunk declares."""
+    themes: tuple[str, ...] = ()
+    """Themes that a ready-made chunk declares, as written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One transcript or document. Nothing here may depend on the file's name or folder, only on its content."""
+
+    chunks: tuple[Chunk, ...]
+    format: str = "text"
+    kind: SourceKind = "prose"
+    declared_id: str | None = None
+    title: str | None = None
+    date: str | None = None
+    url: str | None = None
+    guests: tuple[str, ...] = ()
+    layer: Layer | None = None
+    """The layer that the file declares."""
+    warnings: tuple[str, ...] = ()
+
+
+class Mention(NamedTuple):
+    """One place where a source names or implies an entity. A speaker or declared name has the empty span (0, 0)."""
+
+    chunk: int
+    """The chunk's position in its source, from 0."""
+    start: int
+    end: int
+    entity_type: EntityType
+    name: str
+    """The canonical form, as far as this source alone can tell. The registry resolves names across sources."""
+    surface: str
+    detection_type: str
+    weight: float
+    detail: str | None = None
+    """For a role, its seniority. For a concept, who introduces it here."""
+
+
+class ThemeHit(NamedTuple):
+    """A theme that a chunk is about."""
+
+    chunk: int
+    theme_code: str
+    confidence: float
+    keywords: tuple[str, ...]
+
+
+class Speaker(NamedTuple):
+    """What a speaker label stands for inside its source."""
+
+    label: str
+    name: str | None
+    """The person's fullest name in this source; None for a placeholder such as "Speaker 1"."""
+    part: Literal["host", "guest"] | None
+
+
+class Passage(NamedTuple):
+    """Sentences that can be quoted alone, with the entity and the facet that they are about."""
+
+    chunk: int
+    start: int
+    end: int
+    entity_type: EntityType
+    name: str
+    """As in `Mention.name`; for a theme, its code."""
+    facet: str
+    score: float
+    context: str | None = None
+    """The question or heading that the passage answers."""
+    related: str | None = None
+    """For a reporting line, the role that this one reports to."""

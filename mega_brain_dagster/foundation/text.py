@@ -1,0 +1,74 @@
+"""Folding, slugs and sentences: the few views of text that every floor shares."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator
+
+Span = tuple[int, int]
+
+# Letters that Unicode does not decompose into a base letter and an accent.
+_PLAIN = str.maketrans({"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"})
+_ACCENTS = re.compile("[\u0300-\u036f]+")
+_WORD = re.compile(r"[^\W_]+")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_LONGEST_SLUG = 64
+
+_SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]{0,3} (?=["'“‘(\[]?[A-ZÀ-Þ0-9])|\n""")
+_ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|Sr|Sra|Jr|St|vs|e\.g|i\.e|ex)|(?<![\w'’])[A-HJ-Z])\.$")
+
+
+def fold(text: str) -> str:
+    """Lower case, no accents, single spaces: the form in which texts are compared."""
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN)
+    return " ".join(text.lower().split())
+
+
+def words(text: str) -> list[str]:
+    """The folded runs of letters and digits."""
+    return _WORD.findall(fold(text))
+
+
+def digest(*parts: str | bytes) -> str:
+    """A stable 64-bit hash, in hex."""
+    hashed = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
+        hashed.update(len(data).to_bytes(8, "big"))
+        hashed.update(data)
+    return hashed.hexdigest()[:16]
+
+
+def text_hash(text: str) -> str:
+    """The key of a quote: the same for the same words, whatever their case and punctuation."""
+    return digest(" ".join(words(text)))
+
+
+def slugify(name: str) -> str:
+    """An ASCII file name of at most 64 characters, valid on every system. A hash stands in for what is dropped."""
+    slug = "-".join(_ASCII_WORD.findall(fold(name)))
+    whole = all(word.isascii() for word in words(name))
+    if slug and whole and len(slug) <= _LONGEST_SLUG and not _DEVICE.fullmatch(slug):
+        return slug
+    return f"{slug[: _LONGEST_SLUG - 9].rstrip('-')}-{digest(fold(name))[:8]}".lstrip("-")
+
+
+def sentence_spans(text: str) -> Iterator[Span]:
+    """The sentences of a chunk's text, without the space between them. A line break ends a sentence too."""
+    start = 0
+    for match in _SENTENCE_END.finditer(text):
+        stop = match.start()
+        if text[stop] == "." and _ABBREVIATION.search(text, max(start, stop - 5), stop + 1):
+            continue
+        if match.end() - 1 > start:
+            yield start, match.end() - 1
+        start = match.end()
+    if start < len(text):
+        yield start, len(text)
+
+
+def count_of(count: int, noun: str, plural: str | None = None) -> str:
+    """A count with its noun: 1 source, 2 sources."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

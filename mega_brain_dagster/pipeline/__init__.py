@@ -1,0 +1,1 @@
+"""The stages from inbox to published registry, as plain functions."""

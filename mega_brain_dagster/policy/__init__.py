@@ -1,0 +1,1 @@
+"""Rules that can change a decision while the evidence stays the same."""

@@ -1,0 +1,1 @@
+"""Bytes to sources and their chunks."""

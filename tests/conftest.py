@@ -1,0 +1,27 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A home that does not exist yet. It is the default one, so that no test touches `./data`."""
+    monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "home"))
+    return Home.locate()
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Other people's corpus and labelled sets, which are kept beside the checkout and never in it."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("../shared/data is not beside this checkout")
+    return folder
