@@ -1,0 +1,72 @@
+"""Markdown inside a paragraph: keep the words, drop the marks and the link targets.
+
+No pattern here scans past the next character that could start it again, which keeps the time linear.
+"""
+
+import html
+import re
+
+_INLINE_TAGS = (
+    "a|abbr|b|big|cite|code|del|em|font|i|img|input|ins|kbd|mark|path|s|samp|small|source|span|strike|strong|sub|sup|"
+    "svg|time|tt|u|var|wbr"
+)
+BLOCK_TAGS = (
+    "article|aside|audio|blockquote|body|br|button|caption|center|col|colgroup|dd|details|div|dl|dt|embed|figcaption|"
+    "figure|footer|form|h[1-6]|head|header|hr|html|iframe|label|li|link|main|meta|nav|object|ol|p|picture|pre|section|"
+    "summary|table|tbody|td|tfoot|th|thead|tr|ul|video"
+)
+_TARGET = r"(?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|\[(?!\d+:\d\d)[^\[\]\n]*+\])"
+_MARKUP = re.compile(
+    r"\\(?P<escaped>[!-/:-@\[-`{-~])"
+    r"|\\(?=\n|\Z)"
+    r"|``?`?(?P<code>[^`]*+)`++|`++"
+    rf"|!\[[^\[\]]*+\]{_TARGET}|!\[\[[^\[\]]*+\]\]"
+    r"|\[\^[^\[\]\s]++\]:?"
+    r"|\[\[(?:[^\[\]|]*+\|)?(?P<wiki>[^\[\]]++)\]\](?!\()"
+    rf"|\[(?P<label>(?:[^\[\]\\]++|\\[^\[]|\[[^\[\]]*+\])*+)\]{_TARGET}"
+    r"|<(?:https?://|mailto:)[^<>\s]*+>"
+    rf"|</?(?i:{_INLINE_TAGS})(?:\s[^<>]*+)?/?>"
+    rf"|<(?P<block>/?(?i:{BLOCK_TAGS}))(?:\s[^<>]*+)?/?>"
+    r"|<%[^<%]*+%>|\{%[^{%]*+%\}|\{\{[<%][^{}]*+\}\}|\{:[^{}]*+\}|\{#[\w-]++\}"
+    r"|&(?P<entity>#?\w{1,30});"
+    r"|\*(?P<stars>\**+)|_(?P<scores>_*+)|~~"
+    r"|h(?P<url>ttps?://[^\s<>]++)"
+)
+_ANY_MARK = re.compile(r"[\\`\[<{&*_~]")
+_URL_TAIL = ".,;:!?)]\"'*_"
+_EMPTY_BRACKETS = re.compile(r" ?\( ?\)")
+
+
+def plain(text: str) -> str:
+    """The words of a paragraph. Its line feeds stay, so that each line keeps its number."""
+    if "://" in text:
+        return _EMPTY_BRACKETS.sub("", _MARKUP.sub(_replace, text))
+    if not _ANY_MARK.search(text):
+        return text
+    return _MARKUP.sub(_replace, text)
+
+
+def _replace(match: re.Match[str]) -> str:
+    kind = match.lastgroup
+    if kind is None:
+        return "\n" * match[0].count("\n")
+    if kind in ("stars", "scores"):
+        return "" if _is_emphasis(match) else match[0]
+    if kind == "label":
+        return plain(match[kind])
+    if kind == "entity":
+        return html.unescape(match[0]).replace("\n", " ")
+    if kind == "url":
+        return match[0][len(match[0].rstrip(_URL_TAIL)) :].strip("*_")
+    return " " + "\n" * match[0].count("\n") if kind == "block" else match[kind]
+
+
+def _is_emphasis(match: re.Match[str]) -> bool:
+    """Not the sign in `2 * 3` or `2*3`, nor the line in `snake_case`."""
+    start, end = match.span()
+    before, after = match.string[start - 1 : start], match.string[end : end + 1]
+    if match[0].startswith("**"):
+        return True
+    if before.isalnum() and after.isalnum():
+        return False
+    return bool(before.strip() or after.strip())

@@ -1,0 +1,59 @@
+"""Plain lines to pieces: which line ends are only wraps, and which are real breaks."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from mega_brain_dagster.sources.pieces import Join, Piece
+
+BULLET = re.compile(r"(?:[-*+–]\s|[•◦▪▫‣●○■□➢✓\uf0a7\uf0b7\uf0d8\uf0fc]|\d{1,2}[.)]\s)\s*")
+
+_SENTENCE_END = re.compile(r"""[.!?…:]["'”’)\]]{0,2}$""")
+_RULE = re.compile(r"[-=_*~ ]{3,}")
+_WIDEST_WRAP = 200
+_NARROWEST_WRAP = 40
+_SHORTEST_PARAGRAPH = 200
+
+Line = tuple[str, int | None, int | None]
+"""Text, line number and page."""
+
+
+def text_pieces(text: str) -> Iterator[Piece]:
+    return unwrap([(line, number, None) for number, line in enumerate(text.split("\n"), 1)])
+
+
+def unwrap(lines: Sequence[Line]) -> Iterator[Piece]:
+    """One piece for each line that has text."""
+    width = _wrap_width(text for text, _, _ in lines)
+    before, blank, held, in_list = "", False, 0, False
+    for raw, number, page in lines:
+        text = raw.strip()
+        if not text or _RULE.fullmatch(text):
+            blank = True
+            continue
+        if bullet := BULLET.match(text):
+            join = Join.PARAGRAPH if blank and not in_list and not before.endswith(":") else Join.ITEM
+        else:
+            join = _join(before, text, blank, width, held)
+        yield Piece(text[bullet.end() :] if bullet else text, join, number, page=page)
+        held = len(text) if join == Join.PARAGRAPH else held + len(text)
+        in_list = bool(bullet) or (in_list and join == Join.SPACE)
+        before, blank = text, False
+
+
+def _wrap_width(lines: Iterable[str]) -> int:
+    lengths = sorted(len(line) for line in lines if line) or [0]
+    return max(_NARROWEST_WRAP, lengths[len(lengths) * 4 // 5])
+
+
+def _join(before: str, text: str, blank: bool, width: int, held: int) -> Join:
+    ended = bool(_SENTENCE_END.search(before[-3:]))
+    if not before or (blank and (ended or not text[0].islower() or len(before) < width * 0.6)):
+        return Join.PARAGRAPH
+    if text[0].islower() and not ended:
+        return Join.SPACE
+    # A line that stops although the next word had room was ended on purpose.
+    room = width - len(before) - len(text[:40].partition(" ")[0])
+    if ended and (room > width * 0.15 or len(before) > _WIDEST_WRAP):
+        return Join.PARAGRAPH if held >= _SHORTEST_PARAGRAPH and before[-1] != ":" else Join.LINE
+    runs_on = before[-1] == "," or (width == _NARROWEST_WRAP and " " in before and not before.istitle())
+    return Join.LINE if room > width * 0.5 and not runs_on else Join.SPACE

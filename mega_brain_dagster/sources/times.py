@@ -1,0 +1,40 @@
+"""Times and durations as files write them."""
+
+import math
+import re
+
+CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
+"""A pattern for m:ss and h:mm:ss, with an optional fraction."""
+
+_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2})(?:[.,](\d{1,9})|[:;]\d\d)?")
+_NUMBER = r"(\d{1,9}(?:[.,]\d{1,20})?)"
+_UNITS = re.compile(
+    rf"(?:pt)?(?:{_NUMBER} ?h[a-z]*,? ?)?(?:{_NUMBER} ?m(?:in[a-z]*)?,? ?)?(?:{_NUMBER} ?(?:s[a-z]*)?)?", re.IGNORECASE
+)
+_LONGEST = 10**7
+"""Seconds. A larger number is a date, not a place in a recording."""
+
+
+def parse_seconds(value: object) -> float | None:
+    """The seconds in 754.9, "754,9", "12:34.9", "00:12:34,900" or "1h 2m 3s"; None for anything else."""
+    if isinstance(value, str):
+        value = _from_text(value.strip().strip("[]()"))
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < _LONGEST:
+        return None
+    return round(float(value), 3)
+
+
+def _from_text(text: str) -> float:
+    if clock := _CLOCK.fullmatch(text):
+        hours, minutes, seconds, fraction = clock.groups("0")
+        return int(hours) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction}")
+    if (units := _UNITS.fullmatch(text)) and any(units.groups()):
+        hour, minute, second = (float(part.replace(",", ".")) for part in units.groups("0"))
+        return hour * 3600 + minute * 60 + second
+    return math.nan
+
+
+def clock(seconds: float) -> str:
+    """h:mm:ss."""
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"
