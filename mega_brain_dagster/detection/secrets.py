@@ -1,0 +1,164 @@
+"""Keys, tokens and passwords in text. Only their place and kind leave this module, never their value.
+
+One automaton finds the few places where a secret could stand. detect-secrets is loaded only when one of them is
+shaped like a key, and only its pattern matching is used: its verification, which calls the issuer, never runs.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.foundation.aligned import fold_aligned
+
+if TYPE_CHECKING:
+    from detect_secrets.plugins.base import BasePlugin
+
+# Each plugin, with folded text that all of its findings contain. Plugins that take any hex digest for a key are left out.
+_PLUGINS = {
+    "aws.AWSKeyDetector": ("akia", "asia", "abia", "acca", "a3t", "aws_secret"),
+    "azure_storage_key.AzureStorageKeyDetector": ("accountkey=",),
+    "basic_auth.BasicAuthDetector": ("@",),
+    "github_token.GitHubTokenDetector": ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"),
+    "gitlab_token.GitLabTokenDetector": (
+        *("glpat-", "gldt-", "glft-", "glsoat-", "glrt-", "glcbt-", "glimt-", "glptt-", "glagent-", "gloas-"),
+        "gr1348941",
+    ),
+    "jwt.JwtTokenDetector": ("eyj",),
+    "mailchimp.MailchimpDetector": tuple(f"-us{digit}" for digit in range(1, 10)),
+    "npm.NpmDetector": ("_authtoken",),
+    "openai.OpenAIDetector": ("t3blbkfj",),
+    "private_key.PrivateKeyDetector": ("-----begin", "---- begin", "putty-user"),
+    "pypi_token.PypiTokenDetector": ("pypi-age",),
+    "sendgrid.SendGridDetector": ("sg.",),
+    "slack.SlackDetector": ("xox", "hooks.slack.com"),
+    "square_oauth.SquareOAuthDetector": ("sq0csp-",),
+    "stripe.StripeDetector": ("k_live_",),
+    "telegram_token.TelegramBotTokenDetector": (":aa",),
+}
+_PLUGIN_OF = {marker: plugin for plugin, markers in _PLUGINS.items() for marker in markers}
+# Key formats that detect-secrets does not know.
+_PREFIXES = ("sk-", "sk_", "github_pat_", "aiza", "hf_", "npm_", "gsk_", "xai-", "shpat_", "whsec_")
+_PASSWORD_NAMES = ("password", "passwd", "passphrase", "passcode", "senha")
+_KEY_NAMES = (
+    *(f"{kind}{gap}key" for kind in ("api", "access", "private", "license") for gap in ("", " ", "_", "-")),
+    *("secret", "token", "bearer", "chave", "segredo"),
+)
+_MARKERS = (*_PLUGIN_OF, *_PREFIXES, *_PASSWORD_NAMES, *_KEY_NAMES)
+
+# What is read around a marker is bounded, which keeps the scan linear.
+_BEFORE, _AFTER = 160, 1200
+_LONG_RUN = re.compile(r"[\w+/=.:-]{20}", re.ASCII)
+_KEY_MATERIAL = re.compile(r"[A-Z0-9]{16}|[a-z][A-Z].*\d|\d.*[a-z][A-Z]|\d[a-z]+\d[a-z]+\d|\d{8}")
+_URL_PASSWORD = re.compile(r"://[^\s/:@]+:([^\s/@]+)$")
+_PREFIXED_KEY = re.compile(r"(?<![\w/-])(?:sk[-_]|github_pat_|AIza|hf_|npm_|gsk_|xai-|shpat_|whsec_)([\w-]{16,200})")
+_GIVEN = re.compile(
+    r"""(?:[ _-]?(?:access[ _-])?key)?(?:[ ](?:for|to|of|on|d[aeo]|para)(?:[ ][\w.-]{1,30}){1,3}?)?["'`*]{0,3}
+    (?:[ ]?(?::=|=>|[:=])\*{0,2}[ ]?|[ ](?P<verb>is|was|e|era|sera)(?:[ ](?:now|still|just|agora))?[:,]?[ ]|(?<=bearer)[ ])
+    (?P<quote>["'`])?(?P<value>[^\s"'`]{4,200})""",
+    re.VERBOSE,
+)
+_PLACEHOLDER = re.compile(
+    r"^[$%<{\[(/~*]|[(\[{<]|://|\.\.\.|(.)\1{5}|example|exemplo|your|placeholder|redacted|changeme|^pass(?:word)?$"
+    r"|^[a-z_]\w*(?:\.[a-z_]+)+$",
+    re.IGNORECASE,
+)
+# "The password is required" describes a password; "the password is swordfish" gives one away.
+_DESCRIPTION = re.compile(
+    r"\w+(?:ed|ing|ly|ble|ive|ant|ent|ess|ary|ad[ao]|id[ao]|vel|nte|ria)|\w+'\w+"
+    r"|wrong|weak|strong|long|short|good|safe|secure|empty|blank|right|correct|incorrect|valid|invalid|optional|hard"
+    r"|easy|gone|dead|lost|reset|there|here|that|this|what|like|just|very|still|also|only|never|always|your|their"
+    r"|fraca|forte|segura|longa|curta|muito|sempre|como|para"
+)
+
+
+class _Finding(NamedTuple):
+    offset: int
+    kind: str
+    certain: bool = True
+
+
+def chunks_with_secrets(source: SourceText) -> set[int]:
+    """The positions of the chunks that hold a key, token or password, pasted or spoken. A likely one is enough."""
+    return {source.locate(found.offset, found.offset)[0] for found in _findings(source.text, source.folded)}
+
+
+def secret_lines(text: str) -> list[tuple[int, str]]:
+    """The line number, from 1, and the kind of secret, for each line of a file that holds one."""
+    kinds: dict[int, str] = {}
+    line, counted = 1, 0
+    for found in _findings(text, fold_aligned(text)):
+        line += text.count("\n", counted, found.offset)
+        counted = found.offset
+        if found.certain:
+            kinds.setdefault(line, found.kind)
+    return list(kinds.items())
+
+
+def _findings(text: str, folded: str) -> Iterator[_Finding]:
+    for index, start, end in _automaton().find_matches_as_indexes(folded):
+        marker = _MARKERS[index]
+        if marker in _PLUGIN_OF and (kind := _issued_key(_PLUGIN_OF[marker], text, start)):
+            yield _Finding(start, kind)
+        elif marker in _PREFIXES:
+            if (key := _PREFIXED_KEY.match(text, start)) and _looks_random(key[1]):
+                yield _Finding(start, "API Key")
+        elif given := _GIVEN.match(folded, end, end + _AFTER):
+            value = text[given.start("value") : given.end("value")].rstrip(".,;:)*")
+            if marker in _PASSWORD_NAMES:
+                yield from _password(start, value, spoken=bool(given["verb"]), quoted=bool(given["quote"]))
+            elif len(value) >= 12 and _looks_random(value):
+                yield _Finding(start, "API Key or Token")
+
+
+def _issued_key(plugin: str, text: str, at: int) -> str | None:
+    """The kind of key that a plugin of detect-secrets finds around a marker."""
+    if plugin.startswith("basic_auth"):
+        password = _URL_PASSWORD.search(text, max(0, at - _BEFORE), at)
+        if not password or _PLACEHOLDER.search(password[1]):
+            return None
+        around = f"{password[0]}@"
+    else:
+        head = text[max(0, at - _BEFORE) : at].rpartition("\n")[2]
+        tail = text[at : at + _AFTER].partition("\n")[0]
+        around = head + tail
+        if not plugin.startswith("private_key"):
+            word = head.rpartition(" ")[2] + tail.partition(" ")[0]
+            if not (_LONG_RUN.search(word) and _KEY_MATERIAL.search(word[: 2 * _BEFORE])):
+                return None
+            around = word
+    detector = _detector(plugin)
+    found = any(not _PLACEHOLDER.search(value) for value in detector.analyze_string(around))
+    return str(detector.secret_type) if found else None
+
+
+def _password(at: int, value: str, *, spoken: bool, quoted: bool) -> Iterator[_Finding]:
+    if len(value) < 4 or _PLACEHOLDER.search(value):
+        return
+    if re.search(r"\d|\w[!@#$%&*]", value) or (quoted and len(value) >= 6):
+        yield _Finding(at, "Password")
+    elif spoken and not _DESCRIPTION.fullmatch(fold_aligned(value)):
+        yield _Finding(at, "Password", certain=False)
+
+
+def _looks_random(value: str) -> bool:
+    """Whether a value mixes letters and digits, or both cases, as no word or name does."""
+    if _PLACEHOLDER.search(value):
+        return False
+    return bool(re.search(r"[A-Za-z]\d|\d[A-Za-z]", value)) or len(re.findall(r"[a-z][A-Z]", value)) * 5 > len(value)
+
+
+@cache
+def _automaton() -> AhoCorasick:
+    return AhoCorasick(_MARKERS, matchkind=MatchKind.LeftmostLongest)
+
+
+@cache
+def _detector(plugin: str) -> "BasePlugin":
+    module, _, name = plugin.partition(".")
+    detector: BasePlugin = getattr(import_module(f"detect_secrets.plugins.{module}"), name)()
+    return detector
