@@ -1,0 +1,119 @@
+# Domains, themes, and the people and concepts that are known by name.
+# config/DOMAINS-TAXONOMY.yaml in your home adds to this file. See docs/themes.md.
+version: 1
+
+domains:
+  SALES: Finding and winning customers
+  MARKETING: Demand, brand and content
+  PRODUCT: What to build, and its design
+  ENGINEERING: Building and running software and data
+  OPERATIONS: Processes, tools and logistics
+  FINANCE: Money, accounts and planning
+  PEOPLE: Hiring, pay and careers
+  CUSTOMER-SUCCESS: Supporting and keeping customers
+  LEADERSHIP: Running the company and its teams
+  LEGAL: Contracts, compliance and risk
+
+# The packaged terms of these themes are in language/themes-en.yaml and language/themes-pt.yaml.
+themes:
+  01-ESTRUTURA-TIME:
+    title: Team structure
+    title_pt: Estrutura do time
+    domains: [LEADERSHIP, PEOPLE]
+    aliases: [org design, organizational structure, estrutura da equipe, estrutura organizacional]
+    strong_terms: []
+    terms: []
+    weak_terms: []
+    against: []
+    exclude: []
+  02-PROCESSO-VENDAS:
+    title: Sales process
+    title_pt: Processo de vendas
+    domains: [SALES]
+    aliases: [sales, selling, vendas, processo comercial]
+  03-CONTRATACAO:
+    title: Hiring
+    title_pt: Contratação
+    domains: [PEOPLE]
+    aliases: [recruiting, recruitment, onboarding, recrutamento]
+  04-COMISSIONAMENTO:
+    title: Compensation
+    title_pt: Comissionamento
+    domains: [SALES, PEOPLE, FINANCE]
+    aliases: [commission, commissions, comissão, comissões, remuneração]
+  05-METRICAS:
+    title: Metrics
+    title_pt: Métricas
+    domains: [OPERATIONS, FINANCE]
+    aliases: [KPI, KPIs, indicadores]
+  06-FUNIL-APLICACAO:
+    title: Funnel and qualification
+    title_pt: Funil de aplicação
+    domains: [SALES, MARKETING]
+    aliases: [funnel, sales funnel, lead qualification, funil, funil de vendas]
+  07-PRICING:
+    title: Pricing
+    title_pt: Precificação
+    domains: [SALES, PRODUCT, FINANCE]
+    aliases: [price, prices, preço, preços]
+  08-FERRAMENTAS:
+    title: Tools
+    title_pt: Ferramentas
+    domains: [OPERATIONS]
+    aliases: [tooling, tech stack]
+  09-GESTAO:
+    title: Management
+    title_pt: Gestão
+    domains: [LEADERSHIP, OPERATIONS]
+    aliases: [leadership, liderança]
+  10-CULTURA-GAMIFICACAO:
+    title: Culture and gamification
+    title_pt: Cultura e gamificação
+    domains: [PEOPLE, LEADERSHIP]
+    aliases: [culture, gamification, motivation, cultura, gamificação, motivação]
+  99-SECUNDARIO:
+    title: Other
+    title_pt: Secundário
+    aliases: [miscellaneous, outros, diversos]
+
+people: {}
+
+concepts:
+  80/20 Rule: {aliases: [Pareto principle, princípio de Pareto, regra 80/20]}
+  BANT: {domains: [SALES]}
+  Balanced Scorecard: {domains: [LEADERSHIP]}
+  Blue Ocean Strategy: {aliases: [estratégia do oceano azul], domains: [LEADERSHIP]}
+  Business Model Canvas: {domains: [PRODUCT]}
+  Challenger Sale: {domains: [SALES]}
+  Conway's Law: {aliases: [lei de Conway], domains: [ENGINEERING]}
+  Crossing the Chasm: {domains: [MARKETING]}
+  Design Thinking: {domains: [PRODUCT]}
+  Dunning-Kruger Effect: {aliases: [Dunning-Kruger, efeito Dunning-Kruger]}
+  Eisenhower Matrix: {aliases: [matriz de Eisenhower], domains: [LEADERSHIP]}
+  Five Whys: {aliases: [5 whys, cinco porquês, 5 porquês], domains: [OPERATIONS]}
+  Growth Mindset: {aliases: [mentalidade de crescimento], domains: [PEOPLE]}
+  Ideal Customer Profile: {aliases: [perfil de cliente ideal], domains: [SALES, MARKETING]}
+  Impostor Syndrome: {aliases: [imposter syndrome, síndrome do impostor], domains: [PEOPLE]}
+  Innovator's Dilemma: {aliases: [dilema da inovação], domains: [PRODUCT]}
+  Jobs to Be Done: {aliases: [JTBD], domains: [PRODUCT]}
+  Kanban: {domains: [OPERATIONS]}
+  Land and Expand: {domains: [SALES]}
+  Lean Startup: {aliases: [startup enxuta], domains: [PRODUCT]}
+  MEDDIC: {aliases: [MEDDICC, MEDDPICC, MEDDPPICC], domains: [SALES]}
+  Minimum Viable Product: {aliases: [minimal viable product, produto mínimo viável], domains: [PRODUCT]}
+  Net Promoter Score: {aliases: [NPS], domains: [CUSTOMER-SUCCESS]}
+  North Star Metric: {domains: [PRODUCT]}
+  OKR: {aliases: [objectives and key results], domains: [LEADERSHIP]}
+  PDCA: {domains: [OPERATIONS]}
+  Product-Led Growth: {aliases: [PLG], domains: [PRODUCT, MARKETING]}
+  Product-Market Fit: {domains: [PRODUCT]}
+  Psychological Safety: {aliases: [segurança psicológica], domains: [PEOPLE]}
+  RACI: {domains: [OPERATIONS]}
+  Radical Candor: {domains: [LEADERSHIP]}
+  Servant Leadership: {aliases: [liderança servidora], domains: [LEADERSHIP]}
+  Six Sigma: {aliases: [seis sigma], domains: [OPERATIONS]}
+  SPIN Selling: {domains: [SALES]}
+  SWOT: {domains: [LEADERSHIP]}
+  Technical Debt: {aliases: [tech debt, dívida técnica, débito técnico], domains: [ENGINEERING]}
+  Test-Driven Development: {aliases: [TDD], domains: [ENGINEERING]}
+  Value Ladder: {aliases: [escada de valor], domains: [MARKETING]}

@@ -1,0 +1,64 @@
+# How English names a concept. Cues use the notation of the taxonomy's terms.
+
+# A name follows, and the speaker gives it.
+coining:
+  - i|we call it|this|that|them|these|those
+  - i|we just|also|actually|often|sometimes|usually|always|affectionately call it|this|that|them|these|those
+  - i|we like to call it|this|that|them|these|those
+  - i've|we've been calling it|this|that|them
+  - i'm|we're calling it|this|that|them
+  - what|something|which i|we call|term
+  - what|something|which i|we like to call
+  - what i'm|we're calling
+  - concept|idea|thing|framework|method|technique|principle|rule|process|practice|approach i|we call
+  - concept|idea|thing|framework|method|technique|principle|rule|process|practice|approach that i|we call
+  - i|we refer to it|this|that|them as
+  - what i|we refer to as
+  - i|we coined the term|phrase
+# A name follows, which someone else gave.
+citing:
+  - concept|idea|method|methodology|technique|principle|rule|practice|approach|phenomenon|theory|strategy|philosophy called
+  - concept|idea|method|methodology|technique|principle|rule|practice|approach|phenomenon|theory|strategy|philosophy known as
+  - what he|she calls
+  - he|she calls it|this|that
+  - coined the term|phrase
+
+# Nouns that end a name whose other words have capitals, or that start one: "Law of Large Numbers".
+heads: [framework, method, methodology, principle, law, rule, effect, paradox, razor, theorem, fallacy, syndrome, dilemma, manifesto, doctrine, technique, theory, pyramid, quadrant, flywheel]
+# These end a name only with a capital of their own, inside a sentence.
+capital_heads: [model, matrix, formula, playbook, blueprint, canvas, ladder, curve, loop, cycle, triangle, strategy, approach]
+leading_heads: [law of, rule of, principle of, theory of, paradox of, pyramid of]
+
+articles: [the, a, an]
+fillers: [like, just, basically, simply, uh, um, our, my]
+# Words in lower case inside a name.
+links: [of, the, and, to, for, in, "on", a, an, by, as, at, or, with, vs]
+# Words that neither start nor continue a name.
+stops: >-
+  a about above after again all already also although always am an and another any anything anyway are around as at back
+  be because been before being below between both but by can cannot could did do does doing don't down during each either
+  else even ever every few for from get gets go goes had has have having he her here hers him his how however i if in
+  inside instead internally into is isn't it it's its just kind let like many may maybe me means might more most much must
+  my near neither never next no nor not nothing now of off often oh ok okay on once only onto or other our out over own
+  per please quite rather really right said same says see several she should since so some something sometimes sort still
+  such than that the their them then there these they thing things this those though through to today too under unless
+  until up upon us use used uses using versus very via was we well were what whatever when whenever where whether which
+  while who whom whose why will with within without would yeah yes yet you your
+# A name made only of these says which one is meant, and names nothing.
+plain: >-
+  additional basic best better big common current day different easy example existing final first following general good
+  great important key last main new official old one overall previous quits second simple specific standard third two
+# A law of a place or a field is no concept.
+jurisdictions: >-
+  american australian brazilian british california canadian case civil contract copyright criminal dutch employment
+  english eu european federal french german indian international irish labor labour local national patent privacy state
+  tax trademark u.s uk us
+# Near these, a framework or a method is a piece of software.
+software: >-
+  android api apis app apps backend browser class compiler css frontend function functions html http ios java javascript
+  js libraries library microsoft net node open-source php plugin python rails react ruby runtime sdk server ui web
+software_heads: [framework, method, model]
+# Heads that a person's name alone makes a concept of: "Roe's law".
+eponym_heads: [law, principle, rule, paradox, razor, theorem, dilemma, pyramid]
+# The links by which a name goes on in running text.
+inner_links: [of]

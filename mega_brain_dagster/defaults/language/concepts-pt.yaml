@@ -1,0 +1,40 @@
+# How Portuguese names a concept. concepts-en.yaml explains the keys.
+coining:
+  - chamo|chamamos|batizei|batizamos|apelidei|apelidamos de
+  - chamo|chamamos isso|isto|aqui|internamente|carinhosamente de
+  - a gente chama de
+  - a gente chama isso|aqui|internamente de
+  - costumo|costumamos chamar de
+  - gosto|gostamos de chamar de
+  - estamos|estou chamando de
+  - dei|damos|demos o nome de
+  - cunhei|cunhamos o termo
+citing:
+  - conceito|método|princípio|modelo|fenômeno|processo chamado|conhecido de|como
+  - conceito|método|princípio|fenômeno chamado
+  - técnica|metodologia|prática|abordagem|regra|estratégia|teoria chamada|conhecida de|como
+  - técnica|metodologia|prática|abordagem|regra|teoria chamada
+  - que ele|ela chama de
+  - cunhou o termo
+
+heads: []
+capital_heads: []
+leading_heads:
+  - método|metodologia|técnica|efeito|matriz|fórmula|regra|princípio
+  - método|lei|princípio|regra|teoria|teorema|paradoxo|pirâmide|síndrome|navalha|matriz de|do|da|dos|das
+  - o|do|no|nosso framework
+
+articles: [o, a, os, as, um, uma]
+fillers: [tipo, assim, nosso, nossa]
+links: [de, do, da, dos, das, e, em, por, para, o, a]
+stops: >-
+  à agora aí ainda ali ao aos apenas aqui as até cada com como da das de dela dele dentro depois do dos e é ela elas ele
+  eles em então entre era essa esse esta está estão este eu foi isso isto já lá mais mas mesmo meu minha muito na não nas
+  né nem nos nós nossa nosso o onde os ou para pela pelo pois por porque pra qual quando que quem são se seja sem ser seu
+  só sobre sua também tem têm um uma vai você
+plain: atual básico geral nova novo primeira primeiro principal segunda segundo
+jurisdictions: brasil estado proteção
+software: aplicativo biblioteca classe função servidor
+software_heads: [método]
+eponym_heads: []
+inner_links: [de, do, da, dos, das]
