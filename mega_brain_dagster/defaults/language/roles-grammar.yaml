@@ -1,0 +1,227 @@
+# The word lists of the role grammar, English and Portuguese together.
+# Words are in lower case with no accents, parted by spaces; "+" joins the words of a phrase.
+
+# Roles that take a field: "sales manager", "head of sales", "gerente de vendas".
+heads: >-
+  MANAGER DIRECTOR VP SVP EVP AVP HEAD LEAD LEADER OFFICER ENGINEER DEVELOPER DESIGNER ANALYST SPECIALIST COORDINATOR
+  SUPERVISOR SUPERINTENDENT CONSULTANT ARCHITECT ADMINISTRATOR ASSISTANT ASSOCIATE REP EXECUTIVE STRATEGIST SCIENTIST
+  RESEARCHER TECHNICIAN ADVISOR COACH TRAINER PLANNER GENERALIST AUDITOR
+# Those that are named with the field last: HEAD-OF-SALES.
+of_heads: VP SVP EVP AVP HEAD
+# Those that are no title without a field.
+bound_heads: HEAD LEAD LEADER OFFICER ASSOCIATE
+
+# Jobs outside the shipped domains, with their Portuguese names.
+occupations:
+  actuary: [Atuário]
+  barista: [Barista]
+  bartender: [Barman]
+  biologist: [Biólogo]
+  carpenter: [Carpinteiro, marceneiro]
+  cashier: [Operador de Caixa]
+  chemist: [Profissional de Química]
+  dentist: [Dentista]
+  electrician: [Eletricista]
+  filmmaker: [Cineasta]
+  firefighter: [Bombeiro]
+  janitor: [Zelador, faxineiro]
+  journalist: [Jornalista]
+  librarian: [Bibliotecário]
+  mathematician: [Profissional de Matemática]
+  nurse: [Enfermeiro]
+  nutritionist: [Nutricionista]
+  pharmacist: [Farmacêutico]
+  photographer: [Fotógrafo]
+  physicist: [Profissional de Física]
+  plumber: [Encanador]
+  police officer: [Policial Militar]
+  psychiatrist: [Psiquiatra]
+  psychologist: [Psicólogo]
+  real estate agent: [Corretor de Imóveis]
+  receptionist: [Recepcionista]
+  statistician: [Profissional de Estatística]
+  surgeon: [Cirurgião]
+  therapist: [Terapeuta]
+  truck driver: [Caminhoneiro]
+  veterinarian: [Veterinário]
+  waiter: [Garçom, garçonete]
+
+# Kept apart from the role, as the mention's detail.
+seniority:
+  junior: junior jr juniores entry+level
+  associate: associate
+  mid-level: mid+level intermediate pleno
+  senior: senior sr seniores
+  staff: staff
+  principal: principal
+  distinguished: distinguished
+  lead: lead
+  chief: chief chefe
+  deputy: deputy assistant
+
+# Part of the title's span, but not of the role: "enterprise account executive" is ACCOUNT-EXECUTIVE.
+qualifiers: >-
+  enterprise mid+market midmarket smb strategic named major regional global national international worldwide corporate
+  emea apac apj latam amer americas federal public+sector territory inbound outbound interim acting fractional founding
+  freelance in+house full+time part+time group dedicated
+  regionais nacional nacionais globais interino interina adjunto adjunta corporativo corporativa
+
+# Words of a title that are shown with more than one capital.
+capitals: >-
+  VP SVP EVP AVP HR IT QA UX UI AI ML SEO CRM BI PR API DevOps iOS JavaScript TypeScript PHP SaaS ESG PMO GTM
+
+connectors: of for
+connectors_pt: de da do das dos em
+
+determiners: >-
+  a an the our your my their his her its each every any another this these those some all both no one two three four
+  five six seven eight nine ten several many few
+determiners_pt: >-
+  o a os as um uma uns umas do da dos das ao aos no na nos nas pelo pela pelos pelas nosso nossa nossos nossas seu sua
+  seus suas meu minha meus minhas cada esse essa esses essas este esta estes estas todo toda todos todas dois duas tres
+  algum alguma alguns algumas outro outra outros outras varios varias
+
+function_words: >-
+  about above across after against also although always among and are aren't around as at be because been before behind
+  being below between but by can can't cannot could couldn't did didn't do does doesn't don't during either else even ever
+  for from had has hasn't have he here how however i if in inside instead into is isn't it it's just like may might must
+  never nor not now of off often on once only onto or out over per really shall she should shouldn't since so still
+  such than that that's then there they though through to too toward under unless until up upon us usually versus very via
+  vs was wasn't we were what when where whether which while who who's whom whose why will with within without won't would
+  wouldn't yet you yes okay please thus them him me something anything everything nothing someone anyone everyone &
+  e ou de em com sem para pra por que se nao como mais mas ja quando onde sobre entre ate apos quem ser sao foi era
+  eh tem ter deve pode vai sera ele ela eles elas voce eu isso isto aqui tambem muito ainda
+
+# Verbs that their ending does not give away.
+verbs: >-
+  said took made got went came gave told left sold sent spoke ran won lost kept knew thought brought met paid quit wrote
+  found felt became began built bought chose hit led put set saw need ask tell become get give let make see use contact
+  notify assign add select ping tag include meet call want
+
+# Words that describe a title's holder and not the work: "a great engineer".
+adjectives: >-
+  new first second third last next good great best better bad worse worst top strong weak solid excellent amazing awesome
+  fantastic brilliant smart talented experienced skilled seasoned successful effective competent capable average mediocre
+  poor terrible real true actual typical normal regular traditional classic modern former current previous future past
+  original existing prospective potential aspiring incoming outgoing young younger old older early late other same
+  different single sole solo lone only own more most less fewer additional extra main primary secondary direct immediate
+  respective relevant appropriate assigned responsible specific particular certain given right wrong perfect ideal big
+  small little large huge tiny busy lazy happy nice cool fellow female male woman women black white local remote external
+  internal outside independent individual professional proper decent random famous whole entire key core favorite hardcore
+  beginner novice veteran expert star rockstar everyday working practicing functioning longtime lifelong serious high low
+  middle full half kind sort super pretty crazy cheap expensive fast slow lousy killer pure mere fake secret backup
+  temporary permanent daily weekly monthly annual everyday
+  novo nova novos novas primeiro primeira bom boa bons boas melhor melhores otimo otima grande grandes proprio propria
+  proprios mesmo mesma antigo antiga atual unico unica principais excelente proximo proxima
+
+# After these, a singular title only modifies: "developer tools".
+modified_nouns: >-
+  experience experiences tool tools tooling productivity community communities ecosystem portal platform platforms
+  conference conferences mode console account accounts environment environments workflow workflows documentation docs
+  edition preview kit survey surveys happiness ergonomics velocity adoption mindshare audience friendly centric focused
+  first facing oriented led driven marketing relations advocacy evangelism education program programs license guide
+  handbook dashboard server servers machine machines laptop laptops box build builds branch dependency dependencies
+  container containers summary summaries order orders suite market world culture space land setup product products
+  infrastructure services event events meetup meetups website site blog podcast network brand clothes
+
+# Before a bare rank, these make it a program or a thing: "package manager".
+software_kinds: >-
+  package packages file files window password passwords task memory process session state secret secrets device display
+  dependency version connection download cache plugin extension context layout tag clipboard cluster container config
+  configuration cert certificate credential credentials boot bookmark tab queue job lock pool resource resources volume
+  workspace transaction key ads app service controller system systems node virtual voice google ai coding code writing
+  form query theme level screen terminal environment runtime toolchain snippet log update install
+
+hiring: >-
+  hire hires hired hiring recruit recruits recruited recruiting promote promoted appoint appointed onboard
+  contratar contrata contratam contratamos contratou contratei contrate contratando contrataram contrato recrutar
+  recrutamos recrutando promover promovemos
+strong_before: >-
+  role+of position+of job+of responsibilities+of team+of hiring+for promoted+to hired+as recruiting+for
+  time+de times+de equipe+de equipes+de vaga+de vagas+de vaga+para cargo+de papel+de papel+do papel+da funcao+de funcao+do
+  funcao+da contratacao+de contratacao+do responsabilidades+do responsabilidades+da
+strong_after: >-
+  team teams role roles position positions is+responsible are+responsible is+accountable are+accountable reports+to
+  job+description job+family e+responsavel sao+responsaveis
+
+# Frames for emergent roles. After a duty cue the subject may be any noun but a non-role; after an action cue it must
+# be a person noun.
+duty_cues: >-
+  handles is+responsible+for are+responsible+for is+in+charge+of takes+care+of
+  e+responsavel+por e+responsavel+pelo e+responsavel+pela e+responsavel+pelos e+responsavel+pelas sao+responsaveis+por
+  cuida+de cuida+do cuida+da cuida+dos cuida+das lida+com
+action_cues: >-
+  handle manages owns oversees coordinates runs reports+to is+accountable+for will+be+responsible+for looks+after
+  gerencia coordena supervisiona conduz
+person_nouns: >-
+  captain champion wrangler czar guru ninja wizard sherpa shepherd steward owner master keeper chief commander marshal
+  ambassador concierge curator evangelist liaison facilitator moderator organizer dispatcher gatekeeper buddy hunter
+  farmer scout pilot navigator custodian guardian chef clerk aide apprentice boss foreman deputy sheriff hero hacker
+  capitao capita guardiao guardia embaixador embaixadora curador curadora facilitador facilitadora mestre dono dona
+  padrinho madrinha encarregado encarregada
+non_roles: >-
+  software system platform tool app application product service server client browser compiler parser router scheduler
+  runtime kernel library framework module package function method class component code script program bot engine api sdk
+  database backend frontend website site page pipeline process workflow automation integration algorithm model machine
+  computer device driver handler controller worker runner container cluster proxy gateway balancer layer plugin extension
+  agent daemon job task queue cache network cloud infrastructure stack crm erp cms spreadsheet dashboard form template
+  calendar email inbox chatbot assistant editor interpreter linker loader collector processor renderer provider operator
+  orchestrator indexer executor sensor monitor adapter wrapper helper filter folder printer scanner tracker builder
+  language protocol interface endpoint repo repository project feature thread object file node instance host hardware
+  team group department company business organization org division unit office board committee council squad pod crew
+  staff firm agency vendor supplier partner bank government state city country school university community foundation
+  startup store shop factory warehouse center circle family household brain body mind market industry leadership side
+  customer user buyer prospect candidate applicant employee member person people individual guest visitor student child
+  kid parent mother father mom dad wife husband friend brother sister son daughter dog cat guy folk one other rest thing
+  part piece approach solution policy plan contract budget strategy rule law step stage phase section document report
+  playbook checklist funnel webinar course video content data author reviewer requester requestor assignee approver
+  submitter sender receiver recipient party employer owner's former latter following above way time day year week month
+  line list point case type number level world work steam household cattle hair
+  sistema plataforma ferramenta aplicativo aplicacao produto servico servidor cliente navegador compilador programa robo
+  codigo banco processo modelo maquina computador equipe time grupo departamento empresa companhia area setor negocio
+  conselho comite diretoria governo mercado usuario pessoa gente candidato fornecedor parceiro projeto circulo papel
+  camada funcao modulo planilha pagina membro colaborador funcionario financeiro dinheiro primeiro terceiro brasileiro
+  janeiro fevereiro inteiro verdadeiro roteiro catalogo dialogo analogo paragrafo entrevista revista conquista
+  checklist playlist assist persist resist consist insist waitlist wishlist tourist guardian median pioneer volunteer
+  career christian canadian australian italian indian russian brazilian german human roman
+
+irregular_plurals:
+  person: people
+  salesperson: salespeople
+  salesman: salesmen
+  saleswoman: saleswomen
+  chairman: chairmen
+  chairwoman: chairwomen
+  man: men
+  woman: women
+
+irregular_verbs:
+  write: wrote written
+  run: ran
+  build: built
+  take: took taken
+  make: made
+  do: did done does
+  give: gave given
+  send: sent
+  lead: led
+  set: setting
+  keep: kept
+  pay: paid
+  buy: bought
+  sell: sold
+  teach: taught
+  hold: held
+  find: found
+  draw: drew drawn
+  shoot: shot
+  oversee: oversaw overseeing
+  fazer: faz faco fez fiz fizemos fizeram faca
+  gerir: gere
+  dar: da dao deu dei demos deram
+  conduzir: conduz
+  produzir: produz
+  construir: constroi constroem
+  manter: mantem mantenho manteve
+  redigir: redijo
+  corrigir: corrijo

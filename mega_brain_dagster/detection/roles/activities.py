@@ -1,0 +1,42 @@
+"""Work that implies a role: a verb, in any form, and its object."""
+
+from functools import cache
+
+from mega_brain_dagster.detection.roles.context import skip_determiners
+from mega_brain_dagster.detection.roles.inflection import english_verb_forms, portuguese_verb_forms
+from mega_brain_dagster.detection.roles.lexicon import Lexicon
+from mega_brain_dagster.detection.roles.views import Views, phrase_key
+from mega_brain_dagster.detection.roles.vocabulary import Grammar
+
+Doers = dict[str, str]
+"""For one object, the role that each verb form implies."""
+
+
+def compile_activities(lexicon: Lexicon) -> dict[str, Doers]:
+    """By object. The scan looks for objects alone, since they are far rarer than their verbs."""
+
+    @cache
+    def forms(verbs: str, portuguese: bool) -> set[str]:
+        inflect = portuguese_verb_forms if portuguese else english_verb_forms
+        irregular = lexicon.grammar.irregular_verbs
+        return {form for verb in phrase_key(verbs).split() for form in (*inflect(verb), *irregular.get(verb, ()))}
+
+    objects: dict[str, Doers] = {}
+    for role, entry in lexicon.roles.items():
+        for portuguese, activities in ((False, entry.activities), (True, entry.activities_pt)):
+            for activity in activities:
+                verbs, _, things = activity.partition(" ")
+                for thing in filter(None, map(phrase_key, things.split("/"))):
+                    objects.setdefault(thing, {}).update(dict.fromkeys(forms(verbs, portuguese), role))
+    return objects
+
+
+def inferred(grammar: Grammar, views: Views, doers: Doers, start: int) -> tuple[str, int] | None:
+    """The role and the verb's start, if one of the object's verbs stands before it."""
+    before = views.before(start)
+    place = 0 if before[0] in doers else skip_determiners(grammar, before)
+    role = doers.get(before[place])
+    # After an article the word is a noun: "the design systems".
+    if role is None or before[place + 1] in ("the", "an", "our", "their", "your"):
+        return None
+    return role, start - sum(map(len, before[: place + 1])) - place - 1

@@ -1,0 +1,128 @@
+"""A CSV of job titles into `config/imported-titles.yaml`."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mega_brain_dagster.detection.roles.lexicon import Lexicon
+from mega_brain_dagster.detection.roles.titles import compile_lexicon, parse_whole
+from mega_brain_dagster.detection.roles.views import phrase_key
+from mega_brain_dagster.detection.roles.vocabulary import IMPORTED_FILE, load_roles
+from mega_brain_dagster.foundation.decoding import decode
+from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.home import Home
+
+_HEADER = """\
+# Job titles added by `mega-brain vocabulary import`, one a line. Delete a line, or this file, to take titles back.
+version: 1
+titles: |
+"""
+_TITLE_COLUMNS = (
+    *("job title", "title", "titulo", "cargo", "role", "position", "occupation", "ocupacao", "funcao", "profissao"),
+    *("preferred label", "job", "name", "nome", "label"),
+)
+_BRACKETS = re.compile(r"\([^()]*\)")
+_TITLE = re.compile(r"[a-z][a-z0-9& ]{2,79}")
+_LONGEST_TITLE = 8
+_PERSON_ENDINGS = (
+    *("ist", "ian", "eer", "man", "woman", "person", "smith", "wright", "keeper", "maker", "worker", "grapher"),
+    *("ista", "eiro", "logo", "cultor", "grafo", "euta", "iatra"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class TitleImport:
+    """What an import did, or would do, with each distinct title of the file."""
+
+    path: str
+    """Where titles are stored, relative to the home."""
+    added: int
+    already_known: int
+    skipped: tuple[str, ...]
+    """Entries that are no title, or single words that would match ordinary prose."""
+    total: int
+    """All imported titles, earlier ones included."""
+
+
+def import_titles(home: Home, data: bytes, *, dry_run: bool) -> TitleImport:
+    """Add the titles of a CSV file to those imported before."""
+    vocabulary = load_roles(home)
+    lexicon = compile_lexicon(vocabulary)
+    stored = set(filter(None, map(phrase_key, vocabulary.imported.splitlines())))
+    given = {phrase_key(_BRACKETS.sub(" ", title)): title for title in _read_titles(data)}
+    added, known, skipped = set(), 0, []
+    for key, written in given.items():
+        key = _singular(lexicon, key)
+        if key in stored or key in added or (_TITLE.fullmatch(key) and parse_whole(lexicon, key)):
+            known += 1
+        elif _is_usable(lexicon, key):
+            added.add(key)
+        else:
+            skipped.append(written)
+    path = home.config / IMPORTED_FILE
+    if added and not dry_run:
+        write_file(path, _HEADER + "".join(f"  {key}\n" for key in sorted(stored | added)))
+    return TitleImport(home.relative(path), len(added), known, tuple(skipped), len(stored | added))
+
+
+def _singular(lexicon: Lexicon, key: str) -> str:
+    """Lists of occupations are often plural: "Dental Hygienists"."""
+    last = key.rpartition(" ")[2]
+    head = lexicon.heads.get(last)
+    plural = (head and head.plural) or last.endswith(("ers", "ors", "ists", "ians"))
+    return key.removesuffix("s") if plural and lexicon.grammar.connectors_pt.isdisjoint(key.split()) else key
+
+
+def _is_usable(lexicon: Lexicon, key: str) -> bool:
+    words, grammar = key.split(), lexicon.grammar
+    if not _TITLE.fullmatch(key) or len(words) > _LONGEST_TITLE:
+        return False
+    if len(words) == 1:
+        return len(key) > 5 and key.endswith(_PERSON_ENDINGS) and key not in grammar.non_roles
+    return words[0] not in grammar.function_words and words[-1] not in grammar.function_words
+
+
+def _read_titles(data: bytes) -> Iterator[str]:
+    rows = _read_rows(data)
+    header = [phrase_key(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", cell)) for cell in rows[0]]
+    column = _title_column(header)
+    if column is None and max(map(len, rows)) > 1:
+        raise UsageError(
+            f"The file has no column of titles; its first line is: {', '.join(rows[0])[:200]}. "
+            "Name that column `title`, or keep only that column."
+        )
+    for row in rows if column is None else rows[1:]:
+        if len(row) > (column or 0) and (title := row[column or 0].strip()):
+            yield title
+
+
+def _title_column(header: list[str]) -> int | None:
+    for name in _TITLE_COLUMNS:
+        for place, cell in enumerate(header):
+            if cell in (name, f"{name}s"):
+                return place
+    if len(header) > 1 or header[0].endswith(("title", "titles", "name")):
+        for name in _TITLE_COLUMNS:
+            for place, cell in enumerate(header):
+                if name in cell and {"id", "code", "codigo", "cod"}.isdisjoint(cell.split()):
+                    return place
+    return None
+
+
+def _read_rows(data: bytes) -> list[list[str]]:
+    try:
+        text = decode(data).strip("\n")
+        if "\0" in text:
+            raise UnicodeError
+        separator = max(",;\t|", key=text.partition("\n")[0].count)
+        if text.startswith("sep="):
+            text = text.partition("\n")[2]
+        rows = [row for row in csv.reader(io.StringIO(text), delimiter=separator) if any(map(str.strip, row))]
+    except (UnicodeError, csv.Error):
+        raise UsageError("The file is not CSV text. Export it as CSV, in UTF-8, with a `title` column.") from None
+    if not rows:
+        raise UsageError("The file is empty. Give a CSV with a `title` column, or one title a line.")
+    return rows

@@ -1,0 +1,128 @@
+"""The vocabulary compiled into the tables that the grammar reads."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mega_brain_dagster.detection.roles.inflection import (
+    Form,
+    english_forms,
+    is_portuguese_adjective,
+    portuguese_forms,
+)
+from mega_brain_dagster.detection.roles.views import canonical_of, phrase_key
+from mega_brain_dagster.detection.roles.vocabulary import RoleEntry, RoleVocabulary
+
+LONGEST_FIELD = 4
+
+
+class Head(NamedTuple):
+    """A word or fixed phrase around which a title is built."""
+
+    role: str
+    plural: bool = False
+    portuguese: bool = False
+    ambiguous: bool = False
+    spelling: str | None = None
+    """For an acronym, the case in which it must be written."""
+
+
+class Field(NamedTuple):
+    """An area of work, such as SALES or CUSTOMER-SUCCESS."""
+
+    title: str
+    title_pt: str
+    domain: str
+
+
+class Lexicon:
+    """Heads, fields and listed roles, by their folded spellings."""
+
+    def __init__(self, vocabulary: RoleVocabulary) -> None:
+        self.grammar = grammar = vocabulary.grammar
+        self.roles = {
+            canonical_of(name): RoleEntry.model_construct(title_pt=names[0], aliases_pt=names[1:])
+            for name, names in grammar.occupations.items()
+        }
+        for name, entry in vocabulary.patterns.roles.items():
+            self._add_role(canonical_of(name), entry)
+        self.listed = set(map(canonical_of, vocabulary.patterns.roles))
+        self.fields: dict[str, Field] = {}
+        self.field_names: dict[str, str] = {}
+        for domain, fields in vocabulary.patterns.fields.items():
+            for title, spellings in fields.items():
+                self._add_field(domain, title, spellings)
+        self.field_starts = {key.split()[0] for key in self.field_names}
+        self.seniority = {word: level for level, words in grammar.seniority.items() for word in words}
+        self.modifier_ends = {key.split()[-1] for key in (*self.field_names, *self.seniority, *grammar.qualifiers)}
+        self.heads: dict[str, Head] = {}
+        self.synonyms = {name: name for name in self.roles}
+        """From a name that the grammar composes to the listed role that it stands for."""
+
+    def _add_role(self, name: str, entry: RoleEntry) -> None:
+        """A user may write a shipped role as "Sales Manager"; that adds to it."""
+        if earlier := self.roles.get(name):
+            given = {key: getattr(entry, key) for key in entry.model_fields_set}
+            joined = {key: getattr(earlier, key) + value for key, value in given.items() if isinstance(value, tuple)}
+            entry = earlier.model_copy(update=given | joined)
+        self.roles[name] = entry
+
+    def _add_field(self, domain: str, title: str, spellings: tuple[str, ...]) -> None:
+        name = canonical_of(title)
+        self.fields[name] = Field(title, spellings[0] if spellings else title, canonical_of(domain))
+        for key in map(phrase_key, (name, title, *spellings)):
+            self.field_names[key] = name
+            if " and " in key:
+                self.field_names[key.replace(" and ", " & ")] = name
+            if is_portuguese_adjective(key):
+                for form, _ in self.forms(key, portuguese=True):
+                    self.field_names.setdefault(form, name)
+
+    def forms(self, key: str, *, portuguese: bool) -> list[Form]:
+        if portuguese:
+            return portuguese_forms(key, self.grammar.connectors_pt)
+        return english_forms(key, self.grammar.irregular_plurals)
+
+    def add_head(self, key: str, role: str, *, portuguese: bool, ambiguous: bool) -> None:
+        for form, plural in self.forms(key, portuguese=portuguese):
+            earlier = self.heads.get(form)
+            # A word that both languages share keeps its English grammar, which takes modifiers on both sides.
+            if not (earlier and earlier.role == role):
+                self.heads[form] = Head(role, plural, portuguese, ambiguous)
+
+    def add_acronyms(self, role: str, acronyms: Iterable[str], ambiguous: Iterable[str]) -> None:
+        """Short ones must keep their case. A longer one is no other word, and captions often have it in lower case."""
+        for acronym in acronyms:
+            key, doubtful = phrase_key(acronym), acronym in ambiguous
+            spelling = acronym if doubtful or len(key) < 3 else None
+            self.heads[key] = Head(role, False, False, doubtful, spelling)
+            self.heads.setdefault(f"{key}s", Head(role, True, False, doubtful, spelling and f"{spelling}s"))
+
+    def field_after(self, words: list[str], place: int) -> tuple[str, int] | None:
+        """The longest field that starts at `words[place]`, and the place after it."""
+        if words[place] in self.field_starts:
+            for stop in range(min(place + LONGEST_FIELD, words.index("", place)), place, -1):
+                if name := self.field_names.get(" ".join(words[place:stop])):
+                    return name, stop
+        return None
+
+    def modifier_before(self, words: list[str], place: int) -> tuple[str, int] | None:
+        """The same for a field, seniority or qualifier, where `words` run backwards. Gives the modifier's key."""
+        if words[place] in self.modifier_ends:
+            for stop in range(min(place + LONGEST_FIELD, words.index("", place)), place, -1):
+                key = " ".join(words[place:stop][::-1])
+                if key in self.field_names or key in self.seniority or key in self.grammar.qualifiers:
+                    return key, stop
+        return None
+
+    def compose(self, head: str, fields: tuple[str, ...]) -> str:
+        """The name that the grammar gives a title, before synonyms."""
+        if not fields:
+            return head
+        return "-".join((head, "OF", *fields) if head in self.grammar.of_heads else (*fields, head))
+
+    def resolve(self, head: str, fields: tuple[str, ...]) -> str:
+        """The role for a title. Outer fields give way to a listed role, so that variants do not split its evidence."""
+        for first in range(len(fields)):
+            if listed := self.synonyms.get(self.compose(head, fields[first:])):
+                return listed
+        return self.compose(head, fields[-2:]) if head in self.grammar.heads else head

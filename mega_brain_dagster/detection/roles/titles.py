@@ -1,0 +1,206 @@
+"""The grammar of titles: from a head noun outwards to its fields and seniority."""
+
+import re
+from dataclasses import dataclass
+
+from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
+from mega_brain_dagster.detection.roles.views import Views, canonical_of, phrase_key
+from mega_brain_dagster.detection.roles.vocabulary import RoleVocabulary
+
+_LEVELS = frozenset({"ii", "iii", "iv"})
+_TRAILING_SENIORITY = frozenset({"senior", "junior", "pleno", "sr", "jr", "chefe", "seniores", "juniores"})
+_ABBREVIATED = ("sr. ", "jr. ")
+_SEPARATOR = re.compile(r",| [-–]")
+_AND = frozenset({"and", "&", "e", "or", "ou"})
+
+
+@dataclass(slots=True)
+class Title:
+    """A title as it grows around its head. `before` and `after` are the words outside it, nearest first."""
+
+    head: Head
+    start: int
+    end: int
+    before: list[str]
+    after: list[str]
+    fields: tuple[str, ...] = ()
+    seniority: str | None = None
+    qualified: bool = False
+
+    def take_before(self, count: int) -> None:
+        self.start -= sum(map(len, self.before[:count])) + count
+        del self.before[:count]
+
+    def take_after(self, count: int) -> None:
+        self.end += sum(map(len, self.after[:count])) + count
+        del self.after[:count]
+
+
+def read_title(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> Title:
+    """The longest title around the head at `start:end`."""
+    title = Title(head, start, end, views.before(start), views.after(end))
+    if title.before[0] in lexicon.modifier_ends and not head.portuguese:
+        _read_modifiers(lexicon, title)
+    if not title.before[0] and views.folded.endswith(_ABBREVIATED, 0, title.start):
+        title.start -= len(_ABBREVIATED[0])
+        title.seniority = lexicon.seniority[views.folded[title.start : title.start + 2]]
+        title.before = views.before(title.start)
+    if head.portuguese:
+        _read_adjectives(lexicon, title)
+    if head.role in lexicon.grammar.heads:
+        _read_complement(lexicon, views, title)
+    if title.after[0] in _TRAILING_SENIORITY or title.after[0] in _LEVELS:
+        _read_level(lexicon, title)
+    return title
+
+
+def _read_modifiers(lexicon: Lexicon, title: Title) -> None:
+    """ "senior enterprise sales" before "manager". Nothing left of the seniority is a field of this title."""
+    while found := lexicon.modifier_before(title.before, 0):
+        key, count = found
+        if key in lexicon.seniority:
+            level = lexicon.seniority[key]
+            title.seniority = f"{level} {title.seniority}" if title.seniority else level
+        elif key in lexicon.grammar.qualifiers:
+            title.qualified = True
+        elif title.seniority:
+            return
+        else:
+            title.fields = (lexicon.field_names[key], *title.fields)
+        title.take_before(count)
+
+
+def _read_adjectives(lexicon: Lexicon, title: Title) -> None:
+    """ "regional" and "comercial" after "gerente"."""
+    while True:
+        if title.after[0] in lexicon.grammar.qualifiers:
+            title.qualified = True
+            title.take_after(1)
+        elif title.after[0] in _TRAILING_SENIORITY:
+            _read_level(lexicon, title)
+        elif not title.fields and (found := lexicon.field_after(title.after, 0)):
+            title.fields = (found[0],)
+            title.take_after(found[1])
+        else:
+            return
+
+
+def _read_level(lexicon: Lexicon, title: Title) -> None:
+    word = title.after[0]
+    if title.head.portuguese or word in _LEVELS or not title.after[1] or word == "pleno":
+        title.seniority = lexicon.seniority.get(word, word.upper())
+        title.take_after(1)
+
+
+def _read_complement(lexicon: Lexicon, views: Views, title: Title) -> None:
+    """ "of sales", "de vendas" or ", Sales" after the head."""
+    words, grammar = title.after, lexicon.grammar
+    if words[0] in grammar.connectors_pt or (words[0] in grammar.connectors and not title.fields):
+        found = _read_fields(lexicon, words, 1)
+        # "A manager of the product" and "engineers of quality" are not titles, as "head of the product" is not.
+        if found and (words[0] != "for" or views.text[title.end + 5].isupper()):
+            title.fields = found[0] + title.fields
+            title.take_after(found[1])
+    elif not words[0] and not title.fields and (separator := _SEPARATOR.match(views.text, title.end)):
+        words = views.after(separator.end())
+        found = _read_fields(lexicon, words, 0)
+        if found and _is_set_as_title(lexicon, views, title, separator.end() + 1, words[found[1]]):
+            title.end, title.after, title.fields = separator.end(), words, found[0]
+            title.take_after(found[1])
+
+
+def _is_set_as_title(lexicon: Lexicon, views: Views, title: Title, field_start: int, following: str) -> bool:
+    """Whether a comma joins a rank to its field, as in "VP, Sales", and does not part the items of a list."""
+    if title.head.plural or not views.text[title.start].isupper():
+        return False
+    if not views.text[field_start].isupper():
+        return title.head.role in lexicon.grammar.of_heads and not following
+    return following not in ("team", "teams")
+
+
+def _read_fields(lexicon: Lexicon, words: list[str], place: int) -> tuple[tuple[str, ...], int] | None:
+    """The fields from `words[place]` on, in English order, unless they belong to a further title."""
+    fields: tuple[str, ...] = ()
+    while words[place] in lexicon.grammar.qualifiers and words[place + 1] in lexicon.field_starts:
+        place += 1
+    while len(fields) < 2:
+        linked = bool(fields) and words[place] in lexicon.grammar.connectors_pt
+        if not (found := lexicon.field_after(words, place + linked)):
+            break
+        fields, place = (found[0], *fields) if linked else (*fields, found[0]), found[1]
+    following = lexicon.heads.get(words[place])
+    if not fields or (following and not (following.portuguese or following.spelling or words[place] == "leads")):
+        return None
+    return fields, place
+
+
+def coordinated(lexicon: Lexicon, title: Title) -> tuple[str, int, int] | None:
+    """The other role in "product and engineering managers" or "VPs of sales and marketing", with its field's span."""
+    role = title.head.role
+    if title.before[0] in _AND and (left := lexicon.modifier_before(title.before, 1)):
+        key, stop = left
+        listed = lexicon.synonyms.get(lexicon.compose(role, (lexicon.field_names.get(key, "?"),)))
+        if listed and title.before[stop] not in lexicon.grammar.connectors:
+            end = title.start - len(title.before[0]) - 2
+            return listed, end - len(key), end
+    if title.after[0] in _AND and (right := _read_fields(lexicon, title.after, 1)):
+        start = title.end + len(title.after[0]) + 2
+        return lexicon.resolve(role, right[0]), start, start + len(" ".join(title.after[1 : right[1]]))
+    return None
+
+
+def role_of(lexicon: Lexicon, title: Title) -> str:
+    """The canonical name of a title."""
+    if not title.fields:
+        return title.head.role
+    if title.seniority == "chief" and title.head.role == "OFFICER":
+        name = "-".join(("CHIEF", *title.fields, "OFFICER"))
+        return lexicon.synonyms.get(name, name)
+    return lexicon.resolve(title.head.role, title.fields)
+
+
+def parse_whole(lexicon: Lexicon, name: str) -> Title | None:
+    """The title that `name` is from its first word to its last, if the grammar can read it so."""
+    key = phrase_key(name)
+    views, words = Views.of(key, key), key.split()
+    for length in range(min(len(words), 6), 0, -1):
+        for first in range(len(words) - length + 1):
+            phrase = " ".join(words[first : first + length])
+            if head := lexicon.heads.get(phrase):
+                start = sum(map(len, words[:first])) + first
+                title = read_title(lexicon, views, head, start, start + len(phrase))
+                # With the signs gone, "VP, Sales" is a rank and then its field.
+                if not title.fields and head.role in lexicon.grammar.heads:
+                    title.fields, count = _read_fields(lexicon, title.after, 0) or ((), 0)
+                    title.take_after(count)
+                if title.start == 0 and title.end == len(key):
+                    return title
+    return None
+
+
+def compile_lexicon(vocabulary: RoleVocabulary) -> Lexicon:
+    """Make each alias a head, or else a synonym where the grammar composes it, so that all its variants follow."""
+    lexicon, aliases = Lexicon(vocabulary), []
+    for role, entry in lexicon.roles.items():
+        doubtful, acronyms = set(map(phrase_key, entry.ambiguous)), set(map(phrase_key, entry.acronyms))
+        english = dict.fromkeys(map(phrase_key, (role, entry.title or role, *entry.aliases)), False)
+        portuguese = dict.fromkeys(map(phrase_key, (entry.title_pt or role, *entry.aliases_pt)), True)
+        aliases += [
+            (key, role, pt, key in doubtful) for key, pt in (portuguese | english).items() if key not in acronyms
+        ]
+        lexicon.add_acronyms(role, entry.acronyms, entry.ambiguous)
+    for key, role, pt, ambiguous in sorted(aliases, key=lambda alias: (alias[0].count(" "), alias[2])):
+        title = parse_whole(lexicon, key) if " " in key and not ambiguous else None
+        if title and title.fields and not (title.seniority or title.qualified) and _is_open(lexicon, title):
+            composed = lexicon.compose(title.head.role, title.fields)
+            if composed not in lexicon.roles:
+                lexicon.synonyms[composed] = role
+            if lexicon.synonyms[composed] == role:
+                continue
+        lexicon.add_head(key, role, portuguese=pt, ambiguous=ambiguous)
+        lexicon.synonyms.setdefault(canonical_of(key), role)
+    return lexicon
+
+
+def _is_open(lexicon: Lexicon, title: Title) -> bool:
+    return title.head.role in lexicon.grammar.heads and not title.head.spelling

@@ -1,0 +1,142 @@
+"""The role vocabulary as data: the packaged files, the user's additions and the imported titles."""
+
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, model_validator
+
+from mega_brain_dagster.detection.roles.views import canonical_of, phrase_key
+from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, override, packaged
+from mega_brain_dagster.foundation.errors import ConfigError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import digest
+
+PATTERNS_FILE = "_ROLE_PATTERNS.yaml"
+IMPORTED_FILE = "imported-titles.yaml"
+_GRAMMAR_FILE = DEFAULTS / "language" / "roles-grammar.yaml"
+
+
+def _has_words(phrase: str) -> str:
+    if not canonical_of(phrase):
+        raise ValueError("it must hold a word in Latin letters")
+    return phrase
+
+
+def _has_object(activity: str) -> str:
+    if not phrase_key(activity.strip().partition(" ")[2]):
+        raise ValueError("it must be a verb and its object, such as: run paid ads")
+    return activity.strip()
+
+
+def _phrases(listed: str) -> frozenset[str]:
+    return frozenset(word.replace("+", " ") for word in listed.split())
+
+
+Phrase = Annotated[str, AfterValidator(_has_words)]
+Activity = Annotated[str, AfterValidator(_has_object)]
+Words = Annotated[frozenset[str], BeforeValidator(_phrases)]
+
+
+class RoleEntry(Settings):
+    """One listed role. docs/roles.md explains each key."""
+
+    title: Phrase | None = None
+    title_pt: Phrase | None = None
+    domains: tuple[str, ...] = ()
+    generic: bool = False
+    aliases: tuple[Phrase, ...] = ()
+    aliases_pt: tuple[Phrase, ...] = ()
+    acronyms: tuple[Phrase, ...] = ()
+    ambiguous: tuple[Phrase, ...] = ()
+    strong: tuple[Phrase, ...] = ()
+    exclude: tuple[Phrase, ...] = ()
+    activities: tuple[Activity, ...] = ()
+    activities_pt: tuple[Activity, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_alone(cls, given: Any) -> Any:
+        return {} if given is None else given
+
+
+class RolePatterns(Settings):
+    """`_ROLE_PATTERNS.yaml`."""
+
+    roles: dict[Phrase, RoleEntry]
+    fields: dict[str, dict[Phrase, tuple[Phrase, ...]]]
+    exclude: tuple[Phrase, ...]
+
+
+class Grammar(Settings):
+    """`language/roles-grammar.yaml`, which explains each list."""
+
+    heads: Words
+    of_heads: Words
+    bound_heads: Words
+    occupations: dict[str, tuple[str, ...]]
+    seniority: dict[str, Words]
+    qualifiers: Words
+    capitals: Words
+    connectors: Words
+    connectors_pt: Words
+    determiners: Words
+    determiners_pt: Words
+    function_words: Words
+    verbs: Words
+    adjectives: Words
+    modified_nouns: Words
+    software_kinds: Words
+    hiring: Words
+    strong_before: Words
+    strong_after: Words
+    duty_cues: Words
+    action_cues: Words
+    person_nouns: Words
+    non_roles: Words
+    irregular_plurals: dict[str, str]
+    irregular_verbs: dict[str, Words]
+
+
+class ImportedTitles(Settings):
+    """`config/imported-titles.yaml`. One block of text, since a YAML list this long is slow to load."""
+
+    titles: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RoleVocabulary:
+    """All that role detection depends on. Two vocabularies are equal when their digests are."""
+
+    digest: str
+    patterns: RolePatterns = field(compare=False, repr=False)
+    grammar: Grammar = field(compare=False, repr=False)
+    imported: str = field(compare=False, repr=False)
+    """One title a line."""
+
+
+def load_roles(home: Home) -> RoleVocabulary:
+    """The packaged vocabulary with the home's additions. Files that have not changed are not parsed again."""
+    return _load(home, _read(home, PATTERNS_FILE), _read(home, IMPORTED_FILE))
+
+
+def _read(home: Home, name: str) -> bytes:
+    path = home.config / name
+    try:
+        return path.read_bytes() if path.exists() else b""
+    except OSError as error:
+        raise ConfigError(f"{home.relative(path)} cannot be read ({error.strerror}). Mend or delete it.") from None
+
+
+@lru_cache(maxsize=4)
+def _load(home: Home, own: bytes, imported: bytes) -> RoleVocabulary:
+    patterns = load_config(RolePatterns, PATTERNS_FILE, home, extend_lists=True)
+    titles = override(ImportedTitles, {"titles": ""}, imported, home.relative(home.config / IMPORTED_FILE)).titles
+    grammar, grammar_digest = _grammar()
+    return RoleVocabulary(digest(patterns.model_dump_json(), grammar_digest, titles), patterns, grammar, titles)
+
+
+@cache
+def _grammar() -> tuple[Grammar, str]:
+    content = packaged(_GRAMMAR_FILE)
+    return Grammar.model_validate(content), digest(repr(content))
