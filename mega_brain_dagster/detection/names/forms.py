@@ -1,0 +1,137 @@
+"""One name in its three forms: as it is shown, as it is keyed, and as it is compared."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from mega_brain_dagster.detection.names.lexicon import name_parts
+from mega_brain_dagster.foundation.text import fold
+
+_ASIDE = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|(?<= )["“][^"“”]*["”](?= )""")
+_GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2})")
+_PIECE = re.compile(r"[^-‐'’.]+")
+_VOWEL = re.compile(r"[aeiouy]")
+_KEY_BREAK = re.compile(r"[-‐‑–.,_*\"“”]")
+_LABEL_WORD = re.compile(r"[^\W\d_]+")
+_WRAPPING = ' *_"“”:;'
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_CACHED_NAMES = 1 << 14
+
+
+class ParsedName(NamedTuple):
+    """A name as it is compared."""
+
+    key: str
+    tokens: tuple[str, ...]
+    """Folded given names, initials and surnames, without particles or suffix."""
+    generation: str | None
+    run_together: frozenset[str]
+    """The ways to write the name as one word: with and without particles, with umlauts plain and spelled out."""
+
+
+@lru_cache(_CACHED_NAMES)
+def format_person(name: str) -> str:
+    """The form in which a name is shown: given name first, no honorifics, particles in lower case."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    bare = _GLUED_INITIAL.sub(" ", _ASIDE.sub(" ", name))
+    tokens = _without_titles(_in_order(bare))
+    if not tokens:
+        return name
+    shouted = "".join(tokens).isupper()
+    return " ".join(_cased(token, shouted, 0 < at < len(tokens) - 1, at > 1) for at, token in enumerate(tokens))
+
+
+def person_key(name: str) -> str:
+    """Equal for names that differ only in case, accents, punctuation, honorifics or "Last, First" order."""
+    return _key(format_person(name))
+
+
+def is_placeholder(label: str) -> bool:
+    """Whether a speaker label, such as "Speaker 1" or "Host", names nobody."""
+    found = _LABEL_WORD.findall(fold(_ASIDE.sub(" ", label).strip() or label))
+    placeholders = name_parts().placeholders
+    return all(word in placeholders or (len(word) == 1 and word.isascii()) for word in found)
+
+
+@lru_cache(_CACHED_NAMES)
+def parse_name(name: str) -> ParsedName:
+    parts, shown = name_parts(), format_person(name)
+    key = _key(shown)
+    written = key.split()
+    generation = parts.suffixes.get(written[-1]) if len(written) > 2 else None
+    kept = len(written) - bool(generation)
+    run_together = set()
+    for spelling in written, (written if shown.isascii() else _key(shown.lower().translate(_UMLAUTS)).split()):
+        run_together |= {"".join(spelling[:kept]), "".join(_significant(spelling[:kept], shown))}
+    return ParsedName(key, _significant(written[:kept], shown), generation, frozenset(run_together))
+
+
+def _significant(written: list[str], shown: str) -> tuple[str, ...]:
+    particles = name_parts().particles
+    return tuple(
+        token
+        for at, token in enumerate(written)
+        # The "e" that joins two surnames is a particle; "E." is an initial.
+        if token not in particles or at in (0, len(written) - 1) or (len(token) == 1 and f" {token} " not in shown)
+    )
+
+
+def _key(shown: str) -> str:
+    folded = fold(shown)
+    return " ".join(_KEY_BREAK.sub(" ", folded.replace("'", "")).split()) or folded
+
+
+def _plain(token: str) -> str:
+    return fold(token).replace(".", "")
+
+
+def _in_order(name: str) -> list[str]:
+    """The tokens of "Last, First, Jr." or of "First Last, Jr., PhD", given name first."""
+    parts = name_parts()
+    fields = [[bare for token in field.split() if (bare := token.strip(_WRAPPING))] for field in name.split(",")]
+    fields = [field for field in fields if field]
+    if len(fields) < 2:
+        return fields[0] if fields else []
+    fields[1:] = [field for field in fields[1:] if not all(_plain(token) in parts.credentials for token in field)]
+    suffixes = [field for field in fields[1:] if len(field) == 1 and _plain(field[0]) in parts.suffixes]
+    names = [fields[0], *(field for field in fields[1:] if field not in suffixes)]
+    if len(names) == 2:
+        last, first = names
+        if len(first) > 1 and first[-1].endswith(".") and _plain(first[-1]) in parts.suffixes:
+            first, last = first[:-1], [*last, first[-1]]
+        names = [first, last]
+    return [token for field in (*names, *suffixes) for token in field]
+
+
+def _without_titles(tokens: list[str]) -> list[str]:
+    parts, start, end = name_parts(), 0, len(tokens)
+    while end - start > 1 and _plain(tokens[start]) in parts.honorifics:
+        start += 1
+    while end - start > 2 and _plain(tokens[end - 1]) in parts.credentials:
+        end -= 1
+    return tokens[start:end]
+
+
+def _cased(token: str, shouted: bool, inner: bool, may_be_suffix: bool) -> str:
+    lower = token.lower()
+    if inner and lower in name_parts().particles and (token != "E" or shouted):
+        return lower
+    if may_be_suffix and lower in ("ii", "iii", "iv"):
+        return token.upper()
+    if token.isupper():
+        initials = (
+            len(token) <= 3 and token.isascii() and not _VOWEL.search(lower) and _plain(token) not in ("jr", "sr")
+        )
+        if initials or (len(token) <= 2 and not shouted and lower != "jr"):
+            return token
+    elif not token.islower():
+        return token
+    return _PIECE.sub(lambda piece: _capitalised(piece.group()), token)
+
+
+def _capitalised(piece: str) -> str:
+    if piece[:2].lower() == "mc" and len(piece) > 3:
+        return f"Mc{piece[2:].capitalize()}"
+    # The dotted capital I has no lower-case form of one character.
+    return piece[0].title() + piece[1:].replace("İ", "i").lower()

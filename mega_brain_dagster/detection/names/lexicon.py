@@ -1,0 +1,112 @@
+"""What is known about names, from our own YAML and from the mimesis and nicknames packages. Loaded on first use."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from mega_brain_dagster.foundation.config import DEFAULTS, packaged
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.text import fold
+
+_HOME_LOCALES = ("en", "pt", "pt-br")
+_OTHER_LOCALES = ("cs", "da", "de", "de-at", "de-ch", "es", "es-mx", "fi", "fr", "hr", "it", "nl", "pl", "sv", "tr")
+# These lists hold only a country's most frequent surnames.
+_FREQUENT_SURNAME_LOCALES = ("en", "pt", "es")
+
+
+@dataclass(frozen=True, slots=True)
+class NameParts:
+    """The small words around a name, folded."""
+
+    honorifics: frozenset[str]
+    credentials: frozenset[str]
+    particles: frozenset[str]
+    placeholders: frozenset[str]
+    suffixes: Mapping[str, str]
+    """Each way to write a suffix, with the generation that it stands for."""
+    spellings: tuple[tuple[str, str], ...]
+
+
+def package_file(package: str, *parts: str) -> Path:
+    """A data file of an installed package. Importing the package would cost each worker more than reading the file."""
+    spec = find_spec(package)
+    path = Path(spec.origin).parent.joinpath(*parts) if spec and spec.origin else None
+    if path is None or not path.is_file():
+        raise MegaBrainError(f"{'/'.join((package, *parts))} is not installed. Install Mega Brain again.")
+    return path
+
+
+def locale_words(locale: str, topic: str, *keys: str) -> Iterator[str]:
+    """The folded entries of one of mimesis's lists."""
+    entries = _dataset(locale, topic)
+    for key in keys:
+        entries = entries[key]
+    for group in entries.values() if isinstance(entries, dict) else (entries,):
+        # One call for the whole list is several times faster than one for each entry.
+        yield from fold("|".join(group)).split("|")
+
+
+@cache
+def _dataset(locale: str, topic: str) -> Any:
+    return json.loads(package_file("mimesis", "datasets", locale, f"{topic}.json").read_bytes())
+
+
+def _names(locales: Iterable[str], key: str) -> frozenset[str]:
+    return frozenset().union(*(locale_words(locale, "person", key) for locale in locales))
+
+
+def _own() -> Any:
+    return packaged(DEFAULTS / "language" / "names.yaml")
+
+
+@cache
+def name_parts() -> NameParts:
+    own = _own()
+    return NameParts(
+        honorifics=frozenset(own["honorifics"].split()),
+        credentials=frozenset(own["credentials"].split()),
+        particles=frozenset(own["particles"].split()),
+        placeholders=frozenset(own["placeholders"].split()),
+        suffixes={form: generation for generation, forms in own["suffixes"].items() for form in forms.split()},
+        spellings=tuple((old, new) for old, new in own["spellings"]),
+    )
+
+
+@cache
+def familiar_given_names() -> frozenset[str]:
+    """Given names that English or Portuguese text is likely to use as such."""
+    return _names(_HOME_LOCALES, "names").union(_own()["given_names"].split())
+
+
+@cache
+def given_names() -> frozenset[str]:
+    return familiar_given_names() | _names(_OTHER_LOCALES, "names")
+
+
+@cache
+def common_surnames() -> frozenset[str]:
+    return _names(_FREQUENT_SURNAME_LOCALES, "surnames").union(_own()["common_surnames"].split())
+
+
+@cache
+def surnames() -> frozenset[str]:
+    return common_surnames() | _names(("pt-br", "de", "de-ch", "es-mx", "fr", "it", "sv"), "surnames")
+
+
+@cache
+def nicknames() -> Mapping[str, frozenset[str]]:
+    """For a given name its short forms, and for a short form the names that it stands for."""
+    from nicknames import NickNamer
+
+    own = {name: forms.split() for name, forms in _own()["nicknames"].items()}
+    related: defaultdict[str, set[str]] = defaultdict(set)
+    for name, forms in (*NickNamer().nickname_lookup.items(), *own.items()):
+        for form in forms:
+            related[name].add(form)
+            related[form].add(name)
+    return {name: frozenset(others) for name, others in related.items()}

@@ -1,0 +1,54 @@
+"""What the words around a possible name say about it. All offsets are in the folded text."""
+
+import re
+
+from mega_brain_dagster.detection.people.language import Language
+
+_REACH = 28
+_AFTER = re.compile(r"(,?) ([a-z']{1,16})(?: ([a-z']{1,16}))?")
+_PART_OF_CODE = re.compile(r"[./_@][a-z]|[(=_+#]|'[^s]|'s[a-z]| v?\d+\.\d")
+_LABEL_END = re.compile(r"(?:\*\*)?:|\s?\(\d+:\d")
+_AGE = re.compile(r", \d\d(?:[,.]| anos| \()")
+_SENTENCE_ENDS = frozenset('.!?\n:"*|#>-')
+
+_LABEL = 2
+_ADDRESS = 2
+_CODE = -6
+
+
+def context_points(folded: str, start: int, end: int, language: Language) -> int:
+    """Above 0 where people are named like this, below 0 where things are."""
+    if (start and folded[start - 1] in "/_#=`") or _PART_OF_CODE.match(folded, end):
+        return _CODE
+    return _before(folded, start, end, language) + _after(folded, end, language)
+
+
+def opens_sentence(folded: str, start: int) -> bool:
+    """Whether a capital here says nothing about the word."""
+    before = folded[max(0, start - 3) : start].rstrip(" ([")
+    return not before or before[-1] in _SENTENCE_ENDS
+
+
+def _before(folded: str, start: int, end: int, language: Language) -> int:
+    line = folded[max(0, start - _REACH) : start].rpartition("\n")[2]
+    if not line.strip("*"):
+        return _LABEL if _LABEL_END.match(folded, end) else 0
+    words = line.rsplit(None, 2)
+    if not words or line[-1] != " ":
+        return 0
+    word = words[-1].lstrip('"(')
+    comma = word.endswith(",")
+    word = word.rstrip(",")
+    points = (len(words) > 1 and language.before.get(f"{words[-2]} {word}")) or language.before.get(word, 0)
+    if not comma:
+        return points
+    return max(0, points) or (_ADDRESS if folded[end : end + 1] == "?" else 0)
+
+
+def _after(folded: str, end: int, language: Language) -> int:
+    following = _AFTER.match(folded, end)
+    if not following:
+        return 4 if _AGE.match(folded, end) else 0
+    comma, word, second = following.groups()
+    points = language.after.get(f"{word} {second}") or language.after.get(word, 0)
+    return max(0, points, language.before.get(word, 0)) if comma else points

@@ -1,0 +1,173 @@
+"""The people of a source: its speakers, those whom it declares, and those named in its text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from mega_brain_dagster.detection.names.forms import format_person, is_placeholder, person_key
+from mega_brain_dagster.detection.people.cast import Cast
+from mega_brain_dagster.detection.people.language import Language, language_of
+from mega_brain_dagster.detection.people.scan import Candidate, candidates, convincing, listed_names
+from mega_brain_dagster.detection.people.speakers import name_in_label, parts_of
+from mega_brain_dagster.detection.people.words import Word
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.foundation.records import Mention, Speaker
+from mega_brain_dagster.foundation.text import fold
+
+_INTRODUCTIONS = (
+    "i'm ",
+    "i am ",
+    "name is ",
+    "this is ",
+    "it's ",
+    "sou ",
+    "sou o ",
+    "sou a ",
+    "nome e ",
+    "aqui e ",
+    "chamo ",
+)
+_CLEARLY_A_THING = -4
+
+
+@dataclass(frozen=True, slots=True)
+class People:
+    mentions: list[Mention]
+    speakers: list[Speaker]
+
+
+class _Place(NamedTuple):
+    start: int
+    end: int
+    name: str
+
+
+def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequence[str] = ()) -> People:
+    """Find the people of one source. `guests` are those of its front matter; `known` names are always people."""
+    language, known = language_of(source.folded), tuple(known)
+    labels = {
+        label: _label_name(label, language, known)
+        for label in dict.fromkeys(chunk.speaker for chunk in source.chunks)
+        if label is not None
+    }
+    declared = list(_declared(source, guests))
+    present = {*filter(None, labels.values()), *(format_person(name) for _, name in declared)}
+    found = candidates(source, language)
+    people = convincing(found, source.folded)
+    full = _full_names(source, found, people, present, known)
+    cast = Cast(present, {place.name for place in full})
+
+    names = {label: name and _speaker_name(label, name, cast, full, source) for label, name in labels.items()}
+    mentions = [
+        _mention(position, 0, 0, name, chunk.speaker, "speaker")
+        for position, chunk in enumerate(source.chunks)
+        if chunk.speaker is not None and (name := names[chunk.speaker])
+    ]
+    mentions += _declared_mentions(declared, cast)
+    placed = [(start, end, cast.fullest(name), "named") for start, end, name in full]
+    by_first_name = {fold(name): names[label] or name for label, name in labels.items() if name and " " not in name}
+    placed += _lone_names(source, found, people, full, cast, by_first_name)
+    mentions += [
+        _mention(*source.locate(start, end), name, source.text[start:end], how) for start, end, name, how in placed
+    ]
+
+    voices = {label: name or label for label, name in names.items()}
+    invited = {_declared_name(guest, cast) for guest in guests if not is_placeholder(guest)}
+    parts = parts_of(source.chunks, voices, invited) if voices else {}
+    return People(sorted(mentions), [Speaker(label, name, parts.get(voices[label])) for label, name in names.items()])
+
+
+def _mention(chunk: int, start: int, end: int, name: str, surface: str, how: str) -> Mention:
+    return Mention(chunk, start, end, "person", name, surface, how, 1.0)
+
+
+@lru_cache(4)
+def _known_forms(known: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
+    """The listed names as they are searched for, and their keys."""
+    shown = {format_person(name) for name in known} - {""}
+    return tuple(sorted(shown)), frozenset(map(person_key, shown))
+
+
+def _label_name(label: str, language: Language, known: tuple[str, ...]) -> str | None:
+    return format_person(label) if person_key(label) in _known_forms(known)[1] else name_in_label(label, language)
+
+
+def _declared(source: SourceText, guests: Sequence[str]) -> Iterator[tuple[int, str]]:
+    for position, chunk in enumerate(source.chunks):
+        for name in chunk.people if position else (*guests, *chunk.people):
+            if not is_placeholder(name):
+                yield position, name
+
+
+def _declared_name(name: str, cast: Cast) -> str:
+    shown = format_person(name)
+    bearers = [] if " " in shown else [other for other in cast.bearers(fold(shown)) if cast.is_present(other)]
+    return bearers[0] if len(bearers) == 1 else cast.fullest(shown) if shown in cast else shown
+
+
+def _declared_mentions(declared: Sequence[tuple[int, str]], cast: Cast) -> list[Mention]:
+    once = {(position, _declared_name(name, cast)): name for position, name in declared}
+    return [_mention(position, 0, 0, name, surface, "declared") for (position, name), surface in once.items()]
+
+
+def _full_names(
+    source: SourceText,
+    found: Sequence[Candidate],
+    people: set[tuple[Word, ...]],
+    present: set[str],
+    known: tuple[str, ...],
+) -> list[_Place]:
+    """The places that need no resolving, in order. Of two that overlap, the earlier and then the longer stays."""
+    searched = (_known_forms(known)[0], tuple(sorted(name for name in present if " " in name)))
+    places = [_Place(*place) for names in searched for place in listed_names(source, names)]
+    places += [
+        _Place(start, end, source.text[start:end])
+        for start, end, words, _, _ in found
+        if len(words) > 1 and words in people
+    ]
+    kept: list[_Place] = []
+    for place in sorted(places, key=lambda place: (place.start, -place.end)):
+        if not kept or place.start >= kept[-1].end:
+            kept.append(place)
+    return kept
+
+
+def _speaker_name(label: str, name: str, cast: Cast, full: Sequence[_Place], source: SourceText) -> str:
+    """A speaker who goes by one name gets the only full name that fits, unless they speak of that person."""
+    bearers = () if " " in name else cast.bearers(fold(name))
+    fitting = [other for other in bearers if cast.is_present(other)] or list(bearers)
+    if len(fitting) != 1:
+        return cast.fullest(name)
+    if cast.is_present(fitting[0]) or any(
+        source.chunks[source.locate(start, end)[0]].speaker != label or source.folded.endswith(_INTRODUCTIONS, 0, start)
+        for start, end, written in full
+        if cast.fullest(written) == fitting[0]
+    ):
+        return fitting[0]
+    return cast.fullest(name)
+
+
+def _lone_names(
+    source: SourceText,
+    found: Sequence[Candidate],
+    people: set[tuple[Word, ...]],
+    full: Sequence[_Place],
+    cast: Cast,
+    speakers: Mapping[str, str],
+) -> Iterator[tuple[int, int, str, str]]:
+    taken = iter(full)
+    place = next(taken, None)
+    for start, end, words, _, context in found:
+        while place and place.end <= start:
+            place = next(taken, None)
+        if len(words) > 1 or (place and place.start < end):
+            continue
+        word = words[0].folded
+        bearers = {speakers[word]} if word in speakers else cast.bearers(word)
+        if bearers and context <= _CLEARLY_A_THING:
+            continue
+        if len(bearers) == 1:
+            yield start, end, next(iter(bearers)), "named"
+        elif bearers or words in people:
+            yield start, end, format_person(source.text[start:end]), "unresolved"

@@ -1,0 +1,82 @@
+"""The word lists of people detection, and the cues of each language."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from mega_brain_dagster.detection.names.lexicon import locale_words
+from mega_brain_dagster.foundation.config import DEFAULTS, packaged
+
+ENGLISH = "en"
+_LANGUAGES = (ENGLISH, "pt")
+_SAMPLE = 600
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Language:
+    """One `people_<code>.yaml`. The fields are explained in the English file."""
+
+    code: str
+    markers: frozenset[str]
+    word_count: int
+    given_word_count: int
+    word_endings: tuple[str, ...]
+    unknown_alone: int
+    unknown_last: int
+    before: Mapping[str, int]
+    after: Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class WordLists:
+    """The lists of `people.yaml`, where they are explained."""
+
+    ambiguous_given_names: frozenset[str]
+    plain_given_names: frozenset[str]
+    word_surnames: frozenset[str]
+    not_names: frozenset[str]
+    thing_nouns: frozenset[str]
+    thing_prefixes: frozenset[str]
+    role_nouns: frozenset[str]
+    host_labels: frozenset[str]
+    guest_labels: frozenset[str]
+    tag_questions: frozenset[str]
+    brands: frozenset[str]
+    places: frozenset[str]
+    towns: frozenset[str]
+    """Smaller places, many of which are named after people."""
+
+
+def _entries(listed: str) -> frozenset[str]:
+    return frozenset(entry.replace("_", " ") for entry in listed.split())
+
+
+def _points(lists: Mapping[int, str]) -> dict[str, int]:
+    return {entry: points for points, listed in lists.items() for entry in _entries(listed)}
+
+
+@cache
+def _language(code: str) -> Language:
+    data = packaged(DEFAULTS / "language" / f"people_{code}.yaml")
+    cues = {"markers": _entries(data["markers"]), "before": _points(data["before"]), "after": _points(data["after"])}
+    return Language(code, **{**data, **cues, "word_endings": tuple(data["word_endings"].split())})
+
+
+def language_of(folded: str) -> Language:
+    """The language of a text, from its start and its middle. English, where nothing shows another."""
+    middle = max(_SAMPLE, len(folded) // 2)
+    sample = f"{folded[:_SAMPLE]} {folded[middle : middle + _SAMPLE]}".split()
+    return max(map(_language, _LANGUAGES), key=lambda language: sum(map(language.markers.__contains__, sample)))
+
+
+@cache
+def word_lists() -> WordLists:
+    own = {key: _entries(listed) for key, listed in packaged(DEFAULTS / "language" / "people.yaml").items()}
+    own["not_names"] = own["not_names"].union(own.pop("calendar"), locale_words("en", "person", "nationality"))
+    locales = ("en", "pt", "pt-br")
+    own["places"] = own["places"].union(
+        *(locale_words(locale, "address", "country", "name") for locale in ("en", "pt")),
+        *(locale_words(locale, "address", "state", "name") for locale in ("en", "pt-br")),
+    )
+    towns = frozenset().union(*(locale_words(locale, "address", "city") for locale in locales))
+    return WordLists(**own, towns=towns)

@@ -1,0 +1,110 @@
+"""Speaker labels: the name in each, and who is host and who is guest."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal
+
+from mega_brain_dagster.detection.names.forms import format_person, is_placeholder
+from mega_brain_dagster.detection.people.language import Language, word_lists
+from mega_brain_dagster.detection.people.words import GIVEN_KINDS, Kind, read_word
+from mega_brain_dagster.foundation.records import Chunk
+from mega_brain_dagster.foundation.text import fold, words
+
+Part = Literal["host", "guest"]
+
+_AFFILIATION = re.compile(r" [-–—|/@] |: ")
+_ASIDE = re.compile(r"\(([^()]{1,80})\)")
+_DEVICE = re.compile(r"['’]s \w+$")
+_LONGEST_NAME = 8
+_NAME_KINDS = (*GIVEN_KINDS, Kind.SURNAME, Kind.UNKNOWN)
+_FEWEST_QUESTIONS = 3
+
+
+def name_in_label(label: str, language: Language) -> str | None:
+    """The person whom a label such as "Dr. Ana Reis (CFO)" or "Ana Reis, Acme" names, if it names one."""
+    for field in (*_AFFILIATION.split(_DEVICE.sub("", label)), *_ASIDE.findall(label)):
+        name = format_person(_without_affiliation(field, language))
+        if not is_placeholder(name) and _could_be_a_person(name, language):
+            return name
+    return None
+
+
+def _without_affiliation(field: str, language: Language) -> str:
+    before, _, after = _ASIDE.sub("", field).partition(",")
+    following = after.split()
+    if not following:
+        return before
+    kind = read_word(following[0].strip(",").title(), language).kind
+    alone = " " not in before.strip()
+    surname_first = kind in GIVEN_KINDS or (alone and kind is Kind.INITIAL)
+    if alone and kind in (Kind.UNKNOWN, Kind.SURNAME):
+        surname_first = read_word(before.strip().title(), language).kind is not Kind.GIVEN
+    return field if surname_first or fold(after).strip(".") in ("jr", "sr") else before
+
+
+def _could_be_a_person(name: str, language: Language) -> bool:
+    """Whoever speaks is a person, unless the label is plainly a role, a team, a company or a place."""
+    lists, tokens = word_lists(), name.split()
+    if len(tokens) > _LONGEST_NAME or "@" in name or fold(name) in lists.brands:
+        return False
+    found = [read_word(token, language) for token in tokens]
+    if not any(letter.islower() or letter.isupper() for letter in name):
+        return True
+    if len(found) == 1:
+        return found[0].kind in _NAME_KINDS or found[0].kind in (Kind.WORD_SURNAME, Kind.INITIAL)
+    if found[0].kind is Kind.GIVEN:
+        return found[-1].folded not in lists.thing_nouns
+    if any(word.folded in lists.thing_nouns or word.folded in lists.role_nouns for word in found):
+        return False
+    if found[0].kind is Kind.THING and not found[-1].is_surname:
+        return False
+    return any(word.kind in _NAME_KINDS for word in found) or found[-1].is_surname
+
+
+def parts_of(chunks: Sequence[Chunk], voices: Mapping[str, str], guests: Collection[str]) -> dict[str, Part]:
+    """Host or guest for each voice where the source shows it. `voices` gives the voice behind each label."""
+    stated: dict[str, Part] = {}
+    for label, voice in voices.items():
+        if not word_lists().host_labels.isdisjoint(words(label)):
+            stated[voice] = "host"
+        elif voice in guests or not word_lists().guest_labels.isdisjoint(words(label)):
+            stated[voice] = "guest"
+    people = set(voices.values())
+    hosts = {voice for voice, part in stated.items() if part == "host"}
+    others = people - stated.keys()
+    if stated and not hosts and len(others) == 1:
+        return {**stated, others.pop(): "host"}
+    return {**_by_questions(chunks, voices, hosts), **stated}
+
+
+def _by_questions(chunks: Sequence[Chunk], voices: Mapping[str, str], stated_hosts: set[str]) -> dict[str, Part]:
+    """A host is there from start to end, and asks at least twice as often as the one who answers."""
+    questions: Counter[str] = Counter()
+    length: Counter[str] = Counter()
+    first: dict[str, int] = {}
+    last: dict[str, int] = {}
+    for position, chunk in enumerate(chunks):
+        if chunk.speaker in voices:
+            voice, text = voices[chunk.speaker], chunk.text
+            length[voice] += len(text)
+            first.setdefault(voice, position)
+            last[voice] = position
+            if "?" in text:
+                questions[voice] += text.count("?") - sum(map(text.count, word_lists().tag_questions))
+    rate = {voice: questions[voice] / max(1, length[voice]) for voice in length}
+    total = length.total()
+    main = [voice for voice in rate if 10 * length[voice] >= total]
+    answering = min((rate[voice] for voice in main), default=0)
+    hosts = stated_hosts | {
+        voice
+        for voice in rate
+        if questions[voice] >= _FEWEST_QUESTIONS
+        and rate[voice] >= 2 * answering
+        and 2 * (last[voice] - first[voice]) >= len(chunks)
+    }
+    if not hosts:
+        return {}
+    asking = max(rate[voice] for voice in hosts)
+    guests: dict[str, Part] = {voice: "guest" for voice in main if 2 * rate[voice] <= asking}
+    return {**guests, **dict.fromkeys(hosts, "host")}
