@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from mega_brain_dagster.sources.pieces import Join, Piece
+from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
 
-BULLET = re.compile(r"(?:[-*+–]\s|[•◦▪▫‣●○■□➢✓\uf0a7\uf0b7\uf0d8\uf0fc]|\d{1,2}[.)]\s)\s*")
+_BULLET = re.compile(r"(?:[-*+–]\s|[•◦▪▫‣●○■□➢✓\uf0a7\uf0b7\uf0d8\uf0fc]|\d{1,2}[.)]\s)\s*")
 
-_SENTENCE_END = re.compile(r"""[.!?…:]["'”’)\]]{0,2}$""")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 _WIDEST_WRAP = 200
 _NARROWEST_WRAP = 40
@@ -17,8 +16,8 @@ Line = tuple[str, int | None, int | None]
 """Text, line number and page."""
 
 
-def text_pieces(text: str) -> Iterator[Piece]:
-    return unwrap([(line, number, None) for number, line in enumerate(text.split("\n"), 1)])
+def numbered(text: str) -> list[Line]:
+    return [(line, number, None) for number, line in enumerate(text.split("\n"), 1)]
 
 
 def unwrap(lines: Sequence[Line]) -> Iterator[Piece]:
@@ -30,7 +29,11 @@ def unwrap(lines: Sequence[Line]) -> Iterator[Piece]:
         if not text or _RULE.fullmatch(text):
             blank = True
             continue
-        if bullet := BULLET.match(text):
+        bullet = _BULLET.match(text)
+        # A wrapped line can start with a dash or a number too.
+        if bullet and not (blank or in_list or text[0] not in "-–0123456789" or _may_list(before, width)):
+            bullet = None
+        if bullet:
             join = Join.PARAGRAPH if blank and not in_list and not before.endswith(":") else Join.ITEM
         else:
             join = _join(before, text, blank, width, held)
@@ -40,16 +43,24 @@ def unwrap(lines: Sequence[Line]) -> Iterator[Piece]:
         before, blank = text, False
 
 
+def _may_list(before: str, width: int) -> bool:
+    return len(before) < max(60, width * 0.8) or before.endswith((".", ":", ";", "?", "!"))
+
+
 def _wrap_width(lines: Iterable[str]) -> int:
     lengths = sorted(len(line) for line in lines if line) or [0]
     return max(_NARROWEST_WRAP, lengths[len(lengths) * 4 // 5])
 
 
 def _join(before: str, text: str, blank: bool, width: int, held: int) -> Join:
-    ended = bool(_SENTENCE_END.search(before[-3:]))
-    if not before or (blank and (ended or not text[0].islower() or len(before) < width * 0.6)):
+    if not before:
         return Join.PARAGRAPH
-    if text[0].islower() and not ended:
+    ended = ends_sentence(before) or before[-1] == ":"
+    goes_on = text[0].islower() and not ended
+    if blank:
+        # A page break, or double spacing, leaves a blank line in the middle of a sentence.
+        return Join.SPACE if goes_on and len(before) > width * 0.6 else Join.PARAGRAPH
+    if goes_on:
         return Join.SPACE
     # A line that stops although the next word had room was ended on purpose.
     room = width - len(before) - len(text[:40].partition(" ")[0])

@@ -20,7 +20,7 @@ _MOST_BRACKETS = 500
 # Every value stays as written: 1:02:03 is no number in base 60, and an id of 010 is not 8.
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
-_LAYER_KEYS = ("layer", "camada")
+LAYER_KEYS = ("layer", "camada")
 _LAYER_NAMES = (("l1", "1", "public", "publico"), ("l2", "2", "team", "equipe"), ("l3", "3", "private", "privado"))
 _LAYERS = {name: layer for layer, spellings in zip(LAYERS, _LAYER_NAMES, strict=True) for name in spellings}
 _DATE_KEYS = ("date", "publishdate", "published", "publishedat", "uploaddate", "releasedate", "data")
@@ -65,7 +65,7 @@ def _load(block: str) -> dict[Any, Any] | None:
 
 
 def _layer_lines(block: str) -> int:
-    return sum(key_of(key) in _LAYER_KEYS for key, _ in _ENTRY.findall(block))
+    return sum(key_of(key) in LAYER_KEYS for key, _ in _ENTRY.findall(block))
 
 
 def _declares_layer(block: str) -> bool:
@@ -74,11 +74,11 @@ def _declares_layer(block: str) -> bool:
 
 def _hides_layer(given: dict[Any, Any], block: str) -> bool:
     """YAML lets the last of two layers win, and takes a badly indented one for part of another value."""
-    return _layer_lines(block) > (first(fields_of(given) | _empty_layer(given), _LAYER_KEYS) is not None)
+    return _layer_lines(block) > (first(fields_of(given) | _empty_layer(given), LAYER_KEYS) is not None)
 
 
 def _empty_layer(given: dict[Any, Any]) -> dict[str, str]:
-    return {"layer": "" for key, value in given.items() if key_of(str(key)) in _LAYER_KEYS and not value}
+    return {"layer": "" for key, value in given.items() if key_of(str(key)) in LAYER_KEYS and not value}
 
 
 def _salvage(block: str, fault: str) -> tuple[dict[str, Any], tuple[str, ...]]:
@@ -90,7 +90,7 @@ def _salvage(block: str, fault: str) -> tuple[dict[str, Any], tuple[str, ...]]:
 
 def describe(source: Source, fields: Fields, warnings: tuple[str, ...] = ()) -> Source:
     """The source with what `fields` declare on top."""
-    layer, layer_warnings = _layer(first(fields, _LAYER_KEYS))
+    layer, layer_warnings = _layer(first(fields, LAYER_KEYS))
     guests = tuple(name for entry in names(first(fields, _GUEST_KEYS)) for name in _AND.split(entry))
     described = replace(
         source,
@@ -117,7 +117,7 @@ def with_sidecar(source: Source, sidecar: bytes) -> Source:
     fields = fields_of(given)
     # In these files `url` is a media stream that expires, not the video's page.
     fields.pop("url", None)
-    title = short_text(fields.get("title")) or None
+    title = short_text(fields.get("title"))
     filled = replace(source, title=source.title or title, date=source.date or _date(fields))
     return filled if source.url else _check_duration(replace(filled, url=_url(fields)), fields)
 

@@ -1,9 +1,10 @@
 """What every format is reduced to before chunking: short runs of text, each with its place."""
 
 import re
-import unicodedata
 from enum import IntEnum
 from typing import NamedTuple
+
+from mega_brain_dagster.foundation.decoding import compose
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 # Control characters other than white space, lone surrogates, and marks that only steer the display.
@@ -47,7 +48,11 @@ def clean(text: str) -> str:
         text = " ".join(_INVISIBLE.sub("", _TERMINAL_CODE.sub("", text)).split())
     elif "  " in text:
         text = " ".join(text.split())
-    return unicodedata.normalize("NFC", text.strip())
+    return compose(text.strip())
+
+
+def ends_sentence(text: str) -> bool:
+    return text[-4:].rstrip("\"'”’)] ").endswith((".", "!", "?", "…"))
 
 
 class Outline:

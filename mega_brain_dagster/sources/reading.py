@@ -1,50 +1,123 @@
 """The way in: a file's bytes and suffix to its sources."""
 
+import re
 from importlib import import_module
 from typing import NamedTuple
 
 from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.records import GENERATED_MARK, Source
+from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.errors import Unreadable
 
 __all__ = ["Unreadable", "read_file", "refusal_before_reading"]
 
-LARGEST_FILE = 100 * 2**20
-
 
 class Format(NamedTuple):
     module: str
-    """In `sources.formats`. It is imported on first use."""
+    """In `sources.formats`, imported on first use. Its `read` takes text, or bytes if the format is binary."""
     suffixes: tuple[str, ...]
+    binary: bool = False
+    signature: bytes | None = None
+    """A pattern for the start of the content. It wins over a suffix that says only "text"."""
 
 
+_TEXT = Format("text", (".txt", ".text", ""))
 FORMATS = (
-    Format("text", (".txt", ".text", "")),
+    _TEXT,
     Format("markdown", (".md", ".markdown", ".mdx")),
-    Format("json_shapes", (".json", ".jsonl", ".ndjson")),
+    Format("subtitles", (".srt", ".vtt", ".sbv")),
+    Format("json_file", (".json", ".jsonl", ".ndjson")),
+    Format("table", (".csv", ".tsv")),
+    Format("html", (".html", ".htm", ".xhtml"), signature=rb"(?i)\s*<(?:!doctype html|html[ >])"),
+    Format("docx", (".docx",), binary=True),
+    Format("pdf", (".pdf",), binary=True, signature=rb"%PDF-\d"),
 )
 _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
+
+_NOT_READ = {
+    suffix: reason
+    for suffixes, reason in (
+        (
+            ".aac .aiff .avi .flac .m4a .m4v .mkv .mov .mp3 .mp4 .mpeg .mpg .ogg .opus .wav .webm .wma .wmv",
+            "This is audio or video. Transcribe it, with Whisper for example, and add the transcript.",
+        ),
+        (".bmp .gif .heic .jpeg .jpg .png .svg .tif .tiff .webp", "This is an image. If it shows text, run OCR on it."),
+        (".7z .bz2 .gz .rar .tar .tgz .xz .zip", "This is an archive. Unpack it into the inbox."),
+        (
+            ".doc .epub .key .odp .odt .pages .ppt .pptx .rtf",
+            "This type of document is not read. Save it as DOCX or PDF.",
+        ),
+        (".numbers .ods .xls .xlsx", "Spreadsheets are not read. Save the sheet as CSV."),
+    )
+    for suffix in suffixes.split()
+}
 
 
 def refusal_before_reading(suffix: str, size: int) -> Unreadable | None:
     """Why a file is not worth opening, if its type or size already tells."""
     if suffix not in _BY_SUFFIX:
-        return Unreadable(f"Files of type {suffix} are not read. Save it as text.", "skipped")
-    if size > LARGEST_FILE:
-        return Unreadable("The file is larger than 100 MB. Split it.")
+        known = ", ".join(entry.suffixes[0] for entry in FORMATS)
+        return Unreadable(
+            _NOT_READ.get(suffix, f"This type of file is not read. Save it as one of {known}."), "skipped"
+        )
+    if size > limits.LARGEST_FILE:
+        return Unreadable(f"The file is over the limit of {limits.LARGEST_FILE // limits.MEGABYTE} MB. Split it.")
     return None
 
 
 def read_file(data: bytes, suffix: str, sidecar: bytes | None = None) -> list[Source]:
-    """The sources in a file, each with at least one chunk. Raises `Unreadable`, and nothing else."""
+    """The sources in a file, each with at least one chunk. Raises `Unreadable` for any fault of the file.
+
+    `suffix` is in lower case with its dot, or empty. `sidecar` is the yt-dlp `.info.json` beside the file.
+    """
     if refusal := refusal_before_reading(suffix, len(data)):
         raise refusal
+    if not data:
+        raise _blank()
+    entry = _BY_SUFFIX[suffix]
+    if entry is _TEXT:
+        entry = next((other for other in FORMATS if other.signature and re.match(other.signature, data[:200])), entry)
+    if not entry.binary and len(data) <= limits.LARGEST_IN_PROCESS:
+        return _read(entry, data, sidecar)
+    from mega_brain_dagster.sources.isolation import run_isolated
+
+    seconds = limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * len(data) / limits.MEGABYTE
+    return run_isolated(_read, entry, data, sidecar, seconds=seconds)
+
+
+def _read(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
+    from mega_brain_dagster.sources.metadata import with_sidecar
+
+    reader = import_module(f"mega_brain_dagster.sources.formats.{entry.module}")
     try:
-        if GENERATED_MARK in decode(data)[:4096]:
-            raise Unreadable("Mega Brain wrote this file. Take it out of the inbox.", "skipped")
-        sources = import_module(f"mega_brain_dagster.sources.formats.{_BY_SUFFIX[suffix].module}").read(data)
-    except UnicodeError:
-        raise Unreadable("The content is not text. Save it as UTF-8 text.", "skipped") from None
+        sources: list[Source] = reader.read(data if entry.binary else _text(data))
+    except (Unreadable, MemoryError):
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {str(error)[:200]}"
+        raise Unreadable(f"The reader crashed on this file ({cause}). Export it again, or save it as text.") from error
     if not (sources := [source for source in sources if source.chunks]):
-        raise Unreadable("The file holds no text. Fill it or delete it.", "skipped")
-    return list(sources)
+        raise _blank()
+    return sources if sidecar is None else [with_sidecar(source, sidecar) for source in sources]
+
+
+def _text(data: bytes) -> str:
+    try:
+        text = decode(data)
+    except UnicodeError:
+        message = "The content is not text. Give the file its real extension, or save it as UTF-8 text."
+        raise Unreadable(message, "skipped") from None
+    if GENERATED_MARK in text[:4096]:
+        message = "Mega Brain wrote this file, and its own output is never evidence. Take it out of the inbox."
+        raise Unreadable(message, "skipped")
+    if text.startswith("{\\rtf"):
+        raise Unreadable(_NOT_READ[".rtf"], "skipped")
+    if not text or text.isspace():
+        raise _blank()
+    if text.count("\n") > limits.MOST_LINES:
+        raise Unreadable(f"The file is over the limit of {limits.MOST_LINES:,} lines. Split it.")
+    return text
+
+
+def _blank() -> Unreadable:
+    return Unreadable("The file is blank: it holds no prose or speech. Add text to it, or remove it.", "skipped")

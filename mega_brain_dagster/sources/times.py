@@ -15,13 +15,17 @@ _LONGEST = 10**7
 """Seconds. A larger number is a date, not a place in a recording."""
 
 
-def parse_seconds(value: object) -> float | None:
-    """The seconds in 754.9, "754,9", "12:34.9", "00:12:34,900" or "1h 2m 3s"; None for anything else."""
+def parse_seconds(value: object, *, per_second: int = 1) -> float | None:
+    """The seconds in 754.9, "754,9", "12:34.9", "00:12:34,900" or "1h 2m 3s"; None for anything else.
+
+    A plain number counts units of which `per_second` make a second.
+    """
     if isinstance(value, str):
+        per_second = 1 if ":" in value else per_second
         value = _from_text(value.strip().strip("[]()"))
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < _LONGEST:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < _LONGEST * per_second:
         return None
-    return round(float(value), 3)
+    return round(value / per_second, 3)
 
 
 def _from_text(text: str) -> float:

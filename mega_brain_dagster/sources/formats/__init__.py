@@ -1,1 +1,1 @@
-"""One module for each format. Each has `read(data) -> list[Source]`, and is registered in `sources.reading`."""
+"""One module for each format, with a function `read` that returns its sources. `sources.reading` registers them."""

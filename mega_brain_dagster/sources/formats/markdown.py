@@ -6,47 +6,53 @@ real breaks and the headings.
 
 import re
 
-from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.sources.chunking import make_chunks
-from mega_brain_dagster.sources.formats.markdown_inline import plain
+from mega_brain_dagster.sources.formats.html import html_pieces
+from mega_brain_dagster.sources.formats.markdown_inline import BLOCK_TAGS, plain
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
-from mega_brain_dagster.sources.pieces import Join, Outline, Piece
+from mega_brain_dagster.sources.pieces import Join, Outline, Piece, ends_sentence
 from mega_brain_dagster.sources.turns import find_turns
 
-_ITEM = re.compile(r"(?:(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)){1,4}(?:\[[ xX]\](?:\s+|$))?")
+_ITEM = re.compile(r"(?:(?:[-*+•]|\d{1,3}[.)])(?:\s++|$)){1,4}(?:\[[ xX]\](?:\s++|$))?")
 _HEADING = re.compile(r"(#{1,6})(?:\s|$)|(#{2,6})(?=\w)")
-_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
-_RULE = re.compile(r"[-*_= ]{3,}")
-_TABLE_RULE = re.compile(r"[-:| \t]+")
-_DEFINITION = re.compile(r"\[[^\[\]^]+\]:\s*<?(?:\w+:|[/#.]|\S+\.\w)\S*(?:\s+[\"'(].*)?")
+_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+(?!.*~)")
+_RULE = re.compile(r"[-*_= ]{3,}+|==?")
+_TABLE_RULE = re.compile(r"[-:| \t]++")
+_DEFINITION = re.compile(r"\[[^\[\]^]++\]:\s*+<?(?:\w++:(?=\S)|[/#.]|[\w-]++[./]\w)\S*+(?:\s++[\"'(].*)?")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_HIDDEN = re.compile(r"<!--|<(script|style|pre)\b", re.IGNORECASE)
-_SPECIAL = frozenset("#-*+•_=`~|<>[{0123456789")
+_HTML_BLOCK = re.compile(rf"<(?:!--|/?(script|style|{BLOCK_TAGS})(?=[\s/>]|$))", re.IGNORECASE)
+_CLOSERS = {"": "-->", "script": "</script>", "style": "</style>", "pre": "</pre>", "table": "</table>"}
+_BLOCK_STARTS = frozenset("#-*+•_=`~<[0123456789")
 
 
-def read(data: bytes) -> list[Source]:
-    fields, warnings, body = split_front_matter(decode(data))
+def read(text: str) -> list[Source]:
+    fields, warnings, body = split_front_matter(text)
     reader = _Reader(body)
     chunks = make_chunks(find_turns(reader.read()))
-    return [describe(Source(chunks, "markdown", title=reader.outline.first), fields, warnings)]
+    source = Source(chunks, "markdown", title=reader.outline.first, warnings=tuple(reader.warnings))
+    return [describe(source, fields, warnings)]
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
         self.outline = Outline()
+        self.warnings: list[str] = []
         self._lines = text.split("\n")
         self._next = 0
+        """The position of the next line, which is also the number of the current one."""
         self._pieces: list[Piece] = []
         self._paragraph: list[str] = []
         self._start = 0
         self._join = Join.PARAGRAPH
         self._in_list = False
         self._in_table = False
+        self._never_closed: set[str] = set()
 
     def read(self) -> list[Piece]:
-        while self._next < len(self._lines):
-            raw = self._lines[self._next]
+        lines = self._lines
+        while self._next < len(lines):
+            raw = lines[self._next]
             self._next += 1
             text = raw.strip()
             if text.startswith(">"):
@@ -54,16 +60,35 @@ class _Reader:
             if not text:
                 self._flush()
                 self._in_table = False
-            elif not ((text[0] in _SPECIAL and self._block(text)) or ("|" in text and self._row(text))):
-                self._prose(text, indented=raw.startswith(("  ", "\t")))
+            elif not ((text[0] in _BLOCK_STARTS and self._block(text)) or ("|" in text and self._row(text))):
+                self._prose(text, raw)
         self._flush()
         return self._pieces
 
-    def _prose(self, text: str, *, indented: bool) -> None:
+    def _prose(self, text: str, raw: str) -> None:
         if not self._paragraph:
-            self._in_list = self._in_list and indented
+            self._in_list = self._in_list and raw.startswith(("  ", "\t"))
+            if raw.startswith(("    ", "\t")) and self._is_indented_code(text):
+                return
             self._open(Join.ITEM if self._in_list else Join.PARAGRAPH)
+        elif text.startswith("{:toc"):
+            # Kramdown replaces the item above this mark with a table of contents.
+            self._paragraph.clear()
+            return
+        elif self._breaks_line(text):
+            self._open(Join.LINE)
         self._paragraph.append(text)
+
+    def _is_indented_code(self, text: str) -> bool:
+        """People indent prose too, and losing that is worse than keeping a line of code."""
+        if self._in_list or not self._pieces:
+            return False
+        is_prose = text.count(" ") > 3 and (ends_sentence(text) or text.replace(" ", "").replace(",", "").isalpha())
+        return not (is_prose or text.startswith(("**", "[", "<")) or text[:2].istitle())
+
+    def _breaks_line(self, text: str) -> bool:
+        hard_break = self._lines[self._next - 2].endswith(("  ", "\\", "<br>", "<br/>", "<br />"))
+        return (hard_break and not text[0].islower()) or (text.startswith("**") and ":" in text[:60])
 
     def _open(self, join: Join) -> None:
         self._flush()
@@ -74,42 +99,81 @@ class _Reader:
             return
         join = self._join
         for number, text in enumerate(plain("\n".join(self._paragraph)).split("\n"), self._start):
-            self._pieces.append(Piece(text.strip(), join, number, self.outline.path))
-            join = Join.SPACE
+            if text := text.strip():
+                self._pieces.append(Piece(text, join, number, self.outline.path))
+                join = Join.SPACE
         self._paragraph = []
 
     def _block(self, text: str) -> bool:
         """Take a line that is no plain prose; False if it is."""
         if heading := _HEADING.match(text):
-            self._heading(len(heading[1] or heading[2]), text[heading.end() :].rstrip("#"))
+            self._heading(len(heading[1] or heading[2]), text[heading.end() :])
         elif _RULE.fullmatch(text):
             self._rule(text)
         elif item := _ITEM.match(text):
-            self._open(Join.ITEM)
-            self._in_list = True
-            self._paragraph.append(text[item.end() :])
+            self._item(text[item.end() :])
         elif fence := _FENCE.match(text):
             self._skip_code(fence[0])
+        elif tag := _HTML_BLOCK.match(text):
+            return self._html(text, (tag[1] or "").lower())
         else:
             return bool(_DEFINITION.fullmatch(text))
         return True
 
     def _heading(self, level: int, text: str) -> None:
         self._flush()
-        self._in_list = False
-        self.outline.enter(level, plain(text))
+        self._in_list = self._in_table = False
+        bare = text.rstrip("#")
+        self.outline.enter(level, plain(bare if bare.endswith(" ") else text))
 
     def _rule(self, text: str) -> None:
-        if len(self._paragraph) == 1 and self._join == Join.PARAGRAPH and set(text) in ({"="}, {"-"}):
+        underlines = len(self._paragraph) == 1 and self._join == Join.PARAGRAPH and set(text) in ({"="}, {"-"})
+        # A rule right under a sentence was meant as a rule.
+        if underlines and len(self._paragraph[0]) < 120 and not self._paragraph[0].endswith("."):
             self._heading(1 if "=" in text else 2, self._paragraph.pop())
         self._flush()
 
+    def _item(self, text: str) -> None:
+        self._open(Join.ITEM)
+        self._in_list = True
+        if fence := _FENCE.match(text):
+            self._skip_code(fence[0])
+        else:
+            self._paragraph.append(text.lstrip("#>") if text.startswith(("# ", "##", "> ")) else text)
+
     def _skip_code(self, fence: str) -> None:
         self._flush()
+        opened = self._next
         while self._next < len(self._lines):
             self._next += 1
-            if self._lines[self._next - 1].lstrip("> \t").startswith(fence):
+            line = self._lines[self._next - 1].strip("> \t")
+            if line.startswith(fence) or line.endswith(fence):
                 return
+        self.warnings.append(f"The code block on line {opened} is never closed, so the rest was not read. Close it.")
+
+    def _html(self, text: str, tag: str) -> bool:
+        if tag in _CLOSERS and not text.startswith("</") and (end := self._find(_CLOSERS[tag])) is not None:
+            self._flush()
+            block = "\n".join(self._lines[self._next - 1 : end + 1])
+            for piece in html_pieces(block, self.outline, first_line=self._next):
+                self._pieces.append(piece._replace(text=plain(piece.text)))
+            self._next = end + 1
+        elif tag[1:].isdecimal() and text.lower().endswith(f"</{tag}>"):
+            self._heading(int(tag[1:]), text)
+        elif tag in ("", "br") or tag in _CLOSERS:
+            return False
+        else:
+            self._open(Join.ITEM if tag in ("li", "ul", "ol") else Join.PARAGRAPH)
+            self._paragraph.append(text)
+        return True
+
+    def _find(self, closer: str) -> int | None:
+        if closer not in self._never_closed:
+            for index in range(self._next - 1, len(self._lines)):
+                if closer in self._lines[index].lower():
+                    return index
+            self._never_closed.add(closer)
+        return None
 
     def _row(self, text: str) -> bool:
         if _TABLE_RULE.fullmatch(text):

@@ -19,7 +19,7 @@ _TARGET = r"(?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|\[(?!\d+:\d\d)[^\[\]\n]*+\])"
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|\\(?=\n|\Z)"
-    r"|``?`?(?P<code>[^`]*+)`++|`++"
+    r"|``?+`?+(?P<code>[^`]++)`++|``*+"
     rf"|!\[[^\[\]]*+\]{_TARGET}|!\[\[[^\[\]]*+\]\]"
     r"|\[\^[^\[\]\s]++\]:?"
     r"|\[\[(?:[^\[\]|]*+\|)?(?P<wiki>[^\[\]]++)\]\](?!\()"
@@ -30,20 +30,21 @@ _MARKUP = re.compile(
     r"|<%[^<%]*+%>|\{%[^{%]*+%\}|\{\{[<%][^{}]*+\}\}|\{:[^{}]*+\}|\{#[\w-]++\}"
     r"|&(?P<entity>#?\w{1,30});"
     r"|\*(?P<stars>\**+)|_(?P<scores>_*+)|~~"
-    r"|h(?P<url>ttps?://[^\s<>]++)"
+    r"|<!--(?:(?!<!--|-->)[\s\S])*+-->"
+    r"|:(?P<address>//[^\s<>*\[\]`\\]++)"
 )
-_ANY_MARK = re.compile(r"[\\`\[<{&*_~]")
-_URL_TAIL = ".,;:!?)]\"'*_"
-_EMPTY_BRACKETS = re.compile(r" ?\( ?\)")
+_MARKS = "[*\\`_<&{~"
+_ADDRESS_ASIDE = re.compile(r" \(https?://[^\s()]*+\)")
 
 
 def plain(text: str) -> str:
     """The words of a paragraph. Its line feeds stay, so that each line keeps its number."""
-    if "://" in text:
-        return _EMPTY_BRACKETS.sub("", _MARKUP.sub(_replace, text))
-    if not _ANY_MARK.search(text):
-        return text
-    return _MARKUP.sub(_replace, text)
+    if " (http" in text:
+        text = _ADDRESS_ASIDE.sub("", text)
+    # Most speech has no mark but the bold of its label, and a search for one character is far faster than a pattern.
+    if text.startswith("**"):
+        text = text[2:].replace("**", "", 1) if "\\*" not in text[:200] and "`" not in text[:200] else text
+    return _MARKUP.sub(_replace, text) if any(map(text.__contains__, _MARKS)) else text
 
 
 def _replace(match: re.Match[str]) -> str:
@@ -53,11 +54,11 @@ def _replace(match: re.Match[str]) -> str:
     if kind in ("stars", "scores"):
         return "" if _is_emphasis(match) else match[0]
     if kind == "label":
-        return plain(match[kind])
+        return "" if match[kind].startswith(("http://", "https://")) else plain(match[kind])
     if kind == "entity":
         return html.unescape(match[0]).replace("\n", " ")
-    if kind == "url":
-        return match[0][len(match[0].rstrip(_URL_TAIL)) :].strip("*_")
+    if kind == "address":
+        return match[0]
     return " " + "\n" * match[0].count("\n") if kind == "block" else match[kind]
 
 

@@ -1,0 +1,171 @@
+"""Which labels in a document are speakers. One line cannot tell "Kofi:" from "Churn:"; the whole document can."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+from mega_brain_dagster.sources.labels import Likeness
+from mega_brain_dagster.sources.openings import Layout, Opening
+from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
+
+_WORD = re.compile(r"\w+")
+_SAMPLE = 1_000_000
+
+
+def choose_speakers(pieces: Sequence[Piece], openings: Mapping[int, Opening]) -> dict[int, Opening]:
+    """The openings that start a turn, by the position of their piece."""
+    return _Cast(pieces, openings).turns() if openings else {}
+
+
+class _Cast:
+    def __init__(self, pieces: Sequence[Piece], openings: Mapping[int, Opening]) -> None:
+        self._pieces = pieces
+        self._all = openings
+        self._placed = {index: opening for index, opening in openings.items() if self._is_placed(index, opening)}
+        self._counts = Counter(opening.label.name for opening in self._placed.values())
+        self._layouts = Counter(opening.layout for opening in self._placed.values())
+
+    def turns(self) -> dict[int, Opening]:
+        if relentless := self._every_line_labelled():
+            return relentless
+        sure = {index: opening for index, opening in self._placed.items() if self._is_sure(index, opening)}
+        if not self._is_dialogue(sure):
+            return {}
+        names = {opening.label.name for opening in sure.values()}
+        layouts = {opening.layout for opening in sure.values()}
+        capitals = all(name.isupper() for name in names)
+        return {
+            index: opening
+            for index, opening in self._all.items()
+            if index in sure
+            or (opening.label.name in names and opening.layout != Layout.BARE and not self._is_listed(index))
+            or (index in self._placed and self._joins_in(opening, names, layouts, capitals))
+        }
+
+    def _is_listed(self, index: int) -> bool:
+        return self._pieces[index].join == Join.ITEM and not self._is_list_of_remarks
+
+    @cached_property
+    def _is_list_of_remarks(self) -> bool:
+        """Minutes that give each remark as an item, unlike a list of people and their titles."""
+        remarks = sum(
+            opening.label.likeness >= Likeness.PLACEHOLDER and self._pieces[index].text.count(" ", opening.end) > 4
+            for index, opening in self._all.items()
+        )
+        return remarks > 0.6 * sum(piece.join != Join.SPACE for piece in self._pieces)
+
+    def _is_placed(self, index: int, opening: Opening) -> bool:
+        """Whether the label stands where a turn could start, and has speech after it."""
+        piece = self._pieces[index]
+        if opening.label.likeness == Likeness.LEAD_IN or (opening.layout != Layout.TIMED and self._is_listed(index)):
+            return False
+        speech = piece.text[opening.end : opening.end + 60].strip()
+        if not speech:
+            below = self._all.get(index + 1)
+            another = below and below.layout == opening.layout and below.label.likeness >= Likeness.NAME_SHAPED
+            if index + 1 == len(self._pieces) or another:
+                return False
+        elif opening.layout == Layout.INLINE and _is_value(speech) and not self._runs_on(index):
+            return False
+        if piece.join != Join.SPACE or opening.layout == Layout.TIMED or not index:
+            return True
+        before = self._pieces[index - 1]
+        if ends_sentence(before.text) or before.start_seconds != piece.start_seconds or index - 1 in self._all:
+            return True
+        # In the middle of a wrapped sentence, only a plain name is trusted.
+        plain = opening.label.likeness >= Likeness.PLACEHOLDER
+        return plain and (opening.layout != Layout.BARE or piece.text != opening.label.name)
+
+    def _runs_on(self, index: int) -> bool:
+        return (
+            index + 1 < len(self._pieces) and self._pieces[index + 1].join == Join.SPACE and index + 1 not in self._all
+        )
+
+    def _every_line_labelled(self) -> dict[int, Opening]:
+        """Where a few labels take turns on nearly every line, they are speakers whatever they look like."""
+        turns = {
+            index: opening
+            for index, opening in self._all.items()
+            if opening.label.likeness > Likeness.LEAD_IN
+            and opening.layout != Layout.BARE
+            and not self._is_listed(index)
+        }
+        names = [opening.label.name for opening in turns.values()]
+        if len(names) < 4 or len(names) < 2 * len(set(names)):
+            return {}
+        starts = 1 + sum(
+            piece.join != Join.SPACE or piece.start_seconds != before.start_seconds or index in self._all
+            for index, (before, piece) in enumerate(pairwise(self._pieces), 1)
+        )
+        if len(turns) < 0.9 * starts:
+            return {}
+        counts = Counter(names)
+        return {
+            index: opening
+            for index, opening in turns.items()
+            if counts[opening.label.name] > 1
+            or opening.label.likeness >= Likeness.NAME_SHAPED
+            or " " not in opening.label.name
+        }
+
+    def _is_sure(self, index: int, opening: Opening) -> bool:
+        name, likeness = opening.label
+        recurs = self._counts[name] > 1
+        if opening.layout == Layout.BARE:
+            return recurs and self._layouts[Layout.BARE] > 3 and likeness >= Likeness.PLACEHOLDER
+        if likeness >= Likeness.PLACEHOLDER:
+            return likeness == Likeness.PLACEHOLDER or recurs or " " in name or not self._is_everyday(name)
+        if opening.layout == Layout.TIMED:
+            return recurs or (likeness == Likeness.NAME_SHAPED and not self._is_everyday(name))
+        if likeness != Likeness.NAME_SHAPED:
+            return False
+        if " " in name:
+            return (recurs or index == 0) and not self._is_everyday(name)
+        return recurs and name.istitle() and not self._is_everyday(name)
+
+    def _is_dialogue(self, sure: Mapping[int, Opening]) -> bool:
+        """The labels govern most of the text, or known people answer one another."""
+        people = [opening.label.name for opening in sure.values() if opening.label.likeness >= Likeness.PLACEHOLDER]
+        if sum(one != other for one, other in pairwise(people)) >= max(5, 2 * len(set(people))):
+            return True
+        spoken = total = 0
+        heading, speaking = None, False
+        for index, piece in enumerate(self._pieces if sure else ()):
+            speaking = index in sure or (speaking and piece.heading == heading)
+            heading = piece.heading
+            spoken += len(piece.text) * speaking
+            total += len(piece.text)
+        captions = self._pieces[0].start_seconds is not None
+        return bool(spoken) and (spoken >= total / 2 or (captions and bool(people)))
+
+    def _joins_in(self, opening: Opening, names: set[str], layouts: set[Layout], capitals: bool) -> bool:
+        """Someone who speaks once is written like those who speak often."""
+        name, likeness = opening.label
+        if name in names:
+            return True
+        if opening.layout not in layouts:
+            return False
+        if likeness >= Likeness.PLACEHOLDER:
+            return opening.layout != Layout.BARE or " " in name
+        if opening.layout == Layout.TIMED:
+            return likeness == Likeness.NAME_SHAPED or " " not in name
+        styled = name.isupper() if capitals else name.istitle() or (" " in name and not name.isupper())
+        if opening.layout == Layout.BARE:
+            styled = styled and " " in name and opening.end > len(name)
+        return likeness == Likeness.NAME_SHAPED and styled and not self._is_everyday(name)
+
+    def _is_everyday(self, name: str) -> bool:
+        """Whether the document also writes each of these words in lower case."""
+        return all(word in self._vocabulary for word in _WORD.findall(name.lower()))
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        text = " ".join(piece.text for piece in self._pieces)[:_SAMPLE]
+        return {word.strip(".,;:!?()") for word in set(text.split())}
+
+
+def _is_value(text: str) -> bool:
+    """What follows "Host:" in a header: a few capitalised words, and no sentence."""
+    return text.count(" ") in (1, 2, 3) and text.istitle() and text[-1].isalpha()

@@ -1,0 +1,114 @@
+"""SRT, WebVTT and SBV, read leniently: real exports break each of these standards."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.sources.captions import Cue, caption_chunks
+from mega_brain_dagster.sources.errors import Unreadable
+from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label, speaker_name
+from mega_brain_dagster.sources.metadata import describe, split_front_matter
+from mega_brain_dagster.sources.pieces import clean
+from mega_brain_dagster.sources.times import parse_seconds
+
+_TIME = r"(?:\d{1,4}:)?\d{1,4}:\d{1,2}(?:[.,:]\d{1,9})?"
+_TIMING = re.compile(rf"\s*+({_TIME})(?:\s*+(?:-{{1,2}}|[–—]) ?>\s*+\d|(?<=\.\d{{3}}),{_TIME}\s*+$)")
+_BROKEN_TIMING = re.compile(r"\s*+\S{0,20}\d:\S{0,20}\s*+-->")
+_TEAMS_TIME = re.compile(r"(\d:\d\d?:\d\d?)\.(\d\d?)")
+_NOT_SPEECH = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
+_MARKUP = re.compile(
+    r"</?(?:[biucsv]|font|lang|ruby|rt|span|br)(?:[.\s][^<>]*+)?/?>|<\d[\d:.]*+>|\{\\[^{}]*+\}", re.IGNORECASE
+)
+_ENTITY = re.compile(r"&#?\w{1,30};")
+_DASH = re.compile(r"(?:>>+|[-–]) ?(?=[^\d-])")
+
+
+def read(text: str) -> list[Source]:
+    fields, warnings, body = split_front_matter(text)
+    is_vtt = body.lstrip().startswith("WEBVTT")
+    cues = read_cues(body.split("\n"))
+    if not cues and not is_vtt:
+        raise Unreadable("No timed captions were found. If the file is plain text, give it the extension .txt.")
+    return [describe(Source(caption_chunks(cues), "vtt" if is_vtt else "srt"), fields, warnings)]
+
+
+def has_cues(lines: Sequence[str]) -> bool:
+    """Whether text that is named otherwise opens as captions do."""
+    opening = [line for line in lines[:50] if line.strip()][:4]
+    return any(line.startswith("WEBVTT") or _TIMING.match(line) for line in opening[:2]) or (
+        any(map(_TIMING.match, opening)) and sum(bool(_TIMING.match(line)) for line in lines[:50]) > 2
+    )
+
+
+def read_cues(lines: Sequence[str]) -> list[Cue]:
+    starts = [index for index, line in enumerate(lines) if _TIMING.match(line) or _BROKEN_TIMING.match(line)]
+    cues = []
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        body = _without_next_id(lines[start + 1 : end]) if end < len(lines) else lines[start + 1 :]
+        timing = _TIMING.match(lines[start])
+        cues.append(Cue(tuple(_speech(body)), _seconds(timing[1]) if timing else None, start + 2))
+    return _with_name_lines(cues)
+
+
+def _seconds(time: str) -> float | None:
+    # Teams pads nothing: 0:0:2.90 is 2 seconds and 90 milliseconds.
+    if unpadded := _TEAMS_TIME.fullmatch(time):
+        time = f"{unpadded[1]}.{unpadded[2]:0>3}"
+    return parse_seconds(time)
+
+
+def _without_next_id(lines: Sequence[str]) -> Sequence[str]:
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    if not filled:
+        return ()
+    last = filled[-1]
+    apart, touches_timing = last > 0 and not lines[last - 1].strip(), last == len(lines) - 1
+    if lines[last].strip().isdecimal():
+        is_id = (apart and (touches_timing or len(filled) > 1)) or (touches_timing and len(filled) > 1)
+    else:
+        is_id = apart and touches_timing
+    return lines[:last] if is_id else lines
+
+
+def _speech(lines: Sequence[str]) -> Iterator[tuple[str | None, str]]:
+    after_blank = skipping = False
+    for line in lines:
+        skipping = bool(line) and (skipping or (after_blank and bool(_NOT_SPEECH.match(line))))
+        after_blank = not line
+        if skipping:
+            continue
+        untagged, *voices = _VOICE.split(line)
+        for voice, said in [("", untagged), *zip(voices[::2], voices[1::2], strict=True)]:
+            text = clean(_unescape(_MARKUP.sub(lambda tag: " " * tag[0].lower().startswith("<br"), said)))
+            if dash := _DASH.match(text):
+                text = text[dash.end() :]
+            if text or voice:
+                yield speaker_name(_unescape(voice)) or None, text
+
+
+def _unescape(text: str) -> str:
+    """Whole entities only: `html.unescape` alone would turn "R&D&notes" into "R&D¬es"."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def _with_name_lines(cues: list[Cue]) -> list[Cue]:
+    """Teams gives the speaker a line of their own in each cue."""
+    whole = [cue for cue in cues if len(cue.lines) > 1]
+    if not whole or len(whole) < 0.8 * len(cues):
+        return cues
+    firsts = [cue.lines[0][1][:LONGEST_LABEL] for cue in whole if not cue.lines[0][0]]
+    named = sum(
+        first[-1] not in ".,?!" and ":" not in first and read_label(first).likeness >= Likeness.NAME_SHAPED
+        for first in firsts
+    )
+    few = len(set(firsts)) <= len(whole) / 2 or all(" " in first and first.istitle() for first in firsts)
+    if named <= len(whole) / 2 or not few:
+        return cues
+    return [
+        cue._replace(lines=tuple((speaker_name(cue.lines[0][1]), text) for _, text in cue.lines[1:]))
+        if len(cue.lines) > 1
+        else cue
+        for cue in cues
+    ]

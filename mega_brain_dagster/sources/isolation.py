@@ -1,0 +1,81 @@
+"""Run a reader in a child process, so that a crash, a hang or a bomb fails one file alone.
+
+The child is started with `subprocess`, because a daemonic pool worker may not use `multiprocessing`.
+"""
+
+import math
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from mega_brain_dagster.sources.errors import Unreadable
+from mega_brain_dagster.sources.limits import MEGABYTE, MOST_MEMORY
+
+T = TypeVar("T")
+
+
+def run_isolated(function: Callable[..., T], *arguments: Any, seconds: float) -> T:
+    """The result of a module-level function. Whatever goes wrong in it comes back as `Unreadable`."""
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-m", __name__, str(math.ceil(seconds))],
+            input=pickle.dumps((function, arguments)),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            timeout=seconds,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        message = f"Reading took more than {seconds:.0f} seconds and was stopped. Split the file, or save it as text."
+        raise Unreadable(message, transient=True) from None
+    except OSError as error:
+        raise Unreadable(f"The reader could not be started ({error}). Run again.", transient=True) from None
+    if child.returncode or not child.stdout:
+        # A kill comes from outside, as when the machine runs short of memory; a crash would only happen again.
+        killed = child.returncode in (-2, -9, -15)
+        message = (
+            f"The reader crashed on this file (exit code {child.returncode}). Export it again, or save it as text."
+        )
+        raise Unreadable(message, transient=killed)
+    result: T | Unreadable = pickle.loads(child.stdout)
+    if isinstance(result, Unreadable):
+        raise result
+    return result
+
+
+def _limit_self(seconds: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    # The limit on CPU time ends a child whose parent was killed.
+    limits = {resource.RLIMIT_AS: MOST_MEMORY, resource.RLIMIT_CPU: seconds + 5, resource.RLIMIT_CORE: 0}
+    for kind, most in limits.items():
+        with suppress(ValueError, OSError):
+            resource.setrlimit(kind, (most, most))
+
+
+def _serve() -> None:
+    _limit_self(int(sys.argv[1]))
+    # Whatever a native library prints must not mix with the answer.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    function, arguments = pickle.load(sys.stdin.buffer)
+    try:
+        answer = pickle.dumps(function(*arguments))
+    except Unreadable as error:
+        answer = pickle.dumps(error)
+    except MemoryError:
+        answer = b""
+    with answers:
+        message = f"Reading needs more than {MOST_MEMORY // MEGABYTE:,} MB of memory. Split the file."
+        answers.write(answer or pickle.dumps(Unreadable(message)))
+
+
+if __name__ == "__main__":
+    _serve()
