@@ -18,7 +18,7 @@ from mega_brain_dagster.foundation.aligned import fold_aligned
 if TYPE_CHECKING:
     from detect_secrets.plugins.base import BasePlugin
 
-# Each plugin, with folded text that all of its findings contain. Plugins that take any hex digest for a key are left out.
+# Each plugin, with folded text that its findings contain. Those that take any hex digest for a key are left out.
 _PLUGINS = {
     "aws.AWSKeyDetector": ("akia", "asia", "abia", "acca", "a3t", "aws_secret"),
     "azure_storage_key.AzureStorageKeyDetector": ("accountkey=",),
@@ -53,12 +53,12 @@ _MARKERS = (*_PLUGIN_OF, *_PREFIXES, *_PASSWORD_NAMES, *_KEY_NAMES)
 # What is read around a marker is bounded, which keeps the scan linear.
 _BEFORE, _AFTER = 160, 1200
 _LONG_RUN = re.compile(r"[\w+/=.:-]{20}", re.ASCII)
-_KEY_MATERIAL = re.compile(r"[A-Z0-9]{16}|[a-z][A-Z].*\d|\d.*[a-z][A-Z]|\d[a-z]+\d[a-z]+\d|\d{8}")
 _URL_PASSWORD = re.compile(r"://[^\s/:@]+:([^\s/@]+)$")
 _PREFIXED_KEY = re.compile(r"(?<![\w/-])(?:sk[-_]|github_pat_|AIza|hf_|npm_|gsk_|xai-|shpat_|whsec_)([\w-]{16,200})")
 _GIVEN = re.compile(
     r"""(?:[ _-]?(?:access[ _-])?key)?(?:[ ](?:for|to|of|on|d[aeo]|para)(?:[ ][\w.-]{1,30}){1,3}?)?["'`*]{0,3}
-    (?:[ ]?(?::=|=>|[:=])\*{0,2}[ ]?|[ ](?P<verb>is|was|e|era|sera)(?:[ ](?:now|still|just|agora))?[:,]?[ ]|(?<=bearer)[ ])
+    (?:[ ]?(?::=|=>|[:=])\*{0,2}[ ]?|[ ](?P<verb>is|was|e|era|sera)(?:[ ](?:now|still|just|agora))?[:,]?[ ]
+    |(?<=bearer)[ ])
     (?P<quote>["'`])?(?P<value>[^\s"'`]{4,200})""",
     re.VERBOSE,
 )
@@ -128,7 +128,7 @@ def _issued_key(plugin: str, text: str, at: int) -> str | None:
         around = head + tail
         if not plugin.startswith("private_key"):
             word = head.rpartition(" ")[2] + tail.partition(" ")[0]
-            if not (_LONG_RUN.search(word) and _KEY_MATERIAL.search(word[: 2 * _BEFORE])):
+            if not _LONG_RUN.search(word) or (word.islower() and not re.search(r"\d", word)):
                 return None
             around = word
     detector = _detector(plugin)

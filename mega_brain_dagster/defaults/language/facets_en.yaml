@@ -1,28 +1,212 @@
+# How English sentences say things about roles, themes and concepts. docs/quotes.md describes the four parts.
+# Text is matched in lower case and without accents. <name> stands for a word list or pattern of any language.
+
 cues:
-  pointer: click, see below, see above, see here, see the, this link, this page, this document
-  hedge: i guess, i don't know, kind of, sort of, maybe
-  reference: above, below, this section, as mentioned
-  procedure: button, checkbox, dropdown, tab
-  mistake: biggest mistake*, common mistake*, a mistake, pitfall*
-  rule: rule of thumb, rules of thumb, as a rule, golden rule
-  step: first step, next step is, step one, start by
-  principle: we believe, i believe, principle, philosophy
-  hire: hire, hiring, recruit, recruiting
-  pay: salary, salaries, commission*, bonus*, compensation, ote, equity
+  # A sentence that sends the reader elsewhere is never quoted.
+  pointer: >-
+    click*, see below, see above, see here, see the, see also, see our, see this, please see, this link, this page,
+    this document, this doc, this video, this section, this guide, this handbook page, this dashboard, this report,
+    this form, this template, link here, video here, found here, available here, more here, learn more, read more,
+    more info, more information, more details, refer to, please reference, check out, can be found, show notes,
+    brought to you by, thanks for listening, tbd, todo, table below, listed below, outlined below
+  # These lower a passage's score.
+  hedge: i guess, i don't know, kind of, sort of, kinda, or whatever, or something, stuff, you know, blah
+  reference: >-
+    above, below, as mentioned, as i said, like i said, like you said, you mentioned, the following, aforementioned,
+    these, those, this process, this step, this stage, this point, this case, this time, this meeting, this call,
+    the same, the latter, the former, here, as well, also, again, either
+  procedure: >-
+    button, checkbox, dropdown, drop down, tab, field, fields, slack, channel, salesforce, sfdc, spreadsheet, label,
+    template, url, log in, login, tag, folder, please, calendar, form, ping
+  anecdote: >-
+    i was, we were, i had, we had, he, she, his, her, him, i remember, said, told me, years ago, yesterday, last week,
+    last year, was like, were like
+  self_introduction: my name is, i'm a, i'm an, i'm the, i am a, i am an, i am the, joined by, our guest, welcome
+
+  hire: hire, hiring, hired, hires, recruit, recruiting, bring on, bring in, bringing on, bringing in, interviewing, look for
+  timing: >-
+    when, once, until, before, after, as soon as, too early, too late, first, only if, wait, time to, should, shouldn't,
+    need to, don't, never, look for, ready
+  pay: >-
+    salary, salaries, commission*, bonus*, compensation, compensated, comp, ote, on target earnings, base pay, pay,
+    paid, pays, earn*, equity, stock options, wage*, variable, spiff*
+  metric: >-
+    quota*, kpi*, okr*, metric*, target, targets, attainment, measur*, evaluated, judged, rate, per day, per week,
+    per month, per quarter, a day, a week, a month, a quarter, goal, goals
+  report: report, reports, reporting, reported
+  mistake: >-
+    biggest mistake*, common mistake*, classic mistake*, big mistake*, huge mistake*, worst mistake*, first mistake,
+    one mistake, a mistake to, is a mistake, was a mistake, the mistake of, the mistake i, the mistake we,
+    the mistake that, the mistake is, mistakes i, mistakes we, mistakes that, mistake people, mistake founders,
+    pitfall*, anti pattern*, antipattern*, common trap, the trap of, fall into the trap, get wrong, gets wrong,
+    got wrong, go wrong by, failure mode*, backfire*, the hard way, the worst thing, often fail, most fail,
+    fail because, fails because, common error*
+  rule: >-
+    rule of thumb, rules of thumb, as a rule, general rule, golden rule, my rule, our rule, simple rule, good rule,
+    the rule is, as a guideline, general guideline, best practice is, best practice to, as a best practice, ideally,
+    my advice, good practice
+  limit: always, never, at least, at most, no more than, no less than, no later than, minimum of, maximum of
+  principle: >-
+    we believe, i believe that, i believe in, i really believe, i firmly believe, i strongly believe, big believer,
+    firm believer, our philosophy, my philosophy, philosophy is, principle is, principles are, guiding principle*,
+    core principle*, first principle, the key is, the key to, most important thing, what matters, the lesson,
+    i've learned, we've learned, we value, at the end of the day, fundamentally
+  step: >-
+    first step, second step, third step, next step is, last step, final step, step one, step two, step 1, step 2,
+    start by, begin by, following steps, these steps, steps are, steps to, three steps, four steps, five steps,
+    first thing you, first thing we, first thing to
+  # A heading without one of these is not looked at further.
+  section: >-
+    responsib*, duties, what, mission, interview, hiring, hire, requirements, qualifications, salar*, commission*,
+    bonus*, comp, compensation, ote, earnings, pay, equity, quota*, kpi*, metric*, target*, scorecard, indicators,
+    report*, mistake*, pitfall*, error*, pattern*, rules, practices
+
 words:
-  determiner: the, a, an, our, your, my, each, every, all
+  determiner: the, a, an, our, your, my, each, every, all, any, most, all the, all our
+  modifier: >-
+    senior, junior, staff, principal, lead, associate, new, first, good, great, best, strong, top, experienced, ramped,
+    fully ramped, assigned, dedicated, named, inbound, outbound, enterprise, commercial, mid-market, mid market, smb,
+    strategic, regional, technical, full-time, part-time, fractional, really, average, typical, individual, global
+  function_word: >-
+    the, a, an, of, to, for, with, from, by, in, on, at, as, and, or, but, that, which, who, what, when, where, why, how,
+    if, is, are, was, were, be, has, have, had, not, other, same, former, previous, only, more, one, way, thing, things,
+    reason, time, moment, day, i, you, we, they, it, he, she, word, term
+  group: team, teams, role, function, org, organization
+  adverb: >-
+    also, primarily, ultimately, directly, mainly, typically, usually, generally, often, solely, fully, still, now,
+    always, jointly, only, really, actively, proactively, regularly, all, both, currently, normally, basically
+  duty: >-
+    handle, manage, lead, run, drive, oversee, book, qualify, conduct, coordinate, prepare, maintain, define, build,
+    create, review, approve, schedule, facilitate, deliver, monitor, track, close, negotiate, prospect, source, write,
+    design, set, organize, plan, ensure, coach, train, mentor, guide, develop, identify, prioritize, triage, onboard,
+    forecast, present, decide, execute, perform, generate, support, provide, assist, help, cover, answer, resolve
+  duties: >-
+    handles, manages, leads, runs, drives, oversees, books, qualifies, conducts, coordinates, prepares, maintains,
+    defines, builds, creates, reviews, approves, schedules, facilitates, delivers, monitors, tracks, closes, negotiates,
+    prospects, sources, writes, designs, sets, organizes, plans, ensures, coaches, trains, mentors, guides, develops,
+    identifies, prioritizes, triages, onboards, forecasts, presents, decides, executes, performs, generates, supports,
+    provides, assists, helps, covers, answers, resolves, takes
+  duty_noun: job, role, responsibility, responsibilities, mission, focus, purpose, mandate, duty, duties, function
+  pay_noun: >-
+    salary, salaries, base salary, commission, commissions, commission rate, bonus, bonuses, compensation, comp, ote,
+    on-target earnings, base pay, pay, variable pay, equity, comp plan, compensation plan, commission plan
+  metric_noun: quota, quotas, kpi, kpis, metric, metrics, target, targets, scorecard, key performance indicators
+  mistake_noun: mistake, mistakes, pitfall, pitfalls, trap, error, errors, failure mode, anti-pattern, anti-patterns
+  number_word: one, two, three, four, five, six, seven, eight, nine, ten, twelve, fifteen, twenty, thirty, forty, fifty
+  unit: >-
+    percent, dollars, bucks, euros, million, billion, thousand, hours, days, weeks, months, years, times, calls, meetings,
+    deals, demos, leads, accounts, customers, users, people, employees, seats
+
 patterns:
-  filler: ['(?:(?:and|but|so|yeah|well|now|okay|oh|like|i mean|you know),? )+']
-  leaning: ['(?:it|that|this|they|these|those|he|she|which|because|then|otherwise|also|however)\b']
-  continuing: ['(?:they|this|it|that)\b']
-  subject_lead: ['(?:<filler>)?(?:<determiner> )?']
-  figure: ['\d ?%|\$ ?\d']
-  explaining: ['"?,? (?:is|means|says|states)\b']
-  naming: ['\bcall(?:ed|s)? (?:it |this |that )?(?:the |a )?"?$']
+  filler: ['(?:(?:and|but|so|yeah|yes|well|now|okay|ok|oh|like|right|i mean|you know|um|uh|no(?=,)),? )+']
+  # An opening that only the text before it explains.
+  leaning:
+    - '(?:i think |i feel like |i guess )?(?:that|this|they|these|those|he|she|his|her|their|its|such|both|neither)\b'
+    - '(?:i think |i feel like |i guess )?it\b(?!(?:''s| is)(?: \w+){1,4} (?:to|that|of)\b)'
+    - '(?:which|because|then|otherwise|also|however|therefore|thus|hence|instead|additionally|furthermore|moreover)\b'
+    - '(?:or|plus|whereas|though|similarly|likewise|again|another|meanwhile|alternatively|finally|lastly|here|same)\b'
+    - '(?:for example|for instance|in other words|in addition|as a result|as such|if so|if not|e\.g|i\.e|exactly)\b'
+    - '(?:the other|the second|the latter|the former|the same|on the other hand|in turn|from there|in which|second,)'
+    - '(?:\w+ ){1,2}(?:this|that|these|those)(?:,| (?:case|point|stage|step|way|end|reason|scenario|situation)s?\b)'
+    - '(?:if|when|once|after|as|since|while|should|all of|some of|most of|each of|one of) (?:it|this|that|they|them|these|those|he|she)\b'
+    - '[^\w"''($]'
+  # An opening that carries on the thought before it.
+  continuing: ['(?:(?:and|so) )?(?:they|their|this|it|that|these|because|otherwise|instead|for example|in other words)\b']
+  figure:
+    - '\d ?%|[$] ?\d|\d(?:k|x)\b'
+    - '\b(?:\d[\d,.]*|<number_word>) <unit>\b'
+  amount: ['\d ?%|[$] ?\d|\dk\b|\b(?:percent|dollars|euros)\b']
+
+  # Around a role's name.
+  noun_lead:
+    - '(?:<determiner> (?:(?!<function_word> )[\w-]+ ){0,3}|(?:<modifier> ){0,2})'
+  peer: ['(?:<role>|[a-z]{2,4})(?: \([^()]{1,12}\))?']
+  earlier_peers: ['(?:<peer>(?: ?/ ?|, |,? and |,? or | & )(?:the )?){0,2}']
+  tail: ['(?: \([^()]{1,40}\))?(?:(?: ?/ ?|,? and |,? or | & )(?:the )?<peer>){0,2}(?: <group>)?']
+  possessive: ['<tail>(?:''s|'')?']
+  subject_lead: ['<filler>?(?:i think |i believe |we believe )?(?:that )?<noun_lead><earlier_peers>']
+  # What may stand before a main clause. The passage is then about a narrower case, and ranks lower.
+  preamble:
+    - '<filler>?(?:in|at|for|as|on|during|after|before|once|when|if|with|to|within|upon|throughout)\b[^,;]{2,110}, '
+    - '(?:note|ideally|generally|typically|usually|ultimately|today|currently|important|tip)[,:] '
+  be: ['(?: <adverb>)?(?: (?:is|are|remains?|will be|should be|shall be|must be)|''s)(?: <adverb>)?']
+  will: ['(?: (?:will|should|must|shall))?(?: <adverb>)?']
+  object_lead: ['<noun_lead><earlier_peers>']
+  phrase_end: ['<tail>(?=[.,;:!]|$| (?:<function_word>|once|until|before|after|too|early|first|without|who|should|must|will|can)\b)']
+
+  # Whole headings. One that names a role is matched with and without the role's name.
+  role_heading: ['(?:the )?(?:[\w-]+ ){0,2}<role><tail>(?: handbook| job description| playbook| overview| profile)?']
+  heading_owns:
+    - '(?:(?:key|core|main|primary|high-level|job|roles? (?:and|&)) )?(?:responsibilit(?:y|ies)|duties)(?: (?:and|&) \w+)?'
+    - '(?:is|are) responsible for|what you(?:''ll| will)? (?:do|own)|(?:core )?mission'
+  heading_hiring: ['(?:interview|hiring) (?:process|plan|criteria|profile)|(?:when|how) to hire|hiring|(?:job )?requirements|qualifications']
+  heading_pay: ['<pay_noun>(?: (?:and|&) \w+)?(?: structure| plan)?']
+  heading_metrics: ['(?:(?:key|success|core|\w+ (?:and|&)) )?(?:<metric_noun>|performance indicators)(?: structure| (?:and|&|for) [\w -]{1,40})?']
+  heading_reporting: ['reporting (?:line|lines|structure)|reports to']
+  heading_mistakes: ['(?:common )?<mistake_noun>(?: to avoid)?|what not to do']
+  heading_rules: ['rules of thumb|best practices|(?:critical |golden )?rules']
+  heading_joint: ['of|for']
+  role_then_facet: ['(?:the )?(?:[\w-]+ ){0,2}?<role><possessive>(?::| -)? (?P<facet>[^(]+?)(?: \(.*\))?']
+  facet_then_role: ['(?P<facet>.+?) (?:<heading_joint> )?<noun_lead><role><tail>']
+
+  # Around a concept's name.
+  explaining: ['["'')]?(?: \([^()]{1,30}\))?(?:,? which| that|,? where)? (?:is (?:a|an|the|when|where|that|about|this|basically|essentially|simply|how|what)|are the|means|says|states|refers to|stands for|describes)\b']
+  naming: ['\b(?:call(?:ed|s)?(?: it| this| that| them)?|known as|coined|refer to (?:it|this) as) (?:the |a |an )?["'']?$']
+
+  # Sentences on a theme.
+  advice: ['<filler>?(?:always|never|don''t|do not|avoid)\b|.{0,60}\b(?:should|must) ']
+  sequence: ['<filler>?first(?:ly)?, .*\bthen\b|<filler>?first,? (?:you|we) ']
+
+# The strongest frame that fits decides the facet. `subject`: the role is the subject of the main clause.
 frames:
-  - {facet: owns, score: 0.9, subject: true, after: '(?: team)? (?:(?:is|are) responsible for|owns?)'}
-  - {facet: owns, score: 0.6, subject: true, after: '(?: team)? (?:handles?|manages?|leads?|runs?|books?)'}
-  - {facet: hiring, score: 0.7, needs: [hire], before: '(?:hire|hiring) <determiner> (?:first )?'}
-  - {facet: pay, score: 0.8, subject: true, needs: [pay], after: ' (?:earns?|gets?|receives?)'}
-  - {facet: reporting, score: 0.9, subject: true, after: ' reports? to (?:<determiner> )?<role>'}
-  - {facet: general, score: 0.3, subject: true, after: '(?: team)? (?:is|are|should|must|will|\w+s) '}
+  - {facet: owns, score: 0.95, subject: true, after: '<tail><be> (?:responsible for|accountable for|in charge of|tasked with)'}
+  - {facet: owns, score: 0.9, subject: true, after: '<tail><will> owns? '}
+  - {facet: owns, score: 0.9, subject: true, after: '<possessive>(?: \w+)? <duty_noun> (?:is to|is \w+ing|are to|includes?)'}
+  - {facet: owns, score: 0.9, before: '<duty_noun> of <object_lead>', after: '<tail> (?:is to|is \w+ing|are to|includes?)'}
+  - {facet: owns, score: 0.8, before: 'it(?: is|''s) the (?:\w+ )?<duty_noun> of <object_lead>', after: '<tail> to'}
+  - {facet: owns, score: 0.8, before: 'it(?: is|''s) <object_lead>', after: '<possessive> (?:job|responsibility) to'}
+  - {facet: owns, score: 0.8, before: '^<filler>?as <object_lead>', after: '<tail>,? (?:you(?: are|''re| will be) responsible for|you(?: will)? own|your (?:\w+ )?<duty_noun> is)'}
+  - {facet: owns, score: 0.75, subject: true, after: '<tail>(?:<be> the (?:\w+ )?(?:dri|owner|point of contact)|<will> (?:acts?|serves?) as|<be> focused on|<will> focus(?:es)? on)'}
+  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> (?!<function_word> (?<!the )(?<!a )(?<!an )(?<!with ))', unless: [anecdote]}
+  - {facet: owns, score: 0.6, before: '(?:is|are) (?:owned|led|managed|handled|run|driven) by <object_lead>', after: '<phrase_end>'}
+  - {facet: owns, score: 0.55, subject: true, after: '<tail>(?: will)?(?: <adverb>)? <duty> (?!<function_word> (?<!the )(?<!a )(?<!an )(?<!with ))', unless: [anecdote]}
+
+  - {facet: hiring, score: 0.9, needs: [hire, timing], before: '(?<!new )(?:hire|recruit|bring (?:on|in)|(?:when|before|by|of|for|in|start|you''re|about) (?:hiring|interviewing|recruiting)|^hiring) <object_lead>', after: '<phrase_end>', unless: [anecdote]}
+  - {facet: hiring, score: 0.85, needs: [hire], before: 'look for in <object_lead>', after: '<phrase_end>'}
+  - {facet: hiring, score: 0.8, subject: true, needs: [hire], after: '<tail>(?: (?:should|must|can) be hired| (?:hiring|interview) (?:plan|process) )'}
+  - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:hire|recruit|we hire) <object_lead>', after: '<phrase_end>'}
+  - {facet: hiring, score: 0.5, needs: [hire, timing], before: 'hired <object_lead>', after: '<tail> (?:when|once|after|before|too)'}
+
+  - {facet: pay, score: 0.95, subject: true, needs: [pay], after: '<tail><will> (?:earns?|makes?|gets?|receives?|takes? home|(?:is|are|gets?|be) paid) .{0,50}?(?:<amount>|<pay_noun>)'}
+  - {facet: pay, score: 0.9, subject: true, needs: [pay], after: '<tail>(?:<be> (?:paid|compensated)|<be>(?: not)? eligible for .{0,30}?<pay_noun>)'}
+  - {facet: pay, score: 0.9, subject: true, needs: [pay], after: '<possessive> <pay_noun> (?:is|are|should|will|consists|depends|ranges|starts)'}
+  - {facet: pay, score: 0.85, needs: [pay], before: '<pay_noun> (?:for|of) <object_lead>', after: '<tail> (?:is|are|should|will|consists|depends|ranges|starts)'}
+  - {facet: pay, score: 0.85, needs: [pay], before: '(?:pay|pays|paying|compensate) <object_lead>', after: '<tail> .{0,30}?(?:<amount>|<pay_noun>)'}
+  - {facet: pay, score: 0.8, needs: [pay], before: '^for <object_lead>', after: '<tail>(?: who [^,]{1,50})?, (?:the )?<pay_noun> (?:is|are)'}
+
+  - {facet: metrics, score: 0.95, subject: true, needs: [metric], after: '<tail><be> (?:measured|evaluated|judged|assessed) (?:on|by|against)'}
+  - {facet: metrics, score: 0.9, subject: true, needs: [metric], after: '<possessive>(?: \w+)? (?:<metric_noun>|performance|success) (?:is|are|should be|will be|includes?)'}
+  - {facet: metrics, score: 0.85, needs: [metric], before: '(?:<metric_noun>|measure of success) (?:for|of) <object_lead>', after: '<tail> (?:is|are|should be|includes?)'}
+  - {facet: metrics, score: 0.85, needs: [metric], before: '<metric_noun> .{0,30}?\d.{0,25}? (?:for|per) <object_lead>', after: '<phrase_end>'}
+  - {facet: metrics, score: 0.85, needs: [metric], before: '(?:we|you|to) (?:measure|evaluate|judge) <object_lead>', after: '<tail> (?:on|by|against)'}
+  - {facet: metrics, score: 0.8, subject: true, needs: [metric], after: '<tail><will> (?:carry|carries|has|have|hits?|is on|are on) .{0,30}?<metric_noun>'}
+  - {facet: metrics, score: 0.75, subject: true, needs: [metric], after: '<tail>(?: (?:should|must|is expected to|are expected to|needs? to))? \w+ (?:at least |about |around )?(?:\d[\d-]*|<number_word>) (?:\w+ ){1,3}(?:per|a|each|every) (?:day|week|month|quarter)'}
+
+  - {facet: reporting, score: 0.95, subject: true, needs: [report], after: '<tail><will> reports?(?: <adverb>| up)? (?:to|into) <noun_lead><role>'}
+  - {facet: reporting, score: 0.8, needs: [report], after: '<tail>,? (?:who |which |that )?report(?:s|ing)(?: <adverb>| up)? (?:to|into) <noun_lead><role>'}
+  - {facet: reporting, score: 0.7, subject: true, needs: [report], after: '<tail><will> reports?(?: <adverb>| up)? (?:to|into) '}
+  - {facet: reporting, score: 0.5, needs: [report], before: '\w+ (?:reports?|reporting)(?: <adverb>| up)? (?:to|into) <noun_lead>(?<!reported to the )', after: '<phrase_end>', unless: [anecdote, procedure]}
+
+  - {facet: mistakes, score: 0.97, needs: [mistake], before: '<mistake_noun> (?:that |i see |we see |for |of |with |among |when hiring |in hiring |is hiring |is to hire |to hire )?<object_lead>', after: '<tail>(?: makes?| can make| often make| fall|<phrase_end>)'}
+  - {facet: mistakes, score: 0.96, subject: true, needs: [mistake], after: '<possessive>(?: \w+){0,4} (?:<mistake_noun>|fail|fails|wrong)'}
+
+  - {facet: rules, score: 0.96, subject: true, needs: [rule], after: '<tail> (?:should|must|needs?|owns?|is|are|has|have|<duty>|<duties>)'}
+  - {facet: rules, score: 0.85, needs: [rule], before: '(?:one|1|per|for every|for each) <object_lead>', after: '<phrase_end>|<tail> per'}
+  - {facet: rules, score: 0.8, subject: true, after: '<tail> (?:(?:should|must) (?:always|never|not|only)|shouldn''t|mustn''t|never|(?:is|are) not (?:permitted|allowed) to)'}
+  - {facet: rules, score: 0.7, subject: true, needs: [limit], after: '<tail> (?:should|must|needs? to|(?:is|are) expected to)'}
+  - {facet: rules, score: 0.7, before: '^<filler>?(?:a |the )?(?:really )?(?:good|great|best) ', after: '<tail> (?!<function_word> (?<!is )(?<!are )(?<!has )(?<!have ))\w+', unless: [anecdote]}
+
+  - {facet: general, score: 0.6, subject: true, after: '<tail><be> (?:a|an|the|someone|somebody|people|expected to|encouraged to|required to)', unless: [anecdote]}
+  - {facet: general, score: 0.5, subject: true, after: '<tail>(?: <adverb>)? (?:should|must|needs? to|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
+  - {facet: general, score: 0.4, subject: true, after: '<tail>(?: <adverb>)? (?:is|are|will|can|may|has|have|do|does|don''t|doesn''t|needs?|wants?|tend to|spends?|uses?|gets?)', unless: [anecdote]}
+  - {facet: general, score: 0.3, subject: true, after: '<tail>(?: <adverb>)? [a-z]+[^s\W]s (?:the|a|an|every|each|all|our|with|up|on)', unless: [anecdote]}

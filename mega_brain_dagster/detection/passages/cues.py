@@ -12,10 +12,10 @@ from ahocorasick_rs import BytesAhoCorasick
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.config import DEFAULTS, packaged
 
-OTHER_ROLE = "\x01"
-"""Stands for the name of any other role in the text that a frame is matched against."""
+ROLE_MARK = "\x01"
+"""Stands for a role's name in the text that a pattern is matched against, where it is written <role>."""
 
-_REFERENCE = re.compile(r"<([a-z_]+)>")
+_REFERENCE = re.compile(r"(?<!\?P)<([a-z_]+)>")
 _WORDS_ONLY = bytes(code if chr(code).isalnum() or chr(code) in "'%$" else 32 for code in range(256))
 
 
@@ -27,7 +27,7 @@ class Frame:
     score: float
     subject: bool
     before: re.Pattern[str] | None
-    after: re.Pattern[str] | None
+    after: re.Pattern[str]
     needs: frozenset[str]
     unless: frozenset[str]
 
@@ -37,7 +37,7 @@ class Language:
 
     def __init__(self, files: Iterable[Mapping[str, Any]]) -> None:
         cues_of: dict[bytes, set[str]] = defaultdict(set)
-        self._choices: dict[str, list[str]] = defaultdict(list, role=[OTHER_ROLE])
+        self._choices: dict[str, list[str]] = defaultdict(list, role=[ROLE_MARK])
         frames = []
         for content in files:
             for cue, phrases in content["cues"].items():
@@ -53,11 +53,10 @@ class Language:
         self._patterns: dict[str, re.Pattern[str]] = {}
         self.frames = sorted(map(self._frame, frames), key=lambda frame: -frame.score)
 
-    def cues(self, folded: str) -> set[str]:
-        """The names of the cues in a stretch of folded text."""
-        padded = f" {folded} ".encode("ascii").translate(_WORDS_ONLY)
+    def cues(self, words: bytes) -> set[str]:
+        """The names of the cues in a text that `spaced` has prepared."""
         found: set[str] = set()
-        for index, _, _ in self._automaton.find_matches_as_indexes(padded, overlapping=True):
+        for index, _, _ in self._automaton.find_matches_as_indexes(words, overlapping=True):
             found |= self._cues[index]
         return found
 
@@ -75,16 +74,21 @@ class Language:
         return "|".join(dict.fromkeys(self._choices[name]))
 
     def _frame(self, given: Mapping[str, Any]) -> Frame:
-        before, after = given.get("before"), given.get("after")
+        before = given.get("before")
         return Frame(
             facet=given["facet"],
             score=given["score"],
             subject=given.get("subject", False),
             before=re.compile(rf"\b(?:{self._expand(before)})$") if before else None,
-            after=re.compile(rf"(?:{self._expand(after)})(?!(?<=\w)\w)") if after else None,
+            after=re.compile(rf"(?:{self._expand(given['after'])})(?!(?<=\w)\w)"),
             needs=frozenset(given.get("needs", ())),
             unless=frozenset(given.get("unless", ())),
         )
+
+
+def spaced(folded: str) -> bytes:
+    """Folded text with a space at each end and in place of punctuation, so that " word " finds a whole word."""
+    return f" {folded} ".encode("ascii").translate(_WORDS_ONLY)
 
 
 def _split(phrases: str) -> list[str]:
@@ -92,9 +96,9 @@ def _split(phrases: str) -> list[str]:
 
 
 def _phrase_key(phrase: str) -> bytes:
-    """Spaces around a phrase make it match whole words; a final * leaves its end open."""
-    key = b" " + fold_aligned(phrase.removesuffix("*")).encode("ascii").translate(_WORDS_ONLY)
-    return key if phrase.endswith("*") else key + b" "
+    """A final * leaves the end of the last word open."""
+    key = spaced(fold_aligned(phrase.removesuffix("*")))
+    return key[:-1] if phrase.endswith("*") else key
 
 
 @cache

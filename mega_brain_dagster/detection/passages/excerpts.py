@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mega_brain_dagster.detection.passages.cues import Language
+from mega_brain_dagster.detection.passages.cues import Language, spaced
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import EntityType, Passage, Speaker
 from mega_brain_dagster.foundation.text import sentence_spans
 
-MOST_SENTENCES = 4
+HEADING_JOINT = " > "
+_MOST_SENTENCES = 4
 _LONGEST_SENTENCE = 520
 _LONGEST_EXCERPT = 700
 _LONGEST_CONTEXT = 280
@@ -31,11 +32,9 @@ class Sentence:
     end: int
     folded: str
     opens_line: bool
+    last_mark: str
+    word_count: int
     cues: set[str] | None = None
-
-    @property
-    def last_mark(self) -> str:
-        return self.folded.rstrip(_CLOSERS)[-1:]
 
 
 class Excerpt(NamedTuple):
@@ -79,7 +78,11 @@ class Excerpts:
                 opens_line = start == 0 or text[start - 1] == "\n"
                 if opens_line and (mark := _LIST_MARK.match(text, start, end)):
                     start = mark.end()
-                found.append(Sentence(chunk, len(found), start, end, folded[start:end], opens_line))
+                words = folded[start:end]
+                last_mark = words.rstrip(_CLOSERS)[-1:]
+                found.append(
+                    Sentence(chunk, len(found), start, end, words, opens_line, last_mark, words.count(" ") + 1)
+                )
             self._sentences[chunk] = found
         return self._sentences[chunk]
 
@@ -89,7 +92,7 @@ class Excerpts:
 
     def cues(self, sentence: Sentence) -> set[str]:
         if sentence.cues is None:
-            sentence.cues = self.language.cues(sentence.folded)
+            sentence.cues = self.language.cues(spaced(sentence.folded))
         return sentence.cues
 
     def is_statement(self, sentence: Sentence) -> bool:
@@ -109,18 +112,20 @@ class Excerpts:
         return self._excerpts[key]
 
     def _grow(self, core: Sentence) -> Excerpt | None:
-        if core.folded.count(" ") + 1 < _FEWEST_WORDS or not self.is_statement(core):
+        if core.word_count < _FEWEST_WORDS or not self.is_statement(core):
             return None
         sentences = self.sentences(core.chunk)
+        if core.last_mark == ":" and core is sentences[-1]:
+            return self._list_below(core)
         first = core
         while self.leans(first):
             if first.index == 0 or first.opens_line or core.index - first.index == 2:
                 return None
             first = sentences[first.index - 1]
-            if not self.is_statement(first) or first.folded.count(" ") + 1 < _FEWEST_WORDS:
+            if not self.is_statement(first) or first.word_count < _FEWEST_WORDS:
                 return None
         last = core
-        for following in sentences[core.index + 1 : first.index + MOST_SENTENCES]:
+        for following in sentences[core.index + 1 : first.index + _MOST_SENTENCES]:
             if following.end - first.start > _LONGEST_EXCERPT or not self._completes(core, last, following):
                 break
             last = following
@@ -128,6 +133,31 @@ class Excerpts:
             return None
         quality = self._quality(first, core, last) * 0.85 ** (core.index - first.index)
         return Excerpt(core.chunk, first.start, last.end, quality, self.context(first))
+
+    def opening(self, chunk: int, context: str) -> Excerpt | None:
+        """The first run of sentences or items in a chunk that read well below a heading or lead-in."""
+        run: list[Sentence] = []
+        for sentence in self.sentences(chunk):
+            fits = self.is_statement(sentence) and (bool(run) or (sentence.opens_line and not self.leans(sentence)))
+            if run and (not fits or len(run) == _MOST_SENTENCES or sentence.end - run[0].start > _LONGEST_EXCERPT):
+                break
+            if fits:
+                run.append(sentence)
+        while run and run[-1].last_mark == ":":
+            run.pop()
+        # A run of bare names is a table of contents or a list of links.
+        if not run or (max(sentence.word_count for sentence in run) <= _FEWEST_WORDS + 1 and not self._has_figure(run)):
+            return None
+        return Excerpt(chunk, run[0].start, run[-1].end, self._quality(run[0], run[0], run[-1]), context)
+
+    def _has_figure(self, run: Sequence[Sentence]) -> bool:
+        return any(self.language["figure"].search(sentence.folded) for sentence in run)
+
+    def _list_below(self, lead_in: Sentence) -> Excerpt | None:
+        chunks, below = self.source.chunks, lead_in.chunk + 1
+        if below == len(chunks) or chunks[below].heading != chunks[lead_in.chunk].heading or self.leans(lead_in):
+            return None
+        return self.opening(below, self.text(lead_in)) if "\n" in chunks[below].text else None
 
     def leans(self, sentence: Sentence) -> bool:
         """Whether a sentence opens with a word that only the text before it explains."""
@@ -140,7 +170,7 @@ class Excerpts:
         return (
             last.index - core.index < 2
             and following.last_mark in ".!"
-            and following.folded.count(" ") >= _FEWEST_WORDS
+            and following.word_count > _FEWEST_WORDS
             and bool(self._continuing.match(following.folded))
             and self.is_statement(following)
             and not following.folded.endswith("..")
@@ -172,23 +202,31 @@ class Excerpts:
         chunk = self.source.chunks[first.chunk]
         if chunk.speaker and (question := self._question(first)):
             return question
-        if lead_in := self.lead_in(first):
+        if lead_in := self._lead_in(first):
             return self.text(lead_in)
-        return chunk.heading
+        return chunk.heading and HEADING_JOINT.join(chunk.heading.split(HEADING_JOINT)[-2:])
 
     def text(self, sentence: Sentence) -> str:
         return self.source.chunks[sentence.chunk].text[sentence.start : sentence.end]
 
-    def lead_in(self, item: Sentence) -> Sentence | None:
-        """The line that ends in a colon just above a list item, when no other list can have begun since."""
-        return None
+    def _lead_in(self, item: Sentence) -> Sentence | None:
+        """The line that opens an item's list. Chunks keep no indentation, so after a second colon it is unknown."""
+        if "\n" not in self.source.chunks[item.chunk].text:
+            return None
+        above = self.sentences(item.chunk)[: item.index]
+        if item.chunk and self.source.chunks[item.chunk - 1].heading == self.source.chunks[item.chunk].heading:
+            above = self.sentences(item.chunk - 1)[-1:] + above
+        colons = [sentence for sentence in above if sentence.last_mark == ":"]
+        if len(colons) != 1 or len(colons[0].folded) > _LONGEST_CONTEXT or not self.is_statement(colons[0]):
+            return None
+        return colons[0]
 
     def _question(self, first: Sentence) -> str | None:
         chunks, before = self.source.chunks, first.chunk - 1
         if before < 0 or chunks[before].speaker == chunks[first.chunk].speaker or "?" not in chunks[before].text:
             return None
         for sentence in reversed(self.sentences(before)[-3:]):
-            asks = sentence.last_mark == "?" and sentence.folded.count(" ") + 1 >= _FEWEST_WORDS
+            asks = sentence.last_mark == "?" and sentence.word_count >= _FEWEST_WORDS
             if asks and len(sentence.folded) <= _LONGEST_CONTEXT and not _DEBRIS.search(sentence.folded):
                 return self.text(sentence)
         return None

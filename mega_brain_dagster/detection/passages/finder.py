@@ -1,13 +1,14 @@
 """All passages of one source."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from mega_brain_dagster.detection.passages.concepts import concept_passages
 from mega_brain_dagster.detection.passages.cues import language
 from mega_brain_dagster.detection.passages.excerpts import Excerpts
 from mega_brain_dagster.detection.passages.roles import role_passages
+from mega_brain_dagster.detection.passages.sections import RoleFinder, section_passages
 from mega_brain_dagster.detection.passages.themes import theme_passages
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import Mention, Passage, Speaker, ThemeHit
@@ -22,7 +23,7 @@ def find_passages(
     speakers: Sequence[Speaker],
     *,
     title: str | None,
-    find_roles: Callable[[SourceText], Sequence[Mention]],
+    find_roles: RoleFinder,
 ) -> list[Passage]:
     """The passages that are good enough to show, in the order of the text. Those of one entity never overlap.
 
@@ -30,7 +31,10 @@ def find_passages(
     """
     excerpts = Excerpts(source, speakers, language())
     found = chain(
-        role_passages(excerpts, mentions), theme_passages(excerpts, themes), concept_passages(excerpts, mentions)
+        role_passages(excerpts, mentions),
+        section_passages(excerpts, title, find_roles),
+        theme_passages(excerpts, themes),
+        concept_passages(excerpts, mentions),
     )
     return _without_overlaps(passage for passage in found if passage.score >= _LOWEST_SCORE)
 
