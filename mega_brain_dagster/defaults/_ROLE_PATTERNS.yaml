@@ -7,16 +7,21 @@ roles:
   MANAGER:
     title_pt: Gerente
     generic: true
-    aliases: [people manager, line manager, middle manager, mgr]
+    aliases: [people manager, people leader, line manager, middle manager, mgr]
     aliases_pt: [gestor]
-    exclude: [gestora de recursos, gestora de ativos, gestora de fundos, comitê gestor, conselho gestor]
+    exclude:
+      [gestora de recursos, gestora de ativos, gestora de fundos, nossa gestora, gestoras, comitê gestor,
+       conselho gestor]
   DIRECTOR:
     title_pt: Diretor
     generic: true
+    acronyms: [RD]
+    ambiguous: [RD]
+    exclude: [conselho diretor, plano diretor, board of directors]
   VP:
     title: VP
     generic: true
-    acronyms: [VP]
+    acronyms: [VP, RVP]
     aliases: [vice president]
     aliases_pt: [vice-presidente]
   SVP:
@@ -41,12 +46,13 @@ roles:
   LEAD:
     title_pt: Líder
     generic: true
+    aliases: [leader]
     exclude:
-      [lead to, leads to, lead time, lead times, lead generation, lead gen, lead source, lead sources, lead scoring,
+      [partner leads, campaign leads, event leads, content leads, channel leads, quality leads, business leads,
+       web leads, account leads, commercial leads, email leads, social media leads, technology leader in, lead to,
+       leads to, lead time, lead times, lead generation, lead gen, lead source, lead sources, lead scoring,
        lead score, lead magnet, lead routing, lead list, lead status, lead record, lead management, lead flow,
-       leads the, leads a, leads with, sales leads, marketing leads, growth leads, leads de, lead de vendas]
-  LEADER:
-    generic: true
+       sales leads, marketing leads, growth leads, leads de, lead de vendas]
   OFFICER:
     generic: true
   ASSOCIATE:
@@ -57,18 +63,26 @@ roles:
     aliases: [exec]
     ambiguous: [executive, exec, executivo]
     exclude:
-      [comitê executivo, comitês executivos, diretoria executiva, resumo executivo, sumário executivo,
-       poder executivo, conselho executivo]
+      [executive team, exec team, executive summary, comitê executivo, comitês executivos, diretoria executiva,
+       resumo executivo, sumário executivo, poder executivo, conselho executivo]
   ENGINEER:
     title_pt: Engenheiro
     generic: true
-    exclude: [reverse engineer, over engineer, re engineer, to engineer a, to engineer the, social engineer]
+    exclude:
+      [reverse engineer, over engineer, re engineer, to engineer, can engineer, we engineer, you engineer,
+       they engineer, social engineer]
   ANALYST:
     title_pt: Analista
     generic: true
   SPECIALIST:
     title_pt: Especialista
     generic: true
+    aliases: [person, guy, professional]
+    aliases_pt: [profissional]
+    exclude:
+      [business person, business guy, technical person, people person, creative person, community person,
+       culture person, career person, career professional, quality person, quality guy, web person,
+       professional services, professional development]
   COORDINATOR:
     title_pt: Coordenador
     generic: true
@@ -84,6 +98,7 @@ roles:
     title_pt: Assessor
     generic: true
     aliases: [adviser]
+    exclude: [trusted advisor, trusted advisors, trusted adviser]
   ARCHITECT:
     title_pt: Arquiteto
     generic: true
@@ -99,9 +114,10 @@ roles:
     generic: true
     aliases_pt: [auxiliar]
     ambiguous: [assistant, assistente, auxiliar]
+    other_senses: [chatbot, chatbots, chatgpt, copilot, llm, llms, inteligência artificial]
     exclude:
-      [assistente virtual, a auxiliar, para auxiliar, de auxiliar, pode auxiliar, e auxiliar, vai auxiliar,
-       em auxiliar]
+      [assistente virtual, assistentes virtuais, a auxiliar, para auxiliar, de auxiliar, pode auxiliar, e auxiliar,
+       vai auxiliar, em auxiliar]
   REP:
     title_pt: Representante
     generic: true
@@ -120,7 +136,10 @@ roles:
     title_pt: Pesquisador
     generic: true
   TECHNICIAN:
+    title_pt: Técnico
     generic: true
+    ambiguous: [técnico]
+    exclude: [técnica, técnicas]
   COACH:
     generic: true
     ambiguous: [coach]
@@ -133,6 +152,7 @@ roles:
     title_pt: Planejador
     generic: true
     ambiguous: [planner]
+    other_senses: [sql, postgres, database]
   GENERALIST:
     title_pt: Generalista
     generic: true
@@ -146,6 +166,7 @@ roles:
     generic: true
     acronyms: [IC]
     ambiguous: [IC]
+    other_senses: [integrated circuit, investment committee]
   TEAM-LEAD:
     title_pt: Líder de Equipe
     generic: true
@@ -210,6 +231,7 @@ roles:
     domains: [LEADERSHIP, SALES]
     acronyms: [CRO]
     aliases: [chief revenue officer]
+    other_senses: [conversion rate optimization, otimização de conversão, otimização da taxa de conversão]
     activities: [set/own/define revenue strategy]
     activities_pt: [definir estratégia de receita]
   CPO:
@@ -254,6 +276,22 @@ roles:
     aliases: [chief customer officer]
     activities: [set/own/define customer strategy]
     activities_pt: [definir estratégia de clientes]
+  CDO:
+    title: CDO
+    domains: [LEADERSHIP]
+    acronyms: [CDO]
+    aliases: [chief data officer]
+    ambiguous: [CDO]
+    activities: [set/own/define data strategy]
+    activities_pt: [definir estratégia de dados]
+  CAO:
+    title: CAO
+    domains: [LEADERSHIP, FINANCE]
+    acronyms: [CAO]
+    aliases: [chief accounting officer]
+    ambiguous: [CAO]
+    activities: [set/own/define accounting policy]
+    activities_pt: [definir política contábil]
   CHIEF-OF-STAFF:
     title_pt: Chefe de Gabinete
     domains: [LEADERSHIP]
@@ -266,6 +304,7 @@ roles:
     aliases: [managing director, country manager]
     aliases_pt: [diretor geral]
     ambiguous: [GM]
+    other_senses: [general motors]
     activities: [run/own business unit/p&l]
     activities_pt: [gerir/tocar unidade de negócio]
   EXECUTIVE-DIRECTOR:
@@ -322,6 +361,13 @@ roles:
     aliases: [business development representative]
     activities: [make/do cold calls/cold outreach/outbound prospecting, send/write cold emails]
     activities_pt: [fazer prospecção ativa/cold calls/ligações frias, prospectar clientes]
+  SDR-MANAGER:
+    title: SDR Manager
+    title_pt: Gerente de Pré-Vendas
+    domains: [SALES]
+    aliases: [sales development manager, bdr manager, sdr lead, sales development lead]
+    activities: [manage/coach sdr team/bdr team]
+    activities_pt: [gerenciar/liderar time de pré-vendas]
   ACCOUNT-EXECUTIVE:
     title_pt: Executivo de Contas
     domains: [SALES]
@@ -342,7 +388,9 @@ roles:
     title_pt: Líder de Contas Estratégicas
     domains: [SALES]
     acronyms: [SAL]
+    aliases: [account leader]
     ambiguous: [SAL]
+    other_senses: [sales accepted lead, sales accepted leads]
     activities: [lead/run strategic accounts]
     activities_pt: [liderar contas estratégicas]
   SALES-REP:
@@ -351,8 +399,8 @@ roles:
     domains: [SALES]
     acronyms: [ISR]
     aliases:
-      [sales representative, salesperson, sales person, salesman, saleswoman, sales guy, sales agent,
-       sales associate, sales consultant, inside sales rep, field sales rep]
+      [sales representative, salesperson, sales person, sales people, sales professional, salesman, saleswoman,
+       sales guy, sales agent, sales associate, sales consultant, inside sales rep, field sales rep]
     aliases_pt: [vendedor, representante comercial]
     activities: [make/take sales calls, carry quota]
     activities_pt: [fazer ligações de vendas/visitas comerciais, bater meta de vendas]
@@ -366,7 +414,7 @@ roles:
   SALES-LEAD:
     title_pt: Líder de Vendas
     domains: [SALES]
-    aliases: [sales leader, sales team lead, sales team leader]
+    aliases: [sales team lead, sales team leader]
     activities: [lead sales team]
     activities_pt: [coordenar time de vendas/equipe de vendas]
   SALES-ENGINEER:
@@ -526,6 +574,21 @@ roles:
     aliases: [videographer, video producer]
     activities: [edit/shoot videos]
     activities_pt: [editar/filmar vídeos]
+  WRITER:
+    title_pt: Escritor
+    domains: [MARKETING]
+    aliases: [staff writer, ghostwriter]
+    ambiguous: [writer]
+    other_senses: [mutex, database, buffer]
+    exclude: [ia writer, single writer]
+    activities: [write/publish articles/blog posts]
+    activities_pt: [escrever/publicar artigos]
+  EDITOR-IN-CHIEF:
+    title_pt: Editor-Chefe
+    domains: [MARKETING]
+    aliases: [managing editor]
+    activities: [edit/proofread articles/manuscripts]
+    activities_pt: [revisar/editar artigos/manuscritos]
   GRAPHIC-DESIGNER:
     title_pt: Designer Gráfico
     domains: [MARKETING]
@@ -548,6 +611,7 @@ roles:
     acronyms: [PM, GPM, APM]
     aliases: [product person, technical product manager]
     ambiguous: [PM, APM]
+    other_senses: [prime minister, polícia militar]
     activities:
       - own/prioritize/define/manage product roadmap/product backlog
       - write prds/product requirements/product specs
@@ -557,7 +621,9 @@ roles:
     acronyms: [PO]
     aliases_pt: [dono do produto]
     ambiguous: [PO]
-    exclude: [PO number, PO box, PO is, PO has]
+    other_senses:
+      [purchase order, purchase orders, invoice, invoices, procurement, order form, financing, ordem de compra]
+    exclude: [PO number, PO box]
     activities: [groom/refine backlog, write user stories]
     activities_pt: [refinar backlog, escrever histórias de usuário]
   DESIGNER:
@@ -603,10 +669,13 @@ roles:
   DEVELOPER:
     title_pt: Desenvolvedor
     domains: [ENGINEERING]
-    aliases: [dev, programmer, coder, software developer, computer programmer]
+    aliases:
+      [dev, programmer, coder, software developer, application developer, open source developer, computer programmer]
     aliases_pt: [programador, pessoa desenvolvedora]
     ambiguous: [dev]
-    exclude: [dev to, in dev, web dev, dev and prod, dev ops, dev rel, dev team, dev teams, dev null]
+    exclude:
+      [sales dev, biz dev, business dev, dev to, in dev, web dev, dev and prod, dev ops, dev rel, dev team,
+       dev teams, dev null]
     activities: [write code, fix bugs]
     activities_pt: [escrever código, corrigir bugs]
   SOFTWARE-ENGINEER:
@@ -657,7 +726,7 @@ roles:
   TECH-LEAD:
     title_pt: Líder Técnico
     domains: [ENGINEERING]
-    aliases: [technical lead, technical leader, technology lead, engineering lead]
+    aliases: [technical lead, technology lead]
     activities: [set technical direction, lead design reviews]
     activities_pt: [definir direção técnica]
   SOFTWARE-ARCHITECT:
@@ -749,7 +818,8 @@ roles:
     domains: [CUSTOMER-SUCCESS]
     acronyms: [TAM]
     ambiguous: [TAM]
-    exclude: [TAM SAM, TAM is huge, large TAM, big TAM, huge TAM, our TAM is, TAM of]
+    other_senses: [addressable market, market size, mercado endereçável]
+    exclude: [TAM SAM, large TAM, big TAM, huge TAM, TAM of]
     activities: [manage technical relationship/customer escalations]
     activities_pt: [gerenciar relacionamento técnico]
   CUSTOMER-ENGINEER:
@@ -757,8 +827,15 @@ roles:
     domains: [CUSTOMER-SUCCESS]
     acronyms: [CE]
     ambiguous: [CE]
+    other_senses: [community edition, ceará]
     activities: [run/lead customer trials]
     activities_pt: [conduzir pilotos com clientes]
+  FORWARD-DEPLOYED-ENGINEER:
+    title_pt: Engenheiro de Implantação em Campo
+    domains: [CUSTOMER-SUCCESS]
+    acronyms: [FDE]
+    activities: [build customer integrations]
+    activities_pt: [construir integrações para clientes]
   SUPPORT-ENGINEER:
     title_pt: Engenheiro de Suporte
     domains: [CUSTOMER-SUCCESS]
@@ -809,13 +886,14 @@ roles:
     aliases: [executive business administrator, personal assistant, executive business partner]
     aliases_pt: [secretário executivo]
     ambiguous: [EA]
+    other_senses: [electronic arts, effective altruism, video game, video games]
     activities: [manage executive calendars/executive calendar, book executive travel]
     activities_pt: [organizar/gerenciar agenda da diretoria/agenda do executivo]
   ADMINISTRATIVE-ASSISTANT:
     title_pt: Assistente Administrativo
     domains: [OPERATIONS]
     aliases: [secretary, admin assistant, office assistant]
-    aliases_pt: [secretário]
+    aliases_pt: [secretária]
     exclude: [secretary of, secretaria de, secretaria da, secretaria do]
     activities: [file/handle paperwork]
     activities_pt: [arquivar/organizar documentos/papelada]
@@ -857,6 +935,7 @@ roles:
     domains: [FINANCE]
     aliases: [financial controller, corporate controller, assistant controller, comptroller]
     ambiguous: [controller]
+    other_senses: [kubernetes, mvc, rails, hardware, firmware, server, servers, apex, gdpr, xbox, playstation]
     activities: [oversee/own internal controls/monthly close]
     activities_pt: [supervisionar controles internos/fechamento mensal]
   FINANCIAL-ANALYST:
@@ -1007,7 +1086,7 @@ roles:
 fields:
   SALES:
     Sales: [Vendas, comercial, venda]
-    Sales Development: [Desenvolvimento de Vendas, pré-vendas]
+    Sales Development: [Desenvolvimento de Vendas, pré-vendas, sales dev]
     Business Development: [Desenvolvimento de Negócios, bizdev, biz dev, novos negócios]
     Account: [Contas, accounts, conta]
     Sales Operations: [Operações de Vendas, sales ops]
@@ -1027,6 +1106,9 @@ fields:
     GTM: [Go-to-Market, go to market]
     Pricing: [Precificação]
     Retail: [Varejo]
+    Wholesale: [Atacado]
+    Field: [Campo]
+    Customer: [Clientes]
     Ecommerce: [E-commerce]
   MARKETING:
     Marketing: [Marketing, digital marketing, marketing digital]
@@ -1103,6 +1185,9 @@ fields:
     AI: [IA, artificial intelligence, inteligência artificial]
     Prompt: [Prompt]
     Hardware: [Hardware]
+    Audio: [Áudio]
+    Blockchain: [Blockchain]
+    Customer Engineering: [Engenharia de Clientes]
     Firmware: [Firmware]
     Embedded: [Sistemas Embarcados]
     Electrical: [Elétrica]
@@ -1160,7 +1245,7 @@ fields:
     Sustainability: [Sustentabilidade, esg]
     Management: [Gestão]
   FINANCE:
-    Finance: [Finanças, financial, financeiro]
+    Finance: [Finanças, financial, financeiro, gestão financeira]
     FP&A: [Planejamento Financeiro, financial planning]
     Accounting: [Contabilidade, contábil, controladoria]
     Accounts Payable: [Contas a Pagar]
@@ -1171,7 +1256,10 @@ fields:
     Tax: [Tributos, tributário, fiscal]
     Treasury: [Tesouraria]
     Audit: [Auditoria, internal audit]
-    Risk: [Riscos, risco]
+    Internal Controls: [Controles Internos]
+    Agribusiness: [Agronegócios, agronegócio]
+    Insurance: [Seguros]
+    Risk: [Riscos, risco, gestão de riscos, risk management]
     Credit: [Crédito]
     Investment: [Investimentos, investments, investimento]
     Portfolio: [Portfólio]
@@ -1182,8 +1270,10 @@ fields:
   PEOPLE:
     HR: [RH, human resources, recursos humanos, gente e gestão, departamento pessoal]
     People: [Pessoas, gente]
-    People Operations: [Operações de Pessoas, people ops]
+    People Operations: [Operações de Pessoas, people ops, peopleops]
     Talent: [Talentos]
+    Sourcing: [Sourcing]
+    Employee Relations: [Relações Trabalhistas]
     Recruiting: [Recrutamento, recruitment, talent acquisition, recrutamento e seleção]
     Compensation: [Remuneração, total rewards, compensation and benefits]
     Benefits: [Benefícios]
@@ -1197,10 +1287,11 @@ fields:
     Legal: [Jurídico]
     Compliance: [Compliance, conformidade]
     Privacy: [Privacidade]
-    Contracts: [Contratos]
+    Contracts: [Contratos, contract]
 
 # Phrases inside which nothing is a role. Each cancels only the words that it covers.
 exclude:
-  [founder mode, founder market fit, network manager, systems manager, system manager, head of state,
-   heads of state, head of household, ai assistant, ai assistants, query planner, query planners,
-   view controller, view controllers, game controller, game controllers]
+  [leads the, leads a, leads with, leads us, leads me, founder mode, founder market fit, network manager,
+   systems manager, system manager, head of state, heads of state, head of household, ai assistant,
+   ai assistants, query planner, query planners, view controller, view controllers, game controller,
+   game controllers]

@@ -3,23 +3,29 @@
 
 # Roles that take a field: "sales manager", "head of sales", "gerente de vendas".
 heads: >-
-  MANAGER DIRECTOR VP SVP EVP AVP HEAD LEAD LEADER OFFICER ENGINEER DEVELOPER DESIGNER ANALYST SPECIALIST COORDINATOR
+  MANAGER DIRECTOR VP SVP EVP AVP HEAD LEAD OFFICER ENGINEER DEVELOPER DESIGNER ANALYST SPECIALIST COORDINATOR
   SUPERVISOR SUPERINTENDENT CONSULTANT ARCHITECT ADMINISTRATOR ASSISTANT ASSOCIATE REP EXECUTIVE STRATEGIST SCIENTIST
   RESEARCHER TECHNICIAN ADVISOR COACH TRAINER PLANNER GENERALIST AUDITOR
 # Those that are named with the field last: HEAD-OF-SALES.
 of_heads: VP SVP EVP AVP HEAD
-# Those that are no title without a field.
-bound_heads: HEAD LEAD LEADER OFFICER ASSOCIATE
+# Those that may be named after the role that they lead: "SDR manager".
+team_heads: MANAGER DIRECTOR LEAD
+# Those that take a field after "em": "especialista em SEO".
+expert_heads: SPECIALIST CONSULTANT TECHNICIAN
+# Words that are no title without a field.
+bound_words: head chefe lead leader lider officer associate person guy professional profissional
 
 # Jobs outside the shipped domains, with their Portuguese names.
 occupations:
   actuary: [Atuário]
   barista: [Barista]
+  agronomist: [Agrônomo]
+  bank teller: [Caixa de Banco]
   bartender: [Barman]
   biologist: [Biólogo]
   carpenter: [Carpinteiro, marceneiro]
   cashier: [Operador de Caixa]
-  chemist: [Profissional de Química]
+  doctor: []
   dentist: [Dentista]
   electrician: [Eletricista]
   filmmaker: [Cineasta]
@@ -27,20 +33,27 @@ occupations:
   janitor: [Zelador, faxineiro]
   journalist: [Jornalista]
   librarian: [Bibliotecário]
-  mathematician: [Profissional de Matemática]
+  mathematician: []
+  musician: []
   nurse: [Enfermeiro]
   nutritionist: [Nutricionista]
   pharmacist: [Farmacêutico]
   photographer: [Fotógrafo]
-  physicist: [Profissional de Física]
+  physicist: []
   plumber: [Encanador]
   police officer: [Policial Militar]
+  professor: [Professor, docente]
   psychiatrist: [Psiquiatra]
   psychologist: [Psicólogo]
+  insurance agent: [Corretor de Seguros]
   real estate agent: [Corretor de Imóveis]
+  realtor: []
   receptionist: [Recepcionista]
-  statistician: [Profissional de Estatística]
+  statistician: []
+  stockbroker: [Corretor de Valores]
   surgeon: [Cirurgião]
+  teacher: []
+  telemarketer: [Operador de Telemarketing]
   therapist: [Terapeuta]
   truck driver: [Caminhoneiro]
   veterinarian: [Veterinário]
@@ -63,7 +76,7 @@ seniority:
 qualifiers: >-
   enterprise mid+market midmarket smb strategic named major regional global national international worldwide corporate
   emea apac apj latam amer americas federal public+sector territory inbound outbound interim acting fractional founding
-  freelance in+house full+time part+time group dedicated
+  area district country frontline freelance in+house full+time part+time group dedicated
   regionais nacional nacionais globais interino interina adjunto adjunta corporativo corporativa
 
 # Words of a title that are shown with more than one capital.
@@ -80,6 +93,18 @@ determiners_pt: >-
   o a os as um uma uns umas do da dos das ao aos no na nos nas pelo pela pelos pelas nosso nossa nossos nossas seu sua
   seus suas meu minha meus minhas cada esse essa esses essas este esta estes estas todo toda todos todas dois duas tres
   algum alguma alguns algumas outro outra outros outras varios varias
+
+possessives: our my nosso nossa nossos nossas
+articles: the o a os as
+# Before a title in lower case, these show that its unknown modifier names the job: "a blockchain engineer".
+openers: a an our as nosso nossa
+prepositions_pt: de para pra com como por entre sem
+# What may stand before a verb.
+subjects: i we you he she they who to will can should must would have has had i've we've they've and also personally
+negations: not never don't doesn't didn't can't cannot won't without nao nunca sem
+
+# Modifiers that are also verbs, whose object may be a plural title: "we support engineers".
+verbal_modifiers: support lead staff partner associate recruiting training onboarding test testing
 
 function_words: >-
   about above across after against also although always among and are aren't around as at be because been before behind
@@ -110,7 +135,9 @@ adjectives: >-
   internal outside independent individual professional proper decent random famous whole entire key core favorite hardcore
   beginner novice veteran expert star rockstar everyday working practicing functioning longtime lifelong serious high low
   middle full half kind sort super pretty crazy cheap expensive fast slow lousy killer pure mere fake secret backup
-  temporary permanent daily weekly monthly annual everyday
+  temporary permanent daily weekly monthly annual couple dozen hundred thousand million bunch much enough multiple various
+  similar clever stupid dumb sharp kind kinder smarter stronger bigger faster secure standard mature superstar elite
+  hobbyist amateur humble eager keen fine tough hard soft quick cheaper fourth fifth ex non indirect
   novo nova novos novas primeiro primeira bom boa bons boas melhor melhores otimo otima grande grandes proprio propria
   proprios mesmo mesma antigo antiga atual unico unica principais excelente proximo proxima
 
@@ -153,6 +180,14 @@ duty_cues: >-
 action_cues: >-
   handle manages owns oversees coordinates runs reports+to is+accountable+for will+be+responsible+for looks+after
   gerencia coordena supervisiona conduz
+# Here the role follows the cue, and must be a person noun or have an agent ending.
+opening_cues: >-
+  hire+a hire+an hired+a hired+an hiring+a hiring+an work+as+a work+as+an worked+as+a worked+as+an works+as+a works+as+an
+  working+as+a working+as+an job+as+a job+as+an contratar+um contratar+uma contratamos+um contratamos+uma contratou+um
+  contratou+uma contratei+um contratei+uma trabalho+como trabalha+como trabalhei+como trabalhou+como
+agent_endings: er or ist ian ista eiro eira ora logo loga
+abstract_endings: ion ment ing ware ity ness ance ence ship ics ogy cao mento dade ia gem
+adjective_endings: ed ly ful ous ive able ible ish less est ic ant ent al an ing dy ky ny py zy
 person_nouns: >-
   captain champion wrangler czar guru ninja wizard sherpa shepherd steward owner master keeper chief commander marshal
   ambassador concierge curator evangelist liaison facilitator moderator organizer dispatcher gatekeeper buddy hunter
@@ -182,11 +217,11 @@ non_roles: >-
   conselho comite diretoria governo mercado usuario pessoa gente candidato fornecedor parceiro projeto circulo papel
   camada funcao modulo planilha pagina membro colaborador funcionario financeiro dinheiro primeiro terceiro brasileiro
   janeiro fevereiro inteiro verdadeiro roteiro catalogo dialogo analogo paragrafo entrevista revista conquista
+  response request contractor freelancer number computer matter order whole lot bunch ton couple
   checklist playlist assist persist resist consist insist waitlist wishlist tourist guardian median pioneer volunteer
   career christian canadian australian italian indian russian brazilian german human roman
 
 irregular_plurals:
-  person: people
   salesperson: salespeople
   salesman: salesmen
   saleswoman: saleswomen

@@ -3,6 +3,7 @@
 from functools import cache
 
 from mega_brain_dagster.detection.roles.context import skip_determiners
+from mega_brain_dagster.detection.roles.found import INFERRED, Found
 from mega_brain_dagster.detection.roles.inflection import english_verb_forms, portuguese_verb_forms
 from mega_brain_dagster.detection.roles.lexicon import Lexicon
 from mega_brain_dagster.detection.roles.views import Views, phrase_key
@@ -19,7 +20,9 @@ def compile_activities(lexicon: Lexicon) -> dict[str, Doers]:
     def forms(verbs: str, portuguese: bool) -> set[str]:
         inflect = portuguese_verb_forms if portuguese else english_verb_forms
         irregular = lexicon.grammar.irregular_verbs
-        return {form for verb in phrase_key(verbs).split() for form in (*inflect(verb), *irregular.get(verb, ()))}
+        spelled = {form for verb in phrase_key(verbs).split() for form in (*inflect(verb), *irregular.get(verb, ()))}
+        # Forms of "dar" are spelled like the prepositions "de", "do" and "da".
+        return spelled - lexicon.grammar.connectors_pt if portuguese else spelled
 
     objects: dict[str, Doers] = {}
     for role, entry in lexicon.roles.items():
@@ -31,12 +34,16 @@ def compile_activities(lexicon: Lexicon) -> dict[str, Doers]:
     return objects
 
 
-def inferred(grammar: Grammar, views: Views, doers: Doers, start: int) -> tuple[str, int] | None:
-    """The role and the verb's start, if one of the object's verbs stands before it."""
+def inferred(grammar: Grammar, views: Views, doers: Doers, start: int, end: int) -> Found | None:
+    """The activity whose object is at `start:end`, if one of its verbs stands before it."""
     before = views.before(start)
     place = 0 if before[0] in doers else skip_determiners(grammar, before)
-    role = doers.get(before[place])
-    # After an article the word is a noun: "the design systems".
-    if role is None or before[place + 1] in ("the", "an", "our", "their", "your"):
+    verb, previous = before[place : place + 2] if before[place] else ("", "")
+    if verb not in doers or previous in grammar.negations:
         return None
-    return role, start - sum(map(len, before[: place + 1])) - place - 1
+    # "The design systems" and "more qualified leads" hold no verb.
+    if previous in ("the", "an", "our", "their", "your") or (
+        verb.endswith("ed") and not place and previous not in grammar.subjects
+    ):
+        return None
+    return Found(start - sum(map(len, before[: place + 1])) - place - 1, end, doers[verb], INFERRED)

@@ -2,14 +2,14 @@
 
 import re
 
-from mega_brain_dagster.detection.roles.lexicon import Lexicon
 from mega_brain_dagster.detection.roles.titles import Title
 from mega_brain_dagster.detection.roles.views import Views
 from mega_brain_dagster.detection.roles.vocabulary import Grammar
 
 _ADDRESS = re.compile(r"://|[a-z]\.[a-z]{2}|^[(\[]?[/@#.]|[@=_`]|/[a-z]+-[a-z]|\]\(")
 _TOKEN_REACH = 120
-_CLOCK = re.compile(r"\d ?$")
+_CLOCK = re.compile(r"(?:\d|\b(?:[Aa]t|by|until) (?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)) ?$")
+_CLOCK_REACH = 14
 
 
 def in_address(views: Views, start: int, end: int) -> bool:
@@ -46,36 +46,45 @@ def skip_determiners(grammar: Grammar, before: list[str]) -> int:
     return place
 
 
-def names_a_job(lexicon: Lexicon, views: Views, title: Title) -> bool:
+def names_a_job(grammar: Grammar, views: Views, title: Title) -> bool:
     """False for software ("package manager"), a title that only modifies ("developer tools") and other senses."""
-    grammar, head = lexicon.grammar, title.head
+    head = title.head
     if title.after[0] in grammar.modified_nouns and not head.plural and not head.portuguese:
         return False
     if title.fields:
-        return head.role in grammar.heads or not head.ambiguous or _stands_as_noun(grammar, views, title)
-    if head.role in grammar.bound_heads:
+        return (
+            not (head.bound and head.portuguese)
+            or title.before[0] in grammar.function_words
+            or _is_opened(grammar, title)
+        )
+    if head.bound or (title.before[0] in grammar.software_kinds and head.role in grammar.heads):
         return False
-    if title.before[0] in grammar.software_kinds and head.role in grammar.heads:
-        return False
-    return not head.ambiguous or _stands_as_noun(grammar, views, title)
+    if not head.ambiguous:
+        return True
+    if head.acronym:
+        return _stands_as_acronym(grammar, views, title)
+    if head.portuguese:
+        return _is_opened(grammar, title) or (head.plural and title.before[0] in ("e", "ou"))
+    return _stands_as_noun(grammar, views, title)
+
+
+def _is_opened(grammar: Grammar, title: Title) -> bool:
+    """A Portuguese noun opens its phrase. After another noun the same word is an adjective: "comitê executivo"."""
+    word = title.before[0]
+    return not word or word in grammar.prepositions_pt or skip_determiners(grammar, title.before) > 0
 
 
 def _stands_as_noun(grammar: Grammar, views: Views, title: Title) -> bool:
     """An ambiguous word is a job where it is the head of its phrase: "our closer joins", not "a closer look"."""
     before, following = title.before, title.after[0]
-    if title.head.spelling:
-        return _stands_as_acronym(grammar, views, title)
-    determined = skip_determiners(grammar, before)
-    if title.head.portuguese:
-        return bool(determined) or before[0] in grammar.function_words or (title.head.plural and not before[0])
-    if title.head.plural or (before[0] in grammar.determiners_pt and before[0] not in ("a", "as", "no")):
+    if title.head.plural or (before[0] in grammar.determiners_pt and before[0] not in grammar.determiners | {"as"}):
         return True
+    if views.text[title.end : title.end + 1] == "-":
+        return False
     if is_strong(grammar, title):
         return True
-    modified = title.seniority or title.qualified or title.fields
-    if not modified and not any(word in grammar.determiners for word in before[:determined]):
-        return False
-    if views.text[title.end : title.end + 1] == "-":
+    determined = not grammar.determiners.isdisjoint(before[: skip_determiners(grammar, before)])
+    if not (determined or title.seniority or title.qualified):
         return False
     return not following or following in grammar.function_words or is_verb(grammar, following)
 
@@ -83,24 +92,18 @@ def _stands_as_noun(grammar: Grammar, views: Views, title: Title) -> bool:
 def _stands_as_acronym(grammar: Grammar, views: Views, title: Title) -> bool:
     """Not a time of day, and not a word in a line that is all capitals."""
     text, start, end = views.text, title.start, title.end
+    previous, following = title.before[0], title.after[0]
     if title.head.plural:
         return True
-    if _CLOCK.search(text, max(0, start - 2), start):
+    if _CLOCK.search(text, max(0, start - _CLOCK_REACH), start):
         return False
-    if (
-        text[max(0, start - 8) : start].isupper()
-        and text[end : end + 8].isupper()
-        and all((*title.before[:1], *title.after[:1]))
-    ):
+    shouted = previous and text[start - len(previous) - 1 : start].isupper()
+    if shouted and (not following or text[end : end + len(following) + 1].isupper()) and text[start - 1] == " ":
         return False
-    if title.seniority or title.qualified or title.fields or is_strong(grammar, title):
+    if title.seniority or title.qualified or "/" in (text[start - 1 : start], text[end : end + 1]):
         return True
-    neighbours = text[start - 1 : start] + text[end : end + 1]
-    return (
-        "/" in neighbours
-        or title.before[0] in grammar.function_words
-        or bool(skip_determiners(grammar, title.before) or is_verb(grammar, title.after[0]))
-    )
+    opened = previous in grammar.function_words or skip_determiners(grammar, title.before) > 0
+    return opened or is_verb(grammar, following) or following in grammar.function_words or is_strong(grammar, title)
 
 
 def is_verb(grammar: Grammar, word: str) -> bool:

@@ -1,6 +1,9 @@
-"""Roles that no list holds, from the shape of a title or from what a sentence says that someone does."""
+"""Roles that no list holds, from the shape of a title or from what a sentence says of someone."""
+
+from itertools import takewhile
 
 from mega_brain_dagster.detection.roles.context import is_verb
+from mega_brain_dagster.detection.roles.found import EMERGENT, Found
 from mega_brain_dagster.detection.roles.lexicon import Lexicon
 from mega_brain_dagster.detection.roles.titles import Title
 from mega_brain_dagster.detection.roles.views import Views, canonical_of
@@ -8,97 +11,116 @@ from mega_brain_dagster.detection.roles.vocabulary import Grammar
 
 _SHORTEST_WORD = 5
 _LONGEST_FRAME = 3
-_AGENT_ENDINGS = ("er", "or", "ist", "ian", "ista", "eiro", "eira", "ora")
-_ABSTRACT_ENDINGS = ("ion", "ment", "ing", "ware", "ity", "ness", "ance", "ence", "ship", "cao", "mento", "dade", "ia")
-_ADJECTIVE_ENDINGS = (
-    "ed",
-    "ly",
-    "ful",
-    "ous",
-    "ive",
-    "able",
-    "ible",
-    "ish",
-    "less",
-    "est",
-    "ic",
-    "ant",
-    "ent",
-    "al",
-    "an",
-)
-_OURS = frozenset({"our", "my", "nosso", "nossa", "nossos", "nossas"})
-_SHAPED = frozenset({"a", "an", "our"})
-
-Found = tuple[str, int, int]
+_LONGEST_FIELD = 2
 
 
-def _is_content(grammar: Grammar, word: str) -> bool:
-    return (
-        len(word) > 2
-        and word.isalpha()
-        and word not in grammar.function_words
-        and word not in grammar.determiners
-        and word not in grammar.determiners_pt
-        and word not in grammar.adjectives
-        and word not in grammar.verbs
-        and word not in grammar.hiring
+def _content(lexicon: Lexicon, words: list[str], most: int) -> list[str]:
+    """The leading words that could be part of a name."""
+    return list(
+        takewhile(lambda word: len(word) > 1 and word.isalpha() and word not in lexicon.stopwords, words[:most])
     )
 
 
 def shaped(lexicon: Lexicon, views: Views, title: Title) -> Found | None:
-    """A bare rank with a field that is not listed: "a Tokenomics Analyst", "our head of beekeeping"."""
-    grammar, role = lexicon.grammar, title.head.role
-    if title.after[0] == "of" and role in grammar.of_heads | {"DIRECTOR"} or title.after[0] == "de":
+    """A rank with a field that is not listed: "a Tokenomics Analyst", "our head of beekeeping"."""
+    grammar, head = lexicon.grammar, title.head
+    if title.after[0] == "de" or (
+        title.after[0] == "of" and (head.role in grammar.of_heads or head.role == "DIRECTOR")
+    ):
         return _with_complement(lexicon, views, title)
-    word = title.before[0]
-    if title.head.portuguese or title.seniority or title.qualified or role in grammar.of_heads:
+    if title.before[0] in lexicon.stopwords or head.portuguese or head.role in grammar.of_heads:
         return None
-    if title.before[1] not in grammar.determiners or not _is_content(grammar, word) or word in lexicon.heads:
+    return None if title.seniority or title.qualified else _with_modifiers(lexicon, views, title)
+
+
+def _with_modifiers(lexicon: Lexicon, views: Views, title: Title) -> Found | None:
+    grammar, role = lexicon.grammar, title.head.role
+    words = _content(lexicon, title.before, _LONGEST_FIELD + 1)
+    chief = role == "OFFICER" and "chief" in words[1:]
+    words = words[: words.index("chief") + 1] if chief else words
+    if not words or not (chief or len(words) <= _LONGEST_FIELD):
         return None
-    start = title.start - len(word) - 1
-    written = views.text[start : title.end]
-    if word.endswith(_ADJECTIVE_ENDINGS) or word in grammar.non_roles or written[len(word)] != " ":
+    start = title.start - sum(map(len, words)) - len(words)
+    written, opener = views.text[start : title.end], title.before[len(words)]
+    found = Found(start, title.end, "-".join([*reversed(words), role]).upper(), EMERGENT)
+    if chief:
+        return found
+    if opener not in grammar.determiners or not lexicon.heads.keys().isdisjoint(words) or "-" in written:
+        return None
+    if words[0].endswith(grammar.adjective_endings) or words[0] in grammar.non_roles or title.head.ambiguous:
         return None
     # A capital on the modifier alone marks a company or product: "a Google engineer".
-    if written.istitle() or (written.islower() and title.before[1] in _SHAPED and role not in grammar.bound_heads):
-        return lexicon.compose(role, (canonical_of(word),)), start, title.end
-    return None
+    plain = written.islower() and opener in grammar.openers and len(words) == 1
+    return found if (written.istitle() or plain) and not title.head.bound else None
 
 
 def _with_complement(lexicon: Lexicon, views: Views, title: Title) -> Found | None:
-    grammar, word, following = lexicon.grammar, title.after[1], title.after[2]
-    if not _is_content(grammar, word) or word in grammar.non_roles or word in lexicon.heads:
+    grammar, link, role = lexicon.grammar, title.after[0], title.head.role
+    words = _content(lexicon, title.after[1:], _LONGEST_FIELD + 1)
+    start = title.end + len(link) + 2
+    capitals = views.text[start : start + 1].isupper()
+    if capitals:
+        written = views.text[start : start + len(" ".join(words))].split()
+        words = words[: len(list(takewhile(str.istitle, written)))]
+    else:
+        words = words[:1] if link == "de" else words[:1] + [w for w in words[1:2] if not is_verb(grammar, w)]
+    if not words or len(words) > _LONGEST_FIELD or words[-1] in grammar.non_roles or words[0] in lexicon.heads:
         return None
-    if _is_content(grammar, following) and not is_verb(grammar, following) and title.after[0] == "of":
-        return None
-    end = title.end + len(title.after[0]) + len(word) + 2
     # With a capital on the complement alone, it is the employer: "the director of Acme".
-    if views.text[end - len(word)].isupper() and not views.text[title.start].isupper():
+    if capitals and not views.text[title.start].isupper():
         return None
-    return lexicon.compose(title.head.role, (canonical_of(word),)), title.start, end
+    if title.head.bound and not capitals and not (role == "HEAD" and title.before[0] in grammar.openers):
+        return None
+    fields = tuple(map(str.upper, words))
+    rank = canonical_of(lexicon.roles[role].title_pt or role)
+    name = "-".join((rank, "DE", *fields)) if link == "de" else lexicon.compose(role, fields)
+    return Found(title.start, start + len(" ".join(words)), name, EMERGENT, title.seniority)
 
 
-def framed(lexicon: Lexicon, views: Views, cue: str, cue_start: int) -> Found | None:
-    """The subject of "our X handles" or "the X is responsible for", if it can be a person."""
-    grammar, before = lexicon.grammar, views.before(cue_start)
-    count = 0
-    while count < _LONGEST_FRAME and (_is_content(grammar, before[count]) or (count and before[count] == "de")):
-        count += 1
-    opener = count
-    while before[opener] in grammar.adjectives:
-        opener += 1
-    words = before[:count][::-1]
-    if not words or words[0] == "de" or not (before[opener] in _OURS or before[opener] in ("the", "o", "a")):
-        return None
-    noun = words[0] if "de" in words else words[-1]
-    noun = noun if noun.endswith("ss") or noun in grammar.non_roles else noun.removesuffix("s")
-    phrase = " ".join(words)
-    if noun in grammar.non_roles or len(phrase) < _SHORTEST_WORD or phrase in lexicon.field_names:
-        return None
-    if noun not in grammar.person_nouns:
-        plain_frame = cue in grammar.duty_cues and (before[opener] in _OURS or "respons" in cue)
-        if not plain_frame or (noun.endswith(_ABSTRACT_ENDINGS) and not noun.endswith(_AGENT_ENDINGS)):
+def framed(lexicon: Lexicon, views: Views, cue: str, start: int, end: int) -> Found | None:
+    """The X of "our X handles", "the X is responsible for" or "hire a X", if it can be a person."""
+    grammar = lexicon.grammar
+    if cue in grammar.opening_cues:
+        after = views.after(end)
+        praise = list(takewhile(grammar.adjectives.__contains__, after))
+        words = _noun_phrase(lexicon, after[len(praise) :])
+        start, sure = end + 1 + sum(map(len, praise)) + len(praise), _is_agent_noun(grammar, words)
+    else:
+        before = views.before(start)
+        words = _noun_phrase(lexicon, before)[::-1]
+        opener = next(word for word in before[len(words) :] if word not in grammar.adjectives)
+        if opener not in grammar.possessives and opener not in grammar.articles:
             return None
-    name = canonical_of(phrase if "de" in words else " ".join([*words[:-1], noun]))
-    return name, cue_start - len(phrase) - 1, cue_start - 1
+        start -= sum(map(len, words)) + len(words)
+        # "The X handles" is said of things as often as of people.
+        sure = cue in grammar.duty_cues and (opener in grammar.possessives or "respons" in cue)
+    return _named(lexicon, words, start, sure=sure)
+
+
+def _noun_phrase(lexicon: Lexicon, words: list[str]) -> list[str]:
+    if words[1] == "de" and _content(lexicon, [words[0], words[2]], 2) == [words[0], words[2]]:
+        return words[:3]
+    return _content(lexicon, words, _LONGEST_FRAME)
+
+
+def _noun(words: list[str]) -> str:
+    return words[0] if "de" in words else words[-1]
+
+
+def _is_agent_noun(grammar: Grammar, words: list[str]) -> bool:
+    return bool(words) and _noun(words).endswith(grammar.agent_endings)
+
+
+def _named(lexicon: Lexicon, words: list[str], start: int, *, sure: bool) -> Found | None:
+    """Where the frame alone is not `sure` of a person, the noun must be a listed word for one."""
+    grammar, phrase = lexicon.grammar, " ".join(words)
+    if len(phrase) < _SHORTEST_WORD or phrase in lexicon.field_names:
+        return None
+    written = _noun(words)
+    noun = written if written.endswith(("ss", "us", "is")) else written.removesuffix("s")
+    if noun in grammar.non_roles or written in grammar.non_roles or noun in lexicon.field_names:
+        return None
+    if noun not in grammar.person_nouns and (not sure or noun.endswith(grammar.abstract_endings)):
+        return None
+    name = "-".join(noun if word == written else word for word in words).upper()
+    return Found(start, start + len(phrase), name, EMERGENT)

@@ -37,9 +37,10 @@ class ImportedRoles:
         found = self._forms.get(key)
         return canonical_of(found[0]) if found else None
 
-    def scan(self, words: str) -> Iterator[tuple[Head, int, int]]:
-        """The hits in `Views.words`. A single word always needs context."""
+    def scan(self, text: str, words: str) -> Iterator[tuple[Head, int, int]]:
+        """The hits in `words`, which is `Views.words` of `text`. A single word always needs context."""
         if self._titles:
-            for _, start, end in self._automaton.find_matches_as_indexes(words, overlapping=True):
-                key, plural, portuguese = self._forms[words[start + 1 : end - 1]]
-                yield Head(canonical_of(key), plural, portuguese, " " not in key), start, end - 2
+            for _, start, stop in self._automaton.find_matches_as_indexes(words, overlapping=True):
+                key, plural, portuguese = self._forms[words[start + 1 : stop - 1]]
+                if "\n" not in text[start : stop - 2]:
+                    yield Head(canonical_of(key), plural, portuguese, " " not in key), start, stop - 2

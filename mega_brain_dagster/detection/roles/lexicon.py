@@ -1,6 +1,5 @@
 """The vocabulary compiled into the tables that the grammar reads."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from mega_brain_dagster.detection.roles.inflection import (
@@ -22,8 +21,10 @@ class Head(NamedTuple):
     plural: bool = False
     portuguese: bool = False
     ambiguous: bool = False
-    spelling: str | None = None
-    """For an acronym, the case in which it must be written."""
+    bound: bool = False
+    """No title without a field, as "head" and "lead" are not."""
+    acronym: str | None = None
+    """For an acronym, how it is written."""
 
 
 class Field(NamedTuple):
@@ -40,12 +41,11 @@ class Lexicon:
     def __init__(self, vocabulary: RoleVocabulary) -> None:
         self.grammar = grammar = vocabulary.grammar
         self.roles = {
-            canonical_of(name): RoleEntry.model_construct(title_pt=names[0], aliases_pt=names[1:])
+            canonical_of(name): RoleEntry.model_construct(title_pt=names[0] if names else None, aliases_pt=names[1:])
             for name, names in grammar.occupations.items()
         }
         for name, entry in vocabulary.patterns.roles.items():
             self._add_role(canonical_of(name), entry)
-        self.listed = set(map(canonical_of, vocabulary.patterns.roles))
         self.fields: dict[str, Field] = {}
         self.field_names: dict[str, str] = {}
         for domain, fields in vocabulary.patterns.fields.items():
@@ -54,7 +54,11 @@ class Lexicon:
         self.field_starts = {key.split()[0] for key in self.field_names}
         self.seniority = {word: level for level, words in grammar.seniority.items() for word in words}
         self.modifier_ends = {key.split()[-1] for key in (*self.field_names, *self.seniority, *grammar.qualifiers)}
+        self.stopwords = grammar.function_words.union(
+            grammar.determiners, grammar.determiners_pt, grammar.adjectives, grammar.verbs, grammar.hiring, [""]
+        )
         self.heads: dict[str, Head] = {}
+        self.teams: dict[str, str] = {}
         self.synonyms = {name: name for name in self.roles}
         """From a name that the grammar composes to the listed role that it stands for."""
 
@@ -87,15 +91,17 @@ class Lexicon:
             earlier = self.heads.get(form)
             # A word that both languages share keeps its English grammar, which takes modifiers on both sides.
             if not (earlier and earlier.role == role):
-                self.heads[form] = Head(role, plural, portuguese, ambiguous)
+                self.heads[form] = Head(role, plural, portuguese, ambiguous, key in self.grammar.bound_words)
 
-    def add_acronyms(self, role: str, acronyms: Iterable[str], ambiguous: Iterable[str]) -> None:
-        """Short ones must keep their case. A longer one is no other word, and captions often have it in lower case."""
-        for acronym in acronyms:
-            key, doubtful = phrase_key(acronym), acronym in ambiguous
-            spelling = acronym if doubtful or len(key) < 3 else None
-            self.heads[key] = Head(role, False, False, doubtful, spelling)
-            self.heads.setdefault(f"{key}s", Head(role, True, False, doubtful, spelling and f"{spelling}s"))
+    def add_acronyms(self, role: str, entry: RoleEntry) -> None:
+        """The acronym of a particular job is also what its managers are named after: "SDR manager"."""
+        for acronym in entry.acronyms:
+            key, ambiguous = phrase_key(acronym), acronym in entry.ambiguous
+            self.heads[key] = Head(role, ambiguous=ambiguous, acronym=acronym)
+            self.heads.setdefault(f"{key}s", Head(role, plural=True, ambiguous=ambiguous, acronym=acronym))
+            if entry.domains and "LEADERSHIP" not in entry.domains:
+                self.teams[key] = canonical_of(acronym)
+                self.fields.setdefault(self.teams[key], Field(acronym, f"{acronym}s", canonical_of(entry.domains[0])))
 
     def field_after(self, words: list[str], place: int) -> tuple[str, int] | None:
         """The longest field that starts at `words[place]`, and the place after it."""
@@ -113,6 +119,9 @@ class Lexicon:
                 if key in self.field_names or key in self.seniority or key in self.grammar.qualifiers:
                     return key, stop
         return None
+
+    def is_generic(self, role: str) -> bool:
+        return role in self.roles and self.roles[role].generic
 
     def compose(self, head: str, fields: tuple[str, ...]) -> str:
         """The name that the grammar gives a title, before synonyms."""

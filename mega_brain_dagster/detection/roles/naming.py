@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from mega_brain_dagster.detection.roles.imported import ImportedRoles
 from mega_brain_dagster.detection.roles.lexicon import Lexicon
 from mega_brain_dagster.detection.roles.titles import parse_whole, role_of
+from mega_brain_dagster.detection.roles.views import phrase_key
 
 _SMALL = frozenset({"of", "and", "in", "to", "for", "de", "da", "do", "das", "dos", "e", "em"})
 
@@ -23,7 +25,7 @@ class RoleInfo:
     aliases: tuple[str, ...]
 
 
-def describe(lexicon: Lexicon, canonical: str, *, imported: bool) -> RoleInfo:
+def describe(lexicon: Lexicon, imported: ImportedRoles, canonical: str) -> RoleInfo:
     title = _display(lexicon, canonical)
     if entry := lexicon.roles.get(canonical):
         title = entry.title or title
@@ -32,9 +34,13 @@ def describe(lexicon: Lexicon, canonical: str, *, imported: bool) -> RoleInfo:
         return RoleInfo(canonical, title, names[1], domains, entry.generic, True, tuple(dict.fromkeys(names)))
     parsed = parse_whole(lexicon, canonical)
     if not parsed or not parsed.fields or role_of(lexicon, parsed) != canonical:
-        return RoleInfo(canonical, title, title, (), False, imported, (title,))
+        return RoleInfo(
+            canonical, title, title, (), False, imported.lookup(phrase_key(canonical)) is not None, (title,)
+        )
     head, fields = lexicon.roles[parsed.head.role], [lexicon.fields[name] for name in parsed.fields]
-    title_pt = " de ".join([head.title_pt or title, *(field.title_pt for field in reversed(fields))])
+    title_pt = " de ".join(
+        [head.title_pt or _display(lexicon, parsed.head.role), *(field.title_pt for field in reversed(fields))]
+    )
     if parsed.seniority:
         title_pt = title
     # The work of a "sales recruiter" is recruiting; that of a "sales manager" is sales.
@@ -43,7 +49,7 @@ def describe(lexicon: Lexicon, canonical: str, *, imported: bool) -> RoleInfo:
 
 
 def _display(lexicon: Lexicon, canonical: str) -> str:
-    capitals = {word.upper(): word for word in lexicon.grammar.capitals}
+    capitals = {word.upper(): word for word in (*lexicon.grammar.capitals, *lexicon.teams.values())}
     words = [
         capitals.get(word) or (word.lower() if place and word.lower() in _SMALL else word.capitalize())
         for place, word in enumerate(canonical.split("-"))

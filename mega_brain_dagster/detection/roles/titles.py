@@ -39,8 +39,11 @@ class Title:
 def read_title(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> Title:
     """The longest title around the head at `start:end`."""
     title = Title(head, start, end, views.before(start), views.after(end))
-    if title.before[0] in lexicon.modifier_ends and not head.portuguese:
-        _read_modifiers(lexicon, title)
+    if not head.portuguese:
+        if title.before[0] in lexicon.teams:
+            _read_team(lexicon, views, title)
+        if title.before[0] in lexicon.modifier_ends:
+            _read_modifiers(lexicon, views, title)
     if not title.before[0] and views.folded.endswith(_ABBREVIATED, 0, title.start):
         title.start -= len(_ABBREVIATED[0])
         title.seniority = lexicon.seniority[views.folded[title.start : title.start + 2]]
@@ -54,24 +57,44 @@ def read_title(lexicon: Lexicon, views: Views, head: Head, start: int, end: int)
     return title
 
 
-def _read_modifiers(lexicon: Lexicon, title: Title) -> None:
-    """ "senior enterprise sales" before "manager". Nothing left of the seniority is a field of this title."""
+def _read_team(lexicon: Lexicon, views: Views, title: Title) -> None:
+    """The "SDR" of "SDR manager". In "the SDR leads", the second word is a verb."""
+    word, head = title.before[0], title.head
+    written = views.text[title.start - len(word) - 1 : title.start]
+    if head.role in lexicon.grammar.team_heads and written == f"{word.upper()} " and not (head.bound and head.plural):
+        title.fields = (lexicon.teams[word],)
+        title.take_before(1)
+
+
+def _read_modifiers(lexicon: Lexicon, views: Views, title: Title) -> None:
+    """The "senior enterprise sales" before "manager". Nothing left of the seniority is a field of this title."""
+    grammar = lexicon.grammar
     while found := lexicon.modifier_before(title.before, 0):
         key, count = found
+        if key in grammar.verbal_modifiers and title.head.plural and _is_verb_here(lexicon, views, title):
+            return
         if key in lexicon.seniority:
             level = lexicon.seniority[key]
             title.seniority = f"{level} {title.seniority}" if title.seniority else level
-        elif key in lexicon.grammar.qualifiers:
+        elif key in grammar.qualifiers:
             title.qualified = True
-        elif title.seniority:
+        elif title.seniority or (title.head.ambiguous and title.head.role not in grammar.heads):
             return
         else:
             title.fields = (lexicon.field_names[key], *title.fields)
         title.take_before(count)
 
 
+def _is_verb_here(lexicon: Lexicon, views: Views, title: Title) -> bool:
+    """Whether the word before a plural title takes it as an object: "we support engineers", "training managers"."""
+    word, previous = title.before[:2]
+    if not views.text[title.start].islower() or previous in lexicon.grammar.determiners:
+        return False
+    return word.endswith("ing") or previous in lexicon.grammar.subjects
+
+
 def _read_adjectives(lexicon: Lexicon, title: Title) -> None:
-    """ "regional" and "comercial" after "gerente"."""
+    """The "regional" and "comercial" after "gerente"."""
     while True:
         if title.after[0] in lexicon.grammar.qualifiers:
             title.qualified = True
@@ -93,17 +116,28 @@ def _read_level(lexicon: Lexicon, title: Title) -> None:
 
 
 def _read_complement(lexicon: Lexicon, views: Views, title: Title) -> None:
-    """ "of sales", "de vendas" or ", Sales" after the head."""
-    words, grammar = title.after, lexicon.grammar
-    if words[0] in grammar.connectors_pt or (words[0] in grammar.connectors and not title.fields):
-        found = _read_fields(lexicon, words, 1)
-        # "A manager of the product" and "engineers of quality" are not titles, as "head of the product" is not.
-        if found and (words[0] != "for" or views.text[title.end + 5].isupper()):
+    """The "of sales", "de vendas" or ", Sales" after the head."""
+    words, grammar, role = title.after, lexicon.grammar, title.head.role
+    link = words[0]
+    if link in grammar.connectors_pt or (link in grammar.connectors and not title.fields):
+        place = 3 if words[1] in ("area", "setor", "departamento") and words[2] == "de" else 1
+        found = _read_fields(lexicon, words, place)
+        if link == "em":
+            found = found if role in grammar.expert_heads else None
+        elif link == "for":
+            found = found if found and views.text[title.end + len(" for ")].isupper() else None
+        if found:
             title.fields = found[0] + title.fields
             title.take_after(found[1])
-    elif not words[0] and not title.fields and (separator := _SEPARATOR.match(views.text, title.end)):
+    elif title.fields:
+        return
+    elif link:
+        if role in grammar.of_heads and not title.head.bound and (found := _read_fields(lexicon, words, 0)):
+            title.fields = found[0]
+            title.take_after(found[1])
+    elif separator := _SEPARATOR.match(views.text, title.end):
         words = views.after(separator.end())
-        found = _read_fields(lexicon, words, 0)
+        found = _read_fields(lexicon, words, int(words[0] == "of"))
         if found and _is_set_as_title(lexicon, views, title, separator.end() + 1, words[found[1]]):
             title.end, title.after, title.fields = separator.end(), words, found[0]
             title.take_after(found[1])
@@ -129,7 +163,7 @@ def _read_fields(lexicon: Lexicon, words: list[str], place: int) -> tuple[tuple[
             break
         fields, place = (found[0], *fields) if linked else (*fields, found[0]), found[1]
     following = lexicon.heads.get(words[place])
-    if not fields or (following and not (following.portuguese or following.spelling or words[place] == "leads")):
+    if not fields or (following and not (following.portuguese or following.acronym or words[place] == "leads")):
         return None
     return fields, place
 
@@ -137,7 +171,7 @@ def _read_fields(lexicon: Lexicon, words: list[str], place: int) -> tuple[tuple[
 def coordinated(lexicon: Lexicon, title: Title) -> tuple[str, int, int] | None:
     """The other role in "product and engineering managers" or "VPs of sales and marketing", with its field's span."""
     role = title.head.role
-    if title.before[0] in _AND and (left := lexicon.modifier_before(title.before, 1)):
+    if title.before[0] in _AND and not title.head.portuguese and (left := lexicon.modifier_before(title.before, 1)):
         key, stop = left
         listed = lexicon.synonyms.get(lexicon.compose(role, (lexicon.field_names.get(key, "?"),)))
         if listed and title.before[stop] not in lexicon.grammar.connectors:
@@ -162,18 +196,18 @@ def role_of(lexicon: Lexicon, title: Title) -> str:
 def parse_whole(lexicon: Lexicon, name: str) -> Title | None:
     """The title that `name` is from its first word to its last, if the grammar can read it so."""
     key = phrase_key(name)
-    views, words = Views.of(key, key), key.split()
+    views, words = Views.of(key.upper(), key), key.split()
     for length in range(min(len(words), 6), 0, -1):
         for first in range(len(words) - length + 1):
             phrase = " ".join(words[first : first + length])
             if head := lexicon.heads.get(phrase):
                 start = sum(map(len, words[:first])) + first
                 title = read_title(lexicon, views, head, start, start + len(phrase))
-                # With the signs gone, "VP, Sales" is a rank and then its field.
+                # With the signs gone, "Manager, Sales" is a rank and then its field.
                 if not title.fields and head.role in lexicon.grammar.heads:
                     title.fields, count = _read_fields(lexicon, title.after, 0) or ((), 0)
                     title.take_after(count)
-                if title.start == 0 and title.end == len(key):
+                if title.start == 0 and title.end == len(key) and (title.fields or not _is_borrowed(lexicon, head)):
                     return title
     return None
 
@@ -188,7 +222,7 @@ def compile_lexicon(vocabulary: RoleVocabulary) -> Lexicon:
         aliases += [
             (key, role, pt, key in doubtful) for key, pt in (portuguese | english).items() if key not in acronyms
         ]
-        lexicon.add_acronyms(role, entry.acronyms, entry.ambiguous)
+        lexicon.add_acronyms(role, entry)
     for key, role, pt, ambiguous in sorted(aliases, key=lambda alias: (alias[0].count(" "), alias[2])):
         title = parse_whole(lexicon, key) if " " in key and not ambiguous else None
         if title and title.fields and not (title.seniority or title.qualified) and _is_open(lexicon, title):
@@ -203,4 +237,9 @@ def compile_lexicon(vocabulary: RoleVocabulary) -> Lexicon:
 
 
 def _is_open(lexicon: Lexicon, title: Title) -> bool:
-    return title.head.role in lexicon.grammar.heads and not title.head.spelling
+    return title.head.role in lexicon.grammar.heads and not _is_borrowed(lexicon, title.head)
+
+
+def _is_borrowed(lexicon: Lexicon, head: Head) -> bool:
+    """Whether a loose word stands in for the rank, as "person" does for specialist in "tax person"."""
+    return head.bound and head.role.lower() not in lexicon.grammar.bound_words

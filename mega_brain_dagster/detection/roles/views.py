@@ -35,7 +35,7 @@ class Views(NamedTuple):
         return cls(text, folded, folded.translate(_TO_CLAUSES))
 
     def words(self) -> str:
-        """Folded, with a space for each sign and one at each end: " key " found at `start` has `key` there in `text`."""
+        """Folded, with a space for each sign and one at each end. " key " at `start` is `key` at `start` in `text`."""
         return f" {self.folded.translate(_TO_WORDS)} "
 
     def before(self, start: int) -> list[str]:

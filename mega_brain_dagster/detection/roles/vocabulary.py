@@ -36,6 +36,7 @@ def _phrases(listed: str) -> frozenset[str]:
 Phrase = Annotated[str, AfterValidator(_has_words)]
 Activity = Annotated[str, AfterValidator(_has_object)]
 Words = Annotated[frozenset[str], BeforeValidator(_phrases)]
+Endings = Annotated[tuple[str, ...], BeforeValidator(lambda listed: listed.split())]
 
 
 class RoleEntry(Settings):
@@ -51,6 +52,7 @@ class RoleEntry(Settings):
     ambiguous: tuple[Phrase, ...] = ()
     strong: tuple[Phrase, ...] = ()
     exclude: tuple[Phrase, ...] = ()
+    other_senses: tuple[Phrase, ...] = ()
     activities: tuple[Activity, ...] = ()
     activities_pt: tuple[Activity, ...] = ()
 
@@ -73,7 +75,9 @@ class Grammar(Settings):
 
     heads: Words
     of_heads: Words
-    bound_heads: Words
+    team_heads: Words
+    expert_heads: Words
+    bound_words: Words
     occupations: dict[str, tuple[str, ...]]
     seniority: dict[str, Words]
     qualifiers: Words
@@ -82,7 +86,14 @@ class Grammar(Settings):
     connectors_pt: Words
     determiners: Words
     determiners_pt: Words
+    possessives: Words
+    articles: Words
+    openers: Words
+    prepositions_pt: Words
+    subjects: Words
+    negations: Words
     function_words: Words
+    verbal_modifiers: Words
     verbs: Words
     adjectives: Words
     modified_nouns: Words
@@ -92,8 +103,12 @@ class Grammar(Settings):
     strong_after: Words
     duty_cues: Words
     action_cues: Words
+    opening_cues: Words
     person_nouns: Words
     non_roles: Words
+    agent_endings: Endings
+    abstract_endings: Endings
+    adjective_endings: Endings
     irregular_plurals: dict[str, str]
     irregular_verbs: dict[str, Words]
 
