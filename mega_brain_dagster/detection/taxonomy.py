@@ -1,17 +1,18 @@
 """The taxonomy: domains, themes with their terms, and the people and concepts that are known by name."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from mega_brain_dagster.detection.term_spellings import LANGUAGES, Language, check_term
-from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, packaged
+from mega_brain_dagster.detection.concepts import format_concept
+from mega_brain_dagster.detection.term_spellings import LANGUAGES, Language, check_term, theme_language
+from mega_brain_dagster.foundation.config import Settings, load_config
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest, words
+from mega_brain_dagster.foundation.text import digest, fold, words
 
 TAXONOMY_FILE = "DOMAINS-TAXONOMY.yaml"
 OTHER_THEME = "99-SECUNDARIO"
@@ -39,6 +40,10 @@ class Theme:
     domains: tuple[str, ...]
     aliases: tuple[str, ...]
     terms: tuple[Term, ...] = field(repr=False)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.code, self.slug, self.title, self.title_pt, *self.aliases)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +77,7 @@ class Taxonomy:
 def format_theme(name: str) -> str:
     """The canonical form of a theme's name: "Processo de Vendas" gives "processo-vendas"."""
     parts = words(name)
-    return "-".join([part for part in parts if part not in _LINKING_WORDS] or parts)
+    return "-".join([part for part in parts if part not in _LINKING_WORDS] or parts) or fold(name)
 
 
 def load_taxonomy(home: Home) -> Taxonomy:
@@ -108,9 +113,9 @@ def _listed(value: Any) -> Any:
 
 
 def _entries(value: Any) -> Any:
-    """A name with nothing under it is an entry too, and so is each name in a plain list."""
-    if isinstance(value, list) and all(isinstance(name, str) for name in value):
-        value = dict.fromkeys(value)
+    """A name with nothing under it is an entry too."""
+    if isinstance(value, list):
+        raise ValueError("it must hold one `Name:` line for each entry, with no dash")
     return {name: entry or {} for name, entry in value.items()} if isinstance(value, Mapping) else value
 
 
@@ -169,9 +174,9 @@ _STRENGTHS: Mapping[str, Strength] = {
 def _load(home: Home, _content: bytes | None) -> Taxonomy:
     file = load_config(_TaxonomyFile, TAXONOMY_FILE, home, extend_lists=True)
     themes = {_code(name): _theme(name, entry) for name, entry in file.themes.items()}
-    people, concepts = _known(file.people), _known(file.concepts)
+    people, concepts = _known(file.people, str), _known(file.concepts, format_concept)
     names = {
-        "theme": {t.slug: (t.code, t.title, t.title_pt, *t.aliases) for t in themes.values()},
+        "theme": {t.slug: (*t.names, *_CODE_NUMBER.findall(t.code)) for t in themes.values()},
         "person": {name: known.aliases for name, known in people.items()},
         "concept": {name: known.aliases for name, known in concepts.items()},
     }
@@ -187,8 +192,13 @@ def _load(home: Home, _content: bytes | None) -> Taxonomy:
     )
 
 
-def _known(entries: Mapping[str, _NameEntry]) -> dict[str, KnownName]:
-    return {name: KnownName(tuple(entry.aliases), tuple(entry.domains)) for name, entry in entries.items()}
+def _known(entries: Mapping[str, _NameEntry], formatted: Callable[[str], str]) -> dict[str, KnownName]:
+    known: dict[str, KnownName] = {}
+    for name, entry in entries.items():
+        earlier = known.get(formatted(name), KnownName((), ()))
+        domains = tuple(dict.fromkeys((*earlier.domains, *entry.domains)))
+        known[formatted(name)] = KnownName((*earlier.aliases, *entry.aliases), domains)
+    return known
 
 
 def _theme(name: str, entry: _ThemeEntry) -> Theme:
@@ -202,6 +212,6 @@ def _theme(name: str, entry: _ThemeEntry) -> Theme:
 def _terms(code: str, entry: _ThemeEntry) -> Iterator[Term]:
     for key, strength in _STRENGTHS.items():
         for language in LANGUAGES:
-            shipped = packaged(DEFAULTS / "language" / f"themes-{language}.yaml").get(code, {})
+            shipped = theme_language(language).get(code, {})
             yield from (Term(text, strength, language) for text in shipped.get(key, ()))
         yield from (Term(text, strength) for text in getattr(entry, key))

@@ -4,11 +4,12 @@ A term is words in a row. `a|b` is either word, `verb~` takes its regular forms,
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, product
 from math import prod
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
@@ -21,6 +22,7 @@ Language = Literal["en", "pt"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 _MOST_SPELLINGS = 5000
+_LONGEST_ENDING = 4
 _SPACE = ord(" ")
 _WORD_START = 0x80
 _SPACED = bytes(code if chr(code).isalnum() or chr(code) == "_" else _SPACE for code in range(128)).ljust(256)
@@ -34,38 +36,66 @@ def spaced(text: str) -> str:
 
 def check_term(term: str) -> str:
     """The term itself, or a `ValueError` that says why it cannot be matched."""
-    if not _LATIN_WORD.search(fold_aligned(term)):
-        raise ValueError("it must hold a Latin letter or a digit")
-    if prod(len(_forms(slot, LANGUAGES)) for slot in term.split()) > _MOST_SPELLINGS:
+    options = [fold_aligned(option) for slot in term.split() if slot != "&" for option in slot.split("|")]
+    if not options or not all(_LATIN_WORD.search(option) for option in options):
+        raise ValueError("each of its words must hold a Latin letter or a digit")
+    if prod(len(_forms(slot, LANGUAGES, False)) for slot in term.split()) > _MOST_SPELLINGS:
         raise ValueError("it stands for too many spellings. Split it into shorter terms")
-    return term
+    return unicodedata.normalize("NFC", term)
 
 
 def spellings(term: str, languages: tuple[Language, ...]) -> list[str]:
     """Each spelling of a term, in the form of `spaced`, inflected as in these languages."""
-    return [" ".join(parts).strip() for parts in product(*(_forms(slot, languages) for slot in term.split()))]
+    slots = term.split()
+    following = [*slots[1:], ""]
+    forms = [_forms(slot, languages, _is_content(after)) for slot, after in zip(slots, following, strict=False)]
+    return [" ".join(parts).strip() for parts in product(*forms)]
 
 
-@cache
-def _forms(slot: str, languages: tuple[Language, ...]) -> tuple[str, ...]:
+def name_spellings(name: str) -> list[str]:
+    """The spellings of a name, in which no sign is notation: singular and plural, run together, with no possessive."""
+    folded = fold_aligned(unicodedata.normalize("NFC", name))
+    parts = spaced(folded).split()
+    if not parts or "_" in folded:
+        return []
+    *first, last = parts
+    singular = [last[:-1]] if len(last) > 3 and last.endswith("s") else []
+    numbered = (" ".join([*first, form]) for form in (*spellings(last, LANGUAGES), *singular))
+    bare = (" ".join(spaced(text).split()) for text in (re.sub(r"'s\b", "", folded), folded.replace("'", "")))
+    return list(filter(None, dict.fromkeys([*numbered, *bare, "".join(parts)])))
+
+
+def _is_content(slot: str) -> bool:
+    word = slot.partition("|")[0]
+    return len(word) > 2 and word not in theme_language("en")["grammar"]["invariable"]
+
+
+@lru_cache(maxsize=8192)
+def _forms(slot: str, languages: tuple[Language, ...], modifier: bool) -> tuple[str, ...]:
     forms = []
     for option in filter(None, slot.split("|")):
         word, kind = spaced(option.removesuffix("~")), "verb" if option.endswith("~") else "plural"
         forms.append(word)
         for language in languages:
-            forms += _inflect(word, kind, language)
+            if kind == "verb" or not modifier or theme_language(language)["grammar"]["plural_modifiers"]:
+                forms += _inflect(word, kind, language)
     return tuple(dict.fromkeys(forms))
 
 
 def _inflect(word: str, kind: str, language: Language) -> list[str]:
-    grammar = packaged(DEFAULTS / "language" / f"themes-{language}.yaml")["grammar"]
+    grammar = theme_language(language)["grammar"]
     if len(word) < 3 or word in grammar["invariable"]:
         return []
-    for size in range(4, -1, -1):
-        stem, ending = word[: len(word) - size], word[len(word) - size :]
-        if size <= len(word) and ending in grammar[kind]:
-            return [stem + replacement for replacement in grammar[kind][ending]]
+    for cut in range(max(0, len(word) - _LONGEST_ENDING), len(word) + 1):
+        if (endings := grammar[kind].get(word[cut:])) is not None:
+            return [word[:cut] + ending for ending in endings]
     return []
+
+
+@cache
+def theme_language(language: Language) -> Any:
+    """The packaged grammar and theme terms of a language."""
+    return packaged(DEFAULTS / "language" / f"themes-{language}.yaml")
 
 
 class WordScanner:

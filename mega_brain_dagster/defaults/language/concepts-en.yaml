@@ -21,15 +21,29 @@ citing:
   - concept|idea|method|methodology|technique|principle|rule|practice|approach|phenomenon|theory|strategy|philosophy known as
   - what he|she calls
   - he|she calls it|this|that
-  - coined the term|phrase
+  - he|she|they|who coined the term|phrase
 
-# Nouns that end a name whose other words have capitals, or that start one: "Law of Large Numbers".
-heads: [framework, method, methodology, principle, law, rule, effect, paradox, razor, theorem, fallacy, syndrome, dilemma, manifesto, doctrine, technique, theory, pyramid, quadrant, flywheel]
-# These end a name only with a capital of their own, inside a sentence.
-capital_heads: [model, matrix, formula, playbook, blueprint, canvas, ladder, curve, loop, cycle, triangle, strategy, approach]
+# A name follows, and the person who gave it stands before.
+crediting:
+  - calls it|this|that|them
+  - called it|this
+  - coined the term|phrase
+# Before a cue, these make it a question or a doubt.
+doubting: [can, could, do, if, shall, should, though, whether, would]
+
+# Nouns that end a name whose other words have capitals.
+heads: [
+  framework, method, methodology, principle, law, effect, paradox, razor, theorem, fallacy, syndrome, dilemma, manifesto,
+  doctrine, technique, theory, pyramid, quadrant, flywheel, formula,
+]
+# These end many everyday phrases too. They need a capital of their own and a second use, or a figure: "the 70/30 rule".
+capital_heads: [model, matrix, rule, system, playbook, blueprint, canvas, ladder, curve, loop, triangle]
+# These start a name: "Law of Large Numbers".
 leading_heads: [law of, rule of, principle of, theory of, paradox of, pyramid of]
 
 articles: [the, a, an]
+# These end a name as a comma would.
+conjunctions: [because, but, since, where, which]
 fillers: [like, just, basically, simply, uh, um, our, my]
 # Words in lower case inside a name.
 links: [of, the, and, to, for, in, "on", a, an, by, as, at, or, with, vs]
@@ -52,12 +66,12 @@ plain: >-
 jurisdictions: >-
   american australian brazilian british california canadian case civil contract copyright criminal dutch employment
   english eu european federal french german indian international irish labor labour local national patent privacy state
-  tax trademark u.s uk us
+  leave protection tax trademark uk us
 # Near these, a framework or a method is a piece of software.
 software: >-
   android api apis app apps backend browser class compiler css frontend function functions html http ios java javascript
   js libraries library microsoft net node open-source php plugin python rails react ruby runtime sdk server ui web
-software_heads: [framework, method, model]
+software_heads: [framework, method, model, system]
 # Heads that a person's name alone makes a concept of: "Roe's law".
 eponym_heads: [law, principle, rule, paradox, razor, theorem, dilemma, pyramid]
 # The links by which a name goes on in running text.

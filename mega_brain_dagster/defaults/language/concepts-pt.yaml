@@ -15,7 +15,11 @@ citing:
   - técnica|metodologia|prática|abordagem|regra|estratégia|teoria chamada|conhecida de|como
   - técnica|metodologia|prática|abordagem|regra|teoria chamada
   - que ele|ela chama de
+crediting:
+  - chama de
+  - chama isso de
   - cunhou o termo
+doubting: [se]
 
 heads: []
 capital_heads: []
@@ -25,6 +29,7 @@ leading_heads:
   - o|do|no|nosso framework
 
 articles: [o, a, os, as, um, uma]
+conjunctions: [mas, onde, pois, porque]
 fillers: [tipo, assim, nosso, nossa]
 links: [de, do, da, dos, das, e, em, por, para, o, a]
 stops: >-
@@ -33,7 +38,7 @@ stops: >-
   né nem nos nós nossa nosso o onde os ou para pela pelo pois por porque pra qual quando que quem são se seja sem ser seu
   só sobre sua também tem têm um uma vai você
 plain: atual básico geral nova novo primeira primeiro principal segunda segundo
-jurisdictions: brasil estado proteção
+jurisdictions: banco brasil estado proteção
 software: aplicativo biblioteca classe função servidor
 software_heads: [método]
 eponym_heads: []

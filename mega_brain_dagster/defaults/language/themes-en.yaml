@@ -1,666 +1,390 @@
 # English terms of the packaged themes. docs/themes.md explains the five lists and the notation.
 grammar:
   # The longest ending that a word has, and what replaces it.
-  plural: {"": [s], s: [], ss: [sses], x: [xes], ch: [ches], sh: [shes], y: [ies], ay: [ays], ey: [eys], ed: [], ly: [], ing: [ings], al: [als], ive: [ives]}
-  verb: {"": [s, ed, ing], e: [es, ed, ing], y: [ies, ied, ying], ay: [ays, aid, aying], ey: [eys, eyed, eying], oy: [oys, oyed, oying], ch: [ches, ched, ching], sh: [shes, shed, shing], ss: [sses, ssed, ssing], ell: [ells, old, elling], uild: [uilds, uilt, uilding], un: [uns, an, unning], et: [ets, etting], it: [its, itting], ive: [ives, ave, iven, iving], row: [rows, rew, rown, rowing], ead: [eads, ed, eading], win: [wins, won, winning], ake: [akes, ade, aking]}
-  invariable: [and, the, our, your, their, for, per, with, them, that, this, who, you, how, much, more, new, out, into, from, each, other, are, not, off, high, low, higher, lower, first, one, top, good, great, bad, right, wrong, annual, sale, big, small, large, free, full, total, whole, own, some, too, what, they, were, direct]
+  plural: {
+    "": [s], s: [], ss: [sses], x: [xes], ch: [ches], sh: [shes], y: [ies], ay: [ays], ey: [eys], ed: [], ly: [],
+  }
+  verb: {
+    "": [s, ed, ing], e: [es, ed, ing], y: [ies, ied, ying], ay: [ays, ayed, aying], pay: [pays, paid, paying],
+    ey: [eys, eyed, eying], oy: [oys, oyed, oying], ch: [ches, ched, ching], sh: [shes, shed, shing],
+    ss: [sses, ssed, ssing], sell: [sells, sold, selling], uild: [uilds, uilt, uilding], hold: [holds, held, holding],
+    drop: [drops, dropped, dropping], cut: [cuts, cutting], run: [runs, ran, running], set: [sets, setting],
+    hit: [hits, hitting], sit: [sits, sat, sitting], plit: [plits, plitting], give: [gives, gave, given, giving],
+    grow: [grows, grew, grown, growing], lead: [leads, led, leading], win: [wins, won, winning],
+    make: [makes, made, making],
+  }
+  # Whether a word takes the plural in front of another noun or adjective.
+  plural_modifiers: false
+  invariable: [
+    and, the, our, your, their, for, per, with, them, that, this, who, you, how, much, more, new, out, into, from, each,
+    other, are, not, off, high, low, higher, lower, first, one, top, good, great, bad, right, wrong, annual, sale, big,
+    small, large, free, full, total, whole, own, some, too, what, they, were, direct,
+  ]
+
+# Words that say nothing of a subject, beside the stop words of concepts-en.yaml. No suggested theme holds one.
+empty_words: >-
+  able absolutely across actually ago almost along amazing anybody anymore anyone available away awesome bad based
+  basically become began begin believe billion bit bunch call called came care certain certainly click come comes coming
+  completely cool couple course create created currently days definitely didn doesn doing don done end enough ensure
+  entire especially essentially etc everybody everyone everything exactly fact far feel felt few figure find five folks
+  follow found four full give given going gonna got gotta guess guy guys half happen happened happens hard hear heard
+  help hey high honestly hours http https huge idea imagine include includes including interesting isn keep kinda knew
+  know laughs laughter learn least less link little long longer look looking looks lot lots love made make makes making
+  mean mentioned million minutes month months need needed needs nice nobody number obviously ones page part particular
+  people perhaps person piece place point possible pretty probably provide put question questions read real reason
+  recently remember required saw say saying seem seems seen sense share show slide slides small somebody someone sounds
+  start started stuff super sure take takes talk talked talking tell terms thank thanks think thinking thought thousand
+  three time times together told took totally tried true try trying type understand unintelligible wanna want wanted
+  wants wasn way ways week weeks went whole won work worked working works wouldn www year years
 
 01-ESTRUTURA-TIME:
-  strong_terms:
-    - team|org|organization|organisation|organizational|organisational|reporting|company|department|management structure
-    - org|organization|organizational|organisational|team design|chart|topology
-    - structure~|organize~|organise~|split~|restructure~|reorganize~ the|our|your|a|their team|org|department|organization|company
-    - structure of the|our|your|a team|org|organization|company|department
-    - team is|are structured|organized|organised|composed|split|divided
-    - reporting line|relationship|chain
-    - report~ directly|up to
-    - report~ into
-    - roles and responsibilities
-    - span of control
-    - chain of command
-    - reorg
-    - re-org
-    - flat|matrix|matrixed|functional organization|organisation|org|hierarchy
-    - management layer
-    - layer|level of management
-    - division of labor|labour|responsibility
-    - team composition|size|makeup
-    - holacracy
-  terms:
-    - hierarchy
-    - hierarchical
-    - headcount
-    - head count
-    - org
-    - reports|reporting to
-    - report to the|a|me|him|her|them
-    - reorganization|reorganisation|restructuring
-    - cross-functional
-    - squad|subteam
-    - sub-team
-    - build~|grow~|scale~ the|our|your|a|my|their team
-    - build~ out the|our|your|a|my team
-    - team of two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|about
-    - separate|dedicated|different|small|smaller|two|three|four|multiple|central|centralized|autonomous|own team
-    - team consists|comprises
-    - made up of
-    - person team|company
-    - job title|family|level|grade
-    - career ladder|path|track
-    - individual contributor
-    - business unit
-    - middle management|manager
-    - direct report
-    - wear~ many|multiple hats
-    - division of work
-    - dotted line
-    - responsibilities
-    - staffing
-    - silo|siloed
-    - counterpart
-  weak_terms:
-    - role
-    - team
-    - structure
-    - department|division
-    - organization|organisation|organizational
-    - responsible for
-    - responsibility|ownership|accountable
-    - function
-    - position
-    - specialist|generalist
-    - sales|product|engineering|marketing|design|support|platform|success|ops|operations team
-    - head of
-    - vp|director
-    - centralized|decentralized|embedded
-    - employee|staff
-  exclude:
-    - data|file|folder|directory|code|class|page|url structure|hierarchy
-    - play~ a|an role
-    - play~ a|an big|key|huge|important|critical role
-    - role model|play|playing
-    - bug|expense|error|status report|reports
+  strong_terms: [
+    team|org|organization|organisation|organizational|organisational|reporting|company|department|management structure,
+    org|organization|organizational|organisational|team design|chart|topology,
+    structure~|organize~|organise~|split~|restructure~|reorganize~ the|our|your|a|their team|org|department|organization|company,
+    structure of the|our|your|a team|org|organization|company|department,
+    team is|are structured|organized|organised|composed|split|divided, reporting line|relationship|chain,
+    report~ directly|up to, report~ into, roles and responsibilities, span of control, chain of command, reorg, re-org,
+    flat|matrix|matrixed|functional organization|organisation|org|hierarchy, management layer,
+    layer|level of management, division of labor|labour|responsibility, team composition|size|makeup, holacracy,
+    org|team|functional|divisional|gm|pod model, centralized|decentralized|embedded model|org|organization,
+    structure~|organize~ teams, who reports to, organized by|around function|product|region,
+  ]
+  terms: [
+    hierarchy, hierarchical, headcount, head count, org, reports|reporting to, report to the|a|me|him|her|them,
+    cross-functional, sub-team, build~|grow~|scale~ the|our|your|a|my|their team, build~ out the|our|your|a|my team,
+    team of two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|about,
+    separate|dedicated|different|small|smaller|two|three|four|multiple|central|centralized|autonomous|own team,
+    team consists|comprises, made up of, person team|company, job title|family|level|grade, career ladder|path|track,
+    individual contributor, business unit, middle management|manager, direct report, wear~ many|multiple hats,
+    division of work, dotted line, responsibilities, staffing, silo|siloed, counterpart, pod, general manager,
+    product|growth|platform|feature|functional|regional|core|independent|single-threaded team, team lead, ic, two-pizza,
+    co-located, distributed|remote team, size of the|our|your team, people on the|my|our|your team, split~|divide~ into,
+    sit~ under|within, roll~ up to, role clarity|definition, separate|dedicated role|function, in-house,
+    area of responsibility|ownership, span of, reporting manager, founding|executive|leadership team,
+    ratio of engineers|designers|managers|reps, number of employees|engineers, reorganization|reorganisation,
+    restructuring, squad, subteam,
+  ]
+  weak_terms: [
+    role, team, structure, organization|organisation|organizational, responsible for, function, position, head of,
+    region|regional, org-wide, title, scope, assign~, handoff|hand-off, in charge of,
+    sales|engineering|marketing|design|support|success|ops|operations|data team, department, division, responsibility,
+    ownership, accountable, specialist, generalist, vp, director, centralized, decentralized, embedded, separate,
+    dedicated, c-suite, c-level, cto, coo, cpo, cmo, cro, engineers, designers, pms, outsource~, contractor,
+  ]
+  exclude: [
+    data|file|folder|directory|code|class|page|url structure|hierarchy, play~ a|an role,
+    play~ a|an big|key|huge|important|critical role, role model|play|playing, bug|expense|error|status report|reports,
+  ]
 
 02-PROCESSO-VENDAS:
-  strong_terms:
-    - sales process|cycle|call|pitch|motion|methodology|playbook|script|conversation|play|stage|strategy|deck|demo|meeting|technique|training|enablement|presentation
-    - close~|win~ the|a|more|that|this deal|sale
-    - close~|win~ deals|sales
-    - handle~|overcome~ objection
-    - handle~|overcome~ the|an|their|that objection
-    - objection handling
-    - discovery|closing|cold call
-    - cold calling
-    - closed won|lost
-    - deal desk|cycle|review|stage|structure
-    - meddic|meddicc|meddpicc|meddppicc
-    - spin|solution|consultative|value|social selling
-    - enterprise|founder-led|outbound|inside|field|b2b|direct sales|selling
-    - mutual action|close plan
-    - economic buyer
-    - buying process|committee|decision|signal
-  terms:
-    - sales
-    - selling
-    - objection
-    - pitch~
-    - prospect
-    - upsell|upselling
-    - up-sell
-    - cross-sell|cross-selling
-    - salesperson|salespeople|salesman
-    - sales rep|representative|person|people|guy
-    - account executive
-    - sell~ to
-    - sell~ it|them to
-    - order form
-    - purchase order
-    - proof of value
-    - procurement
-    - rfp
-    - renewal
-    - value proposition
-    - decision maker
-    - go-to-market
-    - negotiate~|negotiation
-    - enterprise|big|large|new deal
-    - deals
-    - sign~ the|a contract|deal
-    - buyer
-    - battlecard
-    - potential|prospective customer|client|buyer
-    - win|close|closing rate
-    - reseller
-  weak_terms:
-    - closing
-    - closer
-    - sell~
-    - sale
-    - deal
-    - demo
-    - customer|client
-    - contract
-    - quote
-    - proposal
-    - opportunity
-    - champion
-    - follow-up
-    - purchase~
-    - buy|buying
-    - quota
-    - pain point
-    - account
-    - territory
-    - trial
-    - convince~|persuade~
-    - rapport
-    - ae
-  exclude:
-    - big|great|good deal
-    - deal~ with
-    - sales tax
-    - selling point
-    - pitch in
+  strong_terms: [
+    sales process|cycle|call|pitch|motion|methodology|playbook|script|conversation|play|stage|strategy|deck|demo|meeting|technique|training|enablement|presentation,
+    close~|win~ the|a|more|that|this deal|sale, close~|win~ deals|sales, handle~|overcome~ objection,
+    handle~|overcome~ the|an|their|that objection, objection handling, discovery|closing|cold call, cold calling,
+    closed won|lost, deal desk|cycle|review|stage|structure, meddic|meddicc|meddpicc|meddppicc,
+    spin|solution|consultative|value|social selling,
+    enterprise|founder-led|outbound|inside|field|b2b|direct sales|selling, mutual action|close plan, economic buyer,
+    buying process|committee|decision|signal, sales-led, close~ the|a|an customer|account,
+    sales|selling skill|approach|tactic, how to sell, negotiate~ the|a contract|price, challenger sale|selling,
+  ]
+  terms: [
+    sales, selling, objection, pitch~, prospect, upsell|upselling, up-sell, cross-sell|cross-selling,
+    salesperson|salespeople|salesman, sales rep|representative|person|people|guy, account executive, sell~ to,
+    sell~ it|them to, order form, purchase order, proof of value, procurement, rfp, renewal, value proposition,
+    decision maker, go-to-market, negotiate~|negotiation, enterprise|big|large|new deal, deals,
+    sign~ the|a contract|deal, buyer, battlecard, potential|prospective customer|client|buyer, win|close|closing rate,
+    reseller, poc, qbr, account plan|planning|strategy|expansion|owner|team,
+    key|named|strategic|target|enterprise account, close date, closed deal, deal size|flow|registration,
+    the|a|each|every|active deal, rep, ae, sales team|leader|manager|org|organization|engineer,
+    decision criteria|process, success criteria, business case, pre-sales, presales, post-sales, channel partner,
+    land and expand, talk track, customer|client call|meeting, buying center, competitive deal|positioning, msa,
+    statement of work, sold to,
+  ]
+  weak_terms: [
+    closing, closer, sell~, sale, deal, demo, contract, quote, proposal, opportunity, champion, follow-up, purchase~,
+    quota, pain point, account, territory, trial, rapport, discovery, proof of concept, pilot,
+    competitor|competition|competitive, budget, stakeholder, urgency, next step, deck, enterprise, mid-market, smb,
+    forecast~, booking, sign~, pain, expansion, vendor, evaluation, b2b, crm, customer, client, buy, buying, convince~,
+    persuade~, salesforce, sfdc,
+  ]
+  exclude: [
+    big|great|good deal, deal~ with, sales tax, selling point, pitch in, a big|huge|good|great|bigger|real deal,
+    of a deal, the real|whole deal, here's|what's the deal, deals with,
+    sell|sold|selling the|my|our|his|their company|business, the deal with, account for, hard sell,
+  ]
 
 03-CONTRATACAO:
-  strong_terms:
-    - hiring|interview|interviewing|recruiting|recruitment process|manager|plan|panel|loop|team|decision|bar|pipeline|stage|practice|committee
-    - job description|posting|interview|offer|opening|board|ad|application|applicant|candidate|search
-    - talent acquisition
-    - reference|background check
-    - offer letter
-    - phone screen
-    - screening call|interview
-    - technical|behavioral|coding|onsite|final|team|peer interview
-    - interview~|source~|screen~|evaluate~|assess~ candidate
-    - employee|hire onboarding
-    - onboarding buddy
-    - new hire
-    - hire~ people|someone|somebody|engineers|developers|for|more
-    - hire~ a|an|the|our|your|my
-    - applicant tracking
-    - candidate experience
-    - recruiting|recruitment
-    - employer brand|branding
-  terms:
-    - hire|hired
-    - hiring
-    - recruit~
-    - recruiter|headhunter|sourcer
-    - candidate|applicant
-    - onboard~
-    - interviewer|interviewing|interviewee
-    - interview question
-    - resume|cv
-    - cover letter
-    - open role|position|req
-    - requisition|vacancy|backfill
-    - apply~ for the|a|this job|role|position
-    - new employee|teammate|joiner|starter
-    - new team member
-    - probation|probationary
-    - talent pool
-    - culture|cultural fit
-    - take-home
-    - internship|apprenticeship
-    - start date
-  weak_terms:
-    - interview~
-    - talent
-    - referral
-    - sourcing|screening
-    - job|position|role
-    - offer
-    - ramp|ramping
-    - scorecard
-    - apply~
-    - first day|week|month
-    - junior|senior|intern
-    - skill|qualification
-    - greenhouse|linkedin
-  against:
-    - podcast|episode|election
-  exclude:
-    - release|good|great|perfect candidate for
-    - release|presidential candidate
-    - customer|user|client|product onboarding|interview
-    - onboard~ customer|user|client
-    - onboard~ new|the|a customer|user|client
-    - onboarding flow|customer|user
+  strong_terms: [
+    hiring|interview|interviewing|recruiting|recruitment process|manager|plan|panel|loop|team|decision|bar|pipeline|stage|practice|committee,
+    job description|posting|interview|offer|opening|board|ad|application|applicant|candidate|search, talent acquisition,
+    reference|background check, offer letter, phone screen, screening call|interview,
+    technical|behavioral|coding|onsite|final|team|peer interview,
+    interview~|source~|screen~|evaluate~|assess~ candidate, employee|hire onboarding, onboarding buddy, new hire,
+    applicant tracking, candidate experience, employer brand|branding,
+    hire~ great|good|better|senior|junior|smart|talented people|engineers, hire~ the right|best|wrong,
+    when|who|how to hire, in|during an|the interview, hire~ your|our|their first, 30-60-90,
+  ]
+  terms: [
+    hiring, recruit~, onboard~, interviewer|interviewing|interviewee, interview question, cover letter,
+    open role|position|req, apply~ for the|a|this job|role|position, new employee|teammate|joiner|starter,
+    new team member, probation|probationary, talent pool, culture|cultural fit, take-home, start date, hire|hired,
+    recruitment, first|early|key|senior|bad|great|wrong|next hire, hire~ for, ats, work trial|sample,
+    whiteboard|whiteboarding, get|getting|got|find|finding|land|landing a|the job, job market|hunt|hunting|seeker,
+    make|made|extend|accept|accepted an|the offer, candidacy, req, offboarding, interview~ for|with|at,
+    top|attract|attracting|retain talent, bar raiser, right person|people, looking for someone|somebody,
+    call|check|checking references, the|an|first|second|this|each interview, recruiter, headhunter, sourcer, candidate,
+    applicant, resume, cv, requisition, vacancy, backfill, internship, apprenticeship,
+  ]
+  weak_terms: [
+    interview~, talent, referral, offer, ramp|ramping, scorecard, apply~, first day|week|month, reference, experience,
+    reject~|rejection, linkedin, portfolio, join~, employer, rubric, opening, shortlist, orientation, buddy, look~ for,
+    greenhouse, sourcing, screening, job, position, role, junior, senior, intern, skill, qualification, assessment,
+    assignment, exercise,
+  ]
+  against: [
+    podcast, episode, election,
+  ]
+  exclude: [
+    release|good|great|perfect candidate for, release|presidential candidate,
+    customer|user|client|product onboarding|interview, onboard~ customer|user|client,
+    onboard~ new|the|a customer|user|client, onboarding flow|customer|user, hired gun,
+  ]
 
 04-COMISSIONAMENTO:
-  strong_terms:
-    - compensation
-    - ote
-    - on-target earnings
-    - commission|comp|bonus|incentive|pay|salary plan|structure|rate|scheme|package|band|range|scale
-    - sales|earn|earned|pay|paid commission
-    - base salary|pay
-    - variable pay|comp
-    - total comp|rewards
-    - stock option
-    - equity grant|package|refresh
-    - pay|salary raise|rise|increase|cut|gap|equity|transparency|review|negotiation
-    - signing|sign-on|performance|referral|annual|discretionary|retention|quarterly bonus
-    - profit sharing
-    - spiff|clawback
-    - merit increase
-    - quota attainment|relief|credit
-  terms:
-    - commission
-    - bonus|bonuses
-    - salary
-    - wage
-    - payout
-    - paycheck
-    - remuneration
-    - compensate~
-    - comp
-    - vesting|vested|rsu
-    - underpaid|overpaid
-    - pay~ people|employees|them|reps|engineers|developers|staff
-    - get|gets|getting|got paid
-    - a raise
-    - payroll
-    - quota
-    - severance
-    - market rate
-    - hourly rate
-    - cost of living
-    - 401k
-  weak_terms:
-    - pay~
-    - equity
-    - incentive|incentivize~
-    - accelerator
-    - benefits|perk
-    - earn~
-    - attainment
-    - cliff
-    - stock|shares
-    - percentile
-    - reward
-    - employee
-  exclude:
-    - european|trade|exchange|communications commission
-    - bonus point|episode|content|question|round
-    - added|nice bonus
-    - storage|disk|api|usage|compute quota
-    - compensate~ for
-    - comp sci
+  strong_terms: [
+    ote, on-target earnings, sales|earn|earned|pay|paid commission, base salary|pay, variable pay|comp,
+    total comp|rewards, stock option, equity grant|package|refresh,
+    pay|salary raise|rise|increase|cut|gap|equity|transparency|review|negotiation,
+    signing|sign-on|performance|referral|annual|discretionary|retention|quarterly bonus, profit sharing, merit increase,
+    quota attainment|relief|credit,
+    commission|comp|compensation|bonus|pay|salary plan|structure|rate|scheme|package|band|range|scale|review|philosophy|model|component,
+    incentive plan|pay|compensation, commission-based, negotiate~ salary|compensation|comp,
+    negotiate~ your|my|their|a salary|compensation|comp|raise, spiff, clawback,
+  ]
+  terms: [
+    commission, bonus|bonuses, salary, wage, payout, paycheck, remuneration, compensate~, comp,
+    pay~ people|employees|them|reps|engineers|developers|staff, get|gets|getting|got paid, a raise, payroll, quota,
+    severance, market rate, hourly rate, cost of living, 401k, compensation, total|cash compensation,
+    incentive structure|scheme, pay|paid|paying well|fairly|competitively, annual|merit|promotional raise,
+    option pool|grant, strike|exercise price, employee|founder|more equity, rev|revenue share, salaried, stipend,
+    overtime, take-home pay, minimum wage, get|got|gets equity, vesting|vested, rsu, underpaid, overpaid,
+  ]
+  weak_terms: [
+    pay~, equity, incentive|incentivize~, accelerator, earn~, attainment, cliff, percentile, reward, employee, money,
+    cash, income, raise, options, grant, vest, promotion, negotiate~, employer, per|a year, band, eligible, offer,
+    benefits, perk, stock, shares,
+  ]
+  exclude: [
+    european|trade|exchange|communications commission, bonus point|episode|content|question|round, added|nice bonus,
+    storage|disk|api|usage|compute quota, compensate~ for, comp sci, as a bonus,
+  ]
 
 05-METRICAS:
-  strong_terms:
-    - kpi
-    - performance|leading|lagging indicator
-    - cac|ltv
-    - acquisition cost
-    - lifetime value
-    - conversion|churn|retention|win|close|growth|renewal|response|open|click-through|activation|attrition|engagement|bounce|show rate
-    - north star metric
-    - key|success|business|vanity|sales|product|growth|usage|performance|core metric
-    - unit economics
-    - net|gross|dollar|revenue retention
-    - payback period
-    - net promoter
-    - measure~|track~ success|performance|progress|productivity|impact
-    - measure~ the|our|your success|performance|impact|effectiveness
-    - daily|weekly|monthly active user
-  terms:
-    - metric
-    - conversion
-    - churn
-    - arr|mrr|acv|arpu|nrr|tcv
-    - nps|csat
-    - roi|roas|cpl|cpc|ctr
-    - mau|dau
-    - okr
-    - key result
-    - recurring revenue
-    - gross|profit|operating|net margin
-    - ebitda
-    - burn|run rate
-    - active user
-    - measure~
-    - measurement|measurable
-    - year-over-year
-    - month-over-month
-    - quarter-over-quarter
-    - cohort
-    - cycle time
-    - return on investment|equity
-    - cost per
-    - revenue growth|target|goal
-    - a/b test|testing
-  weak_terms:
-    - dashboard
-    - analytics
-    - retention
-    - revenue
-    - percent|percentage
-    - rate|ratio
-    - target|goal
-    - track~
-    - benchmark|baseline
-    - forecast~
-    - average|median
-    - indicator
-    - growth
-    - number of
-    - numbers
-    - quarterly|quarter
-    - margin|profit
-    - score
-    - trend
-  against:
-    - prometheus|opentelemetry|cpu|traces|tracing|kubernetes
-  exclude:
-    - type|file|format|currency conversion
-    - metric system|ton
-    - security|safety|preventive measure
+  strong_terms: [
+    kpi, performance|leading|lagging indicator, acquisition cost, lifetime value,
+    conversion|churn|retention|win|close|growth|renewal|response|open|click-through|activation|attrition|engagement|bounce|show rate,
+    north star metric, key|success|business|vanity|sales|product|growth|usage|performance|core metric, unit economics,
+    net|gross|dollar|revenue retention, payback period, net promoter,
+    measure~|track~ success|performance|progress|productivity|impact,
+    measure~ the|our|your success|performance|impact|effectiveness, daily|weekly|monthly active user, cac, ltv,
+  ]
+  terms: [
+    metric, conversion, churn, okr, key result, recurring revenue, burn|run rate, active user, measure~,
+    measurement|measurable, month-over-month, cohort, cycle time, cost per, revenue growth|target|goal,
+    a/b test|testing, input|output|proxy|guardrail|health metric, retention curve|cohort, user|customer retention,
+    activation, statistical significance, statistically significant, move~ the needle, data-driven,
+    quantify~|quantitative|quantifiable, look~ at the numbers|data, hit~ the|our|your|their number|target|goal,
+    scorecard, time to value, sales|pipeline|deal velocity, average order|deal|contract value|size, satisfaction score,
+    page view, dora, lead time, arr, mrr, acv, arpu, nrr, tcv, nps, csat, roi, roas, cpl, cpc, ctr, mau, dau,
+  ]
+  weak_terms: [
+    dashboard, analytics, retention, revenue, percent|percentage, track~, forecast~, indicator, growth, number of,
+    numbers, score, trend, experiment, actionable, optimize~, impact, outcome, success, report|reporting,
+    statistic|stats, threshold, correlate~|correlation, calculate~, engagement, usage, velocity, data, survey, ebitda,
+    gross|profit|operating|net margin, year-over-year, quarter-over-quarter, return on investment|equity, rate, ratio,
+    target, goal, benchmark, baseline, average, median, margin, profit, chart, graph, increase~, decrease~, monthly,
+    weekly,
+  ]
+  against: [
+    prometheus, opentelemetry, cpu, traces|tracing, kubernetes,
+  ]
+  exclude: [
+    type|file|format|currency conversion, metric system|ton, security|safety|preventive measure, tape measure,
+    for good measure,
+  ]
 
 06-FUNIL-APLICACAO:
-  strong_terms:
-    - mql|pql
-    - sales|marketing|conversion|lead|application|acquisition|webinar funnel
-    - top|bottom|middle of funnel
-    - top|bottom|middle of the funnel
-    - lead generation|gen|scoring|score|qualification|magnet|nurturing|routing|source|flow|capture|form|status|list
-    - qualified|inbound|outbound|warm|cold|hot|unqualified|sales|marketing lead|opportunity|pipeline
-    - qualify~|generate~|nurture~|route~|convert~|disqualify~ lead|prospect|opportunity|pipeline
-    - qualify~ the|a|an|every|each lead|prospect|opportunity
-    - demand generation|gen
-    - pipeline generation|coverage|review
-    - deal pipeline
-    - qualification criteria|call|question|process|framework
-    - bant
-    - ideal customer
-    - sales accepted
-    - prospecting
-    - cold email|outreach|outbound
-    - account-based marketing
-  terms:
-    - funnel
-    - sdr|bdr
-    - sales|business development rep|representative
-    - icp
-    - inbound|outbound
-    - nurture~
-    - disqualify~
-    - new|more|the|of|our|these|those leads
-    - landing page
-    - customer|user acquisition
-    - outreach
-    - drip|email|marketing campaign|sequence
-    - buyer|customer journey
-    - book~ a|the demo
-    - appointment setter|setting
-    - call to action
-  weak_terms:
-    - lead
-    - qualify~
-    - qualification
-    - pipeline
-    - sql
-    - prospect
-    - opportunity
-    - campaign
-    - convert~
-    - conversion
-    - signup
-    - sign-up
-    - webinar
-    - marketing
-    - stage
-    - attribution
-    - awareness
-    - traffic
-    - sales
-  against:
-    - database|query|postgres|mysql|schema|deploy~|compiler|ci
-  exclude:
-    - data|ci|cd|build|deployment|release|delivery|etl|ml|training|rendering|hiring|candidate pipeline
-    - lead|leads to
-    - team|tech|technical|engineering|design|project lead|leads
-    - lead time|developer|engineer|designer|maintainer
-    - sql query|server|database|injection
+  strong_terms: [
+    sales|marketing|conversion|lead|application|acquisition|webinar funnel, top|bottom|middle of funnel,
+    top|bottom|middle of the funnel,
+    lead generation|gen|scoring|score|qualification|magnet|nurturing|routing|source|flow|capture|form|status|list,
+    qualified|inbound|outbound|warm|cold|hot|unqualified|sales|marketing lead|opportunity|pipeline,
+    qualify~|generate~|nurture~|route~|convert~|disqualify~ lead|prospect|opportunity|pipeline,
+    qualify~ the|a|an|every|each lead|prospect|opportunity, demand generation|gen, pipeline generation|coverage|review,
+    deal pipeline, qualification criteria|call|question|process|framework, bant, ideal customer, sales accepted,
+    prospecting, cold email|outreach|outbound, account-based marketing, mql, pql,
+  ]
+  terms: [
+    funnel, sales|business development rep|representative, icp, nurture~, disqualify~,
+    new|more|the|of|our|these|those leads, landing page, customer|user acquisition, outreach,
+    drip|email|marketing campaign|sequence, buyer|customer journey, book~ a|the demo, appointment setter|setting,
+    call to action, qualification, lead conversion|volume|quality|response,
+    pipeline creation|quality|health|management|stage, build~|create~|fill~ pipeline, of|in pipeline,
+    acquisition channel, paid acquisition|ads|marketing, sign-up|signup flow, drop-off, top-of-funnel, unqualified,
+    intent signal|data, waitlist, trial conversion, free to paid, sdr, bdr, inbound, outbound,
+  ]
+  weak_terms: [
+    lead, qualify~, pipeline, sql, prospect, opportunity, campaign, convert~, conversion, signup, sign-up, webinar,
+    marketing, stage, attribution, awareness, traffic, sales, qualify~ them|out, visitor, ads, seo, channel, routing,
+    sequence, touchpoint, acquisition, segment, persona, contact,
+  ]
+  against: [
+    database, query, postgres, mysql, schema, deploy~, compiler, ci, candidate, applicant, recruiter,
+  ]
+  exclude: [
+    data|ci|cd|build|deployment|release|delivery|etl|ml|training|rendering|hiring|candidate pipeline, lead|leads to,
+    team|tech|technical|engineering|design|project lead|leads, lead time|developer|engineer|designer|maintainer,
+    sql query|server|database|injection, lead|leads us|me|you|into|people|them, product pipeline,
+    lead singer|investor|author, qualify|qualified|qualifies for|to|as, well|highly qualified,
+  ]
 
 07-PRICING:
-  strong_terms:
-    - pricing
-    - price point|increase|list|tag|sensitivity|war|change|anchoring|hike|cut|elasticity
-    - raise~|lower~|increase~|cut~|set~|drop~ price
-    - raise~|lower~|increase~|cut~|set~|drop~ the|our|your|their|a price
-    - list|sticker|unit|premium|purchase price
-    - willingness to pay
-    - volume|annual|multi-year discount
-    - discount approval|policy|code
-    - how much to charge
-    - charge~ more|less|per
-    - freemium
-    - free|paid|premium|enterprise|pro tier|plan
-    - usage-based|seat-based|value-based billing
-  terms:
-    - price~
-    - discount~
-    - charge~ for|them|people|customers|money|you
-    - per seat|user|month
-    - monetize~|monetise~|monetization
-    - subscription|license|licensing|monthly|annual|flat fee|model|cost
-    - business|revenue model
-    - willing to pay
-    - paying|paid customer|user|version|feature|product
-    - free trial|version
-    - dollars|bucks a|per month|year
-    - coupon
-    - overage
-    - sku
-    - paywall
-    - open core
-    - undercharge~|overcharge~|overpriced|underpriced
-    - high-ticket
-  weak_terms:
-    - value
-    - charge~
-    - cost
-    - fee
-    - subscription
-    - tier
-    - expensive|cheap|cheaper|affordable
-    - pay~
-    - billing|billed
-    - packaging|bundle
-    - premium
-    - dollar|bucks
-    - seat
-    - margin
-    - for free
-  exclude:
-    - stock|share|strike|exercise price
-    - in charge
-    - in charge of|for
+  strong_terms: [
+    price point|increase|list|tag|sensitivity|war|change|anchoring|hike|cut|elasticity,
+    raise~|lower~|increase~|cut~|set~|drop~ price, raise~|lower~|increase~|cut~|set~|drop~ the|our|your|their|a price,
+    list|sticker|unit|premium|purchase price, willingness to pay, volume|annual|multi-year discount,
+    discount approval|policy|code, how much to charge, charge~ more|less|per, freemium,
+    usage-based|seat-based|value-based billing,
+    pricing model|strategy|page|tier|plan|change|structure|power|decision|experiment|research, pricing and packaging,
+    value-based|usage-based|seat-based|dynamic|per-seat|tiered pricing, give~|offer~ discount, give~|offer~ a discount,
+    price~ it|yourself, price~ your|our|the product|service, van westendorp, paid|premium|pro tier,
+  ]
+  terms: [
+    discount~, charge~ for|them|people|customers|money|you, per seat|user|month, monetize~|monetise~|monetization,
+    subscription|license|licensing|monthly|annual|flat fee|model|cost, business|revenue model, willing to pay,
+    paying|paid customer|user|version|feature|product, free trial|version, dollars|bucks a|per month|year, coupon,
+    overage, sku, paywall, high-ticket, pricing, charge|charges|charged|charging, pay|paying for it|this|that,
+    hourly|day|flat|published rate, revenue|take rate, transaction|platform|service|setup fee, too expensive|cheap,
+    price-sensitive, free product|user|users, pay as you go, per-seat, usage-based, how much does it cost,
+    annual|monthly plan|subscription, open core, free|paid|premium|enterprise|pro tier|plan, price|priced,
+    undercharge~|underpriced, overcharge~|overpriced,
+  ]
+  weak_terms: [
+    value, cost, fee, subscription, tier, pay~, billing|billed, premium, seat, margin, for free, free, upgrade~,
+    revenue, money, budget, worth, a|per month, per hour, commercial, afford, invoice, undercut, customers, expensive,
+    cheap|cheaper, affordable, packaging, bundle, dollar, bucks,
+  ]
+  exclude: [
+    stock|share|strike|exercise price, in charge, in charge of|for, free of charge, take|took|taking charge,
+    lead~ the charge,
+  ]
 
 08-FERRAMENTAS:
-  strong_terms:
-    - crm
-    - tech|technology|tool|software|sales|marketing|martech stack
-    - sales|marketing|productivity|collaboration|internal|management|automation|analytics|communication|saas tool|tooling|software
-    - tool we|they|i|you use
-    - tool that we|they|i|you use
-    - marketing automation
-    - system of record
-  terms:
-    - tools|tool
-    - tooling|toolset|toolchain|toolkit
-    - salesforce|sfdc|hubspot|pipedrive|marketo|salesloft|zoominfo|gainsight|clari|chorus|gong|zoho|pardot|mailchimp
-    - zendesk|intercom|freshdesk|servicenow
-    - jira|asana|trello|clickup|confluence|basecamp|airtable|figma|miro|calendly|zapier|docusign
-    - looker|tableau|mixpanel|sisense|metabase
-    - netsuite|quickbooks|zuora|bamboohr|expensify|okta|1password|workday|erp
-    - google docs|sheets|drive|calendar|analytics|workspace|meet
-    - microsoft teams|excel
-    - power bi
-    - vs code
-    - use~ slack|notion|zoom|excel|github|linear
-    - spreadsheet
-    - dialer
-  weak_terms:
-    - software
-    - slack|zoom|notion|excel
-    - platform
-    - integration|integrate~
-    - automation|automate~
-    - app
-    - plugin|extension
-    - dashboard
-    - vendor
-    - workflow
-    - we use
-    - stack
-    - saas
-    - license
-    - configure~|install~
-    - sync~
-  exclude:
-    - software engineer|engineering|developer|development|company|industry
+  strong_terms: [
+    tech|technology|tool|software|sales|marketing|martech stack, tool we|they|i|you use, tool that we|they|i|you use,
+    marketing automation, system of record, crm tool|system|software|platform|data,
+  ]
+  terms: [
+    tools|tool, tooling|toolset|toolchain|toolkit, google docs|sheets|drive|calendar|analytics|workspace|meet,
+    microsoft teams|excel, power bi, vs code, use~ slack|notion|zoom|excel|github|linear, spreadsheet, dialer,
+    sales|marketing|productivity|collaboration|internal|management|automation|analytics|communication|saas|tracking|recording|sourcing tool|tooling,
+    looker studio, google doc|sheet|form, chrome|browser extension, favorite|favourite tool|app, crm, greenhouse,
+    salesforce|salesloft, sfdc, hubspot, pipedrive, marketo, zoominfo, gainsight, clari, chorus, gong, zoho, pardot,
+    mailchimp, zendesk, intercom, freshdesk, servicenow, jira, asana, trello, clickup, confluence, basecamp, airtable,
+    figma, miro, calendly, zapier, docusign, looker, tableau, mixpanel, sisense, metabase, netsuite, quickbooks, zuora,
+    bamboohr, expensify, okta, 1password, workday, erp,
+  ]
+  weak_terms: [
+    software, platform, integration|integrate~, automation|automate~, app, dashboard, vendor, workflow, stack, saas,
+    license, sync~, we|i use, click~, log|logging|logged in, login, slack, zoom, notion, excel, plugin, extension,
+    configure~, install~, tab, button, sidebar,
+  ]
+  exclude: [
+    software engineer|engineering|developer|development|company|industry,
+  ]
 
 09-GESTAO:
-  strong_terms:
-    - people|performance|team management
-    - management|leadership style|skill|training|philosophy|principle|development|practice|role
-    - manage~|lead~ people|teams|others|managers|engineers
-    - manage~|lead~ a|the|your|my|their team
-    - one-on-one
-    - 1:1|1-1|1-on-1 meeting
-    - performance review|improvement|evaluation|feedback
-    - micromanage~|micromanagement|micromanager
-    - skip-level
-    - good|great|bad|new|first-time|effective|better manager|leader|boss
-    - as|being|become|becoming a manager|leader
-    - give~|receive~ feedback
-    - constructive|360|critical feedback
-    - team|staff|weekly|leadership|recurring|daily meeting
-    - run~ a|the|effective meeting
-    - underperformer|underperformance|underperforming
-    - servant leadership
-    - succession planning
-    - manage~ up
-  terms:
-    - leadership
-    - delegate~|delegation
-    - coaching
-    - mentoring|mentorship
-    - direct report
-    - your|their|my manager|boss
-    - people manager|leader
-    - 1:1|1:1s|1-1s
-    - all-hands
-    - standup|retrospective
-    - stand-up
-    - decision-making
-    - make~ decisions
-    - accountability
-    - okr
-    - goal setting
-    - set~ goals|expectations|priorities|direction
-    - career development|growth|conversation
-    - strategic|quarterly|annual|sprint planning
-    - project|change|time management
-    - fire~ people|someone|somebody
-    - layoff
-    - meeting agenda|cadence
-    - difficult|hard conversation
-    - managers
-    - leaders
-  weak_terms:
-    - management
-    - meeting
-    - manager|leader
-    - manage~
-    - feedback
-    - coach|mentor
-    - agenda
-    - priority|prioritize~|prioritization
-    - decision
-    - goal
-    - alignment|align~
-    - cadence
-    - executive|ceo|boss
-    - expectation
-    - planning
-    - strategy|vision
-    - promotion
-    - empower~
-    - stakeholder
-    - check-in
-  exclude:
-    - package|password|memory|state|file|dependency|content|configuration|secrets|window|asset|wealth|key|identity|access manager|management
-    - product|account manager|management
-    - manage~ to
-    - market|industry|thought leader|leadership
+  strong_terms: [
+    people|performance|team management,
+    management|leadership style|skill|training|philosophy|principle|development|practice|role,
+    manage~|lead~ people|teams|others|managers|engineers, manage~|lead~ a|the|your|my|their team, one-on-one,
+    "1:1|1-1|1-on-1 meeting", performance review|improvement|evaluation|feedback,
+    micromanage~|micromanagement|micromanager, skip-level,
+    good|great|bad|new|first-time|effective|better manager|leader|boss, as|being|become|becoming a manager|leader,
+    give~|receive~ feedback, constructive|360|critical feedback, team|staff|weekly|leadership|recurring|daily meeting,
+    run~ a|the|effective meeting, underperformer|underperformance|underperforming, servant leadership,
+    succession planning, manage~ up, manage~ someone|somebody|performance, manager's job|role, be a manager|leader,
+    engineering management, first-time|new|frontline managers, manage~ by|through, lead~ by example,
+    hold~ people|them|someone accountable, radical candor, decision-making process|framework, operating cadence|rhythm,
+    set~ okrs, management|leadership lesson|advice|book|coaching,
+  ]
+  terms: [
+    leadership, delegate~|delegation, mentoring|mentorship, direct report, your|their|my manager|boss,
+    people manager|leader, "1:1|1:1s|1-1s", all-hands, stand-up, decision-making, make~ decisions, accountability, okr,
+    goal setting, set~ goals|expectations|priorities|direction, career development|growth|conversation,
+    strategic|quarterly|annual|sprint planning, project|change|time management, fire~ people|someone|somebody, layoff,
+    meeting agenda|cadence, difficult|hard conversation, managers, leaders, coach~, managing, people management,
+    a|the|every|each manager, as|being a|the ceo|founder|executive, run~ the|a|your company|team|business,
+    lead~ the|this|that team|company|organization, hard|tough|big|difficult|important decision,
+    make~ a|the decision|call, impact|talent|annual|quarterly review, high|low|top performer, your|their|my reports,
+    top-down, bottom-up, buy-in, goal-setting, planning process|cycle, offsite, development|growth|action plan,
+    get|getting|got promoted, let|letting someone|people|them go, empower~ people|teams|employees,
+    honest|direct|negative|positive|regular|peer feedback, leadership team, exec|executive team, meetings,
+    set~ clear goals|expectations, calibration, trust~ your|the team|people, standup, retrospective,
+  ]
+  weak_terms: [
+    management, meeting, manage~, feedback, agenda, priority|prioritize~|prioritization, decision, goal,
+    alignment|align~, cadence, expectation, planning, promotion, empower~, stakeholder, check-in, mentor, lead|leading,
+    your|my team, direction, performance, behavior|behaviour, conflict, autonomy, trust, communicate~, influence, board,
+    career, status update, responsibility, listen|listening, clarity, async|asynchronous, manager, leader, executive,
+    ceo, boss, strategy, vision, strengths, weaknesses, fired, firing,
+  ]
+  exclude: [
+    package|password|memory|state|file|dependency|content|configuration|secrets|window|asset|wealth|key|identity|access manager|management,
+    product|account manager|management, manage~ to, market|industry|thought leader|leadership,
+    incident|cable|risk|error|data|device|cluster|order|vulnerability|source|code management,
+    customer|user|product|community|instant feedback, feedback loop, hiring manager,
+  ]
 
 10-CULTURA-GAMIFICACAO:
-  strong_terms:
-    - gamification|gamify~
-    - company|team|corporate|organizational|workplace|work|engineering|sales|remote|startup|strong|toxic|our culture
-    - culture of
-    - company|core|our|shared values
-    - psychological safety
-    - employee|team engagement|morale|recognition|happiness|satisfaction|motivation
-    - team building|bonding|spirit
-    - motivate~ people|employees|teams|reps
-    - motivate~ the|your|our|their team
-    - intrinsic|extrinsic motivation
-    - sales contest|competition
-    - president's club
-    - leaderboard
-    - diversity and inclusion
-    - sense of belonging
-    - work-life balance
-  terms:
-    - culture
-    - motivation
-    - motivate~
-    - morale
-    - burnout
-    - burned|burnt out
-    - recognition
-    - celebrate~|celebration
-    - kudos
-    - belonging|inclusion|inclusive|inclusivity
-    - diversity
-    - camaraderie
-    - offsite|retreat
-    - ritual
-    - well-being
-    - wellbeing
-    - code of conduct
-    - work environment
-    - blameless
-    - demotivated|demotivating|demoralizing
-    - coffee chat
-    - happy hour
-  weak_terms:
-    - cultural|culturally
-    - values
-    - trust
-    - transparency|transparent
-    - reward~|award|prize|badge
-    - contest|competition
-    - mission|purpose
-    - empathy|kindness|respect|gratitude
-    - engagement|engaged
-    - fun
-    - collaboration|collaborative
-    - autonomy
-    - diverse
-    - inspire~
-    - norms
-    - workplace
-  exclude:
-    - pop|popular|internet|cancel culture
-    - speech|voice|image|facial|face|pattern|revenue|brand|name|character recognition
+  strong_terms: [
+    gamification|gamify~, company|core|our|shared values, psychological safety,
+    employee|team engagement|morale|recognition|happiness|satisfaction|motivation, team building|bonding|spirit,
+    motivate~ people|employees|teams|reps, motivate~ the|your|our|their team, intrinsic|extrinsic motivation,
+    sales contest|competition, president's club, leaderboard, diversity and inclusion, sense of belonging,
+    work-life balance,
+    company|team|corporate|organizational|workplace|work|engineering|sales|remote|startup|strong|toxic|great|good|healthy|product|winning|internal|feedback culture,
+    build~|create~|foster~|change~|shape~|scale~|define~ a|the|our|your culture, a culture of|where|that,
+    culture and values, culture pillar|deck|carrier|change, celebrate~ wins|success|failure, celebrate~ the wins,
+    operating principle,
+  ]
+  terms: [
+    culture, motivation, motivate~, morale, burnout, burned|burnt out, recognition, celebrate~|celebration, kudos,
+    diversity, camaraderie, ritual, well-being, wellbeing, code of conduct, work environment, blameless,
+    demotivated|demotivating|demoralizing, coffee chat, happy hour, our culture, cultural, mission-driven,
+    sense of purpose|ownership|community|urgency, feel~ safe|valued|included|appreciated|welcome, hackathon,
+    hack day|week, team lunch|dinner|event|outing, company dna|mission|retreat, way of working, remote-first,
+    all-remote, harassment, toxic, high-performing, streak, team|employee|people happy, high standards,
+    unconscious bias, perk, belonging, inclusion|inclusive|inclusivity, offsite, retreat,
+  ]
+  weak_terms: [
+    values, trust, transparency|transparent, engagement|engaged, fun, collaboration|collaborative, autonomy, diverse,
+    inspire~, norms, workplace, culturally, together, encourage~, behavior|behaviour, principle, dna, ethos, mindset,
+    happy|happiness, passion|passionate, energy, appreciate~|appreciation, environment, safe, curiosity, friendship,
+    foster~, vibe, shout-out, shoutout, reward~, award, prize, badge, contest, competition, mission, purpose, empathy,
+    kindness, respect, gratitude, proud, pride, employee, teammate, coworker, colleague, humility, humble,
+  ]
+  exclude: [
+    pop|popular|internet|cancel culture,
+    speech|voice|image|facial|face|pattern|revenue|brand|name|character recognition, counter-culture,
+    motivation behind|for,
+  ]
 
 99-SECUNDARIO:
-  terms: [miscellaneous]
-  weak_terms: [other, outros, diversos, secundário]
+  terms: [
+    miscellaneous,
+  ]
+  weak_terms: [
+    other, outros, diversos, secundário,
+  ]

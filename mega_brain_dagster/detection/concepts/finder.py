@@ -1,17 +1,23 @@
 """Finds where a source introduces concepts, then every other use of them in that source."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mega_brain_dagster.detection.concepts.language import Cue, concept_language
-from mega_brain_dagster.detection.concepts.naming import concept_key, format_concept, name_spellings
-from mega_brain_dagster.detection.concepts.shapes import Naming, read_name
+from mega_brain_dagster.detection.concepts.naming import concept_key, format_concept
+from mega_brain_dagster.detection.concepts.shapes import Naming, read_names
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.detection.taxonomy import Taxonomy
-from mega_brain_dagster.detection.term_spellings import WordScanner
+from mega_brain_dagster.detection.term_spellings import WordScanner, name_spellings
 from mega_brain_dagster.foundation.records import Mention
+from mega_brain_dagster.foundation.text import Span, fold
+
+if TYPE_CHECKING:
+    # The taxonomy imports this package to format the names that it lists.
+    from mega_brain_dagster.detection.taxonomy import Taxonomy
+
+_LONGEST_ACRONYM = 5
+_LONGEST_EVERYDAY_WORD = 8
 
 
 class _Known(NamedTuple):
@@ -34,19 +40,19 @@ class _Use(NamedTuple):
     credited: str | None = None
 
 
-def find_concepts(source: SourceText, taxonomy: Taxonomy) -> list[Mention]:
+def find_concepts(source: SourceText, taxonomy: "Taxonomy") -> list[Mention]:
     """The mentions of concepts, in the order of the text. No two overlap."""
     vocabulary = _vocabulary(taxonomy)
     uses: list[_Use] = []
-    namings: list[Naming] = []
+    introductions: list[list[Naming]] = []
     for pattern, start, end in vocabulary.scanner.scan(source.folded).tolist():
         meaning = vocabulary.meanings[pattern]
         if isinstance(meaning, _Known):
             if not meaning.acronym or source.text[start:end].removesuffix("s").isupper():
                 uses.append(_Use(start, end, meaning.name, "known"))
-        elif naming := read_name(source, meaning, start, end):
-            namings.append(naming)
-    uses = [*_introduced(source, namings, vocabulary.known_by_key), *uses]
+        elif readings := read_names(source, meaning, start, end):
+            introductions.append(readings)
+    uses = [*_introduced(source, introductions, vocabulary.known_by_key), *uses]
 
     mentions: list[Mention] = []
     reached = 0
@@ -61,36 +67,59 @@ def find_concepts(source: SourceText, taxonomy: Taxonomy) -> list[Mention]:
 
 
 @lru_cache(maxsize=8)
-def _vocabulary(taxonomy: Taxonomy) -> _Vocabulary:
+def _vocabulary(taxonomy: "Taxonomy") -> _Vocabulary:
     meanings: dict[str, Cue | _Known] = dict(concept_language().cues)
     known_by_key = {}
     for name, entry in taxonomy.concepts.items():
         for alias in (name, *entry.aliases):
             known_by_key[concept_key(alias)] = name
-            meanings |= dict.fromkeys(name_spellings(alias), _Known(name, alias.isupper() and len(alias) <= 5))
+            meanings |= dict.fromkeys(
+                name_spellings(alias), _Known(name, alias.isupper() and len(alias) <= _LONGEST_ACRONYM)
+            )
     return _Vocabulary(WordScanner(meanings), list(meanings.values()), known_by_key)
 
 
-def _introduced(source: SourceText, namings: Sequence[Naming], known_by_key: Mapping[str, str]) -> list[_Use]:
-    """The namings that hold, then the other uses of their names."""
-    if not namings:
-        return []
-    names: dict[str, str] = {}
-    name_of: dict[str, str] = {}
-    introductions = []
-    for naming in namings:
-        surface = source.text[naming.start : naming.end]
-        key = concept_key(surface)
-        known = known_by_key.get(key) or known_by_key.get(concept_key(surface.rpartition(" ")[0]))
-        name = known or names.setdefault(key, format_concept(surface))
-        if not known:
-            name_of |= dict.fromkeys(name_spellings(surface), name)
-        kind = "known" if known else "coined" if naming.coined else "named"
-        introductions.append(_Use(naming.start, naming.end, name, kind, naming.credited))
+def _introduced(source: SourceText, introductions: list[list[Naming]], known_by_key: Mapping[str, str]) -> list[_Use]:
+    """One reading of each introduction that holds, then the other uses of those names."""
+    surfaces = {naming: source.text[naming.start : naming.end] for readings in introductions for naming in readings}
+    keys = {surface: concept_key(surface) for surface in surfaces.values()}
+    known = {surface: _known_name(surface, known_by_key) for surface in keys}
+    places = _places(source, {surface: key for surface, key in keys.items() if not known[surface]})
 
-    meanings = list(name_of.values())
-    matches = WordScanner(name_of).scan(source.folded).tolist() if name_of else []
-    again = [_Use(start, end, meanings[pattern], "reused") for pattern, start, end in matches]
-    counts = Counter(use.name for use in again)
-    held = {use.name for use, naming in zip(introductions, namings, strict=True) if naming.sure or counts[use.name] > 1}
-    return [use for use in (*introductions, *again) if use.name in held]
+    def used_again(naming: Naming) -> bool:
+        return any(start != naming.start for start, _ in places.get(keys[surfaces[naming]], ())[:2])
+
+    uses = []
+    names: dict[str, str] = {}
+    for readings in introductions:
+        held = [naming for naming in readings if known[surfaces[naming]] or used_again(naming)]
+        if naming := next(iter(held or [naming for naming in readings if naming.sure]), None):
+            surface = surfaces[naming]
+            name = known[surface] or names.setdefault(keys[surface], format_concept(surface))
+            kind = "coined" if naming.coined else "known" if known[surface] else "named"
+            uses.append(_Use(naming.start, naming.end, name, kind, naming.credited))
+    return uses + [_Use(*span, name, "reused") for key, name in names.items() for span in places.get(key, ())]
+
+
+def _known_name(surface: str, known_by_key: Mapping[str, str]) -> str | None:
+    """The taxonomy's name for this one, which may add a head to it: "Kanban method", "matriz SWOT"."""
+    cues = concept_language().cues
+    (first, _, rest), (front, _, last) = surface.partition(" "), surface.rpartition(" ")
+    forms = (surface, rest if fold(first) in cues else "", front if fold(last) in cues else "")
+    return next((known_by_key[key] for key in map(concept_key, filter(None, forms)) if key in known_by_key), None)
+
+
+def _places(source: SourceText, keys: Mapping[str, str]) -> dict[str, list[Span]]:
+    """Where the source has each of these names, by key. A short word alone is too common to follow."""
+    key_of = {
+        spelling: key
+        for surface, key in keys.items()
+        if not (surface.isalpha() and not surface.isupper() and len(surface) <= _LONGEST_EVERYDAY_WORD)
+        for spelling in name_spellings(surface)
+    }
+    places: dict[str, list[Span]] = {}
+    if key_of:
+        meanings = list(key_of.values())
+        for pattern, start, end in WordScanner(key_of).scan(source.folded).tolist():
+            places.setdefault(meanings[pattern], []).append((start, end))
+    return places

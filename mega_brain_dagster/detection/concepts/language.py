@@ -9,7 +9,7 @@ from mega_brain_dagster.detection.term_spellings import LANGUAGES, spellings
 from mega_brain_dagster.foundation.config import DEFAULTS, packaged
 from mega_brain_dagster.foundation.text import fold
 
-Cue = Literal["coining", "citing", "heads", "capital_heads", "leading_heads"]
+Cue = Literal["coining", "citing", "crediting", "heads", "capital_heads", "leading_heads"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +17,8 @@ class ConceptLanguage:
     cues: Mapping[str, Cue]
     """By spelling."""
     articles: frozenset[str]
+    doubting: frozenset[str]
+    conjunctions: frozenset[str]
     fillers: frozenset[str]
     links: frozenset[str]
     inner_links: frozenset[str]

@@ -4,26 +4,18 @@ import re
 import unicodedata
 
 from mega_brain_dagster.detection.concepts.language import concept_language
-from mega_brain_dagster.detection.term_spellings import LANGUAGES, spaced, spellings
 from mega_brain_dagster.foundation.text import fold, words
 
 _PART = re.compile(r"[^\s/-]+")
 _POSSESSIVE = re.compile(r"'s\b")
-# Singular and plural are cut to what they share, which need not be a word.
-_NUMBER_ENDINGS = [
-    (re.compile(ending), shared)
-    for ending, shared in (
-        (r"(?<=..)[oa]es$", "ao"),
-        (r"(?<=..[aeo])is$", "l"),
-        (r"(?<=..)(?:ies?|y)$", "i"),
-        (r"(?<=..)(?:e?s+(?:es?)?|e)$", ""),
-        (r"(?<=..)m$", "n"),
-    )
-]
+_PLURALS = {"oes": "ao", "aes": "ao", "ais": "al", "eis": "el", "ies": "y", "sses": "ss", "ss": "ss", "s": ""}
+_PLURAL = re.compile(rf"(?<=..)(?:{'|'.join(_PLURALS)})$")
+# What is left of a plural may still differ from the singular in its last letters: "matches", "cookies", "viagens".
+_LAST_LETTERS = re.compile(r"(?<=...)(?:i?e|y)$")
 
 
 def format_concept(name: str) -> str:
-    """Title Case: "farm system" gives "Farm System". A word with a capital inside, such as an acronym, stays as it is."""
+    """Title Case: "farm system" gives "Farm System". Acronyms and other inner capitals stay."""
     name = " ".join(unicodedata.normalize("NFC", name).replace("’", "'").split())
     links = concept_language().links
 
@@ -43,22 +35,5 @@ def concept_key(name: str) -> str:
     parts = words(_POSSESSIVE.sub("s", fold(name)))
     if len(parts) > 1 and parts[0] in concept_language().articles and not fold(name).startswith(f"{parts[0]}/"):
         del parts[0]
-    return "".join(map(_without_number, parts)) or fold(name)
-
-
-def name_spellings(name: str) -> list[str]:
-    """The spellings by which a scan finds a name again."""
-    parts = spaced(name).split()
-    if not parts or any("_" in part for part in parts):
-        return []
-    *first, last = parts
-    bare = spaced(_POSSESSIVE.sub("", fold(name))).split()
-    forms = [*spellings(last, LANGUAGES), *([last[:-1]] if last.endswith("s") and len(last) > 3 else [])]
-    joined = [" ".join(spaced(fold(name).replace("'", "")).split()), "".join(parts)]
-    return list(dict.fromkeys([*(" ".join([*first, form]) for form in forms), " ".join(bare), *joined]))
-
-
-def _without_number(word: str) -> str:
-    for ending, shared in _NUMBER_ENDINGS:
-        word = ending.sub(shared, word)
-    return word
+    joined = "".join(_PLURAL.sub(lambda match: _PLURALS[match.group()], part) for part in parts)
+    return re.sub("m$", "n", _LAST_LETTERS.sub("", joined)) or fold(name)

@@ -1,6 +1,7 @@
 """Reads a concept's name from the words around a cue. Each look is bounded, so a scan stays linear."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from mega_brain_dagster.detection.concepts.language import Cue, concept_language
@@ -9,9 +10,12 @@ from mega_brain_dagster.foundation.text import Span
 
 _REACH = 100
 _MOST_WORDS = 5
-_WORD = r"[a-z0-9]+(?:['/&-][a-z0-9]+)*"
+_MOST_PLAIN_WORDS = 3
+_WORD = r"[a-z0-9]++(?:['/&-][a-z0-9]++)*+"
 _NEXT_WORD = re.compile(rf" ?({_WORD})(?!_)")
-_WORD_BEFORE = re.compile(rf" ((?:[a-z0-9]+['/&-])*[a-z0-9]+)(?![a-z0-9_.'/&-]\w)")
+# This one runs on reversed text.
+_WORD_BEFORE = re.compile(rf" ({_WORD})(?!_|\.\w)")
+_FIGURE = re.compile(r"\d+(?:x|[/-]\w.*)")
 _ANY_WORD = re.compile(r"[a-z]+")
 _OPENING = re.compile(r"[,:]? ?")
 _QUOTED = re.compile(rf"""(["'*]+)({_WORD}(?: {_WORD}){{0,{_MOST_WORDS}}})[.,!?]?\1(?![a-z])""")
@@ -30,15 +34,23 @@ class Naming(NamedTuple):
     credited: str | None = None
 
 
-def read_name(source: SourceText, cue: Cue, start: int, end: int) -> Naming | None:
-    """The name that the cue at this span introduces, if any."""
-    if cue in ("coining", "citing"):
-        return _after_call(source, end, coined=cue == "coining")
-    if cue == "leading_heads":
-        return _after_head(source, start, end)
-    if cue == "heads" or source.text[start].isupper():
-        return _before_head(source, start, end, needs_sentence=cue == "capital_heads")
-    return None
+def read_names(source: SourceText, cue: Cue, start: int, end: int) -> list[Naming]:
+    """The ways to read the name that the cue at this span introduces, the longest first. Often there is none."""
+    if cue in ("heads", "capital_heads", "leading_heads"):
+        if cue == "leading_heads":
+            naming = _after_head(source, start, end)
+        else:
+            naming = _before_head(source, start, end, everyday=cue == "capital_heads")
+        return [naming] if naming else []
+    before = _words_before(source, start)
+    if before and _word(source, before[0]) in concept_language().doubting:
+        return []
+    credited = None
+    if cue == "crediting":
+        credited = _person(source, _capitals_before(source, before))
+        if not credited:
+            return []
+    return [Naming(*span, cue == "coining", sure, credited) for span, sure in _after_call(source, end)]
 
 
 def _words_after(source: SourceText, position: int) -> list[Span]:
@@ -92,8 +104,23 @@ def _capital_run(source: SourceText, spans: list[Span]) -> list[Span]:
     return spans[:size]
 
 
-def _after_call(source: SourceText, position: int, *, coined: bool) -> Naming | None:
-    """ "I call it the farm system"."""
+def _capitals_before(source: SourceText, before: list[Span]) -> list[Span]:
+    """The nearest words with capitals, in the order of the text."""
+    return list(takewhile(lambda span: _is_capital(source, span), before))[::-1]
+
+
+def _person(source: SourceText, capitals: list[Span]) -> str | None:
+    """A full name, without a possessive or a word that has its capital from starting the sentence."""
+    if len(capitals) > 2 and _starts_sentence(source, capitals[0][0]):
+        capitals = capitals[1:]
+    if len(capitals) < 2:
+        return None
+    start, end = capitals[0][0], capitals[-1][1]
+    return source.text[start : end - 2 if source.folded.endswith("'s", start, end) else end]
+
+
+def _after_call(source: SourceText, position: int) -> list[tuple[Span, bool]]:
+    """The readings of a name after "I call it", and whether each is sure: quoted, in capitals or ending a clause."""
     language = concept_language()
     if opening := _OPENING.match(source.folded, position):
         position = opening.end()
@@ -105,17 +132,25 @@ def _after_call(source: SourceText, position: int, *, coined: bool) -> Naming | 
         start, end = quoted.span(2)
         first, _, rest = quoted.group(2).partition(" ")
         start += len(first) + 1 if rest and first in language.articles else 0
-        return None if _is_plain(source, start, end) else Naming(start, end, coined)
+        return [] if _is_plain(source, start, end) else [((start, end), True)]
     spans = _words_after(source, position)
-    capitals = _capital_run(source, spans)
-    name = capitals if len(capitals) > 1 else _lower_run(source, spans)
-    if not name or len(name) > _MOST_WORDS or _is_plain(source, name[0][0], name[-1][1]):
-        return None
-    start, end = name[0][0], name[-1][1]
-    # One bare word is far more often a product or an everyday noun than a concept.
-    if len(name) == 1 and "-" not in source.folded[start:end]:
-        return None
-    return Naming(start, end, coined, sure=name is capitals or bool(_CLAUSE_END.match(source.folded, end)))
+    capitals, run = _capital_run(source, spans), _lower_run(source, spans)
+    if not run:
+        return []
+    readings = []
+    start = run[0][0]
+    for size in range(min(len(run), _MOST_WORDS), 0, -1):
+        last = run[size - 1]
+        following = _word(source, spans[size]) if size < len(spans) else ""
+        closed = following in language.conjunctions or bool(_CLAUSE_END.match(source.folded, last[1]))
+        # One bare word is far more often a product or an everyday noun than a concept.
+        phrase = size > 1 or (closed and "-" in _word(source, last))
+        if phrase and not _is_stop(source, last) and not _is_plain(source, start, last[1]):
+            readings.append(((start, last[1]), closed or size == len(capitals)))
+            # A longer run may be a name and its verb, so its shorter readings stay open.
+            if closed and size <= _MOST_PLAIN_WORDS:
+                break
+    return readings
 
 
 def _lower_run(source: SourceText, spans: list[Span]) -> list[Span]:
@@ -132,7 +167,7 @@ def _lower_run(source: SourceText, spans: list[Span]) -> list[Span]:
 
 
 def _after_head(source: SourceText, start: int, end: int) -> Naming | None:
-    """ "Law of Large Numbers", "método Ponte"."""
+    """A name such as "Law of Large Numbers" or "método Ponte"."""
     language = concept_language()
     if not source.folded.startswith(" ", end):
         return None
@@ -147,31 +182,30 @@ def _after_head(source: SourceText, start: int, end: int) -> Naming | None:
     return None if _is_title_line(source, start, name[-1][1]) else Naming(start, name[-1][1], coined=False)
 
 
-def _before_head(source: SourceText, start: int, end: int, *, needs_sentence: bool) -> Naming | None:
-    """ "the Bowtie framework", "Jane Roe's Bowtie framework", "Roe's law"."""
-    language = concept_language()
+def _before_head(source: SourceText, start: int, end: int, *, everyday: bool) -> Naming | None:
+    """A name such as "the Bowtie framework", "Jane Roe's Bowtie framework" or "Roe's law"."""
+    language, head = concept_language(), source.folded[start:end]
+    if everyday and head not in language.eponym_heads and not source.text[start].isupper():
+        return None
     before = _words_before(source, start)
-    size = 0
-    while size < len(before) and _is_capital(source, before[size]):
-        size += 1
-    name = before[:size][::-1]
+    if len(before) > 1 and _word(source, before[1]) == "the" and _FIGURE.fullmatch(_word(source, before[0])):
+        return Naming(before[0][0], end, coined=False)
+    name = _capitals_before(source, before)
     if not name or _is_plain(source, name[0][0], start) or _is_software(source, start, end):
         return None
     if _word(source, name[-1]) in language.jurisdictions or _continues(source, end):
         return None
-    credited = None
-    owner = next((position for position, span in enumerate(name) if _word(source, span).endswith("'s")), None)
-    if owner is not None:
-        credited = source.text[name[0][0] : name[owner][1] - 2] if owner else None
-        eponym = owner == len(name) - 1
-        if eponym and source.folded[start:end] not in language.eponym_heads:
-            return None
-        name = name[owner:] if eponym else name[owner + 1 :]
-    elif _starts_sentence(source, name[0][0]) and (needs_sentence or not _word(source, name[0])[1:].isupper()):
+    owner = next((position for position, span in enumerate(name) if _word(source, span).endswith("'s")), -1)
+    credited = _person(source, name[: owner + 1])
+    if owner == len(name) - 1:
+        return Naming(name[-1][0], end, coined=False, credited=credited) if head in language.eponym_heads else None
+    name = name[owner + 1 :]
+    first = source.text[name[0][0] : name[0][1]]
+    if len(name) >= _MOST_WORDS or (_starts_sentence(source, name[0][0]) and not first.isupper()):
         return None
-    if len(name) >= _MOST_WORDS:
+    if everyday and not source.text[start].isupper():
         return None
-    return Naming(name[0][0], end, coined=False, sure=not needs_sentence, credited=credited)
+    return Naming(name[0][0], end, coined=False, sure=not everyday or bool(credited), credited=credited)
 
 
 def _starts_sentence(source: SourceText, start: int) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Strength, Taxonomy, Term, Theme
-from mega_brain_dagster.detection.term_spellings import LANGUAGES, WordScanner, spaced, spellings
+from mega_brain_dagster.detection.term_spellings import LANGUAGES, WordScanner, name_spellings, spellings
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.records import ThemeHit
 from mega_brain_dagster.foundation.text import fold
@@ -18,9 +19,20 @@ _SPECIFIC = _POINTS["specific"]
 _REPEAT_FACTORS = np.array([0, 1, 1.5, 1.75, 2])
 """By how often a term occurs. These are exact in binary, so no sum depends on its order."""
 _HEADING_POINTS = 2
-_NEEDED_AT_LENGTH = ([80, 200, 600, 1200], [2, 3.5, 4, 6])
+_NEEDED_AT_LENGTH = ([80, 200, 500, 1200], [2, 3.5, 4, 6])
 """The points that a chunk needs, by its characters: a long one holds more terms by chance."""
+_LONG_SOURCE = 5000
+_NEEDED_IN_LONG_SOURCE = 3
+"""One term can tell what a note is about, but not a passing remark in a long talk."""
 _MOST_CONFIDENCE = 0.99
+
+
+class _Table(NamedTuple):
+    """For each spelling: the term that it counts as, and its points for each theme."""
+
+    scanner: WordScanner
+    terms: NDArray[np.int64]
+    points: NDArray[np.int8]
 
 
 @lru_cache(maxsize=8)
@@ -33,15 +45,13 @@ class ThemeDetector:
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
         self._codes = list(taxonomy.themes)
-        # A spelling counts as the first term that has it, so "hire" and "hires" are one term, repeated.
-        term_of: dict[str, int] = {}
-        columns = [_points_by_spelling(theme, term_of) for theme in taxonomy.themes.values()]
-        rows = {spelling: row for row, spelling in enumerate(term_of)}
-        self._terms = np.fromiter(term_of.values(), np.int64)
-        self._points = np.zeros((len(rows), len(columns)), np.int8)
-        for column, points in enumerate(columns):
-            self._points[[rows[spelling] for spelling in points], column] = list(points.values())
-        self._scanner = WordScanner(rows)
+        # A user's own themes get a scan of their own, in which no longer packaged term can hide theirs.
+        packaged = [theme for theme in taxonomy.themes.values() if any(term.language for term in theme.terms)]
+        own = [theme for theme in taxonomy.themes.values() if theme not in packaged]
+        tables = [_compile(themes, self._codes) for themes in (packaged, own) if themes]
+        self._scanners = [(table.scanner, sum(len(t.terms) for t in tables[:at])) for at, table in enumerate(tables)]
+        self._terms = np.concatenate([t.terms + first for t, (_, first) in zip(tables, self._scanners, strict=True)])
+        self._points = np.concatenate([table.points for table in tables])
 
     def find(self, source: SourceText) -> list[ThemeHit]:
         """The themes of each chunk, the most confident first."""
@@ -50,10 +60,23 @@ class ThemeDetector:
 
     def named_in(self, text: str) -> list[str]:
         """The codes of the themes that a question names, best first. One specific term, title or alias is enough."""
-        points = self._points[self._scanner.scan(fold_aligned(fold(text)))[:, 0]]
-        totals = points.sum(axis=0)
-        named = np.flatnonzero((points >= _SPECIFIC).any(axis=0) & (totals >= _SPECIFIC)).tolist()
-        return [self._codes[column] for column in sorted(named, key=lambda column: -totals[column])]
+        folded = fold_aligned(fold(text))
+        matches = self._scan(folded)
+        points = self._points[matches[:, 0]]
+        totals, best = points.sum(axis=0).tolist(), points.max(axis=0, initial=0).tolist()
+        # A title such as "management" is only a weak term in running text, but a question means it.
+        titled = {self._taxonomy.lookup(folded[start:end], "theme") for _, start, end in matches.tolist()}
+        named = [
+            (-total, theme.code)
+            for theme, total, most in zip(self._taxonomy.themes.values(), totals, best, strict=True)
+            if min(total, most) >= _SPECIFIC or (theme.slug in titled and total > 0 and theme.code != OTHER_THEME)
+        ]
+        return [code for _, code in sorted(named)]
+
+    def _scan(self, folded: str) -> NDArray[np.int64]:
+        """One row for each match, in the order of the text: the spelling's row in the tables, the start and the end."""
+        matches = np.concatenate([scanner.scan(folded) + np.array([first, 0, 0]) for scanner, first in self._scanners])
+        return matches if len(self._scanners) == 1 else matches[np.argsort(matches[:, 1], kind="stable")]
 
     def _declared(self, source: SourceText) -> Iterator[ThemeHit]:
         for position, chunk in enumerate(source.chunks):
@@ -66,31 +89,34 @@ class ThemeDetector:
             yield from (ThemeHit(position, code, 1.0, tuple(given)) for code, given in names.items())
 
     def _detected(self, source: SourceText) -> Iterator[ThemeHit]:
-        matches = self._scanner.scan(source.folded)
+        matches = self._scan(source.folded)
         if not len(matches):
             return
-        chunk_of = np.searchsorted(source.starts, matches[:, 1], side="right") - 1
-        keys = chunk_of * len(self._terms) + self._terms[matches[:, 0]]
-        _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
-        order = np.argsort(firsts)
-        matches, repeats = matches[firsts[order]], repeats[order]
-        chunks, bounds = np.unique(chunk_of[firsts[order]], return_index=True)
+        starts = np.array([*source.starts, len(source.text)])
+        chunk_of = starts.searchsorted(matches[:, 1], side="right") - 1
+        # From here on a row is one term in one chunk, in the order of the text, and `bounds` has each chunk's first.
+        repeats = _repeats(chunk_of * len(self._terms) + self._terms[matches[:, 0]])
+        firsts = np.flatnonzero(repeats)
+        matches, repeats = matches[firsts], repeats[firsts]
+        chunks, bounds, row_of = np.unique(chunk_of[firsts], return_index=True, return_inverse=True)
 
         points = self._points[matches[:, 0]]
-        totals = np.add.reduceat(points * _REPEAT_FACTORS.take(repeats, mode="clip")[:, None], bounds)
         best = np.maximum.reduceat(points, bounds)
-        headed = self._headed([source.chunks[chunk].heading for chunk in chunks.tolist()])
-        totals += _HEADING_POINTS * (headed & (best > 0))
-        lengths = np.diff(source.starts, append=len(source.text))[chunks]
-        ratios = totals / np.interp(lengths, *_NEEDED_AT_LENGTH)[:, None]
+        headed = self._headed([source.chunks[chunk].heading for chunk in chunks.tolist()]) & (best > 0)
+        totals = np.add.reduceat(points * _REPEAT_FACTORS.take(repeats, mode="clip")[:, None], bounds)
+        needed = np.interp(starts[chunks + 1] - starts[chunks], *_NEEDED_AT_LENGTH)
+        if len(source.text) > _LONG_SOURCE:
+            needed = np.maximum(needed, _NEEDED_IN_LONG_SOURCE)
+        ratios = (totals + _HEADING_POINTS * headed) / needed[:, None]
+        held = (ratios >= 1) & ((best >= _SPECIFIC) | headed)
 
-        spans, limits = matches[:, 1:].tolist(), [*bounds.tolist(), len(matches)]
-        for row, column in np.argwhere((ratios >= 1) & ((best >= _SPECIFIC) | headed)).tolist():
-            first, last = limits[row : row + 2]
-            found = zip(spans[first:last], points[first:last, column].tolist(), strict=True)
-            keywords = tuple(source.text[start:end].lower() for (start, end), worth in found if worth > 0)
-            confidence = min(round(1 - 0.5 ** float(ratios[row, column]), 2), _MOST_CONFIDENCE)
-            yield ThemeHit(int(chunks[row]), self._codes[column], confidence, keywords)
+        keywords: dict[tuple[int, int], list[str]] = {}
+        terms, columns = np.nonzero(held[row_of] & (points > 0))
+        for row, column, start, end in np.column_stack((row_of[terms], columns, matches[terms, 1:])).tolist():
+            keywords.setdefault((row, column), []).append(source.text[start:end].lower())
+        for (row, column), found in keywords.items():
+            confidence = min(round(1 - 0.5 ** ratios.item(row, column), 2), _MOST_CONFIDENCE)
+            yield ThemeHit(chunks.item(row), self._codes[column], confidence, tuple(found))
 
     def _headed(self, headings: list[str | None]) -> NDArray[np.bool_]:
         """For each heading and theme, whether the heading names the theme."""
@@ -98,25 +124,48 @@ class ThemeDetector:
         named = np.zeros((len(rows), len(self._codes)), np.bool_)
         if any(rows):
             lines = [f"{heading or ''}\n\n" for heading in rows]
-            matches = self._scanner.scan(fold_aligned("".join(lines)))
+            matches = self._scan(fold_aligned("".join(lines)))
             row_of = np.searchsorted(np.cumsum([len(line) for line in lines]), matches[:, 1], side="right")
             found, columns = np.nonzero(self._points[matches[:, 0]] >= _SPECIFIC)
             named[row_of[found], columns] = True
         return named[[rows[heading] for heading in headings]]
 
 
+def _repeats(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    """How often each key occurs, at the place where it first does; elsewhere 0."""
+    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    repeats = np.zeros_like(keys)
+    repeats[firsts] = counts
+    return repeats
+
+
+def _compile(themes: list[Theme], codes: list[str]) -> _Table:
+    # A spelling counts as the first term that has it, so "hire" and "hires" are one term, repeated.
+    term_of: dict[str, int] = {}
+    columns = {codes.index(theme.code): _points_by_spelling(theme, term_of) for theme in themes}
+    rows = {spelling: row for row, spelling in enumerate(term_of)}
+    table = np.zeros((len(rows), len(codes)), np.int8)
+    for column, points in columns.items():
+        table[[rows[spelling] for spelling in points], column] = list(points.values())
+    return _Table(WordScanner(rows), np.fromiter(term_of.values(), np.int64), table)
+
+
 def _points_by_spelling(theme: Theme, term_of: dict[str, int]) -> dict[str, int]:
     """What each spelling is worth to a theme. New spellings are entered in `term_of`."""
-    names = (theme.code, theme.slug, theme.title, theme.title_pt, *theme.aliases)
-    named = [Term(" ".join(spaced(name).split()), "specific") for name in names if spaced(name).strip(" _")]
-    # Later terms win: the packaged ones over the names, and the user's over both.
-    ranked = sorted(
-        theme.terms, key=lambda term: (term.language is None, term.strength == "exclude", _POINTS[term.strength])
-    )
+    entries = [
+        (spellings(term.text, (term.language,) if term.language else LANGUAGES), _POINTS[term.strength])
+        for term in sorted(theme.terms, key=_precedence)
+    ]
+    entries += [(name_spellings(name), _SPECIFIC) for name in theme.names]
     points: dict[str, int] = {}
-    for term in (*named, *ranked):
+    # The first term to have a spelling sets its worth: the user's before the packaged ones, and the names last.
+    for forms, worth in entries:
         number = len(term_of)
-        for spelling in spellings(term.text, (term.language,) if term.language else LANGUAGES):
+        for spelling in forms:
             term_of.setdefault(spelling, number)
-            points[spelling] = _POINTS[term.strength]
+            points.setdefault(spelling, worth)
     return points
+
+
+def _precedence(term: Term) -> tuple[bool, bool, int]:
+    return term.language is not None, term.strength != "exclude", -_POINTS[term.strength]

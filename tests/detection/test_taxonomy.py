@@ -1,0 +1,109 @@
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mega_brain_dagster.detection.taxonomy import format_theme, load_taxonomy
+from mega_brain_dagster.detection.term_spellings import WordScanner, spellings
+from mega_brain_dagster.foundation.errors import ConfigError, NewerFormatError
+
+
+def configured(home, text):
+    home.config.mkdir(parents=True, exist_ok=True)
+    (home.config / "DOMAINS-TAXONOMY.yaml").write_text(text, encoding="utf-8")
+    return load_taxonomy(home)
+
+
+def test_the_packaged_taxonomy_has_eleven_themes_and_creates_no_home(home):
+    taxonomy = load_taxonomy(home)
+    assert [code[:2] for code in taxonomy.themes] == [*(f"{number:02}" for number in range(1, 11)), "99"]
+    assert taxonomy.theme_of("processo-vendas").code == "02-PROCESSO-VENDAS"
+    assert taxonomy.theme_of("nothing") is None
+    assert len(taxonomy.domains) == 10
+    assert not taxonomy.people
+    assert not home.root.exists()
+
+
+@pytest.mark.parametrize("name", ["02-PROCESSO-VENDAS", "02", "Processo de Vendas", "SALES PROCESS", "vendas"])
+def test_a_theme_is_found_by_code_title_or_alias(home, name):
+    assert load_taxonomy(home).lookup(name, "theme") == "processo-vendas"
+
+
+def test_lookup_is_exact_and_keeps_types_apart(home):
+    taxonomy = configured(home, "people:\n  Inês Prado: {aliases: Nê Prado, domains: sales}\nconcepts:\n  farm system:")
+    assert taxonomy.lookup("NE PRADO", "person") == "Inês Prado"
+    assert taxonomy.people["Inês Prado"].domains == ("SALES",)
+    assert taxonomy.lookup("Farm-System", "concept") == "Farm System"
+    assert taxonomy.lookup("Ines Prados", "person") is None
+    assert taxonomy.lookup("Inês Prado", "concept") is None
+    assert taxonomy.lookup("sales", "role") is None
+
+
+def test_own_concepts_add_to_the_packaged_ones(home):
+    packaged = set(load_taxonomy(home).concepts)
+    assert set(configured(home, "concepts:\n  farm system:").concepts) == packaged | {"Farm System"}
+
+
+def test_a_changed_file_is_noticed_and_a_revert_restores_the_digest(home):
+    packaged = load_taxonomy(home)
+    assert load_taxonomy(home) is packaged
+    first = configured(home, "themes:\n  Gardening: {terms: [seed]}")
+    second = configured(home, "themes:\n  Gardening: {terms: [soil]}")
+    assert len({packaged.digest, first.digest, second.digest}) == 3
+    assert configured(home, "# nothing\n").digest == packaged.digest
+
+
+def test_a_pickled_taxonomy_is_the_same_taxonomy(home):
+    copy = pickle.loads(pickle.dumps(load_taxonomy(home)))
+    assert copy == load_taxonomy(home)
+    assert copy.lookup("hiring", "theme") == "contratacao"
+
+
+def test_a_theme_needs_only_a_name(home):
+    theme = configured(home, "themes:\n  11-Gestão de Frotas:\n").theme_of("gestao-frotas")
+    assert (theme.code, theme.title) == ("11-GESTAO-FROTAS", "Gestão de Frotas")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("themes:\n  Fleet:\n    term: [truck]", r"line 3: term is not a known key\. Did you mean terms\?"),
+        ("themes:\n  Fleet:\n    domains: [TRUCKS]", "Fleet has the unknown domain TRUCKS. Add it under domains"),
+        ("concepts: [farm system]", "line 1: .* with no dash"),
+        ("themes:\n  Pricing: {terms: [toll]}", "Write both under 07-PRICING"),
+        ("themes:\n  Fleet:\n    terms: ['!!']", "line 3: .* must hold a Latin letter"),
+        ("themes:\n  Fleet:\n    terms: ['truck|']", "line 3: .* must hold a Latin letter"),
+        (f"themes:\n  Fleet:\n    terms: [{'van|bus|car ' * 9}]", "too many spellings"),
+    ],
+)
+def test_a_fault_is_named_with_its_remedy(home, text, message):
+    with pytest.raises(ConfigError, match=message):
+        configured(home, text)
+
+
+def test_a_newer_file_is_refused(home):
+    with pytest.raises(NewerFormatError):
+        configured(home, "version: 2")
+
+
+def test_format_theme_drops_accents_and_linking_words():
+    assert format_theme("Processo de Vendas") == "processo-vendas"
+    assert format_theme("Cultura e Gamificação") == "cultura-gamificacao"
+
+
+@given(st.text())
+def test_format_theme_is_idempotent(name):
+    assert format_theme(format_theme(name)) == format_theme(name)
+
+
+def test_a_term_stands_for_its_inflections():
+    assert {"sold the truck", "selling a truck", "sells the trucks"} <= set(spellings("sell~ the|a truck", ("en",)))
+    assert {"licoes semanais", "licao semanal"} <= set(spellings("lição semanal", ("pt",)))
+
+
+@given(st.text("ab -.\n", max_size=30))
+def test_the_scanner_finds_whole_words_only(text):
+    spaced = text.translate(str.maketrans("-.\n", "   "))
+    expected = [at for at in range(len(text)) if f" {spaced} "[at : at + 4] == " ab "]
+    assert WordScanner(["ab"]).scan(text).tolist() == [[0, at, at + 2] for at in expected]
