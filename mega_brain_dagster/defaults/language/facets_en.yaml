@@ -10,23 +10,32 @@ cues:
     more info, more information, more details, refer to, please reference, check out, can be found, show notes,
     brought to you by, thanks for listening, tbd, todo, table below, listed below, outlined below
   # These lower a passage's score.
-  hedge: i guess, i don't know, kind of, sort of, kinda, or whatever, or something, stuff, you know, blah
+  hedge: i guess, i don't know, kind of, sort of, kinda, maybe, or whatever, or something, stuff, you know, blah
   reference: >-
     above, below, as mentioned, as i said, like i said, like you said, you mentioned, the following, aforementioned,
-    these, those, this process, this step, this stage, this point, this case, this time, this meeting, this call,
-    the same, the latter, the former, here, as well, also, again, either
+    the latter, the former, here, again, will then, then the, any other
+  demonstrative: this, these, those, that, such, same, them
   procedure: >-
     button, checkbox, dropdown, drop down, tab, field, fields, slack, channel, salesforce, sfdc, spreadsheet, label,
-    template, url, log in, login, tag, folder, please, calendar, form, ping
+    template, url, log in, login, tag, folder, please, calendar, form, ping, select, check off, upload*, download*,
+    dashboard, profile, permissions, admin, admins, menu, screen shot, screenshot, sku, workflow, section, email to
   anecdote: >-
     i was, we were, i had, we had, he, she, his, her, him, i remember, said, told me, years ago, yesterday, last week,
     last year, was like, were like
   self_introduction: my name is, i'm a, i'm an, i'm the, i am a, i am an, i am the, joined by, our guest, welcome
 
+  # These raise the score of a passage on a theme.
+  reason: >-
+    because, so that, the reason, should, shouldn't, important, better, best, instead of, rather than, means, you want,
+    you need, you have to, we believe, in order to, otherwise, the goal, tend to, generally, usually
+
+  duty: job, role, responsib*, mission, focus, purpose, mandate, duty, duties, function
+  agent: owned by, led by, managed by, handled by, run by, driven by
+  praise: good, great, best
+  quantity: >-
+    0*, 1*, 2*, 3*, 4*, 5*, 6*, 7*, 8*, 9*, $*, one, two, three, four, five, six, seven, eight, nine, ten, twelve, fifteen,
+    twenty, thirty, forty, fifty
   hire: hire, hiring, hired, hires, recruit, recruiting, bring on, bring in, bringing on, bringing in, interviewing, look for
-  timing: >-
-    when, once, until, before, after, as soon as, too early, too late, first, only if, wait, time to, should, shouldn't,
-    need to, don't, never, look for, ready
   pay: >-
     salary, salaries, commission*, bonus*, compensation, compensated, comp, ote, on target earnings, base pay, pay,
     paid, pays, earn*, equity, stock options, wage*, variable, spiff*
@@ -40,20 +49,20 @@ cues:
     the mistake that, the mistake is, mistakes i, mistakes we, mistakes that, mistake people, mistake founders,
     pitfall*, anti pattern*, antipattern*, common trap, the trap of, fall into the trap, get wrong, gets wrong,
     got wrong, go wrong by, failure mode*, backfire*, the hard way, the worst thing, often fail, most fail,
+    made the mistake, make the mistake, makes the mistake, a mistake that, my mistake, our mistake, regret*,
     fail because, fails because, common error*
   rule: >-
     rule of thumb, rules of thumb, as a rule, general rule, golden rule, my rule, our rule, simple rule, good rule,
-    the rule is, as a guideline, general guideline, best practice is, best practice to, as a best practice, ideally,
+    the rule is, as a guideline, general guideline, best practice is, best practice to, as a best practice,
     my advice, good practice
-  limit: always, never, at least, at most, no more than, no less than, no later than, minimum of, maximum of
+  limit: ideally, avoid, always, never, at least, at most, no more than, no less than, no later than, minimum of, maximum of
   principle: >-
     we believe, i believe that, i believe in, i really believe, i firmly believe, i strongly believe, big believer,
     firm believer, our philosophy, my philosophy, philosophy is, principle is, principles are, guiding principle*,
     core principle*, first principle, the key is, the key to, most important thing, what matters, the lesson,
-    i've learned, we've learned, we value, at the end of the day, fundamentally
+    i've learned, we've learned, we value
   step: >-
-    first step, second step, third step, next step is, last step, final step, step one, step two, step 1, step 2,
-    start by, begin by, following steps, these steps, steps are, steps to, three steps, four steps, five steps,
+    first step, step one, step 1, first we, first you, start by, begin by, following steps, steps are, three steps, four steps, five steps,
     first thing you, first thing we, first thing to
   # A heading without one of these is not looked at further.
   section: >-
@@ -66,7 +75,8 @@ words:
   modifier: >-
     senior, junior, staff, principal, lead, associate, new, first, good, great, best, strong, top, experienced, ramped,
     fully ramped, assigned, dedicated, named, inbound, outbound, enterprise, commercial, mid-market, mid market, smb,
-    strategic, regional, technical, full-time, part-time, fractional, really, average, typical, individual, global
+    strategic, regional, technical, full-time, part-time, fractional, really, average, typical, individual, global,
+    second, next, last, one, two, three
   function_word: >-
     the, a, an, of, to, for, with, from, by, in, on, at, as, and, or, but, that, which, who, what, when, where, why, how,
     if, is, are, was, were, be, has, have, had, not, other, same, former, previous, only, more, one, way, thing, things,
@@ -86,6 +96,7 @@ words:
     prospects, sources, writes, designs, sets, organizes, plans, ensures, coaches, trains, mentors, guides, develops,
     identifies, prioritizes, triages, onboards, forecasts, presents, decides, executes, performs, generates, supports,
     provides, assists, helps, covers, answers, resolves, takes
+  hiring_verb: hire, recruit, bring on
   duty_noun: job, role, responsibility, responsibilities, mission, focus, purpose, mandate, duty, duties, function
   pay_noun: >-
     salary, salaries, base salary, commission, commissions, commission rate, bonus, bonuses, compensation, comp, ote,
@@ -109,7 +120,13 @@ patterns:
     - '(?:the other|the second|the latter|the former|the same|on the other hand|in turn|from there|in which|second,)'
     - '(?:\w+ ){1,2}(?:this|that|these|those)(?:,| (?:case|point|stage|step|way|end|reason|scenario|situation)s?\b)'
     - '(?:if|when|once|after|as|since|while|should|all of|some of|most of|each of|one of) (?:it|this|that|they|them|these|those|he|she)\b'
+    - 'step (?:[2-9]|two|three|four)\b'
     - '[^\w"''($]'
+  dangling:
+    - '[^,;:]{0,90}?\b(?:(?:this|these|those|such|the same|that same) (?!year|quarter|month|week|days|who|as\b)\w|do that\b)'
+  next_step: ['(?:and )?(?:step (?:\d|two|three|four)|then|next|second(?:ly)?|third|after that|finally|the (?:next|second) step)\b']
+  # Where a new thought begins in text without punctuation.
+  pause: [' (?:so|but|and then|okay|now|if you|when you)(?= )']
   # An opening that carries on the thought before it.
   continuing: ['(?:(?:and|so) )?(?:they|their|this|it|that|these|because|otherwise|instead|for example|in other words)\b']
   figure:
@@ -124,12 +141,11 @@ patterns:
   earlier_peers: ['(?:<peer>(?: ?/ ?|, |,? and |,? or | & )(?:the )?){0,2}']
   tail: ['(?: \([^()]{1,40}\))?(?:(?: ?/ ?|,? and |,? or | & )(?:the )?<peer>){0,2}(?: <group>)?']
   possessive: ['<tail>(?:''s|'')?']
-  subject_lead: ['<filler>?(?:i think |i believe |we believe )?(?:that )?<noun_lead><earlier_peers>']
+  subject_lead: ['<filler>?(?:(?:<adverb>|note|ideally|today|tip)[,:] |(?:i think|i believe|we believe) (?:that )?)?<noun_lead><earlier_peers>']
   # What may stand before a main clause. The passage is then about a narrower case, and ranks lower.
   preamble:
     - '<filler>?(?:in|at|for|as|on|during|after|before|once|when|if|with|to|within|upon|throughout)\b[^,;]{2,110}, '
-    - '(?:note|ideally|generally|typically|usually|ultimately|today|currently|important|tip)[,:] '
-  be: ['(?: <adverb>)?(?: (?:is|are|remains?|will be|should be|shall be|must be)|''s)(?: <adverb>)?']
+  be: ['(?: <adverb>)?(?: (?:is|are|remains?|will (?:also )?be|should be|shall be|must be)|''s)(?: <adverb>)?']
   will: ['(?: (?:will|should|must|shall))?(?: <adverb>)?']
   object_lead: ['<noun_lead><earlier_peers>']
   phrase_end: ['<tail>(?=[.,;:!]|$| (?:<function_word>|once|until|before|after|too|early|first|without|who|should|must|will|can)\b)']
@@ -145,6 +161,14 @@ patterns:
   heading_reporting: ['reporting (?:line|lines|structure)|reports to']
   heading_mistakes: ['(?:common )?<mistake_noun>(?: to avoid)?|what not to do']
   heading_rules: ['rules of thumb|best practices|(?:critical |golden )?rules']
+  # What the text below such a heading must hold.
+  body_owns: ['(?m:^(?:\w+ing|owns?|<duty>|<duties>)\b)|\bresponsib|(?m:^.{0,30}\b<duties>\b)']
+  body_hiring: ['(?s:^.{100})']
+  body_pay: ['<amount>|\b<pay_noun>\b']
+  body_metrics: ['\d ?%|\b(?:<metric_noun>|rate|percentage|number of|per)\b|\d+ [a-z]+s\b']
+  body_reporting: ['\brepo']
+  body_mistakes: ['\w']
+  body_rules: ['\b(?:should|must|always|never|don''t|do not|avoid)\b']
   heading_joint: ['of|for']
   role_then_facet: ['(?:the )?(?:[\w-]+ ){0,2}?<role><possessive>(?::| -)? (?P<facet>[^(]+?)(?: \(.*\))?']
   facet_then_role: ['(?P<facet>.+?) (?:<heading_joint> )?<noun_lead><role><tail>']
@@ -155,27 +179,31 @@ patterns:
 
   # Sentences on a theme.
   advice: ['<filler>?(?:always|never|don''t|do not|avoid)\b|.{0,60}\b(?:should|must) ']
-  sequence: ['<filler>?first(?:ly)?, .*\bthen\b|<filler>?first,? (?:you|we) ']
 
 # The strongest frame that fits decides the facet. `subject`: the role is the subject of the main clause.
 frames:
-  - {facet: owns, score: 0.95, subject: true, after: '<tail><be> (?:responsible for|accountable for|in charge of|tasked with)'}
+  - {facet: owns, score: 0.95, subject: true, after: '<tail><be>(?: not| the \w+)? (?:responsible for|accountable for|in charge of|tasked with)'}
   - {facet: owns, score: 0.9, subject: true, after: '<tail><will> owns? '}
   - {facet: owns, score: 0.9, subject: true, after: '<possessive>(?: \w+)? <duty_noun> (?:is to|is \w+ing|are to|includes?)'}
-  - {facet: owns, score: 0.9, before: '<duty_noun> of <object_lead>', after: '<tail> (?:is to|is \w+ing|are to|includes?)'}
-  - {facet: owns, score: 0.8, before: 'it(?: is|''s) the (?:\w+ )?<duty_noun> of <object_lead>', after: '<tail> to'}
-  - {facet: owns, score: 0.8, before: 'it(?: is|''s) <object_lead>', after: '<possessive> (?:job|responsibility) to'}
-  - {facet: owns, score: 0.8, before: '^<filler>?as <object_lead>', after: '<tail>,? (?:you(?: are|''re| will be) responsible for|you(?: will)? own|your (?:\w+ )?<duty_noun> is)'}
-  - {facet: owns, score: 0.75, subject: true, after: '<tail>(?:<be> the (?:\w+ )?(?:dri|owner|point of contact)|<will> (?:acts?|serves?) as|<be> focused on|<will> focus(?:es)? on)'}
+  - {facet: owns, score: 0.9, needs: [duty], before: '<duty_noun> of <object_lead>', after: '<tail> (?:is to|is \w+ing|are to|includes?)'}
+  - {facet: owns, score: 0.8, needs: [duty], before: 'it(?: is|''s) the (?:\w+ )?<duty_noun> of <object_lead>', after: '<tail> to'}
+  - {facet: owns, score: 0.8, needs: [duty], before: 'it(?: is|''s) <object_lead>', after: '<possessive> (?:job|responsibility) to'}
+  - {facet: owns, score: 0.8, needs: [duty], before: '^<filler>?as <object_lead>', after: '<tail>,? (?:you(?: are|''re| will be) responsible for|you(?: will)? own the|your (?:\w+ )?<duty_noun> is)'}
+  - {facet: owns, score: 0.85, needs: [duty], before: 'parts? of <object_lead>', after: '<possessive> <duty_noun> is'}
+  - {facet: owns, score: 0.85, subject: true, after: '<tail>(?::| -) (?:someone |the person )?(?:responsible for|owns|<duties>)'}
+  - {facet: owns, score: 0.75, subject: true, after: '<tail>(?:<be> the (?:\w+ )?(?:dri|owners?|point of contact)|<will> (?:acts?|serves?) as|<be> focused on|<will> focus(?:es)? on)'}
   - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> (?!<function_word> (?<!the )(?<!a )(?<!an )(?<!with ))', unless: [anecdote]}
-  - {facet: owns, score: 0.6, before: '(?:is|are) (?:owned|led|managed|handled|run|driven) by <object_lead>', after: '<phrase_end>'}
+  - {facet: owns, score: 0.6, needs: [agent], before: '(?<!that )(?<!which )(?:is|are) (?:owned|led|managed|handled|run|driven) by <object_lead>', after: '<phrase_end>'}
   - {facet: owns, score: 0.55, subject: true, after: '<tail>(?: will)?(?: <adverb>)? <duty> (?!<function_word> (?<!the )(?<!a )(?<!an )(?<!with ))', unless: [anecdote]}
 
-  - {facet: hiring, score: 0.9, needs: [hire, timing], before: '(?<!new )(?:hire|recruit|bring (?:on|in)|(?:when|before|by|of|for|in|start|you''re|about) (?:hiring|interviewing|recruiting)|^hiring) <object_lead>', after: '<phrase_end>', unless: [anecdote]}
+  - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:only |just )?(?:when|once|until|before|after|as soon as|if|unless|too early|too late|too soon|first|who)', unless: [anecdote]}
+  - {facet: hiring, score: 0.9, needs: [hire], before: '(?:(?:should|shouldn''t|should not|never|don''t|do not|only|time to|when to|how to|ready to|no need to|(?:before|when) (?:you|we))(?: go)? <hiring_verb>|(?:when|before|^start) (?:you''re )?(?:hiring|interviewing)) <object_lead>', after: '<phrase_end>', unless: [anecdote]}
+  - {facet: hiring, score: 0.85, needs: [hire], before: '^<filler>?(?:once|when|after|as soon as|at) [^,]{5,70}, (?:then )?(?:you |we )?(?:can )?<hiring_verb> <object_lead>', after: '<phrase_end>'}
+  - {facet: hiring, score: 0.8, needs: [hire], before: 'first (?:\w+ )?hire (?:should be|is) <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.85, needs: [hire], before: 'look for in <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.8, subject: true, needs: [hire], after: '<tail>(?: (?:should|must|can) be hired| (?:hiring|interview) (?:plan|process) )'}
-  - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:hire|recruit|we hire) <object_lead>', after: '<phrase_end>'}
-  - {facet: hiring, score: 0.5, needs: [hire, timing], before: 'hired <object_lead>', after: '<tail> (?:when|once|after|before|too)'}
+  - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:we |(?:we|you) need to )?<hiring_verb> <object_lead>', after: '<phrase_end>'}
+  - {facet: hiring, score: 0.5, needs: [hire], before: 'hired <object_lead>', after: '<tail> (?:when|once|after|before|too)'}
 
   - {facet: pay, score: 0.95, subject: true, needs: [pay], after: '<tail><will> (?:earns?|makes?|gets?|receives?|takes? home|(?:is|are|gets?|be) paid) .{0,50}?(?:<amount>|<pay_noun>)'}
   - {facet: pay, score: 0.9, subject: true, needs: [pay], after: '<tail>(?:<be> (?:paid|compensated)|<be>(?: not)? eligible for .{0,30}?<pay_noun>)'}
@@ -195,7 +223,7 @@ frames:
   - {facet: reporting, score: 0.95, subject: true, needs: [report], after: '<tail><will> reports?(?: <adverb>| up)? (?:to|into) <noun_lead><role>'}
   - {facet: reporting, score: 0.8, needs: [report], after: '<tail>,? (?:who |which |that )?report(?:s|ing)(?: <adverb>| up)? (?:to|into) <noun_lead><role>'}
   - {facet: reporting, score: 0.7, subject: true, needs: [report], after: '<tail><will> reports?(?: <adverb>| up)? (?:to|into) '}
-  - {facet: reporting, score: 0.5, needs: [report], before: '\w+ (?:reports?|reporting)(?: <adverb>| up)? (?:to|into) <noun_lead>(?<!reported to the )', after: '<phrase_end>', unless: [anecdote, procedure]}
+  - {facet: reporting, score: 0.6, needs: [report], before: '\w+ reports?(?: <adverb>| up)? (?:to|into) <noun_lead>', after: '<phrase_end>', unless: [anecdote, procedure]}
 
   - {facet: mistakes, score: 0.97, needs: [mistake], before: '<mistake_noun> (?:that |i see |we see |for |of |with |among |when hiring |in hiring |is hiring |is to hire |to hire )?<object_lead>', after: '<tail>(?: makes?| can make| often make| fall|<phrase_end>)'}
   - {facet: mistakes, score: 0.96, subject: true, needs: [mistake], after: '<possessive>(?: \w+){0,4} (?:<mistake_noun>|fail|fails|wrong)'}
@@ -203,10 +231,11 @@ frames:
   - {facet: rules, score: 0.96, subject: true, needs: [rule], after: '<tail> (?:should|must|needs?|owns?|is|are|has|have|<duty>|<duties>)'}
   - {facet: rules, score: 0.85, needs: [rule], before: '(?:one|1|per|for every|for each) <object_lead>', after: '<phrase_end>|<tail> per'}
   - {facet: rules, score: 0.8, subject: true, after: '<tail> (?:(?:should|must) (?:always|never|not|only)|shouldn''t|mustn''t|never|(?:is|are) not (?:permitted|allowed) to)'}
-  - {facet: rules, score: 0.7, subject: true, needs: [limit], after: '<tail> (?:should|must|needs? to|(?:is|are) expected to)'}
-  - {facet: rules, score: 0.7, before: '^<filler>?(?:a |the )?(?:really )?(?:good|great|best) ', after: '<tail> (?!<function_word> (?<!is )(?<!are )(?<!has )(?<!have ))\w+', unless: [anecdote]}
+  - {facet: rules, score: 0.78, subject: true, needs: [limit], after: '<tail> (?:should|must|needs? to|(?:is|are) expected to)'}
+  - {facet: rules, score: 0.7, needs: [praise], before: '^<filler>?(?:a |the )?(?:really )?(?:good|great|best) ', after: '<tail> (?!<function_word> (?<!is )(?<!are )(?<!has )(?<!have ))\w+', unless: [anecdote]}
 
   - {facet: general, score: 0.6, subject: true, after: '<tail><be> (?:a|an|the|someone|somebody|people|expected to|encouraged to|required to)', unless: [anecdote]}
-  - {facet: general, score: 0.5, subject: true, after: '<tail>(?: <adverb>)? (?:should|must|needs? to|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
+  - {facet: general, score: 0.52, subject: true, after: '<tail>(?: <adverb>)? (?:should|must|needs? to|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
+  - {facet: general, score: 0.48, subject: true, before: '^<filler>?(?:i think )?(?:an? |every |most |all )?', after: '<tail>(?: <adverb>)? (?:is|are|tend to|spends?|provides?|plays?)', unless: [anecdote]}
   - {facet: general, score: 0.4, subject: true, after: '<tail>(?: <adverb>)? (?:is|are|will|can|may|has|have|do|does|don''t|doesn''t|needs?|wants?|tend to|spends?|uses?|gets?)', unless: [anecdote]}
   - {facet: general, score: 0.3, subject: true, after: '<tail>(?: <adverb>)? [a-z]+[^s\W]s (?:the|a|an|every|each|all|our|with|up|on)', unless: [anecdote]}

@@ -7,13 +7,16 @@ cues:
     leia mais, mais informações, confira, próximo slide, neste slide, nesse slide, no slide, passo a palavra,
     passar a palavra, próxima pergunta
   hedge: sei lá, tipo assim, meio que, né, enfim
-  reference: acima, abaixo, como eu disse, como eu falei, como comentei, a seguir, esses, essas, aqui, também, novamente
+  reference: acima, abaixo, como eu disse, como eu falei, como comentei, a seguir, aqui, novamente
+  demonstrative: esse, essa, esses, essas, isso, desse, dessa, nesse, nessa
+  reason: porque, para que, o motivo, deve, devem, importante, melhor, em vez de, significa, precisa, geralmente
   procedure: botão, aba, planilha, formulário, por favor
   anecdote: eu era, eu estava, eu tinha, me disse, anos atrás, ontem, semana passada, obrigado, obrigada
   self_introduction: meu nome é, eu sou, sou o, sou a, bem-vind*, conosco
 
   hire: contrat*, recrut*, entrevistar
-  timing: quando, assim que, até, antes, depois, cedo, tarde, primeiro, primeira, só, hora de, deve, nunca, precisa
+  duty: papel, função, responsab*, missão, trabalho, foco, cabe
+  quantity: dois, duas, três, quatro, cinco, seis, sete, oito, nove, dez, doze, quinze, vinte, trinta, cinquenta, r$*
   pay: salário*, comiss*, bônus, remunera*, ganha*, recebe*, paga*, pago*, pague, fixo, variável
   metric: >-
     meta, metas, cota, cotas, métrica*, indicador*, medid*, avaliad*, medimos, avaliamos, taxa, por dia, por semana,
@@ -24,14 +27,14 @@ cues:
     pior erro, é um erro, foi um erro, o erro de, o erro é, armadilha*, erram, erra ao, cometem, cometi, cometemos
   rule: >-
     regra de bolso, regra de ouro, regra geral, regra prática, via de regra, minha regra, nossa regra, a regra é,
-    boa prática, o ideal é, idealmente, meu conselho
-  limit: sempre, nunca, jamais, pelo menos, no mínimo, no máximo
+    boa prática, o ideal é, meu conselho
+  limit: idealmente, evite, sempre, nunca, jamais, pelo menos, no mínimo, no máximo
   principle: >-
     acreditamos que, acreditamos em, eu acredito em, nossa filosofia, minha filosofia, princípio é, nosso princípio,
     o segredo é, o mais importante, o que importa, a lição, aprendi que, aprendemos que, valorizamos
   step: >-
-    primeiro passo, segundo passo, terceiro passo, próximo passo é, último passo, passo a passo, passo 1, passo 2,
-    primeira etapa, segunda etapa, comece por, comece pelo, comece pela, seguintes passos, seguintes etapas
+    primeiro passo, passo a passo, passo 1, primeiro você, primeiro a gente,
+    primeira etapa, comece por, comece pelo, comece pela, seguintes passos, seguintes etapas
   section: >-
     responsab*, atribuições, missão, faz, fazer, contrat*, seletivo, requisitos, salário*, comiss*, remuneração, meta,
     metas, cota*, métrica*, indicador*, erro*, armadilha*, regras, práticas
@@ -47,6 +50,7 @@ words:
     qualifica, qualificam, fecha, fecham, negocia, negociam, prospecta, prospectam, define, definem, cria, criam, revisa,
     aprova, aprovam, acompanha, acompanham, organiza, planeja, garante, garantem, treina, desenvolve, desenvolvem,
     prioriza, apresenta, decide, executa, faz, fazem, atende, atendem, marca, marcam, assume, facilita, realiza
+  hiring_verb: contratar, contrate, contrata, contratamos, recrutar, recrute
   duty_noun: papel, função, responsabilidade, responsabilidades, missão, trabalho, foco
   pay_noun: salário, salários, comissão, comissões, comissionamento, bônus, remuneração, fixo, variável
   metric_noun: meta, metas, cota, cotas, métrica, métricas, indicador, indicadores
@@ -64,6 +68,9 @@ patterns:
     - '(?:porque|pois|portanto|porem|contudo|tambem|alem disso|por isso|com isso|ou seja|por exemplo|no entanto|ou)\b'
     - '(?:[nd]ess[ea]s?|[nd]est[ea]s?|outr[oa]s?|por outro lado|em seguida|por fim|dai|aqui|o que)\b'
   continuing: ['(?:e )?(?:isso|ele|ela|eles|elas|porque|ou seja|por exemplo|assim)\b']
+  dangling: ['[^,;:]{0,90}?\b(?:[nd]?ess[ea]s? (?!ano|mes|trimestre|semana)\w|isso\b)']
+  next_step: ['(?:e )?(?:passo \d|depois|em seguida|segundo|terceiro|por fim|o (?:segundo|proximo) passo)\b']
+  pause: [' (?:entao|mas|e ai|agora|se voce|quando voce)(?= )']
   amount: ['\b(?:por cento|reais|mil)\b']
   preamble: ['<filler>?(?:em|na|no|para|durante|depois|antes|quando|se|como|aqui)\b[^,;]{2,110}, ']
 
@@ -74,22 +81,26 @@ patterns:
   heading_reporting: ['a quem (?:se )?reporta']
   heading_mistakes: ['erros (?:comuns|a evitar)|o que nao fazer']
   heading_rules: ['regras(?: criticas| de ouro)?(?: que voce deve seguir)?|boas praticas']
+  body_owns: ['(?m:^\w+[aei]r\b)']
+  body_metrics: ['\btaxa\b']
+  body_reporting: ['\bresponde']
+  body_rules: ['\b(?:devem?|sempre|nunca|jamais|evite)\b']
   heading_joint: ['<of>']
 
   explaining: ['["'')]?(?:,? que)? (?:e (?:um|uma|o|a|quando)|significa|diz que|consiste|refere-se)\b']
   naming: ['\b(?:cham(?:o|a|amos|am|ad[oa])(?: isso)?(?: de)?|conhecid[oa] como) (?:o |a )?["'']?$']
 
   advice: ['<filler>?(?:sempre|nunca|jamais|evite)\b|.{0,60}\b(?:deve|devem) ']
-  sequence: ['<filler>?primeiro,? .*\bdepois\b']
 
 frames:
   - {facet: owns, score: 0.95, subject: true, after: '<tail>(?: <adverb>)? (?:e|sao|fica|sera)(?: [oa]s?)? (?:responsave(?:l|is)|encarregad[oa]s?|don[oa]s?) (?:por|pel[oa]s?|<of>)'}
-  - {facet: owns, score: 0.9, before: '<duty_noun>(?: principal)? <of> ', after: '<tail> (?:e|sao|inclui|incluem) \w+'}
-  - {facet: owns, score: 0.8, before: '(?:cabe (?:ao|a|aos)|e <duty_noun> <of>) ', after: '<tail> \w+r'}
-  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> <of>', unless: [anecdote]}
+  - {facet: owns, score: 0.9, needs: [duty], before: '<duty_noun>(?: principal)? <of> ', after: '<tail> (?:e|sao|inclui|incluem) \w+'}
+  - {facet: owns, score: 0.8, needs: [duty], before: '(?:cabe (?:ao|a|aos)|e <duty_noun> <of>) ', after: '<tail> \w+r'}
+  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> (?:<of>|<determiner>|a|\w+s)', unless: [anecdote]}
 
-  - {facet: hiring, score: 0.9, needs: [hire, timing], before: '(?:contrat(?:ar|e|a|amos)|recrut(?:ar|e)) <object_lead>', after: '<phrase_end>|<tail> (?:antes|depois|cedo|assim|ate|so|sem)', unless: [anecdote]}
-  - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:contrate|recrute|(?:para|ao) contratar) <object_lead>', after: '<phrase_end>'}
+  - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:so |somente )?(?:quando|antes|depois|cedo|assim que|ate|se|sem|que)', unless: [anecdote]}
+  - {facet: hiring, score: 0.9, needs: [hire], before: '(?:deve|nao|nunca|so|hora de|antes de|quando|como|ao) <hiring_verb> <object_lead>', after: '<phrase_end>', unless: [anecdote]}
+  - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:para|precisamos|vamos) <hiring_verb> <object_lead>', after: '<phrase_end>'}
 
   - {facet: pay, score: 0.95, subject: true, needs: [pay], after: '<tail>(?: deve| <adverb>)? (?:ganha|recebe)[mr]? .{0,50}?(?:<amount>|<pay_noun>)'}
   - {facet: pay, score: 0.9, needs: [pay], before: '<pay_noun>(?: \w+)? <of> ', after: '<tail> (?:e|sao|deve|fica|varia|depende|sera)'}

@@ -6,6 +6,9 @@ from mega_brain_dagster.detection.passages.excerpts import Excerpts
 from mega_brain_dagster.foundation.records import Mention, Passage
 
 _REACH = 60
+_EXPLAINED, _NAMED = 0.9, 0.7
+_WORDS_TO_EXPLAIN = 10
+"""A sentence that gives a name in fewer other words, as in "We call it X", leaves the meaning to the one before."""
 
 
 def concept_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterator[Passage]:
@@ -14,9 +17,15 @@ def concept_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterato
     for mention in mentions:
         if mention.entity_type != "concept" or mention.end == mention.start:
             continue
-        sentence = excerpts.sentence_at(mention.chunk, mention.start)
-        start, end = mention.start - sentence.start, mention.end - sentence.start
-        explained = language["explaining"].match(sentence.folded, end)
-        named = language["naming"].search(sentence.folded, max(0, start - _REACH), start)
-        if (explained or named) and (excerpt := excerpts.around(sentence)):
-            yield excerpt.passage("concept", mention.name, "definition", 0.9 if explained else 0.75)
+        sentences = excerpts.sentences(mention.chunk)
+        sentence = sentences[sentences.index_at(mention.start)]
+        if language["explaining"].match(sentences.folded, mention.end, sentence.end):
+            excerpt, strength = excerpts.around(sentence), _EXPLAINED
+        elif language["naming"].search(sentences.folded, max(sentence.start, mention.start - _REACH), mention.start):
+            bare = sentence.word_count - len(mention.surface.split()) < _WORDS_TO_EXPLAIN
+            excerpt = excerpts.with_previous(sentence) if bare else excerpts.around(sentence)
+            strength = _NAMED
+        else:
+            continue
+        if excerpt:
+            yield excerpt.passage("concept", mention.name, "definition", strength)

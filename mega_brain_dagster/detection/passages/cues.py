@@ -15,6 +15,7 @@ from mega_brain_dagster.foundation.config import DEFAULTS, packaged
 ROLE_MARK = "\x01"
 """Stands for a role's name in the text that a pattern is matched against, where it is written <role>."""
 
+_LESSON_CUES = {"mistake", "rule", "principle"}
 _REFERENCE = re.compile(r"(?<!\?P)<([a-z_]+)>")
 _WORDS_ONLY = bytes(code if chr(code).isalnum() or chr(code) in "'%$" else 32 for code in range(256))
 
@@ -51,14 +52,29 @@ class Language:
         self._cues = list(cues_of.values())
         self._automaton = BytesAhoCorasick(cues_of)
         self._patterns: dict[str, re.Pattern[str]] = {}
-        self.frames = sorted(map(self._frame, frames), key=lambda frame: -frame.score)
+        self._lessons = BytesAhoCorasick([phrase for phrase, cues in cues_of.items() if cues & _LESSON_CUES])
+        self._frames = sorted(map(self._frame, frames), key=lambda frame: -frame.score)
+        self._deciding = frozenset().union(*(frame.needs | frame.unless for frame in self._frames))
+        self._fitting: dict[tuple[frozenset[str], bool], list[Frame]] = {}
 
-    def cues(self, words: bytes) -> set[str]:
+    def cues(self, words: bytes) -> frozenset[str]:
         """The names of the cues in a text that `spaced` has prepared."""
         found: set[str] = set()
         for index, _, _ in self._automaton.find_matches_as_indexes(words, overlapping=True):
             found |= self._cues[index]
-        return found
+        return frozenset(found)
+
+    def lessons(self, words: bytes) -> list[int]:
+        """Where such a text speaks of a mistake, a rule or a principle."""
+        return [start for _, start, _ in self._lessons.find_matches_as_indexes(words)]
+
+    def frames(self, cues: frozenset[str], *, subject: bool) -> list[Frame]:
+        """The frames that can fit a sentence with these cues, the strongest first."""
+        key = cues & self._deciding, subject
+        if key not in self._fitting:
+            allowed = (frame for frame in self._frames if subject or not frame.subject)
+            self._fitting[key] = [frame for frame in allowed if frame.needs <= cues and frame.unless.isdisjoint(cues)]
+        return self._fitting[key]
 
     def __getitem__(self, name: str) -> re.Pattern[str]:
         if name not in self._patterns:

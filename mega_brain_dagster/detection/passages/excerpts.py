@@ -1,40 +1,21 @@
 """Grows a sentence into an excerpt that can be understood alone, or finds that it cannot be."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mega_brain_dagster.detection.passages.cues import Language, spaced
+from mega_brain_dagster.detection.passages.cues import Language
+from mega_brain_dagster.detection.passages.sentences import ChunkSentences, Sentence
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import EntityType, Passage, Speaker
-from mega_brain_dagster.foundation.text import sentence_spans
 
 HEADING_JOINT = " > "
 _MOST_SENTENCES = 4
-_LONGEST_SENTENCE = 520
+_MOST_BEFORE = 2
+_MOST_AFTER = 2
 _LONGEST_EXCERPT = 700
 _LONGEST_CONTEXT = 280
 _FEWEST_WORDS = 4
-_LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) (?:\[[ xX]\] )?")
-_DEBRIS = re.compile(r"://|www\.|[|{}`]|</|\]\(|\[(?:unintelligible|inaudible|crosstalk|inaudivel)|_\w+_|\w=\w")
-_CLOSERS = "\"')]”’*_"
-
-
-@dataclass(slots=True)
-class Sentence:
-    """One sentence or list item. Its span is within its chunk and leaves out the list mark."""
-
-    chunk: int
-    index: int
-    start: int
-    end: int
-    folded: str
-    opens_line: bool
-    last_mark: str
-    word_count: int
-    cues: set[str] | None = None
+_FACTOR_BY_CUE = {"hedge": 0.75, "reference": 0.8, "procedure": 0.7}
 
 
 class Excerpt(NamedTuple):
@@ -49,184 +30,195 @@ class Excerpt(NamedTuple):
     def passage(
         self, entity_type: EntityType, name: str, facet: str, strength: float, related: str | None = None
     ) -> Passage:
-        score = round(min(1.0, strength * self.quality), 3)
+        score = round(strength * self.quality, 3)
         return Passage(self.chunk, self.start, self.end, entity_type, name, facet, score, self.context, related)
 
 
 class Excerpts:
-    """The sentences of one source. A chunk is split only when something in it may be quoted."""
+    """The excerpts of one source."""
 
     def __init__(self, source: SourceText, speakers: Sequence[Speaker], language: Language) -> None:
         self.source = source
         self.language = language
         self._hosts = {speaker.label for speaker in speakers if speaker.part == "host"}
-        self._sentences: dict[int, list[Sentence]] = {}
+        self._sentences: dict[int, ChunkSentences] = {}
         self._excerpts: dict[tuple[int, int], Excerpt | None] = {}
         self._filler = language["filler"]
         self._leaning = language["leaning"]
+        self._dangling = language["dangling"]
         self._continuing = language["continuing"]
 
-    def folded(self, chunk: int) -> str:
-        start = self.source.starts[chunk]
-        return self.source.folded[start : start + len(self.source.chunks[chunk].text)]
-
-    def sentences(self, chunk: int) -> list[Sentence]:
+    def sentences(self, chunk: int) -> ChunkSentences:
         if chunk not in self._sentences:
-            text, folded = self.source.chunks[chunk].text, self.folded(chunk)
-            found: list[Sentence] = []
-            for start, end in sentence_spans(text):
-                opens_line = start == 0 or text[start - 1] == "\n"
-                if opens_line and (mark := _LIST_MARK.match(text, start, end)):
-                    start = mark.end()
-                words = folded[start:end]
-                last_mark = words.rstrip(_CLOSERS)[-1:]
-                found.append(
-                    Sentence(chunk, len(found), start, end, words, opens_line, last_mark, words.count(" ") + 1)
-                )
-            self._sentences[chunk] = found
+            self._sentences[chunk] = ChunkSentences(self.source, chunk, self.language)
         return self._sentences[chunk]
-
-    def sentence_at(self, chunk: int, offset: int) -> Sentence:
-        sentences = self.sentences(chunk)
-        return sentences[max(0, bisect_right(sentences, offset, key=lambda sentence: sentence.start) - 1)]
-
-    def cues(self, sentence: Sentence) -> set[str]:
-        if sentence.cues is None:
-            sentence.cues = self.language.cues(spaced(sentence.folded))
-        return sentence.cues
-
-    def is_statement(self, sentence: Sentence) -> bool:
-        """Whether a sentence is clean prose that asks nothing and points nowhere."""
-        return (
-            0 < len(sentence.folded) <= _LONGEST_SENTENCE
-            and sentence.last_mark != "?"
-            and "pointer" not in self.cues(sentence)
-            and not _DEBRIS.search(sentence.folded)
-        )
 
     def around(self, core: Sentence) -> Excerpt | None:
         """The excerpt that holds a sentence, what it leans on, and what completes it."""
         key = core.chunk, core.index
         if key not in self._excerpts:
-            self._excerpts[key] = self._grow(core)
+            self._excerpts[key] = self._grow(core, core) if self._can_stand(core) else None
         return self._excerpts[key]
 
-    def _grow(self, core: Sentence) -> Excerpt | None:
-        if core.word_count < _FEWEST_WORDS or not self.is_statement(core):
-            return None
-        sentences = self.sentences(core.chunk)
-        if core.last_mark == ":" and core is sentences[-1]:
-            return self._list_below(core)
-        first = core
-        while self.leans(first):
-            if first.index == 0 or first.opens_line or core.index - first.index == 2:
-                return None
-            first = sentences[first.index - 1]
-            if not self.is_statement(first) or first.word_count < _FEWEST_WORDS:
-                return None
-        last = core
-        for following in sentences[core.index + 1 : first.index + _MOST_SENTENCES]:
-            if following.end - first.start > _LONGEST_EXCERPT or not self._completes(core, last, following):
-                break
-            last = following
-        if last.last_mark in ":,;-" or last.end - first.start > _LONGEST_EXCERPT:
-            return None
-        quality = self._quality(first, core, last) * 0.85 ** (core.index - first.index)
-        return Excerpt(core.chunk, first.start, last.end, quality, self.context(first))
+    def with_previous(self, core: Sentence) -> Excerpt | None:
+        """As `around`, for a sentence that is known to need the one before it."""
+        previous = self._previous(core)
+        return self._grow(previous, core) if previous and core.is_statement else None
 
-    def opening(self, chunk: int, context: str) -> Excerpt | None:
-        """The first run of sentences or items in a chunk that read well below a heading or lead-in."""
+    def runs(self, chunk: int, context: str) -> Iterator[Excerpt]:
+        """A chunk cut into runs of sentences or items that read well below a heading or lead-in."""
         run: list[Sentence] = []
         for sentence in self.sentences(chunk):
-            fits = self.is_statement(sentence) and (bool(run) or (sentence.opens_line and not self.leans(sentence)))
-            if run and (not fits or len(run) == _MOST_SENTENCES or sentence.end - run[0].start > _LONGEST_EXCERPT):
-                break
-            if fits:
+            full = len(run) == _MOST_SENTENCES or (run and sentence.end - run[0].start > _LONGEST_EXCERPT)
+            if full or not sentence.is_statement:
+                yield from self._run(run, context)
+                run = []
+            if sentence.is_statement and (run or (sentence.opens_line and not self._leans(sentence))):
                 run.append(sentence)
+        yield from self._run(run, context)
+
+    def _run(self, run: list[Sentence], context: str) -> Iterator[Excerpt]:
         while run and run[-1].last_mark == ":":
             run.pop()
-        # A run of bare names is a table of contents or a list of links.
-        if not run or (max(sentence.word_count for sentence in run) <= _FEWEST_WORDS + 1 and not self._has_figure(run)):
+        if run:
+            first, last = run[0], run[-1]
+            text = self.source.chunks[first.chunk].text[first.start : last.end]
+            words = text.split()
+            # Bare names in title case are a table of contents or a list of links.
+            if len(words) >= _FEWEST_WORDS and 5 * sum(word.istitle() for word in words) < 3 * len(words):
+                cues = frozenset().union(*(sentence.cues for sentence in run))
+                yield Excerpt(first.chunk, first.start, last.end, self._quality(first, text, cues), context)
+
+    def _grow(self, first: Sentence, core: Sentence) -> Excerpt | None:
+        sentences = self.sentences(core.chunk)
+        if core.last_mark == ":" and core.index == len(sentences) - 1:
+            return self._list_below(core)
+        opening = self._opening(first, core)
+        if not opening:
             return None
-        return Excerpt(chunk, run[0].start, run[-1].end, self._quality(run[0], run[0], run[-1]), context)
-
-    def _has_figure(self, run: Sequence[Sentence]) -> bool:
-        return any(self.language["figure"].search(sentence.folded) for sentence in run)
-
-    def _list_below(self, lead_in: Sentence) -> Excerpt | None:
-        chunks, below = self.source.chunks, lead_in.chunk + 1
-        if below == len(chunks) or chunks[below].heading != chunks[lead_in.chunk].heading or self.leans(lead_in):
+        last = core
+        for index in range(core.index + 1, min(opening.index + _MOST_SENTENCES, len(sentences))):
+            following = sentences[index]
+            if following.end - opening.start > _LONGEST_EXCERPT or not self._completes(core, following):
+                break
+            last = following
+        text = sentences.text[opening.start : last.end]
+        if last.last_mark in ":,;-" or len(text) > _LONGEST_EXCERPT:
             return None
-        return self.opening(below, self.text(lead_in)) if "\n" in chunks[below].text else None
+        quality = self._quality(opening, text, opening.cues | core.cues) * 0.85 ** (core.index - opening.index)
+        if last is core and last.last_mark not in ".!":
+            quality *= 0.85
+        return Excerpt(core.chunk, opening.start, last.end, quality, self._context(opening))
 
-    def leans(self, sentence: Sentence) -> bool:
+    def _opening(self, first: Sentence, core: Sentence) -> Sentence | None:
+        """The nearest sentence, from `first` backwards, with which a reader can begin."""
+        while self._leans(first):
+            previous = self._previous(first)
+            if not previous or core.index - previous.index > _MOST_BEFORE:
+                return None
+            first = previous
+        if first is core and self._dangles(core) and (previous := self._previous(core)):
+            return core if self._leans(previous) else previous
+        return first
+
+    def _previous(self, sentence: Sentence) -> Sentence | None:
+        if sentence.opens_line:
+            return None
+        previous = self.sentences(sentence.chunk)[sentence.index - 1]
+        return previous if self._can_stand(previous) else None
+
+    @staticmethod
+    def _can_stand(sentence: Sentence) -> bool:
+        return sentence.word_count >= _FEWEST_WORDS and sentence.is_statement
+
+    def _leans(self, sentence: Sentence) -> bool:
         """Whether a sentence opens with a word that only the text before it explains."""
         filler = self._filler.match(sentence.folded)
         return bool(self._leaning.match(sentence.folded, filler.end() if filler else 0))
 
-    def _completes(self, core: Sentence, last: Sentence, following: Sentence) -> bool:
-        if following.opens_line:
-            return core.last_mark == ":" and following.last_mark != ":" and self.is_statement(following)
+    def _dangles(self, sentence: Sentence) -> bool:
+        """Whether its first clause points at something that it does not name, as in "take this action"."""
+        return "demonstrative" in sentence.cues and bool(self._dangling.match(sentence.folded))
+
+    def _completes(self, core: Sentence, following: Sentence) -> bool:
+        if not following.is_statement or following.last_mark == ":":
+            return False
+        if core.last_mark == ":":
+            return True
+        if "step" in core.cues and self.language["next_step"].match(following.folded):
+            return True
         return (
-            last.index - core.index < 2
+            not following.opens_line
+            and following.index - core.index <= _MOST_AFTER
             and following.last_mark in ".!"
             and following.word_count > _FEWEST_WORDS
-            and bool(self._continuing.match(following.folded))
-            and self.is_statement(following)
+            and following.cues.isdisjoint(_FACTOR_BY_CUE)
             and not following.folded.endswith("..")
+            and bool(self._continuing.match(following.folded))
         )
 
-    def _quality(self, first: Sentence, core: Sentence, last: Sentence) -> float:
-        chunk = self.source.chunks[core.chunk]
-        text = chunk.text[first.start : last.end]
-        cues = self.cues(core)
-        faults = (
-            (0.9, bool(self._filler.match(first.folded))),
-            (0.8, "--" in text or "..." in text or "…" in text),
-            (0.75, text[0].islower()),
-            (0.85, last.last_mark not in ".!" and core.last_mark != ":"),
-            (0.8, "hedge" in cues),
-            (0.8, "reference" in cues),
-            (0.8, "procedure" in cues),
-            (0.9, chunk.speaker in self._hosts),
-        )
+    def _list_below(self, lead_in: Sentence) -> Excerpt | None:
+        chunks, below = self.source.chunks, lead_in.chunk + 1
+        if below == len(chunks) or chunks[below].heading != chunks[lead_in.chunk].heading or self._leans(lead_in):
+            return None
+        if "\n" not in chunks[below].text or len(lead_in.folded) > _LONGEST_CONTEXT:
+            return None
+        return next(self.runs(below, self._text(lead_in)), None)
+
+    def _quality(self, first: Sentence, text: str, cues: frozenset[str]) -> float:
         # Of two sound excerpts the fuller one ranks first, up to the length of a short paragraph.
         quality = 0.8 + 0.2 * min(len(text), 200) / 200 - 0.1 * max(0, len(text) - 400) / 300
-        for factor, present in faults:
-            if present:
+        for cue, factor in _FACTOR_BY_CUE.items():
+            if cue in cues:
                 quality *= factor
-        return quality
+        if self._filler.match(first.folded):
+            quality *= 0.9
+        if self._dangles(first):
+            quality *= 0.6
+        if "--" in text or "..." in text or "…" in text:
+            quality *= 0.7
+        if text.count('"') % 2:
+            quality *= 0.5
+        if text[0].islower():
+            quality *= 0.8
+        return quality * 0.9 if self.source.chunks[first.chunk].speaker in self._hosts else quality
 
-    def context(self, first: Sentence) -> str | None:
-        """The question that an excerpt answers, else the lead-in of its list, else its heading."""
+    def _context(self, first: Sentence) -> str | None:
+        """The question that an excerpt answers, else the lead-in of its list, else its nearest two headings."""
         chunk = self.source.chunks[first.chunk]
-        if chunk.speaker and (question := self._question(first)):
-            return question
-        if lead_in := self._lead_in(first):
-            return self.text(lead_in)
+        above = self._question(first.chunk) if chunk.speaker else self._lead_in(first)
+        if above:
+            return self._text(above)
         return chunk.heading and HEADING_JOINT.join(chunk.heading.split(HEADING_JOINT)[-2:])
 
-    def text(self, sentence: Sentence) -> str:
+    def _text(self, sentence: Sentence) -> str:
         return self.source.chunks[sentence.chunk].text[sentence.start : sentence.end]
 
     def _lead_in(self, item: Sentence) -> Sentence | None:
         """The line that opens an item's list. Chunks keep no indentation, so after a second colon it is unknown."""
-        if "\n" not in self.source.chunks[item.chunk].text:
+        chunks, sentences = self.source.chunks, self.sentences(item.chunk)
+        if "\n" not in sentences.text:
             return None
-        above = self.sentences(item.chunk)[: item.index]
-        if item.chunk and self.source.chunks[item.chunk - 1].heading == self.source.chunks[item.chunk].heading:
-            above = self.sentences(item.chunk - 1)[-1:] + above
-        colons = [sentence for sentence in above if sentence.last_mark == ":"]
-        if len(colons) != 1 or len(colons[0].folded) > _LONGEST_CONTEXT or not self.is_statement(colons[0]):
+        colons = sentences.text.count(":\n", 0, item.start)
+        previous = chunks[item.chunk - 1] if item.chunk else None
+        if previous and previous.heading == chunks[item.chunk].heading and previous.text.endswith(":") and not colons:
+            above = self.sentences(item.chunk - 1)
+            lead_in = above[len(above) - 1]
+        elif colons == 1:
+            lead_in = sentences[sentences.index_at(sentences.text.index(":\n"))]
+        else:
             return None
-        return colons[0]
+        usable = self._can_stand(lead_in) and len(lead_in.folded) <= _LONGEST_CONTEXT and not self._leans(lead_in)
+        return lead_in if usable else None
 
-    def _question(self, first: Sentence) -> str | None:
-        chunks, before = self.source.chunks, first.chunk - 1
-        if before < 0 or chunks[before].speaker == chunks[first.chunk].speaker or "?" not in chunks[before].text:
+    def _question(self, answer: int) -> Sentence | None:
+        chunks = self.source.chunks
+        if answer == 0 or chunks[answer - 1].speaker == chunks[answer].speaker or "?" not in chunks[answer - 1].text:
             return None
-        for sentence in reversed(self.sentences(before)[-3:]):
-            asks = sentence.last_mark == "?" and sentence.word_count >= _FEWEST_WORDS
-            if asks and len(sentence.folded) <= _LONGEST_CONTEXT and not _DEBRIS.search(sentence.folded):
-                return self.text(sentence)
+        sentences = self.sentences(answer - 1)
+        for index in reversed(range(len(sentences))[-3:]):
+            asked = sentences[index]
+            fits = asked.word_count >= _FEWEST_WORDS and len(asked.folded) <= _LONGEST_CONTEXT
+            if asked.last_mark == "?" and asked.is_prose and fits:
+                return asked
         return None

@@ -4,16 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mega_brain_dagster.detection.passages.cues import ROLE_MARK
-from mega_brain_dagster.detection.passages.excerpts import Excerpts, Sentence
+from mega_brain_dagster.detection.passages.cues import ROLE_MARK, Language
+from mega_brain_dagster.detection.passages.excerpts import Excerpts
+from mega_brain_dagster.detection.passages.sentences import Sentence
 from mega_brain_dagster.foundation.records import Mention, Passage
 
 _REACH = 90
 _MOST_ROLES = 4
 _NARROWER_CASE = 0.8
-_SHORT_NOTE = 1500
-"""Up to this many characters, a source is taken to be about each role that it names."""
-_PASSING_SCORE = 0.25
+_LOWEST_SCORE = 0.42
+_SHORT_SOURCE, _LOWEST_IN_SHORT = 2000, 0.28
+"""A source of so few characters may be all that there is, so weaker passages are kept."""
+_NOTE, _PLAIN_WORDS = 500, 16
+"""A note this short is about each role that it names. So is a plain sentence of a short source."""
 
 
 class _Claim(NamedTuple):
@@ -23,25 +26,42 @@ class _Claim(NamedTuple):
     """In a reporting line, how many mentions further on the superior is named."""
 
 
+_IN_PASSING = _Claim("general", 0.38)
+
+
 def role_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterator[Passage]:
     """At most one passage for each mention, under the facet of the strongest frame that fits it."""
+    size = len(excerpts.source.text)
+    lowest = 0 if size <= _NOTE else _LOWEST_IN_SHORT if size <= _SHORT_SOURCE else _LOWEST_SCORE
     named: dict[tuple[int, int], list[Mention]] = defaultdict(list)
-    for mention in sorted(mentions):
-        if mention.entity_type == "role" and mention.end > mention.start and mention.detection_type != "inferred":
-            named[mention.chunk, excerpts.sentence_at(mention.chunk, mention.start).index].append(mention)
+    for mention in role_names(mentions):
+        named[mention.chunk, excerpts.sentences(mention.chunk).index_at(mention.start)].append(mention)
     for (chunk, index), together in named.items():
-        sentence = excerpts.sentences(chunk)[index]
-        if len(together) > _MOST_ROLES or not excerpts.is_statement(sentence):
+        sentences = excerpts.sentences(chunk)
+        sentence = sentences[index]
+        if len(together) > _MOST_ROLES or not sentence.is_statement or "self_introduction" in sentence.cues:
             continue
-        folded = excerpts.folded(chunk)
         for position, mention in enumerate(together):
-            before = masked(folded, sentence.start, mention.start, together[:position])
-            after = masked(folded, mention.end, sentence.end, together[position + 1 :])
-            claim = _claim(excerpts, sentence, before, after)
+            before = masked(sentences.folded, sentence.start, mention.start, together[:position])
+            after = masked(sentences.folded, mention.end, sentence.end, together[position + 1 :])
+            claim = _claim(excerpts.language, sentence, before, after)
+            if not claim and (size <= _NOTE or (size <= _SHORT_SOURCE and _is_plain(sentence))):
+                claim = _IN_PASSING
             if claim and (excerpt := excerpts.around(sentence)):
                 related = together[position + claim.superior].name if claim.superior else None
-                if related != mention.name:
-                    yield excerpt.passage("role", mention.name, claim.facet, claim.score, related)
+                passage = excerpt.passage("role", mention.name, claim.facet, claim.score, related)
+                if related != mention.name and passage.score >= lowest:
+                    yield passage
+
+
+def _is_plain(sentence: Sentence) -> bool:
+    return sentence.last_mark in ".!" and sentence.word_count <= _PLAIN_WORDS
+
+
+def role_names(mentions: Sequence[Mention]) -> list[Mention]:
+    """The mentions that name a role outright, in the order of the text."""
+    named = (each for each in mentions if each.entity_type == "role" and each.detection_type != "inferred")
+    return sorted((each for each in named if each.end > each.start), key=lambda each: (each.chunk, each.start))
 
 
 def masked(folded: str, start: int, end: int, roles: Sequence[Mention]) -> str:
@@ -54,20 +74,14 @@ def masked(folded: str, start: int, end: int, roles: Sequence[Mention]) -> str:
     return ROLE_MARK.join(parts)
 
 
-def _claim(excerpts: Excerpts, sentence: Sentence, before: str, after: str) -> _Claim | None:
+def _claim(language: Language, sentence: Sentence, before: str, after: str) -> _Claim | None:
     """What a sentence says about the role that stands between `before` and `after`."""
-    language, cues = excerpts.language, excerpts.cues(sentence)
-    if "self_introduction" in cues:
-        return None
     preamble = language["preamble"].match(before)
-    subject = language["subject_lead"].fullmatch(before, preamble.end() if preamble else 0)
-    for frame in language.frames:
-        if (frame.subject and not subject) or not frame.needs <= cues or not frame.unless.isdisjoint(cues):
-            continue
+    subject = bool(language["subject_lead"].fullmatch(before, preamble.end() if preamble else 0))
+    for frame in language.frames(sentence.cues, subject=subject):
         read = frame.after.match(after)
         if read and (not frame.before or frame.before.search(before, max(0, len(before) - _REACH))):
             superior = frame.facet == "reporting" and read[0].endswith(ROLE_MARK)
             score = frame.score * (_NARROWER_CASE if frame.subject and preamble else 1)
             return _Claim(frame.facet, score, read[0].count(ROLE_MARK) if superior else 0)
-    is_sentence = sentence.last_mark in ".!" and len(excerpts.source.text) <= _SHORT_NOTE
-    return _Claim("general", _PASSING_SCORE) if is_sentence else None
+    return None

@@ -1,12 +1,12 @@
 """Passages whose role and facet are named by the headings above them, as in "SDR > Responsibilities"."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from mega_brain_dagster.detection.passages.cues import ROLE_MARK, Language, spaced
 from mega_brain_dagster.detection.passages.excerpts import HEADING_JOINT, Excerpts
 from mega_brain_dagster.detection.passages.facets import ROLE_FACETS
-from mega_brain_dagster.detection.passages.roles import masked
+from mega_brain_dagster.detection.passages.roles import masked, role_names
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.records import Chunk, Mention, Passage
@@ -14,38 +14,52 @@ from mega_brain_dagster.foundation.records import Chunk, Mention, Passage
 RoleFinder = Callable[[SourceText], Sequence[Mention]]
 
 _LONGEST_HEADING = 80
-_SCORES = (0.85, 0.7)
-"""For the first chunks of a section. Later ones drift from what the heading names."""
+_CHUNKS_READ = 4
+_SCORES = (0.88, 0.8, 0.7)
+"""For the first excerpts of a section. Later ones drift from what the heading names."""
+_LOWEST_SCORE = 0.5
+_HEADED_FACETS = tuple(facet for facet in ROLE_FACETS if facet != "general")
 
 
 def section_passages(excerpts: Excerpts, title: str | None, find_roles: RoleFinder) -> Iterator[Passage]:
     """The opening of each section that is headed by a facet, when that heading or the one above it names a role."""
     chunks, language = excerpts.source.chunks, excerpts.language
     for heading, section in groupby(range(len(chunks)), key=lambda position: chunks[position].heading):
-        if not heading:
+        subject = _subject(language, heading, title, find_roles) if heading else None
+        if not subject:
             continue
-        *above, own = heading.split(HEADING_JOINT)
-        if len(own) > _LONGEST_HEADING or "section" not in language.cues(spaced(fold_aligned(own))):
-            continue
-        text, roles = _read(own, find_roles)
-        facet = _facet(language, text)
-        if facet and not roles and (parent := above[-1] if above else title):
-            text, roles = _read(parent, find_roles)
-            roles = roles if language["role_heading"].fullmatch(text) else []
-            own = f"{parent}{HEADING_JOINT}{own}"
-        if not facet:
-            continue
-        for position, score in zip(section, _SCORES, strict=False):
-            if roles and (excerpt := excerpts.opening(position, own)):
-                yield from (excerpt.passage("role", role, facet, score) for role in roles)
+        facet, roles, context = subject
+        runs = (run for position in islice(section, _CHUNKS_READ) for run in excerpts.runs(position, context))
+        body = language[f"body_{facet}"]
+        fitting = (run for run in runs if body.search(excerpts.sentences(run.chunk).folded[run.start : run.end]))
+        for score, run in zip(_SCORES, fitting, strict=False):
+            if score * run.quality >= _LOWEST_SCORE:
+                yield from (run.passage("role", role, facet, score) for role in roles)
+
+
+def _subject(
+    language: Language, heading: str, title: str | None, find_roles: RoleFinder
+) -> tuple[str, list[str], str] | None:
+    """A section's facet, its roles, and the headings that say so."""
+    *above, own = heading.split(HEADING_JOINT)
+    if len(own) > _LONGEST_HEADING or "section" not in language.cues(spaced(fold_aligned(own))):
+        return None
+    text, roles = _read(own, find_roles)
+    facet = _facet(language, text)
+    if not facet:
+        return None
+    if roles:
+        return facet, roles, own
+    parent = above[-1] if above else title
+    if not parent or len(parent) > _LONGEST_HEADING:
+        return None
+    text, roles = _read(parent, find_roles)
+    return (facet, roles, parent + HEADING_JOINT + own) if language["role_heading"].fullmatch(text) else None
 
 
 def _read(heading: str, find_roles: RoleFinder) -> tuple[str, list[str]]:
     """A heading's folded text with its roles masked, and those roles."""
-    if len(heading) > _LONGEST_HEADING:
-        return "", []
-    found = find_roles(SourceText.of([Chunk(heading)]))
-    named = sorted(mention for mention in found if mention.detection_type != "inferred")
+    named = role_names(find_roles(SourceText.of([Chunk(heading)])))
     text = masked(fold_aligned(heading), 0, len(heading), named)
     return text.strip(" :~.*"), list(dict.fromkeys(mention.name for mention in named))
 
@@ -54,5 +68,4 @@ def _facet(language: Language, heading: str) -> str | None:
     if ROLE_MARK in heading:
         parts = language["role_then_facet"].fullmatch(heading) or language["facet_then_role"].fullmatch(heading)
         heading = parts["facet"] if parts else ""
-    facets = (facet for facet in ROLE_FACETS if facet != "general")
-    return next((facet for facet in facets if language[f"heading_{facet}"].fullmatch(heading)), None)
+    return next((facet for facet in _HEADED_FACETS if language[f"heading_{facet}"].fullmatch(heading)), None)
