@@ -1,4 +1,6 @@
 import pickle
+import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -80,6 +82,13 @@ def test_a_theme_needs_only_a_name(home):
 def test_a_fault_is_named_with_its_remedy(home, text, message):
     with pytest.raises(ConfigError, match=message):
         configured(home, text)
+
+
+def test_the_examples_in_the_manual_load(home):
+    manual = (Path(__file__).parents[2] / "docs" / "themes.md").read_text(encoding="utf-8")
+    taxonomy = configured(home, "".join(re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)))
+    assert taxonomy.lookup("partnerships", "theme") == "partnerships"
+    assert taxonomy.people["Inês Prado"].domains == ("LOGISTICS",)
 
 
 def test_a_newer_file_is_refused(home):

@@ -65,7 +65,7 @@ def test_short_texts(home, text, expected):
 
 
 def test_confidence_is_a_half_at_the_needed_points_and_grows_with_more(home):
-    confidences = [find(home, text)[0].confidence for text in ("price", "price, discount", "price, discount, coupon")]
+    confidences = [find(home, text)[0].confidence for text in ("price", "price, coupon", "price, coupon, paywall")]
     assert confidences == [0.5, 0.75, 0.88]
 
 

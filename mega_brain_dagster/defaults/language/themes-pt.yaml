@@ -28,12 +28,12 @@ empty_words: >-
     estrutura|composição|tamanho|organização|divisão de|do|da|dos|das time|times|equipe|papéis|cargos, organograma,
     estruturar~|montar~|dividir~|organizar~ o|a|um|uma|seu|sua time|equipe, papéis e responsabilidades,
     design|desenho|modelo organizacional, cadeia de comando, nível hierárquico, linha de reporte, holacracia,
-    sociocracia,
+    sociocracia, papéis, hierarquia|hierárquico|hierárquica,
   ]
   terms: [
-    hierarquia|hierárquico|hierárquica, papéis, cargos, o|um|do|no|seu cargo, reportar~ a|ao|para|diretamente, squad,
-    quadro de funcionários|pessoal|colaboradores, número de funcionários|colaboradores, subordinado,
-    multidisciplinar|multifuncional, unidade de negócio, autogestão, plano de carreira,
+    cargos, o|um|do|no|seu cargo, reportar~ a|ao|para|diretamente, squad, quadro de funcionários|pessoal|colaboradores,
+    número de funcionários|colaboradores, subordinado, multidisciplinar|multifuncional, unidade de negócio, autogestão,
+    plano de carreira,
     time|equipe remoto|remota|distribuído|distribuída|autônomo|autônoma|enxuto|enxuta|dedicado|dedicada,
     auto-organização, círculo, nova estrutura|diretoria|área, vice-presidência, responder~ diretamente,
     divisão de tarefas|responsabilidades|trabalho, descentralização|descentralizado|descentralizada,
@@ -52,16 +52,17 @@ empty_words: >-
 02-PROCESSO-VENDAS:
   strong_terms: [
     processo|ciclo|script|técnica|reunião|call|ligação|argumento|estratégia|metodologia|roteiro|pitch|etapa de venda,
-    processo|abordagem|proposta|reunião|negociação comercial, fechar~ a|o|uma|um|mais venda|negócio|contrato,
-    fechar~ vendas|negócios|contratos, fechamento de|da|do venda|negócio|contrato, quebrar~|contornar~ objeção,
-    quebra|contorno|tratamento de objeção, venda consultiva|complexa|cruzada,
+    processo|abordagem|proposta|reunião|negociação comercial, fechamento de|da|do venda|negócio|contrato,
+    quebrar~|contornar~ objeção, quebra|contorno|tratamento de objeção, venda consultiva|complexa|cruzada,
+    fechar~ a|o|uma|um|mais venda|negócio, fechar~ vendas|negócios, objeção, vendedor|vendedora,
+    equipe|time|gerente|diretor|representante|executivo de vendas,
   ]
   terms: [
-    vendas, objeção, vendedor|vendedora, negociação, força de vendas, pós-venda, proposta de valor, decisor,
-    tomador de decisão, comprador, cliente potencial, potencial cliente,
-    equipe|time|gerente|diretor|representante|executivo de vendas, time|equipe|área|representante comercial,
-    executivo de contas, ciclo|jornada|decisão de compra, prova de conceito, dor do cliente, expansão de contas,
-    carteira de clientes, abordagem de vendas, orçamento enviado, gatilho mental,
+    vendas, negociação, força de vendas, pós-venda, proposta de valor, decisor, tomador de decisão, comprador,
+    cliente potencial, potencial cliente, time|equipe|área|representante comercial, executivo de contas,
+    ciclo|jornada|decisão de compra, prova de conceito, dor do cliente, expansão de contas, carteira de clientes,
+    abordagem de vendas, orçamento enviado, gatilho mental, fechar~ contrato, fechar~ o|um contrato,
+    cada|todo|um|no|do deal,
   ]
   weak_terms: [
     venda, vender~, fechamento, negociar~, cliente, proposta, comercial, contrato, demonstração, oferta, convencer~,
@@ -81,13 +82,13 @@ empty_words: >-
     contratar~ pessoas|gente|alguém|vendedores|profissionais|funcionários|colaboradores,
     contratação de pessoas|vendedores|profissionais|funcionários|colaboradores|talentos, descrição de|da|do vaga|cargo,
     atração|aquisição|banco de talentos, novo colaborador|funcionário|contratado, período de experiência,
-    marca empregadora,
+    marca empregadora, candidato|candidata|candidatura, vaga, recrutar~,
   ]
   terms: [
-    contratar~, contratação, recrutar~, recrutador|recrutadora, candidato|candidata|candidatura, vaga, currículo,
-    entrevistador|entrevistar~, admissão, fit cultural, entrevista, selecionar~ pessoas|candidatos, recém-contratado,
-    integração de novos, carta proposta, teste técnico|prático, dinâmica de grupo, retenção|busca de|por talentos,
-    contratar um|uma|o|a, estagiário, trainee, demissão, desligamento,
+    contratar~, contratação, recrutador|recrutadora, currículo, entrevistador|entrevistar~, admissão, fit cultural,
+    entrevista, selecionar~ pessoas|candidatos, recém-contratado, integração de novos, carta proposta,
+    teste técnico|prático, dinâmica de grupo, retenção|busca de|por talentos, contratar um|uma|o|a, estagiário, trainee,
+    demissão, desligamento,
   ]
   weak_terms: [
     talento, perfil, integração, treinamento, indicação, rh, competência, habilidade, experiência, profissional,
@@ -105,11 +106,11 @@ empty_words: >-
     faixa|aumento|reajuste|política|piso|tabela|revisão salarial, participação nos lucros|resultados, plr,
     cargos e salários, pagar~|ganhar~|receber~ comissão,
     despesa|percentual|valor|pagamento|nível|regra|tabela|cálculo de|da|com comissão, sistema de remuneração,
-    comissão do|dos|da vendedor|vendedora|representante|time|equipe,
+    comissão do|dos|da vendedor|vendedora|representante|time|equipe, remuneração, salário|salarial,
   ]
   terms: [
-    comissão, remuneração, remunerar~, dissídio, acordo|convenção coletivo|coletiva,
-    vale refeição|alimentação|transporte, premiação, pró-labore, salário, salarial, bônus, bonificação,
+    comissão, remunerar~, dissídio, acordo|convenção coletivo|coletiva, vale refeição|alimentação|transporte, premiação,
+    pró-labore, salário, salarial, bônus, bonificação,
   ]
   weak_terms: [
     pagar~, ganhar~, incentivo, benefícios, folha de pagamento, bater~ a meta, recompensa|recompensar~, aumento,
@@ -121,14 +122,14 @@ empty_words: >-
   ]
   exclude: [
     comissão de valores|ética|inquérito, remuneração de|do|ao|aos|dos capital|acionista, comissões e tarifas,
-    tarifas e comissões, receita de|com comissões,
+    tarifas e comissões, receita de|com comissões, ganha-ganha,
   ]
 
 05-METRICAS:
   strong_terms: [
-    métrica, indicador de desempenho|performance|resultado|sucesso|qualidade|eficiência, indicador-chave,
+    indicador de desempenho|performance|resultado|sucesso|qualidade|eficiência, indicador-chave,
     taxa de conversão|retenção|cancelamento|churn|abertura|cliques|fechamento|resposta|crescimento,
-    custo de|por aquisição|lead|clique, ticket|tíquete médio, receita recorrente,
+    custo de|por aquisição|lead|clique, ticket|tíquete médio, receita recorrente, métrica,
   ]
   terms: [
     indicador, conversão, retorno sobre o investimento|patrimônio|capital,
@@ -168,13 +169,12 @@ empty_words: >-
     política|tabela|estratégia|aumento|reajuste|guerra|ancoragem|formação|modelo de preço|desconto,
     aumentar~|subir~|baixar~|reduzir~|definir~ preço, aumentar~|subir~|baixar~|reduzir~|definir~ o|os|seu preço,
     quanto cobrar, cobrar~ mais|menos|caro, dar|dá|damos|dando|oferecer desconto, disposição a|para pagar,
-    estratégia|modelo|política de precificação,
+    estratégia|modelo|política de precificação, precificação, reprecificação, desconto,
   ]
   terms: [
-    preço, desconto, monetizar~|monetização, valor percebido|cobrado, cupom, plano gratuito|pago,
-    repassar~ o|a|os custo|aumento, isenção|redução|aumento|reajuste de tarifa|taxa|anuidade, sem anuidade|tarifa,
-    cobrar~ pelo|pela|por, taxa cobrada, mensalidade, anuidade, precificação, reprecificação, precificar~,
-    reprecificar~,
+    preço, monetizar~|monetização, valor percebido|cobrado, cupom, plano gratuito|pago, repassar~ o|a|os custo|aumento,
+    isenção|redução|aumento|reajuste de tarifa|taxa|anuidade, sem anuidade|tarifa, cobrar~ pelo|pela|por, taxa cobrada,
+    mensalidade, anuidade, precificar~, reprecificar~,
   ]
   weak_terms: [
     valor, cobrar~, tarifa, custo, assinatura, spread, parcelamento, taxa de juros, competitivo|competitiva, pacote,
@@ -203,9 +203,10 @@ empty_words: >-
     liderar~|gerenciar~|gerir o|a|um|uma|seu|sua equipe|time, avaliação de desempenho, dar|dá|dando|receber feedback,
     reunião semanal|diária|individual|tática, reunião de equipe|time|alinhamento|acompanhamento|governança,
     microgerenciamento|microgestão, bom líder|gestor, estilo|ritual|habilidade|papel|cargo de gestão|liderança,
+    liderança, liderado,
   ]
   terms: [
-    liderança, delegar~|delegação, liderado, tomada de decisão, tomar~ decisões, mentoria, planejamento estratégico,
+    delegar~|delegação, tomada de decisão, tomar~ decisões, mentoria, planejamento estratégico,
     plano de desenvolvimento, pdi, reuniões, gestão de projetos|tempo|conflitos|mudança, facilitador|facilitação,
     gestor|gestora, líder, liderar~, gestão ágil|remota|horizontal, método|metodologia ágil,
     gerenciamento de projetos|equipes|pessoas, desenvolver~ pessoas|líderes|talentos,
@@ -220,7 +221,7 @@ empty_words: >-
   exclude: [
     gestão de|do|da|dos risco|ativo|capital|recurso|patrimônio|fundo|caixa|crédito|custo|carteira, sob gestão,
     líder|liderança de|do|no|em mercado, somos|ser|tornamos|como líder,
-    líder|liderança no|em|nesse|neste segmento|crédito|setor,
+    líder|liderança no|em|nesse|neste segmento|crédito|setor, gestão de produto,
   ]
 
 10-CULTURA-GAMIFICACAO:
@@ -230,11 +231,11 @@ empty_words: >-
     engajamento|motivação de|do|da|dos time|equipe|colaboradores|funcionários,
     motivar~|engajar~ o|a|os|as time|equipe|colaboradores|pessoas, diversidade e inclusão, espírito de equipe,
     cultura ágil|empresarial|digital|colaborativa, transformação|mudança cultural,
-    mudar~|fortalecer~|construir|criar~ a|uma cultura,
+    mudar~|fortalecer~|construir|criar~ a|uma cultura, cultura,
   ]
   terms: [
-    cultura, motivação, pertencimento, diversidade, ambiente de trabalho, bem-estar, código de conduta,
-    confraternização, acolhedor|acolhedora, trabalho em equipe, senso de dono|pertencimento|propósito,
+    motivação, pertencimento, diversidade, ambiente de trabalho, bem-estar, código de conduta, confraternização,
+    acolhedor|acolhedora, trabalho em equipe, senso de dono|pertencimento|propósito,
     ambiente seguro|inclusivo|saudável|colaborativo|tóxico, reconhecer~ pessoas|colaboradores, qualidade de vida,
     jeito de ser, celebrar|celebramos|celebração, comemorar~, motivar|motivando, desmotivar~,
   ]

@@ -14,7 +14,7 @@ from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.records import ThemeHit
 from mega_brain_dagster.foundation.text import fold
 
-_POINTS: Mapping[Strength, int] = {"strong": 4, "specific": 2, "weak": 1, "against": -2, "exclude": 0}
+_POINTS: Mapping[Strength, int] = {"strong": 3, "specific": 2, "weak": 1, "against": -2, "exclude": 0}
 _SPECIFIC = _POINTS["specific"]
 _REPEAT_FACTORS = np.array([0, 1, 1.5, 1.75, 2])
 """By how often a term occurs. These are exact in binary, so no sum depends on its order."""
@@ -22,7 +22,7 @@ _HEADING_POINTS = 2
 _NEEDED_AT_LENGTH = ([80, 200, 500, 1200], [2, 3.5, 4, 6])
 """The points that a chunk needs, by its characters: a long one holds more terms by chance."""
 _LONG_SOURCE = 5000
-_NEEDED_IN_LONG_SOURCE = 3
+_NEEDED_IN_LONG_SOURCE = 3.5
 """One term can tell what a note is about, but not a passing remark in a long talk."""
 _MOST_CONFIDENCE = 0.99
 
@@ -49,8 +49,9 @@ class ThemeDetector:
         packaged = [theme for theme in taxonomy.themes.values() if any(term.language for term in theme.terms)]
         own = [theme for theme in taxonomy.themes.values() if theme not in packaged]
         tables = [_compile(themes, self._codes) for themes in (packaged, own) if themes]
-        self._scanners = [(table.scanner, sum(len(t.terms) for t in tables[:at])) for at, table in enumerate(tables)]
-        self._terms = np.concatenate([t.terms + first for t, (_, first) in zip(tables, self._scanners, strict=True)])
+        firsts = [0, len(tables[0].terms)]
+        self._scanners = [(table.scanner, first) for table, first in zip(tables, firsts, strict=False)]
+        self._terms = np.concatenate([table.terms + first for table, first in zip(tables, firsts, strict=False)])
         self._points = np.concatenate([table.points for table in tables])
 
     def find(self, source: SourceText) -> list[ThemeHit]:
