@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.sources.label_words import CONVERSATION
 from mega_brain_dagster.sources.labels import Likeness
 from mega_brain_dagster.sources.openings import Layout, Opening
 from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
 
 _WORD = re.compile(r"\w+")
-_SAMPLE = 1_000_000
+_SAMPLE = 30_000
 
 
 def choose_speakers(pieces: Sequence[Piece], openings: Mapping[int, Opening]) -> dict[int, Opening]:
@@ -22,16 +24,19 @@ def choose_speakers(pieces: Sequence[Piece], openings: Mapping[int, Opening]) ->
 class _Cast:
     def __init__(self, pieces: Sequence[Piece], openings: Mapping[int, Opening]) -> None:
         self._pieces = pieces
+        self._length = sum(len(piece.text) for piece in pieces)
         self._all = openings
         self._placed = {index: opening for index, opening in openings.items() if self._is_placed(index, opening)}
         self._counts = Counter(opening.label.name for opening in self._placed.values())
         self._layouts = Counter(opening.layout for opening in self._placed.values())
 
     def turns(self) -> dict[int, Opening]:
-        if relentless := self._every_line_labelled():
+        if not self._placed:
+            return {}
+        if (relentless := self._every_line_labelled()) and not self._is_form(relentless):
             return relentless
         sure = {index: opening for index, opening in self._placed.items() if self._is_sure(index, opening)}
-        if not self._is_dialogue(sure):
+        if not sure or not self._is_dialogue(sure) or self._is_form(sure):
             return {}
         names = {opening.label.name for opening in sure.values()}
         layouts = {opening.layout for opening in sure.values()}
@@ -59,7 +64,7 @@ class _Cast:
     def _is_placed(self, index: int, opening: Opening) -> bool:
         """Whether the label stands where a turn could start, and has speech after it."""
         piece = self._pieces[index]
-        if opening.label.likeness == Likeness.LEAD_IN or (opening.layout != Layout.TIMED and self._is_listed(index)):
+        if opening.label.likeness == Likeness.LEAD_IN or (self._is_listed(index) and opening.layout != Layout.TIMED):
             return False
         speech = piece.text[opening.end : opening.end + 60].strip()
         if not speech:
@@ -89,7 +94,7 @@ class _Cast:
             index: opening
             for index, opening in self._all.items()
             if opening.label.likeness > Likeness.LEAD_IN
-            and opening.layout != Layout.BARE
+            and opening.layout not in (Layout.BARE, Layout.BRACKETED)
             and not self._is_listed(index)
         }
         names = [opening.label.name for opening in turns.values()]
@@ -119,10 +124,13 @@ class _Cast:
             return likeness == Likeness.PLACEHOLDER or recurs or " " in name or not self._is_everyday(name)
         if opening.layout == Layout.TIMED:
             return recurs or (likeness == Likeness.NAME_SHAPED and not self._is_everyday(name))
-        if likeness != Likeness.NAME_SHAPED:
+        # Brackets mostly hold sounds.
+        if likeness != Likeness.NAME_SHAPED or opening.layout == Layout.BRACKETED:
             return False
         if " " in name:
-            return (recurs or index == 0) and not self._is_everyday(name)
+            # A title such as "Dark Horse: a memoir" opens a document too, but then sections follow.
+            opens = index == 0 and self._pieces[0].heading == self._pieces[-1].heading
+            return self._counts[name] > 4 or ((recurs or opens) and not self._is_everyday(name))
         return recurs and name.istitle() and not self._is_everyday(name)
 
     def _is_dialogue(self, sure: Mapping[int, Opening]) -> bool:
@@ -130,15 +138,26 @@ class _Cast:
         people = [opening.label.name for opening in sure.values() if opening.label.likeness >= Likeness.PLACEHOLDER]
         if sum(one != other for one, other in pairwise(people)) >= max(5, 2 * len(set(people))):
             return True
-        spoken = total = 0
+        if not people and 0 not in sure and len({opening.label.name for opening in sure.values()}) == 1:
+            return False
+        spoken = 0
         heading, speaking = None, False
-        for index, piece in enumerate(self._pieces if sure else ()):
+        for index, piece in enumerate(self._pieces):
             speaking = index in sure or (speaking and piece.heading == heading)
             heading = piece.heading
             spoken += len(piece.text) * speaking
-            total += len(piece.text)
         captions = self._pieces[0].start_seconds is not None
-        return bool(spoken) and (spoken >= total / 2 or (captions and bool(people)))
+        return bool(spoken) and (spoken >= self._length / 2 or (captions and bool(people)))
+
+    def _is_form(self, turns: Mapping[int, Opening]) -> bool:
+        """A document with sections repeats labels such as "Industry:". Only talk shows that they are people."""
+        if len({piece.heading for piece in self._pieces}) < 3:
+            return False
+        if any(turn.label.likeness >= Likeness.PLACEHOLDER or turn.layout == Layout.TIMED for turn in turns.values()):
+            return False
+        said = [self._pieces[index].text[turn.end : turn.end + 300] for index, turn in turns.items()]
+        talk = sum("?" in text or not CONVERSATION.isdisjoint(words(text)) for text in said)
+        return talk < len(turns) / 2 or len({turn.label.name for turn in turns.values()}) < 2
 
     def _joins_in(self, opening: Opening, names: set[str], layouts: set[Layout], capitals: bool) -> bool:
         """Someone who speaks once is written like those who speak often."""
@@ -154,7 +173,9 @@ class _Cast:
         styled = name.isupper() if capitals else name.istitle() or (" " in name and not name.isupper())
         if opening.layout == Layout.BARE:
             styled = styled and " " in name and opening.end > len(name)
-        return likeness == Likeness.NAME_SHAPED and styled and not self._is_everyday(name)
+        # A surname may end as a topic does, like Manning or Nascimento.
+        shaped = likeness == Likeness.NAME_SHAPED or (self._counts[name] > 2 and " " in name)
+        return shaped and styled and not self._is_everyday(name)
 
     def _is_everyday(self, name: str) -> bool:
         """Whether the document also writes each of these words in lower case."""
@@ -162,7 +183,7 @@ class _Cast:
 
     @cached_property
     def _vocabulary(self) -> set[str]:
-        text = " ".join(piece.text for piece in self._pieces)[:_SAMPLE]
+        text = " ".join(piece.text for piece in self._pieces[:: 1 + self._length // _SAMPLE])[: 2 * _SAMPLE]
         return {word.strip(".,;:!?()") for word in set(text.split())}
 
 

@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from mega_brain_dagster.foundation.records import Chunk
 from mega_brain_dagster.foundation.text import Span, sentence_spans
@@ -12,7 +13,8 @@ from mega_brain_dagster.sources.pieces import Join, Piece, clean
 MOST_WORDS = 200
 MOST_CHARACTERS = 2400
 
-_WORDS = re.compile(rf"[^ ]+(?: [^ ]+){{0,{MOST_WORDS - 1}}}")
+_WORD = re.compile(r"\w")
+_FULL_CHUNK = re.compile(rf"(?:[^ \n]++[ \n]){{{MOST_WORDS}}}")
 
 
 def make_chunks(pieces: Iterable[Piece]) -> tuple[Chunk, ...]:
@@ -20,10 +22,10 @@ def make_chunks(pieces: Iterable[Piece]) -> tuple[Chunk, ...]:
     chunks: list[Chunk] = []
     parts: list[str] = []
     block: list[Piece] = []
-    join = Join.SPACE
+    join: Join | None = None
     for piece in pieces:
         # An empty piece hands its break on to the next.
-        join = max(join, piece.join)
+        join = piece.join if join is None else max(join, piece.join)
         if not (text := clean(piece.text)):
             continue
         if block and _starts_chunk(piece, join, block[-1]):
@@ -31,7 +33,7 @@ def make_chunks(pieces: Iterable[Piece]) -> tuple[Chunk, ...]:
             parts, block = [], []
         parts.append(("\n" if join else " ") + text if block else text)
         block.append(piece)
-        join = Join.SPACE
+        join = None
     if block:
         chunks += _split(parts, block)
     return tuple(chunks)
@@ -45,45 +47,58 @@ def _starts_chunk(piece: Piece, join: Join, before: Piece) -> bool:
 
 def _split(parts: list[str], block: list[Piece]) -> list[Chunk]:
     text = "".join(parts)
-    words = text.count(" ") + text.count("\n") + 1
+    if not _WORD.search(text):
+        return []
+    words = _count_words(text, 0, len(text))
     if words <= MOST_WORDS and len(text) <= MOST_CHARACTERS:
         return [_chunk(text, block[0])]
-    offsets = [0]
-    for part in parts:
-        offsets.append(offsets[-1] + len(part))
-    return [_chunk(text[start:end], block[bisect_right(offsets, start) - 1]) for start, end in _pack(text, words)]
+    offsets = [0, *accumulate(map(len, parts))]
+    return [_chunk(text[start:end], block[bisect_right(offsets, start) - 1]) for start, end in _spans(text, words)]
 
 
 def _chunk(text: str, first: Piece) -> Chunk:
     return Chunk(text, first.speaker, first.start_seconds, first.line, first.page, first.heading)
 
 
-def _pack(text: str, words: int) -> Iterator[Span]:
+def _count_words(text: str, start: int, end: int) -> int:
+    return text.count(" ", start, end) + text.count("\n", start, end) + 1
+
+
+def _spans(text: str, words: int) -> Iterator[Span]:
     """Spans of about equal length, so that no short tail is left without its context."""
-    share = words / math.ceil(words / MOST_WORDS)
-    start = end = held = 0
-    for first, last, count in _sentences(text):
-        # A line's end is a better place to cut than a sentence's, so it is taken a little early.
-        enough = share * 0.75 if text[first - 1] == "\n" else share
-        if held and (held >= enough or held + count > MOST_WORDS or last - start > MOST_CHARACTERS):
-            yield start, end
-            start, held = first, 0
-        end = last
-        held += count
-    yield start, end
+    start = 0
+    while (shares := math.ceil(max(words / MOST_WORDS, (len(text) - start) / MOST_CHARACTERS))) > 1:
+        full = _FULL_CHUNK.match(text, start, start + MOST_CHARACTERS)
+        limit = full.end() - 1 if full else min(len(text) - 1, start + MOST_CHARACTERS)
+        end = _best_cut(text, start, min(limit, start + (len(text) - start) // shares), limit)
+        yield start, end
+        between_words = text[end] in " \n"
+        words -= _count_words(text, start, end) - (not between_words)
+        start = end + between_words
+    yield start, len(text)
 
 
-def _sentences(text: str) -> Iterator[tuple[int, int, int]]:
-    """Start, end and word count of each sentence. One too long for a chunk is cut between words, else anywhere."""
-    for start, end in sentence_spans(text):
-        count = text.count(" ", start, end) + 1
-        if count <= MOST_WORDS and end - start <= MOST_CHARACTERS:
-            yield start, end, count
-            continue
-        while match := _WORDS.search(text, start, min(end, start + MOST_CHARACTERS)):
-            start, stop = match.span()
-            if stop < end and text[stop] != " ":
-                space = text.rfind(" ", start, stop)
-                stop = space if space > 0 else stop
-            yield start, stop, text.count(" ", start, stop) + 1
-            start = stop
+def _best_cut(text: str, start: int, goal: int, limit: int) -> int:
+    """A line's end near the goal, else a sentence's, else a word's, else the limit."""
+    near = text.find(" ", start + (goal - start) * 2 // 3, goal) + 1 or start
+    cuts = [cut for cut in (text.rfind("\n", near, goal), text.find("\n", goal, limit + 1)) if cut > start]
+    cuts = cuts or _sentence_ends(text, near, goal, limit) or _sentence_ends(text, start, goal, limit)
+    if cuts:
+        return min(cuts, key=lambda cut: abs(cut - goal))
+    space = text.rfind(" ", start, goal + 1)
+    space = space if space > start else text.find(" ", goal, limit + 1)
+    return space if space > start else limit
+
+
+def _sentence_ends(text: str, start: int, goal: int, limit: int) -> list[int]:
+    """Up to the first one past the goal. Finding every sentence of a long turn would double the time of reading."""
+    ends = []
+    # What follows a full stop tells whether it ends a sentence.
+    window = text[start : limit + 3]
+    for _, end in sentence_spans(window):
+        if end == len(window) or start + end > limit:
+            break
+        ends.append(start + end)
+        if start + end >= goal:
+            break
+    return ends

@@ -33,6 +33,8 @@ LEAD_INS = _words(
     fonte hora importante lembrete local meta metas nome nota notas o objetivo objetivos obs observacao onde os p para
     parte participantes passo pauta pergunta por porque prazo problema quando quem r regra resposta resultado resultados
     resumo solucao solution tema titulo um uma
+    also as at finally however ok okay please so sorry thank thanks then well agora bem boa bom entao obrigada obrigado
+    oi ola sim nao applause crosstalk inaudible laughter laughs silence aplausos inaudivel musica risos
     """
 )
 """Never a speaker, however often they open a line."""
@@ -55,6 +57,11 @@ TOPICS = _words(
 TOPIC_ENDINGS = tuple(
     _words("tion tions sion sions ment ments ings ities ility ness ship cao coes oes mento mentos dade")
 )
+
+CONVERSATION = _words(
+    "i me my we our you your yeah yes thanks eu meu minha nosso nossa gente voce sim obrigado obrigada"
+)
+"""Words of people who talk to one another."""
 
 GIVEN_NAMES = _words(
     """

@@ -41,7 +41,8 @@ def speaker_name(label: str) -> str:
     if label.startswith("[") and label.endswith("]"):
         label = label[1:-1].strip()
     name, *rest = _AFFILIATION.split(label)
-    if rest and label.startswith(f"{name}, ") and " " not in name and " " not in rest[0] and _is_given(rest[0]):
+    inverted = rest and label.startswith(f"{name}, ") and " " not in name + rest[0] and _is_given(rest[0])
+    if inverted and fold(name) not in label_words.LEAD_INS:
         return f"{rest[0]} {name}"
     return name.strip() or label
 
@@ -49,7 +50,14 @@ def speaker_name(label: str) -> str:
 @lru_cache(maxsize=4096)
 def read_label(label: str) -> Label:
     name = speaker_name(label)
-    return Label(name, _likeness(name) if name.count(" ") < _MOST_WORDS else Likeness.LEAD_IN)
+    # "Ana, as you said before:" is a clause, unlike "Ana, head of sales:".
+    _, _, aside = label.partition(", ")
+    is_clause = name.count(" ") >= _MOST_WORDS or (aside[:1].islower() and _is_clause(aside))
+    return Label(name, Likeness.LEAD_IN if is_clause else _likeness(name))
+
+
+def _is_clause(aside: str) -> bool:
+    return aside.count(" ") > 4 or not label_words.CONVERSATION.isdisjoint(words(aside))
 
 
 def _likeness(name: str) -> Likeness:

@@ -78,7 +78,7 @@ def _hides_layer(given: dict[Any, Any], block: str) -> bool:
 
 
 def _empty_layer(given: dict[Any, Any]) -> dict[str, str]:
-    return {"layer": "" for key, value in given.items() if key_of(str(key)) in LAYER_KEYS and not value}
+    return {"layer": ""} if any(key_of(str(key)) in LAYER_KEYS and not given[key] for key in given) else {}
 
 
 def _salvage(block: str, fault: str) -> tuple[dict[str, Any], tuple[str, ...]]:

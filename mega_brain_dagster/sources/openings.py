@@ -13,6 +13,7 @@ _BARE_TIME = re.compile(rf"{_RANGE}(?::?\s+(?:[-–|] )?|:?$)(?![AaPp]\.?[Mm]\b)
 _TIME_AFTER_LABEL = re.compile(rf"\s*(?:[-–|•·] )?(?:[\[(]{_RANGE}[\])]:?\s*|({CLOCK})\s*(?::\s+|:?$))")
 _BEFORE_TIME = " \t[(-–|•·"
 _BRACKETED_LABEL = re.compile(r"\[[^\[\]]{1,60}\]\s*")
+_BARE_LABEL = re.compile(r"[^ ,]++(?: (?:[^\Wa-z_][^ ,]*+|[a-z]{1,3}(?= [^\Wa-z_]))){0,5}(?: [-–—|(].*)?(?<![.,;?!])")
 _CHANGE_OF_SPEAKER = ">> "
 
 
@@ -23,6 +24,8 @@ class Layout(Enum):
     """`Name: text`."""
     OWN_LINE = auto()
     """`Name:` above the text."""
+    BRACKETED = auto()
+    """`[Name] text`."""
     BARE = auto()
     """`Name` or `Name - Company` above the text, with no colon."""
 
@@ -44,10 +47,10 @@ def leading_time(text: str, *, bare: bool) -> tuple[float | None, int]:
 
 def find_opening(text: str, *, timed: bool) -> Opening | None:
     """The label that a line starts with. `timed` says that a time stood before it."""
-    start = len(_CHANGE_OF_SPEAKER) if text.startswith(_CHANGE_OF_SPEAKER) else 0
     colon = text.find(":", 1, LONGEST_LABEL)
-    if colon < 0:
+    if colon < 0 or (text[0] == "[" and text.find("]", 0, colon - 1) > 0 and not text[colon - 1].isdigit()):
         return _without_colon(text)
+    start = len(_CHANGE_OF_SPEAKER) if text.startswith(_CHANGE_OF_SPEAKER) else 0
     after = text[colon + 1 : colon + 2]
     if after.isdigit() and text[colon - 1].isdigit():
         name = text[start:colon].rstrip("0123456789").rstrip(_BEFORE_TIME)
@@ -61,13 +64,11 @@ def find_opening(text: str, *, timed: bool) -> Opening | None:
 
 
 def _without_colon(text: str) -> Opening | None:
-    if bracketed := _BRACKETED_LABEL.match(text):
-        # Brackets mostly hold sounds, such as [Music].
+    if text[:1] == "[" and (bracketed := _BRACKETED_LABEL.match(text)):
         label = read_label(bracketed[0])
-        return Opening(label, Layout.INLINE, bracketed.end()) if label.likeness >= Likeness.PLACEHOLDER else None
-    if len(text) < LONGEST_LABEL and text[:1].isupper() and text[-1] not in ".,;?!":
+        return Opening(label, Layout.BRACKETED, bracketed.end()) if label.likeness >= Likeness.NAME_SHAPED else None
+    if len(text) < LONGEST_LABEL and text[:1].isupper() and _BARE_LABEL.fullmatch(text):
         label = read_label(text)
-        # After a comma may come anything, as in "Ana, can you".
-        if label.likeness >= Likeness.NAME_SHAPED and not text.startswith(f"{label.name},"):
+        if label.likeness >= Likeness.NAME_SHAPED:
             return Opening(label, Layout.BARE, len(text))
     return None

@@ -1,6 +1,7 @@
 """Speaker labels and timestamps in running text become the speaker and time of each piece."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from mega_brain_dagster.sources.times import CLOCK, parse_seconds
 
 _STAMP = re.compile(rf"\[(?:([A-Za-zÀ-ÿ]{{1,20}}) )?\\?({CLOCK})\]")
 _SECTION_MARK = re.compile(rf"\w{{1,20}}: ?\[{CLOCK}\](?: ?\S{{1,3}} ?\[{CLOCK}\])?")
-_COLON = re.compile(r": (?=[^a-zà-ÿ])|:$")
+_COLON = re.compile(r":(?: [^a-zà-ÿ]|$)")
 _LABEL_AFTER_SENTENCE = re.compile(r"[.?!…] ((?:(?:Sra?|Dra?|Mrs?|Ms)\. )?[A-ZÀ-Þ][^.?!:]{1,60})$")
 _LONG_PAUSE = 30
 _LONGEST_CAPTION = 60
@@ -21,10 +22,15 @@ _LONGEST_CAPTION = 60
 def find_turns(given: Iterable[Piece]) -> Iterator[Piece]:
     """The pieces without their labels and timestamps. A speaker goes on until the next label or heading."""
     pieces, timed = _take_leading_times([piece for piece in given if piece.text or piece.join >= Join.PARAGRAPH])
+    # Most lines of a handbook are items, and they are worth a look only if they could be a list of remarks.
+    items = [piece.text for piece in pieces if piece.join == Join.ITEM]
+    unlabelled = None if sum(":" in item for item in items) > len(items) * 0.6 else Join.ITEM
     openings = {
         index: opening
         for index, piece in enumerate(pieces)
-        if not piece.speaker and (opening := find_opening(piece.text, timed=index in timed))
+        if not piece.speaker
+        and (piece.join != unlabelled or index in timed)
+        and (opening := find_opening(piece.text, timed=index in timed))
     }
     turns = choose_speakers(pieces, openings)
     if turns or any(piece.start_seconds is not None or piece.speaker or "]" in piece.text for piece in pieces):
@@ -59,6 +65,7 @@ def _has_bare_times(lines: Sequence[str], total: int) -> bool:
 
 def _follow(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> Iterator[Piece]:
     names = {opening.label.name for opening in turns.values()}
+    names |= _names_inside_lines(pieces, turns) if turns else set()
     speaker: str | None = None
     now: float | None = None
     heading, before = None, ""
@@ -113,13 +120,31 @@ def _parts(text: str, names: set[str]) -> Iterator[tuple[str, str | None, float 
     yield from _cut_at_labels(text[start:], names, seconds)
 
 
-def _cut_at_labels(text: str, names: set[str], seconds: float | None) -> Iterator[tuple[str, str | None, float | None]]:
+def _names_inside_lines(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> set[str]:
     """PDF extractors often run a label into the line before it."""
+    counts = Counter(
+        read_label(match[1])
+        for index, piece in enumerate(pieces)
+        if piece.text.find(":", turns[index].end if index in turns else 0) > 0
+        for match in _labels_inside(piece.text)
+    )
+    return {
+        name
+        for (name, likeness), count in counts.items()
+        if " " in name and (likeness == Likeness.PERSON or (likeness >= Likeness.NAME_SHAPED and count > 1))
+    }
+
+
+def _labels_inside(text: str) -> Iterator[re.Match[str]]:
+    for colon in _COLON.finditer(text):
+        if match := _LABEL_AFTER_SENTENCE.search(text, max(0, colon.start() - 70), colon.start()):
+            yield match
+
+
+def _cut_at_labels(text: str, names: set[str], seconds: float | None) -> Iterator[tuple[str, str | None, float | None]]:
     start, speaker = 0, None
-    for colon in _COLON.finditer(text) if names else ():
-        if match := _LABEL_AFTER_SENTENCE.search(text, max(start, colon.start() - 70), colon.start()):
-            name, likeness = read_label(match[1])
-            if name in names or (likeness == Likeness.PERSON and " " in name):
-                yield text[start : match.start(1)], speaker, seconds
-                start, speaker = colon.end(), name
+    for match in _labels_inside(text) if names else ():
+        if (name := read_label(match[1]).name) in names:
+            yield text[start : match.start(1)], speaker, seconds
+            start, speaker = match.end() + 1, name
     yield text[start:], speaker, seconds

@@ -33,10 +33,19 @@ _VOID = frozenset(
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _ITEMS = frozenset({"li", "tr", "dt", "dd"})
 _LISTS = frozenset({"ul", "ol", "dl", "table"})
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption center details div fieldset figcaption figure form header hr main p "
-    "pre section summary".split()  # noqa: SIM905
-)
+_SECTIONS = frozenset({"article", "aside", "body", "details", "div", "fieldset", "figure", "form", "header", "main"})
+_BLOCKS = _SECTIONS | {
+    "address",
+    "blockquote",
+    "caption",
+    "center",
+    "figcaption",
+    "hr",
+    "p",
+    "pre",
+    "section",
+    "summary",
+}
 _META = {"ogtitle": "title", "date": "date", "articlepublishedtime": "date", "ogurl": "url", "layer": "layer"}
 
 

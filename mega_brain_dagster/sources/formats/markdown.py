@@ -106,8 +106,12 @@ class _Reader:
 
     def _block(self, text: str) -> bool:
         """Take a line that is no plain prose; False if it is."""
+        if text.startswith("**") and text[2:3].isalpha():
+            return False
         if heading := _HEADING.match(text):
             self._heading(len(heading[1] or heading[2]), text[heading.end() :])
+        elif self._next == 1 and text[0] == "#" and text[1:3].istitle():
+            self._heading(1, text[1:])
         elif _RULE.fullmatch(text):
             self._rule(text)
         elif item := _ITEM.match(text):

@@ -44,7 +44,10 @@ def plain(text: str) -> str:
     # Most speech has no mark but the bold of its label, and a search for one character is far faster than a pattern.
     if text.startswith("**"):
         text = text[2:].replace("**", "", 1) if "\\*" not in text[:200] and "`" not in text[:200] else text
-    return _MARKUP.sub(_replace, text) if any(map(text.__contains__, _MARKS)) else text
+    for mark in _MARKS:
+        if mark in text:
+            return _MARKUP.sub(_replace, text)
+    return text
 
 
 def _replace(match: re.Match[str]) -> str:
