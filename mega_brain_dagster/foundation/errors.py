@@ -1,5 +1,14 @@
 """Errors that a user can mend. Each message names the cause, the place and the remedy."""
 
+import errno
+
+_REMEDIES = {
+    errno.ENOSPC: "Free some space, then try again. What was published stays as it was.",
+    errno.EACCES: "Check its permissions, or choose another home with --home.",
+    errno.EROFS: "Choose a home that can be written to, with --home.",
+    errno.ENOENT: "Check the path.",
+}
+
 
 class MegaBrainError(Exception):
     """A failure that is shown as its message alone, with no traceback."""
@@ -24,3 +33,11 @@ def require_format(place: object, found: int, supported: int) -> None:
             f"{place} has format version {found}, but this release reads up to version {supported}. "
             "Upgrade Mega Brain; nothing was changed."
         )
+
+
+def describe_error(error: BaseException) -> str:
+    """An error as a user is told of it. The system's own errors get their place and a remedy."""
+    if isinstance(error, OSError) and error.errno:
+        remedy = _REMEDIES.get(error.errno, "Mend that, then try again.")
+        return f"{error.filename or 'A file cannot be used'}: {error.strerror}. {remedy}"
+    return str(error) or type(error).__name__

@@ -16,6 +16,20 @@ GENERATED_MARK = "mega-brain:generated"
 """Stands in the first 4,096 characters of each file that we write, so that our output never becomes evidence."""
 
 
+class InboxFile(NamedTuple):
+    """One file of the inbox. It has either a key, or the status and reason for which it was not read."""
+
+    path: str
+    """Relative to the inbox, with forward slashes."""
+    size: int
+    stamp: str
+    """Changes whenever the file or its side file is written to."""
+    key: str | None = None
+    """A hash of all that reading depends on: the content, the suffix and the side file."""
+    status: Literal["skipped", "failed"] | None = None
+    reason: str | None = None
+
+
 class Chunk(NamedTuple):
     """One speaker's turn or one paragraph, of about 200 words at most.
 
@@ -51,6 +65,8 @@ class Source:
     layer: Layer | None = None
     """The layer that the file declares."""
     warnings: tuple[str, ...] = ()
+    facts: tuple[tuple[str, str], ...] = ()
+    """What only this kind of source has, as names and values: the status of an ADR, say."""
 
 
 class Mention(NamedTuple):

@@ -1,0 +1,5 @@
+"""`python -m mega_brain_dagster` is the `mega-brain` command."""
+
+from mega_brain_dagster.cli import main
+
+main()

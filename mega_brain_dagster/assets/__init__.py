@@ -1,0 +1,1 @@
+"""The assets, with their checks beside them. `definitions` loads every module here."""

@@ -1,0 +1,86 @@
+"""What a newcomer needs: init, run, status and ui."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mega_brain_dagster.cli.options import START, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.output import note, print_json, say
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import count_of
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.pipeline.overview import Overview
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=START, epilog="Example: mega-brain init --sample")
+def init(
+    sample: Annotated[bool, typer.Option("--sample", help="Put a small invented sample in the inbox.")] = False,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Create the home, with its inbox and config files to start from."""
+    from mega_brain_dagster.pipeline.setup import set_up_home
+
+    place = Home.locate(home)
+    for path in set_up_home(place, sample=sample, dry_run=dry_run):
+        say(f"{'Would create' if dry_run else 'Created'} {place.relative(path)}")
+    note(f"Put your files in {place.inbox}, then run `mega-brain run`.")
+
+
+@app.command(rich_help_panel=START, epilog="Example: mega-brain run --home ~/brain")
+def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Bring the registry, the documents and the report up to date with the inbox."""
+    from mega_brain_dagster.cli.running import run_job, say_plan
+
+    if dry_run:
+        say_plan(Home.locate(home), as_json=as_json)
+    else:
+        run_job(Home.locate(home), as_json=as_json)
+
+
+@app.command(rich_help_panel=START, epilog="Example: mega-brain status --json")
+def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Show what is published, whether it is up to date, and how the latest run went."""
+    from mega_brain_dagster.cli.running import say_overview
+    from mega_brain_dagster.pipeline.listing import look_at_inbox
+    from mega_brain_dagster.pipeline.overview import overview, why_outdated
+    from mega_brain_dagster.pipeline.runs import run_status
+    from mega_brain_dagster.store.registry import open_registry
+
+    place = Home.locate(home)
+    published: Overview | None = None
+    if place.registry.exists():
+        with open_registry(place) as registry:
+            published = overview(registry)
+    latest, outdated = run_status(place), why_outdated(place, look_at_inbox(place).state)
+    if as_json:
+        print_json(
+            {"home": place.root, "outdated": outdated, "run": latest, **(asdict(published) if published else {})}
+        )
+        return
+    say(f"Home       {place.root}")
+    if published:
+        say(f"Published  {published.built_at}, policy {published.policy_version}")
+        say_overview(place, published)
+    if latest and latest.state == "running":
+        progress = f", {latest.done} of {count_of(latest.total, 'file')}" if latest.total else ""
+        say(f"A run is under way: {latest.stage}{progress}.")
+    elif outdated:
+        say(f"{outdated} {latest.error + ' ' if latest and latest.error else ''}Run `mega-brain run`.")
+    else:
+        say("All is up to date.")
+
+
+@app.command(rich_help_panel=START, epilog="Example: mega-brain ui --port 3001")
+def ui(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
+    home: HomeOption = None,
+) -> None:
+    """Open the Dagster UI, whose sensor then watches the inbox."""
+    from mega_brain_dagster.cli.running import serve_ui
+
+    serve_ui(Home.locate(home), port)

@@ -1,0 +1,41 @@
+"""The options that many commands share, and the panels of the help."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+
+START = "Start here"
+LOOK = "Look things up"
+EXPLAIN = "Explain and check"
+DECIDE = "Decide"
+AUTOMATE = "Automate"
+REMEMBER = "Remember"
+EXCHANGE = "Take in and give out"
+PANELS = (START, LOOK, EXPLAIN, DECIDE, AUTOMATE, REMEMBER, EXCHANGE)
+
+
+def _choose_home(folder: Path | None) -> Path | None:
+    """Through the environment, the choice reaches `Home.locate()`, the public functions and child processes alike."""
+    if folder:
+        os.environ[HOME_VARIABLE] = str(Home.locate(folder).root)
+    return folder
+
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--home",
+        metavar="DIR",
+        callback=_choose_home,
+        file_okay=False,
+        help="The home folder. By default MEGA_BRAIN_HOME, else ./data.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
+PrivateOption = Annotated[bool, typer.Option("--private", help="Draw on private (L3) sources too.")]
+LimitOption = Annotated[int, typer.Option("--limit", min=0, help="Show this many at most; 0 shows all.")]

@@ -1,0 +1,61 @@
+"""Printing: data to stdout, all else to stderr. Users' text is never taken for markup or terminal codes."""
+
+import json
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, is_dataclass
+from decimal import Decimal
+from typing import Any
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PIPE_WIDTH = 200
+
+
+def say(text: str = "") -> None:
+    sys.stdout.write(_printable(text, sys.stdout.encoding) + "\n")
+
+
+def note(text: str) -> None:
+    sys.stderr.write(_printable(text, sys.stderr.encoding) + "\n")
+
+
+def print_json(data: object) -> None:
+    """Dataclasses become objects and decimals numbers. A named tuple is a list, so pass its `_asdict()`."""
+    utf8 = (sys.stdout.encoding or "").lower() == "utf-8"
+    sys.stdout.write(json.dumps(data, indent=2, ensure_ascii=not utf8, default=_encoded) + "\n")
+
+
+def print_table(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str], *, empty: str = "Nothing.") -> None:
+    """`columns` maps a row's keys to their headings."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    if not rows:
+        note(empty)
+        return
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for key, heading in columns.items():
+        numeric = any(isinstance(row[key], int | float | Decimal) for row in rows)
+        table.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_printable(_cell(row[key]), sys.stdout.encoding)) for key in columns))
+    Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(table)
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else "; ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _printable(text: str, encoding: str | None) -> str:
+    return _CONTROL.sub(" ", text).encode(encoding or "utf-8", "replace").decode(encoding or "utf-8")
+
+
+def _encoded(value: object) -> object:
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    return float(value) if isinstance(value, Decimal) else str(value)

@@ -1,0 +1,164 @@
+"""Starting Dagster from the command line, and telling what a run did."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+from mega_brain_dagster.cli.output import note, print_json, say
+from mega_brain_dagster.foundation.config import DEFAULTS
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.pipeline.overview import Overview, list_sources, overview
+from mega_brain_dagster.pipeline.runs import run_status, this_process
+from mega_brain_dagster.store.registry import open_registry
+
+_SHOWN = 5
+
+
+def run_job(home: Home, *, as_json: bool) -> None:
+    home.create()
+    with _progress_bar(home):
+        counts, warnings = _materialize(home)
+    with open_registry(home) as registry:
+        published = overview(registry)
+        unread = [row for status in ("failed", "skipped") for row in list_sources(registry, status)]
+    if as_json:
+        print_json({"home": home.root, **asdict(published), "assets": counts, "warnings": warnings})
+        return
+    for row in unread[:_SHOWN]:
+        note(f"Warning: {row['path']} {'failed' if row['status'] == 'failed' else 'was skipped'}. {row['reason']}")
+    if len(unread) > _SHOWN:
+        note(f"`mega-brain sources` gives the reasons for {count_of(len(unread) - _SHOWN, 'more file')}.")
+    for warning in warnings:
+        note(f"Warning: {warning}")
+    say(f"Changed    {_changes(counts)}")
+    say_overview(home, published)
+    if published.sources["indexed"]:
+        say(f"Look at    {home.report}")
+
+
+def say_plan(home: Home, *, as_json: bool) -> None:
+    from mega_brain_dagster.pipeline.extraction import plan_extraction
+
+    plan = plan_extraction(home)
+    if as_json:
+        print_json(plan)
+        return
+    for path in plan.to_extract:
+        say(f"Would extract {path}")
+    for path in plan.to_drop:
+        say(f"Would drop {path}")
+    say(f"{count_of(len(plan.to_extract), 'file')} to extract and {len(plan.to_drop)} to drop. Nothing was changed.")
+
+
+def say_overview(home: Home, published: Overview) -> None:
+    entities = published.entities
+    say(f"Sources    {', '.join(f'{n:,} {status}' for status, n in published.sources.items() if n) or 'none'}")
+    if not published.sources["indexed"]:
+        say(f"Put transcripts or notes in {home.inbox} and run again, or try `mega-brain init --sample`.")
+        return
+    found = [count_of(entities["role"], "role"), count_of(entities["person"], "person", "people")]
+    found += [count_of(entities["theme"], "theme"), count_of(entities["concept"], "concept")]
+    say(f"Found      {', '.join(found)} in {count_of(published.chunks, 'chunk')}")
+    say(f"Ready      {count_of(published.agents_ready, 'agent')}, {count_of(published.dossiers_ready, 'dossier')}")
+    if published.to_review:
+        say(f"To review  {count_of(published.to_review, 'pair')} of names: `mega-brain review`")
+    lacking = {"role": not published.agents_ready, "theme": not published.dossiers_ready}
+    for row in published.nearest:
+        if lacking[row["entity_type"]]:
+            say(f"Nearest    {row['subject']}: {row['reason']}")
+
+
+def serve_ui(home: Home, port: int) -> None:
+    """Become `dagster dev`, with its run history in the home."""
+    home.create()
+    history = home.logs / "dagster"
+    if not (history / "dagster.yaml").exists():
+        write_file(history / "dagster.yaml", (DEFAULTS / "dagster.yaml").read_bytes())
+    note(f"Opening http://127.0.0.1:{port} for {home.root}. Stop with Ctrl+C.")
+    arguments = ["dev", "-m", "mega_brain_dagster.definitions", "--host", "127.0.0.1", "--port", str(port)]
+    environment = os.environ | {HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(history)}
+    os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)
+
+
+def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:
+    """Run the main job. Returns the counts that each asset reports, and the checks that failed without blocking."""
+    import dagster as dg
+
+    from mega_brain_dagster.assets.job import refresh_brain
+    from mega_brain_dagster.definitions import defs
+
+    job = defs.resolve_job_def(refresh_brain.name)
+    quiet: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    result = job.execute_in_process(run_config=quiet, raise_on_error=False)
+    failed = [
+        f"the check {check.check_name} failed. `mega-brain check` gives its findings."
+        for check in result.get_asset_check_evaluations()
+        if not check.passed
+    ]
+    if not result.success:
+        status = run_status(home)
+        errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
+        first = next(((error.cause or error).message.strip() for error in errors if error), "The run failed.")
+        own = status.error if status and status.process == this_process() else None
+        raise MegaBrainError(own or (f"The run stopped: {failed[0]}" if failed else first))
+    counts = {
+        made.asset_key.to_user_string(): {
+            name: value.value or 0 for name, value in made.metadata.items() if isinstance(value, dg.IntMetadataValue)
+        }
+        for event in result.get_asset_materialization_events()
+        for made in [event.step_materialization_data.materialization]
+    }
+    return counts, failed
+
+
+def _changes(counts: Mapping[str, Mapping[str, int]]) -> str:
+    def total(name: str, *assets: str) -> int:
+        return sum(counts.get(asset, {}).get(name, 0) for asset in assets)
+
+    changes = (
+        (total("files_extracted", "chunks"), "file", " extracted"),
+        (total("changed", "agent_triggers", "dossier_triggers"), "trigger", ""),
+        (total("written", "agent_files", "dossiers"), "document", " written"),
+        (total("retired", "agent_files", "dossiers"), "document", " retired"),
+    )
+    return ", ".join(count_of(count, noun) + what for count, noun, what in changes if count) or "nothing"
+
+
+@contextmanager
+def _progress_bar(home: Home) -> Iterator[None]:
+    """Follows the status file, as anything else that watches a run does."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    console = Console(stderr=True)
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    task = bar.add_task("starting", total=None)
+    finished = threading.Event()
+
+    def follow() -> None:
+        told = False
+        while not finished.wait(0.25):
+            status = run_status(home)
+            if not status or status.state != "running":
+                continue
+            if status.process == this_process():
+                files = f" {status.done}/{status.total}" if status.total else ""
+                bar.update(task, description=status.stage + files, completed=status.done, total=status.total or 1)
+            elif not told:
+                told = True
+                note("Waiting for another run to finish.")
+
+    with bar:
+        threading.Thread(target=follow, daemon=True).start()
+        try:
+            yield
+        finally:
+            finished.set()

@@ -1,0 +1,17 @@
+# How Mega Brain works on this machine. Nothing here is policy.
+version: 1
+
+inbox:
+  follow_links: false # follow links that leave the inbox
+
+execution:
+  workers: null # local processes; null means one for each core
+  dask_scheduler: null # such as tcp://127.0.0.1:8786; needs the dask extra
+
+documents:
+  language: en # of the headings: en or pt
+
+recall:
+  embedding_model: null # a hub name or a folder; needs the semantic extra
+
+delegate: null # a command as a list of arguments: the prompt goes to its stdin, the answer comes from its stdout

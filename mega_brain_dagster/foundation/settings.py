@@ -1,0 +1,37 @@
+"""`config/settings.yaml`: how the product works on this machine. Thresholds and rules are policy, and not here."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveInt
+
+from mega_brain_dagster.foundation.config import Settings, load_config
+from mega_brain_dagster.foundation.home import Home
+
+
+class InboxSettings(Settings):
+    follow_links: bool
+
+
+class ExecutionSettings(Settings):
+    workers: PositiveInt | None
+    dask_scheduler: str | None
+
+
+class DocumentSettings(Settings):
+    language: Literal["en", "pt"]
+
+
+class RecallSettings(Settings):
+    embedding_model: str | None
+
+
+class HomeSettings(Settings):
+    inbox: InboxSettings
+    execution: ExecutionSettings
+    documents: DocumentSettings
+    recall: RecallSettings
+    delegate: Annotated[tuple[str, ...], Field(min_length=1)] | None
+
+
+def load_settings(home: Home) -> HomeSettings:
+    return load_config(HomeSettings, "settings.yaml", home)

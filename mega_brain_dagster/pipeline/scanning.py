@@ -1,0 +1,167 @@
+"""The one scan: from a file's bytes to all its evidence. This is what a worker runs, and it needs no disk."""
+
+import json
+import pickle
+import traceback
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+
+from mega_brain_dagster.detection.concepts import find_concepts
+from mega_brain_dagster.detection.passages.finder import find_passages
+from mega_brain_dagster.detection.people import find_people
+from mega_brain_dagster.detection.secrets import chunks_with_secrets
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.detection.taxonomy import Taxonomy, format_theme
+from mega_brain_dagster.detection.themes import theme_detector
+from mega_brain_dagster.detection.vocabulary import Vocabulary
+from mega_brain_dagster.foundation.records import Mention, Passage, Source, Speaker, ThemeHit
+from mega_brain_dagster.foundation.text import digest, text_hash
+from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
+from mega_brain_dagster.sources.inbox import Content
+from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.store.segments import SCHEMAS, table_of, to_bytes
+
+_OTHER_THEME = "99-"
+_Rows = defaultdict[str, list[tuple[object, ...]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    mentions: Sequence[Mention] = ()
+    themes: Sequence[ThemeHit] = ()
+    speakers: Sequence[Speaker] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Setback:
+    """A failure that is not stored as evidence, so that the next run tries the file again."""
+
+    key: str
+    reason: str
+    stack_trace: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Scanned:
+    streams: dict[str, bytes]
+    setbacks: Sequence[Setback]
+
+
+def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = ()) -> Findings:
+    """The roles, people, concepts and themes of one source."""
+    people = find_people(text, guests=guests, known=vocabulary.known_people)
+    mentions = [*vocabulary.roles.find(text), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
+    return Findings(mentions, theme_detector(vocabulary.taxonomy).find(text), people.speakers)
+
+
+def scan_files(pickled_vocabulary: bytes, files: Sequence[tuple[str, Content]]) -> Scanned:
+    """The evidence of these keyed contents, as Arrow bytes. One bad file never stops the rest."""
+    vocabulary = _unpickled(pickled_vocabulary)
+    rows: _Rows = defaultdict(list)
+    grams = [SCHEMAS["fingerprints"].empty_table()]
+    setbacks = []
+    for key, content in files:
+        try:
+            sources = read_file(content.data, content.suffix, content.side_file)
+            scanned = [_scan_source(key, part, source, vocabulary) for part, source in enumerate(sources)]
+        except Unreadable as refusal:
+            if refusal.transient:
+                setbacks.append(Setback(key, str(refusal)))
+            else:
+                rows["refusals"].append((key, refusal.status, str(refusal)))
+        except Exception as error:
+            reason = f"Scanning it failed ({type(error).__name__}). logs/intelligence.log has the details to report."
+            setbacks.append(Setback(key, reason, traceback.format_exc()))
+        else:
+            for source_rows, source_grams in scanned:
+                grams.append(source_grams)
+                for name, found in source_rows.items():
+                    rows[name] += found
+    evidence = {name: table_of(name, rows[name]) for name in SCHEMAS}
+    return Scanned(to_bytes(evidence | {"fingerprints": pa.concat_tables(grams).combine_chunks()}), setbacks)
+
+
+@lru_cache(maxsize=1)
+def _unpickled(data: bytes) -> Vocabulary:
+    vocabulary: Vocabulary = pickle.loads(data)
+    return vocabulary
+
+
+def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) -> tuple[_Rows, pa.Table]:
+    text = SourceText.of(source.chunks)
+    prints = fingerprint(text.text, text.folded, text.starts)
+    secrets = chunks_with_secrets(text)
+    found, passages = Findings(), []
+    if source.kind == "prose":
+        found = detect(text, vocabulary, source.guests)
+        passages = find_passages(
+            text, found.mentions, found.themes, found.speakers, title=source.title, find_roles=vocabulary.roles.find
+        )
+    source_key = int(digest(key, str(part)), 16) >> 1
+    rows: _Rows = defaultdict(list)
+    rows["sources"] = [(key, part, source_key, *_describe(source, prints))]
+    rows["chunks"] = _chunk_rows(source_key, source, found.speakers, secrets, prints)
+    rows["mentions"] = [(source_key, mention.chunk + 1, *mention[1:]) for mention in found.mentions]
+    rows["theme_hits"] = [
+        (source_key, hit.chunk + 1, *hit[1:], name)
+        for hit in found.themes
+        for name in _theme_names(hit, vocabulary.taxonomy)
+    ]
+    rows["passages"] = [
+        _passage_row(source_key, passage, source, vocabulary.taxonomy, secrets)
+        for passage in passages
+        if passage.chunk not in secrets
+    ]
+    columns = [np.full(len(prints.grams), source_key), prints.gram_chunks + 1, prints.gram_stretches, prints.grams]
+    return rows, pa.table(columns, schema=SCHEMAS["fingerprints"])
+
+
+def _describe(source: Source, prints: Fingerprints) -> tuple[object, ...]:
+    has_speakers = any(chunk.speaker for chunk in source.chunks)
+    has_times = any(chunk.start_seconds is not None for chunk in source.chunks)
+    declared = (source.url, source.declared_id, source.title, source.date)
+    # Of two copies the richer is kept: speakers first, then times, then what it declares.
+    richness = 16 * has_speakers + 8 * has_times + sum(map(bool, declared))
+    return (
+        *(source.format, source.kind, source.declared_id, source.title, source.date, source.url, source.guests),
+        *(source.layer, source.warnings, json.dumps(dict(source.facts), ensure_ascii=False), prints.speech_hash),
+        *(int(prints.chunk_words.sum()), len(source.chunks), richness),
+    )
+
+
+def _chunk_rows(
+    source_key: int, source: Source, speakers: Sequence[Speaker], secrets: set[int], prints: Fingerprints
+) -> list[tuple[object, ...]]:
+    who: dict[str | None, tuple[str | None, str | None]] = {s.label: (s.name, s.part) for s in speakers}
+    measures = zip(source.chunks, prints.chunk_words.tolist(), prints.chunk_hashes.tolist(), strict=True)
+    return [
+        (
+            *(source_key, position + 1, chunk.text, chunk.speaker, *who.get(chunk.speaker, (None, None))),
+            *(chunk.start_seconds, chunk.line, chunk.page, chunk.heading, chunk.declared_id, position in secrets),
+            *(word_count, words_hash),
+        )
+        for position, (chunk, word_count, words_hash) in enumerate(measures)
+    ]
+
+
+def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:
+    """A declared theme that the taxonomy lacks is filed under the last code, and is an entity of its own."""
+    declared = hit.theme_code.startswith(_OTHER_THEME) and hit.confidence == 1
+    names = [name for keyword in hit.keywords if (name := format_theme(keyword))] if declared else []
+    return names or [taxonomy.themes[hit.theme_code].slug]
+
+
+def _passage_row(
+    source_key: int, passage: Passage, source: Source, taxonomy: Taxonomy, secrets: set[int]
+) -> tuple[object, ...]:
+    if passage.entity_type == "theme":
+        passage = passage._replace(name=taxonomy.themes[passage.name].slug)
+    if passage.context and any(passage.context in source.chunks[position].text for position in secrets):
+        passage = passage._replace(context=None)
+    text = source.chunks[passage.chunk].text[passage.start : passage.end]
+    return (source_key, passage.chunk + 1, *passage[1:], text, text_hash(text))

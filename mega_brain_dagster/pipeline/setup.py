@@ -1,0 +1,44 @@
+"""Making a home to start from."""
+
+from pathlib import Path
+
+from mega_brain_dagster.foundation.config import DEFAULTS
+from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.home import Home
+
+SAMPLE = DEFAULTS / "sample"
+_STARTERS = ("trigger_config.yaml", "layers.yaml", "settings.yaml")
+_HOW = "# These are the defaults. To change one, take the # off its line and off the lines of the keys above it.\n\n"
+_GITIGNORE = """\
+# Private (L3): these hold or name everything in the inbox.
+/inbox/private/
+/memory/
+/logs/
+/evidence/
+/registry.duckdb
+/journal.jsonl
+/DECISIONS-LOG.md
+/tasks/
+.*.lock
+.env
+"""
+
+
+def set_up_home(home: Home, *, sample: bool, dry_run: bool) -> list[Path]:
+    """Create what is missing, and return it. No file is overwritten."""
+    # Commented out, so that a later release's defaults still reach this home.
+    files = {home.config / name: _HOW + _commented((DEFAULTS / name).read_text("utf-8")) for name in _STARTERS}
+    files[home.root / ".gitignore"] = _GITIGNORE
+    if sample:
+        files |= {home.inbox / "sample" / path.name: path.read_text("utf-8") for path in sorted(SAMPLE.iterdir())}
+    missing = [path for path in (home.inbox, *files) if not path.exists()]
+    if not dry_run:
+        home.create()
+        for path in files.keys() & missing:
+            write_file(path, files[path])
+    return missing
+
+
+def _commented(text: str) -> str:
+    kept = ("#", "version:")
+    return "".join(line if line.isspace() or line.startswith(kept) else f"#{line}" for line in text.splitlines(True))

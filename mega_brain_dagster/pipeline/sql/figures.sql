@@ -1,0 +1,71 @@
+-- From the staged tables to what the policy judges: mentions, quotes and voices, and each entity's figures.
+
+CREATE TABLE people AS SELECT name, canonical FROM names WHERE entity_type = 'person';
+
+CREATE TABLE resolved_mentions AS
+SELECT m.chunk_id, m.source_id, m.ordinal, m.entity_type, n.canonical, m.surface, m.detection_type, m.weight,
+    m.start_offset, m.end_offset, coalesce(p.canonical, m.detail) AS detail
+FROM unresolved_mentions m JOIN names n USING (entity_type, name)
+LEFT JOIN people p ON p.name = CASE WHEN m.entity_type = 'concept' THEN m.detail END
+UNION ALL
+SELECT chunk_id, source_id, ordinal, 'theme', theme, array_to_string(keywords, ', '), 'direct', 1.0, 0, 0, NULL
+FROM chunk_themes;
+
+CREATE TABLE resolved_quotes AS
+SELECT c.chunk_id, c.source_id, p.entity_type, n.canonical, p.facet, p.score, p.text, p.text_hash, p.context,
+    nullif(boss.canonical, n.canonical) AS related, p.start_offset, p.end_offset
+FROM evidence_passages p
+JOIN counted_chunks c USING (source_key, ordinal)
+JOIN names n USING (entity_type, name)
+LEFT JOIN (FROM names WHERE entity_type = 'role') boss ON boss.name = p.related
+WHERE c.quotable AND p.text_hash NOT IN (SELECT text_hash FROM excluded_quotes);
+
+CREATE TABLE resolved_imports AS
+WITH indexed AS (SELECT coalesce(list(source_id), []) AS ids FROM counted_sources WHERE status = 'indexed'),
+-- An export of this same inbox would count each mention twice.
+marked AS (
+    SELECT d.*, n.canonical, (len(d.sources) = 0 OR NOT list_has_all(indexed.ids, d.sources))::INTEGER AS adds
+    FROM declared d JOIN names n USING (entity_type, name), indexed
+)
+SELECT entity_type, canonical, mention_count * adds AS mention_count, inferred * adds AS inferred,
+    emergent * adds AS emergent, (weighted_score * adds)::DECIMAL(18, 1) AS weighted_score, sources, entity
+FROM marked;
+
+CREATE TABLE figures AS
+WITH parts AS (
+    SELECT entity_type, canonical, [source_id] AS sources, count(*) AS mention_count, sum(weight) AS weighted_score,
+        count_if(detection_type = 'inferred') AS inferred, count_if(detection_type = 'emergent') AS emergent
+    FROM resolved_mentions GROUP BY entity_type, canonical, source_id
+    UNION ALL
+    SELECT entity_type, canonical, sources, mention_count, weighted_score, inferred, emergent FROM resolved_imports
+),
+quoted AS (
+    SELECT entity_type, canonical, count(DISTINCT text_hash) AS quotes FROM resolved_quotes GROUP BY ALL
+)
+SELECT entity_type, canonical, sum(mention_count)::BIGINT AS mention_count, sum(weighted_score) AS weighted_score,
+    list_distinct(flatten(list(sources))) AS sources,
+    sum(inferred)::BIGINT AS inferred_count, sum(emergent)::BIGINT AS emergent_count,
+    greatest(sum(mention_count - inferred - emergent), 0)::BIGINT AS direct_count,
+    coalesce(any_value(quotes), 0) AS quote_count
+FROM parts LEFT JOIN quoted USING (entity_type, canonical)
+GROUP BY entity_type, canonical;
+
+CREATE TABLE theme_coverage AS
+SELECT theme, sum(chunks)::BIGINT AS chunks, count_if(chunks >= getvariable('deep_source_chunks')) AS deep_sources
+FROM (SELECT theme, source_id, count(*) AS chunks FROM chunk_themes GROUP BY ALL)
+GROUP BY theme;
+
+CREATE TABLE theme_voices AS
+WITH interviews AS (SELECT DISTINCT source_id FROM counted_chunks WHERE speaker_part = 'guest'),
+-- Where a ready-made chunk has no speaker, the people that it declares stand in.
+speaking AS (
+    SELECT DISTINCT m.chunk_id, m.canonical AS person
+    FROM resolved_mentions m JOIN counted_chunks c USING (chunk_id)
+    WHERE m.entity_type = 'person'
+        AND (m.detection_type = 'speaker' OR (m.detection_type = 'declared' AND c.label IS NULL))
+        AND NOT (c.speaker_part IS NOT DISTINCT FROM 'host' AND c.source_id IN (FROM interviews))
+)
+SELECT theme, person, count(*) AS chunk_count, count(DISTINCT source_id) AS source_count,
+    row_number() OVER (PARTITION BY theme ORDER BY chunk_count DESC, source_count DESC, person) AS rank
+FROM chunk_themes JOIN speaking USING (chunk_id)
+GROUP BY theme, person;

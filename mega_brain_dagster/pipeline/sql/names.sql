@@ -1,0 +1,18 @@
+-- All the mentions that count, before their names are resolved. A lone first name is nobody in particular.
+
+CREATE TABLE unresolved_mentions AS
+FROM role_mentions
+UNION ALL BY NAME
+SELECT c.chunk_id, c.source_id, m.* EXCLUDE (weight), m.weight::DECIMAL(2, 1) AS weight
+FROM evidence_mentions m JOIN counted_chunks c USING (source_key, ordinal)
+WHERE m.entity_type <> 'role' AND m.detection_type <> 'unresolved' AND NOT c.repeated;
+
+CREATE TABLE unresolved_themes AS
+SELECT c.chunk_id, c.source_id, h.*
+FROM evidence_theme_hits h JOIN counted_chunks c USING (source_key, ordinal)
+WHERE NOT c.repeated;
+
+CREATE TABLE name_counts AS
+SELECT entity_type, name, count(*) AS mentions FROM unresolved_mentions GROUP BY ALL
+UNION ALL
+SELECT 'theme', name, count(*) FROM unresolved_themes GROUP BY ALL;

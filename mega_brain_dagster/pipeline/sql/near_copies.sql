@@ -1,0 +1,41 @@
+-- Which sources are a near copy, or an excerpt, of one that ranks before them.
+-- In: ranked_prose. Out: near_copies, and shared_grams for the repeats.
+
+-- Most grams occur once, and can tell nothing.
+CREATE TABLE shared_grams AS
+WITH live AS (
+    SELECT r.rank::INTEGER AS rank, f.ordinal, f.stretch, f.gram
+    FROM evidence_fingerprints f JOIN ranked_prose r USING (source_key)
+)
+FROM live SEMI JOIN (SELECT gram FROM evidence_fingerprints GROUP BY gram HAVING count(*) > 1) USING (gram);
+
+CREATE TABLE near_copies AS
+WITH sizes AS (
+    SELECT r.rank, count(*) AS grams, count(DISTINCT f.stretch) AS stretches
+    FROM evidence_fingerprints f JOIN ranked_prose r USING (source_key)
+    SEMI JOIN (FROM evidence_sources WHERE word_count >= getvariable('fewest_words')) USING (source_key)
+    WHERE r.rank IN (SELECT rank FROM shared_grams) AND getvariable('enabled')
+    GROUP BY r.rank
+),
+-- Pairing each gram with its first holder alone keeps a template in a thousand files from making a million pairs.
+first_holders AS (
+    SELECT gram, min(rank) AS original FROM shared_grams GROUP BY gram
+),
+candidates AS (
+    SELECT g.rank, h.original
+    FROM shared_grams g JOIN first_holders h USING (gram) JOIN sizes s USING (rank)
+    WHERE h.original < g.rank
+    GROUP BY g.rank, h.original, s.grams
+    HAVING count(*) >= 0.2 * s.grams
+),
+in_common AS (
+    SELECT c.rank, c.original, count(*) AS grams, count(DISTINCT g.stretch) AS stretches
+    FROM candidates c JOIN shared_grams g USING (rank)
+    SEMI JOIN shared_grams o ON o.rank = c.original AND o.gram = g.gram
+    GROUP BY c.rank, c.original
+)
+-- A second transcription differs a little everywhere. A filled-in template differs wholly somewhere, and is kept.
+SELECT o.rank, first(o.original ORDER BY o.grams DESC, o.original) AS original
+FROM in_common o JOIN sizes s USING (rank)
+WHERE o.grams >= 0.5 * s.grams AND o.stretches >= 0.93 * s.stretches
+GROUP BY o.rank;

@@ -1,0 +1,72 @@
+-- Which chunks repeat text that is counted elsewhere, and which are too widespread to quote.
+-- In: accounts, ranked_prose, shared_grams. Out: counted_sources, counted_chunks.
+
+CREATE TABLE standing AS
+SELECT r.rank, r.source_key FROM ranked_prose r
+SEMI JOIN (FROM accounts WHERE status = 'indexed') USING (source_key)
+WHERE getvariable('enabled');
+
+-- A place orders the chunks that share a text, and the first one counts. Inside a source that is the last chunk,
+-- since a teaser comes before the talk that it is cut from.
+CREATE TABLE long_chunks AS
+SELECT s.rank, source_key, c.ordinal, c.words_hash, (s.rank << 32) - c.ordinal AS place
+FROM evidence_chunks c JOIN standing s USING (source_key)
+WHERE c.word_count >= getvariable('fewest_words');
+
+CREATE TABLE repeats AS
+WITH grams AS (
+    SELECT c.rank, c.source_key, c.ordinal, c.place, g.gram FROM shared_grams g JOIN long_chunks c USING (rank, ordinal)
+),
+holders AS (
+    SELECT gram, min(place) AS first_place, count(DISTINCT rank) >= 3 AS widespread FROM grams GROUP BY gram
+),
+shared AS (
+    SELECT source_key, ordinal,
+        count_if(place > first_place) AS elsewhere,
+        count_if(widespread) AS widespread,
+        count_if(widespread AND place > first_place) AS widespread_elsewhere
+    FROM grams JOIN holders USING (gram)
+    GROUP BY ALL
+),
+sizes AS (
+    SELECT source_key, ordinal, count(*) AS grams
+    FROM evidence_fingerprints SEMI JOIN shared USING (source_key, ordinal)
+    GROUP BY ALL
+),
+-- A sponsor read is reworded each time, so less of it need match than of a text that stands in one other place.
+in_part AS (
+    SELECT source_key, ordinal,
+        elsewhere >= 0.6 * grams OR widespread_elsewhere >= 0.3 * grams AS repeated,
+        widespread >= 0.3 * grams AS widespread
+    FROM shared JOIN sizes USING (source_key, ordinal)
+),
+in_whole AS (
+    SELECT source_key, ordinal, place > first_place AS repeated, widespread
+    FROM long_chunks JOIN (
+        SELECT words_hash, min(place) AS first_place, count(DISTINCT rank) >= 3 AS widespread
+        FROM long_chunks SEMI JOIN (SELECT words_hash FROM long_chunks GROUP BY ALL HAVING count(*) > 1) USING (words_hash)
+        GROUP BY words_hash
+    ) USING (words_hash)
+)
+SELECT source_key, ordinal, bool_or(repeated) AS repeated, bool_or(widespread) AS widespread
+FROM (FROM in_part UNION ALL FROM in_whole)
+GROUP BY ALL;
+
+CREATE TABLE counted_chunks AS
+SELECT a.source_id || ':' || c.ordinal AS chunk_id, a.source_id, source_key, ordinal,
+    c.label, c.person, c.speaker_part, c.start_seconds, c.line, c.page, c.heading, c.declared_id, c.word_count,
+    r.repeated IS TRUE AS repeated,
+    NOT (r.repeated IS TRUE OR r.widespread IS TRUE OR c.has_secret) AS quotable
+FROM evidence_chunks c
+JOIN (FROM accounts WHERE status = 'indexed') a USING (source_key)
+LEFT JOIN repeats r USING (source_key, ordinal);
+
+CREATE TABLE counted_sources AS
+SELECT a.source_id, a.path, a.status, a.reason, a.layer, e.format, e.kind, coalesce(e.title, a.file_name) AS title,
+    e.date, e.url, coalesce(e.guests, []) AS guests, a.duplicate_of,
+    list_concat(e.warnings, a.warnings) AS warnings, coalesce(e.facts, '{}') AS facts,
+    coalesce(e.chunk_count, 0) AS chunk_count, coalesce(e.word_count, 0) AS word_count,
+    coalesce(r.chunks, 0) AS repeated_chunks, source_key
+FROM accounts a
+LEFT JOIN evidence_sources e USING (source_key)
+LEFT JOIN (SELECT source_id, count(*) AS chunks FROM counted_chunks WHERE repeated GROUP BY ALL) r USING (source_id);

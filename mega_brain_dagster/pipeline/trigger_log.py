@@ -1,0 +1,54 @@
+"""`logs/triggers.jsonl`: a line when a trigger appears, changes or is withdrawn."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from mega_brain_dagster.foundation.errors import require_format
+from mega_brain_dagster.foundation.files import append_lines, now, read_lines
+from mega_brain_dagster.store.database import Row
+from mega_brain_dagster.store.registry import Registry
+
+_FORMAT_VERSION = 1
+TriggerKind = Literal["agent", "dossier"]
+
+
+def log_trigger_changes(registry: Registry, kind: TriggerKind) -> list[Row]:
+    """Compare the triggers of one kind with what the log last said of each, and add the differences."""
+    path = registry.home.logs / "triggers.jsonl"
+    logged = {}
+    for line in read_lines(path):
+        require_format(path, line.get("version", _FORMAT_VERSION), _FORMAT_VERSION)
+        if line.get("kind") == kind:
+            logged[line["entity_type"], line["subject"]] = line
+    standing = {key: line for key, line in logged.items() if line["tier"]}
+    stamp = {"version": _FORMAT_VERSION, "timestamp": now()}
+    changes = [stamp | change for change in _changes(registry, kind, standing)]
+    append_lines(path, *changes)
+    return changes
+
+
+def withdrawal_reason(registry: Registry, entity_type: str, subject: str) -> str:
+    """Why a subject has no trigger."""
+    named = [entity_type, subject]
+    if reason := registry.value("SELECT reason FROM entities WHERE entity_type = ? AND canonical = ?", named):
+        return str(reason) if entity_type == "role" else "The evidence that is left is too little for a dossier."
+    merged = "SELECT canonical FROM merges WHERE entity_type = ? AND ? IN (name, other)"
+    if other := registry.value(merged, named):
+        return f"It is now part of {other}."
+    return "No counted source mentions it any more, or it was renamed or ignored."
+
+
+def _changes(registry: Registry, kind: TriggerKind, standing: dict[tuple[str, str], Row]) -> Iterator[Row]:
+    for trigger in registry.rows("SELECT * EXCLUDE (needs) FROM triggers WHERE kind = ?", [kind]):
+        earlier = standing.pop((trigger["entity_type"], trigger["subject"]), None)
+        if not earlier:
+            yield {"change": "raised", **trigger, "previous_tier": None}
+        elif (earlier["tier"], bool(earlier["refusal"])) != (trigger["tier"], bool(trigger["refusal"])):
+            fell = earlier["tier"] == "established" and trigger["tier"] != "established"
+            yield {"change": "withdrawn" if fell else "changed", **trigger, "previous_tier": earlier["tier"]}
+    for (entity_type, subject), earlier in standing.items():
+        yield {
+            **{"change": "withdrawn", "kind": kind, "entity_type": entity_type, "subject": subject},
+            **{"tier": None, "action": "withdraw", "reason": withdrawal_reason(registry, entity_type, subject)},
+            **{"refusal": None, "policy_version": registry.facts.policy_version, "previous_tier": earlier["tier"]},
+        }

@@ -1,0 +1,74 @@
+"""The journal's entries as the build uses them. Names are compared folded, and an absent name leaves its entry dormant.
+
+| Kind       | Data                                   | Effect                                              |
+|------------|----------------------------------------|-----------------------------------------------------|
+| `merge`    | entity_type, name, other               | `name` becomes an alias of `other`                  |
+| `separate` | entity_type, name, other               | The two stay apart and are not asked about again    |
+| `rename`   | entity_type, name, other               | The entity that holds `name` is shown as `other`    |
+| `ignore`   | entity_type, name                      | The entity that holds `name` leaves the registry    |
+| `exclude`  | text_hash                              | That quote is never shown                           |
+| `register` | entity_type, name, alias, source_id    | One mention from the Python API, with no points     |
+| `import`   | entities: ENTITY-REGISTRY entities, each with its entity_type | Their figures add to the evidence |
+
+Entries of other kinds belong to governance, and change no table.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.text import digest, fold
+from mega_brain_dagster.store.journal import Entry, in_force
+
+_ON_NAMES = ("merge", "separate", "rename", "ignore")
+_ON_TABLES = (*_ON_NAMES, "exclude", "register", "import")
+
+
+class NameDecision(NamedTuple):
+    kind: str
+    entity_type: EntityType
+    name: str
+    other: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Decisions:
+    on_names: tuple[NameDecision, ...]
+    """Oldest first; a later one overrides an earlier one."""
+    excluded_quotes: frozenset[str]
+    declared: tuple[Mapping[str, Any], ...]
+    """Entities from outside the inbox, imported or registered, in the shape of ENTITY-REGISTRY.json."""
+    digest: str
+
+    @classmethod
+    def of(cls, journal: Sequence[Entry]) -> "Decisions":
+        entries = [entry for entry in in_force(journal) if entry.kind in _ON_TABLES]
+        # Importing an entity again replaces its earlier import.
+        imported = {
+            (entity["entity_type"], fold(entity["canonical"])): entity
+            for entry in entries
+            if entry.kind == "import"
+            for entity in entry.data["entities"]
+        }
+        return cls(
+            on_names=tuple(
+                NameDecision(entry.kind, entry.data["entity_type"], entry.data["name"], entry.data.get("other"))
+                for entry in entries
+                if entry.kind in _ON_NAMES
+            ),
+            excluded_quotes=frozenset(entry.data["text_hash"] for entry in entries if entry.kind == "exclude"),
+            declared=(*imported.values(), *(_registered(e.data) for e in entries if e.kind == "register")),
+            digest=digest(json.dumps([(entry.kind, entry.data) for entry in entries], sort_keys=True)),
+        )
+
+
+def _registered(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "entity_type": data["entity_type"],
+        "canonical": data["name"],
+        "aliases": [data["alias"]] if data.get("alias") else [],
+        "mention_count": 1,
+        "sources": [data["source_id"]] if data.get("source_id") else [],
+    }

@@ -1,0 +1,49 @@
+"""The home as a Dagster resource."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+import dagster as dg
+from pydantic import Field
+
+from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.pipeline.runs import run_stage, running, this_process
+
+PROCESS_TAG = "mega_brain/process"
+
+
+class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
+    """The home, for what only reads it or takes the writer's place by itself."""
+
+    path: str | None = Field(default=None, description="The home folder. By default MEGA_BRAIN_HOME, else ./data.")
+
+    @property
+    def home(self) -> Home:
+        return Home.locate(self.path)
+
+
+class BrainResource(HomeResource):
+    """The home, held as its one writer for the whole run. Runs from the command line bypass Dagster's queue."""
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
+        if context.instance and context.run:
+            context.instance.add_run_tags(context.run.run_id, {PROCESS_TAG: this_process()})
+        with _as_failure(), running(self.home):
+            yield self
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[Home]:
+        """Wrap an asset's work: keeps the status file, obeys a cancel, and logs what fails."""
+        with _as_failure(), run_stage(self.home, name):
+            yield self.home
+
+
+@contextmanager
+def _as_failure() -> Iterator[None]:
+    try:
+        yield
+    except (MegaBrainError, OSError) as error:
+        raise dg.Failure(describe_error(error), allow_retries=False) from None

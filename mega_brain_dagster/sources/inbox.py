@@ -1,0 +1,153 @@
+"""Walking the inbox, and fetching a file's bytes so that a write under way is noticed."""
+
+import os
+import re
+import stat
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from mega_brain_dagster.foundation.records import InboxFile
+from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.sources.reading import Unreadable, refusal_before_reading
+
+SIDE_FILE_SUFFIX = ".info.json"
+_PARTIAL = re.compile(r"\.(part|partial|crdownload|download|ytdl|tmp|swp|part-frag\d+)$|~$", re.IGNORECASE)
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+# Subtitles are saved as "talk.en.vtt" or "talk.pt-BR.srt", beside "talk.info.json".
+_LANGUAGE_TAG = re.compile(r"\.[a-z]{2,3}(-[\w-]+)?$", re.IGNORECASE)
+_READ_TRIES = 3
+_DEEPEST_FOLDER = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """All that reading a file depends on."""
+
+    data: bytes
+    suffix: str
+    side_file: bytes | None
+
+    @property
+    def key(self) -> str:
+        return digest(self.data, self.suffix, self.side_file or b"")
+
+
+class UnsteadyFile(OSError):
+    """A file changed each time that it was read."""
+
+
+def walk_inbox(inbox: Path, *, follow_links: bool) -> list[InboxFile]:
+    """Every file, by path, from names and times alone. Those that will not be read have their reason."""
+    if not inbox.is_dir():
+        return []
+    real = inbox.resolve()
+    return sorted(_Walk(real, follow_links).folder(str(real), "", (str(real),)), key=lambda file: file.path)
+
+
+def side_file_of(path: Path) -> Path | None:
+    """The yt-dlp file that describes this one."""
+    return next(filter(Path.is_file, map(path.with_name, _side_file_names(path.name))), None)
+
+
+def fetch(inbox: Path, path: str) -> Content:
+    """Raises `OSError` where the file is gone, unreadable or still being written."""
+    file = inbox / path
+    for _ in range(_READ_TRIES):
+        before = file.stat()
+        data = file.read_bytes()
+        if _stamp(file.stat()) == _stamp(before):
+            side_file = side_file_of(file)
+            fits = side_file and not refusal_before_reading(".json", side_file.stat().st_size)
+            return Content(data, file.suffix.lower(), side_file.read_bytes() if side_file and fits else None)
+    raise UnsteadyFile
+
+
+def unfetched(file: InboxFile, error: OSError) -> InboxFile:
+    """The file, with the reason why its bytes could not be had."""
+    if isinstance(error, UnsteadyFile):
+        reason = "It changed while it was read. Run again when it is fully written."
+    else:
+        reason = f"It cannot be opened ({error.strerror}). Check that it is there and that you may read it."
+    return file._replace(key=None, status="failed", reason=reason)
+
+
+def refused(file: InboxFile, refusal: Unreadable) -> InboxFile:
+    return file._replace(key=None, status=refusal.status, reason=str(refusal))
+
+
+def _side_file_names(name: str) -> list[str]:
+    stem = name.rpartition(".")[0] or name
+    return [stem + SIDE_FILE_SUFFIX, _LANGUAGE_TAG.sub("", stem) + SIDE_FILE_SUFFIX]
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def _skip_by_name(name: str) -> str | None:
+    if name.startswith(".") or name.lower() in _SYSTEM_FILES:
+        return "It is hidden, or the system's own. Rename it to have it read."
+    if name.startswith("~$"):
+        return "It is the lock file of an open Office document. Nothing needs doing."
+    if _PARTIAL.search(name):
+        return "It is a partial download or a temporary file. It is read once it has its final name."
+    if name.endswith(SIDE_FILE_SUFFIX):
+        return "It describes a video, and is read with the transcript of the same name."
+    if any(unicodedata.category(character) == "Cs" for character in name if not character.isascii()):
+        return "Its name is not valid Unicode. Rename it."
+    return None
+
+
+def _skipped(path: str, reason: str) -> InboxFile:
+    return InboxFile(path.encode("utf-8", "backslashreplace").decode(), 0, "", None, "skipped", reason)
+
+
+@dataclass(frozen=True, slots=True)
+class _Walk:
+    inbox: Path
+    follow_links: bool
+
+    def folder(self, place: str, prefix: str, above: tuple[str, ...]) -> Iterator[InboxFile]:
+        """`above` holds the real paths of the folders that led here, by which a loop is known."""
+        with os.scandir(place) as found:
+            entries = {entry.name: entry for entry in found}
+        has_side_files = any(name.endswith(SIDE_FILE_SUFFIX) for name in entries)
+        for name, entry in entries.items():
+            path = prefix + name
+            try:
+                if reason := _skip_by_name(name) or self._skip_link(entry, above):
+                    yield _skipped(path, reason)
+                elif entry.is_dir() and len(above) > _DEEPEST_FOLDER:
+                    yield _skipped(path, f"It lies more than {_DEEPEST_FOLDER} folders deep. Move it up.")
+                elif entry.is_dir():
+                    yield from self.folder(entry.path, f"{path}/", (*above, os.path.realpath(entry)))
+                else:
+                    sides = [entries[n] for n in _side_file_names(name) if n in entries] if has_side_files else []
+                    yield self._file(path, entry.stat(), sides)
+            except OSError as error:
+                yield unfetched(InboxFile(path, 0, ""), error)
+
+    def _file(self, path: str, status: os.stat_result, sides: list[os.DirEntry[str]]) -> InboxFile:
+        if not stat.S_ISREG(status.st_mode):
+            return _skipped(path, "It is a pipe, socket or device. Put an ordinary file in its place.")
+        stamp = "+".join([_stamp(status), *(_stamp(side.stat()) for side in sides if side.is_file())])
+        file = InboxFile(path, status.st_size, stamp)
+        refusal = refusal_before_reading(PurePosixPath(path).suffix.lower(), status.st_size)
+        return refused(file, refusal) if refusal else file
+
+    def _skip_link(self, entry: os.DirEntry[str], above: tuple[str, ...]) -> str | None:
+        if not entry.is_symlink():
+            return None
+        target = Path(os.path.realpath(entry))
+        if not target.exists():
+            return "It is a link that leads nowhere, or back to itself. Mend or delete it."
+        if any(Path(folder).is_relative_to(target) for folder in above):
+            return "It is a link that loops back to a folder above it. Delete it."
+        if target.is_relative_to(self.inbox):
+            # Following it would also let a link in a shared folder lift a private file out of its layer.
+            return "It is a link to a place in the inbox, which is read there. Nothing needs doing."
+        if not self.follow_links:
+            return "It is a link that leaves the inbox. Set inbox.follow_links in config/settings.yaml to follow it."
+        return None

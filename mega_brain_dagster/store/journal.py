@@ -1,0 +1,90 @@
+"""The journal: what people decided, one JSON line each. It is only ever appended to."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from filelock import FileLock
+
+from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
+from mega_brain_dagster.foundation.files import now, sync_folder
+from mega_brain_dagster.foundation.home import Home
+
+_FORMAT_VERSION = 1
+UNDO = "undo"
+"""The kind of entry that takes back the entries in its `data["ids"]`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    """From 1, with no gaps, so that a lost line is noticed."""
+    timestamp: str
+    kind: str
+    data: Mapping[str, Any]
+
+
+def read_journal(home: Home) -> list[Entry]:
+    """Every entry, oldest first. A torn last line was never acknowledged, and is left out; other damage is an error."""
+    return _parse(home, home.journal.read_bytes() if home.journal.exists() else b"")[0]
+
+
+def append_entry(home: Home, kind: str, data: Mapping[str, Any]) -> Entry:
+    """Add an entry, and return only once it is on disk."""
+    home.root.mkdir(parents=True, exist_ok=True)
+    with FileLock(home.root / ".journal.lock"), home.journal.open("a+b") as file:
+        file.seek(0)
+        content = file.read()
+        entries, whole = _parse(home, content)
+        entry = Entry(len(entries) + 1, now(), kind, data)
+        line = json.dumps({"version": _FORMAT_VERSION, **asdict(entry)}, ensure_ascii=False) + "\n"
+        file.truncate(whole)
+        file.write((b"\n" if whole and content[whole - 1] != ord("\n") else b"") + line.encode())
+        file.flush()
+        os.fsync(file.fileno())
+    sync_folder(home.root)
+    return entry
+
+
+def in_force(entries: Sequence[Entry]) -> list[Entry]:
+    """The entries that stand, oldest first. An undo that is itself undone takes nothing back."""
+    undone: set[int] = set()
+    standing = []
+    for entry in reversed(entries):
+        if entry.id in undone:
+            continue
+        if entry.kind == UNDO:
+            undone.update(entry.data["ids"])
+        else:
+            standing.append(entry)
+    return standing[::-1]
+
+
+def _parse(home: Home, content: bytes) -> tuple[list[Entry], int]:
+    """The entries, and how many bytes they take."""
+    entries: list[Entry] = []
+    whole = 0
+    for number, line in enumerate(content.splitlines(keepends=True), 1):
+        if line.strip():
+            try:
+                record = json.loads(line)
+                require_format(f"{home.journal}, line {number}", record["version"], _FORMAT_VERSION)
+                entry = Entry(record["id"], record["timestamp"], record["kind"], dict(record["data"]))
+            except (ValueError, KeyError, TypeError):
+                if whole + len(line) == len(content) and not line.endswith(b"\n"):
+                    break
+                raise _damaged(home, number, "this is not a whole entry") from None
+            if entry.id != len(entries) + 1:
+                raise _damaged(home, number, f"entry {entry.id} stands where entry {len(entries) + 1} should")
+            entries.append(entry)
+        whole += len(line)
+    return entries, whole
+
+
+def _damaged(home: Home, line: int, cause: str) -> MegaBrainError:
+    return MegaBrainError(
+        f"{home.journal}, line {line}: {cause}. No decision is skipped silently, so nothing is built from it. "
+        "Mend the line, or restore the file from a backup."
+    )

@@ -1,0 +1,180 @@
+"""The registry file: reading it, making a new one aside, and putting that in its place."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
+from mega_brain_dagster.foundation.files import aside, replace
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import Layer
+from mega_brain_dagster.store.database import Connection, Parameters, Row, connect, fetch_rows, literal, parquet_files
+from mega_brain_dagster.store.schema import registry_tables
+
+_FORMAT_VERSION = 1
+
+
+class NoRegistryError(MegaBrainError):
+    """Nothing is published yet, or what was published cannot be opened."""
+
+
+@dataclass(frozen=True, slots=True)
+class BuildFacts:
+    """What a registry was built from. It is kept in `internal.build`, apart from the tables."""
+
+    built_at: str
+    ceiling: Layer
+    policy_version: str
+    content: str
+    """A hash of the evidence, policy and journal: two builds with the same one have the same tables."""
+    inbox_state: str
+    decisions: str
+    segments: list[str]
+    team_registry: str | None = None
+    """The file in `evidence/registries` that holds the L2 build. None where that is this registry itself."""
+
+
+class Registry:
+    """One whole state, read-only. It stays the same while it is open, whatever is published meanwhile."""
+
+    def __init__(self, home: Home, path: Path) -> None:
+        self.home = home
+        self.path = path
+        self.connection = connect()
+        self._has_text = False
+        try:
+            self.connection.execute(f"ATTACH {literal(path)} AS registry (READ_ONLY); USE registry")
+            require_format(path, self.value("SELECT format_version FROM internal.build"), _FORMAT_VERSION)
+            self.facts = BuildFacts(**json.loads(self.value("SELECT facts FROM internal.build")))
+        except (duckdb.Error, TypeError, ValueError):
+            self.connection.close()
+            cause = f"{path} is damaged" if path.exists() else f"There is no registry at {path}"
+            raise NoRegistryError(f"{cause}. Run `mega-brain run` to build it.") from None
+
+    def __enter__(self) -> "Registry":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        return fetch_rows(self.connection, sql, parameters)
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.connection.execute(sql, parameters).fetchall()]
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first value of the first row, or None."""
+        return next(iter(self.column(sql, parameters)), None)
+
+    @property
+    def text_files(self) -> list[Path]:
+        return [self.home.evidence / "segments" / segment / "chunks.parquet" for segment in self.facts.segments]
+
+    def with_text(self) -> "Registry":
+        """Add the view `chunk_text(chunk_id, source_id, ordinal, text)`, which reads the segments."""
+        if not self._has_text:
+            stored = "(SELECT 0::BIGINT AS source_key, 0 AS ordinal, '' AS text LIMIT 0)"
+            with self._reading_segments():
+                self.connection.execute(f"""
+                    CREATE TEMP VIEW stored_text AS SELECT source_key, ordinal, text
+                    FROM {parquet_files(self.text_files) if self.facts.segments else stored};
+                    CREATE TEMP VIEW chunk_text AS
+                    SELECT s.source_id || ':' || t.ordinal AS chunk_id, s.source_id, t.ordinal, t.text
+                    FROM stored_text t JOIN registry.main.sources s USING (source_key) WHERE s.status = 'indexed'
+                """)
+            self._has_text = True
+        return self
+
+    def texts(self, chunk_ids: Iterable[str]) -> dict[str, str]:
+        """The text of these chunks. An unknown id is left out."""
+        wanted = set(chunk_ids)
+        source_ids = sorted({chunk_id.rpartition(":")[0] for chunk_id in wanted})
+        keys = self.column("SELECT source_key FROM sources WHERE source_id IN (SELECT unnest(?))", [source_ids])
+        if not (keys := [str(key) for key in keys if key is not None]):
+            return {}
+        # Keys as constants let DuckDB pass over the row groups of other sources.
+        sql = f"""
+            SELECT s.source_id || ':' || t.ordinal AS chunk_id, t.text
+            FROM stored_text t JOIN sources s USING (source_key)
+            WHERE t.source_key IN ({", ".join(keys)}) AND s.status = 'indexed' AND chunk_id IN (SELECT unnest(?))
+        """
+        with self._reading_segments():
+            return dict(self.with_text().connection.execute(sql, [sorted(wanted)]).fetchall())
+
+    @contextmanager
+    def _reading_segments(self) -> Iterator[None]:
+        try:
+            yield
+        except duckdb.Error as error:
+            raise NoRegistryError(
+                f"The text in {self.home.evidence / 'segments'} is missing or damaged. Run `mega-brain run` to mend it."
+            ) from error
+
+
+def open_registry(home: Home, *, private: bool = True) -> Registry:
+    """The published registry; without `private`, the L2 build that was published with it."""
+    registry = Registry(home, home.registry)
+    if private or not registry.facts.team_registry:
+        return registry
+    with registry:
+        return Registry(home, registries_folder(home) / registry.facts.team_registry)
+
+
+def open_previous(home: Home) -> Registry:
+    """The registry that the published one replaced."""
+    return Registry(home, previous_path(home))
+
+
+def registries_folder(home: Home) -> Path:
+    return home.evidence / "registries"
+
+
+def previous_path(home: Home) -> Path:
+    return registries_folder(home) / "previous.duckdb"
+
+
+def facts_of(home: Home, path: Path) -> BuildFacts | None:
+    """None where the file is missing or damaged. A newer format is still refused."""
+    with suppress(NoRegistryError), Registry(home, path) as registry:
+        return registry.facts
+    return None
+
+
+def write_registry(connection: Connection, path: Path, facts: BuildFacts) -> None:
+    """Make a registry file from the connection's `registry_<table>` views."""
+    # The older storage version lets tools that embed DuckDB 1.x open the file.
+    connection.execute(f"ATTACH {literal(path)} AS draft (STORAGE_VERSION 'v1.4.0'); BEGIN")
+    for table in registry_tables().values():
+        name = f"draft.{table.name}"
+        columns = ", ".join(f'"{column.name}"::{column.type} AS "{column.name}"' for column in table.columns)
+        connection.execute(f"CREATE TABLE {name} AS SELECT {columns} FROM registry_{table.name}")
+        comments = [f'COMMENT ON COLUMN {name}."{column.name}" IS {literal(column.about)}' for column in table.columns]
+        connection.execute(";".join([f"COMMENT ON TABLE {name} IS {literal(table.about)}", *comments]))
+    connection.execute("CREATE SCHEMA draft.internal")
+    connection.execute(
+        "CREATE TABLE draft.internal.build AS SELECT ?::INTEGER AS format_version, ?::JSON AS facts",
+        [_FORMAT_VERSION, json.dumps(asdict(facts))],
+    )
+    connection.execute("COMMIT; CHECKPOINT draft; DETACH draft")
+
+
+def swap_registry(home: Home, draft: Path) -> None:
+    """Publish `draft`, and keep what it replaces as the previous registry."""
+    if facts_of(home, home.registry):
+        copy = aside(previous_path(home))
+        try:
+            os.link(home.registry, copy)
+        except OSError:
+            shutil.copyfile(home.registry, copy)
+        copy.replace(previous_path(home))
+    # A write-ahead log that another program left would make the new file unopenable.
+    home.registry.with_name(f"{home.registry.name}.wal").unlink(missing_ok=True)
+    replace(draft, home.registry)

@@ -1,0 +1,29 @@
+"""The registry's tables, from `schema.yaml`."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from mega_brain_dagster.foundation.config import packaged
+
+
+class Column(NamedTuple):
+    name: str
+    type: str
+    about: str
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    about: str
+    columns: tuple[Column, ...]
+
+
+@cache
+def registry_tables() -> dict[str, Table]:
+    return {
+        name: Table(name, table["about"], tuple(Column(column, *facts) for column, facts in table["columns"].items()))
+        for name, table in packaged(Path(__file__).with_name("schema.yaml")).items()
+    }

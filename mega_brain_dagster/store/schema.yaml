@@ -1,0 +1,147 @@
+# The registry's tables. The tables, their comments, the schema check and docs/registry.md all follow this file.
+sources:
+  about: One row for each source in the inbox, and one for each file that gave none.
+  columns:
+    source_id: [VARCHAR, "The id that the file declares, else one made from its content. Unique."]
+    path: [VARCHAR, "The file, relative to the inbox, with forward slashes."]
+    status: [VARCHAR, "indexed, duplicate, skipped or failed."]
+    reason: [VARCHAR, "Why it is not indexed, and the remedy."]
+    layer: [VARCHAR, "L1 public, L2 team or L3 private."]
+    format: [VARCHAR, "The format in which it was read."]
+    kind: [VARCHAR, "prose, agent_log or adr. Only prose gives mentions."]
+    title: [VARCHAR, "The declared title or first heading, else the file's name."]
+    date: [VARCHAR, "The declared date."]
+    url: [VARCHAR, "The declared link, unless it was withheld."]
+    guests: ["VARCHAR[]", "The declared guests."]
+    duplicate_of: [VARCHAR, "For a duplicate, the source that was kept."]
+    warnings: ["VARCHAR[]", "What is doubtful about it."]
+    facts: [JSON, "What only its kind has, such as the status of an ADR."]
+    chunk_count: [INTEGER, "Its chunks."]
+    word_count: [INTEGER, "Its words."]
+    repeated_chunks: [INTEGER, "Its chunks that were set aside, because they are counted elsewhere."]
+    source_key: [BIGINT, "The key of its evidence in the segments."]
+chunks:
+  about: One row for each turn or paragraph of an indexed source. The text is in the view chunk_text.
+  columns:
+    chunk_id: [VARCHAR, "The source's id, a colon and the ordinal. This is the citation."]
+    source_id: [VARCHAR, "Its source."]
+    ordinal: [INTEGER, "Its place in the source, from 1."]
+    speaker: [VARCHAR, "The person who speaks, or the label where it names nobody."]
+    speaker_part: [VARCHAR, "host or guest, where the source shows it."]
+    start_seconds: [DOUBLE, "When it begins."]
+    line: [INTEGER, "The line on which it begins."]
+    page: [INTEGER, "The page on which it begins."]
+    heading: [VARCHAR, "The headings above it."]
+    declared_id: [VARCHAR, "The id that a ready-made chunk declares."]
+    word_count: [INTEGER, "Its words."]
+    repeated: [BOOLEAN, "Its text is counted in another chunk, so it gives no mentions."]
+    quotable: [BOOLEAN, "It is not repeated, does not stand in three or more sources, and holds no secret."]
+mentions:
+  about: One row for each place where a counted chunk names or implies an entity.
+  columns:
+    chunk_id: [VARCHAR, "Its chunk."]
+    source_id: [VARCHAR, "Its source."]
+    entity_type: [VARCHAR, "role, person, theme or concept."]
+    canonical: [VARCHAR, "Its entity."]
+    surface: [VARCHAR, "The words as they stand; for a theme, its keywords."]
+    detection_type: [VARCHAR, "How it was found. For a role: direct, inferred or emergent."]
+    weight: ["DECIMAL(2,1)", "Its points: 2.0 strong, 1.0 direct, 0.7 inferred, 0.5 emergent."]
+    start_offset: [INTEGER, "Where it begins in the chunk's text, from 0."]
+    end_offset: [INTEGER, "Where it ends. A speaker or a theme has an empty span."]
+    detail: [VARCHAR, "For a role, its seniority. For a concept, who introduces it."]
+entities:
+  about: One row for each role, person, theme and concept.
+  columns:
+    entity_type: [VARCHAR, "role, person, theme or concept."]
+    canonical: [VARCHAR, "Its name. Unique within its type."]
+    title: [VARCHAR, "Its name as running text shows it."]
+    slug: [VARCHAR, "The name of its document. Unique within its type."]
+    status: [VARCHAR, "active, tracking or emergent_candidate."]
+    mention_count: [BIGINT, "Its mentions, imported ones included."]
+    weighted_score: ["DECIMAL(18,1)", "The exact sum of their weights."]
+    source_count: [BIGINT, "The sources that they are in."]
+    direct_count: [BIGINT, "Its mentions that are neither inferred nor emergent."]
+    inferred_count: [BIGINT, "Its inferred mentions."]
+    emergent_count: [BIGINT, "Its emergent mentions."]
+    quote_count: [BIGINT, "Its distinct usable quotes."]
+    domains: ["VARCHAR[]", "Its domains."]
+    reason: [VARCHAR, "Why it has this status, and what it lacks."]
+aliases:
+  about: One row for each other name of an entity.
+  columns:
+    entity_type: [VARCHAR, "role, person, theme or concept."]
+    canonical: [VARCHAR, "The entity."]
+    alias: [VARCHAR, "The other name."]
+merges:
+  about: One row for each link that made two names one entity.
+  columns:
+    entity_type: [VARCHAR, "role, person, theme or concept."]
+    canonical: [VARCHAR, "The entity that holds both."]
+    name: [VARCHAR, "One name."]
+    other: [VARCHAR, "The other."]
+    method: [VARCHAR, "human, alias, taxonomy or fuzzy."]
+    score: [DOUBLE, "Their similarity for a fuzzy link, else 1."]
+imports:
+  about: One row for each entity that the journal adds, by an import or through the Python API.
+  columns:
+    entity_type: [VARCHAR, "role, person, theme or concept."]
+    canonical: [VARCHAR, "The entity that it joined."]
+    mention_count: [BIGINT, "The mentions that it adds."]
+    weighted_score: ["DECIMAL(18,1)", "The points that it adds."]
+    sources: ["VARCHAR[]", "The sources that it names."]
+    entity: [JSON, "All that was given."]
+theme_assignments:
+  about: One row for each counted chunk and each theme that it is about.
+  columns:
+    chunk_id: [VARCHAR, "The chunk."]
+    source_id: [VARCHAR, "Its source."]
+    theme_code: [VARCHAR, "The theme's code, such as 07-PRICING."]
+    theme: [VARCHAR, "The theme's entity."]
+    confidence: [DOUBLE, "From 0 to 1."]
+    keywords: ["VARCHAR[]", "The terms that matched."]
+voices:
+  about: One row for each person and each theme on which they speak. A host who interviews a guest is not counted.
+  columns:
+    theme: [VARCHAR, "The theme's entity."]
+    person: [VARCHAR, "The person's entity."]
+    rank: [INTEGER, "Their place on this theme, from 1."]
+    chunk_count: [BIGINT, "Their chunks on it."]
+    source_count: [BIGINT, "The sources that these are in."]
+quotes:
+  about: One row for each passage that can be quoted, and the entity and facet that it is about.
+  columns:
+    chunk_id: [VARCHAR, "Its chunk, which is its citation."]
+    source_id: [VARCHAR, "Its source."]
+    entity_type: [VARCHAR, "role, theme or concept."]
+    canonical: [VARCHAR, "The entity that it is about."]
+    facet: [VARCHAR, "What it tells of the entity."]
+    score: [DOUBLE, "Its rank among quotes, from 0 to 1."]
+    text: [VARCHAR, "The verbatim words."]
+    text_hash: [VARCHAR, "Their key, by which a quote is excluded."]
+    context: [VARCHAR, "The question or heading above it."]
+    related: [VARCHAR, "For a reporting line, the role reported to."]
+    start_offset: [INTEGER, "Where it begins in the chunk's text, from 0."]
+    end_offset: [INTEGER, "Where it ends."]
+triggers:
+  about: One row for each recommendation to write a document, or to keep watching.
+  columns:
+    kind: [VARCHAR, "agent or dossier."]
+    entity_type: [VARCHAR, "role for an agent; theme or person for a dossier."]
+    subject: [VARCHAR, "The entity."]
+    tier: [VARCHAR, "established or emerging."]
+    action: [VARCHAR, "create_agent, create_dossier or track."]
+    reason: [VARCHAR, "The figures against the bar."]
+    needs: [JSON, "What still lacks for the established tier."]
+    refusal: [VARCHAR, "Why nothing is written, though the trigger stands."]
+    policy_version: [VARCHAR, "The policy that decided."]
+review_queue:
+  about: One row for each open question on whether two entities are one.
+  columns:
+    review_id: [VARCHAR, "Stable while both names are there."]
+    entity_type: [VARCHAR, "role, person, theme or concept."]
+    name: [VARCHAR, "The entity with fewer mentions."]
+    candidate: [VARCHAR, "The entity that it may be."]
+    score: [DOUBLE, "The similarity of their names."]
+    impact: [DOUBLE, "The points that a merge would move, plus 100 where it would change a tier."]
+    name_chunk_id: [VARCHAR, "A chunk that shows the one."]
+    candidate_chunk_id: [VARCHAR, "A chunk that shows the other."]

@@ -1,0 +1,2 @@
+load_from:
+  - python_module: mega_brain_dagster.definitions
