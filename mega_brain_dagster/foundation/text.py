@@ -14,6 +14,7 @@ _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _LONGEST_SLUG = 64
+_AROUND = 80
 
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]{0,3} (?=["'“‘(\[]?[A-ZÀ-Þ0-9])|\n""")
 _ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|Sr|Sra|Jr|St|vs|e\.g|i\.e|ex)|(?<![\w'’])[A-HJ-Z])\.$")
@@ -67,6 +68,13 @@ def sentence_spans(text: str) -> Iterator[Span]:
         start = match.end()
     if start < len(text):
         yield start, len(text)
+
+
+def excerpt(text: str, start: int, end: int) -> str:
+    """A span with the whole words that stand near it."""
+    first = text.find(" ", start - _AROUND, start) + 1 if start > _AROUND else 0
+    last = text.rfind(" ", end, end + _AROUND) if end + _AROUND < len(text) else len(text)
+    return text[first or (start if start > _AROUND else 0) : max(last, end)].strip()
 
 
 def count_of(count: int, noun: str, plural: str | None = None) -> str:
