@@ -5,7 +5,7 @@ honorifics: >-
   mr mrs ms miss mx mister dr doctor prof professor sir dame madam rev reverend rabbi imam sheikh hon
   capt col lt sgt gen sen senator gov governor president
   sr sra srta senhor senhora dra doutor doutora profa professora dona eng engenheiro engenheira
-  padre frei deputado deputada senador senadora presidente delegado delegada coronel capitao sargento
+  padre frei pastor pastora general deputado deputada senador senadora presidente delegado delegada coronel capitao sargento
 
 # Dropped from the end of a name.
 credentials: phd md mba msc bsc cpa cfa pmp esq dds obe mbe
@@ -80,9 +80,15 @@ nicknames:
   dmitry: dima
   mikhail: misha
 
-# Surnames so frequent that a given name and one of them do not single out a person. The frequent surnames of the
-# United States, Portugal and Spain come from the mimesis package.
+# Surnames so frequent that a given name and one of them do not single out a person.
 common_surnames: >-
+  smith johnson williams brown jones miller davis wilson anderson thomas taylor moore jackson martin thompson white
+  harris clark clarke lewis robinson walker young allen king wright scott hill green adams nelson baker hall campbell
+  mitchell carter roberts phillips evans turner parker edwards collins stewart morris murphy cook rogers morgan cooper
+  peterson bailey reed kelly howard cox ward richardson watson brooks wood james bennett gray hughes price myers long
+  foster ross powell jenkins perry russell sullivan bell davies ryan walsh
+  garcia rodriguez martinez hernandez lopez gonzalez perez sanchez ramirez torres flores rivera gomez diaz cruz reyes
+  morales ortiz gutierrez fernandez ruiz alvarez jimenez
   silva santos oliveira souza sousa rodrigues ferreira alves pereira lima gomes costa ribeiro martins carvalho almeida
   lopes soares fernandes vieira barbosa rocha dias nascimento andrade moreira nunes marques machado mendes freitas
   cardoso ramos goncalves santana teixeira araujo melo castro campos pinto cavalcanti batista moraes monteiro
@@ -93,7 +99,7 @@ common_surnames: >-
   sato suzuki takahashi tanaka watanabe ito yamamoto nakamura kobayashi kato
   muller mueller schneider fischer meyer rossi russo ivanov smirnov kowalski nowak novak cohen levy yilmaz
 
-# Given names that the mimesis package lacks in Latin letters.
+# Given names that the packages lack, or hold only in other scripts.
 given_names: >-
   aakash aarav aarti abhay abhijit abhinav abhishek aditi aditya ajay akash akhil akshay alok aman amit amita amol
   anand ananya aniket anil anirudh anish anjali ankit ankita ankur anoop anuj anup anupam anusha aparna aravind archana

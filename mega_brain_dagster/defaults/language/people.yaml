@@ -8,14 +8,17 @@ ambiguous_given_names: >-
   grace grant guy harmony hazel heath herb holly honey hope hunter iris ivy jade jewel joy june king kit lance lane
   lily mark marine mason max melody mercy miles misty noble norm olive pat patience pearl penny pierce prince ray reed
   rich rob rocky rod rose ruby rusty sage sky skip sterling sue summer sunny victor violet wade ward warren will willow
-  may al ed mac buster rex bear baker
+  may jan al ed mac buster rex bear baker
   ada alexa athena aurora cassandra claude django dora elastic eliza hugo jasmine jenkins julia kafka lua luna maven
-  mercedes nova pascal perl sierra siri stella tesla travis watson wiki
+  cadence ether forum geo mercedes venus nova pascal perl sierra siri stella tesla travis watson wiki
   adelaide alberta alexandria austin brooklyn carolina charlotte chelsea cleveland dakota dallas denver eugene
   florence georgia houston india israel jackson jordan lincoln madison milan montana orlando paris phoenix salvador
   savannah sofia sydney victoria virginia washington wellington
   alma amado bela branca clara conceicao cruz dores estrela flor franco gentil gloria graca leao linda luz marco marcos
   maximo mel nascimento norma paz piedade primo rosa santos sol valente vitoria domingos tom ali
+
+# Given names that also open a question or an order: "Will Acme pay?", "Grant Access".
+verbs: will may mark grant bill chase skip rob sue
 
 # Given names that the dictionaries count often, though they are nothing else.
 plain_given_names: >-
@@ -43,9 +46,9 @@ calendar: >-
 
 not_names: >-
   god lord deus internet web ok okay yeah yep yup nope hmm hm um uh ah oh wow gosh gotcha kinda sorta gonna wanna lol
-  hi hey hello bye ha haha whoa ooh huh cuz dunno gotta ya yo im ive dont thats thx pls plz email online app apps blog
+  hi hey oi hello bye ha haha whoa ooh huh cuz dunno gotta ya yo im ive dont thats thx pls plz email online app apps blog
   podcast startup startups dev devs ops repo admin config backend frontend onboarding offboarding roadmap workflow
-  workflows analytics metadata webinar webcast changelog readme async todo faq wifi ebook fintech dashboard checklist
+  workflows analytics metadata webinar webcast changelog readme tech async todo faq wifi ebook fintech dashboard checklist
   english french german spanish portuguese italian russian chinese japanese korean arabic hindi dutch latin greek
   american americans european europeans african asian british irish jewish jews muslim muslims islam islamic arab arabs
   catholic christians shiite sunni palestinian palestinians israeli iraqi iranian indian indians democrat democrats
@@ -61,7 +64,7 @@ thing_nouns: >-
   street st avenue ave road rd boulevard blvd drive square plaza building tower bridge stadium arena station county
   city valley beach bay island islands river mountain mountains heights springs falls harbor
   award awards prize medal act cup conf conference summit festival
-  cloud api server studio platform framework engine suite pro plus enterprise edition os db
+  day talks tech bot cloud api server studio platform framework engine suite pro plus enterprise edition os db
   banco grupo fundacao instituto universidade faculdade escola colegio museu teatro clube editora jornal revista
   seguros investimentos participacoes corretora
 
@@ -101,9 +104,12 @@ places: >-
   hamburg havana helsinki hollywood istanbul jakarta jerusalem kabul kiev kyiv lagos lisbon liverpool london madrid
   manchester manhattan manila melbourne montreal moscow mumbai munich nairobi ontario osaka oslo ottawa prague quebec
   rome santiago seoul shanghai stockholm tehran tokyo toronto vancouver vegas venice vienna warsaw zurich
-  hong_kong tel_aviv buenos_aires kuala_lumpur abu_dhabi palo_alto sri_lanka
+  nova_york nova_iorque hong_kong tel_aviv buenos_aires kuala_lumpur abu_dhabi palo_alto sri_lanka
   acores alentejo algarve amazonia atenas aveiro berlim bruxelas cascais coimbra evora faro funchal genebra lisboa
   londres madri milao moscou moscovo munique pequim roma setubal sintra toquio varsovia veneza viena viseu
+
+# A full stop after one of these does not end the sentence.
+abbreviations: mr mrs ms dr dra sr sra srta prof profa rev capt sgt st jr
 
 # A speaker label that holds one of these, and starts with no given name, is a role or a group.
 role_nouns: >-
@@ -115,5 +121,8 @@ role_nouns: >-
 host_labels: host cohost interviewer moderator apresentador apresentadora entrevistador entrevistadora moderador moderadora
 guest_labels: guest interviewee convidado convidada entrevistado entrevistada
 
-# Question marks that ask nothing. These keep their accents.
-tag_questions: right? you_know? né? tá?
+# With these, a speaker gives their own name.
+introductions: i'm i_am name_is this_is sou sou_o sou_a nome_e aqui_e chamo
+
+# Words before a question mark that ask nothing. These keep their accents.
+tag_questions: right you_know né tá

@@ -3,6 +3,9 @@
 # Frequent words by which the language of a source is told.
 markers: the and of to is that you it for with this was have are in i we on at be my
 
+# What follows one of these is a person, whatever the word.
+honorifics: mr mrs ms mister dr prof sir rev capt sgt
+
 # A word counted this often in the dictionary is an ordinary word. A given name needs the higher count.
 word_count: 300
 given_word_count: 2500
@@ -14,6 +17,12 @@ word_endings: tion tions sion ment ments ness ity ities ing ings ed ly able ible
 unknown_alone: 2
 unknown_last: 3
 
+# Points for an ordinary word that closes a name. Above 0, it may also close a name of three words or more.
+word_last: 0
+
+# A word with one of these endings after a name is most likely what the person did.
+verb_endings: ed
+
 # Points by the word just before the name, and by the word just after it.
 before:
   4: >-
@@ -21,10 +30,12 @@ before:
     friend buddy colleague coworker cofounder founder ceo cto boss wife husband son daughter brother sister uncle aunt
     cousin father mother dad mom guest author writer teacher coach minister president senator governor mayor secretary
     chairman leader cleric spokesman judge attorney professor director actor actress singer artist poet economist
-    philosopher officer commander general king queen prince pope regards sincerely cheers name_is i'm
+    philosopher officer commander general king queen prince pope doctor miss captain rabbi sheikh good_morning good_afternoon
+    regards sincerely cheers name_is i'm
   2: >-
     by ask tell met meet contact call email interviewed hired invited joined talked_to talk_to spoke_to talking_to
     according_to sorry welcome congrats cc ping manager engineer developer owner member executive you yeah well
+  1: with from to and
   -2: at into via on using use uses used from_the called like_a install run running
   -4: the a an our your their its my this these those in near each every any
 after:

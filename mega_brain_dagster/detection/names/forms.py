@@ -16,6 +16,7 @@ _KEY_BREAK = re.compile(r"[-‐‑–.,_*\"“”]")
 _LABEL_WORD = re.compile(r"[^\W\d_]+")
 _WRAPPING = ' *_"“”:;'
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_MOST_PASSES = 8
 _CACHED_NAMES = 1 << 14
 
 
@@ -26,6 +27,7 @@ class ParsedName(NamedTuple):
     tokens: tuple[str, ...]
     """Folded given names, initials and surnames, without particles or suffix."""
     generation: str | None
+    """What a suffix such as Jr. or Neto stands for."""
     run_together: frozenset[str]
     """The ways to write the name as one word: with and without particles, with umlauts plain and spelled out."""
 
@@ -33,13 +35,22 @@ class ParsedName(NamedTuple):
 @lru_cache(_CACHED_NAMES)
 def format_person(name: str) -> str:
     """The form in which a name is shown: given name first, no honorifics, particles in lower case."""
+    # Stray brackets or mixed case can leave something for a second pass, and a shown name must not change again.
+    for _ in range(_MOST_PASSES):
+        name, before = _formatted(name), name
+        if name == before:
+            break
+    return name
+
+
+def _formatted(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     bare = _GLUED_INITIAL.sub(" ", _ASIDE.sub(" ", name))
     tokens = _without_titles(_in_order(bare))
     if not tokens:
         return name
     shouted = "".join(tokens).isupper()
-    return " ".join(_cased(token, shouted, 0 < at < len(tokens) - 1, at > 1) for at, token in enumerate(tokens))
+    return " ".join(_cased(token, shouted, 0 < at < len(tokens) - 1, at > 0) for at, token in enumerate(tokens))
 
 
 def person_key(name: str) -> str:
@@ -59,7 +70,7 @@ def parse_name(name: str) -> ParsedName:
     parts, shown = name_parts(), format_person(name)
     key = _key(shown)
     written = key.split()
-    generation = parts.suffixes.get(written[-1]) if len(written) > 2 else None
+    generation = parts.suffixes.get(written[-1]) if len(written) > 1 else None
     kept = len(written) - bool(generation)
     run_together = set()
     for spelling in written, (written if shown.isascii() else _key(shown.lower().translate(_UMLAUTS)).split()):

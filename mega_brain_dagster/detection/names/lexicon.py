@@ -1,6 +1,7 @@
-"""What is known about names, from our own YAML and from the mimesis and nicknames packages. Loaded on first use."""
+"""What is known about names, from our own YAML and from the Faker, mimesis and nicknames packages."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -15,8 +16,10 @@ from mega_brain_dagster.foundation.text import fold
 
 _HOME_LOCALES = ("en", "pt", "pt-br")
 _OTHER_LOCALES = ("cs", "da", "de", "de-at", "de-ch", "es", "es-mx", "fi", "fr", "hr", "it", "nl", "pl", "sv", "tr")
-# These lists hold only a country's most frequent surnames.
-_FREQUENT_SURNAME_LOCALES = ("en", "pt", "es")
+_SURNAME_LOCALES = (*_HOME_LOCALES, "de", "de-ch", "es", "es-mx", "fr", "it", "sv")
+_FAKER_LOCALES = ("en", "en_GB", "en_IE", "en_IN", "en_KE", "en_NG", "en_NZ", "en_PK", "en_US", "pt_BR", "pt_PT")
+_FAKER_LIST = re.compile(r"\n    (?=[a-z])")
+_FAKER_NAME = re.compile(r'"([^"\n]+)"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,20 @@ def _names(locales: Iterable[str], key: str) -> frozenset[str]:
     return frozenset().union(*(locale_words(locale, "person", key) for locale in locales))
 
 
+def faker_names(locale: str, attribute: str) -> list[str]:
+    """The folded `first_names` or `last_names` of one of Faker's providers, read from its source."""
+    return fold(
+        "|".join(
+            name for listed in _provider(locale) if listed.startswith(attribute) for name in _FAKER_NAME.findall(listed)
+        )
+    ).split("|")
+
+
+@cache
+def _provider(locale: str) -> list[str]:
+    return _FAKER_LIST.split(package_file("faker", "providers", "person", locale, "__init__.py").read_text("utf-8"))
+
+
 def _own() -> Any:
     return packaged(DEFAULTS / "language" / "names.yaml")
 
@@ -80,7 +97,8 @@ def name_parts() -> NameParts:
 @cache
 def familiar_given_names() -> frozenset[str]:
     """Given names that English or Portuguese text is likely to use as such."""
-    return _names(_HOME_LOCALES, "names").union(_own()["given_names"].split())
+    from_faker = (faker_names(locale, "first_names") for locale in _FAKER_LOCALES)
+    return _names(_HOME_LOCALES, "names").union(_own()["given_names"].split(), *from_faker)
 
 
 @cache
@@ -90,12 +108,16 @@ def given_names() -> frozenset[str]:
 
 @cache
 def common_surnames() -> frozenset[str]:
-    return _names(_FREQUENT_SURNAME_LOCALES, "surnames").union(_own()["common_surnames"].split())
+    """Ours, and Faker's for Brazil and Portugal, which are short lists of frequent ones."""
+    return frozenset(_own()["common_surnames"].split()).union(
+        *(faker_names(locale, "last_names") for locale in ("pt_BR", "pt_PT"))
+    )
 
 
 @cache
 def surnames() -> frozenset[str]:
-    return common_surnames() | _names(("pt-br", "de", "de-ch", "es-mx", "fr", "it", "sv"), "surnames")
+    from_faker = (faker_names(locale, "last_names") for locale in _FAKER_LOCALES)
+    return common_surnames().union(_names(_SURNAME_LOCALES, "surnames"), *from_faker)
 
 
 @cache

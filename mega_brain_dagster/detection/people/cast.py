@@ -22,9 +22,6 @@ class Cast:
                 for token in (tokens[0], tokens[-1], *_outer_words(name)):
                     self._bearers[token].add(name)
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._fullest
-
     def fullest(self, name: str) -> str:
         return self._fullest[format_person(name)]
 

@@ -5,13 +5,19 @@ import re
 from mega_brain_dagster.detection.people.language import Language
 
 _REACH = 28
-_AFTER = re.compile(r"(,?) ([a-z']{1,16})(?: ([a-z']{1,16}))?")
+_AFTER = re.compile(r"(,?) ([a-z][a-z']{0,16})(?: ([a-z']{1,16}))?")
 _PART_OF_CODE = re.compile(r"[./_@][a-z]|[(=_+#]|'[^s]|'s[a-z]| v?\d+\.\d")
 _LABEL_END = re.compile(r"(?:\*\*)?:|\s?\(\d+:\d")
-_AGE = re.compile(r", \d\d(?:[,.]| anos| \()")
+_LINE_END = re.compile(r",?$", re.MULTILINE)
+_SIGNS_AFTER = (
+    (re.compile(r", \d\d(?:[,.]| anos| \()"), 4),  # an age
+    (re.compile(r'"? ?<[\w.]{1,40}@'), 4),  # an e-mail address
+    (re.compile(r" ?'s\b"), 1),
+    (re.compile(r",? \d"), -2),  # a date or a model number
+)
 _SENTENCE_ENDS = frozenset('.!?\n:"*|#>-')
 
-_LABEL = 2
+_LABEL = 3
 _ADDRESS = 2
 _CODE = -6
 
@@ -32,7 +38,7 @@ def opens_sentence(folded: str, start: int) -> bool:
 def _before(folded: str, start: int, end: int, language: Language) -> int:
     line = folded[max(0, start - _REACH) : start].rpartition("\n")[2]
     if not line.strip("*"):
-        return _LABEL if _LABEL_END.match(folded, end) else 0
+        return _LABEL if _LABEL_END.match(folded, end) else int(bool(_LINE_END.match(folded, end)))
     words = line.rsplit(None, 2)
     if not words or line[-1] != " ":
         return 0
@@ -48,7 +54,9 @@ def _before(folded: str, start: int, end: int, language: Language) -> int:
 def _after(folded: str, end: int, language: Language) -> int:
     following = _AFTER.match(folded, end)
     if not following:
-        return 4 if _AGE.match(folded, end) else 0
+        return next((points for pattern, points in _SIGNS_AFTER if pattern.match(folded, end)), 0)
     comma, word, second = following.groups()
     points = language.after.get(f"{word} {second}") or language.after.get(word, 0)
-    return max(0, points, language.before.get(word, 0)) if comma else points
+    if comma:
+        return max(0, points, language.before.get(word, 0))
+    return points or int(word.endswith(language.verb_endings))

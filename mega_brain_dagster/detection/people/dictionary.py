@@ -6,7 +6,7 @@ from functools import cache
 
 from mega_brain_dagster.detection.names.lexicon import package_file
 
-_PAGE = 1024
+_PAGE = 768
 
 
 class Dictionary:

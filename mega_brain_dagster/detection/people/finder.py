@@ -1,5 +1,6 @@
 """The people of a source: its speakers, those whom it declares, and those named in its text."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from mega_brain_dagster.detection.names.forms import format_person, is_placeholder, person_key
 from mega_brain_dagster.detection.people.cast import Cast
-from mega_brain_dagster.detection.people.language import Language, language_of
+from mega_brain_dagster.detection.people.language import Language, language_of, word_lists
 from mega_brain_dagster.detection.people.scan import Candidate, candidates, convincing, listed_names
 from mega_brain_dagster.detection.people.speakers import name_in_label, parts_of
 from mega_brain_dagster.detection.people.words import Word
@@ -15,19 +16,6 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import Mention, Speaker
 from mega_brain_dagster.foundation.text import fold
 
-_INTRODUCTIONS = (
-    "i'm ",
-    "i am ",
-    "name is ",
-    "this is ",
-    "it's ",
-    "sou ",
-    "sou o ",
-    "sou a ",
-    "nome e ",
-    "aqui e ",
-    "chamo ",
-)
 _CLEARLY_A_THING = -4
 
 
@@ -54,11 +42,12 @@ def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequen
     declared = list(_declared(source, guests))
     present = {*filter(None, labels.values()), *(format_person(name) for _, name in declared)}
     found = candidates(source, language)
-    people = convincing(found, source.folded)
+    people = convincing(found, source)
     full = _full_names(source, found, people, present, known)
     cast = Cast(present, {place.name for place in full})
 
-    names = {label: name and _speaker_name(label, name, cast, full, source) for label, name in labels.items()}
+    heard = _who_says(source, full, cast) if any(name and " " not in name for name in labels.values()) else {}
+    names = {label: name and _speaker_name(label, name, cast, heard) for label, name in labels.items()}
     mentions = [
         _mention(position, 0, 0, name, chunk.speaker, "speaker")
         for position, chunk in enumerate(source.chunks)
@@ -73,7 +62,7 @@ def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequen
     ]
 
     voices = {label: name or label for label, name in names.items()}
-    invited = {_declared_name(guest, cast) for guest in guests if not is_placeholder(guest)}
+    invited = {_declared_name(guest, cast) for guest in guests if source.chunks and not is_placeholder(guest)}
     parts = parts_of(source.chunks, voices, invited) if voices else {}
     return People(sorted(mentions), [Speaker(label, name, parts.get(voices[label])) for label, name in names.items()])
 
@@ -103,11 +92,12 @@ def _declared(source: SourceText, guests: Sequence[str]) -> Iterator[tuple[int, 
 def _declared_name(name: str, cast: Cast) -> str:
     shown = format_person(name)
     bearers = [] if " " in shown else [other for other in cast.bearers(fold(shown)) if cast.is_present(other)]
-    return bearers[0] if len(bearers) == 1 else cast.fullest(shown) if shown in cast else shown
+    return bearers[0] if len(bearers) == 1 else cast.fullest(shown)
 
 
 def _declared_mentions(declared: Sequence[tuple[int, str]], cast: Cast) -> list[Mention]:
-    once = {(position, _declared_name(name, cast)): name for position, name in declared}
+    resolved = {name: _declared_name(name, cast) for name in {name for _, name in declared}}
+    once = {(position, resolved[name]): name for position, name in declared}
     return [_mention(position, 0, 0, name, surface, "declared") for (position, name), surface in once.items()]
 
 
@@ -133,17 +123,20 @@ def _full_names(
     return kept
 
 
-def _speaker_name(label: str, name: str, cast: Cast, full: Sequence[_Place], source: SourceText) -> str:
-    """A speaker who goes by one name gets the only full name that fits, unless they speak of that person."""
+def _who_says(source: SourceText, full: Sequence[_Place], cast: Cast) -> dict[str, set[str | None]]:
+    """For each full name, the labels of those who say it. None stands for a speaker who introduces themselves."""
+    heard: defaultdict[str, set[str | None]] = defaultdict(set)
+    for start, end, name in full:
+        introduced = source.folded.endswith(word_lists().introductions, 0, start - 1)
+        heard[cast.fullest(name)].add(None if introduced else source.chunks[source.locate(start, end)[0]].speaker)
+    return heard
+
+
+def _speaker_name(label: str, name: str, cast: Cast, heard: Mapping[str, set[str | None]]) -> str:
+    """A speaker who goes by one name gets the only full name that fits, unless no one else says that name."""
     bearers = () if " " in name else cast.bearers(fold(name))
     fitting = [other for other in bearers if cast.is_present(other)] or list(bearers)
-    if len(fitting) != 1:
-        return cast.fullest(name)
-    if cast.is_present(fitting[0]) or any(
-        source.chunks[source.locate(start, end)[0]].speaker != label or source.folded.endswith(_INTRODUCTIONS, 0, start)
-        for start, end, written in full
-        if cast.fullest(written) == fitting[0]
-    ):
+    if len(fitting) == 1 and (cast.is_present(fitting[0]) or heard[fitting[0]] != {label}):
         return fitting[0]
     return cast.fullest(name)
 
@@ -158,14 +151,14 @@ def _lone_names(
 ) -> Iterator[tuple[int, int, str, str]]:
     taken = iter(full)
     place = next(taken, None)
-    for start, end, words, _, context in found:
+    for start, end, words, shape, context in found:
         while place and place.end <= start:
             place = next(taken, None)
         if len(words) > 1 or (place and place.start < end):
             continue
         word = words[0].folded
         bearers = {speakers[word]} if word in speakers else cast.bearers(word)
-        if bearers and context <= _CLEARLY_A_THING:
+        if bearers and (context <= _CLEARLY_A_THING or shape < 0):
             continue
         if len(bearers) == 1:
             yield start, end, next(iter(bearers)), "named"

@@ -18,11 +18,14 @@ class Language:
 
     code: str
     markers: frozenset[str]
+    honorifics: frozenset[str]
     word_count: int
     given_word_count: int
     word_endings: tuple[str, ...]
     unknown_alone: int
     unknown_last: int
+    word_last: int
+    verb_endings: tuple[str, ...]
     before: Mapping[str, int]
     after: Mapping[str, int]
 
@@ -32,17 +35,20 @@ class WordLists:
     """The lists of `people.yaml`, where they are explained."""
 
     ambiguous_given_names: frozenset[str]
+    verbs: frozenset[str]
     plain_given_names: frozenset[str]
     word_surnames: frozenset[str]
     not_names: frozenset[str]
     thing_nouns: frozenset[str]
     thing_prefixes: frozenset[str]
+    abbreviations: frozenset[str]
     role_nouns: frozenset[str]
     host_labels: frozenset[str]
     guest_labels: frozenset[str]
     tag_questions: frozenset[str]
     brands: frozenset[str]
     places: frozenset[str]
+    introductions: tuple[str, ...]
     towns: frozenset[str]
     """Smaller places, many of which are named after people."""
 
@@ -58,8 +64,10 @@ def _points(lists: Mapping[int, str]) -> dict[str, int]:
 @cache
 def _language(code: str) -> Language:
     data = packaged(DEFAULTS / "language" / f"people_{code}.yaml")
-    cues = {"markers": _entries(data["markers"]), "before": _points(data["before"]), "after": _points(data["after"])}
-    return Language(code, **{**data, **cues, "word_endings": tuple(data["word_endings"].split())})
+    sets = {key: _entries(data[key]) for key in ("markers", "honorifics")}
+    endings = {key: tuple(data[key].split()) for key in ("word_endings", "verb_endings")}
+    cues = {key: _points(data[key]) for key in ("before", "after")}
+    return Language(code, **{**data, **sets, **endings, **cues})
 
 
 def language_of(folded: str) -> Language:
@@ -79,4 +87,5 @@ def word_lists() -> WordLists:
         *(locale_words(locale, "address", "state", "name") for locale in ("en", "pt-br")),
     )
     towns = frozenset().union(*(locale_words(locale, "address", "city") for locale in locales))
-    return WordLists(**own, towns=towns)
+    introductions = tuple(sorted(own.pop("introductions")))
+    return WordLists(**own, introductions=introductions, towns=towns)

@@ -3,20 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
 from mega_brain_dagster.detection.people.context import context_points, opens_sentence
-from mega_brain_dagster.detection.people.language import Language
-from mega_brain_dagster.detection.people.runs import ENOUGH, run_pattern, shapes_in
+from mega_brain_dagster.detection.people.language import Language, word_lists
+from mega_brain_dagster.detection.people.runs import runs_with_names
+from mega_brain_dagster.detection.people.shapes import ENOUGH, shapes_in
 from mega_brain_dagster.detection.people.words import Kind, Word
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.aligned import fold_aligned
 
 _LIST_JOINTS = frozenset({", ", " and ", ", and ", " e ", " & ", " or ", " ou "})
 _BESIDE_A_PERSON = 3
+_CUE = 4
+_MAY_BE_A_VERB = -2
+_STRONG_SHAPE = 8
+_UNVOUCHED = (Kind.UNKNOWN, Kind.FOREIGN_GIVEN)
 _ALSO_WORDS = (Kind.AMBIGUOUS_GIVEN, Kind.WORD_SURNAME, Kind.WORD)
 
 
@@ -30,37 +35,42 @@ class Candidate(NamedTuple):
 
 def candidates(source: SourceText, language: Language) -> list[Candidate]:
     """All that has the shape of a name, in the order of the text."""
-    pieces = run_pattern().split(source.text)
-    runs = pieces[1::2]
-    shapes = {run: found for run in set(runs) if (found := shapes_in(run, language))}
-    if not shapes:
-        return []
-    starts = list(accumulate(map(len, pieces)))[::2]
-    folded, found_here = source.folded, []
-    for run, offset in zip(runs, starts, strict=False):
-        if run in shapes:
-            for start, end, words, points in shapes[run]:
-                start, end = start + offset, end + offset
-                context = context_points(folded, start, end, language)
-                plain_word = len(words) == 1 and words[0].kind in _ALSO_WORDS and points < ENOUGH
-                if plain_word and opens_sentence(folded, start) and context < 4 and folded[end : end + 1] != ",":
-                    continue
-                found_here.append(Candidate(start, end, words, points, context))
-    return found_here
+    folded, verbs, found = source.folded, word_lists().verbs, []
+    for run in runs_with_names(source, language):
+        offset = run.start()
+        for start, end, words, points in shapes_in(run[0], language):
+            start, end = start + offset, end + offset
+            context = context_points(folded, start, end, language)
+            if words[0].folded in verbs and len(words) > 1 and opens_sentence(folded, start):
+                points += _MAY_BE_A_VERB
+            # "Mark the date" and "Grant access" owe their capital to the sentence; "Mark, you go" does not.
+            doubtful = len(words) == 1 and words[0].kind in _ALSO_WORDS and points < ENOUGH and context < _CUE
+            if not (doubtful and opens_sentence(folded, start) and folded[end : end + 1] != ","):
+                found.append(Candidate(start, end, words, points, context))
+    return found
 
 
-def convincing(found: Sequence[Candidate], folded: str) -> set[tuple[Word, ...]]:
+def convincing(found: Sequence[Candidate], source: SourceText) -> set[tuple[Word, ...]]:
     """The names that are people's. A name means one thing in a source, so all its places are weighed together."""
     places: defaultdict[tuple[Word, ...], list[int]] = defaultdict(list)
     for candidate in found:
         places[candidate.words].append(candidate.shape + candidate.context)
     points = {words: _pooled(each, len(words)) for words, each in places.items()}
+    ordinary = _also_in_lower_case(
+        source,
+        {
+            words
+            for _, _, words, shape, _ in found
+            if shape < _STRONG_SHAPE and points[words] + _BESIDE_A_PERSON >= ENOUGH
+        },
+    )
+    points.update(dict.fromkeys(ordinary, 0))
     people = {words for words, total in points.items() if total >= ENOUGH}
     if people:
         listed = [
             (a.words, b.words)
             for a, b in pairwise(found)
-            if b.start - a.end < 7 and folded[a.end : b.start] in _LIST_JOINTS
+            if b.start - a.end < 7 and source.folded[a.end : b.start] in _LIST_JOINTS
         ]
         for known, other in (*listed, *((b, a) for a, b in reversed(listed))):
             if known in people and points[other] + _BESIDE_A_PERSON >= ENOUGH:
@@ -69,8 +79,19 @@ def convincing(found: Sequence[Candidate], folded: str) -> set[tuple[Word, ...]]
 
 
 def _pooled(points: Sequence[int], length: int) -> float:
+    """The mean. For a full name, one good place in four lifts it."""
     mean = sum(points) / len(points)
-    return mean if length == 1 else (mean + max(points)) / 2
+    return mean if length == 1 else (mean + sorted(points)[len(points) * 3 // 4]) / 2
+
+
+def _also_in_lower_case(source: SourceText, names: set[tuple[Word, ...]]) -> set[tuple[Word, ...]]:
+    """The names with a word that no list vouches for and that this source also writes without a capital."""
+    doubtful = sorted({word.folded for words in names for word in words if word.kind in _UNVOUCHED})
+    if not doubtful:
+        return set()
+    hits = AhoCorasick([f" {word} " for word in doubtful]).find_matches_as_indexes(source.folded, overlapping=True)
+    ordinary = {doubtful[index] for index, start, _ in hits if source.text[start + 1].islower()}
+    return {words for words in names if any(word.folded in ordinary for word in words)}
 
 
 @lru_cache(4)

@@ -16,6 +16,7 @@ Part = Literal["host", "guest"]
 _AFFILIATION = re.compile(r" [-–—|/@] |: ")
 _ASIDE = re.compile(r"\(([^()]{1,80})\)")
 _DEVICE = re.compile(r"['’]s \w+$")
+_ACRONYM = re.compile(r"[A-Z]{3,5}(?:$| [A-Z]?[a-z])")
 _LONGEST_NAME = 8
 _NAME_KINDS = (*GIVEN_KINDS, Kind.SURNAME, Kind.UNKNOWN)
 _FEWEST_QUESTIONS = 3
@@ -25,7 +26,7 @@ def name_in_label(label: str, language: Language) -> str | None:
     """The person whom a label such as "Dr. Ana Reis (CFO)" or "Ana Reis, Acme" names, if it names one."""
     for field in (*_AFFILIATION.split(_DEVICE.sub("", label)), *_ASIDE.findall(label)):
         name = format_person(_without_affiliation(field, language))
-        if not is_placeholder(name) and _could_be_a_person(name, language):
+        if not is_placeholder(name) and _could_be_a_person(name, field, language):
             return name
     return None
 
@@ -43,7 +44,7 @@ def _without_affiliation(field: str, language: Language) -> str:
     return field if surname_first or fold(after).strip(".") in ("jr", "sr") else before
 
 
-def _could_be_a_person(name: str, language: Language) -> bool:
+def _could_be_a_person(name: str, field: str, language: Language) -> bool:
     """Whoever speaks is a person, unless the label is plainly a role, a team, a company or a place."""
     lists, tokens = word_lists(), name.split()
     if len(tokens) > _LONGEST_NAME or "@" in name or fold(name) in lists.brands:
@@ -51,8 +52,10 @@ def _could_be_a_person(name: str, language: Language) -> bool:
     found = [read_word(token, language) for token in tokens]
     if not any(letter.islower() or letter.isupper() for letter in name):
         return True
+    if found[0].kind is Kind.UNKNOWN and _ACRONYM.match(field):
+        return False
     if len(found) == 1:
-        return found[0].kind in _NAME_KINDS or found[0].kind in (Kind.WORD_SURNAME, Kind.INITIAL)
+        return found[0].kind in _NAME_KINDS or found[0].kind in (Kind.WORD_SURNAME, Kind.WORD_GIVEN, Kind.INITIAL)
     if found[0].kind is Kind.GIVEN:
         return found[-1].folded not in lists.thing_nouns
     if any(word.folded in lists.thing_nouns or word.folded in lists.role_nouns for word in found):
@@ -80,18 +83,20 @@ def parts_of(chunks: Sequence[Chunk], voices: Mapping[str, str], guests: Collect
 
 def _by_questions(chunks: Sequence[Chunk], voices: Mapping[str, str], stated_hosts: set[str]) -> dict[str, Part]:
     """A host is there from start to end, and asks at least twice as often as the one who answers."""
+    tags = tuple(f" {tag}" for tag in word_lists().tag_questions)
     questions: Counter[str] = Counter()
     length: Counter[str] = Counter()
     first: dict[str, int] = {}
     last: dict[str, int] = {}
     for position, chunk in enumerate(chunks):
-        if chunk.speaker in voices:
+        if chunk.speaker is not None:
             voice, text = voices[chunk.speaker], chunk.text
             length[voice] += len(text)
             first.setdefault(voice, position)
             last[voice] = position
-            if "?" in text:
-                questions[voice] += text.count("?") - sum(map(text.count, word_lists().tag_questions))
+            *asked, _ = text.split("?")
+            if asked:
+                questions[voice] += sum(not before.endswith(tags) for before in asked)
     rate = {voice: questions[voice] / max(1, length[voice]) for voice in length}
     total = length.total()
     main = [voice for voice in rate if 10 * length[voice] >= total]

@@ -1,11 +1,17 @@
 """What one capitalised word can be, before its sentence is read."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from mega_brain_dagster.detection.names.lexicon import familiar_given_names, given_names, name_parts, surnames
+from mega_brain_dagster.detection.names.lexicon import (
+    common_surnames,
+    familiar_given_names,
+    given_names,
+    name_parts,
+    surnames,
+)
 from mega_brain_dagster.detection.people.dictionary import dictionary
 from mega_brain_dagster.detection.people.language import ENGLISH, Language, word_lists
 from mega_brain_dagster.foundation.text import fold
@@ -13,14 +19,19 @@ from mega_brain_dagster.foundation.text import fold
 _NAME_PREFIX = re.compile(r"(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[ODLd]['’]|[ae]l-)(?=[A-ZÀ-Þ])")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.){1,3}|[B-HJ-NP-Z]|[A-Z]J")
 _FUNCTION_WORD_COUNT = 400_000
+_FREQUENT_WORD_COUNT = 80_000
+_EVERYDAY_WORD_COUNT = 15_000
+_TELLING_ENDING = 4
 _BORROWED_WORD_COUNT = 1_500
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     GIVEN = auto()
     FOREIGN_GIVEN = auto()
     """A given name in another country's list, where an English or Portuguese text may mean something else."""
     AMBIGUOUS_GIVEN = auto()
+    WORD_GIVEN = auto()
+    """An ordinary word that some list also has as a given name."""
     SURNAME = auto()
     WORD_SURNAME = auto()
     UNKNOWN = auto()
@@ -45,13 +56,15 @@ class Word(NamedTuple):
 
 @lru_cache(1 << 17)
 def read_word(written: str, language: Language) -> Word:
-    folded = fold(written).rstrip(".")
-    if folded in name_parts().honorifics and (not written.isupper() or written.endswith(".")):
+    folded = (written.lower() if written.isascii() else fold(written)).rstrip(".")
+    if folded in language.honorifics and (not written.isupper() or written.endswith(".")):
         return Word(folded, Kind.HONORIFIC)
     if written.islower():
         return Word(folded, Kind.PARTICLE)
-    if _INITIALS.fullmatch(written):
+    if _INITIALS.fullmatch(written) and written.lower() not in language.markers:
         return Word(folded, Kind.INITIAL)
+    if folded in name_parts().honorifics:
+        return Word(folded, Kind.WORD)
     if folded in word_lists().brands:
         return Word(folded, Kind.THING, folded in surnames())
     prefix = _NAME_PREFIX.match(written)
@@ -69,10 +82,7 @@ def _compound(folded: str, written: str, language: Language) -> Word:
     """Jean-Luc and Silva-Reyes are names, and so is Ji-woo; Follow-up and Berlin-based are not."""
     pieces = written.split("-")
     first, *others = (read_word(piece[:1].upper() + piece[1:], language) for piece in pieces)
-    lower_word = any(
-        piece.islower() and word.kind in (Kind.WORD, Kind.OTHER) for piece, word in zip(pieces[1:], others, strict=True)
-    )
-    if lower_word or any(word.kind in (Kind.WORD, Kind.OTHER, Kind.THING, Kind.INITIAL) for word in (first, *others)):
+    if any(word.kind in (Kind.WORD, Kind.OTHER, Kind.THING, Kind.INITIAL) for word in (first, *others)):
         return Word(folded, Kind.OTHER)
     return first._replace(folded=folded)
 
@@ -87,16 +97,30 @@ def _listed(lower: str, folded: str, language: Language) -> Word:
     if folded in lists.places:
         return Word(folded, Kind.THING, is_surname)
     count = dictionary(language.code).count(lower)
+    if count >= _FREQUENT_WORD_COUNT and folded not in lists.word_surnames and folded not in common_surnames():
+        return Word(folded, Kind.OTHER if count >= _FUNCTION_WORD_COUNT else Kind.WORD)
+    return Word(folded, _by_frequency(lower, folded, count, is_surname, language), is_surname)
+
+
+def _by_frequency(lower: str, folded: str, count: int, is_surname: bool, language: Language) -> Kind:
+    # Texts in any language borrow English words.
     english = count if language.code == ENGLISH else dictionary(ENGLISH).count(lower)
-    if folded in familiar_given_names() and count < language.given_word_count and english < 2 * _BORROWED_WORD_COUNT:
-        return Word(folded, Kind.GIVEN, is_surname)
-    if count >= _FUNCTION_WORD_COUNT and folded not in lists.word_surnames:
-        return Word(folded, Kind.OTHER)
+    is_word = count >= language.given_word_count or english >= 2 * _BORROWED_WORD_COUNT
+    if not is_word and folded in familiar_given_names():
+        return Kind.GIVEN
     if is_surname:
-        is_word = count >= language.given_word_count or english >= 2 * _BORROWED_WORD_COUNT
-        return Word(folded, Kind.WORD_SURNAME if is_word else Kind.SURNAME, True)
+        return Kind.WORD_SURNAME if is_word else Kind.SURNAME
+    if folded in given_names() and max(count, english) < _EVERYDAY_WORD_COUNT:
+        return Kind.WORD_GIVEN if is_word else Kind.FOREIGN_GIVEN
     if count >= language.word_count or english >= _BORROWED_WORD_COUNT:
-        return Word(folded, Kind.WORD)
-    if folded in given_names():
-        return Word(folded, Kind.FOREIGN_GIVEN)
-    return Word(folded, Kind.WORD if count and lower.endswith(language.word_endings) else Kind.UNKNOWN)
+        return Kind.WORD
+    return Kind.WORD if _built_like_a_word(lower, bool(count), language) else Kind.UNKNOWN
+
+
+def _built_like_a_word(lower: str, listed: bool, language: Language) -> bool:
+    """For rare words: a plural of a frequent one, a listed one with a word's ending, or any with a long such ending."""
+    if lower.endswith(language.word_endings):
+        return listed or any(
+            len(ending) >= _TELLING_ENDING and lower.endswith(ending) for ending in language.word_endings
+        )
+    return listed and lower.endswith("s") and dictionary(language.code).count(lower[:-1]) >= language.word_count
