@@ -1,0 +1,89 @@
+"""`cells.yaml`: the contract of each part that acts, and the autonomy that it has now."""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Literal, get_args
+
+from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, packaged
+from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.governance.actions import Action, Handler
+from mega_brain_dagster.store.journal import Entry
+
+Autonomy = Literal["observe_only", "recommend_only", "human_approval", "controlled"]
+LEVELS: tuple[Autonomy, ...] = get_args(Autonomy)
+Permission = Literal["observe", "recommend", "mutate_with_approval", "mutate"]
+_PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
+LoopRole = Literal["SENSE", "REASON", "PLAN", "VALIDATE", "DECIDE", "ACT", "LEARN"]
+
+AUTONOMY = "autonomy"
+"""The kind of journal entry that sets the `level` of a `cell`."""
+
+
+class Cell(Settings):
+    cell_id: str
+    name: str
+    domain: str
+    status: Literal["planned", "experimental", "active"]
+    primary_srpvdal_role: LoopRole
+    secondary_roles: tuple[LoopRole, ...]
+    autonomy_default: Autonomy
+    action_permissions: tuple[Permission, ...]
+    source_contract: Mapping[str, tuple[str, ...]]
+    """The registry tables that it reads, with their columns."""
+    canonical_events: tuple[str, ...]
+    evaluation_gates: tuple[str, ...]
+    audit_outputs: tuple[str, ...]
+    compensation: str | None = None
+    """What to do about an action that cannot be undone."""
+    owner: str
+    runbook: str
+    module: str
+
+    @property
+    def ceiling(self) -> Autonomy:
+        """The most that its permissions allow."""
+        return LEVELS[max(map(_PERMISSIONS.index, self.action_permissions), default=0)]
+
+
+class _Cells(Settings):
+    cells: Mapping[str, Cell]
+
+
+def load_cells(home: Home) -> Mapping[str, Cell]:
+    cells = load_config(_Cells, "cells.yaml", home).cells
+    for name, cell in cells.items():
+        if cell.module != _module_of(name):
+            raise ConfigError(f"config/cells.yaml, {name}: a config file cannot add a cell or change its module.")
+    return cells
+
+
+def autonomy_of(name: str, cell: Cell, standing: Sequence[Entry]) -> Autonomy:
+    """The level that a person last set, else the default; never more than the permissions allow."""
+    levels = [entry.data["level"] for entry in standing if entry.kind == AUTONOMY and entry.data["cell"] == name]
+    level: Autonomy = levels[-1] if levels else cell.autonomy_default
+    return min(level, cell.ceiling, key=LEVELS.index)
+
+
+def handlers_of(name: str) -> Mapping[str, Handler]:
+    """Empty for a cell that is only planned."""
+    module = f"mega_brain_dagster.governance.{_module_of(name)}"
+    try:
+        found = find_spec(module)
+    except ModuleNotFoundError:
+        found = None
+    handlers: Mapping[str, Handler] = import_module(module).HANDLERS if found else {}
+    return handlers
+
+
+def handler_of(action: Action) -> Handler:
+    if handler := handlers_of(action.cell).get(action.kind):
+        return handler
+    raise MegaBrainError(f"The cell {action.cell} has no action {action.kind} in this release.")
+
+
+def _module_of(name: str) -> str | None:
+    """From the packaged file alone, so that no config file can name code to import."""
+    module: str | None = packaged(DEFAULTS / "cells.yaml")["cells"].get(name, {}).get("module")
+    return module

@@ -1,0 +1,73 @@
+"""The cells that write agent files and dossiers: the plan of `documents`, put through the gate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.governance.actions import Action
+from mega_brain_dagster.governance.events import OPEN, Event
+from mega_brain_dagster.governance.file_actions import OWN_FILE, file_action
+from mega_brain_dagster.governance.gate import act, vetoes
+from mega_brain_dagster.store.journal import in_force, read_journal
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.documents.planning import DocumentChange
+
+DocumentKind = Literal["agent", "dossier"]
+HANDLERS = dict.fromkeys(("create_document", "update_document", "retire_document"), OWN_FILE)
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """In a dry run, what would be so."""
+
+    written: Sequence[Path]
+    retired: Sequence[Path]
+    proposed: Sequence[Path]
+    """Changes that wait for approval, or that are only recommended."""
+    events: Sequence[Event]
+
+
+def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) -> Written:
+    """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
+    from mega_brain_dagster.documents.planning import plan_documents
+
+    cell = f"{kind}_writer"
+    changes = plan_documents(home, kind, withheld=_withheld(home, cell))
+    events = act(home, [_action(home, cell, change) for change in changes], dry_run=dry_run, all_of=cell)
+    if failures := [f"{event.action.summary} failed. {event.detail}" for event in events if event.status == "failed"]:
+        raise MegaBrainError("\n".join(failures[:5]))
+    outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
+    return Written(
+        written=[path for path, verb, status in outcomes if status == "done" and verb != "retire"],
+        retired=[path for path, verb, status in outcomes if status == "done" and verb == "retire"],
+        proposed=[path for path, _, status in outcomes if status in OPEN],
+        events=events,
+    )
+
+
+def _withheld(home: Home, cell: str) -> list[tuple[EntityType, str]]:
+    keys = [key.partition(":") for vetoed, key in vetoes(in_force(read_journal(home))) if vetoed == cell]
+    return [(type_, subject) for type_ in ENTITY_TYPES for first, _, subject in keys if first == type_]
+
+
+def _action(home: Home, cell: str, change: "DocumentChange") -> Action:
+    path = home.root / change.path
+    if change.verb == "create":
+        key = f"{change.entity_type}:{change.subject}" if change.subject else home.relative(path)
+    else:
+        # A veto holds back this one change. A later one may take out a quote that has since become private.
+        key = f"{home.relative(path)}@{digest(change.content or '')}"
+    return file_action(
+        *(home, cell, f"{change.verb}_document", path, change.content),
+        key=key,
+        summary=f"{change.verb.capitalize()} {home.relative(path)}",
+        reason=change.reason,
+        policy_version=change.policy_version,
+        exact_evidence={"entity_type": change.entity_type, "subject": change.subject},
+    )
