@@ -55,11 +55,13 @@ class _Cast:
     @cached_property
     def _is_list_of_remarks(self) -> bool:
         """Minutes that give each remark as an item, unlike a list of people and their titles."""
-        remarks = sum(
-            opening.label.likeness >= Likeness.PLACEHOLDER and self._pieces[index].text.count(" ", opening.end) > 4
+        remarks = [
+            opening.label.likeness
             for index, opening in self._all.items()
-        )
-        return remarks > 0.6 * sum(piece.join != Join.SPACE for piece in self._pieces)
+            if opening.label.likeness >= Likeness.NAME_SHAPED and self._pieces[index].text.count(" ", opening.end) > 4
+        ]
+        starts = sum(piece.join != Join.SPACE for piece in self._pieces)
+        return len(remarks) > 0.6 * starts and remarks.count(Likeness.PERSON) > len(remarks) / 3
 
     def _is_placed(self, index: int, opening: Opening) -> bool:
         """Whether the label stands where a turn could start, and has speech after it."""

@@ -66,5 +66,7 @@ def _join(before: str, text: str, blank: bool, width: int, held: int) -> Join:
     room = width - len(before) - len(text[:40].partition(" ")[0])
     if ended and (room > width * 0.15 or len(before) > _WIDEST_WRAP):
         return Join.PARAGRAPH if held >= _SHORTEST_PARAGRAPH and before[-1] != ":" else Join.LINE
-    runs_on = before[-1] == "," or (width == _NARROWEST_WRAP and " " in before and not before.istitle())
+    last = before[-4:].rpartition(" ")[2]
+    dangles = before[-1] == "," or (len(last) < 4 and last.isalpha() and last.islower())
+    runs_on = dangles or (width == _NARROWEST_WRAP and " " in before and not before.istitle())
     return Join.LINE if room > width * 0.5 and not runs_on else Join.SPACE

@@ -13,8 +13,9 @@ from mega_brain_dagster.sources.fields import Fields, fields_of, first, key_of, 
 from mega_brain_dagster.sources.times import clock, parse_seconds
 
 _FRONT_MATTER = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]*+\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_OPENING = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]++(?:\n|\Z))*+)")
-_ENTRY = re.compile(r"""^[ \t]{0,8}["']?(\w[\w -]{0,40}?)["']?[ \t]{0,8}:(.*)""", re.MULTILINE)
+_OPENING = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]*+\n?){0,40}+)")
+_TOML = re.compile(r"\+\+\+[ \t]*\n((?:[^\n]*+\n)*?)\+\+\+[ \t]*(?:\n|\Z)")
+_ENTRY = re.compile(r"""^[ \t]{0,8}["']?(\w[\w -]{0,40}?)["']?[ \t]{0,8}[:=](.*)""", re.MULTILINE)
 _LONGEST_FRONT_MATTER = 100_000
 _MOST_BRACKETS = 500
 # Every value stays as written: 1:02:03 is no number in base 60, and an id of 010 is not 8.
@@ -36,13 +37,24 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], tuple[str, ...], str]
     head = text[:_LONGEST_FRONT_MATTER]
     match = _FRONT_MATTER.match(head)
     if match and _holds_entries(match[1]):
-        body = "\n" * match[0].count("\n") + text[match.end() :]
+        body = _blank_out(text, match)
         if (given := _load(match[1])) is not None and not _hides_layer(given, match[1]):
             return fields_of(given) | _empty_layer(given), (), body
-        return *_salvage(match[1], "is not valid YAML. Put quotes around a value that holds a colon"), body
+        return *_salvage(match[1], "is not valid YAML. Give each key once, and quote a value that holds a colon"), body
+    if match := _TOML.match(head):
+        # Hugo's front matter. The few flat values that we want need no parser.
+        return _entries(match[1]), (), _blank_out(text, match)
     if (match := _OPENING.match(head)) and _declares_layer(match[1]):
         return *_salvage(match[1], "is never closed. End it with a line of three dashes"), text
     return {}, (), text
+
+
+def _blank_out(text: str, match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n") + text[match.end() :]
+
+
+def _entries(block: str) -> dict[str, Any]:
+    return fields_of({key: value.strip().strip("\"'") for key, value in reversed(_ENTRY.findall(block))})
 
 
 def _holds_entries(block: str) -> bool:
@@ -82,7 +94,7 @@ def _empty_layer(given: dict[Any, Any]) -> dict[str, str]:
 
 
 def _salvage(block: str, fault: str) -> tuple[dict[str, Any], tuple[str, ...]]:
-    fields = fields_of({key: value.strip().strip("\"'") for key, value in reversed(_ENTRY.findall(block))})
+    fields = _entries(block)
     if _declares_layer(block):
         return fields | {"layer": "L3"}, (f"The front matter {fault}. Until then the source is private (L3).",)
     return fields, (f"The front matter {fault}.",)
@@ -134,8 +146,9 @@ def _layer(value: object) -> tuple[Layer | None, tuple[str, ...]]:
 def _date(fields: Fields) -> str | None:
     """ISO 8601 where the year comes first. 01/02/2024 has two readings, so it stays as written."""
     date = short_text(first(fields, _DATE_KEYS))
-    match = _DATE.fullmatch(date or "")
-    return "-".join(match.groups()) if match else date
+    if match := _DATE.fullmatch(date or ""):
+        return "-".join(match.groups())
+    return date if date and len(date) <= 40 and any(map(str.isdecimal, date)) else None
 
 
 def _url(fields: Fields) -> str | None:

@@ -53,9 +53,19 @@ def _margin(page: Sequence[Line], number: int, recurring: set[Key]) -> int:
 
 
 def without_page_margins(lines: list[Line]) -> list[Line]:
-    """Text that was copied out of a PDF still has its pages, shown by form feeds or by rising page numbers."""
+    """Text that was copied out of a PDF still has its pages, shown by form feeds, numbers or a running title."""
     cuts = [index for index, (text, _, _) in enumerate(lines) if "\f" in text] or _page_numbers(lines)
+    cuts = cuts or _running_title(lines)
     return join_pages([lines[start:end] for start, end in pairwise([0, *cuts, len(lines)])]) if cuts else lines
+
+
+def _running_title(lines: Sequence[Line]) -> list[int]:
+    """The positions of a line that follows nearly every blank one, a page apart."""
+    tops = [index for index, (above, line) in enumerate(pairwise(lines), 1) if line[0] and not above[0].strip()]
+    if not 3 <= len(tops) <= len(lines) / (2 * _SHORTEST_PAGE):
+        return []
+    [(title, count)] = Counter(lines[index][0] for index in tops).most_common(1)
+    return [index for index in tops if lines[index][0] == title] if count >= 0.8 * len(tops) else []
 
 
 def _page_numbers(lines: Sequence[Line]) -> list[int]:

@@ -1,6 +1,6 @@
 """Rows with named fields, from JSON or a table: ready-made chunks, or the timed segments of a transcript."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mega_brain_dagster.foundation.records import Chunk, Source
@@ -8,10 +8,10 @@ from mega_brain_dagster.sources.captions import Cue, caption_chunks
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.fields import Fields, first, names, short_text
 from mega_brain_dagster.sources.labels import speaker_name
-from mega_brain_dagster.sources.lines import numbered, unwrap
+from mega_brain_dagster.sources.lines import unwrap
 from mega_brain_dagster.sources.metadata import LAYER_KEYS, describe
-from mega_brain_dagster.sources.pieces import Join, clean, ends_sentence
-from mega_brain_dagster.sources.times import parse_seconds
+from mega_brain_dagster.sources.pieces import Join, Piece, clean, ends_sentence
+from mega_brain_dagster.sources.times import groups_thousands, parse_seconds
 from mega_brain_dagster.sources.turns import find_turns
 
 TEXT_KEYS = (
@@ -75,13 +75,14 @@ def _shared(rows: Sequence[Row]) -> Fields:
 
 def _start_times(rows: Sequence[Row]) -> tuple[list[float | None], tuple[str, ...]]:
     scale = 1000 if _counts_milliseconds(rows) else 1
+    grouped = groups_thousands([first(row.fields, _START_KEYS) for row in rows])
     starts: list[float | None] = []
     warnings: tuple[str, ...] = ()
     for row in rows:
         milliseconds = first(row.fields, _MILLISECOND_KEYS)
         given = first(row.fields, _START_KEYS) if milliseconds is None else milliseconds
         given = given[0] if isinstance(given, list) else given
-        starts.append(parse_seconds(given, per_second=scale if milliseconds is None else 1000))
+        starts.append(parse_seconds(given, per_second=scale if milliseconds is None else 1000, grouped=grouped))
         if starts[-1] is None and given is not None and not warnings:
             warnings = (f'"{short_text(given)}" is no time in a recording, and was left out. Use seconds or h:mm:ss.',)
     return starts, warnings
@@ -125,12 +126,15 @@ def _cue(row: Row, start: float | None) -> Cue:
 def _ready_made(row: Row, start: float | None) -> Iterator[Chunk]:
     """One chunk, unless the text is too long for one or holds labelled turns."""
     speaker = _speaker(row)
-    pieces = (
-        piece._replace(join=min(piece.join, Join.ITEM), line=row.line, speaker=speaker)
-        for piece in unwrap(numbered(row.text.replace("\r\n", "\n").replace("\r", "\n")))
-    )
+    lines = row.text.splitlines()
+    pieces: Iterable[Piece] = [Piece(row.text.strip(), line=row.line, speaker=speaker)]
+    if len(lines) > 1:
+        unwrapped = unwrap([(line, row.line, None) for line in lines])
+        pieces = (piece._replace(join=min(piece.join, Join.LINE), speaker=speaker) for piece in unwrapped)
+    if ":" in row.text:
+        pieces = find_turns(pieces)
     declared_id = short_text(first(row.fields, _ID_KEYS))
     people, themes = names(first(row.fields, _PEOPLE_KEYS)), names(first(row.fields, _THEME_KEYS))
-    for chunk in make_chunks(find_turns(pieces)):
+    for chunk in make_chunks(pieces):
         seconds = start if chunk.start_seconds is None else chunk.start_seconds
         yield chunk._replace(start_seconds=seconds, declared_id=declared_id, people=people, themes=themes)

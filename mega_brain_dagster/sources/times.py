@@ -2,6 +2,8 @@
 
 import math
 import re
+import unicodedata
+from collections.abc import Sequence
 
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
 """A pattern for m:ss and h:mm:ss, with an optional fraction."""
@@ -11,24 +13,47 @@ _NUMBER = r"(\d{1,9}(?:[.,]\d{1,20})?)"
 _UNITS = re.compile(
     rf"(?:pt)?(?:{_NUMBER} ?h[a-z]*,? ?)?(?:{_NUMBER} ?m(?:in[a-z]*)?,? ?)?(?:{_NUMBER} ?(?:s[a-z]*)?)?", re.IGNORECASE
 )
+_GROUPED = re.compile(r"\d{1,3}(?P<sign>[.,' ])\d{3}(?:(?P=sign)\d{3})?(?P<fraction>(?!(?P=sign))[.,]\d+)?")
+_EXPONENT = re.compile(r"\d(?:[.,]\d{1,20})?[eE][-+]?\d{1,2}")
 _LONGEST = 10**7
 """Seconds. A larger number is a date, not a place in a recording."""
 
 
-def parse_seconds(value: object, *, per_second: int = 1) -> float | None:
+def parse_seconds(value: object, *, per_second: int = 1, grouped: bool = False) -> float | None:
     """The seconds in 754.9, "754,9", "12:34.9", "00:12:34,900" or "1h 2m 3s"; None for anything else.
 
-    A plain number counts units of which `per_second` make a second.
+    A plain number counts units of which `per_second` make a second. The sign in "1,400" is a decimal one, as
+    in SRT, unless the number is known to be `grouped` in thousands.
     """
     if isinstance(value, str):
+        value = unicodedata.normalize("NFKC", value[:100])
         per_second = 1 if ":" in value else per_second
-        value = _from_text(value.strip().strip("[]()"))
+        value = _from_text(_without_grouping(value.strip().strip("[]()"), whole=grouped or per_second > 1))
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < _LONGEST * per_second:
         return None
     return round(value / per_second, 3)
 
 
+def groups_thousands(column: Sequence[object]) -> bool:
+    """Whether the "1,400" in a column is 1400: its fractions have the other sign, or its small numbers have none."""
+    texts = [value for value in column if isinstance(value, str) and ":" not in value]
+    signs = {match["sign"] for text in texts if (match := _GROUPED.fullmatch(text)) and not match["fraction"]}
+    others = [text for text in texts if not _GROUPED.fullmatch(text)]
+    if len(signs) != 1 or any(sign in text for text in others for sign in signs):
+        return False
+    return any(text != "0" for text in others)
+
+
+def _without_grouping(text: str, *, whole: bool) -> str:
+    grouped = _GROUPED.fullmatch(text)
+    if grouped and (whole or grouped["fraction"] or grouped["sign"] not in ".,"):
+        return text.replace(grouped["sign"], "")
+    return text
+
+
 def _from_text(text: str) -> float:
+    if _EXPONENT.fullmatch(text):
+        return float(text.replace(",", "."))
     if clock := _CLOCK.fullmatch(text):
         hours, minutes, seconds, fraction = clock.groups("0")
         return int(hours) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction}")

@@ -17,7 +17,8 @@ SHAPES: tuple[Callable[[JsonFile], list[Source] | None], ...] = (
 )
 """Tried in order. Each returns None for a file that is not its own."""
 
-_SPACE = re.compile(r"[\s,]*+")
+# Between values there may be commas, comments, or the code fence of the chat that the JSON was copied from.
+_SPACE = re.compile(r"(?:[\s,]++|(?://|#|```).*+)*+")
 _NOT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
 # Exporters leave raw line feeds and tabs inside strings.
 _DECODER = json.JSONDecoder(strict=False)

@@ -23,7 +23,7 @@ _MARKUP = re.compile(
     rf"|!\[[^\[\]]*+\]{_TARGET}|!\[\[[^\[\]]*+\]\]"
     r"|\[\^[^\[\]\s]++\]:?"
     r"|\[\[(?:[^\[\]|]*+\|)?(?P<wiki>[^\[\]]++)\]\](?!\()"
-    rf"|\[(?P<label>(?:[^\[\]\\]++|\\[^\[]|\[[^\[\]]*+\])*+)\]{_TARGET}"
+    rf"|\[(?P<label>(?:[^\[\]\\]++|\\[^\[]|\[[^\[\]\\]*+\])*+)\]{_TARGET}"
     r"|<(?:https?://|mailto:)[^<>\s]*+>"
     rf"|</?(?i:{_INLINE_TAGS})(?:\s[^<>]*+)?/?>"
     rf"|<(?P<block>/?(?i:{BLOCK_TAGS}))(?:\s[^<>]*+)?/?>"
@@ -66,11 +66,12 @@ def _replace(match: re.Match[str]) -> str:
 
 
 def _is_emphasis(match: re.Match[str]) -> bool:
-    """Not the sign in `2 * 3` or `2*3`, nor the line in `snake_case`."""
+    """Not the sign in `2 * 3` or `2*3`, nor the line in `snake_case`, nor a blank to fill in."""
     start, end = match.span()
     before, after = match.string[start - 1 : start], match.string[end : end + 1]
-    if match[0].startswith("**"):
-        return True
-    if before.isalnum() and after.isalnum():
+    if len(match[0]) > 3 and "_" in match[0]:
         return False
-    return bool(before.strip() or after.strip())
+    if before.isalnum() and after.isalnum():
+        # Inside a word, only bold that has a partner nearby is markup.
+        return match[0] == "**" and match.string.count("**", max(0, start - 100), end + 100) > 1
+    return match[0] == "**" or bool(before.strip() or after.strip())

@@ -69,8 +69,9 @@ def _records(body: str, separator: str, skipped: int, *, quoted: bool) -> Iterat
         body = re.sub(
             rf'(?<=[^"{re.escape(separator)}])" ++(?=$|{re.escape(separator)})', '"', body, flags=re.MULTILINE
         )
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(io.StringIO(body), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=quoted)
+    reader = csv.reader(
+        io.StringIO(body), delimiter=separator, quotechar='"' if quoted else None, strict=True, skipinitialspace=quoted
+    )
     line = skipped + 1
     try:
         for cells in reader:

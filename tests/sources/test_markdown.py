@@ -1,0 +1,63 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("**Bold**, *it*, _em_ and ~~gone~~ `a_b*`", "Bold, it, em and gone a_b*"),
+        ("snake_case, 2 * 3, 2*3 and d**n", "snake_case, 2 * 3, 2*3 and d**n"),
+        ('See [the *sales*\npage](/closer_(x) "t") and [that][ref].\n\n[ref]: /bdr', "See the sales page and that."),
+        ("A ![closer](c.png) [![x](y.png)](z) view[^1]", "A view"),
+        ("Guide (https://example.com/closer) at <https://example.com> now", "Guide at now"),
+        ("Open https://example.com/a_b_ now", "Open https://example.com/a_b_ now"),
+        ("[[Closer]] and [[People/Ana|Ana]]", "Closer and Ana"),
+        ("\\*five\\* Q&amp;A R&D&notes", "*five* Q&A R&D&notes"),
+        ("<b>Hi</b> <name>, 1 < 2 <!-- closer --> {{ x }} {: .red}", "Hi <name>, 1 < 2 {{ x }}"),
+        ("A quote holds <script> unclosed", "A quote holds <script> unclosed"),
+        ("> Quoted\n> words", "Quoted words"),
+        ("- [x] done\n  - [ ] open", "done\nopen"),
+        ("**Owner:** the closer\n**Due:** May", "Owner: the closer\nDue: May"),
+        ("| Role | Pay |\n|---|:-:|\n| **BDR** | 5 \\| 6 |", "Role | Pay\nBDR | 5 | 6"),
+        ("<table>\n<tr>\n<td>BDR\n</td>\n\n<td>**5**</td></tr><tr><td>AE</table>", "BDR | 5\nAE"),
+    ],
+)
+def test_markup_is_not_prose(texts, markdown, text):
+    assert texts(markdown, ".md") == [text]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```python\ncloser = 1\n\n# more\n```",
+        "~~~\ncloser\n~~~",
+        "    closer = hire()",
+        "<!--\ncloser\n\ncloser\n-->",
+        "<script>\nvar closer\n</script>",
+        "- TOC\n{:toc}",
+        "* * *",
+    ],
+)
+def test_code_and_comments_are_not_prose(read, block):
+    chunks = read(f"Before.\n\n{block}\n\nAfter.", ".md").chunks
+    assert [(chunk.text, chunk.line) for chunk in chunks] == [("Before.", 1), ("After.", block.count("\n") + 5)]
+
+
+def test_words_around_a_comment_are_kept(texts):
+    assert texts("<!-- a\nb --> Hire a closer.\n\n<!-- never closed\n\nMore.", ".md")[::2] == [
+        "Hire a closer.",
+        "More.",
+    ]
+
+
+def test_an_unclosed_code_block_is_reported(read):
+    assert "line 3" in read("Before.\n\n```\ncode", ".md").warnings[0]
+
+
+def test_headings_are_context(read):
+    source = read("Sales\n=====\n\n## The **closer** ##\nOne.\n### Pay\nTwo.\n## C#\nThree.", ".md")
+    assert source.title == "Sales"
+    assert [(chunk.heading, chunk.text) for chunk in source.chunks] == [
+        ("Sales > The closer", "One."),
+        ("Sales > The closer > Pay", "Two."),
+        ("Sales > C#", "Three."),
+    ]
