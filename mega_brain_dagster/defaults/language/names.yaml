@@ -5,7 +5,8 @@ honorifics: >-
   mr mrs ms miss mx mister dr doctor prof professor sir dame madam rev reverend rabbi imam sheikh hon
   capt col lt sgt gen sen senator gov governor president
   sr sra srta senhor senhora dra doutor doutora profa professora dona eng engenheiro engenheira
-  padre frei pastor pastora general deputado deputada senador senadora presidente delegado delegada coronel capitao sargento
+  padre frei pastor pastora general deputado deputada senador senadora presidente delegado delegada coronel capitao
+  sargento
 
 # Dropped from the end of a name.
 credentials: phd md mba msc bsc cpa cfa pmp esq dds obe mbe
@@ -108,13 +109,13 @@ given_names: >-
   karthik kartik kavita kiran krishna kunal lakshmi madhav madhu mahesh manish manoj mayank meera mihir mohan mohit
   mukesh nandini narendra naveen navin neeraj neha nikhil nisha nishant nitin pallavi pankaj parag pooja prabhu pradeep
   prakash pranav prasad prashant prateek praveen preeti priyanka puneet radhika raghav rahul raj raja rajat rajeev
-  rajesh rajiv rakesh ramesh rashmi ravi rishi ritu rohan rohit sachin sahil sameer sandeep sanjay sanjeev santosh
+  rajesh rajiv rakesh ramesh rashmi ravi rishi ritu rohan rohit sahil sameer sandeep sanjay sanjeev santosh
   satish satya saurabh shashank shilpa shiv shivani shreya shruti shubham shweta siddharth smita sneha sridhar srinivas
   sriram sudhir sumit sundar sunil sunita suresh swati tanvi tarun tejas tushar uday vaibhav varun venkat vijay vikas
   vikram vinay vineet vinod vipul vishal vivek yash yogesh
   abdullah adnan ahmad aisha amir amira ayman aziz bilal faisal farah farid fatima habib hamid hamza hasan hassan
   hussein ibrahim imran ismail jamal karim khaled khalid layla mahmoud majid mariam mehdi mohamed mohammad muhammad
-  mustafa nabil nasser omar osama rami rashid reza saad saeed salman samir tariq usman walid yasser youssef yusuf zainab
+  mustafa nabil nasser omar osama rami rashid reza saad saeed salman samir tariq usman walid yasser yusuf zainab
   aleksandr aleksei alexei alexey anastasia anatoly andrei andrey artem dmitri dmitriy dmitry ekaterina evgeny fyodor
   grigory igor ilya kirill konstantin leonid maxim mikhail nikita nikolai oleg oleksandr pavel ruslan sasha sergei
   stanislav svetlana vadim valery vasily vitaly vladimir volodymyr yevgeny yulia yuri
@@ -124,4 +125,4 @@ given_names: >-
   abebe adaeze adebayo amara ayodele babatunde chidi chinedu chioma emeka femi kofi kwame ngozi nnamdi olumide sipho
   temitope thabo tunde
   amichai avi eitan eyal gilad guy itai lior moshe noam ofer omer oren shai shlomo tomer uri yaron yoav yossi yuval
-  aiden aoife brayden cian eoin jaden jayden kaitlyn niamh padraig saoirse siobhan
+  aoife brayden cian eoin jaden kaitlyn niamh padraig saoirse siobhan

@@ -10,7 +10,7 @@ ambiguous_given_names: >-
   rich rob rocky rod rose ruby rusty sage sky skip sterling sue summer sunny victor violet wade ward warren will willow
   may jan al ed mac buster rex bear baker
   ada alexa athena aurora cassandra claude django dora elastic eliza hugo jasmine jenkins julia kafka lua luna maven
-  cadence ether forum geo mercedes venus nova pascal perl sierra siri stella tesla travis watson wiki
+  cadence ether forum geo mercedes nova pascal perl sierra siri stella tesla travis watson wiki
   adelaide alberta alexandria austin brooklyn carolina charlotte chelsea cleveland dakota dallas denver eugene
   florence georgia houston india israel jackson jordan lincoln madison milan montana orlando paris phoenix salvador
   savannah sofia sydney victoria virginia washington wellington
@@ -46,9 +46,11 @@ calendar: >-
 
 not_names: >-
   god lord deus internet web ok okay yeah yep yup nope hmm hm um uh ah oh wow gosh gotcha kinda sorta gonna wanna lol
-  hi hey oi hello bye ha haha whoa ooh huh cuz dunno gotta ya yo im ive dont thats thx pls plz email online app apps blog
+  hi hey oi hello bye ha haha whoa ooh huh cuz dunno gotta ya yo im ive dont thats thx pls plz email online app apps
+  blog
   podcast startup startups dev devs ops repo admin config backend frontend onboarding offboarding roadmap workflow
-  workflows analytics metadata webinar webcast changelog readme tech async todo faq wifi ebook fintech dashboard checklist
+  workflows analytics metadata webinar webcast changelog readme tech async todo faq wifi ebook fintech dashboard
+  checklist
   english french german spanish portuguese italian russian chinese japanese korean arabic hindi dutch latin greek
   american americans european europeans african asian british irish jewish jews muslim muslims islam islamic arab arabs
   catholic christians shiite sunni palestinian palestinians israeli iraqi iranian indian indians democrat democrats
@@ -88,9 +90,9 @@ brands: >-
   quora rails reddit redis renault reuters salesforce samsung scala scrum shopify siemens skype slack snapchat sony
   spotify starbucks stripe substack tableau terraform toyota trello twilio twitter uber ubuntu unix vercel verizon vim
   visa volkswagen volvo walmart wikipedia windows xbox xerox yahoo youtube zapier zendesk zoom
-  ambev bradesco embraer globo itau nubank petrobras pix santander
+  ambev embraer globo itau nubank petrobras pix santander
   harvard stanford yale princeton berkeley oxford cambridge
-  morgan_stanley goldman_sachs merrill_lynch wells_fargo charles_schwab credit_suisse jp_morgan j_p_morgan ernst_young
+  morgan_stanley goldman_sachs merrill_lynch wells_fargo charles_schwab jp_morgan j_p_morgan ernst_young
   andreessen_horowitz kleiner_perkins hewlett_packard lockheed_martin john_deere johns_hopkins carnegie_mellon
   dow_jones fannie_mae freddie_mac eli_lilly harley_davidson mercedes_benz rolls_royce aston_martin alfa_romeo
   louis_vuitton ralph_lauren calvin_klein coca_cola monte_carlo notre_dame
@@ -118,7 +120,8 @@ role_nouns: >-
   gerente diretor diretora analista vendedor vendedora equipe time suporte vendas participante
 
 # A speaker label that holds one of these says which part the speaker has.
-host_labels: host cohost interviewer moderator apresentador apresentadora entrevistador entrevistadora moderador moderadora
+host_labels: >-
+  host cohost interviewer moderator apresentador apresentadora entrevistador entrevistadora moderador moderadora
 guest_labels: guest interviewee convidado convidada entrevistado entrevistada
 
 # With these, a speaker gives their own name.

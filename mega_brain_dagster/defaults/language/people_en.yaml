@@ -11,7 +11,9 @@ word_count: 300
 given_word_count: 2500
 
 # A rarer word of the dictionary is an ordinary word too when it ends like one.
-word_endings: tion tions sion ment ments ness ity ities ing ings ed ly able ible ive ize izes ism ous ful less ance ence ency al ic ics ers ors ory ure
+word_endings: >-
+  tion tions sion ment ments ness ity ities ing ings ed ly able ible ive ize izes ism ous ful less ance ence ency al ic
+  ics ers ors ory ure
 
 # Points for a capitalised word that no list knows, alone and as the second word of a name.
 unknown_alone: 2
@@ -30,7 +32,8 @@ before:
     friend buddy colleague coworker cofounder founder ceo cto boss wife husband son daughter brother sister uncle aunt
     cousin father mother dad mom guest author writer teacher coach minister president senator governor mayor secretary
     chairman leader cleric spokesman judge attorney professor director actor actress singer artist poet economist
-    philosopher officer commander general king queen prince pope doctor miss captain rabbi sheikh good_morning good_afternoon
+    philosopher officer commander general king queen prince pope doctor miss captain rabbi sheikh good_morning
+    good_afternoon
     regards sincerely cheers name_is i'm
   2: >-
     by ask tell met meet contact call email interviewed hired invited joined talked_to talk_to spoke_to talking_to
