@@ -1,0 +1,1 @@
+"""What people read: agent files, dossiers and the report."""

@@ -1,0 +1,76 @@
+"""Front matter, key by key: a key that a person changed is theirs, and the others are ours."""
+
+import json
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import yaml
+
+from mega_brain_dagster.documents.fingerprint import line_hash
+from mega_brain_dagster.documents.markdown import one_line
+
+Front = Mapping[str, str | Sequence[str]]
+
+_BLOCK = re.compile(r"^---[ \t]*\n((?:(?!---[ \t]*$).*\n)*)---[ \t]*$\n?", re.MULTILINE)
+_ENTRY_START = re.compile(r"\n(?=[^\s\-\]}])")
+_KEY = re.compile(r"""["']?([^#:"'\n][^:"'\n]*)["']?:(?:\s|$)""")
+_COMMENT = re.compile(r"(?<!\S)#.*")
+_PLAIN = re.compile(r"[a-zA-Z][\w-]*(, [\w-]+)*", re.ASCII)
+
+
+class Entry(NamedTuple):
+    """A top-level key with all its lines, or a comment."""
+
+    key: str | None
+    text: str
+
+    @property
+    def hash(self) -> str:
+        """Of the value, not of its spelling: Obsidian writes the whole front matter anew when one key changes."""
+        try:
+            return line_hash(repr(yaml.safe_load(self.text)) + "".join(_COMMENT.findall(self.text)))
+        except (yaml.YAMLError, ValueError, RecursionError):
+            return line_hash(self.text)
+
+
+def scalar(text: str) -> str:
+    """A YAML string on one line. Some readers split a file at any three hyphens."""
+    if _PLAIN.fullmatch(text) and "---" not in text and yaml.safe_load(text) == text:
+        return text
+    return json.dumps(one_line(text), ensure_ascii=False).replace("---", "-\\u002d-").replace("<", "\\u003c")
+
+
+def entries_of(front: Front) -> list[Entry]:
+    def written(value: str | Sequence[str]) -> str:
+        return f" {scalar(value)}" if isinstance(value, str) else "".join(f"\n  - {scalar(item)}" for item in value)
+
+    return [Entry(key, f"{key}:{written(value)}") for key, value in front.items() if value]
+
+
+def parse_entries(block: str) -> list[Entry]:
+    texts = [text.rstrip() for text in _ENTRY_START.split(block) if text.strip()]
+    return [Entry(match[1].strip() if (match := _KEY.match(text)) else None, text) for text in texts]
+
+
+def split_front(text: str, ours: Collection[str] = ()) -> tuple[list[Entry], str]:
+    """The front matter and the rest. One that holds keys of `ours` is found even where text was typed above it."""
+    starts = [match.start() for match in re.finditer(r"^---", text, re.MULTILINE)]
+    blocks = [(block, parse_entries(block[1])) for start in starts if (block := _BLOCK.match(text, start))]
+    own = (found for found in blocks if any(entry.hash in ours for entry in found[1]))
+    first = (found for found in blocks if not found[0].start() and any(entry.key for entry in found[1]))
+    for block, entries in (*own, *first):
+        return entries, text[: block.start()] + text[block.end() :]
+    return [], text
+
+
+def merge_entries(generated: Sequence[Entry], by_hand: Sequence[Entry]) -> list[Entry]:
+    """A deleted key comes back: an agent without its `tools` would be granted every tool."""
+    changed = {entry.key: entry for entry in by_hand}
+    keys = {entry.key for entry in generated}
+    merged = [changed.get(entry.key, entry) for entry in generated]
+    return merged + [entry for entry in by_hand if entry.key not in keys or changed[entry.key] is not entry]
+
+
+def write_front(entries: Sequence[Entry]) -> str:
+    return "".join(f"{line}\n" for line in ("---", *(entry.text for entry in entries), "---")) if entries else ""

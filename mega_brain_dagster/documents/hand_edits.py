@@ -1,0 +1,83 @@
+"""A document as a file: generated text and a person's edits together, told apart by the file alone."""
+
+import re
+from dataclasses import dataclass
+
+from mega_brain_dagster.documents.fingerprint import FINGERPRINT, Fingerprint
+from mega_brain_dagster.documents.front_matter import (
+    Entry,
+    Front,
+    entries_of,
+    merge_entries,
+    parse_entries,
+    split_front,
+    write_front,
+)
+from mega_brain_dagster.documents.inventory import STAMP, Stamp
+from mega_brain_dagster.documents.line_merge import Line, join_lines, merge_lines, split_lines
+from mega_brain_dagster.foundation.records import GENERATED_MARK
+
+_MARK_REACH = 4096
+_EARLY_MARK = Entry(None, f"# {GENERATED_MARK}")
+# A retired file keeps its edited keys in a code block, where no tool takes them for a subagent's.
+_SHELF = "```yaml front-matter\n"
+_SHELVED = re.compile(rf"^{_SHELF}(.*?)^```$\n?", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A document as we generate it."""
+
+    stamp: Stamp
+    front: Front
+    body: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    keys_by_hand: list[Entry]
+    base: tuple[str, ...]
+    lines: list[Line]
+
+
+def with_hand_edits(draft: Draft, existing: str = "") -> str:
+    """The file for a draft, with all that a person did to the existing one."""
+    front, body = entries_of(draft.front), split_lines(draft.body)
+    fingerprint = Fingerprint(tuple(entry.hash for entry in front), tuple(line.hash for line in body))
+    if existing.startswith(f"{write_front(front)}{draft.stamp}") and str(fingerprint) in existing:
+        return existing
+    found = _read(existing, fingerprint, body)
+    front = merge_entries(front, found.keys_by_hand)
+    if len(write_front(front)) + len(str(draft.stamp)) > _MARK_REACH:
+        front.insert(0, _EARLY_MARK)
+    merged = join_lines(merge_lines(found.base, found.lines, body))
+    return f"{write_front(front)}{draft.stamp}\n\n{merged}\n{fingerprint}\n"
+
+
+def hand_edits_alone(existing: str, stamp: Stamp, notice: str) -> str | None:
+    """The file with its generated text replaced by a notice. None where a person wrote nothing in it."""
+    found = _read(existing, Fingerprint((), ()), [])
+    kept = join_lines(merge_lines(found.base, found.lines, []))
+    if not (kept or found.keys_by_hand):
+        return None
+    shelf = "".join([_SHELF, *(f"{entry.text}\n" for entry in found.keys_by_hand), "```\n"])
+    fingerprint = Fingerprint((), tuple(line.hash for line in split_lines(notice)))
+    parts = (f"{stamp}\n", f"{notice}\n", shelf if found.keys_by_hand else "", kept, f"{fingerprint}\n")
+    return "\n".join(part for part in parts if part)
+
+
+def _read(text: str, new: Fingerprint, body: list[Line]) -> _Found:
+    stored = Fingerprint.find(text)
+    ours = {*new.front, *(stored.front if stored else ())}
+    text = STAMP.sub("", FINGERPRINT.sub("", text))
+    if shelved := _SHELVED.search(text):
+        entries, text = parse_entries(shelved[1]), text[: shelved.start()] + text[shelved.end() :]
+    else:
+        entries, text = split_front(text, ours)
+    # An editor that saves in a code page turns each letter that it lacks into a question mark.
+    intact = {line.text.encode("cp1252", "replace").decode("cp1252"): line for line in body}
+    lines = [intact.get(line.text, line)._replace(gap=line.gap) for line in split_lines(text)]
+    # Without a fingerprint, only what we would write again is known to be ours.
+    present = {line.hash for line in lines}
+    base = stored.body if stored else tuple(hashed for hashed in new.body if hashed in present)
+    return _Found([entry for entry in entries if entry.hash not in ours and entry != _EARLY_MARK], base, lines)

@@ -1,0 +1,87 @@
+"""The stamp that each of our documents carries, and which documents are on disk."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote, unquote
+
+from mega_brain_dagster.foundation.decoding import decode
+from mega_brain_dagster.foundation.errors import require_format
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import GENERATED_MARK
+
+DocumentKind = Literal["agent", "dossier"]
+STAMP = re.compile(rf"<!--\s+{GENERATED_MARK}((?:\s+\w+=\S+)+)\s+-->\n?")
+_FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """An index has no subject. A retired document has none either, since its subject may now be private."""
+
+    policy_version: str
+    layer: str
+    entity_type: str | None = None
+    subject: str | None = None
+    retired: bool = False
+
+    def __str__(self) -> str:
+        fields = {"format": _FORMAT_VERSION, "policy": self.policy_version, "layer": self.layer}
+        fields |= {"type": self.entity_type, "subject": self.subject, "state": "retired" if self.retired else None}
+        pairs = " ".join(f"{name}={quote(str(value), safe='')}" for name, value in fields.items() if value)
+        return f"<!-- {GENERATED_MARK} {pairs.replace('--', '-%2D')} -->"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A generated document about one subject."""
+
+    path: Path
+    kind: DocumentKind
+    entity_type: str
+    subject: str
+    policy_version: str
+    layer: str
+
+
+def read_stamp(text: str, place: object) -> Stamp | None:
+    """None for a file that is not ours. A newer format is refused."""
+    if not (match := STAMP.search(text)):
+        return None
+    fields = {name: unquote(value) for name, _, value in (pair.partition("=") for pair in match[1].split())}
+    if fields.get("format", "").isdecimal():
+        require_format(place, int(fields["format"]), _FORMAT_VERSION)
+    named = fields.get("type"), fields.get("subject")
+    return Stamp(fields.get("policy", ""), fields.get("layer", ""), *named, fields.get("state") == "retired")
+
+
+def read_text(path: Path) -> str | None:
+    """A document as an editor left it, in any encoding. None where the file is not text."""
+    try:
+        return decode(path.read_bytes())
+    except (UnicodeError, IsADirectoryError):
+        return None
+
+
+def document_files(home: Home, kind: DocumentKind | None = None) -> Iterator[tuple[DocumentKind, Path]]:
+    """Each Markdown file in the folders that we write to, whoever wrote it."""
+    folders: tuple[tuple[DocumentKind, Path], ...] = (
+        ("agent", home.agents),
+        ("dossier", home.dossiers / "themes"),
+        ("dossier", home.dossiers / "people"),
+    )
+    for found, folder in folders:
+        if kind in (None, found):
+            yield from ((found, path) for path in sorted(folder.glob("*.md")) if path.is_file())
+
+
+def live_documents(home: Home, kind: DocumentKind | None = None) -> list[Document]:
+    """The agent files and dossiers on disk that we wrote and have not retired."""
+    documents = []
+    for found, path in document_files(home, kind):
+        stamp = read_stamp(read_text(path) or "", path)
+        if stamp and stamp.entity_type and stamp.subject:
+            documents.append(Document(path, found, stamp.entity_type, stamp.subject, stamp.policy_version, stamp.layer))
+    return documents

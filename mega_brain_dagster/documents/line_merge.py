@@ -1,0 +1,134 @@
+"""A three-way merge of a document's body, in which the common ancestor is known only by the hashes of its lines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from mega_brain_dagster.documents.fingerprint import line_hash
+
+_Key = tuple[str, int]
+"""A line's hash, and how many lines before it have the same."""
+
+
+class Line(NamedTuple):
+    """A line that says something, with the empty ones above it."""
+
+    gap: str
+    text: str
+    hash: str
+
+    @property
+    def opens_block(self) -> bool:
+        return any(not line.strip() for line in self.gap.splitlines())
+
+
+class _Edit(NamedTuple):
+    """Lines that a person wrote, below the first `place` generated ones."""
+
+    place: int
+    lines: list[Line]
+    replaces: bool
+
+
+def split_lines(text: str) -> list[Line]:
+    lines, gap = [], ""
+    for line in text.split("\n"):
+        if line.strip() in ("", ">"):
+            gap += line + "\n"
+        else:
+            lines.append(Line(gap, line, line_hash(line)))
+            gap = ""
+    return lines
+
+
+def join_lines(lines: Iterable[Line]) -> str:
+    return "".join(f"{line.gap}{line.text}\n" for line in lines).lstrip("\n")
+
+
+def merge_lines(base: Sequence[str], found: Sequence[Line], new: Sequence[Line]) -> list[Line]:
+    """`new`, with the lines that a person added to, changed in or deleted from `base` on the way to `found`."""
+    base_keys = _keys(base)
+    places = {key: index for index, key in enumerate(_keys(line.hash for line in new))}
+    # A generated line that was moved or copied is still ours, and goes when we no longer write it.
+    withdrawn = set(base) - {line.hash for line in new}
+    deleted: set[int | None] = set()
+    gaps: dict[int | None, str] = {}
+    added: dict[int, list[Line]] = defaultdict(list)
+    matcher = SequenceMatcher(None, base, [line.hash for line in found], autojunk=False)
+    for verb, start, end, first, last in matcher.get_opcodes():
+        if verb == "equal":
+            continue
+        deleted.update(places.get(key) for key in base_keys[start:end])
+        lines = list(_without(found[first:last], withdrawn))
+        if lines:
+            edit = _Edit(end, lines, replaces=start < end)
+            place, exact = _place(edit, base_keys, places, new)
+            added[place] += lines if exact else [_apart(lines[0]), *lines[1:]]
+            if exact and last < len(found) and places.get(base_keys[end]) == place:
+                gaps[place] = found[last].gap
+            elif not place:
+                gaps[place] = "\n"
+    return list(_weave(new, added, deleted, gaps))
+
+
+def _keys(hashes: Iterable[str]) -> list[_Key]:
+    seen: Counter[str] = Counter()
+    keys = []
+    for hashed in hashes:
+        keys.append((hashed, seen[hashed]))
+        seen[hashed] += 1
+    return keys
+
+
+def _without(lines: Iterable[Line], withdrawn: set[str]) -> Iterator[Line]:
+    apart = False
+    for line in lines:
+        # A rule or a fence says nothing of a source, and may well be the person's own.
+        if line.hash in withdrawn and any(map(str.isalnum, line.text)):
+            apart |= line.opens_block
+        else:
+            yield _apart(line) if apart else line
+            apart = False
+
+
+def _apart(line: Line) -> Line:
+    return line if line.opens_block else line._replace(gap="\n")
+
+
+def _place(edit: _Edit, base: Sequence[_Key], places: dict[_Key, int], new: Sequence[Line]) -> tuple[int, bool]:
+    """How many lines of `new` go above an edit, and whether it keeps the neighbour that it had."""
+    if edit.place == len(base) and not edit.replaces:
+        return len(new), False
+    if not edit.place:
+        return 0, True
+    above = next((index for index in reversed(range(edit.place)) if base[index] in places), None)
+    place = 0 if above is None else places[base[above]] + 1
+    exact = above == edit.place - 1
+    if not exact and edit.place < len(base) and not edit.lines[0].opens_block and base[edit.place] in places:
+        below = places[base[edit.place]]
+        if not new[below].opens_block:
+            return below, True
+    if not exact or (edit.lines[0].opens_block and not edit.replaces):
+        # A paragraph must not land inside a table, a list or a quote.
+        while 0 < place < len(new) and not new[place].opens_block:
+            place += 1
+    return place, exact
+
+
+def _weave(
+    new: Sequence[Line], added: dict[int, list[Line]], deleted: set[int | None], gaps: dict[int | None, str]
+) -> Iterator[Line]:
+    apart = False
+    for index in range(len(new) + 1):
+        for line in added.get(index, ()):
+            yield line
+            apart = False
+        if index == len(new):
+            return
+        line = new[index]._replace(gap=gaps.get(index, new[index].gap))
+        if index in deleted:
+            apart |= line.opens_block
+        else:
+            yield _apart(line) if apart else line
+            apart = False

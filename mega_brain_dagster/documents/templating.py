@@ -1,0 +1,64 @@
+"""The templates of the documents: ours, or a home's own from `config/templates/`, always in a sandbox."""
+
+import re
+import traceback
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from mega_brain_dagster.foundation.config import packaged
+from mega_brain_dagster.foundation.decoding import decode
+from mega_brain_dagster.foundation.errors import ConfigError
+from mega_brain_dagster.foundation.home import Home
+
+TEMPLATES = Path(__file__).with_name("templates")
+_NAMES = ("agent.md", "theme.md", "person.md", "index.md")
+_EMPTY_LINES = re.compile(r"\n{3,}")
+
+
+def words_of(language: str) -> Mapping[str, Any]:
+    """The headings and sentences of one language."""
+    words: Mapping[str, Any] = packaged(TEMPLATES / f"words-{language}.yaml")
+    return words
+
+
+class Templates:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._own = {path.name: path for path in sorted((home.config / "templates").glob("[!.]*.md"))}
+        if unknown := [path for name, path in self._own.items() if name not in _NAMES]:
+            raise ConfigError(f"{home.relative(unknown[0])} is no template's name. Use one of {', '.join(_NAMES)}.")
+
+    def render(self, name: str, values: Mapping[str, Any]) -> str:
+        if name not in self._own:
+            return _render(TEMPLATES / name, values)
+        place = self._home.relative(self._own[name])
+        remedy = "Mend the template, or delete it to use the packaged one."
+        try:
+            return _render(self._own[name], values)
+        except UnicodeError:
+            raise ConfigError(f"{place} is not text. Save it as UTF-8.") from None
+        except TemplateSyntaxError as error:
+            raise ConfigError(f"{place}, line {error.lineno}: {str(error.message).rstrip('.')}. {remedy}") from None
+        except Exception as error:  # A template is a user's program, and can fail in any way.
+            lines = [
+                frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"
+            ]
+            raise ConfigError(
+                f"{place}{f', line {lines[-1]}' if lines else ''}: {str(error).rstrip('.')}. "
+                f"The template is given {', '.join(sorted(values))}. {remedy}"
+            ) from None
+
+
+def _render(path: Path, values: Mapping[str, Any]) -> str:
+    return _EMPTY_LINES.sub("\n\n", _compile(decode(path.read_bytes())).render(values)).strip()
+
+
+@lru_cache(maxsize=16)
+def _compile(source: str) -> Template:
+    environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(source)
