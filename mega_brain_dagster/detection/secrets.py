@@ -18,9 +18,10 @@ from mega_brain_dagster.foundation.aligned import fold_aligned
 if TYPE_CHECKING:
     from detect_secrets.plugins.base import BasePlugin
 
+_KEY_FILE_HEADERS = ("-----begin", "---- begin", "putty-user")
 # Each plugin, with folded text that its findings contain. Those that take any hex digest for a key are left out.
 _PLUGINS = {
-    "aws.AWSKeyDetector": ("akia", "asia", "abia", "acca", "a3t", "aws_secret"),
+    "aws.AWSKeyDetector": ("akia", "asia", "abia", "acca", "a3t"),
     "azure_storage_key.AzureStorageKeyDetector": ("accountkey=",),
     "basic_auth.BasicAuthDetector": ("@",),
     "github_token.GitHubTokenDetector": ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"),
@@ -32,7 +33,7 @@ _PLUGINS = {
     "mailchimp.MailchimpDetector": tuple(f"-us{digit}" for digit in range(1, 10)),
     "npm.NpmDetector": ("_authtoken",),
     "openai.OpenAIDetector": ("t3blbkfj",),
-    "private_key.PrivateKeyDetector": ("-----begin", "---- begin", "putty-user"),
+    "private_key.PrivateKeyDetector": _KEY_FILE_HEADERS,
     "pypi_token.PypiTokenDetector": ("pypi-age",),
     "sendgrid.SendGridDetector": ("sg.",),
     "slack.SlackDetector": ("xox", "hooks.slack.com"),
@@ -42,7 +43,7 @@ _PLUGINS = {
 }
 _PLUGIN_OF = {marker: plugin for plugin, markers in _PLUGINS.items() for marker in markers}
 # Key formats that detect-secrets does not know.
-_PREFIXES = ("sk-", "sk_", "github_pat_", "aiza", "hf_", "npm_", "gsk_", "xai-", "shpat_", "whsec_")
+_PREFIXES = ("sk-", "github_pat_", "aiza", "hf_", "npm_", "gsk_", "xai-", "shpat_", "whsec_")
 _PASSWORD_NAMES = ("password", "passwd", "passphrase", "passcode", "senha")
 _KEY_NAMES = (
     *(f"{kind}{gap}key" for kind in ("api", "access", "private", "license") for gap in ("", " ", "_", "-")),
@@ -53,8 +54,10 @@ _MARKERS = (*_PLUGIN_OF, *_PREFIXES, *_PASSWORD_NAMES, *_KEY_NAMES)
 # What is read around a marker is bounded, which keeps the scan linear.
 _BEFORE, _AFTER = 160, 1200
 _LONG_RUN = re.compile(r"[\w+/=.:-]{20}", re.ASCII)
-_URL_PASSWORD = re.compile(r"://[^\s/:@]+:([^\s/@]+)$")
-_PREFIXED_KEY = re.compile(r"(?<![\w/-])(?:sk[-_]|github_pat_|AIza|hf_|npm_|gsk_|xai-|shpat_|whsec_)([\w-]{16,200})")
+_DIGIT_OR_CAPITAL = re.compile(r"[\dA-Z]")
+_SHORTEST_KEY = 12
+_URL_PASSWORD = re.compile(r"://[^\s/:@]+:[^\s/@]+$")
+_PREFIXED_KEY = re.compile(r"(?<![\w/-])(?:sk-|github_pat_|AIza|hf_|npm_|gsk_|xai-|shpat_|whsec_)([\w-]{16,200})")
 _GIVEN = re.compile(
     r"""(?:[ _-]?(?:access[ _-])?key)?(?:[ ](?:for|to|of|on|d[aeo]|para)(?:[ ][\w.-]{1,30}){1,3}?)?["'`*]{0,3}
     (?:[ ]?(?::=|=>|[:=])\*{0,2}[ ]?|[ ](?P<verb>is|was|e|era|sera)(?:[ ](?:now|still|just|agora))?[:,]?[ ]
@@ -100,40 +103,37 @@ def secret_lines(text: str) -> list[tuple[int, str]]:
 
 
 def _findings(text: str, folded: str) -> Iterator[_Finding]:
+    read_up_to: dict[str, int] = {}
     for index, start, end in _automaton().find_matches_as_indexes(folded):
         marker = _MARKERS[index]
-        if marker in _PLUGIN_OF and (kind := _issued_key(_PLUGIN_OF[marker], text, start)):
-            yield _Finding(start, kind)
-        elif marker in _PREFIXES:
+        plugin = _PLUGIN_OF.get(marker)
+        if plugin and start >= read_up_to.get(plugin, 0) and (candidate := _candidate(marker, text, start)):
+            # One long word may hold many markers.
+            read_up_to[plugin] = start + len(candidate) // 2 - _BEFORE
+            detector = _detector(plugin)
+            if any(not _PLACEHOLDER.search(value) for value in detector.analyze_string(candidate)):
+                yield _Finding(start, str(detector.secret_type))
+        if marker in _PREFIXES:
             if (key := _PREFIXED_KEY.match(text, start)) and _looks_random(key[1]):
                 yield _Finding(start, "API Key")
-        elif given := _GIVEN.match(folded, end, end + _AFTER):
+        elif not plugin and (given := _GIVEN.match(folded, end, end + _AFTER)):
             value = text[given.start("value") : given.end("value")].rstrip(".,;:)*")
             if marker in _PASSWORD_NAMES:
                 yield from _password(start, value, spoken=bool(given["verb"]), quoted=bool(given["quote"]))
-            elif len(value) >= 12 and _looks_random(value):
+            elif len(value) >= _SHORTEST_KEY and _looks_random(value):
                 yield _Finding(start, "API Key or Token")
 
 
-def _issued_key(plugin: str, text: str, at: int) -> str | None:
-    """The kind of key that a plugin of detect-secrets finds around a marker."""
-    if plugin.startswith("basic_auth"):
+def _candidate(marker: str, text: str, at: int) -> str | None:
+    """The text around a plugin's marker, when it has the shape of a key."""
+    if marker == "@":
         password = _URL_PASSWORD.search(text, max(0, at - _BEFORE), at)
-        if not password or _PLACEHOLDER.search(password[1]):
-            return None
-        around = f"{password[0]}@"
-    else:
-        head = text[max(0, at - _BEFORE) : at].rpartition("\n")[2]
-        tail = text[at : at + _AFTER].partition("\n")[0]
-        around = head + tail
-        if not plugin.startswith("private_key"):
-            word = head.rpartition(" ")[2] + tail.partition(" ")[0]
-            if not _LONG_RUN.search(word) or (word.islower() and not re.search(r"\d", word)):
-                return None
-            around = word
-    detector = _detector(plugin)
-    found = any(not _PLACEHOLDER.search(value) for value in detector.analyze_string(around))
-    return str(detector.secret_type) if found else None
+        return f"{password[0]}@" if password else None
+    tail = text[at : at + _AFTER].partition("\n")[0]
+    if marker in _KEY_FILE_HEADERS:
+        return tail
+    word = text[max(0, at - _BEFORE) : at].rpartition("\n")[2].rpartition(" ")[2] + tail.partition(" ")[0]
+    return word if _LONG_RUN.search(word) and _DIGIT_OR_CAPITAL.search(word) else None
 
 
 def _password(at: int, value: str, *, spoken: bool, quoted: bool) -> Iterator[_Finding]:

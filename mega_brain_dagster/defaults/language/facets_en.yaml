@@ -8,7 +8,7 @@ cues:
     this document, this doc, this video, this section, this guide, this handbook page, this dashboard, this report,
     this form, this template, link here, video here, found here, available here, more here, learn more, read more,
     more info, more information, more details, refer to, please reference, check out, can be found, show notes,
-    brought to you by, thanks for listening, tbd, todo, table below, listed below, outlined below
+    brought to you by, thanks for listening, tbd, table below, listed below, outlined below
   # These lower a passage's score.
   hedge: i guess, i don't know, kind of, sort of, kinda, maybe, or whatever, or something, stuff, you know, blah
   reference: >-
@@ -29,12 +29,13 @@ cues:
     because, so that, the reason, should, shouldn't, important, better, best, instead of, rather than, means, you want,
     you need, you have to, we believe, in order to, otherwise, the goal, tend to, generally, usually
 
-  duty: job, role, responsib*, mission, focus, purpose, mandate, duty, duties, function
+  duty: does is, do is, as a, as an, as the, job, role, responsib*, mission, focus, purpose, mandate, duty, duties, function
   agent: owned by, led by, managed by, handled by, run by, driven by
+  need: need, want, let, for every, for each
   praise: good, great, best
   quantity: >-
-    0*, 1*, 2*, 3*, 4*, 5*, 6*, 7*, 8*, 9*, $*, one, two, three, four, five, six, seven, eight, nine, ten, twelve, fifteen,
-    twenty, thirty, forty, fifty
+    0*, 1*, 2*, 3*, 4*, 5*, 6*, 7*, 8*, 9*, $*, percent, dollars, bucks, euros, million, billion, thousand,
+    three, four, five, six, seven, eight, nine, ten, twelve, fifteen, twenty, thirty, forty, fifty
   hire: hire, hiring, hired, hires, recruit, recruiting, bring on, bring in, bringing on, bringing in, interviewing, look for
   pay: >-
     salary, salaries, commission*, bonus*, compensation, compensated, comp, ote, on target earnings, base pay, pay,
@@ -49,7 +50,7 @@ cues:
     the mistake that, the mistake is, mistakes i, mistakes we, mistakes that, mistake people, mistake founders,
     pitfall*, anti pattern*, antipattern*, common trap, the trap of, fall into the trap, get wrong, gets wrong,
     got wrong, go wrong by, failure mode*, backfire*, the hard way, the worst thing, often fail, most fail,
-    made the mistake, make the mistake, makes the mistake, a mistake that, my mistake, our mistake, regret*,
+    made the mistake, make the mistake, makes the mistake, a mistake that, my mistake, our mistake, regret, regrets, regretted,
     fail because, fails because, common error*
   rule: >-
     rule of thumb, rules of thumb, as a rule, general rule, golden rule, my rule, our rule, simple rule, good rule,
@@ -95,7 +96,7 @@ words:
     defines, builds, creates, reviews, approves, schedules, facilitates, delivers, monitors, tracks, closes, negotiates,
     prospects, sources, writes, designs, sets, organizes, plans, ensures, coaches, trains, mentors, guides, develops,
     identifies, prioritizes, triages, onboards, forecasts, presents, decides, executes, performs, generates, supports,
-    provides, assists, helps, covers, answers, resolves, takes
+    provides, assists, helps, covers, answers, resolves, takes, keeps, joins, calls, follows
   hiring_verb: hire, recruit, bring on
   duty_noun: job, role, responsibility, responsibilities, mission, focus, purpose, mandate, duty, duties, function
   pay_noun: >-
@@ -120,10 +121,12 @@ patterns:
     - '(?:the other|the second|the latter|the former|the same|on the other hand|in turn|from there|in which|second,)'
     - '(?:\w+ ){1,2}(?:this|that|these|those)(?:,| (?:case|point|stage|step|way|end|reason|scenario|situation)s?\b)'
     - '(?:if|when|once|after|as|since|while|should|all of|some of|most of|each of|one of) (?:it|this|that|they|them|these|those|he|she)\b'
+    - '(?:once|when|if|after) \w+, (?:it|they)\b'
     - 'step (?:[2-9]|two|three|four)\b'
     - '[^\w"''($]'
   dangling:
-    - '[^,;:]{0,90}?\b(?:(?:this|these|those|such|the same|that same) (?!year|quarter|month|week|days|who|as\b)\w|do that\b)'
+    - '[^,;:]{0,90}?\b(?:(?:this|these|those|such|the same|that same) (?!year|quarter|month|week|days|who|as\b)\w+|do that\b)'
+  first_step: ['<filler>?first(?:ly)?, ']
   next_step: ['(?:and )?(?:step (?:\d|two|three|four)|then|next|second(?:ly)?|third|after that|finally|the (?:next|second) step)\b']
   # Where a new thought begins in text without punctuation.
   pause: [' (?:so|but|and then|okay|now|if you|when you)(?= )']
@@ -132,7 +135,7 @@ patterns:
   figure:
     - '\d ?%|[$] ?\d|\d(?:k|x)\b'
     - '\b(?:\d[\d,.]*|<number_word>) <unit>\b'
-  amount: ['\d ?%|[$] ?\d|\dk\b|\b(?:percent|dollars|euros)\b']
+  amount: ['\d ?%|[$] ?\d\w*|\dk\b|\b(?:percent|dollars|euros)\b']
 
   # Around a role's name.
   noun_lead:
@@ -141,17 +144,20 @@ patterns:
   earlier_peers: ['(?:<peer>(?: ?/ ?|, |,? and |,? or | & )(?:the )?){0,2}']
   tail: ['(?: \([^()]{1,40}\))?(?:(?: ?/ ?|,? and |,? or | & )(?:the )?<peer>){0,2}(?: <group>)?']
   possessive: ['<tail>(?:''s|'')?']
-  subject_lead: ['<filler>?(?:(?:<adverb>|note|ideally|today|tip)[,:] |(?:i think|i believe|we believe) (?:that )?)?<noun_lead><earlier_peers>']
+  subject_lead: ['<filler>?(?:(?:<adverb>|note|ideally|today|tip|however|therefore|instead|additionally)[,:] |(?:i think|i believe|we believe) (?:that )?)?<noun_lead><earlier_peers>']
   # What may stand before a main clause. The passage is then about a narrower case, and ranks lower.
   preamble:
     - '<filler>?(?:in|at|for|as|on|during|after|before|once|when|if|with|to|within|upon|throughout)\b[^,;]{2,110}, '
   be: ['(?: <adverb>)?(?: (?:is|are|remains?|will (?:also )?be|should be|shall be|must be)|''s)(?: <adverb>)?']
   will: ['(?: (?:will|should|must|shall))?(?: <adverb>)?']
+  # Tells the verb in "the designer reviews the draft" from the noun in "the designer reviews are late".
+  object_start: ['(?=(?:the|an?|with|up|on) |(?!<function_word> ))']
   object_lead: ['<noun_lead><earlier_peers>']
   phrase_end: ['<tail>(?=[.,;:!]|$| (?:<function_word>|once|until|before|after|too|early|first|without|who|should|must|will|can)\b)']
 
   # Whole headings. One that names a role is matched with and without the role's name.
-  role_heading: ['(?:the )?(?:[\w-]+ ){0,2}<role><tail>(?: handbook| job description| playbook| overview| profile)?']
+  role_heading: ['(?:the )?(?:(?!<function_word> )[\w-]+ ){0,2}<role><tail>']
+  document_kind: [' (?:handbook|job description|playbook|overview|profile|guide)$']
   heading_owns:
     - '(?:(?:key|core|main|primary|high-level|job|roles? (?:and|&)) )?(?:responsibilit(?:y|ies)|duties)(?: (?:and|&) \w+)?'
     - '(?:is|are) responsible for|what you(?:''ll| will)? (?:do|own)|(?:core )?mission'
@@ -170,7 +176,7 @@ patterns:
   body_mistakes: ['\w']
   body_rules: ['\b(?:should|must|always|never|don''t|do not|avoid)\b']
   heading_joint: ['of|for']
-  role_then_facet: ['(?:the )?(?:[\w-]+ ){0,2}?<role><possessive>(?::| -)? (?P<facet>[^(]+?)(?: \(.*\))?']
+  role_then_facet: ['(?:the )?(?:(?!<function_word> )[\w-]+ ){0,2}?<role><possessive>(?::| -)? (?P<facet>[^(]+?)(?: \(.*\))?']
   facet_then_role: ['(?P<facet>.+?) (?:<heading_joint> )?<noun_lead><role><tail>']
 
   # Around a concept's name.
@@ -188,24 +194,29 @@ frames:
   - {facet: owns, score: 0.9, needs: [duty], before: '<duty_noun> of <object_lead>', after: '<tail> (?:is to|is \w+ing|are to|includes?)'}
   - {facet: owns, score: 0.8, needs: [duty], before: 'it(?: is|''s) the (?:\w+ )?<duty_noun> of <object_lead>', after: '<tail> to'}
   - {facet: owns, score: 0.8, needs: [duty], before: 'it(?: is|''s) <object_lead>', after: '<possessive> (?:job|responsibility) to'}
-  - {facet: owns, score: 0.8, needs: [duty], before: '^<filler>?as <object_lead>', after: '<tail>,? (?:you(?: are|''re| will be) responsible for|you(?: will)? own the|your (?:\w+ )?<duty_noun> is)'}
+  - {facet: owns, score: 0.8, needs: [duty], before: '^<filler>?as <object_lead>', after: '<tail>,? (?:you(?: are|''re| will be) responsible for|you(?: will)? own|your (?:\w+ )?<duty_noun> is)'}
   - {facet: owns, score: 0.85, needs: [duty], before: 'parts? of <object_lead>', after: '<possessive> <duty_noun> is'}
   - {facet: owns, score: 0.85, subject: true, after: '<tail>(?::| -) (?:someone |the person )?(?:responsible for|owns|<duties>)'}
+  - {facet: owns, score: 0.8, subject: true, after: '<tail>, (?:their|his|her) (?:\w+ )?<duty_noun> is'}
+  - {facet: owns, score: 0.75, needs: [duty], before: '^<filler>?what <object_lead>', after: '<tail> (?:does|do) is'}
   - {facet: owns, score: 0.75, subject: true, after: '<tail>(?:<be> the (?:\w+ )?(?:dri|owners?|point of contact)|<will> (?:acts?|serves?) as|<be> focused on|<will> focus(?:es)? on)'}
-  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> (?!<function_word> (?<!the )(?<!a )(?<!an )(?<!with ))', unless: [anecdote]}
+  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> <object_start>', unless: [anecdote]}
   - {facet: owns, score: 0.6, needs: [agent], before: '(?<!that )(?<!which )(?:is|are) (?:owned|led|managed|handled|run|driven) by <object_lead>', after: '<phrase_end>'}
-  - {facet: owns, score: 0.55, subject: true, after: '<tail>(?: will)?(?: <adverb>)? <duty> (?!<function_word> (?<!the )(?<!a )(?<!an )(?<!with ))', unless: [anecdote]}
+  - {facet: owns, score: 0.55, subject: true, after: '<tail>(?: <adverb>)? <duty> <object_start>', unless: [anecdote]}
+  - {facet: owns, score: 0.48, subject: true, after: '<tail> will(?: <adverb>)? <duty> <object_start>', unless: [anecdote]}
 
   - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:only |just )?(?:when|once|until|before|after|as soon as|if|unless|too early|too late|too soon|first|who)', unless: [anecdote]}
   - {facet: hiring, score: 0.9, needs: [hire], before: '(?:(?:should|shouldn''t|should not|never|don''t|do not|only|time to|when to|how to|ready to|no need to|(?:before|when) (?:you|we))(?: go)? <hiring_verb>|(?:when|before|^start) (?:you''re )?(?:hiring|interviewing)) <object_lead>', after: '<phrase_end>', unless: [anecdote]}
   - {facet: hiring, score: 0.85, needs: [hire], before: '^<filler>?(?:once|when|after|as soon as|at) [^,]{5,70}, (?:then )?(?:you |we )?(?:can )?<hiring_verb> <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.8, needs: [hire], before: 'first (?:\w+ )?hire (?:should be|is) <object_lead>', after: '<phrase_end>'}
+  - {facet: hiring, score: 0.8, needs: [need], before: '(?:you|we)(?: only| don''t| do not|''ll| will)? need <object_lead>', after: '<tail> (?:when|once|until|as soon as|before|after)'}
   - {facet: hiring, score: 0.85, needs: [hire], before: 'look for in <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.8, subject: true, needs: [hire], after: '<tail>(?: (?:should|must|can) be hired| (?:hiring|interview) (?:plan|process) )'}
   - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:we |(?:we|you) need to )?<hiring_verb> <object_lead>', after: '<phrase_end>'}
-  - {facet: hiring, score: 0.5, needs: [hire], before: 'hired <object_lead>', after: '<tail> (?:when|once|after|before|too)'}
+  - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:we|i) hired <object_lead>', after: '<tail> (?:when|once|after|before|too|at [$]?\d\w*)'}
 
   - {facet: pay, score: 0.95, subject: true, needs: [pay], after: '<tail><will> (?:earns?|makes?|gets?|receives?|takes? home|(?:is|are|gets?|be) paid) .{0,50}?(?:<amount>|<pay_noun>)'}
+  - {facet: pay, score: 0.85, subject: true, needs: [quantity], after: '<tail>(?: can|<will>) (?:makes?|gets?|keeps?|takes?) (?:about |around |up to )?(?:[$] ?\d[\w,.]* (?:a|per) |\d+(?: ?%| percent) (?:of|on) (?:\w+ ){0,2}(?:deals?|sales?|revenue))'}
   - {facet: pay, score: 0.9, subject: true, needs: [pay], after: '<tail>(?:<be> (?:paid|compensated)|<be>(?: not)? eligible for .{0,30}?<pay_noun>)'}
   - {facet: pay, score: 0.9, subject: true, needs: [pay], after: '<possessive> <pay_noun> (?:is|are|should|will|consists|depends|ranges|starts)'}
   - {facet: pay, score: 0.85, needs: [pay], before: '<pay_noun> (?:for|of) <object_lead>', after: '<tail> (?:is|are|should|will|consists|depends|ranges|starts)'}
@@ -213,11 +224,12 @@ frames:
   - {facet: pay, score: 0.8, needs: [pay], before: '^for <object_lead>', after: '<tail>(?: who [^,]{1,50})?, (?:the )?<pay_noun> (?:is|are)'}
 
   - {facet: metrics, score: 0.95, subject: true, needs: [metric], after: '<tail><be> (?:measured|evaluated|judged|assessed) (?:on|by|against)'}
-  - {facet: metrics, score: 0.9, subject: true, needs: [metric], after: '<possessive>(?: \w+)? (?:<metric_noun>|performance|success) (?:is|are|should be|will be|includes?)'}
+  - {facet: metrics, score: 0.9, subject: true, needs: [metric], after: '<possessive>(?: \w+)? (?:<metric_noun>|performance|success|rate) (?:is|are|should be|will be|includes?)'}
   - {facet: metrics, score: 0.85, needs: [metric], before: '(?:<metric_noun>|measure of success) (?:for|of) <object_lead>', after: '<tail> (?:is|are|should be|includes?)'}
   - {facet: metrics, score: 0.85, needs: [metric], before: '<metric_noun> .{0,30}?\d.{0,25}? (?:for|per) <object_lead>', after: '<phrase_end>'}
   - {facet: metrics, score: 0.85, needs: [metric], before: '(?:we|you|to) (?:measure|evaluate|judge) <object_lead>', after: '<tail> (?:on|by|against)'}
   - {facet: metrics, score: 0.8, subject: true, needs: [metric], after: '<tail><will> (?:carry|carries|has|have|hits?|is on|are on) .{0,30}?<metric_noun>'}
+  - {facet: metrics, score: 0.8, subject: true, needs: [quantity], after: '<tail> (?:should|must|needs? to|(?:is|are) expected to) (?:close|convert|win|hit|book|reach|retain) (?:at least |about |around )?(?:<amount>|\d+)'}
   - {facet: metrics, score: 0.75, subject: true, needs: [metric], after: '<tail>(?: (?:should|must|is expected to|are expected to|needs? to))? \w+ (?:at least |about |around )?(?:\d[\d-]*|<number_word>) (?:\w+ ){1,3}(?:per|a|each|every) (?:day|week|month|quarter)'}
 
   - {facet: reporting, score: 0.95, subject: true, needs: [report], after: '<tail><will> reports?(?: <adverb>| up)? (?:to|into) <noun_lead><role>'}
@@ -228,14 +240,19 @@ frames:
   - {facet: mistakes, score: 0.97, needs: [mistake], before: '<mistake_noun> (?:that |i see |we see |for |of |with |among |when hiring |in hiring |is hiring |is to hire |to hire )?<object_lead>', after: '<tail>(?: makes?| can make| often make| fall|<phrase_end>)'}
   - {facet: mistakes, score: 0.96, subject: true, needs: [mistake], after: '<possessive>(?: \w+){0,4} (?:<mistake_noun>|fail|fails|wrong)'}
 
-  - {facet: rules, score: 0.96, subject: true, needs: [rule], after: '<tail> (?:should|must|needs?|owns?|is|are|has|have|<duty>|<duties>)'}
+  - {facet: rules, score: 0.96, subject: true, needs: [rule], after: '<tail> (?:should|must|can|needs?|owns?|is|are|has|have|<duty>|<duties>)'}
   - {facet: rules, score: 0.85, needs: [rule], before: '(?:one|1|per|for every|for each) <object_lead>', after: '<phrase_end>|<tail> per'}
+  - {facet: rules, score: 0.8, needs: [need], before: '^<filler>?(?:never|don''t|do not|always) let <object_lead>', after: '<tail> \w+'}
+  - {facet: rules, score: 0.8, needs: [need], before: '(?:one|1) ', after: '<tail> for (?:every|each) (?:\d+|<number_word>)'}
+  - {facet: rules, score: 0.75, subject: true, after: '<tail> (?:can|should) (?:only )?(?:handle|manage|coach|cover|support) (?:about |up to )?(?:\d+|<number_word>)'}
   - {facet: rules, score: 0.8, subject: true, after: '<tail> (?:(?:should|must) (?:always|never|not|only)|shouldn''t|mustn''t|never|(?:is|are) not (?:permitted|allowed) to)'}
   - {facet: rules, score: 0.78, subject: true, needs: [limit], after: '<tail> (?:should|must|needs? to|(?:is|are) expected to)'}
   - {facet: rules, score: 0.7, needs: [praise], before: '^<filler>?(?:a |the )?(?:really )?(?:good|great|best) ', after: '<tail> (?!<function_word> (?<!is )(?<!are )(?<!has )(?<!have ))\w+', unless: [anecdote]}
 
   - {facet: general, score: 0.6, subject: true, after: '<tail><be> (?:a|an|the|someone|somebody|people|expected to|encouraged to|required to)', unless: [anecdote]}
   - {facet: general, score: 0.52, subject: true, after: '<tail>(?: <adverb>)? (?:should|must|needs? to|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
+  - {facet: general, score: 0.58, subject: true, before: '^<filler>?(?:i think )?(?:most )?', after: '<tail> (?:always|often|usually|rarely|tend to) (?!<function_word> )\w+(?<!ed)', unless: [anecdote]}
+  - {facet: general, score: 0.55, needs: [duty], before: '^<filler>?as an? ', after: '<tail>,? you (?:should|must|need to|have to)', unless: [anecdote]}
   - {facet: general, score: 0.48, subject: true, before: '^<filler>?(?:i think )?(?:an? |every |most |all )?', after: '<tail>(?: <adverb>)? (?:is|are|tend to|spends?|provides?|plays?)', unless: [anecdote]}
   - {facet: general, score: 0.4, subject: true, after: '<tail>(?: <adverb>)? (?:is|are|will|can|may|has|have|do|does|don''t|doesn''t|needs?|wants?|tend to|spends?|uses?|gets?)', unless: [anecdote]}
   - {facet: general, score: 0.3, subject: true, after: '<tail>(?: <adverb>)? [a-z]+[^s\W]s (?:the|a|an|every|each|all|our|with|up|on)', unless: [anecdote]}

@@ -16,7 +16,7 @@ cues:
 
   hire: contrat*, recrut*, entrevistar
   duty: papel, função, responsab*, missão, trabalho, foco, cabe
-  quantity: dois, duas, três, quatro, cinco, seis, sete, oito, nove, dez, doze, quinze, vinte, trinta, cinquenta, r$*
+  quantity: r$*, por cento, reais, mil, milhões, bilhões, três, quatro, cinco, seis, oito, dez, quinze, vinte, trinta
   pay: salário*, comiss*, bônus, remunera*, ganha*, recebe*, paga*, pago*, pague, fixo, variável
   metric: >-
     meta, metas, cota, cotas, métrica*, indicador*, medid*, avaliad*, medimos, avaliamos, taxa, por dia, por semana,
@@ -41,7 +41,7 @@ cues:
 
 words:
   determiner: o, os, as, um, uma, nosso, nossa, nossos, nossas, o nosso, a nossa, seu, sua, o seu, meu, cada, todo, toda, todos os
-  modifier: bom, boa, bons, primeiro, primeira, novo, nova, time de, equipe de
+  modifier: bom, boa, bons, primeiro, primeira, novo, nova
   function_word: de, do, da, dos, das, que, para, com, por, em, na, e, ou, se, quando, outro, outra, mesmo, ao, pelo, pela
   group: sênior, júnior, pleno
   adverb: também, sempre, geralmente, normalmente, diretamente, só, ainda
@@ -62,13 +62,15 @@ words:
   of: do, da, dos, das, de, de um, de uma, de cada, do nosso, da nossa, para o, para a, para um, para
 
 patterns:
-  filler: ['(?:(?:e|mas|entao|bom(?=,)|ai|olha|assim(?=,)|sim|agora),? )+']
+  noun_lead: ['(?:<determiner> |a )?(?:time|equipe|area) de ']
+  filler: ['(?:(?:e|mas|entao|bom(?=,)|ai(?=,)|olha|assim(?=,)|sim|agora),? )+']
   leaning:
     - '(?:(?:eu )?acho que )?(?:isso|isto|ele|ela|eles|elas|esse|essa|esses|essas|este|esta|estes|estas|ambos|aquel[ea]s?)\b'
     - '(?:porque|pois|portanto|porem|contudo|tambem|alem disso|por isso|com isso|ou seja|por exemplo|no entanto|ou)\b'
     - '(?:[nd]ess[ea]s?|[nd]est[ea]s?|outr[oa]s?|por outro lado|em seguida|por fim|dai|aqui|o que)\b'
   continuing: ['(?:e )?(?:isso|ele|ela|eles|elas|porque|ou seja|por exemplo|assim)\b']
-  dangling: ['[^,;:]{0,90}?\b(?:[nd]?ess[ea]s? (?!ano|mes|trimestre|semana)\w|isso\b)']
+  dangling: ['[^,;:]{0,90}?\b(?:[nd]?ess[ea]s? (?!ano|mes|trimestre|semana)\w+|isso\b)']
+  first_step: ['<filler>?primeiro, ']
   next_step: ['(?:e )?(?:passo \d|depois|em seguida|segundo|terceiro|por fim|o (?:segundo|proximo) passo)\b']
   pause: [' (?:entao|mas|e ai|agora|se voce|quando voce)(?= )']
   amount: ['\b(?:por cento|reais|mil)\b']
@@ -96,7 +98,8 @@ frames:
   - {facet: owns, score: 0.95, subject: true, after: '<tail>(?: <adverb>)? (?:e|sao|fica|sera)(?: [oa]s?)? (?:responsave(?:l|is)|encarregad[oa]s?|don[oa]s?) (?:por|pel[oa]s?|<of>)'}
   - {facet: owns, score: 0.9, needs: [duty], before: '<duty_noun>(?: principal)? <of> ', after: '<tail> (?:e|sao|inclui|incluem) \w+'}
   - {facet: owns, score: 0.8, needs: [duty], before: '(?:cabe (?:ao|a|aos)|e <duty_noun> <of>) ', after: '<tail> \w+r'}
-  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> (?:<of>|<determiner>|a|\w+s)', unless: [anecdote]}
+  - {facet: owns, score: 0.7, subject: true, after: '<tail> e quem <duties>'}
+  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> \w+', unless: [anecdote]}
 
   - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:so |somente )?(?:quando|antes|depois|cedo|assim que|ate|se|sem|que)', unless: [anecdote]}
   - {facet: hiring, score: 0.9, needs: [hire], before: '(?:deve|nao|nunca|so|hora de|antes de|quando|como|ao) <hiring_verb> <object_lead>', after: '<phrase_end>', unless: [anecdote]}
@@ -104,7 +107,7 @@ frames:
 
   - {facet: pay, score: 0.95, subject: true, needs: [pay], after: '<tail>(?: deve| <adverb>)? (?:ganha|recebe)[mr]? .{0,50}?(?:<amount>|<pay_noun>)'}
   - {facet: pay, score: 0.9, needs: [pay], before: '<pay_noun>(?: \w+)? <of> ', after: '<tail> (?:e|sao|deve|fica|varia|depende|sera)'}
-  - {facet: pay, score: 0.85, needs: [pay], before: '(?:pag(?:ar|amos|ue|o)|remunerar) (?:ao |aos |para )?<object_lead>', after: '<tail> .{0,30}?(?:<amount>|<pay_noun>)'}
+  - {facet: pay, score: 0.85, needs: [pay], before: '(?:pag(?:ar|amos|ue|o|a)|remunerar) (?:ao |aos |para )?<object_lead>', after: '<tail> .{0,30}?(?:<amount>|<pay_noun>)'}
 
   - {facet: metrics, score: 0.95, subject: true, needs: [metric], after: '<tail> (?:e|sao|deve ser) (?:medid|avaliad|cobrad)[oa]s? (?:por|pel[oa]s?)'}
   - {facet: metrics, score: 0.9, needs: [metric], before: '<metric_noun>(?: \w+)? <of> ', after: '<tail> (?:e|sao|deve|inclui|sera)'}

@@ -15,7 +15,7 @@ from mega_brain_dagster.foundation.config import DEFAULTS, packaged
 ROLE_MARK = "\x01"
 """Stands for a role's name in the text that a pattern is matched against, where it is written <role>."""
 
-_LESSON_CUES = {"mistake", "rule", "principle"}
+_FACET_CUES = {"mistake", "rule", "limit", "step", "principle", "quantity"}
 _REFERENCE = re.compile(r"(?<!\?P)<([a-z_]+)>")
 _WORDS_ONLY = bytes(code if chr(code).isalnum() or chr(code) in "'%$" else 32 for code in range(256))
 
@@ -52,7 +52,7 @@ class Language:
         self._cues = list(cues_of.values())
         self._automaton = BytesAhoCorasick(cues_of)
         self._patterns: dict[str, re.Pattern[str]] = {}
-        self._lessons = BytesAhoCorasick([phrase for phrase, cues in cues_of.items() if cues & _LESSON_CUES])
+        self._facet_marks = BytesAhoCorasick([phrase for phrase, cues in cues_of.items() if cues & _FACET_CUES])
         self._frames = sorted(map(self._frame, frames), key=lambda frame: -frame.score)
         self._deciding = frozenset().union(*(frame.needs | frame.unless for frame in self._frames))
         self._fitting: dict[tuple[frozenset[str], bool], list[Frame]] = {}
@@ -64,9 +64,9 @@ class Language:
             found |= self._cues[index]
         return frozenset(found)
 
-    def lessons(self, words: bytes) -> list[int]:
-        """Where such a text speaks of a mistake, a rule or a principle."""
-        return [start for _, start, _ in self._lessons.find_matches_as_indexes(words)]
+    def facet_marks(self, words: bytes) -> list[int]:
+        """Where such a text has a cue for one of a theme's facets."""
+        return [start for _, start, _ in self._facet_marks.find_matches_as_indexes(words)]
 
     def frames(self, cues: frozenset[str], *, subject: bool) -> list[Frame]:
         """The frames that can fit a sentence with these cues, the strongest first."""

@@ -9,6 +9,7 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import EntityType, Passage, Speaker
 
 HEADING_JOINT = " > "
+_SHORT_SOURCE = 2000
 _MOST_SENTENCES = 4
 _MOST_BEFORE = 2
 _MOST_AFTER = 2
@@ -40,6 +41,8 @@ class Excerpts:
     def __init__(self, source: SourceText, speakers: Sequence[Speaker], language: Language) -> None:
         self.source = source
         self.language = language
+        self.is_short = len(source.text) <= _SHORT_SOURCE
+        """A short source may be all the evidence that there is, so its weaker passages are kept."""
         self._hosts = {speaker.label for speaker in speakers if speaker.part == "host"}
         self._sentences: dict[int, ChunkSentences] = {}
         self._excerpts: dict[tuple[int, int], Excerpt | None] = {}
@@ -70,7 +73,7 @@ class Excerpts:
         run: list[Sentence] = []
         for sentence in self.sentences(chunk):
             full = len(run) == _MOST_SENTENCES or (run and sentence.end - run[0].start > _LONGEST_EXCERPT)
-            if full or not sentence.is_statement:
+            if full or not sentence.is_statement or (sentence.last_mark == ":" and sentence.opens_line):
                 yield from self._run(run, context)
                 run = []
             if sentence.is_statement and (run or (sentence.opens_line and not self._leans(sentence))):
@@ -117,8 +120,8 @@ class Excerpts:
             if not previous or core.index - previous.index > _MOST_BEFORE:
                 return None
             first = previous
-        if first is core and self._dangles(core) and (previous := self._previous(core)):
-            return core if self._leans(previous) else previous
+        if first is core and (noun := self._dangling_noun(core)) and (previous := self._previous(core)):
+            return previous if noun.removesuffix("s") in previous.folded and not self._leans(previous) else core
         return first
 
     def _previous(self, sentence: Sentence) -> Sentence | None:
@@ -136,17 +139,18 @@ class Excerpts:
         filler = self._filler.match(sentence.folded)
         return bool(self._leaning.match(sentence.folded, filler.end() if filler else 0))
 
-    def _dangles(self, sentence: Sentence) -> bool:
-        """Whether its first clause points at something that it does not name, as in "take this action"."""
-        return "demonstrative" in sentence.cues and bool(self._dangling.match(sentence.folded))
+    def _dangling_noun(self, sentence: Sentence) -> str | None:
+        """What its first clause points at without saying which, as in "take this action"."""
+        found = "demonstrative" in sentence.cues and self._dangling.match(sentence.folded)
+        return found[0].rpartition(" ")[2] if found else None
 
     def _completes(self, core: Sentence, following: Sentence) -> bool:
         if not following.is_statement or following.last_mark == ":":
             return False
         if core.last_mark == ":":
             return True
-        if "step" in core.cues and self.language["next_step"].match(following.folded):
-            return True
+        if self.language["next_step"].match(following.folded):
+            return "step" in core.cues or bool(self.language["first_step"].match(core.folded))
         return (
             not following.opens_line
             and following.index - core.index <= _MOST_AFTER
@@ -173,7 +177,7 @@ class Excerpts:
                 quality *= factor
         if self._filler.match(first.folded):
             quality *= 0.9
-        if self._dangles(first):
+        if self._dangling_noun(first):
             quality *= 0.6
         if "--" in text or "..." in text or "…" in text:
             quality *= 0.7
@@ -195,9 +199,9 @@ class Excerpts:
         return self.source.chunks[sentence.chunk].text[sentence.start : sentence.end]
 
     def _lead_in(self, item: Sentence) -> Sentence | None:
-        """The line that opens an item's list. Chunks keep no indentation, so after a second colon it is unknown."""
+        """The line that opens an item's list. Chunks keep no indentation, so it is known only near the top."""
         chunks, sentences = self.source.chunks, self.sentences(item.chunk)
-        if "\n" not in sentences.text:
+        if "\n" not in sentences.text or sentences.text.count("\n", 0, item.start) >= _MOST_SENTENCES:
             return None
         colons = sentences.text.count(":\n", 0, item.start)
         previous = chunks[item.chunk - 1] if item.chunk else None

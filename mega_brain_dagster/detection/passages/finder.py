@@ -13,8 +13,6 @@ from mega_brain_dagster.detection.passages.themes import theme_passages
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import Mention, Passage, Speaker, ThemeHit
 
-_LOWEST_SCORE = 0.15
-
 
 def find_passages(
     source: SourceText,
@@ -36,7 +34,7 @@ def find_passages(
         theme_passages(excerpts, themes),
         concept_passages(excerpts, mentions),
     )
-    return _without_overlaps(passage for passage in found if passage.score >= _LOWEST_SCORE)
+    return _without_overlaps(found)
 
 
 def _without_overlaps(passages: Iterable[Passage]) -> list[Passage]:

@@ -12,11 +12,9 @@ from mega_brain_dagster.foundation.records import Mention, Passage
 _REACH = 90
 _MOST_ROLES = 4
 _NARROWER_CASE = 0.8
-_LOWEST_SCORE = 0.42
-_SHORT_SOURCE, _LOWEST_IN_SHORT = 2000, 0.28
-"""A source of so few characters may be all that there is, so weaker passages are kept."""
+_LOWEST_SCORE, _LOWEST_IN_SHORT = 0.42, 0.28
 _NOTE, _PLAIN_WORDS = 500, 16
-"""A note this short is about each role that it names. So is a plain sentence of a short source."""
+"""A note this short is about each role that it names. So is a plain sentence of a short source without sections."""
 
 
 class _Claim(NamedTuple):
@@ -31,8 +29,9 @@ _IN_PASSING = _Claim("general", 0.38)
 
 def role_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterator[Passage]:
     """At most one passage for each mention, under the facet of the strongest frame that fits it."""
-    size = len(excerpts.source.text)
-    lowest = 0 if size <= _NOTE else _LOWEST_IN_SHORT if size <= _SHORT_SOURCE else _LOWEST_SCORE
+    is_note = len(excerpts.source.text) <= _NOTE
+    one_topic = excerpts.is_short and len({chunk.heading for chunk in excerpts.source.chunks}) == 1
+    lowest = 0 if is_note else _LOWEST_IN_SHORT if excerpts.is_short else _LOWEST_SCORE
     named: dict[tuple[int, int], list[Mention]] = defaultdict(list)
     for mention in role_names(mentions):
         named[mention.chunk, excerpts.sentences(mention.chunk).index_at(mention.start)].append(mention)
@@ -42,16 +41,24 @@ def role_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterator[P
         if len(together) > _MOST_ROLES or not sentence.is_statement or "self_introduction" in sentence.cues:
             continue
         for position, mention in enumerate(together):
+            if any(_shares_head(sentences.text, mention, other) for other in together):
+                continue
             before = masked(sentences.folded, sentence.start, mention.start, together[:position])
             after = masked(sentences.folded, mention.end, sentence.end, together[position + 1 :])
             claim = _claim(excerpts.language, sentence, before, after)
-            if not claim and (size <= _NOTE or (size <= _SHORT_SOURCE and _is_plain(sentence))):
+            if not claim and (is_note or (one_topic and _is_plain(sentence))):
                 claim = _IN_PASSING
             if claim and (excerpt := excerpts.around(sentence)):
                 related = together[position + claim.superior].name if claim.superior else None
                 passage = excerpt.passage("role", mention.name, claim.facet, claim.score, related)
                 if related != mention.name and passage.score >= lowest:
                     yield passage
+
+
+def _shares_head(text: str, mention: Mention, other: Mention) -> bool:
+    """Whether a name is only the first half of a title, as BDR is in "the BDR/SDR manager"."""
+    acronym, _, head = other.surface.partition(" ")
+    return other.start == mention.end + 1 and text[mention.end] == "/" and acronym.isupper() and bool(head)
 
 
 def _is_plain(sentence: Sentence) -> bool:

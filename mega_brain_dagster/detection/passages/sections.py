@@ -14,6 +14,8 @@ from mega_brain_dagster.foundation.records import Chunk, Mention, Passage
 RoleFinder = Callable[[SourceText], Sequence[Mention]]
 
 _LONGEST_HEADING = 80
+_DETERMINER = "our "
+"""A word such as "closer" is taken for a role only after a determiner, which headings leave out."""
 _CHUNKS_READ = 4
 _SCORES = (0.88, 0.8, 0.7)
 """For the first excerpts of a section. Later ones drift from what the heading names."""
@@ -53,14 +55,19 @@ def _subject(
     parent = above[-1] if above else title
     if not parent or len(parent) > _LONGEST_HEADING:
         return None
-    text, roles = _read(parent, find_roles)
+    kind = language["document_kind"].search(fold_aligned(parent))
+    text, roles = _read(parent[: kind.start()] if kind else parent, find_roles)
     return (facet, roles, parent + HEADING_JOINT + own) if language["role_heading"].fullmatch(text) else None
 
 
 def _read(heading: str, find_roles: RoleFinder) -> tuple[str, list[str]]:
     """A heading's folded text with its roles masked, and those roles."""
-    named = role_names(find_roles(SourceText.of([Chunk(heading)])))
-    text = masked(fold_aligned(heading), 0, len(heading), named)
+    framed = _DETERMINER + " ".join(word.lower() if word.istitle() else word for word in heading.split())
+    named = role_names(find_roles(SourceText.of([Chunk(heading), Chunk(framed)])))
+    if plain := [mention for mention in named if mention.chunk == 0]:
+        named, text = plain, masked(fold_aligned(heading), 0, len(heading), plain)
+    else:
+        text = masked(fold_aligned(framed), len(_DETERMINER), len(framed), named)
     return text.strip(" :~.*"), list(dict.fromkeys(mention.name for mention in named))
 
 
