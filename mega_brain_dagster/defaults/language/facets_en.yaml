@@ -80,7 +80,7 @@ words:
     second, next, last, one, two, three
   function_word: >-
     the, a, an, of, to, for, with, from, by, in, on, at, as, and, or, but, that, which, who, what, when, where, why, how,
-    if, is, are, was, were, be, has, have, had, not, other, same, former, previous, only, more, one, way, thing, things,
+    if, is, are, was, were, be, has, have, had, not, other, same, ex, former, previous, only, more, one, way, thing, things,
     reason, time, moment, day, i, you, we, they, it, he, she, word, term
   group: team, teams, role, function, org, organization
   adverb: >-
@@ -126,6 +126,7 @@ patterns:
     - '[^\w"''($]'
   dangling:
     - '[^,;:]{0,90}?\b(?:(?:this|these|those|such|the same|that same) (?!year|quarter|month|week|days|who|as\b)\w+|do that\b)'
+    - '.*?\b(?:\w+ing|manage|into) (?:this|these|those) (?!year|quarter|month|week|who)\w+'
   first_step: ['<filler>?first(?:ly)?, ']
   next_step: ['(?:and )?(?:step (?:\d|two|three|four)|then|next|second(?:ly)?|third|after that|finally|the (?:next|second) step)\b']
   # Where a new thought begins in text without punctuation.
@@ -195,7 +196,7 @@ frames:
   - {facet: owns, score: 0.8, needs: [duty], before: 'it(?: is|''s) the (?:\w+ )?<duty_noun> of <object_lead>', after: '<tail> to'}
   - {facet: owns, score: 0.8, needs: [duty], before: 'it(?: is|''s) <object_lead>', after: '<possessive> (?:job|responsibility) to'}
   - {facet: owns, score: 0.8, needs: [duty], before: '^<filler>?as <object_lead>', after: '<tail>,? (?:you(?: are|''re| will be) responsible for|you(?: will)? own|your (?:\w+ )?<duty_noun> is)'}
-  - {facet: owns, score: 0.85, needs: [duty], before: 'parts? of <object_lead>', after: '<possessive> <duty_noun> is'}
+  - {facet: owns, score: 0.85, needs: [duty], before: '(?:key|important|big|core|main) parts? of <object_lead>', after: '<possessive> <duty_noun> is'}
   - {facet: owns, score: 0.85, subject: true, after: '<tail>(?::| -) (?:someone |the person )?(?:responsible for|owns|<duties>)'}
   - {facet: owns, score: 0.8, subject: true, after: '<tail>, (?:their|his|her) (?:\w+ )?<duty_noun> is'}
   - {facet: owns, score: 0.75, needs: [duty], before: '^<filler>?what <object_lead>', after: '<tail> (?:does|do) is'}
@@ -205,7 +206,7 @@ frames:
   - {facet: owns, score: 0.55, subject: true, after: '<tail>(?: <adverb>)? <duty> <object_start>', unless: [anecdote]}
   - {facet: owns, score: 0.48, subject: true, after: '<tail> will(?: <adverb>)? <duty> <object_start>', unless: [anecdote]}
 
-  - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:only |just )?(?:when|once|until|before|after|as soon as|if|unless|too early|too late|too soon|first|who)', unless: [anecdote]}
+  - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:only |just )?(?:when|once|until|before|after|as soon as|if|unless|too early|too late|too soon|first|(?<!, )who)', unless: [anecdote]}
   - {facet: hiring, score: 0.9, needs: [hire], before: '(?:(?:should|shouldn''t|should not|never|don''t|do not|only|time to|when to|how to|ready to|no need to|(?:before|when) (?:you|we))(?: go)? <hiring_verb>|(?:when|before|^start) (?:you''re )?(?:hiring|interviewing)) <object_lead>', after: '<phrase_end>', unless: [anecdote]}
   - {facet: hiring, score: 0.85, needs: [hire], before: '^<filler>?(?:once|when|after|as soon as|at) [^,]{5,70}, (?:then )?(?:you |we )?(?:can )?<hiring_verb> <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.8, needs: [hire], before: 'first (?:\w+ )?hire (?:should be|is) <object_lead>', after: '<phrase_end>'}
@@ -250,7 +251,7 @@ frames:
   - {facet: rules, score: 0.7, needs: [praise], before: '^<filler>?(?:a |the )?(?:really )?(?:good|great|best) ', after: '<tail> (?!<function_word> (?<!is )(?<!are )(?<!has )(?<!have ))\w+', unless: [anecdote]}
 
   - {facet: general, score: 0.6, subject: true, after: '<tail><be> (?:a|an|the|someone|somebody|people|expected to|encouraged to|required to)', unless: [anecdote]}
-  - {facet: general, score: 0.52, subject: true, after: '<tail>(?: <adverb>)? (?:should|must|needs? to|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
+  - {facet: general, score: 0.52, subject: true, after: '<tail>(?: <adverb>)? (?:(?:should|must)(?! receive| get| be assigned)|needs? to|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
   - {facet: general, score: 0.58, subject: true, before: '^<filler>?(?:i think )?(?:most )?', after: '<tail> (?:always|often|usually|rarely|tend to) (?!<function_word> )\w+(?<!ed)', unless: [anecdote]}
   - {facet: general, score: 0.55, needs: [duty], before: '^<filler>?as an? ', after: '<tail>,? you (?:should|must|need to|have to)', unless: [anecdote]}
   - {facet: general, score: 0.48, subject: true, before: '^<filler>?(?:i think )?(?:an? |every |most |all )?', after: '<tail>(?: <adverb>)? (?:is|are|tend to|spends?|provides?|plays?)', unless: [anecdote]}

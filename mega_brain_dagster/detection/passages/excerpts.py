@@ -185,7 +185,11 @@ class Excerpts:
             quality *= 0.5
         if text[0].islower():
             quality *= 0.8
-        return quality * 0.9 if self.source.chunks[first.chunk].speaker in self._hosts else quality
+        speaker = self.source.chunks[first.chunk].speaker
+        if speaker and '"' in text:
+            # In talk, quotation marks act out what someone else might say.
+            quality *= 0.75
+        return quality * 0.9 if speaker in self._hosts else quality
 
     def _context(self, first: Sentence) -> str | None:
         """The question that an excerpt answers, else the lead-in of its list, else its nearest two headings."""

@@ -14,7 +14,7 @@ _MOST_ROLES = 4
 _NARROWER_CASE = 0.8
 _LOWEST_SCORE, _LOWEST_IN_SHORT = 0.42, 0.28
 _NOTE, _PLAIN_WORDS = 500, 16
-"""A note this short is about each role that it names. So is a plain sentence of a short source without sections."""
+"""A note this short is about each role that it names. So is a plain sentence of a short source without headings."""
 
 
 class _Claim(NamedTuple):
@@ -30,7 +30,7 @@ _IN_PASSING = _Claim("general", 0.38)
 def role_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterator[Passage]:
     """At most one passage for each mention, under the facet of the strongest frame that fits it."""
     is_note = len(excerpts.source.text) <= _NOTE
-    one_topic = excerpts.is_short and len({chunk.heading for chunk in excerpts.source.chunks}) == 1
+    is_informal = excerpts.is_short and not any(chunk.heading for chunk in excerpts.source.chunks)
     lowest = 0 if is_note else _LOWEST_IN_SHORT if excerpts.is_short else _LOWEST_SCORE
     named: dict[tuple[int, int], list[Mention]] = defaultdict(list)
     for mention in role_names(mentions):
@@ -46,8 +46,9 @@ def role_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterator[P
             before = masked(sentences.folded, sentence.start, mention.start, together[:position])
             after = masked(sentences.folded, mention.end, sentence.end, together[position + 1 :])
             claim = _claim(excerpts.language, sentence, before, after)
-            if not claim and (is_note or (one_topic and _is_plain(sentence))):
-                claim = _IN_PASSING
+            if not claim and (is_note or (is_informal and _is_plain(sentence))):
+                is_title = sentences.text[sentence.start : sentence.end].istitle()
+                claim = None if is_title else _IN_PASSING
             if claim and (excerpt := excerpts.around(sentence)):
                 related = together[position + claim.superior].name if claim.superior else None
                 passage = excerpt.passage("role", mention.name, claim.facet, claim.score, related)

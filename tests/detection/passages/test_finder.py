@@ -131,6 +131,7 @@ def test_a_passing_mention_is_quoted_only_from_a_note(find):
     sentence = "We met the new closer on Monday."
     assert facets(find(sentence, long=False)) == {("CLOSER", "general")}
     assert find(sentence) == []
+    assert find("Sales Manager Interview Guide", long=False) == []
 
 
 def test_a_passage_takes_in_what_it_leans_on_and_what_completes_it(find):
