@@ -126,13 +126,15 @@ class _Cast:
             return likeness == Likeness.PLACEHOLDER or recurs or " " in name or not self._is_everyday(name)
         if opening.layout == Layout.TIMED:
             return recurs or (likeness == Likeness.NAME_SHAPED and not self._is_everyday(name))
+        if " " in name and name.istitle() and self._counts[name] > 4 and opening.layout != Layout.BRACKETED:
+            return True
         # Brackets mostly hold sounds.
         if likeness != Likeness.NAME_SHAPED or opening.layout == Layout.BRACKETED:
             return False
         if " " in name:
             # A title such as "Dark Horse: a memoir" opens a document too, but then sections follow.
             opens = index == 0 and self._pieces[0].heading == self._pieces[-1].heading
-            return self._counts[name] > 4 or ((recurs or opens) and not self._is_everyday(name))
+            return (recurs or opens) and not self._is_everyday(name)
         return recurs and name.istitle() and not self._is_everyday(name)
 
     def _is_dialogue(self, sure: Mapping[int, Opening]) -> bool:
@@ -149,7 +151,8 @@ class _Cast:
             heading = piece.heading
             spoken += len(piece.text) * speaking
         captions = self._pieces[0].start_seconds is not None
-        return bool(spoken) and (spoken >= self._length / 2 or (captions and bool(people)))
+        enough = self._length / (4 if len(set(people)) > 1 else 2)
+        return bool(spoken) and (spoken >= enough or (captions and bool(people)))
 
     def _is_form(self, turns: Mapping[int, Opening]) -> bool:
         """A document with sections repeats labels such as "Industry:". Only talk shows that they are people."""
@@ -190,5 +193,5 @@ class _Cast:
 
 
 def _is_value(text: str) -> bool:
-    """What follows "Host:" in a header: a few capitalised words, and no sentence."""
-    return text.count(" ") in (1, 2, 3) and text.istitle() and text[-1].isalpha()
+    """What follows "Host:" in a header, or a name in a tally: a few capitalised words, or a number."""
+    return text.isdecimal() or (text.count(" ") in (1, 2, 3) and text.istitle() and text[-1].isalpha())

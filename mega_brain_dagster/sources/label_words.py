@@ -65,22 +65,29 @@ CONVERSATION = _words(
 
 GIVEN_NAMES = _words(
     """
-    aditya adriana adriano ahmed aisha alan alessandra alessandro alex alexandre ali alice aline amanda amir amit amy
-    ana anderson andre andrea andreia andy angel anna antonio arthur artur beatriz ben bernardo beth bia bianca bill bob
-    brad breno brian bruna bruno caio camila carl carla carlos carol carolina catarina cecilia chad chen chloe chris
-    cintia clara claudia claudio cole craig cristiane cristina dan dana daniel daniela danilo dave davi debora denise
-    diego diogo dmitri douglas dylan eduarda eduardo elena eliane ella emma eric erica erik erin ethan eva eve fabiana
-    fabio fatima felipe fernanda fernando filipe flavia flavio francisco fred gabriel gabriela gary giovana giovanna
-    greg guilherme gustavo hans hassan heitor helena henrique hiroshi hugo ian igor ines isabel isabela ivan jack jake
-    janaina jane jason jeff jen jenny jeremy jess jim joana joao joe jon jordan jorge jose josh juan julia juliana
-    juliano julio justin karen karina kate katie ken kevin kim kyle lara larissa lars laura leandro lee leila lena leo
-    leonardo leticia liam lisa livia liz luana lucas lucia luciana luciano luis luisa luiz luiza luke manoel manuel
-    manuela marcela marcelo marcia marcio marco marcos maria mariana marina mario marta mateus matheus matt mauricio max
-    maya mei mia michelle miguel mike milton mohamed mohammed monica muhammad murilo nadia natalia neil nick nina noah
-    nora nuno olga olivia omar otavio pablo paula paulo pedro pete phil pierre priscila priya rafael rafaela rahul raj
-    raquel raul ravi renan renata renato ricardo rick rita rob roberta roberto rodrigo rogerio ron rosa rui ryan sam
-    sandra sara scott sean sergio silvia simone sofia sonia sophie steve sven tatiana ted teresa thais thiago tiago tim
-    tina todd tom tomas tony travis tyler vanessa vera vinicius vitor vitoria wagner wei will yasmin yuki yuri zach zoe
+    abby adam aditya adriana adriano ahmed aisha alan alberto alessandra alessandro alex alexandre ali alice aline
+    alvaro amanda amber amir amit amy ana anderson andre andrea andreia andy angel anita anna antonio arthur artur
+    augusto austin beatriz becky ben benedito bernardo beth betty bia bianca bill blake bob brad brandon breno brett
+    brian bruce bruna bruno bryan caio caique camila carl carla carlos carmen carol carolina catarina cecilia celso
+    cesar chad chen chloe chris cintia clara clarice claudia claudio cleber cole colin connor craig cristiane cristiano
+    cristina daiane dan dana daniel daniela danilo dave davi dean debora denise diego diogo dmitri doug douglas dylan
+    edson eduarda eduardo elena eli eliane ella emerson emma enzo eric erica erik erin ethan eva evan eve everton
+    fabiana fabio fabricio fatima felipe fernanda fernando filipe fiona flavia flavio francisco frank fred frederico
+    gabriel gabriela gary geraldo gilberto giovana giovanna gisele gordon graham greg guilherme gustavo hans hassan
+    heitor helena heloisa henrique hiroshi holly hugo ian igor inacio ines isabel isabela ivan jack jair jake janaina
+    jane jared jason javier jay jeferson jeff jen jenny jeremy jess jesse jill jim joana joao joe joel jon jonas jordan
+    jorge jose josh josue juan julia juliana juliano julio justin karen karina karl kate kathy katie keith kelly ken
+    kevin kim kleber kurt kyle lara larissa lars laura leah leandro lee leila lena leo leonardo leonor leticia liam lily
+    lisa livia liz logan lorena luan luana lucas lucia luciana luciano lucio luis luisa luiz luiza luke lynn manoel
+    manuel manuela marcel marcela marcelo marcia marcio marco marcos maria mariana marina mario marta mateus matheus
+    matt mauricio mauro max maya mei mia michele michelle miguel mike milton mohamed mohammed molly monica morgan
+    muhammad murilo nadia natalia nate neil nick nina noah nora nuno olga olivia omar oscar osvaldo otavio owen pablo
+    pam paola paula paulo pedro pete phil pierre priscila priya rafael rafaela rahul raj ralph randy raquel raul ravi
+    rebeca reinaldo renan renata renato ricardo rick rita rob roberta roberto robin rodrigo rogerio ron rosa roseli ross
+    roy rubens rui ruth ryan sally sam sandra sara scott sean sebastiao sergio seth shane shannon silvia simone sofia
+    sonia sophie spencer steve sven talita tania tatiana taylor ted teresa thais thiago tiago tim tina toby todd tom
+    tomas tony tracy travis trevor troy tyler valdir valeria vanessa vera vicente vinicius vitor vitoria viviane wagner
+    wayne wei wellington wes will yasmin yuki yuri zach zoe
     """
 )
 """Added to the formal English names that the `nicknames` package knows."""

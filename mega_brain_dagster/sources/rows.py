@@ -39,11 +39,16 @@ class Row(NamedTuple):
 
 
 def read_rows(
-    rows: Sequence[Row], format_name: str, header: Fields, warnings: tuple[str, ...] = (), *, segments: bool = False
+    rows: Sequence[Row],
+    format_name: str,
+    header: Fields,
+    warnings: tuple[str, ...] = (),
+    *,
+    segments: bool | None = None,
 ) -> list[Source]:
     """One source for each that the rows declare. `header` is what the file declares for them all.
 
-    `segments` says that the rows are known to be captions, to be joined into turns.
+    `segments` says whether the rows are captions, to be joined into turns; without it, the rows have to show it.
     """
     default = short_text(first(header, ("sourceid", "id", *_SOURCE_KEYS)))
     groups: dict[str | None, list[Row]] = {}
@@ -52,7 +57,7 @@ def read_rows(
     sources = []
     for name, group in groups.items():
         starts, time_warnings = _start_times(group)
-        if segments or _are_captions(group, starts):
+        if _are_captions(group, starts) if segments is None else segments:
             chunks = caption_chunks([_cue(row, start) for row, start in zip(group, starts, strict=True)])
         else:
             chunks = tuple(chunk for row, start in zip(group, starts, strict=True) for chunk in _ready_made(row, start))
@@ -105,7 +110,10 @@ def _are_captions(rows: Sequence[Row], starts: Sequence[float | None]) -> bool:
     if starts.count(None) > len(rows) / 2 or any(first(row.fields, own) is not None for row in rows):
         return False
     fields = rows[0].fields
-    if first(fields, _END_KEYS) is not None or isinstance(fields.get("timestamp"), list):
+    if first(fields, _END_KEYS) is not None:
+        # Transcribers number their segments; only chunks have names.
+        return str(fields.get("id", 0)).isdecimal()
+    if isinstance(fields.get("timestamp"), list):
         return True
     return "id" not in fields and sum(not ends_sentence(row.text) for row in rows[:-1]) > len(rows) / 5
 

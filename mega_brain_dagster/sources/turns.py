@@ -128,10 +128,13 @@ def _names_inside_lines(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -
         if piece.text.find(":", turns[index].end if index in turns else 0) > 0
         for match in _labels_inside(piece.text)
     )
+    # Elsewhere, a given name alone is more likely someone whom the speaker quotes.
+    on_one_line = len(turns) == 1
     return {
         name
         for (name, likeness), count in counts.items()
-        if " " in name and (likeness == Likeness.PERSON or (likeness >= Likeness.NAME_SHAPED and count > 1))
+        if (likeness == Likeness.PERSON and (" " in name or on_one_line))
+        or (likeness >= Likeness.NAME_SHAPED and " " in name and count > 1)
     }
 
 

@@ -113,3 +113,9 @@ def test_json_copied_from_a_chat(read):
 @pytest.mark.parametrize(("first", "starts"), [("12.5", [12.5, 1500]), ("12", [12, 1500]), ("0,5", [0.5, 1.5])])
 def test_the_column_tells_a_thousands_sign_from_a_decimal_one(read, first, starts):
     assert [chunk.start_seconds for chunk in read(f"start;text\n{first};A.\n1,500;B.", ".csv").chunks] == starts
+
+
+@pytest.mark.parametrize("template", ['{{"chunks": {}}}', "{}"])
+def test_timed_chunks_with_ids_are_not_joined(read, template):
+    rows = json.dumps([{"id": f"c{n}", "start": n, "end": n + 1, "text": "a few words"} for n in range(2)])
+    assert [chunk.declared_id for chunk in read(template.format(rows), ".json").chunks] == ["c0", "c1"]

@@ -103,3 +103,12 @@ def test_the_hours_of_an_agenda_are_no_timestamps(read):
     [chunk] = read("9:00 Welcome.\n10:00 Demo.\n11:00 Lunch.").chunks
     assert chunk.start_seconds is None
     assert chunk.text.startswith("9:00 Welcome")
+
+
+def test_a_surname_may_look_like_a_topic(turns):
+    talk = f"Kofi Oduya: {ASK}\n\nIfe Manning: {REPLY}\n\nAnd then some more.\n\n" * 5
+    assert [turn[0] for turn in turns(talk)] == ["Kofi Oduya", "Ife Manning"] * 5
+
+
+def test_a_whole_dialogue_on_one_line(turns):
+    assert [turn[0] for turn in turns(f"Ana: {ASK} Bruno: {REPLY} Ana: Good.")] == ["Ana", "Bruno", "Ana"]

@@ -13,7 +13,10 @@ def read(file: JsonFile) -> list[Source] | None:
         if (items := _chunks_in(record.value)) is None:
             loose.append(record)
         elif found := text_rows([Record(item, record.line if len(file.records) > 1 else None) for item in items]):
-            sources += read_rows(found[0], "json", fields_of(record.value), file.warnings + found[1])
+            rows, warnings = found
+            # Whisper under Hugging Face Transformers calls its segments chunks, too.
+            segments = any(isinstance(row.fields.get("timestamp"), list) for row in rows)
+            sources += read_rows(rows, "json", fields_of(record.value), file.warnings + warnings, segments=segments)
         else:
             return None
     header = {}
