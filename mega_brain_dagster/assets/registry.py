@@ -9,7 +9,7 @@ from mega_brain_dagster.assets.evidence import detected_roles, normalized_entiti
 from mega_brain_dagster.assets.metadata import CODE_VERSION, preview
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.pipeline.integrity import CHECKS, CheckResult
-from mega_brain_dagster.pipeline.overview import list_entities
+from mega_brain_dagster.pipeline.overview import list_entities, list_triggers
 from mega_brain_dagster.pipeline.publishing import NotPublished, publish
 from mega_brain_dagster.pipeline.trigger_log import TriggerKind, log_trigger_changes
 from mega_brain_dagster.resources import BrainResource
@@ -96,12 +96,8 @@ def _describe_registry(home: Home) -> dict[str, Any]:
 def _triggers(home: Home, kind: TriggerKind) -> dg.MaterializeResult[None]:
     with open_registry(home) as registry:
         changes = log_trigger_changes(registry, kind)
-        rows = registry.rows(
-            """SELECT t.subject, t.tier, t.reason, t.refusal FROM triggers t
-            JOIN entities e ON e.entity_type = t.entity_type AND e.canonical = t.subject
-            WHERE t.kind = ? ORDER BY e.weighted_score DESC, t.subject""",
-            [kind],
-        )
+        shown = ("subject", "tier", "reason", "refusal")
+        rows = [{key: row[key] for key in shown} for row in list_triggers(registry, kind)]
     ready = [row for row in rows if row["tier"] == "established"]
     pending = [row for row in rows if row["tier"] == "emerging"]
     return dg.MaterializeResult(

@@ -2,14 +2,20 @@
 
 import json
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, is_dataclass
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.store.quotes import Quote
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPE_WIDTH = 200
+_READING_WIDTH = 110
 
 
 def say(text: str = "") -> None:
@@ -18,6 +24,16 @@ def say(text: str = "") -> None:
 
 def note(text: str) -> None:
     sys.stderr.write(_printable(text, sys.stderr.encoding) + "\n")
+
+
+def say_quote(quote: "Quote", *, bar: str = ">") -> None:
+    """The words after a bar, with their context above and their credit below."""
+    width = min(shutil.get_terminal_size().columns, _READING_WIDTH) - 4
+    say(f"\n  ({quote.context})" if quote.context else "")
+    for paragraph in quote.text.splitlines():
+        for line in textwrap.wrap(paragraph, width) if sys.stdout.isatty() else [paragraph]:
+            say(f"  {bar} {line}")
+    say(f"    {quote.credit}{f' {quote.url}' if quote.url else ''}")
 
 
 def print_json(data: object) -> None:

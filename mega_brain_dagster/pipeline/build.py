@@ -12,10 +12,11 @@ from pathlib import Path
 import pyarrow as pa
 
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
+from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.pipeline.extraction import code_digest, current_evidence
+from mega_brain_dagster.pipeline.extraction import code_digest, current_evidence, whole_evidence
 from mega_brain_dagster.policy.decisions import Decisions
 from mega_brain_dagster.policy.rules import Policy, load_policy
 from mega_brain_dagster.store.database import Parameters, Row, connect, fetch_rows, literal, parquet_files
@@ -45,6 +46,13 @@ def load_inputs(home: Home) -> Inputs:
     """The caller is the home's writer, since evidence that is not whole is extracted here."""
     policy, decisions = load_policy(home), Decisions.of(read_journal(home))
     return Inputs(current_evidence(home), load_vocabulary(home), policy, decisions)
+
+
+def stored_inputs(home: Home) -> Inputs:
+    """For a reader, who may extract nothing."""
+    if not (manifest := whole_evidence(home)):
+        raise MegaBrainError(f"The evidence in {home.evidence} is unfinished or outdated. Run `mega-brain run` first.")
+    return Inputs(manifest, load_vocabulary(home), load_policy(home), Decisions.of(read_journal(home)))
 
 
 @dataclass(frozen=True, slots=True)

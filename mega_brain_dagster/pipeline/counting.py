@@ -41,9 +41,15 @@ class _Account:
         facts = self.evidence
         return self.layer, -facts["richness"], -facts["word_count"], len(self.path), self.path, facts["part"]
 
-    def repeats(self, original: "_Account", how: str) -> None:
+    def copies(self, original: "_Account") -> None:
         self.status, self.original = "duplicate", original.original or original
-        self.reason = f"It is {how} {self.original.path}, which is counted. You may delete this one."
+        if self.evidence["speech_hash"] == self.original.evidence["speech_hash"]:
+            self.reason = f"It says the same as {self.original.path}, which is counted. Nothing needs doing."
+        else:
+            self.reason = (
+                f"It is a near copy or an excerpt of {self.original.path}, which is counted. "
+                "To count both, turn off counting.set_aside_near_copies in config/trigger_config.yaml."
+            )
 
 
 def _count(build: Build) -> None:
@@ -59,16 +65,16 @@ def _count(build: Build) -> None:
     first_with: dict[str, _Account] = {}
     for account in ranked:
         if (first := first_with.setdefault(account.evidence["speech_hash"], account)) is not account:
-            account.repeats(first, "the same text as")
+            account.copies(first)
     distinct = list(first_with.values())
     rows = [(rank, a.evidence["source_key"]) for rank, a in enumerate(distinct) if a.evidence["kind"] == "prose"]
     build.put("ranked_prose", rows, rank=int, source_key=int)
     build.script("near_copies", fewest_words=_FEWEST_WORDS, enabled=counting.set_aside_near_copies)
     for copy in build.rows("FROM near_copies ORDER BY rank"):
-        distinct[copy["rank"]].repeats(distinct[copy["original"]], "a near copy or an excerpt of")
+        distinct[copy["rank"]].copies(distinct[copy["original"]])
     for account in ranked:
         if account.original and account.original.original:
-            account.repeats(account.original, "a near copy or an excerpt of")
+            account.copies(account.original)
 
     _give_ids(accounts)
     _put_accounts(build, accounts)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mega_brain_dagster.documents.inventory import live_documents
+from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import excerpt
 from mega_brain_dagster.store.registry import Registry
@@ -33,7 +34,8 @@ _HISTORY = f"""
             PARTITION BY canonical ORDER BY m.source_id DESC, c.ordinal DESC, start_offset DESC
         ) <= {HISTORY_LENGTH}
     )
-    SELECT latest.*, t.text FROM latest JOIN chunk_text t USING (chunk_id) ORDER BY latest.source_id, ordinal, start_offset
+    SELECT latest.*, t.text FROM latest JOIN chunk_text t USING (chunk_id)
+    ORDER BY latest.source_id, ordinal, start_offset
 """
 
 
@@ -63,7 +65,6 @@ def registry_dict(registry: Registry) -> dict[str, dict[str, Entity]]:
     history: defaultdict[str, list[Entity]] = defaultdict(list)
     for role, item in _history(registry):
         history[role].append(item)
-    with_agent = {document.subject for document in live_documents(registry.home) if document.entity_type == "role"}
 
     result: dict[str, dict[str, Entity]] = {section: {} for section in SECTIONS.values()}
     for row in registry.rows(_ENTITIES):
@@ -77,12 +78,31 @@ def registry_dict(registry: Registry) -> dict[str, dict[str, Entity]]:
             "mention_breakdown": {level: row[f"{level}_count"] for level in ("direct", "inferred", "emergent")},
             "weighted_score": float(row["weighted_score"]),
             "sources": row["sources"] or [],
-            "has_agent": is_role and (name in with_agent or bool(imported.get("has_agent"))),
+            "has_agent": bool(imported.get("has_agent")),
             "status": row["status"],
             "domain_ids": row["domains"] or imported.get("domain_ids", []),
             "detection_history": [*(imported.get("detection_history") or ()), *own],
         }
+    _add_coverage(registry, result["themes"])
     return result
+
+
+def mark_agents(home: Home, roles: dict[str, Entity]) -> None:
+    """Set `has_agent` where the role has an agent file. That is the state of the disk, and no part of a build."""
+    for document in live_documents(home):
+        if document.entity_type == "role" and document.subject in roles:
+            roles[document.subject]["has_agent"] = True
+
+
+def _add_coverage(registry: Registry, themes: dict[str, Entity]) -> None:
+    """What the dossier rules need to know of each theme."""
+    coverage = {
+        "chunks_by_source": "SELECT theme, source_id, count(*) FROM theme_assignments GROUP BY ALL ORDER BY ALL",
+        "chunks_by_voice": "SELECT theme, person, chunk_count FROM voices ORDER BY theme, rank",
+    }
+    for key, sql in coverage.items():
+        for theme, name, chunks in registry.connection.execute(sql).fetchall():
+            themes[theme].setdefault(key, {})[name] = chunks
 
 
 def _history(registry: Registry) -> Iterator[tuple[str, Entity]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
@@ -30,6 +31,8 @@ _MOST_SMALL_SEGMENTS = 8
 _MOST_DEAD_SHARE = 0.25
 _PACKAGE = Path(__file__).resolve().parent.parent
 _EXTRACTING = ("foundation", "sources", "detection", "defaults/language", "pipeline/scanning.py", "store/segments.py")
+# Their word lists, patterns or parsers shape the evidence too.
+_EXTRACTING_LIBRARIES = ("detect-secrets", "faker", "mimesis", "nicknames", "pypdfium2", "pyspellchecker", "selectolax")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +56,24 @@ def code_digest(*parts: str) -> str:
 
 
 def extractor_version(vocabulary: Vocabulary) -> str:
-    return digest(code_digest(*_EXTRACTING), vocabulary.digest)
+    return digest(code_digest(*_EXTRACTING), _library_versions(), vocabulary.digest)
+
+
+@cache
+def _library_versions() -> str:
+    return " ".join(map(version, _EXTRACTING_LIBRARIES))
 
 
 def current_evidence(home: Home) -> Manifest:
     """The evidence as the latest extraction left it. Where that is unfinished, damaged or outdated, it is made anew."""
+    return whole_evidence(home) or extract_evidence(home).manifest
+
+
+def whole_evidence(home: Home) -> Manifest | None:
     manifest = load_manifest(home)
     if manifest and manifest.listing and len(_usable(home, manifest, load_vocabulary(home))) == len(manifest.segments):
         return manifest
-    return extract_evidence(home).manifest
+    return None
 
 
 def extract_evidence(home: Home) -> Extraction:

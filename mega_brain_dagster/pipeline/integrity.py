@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import duckdb
 
+from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.policy.naming import format_name
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.store.registry import NoRegistryError, Registry, open_registry
 from mega_brain_dagster.store.schema import registry_tables
 from mega_brain_dagster.store.sealed import is_whole
 
@@ -140,3 +141,12 @@ def check_integrity(registry: Registry) -> list[CheckResult]:
             findings.append(f"The tables cannot be read ({str(error).splitlines()[0]}). Run `mega-brain run`.")
         results.append(CheckResult(check.name, tuple(findings), check.blocking))
     return results
+
+
+def check_published(home: Home) -> list[CheckResult]:
+    """The checks on the published registry, of which the first is that it opens."""
+    try:
+        with open_registry(home) as registry:
+            return check_integrity(registry)
+    except NoRegistryError as error:
+        return [CheckResult("registry_opens", (str(error),), blocking=True)]

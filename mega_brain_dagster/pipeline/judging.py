@@ -1,6 +1,7 @@
 """Applying the policy to the figures of a build: each entity's status, the triggers, and the order of reviews."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
@@ -9,7 +10,7 @@ from mega_brain_dagster.foundation.text import digest, slugify
 from mega_brain_dagster.pipeline.build import Build
 from mega_brain_dagster.policy.naming import Naming
 from mega_brain_dagster.policy.rules import Policy
-from mega_brain_dagster.policy.triggers import Figures, Verdict, judge_entity, judge_theme, judge_voice, refuse_agent
+from mega_brain_dagster.policy.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity, refuse_agent
 from mega_brain_dagster.store.database import Row
 
 _TIER_CHANGE_IMPACT = 100
@@ -32,7 +33,8 @@ def judge(build: Build) -> None:
             generic = build.inputs.vocabulary.roles.describe(name).generic
             refusal = refuse_agent(quotes=entity["quote_count"], generic=generic, domains=domains, policy=policy)
             triggers.append(_trigger("agent", kind, name, verdict, policy, refusal))
-    triggers += [_trigger("dossier", *found, policy) for found in _dossier_verdicts(build) if found[2].tier]
+    dossiers = judge_dossiers(_coverage(build), policy)
+    triggers += [_trigger("dossier", kind, name, verdict, policy) for kind, name, verdict in dossiers if verdict.tier]
 
     by_name = {(entity["entity_type"], entity["canonical"]): entity for entity in entities}
     impacts = [(doubt["review_id"], _impact(doubt, by_name, policy)) for doubt in build.rows("FROM doubts")]
@@ -74,16 +76,12 @@ def _trigger(
     return (kind, entity_type, subject, *decided, policy.version)
 
 
-def _dossier_verdicts(build: Build) -> Iterator[tuple[str, str, Verdict]]:
-    policy = build.inputs.policy
+def _coverage(build: Build) -> Iterator[Coverage]:
+    voices: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for voice in build.rows("FROM theme_voices ORDER BY theme, rank"):
+        voices[voice["theme"]][voice["person"]] = voice["chunk_count"]
     for theme in build.rows("FROM theme_coverage"):
-        yield "theme", theme["theme"], judge_theme(theme["chunks"], theme["deep_sources"], policy)
-    best_themes = """
-        FROM theme_voices WHERE rank <= ?
-        QUALIFY row_number() OVER (PARTITION BY person ORDER BY chunk_count DESC, rank, theme) = 1
-    """
-    for voice in build.rows(best_themes, [policy.dossiers.person.top_voices]):
-        yield "person", voice["person"], judge_voice(voice["theme"], voice["rank"], voice["chunk_count"], policy)
+        yield Coverage(theme["theme"], theme["chunks"], theme["by_source"], voices[theme["theme"]])
 
 
 def _impact(doubt: Row, entities: Mapping[tuple[str, str], Row], policy: Policy) -> float:

@@ -1,5 +1,6 @@
 """What the published registry holds, as the lists and summaries that the doors show."""
 
+import json
 from dataclasses import dataclass
 
 from mega_brain_dagster.foundation.home import Home
@@ -94,6 +95,41 @@ def list_set_aside(registry: Registry) -> list[Row]:
     """The texts that stand in more than one place and count in only one, the most repeated first."""
     return registry.with_text().rows("""
         SELECT count(*) AS times, min(chunk_id) AS citation, t.text
-        FROM chunks c JOIN chunk_text t USING (chunk_id) WHERE c.repeated
+        FROM chunks c JOIN chunk_text t USING (chunk_id) WHERE c.repeated AND NOT c.has_secret
         GROUP BY t.text ORDER BY times DESC, citation
     """)
+
+
+def quotable_texts(registry: Registry) -> list[tuple[str, str]]:
+    """The source and text of each chunk of prose that counts."""
+    sql = """
+        SELECT source_id, t.text FROM chunks c JOIN chunk_text t USING (source_id, ordinal)
+        SEMI JOIN (FROM sources WHERE kind = 'prose') USING (source_id) WHERE c.quotable ORDER BY source_id, ordinal
+    """
+    return registry.with_text().connection.execute(sql).fetchall()
+
+
+def list_themes(registry: Registry) -> list[Row]:
+    return registry.rows("""
+        SELECT a.theme_code, e.canonical, e.title, e.mention_count AS chunk_count, e.source_count, t.tier,
+            (SELECT list(person ORDER BY rank) FROM voices WHERE theme = e.canonical AND rank <= 3) AS top_voices
+        FROM entities e
+        LEFT JOIN (SELECT theme, min(theme_code) AS theme_code FROM theme_assignments GROUP BY ALL) a
+            ON a.theme = e.canonical
+        LEFT JOIN triggers t ON t.entity_type = 'theme' AND t.subject = e.canonical
+        WHERE e.entity_type = 'theme' ORDER BY a.theme_code, e.canonical
+    """)
+
+
+def list_voices(registry: Registry, theme: str, *, limit: int | None = None) -> list[Row]:
+    return registry.rows("FROM voices WHERE theme = ? ORDER BY rank LIMIT ?", [theme, limit])
+
+
+def list_triggers(registry: Registry, kind: str | None = None) -> list[Row]:
+    """The established first, and the strongest of them."""
+    rows = registry.rows(
+        """SELECT t.* FROM triggers t JOIN entities e ON e.entity_type = t.entity_type AND e.canonical = t.subject
+        WHERE t.kind = coalesce(?, t.kind) ORDER BY t.tier DESC, t.kind, e.weighted_score DESC, t.subject""",
+        [kind],
+    )
+    return [row | {"needs": json.loads(row["needs"])} for row in rows]

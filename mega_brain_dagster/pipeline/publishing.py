@@ -79,7 +79,7 @@ def _build(home: Home, inputs: Inputs, path: Path, *, keep: bool = True, team_re
     with Build(home, inputs, keep=keep) as build:
         build.need(THEMES)
         build.put("excluded_quotes", [(quote,) for quote in inputs.decisions.excluded_quotes], text_hash=str)
-        build.script("figures", deep_source_chunks=inputs.policy.dossiers.deep_source_chunks)
+        build.script("figures")
         judge(build)
         build.script("registry")
         has_private = bool(build.rows("SELECT 1 FROM counted_sources WHERE layer = 'L3' LIMIT 1"))

@@ -16,7 +16,7 @@ from mega_brain_dagster.detection.passages.finder import find_passages
 from mega_brain_dagster.detection.people import find_people
 from mega_brain_dagster.detection.secrets import chunks_with_secrets
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.detection.taxonomy import Taxonomy, format_theme
+from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Taxonomy, format_theme
 from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.foundation.records import Mention, Passage, Source, Speaker, ThemeHit
@@ -26,7 +26,6 @@ from mega_brain_dagster.sources.inbox import Content
 from mega_brain_dagster.sources.reading import Unreadable, read_file
 from mega_brain_dagster.store.segments import SCHEMAS, table_of, to_bytes
 
-_OTHER_THEME = "99-"
 _Rows = defaultdict[str, list[tuple[object, ...]]]
 
 
@@ -151,7 +150,7 @@ def _chunk_rows(
 
 def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:
     """A declared theme that the taxonomy lacks is filed under the last code, and is an entity of its own."""
-    declared = hit.theme_code.startswith(_OTHER_THEME) and hit.confidence == 1
+    declared = hit.theme_code == OTHER_THEME and hit.confidence == 1
     names = [name for keyword in hit.keywords if (name := format_theme(keyword))] if declared else []
     return names or [taxonomy.themes[hit.theme_code].slug]
 

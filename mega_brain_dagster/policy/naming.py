@@ -52,7 +52,8 @@ class Naming:
         """The canonical name that the taxonomy or the role vocabulary gives to this one."""
         if self.entity_type == "role":
             return self.vocabulary.roles.lookup(name)
-        return self.vocabulary.taxonomy.lookup(name, self.entity_type)
+        found = self.vocabulary.taxonomy.lookup(name, self.entity_type)
+        return found and self.format(found)
 
     def domains(self, canonical: str) -> tuple[str, ...]:
         taxonomy = self.vocabulary.taxonomy

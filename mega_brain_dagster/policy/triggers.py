@@ -1,9 +1,11 @@
 """From an entity's figures to its tier, and to a recommendation with its reason."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.rules import Bar, Policy
 
@@ -30,6 +32,16 @@ class Figures:
         indirect = not direct and bool(inferred or emergent)
         unconfirmed = entity_type == "concept" or (indirect and not inferred)
         return cls(weighted_score, source_count, direct + inferred + emergent, indirect, unconfirmed)
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """A theme's chunks: in all, by source, and by who speaks. Voices with as many chunks are in their order of rank."""
+
+    name: str
+    chunks: int
+    by_source: Mapping[str, int]
+    by_voice: Mapping[str, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +96,20 @@ def judge_entity(figures: Figures, policy: Policy) -> Verdict:
     return Verdict("emerging" if emerging else None, f"{reason} {lacking}", needs)
 
 
-def judge_theme(chunks: int, deep_sources: int, policy: Policy) -> Verdict:
+def judge_dossiers(themes: Iterable[Coverage], policy: Policy) -> Iterator[tuple[EntityType, str, Verdict]]:
+    """A verdict on each theme, and on each of their top voices by the theme on which they say most."""
+    best: dict[str, tuple[int, int, str]] = {}
+    for theme in themes:
+        deep = sum(chunks >= policy.dossiers.deep_source_chunks for chunks in theme.by_source.values())
+        yield "theme", theme.name, _judge_theme(theme.chunks, deep, policy)
+        voices = sorted(theme.by_voice.items(), key=lambda voice: -voice[1])
+        for rank, (person, chunks) in enumerate(voices[: policy.dossiers.person.top_voices], 1):
+            best[person] = min(best.get(person, (1, 0, "")), (-chunks, rank, theme.name))
+    for person, (negated_chunks, rank, name) in best.items():
+        yield "person", person, judge_voice(name, rank, -negated_chunks, policy)
+
+
+def _judge_theme(chunks: int, deep_sources: int, policy: Policy) -> Verdict:
     """Whether a theme is covered well enough for a dossier. Any theme with a chunk is tracked."""
     rule = policy.dossiers.theme
     more_chunks, more_sources = max(rule.min_chunks - chunks, 0), max(rule.min_deep_sources - deep_sources, 0)

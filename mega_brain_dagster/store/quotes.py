@@ -44,7 +44,8 @@ class Quote:
     @classmethod
     def of(cls, row: Row) -> "Quote":
         fields = {name: row[name] for name in cls.__slots__ if name in row}
-        return cls(**fields | {"url": link_at(row["url"], row["start_seconds"])})
+        fields["url"] = link_at(row["url"], row["start_seconds"])
+        return cls(**fields)
 
     @property
     def place(self) -> str:

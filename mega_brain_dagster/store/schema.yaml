@@ -35,6 +35,7 @@ chunks:
     declared_id: [VARCHAR, "The id that a ready-made chunk declares."]
     word_count: [INTEGER, "Its words."]
     repeated: [BOOLEAN, "Its text is counted in another chunk, so it gives no mentions."]
+    has_secret: [BOOLEAN, "It holds a key or a password."]
     quotable: [BOOLEAN, "It is not repeated, does not stand in three or more sources, and holds no secret."]
 mentions:
   about: One row for each place where a counted chunk names or implies an entity.

@@ -51,7 +51,7 @@ FROM parts LEFT JOIN quoted USING (entity_type, canonical)
 GROUP BY entity_type, canonical;
 
 CREATE TABLE theme_coverage AS
-SELECT theme, sum(chunks)::BIGINT AS chunks, count_if(chunks >= getvariable('deep_source_chunks')) AS deep_sources
+SELECT theme, sum(chunks)::BIGINT AS chunks, map_from_entries(list((source_id, chunks))) AS by_source
 FROM (SELECT theme, source_id, count(*) AS chunks FROM chunk_themes GROUP BY ALL)
 GROUP BY theme;
 

@@ -55,6 +55,7 @@ GROUP BY ALL;
 CREATE TABLE counted_chunks AS
 SELECT a.source_id || ':' || c.ordinal AS chunk_id, a.source_id, source_key, ordinal,
     c.label, c.person, c.speaker_part, c.start_seconds, c.line, c.page, c.heading, c.declared_id, c.word_count,
+    c.has_secret,
     r.repeated IS TRUE AS repeated,
     NOT (r.repeated IS TRUE OR r.widespread IS TRUE OR c.has_secret) AS quotable
 FROM evidence_chunks c

@@ -1,0 +1,162 @@
+"""Explaining results: why, whatif, changes, show and sql."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mega_brain_dagster.cli.options import EXPLAIN, LOOK, HomeOption, JsonOption, LimitOption, PrivateOption
+from mega_brain_dagster.cli.output import print_json, print_table, say, say_quote
+from mega_brain_dagster.cli.reading import shown_registry
+from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.text import count_of
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.pipeline.comparing import Comparison
+    from mega_brain_dagster.pipeline.explaining import Decision, Evidence
+
+app = typer.Typer()
+_SIGNS = {"appears": "+", "vanishes": "-", "changes": "~"}
+
+
+@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain why closer")
+def why(
+    name: Annotated[str, typer.Argument(metavar="ENTITY", help="A role, person, theme or concept.")],
+    entity_type: Annotated[EntityType | None, typer.Option("--type", help="Where two types have the name.")] = None,
+    limit: LimitOption = 10,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Show the evidence on an entity and, apart from it, why the policy led to this result."""
+    from mega_brain_dagster.pipeline.explaining import explain_entity
+
+    with shown_registry(private=private) as registry:
+        found = explain_entity(registry, name, entity_type)
+    if as_json:
+        print_json(found)
+        return
+    say(f"{found.canonical} ({found.entity_type})\n\nWHAT THE EVIDENCE IS")
+    _say_evidence(found.evidence, limit)
+    say(f"\nWHAT POLICY {found.decision.policy_version} MAKES OF IT")
+    _say_decision(found.decision)
+
+
+def _say_evidence(evidence: "Evidence", limit: int) -> None:
+    counts = count_of(evidence.mention_count, "mention"), count_of(evidence.source_count, "source")
+    say(f"{evidence.weighted_score} points from {' in '.join(counts)}; {count_of(evidence.quote_count, 'quote')}.\n")
+    print_table(evidence.parts, {"kind": "Kind", "mentions": "Mentions", "weight": "Weight", "points": "Points"})
+    say()
+    shown = evidence.sources[: limit or None]
+    columns = {"path": "Source", "mentions": "Mentions", "points": "Points", "citation": "For one"}
+    print_table(shown, columns, empty="No source in the inbox mentions it.")
+    if rest := evidence.sources[len(shown) :]:
+        say(f"{count_of(len(rest), 'more source')} with {sum(source['points'] for source in rest)} points.")
+    if evidence.aliases:
+        say(f"\nAlso written: {', '.join(evidence.aliases[: limit or None])}")
+    for merge in evidence.merges:
+        say(f"{merge['name']} was joined with {merge['other']} ({merge['method']}, {merge['score']:.2f}).")
+
+
+def _say_decision(decision: "Decision") -> None:
+    trigger = f"{decision.tier}, {decision.action}" if decision.tier else "none"
+    say(f"Status: {decision.status}. Trigger: {trigger}.\n{decision.reason}")
+    if decision.refusal:
+        say(f"Writing is refused. {decision.refusal}")
+    elif decision.document:
+        say(f"Its document is {decision.document}.")
+    elif decision.tier == "established":
+        say("No document is on disk: no run has written it yet, or `mega-brain log` shows who held it back.")
+    if decision.in_review_with:
+        say(f"It may be the same as {' or '.join(decision.in_review_with)}: see `mega-brain review`.")
+
+
+@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain whatif --set established.min_weighted_score=6")
+def whatif(
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A key of trigger_config.yaml, or its end.")
+    ] = None,
+    policy: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, metavar="FILE", help="A file like trigger_config.yaml.")
+    ] = None,
+    limit: LimitOption = 15,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Show what would appear and vanish under another policy, and change nothing."""
+    from mega_brain_dagster.pipeline.comparing import what_if
+
+    if not (settings or policy):
+        raise UsageError("Say what to try, with --set KEY=VALUE or --policy FILE.")
+    _print_comparison(what_if(Home.locate(home), settings or [], policy), limit, as_json=as_json)
+
+
+@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain changes")
+def changes(limit: LimitOption = 15, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Show what the latest run or decision changed."""
+    from mega_brain_dagster.pipeline.comparing import changes_since_previous
+
+    _print_comparison(changes_since_previous(Home.locate(home)), limit, as_json=as_json)
+
+
+def _print_comparison(comparison: "Comparison", limit: int, *, as_json: bool) -> None:
+    if as_json:
+        print_json(comparison)
+        return
+    if comparison.policy_before not in (None, comparison.policy_after):
+        say(f"Policy {comparison.policy_before} -> {comparison.policy_after}")
+    for aspect in dict.fromkeys(difference.aspect for difference in comparison.differences):
+        found = [difference for difference in comparison.differences if difference.aspect == aspect]
+        say(f"\n{aspect.upper()} ({len(found):,})")
+        for difference in found[: limit or None]:
+            detail = " -> ".join(dict.fromkeys(filter(None, (difference.before, difference.after))))
+            say(f"  {_SIGNS[difference.change]} {difference.name}: {detail}")
+        if limit and len(found) > limit:
+            say(f"  {len(found) - limit:,} more")
+    if not comparison.differences:
+        say("No source, entity or trigger differs.")
+
+
+@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain show SAMPLE-01:4")
+def show(
+    citation: Annotated[str, typer.Argument(help="As a document or an answer gives it.")],
+    around: Annotated[int, typer.Option(min=0, help="Chunks to show on each side.")] = 1,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Print a cited passage in its context."""
+    from mega_brain_dagster.pipeline.explaining import show_citation
+
+    with shown_registry(private=private) as registry:
+        found = show_citation(registry, citation, around)
+    if as_json:
+        print_json(found)
+        return
+    say(found.quote.title)
+    for quote in (*found.before, found.quote, *found.after):
+        say_quote(quote, bar=">" if quote is found.quote else " ")
+
+
+@app.command(rich_help_panel=LOOK, epilog='Example: mega-brain sql "SELECT text FROM chunk_text LIMIT 3"')
+def sql(
+    query: Annotated[str, typer.Argument(help="One SELECT statement. SHOW TABLES lists the tables.")],
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Query the registry and the chunks' text, read-only."""
+    from mega_brain_dagster.store.frames import run_query, to_csv, to_rows
+
+    with shown_registry(private=private) as registry:
+        frame = run_query(registry, query)
+    if as_csv:
+        sys.stdout.write(to_csv(frame))
+    elif as_json:
+        print_json(to_rows(frame))
+    else:
+        print_table(to_rows(frame), {name: name for name in frame.columns}, empty="No rows.")

@@ -1,0 +1,217 @@
+"""Looking things up in the registry."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from mega_brain_dagster.cli.options import LOOK, HomeOption, JsonOption, LimitOption, PrivateOption
+from mega_brain_dagster.cli.output import note, print_json, print_table, say, say_quote
+from mega_brain_dagster.cli.reading import shown_registry
+from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.text import count_of
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.store.database import Row
+
+app = typer.Typer()
+themes_app = typer.Typer(invoke_without_command=True)
+app.add_typer(themes_app, name="themes", rich_help_panel=LOOK, epilog="Example: mega-brain themes")
+
+_ROWS = 40
+_TEXT_SHOWN = 160
+RowsOption = Annotated[
+    int | None,
+    typer.Option("--limit", min=0, help=f"Show this many at most; 0 shows all. [default: {_ROWS}, all as JSON]"),
+]
+
+
+SourceStatus = Literal["indexed", "duplicate", "skipped", "failed"]
+
+
+def _print_rows(rows: "list[Row]", columns: dict[str, str], limit: int | None, *, as_json: bool) -> None:
+    shown = rows[: (_ROWS if limit is None and not as_json else limit) or None]
+    if as_json:
+        print_json(shown)
+        return
+    print_table(shown, columns)
+    if len(shown) < len(rows):
+        note(f"{len(rows) - len(shown):,} more. Add --limit 0 to see all.")
+
+
+def _list_entities(entity_type: EntityType, limit: int | None, *, private: bool, as_json: bool) -> None:
+    from mega_brain_dagster.pipeline.overview import list_entities
+
+    with shown_registry(private=private) as registry:
+        rows = list_entities(registry, entity_type)
+    columns = {"canonical": entity_type.title(), "status": "Status", "weighted_score": "Points"}
+    _print_rows(rows, columns | {"mention_count": "Mentions", "source_count": "Sources"}, limit, as_json=as_json)
+
+
+@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain sources --status failed")
+def sources(
+    status: Annotated[SourceStatus | None, typer.Option(help="Only the sources with this status.")] = None,
+    repeats: Annotated[bool, typer.Option("--repeats", help="List the repeated texts that were set aside.")] = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Account for every inbox file, with the reason where it or a part of it does not count."""
+    from mega_brain_dagster.pipeline.overview import list_set_aside, list_sources
+    from mega_brain_dagster.store.registry import open_registry
+
+    with open_registry(Home.locate(home)) as registry:
+        rows = list_set_aside(registry) if repeats else list_sources(registry, status)
+    if as_json:
+        print_json(rows)
+    elif repeats:
+        cut = [row | {"text": " ".join(row["text"].split())[:_TEXT_SHOWN]} for row in rows]
+        print_table(cut, {"times": "Set aside", "citation": "First", "text": "Text"}, empty="No text is repeated.")
+    else:
+        noted = [row | {"notes": [*filter(None, [row["reason"]]), *row["warnings"]]} for row in rows]
+        columns = {"path": "Path", "status": "Status", "layer": "Layer", "chunk_count": "Chunks"}
+        print_table(noted, columns | {"repeated_chunks": "Set aside", "notes": "Notes"}, empty="No sources.")
+        if repeated := sum(row["repeated_chunks"] for row in rows):
+            note(f"Set aside as repeated text: {count_of(repeated, 'chunk')}. Add --repeats to read them.")
+
+
+@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain roles --limit 10")
+def roles(
+    limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """List the roles, the best evidenced first."""
+    _list_entities("role", limit, private=private, as_json=as_json)
+
+
+@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain people --json")
+def people(
+    limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """List the people, those in the most sources first."""
+    _list_entities("person", limit, private=private, as_json=as_json)
+
+
+@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain concepts")
+def concepts(
+    limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """List the named frameworks and coined terms."""
+    _list_entities("concept", limit, private=private, as_json=as_json)
+
+
+@themes_app.callback()
+def themes(
+    context: typer.Context, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """List the themes with their coverage, or suggest new ones."""
+    if context.invoked_subcommand is None:
+        from mega_brain_dagster.pipeline.overview import list_themes
+
+        with shown_registry(private=private) as registry:
+            rows = list_themes(registry)
+        columns = {"theme_code": "Code", "title": "Theme", "chunk_count": "Chunks", "source_count": "Sources"}
+        _print_rows(rows, columns | {"tier": "Dossier", "top_voices": "Top voices"}, 0, as_json=as_json)
+
+
+@themes_app.command(epilog="Example: mega-brain themes suggest --limit 5")
+def suggest(
+    limit: Annotated[int, typer.Option(min=1, help="Suggest this many at most.")] = 15,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Propose themes that the taxonomy lacks, as YAML for config/DOMAINS-TAXONOMY.yaml."""
+    from mega_brain_dagster.detection.taxonomy import load_taxonomy
+    from mega_brain_dagster.detection.themes import suggest_themes, suggestions_yaml
+    from mega_brain_dagster.pipeline.overview import quotable_texts
+
+    with shown_registry(private=private) as registry:
+        found = suggest_themes(quotable_texts(registry), load_taxonomy(registry.home), limit=limit)
+    if as_json:
+        print_json(found)
+    elif found:
+        say(suggestions_yaml(found).rstrip())
+    else:
+        note("No subject outside the taxonomy comes up in enough sources.")
+
+
+@app.command(rich_help_panel=LOOK, epilog='Example: mega-brain role "VP of sales" --facet hiring')
+def role(
+    name: Annotated[str, typer.Argument(help="The role, by any of its names.")],
+    facet: Annotated[
+        str | None, typer.Option(help="owns, hiring, pay, metrics, reporting, mistakes, rules or general.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="Quotes for each facet.")] = 4,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Show what the sources say of a role, as cited quotes."""
+    from mega_brain_dagster.detection.passages.facets import ROLE_FACETS
+    from mega_brain_dagster.pipeline.lookup import find_entity
+    from mega_brain_dagster.store.quotes import ranked_quotes
+
+    if facet and facet not in ROLE_FACETS:
+        raise UsageError(f"--facet is {facet!r}, but it must be one of {', '.join(ROLE_FACETS)}.")
+    with shown_registry(private=private) as registry:
+        entity = find_entity(registry, name, "role")
+        found = ranked_quotes(registry, "role", [entity["canonical"]], limit=limit).get(entity["canonical"], {})
+    facets = {each: found.get(each, []) for each in ROLE_FACETS if facet in (None, each)}
+    if as_json:
+        print_json(
+            {"role": entity["canonical"], "title": entity["title"], "status": entity["status"], "facets": facets}
+        )
+        return
+    say(f"{entity['title']} ({entity['canonical']}): {entity['reason']}")
+    for each, quotes in facets.items():
+        if quotes:
+            say(f"\n{each.upper()}")
+        for quote in quotes:
+            say_quote(quote)
+    if empty := [each for each, quotes in facets.items() if not quotes and (facet or each != "general")]:
+        say(f"\nNo evidence on: {', '.join(empty)}.")
+
+
+@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain experts pricing")
+def experts(
+    theme: Annotated[str, typer.Argument(help="The theme, by its name, title or code.")],
+    limit: LimitOption = 10,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Show who says the most on a theme, each with a quote."""
+    from mega_brain_dagster.pipeline.lookup import find_entity
+    from mega_brain_dagster.pipeline.overview import list_voices
+    from mega_brain_dagster.store.quotes import quotes_about
+
+    with shown_registry(private=private) as registry:
+        name = find_entity(registry, theme, "theme")["canonical"]
+        voices: list[Row] = [
+            voice | {"quotes": quotes_about(registry, "theme", name, speaker=voice["person"], limit=1)}
+            for voice in list_voices(registry, name, limit=limit or None)
+        ]
+    if as_json:
+        print_json(voices)
+        return
+    for voice in voices:
+        counts = count_of(voice["chunk_count"], "chunk"), count_of(voice["source_count"], "source")
+        say(f"{voice['rank']}. {voice['person']}: {' in '.join(counts)}")
+        for quote in voice["quotes"]:
+            say_quote(quote)
+        say()
+    if not voices:
+        note(f"No source on {name} names who speaks.")
+
+
+@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain triggers --json")
+def triggers(
+    limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """List the agents and dossiers that are ready, refused or nearly there, with the reasons."""
+    from mega_brain_dagster.pipeline.overview import list_triggers
+
+    with shown_registry(private=private) as registry:
+        rows = list_triggers(registry)
+    columns = {"kind": "Kind", "subject": "Subject", "tier": "Tier", "reason": "Reason", "refusal": "Refused"}
+    _print_rows(rows, columns, limit, as_json=as_json)
