@@ -1,0 +1,34 @@
+"""The knowledge item: one thing worth knowing, remembered by hand or distilled from a source."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from mega_brain_dagster.foundation.records import Layer
+
+ItemKind = Literal["note", "decision", "failure", "change_of_course", "adr"]
+
+SUPERSEDED = "superseded"
+PARTLY_SUPERSEDED = "partly superseded"
+_WEIGHTS = {SUPERSEDED: 0.3, "deprecated": 0.3, "rejected": 0.6, PARTLY_SUPERSEDED: 0.7}
+
+
+@dataclass(frozen=True, slots=True)
+class KnowledgeItem:
+    id: str
+    """Its citation: `memory:<hash>` where it is remembered, else the id of the chunk that it is cut from."""
+    kind: ItemKind
+    text: str
+    title: str | None = None
+    status: str = "current"
+    """For an ADR, the status that it declares, in lower case."""
+    superseded_by: str | None = None
+    date: str | None = None
+    layer: Layer = "L2"
+    source_id: str | None = None
+    """None where it is remembered."""
+    metadata: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def weight(self) -> float:
+        """What its score is multiplied by: an item decays once it no longer holds."""
+        return _WEIGHTS.get(self.status, 1.0)

@@ -1,0 +1,100 @@
+"""One published registry, made ready for searching."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from tantivy import Occur, Query
+
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import fold, sentence_spans, text_hash
+from mega_brain_dagster.policy.decisions import Decisions
+from mega_brain_dagster.retrieval import index
+from mega_brain_dagster.retrieval.distilling import items_of
+from mega_brain_dagster.retrieval.ranking import Part, any_of
+from mega_brain_dagster.store.database import Row, fetch_rows, literal, parquet_files
+from mega_brain_dagster.store.journal import read_journal
+from mega_brain_dagster.store.registry import Registry, open_registry
+
+
+class Published:
+    """Copies what it needs and lets go of the registry file, which a run can then replace on any system.
+
+    What the index on disk lacks is indexed in memory, so results agree with the registry however far the index lags.
+    """
+
+    def __init__(self, home: Home, *, private: bool) -> None:
+        registry = open_registry(home, private=private)
+        self._connection = registry.connection
+        self._excluded = Decisions.of(read_journal(home)).excluded_quotes
+        state = index.load_state(home)
+        versions = index.indexed_versions(registry, index.segment_versions(registry, state.versions))
+        self._copy_chunks(registry, versions)
+        hidden = any_of("key", registry.column("SELECT key FROM memory.searched WHERE NOT shown"))
+        self.parts: list[Part] = []
+        held: set[str] = set()
+        if stored := index.open_index(home, state):
+            searcher = stored.searcher()
+            held = index.held_versions(searcher)
+            others = any_of("source", held - set(versions.values()))
+            self.parts.append(Part(searcher, Query.boolean_query([(Occur.Should, hidden), (Occur.Should, others)])))
+        if lacking := {key: version for key, version in versions.items() if version not in held}:
+            self.parts.append(Part(index.index_in_memory(index.entries_of(registry, lacking)), hidden))
+        totals = "SELECT count(*), coalesce(sum(length), 0) FROM memory.searched WHERE shown"
+        self.size, self.length = self._connection.execute(totals).fetchall()[0]
+        items = items_of(registry)
+        shown = self.keys_of(item.id for item in items) if items else {}
+        self.items = [item for item in items if item.id in shown and not self.is_excluded(item.text)]
+        self.text_files = registry.text_files
+        self._connection.execute("USE memory; DETACH registry")
+
+    def places(self, column: str, values: Iterable[str]) -> dict[str, Row]:
+        """All that a quote needs but its text, by `key` or by `citation`, for the chunks that may be shown."""
+        if not (listed := ", ".join(map(literal, values))):
+            return {}
+        sql = f"FROM memory.searched JOIN memory.origins USING (source_id) WHERE shown AND {column} IN ({listed})"
+        return {row[column]: row for row in fetch_rows(self._connection, sql)}
+
+    def keys_of(self, citations: Iterable[str]) -> dict[str, str]:
+        sql = "SELECT citation, key FROM memory.searched WHERE shown AND citation IN (SELECT unnest(?::VARCHAR[]))"
+        return dict(self._connection.execute(sql, [list(citations)]).fetchall())
+
+    def spoken_by(self, speaker: str) -> dict[str, str]:
+        """From citations to keys."""
+        sql = "SELECT citation, key FROM memory.searched WHERE shown AND speaker IN (SELECT unnest(?::VARCHAR[]))"
+        names = [name for name in self._speakers if fold(name) == fold(speaker)]
+        return dict(self._connection.execute(sql, [names]).fetchall())
+
+    def is_excluded(self, text: str) -> bool:
+        """Whether the user excluded this text, or any run of its sentences."""
+        if not self._excluded:
+            return False
+        spans = list(sentence_spans(text))
+        runs = (text[start:end] for at, (start, _) in enumerate(spans) for _, end in spans[at:])
+        return any(text_hash(run) in self._excluded for run in runs)
+
+    @cached_property
+    def _speakers(self) -> Collection[str]:
+        sql = "SELECT DISTINCT speaker FROM memory.searched WHERE speaker IS NOT NULL"
+        return [name for (name,) in self._connection.execute(sql).fetchall()]
+
+    def _copy_chunks(self, registry: Registry, versions: index.Versions) -> None:
+        self._connection.execute(
+            """CREATE TABLE memory.origins AS
+            SELECT source_id, source_key, version, path, title, url, kind, date FROM sources
+            JOIN (SELECT unnest(?::BIGINT[]) AS source_key, unnest(?::VARCHAR[]) AS version) USING (source_key)
+            WHERE status = 'indexed'""",
+            [list(versions), list(versions.values())],
+        )
+        struck = "false"
+        if self._excluded and versions:
+            passages = parquet_files(path.with_name("passages.parquet") for path in registry.text_files)
+            struck = f"""(o.source_key, c.ordinal) IN (SELECT (source_key, ordinal) FROM {passages}
+                WHERE text_hash IN ({", ".join(map(literal, self._excluded))}))"""
+        with registry._reading_segments():
+            self._connection.execute(f"""
+                CREATE TABLE memory.searched AS
+                SELECT o.version || ':' || c.ordinal AS key, c.chunk_id AS citation, source_id, c.speaker, c.line,
+                    c.page, c.speaker_part, c.start_seconds, {index.length_sql("c")} AS length,
+                    c.quotable AND NOT {struck} AS shown
+                FROM chunks c JOIN memory.origins o USING (source_id)
+            """)

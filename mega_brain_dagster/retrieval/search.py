@@ -1,0 +1,151 @@
+"""Search over chunks and knowledge items. Commands, the Python API, `ask` and MCP all come through here."""
+
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+
+from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.retrieval.activity import record_recall
+from mega_brain_dagster.retrieval.hits import Hit, Results
+from mega_brain_dagster.retrieval.items import SUPERSEDED, KnowledgeItem
+from mega_brain_dagster.retrieval.ranking import Ranking, Scored, any_of
+from mega_brain_dagster.retrieval.shelf import ITEM_KEY, Shelf
+from mega_brain_dagster.retrieval.terms import query_words, well_formed
+from mega_brain_dagster.store.database import Row
+from mega_brain_dagster.store.quotes import Quote
+
+_DEPTH = 100
+# What was distilled from an agent's log tells more than the talk around it.
+_LOG_WEIGHT = 0.5
+_lock = threading.RLock()
+
+
+@lru_cache(maxsize=4)
+def _kept_shelf(home: Home, private: bool) -> Shelf:
+    return Shelf(home, private=private)
+
+
+@contextmanager
+def _shelf(home: Home, private: bool) -> Iterator[Shelf]:
+    with _lock:
+        shelf = _kept_shelf(home, private)
+        shelf.refresh()
+        yield shelf
+
+
+def search(
+    home: Home,
+    query: str,
+    *,
+    k: int = 5,
+    private: bool = False,
+    speaker: str | None = None,
+    chunk_ids: Collection[str] | None = None,
+    history: bool = False,
+) -> Results:
+    """The best `k` chunks and items. Any text is a safe query, and nothing is written.
+
+    `speaker` and `chunk_ids` narrow the hits, and leave the terms' rarity as it is. With `history`, remembered items
+    that were superseded are given too; otherwise their successors stand in for them.
+    """
+    if not isinstance(query, str):
+        raise UsageError(f"The query must be text, not {type(query).__name__}.")
+    if not isinstance(k, int) or k < 0:
+        raise UsageError(f"k is {k!r}, but it must be a whole number, 0 or more.")
+    with _shelf(home, private) as shelf:
+        ranking = Ranking(shelf.parts, query_words(well_formed(query)), size=shelf.size, length=shelf.length)
+        keys = _narrowed(shelf, speaker, chunk_ids)
+        only = None if keys is None else any_of("key", keys)
+        hits: list[Hit] = []
+        depth, more = _DEPTH + 2 * min(k, shelf.size), k > 0
+        while more and len(hits) < k:
+            found, more = ranking.candidates(depth, only)
+            hits = _choose(shelf, _hits(shelf, ranking, found, history), k)
+            depth *= 4
+        return Results(tuple(hits), ranking.terms, shelf.size)
+
+
+def recall(
+    home: Home, query: str, *, k: int = 5, private: bool = False, speaker: str | None = None, history: bool = False
+) -> list[Hit]:
+    """A search that is noted in memory, so that feedback and friction can be told of it."""
+    hits = search(home, query, k=k, private=private, speaker=speaker, history=history).hits
+    record_recall(home, well_formed(query), [hit.quote.citation for hit in hits], private=private)
+    return list(hits)
+
+
+def knowledge_items(home: Home, *, private: bool = False) -> list[KnowledgeItem]:
+    """Every item, superseded ones included: the remembered ones, oldest first, then those of the inbox."""
+    with _shelf(home, private) as shelf:
+        return list(shelf.items.values())
+
+
+def is_citation(home: Home, citation: str, *, private: bool = False) -> bool:
+    """Whether a search can give this citation."""
+    with _shelf(home, private) as shelf:
+        return citation in shelf.items or bool(shelf.published and shelf.published.keys_of([citation]))
+
+
+def _narrowed(shelf: Shelf, speaker: str | None, chunk_ids: Collection[str] | None) -> set[str] | None:
+    if speaker is None and chunk_ids is None:
+        return None
+    if not shelf.published:
+        return set()
+    keys = shelf.published.keys_of(chunk_ids or ()) if speaker is None else shelf.published.spoken_by(speaker)
+    cited = keys.keys() if chunk_ids is None else keys.keys() & set(chunk_ids)
+    return {keys[citation] for citation in cited} | {ITEM_KEY + citation for citation in cited & shelf.items.keys()}
+
+
+def _hits(shelf: Shelf, ranking: Ranking, found: Sequence[Scored], history: bool) -> list[Hit]:
+    rarity = {term.word: term.rarity for term in ranking.terms}
+    chunks = [scored.entry.key for scored in found if not scored.entry.key.startswith(ITEM_KEY)]
+    places = shelf.published.places("key", chunks) if shelf.published else {}
+    hits, standing_in = [], []
+    for scored in found:
+        key, weight = scored.entry.key, 1.0
+        coverage = sum(rarity[word] for word in scored.matched) / (sum(rarity.values()) or 1)
+        if row := places.get(key):
+            quote = Quote.of(row | {"text": scored.entry.text, "context": scored.entry.heading or None})
+            item = shelf.records.get(row["source_id"])
+            weight = _LOG_WEIGHT if row["kind"] == "agent_log" else 1.0
+        elif item := shelf.items.get(key.removeprefix(ITEM_KEY)):
+            quote = _item_quote(item, None)
+        else:
+            continue
+        hit = Hit(quote, scored.score * weight, scored.matched, coverage, item, row and row["speaker_part"])
+        if item and (latest := shelf.latest(item)) is not item:
+            standing_in.append(replace(hit, quote=_item_quote(latest, None), item=latest, speaker_part=None))
+        if history or not item or item.source_id or item.status != SUPERSEDED:
+            hits.append(hit)
+    weighed = (
+        replace(hit, score=round(hit.score * (hit.item.weight if hit.item else 1), 6)) for hit in hits + standing_in
+    )
+    return sorted(weighed, key=lambda hit: (-hit.score, hit.item is None, hit.quote.citation))
+
+
+def _choose(shelf: Shelf, hits: Sequence[Hit], k: int) -> list[Hit]:
+    """One hit for each chunk and for each item, and none that the user excluded."""
+    chosen: dict[str, Hit] = {}
+    for hit in hits:
+        if len(chosen) == k:
+            break
+        subject = hit.item.id if hit.item else hit.quote.citation
+        if subject not in chosen and not (shelf.published and shelf.published.is_excluded(hit.quote.text)):
+            chosen[subject] = hit
+    unplaced = [hit.quote.citation for hit in chosen.values() if hit.quote.source_id and not hit.quote.path]
+    places = shelf.published.places("citation", unplaced) if shelf.published else {}
+    return [
+        replace(hit, quote=_item_quote(hit.item, places[hit.item.id]))
+        if hit.item and hit.quote.citation in places
+        else hit
+        for hit in chosen.values()
+    ]
+
+
+def _item_quote(item: KnowledgeItem, place: Row | None) -> Quote:
+    if place:
+        return Quote.of(place | {"text": item.text})
+    return Quote(item.text, None, "", item.title or "", None, None, None, None, item.id, item.source_id or "")

@@ -1,0 +1,84 @@
+"""All that one reader may search: a published registry, and the knowledge items of the inbox and of memory."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from pathlib import Path
+
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.retrieval.index import Entry, index_in_memory, state_file
+from mega_brain_dagster.retrieval.items import SUPERSEDED, KnowledgeItem
+from mega_brain_dagster.retrieval.memory import load_memory, memory_file
+from mega_brain_dagster.retrieval.published import Published
+from mega_brain_dagster.retrieval.ranking import Part
+
+ITEM_KEY = "item:"
+
+
+class Shelf:
+    """Call `refresh` before each use. It costs four `stat` calls while nothing has changed."""
+
+    def __init__(self, home: Home, *, private: bool) -> None:
+        self.home = home
+        self.published: Published | None = None
+        self.items: dict[str, KnowledgeItem] = {}
+        self.records: dict[str, KnowledgeItem] = {}
+        """The item of each ADR, by its source's id."""
+        self.item_entries: list[Entry] = []
+        self.parts: list[Part] = []
+        self.size = self.length = 0
+        self._private = private
+        self._stamps: tuple[Hashable, Hashable] = (None, None)
+
+    def refresh(self) -> None:
+        home = self.home
+        # Stamps come first: what changes while it is read is read again next time.
+        stamps = tuple(map(_stamp, (home.registry, state_file(home), home.journal))), _stamp(memory_file(home))
+        if stamps == self._stamps:
+            return
+        if stamps[0] != self._stamps[0]:
+            self.published = Published(home, private=self._private) if home.registry.exists() else None
+        self.items = self._load_items()
+        self.records = {item.source_id or "": item for item in self.items.values() if item.kind == "adr"}
+        self.item_entries = [_entry(item) for item in self.items.values()]
+        self.parts = [Part(index_in_memory(self.item_entries))] if self.items else []
+        self.size, self.length = len(self.items), sum(entry.length for entry in self.item_entries)
+        if self.published:
+            self.parts += self.published.parts
+            self.size += self.published.size
+            self.length += self.published.length
+        self._stamps = stamps
+
+    def latest(self, item: KnowledgeItem) -> KnowledgeItem:
+        """The end of the line of its successors."""
+        seen = {item.id}
+        while item.status == SUPERSEDED and item.superseded_by in self.items and item.superseded_by not in seen:
+            item = self.items[item.superseded_by]
+            seen.add(item.id)
+        return item
+
+    def _load_items(self) -> dict[str, KnowledgeItem]:
+        memory = load_memory(self.home)
+        distilled = [
+            replace(item, status=SUPERSEDED, superseded_by=memory.overrides[item.id])
+            if item.id in memory.overrides
+            else item
+            for item in (self.published.items if self.published else ())
+        ]
+        items = {item.id: item for item in (*memory.items, *distilled) if self._private or item.layer != "L3"}
+        return {
+            key: item if item.superseded_by in items else replace(item, superseded_by=None)
+            for key, item in items.items()
+        }
+
+
+def _entry(item: KnowledgeItem) -> Entry:
+    heading = item.title or "" if item.kind == "adr" else ""
+    return Entry(ITEM_KEY + item.id, item.text, heading, len(f"{heading} {item.text}".split()))
+
+
+def _stamp(path: Path) -> Hashable:
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
