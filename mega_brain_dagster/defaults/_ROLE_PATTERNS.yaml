@@ -23,7 +23,7 @@ roles:
     generic: true
     acronyms: [VP, RVP]
     aliases: [vice president]
-    aliases_pt: [vice-presidente]
+    aliases_pt: [vice-presidente, diretor vice-presidente]
   SVP:
     title: SVP
     generic: true
@@ -43,6 +43,7 @@ roles:
   HEAD:
     generic: true
     aliases_pt: [chefe]
+    exclude: [heads of people, in the head of, in the heads of, into the head of, into the heads of, head of steam]
   LEAD:
     title_pt: Líder
     generic: true
@@ -80,13 +81,14 @@ roles:
     aliases: [person, guy, professional]
     aliases_pt: [profissional]
     exclude:
-      [business person, business guy, technical person, people person, creative person, community person,
-       culture person, career person, career professional, quality person, quality guy, web person,
+      [business person, business guy, business guys, technical person, people person, creative person,
+       community person, culture person, career person, career professional, quality person, quality guy, web person,
        professional services, professional development]
   COORDINATOR:
     title_pt: Coordenador
     generic: true
   SUPERVISOR:
+    title_pt: Supervisor
     generic: true
   SUPERINTENDENT:
     title_pt: Superintendente
@@ -116,16 +118,17 @@ roles:
     ambiguous: [assistant, assistente, auxiliar]
     other_senses: [chatbot, chatbots, chatgpt, copilot, llm, llms, inteligência artificial]
     exclude:
-      [assistente virtual, assistentes virtuais, a auxiliar, para auxiliar, de auxiliar, pode auxiliar, e auxiliar,
-       vai auxiliar, em auxiliar]
+      [google assistant, home assistant, assistente virtual, assistentes virtuais, a auxiliar, para auxiliar,
+       de auxiliar, pode auxiliar, e auxiliar, vai auxiliar, em auxiliar]
   REP:
     title_pt: Representante
     generic: true
     aliases: [representative]
-    ambiguous: [rep, representative, representante]
+    ambiguous: [representative, representante]
     exclude:
-      [reps in, more reps, enough reps, many reps, sets and reps, reps and sets, house of representatives,
-       representative of, bad rep, good rep for]
+      [done your reps, do your reps, rep max, rep range, rep count, one more rep, last rep, rep for being, do reps,
+       reps of, high reps, reps in, more reps, enough reps, many reps, sets and reps, reps and sets,
+       house of representatives, representative of, bad rep, reps under]
   STRATEGIST:
     title_pt: Estrategista
     generic: true
@@ -316,13 +319,14 @@ roles:
     title_pt: Conselheiro
     domains: [LEADERSHIP]
     aliases: [board director, member of the board]
-    aliases_pt: [membro do conselho]
+    aliases_pt: [membro do conselho, conselheiro de administração]
     activities: [join/attend board meetings]
     activities_pt: [integrar conselho de administração]
   CHAIRPERSON:
     title_pt: Presidente do Conselho
     domains: [LEADERSHIP]
     aliases: [chairman, chairwoman, board chair, chair of the board]
+    aliases_pt: [presidente do conselho de administração]
     activities: [chair board]
     activities_pt: [presidir conselho]
 
@@ -366,7 +370,7 @@ roles:
     title_pt: Gerente de Pré-Vendas
     domains: [SALES]
     aliases: [sales development manager, bdr manager, sdr lead, sales development lead]
-    activities: [manage/coach sdr team/bdr team]
+    activities: [manage/coach prospecting team/outbound team]
     activities_pt: [gerenciar/liderar time de pré-vendas]
   ACCOUNT-EXECUTIVE:
     title_pt: Executivo de Contas
@@ -400,8 +404,11 @@ roles:
     acronyms: [ISR]
     aliases:
       [sales representative, salesperson, sales person, sales people, sales professional, salesman, saleswoman,
-       sales guy, sales agent, sales associate, sales consultant, inside sales rep, field sales rep]
+       sales guy, sales agent, sales associate, sales consultant, seller, inside sales rep, field sales rep]
     aliases_pt: [vendedor, representante comercial]
+    ambiguous: [seller]
+    other_senses: [marketplace, marketplaces, ebay, etsy, amazon, real estate, acquirer, adquirência, maquininha]
+    exclude: [best seller, best sellers, buyers and sellers, buyer and seller, short seller, short sellers]
     activities: [make/take sales calls, carry quota]
     activities_pt: [fazer ligações de vendas/visitas comerciais, bater meta de vendas]
   SALES-MANAGER:
@@ -443,7 +450,7 @@ roles:
     domains: [SALES]
     aliases: [sales operations specialist]
     activities: [calculate commissions/sales commissions]
-    activities_pt: [calcular comissões dos vendedores/comissões de vendas]
+    activities_pt: [calcular comissões de vendas]
   SALES-ENABLEMENT-MANAGER:
     title_pt: Gerente de Capacitação de Vendas
     domains: [SALES]
@@ -519,11 +526,16 @@ roles:
     aliases: [field marketer]
     activities: [run/plan field events/trade shows]
     activities_pt: [organizar feiras/eventos regionais]
-  CONTENT-MARKETER:
+  CONTENT-CREATOR:
     title_pt: Produtor de Conteúdo
     domains: [MARKETING]
-    aliases: [content marketing manager, content writer, content creator]
     aliases_pt: [criador de conteúdo]
+    activities: [record/produce youtube videos/tutorials]
+    activities_pt: [gravar/produzir conteúdo/aulas]
+  CONTENT-MARKETER:
+    title_pt: Analista de Conteúdo
+    domains: [MARKETING]
+    aliases: [content marketing manager, content writer]
     activities: [plan/run/manage content calendar/editorial calendar, produce/create marketing content]
     activities_pt: [produzir/criar conteúdo de marketing, planejar calendário editorial]
   SEO-SPECIALIST:
@@ -796,6 +808,9 @@ roles:
   CUSTOMER-SUCCESS:
     title_pt: Sucesso do Cliente
     domains: [CUSTOMER-SUCCESS]
+    exclude:
+      [o sucesso do cliente, ao sucesso do cliente, no sucesso do cliente, pelo sucesso do cliente,
+       drive customer success, driving customer success, ensure customer success, ensuring customer success]
     activities: [handle/do/provide/run/manage customer support/customer service, onboard customers/clients]
     activities_pt: [fazer/prestar/dar suporte ao cliente/atendimento ao cliente/onboarding de clientes]
   CUSTOMER-SUCCESS-MANAGER:
@@ -955,6 +970,7 @@ roles:
     activities: [manage treasury/cash reserves]
     activities_pt: [gerir/gerenciar tesouraria]
   AUDITOR:
+    title_pt: Auditor
     domains: [FINANCE]
     aliases: [internal auditor, external auditor]
     aliases_pt: [auditor interno, auditor independente]
@@ -1236,7 +1252,7 @@ fields:
     Logistics: [Logística, supply chain]
     Order Management: [Gestão de Pedidos]
     Production: [Produção]
-    Manufacturing: [Manufatura, industrial]
+    Manufacturing: [Manufatura]
     Facilities: [Facilities]
     Warehouse: [Armazém, estoque]
     Branch: [Agência, agências]

@@ -18,46 +18,82 @@ bound_words: head chefe lead leader lider officer associate person guy professio
 # Jobs outside the shipped domains, with their Portuguese names.
 occupations:
   actuary: [Atuário]
-  barista: [Barista]
   agronomist: [Agrônomo]
+  animator: [Animador]
+  artist: [Artista]
+  astronaut: [Astronauta]
+  athlete: [Atleta]
+  babysitter: [Babá]
   bank teller: [Caixa de Banco]
+  barber: [Barbeiro]
+  barista: [Barista]
   bartender: [Barman]
   biologist: [Biólogo]
+  blogger: [Blogueiro]
+  bus driver: [Motorista de Ônibus]
+  call center operator: [Operador de Call Center]
+  cardiologist: [Cardiologista]
   carpenter: [Carpinteiro, marceneiro]
   cashier: [Operador de Caixa]
-  doctor: []
+  chemist: []
+  chiropractor: [Quiropraxista]
+  clerk: [Escriturário]
+  comedian: [Comediante]
+  counselor: []
+  cryptographer: [Criptógrafo]
   dentist: [Dentista]
+  dermatologist: [Dermatologista]
+  doctor: [Médico]
+  educator: [Educador]
   electrician: [Eletricista]
   filmmaker: [Cineasta]
   firefighter: [Bombeiro]
+  flight attendant: [Comissário de Bordo]
+  hairdresser: [Cabeleireiro]
+  historian: [Historiador]
+  insurance agent: [Corretor de Seguros]
   janitor: [Zelador, faxineiro]
   journalist: [Jornalista]
+  lecturer: []
   librarian: [Bibliotecário]
+  machinist: []
   mathematician: []
+  mortgage broker: [Corretor de Crédito]
   musician: []
   nurse: [Enfermeiro]
   nutritionist: [Nutricionista]
+  paramedic: [Socorrista]
+  pediatrician: [Pediatra]
+  personal trainer: []
   pharmacist: [Farmacêutico]
   photographer: [Fotógrafo]
+  physical therapist: [Fisioterapeuta]
   physicist: []
   plumber: [Encanador]
+  podcaster: []
   police officer: [Policial Militar]
   professor: [Professor, docente]
   psychiatrist: [Psiquiatra]
   psychologist: [Psicólogo]
-  insurance agent: [Corretor de Seguros]
   real estate agent: [Corretor de Imóveis]
   realtor: []
   receptionist: [Recepcionista]
+  security guard: [Vigilante]
+  social worker: [Assistente Social]
   statistician: []
   stockbroker: [Corretor de Valores]
   surgeon: [Cirurgião]
+  taxi driver: [Taxista]
   teacher: []
+  technologist: [Tecnólogo]
   telemarketer: [Operador de Telemarketing]
   therapist: [Terapeuta]
   truck driver: [Caminhoneiro]
+  underwriter: []
   veterinarian: [Veterinário]
   waiter: [Garçom, garçonete]
+  welder: [Soldador]
+  youtuber: []
 
 # Kept apart from the role, as the mention's detail.
 seniority:
@@ -120,8 +156,10 @@ function_words: >-
 # Verbs that their ending does not give away.
 verbs: >-
   said took made got went came gave told left sold sent spoke ran won lost kept knew thought brought met paid quit wrote
-  found felt became began built bought chose hit led put set saw need ask tell become get give let make see use contact
-  notify assign add select ping tag include meet call want
+  found felt became began built bought chose hit led put set saw
+# Verbs that often take a title as their object, and so are no part of it.
+base_verbs: >-
+  need ask tell become get give let make see use contact notify assign add select ping tag include meet call want find help
 
 # Words that describe a title's holder and not the work: "a great engineer".
 adjectives: >-
@@ -149,15 +187,16 @@ modified_nouns: >-
   first facing oriented led driven marketing relations advocacy evangelism education program programs license guide
   handbook dashboard server servers machine machines laptop laptops box build builds branch dependency dependencies
   container containers summary summaries order orders suite market world culture space land setup product products
-  infrastructure services event events meetup meetups website site blog podcast network brand clothes
+  plan plans metric metrics story stories infrastructure services event events meetup meetups website site blog podcast network brand clothes
 
-# Before a bare rank, these make it a program or a thing: "package manager".
+# Ranks that also name programs, and the words before them that say so: "package manager".
+software_heads: MANAGER ASSISTANT ADVISOR PLANNER SUPERVISOR COORDINATOR
 software_kinds: >-
   package packages file files window password passwords task memory process session state secret secrets device display
   dependency version connection download cache plugin extension context layout tag clipboard cluster container config
   configuration cert certificate credential credentials boot bookmark tab queue job lock pool resource resources volume
-  workspace transaction key ads app service controller system systems node virtual voice google ai coding code writing
-  form query theme level screen terminal environment runtime toolchain snippet log update install
+  buffer heap reference workspace transaction key ads app controller system systems node virtual voice ai coding code writing
+  form query theme screen terminal environment runtime toolchain snippet log update install
 
 hiring: >-
   hire hires hired hiring recruit recruits recruited recruiting promote promoted appoint appointed onboard
@@ -185,6 +224,8 @@ opening_cues: >-
   hire+a hire+an hired+a hired+an hiring+a hiring+an work+as+a work+as+an worked+as+a worked+as+an works+as+a works+as+an
   working+as+a working+as+an job+as+a job+as+an contratar+um contratar+uma contratamos+um contratamos+uma contratou+um
   contratou+uma contratei+um contratei+uma trabalho+como trabalha+como trabalhei+como trabalhou+como
+person_endings: >-
+  ist ian eer man person smith wright keeper maker worker grapher lier ista eiro logo cultor grafo euta iatra
 agent_endings: er or ist ian ista eiro eira ora logo loga
 abstract_endings: ion ment ing ware ity ness ance ence ship ics ogy cao mento dade ia gem
 adjective_endings: ed ly ful ous ive able ible ish less est ic ant ent al an ing dy ky ny py zy
@@ -217,18 +258,14 @@ non_roles: >-
   conselho comite diretoria governo mercado usuario pessoa gente candidato fornecedor parceiro projeto circulo papel
   camada funcao modulo planilha pagina membro colaborador funcionario financeiro dinheiro primeiro terceiro brasileiro
   janeiro fevereiro inteiro verdadeiro roteiro catalogo dialogo analogo paragrafo entrevista revista conquista
-  response request contractor freelancer number computer matter order whole lot bunch ton couple
+  successor predecessor response request contractor freelancer number computer matter order whole lot bunch ton couple
   checklist playlist assist persist resist consist insist waitlist wishlist tourist guardian median pioneer volunteer
   career christian canadian australian italian indian russian brazilian german human roman
 
+# By ending.
 irregular_plurals:
   salesperson: salespeople
-  salesman: salesmen
-  saleswoman: saleswomen
-  chairman: chairmen
-  chairwoman: chairwomen
   man: men
-  woman: women
 
 irregular_verbs:
   write: wrote written

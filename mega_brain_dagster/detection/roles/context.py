@@ -2,11 +2,16 @@
 
 import re
 
+from mega_brain_dagster.detection.roles.lexicon import Lexicon
 from mega_brain_dagster.detection.roles.titles import Title
 from mega_brain_dagster.detection.roles.views import Views
 from mega_brain_dagster.detection.roles.vocabulary import Grammar
 
 _ADDRESS = re.compile(r"://|[a-z]\.[a-z]{2}|^[(\[]?[/@#.]|[@=_`]|/[a-z]+-[a-z]|\]\(")
+_JOINER = r"(?:,? (?:and|or|e|ou|vs) |, |/)"
+_LISTED_BEFORE = re.compile(rf"\b([a-z]+){_JOINER}$")
+_LISTED_AFTER = re.compile(rf"{_JOINER}([a-z]+)")
+_LIST_REACH = 28
 _TOKEN_REACH = 120
 _CLOCK = re.compile(r"(?:\d|\b(?:[Aa]t|by|until) (?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)) ?$")
 _CLOCK_REACH = 14
@@ -36,6 +41,17 @@ def is_strong(grammar: Grammar, title: Title) -> bool:
     )
 
 
+def is_job_slot(grammar: Grammar, views: Views, start: int, end: int) -> bool:
+    """Whether only a job fits the span: "hire a welder", "work as a welder", "our welder starts"."""
+    before = views.before(start)
+    place = skip_determiners(grammar, before)
+    if before[place] in grammar.hiring or f"{before[place + 1]} {before[place]}" in grammar.strong_before:
+        return True
+    if before[place] in ("as", "como"):
+        return before[place + 1].startswith(("work", "job", "trabalh", "atu"))
+    return before[0] in grammar.possessives and is_verb(grammar, views.after(end)[0])
+
+
 def skip_determiners(grammar: Grammar, before: list[str]) -> int:
     """The place of the first word before a noun that is not its article, number or adjective."""
     place = 0
@@ -57,7 +73,7 @@ def names_a_job(grammar: Grammar, views: Views, title: Title) -> bool:
             or title.before[0] in grammar.function_words
             or _is_opened(grammar, title)
         )
-    if head.bound or (title.before[0] in grammar.software_kinds and head.role in grammar.heads):
+    if head.bound or (title.before[0] in grammar.software_kinds and head.role in grammar.software_heads):
         return False
     if not head.ambiguous:
         return True
@@ -66,6 +82,16 @@ def names_a_job(grammar: Grammar, views: Views, title: Title) -> bool:
     if head.portuguese:
         return _is_opened(grammar, title) or (head.plural and title.before[0] in ("e", "ou"))
     return _stands_as_noun(grammar, views, title)
+
+
+def is_listed_with_roles(lexicon: Lexicon, views: Views, title: Title) -> bool:
+    """Whether an ambiguous word stands in a list beside a plain title: "SDR, closer and manager"."""
+    if title.after[0] and title.after[0] not in lexicon.grammar.function_words and views.text[title.end] != "/":
+        return False
+    left = _LISTED_BEFORE.search(views.folded, max(0, title.start - _LIST_REACH), title.start)
+    right = _LISTED_AFTER.match(views.folded, title.end)
+    neighbours = (lexicon.heads.get(match.group(1)) for match in (left, right) if match)
+    return any(head and not (head.ambiguous or head.bound) for head in neighbours)
 
 
 def _is_opened(grammar: Grammar, title: Title) -> bool:
@@ -77,13 +103,18 @@ def _is_opened(grammar: Grammar, title: Title) -> bool:
 def _stands_as_noun(grammar: Grammar, views: Views, title: Title) -> bool:
     """An ambiguous word is a job where it is the head of its phrase: "our closer joins", not "a closer look"."""
     before, following = title.before, title.after[0]
-    if title.head.plural or (before[0] in grammar.determiners_pt and before[0] not in grammar.determiners | {"as"}):
+    if title.head.plural or before[0] in grammar.prepositions_pt:
+        return True
+    if before[0] in grammar.determiners_pt and before[0] not in ("a", "as", "no"):
         return True
     if views.text[title.end : title.end + 1] == "-":
         return False
     if is_strong(grammar, title):
         return True
+    if not before[0] and views.text[title.start].isupper():
+        return following in ("is", "e") or views.text.startswith(":", title.end)
     determined = not grammar.determiners.isdisjoint(before[: skip_determiners(grammar, before)])
+    determined = determined or (before[0] == "of" and before[1] in ("kind", "sort", "type"))
     if not (determined or title.seniority or title.qualified):
         return False
     return not following or following in grammar.function_words or is_verb(grammar, following)
@@ -97,8 +128,8 @@ def _stands_as_acronym(grammar: Grammar, views: Views, title: Title) -> bool:
         return True
     if _CLOCK.search(text, max(0, start - _CLOCK_REACH), start):
         return False
-    shouted = previous and text[start - len(previous) - 1 : start].isupper()
-    if shouted and (not following or text[end : end + len(following) + 1].isupper()) and text[start - 1] == " ":
+    around = text[start - len(previous) - bool(previous) : start] + text[end : end + len(following) + bool(following)]
+    if around.isupper() and "/" not in around:
         return False
     if title.seniority or title.qualified or "/" in (text[start - 1 : start], text[end : end + 1]):
         return True

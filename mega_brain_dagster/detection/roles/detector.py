@@ -62,12 +62,7 @@ class RoleDetector:
         lexicon, words = self._lexicon, views.words()
         hits = self._scanner.scan(views.text, words)
         found = direct.titles(lexicon, views, hits)
-        if imported := [
-            item
-            for head, start, end in self._imported.scan(views.text, words)
-            if not hits.excludes(end, head.role)
-            for item in direct.read(lexicon, views, head, start, end)
-        ]:
+        if imported := [item for item in self._imported.find(views, words) if not hits.excludes(item.end, item.role)]:
             found = apart(found + imported)
         found = with_own_acronyms(lexicon, views, found)
         if hits.strong:

@@ -1,7 +1,7 @@
 """From a head in the text to the mention around it."""
 
 from mega_brain_dagster.detection.roles import emergent
-from mega_brain_dagster.detection.roles.context import in_address, is_strong, names_a_job
+from mega_brain_dagster.detection.roles.context import in_address, is_listed_with_roles, is_strong, names_a_job
 from mega_brain_dagster.detection.roles.found import DIRECT, STRONG, Found
 from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
 from mega_brain_dagster.detection.roles.scanning import Hits
@@ -34,7 +34,7 @@ def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> li
     if in_address(views, start, end):
         return []
     grammar, title = lexicon.grammar, read_title(lexicon, views, head, start, end)
-    is_job = names_a_job(grammar, views, title)
+    is_job = names_a_job(grammar, views, title) or (head.ambiguous and is_listed_with_roles(lexicon, views, title))
     open_rank = not title.fields and head.role in grammar.heads and (is_job or head.bound)
     if open_rank and (shape := emergent.shaped(lexicon, views, title)):
         return [shape]
@@ -43,6 +43,7 @@ def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> li
     role = role_of(lexicon, title)
     seniority = None if title.seniority == "chief" and head.role == "OFFICER" else title.seniority
     found = Found(title.start, title.end, role, STRONG if is_strong(grammar, title) else DIRECT, seniority)
-    if head.plural and title.fields and (other := coordinated(lexicon, title)):
-        return sorted([found, Found(other[1], other[2], other[0], found.weight)])
+    if head.plural and title.fields and head.role in grammar.heads:
+        others = (Found(first, last, other, found.weight) for other, first, last in coordinated(lexicon, views, title))
+        return sorted([found, *others])
     return [found]

@@ -12,6 +12,7 @@ from mega_brain_dagster.detection.roles.vocabulary import Grammar
 _SHORTEST_WORD = 5
 _LONGEST_FRAME = 3
 _LONGEST_FIELD = 2
+_LINKS = frozenset({"de", "da", "do"})
 
 
 def _content(lexicon: Lexicon, words: list[str], most: int) -> list[str]:
@@ -98,13 +99,13 @@ def framed(lexicon: Lexicon, views: Views, cue: str, start: int, end: int) -> Fo
 
 
 def _noun_phrase(lexicon: Lexicon, words: list[str]) -> list[str]:
-    if words[1] == "de" and _content(lexicon, [words[0], words[2]], 2) == [words[0], words[2]]:
+    if words[1] in _LINKS and _content(lexicon, [words[0], words[2]], 2) == [words[0], words[2]]:
         return words[:3]
     return _content(lexicon, words, _LONGEST_FRAME)
 
 
 def _noun(words: list[str]) -> str:
-    return words[0] if "de" in words else words[-1]
+    return words[-1] if _LINKS.isdisjoint(words) else words[0]
 
 
 def _is_agent_noun(grammar: Grammar, words: list[str]) -> bool:

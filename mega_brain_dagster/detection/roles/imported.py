@@ -5,8 +5,11 @@ from functools import cached_property
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from mega_brain_dagster.detection.roles.context import is_job_slot
+from mega_brain_dagster.detection.roles.direct import read
+from mega_brain_dagster.detection.roles.found import Found
 from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
-from mega_brain_dagster.detection.roles.views import canonical_of, phrase_key
+from mega_brain_dagster.detection.roles.views import Views, canonical_of, phrase_key
 
 _PORTUGUESE_ENDINGS = ("dor", "ista", "eiro", "ico", "ario", "ente", "ante", "ogo")
 
@@ -18,29 +21,44 @@ class ImportedRoles:
         self._lexicon, self._titles = lexicon, titles
 
     @cached_property
-    def _forms(self) -> dict[str, tuple[str, bool, bool]]:
-        """From each spelling to its title, whether it is plural and whether it is Portuguese."""
-        forms, connectors = {}, self._lexicon.grammar.connectors_pt
-        for key in filter(None, map(phrase_key, self._titles.splitlines())):
-            first, *others = key.split()
-            portuguese = first.endswith(_PORTUGUESE_ENDINGS) or not connectors.isdisjoint(others)
-            for form, plural in self._lexicon.forms(key, portuguese=portuguese):
-                forms[form] = (key, plural, portuguese)
-        return forms
+    def _stems(self) -> dict[str, str]:
+        """The title for each spelling. A phrase stands for its plural in -s too, which halves the automaton."""
+        stems, keys = {}, list(filter(None, map(phrase_key, self._titles.splitlines())))
+        for key in keys:
+            if " " not in key or key.endswith(("s", "y", "h", "n")) or " of " in key or self._is_portuguese(key):
+                stems.update(dict.fromkeys(self._forms(key), key))
+        return stems | dict(zip(keys, keys, strict=True))
+
+    def _is_portuguese(self, key: str) -> bool:
+        first, *others = key.split()
+        return first.endswith(_PORTUGUESE_ENDINGS) or not self._lexicon.grammar.connectors_pt.isdisjoint(others)
+
+    def _forms(self, key: str) -> dict[str, bool]:
+        forms = self._lexicon.forms(key, portuguese=self._is_portuguese(key))
+        # The feminine of one word is often a thing: "carteiro" is a postman and "carteira" a portfolio.
+        return dict(forms[:2] if key.endswith("o") and " " not in key else forms)
 
     @cached_property
     def _automaton(self) -> AhoCorasick:
-        patterns = [f" {form} " for form in self._forms]
+        patterns = [f" {stem}" if " " in stem else f" {stem} " for stem in self._stems]
         return AhoCorasick(patterns, implementation=Implementation.NoncontiguousNFA, store_patterns=False)
 
-    def lookup(self, key: str) -> str | None:
-        found = self._forms.get(key)
-        return canonical_of(found[0]) if found else None
+    def _title(self, form: str) -> str | None:
+        return self._stems.get(form) or self._stems.get(form.removesuffix("s"))
 
-    def scan(self, text: str, words: str) -> Iterator[tuple[Head, int, int]]:
-        """The hits in `words`, which is `Views.words` of `text`. A single word always needs context."""
-        if self._titles:
-            for _, start, stop in self._automaton.find_matches_as_indexes(words, overlapping=True):
-                key, plural, portuguese = self._forms[words[start + 1 : stop - 1]]
-                if "\n" not in text[start : stop - 2]:
-                    yield Head(canonical_of(key), plural, portuguese, " " not in key), start, stop - 2
+    def lookup(self, key: str) -> str | None:
+        title = self._title(key)
+        return title and canonical_of(title)
+
+    def find(self, views: Views, words: str) -> Iterator[Found]:
+        """`words` is `views.words()`. A single word needs context, and more of it where it could name a thing."""
+        grammar = self._lexicon.grammar
+        for _, start, stop in self._automaton.find_matches_as_indexes(words, overlapping=True) if self._titles else ():
+            end = words.index(" ", stop - 1) - 1
+            form = words[start + 1 : end + 1]
+            if not (key := self._title(form)) or "\n" in views.text[start:end]:
+                continue
+            single = " " not in key
+            if not single or key.endswith(grammar.person_endings) or is_job_slot(grammar, views, start, end):
+                head = Head(canonical_of(key), self._forms(key).get(form, True), self._is_portuguese(key), single)
+                yield from read(self._lexicon, views, head, start, end)

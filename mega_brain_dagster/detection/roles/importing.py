@@ -25,12 +25,10 @@ _TITLE_COLUMNS = (
     *("preferred label", "job", "name", "nome", "label"),
 )
 _BRACKETS = re.compile(r"\([^()]*\)")
-_TITLE = re.compile(r"[a-z][a-z0-9& ]{2,79}")
-_LONGEST_TITLE = 8
-_PERSON_ENDINGS = (
-    *("ist", "ian", "eer", "man", "woman", "person", "smith", "wright", "keeper", "maker", "worker", "grapher"),
-    *("ista", "eiro", "logo", "cultor", "grafo", "euta", "iatra"),
-)
+_TITLE = re.compile(r"(?=.*[a-z]{2})[a-z0-9& ]{2,120}")
+_LONGEST_TITLE = 16
+_SHORTEST_WORD = 4
+_NOT_JOBS = ("team member", "service provider")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +50,7 @@ def import_titles(home: Home, data: bytes, *, dry_run: bool) -> TitleImport:
     vocabulary = load_roles(home)
     lexicon = compile_lexicon(vocabulary)
     stored = set(filter(None, map(phrase_key, vocabulary.imported.splitlines())))
-    given = {phrase_key(_BRACKETS.sub(" ", title)): title for title in _read_titles(data)}
+    given = {_key(title): title for title in _read_titles(data)}
     added, known, skipped = set(), 0, []
     for key, written in given.items():
         key = _singular(lexicon, key)
@@ -78,11 +76,23 @@ def _singular(lexicon: Lexicon, key: str) -> str:
 
 def _is_usable(lexicon: Lexicon, key: str) -> bool:
     words, grammar = key.split(), lexicon.grammar
-    if not _TITLE.fullmatch(key) or len(words) > _LONGEST_TITLE:
+    if not _TITLE.fullmatch(key) or len(words) > _LONGEST_TITLE or key.endswith(_NOT_JOBS):
         return False
     if len(words) == 1:
-        return len(key) > 5 and key.endswith(_PERSON_ENDINGS) and key not in grammar.non_roles
-    return words[0] not in grammar.function_words and words[-1] not in grammar.function_words
+        common = (
+            not grammar.non_roles.isdisjoint((key, key.removesuffix("s")))
+            or key in lexicon.stopwords
+            or key in lexicon.field_names
+        )
+        return len(key) >= _SHORTEST_WORD and not common
+    return words[-1] not in grammar.function_words and (len(words) > 2 or words[0] not in grammar.function_words)
+
+
+def _key(title: str) -> str:
+    """Without notes in brackets, and with "Engineer, Marine" in the order in which it is said."""
+    noun, comma, modifier = _BRACKETS.sub(" ", title).partition(", ")
+    inverted = comma and " " not in noun.strip() and "," not in modifier
+    return phrase_key(f"{modifier} {noun}" if inverted else f"{noun} {modifier}")
 
 
 def _read_titles(data: bytes) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 _PT_ADJECTIVES = ("al", "eiro", "ico", "ivo", "ario", "ado")
-_PT_PLURALS = (("ao", "oes"), ("al", "ais"), ("el", "eis"), ("m", "ns"), ("or", "ores"), ("z", "zes"), ("s", "s"))
+_PT_PLURALS = (("ao", "oes"), ("al", "ais"), ("el", "eis"), ("m", "ns"), ("r", "res"), ("z", "zes"), ("s", "s"))
 _PT_VERB_ENDINGS = {
     "ar": "ar o a am amos ando ou aram ava avam ei e em ara",
     "er": "er o e em emos endo eu eram ia iam i a am era",
@@ -25,7 +25,9 @@ def english_forms(key: str, irregular: Mapping[str, str]) -> list[Form]:
     """Singular and plural: "chief of staff", "chiefs of staff"."""
     cut = min((key.index(link) for link in _ENGLISH_LINKS if link in key), default=len(key))
     modifiers, space, noun = key[:cut].rpartition(" ")
-    return [(key, False), (f"{modifiers}{space}{irregular.get(noun) or _add_s(noun)}{key[cut:]}", True)]
+    ending = next((ending for ending in irregular if noun.endswith(ending)), None)
+    plural = noun.removesuffix(ending) + irregular[ending] if ending else _add_s(noun)
+    return [(key, False), (f"{modifiers}{space}{plural}{key[cut:]}", True)]
 
 
 def _plural_pt(word: str) -> str:

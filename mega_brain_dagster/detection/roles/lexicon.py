@@ -41,13 +41,14 @@ class Lexicon:
     def __init__(self, vocabulary: RoleVocabulary) -> None:
         self.grammar = grammar = vocabulary.grammar
         self.roles = {
-            canonical_of(name): RoleEntry.model_construct(title_pt=names[0] if names else None, aliases_pt=names[1:])
+            canonical_of(name): RoleEntry(title_pt=names[0] if names else None, aliases_pt=names[1:], ambiguous=names)
             for name, names in grammar.occupations.items()
         }
         for name, entry in vocabulary.patterns.roles.items():
             self._add_role(canonical_of(name), entry)
         self.fields: dict[str, Field] = {}
         self.field_names: dict[str, str] = {}
+        self.adjectives_pt: set[str] = set()
         for domain, fields in vocabulary.patterns.fields.items():
             for title, spellings in fields.items():
                 self._add_field(domain, title, spellings)
@@ -55,7 +56,13 @@ class Lexicon:
         self.seniority = {word: level for level, words in grammar.seniority.items() for word in words}
         self.modifier_ends = {key.split()[-1] for key in (*self.field_names, *self.seniority, *grammar.qualifiers)}
         self.stopwords = grammar.function_words.union(
-            grammar.determiners, grammar.determiners_pt, grammar.adjectives, grammar.verbs, grammar.hiring, [""]
+            grammar.determiners,
+            grammar.determiners_pt,
+            grammar.adjectives,
+            grammar.verbs,
+            grammar.base_verbs,
+            grammar.hiring,
+            [""],
         )
         self.heads: dict[str, Head] = {}
         self.teams: dict[str, str] = {}
@@ -77,9 +84,10 @@ class Lexicon:
             self.field_names[key] = name
             if " and " in key:
                 self.field_names[key.replace(" and ", " & ")] = name
-            if is_portuguese_adjective(key):
+            if is_portuguese_adjective(key) and key != name.lower():
                 for form, _ in self.forms(key, portuguese=True):
                     self.field_names.setdefault(form, name)
+                    self.adjectives_pt.add(form)
 
     def forms(self, key: str, *, portuguese: bool) -> list[Form]:
         if portuguese:

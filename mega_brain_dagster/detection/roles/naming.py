@@ -29,7 +29,8 @@ def describe(lexicon: Lexicon, imported: ImportedRoles, canonical: str) -> RoleI
     title = _display(lexicon, canonical)
     if entry := lexicon.roles.get(canonical):
         title = entry.title or title
-        names = (title, entry.title_pt or title, *entry.aliases, *entry.aliases_pt, *entry.acronyms)
+        aliases = [alias for alias in entry.aliases + entry.aliases_pt if alias not in lexicon.grammar.bound_words]
+        names = (title, entry.title_pt or title, *aliases, *entry.acronyms)
         domains = tuple(dict.fromkeys(domain.upper() for domain in entry.domains))
         return RoleInfo(canonical, title, names[1], domains, entry.generic, True, tuple(dict.fromkeys(names)))
     parsed = parse_whole(lexicon, canonical)
@@ -41,6 +42,8 @@ def describe(lexicon: Lexicon, imported: ImportedRoles, canonical: str) -> RoleI
     title_pt = " de ".join(
         [head.title_pt or _display(lexicon, parsed.head.role), *(field.title_pt for field in reversed(fields))]
     )
+    for name, field in zip(parsed.fields, fields, strict=True):
+        title = title.replace(_display(lexicon, name), field.title)
     if parsed.seniority:
         title_pt = title
     # The work of a "sales recruiter" is recruiting; that of a "sales manager" is sales.

@@ -72,7 +72,7 @@ class Scanner:
             if not isinstance(pattern, Head):
                 _note(hits, pattern, words, start, end)
             elif end not in heads or start < heads[end][1]:
-                if pattern.acronym is None or text.startswith(pattern.acronym, start):
+                if pattern.acronym is None or text[start:end].removesuffix("s") == pattern.acronym:
                     heads[end] = (pattern, start)
                 elif not pattern.ambiguous and len(pattern.acronym) > 2:
                     # Captions often have "our sdr". Such a spelling is held to the rules for ambiguous words.

@@ -7,10 +7,12 @@ from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
 from mega_brain_dagster.detection.roles.views import Views, canonical_of, phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import RoleVocabulary
 
-_LEVELS = frozenset({"ii", "iii", "iv"})
+_LEVELS = frozenset({"ii", "iii", "iv", "pleno"})
 _TRAILING_SENIORITY = frozenset({"senior", "junior", "pleno", "sr", "jr", "chefe", "seniores", "juniores"})
 _ABBREVIATED = ("sr. ", "jr. ")
 _SEPARATOR = re.compile(r",| [-–]")
+_UNITS = frozenset({"area", "setor", "departamento"})
+_LONGEST_LIST = 4
 _AND = frozenset({"and", "&", "e", "or", "ou"})
 
 
@@ -26,6 +28,7 @@ class Title:
     fields: tuple[str, ...] = ()
     seniority: str | None = None
     qualified: bool = False
+    has_complement: bool = False
 
     def take_before(self, count: int) -> None:
         self.start -= sum(map(len, self.before[:count])) + count
@@ -48,11 +51,12 @@ def read_title(lexicon: Lexicon, views: Views, head: Head, start: int, end: int)
         title.start -= len(_ABBREVIATED[0])
         title.seniority = lexicon.seniority[views.folded[title.start : title.start + 2]]
         title.before = views.before(title.start)
-    if head.portuguese:
+    if head.portuguese or (title.after[0] in lexicon.adjectives_pt and _is_open(lexicon, title)):
         _read_adjectives(lexicon, title)
     if head.role in lexicon.grammar.heads:
         _read_complement(lexicon, views, title)
-    if title.after[0] in _TRAILING_SENIORITY or title.after[0] in _LEVELS:
+    # After an English title, "senior" usually opens the next one.
+    if title.after[0] in _LEVELS or (title.after[0] in _TRAILING_SENIORITY and (head.portuguese or not title.after[1])):
         _read_level(lexicon, title)
     return title
 
@@ -71,6 +75,8 @@ def _read_modifiers(lexicon: Lexicon, views: Views, title: Title) -> None:
     grammar = lexicon.grammar
     while found := lexicon.modifier_before(title.before, 0):
         key, count = found
+        if _is_pronoun(lexicon, views, key, title.start - 2):
+            return
         if key in grammar.verbal_modifiers and title.head.plural and _is_verb_here(lexicon, views, title):
             return
         if key in lexicon.seniority:
@@ -83,6 +89,11 @@ def _read_modifiers(lexicon: Lexicon, views: Views, title: Title) -> None:
         else:
             title.fields = (lexicon.field_names[key], *title.fields)
         title.take_before(count)
+
+
+def _is_pronoun(lexicon: Lexicon, views: Views, word: str, place: int) -> bool:
+    """Only its capitals tell the field IT from "it". `place` is that of any letter of the word but the first."""
+    return word in lexicon.grammar.function_words and not views.text[place].isupper()
 
 
 def _is_verb_here(lexicon: Lexicon, views: Views, title: Title) -> bool:
@@ -110,29 +121,21 @@ def _read_adjectives(lexicon: Lexicon, title: Title) -> None:
 
 def _read_level(lexicon: Lexicon, title: Title) -> None:
     word = title.after[0]
-    if title.head.portuguese or word in _LEVELS or not title.after[1] or word == "pleno":
-        title.seniority = lexicon.seniority.get(word, word.upper())
-        title.take_after(1)
+    title.seniority = title.seniority or lexicon.seniority.get(word, word.upper())
+    title.take_after(1)
 
 
 def _read_complement(lexicon: Lexicon, views: Views, title: Title) -> None:
     """The "of sales", "de vendas" or ", Sales" after the head."""
-    words, grammar, role = title.after, lexicon.grammar, title.head.role
-    link = words[0]
+    grammar, link = lexicon.grammar, title.after[0]
     if link in grammar.connectors_pt or (link in grammar.connectors and not title.fields):
-        place = 3 if words[1] in ("area", "setor", "departamento") and words[2] == "de" else 1
-        found = _read_fields(lexicon, words, place)
-        if link == "em":
-            found = found if role in grammar.expert_heads else None
-        elif link == "for":
-            found = found if found and views.text[title.end + len(" for ")].isupper() else None
-        if found:
-            title.fields = found[0] + title.fields
-            title.take_after(found[1])
+        _read_linked(lexicon, views, title)
     elif title.fields:
         return
     elif link:
-        if role in grammar.of_heads and not title.head.bound and (found := _read_fields(lexicon, words, 0)):
+        bare_rank = title.head.role in grammar.of_heads and not title.head.bound
+        found = _read_fields(lexicon, title.after, 0) if bare_rank else None
+        if found and not _is_pronoun(lexicon, views, link, title.end + len(link)):
             title.fields = found[0]
             title.take_after(found[1])
     elif separator := _SEPARATOR.match(views.text, title.end):
@@ -141,6 +144,19 @@ def _read_complement(lexicon: Lexicon, views: Views, title: Title) -> None:
         if found and _is_set_as_title(lexicon, views, title, separator.end() + 1, words[found[1]]):
             title.end, title.after, title.fields = separator.end(), words, found[0]
             title.take_after(found[1])
+
+
+def _read_linked(lexicon: Lexicon, views: Views, title: Title) -> None:
+    words, link = title.after, title.after[0]
+    found = _read_fields(lexicon, words, 3 if words[1] in _UNITS and words[2] == "de" else 1)
+    first = title.end + len(link) + 2
+    if not found or _is_pronoun(lexicon, views, words[1], first + 1):
+        return
+    if link == "em" and title.head.role not in lexicon.grammar.expert_heads:
+        return
+    if link != "for" or views.text[first].isupper():
+        title.fields, title.has_complement = found[0] + title.fields, True
+        title.take_after(found[1])
 
 
 def _is_set_as_title(lexicon: Lexicon, views: Views, title: Title, field_start: int, following: str) -> bool:
@@ -168,19 +184,28 @@ def _read_fields(lexicon: Lexicon, words: list[str], place: int) -> tuple[tuple[
     return fields, place
 
 
-def coordinated(lexicon: Lexicon, title: Title) -> tuple[str, int, int] | None:
-    """The other role in "product and engineering managers" or "VPs of sales and marketing", with its field's span."""
-    role = title.head.role
-    if title.before[0] in _AND and not title.head.portuguese and (left := lexicon.modifier_before(title.before, 1)):
-        key, stop = left
-        listed = lexicon.synonyms.get(lexicon.compose(role, (lexicon.field_names.get(key, "?"),)))
-        if listed and title.before[stop] not in lexicon.grammar.connectors:
-            end = title.start - len(title.before[0]) - 2
-            return listed, end - len(key), end
-    if title.after[0] in _AND and (right := _read_fields(lexicon, title.after, 1)):
-        start = title.end + len(title.after[0]) + 2
-        return lexicon.resolve(role, right[0]), start, start + len(" ".join(title.after[1 : right[1]]))
-    return None
+def coordinated(lexicon: Lexicon, views: Views, title: Title) -> list[tuple[str, int, int]]:
+    """The other roles in "sales, support and product managers" or "VPs of sales and marketing", with their spans."""
+    others: list[tuple[str, int, int]] = []
+    role, after = title.head.role, title.after
+    if title.before[0] in _AND and not title.head.portuguese:
+        words, end = title.before[1:], title.start - len(title.before[0]) - 2
+        while len(others) < _LONGEST_LIST and (modifier := lexicon.modifier_before(words, 0)):
+            key, stop = modifier
+            # "Sales and product managers" may mean the department, so the title must be a listed one.
+            listed = lexicon.synonyms.get(lexicon.compose(role, (lexicon.field_names.get(key, "?"),)))
+            if not listed or words[stop] in lexicon.grammar.connectors:
+                break
+            others.append((listed, end - len(key), end))
+            if not views.text.endswith(", ", 0, end - len(key)):
+                break
+            end -= len(key) + len(", ")
+            words = views.words_ending_at(end)
+    place = 1 + (after[1] in lexicon.grammar.connectors or after[1] in lexicon.grammar.connectors_pt)
+    if after[0] in _AND and title.has_complement and (right := _read_fields(lexicon, after, place)):
+        start = title.end + len(" ".join(after[:place])) + 2
+        others.append((lexicon.resolve(role, right[0]), start, start + len(" ".join(after[place : right[1]]))))
+    return others
 
 
 def role_of(lexicon: Lexicon, title: Title) -> str:
@@ -217,11 +242,11 @@ def compile_lexicon(vocabulary: RoleVocabulary) -> Lexicon:
     lexicon, aliases = Lexicon(vocabulary), []
     for role, entry in lexicon.roles.items():
         doubtful, acronyms = set(map(phrase_key, entry.ambiguous)), set(map(phrase_key, entry.acronyms))
-        english = dict.fromkeys(map(phrase_key, (role, entry.title or role, *entry.aliases)), False)
-        portuguese = dict.fromkeys(map(phrase_key, (entry.title_pt or role, *entry.aliases_pt)), True)
-        aliases += [
-            (key, role, pt, key in doubtful) for key, pt in (portuguese | english).items() if key not in acronyms
-        ]
+        for pt, names in ((False, (role, entry.title, *entry.aliases)), (True, (entry.title_pt, *entry.aliases_pt))):
+            keys = dict.fromkeys(map(phrase_key, filter(None, names)))
+            # A role that the user lists takes its own name back from the role that had it as an alias.
+            own = [key for key in keys if key not in acronyms and lexicon.synonyms.get(canonical_of(key), role) == role]
+            aliases += [(key, role, pt, key in doubtful) for key in own]
         lexicon.add_acronyms(role, entry)
     for key, role, pt, ambiguous in sorted(aliases, key=lambda alias: (alias[0].count(" "), alias[2])):
         title = parse_whole(lexicon, key) if " " in key and not ambiguous else None
@@ -232,7 +257,8 @@ def compile_lexicon(vocabulary: RoleVocabulary) -> Lexicon:
             if lexicon.synonyms[composed] == role:
                 continue
         lexicon.add_head(key, role, portuguese=pt, ambiguous=ambiguous)
-        lexicon.synonyms.setdefault(canonical_of(key), role)
+        if not _is_borrowed(lexicon, lexicon.heads[key]):
+            lexicon.synonyms.setdefault(canonical_of(key), role)
     return lexicon
 
 

@@ -43,6 +43,10 @@ class Views(NamedTuple):
         found = self.clauses[start - _REACH if start > _REACH else 0 : start].rpartition("|")[2].split(" ")
         return [*found[-2::-1], "", "", "", ""] if not found[-1] else ["", "", "", ""]
 
+    def words_ending_at(self, end: int) -> list[str]:
+        """The same, where a word ends at `end`."""
+        return [*self.clauses[max(0, end - _REACH) : end].rpartition("|")[2].split(" ")[::-1], "", "", "", ""]
+
     def after(self, end: int) -> list[str]:
         """The words of the clause after `end`, padded likewise."""
         found = self.clauses[end : end + _REACH].partition("|")[0].split(" ")

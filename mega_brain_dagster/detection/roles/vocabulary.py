@@ -95,8 +95,10 @@ class Grammar(Settings):
     function_words: Words
     verbal_modifiers: Words
     verbs: Words
+    base_verbs: Words
     adjectives: Words
     modified_nouns: Words
+    software_heads: Words
     software_kinds: Words
     hiring: Words
     strong_before: Words
@@ -106,6 +108,7 @@ class Grammar(Settings):
     opening_cues: Words
     person_nouns: Words
     non_roles: Words
+    person_endings: Endings
     agent_endings: Endings
     abstract_endings: Endings
     adjective_endings: Endings
@@ -148,7 +151,9 @@ def _load(home: Home, own: bytes, imported: bytes) -> RoleVocabulary:
     patterns = load_config(RolePatterns, PATTERNS_FILE, home, extend_lists=True)
     titles = override(ImportedTitles, {"titles": ""}, imported, home.relative(home.config / IMPORTED_FILE)).titles
     grammar, grammar_digest = _grammar()
-    return RoleVocabulary(digest(patterns.model_dump_json(), grammar_digest, titles), patterns, grammar, titles)
+    return RoleVocabulary(
+        digest(patterns.model_dump_json(exclude_unset=True), grammar_digest, titles), patterns, grammar, titles
+    )
 
 
 @cache

@@ -1,0 +1,194 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mega_brain_dagster.detection.roles import load_roles
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "get closer to users",
+        "a closer look",
+        "That is a closer call than before",
+        "The closer the deadline, the worse",
+        "close the deal",
+        "at 3 PM",
+        "from 10:30 AM on",
+        "see you at five PM",
+        "SE VOCÊ QUISER",
+        "package manager",
+        "get your reps in",
+        "our software handles the billing",
+        "our team handles it",
+        "our guy handles it",
+        "our migration is responsible for the outage",
+        "nosso sistema cuida da cobrança",
+        "we bought fifty sales leads",
+        "this product leads to growth",
+        "founder mode",
+        "developer tools",
+        "off the top of my head",
+        "the head of it",
+        "o banco é líder em crédito",
+        "o comitê executivo aprovou",
+        "abra um chamado no suporte técnico",
+        "see https://example.com/jobs/sales-manager/ or ask @ceo",
+        "open manager.py",
+        "we got more qualified leads",
+        "I never write code",
+        "",
+    ],
+)
+def test_no_role(names, text):
+    assert names(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "surface", "name", "level", "weight"),
+    [
+        ("hire a closer", "closer", "CLOSER", "direct", 2.0),
+        ("our BDR team", "BDR", "BDR", "direct", 2.0),
+        ("The SDR is responsible for outreach", "SDR", "SDR", "direct", 2.0),
+        ("vamos contratar uma vendedora", "vendedora", "SALES-REP", "direct", 2.0),
+        ("o time de closers", "closers", "CLOSER", "direct", 2.0),
+        ("sales manager", "sales manager", "SALES-MANAGER", "direct", 1.0),
+        ("customer success", "customer success", "CUSTOMER-SUCCESS", "direct", 1.0),
+        ("our closer handles the final call", "closer", "CLOSER", "direct", 1.0),
+        ("We close the deal once our closer joins", "closer", "CLOSER", "direct", 1.0),
+        ("We get closer to yes once our closer joins", "closer", "CLOSER", "direct", 1.0),
+        ("A comissão do closer é 10%", "closer", "CLOSER", "direct", 1.0),
+        ("then our sdr calls", "sdr", "SDR", "direct", 1.0),
+        ("writing sales page copy", "writing sales page copy", "COPYWRITER", "inferred", 0.7),
+        ("running paid ads", "running paid ads", "PAID-MEDIA-SPECIALIST", "inferred", 0.7),
+        ("she ran all our paid ads", "ran all our paid ads", "PAID-MEDIA-SPECIALIST", "inferred", 0.7),
+        ("handling customer support", "handling customer support", "CUSTOMER-SUCCESS", "inferred", 0.7),
+        ("ela roda o tráfego pago", "roda o tráfego pago", "PAID-MEDIA-SPECIALIST", "inferred", 0.7),
+        ("our launch captain handles the webinar", "launch captain", "LAUNCH-CAPTAIN", "emergent", 0.5),
+        ("the dealmaker is responsible for terms", "dealmaker", "DEALMAKER", "emergent", 0.5),
+        ("nosso capitão de festas cuida da agenda", "capitão de festas", "CAPITAO-DE-FESTAS", "emergent", 0.5),
+        ("we hired a great falconer", "falconer", "FALCONER", "emergent", 0.5),
+        ("ask our head of beekeeping", "head of beekeeping", "HEAD-OF-BEEKEEPING", "emergent", 0.5),
+        ("she is a Tokenomics Analyst", "Tokenomics Analyst", "TOKENOMICS-ANALYST", "emergent", 0.5),
+        ("Chief Happiness Officer", "Chief Happiness Officer", "CHIEF-HAPPINESS-OFFICER", "emergent", 0.5),
+    ],
+)
+def test_levels_and_weights(find, text, surface, name, level, weight):
+    assert [(m.surface, m.name, m.detection_type, m.weight) for m in find(text)] == [(surface, name, level, weight)]
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        ("SALES-MANAGER", ["gerentes de vendas", "Sales Managers", "manager of sales", "gestora comercial"]),
+        ("SALES-MANAGER", ["Manager, Sales", "regional sales manager", "gerente da área de vendas", "SALES MANAGER"]),
+        ("VP-OF-SALES", ["VP of Sales", "VP, Sales", "vice president of sales", "VP Sales", "sales VP"]),
+        ("VP-OF-SALES", ["vice-presidentes de vendas", "VP - Sales"]),
+        ("SVP-OF-SALES", ["SVP of sales", "Senior Vice President, Sales"]),
+        ("HEAD-OF-SALES", ["Head of Sales", "heads of sales", "head de vendas", "head comercial"]),
+        ("ACCOUNT-EXECUTIVE", ["AE", "AEs", "enterprise account executives", "executiva de contas"]),
+        ("CEO", ["CEO", "Chief Executive Officer", "diretora-presidente"]),
+        ("SDR-MANAGER", ["SDR manager", "sales development managers"]),
+        ("PRODUCT-MANAGER", ["product manager", "gerente de produto"]),
+        ("PROJECT-MANAGER", ["project manager", "gerente de projetos"]),
+        ("PRODUCT-MARKETING-MANAGER", ["PMM", "gerente de marketing de produto"]),
+        ("FINANCE-SUPERVISOR", ["supervisores financeiros", "finance supervisors"]),
+        ("IT-DIRECTOR", ["IT director", "director of IT", "diretora de TI"]),
+        ("TEAM-LEAD", ["team leads", "líderes de equipe"]),
+    ],
+)
+def test_spellings_of_one_role(find, detector, name, spellings):
+    for spelling in spellings:
+        assert [(m.surface, m.name) for m in find(f"Bia met: {spelling}.")] == [(spelling, name)]
+        assert detector.lookup(spelling.lower()) == name
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "seniority"),
+    [
+        ("Sr. Product Manager", "PRODUCT-MANAGER", "senior"),
+        ("Staff Backend Engineer", "BACKEND-ENGINEER", "staff"),
+        ("lead designer", "DESIGNER", "lead"),
+        ("Data Analyst II", "DATA-ANALYST", "II"),
+        ("gerente sênior de vendas", "SALES-MANAGER", "senior"),
+        ("desenvolvedora front-end pleno", "FRONTEND-ENGINEER", "mid-level"),
+        ("chief risk officer", "CHIEF-RISK-OFFICER", None),
+    ],
+)
+def test_seniority_is_kept_apart(find, text, name, seniority):
+    assert [(m.surface, m.name, m.detail) for m in find(text)] == [(text, name, seniority)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("sales, marketing and product managers", ["SALES-MANAGER", "MARKETING-MANAGER", "PRODUCT-MANAGER"]),
+        ("VPs of sales and marketing", ["VP-OF-SALES", "VP-OF-MARKETING"]),
+        ("gerentes de vendas e de marketing", ["SALES-MANAGER", "MARKETING-MANAGER"]),
+        ("co-founder/CEO", ["FOUNDER", "CEO"]),
+        ("SDR, closer e gerente", ["SDR", "CLOSER", "MANAGER"]),
+        ("a manager of software engineers", ["MANAGER", "SOFTWARE-ENGINEER"]),
+        ("o head comercial sênior saiu", ["HEAD-OF-SALES"]),
+        ("we support engineers", ["ENGINEER"]),
+        ("our support engineers", ["SUPPORT-ENGINEER"]),
+        ("is it developers only?", ["DEVELOPER"]),
+        ("a Google engineer and a clever engineer", ["ENGINEER", "ENGINEER"]),
+    ],
+)
+def test_neighbouring_words(names, text, expected):
+    assert names(text) == expected
+
+
+def test_a_title_crosses_no_line_or_chunk(names):
+    assert names("sales\nmanager") == names("sales", "manager") == ["MANAGER"]
+
+
+def test_a_source_teaches_an_acronym_to_itself_alone(names):
+    assert names("The BOM signs.", "Our Business Operations Manager (BOM) and other BOMs") == (
+        ["BUSINESS-OPERATIONS-MANAGER"] * 4
+    )
+    assert names("The BOM signs.") == []
+
+
+def test_a_defined_acronym_shows_where_an_unknown_title_starts(find):
+    mentions = find("Ask Revenue Integrity Manager (RIM) first. The RIM signs.")
+    assert [(m.name, m.detection_type) for m in mentions] == [("REVENUE-INTEGRITY-MANAGER", "emergent")] * 3
+
+
+def test_a_source_can_give_an_acronym_another_meaning(names):
+    assert names("We use software defined radio (SDR). The SDR is cheap.") == []
+    assert names("The PO signs.") == ["PRODUCT-OWNER"]
+    assert names("Send a purchase order.", "The PO signs.") == []
+    assert names("The product owner sends a purchase order.", "The PO signs.") == ["PRODUCT-OWNER"] * 2
+
+
+def test_each_shipped_role_is_inferred_from_its_activities_in_both_languages(home, find):
+    for role, entry in load_roles(home).patterns.roles.items():
+        if not entry.generic:
+            assert entry.domains and entry.activities and entry.activities_pt, role
+        for activities in filter(None, (entry.activities, entry.activities_pt)):
+            verbs, _, things = activities[0].partition(" ")
+            text = f"we {verbs.split('/')[0]} {things.split('/')[0]}"
+            assert [(m.name, m.weight) for m in find(text)] == [(role, 0.7)], text
+
+
+PIECES = [
+    *("our", "the", "a", "de", "da", "e", "and", "of", "for", "hire", "handles", "senior", "Sr.", "sales", "vendas"),
+    *("product", "IT", "it", "manager", "Managers", "VP", "head", "gerentes", "closer", "SDR", "PM", "Chief"),
+    *("Officer", "Launch", "Captain", "lead", "leads", "running", "paid ads", "(SM)", "(PM)", *",./-'&3éİß😀"),
+]
+texts = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", " ", "", "\n", ", "])), max_size=14).map(
+    lambda parts: "".join(piece + gap for piece, gap in parts).strip()
+)
+
+
+@settings(max_examples=500)
+@given(chunks=st.lists(texts, min_size=1, max_size=3))
+def test_mentions_are_ordered_apart_and_verbatim(find, chunks):
+    mentions = find(*chunks)
+    for mention in mentions:
+        assert chunks[mention.chunk][mention.start : mention.end] == mention.surface == mention.surface.strip() != ""
+        assert mention.name.isascii() and mention.name.isupper() and all(map(str.isalnum, mention.name.split("-")))
+    assert all((a.chunk, a.end) <= (b.chunk, b.start) for a, b in pairwise(mentions))
