@@ -37,7 +37,7 @@ occupations:
   cashier: [Operador de Caixa]
   chemist: []
   chiropractor: [Quiropraxista]
-  clerk: [Escriturário]
+  office clerk: [Escriturário]
   comedian: [Comediante]
   counselor: []
   cryptographer: [Criptógrafo]

@@ -84,6 +84,14 @@ def names_a_job(grammar: Grammar, views: Views, title: Title) -> bool:
     return _stands_as_noun(grammar, views, title)
 
 
+def is_proper_name(lexicon: Lexicon, views: Views, title: Title) -> bool:
+    """Everyday jobs are also surnames and brands. With a capital and no article, "Barber" is one of those."""
+    if title.head.role not in lexicon.occupations or title.head.plural:
+        return False
+    written = views.text[title.start : title.end]
+    return written.istitle() and " " not in written and not skip_determiners(lexicon.grammar, title.before)
+
+
 def is_listed_with_roles(lexicon: Lexicon, views: Views, title: Title) -> bool:
     """Whether an ambiguous word stands in a list beside a plain title: "SDR, closer and manager"."""
     if title.after[0] and title.after[0] not in lexicon.grammar.function_words and views.text[title.end] != "/":

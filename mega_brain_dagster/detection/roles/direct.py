@@ -1,7 +1,13 @@
 """From a head in the text to the mention around it."""
 
 from mega_brain_dagster.detection.roles import emergent
-from mega_brain_dagster.detection.roles.context import in_address, is_listed_with_roles, is_strong, names_a_job
+from mega_brain_dagster.detection.roles.context import (
+    in_address,
+    is_listed_with_roles,
+    is_proper_name,
+    is_strong,
+    names_a_job,
+)
 from mega_brain_dagster.detection.roles.found import DIRECT, STRONG, Found
 from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
 from mega_brain_dagster.detection.roles.scanning import Hits
@@ -38,7 +44,7 @@ def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> li
     open_rank = not title.fields and head.role in grammar.heads and (is_job or head.bound)
     if open_rank and (shape := emergent.shaped(lexicon, views, title)):
         return [shape]
-    if not is_job:
+    if not is_job or is_proper_name(lexicon, views, title):
         return []
     role = role_of(lexicon, title)
     seniority = None if title.seniority == "chief" and head.role == "OFFICER" else title.seniority

@@ -44,6 +44,7 @@ class Lexicon:
             canonical_of(name): RoleEntry(title_pt=names[0] if names else None, aliases_pt=names[1:], ambiguous=names)
             for name, names in grammar.occupations.items()
         }
+        self.occupations = set(self.roles) - set(map(canonical_of, vocabulary.patterns.roles))
         for name, entry in vocabulary.patterns.roles.items():
             self._add_role(canonical_of(name), entry)
         self.fields: dict[str, Field] = {}

@@ -9,7 +9,7 @@ from mega_brain_dagster.detection.roles.vocabulary import RoleVocabulary
 
 _LEVELS = frozenset({"ii", "iii", "iv", "pleno"})
 _TRAILING_SENIORITY = frozenset({"senior", "junior", "pleno", "sr", "jr", "chefe", "seniores", "juniores"})
-_ABBREVIATED = ("sr. ", "jr. ")
+_ABBREVIATED = re.compile(r"\b([sj]r)\. \Z")
 _SEPARATOR = re.compile(r",| [-–]")
 _UNITS = frozenset({"area", "setor", "departamento"})
 _LONGEST_LIST = 4
@@ -47,10 +47,10 @@ def read_title(lexicon: Lexicon, views: Views, head: Head, start: int, end: int)
             _read_team(lexicon, views, title)
         if title.before[0] in lexicon.modifier_ends:
             _read_modifiers(lexicon, views, title)
-    if not title.before[0] and views.folded.endswith(_ABBREVIATED, 0, title.start):
-        title.start -= len(_ABBREVIATED[0])
-        title.seniority = lexicon.seniority[views.folded[title.start : title.start + 2]]
-        title.before = views.before(title.start)
+        # Before a Portuguese title, "Sr." is "senhor".
+        if not title.before[0] and (short := _ABBREVIATED.search(views.folded, max(0, title.start - 4), title.start)):
+            title.start, title.seniority = short.start(), lexicon.seniority[short.group(1)]
+            title.before = views.before(title.start)
     if head.portuguese or (title.after[0] in lexicon.adjectives_pt and _is_open(lexicon, title)):
         _read_adjectives(lexicon, title)
     if head.role in lexicon.grammar.heads:

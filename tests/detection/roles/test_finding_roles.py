@@ -29,6 +29,7 @@ from mega_brain_dagster.detection.roles import load_roles
         "we bought fifty sales leads",
         "this product leads to growth",
         "founder mode",
+        "Nina Carpenter met Doctor Lima",
         "developer tools",
         "off the top of my head",
         "the head of it",
@@ -139,6 +140,11 @@ def test_seniority_is_kept_apart(find, text, name, seniority):
 )
 def test_neighbouring_words(names, text, expected):
     assert names(text) == expected
+
+
+@pytest.mark.parametrize("text", ["Obrigada, Sr. Presidente", "Look in usr. Managers can"])
+def test_sr_is_not_always_senior(find, text):
+    assert [(m.surface, m.detail) for m in find(text)] == [(text.split(". ")[1].split()[0], None)]
 
 
 def test_a_title_crosses_no_line_or_chunk(names):
