@@ -9,11 +9,10 @@ from mega_brain_dagster.detection.passages.facets import ROLE_FACETS, THEME_FACE
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.hand_edits import Draft
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp
-from mega_brain_dagster.documents.markdown import code, escape, link
+from mega_brain_dagster.documents.markdown import code, escape
 from mega_brain_dagster.documents.profiles import Catalogue, Profile, Subject, SubjectKey, Tie
-from mega_brain_dagster.documents.quote_blocks import shorten, write_quote
+from mega_brain_dagster.documents.quote_blocks import name_source, place_of, write_quote
 from mega_brain_dagster.documents.templating import Templates, words_of
-from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import words
 from mega_brain_dagster.store.quotes import Quote
 from mega_brain_dagster.store.registry import Registry
@@ -21,7 +20,7 @@ from mega_brain_dagster.store.registry import Registry
 INDEX = "dossiers/index.md"
 _TOOLS = ("Read", "Grep", "Glob", *(f"mcp__mega-brain__{tool}" for tool in ("ask", "recall", "entity", "show")))
 _SHOWN = {"person": 8, "role": 6, "theme": 5, "concept": 8, "source": 5}
-_MOST_ALIASES = 4
+_MOST_ALIASES = 3
 _MOST_DEFINITIONS = 4
 
 Values = dict[str, Any]
@@ -38,37 +37,35 @@ class Drafter:
     """Drafts the documents of one registry. A withheld subject gets none, and no link leads to it."""
 
     def __init__(self, registry: Registry, withheld: Collection[SubjectKey] = ()) -> None:
-        language = load_settings(registry.home).documents.language
-        self.words = words_of(language)
-        self.catalogue = Catalogue(registry, language)
+        self.catalogue = Catalogue(registry)
+        self.words = words_of(self.catalogue.language)
         self._templates = Templates(registry.home)
         self._policy_version = registry.facts.policy_version
-        self._layer = min(registry.facts.ceiling, "L2") if not _has_private(registry) else "L3"
         self._subjects = [subject for subject in self.catalogue.subjects if subject.key not in withheld]
         self._paths = {subject.key: subject.path for subject in self._subjects if subject.ready}
 
     def stamp(self, subject: Subject | None = None, *, retired: bool = False) -> Stamp:
-        return Stamp(self._policy_version, self._layer, *(subject.key if subject else (None, None)), retired)
+        return Stamp(self._policy_version, self.catalogue.layer, *(subject.key if subject else (None, None)), retired)
 
     def drafts(self, kind: DocumentKind) -> Iterator[Drafted]:
         profiles = self.catalogue.profiles([s for s in self._subjects if s.ready and s.kind == kind])
-        concepts = {tie.other for profile in profiles for tie in profile.ties.get("concept", ())}
-        definitions = self.catalogue.definitions(concepts) if kind == "dossier" else {}
+        definitions = self.catalogue.definitions(profiles) if kind == "dossier" else {}
         for profile in profiles:
             subject = profile.subject
             template = "agent.md" if kind == "agent" else f"{subject.entity_type}.md"
-            body = self._templates.render(template, self._values(profile, definitions))
+            body = self._templates.render(template, self._values(profile, definitions.get(subject.key, {})))
             yield Drafted(subject.path, subject, Draft(self.stamp(subject), self._front(profile), body))
         if kind == "dossier":
             yield Drafted(INDEX, None, Draft(self.stamp(), {}, self._templates.render("index.md", self._index())))
 
     def _front(self, profile: Profile) -> Front:
-        subject, aliases = profile.subject, _other_names(profile.subject)
+        subject = profile.subject
+        aliases = self.catalogue.other_names(subject)
         if subject.kind == "dossier":
             return {"title": subject.title, "aliases": [subject.title, *aliases], "tags": [subject.entity_type]}
         covered = [self.words["topics"][facet] for facet in ROLE_FACETS if facet in profile.quotes]
         description = self.words["description"].format(
-            role=f"{subject.title} ({', '.join(aliases)})" if aliases else subject.title,
+            role=f"{subject.title} ({', '.join(aliases[:_MOST_ALIASES])})" if aliases else subject.title,
             topics=self._listed(covered or [self.words["topics"]["general"]]),
         )
         return {"name": subject.slug, "description": description, "tools": ", ".join(_TOOLS)}
@@ -78,13 +75,13 @@ class Drafter:
         is_role = subject.entity_type == "role"
         order, headings = (ROLE_FACETS, "role_facets") if is_role else (THEME_FACETS, "theme_facets")
         quoted = [quote for facet in order for quote in profile.quotes.get(facet, ())]
-        explained = _explained(profile, definitions, quoted)
+        explained = dict(list(definitions.items())[:_MOST_DEFINITIONS])
         ties = {relation: self._ties(profile, relation) for relation in _SHOWN}
         return self._common() | {
             **self._figures(subject),
             "title": escape(subject.title),
             "name": subject.canonical if is_role else escape(subject.canonical),
-            "aliases": [escape(alias) for alias in _other_names(subject)],
+            "aliases": [escape(alias) for alias in self.catalogue.other_names(subject)],
             "domains": [escape(domain.replace("-", " ").capitalize()) for domain in subject.domains],
             "command": code(_command(subject)),
             "index": posixpath.relpath(INDEX, posixpath.dirname(subject.path)),
@@ -160,7 +157,7 @@ class Drafter:
 
     def _source_link(self, source_id: str) -> str:
         source = self.catalogue.sources[source_id]
-        return f"{link(shorten(source.title), source.url)} ({escape(source.path)})"
+        return name_source(source.title, source.path, source.url)
 
     def _link(self, key: SubjectKey, title: str, origin: str) -> str:
         if key not in self._paths:
@@ -168,8 +165,7 @@ class Drafter:
         return f"[{escape(title)}]({posixpath.relpath(self._paths[key], posixpath.dirname(origin))})"
 
     def _quote(self, quote: Quote) -> str:
-        unit, _, number = quote.place.partition(" ")
-        return write_quote(quote, f"{self.words[unit]} {number}" if number else quote.place)
+        return write_quote(quote, place_of(quote, self.words))
 
     def _warnings(self, profile: Profile, quoted: Sequence[Quote]) -> Iterator[str]:
         sources = profile.ties.get("source", ())
@@ -190,35 +186,8 @@ class Drafter:
         return f" {self.words['and']} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
-def _has_private(registry: Registry) -> bool:
-    return bool(registry.value("SELECT 1 FROM sources WHERE layer = 'L3' LIMIT 1"))
-
-
 def _first(profile: Profile, relation: str, figure: str) -> int:
     return int(getattr(ties[0], figure)) if (ties := profile.ties.get(relation)) else 0
-
-
-def _explained(profile: Profile, definitions: Mapping[str, Quote], quoted: Sequence[Quote]) -> dict[str, Quote]:
-    """The closest concepts that a quote explains. In a person's dossier, only that person's words stand."""
-    subject, used, explained = profile.subject, {quote.citation for quote in quoted}, dict[str, Quote]()
-    for tie in profile.ties.get("concept", ()):
-        quote = definitions.get(tie.other)
-        if (
-            quote
-            and quote.citation not in used
-            and (subject.entity_type != "person" or quote.speaker == subject.canonical)
-        ):
-            used.add(quote.citation)
-            explained[tie.title] = quote
-    return dict(list(explained.items())[:_MOST_DEFINITIONS])
-
-
-def _other_names(subject: Subject) -> list[str]:
-    """The aliases that are more than another spelling or the plural of a name before them."""
-    names = {}
-    for name in (subject.title, *subject.aliases):
-        names.setdefault("".join(word.removesuffix("s") for word in words(name)), name)
-    return list(names.values())[1 : _MOST_ALIASES + 1]
 
 
 def _command(subject: Subject) -> str:

@@ -10,7 +10,7 @@ import yaml
 from mega_brain_dagster.documents.fingerprint import line_hash
 from mega_brain_dagster.documents.markdown import one_line
 
-Front = Mapping[str, str | Sequence[str]]
+Front = Mapping[str, object]
 
 _BLOCK = re.compile(r"^---[ \t]*\n((?:(?!---[ \t]*$).*\n)*)---[ \t]*$\n?", re.MULTILINE)
 _ENTRY_START = re.compile(r"\n(?=[^\s\-\]}])")
@@ -42,10 +42,15 @@ def scalar(text: str) -> str:
 
 
 def entries_of(front: Front) -> list[Entry]:
-    def written(value: str | Sequence[str]) -> str:
-        return f" {scalar(value)}" if isinstance(value, str) else "".join(f"\n  - {scalar(item)}" for item in value)
+    return [Entry(key, _written(key, value)) for key, value in front.items()]
 
-    return [Entry(key, f"{key}:{written(value)}") for key, value in front.items() if value]
+
+def _written(key: str, value: object) -> str:
+    if isinstance(value, str):
+        return f"{key}: {scalar(value)}"
+    if value and isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return f"{key}:" + "".join(f"\n  - {scalar(item)}" for item in value)
+    return yaml.safe_dump({key: value}, allow_unicode=True, sort_keys=False).rstrip()
 
 
 def parse_entries(block: str) -> list[Entry]:

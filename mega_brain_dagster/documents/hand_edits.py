@@ -66,6 +66,12 @@ def hand_edits_alone(existing: str, stamp: Stamp, notice: str) -> str | None:
     return "\n".join(part for part in parts if part)
 
 
+def take_apart(text: str) -> tuple[str, str]:
+    """The YAML of a document's front matter, and its body without our comments."""
+    entries, body = split_front(STAMP.sub("", FINGERPRINT.sub("", text)))
+    return "\n".join(entry.text for entry in entries), body.strip()
+
+
 def _read(text: str, new: Fingerprint, body: list[Line]) -> _Found:
     stored = Fingerprint.find(text)
     ours = {*new.front, *(stored.front if stored else ())}

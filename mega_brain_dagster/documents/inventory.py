@@ -26,10 +26,13 @@ class Stamp:
     entity_type: str | None = None
     subject: str | None = None
     retired: bool = False
+    origin: str | None = None
+    """In a copy that was installed in a project, a hash of the home that it came from."""
 
     def __str__(self) -> str:
         fields = {"format": _FORMAT_VERSION, "policy": self.policy_version, "layer": self.layer}
         fields |= {"type": self.entity_type, "subject": self.subject, "state": "retired" if self.retired else None}
+        fields |= {"from": self.origin}
         pairs = " ".join(f"{name}={quote(str(value), safe='')}" for name, value in fields.items() if value)
         return f"<!-- {GENERATED_MARK} {pairs.replace('--', '-%2D')} -->"
 
@@ -53,8 +56,8 @@ def read_stamp(text: str, place: object) -> Stamp | None:
     fields = {name: unquote(value) for name, _, value in (pair.partition("=") for pair in match[1].split())}
     if fields.get("format", "").isdecimal():
         require_format(place, int(fields["format"]), _FORMAT_VERSION)
-    named = fields.get("type"), fields.get("subject")
-    return Stamp(fields.get("policy", ""), fields.get("layer", ""), *named, fields.get("state") == "retired")
+    named = fields.get("type"), fields.get("subject"), fields.get("state") == "retired", fields.get("from")
+    return Stamp(fields.get("policy", ""), fields.get("layer", ""), *named)
 
 
 def read_text(path: Path) -> str | None:

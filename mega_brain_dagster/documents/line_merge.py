@@ -1,11 +1,14 @@
 """A three-way merge of a document's body, in which the common ancestor is known only by the hashes of its lines."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from mega_brain_dagster.documents.fingerprint import line_hash
+
+_OPENING = re.compile(r"(?:> |- )+")
 
 _Key = tuple[str, int]
 """A line's hash, and how many lines before it have the same."""
@@ -60,7 +63,8 @@ def merge_lines(base: Sequence[str], found: Sequence[Line], new: Sequence[Line])
         if verb == "equal":
             continue
         deleted.update(places.get(key) for key in base_keys[start:end])
-        lines = list(_without(found[first:last], withdrawn))
+        replaced = withdrawn.intersection(base[start:end])
+        lines = [_addition(line, replaced) for line in _without(found[first:last], withdrawn)]
         if lines:
             edit = _Edit(end, lines, replaces=start < end)
             place, exact = _place(edit, base_keys, places, new)
@@ -90,6 +94,19 @@ def _without(lines: Iterable[Line], withdrawn: set[str]) -> Iterator[Line]:
         else:
             yield _apart(line) if apart else line
             apart = False
+
+
+def _addition(line: Line, withdrawn: set[str]) -> Line:
+    """Of a withdrawn line to which words were added at one end, these words alone."""
+    text = line.text
+    opening = _OPENING.match(text)
+    margin = opening[0] if opening else ""
+    for cut in range(len(margin) + 1, len(text)) if withdrawn else ():
+        if line_hash(text[:cut]) in withdrawn:
+            return line._replace(text=text[cut:].strip(), gap="\n")
+        if line_hash(margin + text[cut:]) in withdrawn or line_hash(text[cut:]) in withdrawn:
+            return line._replace(text=text[:cut].rstrip(), gap="\n")
+    return line
 
 
 def _apart(line: Line) -> Line:

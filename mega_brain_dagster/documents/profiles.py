@@ -4,11 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.settings import load_settings
+from mega_brain_dagster.foundation.text import words
 from mega_brain_dagster.store.quotes import Quote, ranked_quotes
 from mega_brain_dagster.store.registry import Registry
 
@@ -18,18 +22,29 @@ SubjectKey = tuple[str, str]
 _QUOTES_PER_FACET = 5
 _MOST_TIES = 12
 _FOLDERS = {"role": "agents", "theme": "dossiers/themes", "person": "dossiers/people"}
+_SUBJECTS = """
+    SELECT if(e.entity_type = 'role', 'agent', 'dossier') AS kind, e.entity_type, e.canonical, e.slug, t.tier,
+        coalesce(t.reason, e.reason) AS reason, t.refusal, e.weighted_score, e.mention_count, e.source_count,
+        e.direct_count, e.quote_count, coalesce(e.domains, []) AS domains, coalesce(a.aliases, []) AS aliases
+    FROM entities e LEFT JOIN triggers t ON e.entity_type = t.entity_type AND e.canonical = t.subject
+    LEFT JOIN (
+        SELECT canonical, list(alias ORDER BY alias) AS aliases FROM aliases WHERE entity_type = 'person' GROUP BY ALL
+    ) a ON e.entity_type = 'person' AND a.canonical = e.canonical
+    WHERE t.tier NOTNULL OR e.entity_type IN ('role', 'theme')
+    ORDER BY e.weighted_score DESC, e.entity_type, e.canonical
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """An entity that has a trigger."""
+    """A role, a theme, or a person who has a trigger."""
 
     kind: str
     entity_type: EntityType
     canonical: str
     title: str
     slug: str
-    tier: str
+    tier: str | None
     reason: str
     refusal: str | None
     weighted_score: Decimal
@@ -75,7 +90,6 @@ class SourceFacts(NamedTuple):
     title: str
     path: str
     url: str | None
-    date: str | None
     warnings: list[str]
 
 
@@ -89,34 +103,45 @@ class Profile:
 
 
 class Catalogue:
-    """The subjects of one registry, the strongest first, with the titles of one language."""
+    """The subjects of one registry, the strongest first, with their titles in the configured language."""
 
-    def __init__(self, registry: Registry, language: str) -> None:
+    def __init__(self, registry: Registry) -> None:
         self.registry = registry
+        self.language = load_settings(registry.home).documents.language
         self._vocabulary = load_vocabulary(registry.home)
+        self._describe_role = cache(self._vocabulary.roles.describe)
         titles = registry.rows("SELECT entity_type, canonical, title FROM entities WHERE title <> canonical")
-        self._titles = {(row["entity_type"], row["canonical"]): row["title"] for row in titles}
-        for key in self._titles:
-            if language == "pt" and key[0] == "theme" and (theme := self._vocabulary.taxonomy.theme_of(key[1])):
-                self._titles[key] = theme.title_pt
-        rows = registry.rows("""
-            SELECT t.kind, e.entity_type, e.canonical, e.slug, t.tier, t.reason, t.refusal, e.weighted_score,
-                e.mention_count, e.source_count, e.direct_count, e.quote_count, coalesce(e.domains, []) AS domains,
-                coalesce(a.aliases, []) AS aliases
-            FROM triggers t JOIN entities e ON e.entity_type = t.entity_type AND e.canonical = t.subject
-            LEFT JOIN (SELECT entity_type, canonical, list(alias ORDER BY alias) AS aliases FROM aliases GROUP BY ALL) a
-                ON a.entity_type = e.entity_type AND a.canonical = e.canonical
-            ORDER BY e.weighted_score DESC, e.entity_type, e.canonical
-        """)
-        self.subjects = [Subject(**row, title=self.title(row["entity_type"], row["canonical"])) for row in rows]
-        sources = "SELECT source_id, title, path, url, date, coalesce(warnings, []) FROM sources WHERE status = ?"
-        found = registry.connection.execute(sources, ["indexed"]).fetchall()
+        self._titles: dict[SubjectKey, str] = {(row["entity_type"], row["canonical"]): row["title"] for row in titles}
+        self.subjects = [
+            Subject(**row, title=self.title(row["entity_type"], row["canonical"])) for row in registry.rows(_SUBJECTS)
+        ]
+        sources = "SELECT source_id, title, path, url, coalesce(warnings, []) FROM sources WHERE status = 'indexed'"
+        found = registry.connection.execute(sources).fetchall()
         self.sources = {source_id: SourceFacts(*facts) for source_id, *facts in found}
+        has_private = registry.value("SELECT 1 FROM sources WHERE layer = 'L3' LIMIT 1")
+        self.layer = "L3" if has_private else min(registry.facts.ceiling, "L2")
 
     def title(self, entity_type: str, canonical: str) -> str:
         if entity_type == "source":
             return self.sources[canonical].title
-        return str(self._titles.get((entity_type, canonical), canonical))
+        if self.language == "pt" and entity_type == "role":
+            return self._describe_role(canonical).title_pt
+        if self.language == "pt" and entity_type == "theme" and (theme := self._theme(canonical)):
+            return theme.title_pt
+        return self._titles.get((entity_type, canonical), canonical)
+
+    def other_names(self, subject: Subject) -> list[str]:
+        """Its names that are more than another spelling or the plural of one before them."""
+        # The aliases of a role in the registry are all its spellings in the sources, such as "new SDRs".
+        listed: Sequence[str] = subject.aliases
+        if subject.entity_type == "role":
+            listed = self._describe_role(subject.canonical).aliases
+        elif subject.entity_type == "theme" and (theme := self._theme(subject.canonical)):
+            listed = (theme.title, theme.title_pt, *theme.aliases)
+        names: dict[str, str] = {}
+        for name in (subject.title, *listed):
+            names.setdefault("".join(word.removesuffix("s") for word in words(name)), name)
+        return list(names.values())[1:]
 
     def profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
         ties: defaultdict[SubjectKey, defaultdict[str, list[Tie]]] = defaultdict(lambda: defaultdict(list))
@@ -124,16 +149,33 @@ class Catalogue:
         sql = Path(__file__).with_name("ties.sql").read_text("utf-8")
         rows = self.registry.connection.execute(sql, {**wanted, "most": _MOST_TIES}).fetchall() if subjects else []
         for entity_type, canonical, relation, other, *figures in rows:
-            if relation != "role" or not self._vocabulary.roles.describe(other).generic:
+            if relation != "role" or not self._describe_role(other).generic:
                 tie = Tie(relation, other, self.title(relation, other), *figures)
                 ties[entity_type, canonical][relation].append(tie)
         quotes = {kind: self._quotes(kind, subjects) for kind in {subject.entity_type for subject in subjects}}
         return [Profile(s, quotes[s.entity_type].get(s.canonical, {}), dict(ties[s.key])) for s in subjects]
 
-    def definitions(self, concepts: set[str]) -> dict[str, Quote]:
-        """The best quote that explains each concept, where there is one."""
-        found = ranked_quotes(self.registry, "concept", concepts, limit=1)
-        return {name: facets["definition"][0] for name, facets in found.items() if "definition" in facets}
+    def definitions(self, profiles: Sequence[Profile]) -> dict[SubjectKey, dict[str, Quote]]:
+        """For each theme, the concepts that a passage on it explains; for each person, those that they explain."""
+        concepts = {tie.other for profile in profiles for tie in profile.ties.get("concept", ())}
+        found = ranked_quotes(self.registry, "concept", concepts, limit=_QUOTES_PER_FACET)
+        quotes = {name: facets.get("definition", []) for name, facets in found.items()}
+        cited = sorted({quote.citation for some in quotes.values() for quote in some})
+        on_themes = "SELECT theme, chunk_id FROM theme_assignments WHERE chunk_id IN (SELECT unnest(?::VARCHAR[]))"
+        on_theme = set(self.registry.connection.execute(on_themes, [cited]).fetchall())
+        explained: dict[SubjectKey, dict[str, Quote]] = {profile.subject.key: {} for profile in profiles}
+        for profile in profiles:
+            name, used = profile.subject.canonical, {q.citation for some in profile.quotes.values() for q in some}
+            for tie in profile.ties.get("concept", ()):
+                for quote in quotes.get(tie.other, ()):
+                    if quote.citation not in used and (quote.speaker == name or (name, quote.citation) in on_theme):
+                        used.add(quote.citation)
+                        explained[profile.subject.key][tie.title] = quote
+                        break
+        return explained
+
+    def _theme(self, canonical: str) -> Theme | None:
+        return self._vocabulary.taxonomy.theme_of(canonical)
 
     def _quotes(self, entity_type: EntityType, subjects: Sequence[Subject]) -> dict[str, dict[str, list[Quote]]]:
         names = [subject.canonical for subject in subjects if subject.entity_type == entity_type]

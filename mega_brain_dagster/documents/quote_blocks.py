@@ -1,11 +1,12 @@
 """A quote as a Markdown block, and such a block read back. All of a source's words stay inside the block."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import NamedTuple
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
-from mega_brain_dagster.documents.markdown import code, escape, link, unescape, web_address
+from mega_brain_dagster.documents.markdown import code, escape, link, unescape
 from mega_brain_dagster.store.quotes import Quote
 
 _LONGEST_TITLE = 70
@@ -19,23 +20,33 @@ class QuoteBlock(NamedTuple):
     citation: str
 
 
-def shorten(title: str) -> str:
-    return title if len(title) <= _LONGEST_TITLE else title[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(" ,:;|(-") + "…"
+def name_source(title: str, path: str, url: str | None = None) -> str:
+    """Its title and its file, or the file alone where the title only repeats the file's name."""
+    if PurePosixPath(path).stem == title:
+        return link(path, url)
+    if len(title) > _LONGEST_TITLE:
+        title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(" ,:;|(-") + "…"
+    return f"{link(title, url)} ({escape(path)})"
+
+
+def place_of(quote: Quote, words: Mapping[str, Any]) -> str:
+    """Its time, page or line, in the language of `words`."""
+    unit, _, number = quote.place.partition(" ")
+    return f"{words[unit]} {number}" if number else quote.place
 
 
 def write_quote(quote: Quote, place: str) -> str:
     """The question or heading, the words, and who said them where."""
-    title = shorten(quote.title)
-    if quote.start_seconds is not None and web_address(quote.url):
-        where = [f"*{escape(title)}*", link(place, quote.url)]
-    else:
-        where = [link(title, quote.url) if web_address(quote.url) else f"*{escape(title)}*"]
-        where.append(escape(f"{quote.path}, {place}" if place else quote.path))
-    credit = ", ".join([escape(quote.speaker), *where] if quote.speaker else where)
+    timed = quote.start_seconds is not None
+    source = name_source(quote.title, quote.path, None if timed else quote.url)
+    credit = ", ".join(filter(None, (escape(quote.speaker or ""), source, link(place, quote.url if timed else None))))
     context = escape((quote.context or "").replace(" > ", " › "))
     said = [escape(line) for line in quote.text.split("\n") if line.strip()]
-    paragraphs = [*([f"**{context}**"] if context else []), *said, f"— {credit} · {code(quote.citation)}"]
-    return "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs)
+    # A line break in a chunk stands between the items of a list.
+    lead = said[:1] if len(said) == 1 or said[0].endswith(":") else []
+    items = "\n> ".join(f"- {item}" for item in said[len(lead) :])
+    paragraphs = (context and f"**{context}**", *lead, items, f"— {credit} · {code(quote.citation)}")
+    return "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs if paragraph)
 
 
 def read_quotes(document: str) -> Iterator[QuoteBlock]:
@@ -50,4 +61,4 @@ def read_quotes(document: str) -> Iterator[QuoteBlock]:
                     yield QuoteBlock(said[0][0], " ".join(text for _, text in said), credit["citation"])
                 said = []
             elif line and (said or not _CONTEXT.fullmatch(line)):
-                said.append((number, unescape(line)))
+                said.append((number, unescape(line.removeprefix("- "))))

@@ -39,7 +39,7 @@ topics:
   general: how it works in practice
 
 description: >-
-  Use for questions about the role {role}, such as {topics}. Answers only from cited quotes of the team's own sources,
+  Use for questions about the {role} role: {topics}. Answers only from cited quotes of the team's own sources,
   and says so when they hold no evidence.
 agent_intro: You answer questions about the role **{role}**, from what the team's sources say and from nothing else.
 agent_rules:
@@ -76,6 +76,8 @@ main_sources: Main sources
 warnings: Warnings on sources
 one_sided: "{share}% of the passages come from one source: {source}."
 retired: "**This document is retired.** {reason} Only what was written by hand is left."
+no_agent_file: The role has no agent file any more.
+installed_from: Give {option} to these commands.
 
 index: Index
 index_intro: What {sources} say, by theme, person and role. The [report](../report.html) has the charts and a search.
@@ -97,3 +99,41 @@ passages: Passages
 sources: Sources
 mentions: Mentions
 quotes: Quotes
+
+report:
+  title: What your sources say
+  search: Search roles, people and quotes
+  indexed: sources indexed
+  found_roles: roles found
+  found_people: people found
+  documents: documents
+  to_review: to review
+  thresholds: Roles against their thresholds
+  thresholds_note: A role in the shaded area has the points and the sources to be established. Choose one to read its quotes.
+  points: Points
+  outcome: Outcome
+  outcomes: {written: Has a document, due: Document due, refused: "Established, not written", emerging: Emerging, candidate: Candidate}
+  browse: Browse
+  by_source: Themes by source
+  by_source_note: Passages on each theme, in the sources that say most on one.
+  by_person: Who speaks on what
+  by_person_note: Passages by the leading voices of each theme. A host who interviews a guest is not counted.
+  reporting: Reporting lines
+  reporting_note: Each band runs from a role to the one that a quote says it reports to.
+  review: Review queue
+  review_note: Names that may be one and the same. Decide with `mega-brain review`.
+  name: Name
+  candidate: May be
+  similarity: Similarity
+  source_warnings: Source warnings
+  source_warnings_note: Files that were not indexed, and those that were read with doubt.
+  file: File
+  status: Status
+  why: Why
+  nothing: Nothing to show yet.
+  all_clear: None.
+  no_quotes: No passage about this can be quoted alone.
+  no_match: Nothing in this report matches. `mega-brain recall` searches the full text.
+  results: Search results
+  open: Open the document
+  empty: Add sources to the inbox, then run `mega-brain run`.

@@ -39,7 +39,7 @@ topics:
   general: como funciona na prática
 
 description: >-
-  Use para perguntas sobre o cargo {role}, tais como {topics}. Responde apenas com citações das fontes da própria equipe,
+  Use para perguntas sobre o cargo {role}: {topics}. Responde apenas com citações das fontes da própria equipe,
   e avisa quando não há evidência.
 agent_intro: Você responde a perguntas sobre o cargo **{role}**, com base no que as fontes da equipe dizem e em nada mais.
 agent_rules:
@@ -76,6 +76,8 @@ main_sources: Principais fontes
 warnings: Avisos sobre as fontes
 one_sided: "{share}% dos trechos vêm de uma só fonte: {source}."
 retired: "**Este documento foi retirado.** {reason} Resta apenas o que foi escrito à mão."
+no_agent_file: O cargo não tem mais arquivo de agente.
+installed_from: Passe {option} a esses comandos.
 
 index: Índice
 index_intro: O conteúdo de {sources}, por tema, pessoa e cargo. O [relatório](../report.html) tem os gráficos e a busca.
@@ -97,3 +99,41 @@ passages: Trechos
 sources: Fontes
 mentions: Menções
 quotes: Citações
+
+report:
+  title: O que as suas fontes dizem
+  search: Buscar cargos, pessoas e citações
+  indexed: fontes indexadas
+  found_roles: cargos encontrados
+  found_people: pessoas encontradas
+  documents: documentos
+  to_review: a revisar
+  thresholds: Cargos e seus limiares
+  thresholds_note: Um cargo na área sombreada tem pontos e fontes para se estabelecer. Escolha um para ler as citações.
+  points: Pontos
+  outcome: Resultado
+  outcomes: {written: Tem documento, due: Documento pendente, refused: "Estabelecido, não escrito", emerging: Emergente, candidate: Candidato}
+  browse: Explorar
+  by_source: Temas por fonte
+  by_source_note: Trechos sobre cada tema, nas fontes que mais falam de algum.
+  by_person: Quem fala sobre o quê
+  by_person_note: Trechos das principais vozes de cada tema. Quem entrevista um convidado não conta.
+  reporting: Quem responde a quem
+  reporting_note: Cada faixa vai de um cargo àquele a quem, segundo uma citação, ele responde.
+  review: Fila de revisão
+  review_note: Nomes que podem ser um só. Decida com `mega-brain review`.
+  name: Nome
+  candidate: Pode ser
+  similarity: Semelhança
+  source_warnings: Avisos sobre as fontes
+  source_warnings_note: Arquivos que não foram indexados, e os que foram lidos com dúvida.
+  file: Arquivo
+  status: Estado
+  why: Motivo
+  nothing: Ainda não há nada para mostrar.
+  all_clear: Nenhum.
+  no_quotes: Nenhum trecho sobre isto pode ser citado sozinho.
+  no_match: Nada neste relatório corresponde. `mega-brain recall` busca no texto completo.
+  results: Resultados da busca
+  open: Abrir o documento
+  empty: Ponha fontes na inbox e rode `mega-brain run`.
