@@ -17,7 +17,7 @@ cells:
       merges: [entity_type, canonical, name, other, method, score]
       review_queue: [review_id, entity_type, name, candidate, score]
     canonical_events: [merge_names]
-    evaluation_gates: [above_threshold]
+    evaluation_gates: [schemas, references, canonical_names, segments_exist] # the registry's blocking checks
     audit_outputs: &audited [raw_payload_hash, action_id, approval_record_id, before, after]
     owner: &owner the owner of this home
     runbook: >-
@@ -103,6 +103,7 @@ cells:
     autonomy_default: human_approval
     action_permissions: *approved
     source_contract: {}
+    other_inputs: The task's file in tasks/, and the inputs that it is given.
     canonical_events: [run_script]
     evaluation_gates: []
     audit_outputs: *audited
@@ -121,6 +122,7 @@ cells:
     autonomy_default: human_approval
     action_permissions: *approved
     source_contract: {}
+    other_inputs: The task's prompt, and `delegate` in the settings.
     canonical_events: [run_delegate]
     evaluation_gates: []
     audit_outputs: *audited
@@ -139,6 +141,7 @@ cells:
     autonomy_default: controlled
     action_permissions: *unasked
     source_contract: {}
+    other_inputs: An ENTITY-REGISTRY.json file, and existing agents, dossiers and notes.
     canonical_events: [import_entities]
     evaluation_gates: []
     audit_outputs: *audited
@@ -156,6 +159,7 @@ cells:
     autonomy_default: controlled
     action_permissions: *unasked
     source_contract: {}
+    other_inputs: The files of the home.
     canonical_events: [mint_task]
     evaluation_gates: [inside_home, unchanged_since_proposed]
     audit_outputs: *audited

@@ -6,9 +6,10 @@ from importlib.util import find_spec
 from typing import Literal, get_args
 
 from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, packaged
-from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError
+from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.governance.actions import Action, Handler
+from mega_brain_dagster.policy.decisions import AUTONOMY, NAME_RESOLVER
 from mega_brain_dagster.store.journal import Entry
 
 Autonomy = Literal["observe_only", "recommend_only", "human_approval", "controlled"]
@@ -16,9 +17,6 @@ LEVELS: tuple[Autonomy, ...] = get_args(Autonomy)
 Permission = Literal["observe", "recommend", "mutate_with_approval", "mutate"]
 _PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 LoopRole = Literal["SENSE", "REASON", "PLAN", "VALIDATE", "DECIDE", "ACT", "LEARN"]
-
-AUTONOMY = "autonomy"
-"""The kind of journal entry that sets the `level` of a `cell`."""
 
 
 class Cell(Settings):
@@ -32,6 +30,8 @@ class Cell(Settings):
     action_permissions: tuple[Permission, ...]
     source_contract: Mapping[str, tuple[str, ...]]
     """The registry tables that it reads, with their columns."""
+    other_inputs: str | None = None
+    """What it reads besides the registry."""
     canonical_events: tuple[str, ...]
     evaluation_gates: tuple[str, ...]
     audit_outputs: tuple[str, ...]
@@ -56,7 +56,19 @@ def load_cells(home: Home) -> Mapping[str, Cell]:
     for name, cell in cells.items():
         if cell.module != _module_of(name):
             raise ConfigError(f"config/cells.yaml, {name}: a config file cannot add a cell or change its module.")
+    if autonomy_of(NAME_RESOLVER, cells[NAME_RESOLVER], ()) != "controlled":
+        raise ConfigError(
+            f"config/cells.yaml, {NAME_RESOLVER}: its autonomy shapes the registry, so it is kept in the journal. "
+            f"Take the change out, and run `mega-brain cells demote {NAME_RESOLVER}`."
+        )
     return cells
+
+
+def require_cell(home: Home, name: str) -> Cell:
+    cells = load_cells(home)
+    if name not in cells:
+        raise UsageError(f"There is no cell named {name!r}. These exist: {', '.join(cells)}.")
+    return cells[name]
 
 
 def autonomy_of(name: str, cell: Cell, standing: Sequence[Entry]) -> Autonomy:

@@ -64,6 +64,11 @@ class Event:
         fresh = {"detail": None, "before": None, "after": None, "result": {}, **more}
         return replace(self, status=status, origin=origin, timestamp=now(), journal_position=journal_position, **fresh)
 
+    def as_row(self) -> dict[str, Any]:
+        """What a list shows of it."""
+        told = {name: getattr(self.action, name) for name in ("cell", "kind", "summary", "reason")}
+        return {"id": self.action_id, **told, "status": self.status, "origin": self.origin, "detail": self.detail}
+
     def as_record(self) -> dict[str, Any]:
         record = {item.name: getattr(self, item.name) for item in fields(self)}
         action = {item.name: getattr(self.action, item.name) for item in fields(Action) if item.name != "payload"}

@@ -1,5 +1,6 @@
 """Creating, changing or deleting one file in the home, as an action that can be undone."""
 
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,10 @@ from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.governance.actions import Action, Handler, Json
-from mega_brain_dagster.governance.contents import keep_content, kept_content
+from mega_brain_dagster.governance.contents import drop_contents, keep_content, kept_content
+from mega_brain_dagster.governance.events import OPEN, EventLog
+
+_VERSIONS_KEPT = 3
 
 
 def file_action(home: Home, cell: str, kind: str, path: Path, content: str | None, **described: Any) -> Action:
@@ -17,6 +21,17 @@ def file_action(home: Home, cell: str, kind: str, path: Path, content: str | Non
     becomes = None if payload is None else digest(payload)
     params = {"path": home.relative(path), "was": _digest_of(path), "becomes": becomes}
     return Action(cell, kind, params=params, payload=payload, **described)
+
+
+def forget_old_contents(log: EventLog) -> None:
+    """Keep what open proposals need, and what undoes or redoes the last few changes of each file."""
+    changes = defaultdict(list)
+    for event in log.events:
+        if event.status == "done" and "was" in event.action.params:
+            changes[event.action.params["path"]].append(event.action.params)
+    recent = [change for of_file in changes.values() for change in of_file[-_VERSIONS_KEPT:]]
+    waiting = {event.content_key for event in log.latest.values() if event.status in OPEN and event.content_key}
+    drop_contents(log.home, keep=waiting | {change[side] for change in recent for side in ("was", "becomes")})
 
 
 def _digest_of(path: Path) -> str | None:
@@ -70,7 +85,7 @@ def _undo_gate(home: Home, action: Action) -> str | None:
     return None
 
 
-def _undo(home: Home, action: Action) -> None:
+def restore_file(home: Home, action: Action) -> None:
     path, was = _path(home, action), action.params["was"]
     if path.is_file():
         keep_content(home, path.read_bytes())  # So that it can be done again.
@@ -83,7 +98,7 @@ OWN_FILE = Handler(
     state=_state,
     is_done=_is_done,
     gates={"inside_home": _inside_home, "unchanged_since_proposed": _unchanged_since},
-    undo=_undo,
+    undo=restore_file,
     undo_gate=_undo_gate,
 )
 USER_FILE = replace(OWN_FILE, effect="user_files")

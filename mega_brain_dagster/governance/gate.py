@@ -76,8 +76,9 @@ def unspent_approvals(standing: Sequence[Entry], log: EventLog) -> Mapping[str, 
         for event in log.events
         if event.approval_record_id
     }
-    # Without its proposal the log was deleted, and with it the record of whether the approval was used.
-    return {id_: entry for id_, entry in approved.items() if id_ in log.latest and not spent.get((id_, entry))}
+    # An approval older than its proposal outlived a deleted log, and with it the record of whether it was used.
+    first = {event.action_id: event.journal_position for event in reversed(log.events)}
+    return {id_: at for id_, at in approved.items() if first.get(id_, at) < at and not spent.get((id_, at))}
 
 
 class _Gate:

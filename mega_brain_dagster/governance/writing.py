@@ -1,7 +1,7 @@
 """The cells that write agent files and dossiers: the plan of `documents`, put through the gate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -11,7 +11,7 @@ from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.governance.actions import Action
 from mega_brain_dagster.governance.events import OPEN, Event
-from mega_brain_dagster.governance.file_actions import OWN_FILE, file_action
+from mega_brain_dagster.governance.file_actions import OWN_FILE, file_action, restore_file
 from mega_brain_dagster.governance.gate import act, vetoes
 from mega_brain_dagster.store.journal import in_force, read_journal
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from mega_brain_dagster.documents.planning import DocumentChange
 
 DocumentKind = Literal["agent", "dossier"]
-HANDLERS = dict.fromkeys(("create_document", "update_document", "retire_document"), OWN_FILE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +70,20 @@ def _action(home: Home, cell: str, change: "DocumentChange") -> Action:
         policy_version=change.policy_version,
         exact_evidence={"entity_type": change.entity_type, "subject": change.subject},
     )
+
+
+def _take_back_creation(home: Home, action: Action) -> None:
+    """A document that has changed since is left to the next plan, which retires it and keeps its hand edits."""
+    if not OWN_FILE.undo_gate(home, action):
+        restore_file(home, action)
+
+
+def _creation_undo_gate(home: Home, action: Action) -> str | None:
+    return None if action.exact_evidence["subject"] else OWN_FILE.undo_gate(home, action)
+
+
+HANDLERS = {
+    "create_document": replace(OWN_FILE, undo=_take_back_creation, undo_gate=_creation_undo_gate),
+    "update_document": OWN_FILE,
+    "retire_document": OWN_FILE,
+}

@@ -9,21 +9,30 @@
 | `exclude`  | text_hash                              | That quote is never shown                           |
 | `register` | entity_type, name, alias, source_id    | One mention from the Python API, with no points     |
 | `import`   | entities: ENTITY-REGISTRY entities, each with its entity_type | Their figures add to the evidence |
+| `autonomy` | cell, level                            | Below `controlled`, the name resolver merges nothing unasked |
 
-Entries of other kinds belong to governance, and change no table.
+An entry with `parts` stands for one entry for each part, with the part's keys on top of its own. So a decision on
+several names or quotes is stored and undone as a whole. Entries of other kinds belong to governance, and change
+no table.
 """
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.foundation.text import digest, fold
 from mega_brain_dagster.store.journal import Entry, in_force
 
 _ON_NAMES = ("merge", "separate", "rename", "ignore")
 _ON_TABLES = (*_ON_NAMES, "exclude", "register", "import")
+
+AUTONOMY = "autonomy"
+NAME_RESOLVER = "name_resolver"
+"""The one cell that acts inside the build."""
+ASK_FIRST = "ask_first"
+"""The kind of `NameDecision` that sends all the similar names of its type to review. It has no name."""
 
 
 class NameDecision(NamedTuple):
@@ -44,7 +53,11 @@ class Decisions:
 
     @classmethod
     def of(cls, journal: Sequence[Entry]) -> "Decisions":
-        entries = [entry for entry in in_force(journal) if entry.kind in _ON_TABLES]
+        standing = in_force(journal)
+        entries = [part for entry in standing if entry.kind in _ON_TABLES for part in _parts(entry)]
+        levels = [e.data["level"] for e in standing if e.kind == AUTONOMY and e.data["cell"] == NAME_RESOLVER]
+        if levels and levels[-1] != "controlled":
+            entries += [Entry(0, "", ASK_FIRST, {"entity_type": kind, "name": ""}) for kind in ENTITY_TYPES]
         # Importing an entity again replaces its earlier import.
         imported = {
             (entity["entity_type"], fold(entity["canonical"])): entity
@@ -56,12 +69,17 @@ class Decisions:
             on_names=tuple(
                 NameDecision(entry.kind, entry.data["entity_type"], entry.data["name"], entry.data.get("other"))
                 for entry in entries
-                if entry.kind in _ON_NAMES
+                if entry.kind in (*_ON_NAMES, ASK_FIRST)
             ),
             excluded_quotes=frozenset(entry.data["text_hash"] for entry in entries if entry.kind == "exclude"),
             declared=(*imported.values(), *(_registered(e.data) for e in entries if e.kind == "register")),
             digest=digest(json.dumps([(entry.kind, entry.data) for entry in entries], sort_keys=True)),
         )
+
+
+def _parts(entry: Entry) -> list[Entry]:
+    shared = {key: value for key, value in entry.data.items() if key != "parts"}
+    return [replace(entry, data=shared | part) for part in entry.data.get("parts", [{}])]
 
 
 def _registered(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.policy.decisions import NameDecision
+from mega_brain_dagster.policy.decisions import ASK_FIRST, NameDecision
 from mega_brain_dagster.policy.naming import Naming
 from mega_brain_dagster.policy.rules import Bands
 
@@ -61,7 +61,8 @@ def resolve_names(
         groups.link(naming.key(alias), naming.key(name), "alias")
     for key, canonical in listed.items():
         groups.link(key, naming.key(canonical), "taxonomy")
-    pairs = _merge_similar(groups, {naming.key(canonical) for canonical in listed.values()}, bands)
+    unasked = not any(decision.kind == ASK_FIRST for decision in decisions)
+    pairs = _merge_similar(groups, {naming.key(canonical) for canonical in listed.values()}, bands, unasked=unasked)
 
     ignored = {groups.root.get(groups.key(d.name)) for d in decisions if d.kind == "ignore"}
     shown = {root: groups.shown(root) for root in groups.members if root not in ignored}
@@ -154,7 +155,7 @@ class _Groups:
 _Pair = tuple[float, str, str]
 
 
-def _merge_similar(groups: _Groups, listed: set[str], bands: Bands) -> list[_Pair]:
+def _merge_similar(groups: _Groups, listed: set[str], bands: Bands, *, unasked: bool) -> list[_Pair]:
     """Merge what is safe to merge unasked, and return all the similar pairs of keys, best first."""
     keys = sorted(groups.spelling)
     unit = dict(groups.root)
@@ -167,6 +168,8 @@ def _merge_similar(groups: _Groups, listed: set[str], bands: Bands) -> list[_Pai
         and not groups.separated(unit[keys[a]], unit[keys[b]])
     ]
     pairs.sort(key=lambda pair: (-pair[0], pair[1:]))
+    if not unasked:
+        return pairs
     alike = {frozenset((unit[a], unit[b])) for _, a, b in pairs}
     strong = [pair for pair in pairs if pair[0] >= bands.auto_merge_threshold and unit[pair[1]] != unit[pair[2]]]
     suitors: defaultdict[str, set[str]] = defaultdict(set)

@@ -15,6 +15,15 @@ from mega_brain_dagster.foundation.home import Home
 _FORMAT_VERSION = 1
 UNDO = "undo"
 """The kind of entry that takes back the entries in its `data["ids"]`."""
+_NEEDS = {
+    UNDO: ("ids",),
+    **dict.fromkeys(("merge", "separate", "rename"), ("entity_type", "name", "other")),
+    **dict.fromkeys(("ignore", "register"), ("entity_type", "name")),
+    **dict.fromkeys(("approve", "veto"), ("actions",)),
+    "exclude": ("text_hash",),
+    "import": ("entities",),
+    "autonomy": ("cell", "level"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,17 +58,18 @@ def append_entry(home: Home, kind: str, data: Mapping[str, Any]) -> Entry:
 
 
 def in_force(entries: Sequence[Entry]) -> list[Entry]:
-    """The entries that stand, oldest first. An undo that is itself undone takes nothing back."""
-    undone: set[int] = set()
-    standing = []
+    """The entries that stand, oldest first, without the undos."""
+    undone = undone_by(entries)
+    return [entry for entry in entries if entry.kind != UNDO and entry.id not in undone]
+
+
+def undone_by(entries: Sequence[Entry]) -> dict[int, int]:
+    """For each entry that is taken back, the undo that does so. An undo that is itself undone takes nothing back."""
+    undone: dict[int, int] = {}
     for entry in reversed(entries):
-        if entry.id in undone:
-            continue
-        if entry.kind == UNDO:
-            undone.update(entry.data["ids"])
-        else:
-            standing.append(entry)
-    return standing[::-1]
+        if entry.kind == UNDO and entry.id not in undone:
+            undone |= dict.fromkeys(entry.data["ids"], entry.id)
+    return undone
 
 
 def _parse(home: Home, content: bytes) -> tuple[list[Entry], int]:
@@ -78,9 +88,16 @@ def _parse(home: Home, content: bytes) -> tuple[list[Entry], int]:
                 raise _damaged(home, number, "this is not a whole entry") from None
             if entry.id != len(entries) + 1:
                 raise _damaged(home, number, f"entry {entry.id} stands where entry {len(entries) + 1} should")
+            if lacking := [key for key in _NEEDS.get(str(entry.kind), ()) if not _has(entry.data, key)]:
+                raise _damaged(home, number, f"this {entry.kind} entry lacks its {lacking[0]}")
             entries.append(entry)
         whole += len(line)
     return entries, whole
+
+
+def _has(data: Mapping[str, Any], key: str) -> bool:
+    parts = data.get("parts", [{}])
+    return key in data or (isinstance(parts, list) and all(isinstance(part, dict) and key in part for part in parts))
 
 
 def _damaged(home: Home, line: int, cause: str) -> MegaBrainError:

@@ -1,0 +1,205 @@
+"""People's decisions: review, merge, split, rename, ignore, exclude, log, undo, checkpoint and rollback."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mega_brain_dagster.cli.options import DECIDE, DryRunOption, HomeOption, JsonOption, LimitOption
+from mega_brain_dagster.cli.output import note, print_json, print_table
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import EntityType
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.governance.decisions import Decision
+    from mega_brain_dagster.store.registry import Registry
+
+app = typer.Typer()
+reviews = typer.Typer()
+app.add_typer(reviews, name="review", rich_help_panel=DECIDE)
+
+TypeOption = Annotated[EntityType | None, typer.Option("--type", help="Look only among entities of this type.")]
+Name = Annotated[str, typer.Argument(help="A name or an alias, in any case.")]
+ReviewIds = Annotated[list[str], typer.Argument(metavar="ID...", help="From `mega-brain review list`.")]
+
+
+def _decide(make: "Callable[[Registry], Sequence[Decision]]", *, dry_run: bool) -> None:
+    from mega_brain_dagster.cli.deciding import carry_out
+    from mega_brain_dagster.store.registry import open_registry
+
+    with open_registry(Home.locate()) as registry:
+        decisions = make(registry)
+    carry_out(Home.locate(), decisions, dry_run=dry_run)
+
+
+@reviews.callback(invoke_without_command=True, epilog="Example: mega-brain review --type person")
+def review(
+    context: typer.Context, entity_type: TypeOption = None, dry_run: DryRunOption = False, home: HomeOption = None
+) -> None:
+    """Go through the names that may be one entity, with a quote for each side."""
+    if not context.invoked_subcommand:
+        from mega_brain_dagster.cli.deciding import walk_reviews
+
+        walk_reviews(Home.locate(home), entity_type, dry_run=dry_run)
+    elif dry_run or entity_type:
+        raise typer.BadParameter(f"Put the options after `{context.invoked_subcommand}`.")
+
+
+@reviews.command("list", epilog="Example: mega-brain review list --json")
+def list_reviews(
+    entity_type: TypeOption = None, limit: LimitOption = 0, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """List the open reviews, the one that would change the most first."""
+    from mega_brain_dagster.governance.review import review_items
+    from mega_brain_dagster.store.registry import open_registry
+
+    with open_registry(Home.locate(home)) as registry:
+        rows = [asdict(item) for item in review_items(registry, entity_type)[: limit or None]]
+    if as_json:
+        print_json(rows)
+        return
+    columns = {"review_id": "ID", "entity_type": "Type", "name": "Name", "name_mentions": "Mentions"}
+    columns |= {"candidate": "May be", "candidate_mentions": "Mentions", "score": "Alike"}
+    print_table([row | {"score": f"{row['score']:.2f}"} for row in rows], columns, empty="Nothing to review.")
+
+
+@reviews.command(epilog="Example: mega-brain review accept 3f9c1e20ab")
+def accept(ids: ReviewIds, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
+    """Say that the two names of a review are one entity."""
+    from mega_brain_dagster.governance.review import answer_reviews
+
+    _decide(lambda registry: answer_reviews(registry, accept=ids), dry_run=dry_run)
+
+
+@reviews.command(epilog="Example: mega-brain review reject 3f9c1e20ab")
+def reject(ids: ReviewIds, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
+    """Keep the two names of a review apart, and never be asked again."""
+    from mega_brain_dagster.governance.review import answer_reviews
+
+    _decide(lambda registry: answer_reviews(registry, reject=ids), dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain merge "Bia Nunes" "Beatriz Nunes"')
+def merge(
+    name: Name,
+    into: Annotated[str, typer.Argument(help="The entity whose name stays.")],
+    entity_type: TypeOption = None,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Make one entity part of another."""
+    from mega_brain_dagster.governance import decisions
+
+    _decide(lambda registry: [decisions.merge(registry, name, into, entity_type)], dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain split "Bia Nunes"')
+def split(name: Name, entity_type: TypeOption = None, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
+    """Take a name out of the entity that it was merged into."""
+    from mega_brain_dagster.governance import decisions
+
+    _decide(lambda registry: [decisions.split(registry, name, entity_type)], dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain rename closer "deal closer"')
+def rename(
+    name: Name,
+    new_name: Annotated[str, typer.Argument(help="It is stored in the format of the entity's type.")],
+    entity_type: TypeOption = None,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Show an entity under another name; the old one stays as an alias."""
+    from mega_brain_dagster.governance import decisions
+
+    _decide(lambda registry: [decisions.rename(registry, name, new_name, entity_type)], dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain ignore intern --type role")
+def ignore(name: Name, entity_type: TypeOption = None, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
+    """Leave an entity out of the registry and the documents."""
+    from mega_brain_dagster.governance import decisions
+
+    _decide(lambda registry: [decisions.ignore(registry, name, entity_type)], dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain exclude "never discount the first offer"')
+def exclude(
+    quote: Annotated[str, typer.Argument(help="Its citation, or its words.")],
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Never show a quote again."""
+    from mega_brain_dagster.governance import decisions
+
+    _decide(lambda registry: [decisions.exclude(registry, quote)], dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain log --cell name_resolver")
+def log(
+    cell: Annotated[str | None, typer.Option(help="Only this cell's actions; `human` for people's decisions.")] = None,
+    limit: LimitOption = 20,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Show what people decided and what cells did, the latest first."""
+    from mega_brain_dagster.governance.cells import require_cell
+    from mega_brain_dagster.governance.events import read_events
+    from mega_brain_dagster.governance.history import HUMAN, history
+
+    if cell not in (None, HUMAN):
+        require_cell(Home.locate(home), cell)
+    events = read_events(Home.locate(home))
+    items = [item for item in history(events) if cell in (None, item.by)]
+    rows = [asdict(item) for item in items[: limit or None]]
+    for fault in events.damage:
+        note(f"Warning: {fault}")
+    if as_json:
+        print_json(rows)
+        return
+    columns = {"id": "ID", "timestamp": "When", "by": "By", "status": "Status", "summary": "What", "detail": "Why"}
+    print_table(rows, columns, empty="Nothing is logged yet.")
+    if len(items) > len(rows):
+        note(f"{len(rows)} of {len(items):,}. `--limit 0` shows all, and `--cell human` only people's decisions.")
+
+
+@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain undo 12")
+def undo(
+    id_: Annotated[str | None, typer.Argument(metavar="[ID]", help="From `mega-brain log`.")] = None,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Take back a decision or an automatic action; by default, the latest human decision."""
+    from mega_brain_dagster.cli.deciding import carry_out
+    from mega_brain_dagster.governance import undoing
+
+    carry_out(Home.locate(home), [undoing.undo(Home.locate(home), id_)], dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain checkpoint before-cleanup")
+def checkpoint(
+    name: Annotated[str | None, typer.Argument(help="A name to roll back to.")] = None,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Mark the decisions as they stand, so that you can roll back to them."""
+    from mega_brain_dagster.cli.deciding import carry_out
+    from mega_brain_dagster.governance import undoing
+
+    carry_out(Home.locate(home), [undoing.checkpoint(Home.locate(home), name)], dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain rollback before-cleanup")
+def rollback(
+    to: Annotated[
+        str | None, typer.Argument(metavar="[CHECKPOINT]", help="Its name or id; by default the latest.")
+    ] = None,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Take back every decision since a checkpoint."""
+    from mega_brain_dagster.cli.deciding import carry_out
+    from mega_brain_dagster.governance import undoing
+
+    carry_out(Home.locate(home), [undoing.rollback(Home.locate(home), to)], dry_run=dry_run)

@@ -1,0 +1,121 @@
+"""Telling what a decision did, and asking for decisions one by one."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from mega_brain_dagster.cli.output import note, say
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.governance.decisions import Decision
+from mega_brain_dagster.governance.effects import Effects, decide, record, take_effect
+from mega_brain_dagster.governance.events import Event
+from mega_brain_dagster.governance.review import Answers, ReviewItem, quote_for, review_items
+from mega_brain_dagster.store.registry import Registry, open_registry
+
+_SHOWN = 5
+_KEYS = {
+    "y": "yes",
+    "a": "yes",
+    "accept": "yes",
+    "n": "no",
+    "r": "no",
+    "reject": "no",
+    "s": "skip",
+    "": "skip",
+    "q": "quit",
+}
+
+
+def carry_out(home: Home, decisions: Sequence[Decision], *, dry_run: bool) -> None:
+    if dry_run:
+        for decision in decisions:
+            say(f"Would decide: {decision.summary}")
+        return
+    effects = decide(home, decisions)
+    for entry in effects.entries:
+        say(f"Decision {entry.id}: {entry.data['summary']}")
+    say_effects(effects)
+
+
+def say_effects(effects: Effects) -> None:
+    """Raises where an action failed, after telling of the others."""
+    triggers = [
+        f"{line['subject']}: {line['kind']} trigger {line['change']}. {line['reason']}" for line in effects.triggers
+    ]
+    for line in triggers[:_SHOWN]:
+        say(f"  {line}")
+    if more := len(triggers[_SHOWN:]):
+        say(f"  … and {count_of(more, 'more trigger')} changed")
+    seen: Counter[tuple[str, str]] = Counter()
+    for event in effects.events:
+        group = _status(event), event.action.kind
+        seen[group] += 1
+        if seen[group] <= _SHOWN:
+            why = f". {event.detail}" if event.status in ("refused", "failed") else ""
+            say(f"  {group[0]:<9} {event.action_id}  {event.action.summary}{why}")
+    for (status, kind), count in seen.items():
+        if count > _SHOWN:
+            say(f"  {status:<9} … and {count - _SHOWN:,} more of the kind {kind}")
+    if failed := sum(event.status == "failed" for event in effects.events):
+        raise MegaBrainError(f"{count_of(failed, 'action')} failed. `mega-brain log` has the reasons.")
+
+
+def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool) -> None:
+    """Each answer is journalled as it is given, and the registry is rebuilt once, at the end."""
+    given = 0
+    with open_registry(home) as registry:
+        items, answers = review_items(registry, entity_type), Answers(registry)
+        if not items:
+            note("Nothing to review.")
+        for number, item in enumerate(items, 1):
+            if answers.settled(item) is not None:
+                continue
+            _show(registry, item, f"[{number}/{len(items)}]")
+            if (answer := _ask(item)) == "quit":
+                break
+            if answer != "skip":
+                decision = answers.give(item, accept=answer == "yes")
+                label = "Would decide" if dry_run else f"Decision {record(home, decision).id}"
+                say(f"{label}: {decision.summary}")
+                given += 1
+    if given and not dry_run:
+        note(f"\nApplying {count_of(given, 'decision')}…")
+        say_effects(take_effect(home))
+
+
+def _status(event: Event) -> str:
+    return "would do" if (event.origin, event.status) == ("simulated", "done") else event.status
+
+
+def _show(registry: Registry, item: ReviewItem, position: str) -> None:
+    say(f"\n{position} {item.entity_type}, {item.score:.2f} alike, review {item.review_id}")
+    sides: list[tuple[Any, ...]] = [
+        (item.name, item.name_mentions, item.name_sources, item.name_chunk_id),
+        (item.candidate, item.candidate_mentions, item.candidate_sources, item.candidate_chunk_id),
+    ]
+    for name, mentions, sources, chunk_id in sides:
+        say(f"  {name}: {count_of(mentions, 'mention')} in {count_of(sources, 'source')}")
+        if quote := quote_for(registry, item.entity_type, name, chunk_id):
+            say(f'    "{" ".join(quote.text.split())}"\n    {quote.credit}')
+        else:
+            say("    No quotable text names it.")
+
+
+def _ask(item: ReviewItem) -> str:
+    while True:
+        sys.stdout.flush()
+        sys.stderr.write(f"The same {item.entity_type}? [y]es, [n]o, [s]kip, [q]uit: ")
+        sys.stderr.flush()
+        try:
+            line = sys.stdin.readline()
+        except KeyboardInterrupt:
+            line = ""
+        if not line or not sys.stdin.isatty():
+            note("")
+        word = line.strip().lower() if line else "quit"
+        if (answer := _KEYS.get(word, word)) in _KEYS.values():
+            return answer
