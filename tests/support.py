@@ -76,3 +76,8 @@ def cli(*arguments, expect=0, stdin=None):
 
 def cli_json(*arguments, **options):
     return json.loads(cli(*arguments, "--json", **options).stdout)
+
+
+def dagster_cli(*arguments):
+    command = [sys.executable, "-m", "dagster", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)

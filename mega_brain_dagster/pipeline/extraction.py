@@ -32,7 +32,7 @@ _MOST_DEAD_SHARE = 0.25
 _PACKAGE = Path(__file__).resolve().parent.parent
 _EXTRACTING = ("foundation", "sources", "detection", "defaults/language", "pipeline/scanning.py", "store/segments.py")
 # Their word lists, patterns or parsers shape the evidence too.
-_EXTRACTING_LIBRARIES = ("detect-secrets", "faker", "mimesis", "nicknames", "pypdfium2", "pyspellchecker", "selectolax")
+_EXTRACTING_LIBRARIES = ("detect-secrets", "faker", "mimesis", "nicknames", "pypdfium2", "pyspellchecker")
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,7 +77,8 @@ class Tally:
             match = self._respelled(entity_type, matcher.match(name), naming.format(name))
             created = match.canonical not in self.entities(entity_type)
             if not match.needs_review:
-                aliases = [] if naming.key(name) == naming.key(match.canonical) else [" ".join(name.split())]
+                known = match.match_type == "alias" or naming.key(name) == naming.key(match.canonical)
+                aliases = [] if known else [" ".join(name.split())]
                 entity = self.count(entity_type, match.canonical, source_id, alias=next(iter(aliases), None))
                 if created:
                     hinted = [domain_hint.upper()] if domain_hint else []

@@ -1,5 +1,6 @@
 """DuckDB connections as the product needs them: in memory, offline, with files attached by name."""
 
+import glob
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -33,8 +34,8 @@ def literal(value: str | Path) -> str:
 
 def parquet_files(paths: Iterable[Path]) -> str:
     """The SQL that reads exactly these files. DuckDB takes a path for a glob, and `a=b` in it for a column."""
-    escaped = ("".join(f"[{c}]" if c in "*?[" else c for c in path.as_posix()) for path in paths)
-    return f"read_parquet([{', '.join(map(literal, escaped))}], hive_partitioning = false)"
+    escaped = (literal(glob.escape(path.as_posix())) for path in paths)
+    return f"read_parquet([{', '.join(escaped)}], hive_partitioning = false)"
 
 
 def fetch_rows(connection: Connection, sql: str, parameters: Parameters = ()) -> list[Row]:

@@ -1,5 +1,7 @@
 """A user's own query, and tables as CSV."""
 
+import glob
+
 import duckdb
 import pandas as pd
 
@@ -13,7 +15,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def run_query(registry: Registry, sql: str) -> pd.DataFrame:
     """One SELECT on the registry and `chunk_text`. It can write nothing, and read no other file."""
     connection = registry.with_text().connection
-    connection.execute("SET allowed_directories = ?", [[f"{registry.home.evidence / 'segments'}/"]])
+    segments = (registry.home.evidence / "segments").as_posix()
+    connection.execute("SET allowed_directories = ?", [[segments, glob.escape(segments)]])
     connection.execute("SET enable_external_access = false; SET lock_configuration = true")
     try:
         # A read-only database still allows COPY TO, and the allowed folder could be its target.

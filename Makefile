@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run ui test lint bench
+
+run: $(VENV)/.product ## Set up, and run the main job on ./data
+	$(BIN)/mega-brain run
+
+ui: $(VENV)/.product ## Set up, and open the Dagster UI on ./data
+	$(BIN)/mega-brain ui
+
+test: $(VENV)/.development ## Set up, and run the tests
+	$(BIN)/pytest -n auto --dist loadfile
+
+lint: $(VENV)/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.development ## Measure speed and memory; needs ../shared
+	$(BIN)/python -m pip install --quiet -e '.[bench]'
+	$(BIN)/python -m benchmarks.speed
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.product: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e .
+	touch $@
+
+$(VENV)/.development: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -e '.[dev,semantic,dask]'
+	touch $@ $(VENV)/.product
