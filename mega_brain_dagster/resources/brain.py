@@ -9,7 +9,8 @@ from pydantic import Field
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.runs import run_stage, running, this_process
+from mega_brain_dagster.pipeline.runs import run_stage, running, this_process, writing
+from mega_brain_dagster.resources.run_end import note_run_end
 
 PROCESS_TAG = "mega_brain/process"
 
@@ -31,8 +32,13 @@ class BrainResource(HomeResource):
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         if context.instance and context.run:
             context.instance.add_run_tags(context.run.run_id, {PROCESS_TAG: this_process()})
-        with _as_failure(), running(self.home):
-            yield self
+        with _as_failure(), writing(self.home):
+            try:
+                with running(self.home):
+                    yield self
+            finally:
+                # Still as the writer, so that the status file is this run's.
+                note_run_end(self.home, context)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[Home]:

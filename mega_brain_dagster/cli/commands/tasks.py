@@ -1,0 +1,154 @@
+"""Tasks: list, show, run and complete them, and sweep for new ones."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.output import note, print_json, print_table, say
+from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
+from mega_brain_dagster.foundation.home import Home
+
+app = typer.Typer()
+tasks = typer.Typer(no_args_is_help=True, help="List, run and complete tasks.", epilog="Example: mega-brain task list")
+app.add_typer(tasks, name="task", rich_help_panel=AUTOMATE)
+
+TaskId = Annotated[str, typer.Argument(metavar="ID", help="The name of a file in tasks/, without .md.")]
+Inputs = Annotated[list[str] | None, typer.Option("--input", "-i", metavar="NAME=VALUE", help="An input; repeatable.")]
+
+
+@tasks.command("list", epilog="Example: mega-brain task list --json")
+def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """List the tasks, and where each stands."""
+    from mega_brain_dagster.governance.tasks.listing import list_tasks
+
+    listed = list_tasks(Home.locate(home))
+    if as_json:
+        print_json(listed)
+        return
+    columns = {"task_id": "Task", "execution_type": "Type", "state": "State", "inputs": "Inputs", "title": "Title"}
+    print_table([asdict(task) | {"inputs": ", ".join(task.inputs)} for task in listed], columns)
+    for task in listed:
+        if task.state == "invalid":
+            note(f"Warning: {task.detail}")
+
+
+@tasks.command(epilog="Example: mega-brain task show TSK-020")
+def show(task_id: TaskId, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Show a task's instructions, its inputs and how it last ended."""
+    from mega_brain_dagster.governance.tasks.definition import load_task
+    from mega_brain_dagster.governance.tasks.listing import describe_task
+    from mega_brain_dagster.governance.tasks.prompts import with_memories
+
+    place = Home.locate(home)
+    listed, task = describe_task(place, task_id), load_task(place, task_id)
+    instructions = with_memories(place, task.instructions)
+    if as_json:
+        print_json(asdict(listed) | task.front.model_dump() | {"path": task.path, "instructions": instructions})
+        return
+    say(f"{task.id}  {listed.title}\nType     {listed.execution_type}\nState    {listed.state}\nFile     {task.path}")
+    for label, schemas in (("Input", task.front.inputs), ("Output", task.front.acceptance)):
+        for name, schema in schemas.items():
+            say(f"{label:<9}{name} ({', '.join(f'{key}: {value}' for key, value in schema.items()) or 'any'})")
+    for label, values in (("After", listed.depends_on), ("Pending", listed.pending), ("Latest", [listed.detail])):
+        for value in filter(None, values):
+            say(f"{label:<9}{value}")
+    say(f"\n{instructions}")
+
+
+@tasks.command(epilog='Example: mega-brain task run TSK-020 --input "person=Ana Lima"')
+def run(
+    task_id: TaskId,
+    inputs: Inputs = None,
+    again: Annotated[bool, typer.Option("--again", help="Ask anew for manual tasks that were completed.")] = False,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Run a task after its dependencies, which approves the commands that they name."""
+    from contextlib import suppress
+
+    from mega_brain_dagster._api.tasks import terminal_prompt
+    from mega_brain_dagster.governance.tasks.planning import plan, typed_inputs
+    from mega_brain_dagster.governance.tasks.running import run_task
+
+    place, texts = Home.locate(home), _pairs(inputs, "--input")
+    if dry_run:
+        _say_plan(place, task_id, texts, as_json=as_json)
+        return
+    planned = []
+    with suppress(MegaBrainError, OSError):  # The run reports it.
+        planned = plan(place, task_id)
+    result = run_task(place, task_id, typed_inputs(planned, texts), asked=True, prompt=terminal_prompt(), again=again)
+    if as_json:
+        print_json(result.as_dict())
+    else:
+        say(f"{task_id}: {result.outcome} ({result.execution_time:g} s)")
+        for name, value in result.outputs.items():
+            say(f"  {name}: {value}")
+        for error in result.errors:
+            note(error)
+    if result.outcome == "failure":
+        raise typer.Exit(1)
+
+
+@tasks.command(epilog='Example: mega-brain task complete REVIEW --output approved=yes --note "Read it twice."')
+def complete(
+    task_id: TaskId,
+    outputs: Annotated[
+        list[str] | None, typer.Option("--output", "-o", metavar="NAME=VALUE", help="An output; repeatable.")
+    ] = None,
+    inputs: Inputs = None,
+    how: Annotated[str | None, typer.Option("--note", help="What you did. Tasks for like failures show it.")] = None,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Record that you did a manual task or a repair, if it meets its criteria."""
+    from mega_brain_dagster.governance.hygiene.failures import tend_proposals
+    from mega_brain_dagster.governance.tasks.manual import complete_task
+
+    place = Home.locate(home)
+    given = _pairs(inputs, "--input")
+    complete_task(place, task_id, _pairs(outputs, "--output"), inputs=given, note=how, dry_run=dry_run)
+    if not dry_run:
+        tend_proposals(place)
+    say(f"{'Would complete' if dry_run else 'Completed'} {task_id}.")
+
+
+@tasks.command(epilog="Example: mega-brain task sweep --dry-run")
+def sweep(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """Mint a task for each subject that is often recalled and often fails."""
+    from mega_brain_dagster.governance.hygiene import friction
+
+    flags = friction.sweep(Home.locate(home), dry_run=dry_run)
+    if as_json:
+        print_json(flags)
+        return
+    columns = {"subject": "Subject", "recalls": "Recalls", "failed": "Failed", "helped": "Helped", "task_id": "Task"}
+    print_table([asdict(flag) for flag in flags], columns, empty="No subject is often recalled and often fails.")
+
+
+def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for name, equals, value in (pair.partition("=") for pair in given or ()):
+        if not (name and equals):
+            raise UsageError(f"{flag} {name}{equals}{value} is not a pair. Write {flag} NAME=VALUE.")
+        if name in pairs:
+            raise UsageError(f"{flag} {name} is given twice. Keep one; a list is written as JSON.")
+        pairs[name] = value
+    return pairs
+
+
+def _say_plan(home: Home, task_id: str, texts: dict[str, str], *, as_json: bool) -> None:
+    from mega_brain_dagster.governance.tasks.planning import input_faults, plan, typed_inputs
+
+    planned = plan(home, task_id)
+    if faults := list(input_faults(home, planned, typed_inputs(planned, texts), {})):
+        raise MegaBrainError("\n".join(faults))
+    if as_json:
+        print_json([{"task_id": task.id, **task.front.model_dump()} for task in planned])
+        return
+    for task in planned:
+        runs = task.script or " ".join(task.front.command)
+        say(f"Would run {task.id} ({task.front.execution_type}){f': {runs}' if runs else ''}")
