@@ -45,7 +45,8 @@ class Drafter:
         self._paths = {subject.key: subject.path for subject in self._subjects if subject.ready}
 
     def stamp(self, subject: Subject | None = None, *, retired: bool = False) -> Stamp:
-        return Stamp(self._policy_version, self.catalogue.layer, *(subject.key if subject else (None, None)), retired)
+        entity_type, name = subject.key if subject else (None, None)
+        return Stamp(self._policy_version, self.catalogue.layer, entity_type, name, retired)
 
     def drafts(self, kind: DocumentKind) -> Iterator[Drafted]:
         profiles = self.catalogue.profiles([s for s in self._subjects if s.ready and s.kind == kind])

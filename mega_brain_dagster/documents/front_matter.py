@@ -16,6 +16,7 @@ _BLOCK = re.compile(r"^---[ \t]*\n((?:(?!---[ \t]*$).*\n)*)---[ \t]*$\n?", re.MU
 _ENTRY_START = re.compile(r"\n(?=[^\s\-\]}])")
 _KEY = re.compile(r"""["']?([^#:"'\n][^:"'\n]*)["']?:(?:\s|$)""")
 _COMMENT = re.compile(r"(?<!\S)#.*")
+_UNSAFE = re.compile(r"<|(?<=-)-(?=-)")
 _PLAIN = re.compile(r"[a-zA-Z][\w-]*(, [\w-]+)*", re.ASCII)
 
 
@@ -38,7 +39,8 @@ def scalar(text: str) -> str:
     """A YAML string on one line. Some readers split a file at any three hyphens."""
     if _PLAIN.fullmatch(text) and "---" not in text and yaml.safe_load(text) == text:
         return text
-    return json.dumps(one_line(text), ensure_ascii=False).replace("---", "-\\u002d-").replace("<", "\\u003c")
+    quoted = json.dumps(one_line(text), ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", quoted)
 
 
 def entries_of(front: Front) -> list[Entry]:

@@ -21,7 +21,7 @@ _MARK_REACH = 4096
 _EARLY_MARK = Entry(None, f"# {GENERATED_MARK}")
 # A retired file keeps its edited keys in a code block, where no tool takes them for a subagent's.
 _SHELF = "```yaml front-matter\n"
-_SHELVED = re.compile(rf"^{_SHELF}(.*?)^```$\n?", re.MULTILINE | re.DOTALL)
+_SHELVED = re.compile(rf"^{_SHELF}(.*?)^```$\n{{0,2}}", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +44,10 @@ def with_hand_edits(draft: Draft, existing: str = "") -> str:
     """The file for a draft, with all that a person did to the existing one."""
     front, body = entries_of(draft.front), split_lines(draft.body)
     fingerprint = Fingerprint(tuple(entry.hash for entry in front), tuple(line.hash for line in body))
-    if existing.startswith(f"{write_front(front)}{draft.stamp}") and str(fingerprint) in existing:
-        return existing
+    if str(fingerprint) in existing and str(draft.stamp) in existing[:_MARK_REACH]:
+        keys = {entry.key for entry in split_front(existing)[0]}
+        if keys.issuperset(draft.front):
+            return existing
     found = _read(existing, fingerprint, body)
     front = merge_entries(front, found.keys_by_hand)
     if len(write_front(front)) + len(str(draft.stamp)) > _MARK_REACH:
@@ -73,7 +75,7 @@ def take_apart(text: str) -> tuple[str, str]:
 
 
 def _read(text: str, new: Fingerprint, body: list[Line]) -> _Found:
-    stored = Fingerprint.find(text)
+    stored, stamped = Fingerprint.find(text), STAMP.search(text)
     ours = {*new.front, *(stored.front if stored else ())}
     text = STAMP.sub("", FINGERPRINT.sub("", text))
     if shelved := _SHELVED.search(text):
@@ -82,8 +84,8 @@ def _read(text: str, new: Fingerprint, body: list[Line]) -> _Found:
         entries, text = split_front(text, ours)
     # An editor that saves in a code page turns each letter that it lacks into a question mark.
     intact = {line.text.encode("cp1252", "replace").decode("cp1252"): line for line in body}
-    lines = [intact.get(line.text, line)._replace(gap=line.gap) for line in split_lines(text)]
-    # Without a fingerprint, only what we would write again is known to be ours.
-    present = {line.hash for line in lines}
+    lines = [intact.get(line.text, line)._replace(gap=line.gap) for line in split_lines(text.lstrip("\n"))]
+    # Of a file that lost its fingerprint, only what we would write again is known to be ours.
+    present = {line.hash for line in lines} if stamped else set()
     base = stored.body if stored else tuple(hashed for hashed in new.body if hashed in present)
     return _Found([entry for entry in entries if entry.hash not in ours and entry != _EARLY_MARK], base, lines)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mega_brain_dagster.documents.fingerprint import line_hash
 
+_STRUCTURE = re.compile(r"#|\W*$")
 _OPENING = re.compile(r"(?:> |- )+")
 
 _Key = tuple[str, int]
@@ -53,8 +54,11 @@ def merge_lines(base: Sequence[str], found: Sequence[Line], new: Sequence[Line])
     """`new`, with the lines that a person added to, changed in or deleted from `base` on the way to `found`."""
     base_keys = _keys(base)
     places = {key: index for index, key in enumerate(_keys(line.hash for line in new))}
-    # A generated line that was moved or copied is still ours, and goes when we no longer write it.
     withdrawn = set(base) - {line.hash for line in new}
+    # A generated line that was moved or copied is still ours, and goes when we no longer write it.
+    # A second heading or rule says nothing of a source, though, and may well be the person's own.
+    surplus = Counter(line.hash for line in found) - Counter(base)
+    stale = withdrawn - {line.hash for line in found if surplus[line.hash] and _STRUCTURE.match(line.text)}
     deleted: set[int | None] = set()
     gaps: dict[int | None, str] = {}
     added: dict[int, list[Line]] = defaultdict(list)
@@ -64,12 +68,12 @@ def merge_lines(base: Sequence[str], found: Sequence[Line], new: Sequence[Line])
             continue
         deleted.update(places.get(key) for key in base_keys[start:end])
         replaced = withdrawn.intersection(base[start:end])
-        lines = [_addition(line, replaced) for line in _without(found[first:last], withdrawn)]
+        lines = [_addition(line, replaced) for line in _without(found[first:last], stale)]
         if lines:
             edit = _Edit(end, lines, replaces=start < end)
             place, exact = _place(edit, base_keys, places, new)
             added[place] += lines if exact else [_apart(lines[0]), *lines[1:]]
-            if exact and last < len(found) and places.get(base_keys[end]) == place:
+            if exact and end and last < len(found) and places.get(base_keys[end]) == place:
                 gaps[place] = found[last].gap
             elif not place:
                 gaps[place] = "\n"
@@ -85,11 +89,10 @@ def _keys(hashes: Iterable[str]) -> list[_Key]:
     return keys
 
 
-def _without(lines: Iterable[Line], withdrawn: set[str]) -> Iterator[Line]:
+def _without(lines: Iterable[Line], stale: set[str]) -> Iterator[Line]:
     apart = False
     for line in lines:
-        # A rule or a fence says nothing of a source, and may well be the person's own.
-        if line.hash in withdrawn and any(map(str.isalnum, line.text)):
+        if line.hash in stale:
             apart |= line.opens_block
         else:
             yield _apart(line) if apart else line

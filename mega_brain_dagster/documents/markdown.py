@@ -11,7 +11,7 @@ _MARKUP = re.compile(
     | (?<!\w)\#                     # a tag, or the end of a heading
     | (?<=%)% | %(?=%)              # a comment
     | (?<==)= | =(?==)              # a highlight
-    | \{(?=[{%]) | (?<=\{)\{        # a placeholder of a site builder
+    | \{(?=\{) | (?<=\{)[{%]        # a placeholder of a site builder
     | (?<!\S)\^                     # a block id
     | &(?=\#?\w+;)
     | ^[-+=>] | !$""",

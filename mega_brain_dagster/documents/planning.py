@@ -53,10 +53,10 @@ def plan_folder(
             continue
         stamp = read_stamp(existing, path)
         if (content := with_hand_edits(draft, existing)) != existing:
-            named = subject.key if subject else (None, None)
+            entity_type, name = subject.key if subject else (None, None)
             reason = subject.reason if subject else "The index follows the triggers."
             verb: Literal["create", "update"] = "update" if stamp and not stamp.retired else "create"
-            changes.append(DocumentChange(path, verb, *named, reason, content, version))
+            changes.append(DocumentChange(path, verb, entity_type, name, reason, content, version))
     stale = [document for document in live_documents(folder, kind) if document.path not in planned]
     return [*changes, *_retirements(registry, drafter, stale, withheld)]
 

@@ -26,7 +26,7 @@ def name_source(title: str, path: str, url: str | None = None) -> str:
         return link(path, url)
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(" ,:;|(-") + "…"
-    return f"{link(title, url)} ({escape(path)})"
+    return f"“{link(title, url)}” ({escape(path)})"
 
 
 def place_of(quote: Quote, words: Mapping[str, Any]) -> str:

@@ -1,5 +1,6 @@
 // The charts. Plotly reads tags and entities in its labels, so users' text goes through `plain`.
 "use strict";
+const CROWD = 40;
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("$", "&#36;");
 const clipped = (text, length) => (text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text);
@@ -24,17 +25,20 @@ function logAxis(title, values, threshold) {
   return { type: "log", title: { text: title }, range, tickvals, gridcolor: colour("line"), zeroline: false };
 }
 
-// Labels go to the roles that matter most, wherever one fits without covering another.
+// A label goes wherever it covers no other label, nor another role's point. Roles with a document choose first.
 function labels(roles, xaxis, yaxis, width, height) {
   const along = (value, { range }) => (Math.log10(value) - range[0]) / (range[1] - range[0]);
+  const at = (role) => [along(role.sources, xaxis) * width, along(role.points, yaxis) * height];
+  const points = roles.map(at);
   const taken = [];
   const first = (role) => (role.document ? 0 : 1);
-  const crowded = roles.length > 40;
+  const crowded = roles.length > CROWD;
   return [...roles].sort((a, b) => first(a) - first(b)).filter((role) => !crowded || role.document).flatMap((role) => {
     const text = clipped(role.title, 26);
-    const [x, y, length] = [along(role.sources, xaxis) * width, along(role.points, yaxis) * height, text.length * 6.2 + 14];
+    const [x, y, length] = [...at(role), text.length * 6.4 + 10];
     const free = (left) => left >= 0 && left + length <= width &&
-      taken.every((box) => Math.abs(box.y - y) > 14 || left > box.right || left + length < box.left);
+      taken.every((box) => Math.abs(box.y - y) > 14 || left > box.right || left + length < box.left) &&
+      points.every(([px, py]) => px === x || Math.abs(py - y) > 7 || px < left || px > left + length);
     const left = (crowded ? [x - length, x] : [x, x - length]).find(free);
     if (left === undefined) return [];
     taken.push({ left, right: left + length, y });
@@ -58,7 +62,7 @@ function drawThresholds() {
       hovertext: some.map((role) =>
         `<b>${plain(role.title)}</b><br>${counted(role.points, "point")}, ${counted(role.sources, "source")}`),
       marker: {
-        color: colour(outcome), size: (roles.length > 40 ? 7 : 11) + (outcome === "written" ? 3 : 0),
+        color: colour(outcome), size: (roles.length > CROWD ? 7 : 11) + (outcome === "written" ? 3 : 0),
         line: { color: colour("card"), width: 1 },
       },
     };
@@ -67,10 +71,11 @@ function drawThresholds() {
   const area = [byId("thresholds").clientWidth - margin.l - margin.r, height - margin.t - margin.b];
   const established = {
     type: "rect", layer: "below", x0: bar.sources, y0: bar.points, x1: 10 ** (xaxis.range[1] + 1), y1: 10 ** (yaxis.range[1] + 1),
-    fillcolor: colour("tint"), opacity: 0.7, line: { color: colour("accent"), width: 1, dash: "dash" },
+    fillcolor: colour("tint"), opacity: 0.7, line: { width: 0 },
   };
+  const edge = { ...established, layer: "between", fillcolor: "rgba(0,0,0,0)", line: { color: colour("accent"), width: 1.5, dash: "dash" } };
   plot("thresholds", traces, {
-    height, margin, xaxis, yaxis, shapes: [established], annotations: labels(roles, xaxis, yaxis, ...area), showlegend: true,
+    height, margin, xaxis, yaxis, shapes: [established, edge], annotations: labels(roles, xaxis, yaxis, ...area), showlegend: true,
     legend: { orientation: "h", traceorder: "reversed", x: 0, y: 1.01, yanchor: "bottom" }, hovermode: "closest",
   }, (point) => point.customdata);
 }
@@ -92,8 +97,9 @@ function drawHeatMap(id, unsorted) {
     hovertext: grid((count, row, theme) => `<b>${plain(row.detail)}</b><br>${plain(theme.title)}: ${counted(count ?? 0, "passage")}`),
   };
   plot(id, rows.length ? [trace] : [], {
-    height: 120 + 24 * rows.length, margin: { l: 10, r: 10, t: 10, b: 4 },
-    xaxis: { ...axis(themes, 24), side: "top", tickangle: -35 }, yaxis: { ...axis(rows, 32), autorange: "reversed" },
+    height: 120 + 24 * rows.length, margin: { l: 10, r: 50, t: 10, b: 4 },
+    xaxis: { ...axis(themes, 24), side: "top", tickangle: -40, ticklabeloverflow: "allow" },
+    yaxis: { ...axis(rows, 32), autorange: "reversed" },
   }, ({ x, y }) => (subjects.has(rows[y].id) ? rows[y].id : themes[x].id));
 }
 

@@ -22,7 +22,7 @@ _HEAT_MAP = """
     placed AS (SELECT *, row_number() OVER (PARTITION BY theme ORDER BY chunks DESC, name) AS place FROM cells),
     leaders AS (
         SELECT name, first(theme ORDER BY place, chunks DESC, theme) AS best FROM placed
-        GROUP BY name ORDER BY min(place), max(chunks) DESC, name LIMIT 20
+        GROUP BY name ORDER BY max(chunks) < 3, min(place), max(chunks) DESC, name LIMIT 20
     )
     SELECT name, best, list([theme, chunks::VARCHAR] ORDER BY theme) AS cells
     FROM cells JOIN leaders USING (name) GROUP BY name, best ORDER BY max(chunks) DESC, name

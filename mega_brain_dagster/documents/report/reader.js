@@ -117,8 +117,8 @@ function showResults(query) {
 
 function chosenSubject() {
   const chosen = content.subjects.find((subject) => location.hash === `#${encodeURIComponent(subject.id)}`);
-  const richest = [...ofType("role"), ...ofType("theme")].sort((a, b) => b.facets.length - a.facets.length)[0];
-  return chosen ?? richest;
+  const richness = (subject) => subject.facets.length + (subject.document ? 100 : 0);
+  return chosen ?? ofType("role").sort((a, b) => richness(b) - richness(a))[0] ?? content.subjects[0];
 }
 
 function choose(id) {

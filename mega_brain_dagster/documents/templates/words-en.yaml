@@ -4,7 +4,7 @@ separators: ",." # of thousands, and of decimals
 line: line
 page: page
 nouns:
-  direct: [mention names, mentions name]
+  direct: [direct, direct]
   mention: [mention, mentions]
   passage: [passage, passages]
   point: [point, points]
@@ -50,7 +50,7 @@ agent_rules:
   - "**Say whose view it is.** A quote tells of one person or one company. Where quotes differ, give both."
 evidence: Strength of evidence
 role_evidence: >-
-  {points}, from {mentions} in {sources}; {direct} the role outright. This file holds the best {shown} of {quotes}.
+  **{points}**, from {mentions} ({direct}) in {sources}. Of {quotes}, this file holds {shown}.
 not_covered: Not covered
 no_quote_on: "This file has no quote on the following. Look it up, and decline if that finds nothing."
 all_covered: Each facet has a quote. Look up whatever they leave open, and decline if that finds nothing.

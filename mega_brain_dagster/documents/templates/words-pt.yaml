@@ -4,7 +4,7 @@ separators: ".," # of thousands, and of decimals
 line: linha
 page: página
 nouns:
-  direct: [menção cita, menções citam]
+  direct: [direta, diretas]
   mention: [menção, menções]
   passage: [trecho, trechos]
   point: [ponto, pontos]
@@ -50,7 +50,7 @@ agent_rules:
   - "**Diga de quem é a opinião.** Uma citação fala de uma pessoa ou de uma empresa. Se houver divergência, mostre as duas."
 evidence: Força da evidência
 role_evidence: >-
-  {points}, de {mentions} em {sources}; {direct} o cargo pelo nome. Este arquivo traz {shown} de {quotes}.
+  **{points}**, de {mentions} ({direct}) em {sources}. De {quotes}, este arquivo traz {shown}.
 not_covered: O que não está coberto
 no_quote_on: "Este arquivo não tem citação sobre os pontos abaixo. Consulte, e recuse se nada for encontrado."
 all_covered: Todos os aspectos têm citação. Consulte o que ficar em aberto, e recuse se nada for encontrado.

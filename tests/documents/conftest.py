@@ -1,0 +1,51 @@
+import shutil
+
+import pytest
+
+from mega_brain_dagster.documents.planning import plan_documents
+from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.pipeline.setup import SAMPLE
+from tests.support import build
+
+# Invented. These two establish COPYWRITER, and are full of markup.
+ODD_FILES = {
+    "odd.md": "---\ntitle: 'A </script><img src=x onerror=alert(1)> | [[title]] {{ x }}'\nurl: 'javascript:alert(1)'\n---\n"
+    "Our copywriter is responsible for the launch emails.\n\nHire a copywriter once you send two emails a week.\n\n"
+    "Our copywriter reports to the marketing manager.\n",
+    "odd <b>.txt": "Our copywriter is responsible for the <script> tag on each landing page.\n\n"
+    "Our copywriter owns the [[x]] links --- and the fields of the #launch page.\n\n"
+    "Our copywriter earns a base salary of $50,000 and a bonus of $2,000.\n",
+}
+
+
+def _write(home, **options):
+    changes = [change for kind in ("agent", "dossier") for change in plan_documents(home, kind, **options)]
+    for change in changes:
+        if change.content is None:
+            change.path.unlink()
+        else:
+            write_file(change.path, change.content)
+    return {home.relative(change.path): change for change in changes}
+
+
+@pytest.fixture
+def write():
+    """Carry out the plan, and give its changes by path."""
+    return _write
+
+
+@pytest.fixture(scope="session")
+def written_home(tmp_path_factory):
+    """The sample and the odd files, with their documents. Shared, so not to be changed."""
+    home = Home(tmp_path_factory.mktemp("written"))
+    build(home, {f"talks/{path.name}": path.read_bytes() for path in SAMPLE.iterdir()} | ODD_FILES)
+    _write(home)
+    return home
+
+
+@pytest.fixture
+def brain(written_home, home):
+    """A copy of that home, as the default one."""
+    shutil.copytree(written_home.root, home.root)
+    return home
