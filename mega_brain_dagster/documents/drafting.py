@@ -49,7 +49,7 @@ class Drafter:
         return Stamp(self._policy_version, self.catalogue.layer, entity_type, name, retired)
 
     def drafts(self, kind: DocumentKind) -> Iterator[Drafted]:
-        profiles = self.catalogue.profiles([s for s in self._subjects if s.ready and s.kind == kind])
+        profiles = [p for p in self.catalogue.profiles() if p.subject.key in self._paths and p.subject.kind == kind]
         definitions = self.catalogue.definitions(profiles) if kind == "dossier" else {}
         for profile in profiles:
             subject = profile.subject

@@ -48,7 +48,7 @@ def with_hand_edits(draft: Draft, existing: str = "") -> str:
         keys = {entry.key for entry in split_front(existing)[0]}
         if keys.issuperset(draft.front):
             return existing
-    found = _read(existing, fingerprint, body)
+    found = _read(existing, fingerprint, body) if existing else _Found([], (), [])
     front = merge_entries(front, found.keys_by_hand)
     if len(write_front(front)) + len(str(draft.stamp)) > _MARK_REACH:
         front.insert(0, _EARLY_MARK)

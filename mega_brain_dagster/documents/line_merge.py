@@ -4,9 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 from mega_brain_dagster.documents.fingerprint import line_hash
+from mega_brain_dagster.documents.quote_blocks import bare_credit
 
 _STRUCTURE = re.compile(r"#|\W*$")
 _OPENING = re.compile(r"(?:> |- )+")
@@ -69,6 +71,8 @@ def merge_lines(base: Sequence[str], found: Sequence[Line], new: Sequence[Line])
         deleted.update(places.get(key) for key in base_keys[start:end])
         replaced = withdrawn.intersection(base[start:end])
         lines = [_addition(line, replaced) for line in _without(found[first:last], stale)]
+        if replaced and lines and lines[-1] == found[last - 1] and lines[-1].text.startswith(">"):
+            lines += _citation(found[last:], withdrawn)
         if lines:
             edit = _Edit(end, lines, replaces=start < end)
             place, exact = _place(edit, base_keys, places, new)
@@ -110,6 +114,14 @@ def _addition(line: Line, withdrawn: set[str]) -> Line:
         if line_hash(margin + text[cut:]) in withdrawn or line_hash(text[cut:]) in withdrawn:
             return line._replace(text=text[:cut].rstrip(), gap="\n")
     return line
+
+
+def _citation(below: Sequence[Line], withdrawn: set[str]) -> list[Line]:
+    """A reworded quote outlives ours. It keeps its citation, so that the verbatim check goes on naming it."""
+    for line in takewhile(lambda line: not line.opens_block, below):
+        if line.hash in withdrawn and (credit := bare_credit(line.text)):
+            return [line._replace(text=credit)]
+    return []
 
 
 def _apart(line: Line) -> Line:

@@ -102,6 +102,9 @@ class Profile:
     """By relation: an entity type, or "source"."""
 
 
+_latest: dict[tuple[str, ...], Sequence[Profile]] = {}
+
+
 class Catalogue:
     """The subjects of one registry, the strongest first, with their titles in the configured language."""
 
@@ -143,7 +146,15 @@ class Catalogue:
             names.setdefault("".join(word.removesuffix("s") for word in words(name)), name)
         return list(names.values())[1:]
 
-    def profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
+    def profiles(self) -> Sequence[Profile]:
+        """One for each subject. A run asks three times: for the agent files, the dossiers and the report."""
+        key = str(self.registry.path), repr(self.registry.facts), self.language, self._vocabulary.digest
+        if (profiles := _latest.get(key)) is None:
+            _latest.clear()
+            profiles = _latest[key] = self._fetch_profiles(self.subjects)
+        return profiles
+
+    def _fetch_profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
         ties: defaultdict[SubjectKey, defaultdict[str, list[Tie]]] = defaultdict(lambda: defaultdict(list))
         wanted = {"types": [s.entity_type for s in subjects], "names": [s.canonical for s in subjects]}
         sql = Path(__file__).with_name("ties.sql").read_text("utf-8")

@@ -49,6 +49,12 @@ def write_quote(quote: Quote, place: str) -> str:
     return "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs if paragraph)
 
 
+def bare_credit(line: str) -> str | None:
+    """The last line of a quote's block, with its citation but without its speaker and source."""
+    credit = _CREDIT.match(line.removeprefix("> "))
+    return credit and f"> — (edited by hand) · {code(credit['citation'])}"
+
+
 def read_quotes(document: str) -> Iterator[QuoteBlock]:
     """Each block that ends in a citation, whoever wrote it."""
     numbered = enumerate(document.split("\n"), 1)
@@ -57,8 +63,7 @@ def read_quotes(document: str) -> Iterator[QuoteBlock]:
         for number, line in lines if quoted else ():
             line = line[1:].strip()
             if credit := _CREDIT.match(line):
-                if said:
-                    yield QuoteBlock(said[0][0], " ".join(text for _, text in said), credit["citation"])
+                yield QuoteBlock(said[0][0] if said else number, " ".join(text for _, text in said), credit["citation"])
                 said = []
             elif line and (said or not _CONTEXT.fullmatch(line)):
                 said.append((number, unescape(line.removeprefix("- "))))

@@ -10,7 +10,8 @@ from tests.support import build
 
 # Invented. These two establish COPYWRITER, and are full of markup.
 ODD_FILES = {
-    "odd.md": "---\ntitle: 'A </script><img src=x onerror=alert(1)> | [[title]] {{ x }}'\nurl: 'javascript:alert(1)'\n---\n"
+    "odd.md": "---\ntitle: 'A </script><img src=x onerror=alert(1)> | [[title]] {{ x }}'\n"
+    "url: 'javascript:alert(1)'\n---\n"
     "Our copywriter is responsible for the launch emails.\n\nHire a copywriter once you send two emails a week.\n\n"
     "Our copywriter reports to the marketing manager.\n",
     "odd <b>.txt": "Our copywriter is responsible for the <script> tag on each landing page.\n\n"

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from mega_brain_dagster.documents.hand_edits import Draft, hand_edits_alone, take_apart, with_hand_edits
 from mega_brain_dagster.documents.inventory import Stamp
+from mega_brain_dagster.documents.quote_blocks import read_quotes
 from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.records import GENERATED_MARK
 
@@ -62,6 +63,13 @@ def test_words_added_to_a_withdrawn_line_stay_without_it(line):
     text = edited("> Said alpha.", line)
     assert "(Doubtful)" in text
     assert "alpha" not in text
+
+
+def test_a_reworded_quote_stays_with_its_citation_alone():
+    text = edited("Said alpha.", "Wrote alpha.")
+    assert [quote[1:] for quote in read_quotes(text) if "alpha" in quote.text] == [("Wrote alpha.", "alpha:1")]
+    assert "Ana · `alpha:1`" not in text
+    assert with_hand_edits(draft(), text).count("`alpha:1`") == 1
 
 
 def test_a_copied_quote_goes_with_its_source():

@@ -54,13 +54,18 @@ function drawThresholds() {
   const bar = { points: Math.max(content.bar.points, 0.5), sources: Math.max(content.bar.sources, 1) };
   const xaxis = logAxis(words.sources, roles.map((role) => role.sources), bar.sources);
   const yaxis = logAxis(words.points, roles.map((role) => role.points), bar.points);
+  const spot = (role) => `${counted(role.points, "point")}, ${counted(role.sources, "source")}`;
+  const describe = (role) => {
+    const hidden = roles.filter((other) => other !== role && other.points === role.points && other.sources === role.sources);
+    const others = hidden.length ? `<br>+ ${plain(clipped(hidden.map(({ title }) => title).join(", "), 70))}` : "";
+    return `<b>${plain(role.title)}</b><br>${spot(role)}${others}`;
+  };
   const traces = Object.keys(words.outcomes).reverse().flatMap((outcome) => {
     const some = roles.filter((role) => role.outcome === outcome);
     return !some.length ? [] : {
       type: "scatter", mode: "markers", name: `${words.outcomes[outcome]} (${number(some.length)})`, hoverinfo: "text",
       x: some.map((role) => role.sources), y: some.map((role) => role.points), customdata: some.map((role) => role.id),
-      hovertext: some.map((role) =>
-        `<b>${plain(role.title)}</b><br>${counted(role.points, "point")}, ${counted(role.sources, "source")}`),
+      hovertext: some.map(describe),
       marker: {
         color: colour(outcome), size: (roles.length > CROWD ? 7 : 11) + (outcome === "written" ? 3 : 0),
         line: { color: colour("card"), width: 1 },

@@ -52,7 +52,7 @@ def report_content(catalogue: Catalogue, folder: Home) -> dict[str, Any]:
         "bar": {"points": float(bar.min_weighted_score), "sources": bar.min_sources},
         "sourceCount": len(catalogue.sources),
         "peopleCount": registry.value("SELECT count(*) FROM entities WHERE entity_type = 'person'"),
-        "subjects": [_subject(catalogue, profile, written) for profile in catalogue.profiles(catalogue.subjects)],
+        "subjects": [_subject(catalogue, profile, written) for profile in catalogue.profiles()],
         "bySource": _heat_map(catalogue, "source", _BY_SOURCE),
         "byPerson": _heat_map(catalogue, "person", _BY_PERSON),
         "reporting": [
