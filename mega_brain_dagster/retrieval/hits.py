@@ -21,6 +21,8 @@ class Hit:
     """The knowledge item that it is, or is a part of."""
     speaker_part: str | None = None
     """host or guest, where the source shows it."""
+    similarity: float | None = None
+    """The cosine of its embedding and the query's, where a model is configured."""
 
     @property
     def credit(self) -> str:
@@ -37,6 +39,7 @@ class Hit:
             **{"kind": item.kind if item else "quote", "title": quote.title or None, "context": quote.context},
             **{"source_id": quote.source_id or None, "line": quote.line, "page": quote.page},
             **{"status": item and item.status, "superseded_by": item and item.superseded_by},
+            "id": item and item.id,
             **{"date": item and item.date, "matched": list(self.matched)},
         }
 

@@ -21,6 +21,7 @@ from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.retrieval import stopwords, terms
+from mega_brain_dagster.retrieval.items import KnowledgeItem
 from mega_brain_dagster.store.database import parquet_files
 from mega_brain_dagster.store.registry import Registry, open_registry
 
@@ -29,6 +30,7 @@ _ANALYZER = "terms"
 _HEAP = 96_000_000
 _BATCH = 4096
 _STATE = "state.json"
+ITEM_KEY = "item:"
 
 Versions = Mapping[int, str]
 """From a source's key in the segments to the version of its text."""
@@ -68,6 +70,11 @@ class IndexState:
     """The chunks that were deleted since the index was made, and may still take room in it."""
 
 
+def item_entry(item: KnowledgeItem) -> Entry:
+    heading = (item.title or "") if item.kind == "adr" else ""
+    return Entry(ITEM_KEY + item.id, item.text, heading, len(f"{heading} {item.text}".split()))
+
+
 def length_sql(table: str) -> str:
     """`Entry.length` from the columns that the segments and the registry both have."""
     return f"({table}.word_count + coalesce(len(string_split({table}.heading, ' ')), 0))"
@@ -83,6 +90,11 @@ def schema() -> tantivy.Schema:
 
 def state_file(home: Home) -> Path:
     return home.evidence / "search" / _STATE
+
+
+def vectors_stamp(home: Home) -> Path:
+    """Written after each update of the vectors, which tells readers to load them again."""
+    return home.evidence / "vectors" / "updated"
 
 
 def load_state(home: Home) -> IndexState:
@@ -179,7 +191,7 @@ def update_index(home: Home) -> IndexUpdate:
 
 def _write(index: tantivy.Index, entries: Iterable[Entry], gone: Collection[str] = ()) -> None:
     """In one commit, so that a kill leaves all of it or none."""
-    writer = index.writer(_HEAP, num_threads=2)
+    writer = index.writer(_HEAP, num_threads=1)
     for version in gone:
         writer.delete_documents_by_term("source", version)
     for entry in entries:
@@ -218,4 +230,4 @@ def _checksums(folder: Path) -> dict[str, int]:
 @cache
 def _analysis() -> str:
     code = (Path(str(file)).read_bytes() for file in (terms.__file__, stopwords.__file__, __file__))
-    return digest(tantivy.__version__, *code)
+    return digest(tantivy.tantivy.__version__, *code)

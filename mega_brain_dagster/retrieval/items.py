@@ -9,13 +9,13 @@ ItemKind = Literal["note", "decision", "failure", "change_of_course", "adr"]
 
 SUPERSEDED = "superseded"
 PARTLY_SUPERSEDED = "partly superseded"
-_WEIGHTS = {SUPERSEDED: 0.3, "deprecated": 0.3, "rejected": 0.6, PARTLY_SUPERSEDED: 0.7}
+_WEIGHTS = {SUPERSEDED: 0.5, "deprecated": 0.5, "rejected": 0.7, PARTLY_SUPERSEDED: 0.8}
 
 
 @dataclass(frozen=True, slots=True)
 class KnowledgeItem:
     id: str
-    """Its citation: `memory:<hash>` where it is remembered, else the id of the chunk that it is cut from."""
+    """`memory:<hash>` where it is remembered, else the id of its chunk; a chunk's second item adds `#2`."""
     kind: ItemKind
     text: str
     title: str | None = None
@@ -27,6 +27,11 @@ class KnowledgeItem:
     source_id: str | None = None
     """None where it is remembered."""
     metadata: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def citation(self) -> str:
+        head, _, number = self.id.rpartition("#")
+        return head if number.isdecimal() else self.id
 
     @property
     def weight(self) -> float:

@@ -33,7 +33,7 @@ class Memory:
     items: tuple[KnowledgeItem, ...] = ()
     """Oldest first, superseded ones included."""
     overrides: dict[str, str] = field(default_factory=dict)
-    """From the id of an item of the inbox to the remembered item that supersedes it."""
+    """From the text hash of an item of the inbox to the remembered item that supersedes it."""
 
 
 def memory_file(home: Home) -> Path:

@@ -42,8 +42,8 @@ class Published:
         totals = "SELECT count(*), coalesce(sum(length), 0) FROM memory.searched WHERE shown"
         self.size, self.length = self._connection.execute(totals).fetchall()[0]
         items = items_of(registry)
-        shown = self.keys_of(item.id for item in items) if items else {}
-        self.items = [item for item in items if item.id in shown and not self.is_excluded(item.text)]
+        shown = self.keys_of(item.citation for item in items) if items else {}
+        self.items = [item for item in items if item.citation in shown and not self.is_excluded(item.text)]
         self.text_files = registry.text_files
         self._connection.execute("USE memory; DETACH registry")
 
@@ -63,6 +63,15 @@ class Published:
         sql = "SELECT citation, key FROM memory.searched WHERE shown AND speaker IN (SELECT unnest(?::VARCHAR[]))"
         names = [name for name in self._speakers if fold(name) == fold(speaker)]
         return dict(self._connection.execute(sql, [names]).fetchall())
+
+    def text_keys(self) -> dict[str, str]:
+        """From the key of each chunk that may be shown to the hash under which its vector is stored."""
+        if not self.text_files:
+            return {}
+        sql = f"""SELECT s.key, md5(concat_ws(chr(10), nullif(t.heading, ''), t.text))
+            FROM {parquet_files(self.text_files)} t JOIN memory.origins o USING (source_key)
+            JOIN memory.searched s ON s.key = o.version || ':' || t.ordinal WHERE s.shown"""
+        return dict(self._connection.execute(sql).fetchall())
 
     def is_excluded(self, text: str) -> bool:
         """Whether the user excluded this text, or any run of its sentences."""

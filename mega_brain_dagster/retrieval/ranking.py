@@ -49,6 +49,7 @@ class Scored:
     entry: Entry
     score: float
     matched: tuple[str, ...]
+    similarity: float | None = None
 
 
 def any_of(field: str, values: Collection[str]) -> Query:
@@ -80,6 +81,13 @@ class Ranking:
                 more, hits = True, [hit for hit in hits if not math.isclose(hit[0], hits[-1][0], rel_tol=1e-6)]
             found += [self.scored(entry_at(part.searcher, address)) for _, address in hits]
         return found, more
+
+    def by_key(self, keys: Collection[str]) -> list[Scored]:
+        return [
+            self.scored(entry_at(part.searcher, address))
+            for part in (self._parts if keys else ())
+            for _, address in part.searcher.search(part.showing(any_of("key", keys)), len(keys), count=False).hits
+        ]
 
     def scored(self, entry: Entry) -> Scored:
         held = Counter(terms_of(entry.searched))

@@ -10,7 +10,7 @@ from mega_brain_dagster.foundation.decoding import compose
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import count_of, digest, fold, words
+from mega_brain_dagster.foundation.text import count_of, digest, fold, text_hash, words
 from mega_brain_dagster.retrieval.activity import (
     Feedback,
     Recalled,
@@ -49,9 +49,12 @@ def remember(
     return Remembered(item, "stored" if not known else "superseded" if known.status == SUPERSEDED else "known")
 
 
-def supersede(home: Home, old: str, text: str, *, dry_run: bool = False) -> Remembered:
-    """Put `text` in the place of an item, given by its id or its text. The new item is as private as the old."""
-    target = find_item(home, old)
+def supersede(home: Home, old: str, text: str, *, private: bool = True, dry_run: bool = False) -> Remembered:
+    """Put `text` in the place of an item, given by its id or its text. The new item is as private as the old.
+
+    Without `private`, a private item is not found.
+    """
+    target = find_item(home, old, private=private)
     new = _item(text, "decision" if target.kind == "adr" else target.kind, target.layer == "L3")
     if new.id == target.id:
         raise UsageError(f"{target.id} already says that. Give the text that replaces it.")
@@ -63,7 +66,7 @@ def supersede(home: Home, old: str, text: str, *, dry_run: bool = False) -> Reme
         if known := _by_id(memory).get(new.id):
             new = replace(known, status=new.status, superseded_by=None, layer=max(known.layer, new.layer))
         if target.source_id:
-            memory = replace(memory, overrides=memory.overrides | {target.id: new.id})
+            memory = replace(memory, overrides=memory.overrides | {text_hash(target.text): new.id})
         elif target.id in _by_id(memory):
             memory = _with(memory, replace(target, status=SUPERSEDED, superseded_by=new.id))
         if not dry_run:
@@ -97,14 +100,14 @@ def forget(home: Home, which: str, *, dry_run: bool = False) -> KnowledgeItem:
     return item
 
 
-def find_item(home: Home, which: str) -> KnowledgeItem:
+def find_item(home: Home, which: str, *, private: bool = True) -> KnowledgeItem:
     """The item with this id or this text, else the one current remembered item that holds these words."""
     which = well_formed(which).strip()
-    remembered = _by_id(load_memory(home))
+    remembered = {item.id: item for item in load_memory(home).items if private or item.layer != "L3"}
     for key in (which, MEMORY_PREFIX + which, _id_of(which)):
         if key in remembered:
             return remembered[key]
-    if found := next((item for item in knowledge_items(home, private=True) if item.id == which), None):
+    if found := next((item for item in knowledge_items(home, private=private) if item.id == which), None):
         return found
     phrase = " ".join(words(which))
     current = [item for item in remembered.values() if item.status != SUPERSEDED]

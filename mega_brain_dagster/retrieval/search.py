@@ -10,9 +10,10 @@ from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.retrieval.activity import record_recall
 from mega_brain_dagster.retrieval.hits import Hit, Results
+from mega_brain_dagster.retrieval.index import ITEM_KEY, item_entry
 from mega_brain_dagster.retrieval.items import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.retrieval.ranking import Ranking, Scored, any_of
-from mega_brain_dagster.retrieval.shelf import ITEM_KEY, Shelf
+from mega_brain_dagster.retrieval.shelf import Shelf
 from mega_brain_dagster.retrieval.terms import query_words, well_formed
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.quotes import Quote
@@ -63,6 +64,8 @@ def search(
         depth, more = _DEPTH + 2 * min(k, shelf.size), k > 0
         while more and len(hits) < k:
             found, more = ranking.candidates(depth, only)
+            if shelf.meanings:
+                found = shelf.meanings.fuse(well_formed(query), ranking, found, depth, keys)
             hits = _choose(shelf, _hits(shelf, ranking, found, history), k)
             depth *= 4
         return Results(tuple(hits), ranking.terms, shelf.size)
@@ -96,56 +99,63 @@ def _narrowed(shelf: Shelf, speaker: str | None, chunk_ids: Collection[str] | No
         return set()
     keys = shelf.published.keys_of(chunk_ids or ()) if speaker is None else shelf.published.spoken_by(speaker)
     cited = keys.keys() if chunk_ids is None else keys.keys() & set(chunk_ids)
-    return {keys[citation] for citation in cited} | {ITEM_KEY + citation for citation in cited & shelf.items.keys()}
+    items = {ITEM_KEY + item.id for item in shelf.items.values() if item.citation in cited}
+    return {keys[citation] for citation in cited} | items
 
 
 def _hits(shelf: Shelf, ranking: Ranking, found: Sequence[Scored], history: bool) -> list[Hit]:
-    rarity = {term.word: term.rarity for term in ranking.terms}
+    """Best first. An item that no longer holds decays, and hands what it scored to its successor."""
     chunks = [scored.entry.key for scored in found if not scored.entry.key.startswith(ITEM_KEY)]
     places = shelf.published.places("key", chunks) if shelf.published else {}
-    hits, standing_in = [], []
+    hits = []
     for scored in found:
-        key, weight = scored.entry.key, 1.0
-        coverage = sum(rarity[word] for word in scored.matched) / (sum(rarity.values()) or 1)
-        if row := places.get(key):
-            quote = Quote.of(row | {"text": scored.entry.text, "context": scored.entry.heading or None})
-            item = shelf.records.get(row["source_id"])
-            weight = _LOG_WEIGHT if row["kind"] == "agent_log" else 1.0
-        elif item := shelf.items.get(key.removeprefix(ITEM_KEY)):
-            quote = _item_quote(item, None)
-        else:
-            continue
-        hit = Hit(quote, scored.score * weight, scored.matched, coverage, item, row and row["speaker_part"])
-        if item and (latest := shelf.latest(item)) is not item:
-            standing_in.append(replace(hit, quote=_item_quote(latest, None), item=latest, speaker_part=None))
-        if history or not item or item.source_id or item.status != SUPERSEDED:
+        hit = _hit(shelf, ranking, scored, places.get(scored.entry.key))
+        if hit.item and (latest := shelf.latest(hit.item)) is not hit.item:
+            hits.append(replace(hit, quote=_item_quote(latest), item=latest, speaker_part=None))
+        if history or not hit.item or hit.item.source_id or hit.item.status != SUPERSEDED:
             hits.append(hit)
-    weighed = (
-        replace(hit, score=round(hit.score * (hit.item.weight if hit.item else 1), 6)) for hit in hits + standing_in
-    )
-    return sorted(weighed, key=lambda hit: (-hit.score, hit.item is None, hit.quote.citation))
+    weighed = (replace(hit, score=round(hit.score * (hit.item.weight if hit.item else 1), 6)) for hit in hits)
+    return sorted(weighed, key=lambda hit: (-hit.score, hit.item is None, hit.quote.citation, hit.quote.text))
+
+
+def _hit(shelf: Shelf, ranking: Ranking, scored: Scored, place: Row | None) -> Hit:
+    whole = sum(term.rarity for term in ranking.terms)
+    coverage = sum(term.rarity for term in ranking.terms if term.word in scored.matched) / whole
+    if place is None:
+        own = shelf.items[scored.entry.key.removeprefix(ITEM_KEY)]
+        return Hit(_item_quote(own), scored.score, scored.matched, coverage, own, None, scored.similarity)
+    quote = Quote.of(place | {"text": scored.entry.text, "context": scored.entry.heading or None})
+    record = shelf.records.get(place["source_id"])
+    # Each paragraph of an ADR matches its title. The decision is the one to show, unless another matches more.
+    if record and set(scored.matched) <= set(ranking.scored(item_entry(record)).matched):
+        quote = _item_quote(record)
+    score = scored.score * (_LOG_WEIGHT if place["kind"] == "agent_log" else 1)
+    return Hit(quote, score, scored.matched, coverage, record, place["speaker_part"], scored.similarity)
 
 
 def _choose(shelf: Shelf, hits: Sequence[Hit], k: int) -> list[Hit]:
-    """One hit for each chunk and for each item, and none that the user excluded."""
+    """One hit for each item, no chunk beside an item that is cut from it, and nothing that the user excluded."""
     chosen: dict[str, Hit] = {}
+    cited: set[str] = set()
     for hit in hits:
         if len(chosen) == k:
             break
         subject = hit.item.id if hit.item else hit.quote.citation
-        if subject not in chosen and not (shelf.published and shelf.published.is_excluded(hit.quote.text)):
+        if subject in chosen or (not hit.item and subject in cited):
+            continue
+        if not (hit.quote.source_id and shelf.published and shelf.published.is_excluded(hit.quote.text)):
             chosen[subject] = hit
+            cited.add(hit.quote.citation)
     unplaced = [hit.quote.citation for hit in chosen.values() if hit.quote.source_id and not hit.quote.path]
     places = shelf.published.places("citation", unplaced) if shelf.published else {}
     return [
-        replace(hit, quote=_item_quote(hit.item, places[hit.item.id]))
-        if hit.item and hit.quote.citation in places
+        replace(hit, quote=Quote.of(place | {"text": hit.quote.text}))
+        if not hit.quote.path and (place := places.get(hit.quote.citation))
         else hit
         for hit in chosen.values()
     ]
 
 
-def _item_quote(item: KnowledgeItem, place: Row | None) -> Quote:
-    if place:
-        return Quote.of(place | {"text": item.text})
-    return Quote(item.text, None, "", item.title or "", None, None, None, None, item.id, item.source_id or "")
+def _item_quote(item: KnowledgeItem) -> Quote:
+    """With no place yet: that is looked up only for the hits that are chosen."""
+    return Quote(item.text, None, "", item.title or "", None, None, None, None, item.citation, item.source_id or "")

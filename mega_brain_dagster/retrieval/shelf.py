@@ -3,19 +3,24 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.retrieval.index import Entry, index_in_memory, state_file
+from mega_brain_dagster.foundation.text import text_hash
+from mega_brain_dagster.retrieval.index import index_in_memory, item_entry, state_file, vectors_stamp
 from mega_brain_dagster.retrieval.items import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.retrieval.memory import load_memory, memory_file
 from mega_brain_dagster.retrieval.published import Published
 from mega_brain_dagster.retrieval.ranking import Part
 
-ITEM_KEY = "item:"
+if TYPE_CHECKING:
+    from mega_brain_dagster.retrieval.semantic import Meanings
+
+_SETTINGS = "settings.yaml"
 
 
 class Shelf:
-    """Call `refresh` before each use. It costs four `stat` calls while nothing has changed."""
+    """Call `refresh` before each use. It costs a few `stat` calls while nothing has changed."""
 
     def __init__(self, home: Home, *, private: bool) -> None:
         self.home = home
@@ -23,7 +28,7 @@ class Shelf:
         self.items: dict[str, KnowledgeItem] = {}
         self.records: dict[str, KnowledgeItem] = {}
         """The item of each ADR, by its source's id."""
-        self.item_entries: list[Entry] = []
+        self.meanings: Meanings | None = None
         self.parts: list[Part] = []
         self.size = self.length = 0
         self._private = private
@@ -32,16 +37,20 @@ class Shelf:
     def refresh(self) -> None:
         home = self.home
         # Stamps come first: what changes while it is read is read again next time.
-        stamps = tuple(map(_stamp, (home.registry, state_file(home), home.journal))), _stamp(memory_file(home))
+        watched = (home.registry, state_file(home), vectors_stamp(home), home.journal, home.config / _SETTINGS)
+        stamps = tuple(map(_stamp, watched)), _stamp(memory_file(home))
         if stamps == self._stamps:
             return
         if stamps[0] != self._stamps[0]:
             self.published = Published(home, private=self._private) if home.registry.exists() else None
+            self.meanings = self._load_meanings()
         self.items = self._load_items()
         self.records = {item.source_id or "": item for item in self.items.values() if item.kind == "adr"}
-        self.item_entries = [_entry(item) for item in self.items.values()]
-        self.parts = [Part(index_in_memory(self.item_entries))] if self.items else []
-        self.size, self.length = len(self.items), sum(entry.length for entry in self.item_entries)
+        entries = [item_entry(item) for item in self.items.values()]
+        self.parts = [Part(index_in_memory(entries))] if entries else []
+        self.size, self.length = len(entries), sum(entry.length for entry in entries)
+        if self.meanings:
+            self.meanings.set_items(entries)
         if self.published:
             self.parts += self.published.parts
             self.size += self.published.size
@@ -56,11 +65,18 @@ class Shelf:
             seen.add(item.id)
         return item
 
+    def _load_meanings(self) -> "Meanings | None":
+        if not (model := _embedding_model(self.home)):
+            return None
+        from mega_brain_dagster.retrieval.semantic import Meanings
+
+        return Meanings(self.home, model, self.published.text_keys() if self.published else {})
+
     def _load_items(self) -> dict[str, KnowledgeItem]:
         memory = load_memory(self.home)
         distilled = [
-            replace(item, status=SUPERSEDED, superseded_by=memory.overrides[item.id])
-            if item.id in memory.overrides
+            replace(item, status=SUPERSEDED, superseded_by=successor)
+            if (successor := memory.overrides and memory.overrides.get(text_hash(item.text)))
             else item
             for item in (self.published.items if self.published else ())
         ]
@@ -71,9 +87,13 @@ class Shelf:
         }
 
 
-def _entry(item: KnowledgeItem) -> Entry:
-    heading = item.title or "" if item.kind == "adr" else ""
-    return Entry(ITEM_KEY + item.id, item.text, heading, len(f"{heading} {item.text}".split()))
+def _embedding_model(home: Home) -> str | None:
+    """The default is none, and loading the settings would take a cold search as long again."""
+    if not (home.config / _SETTINGS).exists():
+        return None
+    from mega_brain_dagster.foundation.settings import load_settings
+
+    return load_settings(home).recall.embedding_model
 
 
 def _stamp(path: Path) -> Hashable:

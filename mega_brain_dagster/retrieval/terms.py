@@ -53,6 +53,9 @@ def _portuguese_analyzer() -> TextAnalyzer:
 
 def _is_portuguese(text: str) -> bool:
     sample = text[:_SAMPLE].lower()
+    # This settles most English text in a fraction of the time.
+    if sample.isascii() and (" the " in sample or " and " in sample or " you " in sample):
+        return False
     said = set(sample.split())
     lead = len(said & _ONLY_PORTUGUESE) - len(said & _ONLY_ENGLISH)
     return lead > 0 or (lead == 0 and bool(_PORTUGUESE_LETTER.search(sample)))

@@ -1,0 +1,90 @@
+"""A local sentence-embedding model in ONNX form. Nothing here is imported, or downloaded, unless one is configured."""
+
+import json
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mega_brain_dagster.foundation.errors import ConfigError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import digest
+
+Vectors = NDArray[np.float32]
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_POOLING = "1_Pooling/config.json"
+_MOST_TOKENS = 256
+_SETTING = "config/settings.yaml: recall.embedding_model"
+
+
+class Embedder:
+    def __init__(self, name: str, folder: Path | None) -> None:
+        try:
+            import huggingface_hub  # noqa: F401
+            import onnxruntime
+            from tokenizers import Tokenizer, Truncation
+        except ImportError as error:
+            raise ConfigError(
+                f"{_SETTING} is set, but {error.name} is not installed. "
+                "Run `pip install 'mega-brain-dagster[semantic]'`, or set it to null."
+            ) from None
+        tokenizer, weights, pooling = _in_folder(folder) if folder else _from_hub(name)
+        if not (tokenizer and weights):
+            raise ConfigError(
+                f"{_SETTING} is {name!r}, but no tokenizer.json and ONNX model can be had from there. Name a folder "
+                "or a hub model that has both, such as Xenova/all-MiniLM-L6-v2, and check the network."
+            )
+        options = onnxruntime.SessionOptions()
+        # Threads that spin between two short texts would take the cores from everything else.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            settings = Tokenizer.from_file(str(tokenizer))
+            settings.truncation, settings.padding = Truncation(max_length=_MOST_TOKENS), None
+            self._tokenizer = settings.compile()
+            self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
+            self._first_token = bool(pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
+        except Exception as error:
+            raise ConfigError(f"{_SETTING}: {name} cannot be loaded ({error}). Fetch the model again.") from error
+        self.id = digest(weights.read_bytes(), tokenizer.read_bytes(), str(self._first_token))
+        """The same wherever the model is kept."""
+
+    def embed(self, text: str) -> Vectors:
+        """Of length 1. One text at a time, since a quantized model's output depends on the rest of its batch."""
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {given.name: known[given.name] for given in self._session.get_inputs()})[0][0]
+        pooled = output if output.ndim == 1 else output[0] if self._first_token else output.mean(axis=0)
+        return np.asarray(pooled / (np.linalg.norm(pooled) or 1), np.float32)
+
+
+@lru_cache(maxsize=1)
+def load_embedder(home: Home, name: str) -> Embedder:
+    """`name` is a folder, taken from the home where it is relative, or else a model on the Hugging Face hub."""
+    folder = home.root / Path(name).expanduser()
+    is_path = folder.is_dir() or name.startswith((".", "~")) or Path(name).is_absolute()
+    return Embedder(name, folder if is_path else None)
+
+
+def _in_folder(folder: Path) -> tuple[Path | None, ...]:
+    choices = (("tokenizer.json",), _WEIGHTS, (_POOLING,))
+    return tuple(next((folder / name for name in names if (folder / name).is_file()), None) for names in choices)
+
+
+def _from_hub(model: str) -> tuple[Path | None, ...]:
+    """From the hub's cache on this machine where it is there, so that only the first use needs the network."""
+    from huggingface_hub import hf_hub_download
+
+    def fetch(names: tuple[str, ...], offline: bool) -> Path | None:
+        for name in names:
+            try:
+                return Path(hf_hub_download(model, name, local_files_only=offline))
+            except Exception:  # The hub's client and its HTTP library share no base of errors.
+                continue
+        return None
+
+    for offline in (True, False):
+        if (tokenizer := fetch(("tokenizer.json",), offline)) and (weights := fetch(_WEIGHTS, offline)):
+            return tokenizer, weights, fetch((_POOLING,), offline)
+    return None, None, None
