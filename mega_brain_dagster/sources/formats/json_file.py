@@ -7,11 +7,12 @@ from collections.abc import Callable
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.sources.errors import Unreadable
-from mega_brain_dagster.sources.formats import json_chunks, json_transcript
+from mega_brain_dagster.sources.formats import agent_log, json_chunks, json_transcript
 from mega_brain_dagster.sources.formats.json_records import JsonFile, Record
 from mega_brain_dagster.sources.limits import DEEPEST_NESTING
 
 SHAPES: tuple[Callable[[JsonFile], list[Source] | None], ...] = (
+    agent_log.read,
     json_transcript.read,
     json_chunks.read,
 )

@@ -8,6 +8,7 @@ import re
 
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.sources.chunking import make_chunks
+from mega_brain_dagster.sources.formats.adr import as_decision_record
 from mega_brain_dagster.sources.formats.html import html_pieces
 from mega_brain_dagster.sources.formats.markdown_inline import BLOCK_TAGS, plain
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
@@ -31,7 +32,12 @@ def read(text: str) -> list[Source]:
     reader = _Reader(body)
     chunks = make_chunks(find_turns(reader.read()))
     source = Source(chunks, "markdown", title=reader.outline.first, warnings=tuple(reader.warnings))
-    return [describe(source, fields, warnings)]
+    return [as_decision_record(describe(source, fields, warnings), body, fields)]
+
+
+def markdown_pieces(text: str) -> list[Piece]:
+    """The prose of Markdown that stands inside another format."""
+    return _Reader(text).read()
 
 
 class _Reader:
