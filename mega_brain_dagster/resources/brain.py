@@ -9,6 +9,7 @@ from pydantic import Field
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.governance.formats import refuse_newer_formats
 from mega_brain_dagster.pipeline.runs import run_stage, running, this_process, writing
 from mega_brain_dagster.resources.run_end import note_run_end
 
@@ -33,6 +34,7 @@ class BrainResource(HomeResource):
         if context.instance and context.run:
             context.instance.add_run_tags(context.run.run_id, {PROCESS_TAG: this_process()})
         with _as_failure(), writing(self.home):
+            refuse_newer_formats(self.home)
             try:
                 with running(self.home):
                     yield self

@@ -11,8 +11,8 @@ from mega_brain_dagster.detection.passages.facets import ROLE_FACETS, THEME_FACE
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.foundation.text import count_of, words
-from mega_brain_dagster.policy.rules import load_policy
-from mega_brain_dagster.policy.triggers import refuse_agent
+from mega_brain_dagster.policy.rules import Policy, load_policy
+from mega_brain_dagster.policy.triggers import Figures, judge_entity, refuse_agent
 from mega_brain_dagster.retrieval.activity import Question, read_activity
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.registry import Registry
@@ -21,13 +21,13 @@ from mega_brain_dagster.store.registry import Registry
 _SAME_KIND_SHARE = 0.9
 _ASKED_BONUS = 0.25
 _THIN_SHARE = 0.2
+_NEAR_SHARE = 0.3
 _SUBJECTS = """
-    SELECT e.entity_type, e.canonical, e.weighted_score::DOUBLE AS score, e.mention_count, e.source_count,
-        e.quote_count, e.domains, t.tier, t.reason, t.needs, t.refusal,
+    SELECT e.* EXCLUDE (reason), t.tier, coalesce(t.refusal, t.reason, e.reason) AS reason, t.needs, t.refusal,
         (SELECT list(DISTINCT facet) FROM quotes q WHERE q.entity_type = e.entity_type AND q.canonical = e.canonical)
             AS facets
-    FROM triggers t JOIN entities e ON e.entity_type = t.entity_type AND e.canonical = t.subject
-    WHERE e.entity_type IN ('role', 'theme') ORDER BY ALL
+    FROM entities e LEFT JOIN triggers t ON e.entity_type = t.entity_type AND e.canonical = t.subject
+    WHERE e.entity_type IN ('role', 'theme') ORDER BY e.entity_type, e.canonical
 """
 
 
@@ -43,11 +43,12 @@ def find_gaps(registry: Registry, *, private: bool) -> list[Gap]:
     """The most worthwhile first. Without `private`, questions that were asked of private sources are left out."""
     questions = [q for q in read_activity(registry.home, Question) if private or not q.private]
     vocabulary, rows = load_vocabulary(registry.home), registry.rows(_SUBJECTS)
-    roles = _wanted_roles(registry, vocabulary, [row for row in rows if row["entity_type"] == "role"])
+    policy = load_policy(registry.home)
+    roles = _wanted_roles(policy, vocabulary, [row for row in rows if row["entity_type"] == "role"])
     other = vocabulary.taxonomy.lookup(OTHER_THEME, "theme")
     themes = [row for row in rows if row["entity_type"] == "theme" and row["canonical"] != other]
     listed = [theme.slug for theme in vocabulary.taxonomy.themes.values() if theme.slug != other]
-    gaps = [*_near(roles), *_thin(themes, listed), *_empty(roles, ROLE_FACETS), *_empty(themes, THEME_FACETS)]
+    gaps = [*_near(roles, policy), *_thin(themes, listed), *_empty(roles, ROLE_FACETS), *_empty(themes, THEME_FACETS)]
     asked = Counter(subject for question in questions for subject in set(question.subjects))
     gaps = [replace(gap, score=gap.score * (1 + _ASKED_BONUS * min(asked[gap.subject], 4))) for gap in gaps]
     seen: Counter[str] = Counter()
@@ -62,16 +63,15 @@ def _best_first(gap: Gap) -> tuple[float, str, str]:
     return -gap.score, gap.kind, gap.subject
 
 
-def _wanted_roles(registry: Registry, vocabulary: Vocabulary, roles: Sequence[Row]) -> list[Row]:
+def _wanted_roles(policy: Policy, vocabulary: Vocabulary, roles: Sequence[Row]) -> list[Row]:
     """No amount of material earns an agent for a generic title, or for a role outside the configured domains."""
-    policy = load_policy(registry.home)
     enough = policy.config.agents.min_quotes
 
     def refusal(role: Row) -> str | None:
         generic = vocabulary.roles.describe(role["canonical"]).generic
         return refuse_agent(quotes=enough, generic=generic, domains=tuple(role["domains"] or ()), policy=policy)
 
-    return [role | {"quotes_needed": max(enough - role["quote_count"], 0)} for role in roles if not refusal(role)]
+    return [role for role in roles if not refusal(role)]
 
 
 def _unanswered(questions: Sequence[Question]) -> Iterator[Gap]:
@@ -91,20 +91,20 @@ def _unanswered(questions: Sequence[Question]) -> Iterator[Gap]:
         yield Gap("unanswered_question", times[-1].text, 1 + len(times) / 2, reason)
 
 
-def _near(roles: Sequence[Row]) -> Iterator[Gap]:
+def _near(roles: Sequence[Row], policy: Policy) -> Iterator[Gap]:
     """By how much of the way to an agent file a role has come."""
     for role in roles:
-        if role["tier"] != "established" or role["refusal"]:
-            needs = json.loads(role["needs"])
-            shares = (
-                _share(role["score"], needs["weighted_score"]),
-                _share(role["source_count"], needs["sources"]),
-                (1 + _share(role["quote_count"], role["quotes_needed"])) / 2,
-            )
-            reason = role["refusal"] or role["reason"]
+        if role["tier"] == "established" and not role["refusal"]:
+            continue
+        score, sources, quotes = role["weighted_score"], role["source_count"], role["quote_count"]
+        counts = {level: role[f"{level}_count"] for level in ("direct", "inferred", "emergent")}
+        needs = judge_entity(Figures.of("role", weighted_score=score, source_count=sources, **counts), policy).needs
+        way = _share(float(score), needs["weighted_score"]) * _share(sources, needs["sources"])
+        if way >= _NEAR_SHARE:
+            quoted = (1 + _share(quotes, max(policy.config.agents.min_quotes - quotes, 0))) / 2
             # Of two that lack as much, the one that more sources speak of goes first.
-            breadth = 1 - 0.5 / (1 + role["source_count"])
-            yield Gap("near_threshold", role["canonical"], shares[0] * shares[1] * shares[2] * breadth, reason)
+            breadth = 1 - 0.5 / (1 + sources)
+            yield Gap("near_threshold", role["canonical"], way * quoted * breadth, role["reason"])
 
 
 def _thin(themes: Sequence[Row], listed: Sequence[str]) -> Iterator[Gap]:
@@ -113,7 +113,7 @@ def _thin(themes: Sequence[Row], listed: Sequence[str]) -> Iterator[Gap]:
     for theme in themes:
         chunks = theme["mention_count"]
         if theme["tier"] != "established":
-            share = _share(chunks, json.loads(theme["needs"])["chunks"])
+            share = _share(chunks, json.loads(theme["needs"] or "{}").get("chunks", 1))
             yield Gap("thin_theme", theme["canonical"], 0.5 + 0.4 * share, theme["reason"])
         elif chunks < _THIN_SHARE * usual:
             reason = f"{count_of(chunks, 'chunk')}, where the median theme has {usual:,.0f}."

@@ -17,6 +17,9 @@ _SHOWN = 3
 _LEAST_LIKENESS = 60
 _FEWEST_WORDS = 3
 _LONGEST = 500
+_SEARCHED = 200
+# Most errors end with the same few remedies.
+_COMMAND = re.compile(r"(Run )?`mega-brain [^`]*`")
 _ERROR = re.compile(r"^## Error\n\n((?:    .*\n|\n)+)", re.MULTILINE)
 
 
@@ -41,7 +44,7 @@ def similar_resolutions(home: Home, error: str) -> list[str]:
     # What failed the run may well fail a search too.
     with suppress(MegaBrainError, OSError):
         from_items = [line for line in _from_items(home, error) if not any(line in other for other in from_tasks)]
-    return from_tasks + from_items
+    return from_tasks + from_items[:_SHOWN]
 
 
 def _from_tasks(home: Home, error: str) -> list[str]:
@@ -57,7 +60,8 @@ def _from_tasks(home: Home, error: str) -> list[str]:
 def _from_items(home: Home, error: str) -> Iterator[str]:
     from mega_brain_dagster.retrieval.search import knowledge_items, search
 
-    if ids := [item.id for item in knowledge_items(home, private=True)]:
-        for hit in search(home, error, k=_SHOWN, private=True, chunk_ids=ids).hits:
-            if hit.item and len(hit.matched) >= min(_FEWEST_WORDS, len(words(error))):
+    if knowledge_items(home, private=True):
+        query = _COMMAND.sub("", error)
+        for hit in search(home, query, k=_SEARCHED, private=True).hits:
+            if hit.item and len(hit.matched) >= min(_FEWEST_WORDS, len(words(query))):
                 yield f"{hit.item.text[:_LONGEST]} ({hit.credit})" if hit.item.source_id else f"[{hit.item.id}]"

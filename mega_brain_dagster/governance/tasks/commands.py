@@ -39,7 +39,7 @@ def run_command(
     """What the command printed. It runs in the home, with no shell; `name` stands for it in errors."""
     mark = f"MEGA_BRAIN_COMMAND_{uuid.uuid4().hex.upper()}"
     variables = {**(environment or {}), HOME_VARIABLE: str(home.root), "PYTHONIOENCODING": "utf-8", mark: "1"}
-    order = json.dumps({"argv": list(argv), "stdin": stdin, "environment": variables})
+    order = json.dumps({"argv": list(argv), "stdin": stdin, "environment": variables, "seconds": seconds})
     started = time.monotonic()
     try:
         code, printed, complaint = json.loads(run_delegate(_LAUNCHER, order, seconds=seconds, cwd=home.root))

@@ -47,7 +47,7 @@ def write_dna(home: Home, name: str, *, most: int) -> Dna:
             "person": person["canonical"],
             "policy_version": registry.facts.policy_version,
             "layers": {
-                key: {"name": _LAYERS[key][0], "quotes": [_entry(quote) for quote in quotes]}
+                key: {"name": _LAYERS[key][0], "quotes": [_entry(registry, quote) for quote in quotes]}
                 for key, quotes in layers.items()
             },
         }
@@ -73,15 +73,22 @@ def _layers(registry: Registry, person: str, most: int) -> dict[str, list[Quote]
     return layers
 
 
-def _entry(quote: Quote) -> dict[str, Any]:
-    entry = {"text": quote.text, "context": quote.context, "source": quote.path, "place": quote.place}
-    return {key: value for key, value in (entry | {"url": quote.url, "citation": quote.citation}).items() if value}
+def _entry(registry: Registry, quote: Quote) -> dict[str, Any]:
+    about = """SELECT DISTINCT title FROM quotes JOIN entities USING (entity_type, canonical)
+        WHERE chunk_id = ? AND text = ? AND facet = ? ORDER BY title"""
+    entry = {
+        "about": ", ".join(registry.column(about, [quote.citation, quote.text, quote.facet])),
+        **{"text": quote.text, "context": quote.context, "source": quote.path, "place": quote.place},
+        **{"url": quote.url, "citation": quote.citation},
+    }
+    return {key: value for key, value in entry.items() if value}
 
 
 def _no_evidence(registry: Registry, person: str) -> str:
     chunks = registry.value("SELECT count(*) FROM chunks WHERE speaker = ?", [person])
     cause = (
-        f"{person} speaks in {count_of(chunks, 'chunk')}, but states no principle, concept, rule, step or mistake"
+        f"{person} speaks in {count_of(chunks, 'chunk')}, but none was found to define a concept, "
+        "or to give a principle, rule, step or mistake on a known theme or role"
         if chunks
         else f"{person} is named, but speaks in no shared source"
     )

@@ -78,10 +78,9 @@ def _run(home: Home, action: Action) -> Json:
 
 
 def _attempts(home: Home, task: Task, action: Action) -> Values:
-    # A delegate's words may repeat remembered text. Those of a repair go to memory, where they can be erased.
-    repair = task.is_repair
-    faults = unmet_until(home, task) if repair else []
-    if repair and not faults:
+    """The first attempt is told what a repair has to mend, and each later one what was wrong with the last."""
+    faults = unmet_until(home, task) if task.is_repair else []
+    if task.is_repair and not faults:
         with changing_state(home, task.id) as state:
             if state.outcome != "success":
                 state.end("success")
@@ -89,22 +88,31 @@ def _attempts(home: Home, task: Task, action: Action) -> Values:
     for _ in range(task.front.attempts):
         with changing_state(home, task.id) as state:
             state.attempts += 1
-        try:
-            printed = _attempt(home, task, action, faults)
-        except CommandError as error:
-            faults = [error.cause if repair else str(error)]
-            continue
-        outputs = _outputs(printed)
-        if not (faults := unmet_acceptance(home, task, outputs) or unmet_until(home, task)):
-            account = _remember(home, task, printed) if repair else None
+        printed, faults = _judged_attempt(home, task, action, faults)
+        if not faults:
+            # The words of a repair may repeat remembered text. They go to memory, where they can be erased.
+            account = _remember(home, printed) if task.is_repair else None
             with changing_state(home, task.id) as state:
                 state.end("success", account)
-            return {"resolution": account} if repair and not task.front.acceptance else outputs
+            return {"resolution": account} if task.is_repair and not task.front.acceptance else _outputs(printed)
     if task.front.attempts > 1:
         faults.append(f"{task.id} was given up after {count_of(task.front.attempts, 'attempt')}.")
     with changing_state(home, task.id) as state:
         state.end("failure", "\n".join(faults))
     raise MegaBrainError("\n".join(faults))
+
+
+def _judged_attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> tuple[str, list[str]]:
+    """What was printed, and what keeps the task from being done."""
+    try:
+        printed = _attempt(home, task, action, faults)
+    except CommandError as error:
+        if not task.is_repair:
+            return "", [str(error)]
+        # The delegate may have mended the fault before it failed.
+        left = unmet_until(home, task) or unmet_acceptance(home, task, {})
+        return "", [*left, error.cause] if left else []
+    return printed, unmet_acceptance(home, task, _outputs(printed)) or unmet_until(home, task)
 
 
 def _attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> str:
@@ -137,13 +145,13 @@ def _outputs(printed: str) -> Values:
     return {"text": printed} if printed else {}
 
 
-def _remember(home: Home, task: Task, account: str) -> str:
+def _remember(home: Home, account: str) -> str | None:
     from mega_brain_dagster.retrieval.remembering import remember
 
     try:
         item = remember(home, account[-_LONGEST_ACCOUNT:], kind="failure", private=True).item
     except UsageError:
-        return f"The delegate mended {task.id}, and did not say how."
+        return None  # It said nothing.
     return f"[{item.id}]"
 
 

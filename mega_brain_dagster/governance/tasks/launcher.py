@@ -2,9 +2,12 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
+
+_GRACE_SECONDS = 5
 
 if __name__ == "__main__":
     order = json.load(sys.stdin)
@@ -17,7 +20,13 @@ if __name__ == "__main__":
                 stdout=out,
                 stderr=err,
                 env=os.environ | order["environment"],
+                timeout=order["seconds"] + _GRACE_SECONDS,
             ).returncode
+        except subprocess.TimeoutExpired:
+            # Whoever kept the time was killed. This process leads a group of its own, which holds only the command.
+            if os.name == "posix":
+                os.killpg(os.getpid(), signal.SIGKILL)
+            raise
         except (OSError, ValueError) as error:
             code = None
             err.write(str(getattr(error, "strerror", None) or error).encode())

@@ -60,7 +60,7 @@ def run_task(
     except (MegaBrainError, OSError) as error:
         log_error(home, error, during="execute_task")
         missing = isinstance(error, FileNotFoundError)
-        result = TaskResult(task_id, "failure", errors=(*describe_error(error).splitlines(),), missing_file=missing)
+        result = TaskResult(task_id, "failure", errors=tuple(describe_error(error).splitlines()), missing_file=missing)
     seconds = round(time.monotonic() - started, 2)
     log_event(home, "task_finished", task_id=task_id, outcome=result.outcome, seconds=seconds)
     return TaskResult(task_id, result.outcome, result.outputs, result.errors, seconds, result.missing_file)
