@@ -1,0 +1,56 @@
+"""What the sources cover, near a question that they do not answer."""
+
+from mega_brain_dagster.answering.answers import listed, reply
+from mega_brain_dagster.answering.gathering import Library
+from mega_brain_dagster.answering.inquiry import Inquiry
+from mega_brain_dagster.answering.wording import Language
+from mega_brain_dagster.detection.passages.facets import ROLE_FACETS
+from mega_brain_dagster.store.registry import Registry
+
+_MOST_LISTED = 5
+
+
+def covered_instead(library: Library, inquiry: Inquiry, question: str) -> tuple[tuple[str, ...], list[str]]:
+    """A line for each subject near the question, and the themes that it names."""
+    if not (registry := library.registry):
+        return (), []
+    language = inquiry.language
+    themes = [inquiry.theme] if inquiry.theme else _themes_named(library, question)
+    lines = [_on_role(registry, role, language) for role in inquiry.roles]
+    if inquiry.roles and inquiry.facet:
+        others = _titles(registry, "role", "SELECT canonical FROM quotes WHERE facet = ?", inquiry.facet)
+        facet = reply(language, f"facet_{inquiry.facet}")
+        lines.append(others and reply(language, "facet_of", facet=facet, names=listed(language, others)) or "")
+    if inquiry.speaker:
+        spoken = _titles(registry, "theme", "SELECT theme FROM voices WHERE person = ?", inquiry.speaker)
+        lines.append(f"{inquiry.speaker}: {listed(language, spoken)}" if spoken else "")
+    sql = "SELECT title, source_count FROM entities WHERE entity_type = 'theme' AND canonical = ?"
+    lines += [reply(language, "in_sources", **row) for theme in themes for row in registry.rows(sql, [theme])]
+    if not any(lines):
+        strongest = {kind: _titles(registry, kind, "SELECT canonical FROM entities") for kind in ("theme", "role")}
+        lines = [reply(language, f"{kind}s", names=listed(language, of)) for kind, of in strongest.items() if of]
+    return tuple(filter(None, lines)), themes
+
+
+def _themes_named(library: Library, question: str) -> list[str]:
+    from mega_brain_dagster.detection.taxonomy import load_taxonomy
+    from mega_brain_dagster.detection.themes import theme_detector
+
+    taxonomy = load_taxonomy(library.home)
+    return [taxonomy.themes[code].slug for code in theme_detector(taxonomy).named_in(question)[:2]]
+
+
+def _on_role(registry: Registry, role: str, language: Language) -> str:
+    rows = registry.rows(
+        "SELECT title, source_count FROM entities WHERE entity_type = 'role' AND canonical = ?", [role]
+    )
+    held = registry.column("SELECT DISTINCT facet FROM quotes WHERE entity_type = 'role' AND canonical = ?", [role])
+    if facets := [reply(language, f"facet_{facet}") for facet in ROLE_FACETS if facet in held]:
+        return f"{rows[0]['title']}: {listed(language, facets)}"
+    return reply(language, "in_sources", **rows[0]) if rows else ""
+
+
+def _titles(registry: Registry, entity_type: str, among: str, *parameters: str) -> list[str]:
+    sql = f"""SELECT title FROM entities WHERE entity_type = ? AND canonical IN ({among})
+        ORDER BY weighted_score DESC, canonical LIMIT {_MOST_LISTED}"""
+    return registry.column(sql, [entity_type, *parameters])

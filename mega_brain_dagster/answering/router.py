@@ -1,0 +1,85 @@
+"""The cascade: control, profile, system, knowledge, courtesy. Each stage answers the clauses that are its own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from mega_brain_dagster.answering import personal, system
+from mega_brain_dagster.answering.answers import Answer, reply
+from mega_brain_dagster.answering.knowledge import answer_from_evidence
+from mega_brain_dagster.answering.signals import Understanding, understand
+from mega_brain_dagster.answering.wording import word_list
+from mega_brain_dagster.foundation.home import Home
+
+
+def respond(
+    home: Home,
+    question: str,
+    *,
+    private: bool = False,
+    render: bool = False,
+    side_effects: bool = True,
+    confirmation: str | None = None,
+    on_wait: Callable[[str], None] | None = None,
+) -> Answer:
+    """With `on_wait`, a wish to be told when the run ends waits for that, after telling `on_wait` so."""
+    said = understand(question)
+    if render:
+        from mega_brain_dagster.answering import rendering
+
+        command = rendering.delegate_command(home)
+    parts = list(_control(home, said, side_effects, confirmation, on_wait))
+    if "requests_memory_wipe" not in said.signals:
+        parts += _profile(home, said, side_effects)
+    parts += [
+        Answer(text, "system") for text in system.about_system(home, said.signals, said.language, private=private)
+    ]
+    if _is_for_knowledge(said, answered=bool(parts)):
+        tokens = [token for clause in said.rest for token in clause.tokens]
+        found = answer_from_evidence(home, question, tokens, said.language, private=private)
+        parts.append(rendering.reworded(home, command, question, found) if render and found.hits else found)
+    parts = parts or [_courtesy(home, said)]
+    return replace(
+        parts[-1],
+        text="\n".join(part.text for part in parts),
+        route=", ".join(dict.fromkeys(part.route for part in parts)),
+        confirmation=parts[0].confirmation,
+        signals={name: value for name, value in said.as_dict().items() if value},
+    )
+
+
+def _control(
+    home: Home, said: Understanding, side_effects: bool, confirmation: str | None, on_wait: Callable[[str], None] | None
+) -> Iterator[Answer]:
+    language = said.language
+    refusal = reply(language, "read_only")
+    if "requests_memory_wipe" in said.signals:
+        yield personal.wipe_memory(home, language, confirmation) if side_effects else Answer(refusal, "memory_wipe")
+    if "asks_cancel" in said.signals:
+        yield Answer(system.cancel(home, language) if side_effects else refusal, "cancel")
+    if "asks_notify_when_free" in said.signals:
+        yield Answer(system.when_free(home, language, on_wait), "notify_when_free")
+
+
+def _profile(home: Home, said: Understanding, side_effects: bool) -> Iterator[Answer]:
+    if said.name or said.age or said.address:
+        if not side_effects:
+            yield Answer(reply(said.language, "read_only"), "profile")
+        else:
+            yield from (Answer(text, "profile") for text in personal.store_profile(home, said))
+    yield from personal.recall_profile(home, said)
+
+
+def _is_for_knowledge(said: Understanding, *, answered: bool) -> bool:
+    """A question on knowledge, or words that no other stage took, such as a bare "pricing"."""
+    small = word_list(said.language, "small") | word_list(said.language, "courtesy")
+    has_content = any(not small.issuperset(clause.words) for clause in said.rest)
+    thanks = "expresses_gratitude" in said.signals
+    return "asks_knowledge" in said.signals or (has_content and not answered and not thanks)
+
+
+def _courtesy(home: Home, said: Understanding) -> Answer:
+    if "expresses_gratitude" in said.signals:
+        return Answer(reply(said.language, "welcome"), "courtesy")
+    if "is_greeting" in said.signals:
+        return Answer(personal.greeting(home, said.language), "courtesy")
+    return Answer(reply(said.language, "no_question"), "courtesy", "no_evidence")
