@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-import mega_brain_dagster
+from mega_brain_dagster._api import questions
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
@@ -61,6 +61,7 @@ class Answer(BaseModel):
     status: Literal["answered", "no_evidence"]
     answer: str
     quotes: list[Quoted]
+    covered: list[str] = Field(description="Without evidence, what the sources do cover.")
 
 
 class SourceShare(BaseModel):
@@ -108,8 +109,8 @@ class Recorded(BaseModel):
 def ask(question: str) -> Answer:
     """Answer a question in English or Portuguese with cited quotes, or say that there is no evidence."""
     with _serving("ask"):
-        api: Any = mega_brain_dagster
-        return Answer.model_validate(api.ask(question))
+        # The tool is marked read-only, so no sentence may change the profile, cancel a run or erase memory.
+        return Answer.model_validate(questions.ask(question, side_effects=False))
 
 
 def recall(

@@ -6,6 +6,7 @@ from mcp import Client, StdioServerParameters
 
 from mega_brain_dagster.pipeline.runs import writing
 from mega_brain_dagster.retrieval.activity import Feedback, read_activity
+from mega_brain_dagster.retrieval.memory import load_memory
 from mega_brain_dagster.retrieval.remembering import remember
 from tests.support import CLOSER_FILES, build
 
@@ -56,6 +57,13 @@ def test_a_client_over_stdio(home):
         assert await call("recall", query="yacht") == {"results": []}
         assert "No knowledge item" in await call("show", citation=secret, fails=True)
         assert "No knowledge item" in await call("remember", text="It is sold", supersedes=secret, fails=True)
+
+        answer = await call("ask", question="What commission does a closer earn?")
+        assert (answer["status"], answer["quotes"][0]["citation"]) == ("answered", best["citation"])
+        assert (await call("ask", question="Who gets a yacht?"))["status"] == "no_evidence"
+        before = load_memory(home)
+        await call("ask", question="My name is Zuleika")
+        assert load_memory(home) == before
 
         newer = await call("remember", text="Demos last 25 minutes", supersedes=stored["id"])
         assert [found["id"] for found in (await call("recall", query="minutes"))["results"]] == [newer["id"]]
