@@ -97,7 +97,7 @@ cells:
     cell_id: cell.task_runner
     name: Runs the scripts and hooks of tasks
     domain: tasks
-    status: planned
+    status: active
     primary_srpvdal_role: ACT
     secondary_roles: [PLAN, VALIDATE]
     autonomy_default: human_approval
@@ -105,7 +105,7 @@ cells:
     source_contract: {}
     other_inputs: The task's file in tasks/, and the inputs that it is given.
     canonical_events: [run_script]
-    evaluation_gates: []
+    evaluation_gates: [unchanged_since_proposed]
     audit_outputs: *audited
     compensation: A command cannot be undone. The log keeps its arguments and result, so that you can reverse it by hand.
     owner: *owner
@@ -116,7 +116,7 @@ cells:
     cell_id: cell.delegate
     name: Hands a prompt to the delegate command
     domain: tasks
-    status: planned
+    status: active
     primary_srpvdal_role: ACT
     secondary_roles: [REASON]
     autonomy_default: human_approval
@@ -124,7 +124,7 @@ cells:
     source_contract: {}
     other_inputs: The task's prompt, and `delegate` in the settings.
     canonical_events: [run_delegate]
-    evaluation_gates: []
+    evaluation_gates: [unchanged_since_proposed]
     audit_outputs: *audited
     compensation: A prompt that was sent cannot be taken back. Remove `delegate` from the settings to send no more.
     owner: *owner
@@ -135,7 +135,7 @@ cells:
     cell_id: cell.importer
     name: Imports entities and scans existing documents
     domain: exchange
-    status: planned
+    status: active
     primary_srpvdal_role: SENSE
     secondary_roles: [VALIDATE, ACT]
     autonomy_default: controlled
@@ -145,6 +145,7 @@ cells:
     canonical_events: [import_entities]
     evaluation_gates: []
     audit_outputs: *audited
+    compensation: An import is a journal entry, which `mega-brain undo` takes back.
     owner: *owner
     runbook: Try an import with `--dry-run` first. `mega-brain undo` takes it back.
     module: exchange.handlers
@@ -153,7 +154,7 @@ cells:
     cell_id: cell.hygiene
     name: Mints tasks for what needs tidying
     domain: hygiene
-    status: planned
+    status: active
     primary_srpvdal_role: VALIDATE
     secondary_roles: [SENSE, PLAN, ACT]
     autonomy_default: controlled

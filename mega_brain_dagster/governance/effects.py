@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
-from importlib.util import find_spec
 
+from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.report import write_report
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.governance.cells import handler_of
@@ -14,7 +14,8 @@ from mega_brain_dagster.governance.file_actions import forget_old_contents
 from mega_brain_dagster.governance.history import HistoryItem, write_decisions_log
 from mega_brain_dagster.governance.merging import log_merges
 from mega_brain_dagster.governance.proposals import settle
-from mega_brain_dagster.governance.writing import DocumentKind, write_documents
+from mega_brain_dagster.governance.undoing import CHECKPOINT
+from mega_brain_dagster.governance.writing import write_documents
 from mega_brain_dagster.pipeline.extraction import extract_evidence
 from mega_brain_dagster.pipeline.listing import list_inbox
 from mega_brain_dagster.pipeline.publishing import publish
@@ -46,6 +47,9 @@ def record(home: Home, decision: Decision) -> Entry:
 
 def decide(home: Home, decisions: Sequence[Decision]) -> Effects:
     entries = [record(home, decision) for decision in decisions]
+    if all(entry.kind == CHECKPOINT for entry in entries):
+        update_history(home)
+        return Effects(entries=entries)
     try:
         return replace(take_effect(home), entries=entries)
     except (MegaBrainError, OSError) as error:
@@ -71,7 +75,7 @@ def take_effect(home: Home, *, rescan: bool = False) -> Effects:
             events += log_merges(registry)
         for kind in KINDS:
             events += write_documents(home, kind).events
-        _write_report(home)
+        write_report(home)
         update_history(home)
     return Effects([event for event in events if event.status not in ("unchanged", "vetoed")], triggers)
 
@@ -82,8 +86,3 @@ def update_history(home: Home) -> list[HistoryItem]:
         log = read_events(home)
         forget_old_contents(log)
         return write_decisions_log(log)
-
-
-def _write_report(home: Home) -> None:
-    if find_spec(name := "mega_brain_dagster.documents.report"):
-        import_module(name).write_report(home)

@@ -22,6 +22,7 @@ Status = Literal[
     "waiting",  # for a person's approval
     "withdrawn",  # the cell no longer proposes it
     "refused",  # by a gate
+    "started",  # an approved command; it stays so after a kill
     "failed",
     "done",
     "undone",

@@ -21,6 +21,7 @@ takes the entry back. Call `effects.take_effect` afterwards, to publish it.
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
@@ -95,6 +96,12 @@ class _Gate:
         approval = self.approvals.pop(action.id, None)
         status, detail = self._verdict(action, handler, approved=self.asked or approval is not None)
         origin: Origin = "human" if self.asked or approval else "observed" if status == "observed" else "inferred"
+        if approval and status == "unchanged" and not self.dry_run:
+            # A kill came between the action and its event. Without one, it could not be undone.
+            state = handler.state(self.home, action)
+            event = Event.of(action, "done", origin, self.position, approval_record_id=approval)
+            append_events(self.home, event := replace(event, before=state, after=state, detail="It was already so."))
+            return event
         if self.dry_run or status in ("unchanged", "vetoed"):
             return Event.of(action, status, "simulated" if self.dry_run else origin, self.position, detail=detail)
         event = Event.of(action, status, origin, self.position, detail=detail, approval_record_id=approval)
@@ -129,6 +136,9 @@ class _Gate:
 
     def _run(self, event: Event, handler: Handler) -> Event:
         action, before = event.action, None
+        if handler.effect == "command" and event.approval_record_id:
+            # This spends the approval, so that neither a kill nor the command itself can start it a second time.
+            append_events(self.home, replace(event, status="started"))
         try:
             before = handler.state(self.home, action)
             result = handler.run(self.home, action) or {}

@@ -18,6 +18,12 @@ _ITEMS = """
     JOIN entities b ON b.entity_type = q.entity_type AND b.canonical = q.candidate
     WHERE q.entity_type = coalesce(?, q.entity_type) ORDER BY q.impact DESC, q.score DESC, q.review_id
 """
+_MENTION = """
+    SELECT chunk_id, start_offset FROM mentions JOIN chunks USING (chunk_id)
+    WHERE entity_type = ? AND canonical = ? AND quotable
+    ORDER BY contains(surface, ' ') DESC, end_offset = 0, chunk_id IS DISTINCT FROM ?, -least(word_count, 40), 1, 2
+    LIMIT 1
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +48,11 @@ def review_items(registry: Registry, entity_type: EntityType | None = None) -> l
 
 
 def quote_for(registry: Registry, entity_type: EntityType, canonical: str, chunk_id: str | None) -> Quote | None:
-    """The words around the name in this chunk, or the chunk's start where it is the speaker's."""
-    if not chunk_id or not (quote := chunk_quotes(registry, [chunk_id]).get(chunk_id)):
+    """The words around one mention: the queue's chunk, unless that has only a first name and another has more."""
+    if not (found := registry.rows(_MENTION, [entity_type, canonical, chunk_id])):
         return None
-    at = "SELECT max(start_offset) FROM mentions WHERE chunk_id = ? AND entity_type = ? AND canonical = ?"
-    offset, text = registry.value(at, [chunk_id, entity_type, canonical]) or 0, quote.text
+    quote = chunk_quotes(registry, [found[0]["chunk_id"]])[found[0]["chunk_id"]]
+    offset, text = found[0]["start_offset"], quote.text
     start = text.rfind(" ", 0, max(offset - _AROUND, 0)) + 1
     end = text.find(" ", max(offset + _AROUND, start + 2 * _AROUND))
     return replace(quote, text=("…" if start else "") + (text[start:] if end < 0 else f"{text[start:end]}…"))

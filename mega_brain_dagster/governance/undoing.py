@@ -1,6 +1,7 @@
 """Undo, checkpoints and rollback. Each is one more journal entry; nothing is rewritten."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.files import now
@@ -32,6 +33,9 @@ def undo(home: Home, id_: str | None = None) -> Decision:
     for event in to_take_back(then, log):
         if event.action_id not in already_due and (fault := handler_of(event.action).undo_gate(home, event.action)):
             raise MegaBrainError(f"{event.action_id} ({event.action.summary}) cannot be undone. {fault}")
+    withdrawn = decision.data.get("ids", ())
+    if any(e.status == "done" and e.approval_record_id in withdrawn and not can_be_undone(e) for e in log.events):
+        return replace(decision, summary=f"{decision.summary} (what it ran cannot be taken back)")
     return decision
 
 

@@ -3,22 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
 
+from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
-from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.governance.actions import Action
 from mega_brain_dagster.governance.events import OPEN, Event
 from mega_brain_dagster.governance.file_actions import OWN_FILE, file_action, restore_file
 from mega_brain_dagster.governance.gate import act, vetoes
 from mega_brain_dagster.store.journal import in_force, read_journal
-
-if TYPE_CHECKING:
-    from mega_brain_dagster.documents.planning import DocumentChange
-
-DocumentKind = Literal["agent", "dossier"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +29,6 @@ class Written:
 
 def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) -> Written:
     """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
-    from mega_brain_dagster.documents.planning import plan_documents
-
     cell = f"{kind}_writer"
     changes = plan_documents(home, kind, withheld=_withheld(home, cell))
     events = act(home, [_action(home, cell, change) for change in changes], dry_run=dry_run, all_of=cell)
@@ -55,21 +48,20 @@ def _withheld(home: Home, cell: str) -> list[tuple[EntityType, str]]:
     return [(type_, subject) for type_ in ENTITY_TYPES for first, _, subject in keys if first == type_]
 
 
-def _action(home: Home, cell: str, change: "DocumentChange") -> Action:
+def _action(home: Home, cell: str, change: DocumentChange) -> Action:
     path = home.root / change.path
-    if change.verb == "create":
-        key = f"{change.entity_type}:{change.subject}" if change.subject else home.relative(path)
-    else:
-        # A veto holds back this one change. A later one may take out a quote that has since become private.
-        key = f"{home.relative(path)}@{digest(change.content or '')}"
-    return file_action(
+    action = file_action(
         *(home, cell, f"{change.verb}_document", path, change.content),
-        key=key,
+        key=f"{change.entity_type}:{change.subject}" if change.subject else home.relative(path),
         summary=f"{change.verb.capitalize()} {home.relative(path)}",
         reason=change.reason,
         policy_version=change.policy_version,
         exact_evidence={"entity_type": change.entity_type, "subject": change.subject},
     )
+    if change.verb == "create":
+        return action
+    # A veto holds back this one change. A later one may take out a quote that has since become private.
+    return replace(action, key="{path}@{was}>{becomes}".format_map(action.params))
 
 
 def _take_back_creation(home: Home, action: Action) -> None:

@@ -32,7 +32,8 @@ def test_the_packaged_contracts_agree_with_the_code_and_the_registry(home):
     assert len(built) >= 5
     for report in built:
         assert (len(report.readiness), report.drift) == (13, [])
-        assert {c.name for c in report.readiness if c.fault} == {"outcome learning"}, report.name
+        lacking = {"outcome learning"} | (set() if report.contract.evaluation_gates else {"evaluation gates"})
+        assert {c.name for c in report.readiness if c.fault} == lacking, report.name
 
 
 def test_readiness_is_computed_not_declared(home):

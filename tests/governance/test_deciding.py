@@ -170,8 +170,13 @@ def test_an_undone_update_stays_undone_until_the_evidence_changes(brain):
     [update] = [e for e in take_effect(brain, rescan=True).events if e.action.summary == "Update agents/closer.md"]
     decide(brain, [undo(brain, update.action_id)])
     assert path.read_text() == earlier
-    do(brain, decisions.exclude, "commission on each deal")
-    assert "commission on each deal" not in path.read_text()
+    put(brain, {"notes/four.txt": "Our closer is responsible for renewing the largest contracts.\n"})
+    take_effect(brain, rescan=True)
+    assert "largest contracts" in path.read_text()
+    # The text that was undone is due again, but now it takes a deleted source's quote out.
+    (brain.inbox / "notes" / "four.txt").unlink()
+    take_effect(brain, rescan=True)
+    assert "largest contracts" not in path.read_text()
 
 
 def test_the_decisions_log_keeps_text_as_text(brain):

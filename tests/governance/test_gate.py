@@ -95,6 +95,13 @@ def test_a_command_needs_one_approval_for_each_run_even_in_a_controlled_cell(hom
     assert runs == ["k"]
 
 
+def test_an_approved_command_cannot_start_itself_again(home, monkeypatch):
+    monkeypatch.setitem(writing.HANDLERS, "command", Handler("command", run=lambda home, _: {"inner": settle(home)}))
+    act(home, [COMMAND])
+    record(home, approve(home, [COMMAND.id]))
+    assert [event.result for event in settle(home)] == [{"inner": []}]
+
+
 def test_a_declined_proposal_is_not_made_again(home, runs):
     act(home, [COMMAND])
     record(home, decline(home, [COMMAND.id]))

@@ -122,3 +122,15 @@ def test_a_move_that_was_cut_short_is_finished(brain):
     os.link(brain.inbox / "show.pt.vtt", folder / "show.pt.vtt")
     assert [event.status for event in settle(brain)] == ["done"]
     assert (len(list(folder.iterdir())), list(brain.inbox.glob("show*"))) == (3, [])
+
+
+def test_a_move_whose_event_was_lost_can_still_be_undone(brain):
+    before = files(brain)
+    record(brain, approve(brain, [move_of(brain, "prices.txt")]))
+    log = (brain.logs / "events.jsonl").read_bytes()
+    settle(brain)
+    (brain.logs / "events.jsonl").write_bytes(log)
+    settle(brain)
+    record(brain, undo(brain))
+    settle(brain)
+    assert files(brain) == before
