@@ -71,7 +71,8 @@ def override(model: type[S], base: Mapping[str, Any], data: bytes, place: str, *
 def parse_yaml(data: bytes, place: str) -> tuple[dict[str, Any], dict[Keys, int]]:
     """A user's YAML mapping, and the line of each key in it."""
     try:
-        loader = _LOADER(decode(data))
+        # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+        loader = _LOADER(decode(data).replace("\u00a0", " "))
         node = loader.get_single_node()
         lines = dict(_key_lines(node, (), place))
         given = loader.construct_document(node) if node else None
@@ -127,6 +128,8 @@ def _describe(fault: ErrorDetails, place: str, lines: Mapping[Keys, int], base: 
         return f"{where}: {name} is missing. Add it."
     problem = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
     stop = "" if problem.endswith((".", "?")) else "."
+    if fault["input"] is None:
+        return f"{where}: {name} has no value, but {problem}{stop}"
     if isinstance(fault["input"], Mapping):
         return f"{where}: in {name}, {problem}{stop}"
     return f"{where}: {name} is {fault['input']!r}, but {problem}{stop}"

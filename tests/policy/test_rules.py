@@ -31,7 +31,9 @@ thresholds:
 def test_the_defaults_written_out_are_the_same_policy(home, encoding):
     default = load_policy(home).version
     home.create()
-    (home.config / "trigger_config.yaml").write_bytes(WRITTEN_OUT.replace("\n", "\r\n").encode(encoding))
+    (home.config / "trigger_config.yaml").write_bytes(
+        WRITTEN_OUT.replace("\n", "\r\n").replace(": 2", ":\u00a02").encode(encoding)
+    )
     assert load_policy(home).version == default
 
 
