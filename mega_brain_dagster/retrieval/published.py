@@ -29,6 +29,9 @@ class Published:
         state = index.load_state(home)
         versions = index.indexed_versions(registry, index.segment_versions(registry, state.versions))
         self._copy_chunks(registry, versions)
+        origins = self._connection.execute("SELECT version, source_id, kind FROM memory.origins").fetchall()
+        self.origins: dict[str, tuple[str, str]] = {version: (source_id, kind) for version, source_id, kind in origins}
+        """The id and the kind of each source, by its version."""
         hidden = any_of("key", registry.column("SELECT key FROM memory.searched WHERE NOT shown"))
         self.parts: list[Part] = []
         held: set[str] = set()
@@ -47,12 +50,12 @@ class Published:
         self.text_files = registry.text_files
         self._connection.execute("USE memory; DETACH registry")
 
-    def places(self, column: str, values: Iterable[str]) -> dict[str, Row]:
-        """All that a quote needs but its text, by `key` or by `citation`, for the chunks that may be shown."""
-        if not (listed := ", ".join(map(literal, values))):
+    def places(self, citations: Iterable[str]) -> dict[str, Row]:
+        """All that a quote needs but its text."""
+        if not (listed := ", ".join(map(literal, citations))):
             return {}
-        sql = f"FROM memory.searched JOIN memory.origins USING (source_id) WHERE shown AND {column} IN ({listed})"
-        return {row[column]: row for row in fetch_rows(self._connection, sql)}
+        sql = f"FROM memory.searched JOIN memory.origins USING (source_id) WHERE citation IN ({listed})"
+        return {row["citation"]: row for row in fetch_rows(self._connection, sql)}
 
     def keys_of(self, citations: Iterable[str]) -> dict[str, str]:
         sql = "SELECT citation, key FROM memory.searched WHERE shown AND citation IN (SELECT unnest(?::VARCHAR[]))"

@@ -18,7 +18,7 @@ from mega_brain_dagster.retrieval.terms import query_words, well_formed
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.quotes import Quote
 
-_DEPTH = 100
+_DEPTH = 60
 # What was distilled from an agent's log tells more than the talk around it.
 _LOG_WEIGHT = 0.5
 _lock = threading.RLock()
@@ -105,32 +105,33 @@ def _narrowed(shelf: Shelf, speaker: str | None, chunk_ids: Collection[str] | No
 
 def _hits(shelf: Shelf, ranking: Ranking, found: Sequence[Scored], history: bool) -> list[Hit]:
     """Best first. An item that no longer holds decays, and hands what it scored to its successor."""
-    chunks = [scored.entry.key for scored in found if not scored.entry.key.startswith(ITEM_KEY)]
-    places = shelf.published.places("key", chunks) if shelf.published else {}
     hits = []
     for scored in found:
-        hit = _hit(shelf, ranking, scored, places.get(scored.entry.key))
+        hit = _hit(shelf, ranking, scored)
         if hit.item and (latest := shelf.latest(hit.item)) is not hit.item:
-            hits.append(replace(hit, quote=_item_quote(latest), item=latest, speaker_part=None))
+            hits.append(replace(hit, quote=_item_quote(latest), item=latest))
         if history or not hit.item or hit.item.source_id or hit.item.status != SUPERSEDED:
             hits.append(hit)
     weighed = (replace(hit, score=round(hit.score * (hit.item.weight if hit.item else 1), 6)) for hit in hits)
     return sorted(weighed, key=lambda hit: (-hit.score, hit.item is None, hit.quote.citation, hit.quote.text))
 
 
-def _hit(shelf: Shelf, ranking: Ranking, scored: Scored, place: Row | None) -> Hit:
+def _hit(shelf: Shelf, ranking: Ranking, scored: Scored) -> Hit:
     whole = sum(term.rarity for term in ranking.terms)
     coverage = sum(term.rarity for term in ranking.terms if term.word in scored.matched) / whole
-    if place is None:
-        own = shelf.items[scored.entry.key.removeprefix(ITEM_KEY)]
-        return Hit(_item_quote(own), scored.score, scored.matched, coverage, own, None, scored.similarity)
-    quote = Quote.of(place | {"text": scored.entry.text, "context": scored.entry.heading or None})
-    record = shelf.records.get(place["source_id"])
+    entry = scored.entry
+    if entry.key.startswith(ITEM_KEY) or not shelf.published:
+        own = shelf.items[entry.key.removeprefix(ITEM_KEY)]
+        return Hit(_item_quote(own), scored.score, scored.matched, coverage, own, similarity=scored.similarity)
+    version, _, ordinal = entry.key.partition(":")
+    source_id, kind = shelf.published.origins[version]
+    quote = _unplaced(entry.text, f"{source_id}:{ordinal}", source_id, entry.heading or None)
+    record = shelf.records.get(source_id)
     # Each paragraph of an ADR matches its title. The decision is the one to show, unless another matches more.
     if record and set(scored.matched) <= set(ranking.scored(item_entry(record)).matched):
         quote = _item_quote(record)
-    score = scored.score * (_LOG_WEIGHT if place["kind"] == "agent_log" else 1)
-    return Hit(quote, score, scored.matched, coverage, record, place["speaker_part"], scored.similarity)
+    score = scored.score * (_LOG_WEIGHT if kind == "agent_log" else 1)
+    return Hit(quote, score, scored.matched, coverage, record, similarity=scored.similarity)
 
 
 def _choose(shelf: Shelf, hits: Sequence[Hit], k: int) -> list[Hit]:
@@ -146,16 +147,19 @@ def _choose(shelf: Shelf, hits: Sequence[Hit], k: int) -> list[Hit]:
         if not (hit.quote.source_id and shelf.published and shelf.published.is_excluded(hit.quote.text)):
             chosen[subject] = hit
             cited.add(hit.quote.citation)
-    unplaced = [hit.quote.citation for hit in chosen.values() if hit.quote.source_id and not hit.quote.path]
-    places = shelf.published.places("citation", unplaced) if shelf.published else {}
-    return [
-        replace(hit, quote=Quote.of(place | {"text": hit.quote.text}))
-        if not hit.quote.path and (place := places.get(hit.quote.citation))
-        else hit
-        for hit in chosen.values()
-    ]
+    places = shelf.published.places(cited) if shelf.published else {}
+    return [_placed(hit, places[hit.quote.citation]) if hit.quote.source_id else hit for hit in chosen.values()]
+
+
+def _placed(hit: Hit, place: Row) -> Hit:
+    quote = Quote.of(place | {"text": hit.quote.text, "context": hit.quote.context})
+    return replace(hit, quote=quote, speaker_part=place["speaker_part"])
 
 
 def _item_quote(item: KnowledgeItem) -> Quote:
-    """With no place yet: that is looked up only for the hits that are chosen."""
-    return Quote(item.text, None, "", item.title or "", None, None, None, None, item.citation, item.source_id or "")
+    return _unplaced(item.text, item.citation, item.source_id or "")
+
+
+def _unplaced(text: str, citation: str, source_id: str, context: str | None = None) -> Quote:
+    """The place is looked up only for the hits that are chosen."""
+    return Quote(text, None, "", "", None, None, None, None, citation, source_id, context)
