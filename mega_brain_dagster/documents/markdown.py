@@ -14,7 +14,7 @@ _MARKUP = re.compile(
     | \{(?=\{) | (?<=\{)[{%]        # a placeholder of a site builder
     | (?<!\S)\^                     # a block id
     | &(?=\#?\w+;)
-    | ^[-+=>] | !$""",
+    | ^[-+=>]""",
     re.VERBOSE,
 )
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
