@@ -1,28 +1,83 @@
 """Checking a home."""
 
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
-from mega_brain_dagster.cli.options import EXPLAIN, HomeOption, JsonOption
-from mega_brain_dagster.cli.output import print_json, say
+from mega_brain_dagster.cli.options import EXPLAIN, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import count_of
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.pipeline.integrity import CheckResult
 
 app = typer.Typer()
 
+_SHOWN = 20
+
 
 @app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain check --json")
-def check(as_json: JsonOption = False, home: HomeOption = None) -> None:
+def check(
+    waive: Annotated[
+        list[str] | None, typer.Option("--waive", metavar="ID", help="Accept this finding as harmless, in the journal.")
+    ] = None,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
     """Check the registry, the documents' quotes and the layers, and exit 1 on a finding."""
     from mega_brain_dagster.governance.checking import run_checks
+    from mega_brain_dagster.governance.hygiene.failures import note_checks
 
-    results = run_checks(Home.locate(home))
+    place = Home.locate(home)
+    if waive:
+        _waive(place, waive, dry_run=dry_run)
+    results = run_checks(place)
     passed = all(result.passed for result in results)
+    rows = [_described(result) for result in results]
+    tasks = [] if dry_run else note_checks(place, results)
     if as_json:
-        checks = [{"check": result.name, "passed": result.passed, "findings": result.findings} for result in results]
-        print_json({"status": "success" if passed else "failure", "checks": checks})
+        print_json({"status": "success" if passed else "failure", "checks": rows, "tasks": tasks})
     else:
-        for result in results:
-            say(f"{'ok    ' if result.passed else 'FAILED'} {result.name}")
-            for finding in result.findings:
-                say(f"       {finding}")
+        for row in rows:
+            _say_check(row)
+        if tasks:
+            note(f"Open for this: {', '.join(tasks)}. `mega-brain task list` shows the tasks.")
     if not passed:
         raise typer.Exit(1)
+
+
+def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
+    from mega_brain_dagster.governance.audits.auditing import run_audits, waivers
+    from mega_brain_dagster.governance.effects import record, update_history
+
+    for decision in waivers(run_audits(home), ids):
+        if dry_run:
+            note(f"Would record: {decision.summary}.")
+        else:
+            note(f"{decision.summary}. `mega-brain undo {record(home, decision).id}` takes that back.")
+    if not dry_run:
+        update_history(home)
+
+
+def _described(result: "CheckResult") -> dict[str, Any]:
+    from mega_brain_dagster.governance.audits.findings import AuditResult
+
+    row = {"check": result.name, "passed": result.passed, "findings": result.findings}
+    if not isinstance(result, AuditResult):
+        return row | {"skipped": None, "waived": 0, "waivable": []}
+    waivable = [finding.id for finding in result.details if finding.id]
+    return row | {"skipped": result.skipped, "waived": result.waived, "waivable": waivable}
+
+
+def _say_check(row: dict[str, Any]) -> None:
+    if row["skipped"]:
+        say(f"n/a    {row['check']} does not apply. {row['skipped']}")
+        return
+    waived = f" ({count_of(row['waived'], 'finding')} waived)" if row["waived"] else ""
+    say(f"{'ok    ' if row['passed'] else 'FAILED'} {row['check']}{waived}")
+    for finding in row["findings"][:_SHOWN]:
+        say(f"       {finding}")
+    if (more := len(row["findings"]) - _SHOWN) > 0:
+        say(f"       --json lists {count_of(more, 'more finding')}.")

@@ -20,16 +20,24 @@ JOIN names n USING (entity_type, name)
 LEFT JOIN (FROM names WHERE entity_type = 'role') boss ON boss.name = p.related
 WHERE c.quotable AND p.text_hash NOT IN (SELECT text_hash FROM excluded_quotes);
 
+-- What the inbox already gives for the sources that an import names is taken off, so that nothing counts twice.
 CREATE TABLE resolved_imports AS
-WITH indexed AS (SELECT coalesce(list(source_id), []) AS ids FROM counted_sources WHERE status = 'indexed'),
--- An export of this same inbox would count each mention twice.
-marked AS (
-    SELECT d.*, n.canonical, (len(d.sources) = 0 OR NOT list_has_all(indexed.ids, d.sources))::INTEGER AS adds
-    FROM declared d JOIN names n USING (entity_type, name), indexed
+WITH given AS MATERIALIZED (
+    SELECT d.*, n.canonical, row_number() OVER () AS id FROM declared d JOIN names n USING (entity_type, name)
+),
+counted AS (
+    SELECT id, count(*) AS mention_count, sum(weight) AS weighted_score,
+        count_if(detection_type = 'inferred') AS inferred, count_if(detection_type = 'emergent') AS emergent
+    FROM (SELECT id, entity_type, canonical, unnest(list_distinct(sources)) AS source_id FROM given)
+    JOIN resolved_mentions USING (entity_type, canonical, source_id)
+    GROUP BY id
 )
-SELECT entity_type, canonical, mention_count * adds AS mention_count, inferred * adds AS inferred,
-    emergent * adds AS emergent, (weighted_score * adds)::DECIMAL(18, 1) AS weighted_score, sources, entity
-FROM marked;
+SELECT entity_type, canonical, sources, entity,
+    greatest(g.mention_count - coalesce(c.mention_count, 0), 0) AS mention_count,
+    greatest(g.inferred - coalesce(c.inferred, 0), 0)::BIGINT AS inferred,
+    greatest(g.emergent - coalesce(c.emergent, 0), 0)::BIGINT AS emergent,
+    greatest(g.weighted_score::DECIMAL(18, 1) - coalesce(c.weighted_score, 0), 0)::DECIMAL(18, 1) AS weighted_score
+FROM given g LEFT JOIN counted c USING (id);
 
 CREATE TABLE figures AS
 WITH parts AS (

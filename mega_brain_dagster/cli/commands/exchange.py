@@ -1,0 +1,84 @@
+"""Taking in and giving out: export, import and bootstrap."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from mega_brain_dagster.cli.options import EXCHANGE, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.output import note, print_json, say
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import count_of
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=EXCHANGE, epilog="Example: mega-brain export site --layer L1")
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or that of an earlier export.")],
+    layer: Annotated[
+        Literal["L1", "L2", "L3"],
+        typer.Option(case_sensitive=False, help="L1 is safe to publish, L2 is the team's, L3 is everything."),
+    ] = "L2",
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Write the registry as CSV, Parquet and ENTITY-REGISTRY.json."""
+    from mega_brain_dagster.governance.exchange.exporting import export_registry
+
+    result = export_registry(Home.locate(home), folder, layer, dry_run=dry_run)
+    if layer == "L1" and not result.sources:
+        note("No source is public. Put files in inbox/public, or give them `layer: public`, and run again.")
+    if layer == "L3":
+        note("This export is private. Do not share it.")
+    if as_json:
+        print_json(result)
+        return
+    held = f"{count_of(result.entities, 'entity', 'entities')} from {count_of(result.sources, 'source')}"
+    say(f"{'Would write' if dry_run else 'Wrote'} {len(result.files)} files to {result.folder}: {held} up to {layer}.")
+    if result.removed:
+        say(f"{'Would remove' if dry_run else 'Removed'} {count_of(len(result.removed), 'file')} of an earlier export.")
+
+
+@app.command("import", rich_help_panel=EXCHANGE, epilog="Example: mega-brain import ENTITY-REGISTRY.json")
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An ENTITY-REGISTRY.json.")],
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Add the entities of an ENTITY-REGISTRY.json to the registry."""
+    from mega_brain_dagster.governance.exchange.importing import import_registry
+
+    result = import_registry(Home.locate(home), file, dry_run=dry_run)
+    if as_json:
+        print_json(result)
+    elif not (result.new or result.replaced or result.extras):
+        say(f"Nothing to import: the registry already holds all that {file} says.")
+    else:
+        counts = f"{result.new:,} new, {result.replaced:,} replaced, {result.unchanged:,} unchanged"
+        say(f"{'Would import' if dry_run else 'Imported'} the entities of {file}: {counts}.")
+        if result.entry:
+            note(f"`mega-brain undo {result.entry}` takes that back.")
+
+
+@app.command(rich_help_panel=EXCHANGE, epilog="Example: mega-brain bootstrap --force")
+def bootstrap(
+    force: Annotated[bool, typer.Option("--force", help="Do it though a registry exists, after a checkpoint.")] = False,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Start the registry from the taxonomy and from existing agents, dossiers and notes."""
+    from mega_brain_dagster.governance.exchange import bootstrapping
+
+    result = bootstrapping.bootstrap(Home.locate(home), force=force, dry_run=dry_run)
+    for file in result.unread:
+        note(f"Warning: {file.path} was not scanned. {file.reason}")
+    if as_json:
+        unread = [file._asdict() for file in result.unread]
+        print_json({"status": "skipped" if result.skipped else "success", "actions": result.actions, "unread": unread})
+        return
+    for action in result.actions:
+        say(action if result.skipped else f"{'Would do' if dry_run else 'Done'}: {action}")

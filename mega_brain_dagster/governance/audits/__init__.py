@@ -1,0 +1,1 @@
+"""The layer audits: is anything private where others can see it?"""

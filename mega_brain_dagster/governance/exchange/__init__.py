@@ -1,0 +1,1 @@
+"""Giving the registry out as files, and taking in entities from outside the inbox."""
