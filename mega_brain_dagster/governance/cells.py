@@ -86,7 +86,11 @@ def handlers_of(name: str) -> Mapping[str, Handler]:
     except ModuleNotFoundError:
         found = None
     handlers: Mapping[str, Handler] = import_module(module).HANDLERS if found else {}
-    return handlers
+    # Cells may share a module, and none may use what the packaged file gives only to another.
+    cells = packaged(DEFAULTS / "cells.yaml")["cells"]
+    declared = {kind for cell in cells.values() for kind in cell["canonical_events"]}
+    own = cells[name]["canonical_events"] if handlers else ()
+    return {kind: handler for kind, handler in handlers.items() if kind in own or kind not in declared}
 
 
 def handler_of(action: Action) -> Handler:

@@ -70,12 +70,11 @@ def cell_reports(home: Home) -> list[CellReport]:
     outcomes, published, reports = cases(log), None, []
     with suppress(NoRegistryError), open_registry(home) as registry:
         published = _Published(set(registry.column(_COLUMNS)), check_integrity(registry))
-    cells = load_cells(home)
-    for name, cell in cells.items():
+    for name, cell in load_cells(home).items():
         events = [event for event in log.events if event.action.cell == name]
         latest = [event for event in events if log.latest[event.action_id] is event]
         own = [case for case in outcomes if case.cell == name]
-        view = _CellView(name, cell, _own_handlers(name, cells), events, own, published)
+        view = _CellView(name, cell, handlers_of(name), events, own, published)
         drift = [*view.drift(), *log.damage]
         health = "failing" if view.failing else "drifted" if drift else "ok" if events else "idle"
         reports.append(
@@ -91,13 +90,6 @@ def cell_reports(home: Home) -> list[CellReport]:
             )
         )
     return reports
-
-
-def _own_handlers(name: str, cells: Mapping[str, Cell]) -> dict[str, Handler]:
-    """Cells may share a module. A handler that none of them declares counts against each."""
-    declared = {kind for cell in cells.values() if cell.module == cells[name].module for kind in cell.canonical_events}
-    others = declared - set(cells[name].canonical_events)
-    return {kind: handler for kind, handler in handlers_of(name).items() if kind not in others}
 
 
 def cell_report(home: Home, name: str) -> CellReport:

@@ -30,7 +30,7 @@ class Written:
 def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) -> Written:
     """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
     cell = f"{kind}_writer"
-    changes = plan_documents(home, kind, withheld=_withheld(home, cell))
+    changes = plan_documents(home, kind, withheld=withheld_subjects(home, cell))
     events = act(home, [_action(home, cell, change) for change in changes], dry_run=dry_run, all_of=cell)
     if failures := [f"{event.action.summary} failed. {event.detail}" for event in events if event.status == "failed"]:
         raise MegaBrainError("\n".join(failures[:5]))
@@ -43,7 +43,7 @@ def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) ->
     )
 
 
-def _withheld(home: Home, cell: str) -> list[tuple[EntityType, str]]:
+def withheld_subjects(home: Home, cell: str) -> list[tuple[EntityType, str]]:
     keys = [key.partition(":") for vetoed, key in vetoes(in_force(read_journal(home))) if vetoed == cell]
     return [(type_, subject) for type_ in ENTITY_TYPES for first, _, subject in keys if first == type_]
 

@@ -22,7 +22,7 @@ from mega_brain_dagster.governance.audits.scope import Scope
 from mega_brain_dagster.governance.audits.tracking import keys_in
 from mega_brain_dagster.governance.exchange.export_folder import MANIFEST, earlier_export, hand_over
 from mega_brain_dagster.governance.exchange.registry_file import FILE_NAME, registry_json
-from mega_brain_dagster.governance.writing import _withheld
+from mega_brain_dagster.governance.writing import withheld_subjects
 from mega_brain_dagster.pipeline.build import stored_inputs
 from mega_brain_dagster.pipeline.listing import look_at_inbox
 from mega_brain_dagster.pipeline.publishing import trial_registry
@@ -91,7 +91,9 @@ def _write(registry: Registry, folder: Path, layer: Layer) -> None:
         (folder / f"{name}.csv").write_bytes(to_csv(table.to_pandas(types_mapper=pd.ArrowDtype)).encode())
     (folder / FILE_NAME).write_bytes(registry_json(registry).encode())
     if layer != "L2":
-        withheld = [key for cell in ("agent_writer", "dossier_writer") for key in _withheld(registry.home, cell)]
+        withheld = [
+            key for cell in ("agent_writer", "dossier_writer") for key in withheld_subjects(registry.home, cell)
+        ]
         write_folder(registry, folder, withheld=withheld)
     if layer == "L3":
         (folder / ".gitignore").write_bytes(b"# This export is private (L3).\n*\n")
