@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
@@ -66,9 +66,14 @@ def _portuguese_stems(text: str) -> list[str]:
     return [stem + _STEMMED for stem in _portuguese_analyzer().analyze(spelled)]
 
 
+@lru_cache(maxsize=1 << 16)
+def _stemmed(word: str) -> str:
+    return " ".join(_portuguese_stems(word))
+
+
 def prepared(text: str) -> str:
     """A text as the index takes it in."""
-    return " ".join(_portuguese_stems(text)) if _is_portuguese(text) else text
+    return " ".join(map(_stemmed, text.lower().split())) if _is_portuguese(text) else text
 
 
 def terms_of(text: str) -> list[str]:
