@@ -1,6 +1,6 @@
 """The sweep: subjects that are often recalled and often fail those who recall them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -99,11 +99,19 @@ def _judge(
     since = (load_state(home, resolved[-1]).timestamp or "") if resolved else ""
     times = sum(recall.timestamp > since and not citations.isdisjoint(recall.citations) for recall in recalls)
     verdicts = [record for record in feedback if record.timestamp > since and record.citation in citations]
-    failed = [record.citation for record in verdicts if not record.helped]
-    helped = len(verdicts) - len(failed)
-    if times < _FEWEST_RECALLS or len(failed) < max(_FEWEST_FAILURES, helped + 1):
+    bad = [record for record in verdicts if not record.helped]
+    failed, helped = _occasions(bad), _occasions([record for record in verdicts if record.helped])
+    if times < _FEWEST_RECALLS or failed < max(_FEWEST_FAILURES, helped + 1):
         return None
-    return Flag(subject, times, len(failed), helped, tuple(sorted(set(failed))), task_id)
+    return Flag(subject, times, failed, helped, tuple(sorted({record.citation for record in bad})), task_id)
+
+
+def _occasions(feedback: Sequence[Feedback]) -> int:
+    """Feedback on several citations at once is one verdict."""
+    at: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for record in feedback:
+        at[record.timestamp][record.citation] += 1
+    return sum(max(citations.values()) for citations in at.values())
 
 
 def _mint(home: Home, flag: Flag) -> bool:

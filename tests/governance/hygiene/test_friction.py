@@ -40,7 +40,9 @@ def test_the_scheduled_sweep_flags_a_role_whose_quotes_fail(home):
     from mega_brain_dagster.definitions import defs
 
     build(home, CLOSER_FILES)
-    use(home, "closer", False, False, False, k=4)
+    use(home, "closer", None, None, False, k=4)
+    assert sweep(home) == []
+    use(home, "closer", False, k=4)
     assert defs.resolve_job_def(defs.resolve_schedule_def("daily_sweep").job_name).execute_in_process().success
     [path] = home.tasks.glob("*.md")
     assert "role CLOSER" in path.read_text()

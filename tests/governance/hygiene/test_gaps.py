@@ -6,10 +6,10 @@ from mega_brain_dagster.retrieval.wiping import wipe
 from mega_brain_dagster.store.registry import open_registry
 from tests.support import CLOSER_FILES, build, cli_json
 
+FRAMES = ("Hire a {} early.", "We hired a {} in May.", "Our {} is busy.", "You need to hire a {} now.", "Our {} calls.")
 MORE = {
-    "three.txt": "Hire a recruiter early.\n\nOur recruiter screens each candidate.\n\nOur recruiter books the panel."
-    "\n\nOur manager is kind.\n\nHire a manager.\n\nOur manager signs it.",
-    "private/four.txt": "Hire a bookkeeper early.\n\nOur bookkeeper pays the bills.\n\nOur bookkeeper files the tax.",
+    "three.txt": "\n\n".join(frame.format(role) for role in ("recruiter", "manager") for frame in FRAMES),
+    "private/four.txt": "\n\n".join(frame.format("bookkeeper") for frame in FRAMES),
 }
 
 
