@@ -22,6 +22,7 @@ _SHOWN = 5
 
 
 def run_job(home: Home, *, as_json: bool) -> None:
+    run_status(home)  # Refuses a newer format here, and not in the progress bar's thread.
     home.create()
     with _progress_bar(home):
         counts, warnings = _materialize(home)
@@ -105,7 +106,9 @@ def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:
     if not result.success:
         status = run_status(home)
         errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
-        first = next(((error.cause or error).message.strip() for error in errors if error), "The run failed.")
+        causes = (error.cause or error for error in errors if error)
+        # Dagster puts the error's class before its message.
+        first = next((cause.message.split(": ", 1)[-1].strip() for cause in causes), "The run failed.")
         own = status.error if status and status.process == this_process() else None
         raise MegaBrainError(own or (f"The run stopped: {failed[0]}" if failed else first))
     counts = {

@@ -25,6 +25,13 @@ def aside(path: Path) -> Path:
     return path.with_name(f".{uuid.uuid4().hex}.partial")
 
 
+def remove_drafts(folder: Path, *, below: bool = False) -> None:
+    """Delete the files that killed writers left `aside`. The caller is the only one who writes here."""
+    for draft in folder.glob(f"{'**/' if below else ''}.{'[0-9a-f]' * 32}.partial"):
+        if draft.is_file():
+            draft.unlink(missing_ok=True)
+
+
 def replace(draft: Path, path: Path) -> None:
     """Put a finished file in its place, durably."""
     with draft.open("r+b") as file:
@@ -60,8 +67,13 @@ def write_file(path: Path, content: str | bytes) -> bool:
     try:
         draft.write_bytes(data)
         replace(draft, path)
+    except OSError as error:
+        # A user knows nothing of the draft, and an error in writing names no file at all.
+        error.filename = str(path)
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        if draft.exists():
+            draft.unlink()
     return True
 
 

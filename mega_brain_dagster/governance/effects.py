@@ -11,6 +11,7 @@ from mega_brain_dagster.governance.cells import handler_of
 from mega_brain_dagster.governance.decisions import Decision
 from mega_brain_dagster.governance.events import Event, read_events
 from mega_brain_dagster.governance.file_actions import forget_old_contents
+from mega_brain_dagster.governance.formats import refuse_newer_formats
 from mega_brain_dagster.governance.history import HistoryItem, write_decisions_log
 from mega_brain_dagster.governance.merging import log_merges
 from mega_brain_dagster.governance.proposals import settle
@@ -19,7 +20,7 @@ from mega_brain_dagster.governance.writing import write_documents
 from mega_brain_dagster.pipeline.extraction import extract_evidence
 from mega_brain_dagster.pipeline.listing import list_inbox
 from mega_brain_dagster.pipeline.publishing import publish
-from mega_brain_dagster.pipeline.runs import writing
+from mega_brain_dagster.pipeline.runs import applying_decisions, writing
 from mega_brain_dagster.pipeline.trigger_log import log_trigger_changes
 from mega_brain_dagster.policy.decisions import Decisions
 from mega_brain_dagster.policy.rules import load_policy
@@ -46,6 +47,7 @@ def record(home: Home, decision: Decision) -> Entry:
 
 
 def decide(home: Home, decisions: Sequence[Decision]) -> Effects:
+    refuse_newer_formats(home)
     entries = [record(home, decision) for decision in decisions]
     if all(entry.kind == CHECKPOINT for entry in entries):
         update_history(home)
@@ -63,7 +65,7 @@ def take_effect(home: Home, *, rescan: bool = False) -> Effects:
     events = settle(home)
     moved = (event for event in events if event.status in ("done", "undone"))
     rescan = rescan or any(handler_of(event.action).effect == "user_files" for event in moved)
-    with writing(home):
+    with applying_decisions(home):
         if rescan:
             list_inbox(home)
             extract_evidence(home)

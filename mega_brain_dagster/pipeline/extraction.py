@@ -1,24 +1,27 @@
 """The second stage: scan each content that has no evidence yet, and keep the segments in order."""
 
 import pickle
+import socket
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
+from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_event
 from mega_brain_dagster.foundation.records import InboxFile
-from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.pipeline.executors import open_executor
+from mega_brain_dagster.pipeline.executors import WorkerLost, Workers, note_risk, open_workers
 from mega_brain_dagster.pipeline.listing import hash_inbox, list_inbox
 from mega_brain_dagster.pipeline.runs import report_progress
 from mega_brain_dagster.pipeline.scanning import Scanned, scan_files
+from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.inbox import Content, fetch, unfetched
 from mega_brain_dagster.store.manifest import Listing, Manifest, Segment, load_listing, load_manifest, save_manifest
 from mega_brain_dagster.store.sealed import is_whole
@@ -33,6 +36,9 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 _EXTRACTING = ("foundation", "sources", "detection", "defaults/language", "pipeline/scanning.py", "store/segments.py")
 # Their word lists, patterns or parsers shape the evidence too.
 _EXTRACTING_LIBRARIES = ("detect-secrets", "faker", "mimesis", "nicknames", "pypdfium2", "pyspellchecker")
+_FATAL = "Scanning it crashed, ran out of memory or took too long. Split it, or save it as plain text."
+
+_Batch = list[tuple[str, Content]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +62,23 @@ def code_digest(*parts: str) -> str:
 
 
 def extractor_version(vocabulary: Vocabulary) -> str:
-    return digest(code_digest(*_EXTRACTING), _library_versions(), vocabulary.digest)
+    return digest(_extracting_code(), vocabulary.digest)
 
 
 @cache
-def _library_versions() -> str:
-    return " ".join(map(version, _EXTRACTING_LIBRARIES))
+def _extracting_code() -> str:
+    return digest(code_digest(*_EXTRACTING), *map(version, _EXTRACTING_LIBRARIES))
+
+
+def scan_with(code: str, pickled_vocabulary: bytes, batch: _Batch) -> Scanned:
+    """A worker's task. What other code finds must never be stored under this extractor's hash."""
+    if code != _extracting_code():
+        libraries = ", ".join(f"{name} {version(name)}" for name in _EXTRACTING_LIBRARIES)
+        raise MegaBrainError(
+            f"A worker on {socket.gethostname()} runs other code than this run does. It has {_PACKAGE} with "
+            f"{libraries}. Install the same versions everywhere, restart the workers, and run again."
+        )
+    return scan_files(pickled_vocabulary, batch)
 
 
 def current_evidence(home: Home) -> Manifest:
@@ -147,9 +164,6 @@ class _Store:
         self.flush()
 
 
-_Batch = list[tuple[str, Content]]
-
-
 class _Work:
     """The files of one extraction, as they turn out when they are read."""
 
@@ -170,9 +184,10 @@ class _Work:
         batches = self._batches()
         # A worker that dies takes the whole pool with it. Its files are then tried alone, to find the one at fault.
         while lost := self._run(pickled, batches):
-            suspects = deque([file] for batch in lost for file in batch)
-            while fatal := self._run(pickled, (suspects.popleft() for _ in range(len(suspects))), alone=True):
-                self.setbacks[fatal[0][0][0]] = "Scanning it ended the worker, perhaps for lack of memory. Split it."
+            suspects = deque(file for batch in lost for file in batch)
+            while suspects:
+                self._run_alone(pickled, suspects)
+        note_risk(self.home, risky=_FATAL in self.setbacks.values())
         self.store.flush()
 
     def settled(self) -> list[InboxFile]:
@@ -206,34 +221,44 @@ class _Work:
         if batch:
             yield batch
 
-    def _run(self, pickled: bytes, batches: Iterable[_Batch], *, alone: bool = False) -> list[_Batch]:
-        """Scan batches until there are none, or until the pool breaks. Returns those that were lost."""
-        settings = load_settings(self.home).execution
-        size = sum(file.size for file in self.todo)
+    def _run(self, pickled: bytes, batches: Iterable[_Batch]) -> list[_Batch]:
+        """Scan batches until there are none, or until a worker is lost. Returns those that are left undone."""
         flying: dict[Future[Scanned], _Batch] = {}
-        with open_executor(settings, files=len(self.todo), size=size) as (executor, workers):
+        unsent: list[_Batch] = []
+        size = sum(file.size for file in self.todo)
+        with open_workers(self.home, files=len(self.todo), size=size) as workers, suppress(WorkerLost):
             for batch in batches:
-                try:
-                    flying[executor.submit(scan_files, pickled, batch)] = batch
-                except BrokenExecutor:
-                    return [batch, *flying.values()]
-                if not self._land(flying, leave=0 if alone else 2 * workers - 1):
-                    return list(flying.values())
-            self._land(flying, leave=0)
-        return list(flying.values())
+                unsent = [batch]
+                flying[_submit(workers, pickled, batch)] = batch
+                unsent = []
+                self._land(workers, flying, leave=2 * workers.slots - 1)
+            self._land(workers, flying, leave=0)
+        return [*flying.values(), *unsent]
 
-    def _land(self, flying: dict[Future[Scanned], _Batch], *, leave: int) -> bool:
-        """Store results until only `leave` are in flight. False where a worker has died."""
+    def _run_alone(self, pickled: bytes, suspects: deque[tuple[str, Content]]) -> None:
+        """Scan these files one by one, up to the first that loses the worker."""
+        with open_workers(self.home, files=1, size=0, isolated=True) as workers:
+            try:
+                self._land(workers, {_submit(workers, pickled, []): []}, leave=0)
+            except WorkerLost:
+                raise MegaBrainError(
+                    "The worker processes end before they scan anything, perhaps for lack of memory. "
+                    "Free some, or set execution.workers to 1 in config/settings.yaml, and run again."
+                ) from None
+            try:
+                while suspects:
+                    batch = [suspects.popleft()]
+                    self._land(workers, {_submit(workers, pickled, batch): batch}, leave=0)
+            except WorkerLost:
+                self.setbacks[batch[0][0]] = _FATAL
+
+    def _land(self, workers: Workers, flying: dict[Future[Scanned], _Batch], *, leave: int) -> None:
+        """Store results until only `leave` are in flight."""
         while len(flying) > leave:
             report_progress(self.home, "chunks", self.done, len(self.todo))
-            for future in wait(flying, timeout=1, return_when=FIRST_COMPLETED).done:
-                error = future.exception()
-                # Dask's KilledWorker is named, not imported, since Dask is an extra.
-                if isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker":
-                    return False
-                self._keep(future.result())
+            for future in workers.finished(flying):
+                self._keep(workers.result(future))
                 self.done += len(flying.pop(future))
-        return True
 
     def _keep(self, scanned: Scanned) -> None:
         for setback in scanned.setbacks:
@@ -243,3 +268,10 @@ class _Work:
         if self.store.add(from_bytes(scanned.streams)):
             # So that a killed run goes on from here.
             save_manifest(self.home, Manifest(self.store.extractor, self.store.segments, None))
+
+
+def _submit(workers: Workers, pickled: bytes, batch: _Batch) -> Future[Scanned]:
+    """The scan gets twice the time of a parser that runs in a child, so that the parser's own limit strikes first."""
+    megabytes = sum(len(content.data) for _, content in batch) / limits.MEGABYTE
+    seconds = 2 * (limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * megabytes)
+    return workers.submit(partial(scan_with, _extracting_code(), pickled, batch), seconds=seconds)

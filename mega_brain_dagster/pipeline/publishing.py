@@ -44,7 +44,8 @@ class NotPublished(MegaBrainError):
 def publish(home: Home) -> list[CheckResult]:
     """Build from the evidence, the policy and the journal as they are now, and publish. Raises `NotPublished`."""
     with writing(home):
-        facts_of(home, home.registry)  # Refuses a newer format before anything is written.
+        for path in (home.registry, previous_path(home)):
+            facts_of(home, path)  # Refuses a newer format before anything is written.
         inputs = load_inputs(home)
         folder = registries_folder(home)
         folder.mkdir(exist_ok=True)
@@ -113,5 +114,3 @@ def _remove_unused(home: Home, inputs: Inputs) -> None:
     teams = {facts.team_registry for facts in kept if facts.team_registry}
     with suppress(PermissionError):  # Windows keeps a file that a reader has open; it goes next time.
         remove_others(registries_folder(home), {previous_path(home).name, *teams})
-    for draft in home.evidence.glob(".*.partial"):
-        draft.unlink(missing_ok=True)

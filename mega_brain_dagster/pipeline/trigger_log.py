@@ -1,10 +1,12 @@
 """`logs/triggers.jsonl`: a line when a trigger appears, changes or is withdrawn."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
 
 from mega_brain_dagster.foundation.errors import require_format
 from mega_brain_dagster.foundation.files import append_lines, now, read_lines
+from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.registry import Registry
 
@@ -14,17 +16,20 @@ TriggerKind = Literal["agent", "dossier"]
 
 def log_trigger_changes(registry: Registry, kind: TriggerKind) -> list[Row]:
     """Compare the triggers of one kind with what the log last said of each, and add the differences."""
-    path = registry.home.logs / "triggers.jsonl"
-    logged = {}
-    for line in read_lines(path):
-        require_format(path, line.get("version", _FORMAT_VERSION), _FORMAT_VERSION)
-        if line.get("kind") == kind:
-            logged[line["entity_type"], line["subject"]] = line
+    lines = read_trigger_log(registry.home)
+    logged = {(line["entity_type"], line["subject"]): line for line in lines if line["kind"] == kind}
     standing = {key: line for key, line in logged.items() if line["tier"]}
     stamp = {"version": _FORMAT_VERSION, "timestamp": now()}
     changes = [stamp | change for change in _changes(registry, kind, standing)]
-    append_lines(path, *changes)
+    append_lines(_path(registry.home), *changes)
     return changes
+
+
+def read_trigger_log(home: Home) -> list[Row]:
+    """Oldest first. History is not input, so a damaged line is passed over."""
+    lines = [line for line in read_lines(_path(home)) if isinstance(line.get("version"), int)]
+    require_format(_path(home), max((line["version"] for line in lines), default=0), _FORMAT_VERSION)
+    return [line for line in lines if line.keys() >= {"kind", "entity_type", "subject", "tier", "refusal"}]
 
 
 def withdrawal_reason(registry: Registry, entity_type: str, subject: str) -> str:
@@ -36,6 +41,10 @@ def withdrawal_reason(registry: Registry, entity_type: str, subject: str) -> str
     if other := registry.value(merged, named):
         return f"It is now part of {other}."
     return "No counted source mentions it any more, or it was renamed or ignored."
+
+
+def _path(home: Home) -> Path:
+    return home.logs / "triggers.jsonl"
 
 
 def _changes(registry: Registry, kind: TriggerKind, standing: dict[tuple[str, str], Row]) -> Iterator[Row]:

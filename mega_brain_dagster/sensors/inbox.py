@@ -8,7 +8,7 @@ import time
 import dagster as dg
 
 from mega_brain_dagster.assets.job import refresh_brain
-from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.pipeline.listing import look_at_inbox
 from mega_brain_dagster.pipeline.overview import why_outdated
 from mega_brain_dagster.pipeline.runs import is_alive, run_status
@@ -25,14 +25,14 @@ _STARTED = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.Dagste
 def inbox_sensor(context: dg.SensorEvaluationContext, folder: HomeResource) -> dg.RunRequest | dg.SkipReason:
     """Starts a run when the inbox, the config or the journal differs from what is published, and has been steady."""
     home = folder.home
-    status = run_status(home)
-    if _run_under_way(context.instance) or (status and status.state == "running"):
-        return dg.SkipReason("A run is under way.")
     try:
+        status = run_status(home)
+        if _run_under_way(context.instance) or (status and status.state == "running"):
+            return dg.SkipReason("A run is under way.")
         state = look_at_inbox(home).state
         reason = why_outdated(home, state)
-    except MegaBrainError as error:
-        return dg.SkipReason(str(error))
+    except (MegaBrainError, OSError) as error:
+        return dg.SkipReason(describe_error(error))
     if not reason:
         return dg.SkipReason("The registry is up to date.")
     steady = context.cursor == state

@@ -1,6 +1,7 @@
 """The two small files that say what the inbox held, and which segments hold its evidence."""
 
 import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,11 +81,16 @@ def _plain(listing: Listing) -> dict[str, Any]:
 def _load(path: Path) -> dict[str, Any]:
     try:
         content = dict(json.loads(path.read_bytes()))
-        require_format(path, content["version"], _FORMAT_VERSION)
+        require_format(path, content.pop("version"), _FORMAT_VERSION)
+        return content if content.pop("checksum") == _checksum(content) else {}
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return {}
-    return content
 
 
 def _save(path: Path, content: dict[str, Any]) -> None:
-    write_file(path, json.dumps({"version": _FORMAT_VERSION, **content}))
+    write_file(path, json.dumps({"version": _FORMAT_VERSION, "checksum": _checksum(content), **content}))
+
+
+def _checksum(content: dict[str, Any]) -> int:
+    """One changed letter in a key or a path would still be valid JSON."""
+    return zlib.crc32(json.dumps(content).encode())

@@ -17,6 +17,7 @@ from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.store.database import Connection, Parameters, Row, connect, fetch_rows, literal, parquet_files
 from mega_brain_dagster.store.schema import registry_tables
+from mega_brain_dagster.store.sealed import is_whole
 
 _FORMAT_VERSION = 1
 
@@ -53,16 +54,24 @@ class Registry:
             self.connection.execute(f"ATTACH {literal(path)} AS registry (READ_ONLY); USE registry")
             require_format(path, self.value("SELECT format_version FROM internal.build"), _FORMAT_VERSION)
             self.facts = BuildFacts(**json.loads(self.value("SELECT facts FROM internal.build")))
-        except (duckdb.Error, TypeError, ValueError):
+        except (duckdb.Error, TypeError, ValueError) as error:
             self.connection.close()
-            cause = f"{path} is damaged" if path.exists() else f"There is no registry at {path}"
-            raise NoRegistryError(f"{cause}. Run `mega-brain run` to build it.") from None
+            raise _unopened(path, error) from None
 
     def __enter__(self) -> "Registry":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self.connection.close()
+        self.explain(error)
+
+    def explain(self, error: BaseException | None) -> None:
+        """Raise a clear error where this one comes from damage, which shows only once a query reaches it."""
+        if isinstance(error, duckdb.Error | UnicodeDecodeError):
+            if "Corrupt database" in str(error):
+                raise _unopened(self.path, error) from error
+            if not all(is_whole(file.parent) for file in self.text_files):
+                raise self._lost_text() from error
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         return fetch_rows(self.connection, sql, parameters)
@@ -114,9 +123,22 @@ class Registry:
         try:
             yield
         except duckdb.Error as error:
-            raise NoRegistryError(
-                f"The text in {self.home.evidence / 'segments'} is missing or damaged. Run `mega-brain run` to mend it."
-            ) from error
+            self.explain(error)
+            raise self._lost_text() from error
+
+    def _lost_text(self) -> NoRegistryError:
+        folder = self.home.evidence / "segments"
+        return NoRegistryError(f"The text in {folder} is missing or damaged. Run `mega-brain run` to mend it.")
+
+
+def _unopened(path: Path, error: Exception) -> NoRegistryError:
+    if not path.exists():
+        return NoRegistryError(f"There is no registry at {path}. Run `mega-brain run` to build it.")
+    if not os.access(path, os.R_OK):
+        return NoRegistryError(f"{path} may not be read. Check its permissions.")
+    if "Could not set lock" in str(error):
+        return NoRegistryError(f"Another program has {path} open for writing. Close it, or have it open it read-only.")
+    return NoRegistryError(f"{path} is damaged. Run `mega-brain run` to build it.")
 
 
 def open_registry(home: Home, *, private: bool = True) -> Registry:

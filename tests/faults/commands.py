@@ -1,0 +1,136 @@
+"""Real commands, each in a process and a session of its own, and what a home holds afterwards."""
+
+import multiprocessing
+import os
+import shlex
+import signal
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from mega_brain_dagster.retrieval.index import load_state, open_index
+from mega_brain_dagster.retrieval.search import recall
+from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.store.schema import registry_tables
+from tests.support import CLOSER_FILES
+
+PATIENCE = 240
+# Invented. The private file makes each run publish a team registry too.
+FILES = CLOSER_FILES | {"private/pay.txt": "Our closer gets a bonus of nine hundred euros in each good quarter.\n"}
+
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["tests.faults.warm"])
+
+
+class Command:
+    """Starts `mega-brain` with each of these argument lines in turn. `prepare` runs first, in the same process."""
+
+    def __init__(self, home, *lines, prepare=None):
+        self._folder = tempfile.TemporaryDirectory()
+        self._process = _FORKS.Process(target=_child, args=(self._folder.name, str(home.root), lines, prepare))
+        self._process.start()
+        self.pid = self._process.pid
+
+    @property
+    def alive(self):
+        return self._process.is_alive()
+
+    def wait(self):
+        self._process.join(PATIENCE)
+        if self.alive:
+            self.kill()
+            raise AssertionError("The command hangs.")
+        self.code = self._process.exitcode
+        self.out, self.err = (Path(self._folder.name, name).read_text() for name in ("out", "err"))
+        self._folder.cleanup()
+        assert "Traceback" not in self.err, self.err
+        assert "Unexpected" not in self.err, self.err
+        return self
+
+    def kill(self, *, tree=True):
+        with suppress(ProcessLookupError):
+            (os.killpg if tree else os.kill)(self.pid, signal.SIGKILL)
+
+    def family(self):
+        """The live processes of its session, orphans included."""
+        found = []
+        for pid in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                if os.getsid(pid) == self.pid and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+                    found.append(psutil.Process(pid))
+        return found
+
+    def workers(self):
+        found = []
+        for process in self.family():
+            with suppress(psutil.Error):
+                if any("LokyProcess" in argument for argument in process.cmdline()):
+                    found.append(process)
+        return found
+
+
+def succeed(home, *lines, prepare=None):
+    done = Command(home, *lines, prepare=prepare).wait()
+    assert done.code == 0, done.out + done.err
+    return done
+
+
+def refuse(home, line, prepare=None):
+    """The message of a command that must fail."""
+    done = Command(home, line, prepare=prepare).wait()
+    assert done.code == 1, done.out + done.err
+    return done.err
+
+
+def until(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"Still waiting until {what}."
+        time.sleep(0.02)
+    return found
+
+
+def outcome(home):
+    """All that must equal a fresh build: both registries with their text, the documents, and search."""
+    found = {}
+    for private in (True, False):
+        with open_registry(home, private=private) as registry:
+            found |= {(table, private): registry.rows(f"FROM {table}") for table in registry_tables()}
+            found["text", private] = registry.with_text().rows("FROM chunk_text ORDER BY chunk_id")
+        found["recall", private] = [hit.as_dict() for hit in recall(home, "closer bonus price", k=20, private=private)]
+    # Search makes up for a lagging index, so the index is asked too.
+    index = open_index(home, load_state(home))
+    found["indexed"] = index and index.searcher().num_docs
+    documents = [path for folder in (home.agents, home.dossiers) for path in folder.rglob("*") if path.is_file()]
+    found |= {home.relative(path): path.read_bytes() for path in (*documents, home.report)}
+    found["drafts"] = [home.relative(path) for path in home.root.rglob("*.partial") if "logs" not in path.parts]
+    return found
+
+
+def stored(home):
+    """Each file's bytes, but for the locks and the log of errors."""
+    files = (path for path in home.root.rglob("*") if path.is_file() and path.suffix not in (".lock", ".log"))
+    return {home.relative(path): path.read_bytes() for path in files}
+
+
+def _child(folder, home, lines, prepare):
+    from mega_brain_dagster.cli import main
+
+    os.setsid()
+    for number, name in ((1, "out"), (2, "err")):
+        os.dup2(os.open(Path(folder, name), os.O_WRONLY | os.O_CREAT), number)
+    sys.stdout.reconfigure(line_buffering=True)
+    os.environ["MEGA_BRAIN_HOME"] = home
+    if prepare:
+        prepare()
+    for line in lines:
+        sys.argv = ["mega-brain", *shlex.split(line)]
+        try:
+            main()
+        except SystemExit as end:
+            if end.code:
+                raise
