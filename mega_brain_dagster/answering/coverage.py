@@ -20,7 +20,7 @@ def covered_instead(library: Library, inquiry: Inquiry, question: str) -> tuple[
     if inquiry.roles and inquiry.facet:
         others = _titles(registry, "role", "SELECT canonical FROM quotes WHERE facet = ?", inquiry.facet)
         facet = reply(language, f"facet_{inquiry.facet}")
-        lines.append(others and reply(language, "facet_of", facet=facet, names=listed(language, others)) or "")
+        lines.append(reply(language, "facet_of", facet=facet, names=listed(language, others)) if others else "")
     if inquiry.speaker:
         spoken = _titles(registry, "theme", "SELECT theme FROM voices WHERE person = ?", inquiry.speaker)
         lines.append(f"{inquiry.speaker}: {listed(language, spoken)}" if spoken else "")

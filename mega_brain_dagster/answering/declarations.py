@@ -32,7 +32,7 @@ def declared_age(clause: Clause, language: Language) -> str | None:
         figure = next((at for at, word in enumerate(said) if word not in numbers), len(said))
         if figure:
             age, tail = sum(numbers[word] for word in said[:figure]), said[figure:]
-        elif said and said[0].isdecimal() and len(said[0]) <= 3:
+        elif said and said[0].isdecimal() and len(said[0]) <= 3 and not rest[0].raw.startswith("-"):
             age, tail = int(said[0]), said[1:]
         else:
             continue
@@ -71,7 +71,8 @@ def _name(tokens: Sequence[Token], language: Language, longest: int) -> str | No
     ordinary = listed(language, "small") | listed(language, "not_names")
     parts: list[str] = []
     for token in (token for token in tokens if token.raw):
-        capitalized = token.raw.istitle() and token.word != "i"
+        is_whole_name = len(tokens) == 1 and token.word in listed(language, "small") and _is_given_name(token.word)
+        capitalized = (token.raw.istitle() and token.word != "i") or (is_whole_name and len(token.word) > 3)
         if parts and token.word in particles:
             parts.append(token.raw if capitalized else token.raw.lower())
         elif token.word in courtesy and not parts and token.word in listed(language, "leading"):

@@ -1,6 +1,7 @@
 """The evidence for a question: quotes that the registry has filed, and the sentences of search hits that answer."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mega_brain_dagster.answering.inquiry import Inquiry, Need
@@ -19,7 +20,7 @@ MOST_QUOTES = 3
 _DEPTH = 40
 _FILED_DEPTH = 8
 _MOST_SPELLINGS = 4
-_FILED_SCORE, _GENERAL_SCORE = 1.0, 0.8
+_FILED_SCORE, _GENERAL_SCORE = 1.4, 1.0
 _SEARCH_WEIGHT = 0.15
 _REMEMBERED_BONUS = 1.0
 """What the user told us to remember goes before what a source says."""
@@ -46,21 +47,31 @@ class Library:
 
 
 def gather(library: Library, inquiry: Inquiry, names: Names) -> Evidence:
-    mentioned = "SELECT DISTINCT chunk_id FROM mentions WHERE entity_type = 'role' AND canonical = ?"
-    role_chunks = {role: set(library.column(mentioned, role)) for role in inquiry.roles}
+    mentions = _role_mentions(library, inquiry.roles)
     places_named = {need.label: _sources_named(library, need) for need in inquiry.needs if need.kind == "name"}
     counts = {need.label: _count(library, need) for need in inquiry.needs}
     unknown = tuple(label for label, count in counts.items() if not (count or places_named.get(label)))
-    scales = Scales(inquiry, names, counts, role_chunks)
-    scopes: list[Collection[str] | None] = [None, *(chunks for chunks in role_chunks.values() if chunks)]
+    scales = Scales(inquiry, names, counts, mentions)
+    scopes: list[Collection[str] | None] = [None, mentions] if mentions else [None]
     if sources := min(filter(None, places_named.values()), key=len, default=None):
         scopes.append(library.column("SELECT chunk_id FROM chunks WHERE source_id IN (SELECT unnest(?))", sources))
     found = list(_filed(library, inquiry, scales))
-    for hit in _searched(library, inquiry, _queries(inquiry, names), scopes):
+    for hit in _searched(library, inquiry, _queries(inquiry, mentions), scopes):
         if part := scales.best_part(hit):
             bonus = _REMEMBERED_BONUS if hit.item and not hit.item.source_id else 0
             found.append(replace(part, score=part.score + _SEARCH_WEIGHT * hit.score + bonus))
     return Evidence(_chosen(found, by_speaker=inquiry.form == "who_speaks"), unknown)
+
+
+def _role_mentions(library: Library, roles: Sequence[str]) -> dict[str, dict[Phrase, str]]:
+    """For each chunk that names one of these roles, all the roles that it names, by their words."""
+    sql = """WITH named AS (FROM mentions WHERE entity_type = 'role' AND detection_type <> 'inferred')
+        SELECT chunk_id, surface, canonical FROM named
+        WHERE chunk_id IN (SELECT chunk_id FROM named WHERE canonical IN (SELECT unnest(?::VARCHAR[]))) ORDER BY ALL"""
+    mentions: defaultdict[str, dict[Phrase, str]] = defaultdict(dict)
+    for row in library.registry.rows(sql, [list(roles)]) if library.registry and roles else ():
+        mentions[row["chunk_id"]][tuple(words(row["surface"]))] = row["canonical"]
+    return dict(mentions)
 
 
 def _count(library: Library, need: Need) -> int:
@@ -84,15 +95,16 @@ def _query(spellings: Iterable[Phrase]) -> str:
     return " ".join(word for phrase in spellings for word in phrase)
 
 
-def _queries(inquiry: Inquiry, names: Names) -> list[str]:
+def _queries(inquiry: Inquiry, mentions: Mapping[str, Mapping[Phrase, str]]) -> list[str]:
     """The question in each language, then with the other words that would do."""
     titles = [tuple(words(role)) for role in inquiry.roles]
-    spelled = [phrase for role in inquiry.roles for phrase in names.spellings_of(role)[:_MOST_SPELLINGS]]
+    used = Counter(phrase for named in mentions.values() for phrase, role in named.items() if role in inquiry.roles)
+    spelled = [phrase for phrase, _ in used.most_common(_MOST_SPELLINGS)]
     hints = [hint.spellings[inquiry.language][0] for hint in inquiry.hints]
     queries = []
     for language in LANGUAGES:
         listed = [need.spellings.get(language) or need.spellings[inquiry.language] for need in inquiry.needs]
-        queries.append(_query([*titles, *(phrases[0] for phrases in listed), *hints]))
+        queries.append(_query([*(spelled[:1] or titles), *(phrases[0] for phrases in listed), *hints]))
         queries.append(_query([*spelled, *titles, *(phrase for phrases in listed for phrase in phrases)]))
     if inquiry.facet == "owns" and not inquiry.needs:
         queries.append(_query([*titles, *spelled, ("responsible",), ("responsavel",)]))
@@ -125,8 +137,8 @@ def _filed(library: Library, inquiry: Inquiry, scales: Scales) -> Iterator[Hit]:
     filed: list[Quote] = []
     if len(inquiry.roles) == 1 and (facet or not inquiry.needs):
         filed = quotes_about(registry, "role", inquiry.roles[0], facet=facet, speaker=speaker, limit=_FILED_DEPTH)
-        if facet == "reporting":
-            filed = [quote for quote in filed if quote.related]
+        if not filed and facet == "owns" and not inquiry.needs:
+            filed = quotes_about(registry, "role", inquiry.roles[0], speaker=speaker, limit=_FILED_DEPTH)
     elif inquiry.concept:
         filed, settled = quotes_about(registry, "concept", inquiry.concept, speaker=speaker), list(inquiry.needs)
     elif inquiry.theme:
@@ -135,10 +147,11 @@ def _filed(library: Library, inquiry: Inquiry, scales: Scales) -> Iterator[Hit]:
     elif speaker and not (inquiry.needs or inquiry.roles):
         filed = quotes_about(registry, "theme", None, speaker=speaker)
     for quote in filed:
-        base = _GENERAL_SCORE if quote.facet == "general" or inquiry.theme else _FILED_SCORE + 0.3
+        base = _GENERAL_SCORE if quote.facet == "general" or (inquiry.theme and not facet) else _FILED_SCORE
         hit = Hit(quote, base + 0.5 * (quote.score or 0), (), 1.0)
         if scales.holds_the_rest(hit, settled):
-            yield hit if scales.holds_the_rest(hit, ()) or not inquiry.theme else replace(hit, score=hit.score / 2)
+            # A quote that is filed under a theme without naming it is more often beside the point.
+            yield hit if not inquiry.theme or scales.holds_the_rest(hit, ()) else replace(hit, score=hit.score / 2)
 
 
 def _is_title(library: Library, theme: str, need: Need) -> bool:

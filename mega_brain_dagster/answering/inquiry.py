@@ -1,14 +1,16 @@
 """A question on knowledge, resolved: its entities, its facet, and all that a right answer must hold."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from mega_brain_dagster.answering import lexicon
 from mega_brain_dagster.answering.lexicon import Entry, Spellings
 from mega_brain_dagster.answering.names import Named, Names, named_in
 from mega_brain_dagster.answering.wording import LANGUAGES, Language, Phrase, Token, places, stems, word_list
+from mega_brain_dagster.detection.passages.facets import THEME_FACETS
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import words
 
@@ -16,6 +18,7 @@ _LONGEST_PHRASE = 3
 _MOST_THEME_WORDS = 2
 _DOING = {"do", "does", "faz", "fazem"}
 _HOW = {"how", "como", "when", "quando", "why", "who", "quem"}
+_OPENERS = {"when": "moment", "quando": "moment", "why": "reason", "who": "agent", "quem": "agent"}
 _WHAT_IS = {("what", "is"), ("what", "are"), ("que", "e"), ("que", "sao"), ("que", "significa")}
 
 
@@ -49,6 +52,8 @@ class Inquiry:
     facet: str | None = None
     form: str | None = None
     """The kind of answer that is asked for, such as a duration."""
+    is_settled: bool = field(default=True, compare=False)
+    """False where a role may be a plain word, or the start of something longer: "executive business review"."""
 
     @property
     def subjects(self) -> list[str]:
@@ -72,10 +77,10 @@ def resolve(
     needs, hints = [n for n, _ in read if n.kind != "light"], [n for n, _ in read if n.kind == "light"]
     if not (needs or roles or speaker):
         needs, hints = [replace(hint, kind="word") for hint in hints], []
-    facets = [entry.facet for _, entry in read if entry and entry.facet]
-    facet = (
-        facets[0] if facets else "owns" if roles and not needs and _DOING.intersection(said[-3:] + said[2:3]) else None
-    )
+    facets = sorted((entry.facet for _, entry in read if entry and entry.facet), key=lambda f: f not in THEME_FACETS)
+    if roles and not needs and _DOING.intersection(said[roles[-1].end :] + said[2:3] * (language == "pt")):
+        facets = ["owns"]
+    touching = {need.start for need in needs if need.kind != "facet"} & {role.end for role in roles}
     inquiry = Inquiry(
         language,
         tuple(needs),
@@ -83,8 +88,9 @@ def resolve(
         roles=tuple(dict.fromkeys(role.canonical for role in roles)),
         speaker=speaker and speaker.canonical,
         concept=names.concepts.get(_spanned(said, needs)),
-        facet=facet,
+        facet=facets[0] if facets else None,
         form=form.canonical if form else None,
+        is_settled=not touching and names.doubtful.isdisjoint(said[role.start : role.end] for role in roles),
     )
     return _with_implied_form(_with_theme(home, inquiry, said), said)
 
@@ -136,9 +142,11 @@ def _needs(
         own: Spellings = dict.fromkeys(LANGUAGES, (said[at:end],))
         if at in taken or (small.issuperset(said[at:end]) and not (capitals and raw.isupper())):
             pass
+        elif entry and entry.names_facet:
+            yield Need(label, "facet", entry.spellings, at, end), entry
         elif entry:
             spellings = lexicon.joined([own if language == "en" else {language: own[language]}, entry.spellings])
-            yield Need(label, "facet" if entry.names_facet else "word", spellings, at, end), entry
+            yield Need(label, "word", spellings, at, end), entry
         elif capitals or said[at][0].isdigit():
             yield Need(label, "name", own, at, end), None
         else:
@@ -148,10 +156,16 @@ def _needs(
 
 def _with_theme(home: Home, inquiry: Inquiry, said: Phrase) -> Inquiry:
     """A theme's title stands for the theme in both languages."""
-    topic = [need for need in inquiry.needs if need.kind != "facet"] or list(inquiry.needs)
-    if inquiry.roles or inquiry.concept or not 0 < len(topic) <= _MOST_THEME_WORDS:
+    of_theme = lexicon.facet_spellings(inquiry.facet, "asks", "kinds") if inquiry.facet in THEME_FACETS else {}
+    topic = [need for need in inquiry.needs if need.spellings != of_theme]
+    if (
+        inquiry.roles
+        or inquiry.concept
+        or inquiry.form in lexicon.STRICT_FORMS
+        or not 0 < len(topic) <= _MOST_THEME_WORDS
+    ):
         return inquiry
-    if any(need.kind == "name" for need in topic[1:]):
+    if any(need.kind == "name" for need in topic[1:]) or topic[-1].end - topic[0].start > _LONGEST_PHRASE:
         return inquiry
     from mega_brain_dagster.detection.taxonomy import load_taxonomy
 
@@ -172,7 +186,10 @@ def _with_theme(home: Home, inquiry: Inquiry, said: Phrase) -> Inquiry:
 def _with_implied_form(inquiry: Inquiry, said: Phrase) -> Inquiry:
     if inquiry.facet == "pay" and inquiry.roles and (inquiry.form == "figure" or not (inquiry.form or said[0] in _HOW)):
         return replace(inquiry, form="money")
-    if not (inquiry.form or inquiry.facet) and not _WHAT_IS.isdisjoint(zip(said[:2], said[1:], strict=False)):
+
+    if not inquiry.form and said and said[0] in _OPENERS:
+        return replace(inquiry, form=_OPENERS[said[0]])
+    if not (inquiry.form or inquiry.facet) and not _WHAT_IS.isdisjoint(pairwise(said[:3])):
         together = sum(need.end - need.start for need in inquiry.needs) + 1 >= len(_spanned(said, inquiry.needs))
         return replace(inquiry, form="definition") if together and not inquiry.roles else inquiry
     return inquiry

@@ -45,18 +45,19 @@ def _look_up(library: Library, tokens: Sequence[Token], language: Language) -> t
     """By the registry's own names first. The role vocabulary is slow to load, so it waits until these do not do."""
     names = Names.of(library.registry)
     inquiry = resolve(library.home, tokens, language, names)
-    # In another language than the sources', a registry's names know only a part of a title.
-    evidence = gather(library, inquiry, names) if language == "en" or not inquiry.needs else None
-    if not (evidence and (evidence.hits or not inquiry.needs)):
-        said = tuple(token.word for token in tokens)
-        wider, roles = names.with_vocabulary(library.home, said, " ".join(filter(None, (t.raw for t in tokens))))
-        again = resolve(library.home, tokens, language, wider, roles)
-        if again != inquiry and (roles or not evidence):
-            return again, wider, gather(library, again, wider)
-        # The registry took a plain word for a role, as in "how do I qualify a lead?".
-        if again != inquiry and inquiry.facet is None and (plain := gather(library, again, wider)).hits:
-            return again, wider, plain
-    return inquiry, names, evidence or gather(library, inquiry, names)
+    # In Portuguese, a registry of English sources may know one word of a longer title.
+    is_settled = inquiry.is_settled and (language == "en" or not inquiry.needs)
+    evidence = gather(library, inquiry, names) if is_settled else None
+    if evidence and (evidence.hits or not inquiry.needs):
+        return inquiry, names, evidence
+    said = tuple(token.word for token in tokens)
+    wider, roles = names.with_vocabulary(library.home, said, " ".join(filter(None, (token.raw for token in tokens))))
+    again = resolve(library.home, tokens, language, wider, roles)
+    # As a plain word, a role would be given what is said of another one beside it.
+    loses_role = inquiry.roles and not roles and inquiry.facet
+    if (evidence and again == inquiry) or loses_role:
+        return inquiry, names, evidence or gather(library, inquiry, names)
+    return again, wider, gather(library, again, wider)
 
 
 def _voices(library: Library, inquiry: Inquiry, names: Names) -> tuple[Hit, ...]:

@@ -7,6 +7,9 @@ from functools import cache
 
 from mega_brain_dagster.answering.wording import LANGUAGES, Language, Phrase, language_data, phrases, stems
 
+STRICT_FORMS = ("figure", "money", "duration", "frequency", "clock")
+"""A passage without what these ask for is no answer. The other forms only rank."""
+
 Spellings = Mapping[Language, tuple[Phrase, ...]]
 """The ways to say one thing in each language, as folded words."""
 

@@ -8,14 +8,17 @@ from typing import NamedTuple
 from mega_brain_dagster.answering.wording import Phrase
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.registry import Registry
 
 _LONGEST_NAME = 6
+# Of two entities with one name, the later row wins.
 _SPELLINGS = """
-    SELECT canonical, name FROM (
-        SELECT entity_type, canonical, unnest([canonical, title]) AS name, 0 AS distance FROM entities
-        UNION ALL SELECT entity_type, canonical, alias, 1 FROM aliases
-    ) WHERE entity_type = ? ORDER BY distance DESC, canonical, name
+    SELECT canonical, name, is_alias FROM (
+        SELECT entity_type, canonical, unnest([canonical, title]) AS name, false AS is_alias FROM entities
+        UNION ALL SELECT entity_type, canonical, alias, true FROM aliases
+    ) JOIN entities USING (entity_type, canonical)
+    WHERE entity_type = ? ORDER BY is_alias DESC, mention_count, canonical, name
 """
 
 
@@ -30,19 +33,25 @@ class Names:
     roles: Mapping[Phrase, str]
     speakers: Mapping[Phrase, str]
     concepts: Mapping[Phrase, str]
+    doubtful: frozenset[Phrase] = frozenset()
+    """Single words that stood for a role in some source, and may mean something else in a question, as CRM does."""
 
     @classmethod
     def of(cls, registry: Registry | None) -> "Names":
         if not registry:
             return cls({}, {}, {})
-        roles, people, concepts = (_spellings(registry, kind) for kind in ("role", "person", "concept"))
+        rows = [registry.rows(_SPELLINGS, [kind]) for kind in ("role", "person", "concept")]
+        roles, people, concepts = map(_spellings, rows)
+        titles = _with_plurals(_spellings(row for row in rows[0] if not row["is_alias"]))
+        roles = _with_plurals(roles) | titles
+        doubtful = frozenset(phrase for phrase in roles if len(phrase) == 1 and phrase not in titles)
         speaking = set(registry.column("SELECT DISTINCT speaker FROM chunks WHERE speaker NOTNULL"))
         speakers = {phrase: name for phrase, name in people.items() if name in speaking}
-        return cls(_with_plurals(roles), _short_names(speakers) | speakers, concepts)
+        return cls(roles, _short_names(speakers) | speakers, concepts, doubtful)
 
-    def spellings_of(self, role: str) -> list[Phrase]:
-        """The shortest first."""
-        return sorted((phrase for phrase, name in self.roles.items() if name == role), key=lambda p: (len(p), p))
+    def roles_in(self, said: Phrase) -> list[Named]:
+        """For text that the detector has not read: headings, paths and remembered items."""
+        return [name for name in named_in(said, self.roles) if said[name.start : name.end] not in self.doubtful]
 
     def with_vocabulary(self, home: Home, said: Phrase, question: str) -> tuple["Names", list[Named]]:
         """The roles that the detector finds in a question, in any language, and these names with theirs added."""
@@ -55,7 +64,9 @@ class Names:
         surfaces = {tuple(words(m.surface)): m.name for m in mentions if m.detection_type == "direct"}
         listed = {tuple(words(alias)): role for role in surfaces.values() for alias in detector.describe(role).aliases}
         roles = {**_with_plurals(listed), **self.roles, **surfaces}
-        return replace(self, roles=roles), list(named_in(said, surfaces))
+        return replace(self, roles=roles, doubtful=self.doubtful.difference(surfaces, listed)), list(
+            named_in(said, surfaces)
+        )
 
 
 def named_in(said: Phrase, names: Mapping[Phrase, str]) -> Iterator[Named]:
@@ -68,19 +79,13 @@ def named_in(said: Phrase, names: Mapping[Phrase, str]) -> Iterator[Named]:
         at = end or at + 1
 
 
-def _spellings(registry: Registry, entity_type: str) -> dict[Phrase, str]:
-    rows = registry.rows(_SPELLINGS, [entity_type])
+def _spellings(rows: Iterable[Row]) -> dict[Phrase, str]:
     return {phrase: row["canonical"] for row in rows if (phrase := tuple(words(row["name"])))}
 
 
 def _with_plurals(names: Mapping[Phrase, str]) -> dict[Phrase, str]:
     plurals = {(*phrase[:-1], f"{phrase[-1]}s"): name for phrase, name in names.items() if len(phrase[-1]) > 1}
-    singulars = {
-        (*phrase[:-1], phrase[-1][:-1]): name
-        for phrase, name in names.items()
-        if phrase[-1].endswith("s") and len(phrase[-1]) > 2
-    }
-    return {**singulars, **plurals, **names}
+    return {**plurals, **names}
 
 
 def _short_names(speakers: Mapping[Phrase, str]) -> dict[Phrase, str]:
@@ -89,9 +94,4 @@ def _short_names(speakers: Mapping[Phrase, str]) -> dict[Phrase, str]:
     for phrase, name in speakers.items():
         for word in (phrase[0], phrase[-1]):
             bearers[word].add(name)
-    return {(word,): _only(names) for word, names in bearers.items() if len(names) == 1}
-
-
-def _only(names: Iterable[str]) -> str:
-    [name] = names
-    return name
+    return {(word,): names.pop() for word, names in bearers.items() if len(names) == 1}

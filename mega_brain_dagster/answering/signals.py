@@ -1,7 +1,7 @@
 """The signals in a text, by the rules in `language/signals_*.yaml`. That file says how a rule is read."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -106,7 +106,7 @@ def _questions() -> frozenset[str]:
 
 def _signals_in(clause: Clause, language: Language) -> tuple[set[str], bool]:
     """The signals, and whether they account for the whole clause."""
-    said, neutral = stems(clause.words, language), _neutral(language)
+    said, neutral = _stems(clause.words, language), _neutral(language)
     runs = {said[at : at + length]: at for at in reversed(range(len(said))) for length in range(1, _LONGEST_PHRASE + 1)}
     held = [signal for signal in _signals(language) if signal.holds(said, runs, neutral)]
     social = frozenset().union(*(signal.allowed for signal in held if signal.scope == "opening"))
@@ -122,6 +122,12 @@ def _opens_question(clause: Clause, language: Language) -> bool:
     return any(said[:length] in openers for length in (1, 2, 3)) and said[1:2] != ("not",)
 
 
+def _stems(said: Sequence[str], language: Language) -> Phrase:
+    """Small words stay whole, or "para" would be taken for "pare"."""
+    small = word_list(language, "small")
+    return tuple(word if word in small else stem for word, stem in zip(said, stems(said, language), strict=True))
+
+
 @cache
 def _openers(language: Language) -> frozenset[Phrase]:
     return frozenset(phrases(language_data(f"signals_{language}")["question_openers"]))
@@ -132,7 +138,7 @@ def _neutral(language: Language) -> frozenset[str]:
     said = (word_list(language, "small") | word_list(language, "courtesy") | word_list(language, "filler")) - word_list(
         language, "negating"
     )
-    return frozenset(stems(sorted(said), language))
+    return frozenset(_stems(sorted(said), language))
 
 
 @cache
@@ -141,7 +147,7 @@ def _signals(language: Language) -> tuple[_Signal, ...]:
 
     def group(listed: str) -> frozenset[Phrase]:
         spelled = _LIST_NAME.sub(lambda name: data["lists"][name[1]], listed)
-        return frozenset(stems(phrase, language) for phrase in phrases(spelled))
+        return frozenset(_stems(phrase, language) for phrase in phrases(spelled))
 
     compiled = []
     for name, entry in data["signals"].items():

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from mega_brain_dagster.answering import lexicon
 from mega_brain_dagster.answering.inquiry import Inquiry, Need
-from mega_brain_dagster.answering.names import Names, named_in
+from mega_brain_dagster.answering.names import Named, Names, named_in
 from mega_brain_dagster.answering.wording import Language, Phrase, language_of, places, stems
 from mega_brain_dagster.foundation.text import fold, sentence_spans, words
 from mega_brain_dagster.retrieval.hits import Hit
@@ -26,7 +26,11 @@ _SPARE_FROM = 4
 _LEANS_BACK = re.compile(
     r"(?:it|this|that|these|those|they|he|she|but|so|and|isso|ele|ela|eles|elas|mas|ess[ae])\b", re.I
 )
-_STRICT_FORMS = ("figure", "money", "duration", "frequency", "clock")
+_TO_FIGURE = 12
+"""The most words between a figure and what it is said to measure."""
+_TO_ROLE = {"hiring": 4, "reporting": 4}
+"""Further from the role, these verbs are about someone else."""
+_WORD = re.compile(r"[^\W_]+")
 _LEADS = ("http", "www")
 
 
@@ -42,6 +46,10 @@ class _Text:
     @cached_property
     def stemmed(self) -> Phrase:
         return stems(self.said, self.language)
+
+    def places_like(self, pattern: re.Pattern[str]) -> list[int]:
+        folded = fold(self.text)
+        return [len(_WORD.findall(folded, 0, match.start())) for match in pattern.finditer(folded)]
 
     def places_of(self, need: Need) -> list[int]:
         return sorted({at for phrase in need.stems[self.language] for at in places(phrase, self.stemmed)})
@@ -65,8 +73,8 @@ class Scales:
     names: Names
     counts: Mapping[str, int]
     """By a need's label, the chunks that hold it."""
-    role_chunks: Mapping[str, Collection[str]]
-    """Where the detector found each role. The same word elsewhere means something else, as in "get closer"."""
+    mentions: Mapping[str, Mapping[Phrase, str]]
+    """By chunk, the words that the detector took for roles. Elsewhere they mean something else, as in "get closer"."""
 
     def best_part(self, hit: Hit) -> Hit | None:
         """The hit cut down to the sentences that answer best, with their score. None where none answer."""
@@ -103,14 +111,19 @@ class Scales:
         headed, placed = (frozenset(at for at, p in enumerate(self._places(t)) if p) for t in (heading, place))
         return _Setting(headed, placed)
 
+    def _roles_in(self, text: _Text, hit: Hit | None) -> list[Named]:
+        if not self.inquiry.roles:
+            return []
+        if not hit or hit.item:
+            return self.names.roles_in(text.said)
+        return list(named_in(text.said, self.mentions.get(hit.quote.citation, {})))
+
     def _places(self, text: _Text, hit: Hit | None = None) -> list[list[int]]:
-        """Where each need stands, then each role."""
-        found = [text.places_of(need) for need in self.inquiry.needs]
-        named = list(named_in(text.said, self.names.roles)) if self.inquiry.roles else []
-        for role in self.inquiry.roles:
-            meant = not hit or hit.item or hit.quote.citation in self.role_chunks.get(role, ())
-            found.append([name.start for name in named if name.canonical == role] if meant else [])
-        return found
+        """Where each need stands, then each role. A word inside a title, as in "hiring manager", meets no need."""
+        named = self._roles_in(text, hit)
+        inside = {at for name in named for at in range(name.start, name.end)}
+        found = [[at for at in text.places_of(need) if at not in inside] for need in self.inquiry.needs]
+        return found + [[name.start for name in named if name.canonical == role] for role in self.inquiry.roles]
 
     def _lacking(self, found: Sequence[Sequence[int]], setting: _Setting) -> list[int]:
         return [at for at, own in enumerate(found) if not own and at not in setting.placed]
@@ -123,11 +136,16 @@ class Scales:
             return False
         need = needs[lacking[0]]
         rarer = sum(self.counts[other.label] < self.counts[need.label] for other in needs if other.kind != "name")
-        return need.kind != "name" and rarer >= 2 - (len(needs) <= _SPARE_FROM - 1)
+        return need.kind != "name" and rarer + len(self.inquiry.roles) >= 2 and rarer > 0
 
     def _has_form(self, text: _Text) -> bool:
-        form = self.inquiry.form
-        return form not in _STRICT_FORMS or bool(lexicon.answer_pattern(form).search(fold(text.text)))
+        """Whether it holds a figure, a duration or the like where one is asked for, near what is asked about."""
+        if (form := self.inquiry.form) not in lexicon.STRICT_FORMS:
+            return True
+        given = text.places_like(lexicon.answer_pattern(form))
+        named = {at for need in self.inquiry.needs if need.kind == "name" for at in text.places_of(need)}
+        topic = [at for need in self.inquiry.needs if need.kind != "name" for at in text.places_of(need)]
+        return any(not topic or min(abs(at - near) for near in topic) <= _TO_FIGURE for at in set(given) - named)
 
     def _weigh(self, sentences: Sequence[_Text], hit: Hit, setting: _Setting, *, opens: bool) -> float | None:
         text = _Text(" ".join(sentence.text for sentence in sentences), sentences[0].language)
@@ -150,7 +168,8 @@ class Scales:
             sum(min(1.0, value) for value in worth) / parts
             + 0.2 * sum(bool(text.places_of(hint)) for hint in hints) / max(len(hints), 1)
             + 0.1 * (1 - _spread([own for own in found if own]) / _WORDS_BETWEEN)
-            + 0.3 * self._defines(text)
+            + self._worth_of_form(text, hit)
+            + 0.1 * (text.language == self.inquiry.language)
             + 0.05 * opens
             + 0.1 * (bool(hit.item) + (text.text[-1] in ".!"))
             - 0.3 * len(lacking)
@@ -179,31 +198,38 @@ class Scales:
 
     def _is_of_the_role(self, sentences: Sequence[_Text], hit: Hit, setting: _Setting) -> bool:
         """One sentence must tie the facet to the role, so that another role's pay is never given as this one's."""
-        inquiry = self.inquiry
-        if not inquiry.needs:
-            return True
-        placed = len(inquiry.needs) in setting.placed
+        inquiry, count = self.inquiry, len(self.inquiry.needs)
         for sentence in sentences:
             found = self._places(sentence, hit)
-            named = {name.canonical for name in named_in(sentence.said, self.names.roles)}
-            tied = any(found[len(inquiry.needs) :]) or (placed and not named)
-            alone = inquiry.form != "money" or (named <= set(inquiry.roles) and self._has_form(sentence))
-            if (
-                tied
-                and alone
-                and (any(found[: len(inquiry.needs)]) or setting.headed.intersection(range(len(inquiry.needs))))
-            ):
+            asked, roles = ([at for own in part for at in own] for part in (found[:count], found[count:]))
+            others = {name.canonical for name in self._roles_in(sentence, hit)}.difference(inquiry.roles)
+            if not count:
+                tied = bool(roles) and any(places(cue, sentence.stemmed) for cue in _duty_cues(sentence.language))
+            elif reach := _TO_ROLE.get(inquiry.facet or ""):
+                tied = any(abs(role - at) <= reach for role in roles for at in asked)
+            else:
+                of_role = roles or (count in setting.placed and not others)
+                tied = bool(of_role and (asked or setting.headed.intersection(range(count))))
+            if tied and (inquiry.facet != "pay" or (not others and self._has_form(sentence))):
                 return True
         return False
 
-    def _defines(self, text: _Text) -> bool:
-        if self.inquiry.form != "definition" or not self.inquiry.needs:
-            return False
-        folded, pattern = fold(text.text), lexicon.answer_pattern("definition")
-        ends = [match.end() for match in re.finditer(r"[^\W_]+", folded)]
-        need = self.inquiry.needs[-1]
-        last = (at + need.end - need.start - 1 for at in text.places_of(need) if at <= 2 * _IN_COMPOUND)
-        return any(pattern.match(folded, ends[at]) for at in last if at < len(ends))
+    def _worth_of_form(self, text: _Text, hit: Hit) -> float:
+        form, needs = self.inquiry.form, self.inquiry.needs
+        if form in ("moment", "reason", "agent"):
+            return 0.2 * bool(text.places_like(lexicon.answer_pattern(form)))
+        if form != "definition" or not needs:
+            return 0
+        folded, pattern = fold(text.text), lexicon.answer_pattern(form)
+        ends = [match.end() for match in _WORD.finditer(folded)]
+        last = (at + needs[-1].end - needs[-1].start - 1 for at in text.places_of(needs[-1]) if at <= 2 * _IN_COMPOUND)
+        is_subject = all(_Text(hit.quote.title, text.language).places_of(need) for need in needs)
+        return 0.35 * any(pattern.match(folded, ends[at]) for at in last if at < len(ends)) + 0.1 * is_subject
+
+
+@cache
+def _duty_cues(language: Language) -> list[Phrase]:
+    return [stems(phrase, language) for phrase in lexicon.facet_spellings("owns", "asks", "says")[language]]
 
 
 def _runs(sentences: Sequence[_Text]) -> Iterator[tuple[int, int]]:

@@ -18,7 +18,7 @@ Language = Literal["en", "pt"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 Phrase = tuple[str, ...]
 
-_TOKEN = re.compile(r"[^\W_]+(?:(?:['’-]|(?<=\d)[.,](?=\d))[^\W_]+)*|[.!?;,:\n—]")
+_TOKEN = re.compile(r"(?:-(?=\d))?[^\W_]+(?:(?:['’-]|(?<=\d)[.,](?=\d))[^\W_]+)*|[.!?;,:\n—]")
 _WORD = re.compile(r"[^\W_]+")
 _ENDS, _PAUSES = frozenset(".!?;\n"), frozenset(",:—")
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "dra", "sr", "sra", "prof", "st", "vs"})
@@ -124,7 +124,11 @@ def _parts(sentence: Sequence[Token], language: Language) -> list[list[Token]]:
     qualifying, joining, opening = (word_list(language, name) for name in ("qualifying", "joining", "opening"))
     parts: list[list[Token]] = [[]]
     for token, following in zip(sentence, [*(token.word for token in sentence[1:]), ""], strict=True):
-        if token.word == "," or (token.word in joining and following in opening):
+        # Typed without its accent, the verb in "qual e o meu nome" looks like "and".
+        joins = (
+            token.raw.lower() in joining and following in opening and parts[-1] and parts[-1][-1].word not in opening
+        )
+        if token.word == "," or joins:
             if parts[-1] and parts[-1][0].word not in qualifying and following not in qualifying:
                 parts.append([])
         else:

@@ -5,7 +5,7 @@ light:
   en: >-
     about, after, before, during, each, every, per, over, between, within, without, across, through, off, down, own, such,
     more, most, less, many, much, very, too, other, else, both, either, whether, while, because, against, according,
-    get, got, give, given, take, taken, make, made, go, come, put, keep, hold, let, use, need, want, try, run, set, work,
+    get, got, give, given, gave, take, taken, took, make, made, held, kept, ran, went, came, told, thought, spoke, found, go, come, put, keep, hold, let, use, need, want, try, run, set, work,
     offer, provide, allow, receive, include, involve, require, happen, exist, mean, look, seem, become, handle, deal with,
     tell, know, explain, describe, list, define, summarize, compare, find, show, wonder, like, think, say, said, talk,
     speak, mention, discuss, recommend, suggest, advise, advice, tip, believe, view, opinion, learn, approach, consider,
@@ -54,6 +54,10 @@ answers:
     \d ?[ap]\.?m\b|\b\d\d?[:h]\d\d\b|\b\d\d?h\b|\b(?:mornings?|afternoons?|evenings?|noon|o'clock|lunch|manha|tarde|noite|almoco)\b
   money: >-
     [$€£] ?\d|\d ?(?:%|k\b|mil\b)|\b(?:percent|dollars|euros|pounds|usd|grand|bucks|reais|por cento)\b|\d[.,]\d{3}\b|\d{4,}\b(?<!19\d\d)(?<!20[123]\d)
+  moment: >-
+    \b(?:when|once|until|before|after|as soon as|too early|too late|within|quando|assim que|antes|depois|apos|ate|cedo)\b
+  reason: \b(?:because|so that|the reason|in order to|that's why|porque|pois|para que|motivo|por isso)\b
+  agent: \b(?:by|responsible|owns?|owners?|will|must|pel[oa]|responsavel|cabe)\b
   definition: >-
     (?: \(.{0,40}\))?,? (?:(?:is|are) (?:an?|the|our|when|how|what|defined|short)|means|stands for|refers to|e (?:uma?|o|a|quando)|sao (?:os|as)|significa)\b|:| - | — | \(
 
@@ -80,7 +84,7 @@ facets:
     en: {asks: "metric, kpi, measure, measured, evaluated, judged", kinds: "quota, target", says: "attainment, goal"}
     pt: {asks: "métrica, kpi, indicador, medir, medido, avaliado", kinds: "meta, cota", says: "objetivo"}
   reporting:
-    en: {asks: "report to, reports, report, reporting line, boss", kinds: "", says: "managed by"}
+    en: {asks: "report to, report directly, report into, reporting line, boss", kinds: "", says: "managed by"}
     pt: {asks: "reporta, responde a, responde para, chefe, subordinado", kinds: "", says: "gerenciado por"}
   mistakes:
     en: {asks: "mistake, pitfall, go wrong, get wrong, trap", kinds: "", says: "error, avoid, regret, anti pattern, backfire"}
@@ -117,6 +121,7 @@ glossary: |
   customer, client | cliente
   buyer | comprador
   prospecting, outbound | prospecção, prospectar
+  one on one, 1 1, 1on1 | um a um, 1 1, one on one
   cold call | ligação fria, cold call
   call | ligação, chamada, ligar
   meeting | reunião

@@ -121,7 +121,7 @@ signals:
   asks_identity:
     rules:
       - who are you, what are you, who you are, what you are, your name, introduce yourself, about yourself, describe yourself, identify yourself, you called, what is mega brain, who is jarvis, what is jarvis, what exactly are you, who is this, i call you
-      - are you + bot, robot, human, ai, person, chatbot, llm, language model, assistant, machine
+      - are you + bot, robot, human, ai, person, chatbot, llm, language model, assistant, a machine
       - who am i, whom am i + talking, speaking, chatting
     also: real, kind, thing
     unless: doing, up to
@@ -178,7 +178,7 @@ signals:
       - what can, what else can, what things can + <you> + do
       - what you can do, what do you do, can you help, you can help, can i ask, help
     also: things, kind, questions, sort, offer
-    unless: thanks, thank, helped me, that help, that was
+    unless: thanks, thank, that help, that was
   asks_creator_info:
     rules:
       - who, whom + made, created, built, wrote, programmed, designed, developed, invented, coded, creator, maker, author, developer, behind + <you>

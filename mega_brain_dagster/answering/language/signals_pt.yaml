@@ -91,7 +91,7 @@ signals:
     also: <you>, atual, última, tudo
     unless: quando, onde, assim que, pipeline
   asks_cancel:
-    rules: ["cancele, cancelar, cancela, aborte, interrompa, interromper, encerre, pare tudo, pare a, pare o, pare com, pare de, pare agora, pare isso, pode parar"]
+    rules: ["cancele, cancelar, cancela, aborte, interrompa, interromper, encerre, pare, parar, para tudo"]
     also: <run>, atual, tudo, andamento, fazendo, imediatamente, rodar, processar
     unless: como, por que, quando, quem, onde, qual, devo, posso, se, não, um, uma, o que é, foi, cancelamento de, para o que
   asks_notify_when_free:
