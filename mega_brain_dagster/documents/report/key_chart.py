@@ -27,11 +27,12 @@ def key_chart(registry: Registry) -> str:
     for index, role in enumerate(roles):
         top, width = _TOP + _ROW * index, scale * math.log1p(role["points"])
         title = escape(one_line(role["title"])[:_LONGEST_TITLE])
+        points = f"{role['points']:,.1f}".removesuffix(".0")
         note = ", not written" if role["state"] == "refused" else ""
         shapes += [
             f'<text x="{_LEFT - 8}" y="{top + 12}" text-anchor="end">{title}</text>',
             f'<rect x="{_LEFT}" y="{top}" width="{width:.0f}" height="16" rx="2" fill="{_COLOURS[role["state"]]}"/>',
-            f'<text x="{_LEFT + width + 6:.0f}" y="{top + 12}">{role["points"]:,.0f}{note}</text>',
+            f'<text x="{_LEFT + width + 6:.0f}" y="{top + 12}">{points}{note}</text>',
         ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="700" height="{height}" font-family="sans-serif" '
