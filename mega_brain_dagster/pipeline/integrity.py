@@ -144,8 +144,13 @@ def check_integrity(registry: Registry) -> list[CheckResult]:
 
 
 def check_published(home: Home) -> list[CheckResult]:
-    """The checks on the published registry, of which the first is that it opens."""
+    """The checks on the published registry, of which the first is that all of it can be read."""
     try:
+        for private in (True, False):
+            with open_registry(home, private=private) as registry:
+                # DuckDB verifies a block only when a query needs it.
+                for table in registry.column("SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main'"):
+                    registry.value(f'SELECT max(hash(t)) FROM "{table}" t')
         with open_registry(home) as registry:
             return check_integrity(registry)
     except NoRegistryError as error:

@@ -25,6 +25,13 @@ class Published:
     def __init__(self, home: Home, *, private: bool) -> None:
         registry = open_registry(home, private=private)
         self._connection = registry.connection
+        try:
+            self._load(home, registry)
+        except Exception as error:
+            registry.explain(error)
+            raise
+
+    def _load(self, home: Home, registry: Registry) -> None:
         self._excluded = Decisions.of(read_journal(home)).excluded_quotes
         state = index.load_state(home)
         versions = index.indexed_versions(registry, index.segment_versions(registry, state.versions))

@@ -24,6 +24,7 @@ def run_query(registry: Registry, sql: str) -> pd.DataFrame:
             raise UsageError("Give one SELECT statement: the registry is read-only. `SHOW TABLES` lists its tables.")
         frame: pd.DataFrame = connection.sql(sql).select("*").to_arrow_table().to_pandas(types_mapper=pd.ArrowDtype)
     except duckdb.Error as error:
+        registry.explain(error)
         raise MegaBrainError(f"The query failed. {error}") from None
     return frame
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -172,6 +173,16 @@ def facts_of(home: Home, path: Path) -> BuildFacts | None:
 
 def write_registry(connection: Connection, path: Path, facts: BuildFacts) -> None:
     """Make a registry file from the connection's `registry_<table>` views."""
+    if "?" not in str(path):
+        _write_tables(connection, path, facts)
+        return
+    # DuckDB takes the mark for the start of a URL's query, and puts its write-ahead log in a folder that is not there.
+    with tempfile.TemporaryDirectory(prefix="mega-brain-") as folder:
+        _write_tables(connection, Path(folder) / path.name, facts)
+        shutil.copyfile(Path(folder) / path.name, path)
+
+
+def _write_tables(connection: Connection, path: Path, facts: BuildFacts) -> None:
     # The older storage version lets tools that embed DuckDB 1.x open the file.
     connection.execute(f"ATTACH {literal(path)} AS draft (STORAGE_VERSION 'v1.4.0'); BEGIN")
     for table in registry_tables().values():
