@@ -34,6 +34,7 @@ class Command:
         self._process = _FORKS.Process(target=_child, args=(self._folder.name, str(home.root), lines, prepare))
         self._process.start()
         self.pid = self._process.pid
+        until(Path(self._folder.name, "err").exists, "it has a session of its own, by which it can be killed")
 
     @property
     def alive(self):

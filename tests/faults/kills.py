@@ -93,7 +93,8 @@ class Harness:
             if command.alive:
                 command.kill(tree=kind != "parent of workers")
         if command.wait().code == 0:
-            self._seconds[measure] = used
+            if used < moment:
+                self._seconds[measure] = used
             return command, None
         assert command.code == -9, command.err
         return command, self._stage_of(command) or OUTSIDE

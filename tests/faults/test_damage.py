@@ -68,7 +68,7 @@ def test_one_damaged_file_is_never_misread_and_is_mended(built, sound, name):
 def test_commands_tell_of_damage_and_a_run_mends_all_of_it(built, sound, how):
     for pattern in (*DERIVED.values(), "evidence/status.json", "evidence/knowledge_items.json"):
         harm(built, pattern, how)
-    for line in ("roles", "recall closer", "sql 'FROM mentions'", "changes", "ignore 'Deal Closer'"):
+    for line in ("roles", "recall closer", "sql 'FROM mentions'", "changes", "ignore 'Deal Closer' --dry-run"):
         done = Command(built, line).wait()
         assert (
             "mega-brain run" in done.err or (done.code, how) == (0, garble) or (line, how) == ("recall closer", delete)
