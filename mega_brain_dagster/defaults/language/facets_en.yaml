@@ -8,7 +8,7 @@ cues:
     this document, this doc, this video, this section, this guide, this handbook page, this dashboard, this report,
     this form, this template, link here, video here, found here, available here, more here, learn more, read more,
     more info, more information, more details, refer to, please reference, check out, can be found, show notes,
-    brought to you by, thanks for listening, tbd, table below, listed below, outlined below
+    the below, brought to you by, thanks for listening, tbd, table below, listed below, outlined below
   # These lower a passage's score.
   hedge: i guess, i don't know, kind of, sort of, kinda, maybe, or whatever, or something, stuff, you know, blah
   reference: >-
@@ -16,7 +16,7 @@ cues:
     the latter, the former, here, again, will then, then the, any other
   demonstrative: this, these, those, that, such, same, them
   procedure: >-
-    button, checkbox, dropdown, drop down, tab, field, fields, slack, channel, salesforce, sfdc, spreadsheet, label,
+    go to, button, checkbox, dropdown, drop down, tab, field, fields, slack, channel, salesforce, sfdc, spreadsheet, label,
     template, url, log in, login, tag, folder, please, calendar, form, ping, select, check off, upload*, download*,
     dashboard, profile, permissions, admin, admins, menu, screen shot, screenshot, sku, workflow, section, email to
   anecdote: >-
@@ -31,7 +31,7 @@ cues:
 
   duty: does is, do is, as a, as an, as the, job, role, responsib*, mission, focus, purpose, mandate, duty, duties, function
   agent: owned by, led by, managed by, handled by, run by, driven by
-  need: need, want, let, for every, for each
+  need: ready for, have to, need, want, let, for every, for each
   praise: good, great, best
   quantity: >-
     0*, 1*, 2*, 3*, 4*, 5*, 6*, 7*, 8*, 9*, $*, percent, dollars, bucks, euros, million, billion, thousand,
@@ -97,7 +97,8 @@ words:
     prospects, sources, writes, designs, sets, organizes, plans, ensures, coaches, trains, mentors, guides, develops,
     identifies, prioritizes, triages, onboards, forecasts, presents, decides, executes, performs, generates, supports,
     provides, assists, helps, covers, answers, resolves, takes, keeps, joins, calls, follows
-  hiring_verb: hire, recruit, bring on
+  hiring_verb: hire, recruit, bring on, bring in
+  attitude: want, hate, love, prefer, expect, care about, trust, struggle
   duty_noun: job, role, responsibility, responsibilities, mission, focus, purpose, mandate, duty, duties, function
   pay_noun: >-
     salary, salaries, base salary, commission, commissions, commission rate, bonus, bonuses, compensation, comp, ote,
@@ -122,11 +123,12 @@ patterns:
     - '(?:\w+ ){1,2}(?:this|that|these|those)(?:,| (?:case|point|stage|step|way|end|reason|scenario|situation)s?\b)'
     - '(?:if|when|once|after|as|since|while|should|all of|some of|most of|each of|one of) (?:it|this|that|they|them|these|those|he|she)\b'
     - '(?:once|when|if|after) \w+, (?:it|they)\b'
-    - 'step (?:[2-9]|two|three|four)\b'
+    - '(?:step|month|week|part|stage|phase|round) (?:[2-9]|two|three|four)\b'
     - '[^\w"''($]'
   dangling:
     - '[^,;:]{0,90}?\b(?:(?:this|these|those|such|the same|that same) (?!year|quarter|month|week|days|who|as\b)\w+|do that\b)'
     - '.*?\b(?:\w+ing|manage|into) (?:this|these|those) (?!year|quarter|month|week|who)\w+'
+  stage_label: ['(?:step|month|week|part|stage|phase|round) \d']
   first_step: ['<filler>?first(?:ly)?, ']
   next_step: ['(?:and )?(?:step (?:\d|two|three|four)|then|next|second(?:ly)?|third|after that|finally|the (?:next|second) step)\b']
   # Where a new thought begins in text without punctuation.
@@ -153,6 +155,8 @@ patterns:
   will: ['(?: (?:will|should|must|shall))?(?: <adverb>)?']
   # Tells the verb in "the designer reviews the draft" from the noun in "the designer reviews are late".
   object_start: ['(?=(?:the|an?|with|up|on) |(?!<function_word> ))']
+  # Where a clause begins, in talk that runs several together.
+  clause: ['(?:^<filler>?|(?:, (?:and|but|because)|;| -|i think|which is|means is|is that) (?:that )?)']
   object_lead: ['<noun_lead><earlier_peers>']
   phrase_end: ['<tail>(?=[.,;:!]|$| (?:<function_word>|once|until|before|after|too|early|first|without|who|should|must|will|can)\b)']
 
@@ -189,19 +193,24 @@ patterns:
 
 # The strongest frame that fits decides the facet. `subject`: the role is the subject of the main clause.
 frames:
-  - {facet: owns, score: 0.95, subject: true, after: '<tail><be>(?: not| the \w+)? (?:responsible for|accountable for|in charge of|tasked with)'}
+  - {facet: owns, score: 0.95, subject: true, after: '<tail><be>(?: the \w+)? (?:responsible for|accountable for|in charge of|tasked with)'}
   - {facet: owns, score: 0.9, subject: true, after: '<tail><will> owns? '}
   - {facet: owns, score: 0.9, subject: true, after: '<possessive>(?: \w+)? <duty_noun> (?:is to|is \w+ing|are to|includes?)'}
   - {facet: owns, score: 0.9, needs: [duty], before: '<duty_noun> of <object_lead>', after: '<tail> (?:is to|is \w+ing|are to|includes?)'}
   - {facet: owns, score: 0.8, needs: [duty], before: 'it(?: is|''s) the (?:\w+ )?<duty_noun> of <object_lead>', after: '<tail> to'}
   - {facet: owns, score: 0.8, needs: [duty], before: 'it(?: is|''s) <object_lead>', after: '<possessive> (?:job|responsibility) to'}
-  - {facet: owns, score: 0.8, needs: [duty], before: '^<filler>?as <object_lead>', after: '<tail>,? (?:you(?: are|''re| will be) responsible for|you(?: will)? own|your (?:\w+ )?<duty_noun> is)'}
+  - {facet: owns, score: 0.8, needs: [duty], before: '<clause>as <object_lead>', after: '<tail>,? (?:(?:you|i)(?: are|''re| am|''m| will be) (?:responsible|accountable) for|you(?: will)? own|(?:your|my) (?:\w+ ){0,2}<duty_noun> is (?:to|\w+ing))'}
   - {facet: owns, score: 0.85, needs: [duty], before: '(?:key|important|big|core|main) parts? of <object_lead>', after: '<possessive> <duty_noun> is'}
   - {facet: owns, score: 0.85, subject: true, after: '<tail>(?::| -) (?:someone |the person )?(?:responsible for|owns|<duties>)'}
   - {facet: owns, score: 0.8, subject: true, after: '<tail>, (?:their|his|her) (?:\w+ )?<duty_noun> is'}
   - {facet: owns, score: 0.75, needs: [duty], before: '^<filler>?what <object_lead>', after: '<tail> (?:does|do) is'}
-  - {facet: owns, score: 0.75, subject: true, after: '<tail>(?:<be> the (?:\w+ )?(?:dri|owners?|point of contact)|<will> (?:acts?|serves?) as|<be> focused on|<will> focus(?:es)? on)'}
-  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> <object_start>', unless: [anecdote]}
+  - {facet: owns, score: 0.75, subject: true, after: '<tail>(?:<be> the (?:\w+ )?(?:dri|owners?|point of contact)|<will> (?:acts?|serves?) as|<be> focused on|<will> (?:looks? after|takes? care of)|<will> focus(?:es)? on)'}
+  - {facet: owns, score: 0.85, needs: [duty], before: '(?:my|your|our) (?:\w+ ){0,2}<duty_noun> as <object_lead>', after: '<tail>,? is (?:<adverb> |just )?(?:to|\w+ing)'}
+  - {facet: owns, score: 0.8, needs: [duty], before: '(?:that''s|that is|this is|it''s) (?:<adverb> )?the (?:\w+ )?(?:job|responsibility) of <object_lead>', after: '<tail>(?: -|:) \w+'}
+  # What a role does not own ranks below what it does.
+  - {facet: owns, score: 0.6, subject: true, after: '<tail>(?:<be> not|(?: isn''t| aren''t)) (?:responsible for|accountable for|in charge of)'}
+  - {facet: owns, score: 0.6, subject: true, after: '<tail> (?:should|must)(?: <adverb>)? (?:lead|drive|manage|oversee|handle|run) <object_start>', unless: [anecdote, limit, quantity]}
+  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? (?!answers to)<duties> <object_start>', unless: [anecdote]}
   - {facet: owns, score: 0.6, needs: [agent], before: '(?<!that )(?<!which )(?:is|are) (?:owned|led|managed|handled|run|driven) by <object_lead>', after: '<phrase_end>'}
   - {facet: owns, score: 0.55, subject: true, after: '<tail>(?: <adverb>)? <duty> <object_start>', unless: [anecdote]}
   - {facet: owns, score: 0.48, subject: true, after: '<tail> will(?: <adverb>)? <duty> <object_start>', unless: [anecdote]}
@@ -209,36 +218,46 @@ frames:
   - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:only |just )?(?:when|once|until|before|after|as soon as|if|unless|too early|too late|too soon|first|(?<!, )who)', unless: [anecdote]}
   - {facet: hiring, score: 0.9, needs: [hire], before: '(?:(?:should|shouldn''t|should not|never|don''t|do not|only|time to|when to|how to|ready to|no need to|(?:before|when) (?:you|we))(?: go)? <hiring_verb>|(?:when|before|^start) (?:you''re )?(?:hiring|interviewing)) <object_lead>', after: '<phrase_end>', unless: [anecdote]}
   - {facet: hiring, score: 0.85, needs: [hire], before: '^<filler>?(?:once|when|after|as soon as|at) [^,]{5,70}, (?:then )?(?:you |we )?(?:can )?<hiring_verb> <object_lead>', after: '<phrase_end>'}
+  - {facet: hiring, score: 0.75, needs: [hire, need], before: 'you (?:have|need|want) to <hiring_verb> <object_lead>', after: '<tail> (?:to|who|that|with)', unless: [anecdote]}
+  - {facet: hiring, score: 0.7, needs: [hire], before: '(?:^<filler>?|, )(?:we|i) (?:just |only |finally )?hired (?:our|my) first (?:\w+ )?', after: '<tail>(?:, [^,]{1,30},)? (?:when|once|after|before|at|from|in|about)'}
+  - {facet: hiring, score: 0.7, needs: [hire], before: '(?:^<filler>?before we hired|avoid hiring|(?:if|when) (?:i''m|we''re|you''re) hiring) <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.8, needs: [hire], before: 'first (?:\w+ )?hire (?:should be|is) <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.8, needs: [need], before: '(?:you|we)(?: only| don''t| do not|''ll| will)? need <object_lead>', after: '<tail> (?:when|once|until|as soon as|before|after)'}
+  - {facet: hiring, score: 0.8, needs: [hire], before: '^<filler>?hiring <object_lead>', after: '<tail> (?:only )?makes sense'}
+  - {facet: hiring, score: 0.8, needs: [need], before: 'ready for <object_lead>', after: '<tail> (?:when|once|after)'}
   - {facet: hiring, score: 0.85, needs: [hire], before: 'look for in <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.8, subject: true, needs: [hire], after: '<tail>(?: (?:should|must|can) be hired| (?:hiring|interview) (?:plan|process) )'}
   - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:we |(?:we|you) need to )?<hiring_verb> <object_lead>', after: '<phrase_end>'}
   - {facet: hiring, score: 0.6, needs: [hire], before: '^<filler>?(?:we|i) hired <object_lead>', after: '<tail> (?:when|once|after|before|too|at [$]?\d\w*)'}
 
   - {facet: pay, score: 0.95, subject: true, needs: [pay], after: '<tail><will> (?:earns?|makes?|gets?|receives?|takes? home|(?:is|are|gets?|be) paid) .{0,50}?(?:<amount>|<pay_noun>)'}
-  - {facet: pay, score: 0.85, subject: true, needs: [quantity], after: '<tail>(?: can|<will>) (?:makes?|gets?|keeps?|takes?) (?:about |around |up to )?(?:[$] ?\d[\w,.]* (?:a|per) |\d+(?: ?%| percent) (?:of|on) (?:\w+ ){0,2}(?:deals?|sales?|revenue))'}
+  - {facet: pay, score: 0.85, subject: true, needs: [quantity], after: '<tail>(?: can|<will>) (?:makes?|gets?|keeps?|takes?) (?:about |around |up to )?(?:[$] ?\d[\w,.]*(?: (?:a|per) |(?<=\.)$)|\d+(?: ?%| percent) (?:of|on) (?:\w+ ){0,2}(?:deals?|sales?|revenue))'}
   - {facet: pay, score: 0.9, subject: true, needs: [pay], after: '<tail>(?:<be> (?:paid|compensated)|<be>(?: not)? eligible for .{0,30}?<pay_noun>)'}
   - {facet: pay, score: 0.9, subject: true, needs: [pay], after: '<possessive> <pay_noun> (?:is|are|should|will|consists|depends|ranges|starts)'}
   - {facet: pay, score: 0.85, needs: [pay], before: '<pay_noun> (?:for|of) <object_lead>', after: '<tail> (?:is|are|should|will|consists|depends|ranges|starts)'}
   - {facet: pay, score: 0.85, needs: [pay], before: '(?:pay|pays|paying|compensate) <object_lead>', after: '<tail> .{0,30}?(?:<amount>|<pay_noun>)'}
+  - {facet: pay, score: 0.85, needs: [pay], before: '(?:decides?|decided|agreed?|says?|means?|suggests?|recommends?) that <object_lead>', after: '<tail><will> (?:earns?|(?:is|are|gets?|be) paid) .{0,50}?(?:<amount>|<pay_noun>)'}
   - {facet: pay, score: 0.8, needs: [pay], before: '^for <object_lead>', after: '<tail>(?: who [^,]{1,50})?, (?:the )?<pay_noun> (?:is|are)'}
 
   - {facet: metrics, score: 0.95, subject: true, needs: [metric], after: '<tail><be> (?:measured|evaluated|judged|assessed) (?:on|by|against)'}
-  - {facet: metrics, score: 0.9, subject: true, needs: [metric], after: '<possessive>(?: \w+)? (?:<metric_noun>|performance|success|rate) (?:is|are|should be|will be|includes?)'}
+  - {facet: metrics, score: 0.9, subject: true, needs: [metric], after: '<possessive>(?: \w+)? (?:<metric_noun>|goal(?= is \d)|performance|success|rate) (?:is|are|should be|will be|includes?)'}
   - {facet: metrics, score: 0.85, needs: [metric], before: '(?:<metric_noun>|measure of success) (?:for|of) <object_lead>', after: '<tail> (?:is|are|should be|includes?)'}
   - {facet: metrics, score: 0.85, needs: [metric], before: '<metric_noun> .{0,30}?\d.{0,25}? (?:for|per) <object_lead>', after: '<phrase_end>'}
-  - {facet: metrics, score: 0.85, needs: [metric], before: '(?:we|you|to) (?:measure|evaluate|judge) <object_lead>', after: '<tail> (?:on|by|against)'}
+  - {facet: metrics, score: 0.85, needs: [metric], before: '(?:^|(?:we|you|to) )(?:measure|evaluate|judge) <object_lead>', after: '<tail> (?:on|by|against)'}
   - {facet: metrics, score: 0.8, subject: true, needs: [metric], after: '<tail><will> (?:carry|carries|has|have|hits?|is on|are on) .{0,30}?<metric_noun>'}
   - {facet: metrics, score: 0.8, subject: true, needs: [quantity], after: '<tail> (?:should|must|needs? to|(?:is|are) expected to) (?:close|convert|win|hit|book|reach|retain) (?:at least |about |around )?(?:<amount>|\d+)'}
   - {facet: metrics, score: 0.75, subject: true, needs: [metric], after: '<tail>(?: (?:should|must|is expected to|are expected to|needs? to))? \w+ (?:at least |about |around )?(?:\d[\d-]*|<number_word>) (?:\w+ ){1,3}(?:per|a|each|every) (?:day|week|month|quarter)'}
 
-  - {facet: reporting, score: 0.95, subject: true, needs: [report], after: '<tail><will> reports?(?: <adverb>| up)? (?:to|into) <noun_lead><role>'}
+  - {facet: reporting, score: 0.95, subject: true, needs: [report], after: '<tail>(?: can|<will>) reports?(?: <adverb>| up)? (?:to|into) <noun_lead><role>'}
+  - {facet: reporting, score: 0.85, subject: true, after: '<tail> answers? to <noun_lead><role>'}
   - {facet: reporting, score: 0.8, needs: [report], after: '<tail>,? (?:who |which |that )?report(?:s|ing)(?: <adverb>| up)? (?:to|into) <noun_lead><role>'}
   - {facet: reporting, score: 0.7, subject: true, needs: [report], after: '<tail><will> reports?(?: <adverb>| up)? (?:to|into) '}
   - {facet: reporting, score: 0.6, needs: [report], before: '\w+ reports?(?: <adverb>| up)? (?:to|into) <noun_lead>', after: '<phrase_end>', unless: [anecdote, procedure]}
 
   - {facet: mistakes, score: 0.97, needs: [mistake], before: '<mistake_noun> (?:that |i see |we see |for |of |with |among |when hiring |in hiring |is hiring |is to hire |to hire )?<object_lead>', after: '<tail>(?: makes?| can make| often make| fall|<phrase_end>)'}
+  - {facet: mistakes, score: 0.9, needs: [mistake], before: '<mistake_noun> (?:that )?(?:i see |we see )?(?:a lot of|lots of|many|most) (?:[\w-]+ ){0,2}', after: '<tail>(?: or [\w-]+ <role>)? make'}
+  - {facet: mistakes, score: 0.9, needs: [mistake], before: 'the mistake of (?:hiring|promoting) (?:a team of |<object_lead>)', after: '<phrase_end>'}
+  - {facet: mistakes, score: 0.96, needs: [mistake], before: '^<filler>?(?:hiring|promoting) <object_lead>', after: '<tail>(?: \w+){0,5} (?:is|was) (?:a|the) (?:\w+ )?<mistake_noun>'}
   - {facet: mistakes, score: 0.96, subject: true, needs: [mistake], after: '<possessive>(?: \w+){0,4} (?:<mistake_noun>|fail|fails|wrong)'}
 
   - {facet: rules, score: 0.96, subject: true, needs: [rule], after: '<tail> (?:should|must|can|needs?|owns?|is|are|has|have|<duty>|<duties>)'}
@@ -253,7 +272,9 @@ frames:
   - {facet: general, score: 0.6, subject: true, after: '<tail><be> (?:a|an|the|someone|somebody|people|expected to|encouraged to|required to)', unless: [anecdote]}
   - {facet: general, score: 0.52, subject: true, after: '<tail>(?: <adverb>)? (?:(?:should|must)(?! receive| get| be assigned)|needs? to|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
   - {facet: general, score: 0.58, subject: true, before: '^<filler>?(?:i think )?(?:most )?', after: '<tail> (?:always|often|usually|rarely|tend to) (?!<function_word> )\w+(?<!ed)', unless: [anecdote]}
-  - {facet: general, score: 0.55, needs: [duty], before: '^<filler>?as an? ', after: '<tail>,? you (?:should|must|need to|have to)', unless: [anecdote]}
+  - {facet: general, score: 0.68, needs: [duty], before: '<clause>as an? (?:<modifier> )?', after: '<tail>,? you (?:<adverb> )?(?:should|must|need to|have to|sometimes|tend to|want (?:to|no))', unless: [anecdote]}
+  - {facet: general, score: 0.66, before: '(?:<clause>|(?:things?|parts?) (?:about|of) )being an? (?:<modifier> |solo )?', after: '<tail> (?:is|means) \w+', unless: [anecdote]}
+  - {facet: general, score: 0.6, before: '(?:<clause>|reasons? why )(?:most |many |a lot of )?', after: '<tail>(?: <adverb>)?(?: don''t| do not)? <attitude> (?!(?:to \w+ )?(?:it|that|this|these|those|them)\b)\w+', unless: [anecdote]}
   - {facet: general, score: 0.48, subject: true, before: '^<filler>?(?:i think )?(?:an? |every |most |all )?', after: '<tail>(?: <adverb>)? (?:is|are|tend to|spends?|provides?|plays?)', unless: [anecdote]}
   - {facet: general, score: 0.4, subject: true, after: '<tail>(?: <adverb>)? (?:is|are|will|can|may|has|have|do|does|don''t|doesn''t|needs?|wants?|tend to|spends?|uses?|gets?)', unless: [anecdote]}
   - {facet: general, score: 0.3, subject: true, after: '<tail>(?: <adverb>)? [a-z]+[^s\W]s (?:the|a|an|every|each|all|our|with|up|on)', unless: [anecdote]}

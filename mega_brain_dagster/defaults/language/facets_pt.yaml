@@ -68,8 +68,10 @@ patterns:
     - '(?:(?:eu )?acho que )?(?:isso|isto|ele|ela|eles|elas|esse|essa|esses|essas|este|esta|estes|estas|ambos|aquel[ea]s?)\b'
     - '(?:porque|pois|portanto|porem|contudo|tambem|alem disso|por isso|com isso|ou seja|por exemplo|no entanto|ou)\b'
     - '(?:[nd]ess[ea]s?|[nd]est[ea]s?|outr[oa]s?|por outro lado|em seguida|por fim|dai|aqui|o que)\b'
+    - '(?:passo|mes|semana|parte|etapa|fase) [2-9]\b'
   continuing: ['(?:e )?(?:isso|ele|ela|eles|elas|porque|ou seja|por exemplo|assim)\b']
   dangling: ['[^,;:]{0,90}?\b(?:[nd]?ess[ea]s? (?!ano|mes|trimestre|semana)\w+|isso\b)']
+  stage_label: ['(?:passo|mes|semana|parte|etapa|fase) \d']
   first_step: ['<filler>?primeiro, ']
   next_step: ['(?:e )?(?:passo \d|depois|em seguida|segundo|terceiro|por fim|o (?:segundo|proximo) passo)\b']
   pause: [' (?:entao|mas|e ai|agora|se voce|quando voce)(?= )']
@@ -98,7 +100,9 @@ frames:
   - {facet: owns, score: 0.95, subject: true, after: '<tail>(?: <adverb>)? (?:e|sao|fica|sera)(?: [oa]s?)? (?:responsave(?:l|is)|encarregad[oa]s?|don[oa]s?) (?:por|pel[oa]s?|<of>)'}
   - {facet: owns, score: 0.9, needs: [duty], before: '<duty_noun>(?: principal)? <of> ', after: '<tail> (?:e|sao|inclui|incluem) \w+'}
   - {facet: owns, score: 0.8, needs: [duty], before: '(?:cabe (?:ao|a|aos)|e <duty_noun> <of>) ', after: '<tail> \w+r'}
+  - {facet: owns, score: 0.8, subject: true, after: '<tail> respondem? pel[oa]s?'}
   - {facet: owns, score: 0.7, subject: true, after: '<tail> e quem <duties>'}
+  - {facet: owns, score: 0.6, subject: true, after: '<tail> nao (?:e|sao) responsave(?:l|is) (?:por|pel[oa]s?)'}
   - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> \w+', unless: [anecdote]}
 
   - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:so |somente )?(?:quando|antes|depois|cedo|assim que|ate|se|sem|que)', unless: [anecdote]}
@@ -111,12 +115,14 @@ frames:
 
   - {facet: metrics, score: 0.95, subject: true, needs: [metric], after: '<tail> (?:e|sao|deve ser) (?:medid|avaliad|cobrad)[oa]s? (?:por|pel[oa]s?)'}
   - {facet: metrics, score: 0.9, needs: [metric], before: '<metric_noun>(?: \w+)? <of> ', after: '<tail> (?:e|sao|deve|inclui|sera)'}
+  - {facet: metrics, score: 0.8, subject: true, needs: [metric], after: '<tail> tem (?:uma )?<metric_noun> de'}
   - {facet: metrics, score: 0.75, subject: true, needs: [metric], after: '<tail>(?: deve| precisa)? \w+ (?:pelo menos )?(?:\d+|<number_word>) (?:\w+ ){1,3}por (?:dia|semana|mes|trimestre)'}
 
   - {facet: reporting, score: 0.95, subject: true, needs: [report], after: '<tail>(?: se)? (?:reportam?(?:-se)?|respondem?|(?:e|esta|fica) subordinad[oa])(?: <adverb>)? (?:aos?|as?|para|pr[oa]) <noun_lead><role>'}
   - {facet: reporting, score: 0.7, subject: true, needs: [report], after: '<tail>(?: se)? reportam?(?:-se)?(?: <adverb>)? (?:aos?|as?|para) '}
 
   - {facet: mistakes, score: 0.97, needs: [mistake], before: '<mistake_noun>(?: mais)?(?: comum| comuns| classico)? (?:<of> |(?:que|e contratar|ao contratar|contratar) <object_lead>)', after: '<tail>(?: cometem?| cedo| antes| sem|<phrase_end>)'}
+  - {facet: mistakes, score: 0.96, before: '^<filler>?(?:contratar|promover) <object_lead>', needs: [hire], after: '<tail>(?: \w+){0,5} (?:e|foi) um (?:\w+ )?<mistake_noun>'}
   - {facet: mistakes, score: 0.96, subject: true, needs: [mistake], after: '<tail>(?: <adverb>)? (?:erram?|cometem?)'}
 
   - {facet: rules, score: 0.96, subject: true, needs: [rule], after: '<tail> (?:devem?|precisam?|tem)'}

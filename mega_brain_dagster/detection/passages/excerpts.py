@@ -1,6 +1,7 @@
 """Grows a sentence into an excerpt that can be understood alone, or finds that it cannot be."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mega_brain_dagster.detection.passages.cues import Language
@@ -16,6 +17,7 @@ _MOST_AFTER = 2
 _LONGEST_EXCERPT = 700
 _LONGEST_CONTEXT = 280
 _FEWEST_WORDS = 4
+_SHORT_ITEM_WORDS = 7
 _FACTOR_BY_CUE = {"hedge": 0.75, "reference": 0.8, "procedure": 0.7}
 
 
@@ -33,6 +35,16 @@ class Excerpt(NamedTuple):
     ) -> Passage:
         score = round(strength * self.quality, 3)
         return Passage(self.chunk, self.start, self.end, entity_type, name, facet, score, self.context, related)
+
+
+def _fits(run: Sequence[Sentence]) -> bool:
+    """Whether these sentences are few enough for one excerpt. Very short list items in a row count as one."""
+    joined = sum(_is_short_item(one) and _is_short_item(other) for one, other in pairwise(run))
+    return len(run) - joined <= _MOST_SENTENCES and run[-1].end - run[0].start <= _LONGEST_EXCERPT
+
+
+def _is_short_item(sentence: Sentence) -> bool:
+    return sentence.opens_line and sentence.word_count <= _SHORT_ITEM_WORDS and sentence.last_mark not in ".!"
 
 
 class Excerpts:
@@ -72,8 +84,9 @@ class Excerpts:
         """A chunk cut into runs of sentences or items that read well below a heading or lead-in."""
         run: list[Sentence] = []
         for sentence in self.sentences(chunk):
-            full = len(run) == _MOST_SENTENCES or (run and sentence.end - run[0].start > _LONGEST_EXCERPT)
-            if full or not sentence.is_statement or (sentence.last_mark == ":" and sentence.opens_line):
+            opens_list = sentence.last_mark == ":" and sentence.opens_line
+            new_list = opens_list and not self.language["stage_label"].match(sentence.folded)
+            if new_list or not sentence.is_statement or not _fits([*run, sentence]):
                 yield from self._run(run, context)
                 run = []
             if sentence.is_statement and (run or (sentence.opens_line and not self._leans(sentence))):
@@ -99,12 +112,13 @@ class Excerpts:
         opening = self._opening(first, core)
         if not opening:
             return None
-        last = core
-        for index in range(core.index + 1, min(opening.index + _MOST_SENTENCES, len(sentences))):
+        run = [sentences[index] for index in range(opening.index, core.index + 1)]
+        for index in range(core.index + 1, len(sentences)):
             following = sentences[index]
-            if following.end - opening.start > _LONGEST_EXCERPT or not self._completes(core, following):
+            if not self._completes(core, following) or not _fits([*run, following]):
                 break
-            last = following
+            run.append(following)
+        last = run[-1]
         text = sentences.text[opening.start : last.end]
         if last.last_mark in ":,;-" or len(text) > _LONGEST_EXCERPT:
             return None

@@ -34,7 +34,9 @@ def section_passages(excerpts: Excerpts, title: str | None, find_roles: RoleFind
         runs = (run for position in islice(section, _CHUNKS_READ) for run in excerpts.runs(position, context))
         body = language[f"body_{facet}"]
         fitting = (run for run in runs if body.search(excerpts.sentences(run.chunk).folded[run.start : run.end]))
-        for score, run in zip(_SCORES, fitting, strict=False):
+        # A later step of an interview means nothing without those before it.
+        scores = _SCORES[:1] if facet == "hiring" else _SCORES
+        for score, run in zip(scores, fitting, strict=False):
             if score * run.quality >= _LOWEST_SCORE:
                 yield from (run.passage("role", role, facet, score) for role in roles)
 

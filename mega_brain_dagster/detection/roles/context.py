@@ -125,6 +125,10 @@ def _stands_as_noun(grammar: Grammar, views: Views, title: Title) -> bool:
     determined = determined or (before[0] == "of" and before[1] in ("kind", "sort", "type"))
     if not (determined or title.seniority or title.qualified):
         return False
+    # After a verb, what follows may be a second object: "pays the closer a commission".
+    receives = following in grammar.determiners or following.isdecimal()
+    if receives and is_verb(grammar, before[skip_determiners(grammar, before)]):
+        return True
     return not following or following in grammar.function_words or is_verb(grammar, following)
 
 

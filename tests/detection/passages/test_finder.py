@@ -287,3 +287,31 @@ def test_passages_are_short_verbatim_and_apart_whatever_the_text(find, chunks):
         )
         assert ends.get((passage.chunk, passage.name), 0) <= passage.start
         ends[passage.chunk, passage.name] = passage.end
+
+
+@pytest.mark.parametrize(
+    ("sentence", "role", "facet"),
+    [
+        ("My job as CEO is to keep the company funded.", "CEO", "owns"),
+        ("O gerente de vendas responde pela previsão.", "SALES-MANAGER", "owns"),
+        ("We hired our first SDR at ten customers.", "SDR", "hiring"),
+        ("The company pays the closer a 10% commission.", "CLOSER", "pay"),
+        ("The board decided that the SDR earns $50,000.", "SDR", "pay"),
+        ("The SDR answers to the sales manager.", "SDR", "reporting"),
+        ("Hiring a VP of sales too early is a mistake.", "VP-OF-SALES", "mistakes"),
+        ("Contratar um gerente de vendas cedo demais é um erro.", "SALES-MANAGER", "mistakes"),
+        ("The hardest part of being a founder is saying no.", "FOUNDER", "general"),
+    ],
+)
+def test_everyday_wording_gives_one_quote_under_its_role(find, sentence, role, facet):
+    assert facets(find(sentence)) == {(role, facet)}
+
+
+def test_a_run_of_very_short_items_is_one_passage(find):
+    ramp = "\n".join(f"Month {month}: {month * 15}% of quota" for month in range(1, 7))
+    assert [text for _, text in find(Chunk(ramp, heading="SDR > Quota"))] == [ramp]
+
+
+def test_what_a_role_does_not_own_ranks_below_what_it_does(find):
+    (denied, _), (owned, _) = find("SDRs are not responsible for renewals of any kind.", "SDRs own the first call.")
+    assert denied.score < owned.score
