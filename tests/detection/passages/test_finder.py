@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -279,7 +280,9 @@ def test_passages_are_short_verbatim_and_apart_whatever_the_text(find, chunks):
     ends = {}
     for passage, text in found:
         assert 0 <= passage.start < passage.end <= len(chunks[passage.chunk].text)
-        assert 1 <= len(list(sentence_spans(text))) <= 4
+        sentences = [text[start:end].removeprefix("- ") for start, end in sentence_spans(text)]
+        short = [len(sentence.split()) <= 8 and not sentence.endswith((".", "!")) for sentence in sentences]
+        assert 1 <= len(sentences) - sum(map(all, pairwise(short))) <= 4
         assert 0 < passage.score <= 1
         assert (
             passage.facet
