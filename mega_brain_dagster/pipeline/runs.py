@@ -19,6 +19,7 @@ from mega_brain_dagster.foundation.log import log_error, log_event
 from mega_brain_dagster.store.manifest import load_listing
 
 _FORMAT_VERSION = 1
+_CANCELLED = "The run was cancelled. What was published before stays; run again to go on."
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 
 
@@ -117,7 +118,7 @@ def report_progress(home: Home, stage: str, done: int = 0, total: int = 0) -> No
     """Inside a run, update the status file and raise `Cancelled` if that was asked. Outside one, do nothing."""
     if status := _own_run(home):
         if _cancel_file(home).exists():
-            raise Cancelled("The run was cancelled. What was published before stays; run again to go on.")
+            raise Cancelled(_CANCELLED)
         _save(home, replace(status, stage=stage, done=done, total=total))
 
 
@@ -185,8 +186,10 @@ def _own_run(home: Home) -> RunStatus | None:
 def _fail(home: Home, error: BaseException) -> None:
     """Keep the run's first error. Steps that do not depend on the failed one still run, so the state waits."""
     if (status := _own_run(home)) and not status.error:
-        stopped = isinstance(error, Cancelled) or not isinstance(error, Exception)
-        _save(home, replace(status, state="cancelled" if stopped else "running", error=describe_error(error)))
+        if isinstance(error, Cancelled) or not isinstance(error, Exception):
+            _save(home, replace(status, state="cancelled", error=_CANCELLED))
+        else:
+            _save(home, replace(status, error=describe_error(error)))
 
 
 def _save(home: Home, status: RunStatus) -> None:

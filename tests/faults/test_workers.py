@@ -22,6 +22,8 @@ def statuses(home):
 
 def poisoned(marks):
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # A shell starts its background jobs with Ctrl+C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ[poison.MARKS] = str(marks)
     poison.install()
 
@@ -48,6 +50,15 @@ def test_workers_end_when_only_their_parent_is_killed(home, tmp_path):
     run.kill(tree=False)
     until(lambda: not run.family(), "no worker is left")
     assert run.wait().code == -signal.SIGKILL
+
+
+def test_ctrl_c_ends_the_run_with_a_plain_message(home, tmp_path):
+    put(home, DOZING)
+    configure(home, "settings.yaml", "execution: {workers: 1}")
+    run = Command(home, "run", prepare=partial(poisoned, tmp_path))
+    until(lambda: poison.dozing(tmp_path), "the scan is under way")
+    os.killpg(run.pid, signal.SIGINT)
+    assert run.wait().err.startswith("The run was cancelled.")
 
 
 def test_a_file_that_crashes_the_scan_fails_alone_from_then_on(home, tmp_path):
