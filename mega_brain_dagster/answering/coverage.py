@@ -15,8 +15,8 @@ def covered_instead(library: Library, inquiry: Inquiry, question: str) -> tuple[
     if not (registry := library.registry):
         return (), []
     language = inquiry.language
-    themes = [inquiry.theme] if inquiry.theme else _themes_named(library, question)
     lines = [_on_role(registry, role, language) for role in inquiry.roles]
+    themes = [inquiry.theme] if inquiry.theme else [] if any(lines) else _themes_named(library, question)
     if inquiry.roles and inquiry.facet:
         others = _titles(registry, "role", "SELECT canonical FROM quotes WHERE facet = ?", inquiry.facet)
         facet = reply(language, f"facet_{inquiry.facet}")

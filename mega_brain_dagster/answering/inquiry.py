@@ -16,6 +16,8 @@ from mega_brain_dagster.foundation.text import words
 
 _LONGEST_PHRASE = 3
 _MOST_THEME_WORDS = 2
+_OPERATORS = {"AND", "OR", "NOT"}
+"""Typed as for a search engine. Other small words in capitals are names, such as IT."""
 _DOING = {"do", "does", "faz", "fazem"}
 _HOW = {"how", "como", "when", "quando", "why", "who", "quem"}
 _OPENERS = {"when": "moment", "quando": "moment", "why": "reason", "who": "agent", "quem": "agent"}
@@ -140,7 +142,9 @@ def _needs(
         capitals = at > 0 and not shouted and raw != raw.lower() and len(raw) > 1
         label = " ".join(token.raw for token in tokens[at:end] if token.raw) or said[at]
         own: Spellings = dict.fromkeys(LANGUAGES, (said[at:end],))
-        if at in taken or (small.issuperset(said[at:end]) and not (capitals and raw.isupper())):
+        if at in taken or (
+            small.issuperset(said[at:end]) and not (capitals and raw.isupper() and raw not in _OPERATORS)
+        ):
             pass
         elif entry and entry.names_facet:
             yield Need(label, "facet", entry.spellings, at, end), entry

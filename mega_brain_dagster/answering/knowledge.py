@@ -17,6 +17,7 @@ from mega_brain_dagster.retrieval.terms import well_formed
 from mega_brain_dagster.store.registry import open_registry
 
 _MOST_WORDS = 60
+_ARTICLES = {"a", "an", "um", "uma"}
 
 
 def answer_from_evidence(
@@ -48,13 +49,14 @@ def _look_up(library: Library, tokens: Sequence[Token], language: Language) -> t
     # In Portuguese, a registry of English sources may know one word of a longer title.
     is_settled = inquiry.is_settled and (language == "en" or not inquiry.needs)
     evidence = gather(library, inquiry, names) if is_settled else None
-    if evidence and (evidence.hits or not inquiry.needs):
+    if evidence and (evidence.hits or not inquiry.needs or (inquiry.roles and (inquiry.facet or evidence.unknown))):
         return inquiry, names, evidence
     said = tuple(token.word for token in tokens)
     wider, roles = names.with_vocabulary(library.home, said, " ".join(filter(None, (token.raw for token in tokens))))
     again = resolve(library.home, tokens, language, wider, roles)
     # As a plain word, a role would be given what is said of another one beside it.
-    loses_role = inquiry.roles and not roles and inquiry.facet
+    after_article = any(said[name.start - 1] in _ARTICLES for name in names.roles_in(said) if name.start)
+    loses_role = inquiry.roles and not roles and (inquiry.facet or (inquiry.is_settled and after_article))
     if (evidence and again == inquiry) or loses_role:
         return inquiry, names, evidence or gather(library, inquiry, names)
     return again, wider, gather(library, again, wider)

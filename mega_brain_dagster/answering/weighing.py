@@ -15,8 +15,9 @@ from mega_brain_dagster.retrieval.hits import Hit
 
 _MOST_SENTENCES = 3
 _MOST_WORDS = 110
-_ENOUGH_WORDS = 25
-_FEWEST_WORDS = 4
+_ENOUGH_WORDS = 18
+_FEWEST_WORDS = 3
+_FRAGMENT_WORDS = 8
 _MOST_PLACES = 3
 _WORDS_BETWEEN = 9
 """How far apart, on average, the things that a question speaks of may stand in its answer."""
@@ -31,7 +32,7 @@ _TO_FIGURE = 12
 _TO_ROLE = {"hiring": 4, "reporting": 4}
 """Further from the role, these verbs are about someone else."""
 _WORD = re.compile(r"[^\W_]+")
-_LEADS = ("http", "www")
+_LINK_WORDS = ("http", "www")
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Scales:
 
     def _setting(self, hit: Hit, language: Language) -> _Setting:
         quote = hit.quote
-        heading = _Text((quote.context or "").rpartition(" > ")[2], language)
+        heading = _Text((quote.context or quote.title).rpartition(" > ")[2], language)
         place = _Text(f"{quote.context or ''} / {quote.title} / {quote.path} / {quote.speaker or ''}", language)
         headed, placed = (frozenset(at for at, p in enumerate(self._places(t)) if p) for t in (heading, place))
         return _Setting(headed, placed)
@@ -136,7 +137,7 @@ class Scales:
             return False
         need = needs[lacking[0]]
         rarer = sum(self.counts[other.label] < self.counts[need.label] for other in needs if other.kind != "name")
-        return need.kind != "name" and rarer + len(self.inquiry.roles) >= 2 and rarer > 0
+        return need.kind != "name" and rarer >= (1 if self.inquiry.roles else 2)
 
     def _has_form(self, text: _Text) -> bool:
         """Whether it holds a figure, a duration or the like where one is asked for, near what is asked about."""
@@ -175,8 +176,8 @@ class Scales:
             - 0.3 * len(lacking)
             - 0.06 * (len(sentences) - 1)
             - 0.15 * (hit.speaker_part == "host" and not self.inquiry.speaker)
-            - 0.25 * (len(text.said) < 2 * _FEWEST_WORDS and not hit.item)
-            - 0.2 * any(lead in text.said for lead in _LEADS)
+            - 0.25 * (len(text.said) < _FRAGMENT_WORDS and text.text[-1] != "." and not hit.item)
+            - 0.2 * any(word in text.said for word in _LINK_WORDS)
         )
 
     def _is_on_topic(self, found: Sequence[Sequence[int]], setting: _Setting, opens: bool) -> bool:
@@ -238,7 +239,7 @@ def _runs(sentences: Sequence[_Text]) -> Iterator[tuple[int, int]]:
         for last in range(first + 1, min(first + _MOST_SENTENCES, len(sentences)) + 1):
             length = sum(len(sentence.said) for sentence in sentences[first:last])
             short_enough = length <= _MOST_WORDS or last == first + 1
-            if short_enough and length >= _FEWEST_WORDS - 1 and not sentences[last - 1].text.endswith("?"):
+            if short_enough and length >= _FEWEST_WORDS and not sentences[last - 1].text.endswith("?"):
                 yield first, last
 
 

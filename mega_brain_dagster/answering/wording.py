@@ -72,7 +72,15 @@ def stems(said: Sequence[str], language: Language) -> Phrase:
         # Without its accents, the stemmer would keep "comissoes" apart from "comissao".
         said = [_PLURAL.sub("ao", word) for word in said]
     with _stemming:
-        return tuple(_stemmer(language).stemWords(said))
+        stemmed = _stemmer(language).stemWords(said)
+    whole = _unstemmed() if language == "en" else {}
+    return tuple(whole.get(word, stem) for word, stem in zip(said, stemmed, strict=True))
+
+
+@cache
+def _unstemmed() -> dict[str, str]:
+    listed = [word for (word,) in phrases(language_data("questions")["unstemmed"])]
+    return {form: f"{word}=" for word in listed for form in (word, f"{word}s", f"{word[:-1]}ies")}
 
 
 def language_of(said: Sequence[str]) -> Language:

@@ -9,7 +9,7 @@ light:
     offer, provide, allow, receive, include, involve, require, happen, exist, mean, look, seem, become, handle, deal with,
     tell, know, explain, describe, list, define, summarize, compare, find, show, wonder, like, think, say, said, talk,
     speak, mention, discuss, recommend, suggest, advise, advice, tip, believe, view, opinion, learn, approach, consider,
-    choose, chose, pick, decide, ask, help, start, expect, suppose, see, stand, depend, cover, apply, matter,
+    choose, chose, pick, decide, ask, help, start, expect, suppose, see, stand, depend, cover, apply, matter, last, able,
     good, best, better, right, proper, main, key, important, typical, usual, common, normal, general, average, big, large,
     long, often, soon, current, exact, really, actually, ideal, well, effective, available, possible, total, biggest,
     thing, way, kind, type, sort, people, person, someone, anyone, something, anything, everything, example, information,
@@ -19,10 +19,16 @@ light:
     ter, tinha, teve, têm, foram, eram, será, seria, dar, dá, fazer, faz, fez, ir, vai, usar, precisar, querer, tentar,
     oferecer, permitir, receber, incluir, acontecer, aconteceu, existir, significar, funcionar, lidar, ficar, ficou, dever,
     poder, saber, explicar, descrever, listar, definir, resumir, comparar, mostrar, achar, pensar, dizer, diz, disse, falar,
-    mencionar, comentar, recomendar, sugerir, conselho, dica, opinião, escolher, decidir, ajudar, começar, esperar,
+    mencionar, comentar, recomendar, sugerir, conselho, dica, opinião, escolher, decidir, ajudar, começar, esperar, durar, levar, conseguir,
     bom, boa, melhor, certo, principal, principais, importante, típico, comum, normal, geral, médio, grande, maior, atual,
     ideal, coisa, forma, jeito, maneira, tipo, pessoa, alguém, algo, exemplo, informação, diferença, valor, número,
     tamanho, funcionário, colaborador, empresa, respeito, política
+
+# English words that the stemmer would take for others: an objective is no objection, and an intern is not internal.
+unstemmed: >-
+  objective, organic, universe, university, generic, internal, international, positive, experiment, engine, custom,
+  productive, production, productivity, news, accounting, accountable, accountability, community, commissioned, evening,
+  departure, response, responsive, important, marketing, operator, principal, secure, valuation, income
 
 # The form of a question. Its phrases are not searched for.
 forms:
