@@ -21,6 +21,8 @@ _GITIGNORE = """\
 /tasks/
 .*.lock
 .env
+.env.*
+!.env.example
 """
 
 

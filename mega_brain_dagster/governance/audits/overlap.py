@@ -84,7 +84,8 @@ class _Sieve:
         self._holds[hashes >> self._shift] = True
 
     def may_hold(self, hashes: Hashes) -> NDArray[np.bool_]:
-        return self._holds[hashes >> self._shift]
+        held: NDArray[np.bool_] = self._holds[hashes >> self._shift]
+        return held
 
 
 class TextIndex:

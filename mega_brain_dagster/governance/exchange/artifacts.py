@@ -9,7 +9,7 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.documents.inventory import read_stamp, read_text
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType
+from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType, Layer
 from mega_brain_dagster.foundation.text import fold, words
 from mega_brain_dagster.governance.audits.leaks import NOTE_FOLDERS, files_in
 from mega_brain_dagster.pipeline.scanning import detect
@@ -64,7 +64,7 @@ def _scan(
         sources = read_file(path.read_bytes(), path.suffix.lower())
     except Unreadable:
         sources = []  # A blank agent file still names its role.
-    declared = max(filter(None, (source.layer for source in sources)), default="L2")
+    declared: Layer = max(filter(None, (source.layer for source in sources)), default="L2")
     if rules.layer_of(path.relative_to(folder).as_posix(), declared) == "L3":
         yield Unread(place, "It is private, and what a bootstrap finds is shared. Move it to inbox/private.")
         return
