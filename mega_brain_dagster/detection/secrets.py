@@ -6,6 +6,7 @@ shaped like a key, and only its pattern matching is used: its verification, whic
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.aligned import fold_aligned
+from mega_brain_dagster.foundation.records import Chunk, Source
 
 if TYPE_CHECKING:
     from detect_secrets.plugins.base import BasePlugin
@@ -88,6 +90,20 @@ class _Finding(NamedTuple):
 def chunks_with_secrets(source: SourceText) -> set[int]:
     """The positions of the chunks that hold a key, token or password, pasted or spoken. A likely one is enough."""
     return {source.locate(found.offset, found.offset)[0] for found in _findings(source.text, source.folded)}
+
+
+def without_labelling_secrets(source: Source) -> Source:
+    """The source without any heading, title or link that holds a secret, since these are shown beside its quotes."""
+    labels = [label for label in {source.title, source.url, *(chunk.heading for chunk in source.chunks)} if label]
+    secret = {labels[position] for position in chunks_with_secrets(SourceText.of([Chunk(label) for label in labels]))}
+    if not secret:
+        return source
+    return replace(
+        source,
+        title=None if source.title in secret else source.title,
+        url=None if source.url in secret else source.url,
+        chunks=tuple(chunk._replace(heading=None) if chunk.heading in secret else chunk for chunk in source.chunks),
+    )
 
 
 def secret_lines(text: str) -> list[tuple[int, str]]:

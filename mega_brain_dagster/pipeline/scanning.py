@@ -14,7 +14,7 @@ import pyarrow as pa
 from mega_brain_dagster.detection.concepts import find_concepts
 from mega_brain_dagster.detection.passages.finder import find_passages
 from mega_brain_dagster.detection.people import find_people
-from mega_brain_dagster.detection.secrets import chunks_with_secrets
+from mega_brain_dagster.detection.secrets import chunks_with_secrets, without_labelling_secrets
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Taxonomy, format_theme
 from mega_brain_dagster.detection.themes import theme_detector
@@ -92,6 +92,7 @@ def _unpickled(data: bytes) -> Vocabulary:
 
 
 def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) -> tuple[_Rows, pa.Table]:
+    source = without_labelling_secrets(source)
     text = SourceText.of(source.chunks)
     prints = fingerprint(text.text, text.folded, text.starts)
     secrets = chunks_with_secrets(text)

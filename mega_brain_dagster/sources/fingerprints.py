@@ -34,7 +34,7 @@ class Fingerprints:
 
 def fingerprint(text: str, folded: str, chunk_starts: Sequence[int]) -> Fingerprints:
     """`folded` is the aligned fold of `text`, in which the chunks begin at `chunk_starts`."""
-    offsets, hashes = _word_hashes(text, folded)
+    offsets, hashes = word_hashes(text, folded)
     first_words = np.searchsorted(offsets, np.array([*chunk_starts, len(text)]))
     chunk_words = np.diff(first_words).astype(np.int32)
     chunk_of_word = np.repeat(np.arange(len(chunk_starts), dtype=np.int32), chunk_words)
@@ -60,7 +60,7 @@ def _mix(values: _Hashes) -> _Hashes:
     return values ^ (values >> np.uint64(29))
 
 
-def _word_hashes(text: str, folded: str) -> tuple[NDArray[np.intp], _Hashes]:
+def word_hashes(text: str, folded: str) -> tuple[NDArray[np.intp], _Hashes]:
     """Where each word begins, and a hash of its length and its first and last eight characters."""
     letters = np.zeros(len(folded) + 9, np.uint8)
     letters[1 : len(folded) + 1] = np.frombuffer(folded.encode("ascii"), np.uint8)

@@ -217,3 +217,8 @@ def test_small_segments_are_compacted_and_dead_ones_removed(home):
     build(home)
     build(home)
     assert list((home.evidence / "segments").iterdir()) == []
+
+
+def test_an_acronym_that_one_source_redefines_stays_the_alias_of_its_usual_role(home):
+    build(home, {"a.txt": "A Channel Sales Manager (CSM) signs resellers.", "b.txt": "Our CSM calls. Each CSM writes."})
+    assert query(home, "SELECT canonical FROM aliases WHERE alias = 'csm'") == [("CUSTOMER-SUCCESS-MANAGER",)]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.sources.fingerprints import _word_hashes
+from mega_brain_dagster.sources.fingerprints import word_hashes
 
 GRAM_WORDS = 6
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -45,7 +45,7 @@ class Grams:
     @classmethod
     def of(cls, text: str) -> "Grams":
         folded = fold_aligned(text)
-        offsets, words = _word_hashes(text, folded)
+        offsets, words = word_hashes(text, folded)
         count = max(len(words) - GRAM_WORDS + 1, 0)
         hashes = np.zeros(count, np.uint64)
         for shift in range(GRAM_WORDS):

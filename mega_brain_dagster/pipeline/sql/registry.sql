@@ -22,8 +22,11 @@ WITH spellings AS (
     UNION
     SELECT entity_type, canonical, lower(replace(name, '-', ' ')) FROM names WHERE entity_type = 'role' AND name <> canonical
     UNION
-    SELECT entity_type, canonical, lower(surface) FROM resolved_mentions
-    WHERE entity_type = 'role' AND detection_type <> 'inferred'
+    -- One source may define an acronym in its own way; as an alias it goes to the role for which it stands most.
+    SELECT 'role', first(canonical ORDER BY uses DESC, canonical), alias FROM (
+        SELECT canonical, lower(surface) AS alias, count(*) AS uses FROM resolved_mentions
+        WHERE entity_type = 'role' AND detection_type <> 'inferred' GROUP BY ALL
+    ) GROUP BY alias
     UNION
     SELECT entity_type, n.canonical, unnest(d.aliases) FROM declared d JOIN names n USING (entity_type, name)
 )

@@ -78,7 +78,6 @@ def test_a_retired_document_keeps_hand_edits_and_nothing_private(home, tmp_path)
 
 
 PASTED, SPOKEN = "sk-" + "Zq7Lm2Xw9Rt4Vb6Nc1Kd8Hs3Jf5", "marmalade" + "42"
-UNSCANNED = pytest.mark.xfail(strict=True, reason="Extraction does not look for keys in headings and titles.")
 
 
 @pytest.mark.parametrize(
@@ -86,10 +85,8 @@ UNSCANNED = pytest.mark.xfail(strict=True, reason="Extraction does not look for 
     [
         f"Our closer is responsible for the CRM, whose key is {PASTED} as of today.\n\n"
         f"Our closer owns the demo account, and the password is {SPOKEN} for now.\n",
-        pytest.param(
-            f"# Tools\n\n## Closer key {PASTED}\n\nOur closer is responsible for the demo account.\n", marks=UNSCANNED
-        ),
-        pytest.param(f"# Closer key {PASTED}\n\nOur closer is responsible for the demo account.\n", marks=UNSCANNED),
+        f"# Tools\n\n## Closer key {PASTED}\n\nOur closer is responsible for the demo account.\n",
+        f"# Closer key {PASTED}\n\nOur closer is responsible for the demo account.\n",
     ],
     ids=["said", "heading", "title"],
 )
