@@ -1,5 +1,7 @@
 """Starting Dagster from the command line, and telling what a run did."""
 
+import atexit
+import gc
 import os
 import sys
 import threading
@@ -22,9 +24,15 @@ _SHOWN = 5
 
 
 def run_job(home: Home, *, as_json: bool) -> None:
+    from mega_brain_dagster.pipeline.executors import collect_rarely
+    from mega_brain_dagster.pipeline.extraction import expecting_extraction
+
     run_status(home)  # Refuses a newer format here, and not in the progress bar's thread.
     home.create()
-    with _progress_bar(home):
+    collect_rarely()
+    # Python would otherwise search all of Dagster's objects for cycles on its way out.
+    atexit.register(gc.freeze)
+    with expecting_extraction(home), _progress_bar(home):
         counts, warnings = _materialize(home)
     with open_registry(home) as registry:
         published = overview(registry)

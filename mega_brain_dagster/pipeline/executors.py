@@ -4,6 +4,7 @@ Wherever that is, a task that crashes or hangs comes back as `WorkerLost`.
 """
 
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -25,10 +26,12 @@ from mega_brain_dagster.pipeline.runs import is_alive, this_process
 _SERIAL_BYTES = 2_000_000
 _SERIAL_FILES = 200
 _CONNECT_SECONDS = 10
+_LONGEST_START_SECONDS = 120
 _WORKERLESS_SECONDS = 30
 _OR_LOCALLY = "or remove execution.dask_scheduler from config/settings.yaml."
 _ONE_AT_A_TIME = threading.Lock()
 _T = TypeVar("_T")
+_started: dict[Home, "_Pool"] = {}
 
 
 class WorkerLost(BaseException):
@@ -76,16 +79,30 @@ def open_workers(home: Home, *, files: int, size: int, isolated: bool = False) -
         finally:
             note_risk(home, risky=False)
         return
-    # Unlike the standard pool, loky starts clean processes without running the caller's script again.
-    import loky
+    with _started.pop(home, None) or _Pool(settings.workers, 1 if little else files) as workers:
+        yield workers
 
-    slots = 1 if little else min(settings.workers or loky.cpu_count(), files)
-    quiet = {"PYTHONFAULTHANDLER": ""}
-    pool = loky.ProcessPoolExecutor(slots, initializer=_end_with, initargs=(this_process(),), env=quiet)
-    try:
-        yield Workers(pool, slots)
-    finally:
-        pool.shutdown(kill_workers=True)
+
+@contextmanager
+def starting_workers(home: Home, task: Callable[[], object], *, files: int, size: int) -> Iterator[None]:
+    """Start the local processes that this much work will want, each on `task`, for `open_workers` to take over."""
+    settings = load_settings(home).execution
+    if settings.dask_scheduler or settings.workers == 1 or (size < _SERIAL_BYTES and files < _SERIAL_FILES):
+        yield
+        return
+    with _Pool(settings.workers, files) as workers:
+        _started[home] = workers
+        try:
+            for _ in range(workers.slots):
+                workers.submit(task, seconds=_LONGEST_START_SECONDS)
+            yield
+        finally:
+            _started.pop(home, None)
+
+
+def collect_rarely() -> None:
+    """For a process of our own. A run makes millions of tuples and few cycles, so most collections find nothing."""
+    gc.set_threshold(100_000, 50, 100)
 
 
 def note_risk(home: Home, *, risky: bool) -> None:
@@ -94,6 +111,22 @@ def note_risk(home: Home, *, risky: bool) -> None:
         _risk_file(home).touch()
     else:
         _risk_file(home).unlink(missing_ok=True)
+
+
+class _Pool(Workers):
+    def __init__(self, wanted: int | None, most: int) -> None:
+        # Unlike the standard pool, loky starts clean processes without running the caller's script again.
+        import loky
+
+        slots, quiet = min(wanted or loky.cpu_count(), most), {"PYTHONFAULTHANDLER": ""}
+        self._pool = loky.ProcessPoolExecutor(slots, initializer=_prepare, initargs=(this_process(),), env=quiet)
+        super().__init__(self._pool, slots)
+
+    def __enter__(self) -> "_Pool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(kill_workers=True)
 
 
 class _ThisProcess(Workers):
@@ -215,6 +248,14 @@ def _interrupted_after(seconds: float) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+def _prepare(parent: str) -> None:
+    """Set up a worker of our own."""
+    _end_with(parent)
+    # Arrow imports pandas, where it can, only to ask whether a list is a Series.
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    collect_rarely()
 
 
 def _end_with(parent: str) -> None:

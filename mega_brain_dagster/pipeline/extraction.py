@@ -5,7 +5,7 @@ import socket
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.metadata import version
@@ -17,8 +17,8 @@ from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_event
 from mega_brain_dagster.foundation.records import InboxFile
 from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.pipeline.executors import WorkerLost, Workers, note_risk, open_workers
-from mega_brain_dagster.pipeline.listing import hash_inbox, list_inbox
+from mega_brain_dagster.pipeline.executors import WorkerLost, Workers, note_risk, open_workers, starting_workers
+from mega_brain_dagster.pipeline.listing import hash_inbox, list_inbox, look_at_inbox
 from mega_brain_dagster.pipeline.runs import report_progress
 from mega_brain_dagster.pipeline.scanning import Scanned, scan_files
 from mega_brain_dagster.sources import limits
@@ -39,6 +39,11 @@ _EXTRACTING_LIBRARIES = ("detect-secrets", "faker", "mimesis", "nicknames", "pyp
 _FATAL = "Scanning it crashed, ran out of memory or took too long. Split it, or save it as plain text."
 
 _Batch = list[tuple[str, Content]]
+# Scanning these loads the word lists of both languages.
+_FIRST_TEXTS = [
+    (text, Content(text.encode(), ".md", None))
+    for text in ("Ana Lima: Our closer sets the price of the plan.", "Ana Lima: O closer não define o preço do plano.")
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +84,19 @@ def scan_with(code: str, pickled_vocabulary: bytes, batch: _Batch) -> Scanned:
             f"{libraries}. Install the same versions everywhere, restart the workers, and run again."
         )
     return scan_files(pickled_vocabulary, batch)
+
+
+@contextmanager
+def expecting_extraction(home: Home) -> Iterator[None]:
+    """Before a first run, have the workers load the detectors while the caller is still starting."""
+    with ExitStack() as stack:
+        # The run itself reports a fault in the config or the inbox.
+        with suppress(MegaBrainError, OSError):
+            if not load_manifest(home):
+                files = [file for file in look_at_inbox(home).files if not file.status]
+                task = partial(scan_files, pickle.dumps(load_vocabulary(home)), _FIRST_TEXTS)
+                stack.enter_context(starting_workers(home, task, files=len(files), size=sum(f.size for f in files)))
+        yield
 
 
 def current_evidence(home: Home) -> Manifest:

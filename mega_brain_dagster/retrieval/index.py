@@ -136,7 +136,7 @@ def entry_at(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Entry:
 def segment_versions(registry: Registry, known: Mapping[str, dict[str, str]]) -> dict[str, dict[str, str]]:
     sql = """SELECT source_key::VARCHAR, hex(hash(source_key, bit_xor(hash(ordinal, text, heading, word_count))))
         FROM {} WHERE NOT has_secret GROUP BY source_key ORDER BY 1"""
-    with registry._reading_segments():
+    with registry.reading_segments():
         return {
             segment: known.get(segment) or dict(registry.connection.sql(sql.format(parquet_files([path]))).fetchall())
             for segment, path in zip(registry.facts.segments, registry.text_files, strict=True)
@@ -153,7 +153,7 @@ def entries_of(registry: Registry, versions: Versions) -> Iterator[Entry]:
     """The chunks of these sources, but for those that hold a secret."""
     if not versions:
         return
-    with registry._reading_segments():
+    with registry.reading_segments():
         result = registry.connection.execute(
             f"""SELECT source_key, ordinal, text, coalesce(heading, ''), {length_sql("c")}
             FROM {parquet_files(registry.text_files)} c
@@ -182,16 +182,16 @@ def update_index(home: Home) -> IndexUpdate:
         gone = sorted(held - set(wanted.values()))
         removed = (0 if rebuilt else state.removed) + sum(index.searcher().doc_freq("source", name) for name in gone)
         if new or gone:
-            _write(index, entries_of(registry, new), gone)
+            _write(index, entries_of(registry, new), gone, threads=2 if rebuilt else 1)
     checksums = _checksums(folder) if new or gone or rebuilt else state.checksums
     saved = IndexState(_analysis(), checksums, segments, removed)
     write_file(state_file(home), json.dumps({"version": _FORMAT_VERSION, **asdict(saved)}))
     return IndexUpdate(len(new), len(gone), len(wanted), index.searcher().num_docs, rebuilt)
 
 
-def _write(index: tantivy.Index, entries: Iterable[Entry], gone: Collection[str] = ()) -> None:
+def _write(index: tantivy.Index, entries: Iterable[Entry], gone: Collection[str] = (), *, threads: int = 1) -> None:
     """In one commit, so that a kill leaves all of it or none."""
-    writer = index.writer(_HEAP, num_threads=1)
+    writer = index.writer(_HEAP * threads, num_threads=threads)
     for version in gone:
         writer.delete_documents_by_term("source", version)
     for entry in entries:

@@ -6,13 +6,12 @@ from functools import cached_property
 from tantivy import Occur, Query
 
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import fold, sentence_spans, text_hash
-from mega_brain_dagster.policy.decisions import Decisions
+from mega_brain_dagster.foundation.text import fold
 from mega_brain_dagster.retrieval import index
 from mega_brain_dagster.retrieval.distilling import items_of
+from mega_brain_dagster.retrieval.exclusions import Exclusions
 from mega_brain_dagster.retrieval.ranking import Part, any_of
 from mega_brain_dagster.store.database import Row, fetch_rows, literal, parquet_files
-from mega_brain_dagster.store.journal import read_journal
 from mega_brain_dagster.store.registry import Registry, open_registry
 
 
@@ -32,7 +31,7 @@ class Published:
             raise
 
     def _load(self, home: Home, registry: Registry) -> None:
-        self._excluded = Decisions.of(read_journal(home)).excluded_quotes
+        self.exclusions = Exclusions(home)
         state = index.load_state(home)
         versions = index.indexed_versions(registry, index.segment_versions(registry, state.versions))
         self._copy_chunks(registry, versions)
@@ -53,7 +52,7 @@ class Published:
         self.size, self.length = self._connection.execute(totals).fetchall()[0]
         items = items_of(registry)
         shown = self.keys_of(item.citation for item in items) if items else {}
-        self.items = [item for item in items if item.citation in shown and not self.is_excluded(item.text)]
+        self.items = [item for item in items if item.citation in shown and not self.exclusions.cover(item.text)]
         self.text_files = registry.text_files
         self._connection.execute("USE memory; DETACH registry")
 
@@ -83,14 +82,6 @@ class Published:
             JOIN memory.searched s ON s.key = o.version || ':' || t.ordinal WHERE s.shown"""
         return dict(self._connection.execute(sql).fetchall())
 
-    def is_excluded(self, text: str) -> bool:
-        """Whether the user excluded this text, or any run of its sentences."""
-        if not self._excluded:
-            return False
-        spans = list(sentence_spans(text))
-        runs = (text[start:end] for at, (start, _) in enumerate(spans) for _, end in spans[at:])
-        return any(text_hash(run) in self._excluded for run in runs)
-
     @cached_property
     def _speakers(self) -> Collection[str]:
         sql = "SELECT DISTINCT speaker FROM memory.searched WHERE speaker IS NOT NULL"
@@ -104,16 +95,11 @@ class Published:
             WHERE status = 'indexed'""",
             [list(versions), list(versions.values())],
         )
-        struck = "false"
-        if self._excluded and versions:
-            passages = parquet_files(path.with_name("passages.parquet") for path in registry.text_files)
-            struck = f"""(o.source_key, c.ordinal) IN (SELECT (source_key, ordinal) FROM {passages}
-                WHERE text_hash IN ({", ".join(map(literal, self._excluded))}))"""
-        with registry._reading_segments():
+        with registry.reading_segments():
             self._connection.execute(f"""
                 CREATE TABLE memory.searched AS
                 SELECT o.version || ':' || c.ordinal AS key, c.chunk_id AS citation, source_id, c.speaker, c.line,
                     c.page, c.speaker_part, c.start_seconds, {index.length_sql("c")} AS length,
-                    c.quotable AND NOT {struck} AS shown
+                    c.quotable AND NOT {self.exclusions.struck_sql(registry)} AS shown
                 FROM chunks c JOIN memory.origins o USING (source_id)
             """)

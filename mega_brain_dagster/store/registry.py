@@ -92,7 +92,7 @@ class Registry:
         """Add the view `chunk_text(chunk_id, source_id, ordinal, text)`, which reads the segments."""
         if not self._has_text:
             stored = "(SELECT 0::BIGINT AS source_key, 0 AS ordinal, '' AS text LIMIT 0)"
-            with self._reading_segments():
+            with self.reading_segments():
                 self.connection.execute(f"""
                     CREATE TEMP VIEW stored_text AS SELECT source_key, ordinal, text
                     FROM {parquet_files(self.text_files) if self.facts.segments else stored};
@@ -116,11 +116,11 @@ class Registry:
             FROM stored_text t JOIN sources s USING (source_key)
             WHERE t.source_key IN ({", ".join(keys)}) AND s.status = 'indexed' AND chunk_id IN (SELECT unnest(?))
         """
-        with self._reading_segments():
+        with self.reading_segments():
             return dict(self.with_text().connection.execute(sql, [sorted(wanted)]).fetchall())
 
     @contextmanager
-    def _reading_segments(self) -> Iterator[None]:
+    def reading_segments(self) -> Iterator[None]:
         try:
             yield
         except duckdb.Error as error:

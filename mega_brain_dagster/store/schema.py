@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.config import packaged
-
 
 class Column(NamedTuple):
     name: str
@@ -23,6 +21,9 @@ class Table:
 
 @cache
 def registry_tables() -> dict[str, Table]:
+    # Imported here, since a command that only reads the registry should not wait for the config models.
+    from mega_brain_dagster.foundation.config import packaged
+
     return {
         name: Table(name, table["about"], tuple(Column(column, *facts) for column, facts in table["columns"].items()))
         for name, table in packaged(Path(__file__).with_name("schema.yaml")).items()
