@@ -16,9 +16,8 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
 from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.pipeline.explaining import explain_entity, show_citation
+from mega_brain_dagster.governance.explaining import explain_entity, show_citation
 from mega_brain_dagster.retrieval import remembering, search
-from mega_brain_dagster.retrieval.memory import MEMORY_PREFIX
 from mega_brain_dagster.store.quotes import quotes_about
 from mega_brain_dagster.store.registry import open_registry
 
@@ -82,6 +81,7 @@ class Entity(BaseModel):
     mention_count: int
     source_count: int
     document: str | None = Field(description="Its agent file or dossier, relative to the home.")
+    held_back: str | None = Field(description="What keeps that document from being written or changed.")
     top_sources: list[SourceShare]
     quotes: list[Quoted]
 
@@ -142,11 +142,7 @@ def show(
 ) -> Shown:
     """Give the whole text behind a citation, with what was said before and after it."""
     with _serving("show") as home:
-        if citation.startswith(MEMORY_PREFIX):
-            item = remembering.find_item(home, citation, private=False)
-            return Shown(quote=Quoted(text=item.text, citation=item.id))
-        with open_registry(home, private=False) as registry:
-            return Shown.model_validate(asdict(show_citation(registry, citation, around)))
+        return Shown.model_validate(asdict(show_citation(home, citation, around)))
 
 
 def remember(

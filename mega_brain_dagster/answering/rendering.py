@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from mega_brain_dagster.answering.answers import Answer
-from mega_brain_dagster.foundation.delegate import DelegateError, run_delegate
+from mega_brain_dagster.foundation.commands import CommandError, run_command
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_event
@@ -47,9 +47,10 @@ def reworded(home: Home, command: tuple[str, ...], question: str, answer: Answer
     example = answer.hits[0].quote.citation
     prompt = _PROMPT.format(example=example, question=html.escape(question, quote=False), quotes=quotes)
     try:
-        wording = run_delegate(command, prompt, seconds=_SECONDS)
+        name, remedy = f"The delegate {command[0]}", "Check `delegate` in config/settings.yaml."
+        wording = run_command(home, command, name=name, seconds=_SECONDS, stdin=prompt, if_slow=remedy)
         fault = _fault(wording, question, answer)
-    except DelegateError as error:
+    except CommandError as error:
         wording, fault = "", str(error)
     log_event(home, "answer_reworded", kept=not fault)
     if fault:

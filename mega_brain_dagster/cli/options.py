@@ -39,3 +39,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
 PrivateOption = Annotated[bool, typer.Option("--private", help="Draw on private (L3) sources too.")]
 LimitOption = Annotated[int, typer.Option("--limit", min=0, help="Show this many at most; 0 shows all.")]
+
+
+def stands_alone(context: typer.Context) -> bool:
+    """Whether a group was given no subcommand. Before one, the group's own options would go unheeded."""
+    if context.invoked_subcommand and any(value for name, value in context.params.items() if name != "home"):
+        raise typer.BadParameter(f"Put the options after `{context.invoked_subcommand}`.")
+    return not context.invoked_subcommand

@@ -26,6 +26,11 @@ def note(text: str) -> None:
     sys.stderr.write(_printable(text, sys.stderr.encoding) + "\n")
 
 
+def note_rest(total: int, shown: int) -> None:
+    if total > shown:
+        note(f"{total - shown:,} more. Add --limit 0 to see all.")
+
+
 def say_quote(quote: "Quote", *, bar: str = ">") -> None:
     """The words after a bar, with their context above and their credit below."""
     width = min(shutil.get_terminal_size().columns, _READING_WIDTH) - 4

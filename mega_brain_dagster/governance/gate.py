@@ -28,7 +28,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
 from mega_brain_dagster.governance.actions import Action, Handler
-from mega_brain_dagster.governance.cells import autonomy_of, handler_of, load_cells
+from mega_brain_dagster.governance.cells import Autonomy, autonomy_of, handler_of, load_cells
 from mega_brain_dagster.governance.events import OPEN, Event, EventLog, Origin, Status, append_events, read_events
 from mega_brain_dagster.pipeline.runs import writing
 from mega_brain_dagster.store.journal import Entry, in_force, read_journal
@@ -67,6 +67,14 @@ def reference(event: Event) -> dict[str, Any]:
 def vetoes(standing: Sequence[Entry]) -> dict[tuple[str, str], Entry]:
     """By cell and key."""
     return {(a["cell"], a["key"]): entry for entry in standing if entry.kind == VETO for a in entry.data["actions"]}
+
+
+def veto_detail(veto: Entry) -> str:
+    return f"Decision {veto.id} stops it. `mega-brain undo {veto.id}` lifts that."
+
+
+def level_detail(cell: str, level: Autonomy) -> str:
+    return f"The cell {cell} is at {level}. `mega-brain cells promote {cell}` raises it."
 
 
 def unspent_approvals(standing: Sequence[Entry], log: EventLog) -> Mapping[str, int]:
@@ -120,7 +128,7 @@ class _Gate:
     def _verdict(self, action: Action, handler: Handler, *, approved: bool) -> tuple[Status, str | None]:
         """Autonomy is enforced here, and nowhere else."""
         if (veto := self.vetoes.get((action.cell, action.key))) and not self.asked:
-            return "vetoed", f"Decision {veto.id} stops it. `mega-brain undo {veto.id}` lifts that."
+            return "vetoed", veto_detail(veto)
         if handler.is_done(self.home, action):
             return "unchanged", None
         for name, gate in handler.gates.items():
@@ -128,8 +136,7 @@ class _Gate:
                 return "refused", f"{fault} (gate {name})"
         level = self.levels[action.cell]
         if level in ("observe_only", "recommend_only"):
-            detail = f"The cell {action.cell} is at {level}. `mega-brain cells promote {action.cell}` raises it."
-            return "observed" if level == "observe_only" else "recommended", detail
+            return "observed" if level == "observe_only" else "recommended", level_detail(action.cell, level)
         if approved or (level == "controlled" and handler.effect == "own_files"):
             return "done", None
         return "waiting", f"It needs approval: `mega-brain proposals approve {action.id}`."

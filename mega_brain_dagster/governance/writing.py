@@ -10,9 +10,11 @@ from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.governance.actions import Action
+from mega_brain_dagster.governance.cells import autonomy_of, require_cell
 from mega_brain_dagster.governance.events import OPEN, Event
 from mega_brain_dagster.governance.file_actions import OWN_FILE, file_action, restore_file
-from mega_brain_dagster.governance.gate import act, vetoes
+from mega_brain_dagster.governance.gate import act, level_detail, veto_detail, vetoes
+from mega_brain_dagster.governance.proposals import open_proposals
 from mega_brain_dagster.store.journal import in_force, read_journal
 
 
@@ -46,6 +48,19 @@ def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) ->
 def withheld_subjects(home: Home, cell: str) -> list[tuple[EntityType, str]]:
     keys = [key.partition(":") for vetoed, key in vetoes(in_force(read_journal(home))) if vetoed == cell]
     return [(type_, subject) for type_ in ENTITY_TYPES for first, _, subject in keys if first == type_]
+
+
+def held_back(home: Home, entity_type: EntityType, subject: str, *, due: bool) -> str | None:
+    """What keeps a subject's document from being written or changed. It is `due` if it is triggered and not on disk."""
+    cell = "agent_writer" if entity_type == "role" else "dossier_writer"
+    standing = in_force(read_journal(home))
+    if veto := vetoes(standing).get((cell, f"{entity_type}:{subject}")):
+        return veto_detail(veto)
+    for event in open_proposals(home, cell):
+        if event.action.exact_evidence == {"entity_type": entity_type, "subject": subject}:
+            return event.detail
+    level = autonomy_of(cell, require_cell(home, cell), standing)
+    return level_detail(cell, level) if due and level != "controlled" else None
 
 
 def _action(home: Home, cell: str, change: DocumentChange) -> Action:

@@ -52,3 +52,8 @@ class Results:
     """The query's words, without stop words, each with how rare it is in all that may be shown."""
     size: int
     """The chunks and items that may be shown."""
+
+
+def unplaced(text: str, citation: str, source_id: str, context: str | None = None) -> Quote:
+    """A remembered item has no place, and that of a chunk is looked up only for the hits that are chosen."""
+    return Quote(text, None, "", "", None, None, None, None, citation, source_id, context)

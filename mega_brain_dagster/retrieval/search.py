@@ -9,7 +9,7 @@ from functools import lru_cache
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.retrieval.activity import record_recall
-from mega_brain_dagster.retrieval.hits import Hit, Results
+from mega_brain_dagster.retrieval.hits import Hit, Results, unplaced
 from mega_brain_dagster.retrieval.index import ITEM_KEY, item_entry
 from mega_brain_dagster.retrieval.items import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.retrieval.ranking import Ranking, Scored, any_of
@@ -125,7 +125,7 @@ def _hit(shelf: Shelf, ranking: Ranking, scored: Scored) -> Hit:
         return Hit(_item_quote(own), scored.score, scored.matched, coverage, own, similarity=scored.similarity)
     version, _, ordinal = entry.key.partition(":")
     source_id, kind = shelf.published.origins[version]
-    quote = _unplaced(entry.text, f"{source_id}:{ordinal}", source_id, entry.heading or None)
+    quote = unplaced(entry.text, f"{source_id}:{ordinal}", source_id, entry.heading or None)
     record = shelf.records.get(source_id)
     # Each paragraph of an ADR matches its title. The decision is the one to show, unless another matches more.
     if record and set(scored.matched) <= set(ranking.scored(item_entry(record)).matched):
@@ -144,7 +144,7 @@ def _choose(shelf: Shelf, hits: Sequence[Hit], k: int) -> list[Hit]:
         subject = hit.item.id if hit.item else hit.quote.citation
         if subject in chosen or (not hit.item and subject in cited):
             continue
-        if not (hit.quote.source_id and shelf.published and shelf.published.is_excluded(hit.quote.text)):
+        if not (hit.quote.source_id and shelf.published and shelf.published.exclusions.cover(hit.quote.text)):
             chosen[subject] = hit
             cited.add(hit.quote.citation)
     places = shelf.published.places(cited) if shelf.published else {}
@@ -157,9 +157,4 @@ def _placed(hit: Hit, place: Row) -> Hit:
 
 
 def _item_quote(item: KnowledgeItem) -> Quote:
-    return _unplaced(item.text, item.citation, item.source_id or "")
-
-
-def _unplaced(text: str, citation: str, source_id: str, context: str | None = None) -> Quote:
-    """The place is looked up only for the hits that are chosen."""
-    return Quote(text, None, "", "", None, None, None, None, citation, source_id, context)
+    return unplaced(item.text, item.citation, item.source_id or "")

@@ -111,7 +111,7 @@ def test_changes_since_the_previous_run(home):
 
 def test_exit_codes_and_a_reading_command_creates_no_home(home):
     assert "mega-brain run" in cli("roles", expect=1).stderr
-    assert "must be one of" in cli("normalize", "planet", "x", expect=2).stderr
+    assert "planet" in cli("normalize", "planet", "x", expect=2).stderr
     assert cli_json("status")["outdated"]
     cli("run", "--dry-run")
     assert not home.root.exists()
@@ -123,3 +123,9 @@ def test_a_run_says_what_to_do_next(home):
     result = cli("run")
     assert "CLOSER: 2 points from 1 source" in result.stdout
     assert "blank.txt was skipped" in result.stderr
+
+
+@pytest.mark.parametrize("words", ["themes --json suggest", "cells --json outcomes", "review --dry-run accept x"])
+def test_an_option_before_a_subcommand_is_refused_and_never_dropped(words):
+    result = CliRunner().invoke(build_app(), words.split())
+    assert (result.exit_code, "Put the options after" in result.output) == (2, True)

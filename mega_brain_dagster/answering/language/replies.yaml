@@ -11,8 +11,8 @@ no_question:
   en: There is nothing to look up in that. Try "What does an SDR do?", or "What can you do?".
   pt: Não há o que procurar nisso. Tente "O que faz um SDR?" ou "O que você sabe fazer?".
 read_only:
-  en: Nothing was changed, since this way of asking only reads. Say it to `mega-brain ask`.
-  pt: Nada foi alterado, pois esta forma de perguntar só lê. Diga isso a `mega-brain ask`.
+  en: Nothing was changed, since this way of asking only reads. Say it to a plain `mega-brain ask`.
+  pt: Nada foi alterado, pois esta forma de perguntar só lê. Diga isso a `mega-brain ask`, sem opções.
 
 noted: {en: Noted., pt: Anotado.}
 name: {en: "Your name is {value}.", pt: "Seu nome é {value}."}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import START, HomeOption, JsonOption, PrivateOption
+from mega_brain_dagster.cli.options import START, DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import fold
@@ -28,6 +28,7 @@ def ask(
     explain: Annotated[bool, typer.Option("--explain", help="Show the signals and the route.")] = False,
     render: Annotated[bool, typer.Option("--render", help="Have the delegate command reword the quotes.")] = False,
     private: PrivateOption = False,
+    dry_run: DryRunOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -35,7 +36,9 @@ def ask(
     from mega_brain_dagster.answering.router import respond
 
     for text in [" ".join(question)] if question else _questions():
-        answer_to = partial(respond, Home.locate(home), text, private=private, render=render, on_wait=note)
+        answer_to = partial(
+            respond, Home.locate(home), text, private=private, render=render, side_effects=not dry_run, on_wait=note
+        )
         answer = answer_to()
         if answer.confirmation:
             note(answer.text)

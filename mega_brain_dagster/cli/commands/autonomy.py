@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption, stands_alone
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
@@ -24,7 +24,7 @@ AllOption = Annotated[str | None, typer.Option("--all", metavar="CELL", help="Ev
 @proposals.callback(invoke_without_command=True, epilog="Example: mega-brain proposals")
 def proposals_group(context: typer.Context, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List, approve or decline the actions that wait for a person."""
-    if not context.invoked_subcommand:
+    if stands_alone(context):
         list_proposals(as_json, home)
 
 
@@ -94,9 +94,14 @@ def decline(
 
 @cells.callback(invoke_without_command=True, epilog="Example: mega-brain cells")
 def cells_group(context: typer.Context, as_json: JsonOption = False, home: HomeOption = None) -> None:
-    """Show the parts that act, with their autonomy, health and readiness."""
-    if context.invoked_subcommand:
-        return
+    """Show the parts that act, and set how much each may do unasked."""
+    if stands_alone(context):
+        list_cells(as_json, home)
+
+
+@cells.command("list", epilog="Example: mega-brain cells list --json")
+def list_cells(as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """List the cells, with their autonomy, health and readiness."""
     from mega_brain_dagster.governance.readiness import cell_reports
 
     reports = cell_reports(Home.locate(home))

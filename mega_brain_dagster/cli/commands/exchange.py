@@ -43,7 +43,7 @@ def export(
 
 @app.command("import", rich_help_panel=EXCHANGE, epilog="Example: mega-brain import ENTITY-REGISTRY.json")
 def import_(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An ENTITY-REGISTRY.json.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False, help="An ENTITY-REGISTRY.json.")],
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,

@@ -15,8 +15,8 @@ from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of
 
 if TYPE_CHECKING:
+    from mega_brain_dagster.governance.explaining import Decision, Evidence
     from mega_brain_dagster.pipeline.comparing import Comparison
-    from mega_brain_dagster.pipeline.explaining import Decision, Evidence
 
 app = typer.Typer()
 _SIGNS = {"appears": "+", "vanishes": "-", "changes": "~"}
@@ -32,7 +32,7 @@ def why(
     home: HomeOption = None,
 ) -> None:
     """Show the evidence on an entity and, apart from it, why the policy led to this result."""
-    from mega_brain_dagster.pipeline.explaining import explain_entity
+    from mega_brain_dagster.governance.explaining import explain_entity
 
     with shown_registry(private=private) as registry:
         found = explain_entity(registry, name, entity_type)
@@ -47,7 +47,8 @@ def why(
 
 def _say_evidence(evidence: "Evidence", limit: int) -> None:
     counts = count_of(evidence.mention_count, "mention"), count_of(evidence.source_count, "source")
-    say(f"{evidence.weighted_score} points from {' in '.join(counts)}; {count_of(evidence.quote_count, 'quote')}.\n")
+    quotes = f"; {count_of(evidence.quote_count, 'quote')}" if evidence.quote_count else ""
+    say(f"{evidence.weighted_score} points from {' in '.join(counts)}{quotes}.\n")
     print_table(evidence.parts, {"kind": "Kind", "mentions": "Mentions", "weight": "Weight", "points": "Points"})
     say()
     shown = evidence.sources[: limit or None]
@@ -68,8 +69,10 @@ def _say_decision(decision: "Decision") -> None:
         say(f"Writing is refused. {decision.refusal}")
     elif decision.document:
         say(f"Its document is {decision.document}.")
-    elif decision.tier == "established":
-        say("No document is on disk: no run has written it yet, or `mega-brain log` shows who held it back.")
+    elif decision.tier == "established" and not decision.held_back:
+        say("No document is on disk yet. `mega-brain run` writes it.")
+    if decision.held_back:
+        say(f"{'A change to it' if decision.document else 'Its document'} is held back. {decision.held_back}")
     if decision.in_review_with:
         say(f"It may be the same as {' or '.join(decision.in_review_with)}: see `mega-brain review`.")
 
@@ -128,13 +131,15 @@ def show(
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Print a cited passage in its context."""
-    from mega_brain_dagster.pipeline.explaining import show_citation
+    """Print a cited passage in its context, or a remembered item."""
+    from mega_brain_dagster.governance.explaining import show_citation
 
-    with shown_registry(private=private) as registry:
-        found = show_citation(registry, citation, around)
+    found = show_citation(Home.locate(home), citation, around, private=private)
     if as_json:
         print_json(found)
+        return
+    if not found.quote.source_id:
+        say(found.quote.text)
         return
     say(found.quote.title)
     for quote in (*found.before, found.quote, *found.after):
@@ -152,6 +157,8 @@ def sql(
     """Query the registry and the chunks' text, read-only."""
     from mega_brain_dagster.store.frames import run_query, to_csv, to_rows
 
+    if as_csv and as_json:
+        raise UsageError("Give either --csv or --json.")
     with shown_registry(private=private) as registry:
         frame = run_query(registry, query)
     if as_csv:

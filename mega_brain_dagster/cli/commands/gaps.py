@@ -5,7 +5,7 @@ from dataclasses import asdict
 import typer
 
 from mega_brain_dagster.cli.options import EXPLAIN, HomeOption, JsonOption, LimitOption, PrivateOption
-from mega_brain_dagster.cli.output import note, print_json, print_table
+from mega_brain_dagster.cli.output import note_rest, print_json, print_table
 from mega_brain_dagster.cli.reading import shown_registry
 
 app = typer.Typer()
@@ -26,5 +26,4 @@ def gaps(
         return
     rows = [asdict(gap) | {"kind": gap.kind.replace("_", " ")} for gap in shown]
     print_table(rows, {"kind": "Gap", "subject": "Subject", "reason": "What lacks"}, empty="No gap is known.")
-    if len(shown) < len(found):
-        note(f"{len(found) - len(shown):,} more; --limit 0 shows all.")
+    note_rest(len(found), len(shown))

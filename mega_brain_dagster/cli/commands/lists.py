@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from mega_brain_dagster.cli.options import LOOK, HomeOption, JsonOption, LimitOption, PrivateOption
-from mega_brain_dagster.cli.output import note, print_json, print_table, say, say_quote
+from mega_brain_dagster.cli.options import LOOK, HomeOption, JsonOption, LimitOption, PrivateOption, stands_alone
+from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say, say_quote
 from mega_brain_dagster.cli.reading import shown_registry
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
@@ -36,8 +36,7 @@ def _print_rows(rows: "list[Row]", columns: dict[str, str], limit: int | None, *
         print_json(shown)
         return
     print_table(shown, columns)
-    if len(shown) < len(rows):
-        note(f"{len(rows) - len(shown):,} more. Add --limit 0 to see all.")
+    note_rest(len(rows), len(shown))
 
 
 def _list_entities(entity_type: EntityType, limit: int | None, *, private: bool, as_json: bool) -> None:
@@ -104,7 +103,7 @@ def themes(
     context: typer.Context, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """List the themes with their coverage, or suggest new ones."""
-    if context.invoked_subcommand is None:
+    if stands_alone(context):
         from mega_brain_dagster.pipeline.overview import list_themes
 
         with shown_registry(private=private) as registry:

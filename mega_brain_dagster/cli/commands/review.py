@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import DECIDE, DryRunOption, HomeOption, JsonOption, LimitOption
-from mega_brain_dagster.cli.output import note, print_json, print_table
+from mega_brain_dagster.cli.options import DECIDE, DryRunOption, HomeOption, JsonOption, LimitOption, stands_alone
+from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 
@@ -38,12 +38,10 @@ def review(
     context: typer.Context, entity_type: TypeOption = None, dry_run: DryRunOption = False, home: HomeOption = None
 ) -> None:
     """Go through the names that may be one entity, with a quote for each side."""
-    if not context.invoked_subcommand:
+    if stands_alone(context):
         from mega_brain_dagster.cli.deciding import walk_reviews
 
         walk_reviews(Home.locate(home), entity_type, dry_run=dry_run)
-    elif dry_run or entity_type:
-        raise typer.BadParameter(f"Put the options after `{context.invoked_subcommand}`.")
 
 
 @reviews.command("list", epilog="Example: mega-brain review list --json")
@@ -55,13 +53,15 @@ def list_reviews(
     from mega_brain_dagster.store.registry import open_registry
 
     with open_registry(Home.locate(home)) as registry:
-        rows = [asdict(item) for item in review_items(registry, entity_type)[: limit or None]]
+        items = review_items(registry, entity_type)
+    rows = [asdict(item) for item in items[: limit or None]]
     if as_json:
         print_json(rows)
         return
     columns = {"review_id": "ID", "entity_type": "Type", "name": "Name", "name_mentions": "Mentions"}
     columns |= {"candidate": "May be", "candidate_mentions": "Mentions", "score": "Alike"}
     print_table([row | {"score": f"{row['score']:.2f}"} for row in rows], columns, empty="Nothing to review.")
+    note_rest(len(items), len(rows))
 
 
 @reviews.command(epilog="Example: mega-brain review accept 3f9c1e20ab")
@@ -160,8 +160,7 @@ def log(
         return
     columns = {"id": "ID", "timestamp": "When", "by": "By", "status": "Status", "summary": "What", "detail": "Why"}
     print_table(rows, columns, empty="Nothing is logged yet.")
-    if len(items) > len(rows):
-        note(f"{len(rows)} of {len(items):,}. `--limit 0` shows all, and `--cell human` only people's decisions.")
+    note_rest(len(items), len(rows))
 
 
 @app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain undo 12")

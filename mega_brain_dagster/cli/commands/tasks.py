@@ -5,17 +5,24 @@ from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption, stands_alone
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 
 app = typer.Typer()
-tasks = typer.Typer(no_args_is_help=True, help="List, run and complete tasks.", epilog="Example: mega-brain task list")
+tasks = typer.Typer()
 app.add_typer(tasks, name="task", rich_help_panel=AUTOMATE)
 
 TaskId = Annotated[str, typer.Argument(metavar="ID", help="The name of a file in tasks/, without .md.")]
 Inputs = Annotated[list[str] | None, typer.Option("--input", "-i", metavar="NAME=VALUE", help="An input; repeatable.")]
+
+
+@tasks.callback(invoke_without_command=True, epilog="Example: mega-brain task list")
+def task_group(context: typer.Context, as_json: JsonOption = False, home: HomeOption = None) -> None:
+    """List, run and complete tasks."""
+    if stands_alone(context):
+        list_(as_json, home)
 
 
 @tasks.command("list", epilog="Example: mega-brain task list --json")

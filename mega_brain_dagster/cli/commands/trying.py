@@ -9,10 +9,15 @@ from mega_brain_dagster.cli.options import EXCHANGE, EXPLAIN, DryRunOption, Home
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of
 
 app = typer.Typer()
-vocabulary = typer.Typer(no_args_is_help=True, help="Extend the vocabulary of roles.")
+vocabulary = typer.Typer(
+    no_args_is_help=True,
+    help="Extend the vocabulary of roles.",
+    epilog="Example: mega-brain vocabulary import titles.csv",
+)
 app.add_typer(vocabulary, name="vocabulary", rich_help_panel=EXCHANGE)
 
 
@@ -57,7 +62,7 @@ def _text_of(file: Path) -> str:
 
 @app.command(rich_help_panel=EXPLAIN, epilog='Example: mega-brain normalize person "alex hormozi"')
 def normalize(
-    entity_type: Annotated[str, typer.Argument(metavar="TYPE", help="person, role, theme or concept.")],
+    entity_type: Annotated[EntityType, typer.Argument(metavar="TYPE", help="person, role, theme or concept.")],
     name: Annotated[str, typer.Argument(help="The name as it was written.")],
     domain: Annotated[str | None, typer.Option(help="A domain, such as SALES, whose entities are favoured.")] = None,
     as_json: JsonOption = False,

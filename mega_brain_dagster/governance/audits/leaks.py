@@ -19,6 +19,7 @@ from mega_brain_dagster.governance.audits.repository import text_of
 from mega_brain_dagster.governance.audits.scope import LayeredSource, Scope
 from mega_brain_dagster.governance.audits.shown_text import shown_text
 from mega_brain_dagster.governance.audits.tracking import DERIVED, MEMORY
+from mega_brain_dagster.governance.tasks.dna import DNA_FILE
 from mega_brain_dagster.pipeline.extraction import code_digest
 from mega_brain_dagster.retrieval.memory import load_memory, memory_file
 from mega_brain_dagster.store.database import parquet_files
@@ -32,6 +33,8 @@ _SHARED_RUN, _SHARED_SENTENCE = 12, 8
 _ROWS_AT_ONCE = 4096
 _NAMED_PLACES = 3
 _LAYER_NAMES = {"L1": "public", "L2": "team"}
+_REMEDY = "Run `mega-brain run`; what stays was put there by hand, so take it out."
+_DNA_REMEDY = "Run `mega-brain run` and then the task TSK-020 for this person, or delete the file."
 
 Hit = tuple[int, Overlap]
 """A line, and what was found on it."""
@@ -62,7 +65,7 @@ def no_private_text(scope: Scope) -> Iterator[Finding]:
             hits[repository.shown(path)] = hits.get(repository.shown(path)) or found
     for path, line, overlap in only_above(scope, "L2", hits):
         fault = f"It holds words that only {place_of(overlap.origin.path, overlap.origin.line)} has, which is private."
-        remedy = "Run `mega-brain run`; what stays was put there by hand, so take it out."
+        remedy = _DNA_REMEDY if Path(path).name == DNA_FILE else _REMEDY
         yield Finding(path, line, fault, remedy, (digest(path, overlap.key),))
 
 

@@ -40,7 +40,7 @@ class Bootstrapped:
 def bootstrap(home: Home, *, force: bool = False, dry_run: bool = False) -> Bootstrapped:
     """The registry is built from the inbox and the journal as ever, so no evidence and no decision is dropped."""
     if home.registry.exists() and not force:
-        remedy = "With force, a checkpoint is taken and every decision stays."
+        remedy = "With --force (in Python, force=True), a checkpoint is taken and every decision stays."
         return Bootstrapped(True, [f"A registry exists at {home.registry}, and is left alone. {remedy}"])
     vocabulary = load_vocabulary(home)
     scanned = list(scan_artifacts(home, vocabulary, load_policy(home).layers))

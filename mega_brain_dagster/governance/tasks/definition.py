@@ -96,7 +96,9 @@ def load_task(home: Home, task_id: str) -> Task:
     own = task_path(home, task_id)
     path = own if own.is_file() else _PACKAGED / own.name
     if not path.is_file():
-        raise FileNotFoundError(errno.ENOENT, f"There is no task {task_id}", str(own))
+        raise FileNotFoundError(
+            errno.ENOENT, f"There is no task {task_id} (`mega-brain task list` shows them)", str(own)
+        )
     place = home.relative(path)
     try:
         text = decode(path.read_bytes())

@@ -15,6 +15,8 @@ from mega_brain_dagster.pipeline.lookup import find_entity
 from mega_brain_dagster.store.quotes import Quote, ranked_quotes
 from mega_brain_dagster.store.registry import Registry, open_registry
 
+DNA_FILE = "DNA-CONFIG.yaml"
+
 _FORMAT_VERSION = 1
 # Each layer's name, and the facet that fills it.
 _LAYERS = {
@@ -51,7 +53,7 @@ def write_dna(home: Home, name: str, *, most: int) -> Dna:
                 for key, quotes in layers.items()
             },
         }
-    path = home.dossiers / "people" / person["slug"] / "DNA-CONFIG.yaml"
+    path = home.dossiers / "people" / person["slug"] / DNA_FILE
     kept = _keep_edits(path)
     # Each quote stays on one line, so that a search or an audit finds it whole.
     body = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, width=10**6)

@@ -9,12 +9,12 @@ from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
+from mega_brain_dagster.foundation.commands import CommandError, run_command
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.governance.actions import Action, Handler, Json
-from mega_brain_dagster.governance.tasks.commands import CommandError, run_command
 from mega_brain_dagster.governance.tasks.definition import Task, load_task
 from mega_brain_dagster.governance.tasks.judging import unmet_acceptance, unmet_until
 from mega_brain_dagster.governance.tasks.prompts import delegate_prompt

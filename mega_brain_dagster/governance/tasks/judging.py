@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 
+from mega_brain_dagster.foundation.commands import CommandError, run_command
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.governance.checking import run_checks
-from mega_brain_dagster.governance.tasks.commands import CommandError, run_command
 from mega_brain_dagster.governance.tasks.definition import Task
 from mega_brain_dagster.governance.tasks.schemas import faults_of
 from mega_brain_dagster.governance.tasks.state import Values

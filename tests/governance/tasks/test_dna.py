@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from mega_brain_dagster import MegaBrainError, execute_task
+from mega_brain_dagster import MegaBrainError, audit_layers, execute_task
 from mega_brain_dagster.foundation.records import GENERATED_MARK
 from mega_brain_dagster.governance.tasks.dna import write_dna
 from tests.support import build, query
@@ -51,3 +51,13 @@ def test_a_file_that_was_edited_is_kept(home):
     path.write_text(first + "mine: true\n", "utf-8")
     assert write_dna(home, "Nadia Quill", most=5).kept_edits.read_text("utf-8").endswith("mine: true\n")
     assert path.read_text("utf-8") == first
+
+
+def test_the_layer_audit_finds_each_quote_of_a_source_that_turned_private(home):
+    path = write_dna(home, "Nadia Quill", most=5).path
+    assert audit_layers()["status"] == "success"
+    (home.inbox / "talk.txt").rename(home.inbox / "private" / "talk.txt")
+    build(home)
+    findings = [str(finding) for finding in audit_layers()["findings"]]
+    assert len(findings) == len(SAID)
+    assert all(home.relative(path) in finding and "TSK-020" in finding for finding in findings)
