@@ -1,0 +1,62 @@
+"""Keep a home of this release for later ones to open: `python -m tests.releases.make_home`. Run it once per release."""
+
+import json
+import os
+import tarfile
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from mega_brain_dagster import normalize_entity
+from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.pipeline.setup import SAMPLE
+from tests.support import cli, cli_json, configure, put
+
+HAND_EDIT = "Our own closers also join the kickoff."
+ADR = (
+    "# 1. Use one queue\n\n## Status\n\nAccepted\n\n## Context\n\nJobs get lost.\n\n## Decision\n\nWe use one queue.\n"
+)
+TASK = "---\nversion: 1\nname: Call the buyer\nexecution_type: Manual\n---\nCall the buyer.\n"
+
+
+def fill(home):
+    cli("init")
+    put(home, {path.name: path.read_bytes() for path in SAMPLE.iterdir()})
+    put(home, {"private/plan.txt": "Hire a recruiter in spring.", "adr/0001-use-one-queue.md": ADR})
+    configure(home, "trigger_config.yaml", "version: 1\nagents: {min_quotes: 2}\n")
+    (home.tasks / "CALL.md").write_text(TASK)
+    with tempfile.TemporaryDirectory() as folder:
+        titles, entities = Path(folder, "titles.csv"), Path(folder, "ENTITY-REGISTRY.json")
+        titles.write_text("title\nLighthouse Keeper\n")
+        entities.write_text(json.dumps({"concepts": {"Farm System": {"canonical": "Farm System", "mention_count": 4}}}))
+        cli("vocabulary", "import", titles)
+        cli("run")
+        cli("import", entities)
+    cli("checkpoint", "start")
+    cli("review", "accept", cli_json("review", "list")[0]["review_id"])
+    cli("rename", "Fair Trade Rule", "Trade Rule")
+    cli("exclude", "Our SDRs report to the sales manager")
+    cli("ignore", "copywriter")
+    cli("undo")
+    normalize_entity("Nora Quillfeather", "person", source_id="CG001", auto_save=True)
+    cli("remember", "The referral fee is 10%")
+    cli("supersede", "referral fee", "The referral fee is 12%")
+    cli("ask", "My name is Robin")
+    cli("ask", "What do I pay a VP of sales?")
+    cli("task", "run", "TSK-020", "--input", "person=Marta Quintela")
+    agent = home.agents / "closer.md"
+    agent.write_text(agent.read_text().replace("## Pay\n", f"## Pay\n\n{HAND_EDIT}\n"))
+    cli("run")
+
+
+def _anonymous(member):
+    # The report is large, and no stored format: each run writes it anew.
+    return None if member.name.endswith("report.html") else member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as place:
+        os.environ[HOME_VARIABLE] = place
+        fill(Home.locate())
+        with tarfile.open(Path(__file__).with_name(f"home-{version('mega-brain-dagster')}.tar.xz"), "w:xz") as archive:
+            archive.add(place, ".", filter=_anonymous)

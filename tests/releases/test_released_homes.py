@@ -1,0 +1,50 @@
+"""What users stored with a release opens, whole, in every later one."""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+import mega_brain_dagster as brain
+from mega_brain_dagster.foundation.config import DEFAULTS
+from mega_brain_dagster.pipeline.setup import SAMPLE
+from tests.releases.make_home import HAND_EDIT
+from tests.support import cli, materialize, query
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def holds_what_was_stored(home):
+    registry = brain.load_registry()
+    assert "João P. Moreira" in registry["persons"]["João Moreira"]["aliases"]
+    assert registry["persons"]["Nora Quillfeather"]["sources"] == ["CG001"]
+    assert registry["concepts"].keys() == {"Trade Rule", "Farm System"}
+    assert {"COPYWRITER", "RECRUITER"} <= registry["roles"].keys()
+    assert query(home, "FROM entities WHERE canonical = 'RECRUITER'", private=False) == []
+    assert brain.normalize_entity("lighthouse keeper", "role", {})["match_type"] == "taxonomy"
+    assert "12%" in brain.recall("referral fee")[0]["text"]
+    assert "one queue" in brain.recall("queue")[0]["text"]
+    assert "Robin" in brain.ask("What is my name?")["answer"]
+    assert HAND_EDIT in (home.agents / "closer.md").read_text()
+    assert "Our SDRs report to" not in (home.agents / "sdr.md").read_text()
+    assert brain.validate_integrity()["status"] == "success"
+
+
+@pytest.mark.parametrize("release", ["1.0.0"])
+def test_a_released_home_opens_runs_and_rolls_back(home, release):
+    with tarfile.open(Path(__file__).with_name(f"home-{release}.tar.xz")) as archive:
+        archive.extractall(home.root, filter="data")
+    holds_what_was_stored(home)
+    assert materialize().success
+    holds_what_was_stored(home)
+    assert "CALL" in cli("task", "list").stdout
+    cli("rollback", "start")
+    assert "Fair Trade Rule" in brain.load_registry()["concepts"]
+
+
+def test_the_checkout_has_the_packaged_sample_and_dagster_settings():
+    assert (CHECKOUT / "dagster.yaml").read_bytes() == (DEFAULTS / "dagster.yaml").read_bytes()
+    sample = CHECKOUT / "data" / "inbox" / "sample"
+    if not sample.is_dir():
+        pytest.skip("the sample was deleted from this checkout's inbox")
+    assert all((sample / file.name).read_bytes() == file.read_bytes() for file in SAMPLE.iterdir())
