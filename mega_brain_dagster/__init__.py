@@ -4,6 +4,7 @@ The names in `__all__` and the module `definitions` are public. Every other modu
 """
 
 from importlib import import_module as _import_module
+from typing import Any as _Any
 
 _EXPORTS = {
     "MegaBrainError": "foundation.errors",
@@ -27,7 +28,7 @@ _EXPORTS = {
 __all__ = list(_EXPORTS)
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> _Any:
     """Import on first use, so that importing the package costs nothing."""
     if name not in _EXPORTS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -10,6 +10,7 @@ from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.pipeline.entity_dicts import SECTIONS, Entity, mark_agents, registry_dict
 from mega_brain_dagster.pipeline.tallying import Tally
 from mega_brain_dagster.policy.matching import Match
@@ -132,13 +133,14 @@ def _save(entity_type: EntityType, source_id: str | None, matches: Iterable[tupl
     """A name in doubt is stored as an entity of its own, and so comes to the review queue."""
     from mega_brain_dagster.pipeline.publishing import publish
 
-    home = Home.locate()
+    home, parts = Home.locate(), []
     for name, match in matches:
         kept = format_name(name, entity_type) if match.needs_review else match.canonical
         alias = None if name_key(name, entity_type) == name_key(kept, entity_type) else " ".join(name.split())
-        append_entry(
-            home, "register", {"entity_type": entity_type, "name": kept, "alias": alias, "source_id": source_id}
-        )
+        parts.append({"name": kept, "alias": alias})
+    summary = f"Register {', '.join(str(part['name']) for part in parts[:3])} ({count_of(len(parts), 'name')})"
+    data = {"entity_type": entity_type, "source_id": source_id, "parts": parts, "summary": summary}
+    append_entry(home, "register", data)
     publish(home)
 
 

@@ -1,5 +1,7 @@
 telemetry:
   enabled: false
+nux:
+  enabled: false
 
 # The sensor ticks every few seconds, and months of ticks would slow the UI.
 retention:

@@ -5,6 +5,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from mega_brain_dagster.foundation.files import aside
@@ -50,4 +51,11 @@ def remove_others(parent: Path, keep: set[str]) -> None:
 
 
 def _checksums(folder: Path) -> dict[str, int]:
-    return {path.name: zlib.crc32(path.read_bytes()) for path in sorted(folder.glob("*.parquet"))}
+    files = {path: path.stat() for path in sorted(folder.glob("*.parquet"))}
+    return {path.name: _checksum(path, s.st_ino, s.st_size, s.st_ctime_ns) for path, s in files.items()}
+
+
+@lru_cache(maxsize=4096)
+def _checksum(path: Path, *_stamp: int) -> int:
+    """Each stage of a run asks again; the file is read again only if it was written to."""
+    return zlib.crc32(path.read_bytes())

@@ -2,12 +2,14 @@
 
 import json
 import os
+import sys
 import tarfile
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
 from mega_brain_dagster import normalize_entity
+from mega_brain_dagster.foundation.config import DEFAULTS
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.pipeline.setup import SAMPLE
 from tests.support import cli, cli_json, configure, put
@@ -47,6 +49,10 @@ def fill(home):
     agent = home.agents / "closer.md"
     agent.write_text(agent.read_text().replace("## Pay\n", f"## Pay\n\n{HAND_EDIT}\n"))
     cli("run")
+    # A task's event names its command and outputs, with the paths of the machine that made this home.
+    events = home.logs / "events.jsonl"
+    text = events.read_text().replace(sys.executable, "python")
+    events.write_text(text.replace(f"{home.root}/", "").replace(f"{DEFAULTS}/", "defaults/"))
 
 
 def _anonymous(member):
