@@ -21,8 +21,9 @@ _ARTICLES = {"a", "an", "um", "uma"}
 
 
 def answer_from_evidence(
-    home: Home, question: str, tokens: Sequence[Token], language: Language, *, private: bool
+    home: Home, question: str, tokens: Sequence[Token], language: Language, *, private: bool, noted: bool
 ) -> Answer:
+    """A question that is `noted` is kept in memory, for `gaps`."""
     with open_registry(home, private=private) if home.registry.exists() else nullcontext() as registry:
         library = Library(home, registry, private)
         inquiry, names, evidence = _look_up(library, tokens[:_MOST_WORDS], language)
@@ -35,7 +36,10 @@ def answer_from_evidence(
             covered, themes = covered_instead(library, inquiry, question)
             subjects = list(dict.fromkeys([*subjects, *themes]))
             answer = Answer(_lacking(library, inquiry, evidence, covered), "knowledge", "no_evidence", covered=covered)
-    record_question(home, well_formed(question), answer.status, subjects=subjects, facet=inquiry.facet, private=private)
+    if noted:
+        record_question(
+            home, well_formed(question), answer.status, subjects=subjects, facet=inquiry.facet, private=private
+        )
     terms = [need.label for need in inquiry.needs]
     return replace(
         answer, resolved={"subjects": subjects, "facet": inquiry.facet, "form": inquiry.form, "terms": terms}

@@ -18,10 +18,15 @@ def respond(
     private: bool = False,
     render: bool = False,
     side_effects: bool = True,
+    dry_run: bool = False,
     confirmation: str | None = None,
     on_wait: Callable[[str], None] | None = None,
 ) -> Answer:
-    """With `on_wait`, a wish to be told when the run ends waits for that, after telling `on_wait` so."""
+    """With `on_wait`, a wish to be told when the run ends waits for that, after telling `on_wait` so.
+
+    Without `side_effects`, only the record of questions changes. In a dry run, that does not either.
+    """
+    side_effects = side_effects and not dry_run
     said = understand(question)
     if render:
         from mega_brain_dagster.answering import rendering
@@ -35,7 +40,7 @@ def respond(
     ]
     if _is_for_knowledge(said, answered=bool(parts)):
         tokens = [token for clause in said.rest for token in clause.tokens]
-        found = answer_from_evidence(home, question, tokens, said.language, private=private)
+        found = answer_from_evidence(home, question, tokens, said.language, private=private, noted=not dry_run)
         parts.append(rendering.reworded(home, command, question, found) if render and found.hits else found)
     parts = parts or [_courtesy(home, said)]
     return replace(

@@ -8,13 +8,15 @@ from mega_brain_dagster.documents.inventory import live_documents
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.text import words
 from mega_brain_dagster.governance.writing import held_back
-from mega_brain_dagster.pipeline.lookup import find_entity
+from mega_brain_dagster.pipeline.lookup import UnknownEntityError, find_entity
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.policy.triggers import judge_voice
 from mega_brain_dagster.retrieval.exclusions import Exclusions
 from mega_brain_dagster.retrieval.memory import MEMORY_PREFIX
 from mega_brain_dagster.store.database import Row
+from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.quotes import Quote, chunk_quotes
 from mega_brain_dagster.store.registry import Registry, open_registry
 
@@ -88,7 +90,11 @@ class InContext:
 
 
 def explain_entity(registry: Registry, name: str, entity_type: EntityType | None = None) -> Explanation:
-    entity = find_entity(registry, name, entity_type)
+    try:
+        entity = find_entity(registry, name, entity_type)
+    except UnknownEntityError:
+        _refuse_ignored(registry.home, name, entity_type)
+        raise
     named = {"type": entity["entity_type"], "name": entity["canonical"]}
     evidence = Evidence(
         **{key: entity[key] for key in ("weighted_score", "mention_count", "source_count", "quote_count")},
@@ -140,6 +146,15 @@ def _chunks_around(registry: Registry, chunk_id: str, around: int) -> list[Quote
     return [shown(row) for row in near]
 
 
+def _refuse_ignored(home: Home, name: str, entity_type: EntityType | None) -> None:
+    for entry in in_force(read_journal(home)):
+        ignored = entry.kind == "ignore" and entity_type in (None, entry.data["entity_type"])
+        if ignored and words(entry.data["name"]) == words(name):
+            raise UnknownEntityError(
+                f"Decision {entry.id} ignores {name}. `mega-brain undo {entry.id}` brings it back."
+            ) from None
+
+
 def _decision(registry: Registry, entity: Row) -> Decision:
     named = [entity["entity_type"], entity["canonical"]]
     trigger = next(iter(registry.rows("FROM triggers WHERE entity_type = ? AND subject = ?", named)), {})
@@ -158,7 +173,7 @@ def _decision(registry: Registry, entity: Row) -> Decision:
         needs={need: amount for need, amount in json.loads(trigger.get("needs", "{}")).items() if amount},
         refusal=trigger.get("refusal"),
         document=document,
-        held_back=held_back(registry.home, entity["entity_type"], entity["canonical"], due=due),
+        held_back=held_back(registry.home, entity["entity_type"], entity["canonical"], document, due=due),
         in_review_with=registry.column(rivals, named),
     )
 

@@ -9,6 +9,7 @@ from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.governance.actions import Action
 from mega_brain_dagster.governance.cells import autonomy_of, require_cell
 from mega_brain_dagster.governance.events import OPEN, Event
@@ -50,12 +51,14 @@ def withheld_subjects(home: Home, cell: str) -> list[tuple[EntityType, str]]:
     return [(type_, subject) for type_ in ENTITY_TYPES for first, _, subject in keys if first == type_]
 
 
-def held_back(home: Home, entity_type: EntityType, subject: str, *, due: bool) -> str | None:
-    """What keeps a subject's document from being written or changed. It is `due` if it is triggered and not on disk."""
+def held_back(home: Home, entity_type: EntityType, subject: str, document: str | None, *, due: bool) -> str | None:
+    """What keeps a subject's `document` from being written or changed. It is `due` if triggered and not on disk."""
     cell = "agent_writer" if entity_type == "role" else "dossier_writer"
     standing = in_force(read_journal(home))
-    if veto := vetoes(standing).get((cell, f"{entity_type}:{subject}")):
-        return veto_detail(veto)
+    as_it_is = document and f"{document}@{digest((home.root / document).read_bytes())}>"
+    for (vetoed, key), veto in vetoes(standing).items():
+        if vetoed == cell and (key == f"{entity_type}:{subject}" or (as_it_is and key.startswith(as_it_is))):
+            return veto_detail(veto)
     for event in open_proposals(home, cell):
         if event.action.exact_evidence == {"entity_type": entity_type, "subject": subject}:
             return event.detail

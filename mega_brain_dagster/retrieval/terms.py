@@ -96,9 +96,3 @@ def query_words(query: str) -> list[QueryWord]:
         if len(found) == _MOST_QUERY_WORDS:
             break
     return list(found.values())
-
-
-def matching_words(query: str, text: str) -> list[str]:
-    """The query's words that a text holds in some form."""
-    terms = set(terms_of(well_formed(text)))
-    return [word.word for word in query_words(query) if terms.intersection(word.stems)]

@@ -129,3 +129,9 @@ def test_a_run_says_what_to_do_next(home):
 def test_an_option_before_a_subcommand_is_refused_and_never_dropped(words):
     result = CliRunner().invoke(build_app(), words.split())
     assert (result.exit_code, "Put the options after" in result.output) == (2, True)
+
+
+def test_a_dry_run_of_ask_answers_and_stores_nothing(run, built):
+    assert run("ask", "--dry-run", "--json", "What does a closer do?")["quotes"]
+    assert "Nothing was changed" in run("ask", "--dry-run", "My name is Ana")
+    assert not list(built.root.glob("memory/*"))

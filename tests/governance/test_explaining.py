@@ -54,3 +54,21 @@ def test_why_names_the_level_that_holds_a_document_back(home, level, remedy):
     build(home, CLOSER_FILES)
     take_effect(home)
     assert remedy in standing(home).held_back
+
+
+def test_why_names_the_veto_that_holds_a_change_back(home):
+    build(home, CLOSER_FILES)
+    take_effect(home)
+    do(home, decisions.exclude, "earns a 10% commission")
+    updated = next(e for e in logged(home, "update_document") if e.action.params["path"] == "agents/closer.md")
+    [veto] = decide(home, [undo(home, updated.action_id)]).entries
+    assert f"mega-brain undo {veto.id}" in standing(home).held_back
+    do(home, decisions.exclude, "handles the final call")
+    assert standing(home).held_back is None
+
+
+def test_why_names_the_decision_that_ignores_an_entity(home):
+    build(home, CLOSER_FILES)
+    do(home, decisions.ignore, "closer")
+    with pytest.raises(MegaBrainError, match="Decision 1 ignores closer"):
+        standing(home)

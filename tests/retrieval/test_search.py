@@ -15,7 +15,6 @@ from mega_brain_dagster.foundation.text import text_hash
 from mega_brain_dagster.retrieval.context import context_block, estimate_tokens
 from mega_brain_dagster.retrieval.index import state_file, update_index
 from mega_brain_dagster.retrieval.search import search
-from mega_brain_dagster.retrieval.terms import matching_words
 from mega_brain_dagster.store.journal import append_entry
 from tests.support import build, query
 
@@ -99,7 +98,6 @@ def test_it_tells_which_words_match_and_how_rare_they_are(built):
     assert sorted(results.terms, key=lambda term: term.rarity) == list(results.terms)
     assert [hit.matched for hit in results.hits] == [("commission", "renewal"), ("commission",)]
     assert 0 < results.hits[1].coverage < results.hits[0].coverage < 1
-    assert matching_words("hiring the closers", "We hired a cook.") == ["hiring"]
 
 
 def test_filters_by_speaker_and_by_chunks(built):

@@ -37,7 +37,7 @@ def ask(
 
     for text in [" ".join(question)] if question else _questions():
         answer_to = partial(
-            respond, Home.locate(home), text, private=private, render=render, side_effects=not dry_run, on_wait=note
+            respond, Home.locate(home), text, private=private, render=render, dry_run=dry_run, on_wait=note
         )
         answer = answer_to()
         if answer.confirmation:

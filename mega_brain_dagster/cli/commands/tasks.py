@@ -1,5 +1,6 @@
 """Tasks: list, show, run and complete them, and sweep for new ones."""
 
+import json
 from dataclasses import asdict
 from typing import Annotated
 
@@ -93,7 +94,7 @@ def run(
     else:
         say(f"{task_id}: {result.outcome} ({result.execution_time:g} s)")
         for name, value in result.outputs.items():
-            say(f"  {name}: {value}")
+            say(f"  {name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}")
         for error in result.errors:
             note(error)
     if result.outcome == "failure":
