@@ -56,6 +56,7 @@ themes:
     title_pt: Precificação
     domains: [SALES, PRODUCT, FINANCE]
     aliases: [price, prices, preço, preços]
+    against: [vesting, ipo, margem financeira, margem de juros, banco central]
   08-FERRAMENTAS:
     title: Tools
     title_pt: Ferramentas

@@ -20,6 +20,7 @@ _VIDEO_ID = re.compile(r"[\w-]+", re.ASCII)
 _CANDIDATES_PER_QUOTE = 8
 _SAME_VOICE_COST = 0.12
 _SAME_WORDS_SHARE = 0.7
+_SOUND_SCORE = 0.48
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +142,13 @@ def chunk_quotes(registry: Registry, chunk_ids: Iterable[str]) -> dict[str, Quot
 
 
 def _choose_by_facet(facets: Mapping[str, Sequence[Row]], limit: int) -> dict[str, list[Quote]]:
-    """The same words stand under one facet only, and a specific facet chooses before the general one."""
+    """The same words stand under one facet only, and a specific facet chooses before the general one.
+
+    Weak quotes are shown only for want of better: while all facets together have at most `limit` sound ones.
+    """
+    sound = {facet: [row for row in rows if row["score"] >= _SOUND_SCORE] for facet, rows in facets.items()}
+    if len({row["text"] for rows in sound.values() for row in rows}) > limit:
+        facets = sound
     used: list[set[str]] = []
     chosen = {facet: _choose(facets[facet], limit, used) for facet in sorted(facets, key=lambda f: f == "general")}
     return {facet: quotes for facet, quotes in chosen.items() if quotes}

@@ -1,6 +1,6 @@
 import pytest
 
-from mega_brain_dagster.store.quotes import link_at, quotes_about
+from mega_brain_dagster.store.quotes import link_at, quotes_about, ranked_quotes
 from mega_brain_dagster.store.registry import open_registry
 from tests.support import build
 
@@ -23,6 +23,18 @@ def test_quotes_are_spread_over_speakers_and_free_of_repeats(home):
     with open_registry(home) as registry:
         assert len({quote.speaker for quote in quotes_about(registry, "role", "CLOSER", limit=2)}) == 2
         assert len(quotes_about(registry, "role", "CLOSER", limit=9)) == 4
+
+
+def test_weak_quotes_are_shown_only_for_want_of_better(home):
+    notes = [
+        "Our closer is responsible for the demo.",
+        "Our closer owns every renewal.",
+        "We met the new closer on Monday.",
+    ]
+    build(home, {f"{number}.txt": note for number, note in enumerate(notes)})
+    with open_registry(home) as registry:
+        assert set(ranked_quotes(registry, "role", ["CLOSER"], limit=1)["CLOSER"]) == {"owns"}
+        assert set(ranked_quotes(registry, "role", ["CLOSER"], limit=2)["CLOSER"]) == {"owns", "general"}
 
 
 @pytest.mark.parametrize("url", ["https://example.org/talk", "https://www.youtube.com/@show", "http://[", None])

@@ -10,28 +10,43 @@ cues:
     more info, more information, more details, refer to, please reference, check out, can be found, show notes,
     the below, brought to you by, thanks for listening, tbd, table below, listed below, outlined below
   # These lower a passage's score.
-  hedge: i guess, i don't know, kind of, sort of, kinda, maybe, or whatever, or something, stuff, you know, blah
+  hedge: >-
+    i guess, i don't know, kind of, sort of, kinda, maybe, or whatever, or something, stuff, you know, blah, i mean,
+    is like, it's like, was like, all like, seems like, a little bit, i think there's, i'm not sure
   reference: >-
     above, below, as mentioned, as i said, like i said, like you said, you mentioned, the following, aforementioned,
-    the latter, the former, here, again, will then, then the, any other
+    the latter, the former, here, again, will then, should then, then the, any other
   demonstrative: this, these, those, that, such, same, them
   procedure: >-
-    go to, button, checkbox, dropdown, drop down, tab, field, fields, slack, channel, salesforce, sfdc, spreadsheet, label,
-    template, url, log in, login, tag, folder, please, calendar, form, ping, select, check off, upload*, download*,
+    go to, button, checkbox, dropdown, drop down, tab, field, fields, spreadsheet, sheet, label, unselect,
+    template, url, log in, login, tag, tags, tagging, notified, notifications, the issue and, to the issue, folder,
+    please, calendar, form, ping, select, check off, upload*, download*,
     dashboard, profile, permissions, admin, admins, menu, screen shot, screenshot, sku, workflow, section, email to
+  # In a sentence or the headings above it, these mark instructions that hold for one company's tools only.
+  tool: >-
+    slack, salesforce, sfdc, chatter, hubspot, zendesk, jira, greenhouse, workday, bamboo, bamboohr, gainsight, marketo,
+    netsuite, docusign, linkedin recruiter
+  # These lower the score of a passage on a theme: terms and conditions, and results reported to investors.
+  small_print: >-
+    eligible, ineligible, eligibility, required to, subject to, regardless of, pursuant, in accordance with, applicable,
+    local law, note that, rounded, faq, during leave, on leave, of leave, parental leave, caregiver leave, sick leave,
+    medical leave, paid leave, family leave
   anecdote: >-
     i was, we were, i had, we had, he, she, his, her, him, i remember, said, told me, years ago, yesterday, last week,
-    last year, was like, were like
+    last year, was like, were like, you were, you weren't
   self_introduction: my name is, i'm a, i'm an, i'm the, i am a, i am an, i am the, joined by, our guest, welcome
 
   # These raise the score of a passage on a theme.
   reason: >-
-    because, so that, the reason, should, shouldn't, important, better, best, instead of, rather than, means, you want,
-    you need, you have to, we believe, in order to, otherwise, the goal, tend to, generally, usually
+    because, so that, the reason, you should, you shouldn't, we should, instead of, rather than, but instead, you want,
+    you need, you have to, we believe, in order to, otherwise, the goal is, tend to, generally you, better to, best way,
+    we want, we don't want, i've found, we've found, the lesson
 
   duty: does is, do is, as a, as an, as the, job, role, responsib*, mission, focus, purpose, mandate, duty, duties, function
   agent: owned by, led by, managed by, handled by, run by, driven by
   need: ready for, have to, need, want, let, for every, for each
+  being: being a, being an
+  attitude: want, hate, love, prefer, expect, care about, trust, struggle
   praise: good, great, best
   quantity: >-
     0*, 1*, 2*, 3*, 4*, 5*, 6*, 7*, 8*, 9*, $*, percent, dollars, bucks, euros, million, billion, thousand,
@@ -83,6 +98,7 @@ words:
     if, is, are, was, were, be, has, have, had, not, other, same, ex, former, previous, only, more, one, way, thing, things,
     reason, time, moment, day, i, you, we, they, it, he, she, word, term
   group: team, teams, role, function, org, organization
+  staff: leadership, leaders, management, managers, staff
   adverb: >-
     also, primarily, ultimately, directly, mainly, typically, usually, generally, often, solely, fully, still, now,
     always, jointly, only, really, actively, proactively, regularly, all, both, currently, normally, basically
@@ -124,10 +140,13 @@ patterns:
     - '(?:if|when|once|after|as|since|while|should|all of|some of|most of|each of|one of) (?:it|this|that|they|them|these|those|he|she)\b'
     - '(?:once|when|if|after) \w+, (?:it|they)\b'
     - '(?:step|month|week|part|stage|phase|round) (?:[2-9]|two|three|four)\b'
+    - 'you are (?:the|an?) (?:\w+ ){0,3}(?:agent|assistant)\b'
     - '[^\w"''($]'
   dangling:
-    - '[^,;:]{0,90}?\b(?:(?:this|these|those|such|the same|that same) (?!year|quarter|month|week|days|who|as\b)\w+|do that\b)'
+    - '[^,;:]{0,90}?\b(?:(?:this|these|those|such|the same|that same|the above) (?!year|quarter|month|week|days|who|as\b)\w+|do that\b)'
     - '.*?\b(?:\w+ing|manage|into) (?:this|these|those) (?!year|quarter|month|week|who)\w+'
+  # A chat handle or channel.
+  chat_name: [' [@#][a-z]']
   stage_label: ['(?:step|month|week|part|stage|phase|round) \d']
   first_step: ['<filler>?first(?:ly)?, ']
   next_step: ['(?:and )?(?:step (?:\d|two|three|four)|then|next|second(?:ly)?|third|after that|finally|the (?:next|second) step)\b']
@@ -145,16 +164,18 @@ patterns:
     - '(?:<determiner> (?:(?!<function_word> )[\w-]+ ){0,3}|(?:<modifier> ){0,2})'
   peer: ['(?:<role>|[a-z]{2,4})(?: \([^()]{1,12}\))?']
   earlier_peers: ['(?:<peer>(?: ?/ ?|, |,? and |,? or | & )(?:the )?){0,2}']
-  tail: ['(?: \([^()]{1,40}\))?(?:(?: ?/ ?|,? and |,? or | & )(?:the )?<peer>){0,2}(?: <group>)?']
+  tail: ['(?: \([^()]{1,40}\))?(?:, <role>(?=,? (?:and|or) ))?(?:(?: ?/ ?|,? and |,? or | & )(?:the )?(?:<peer>|\w+ <staff>)){0,2}(?: <group>)?']
   possessive: ['<tail>(?:''s|'')?']
-  subject_lead: ['<filler>?(?:(?:<adverb>|note|ideally|today|tip|however|therefore|instead|additionally)[,:] |(?:i think|i believe|we believe) (?:that )?)?<noun_lead><earlier_peers>']
+  subject_lead: ['<filler>?(?:(?:<adverb>|note|ideally|today|tip|however|therefore|instead|additionally|in other words|in short|in general|in practice)[,:] |(?:i think|i believe|we believe) (?:that )?)?<noun_lead><earlier_peers>']
   # What may stand before a main clause. The passage is then about a narrower case, and ranks lower.
   preamble:
-    - '<filler>?(?:in|at|for|as|on|during|after|before|once|when|if|with|to|within|upon|throughout)\b[^,;]{2,110}, '
+    - '<filler>?(?!in (?:other words|short|general|practice),)(?:in|at|for|as|on|during|after|before|once|when|if|with|to|within|upon|throughout)\b[^,;]{2,110}, '
   be: ['(?: <adverb>)?(?: (?:is|are|remains?|will (?:also )?be|should be|shall be|must be)|''s)(?: <adverb>)?']
   will: ['(?: (?:will|should|must|shall))?(?: <adverb>)?']
   # Tells the verb in "the designer reviews the draft" from the noun in "the designer reviews are late".
   object_start: ['(?=(?:the|an?|with|up|on) |(?!<function_word> ))']
+  # One decision that is reported, which is not a duty to decide.
+  verdict: ['decides? (?:that|<noun_lead><role>) ']
   # Where a clause begins, in talk that runs several together.
   clause: ['(?:^<filler>?|(?:, (?:and|but|because)|;| -|i think|which is|means is|is that) (?:that )?)']
   object_lead: ['<noun_lead><earlier_peers>']
@@ -173,7 +194,7 @@ patterns:
   heading_mistakes: ['(?:common )?<mistake_noun>(?: to avoid)?|what not to do']
   heading_rules: ['rules of thumb|best practices|(?:critical |golden )?rules']
   # What the text below such a heading must hold.
-  body_owns: ['(?m:^(?:\w+ing|owns?|<duty>|<duties>)\b)|\bresponsib|(?m:^.{0,30}\b<duties>\b)']
+  body_owns: ['(?m:^(?:\w+ing|owns?|<duty>|<duties>),? \w)|\bresponsib|^[a-z].{0,30}\b<duties> \w']
   body_hiring: ['(?s:^.{100})']
   body_pay: ['<amount>|\b<pay_noun>\b']
   body_metrics: ['\d ?%|\b(?:<metric_noun>|rate|percentage|number of|per)\b|\d+ [a-z]+s\b']
@@ -189,6 +210,8 @@ patterns:
   naming: ['\b(?:call(?:ed|s)?(?: it| this| that| them)?|known as|coined|refer to (?:it|this) as) (?:the |a |an )?["'']?$']
 
   # Sentences on a theme.
+  # A special case, or an entry in a list of labels.
+  narrow: ['(?:\w+: )?(?:if|in case|in the event|for the purposes? of) (?:the|an?) ', '[^,.:]{3,90}(?:\([^()]*\))?: ']
   advice: ['<filler>?(?:always|never|don''t|do not|avoid)\b|.{0,60}\b(?:should|must) ']
 
 # The strongest frame that fits decides the facet. `subject`: the role is the subject of the main clause.
@@ -210,9 +233,10 @@ frames:
   # What a role does not own ranks below what it does.
   - {facet: owns, score: 0.6, subject: true, after: '<tail>(?:<be> not|(?: isn''t| aren''t)) (?:responsible for|accountable for|in charge of)'}
   - {facet: owns, score: 0.6, subject: true, after: '<tail> (?:should|must)(?: <adverb>)? (?:lead|drive|manage|oversee|handle|run) <object_start>', unless: [anecdote, limit, quantity]}
-  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? (?!answers to)<duties> <object_start>', unless: [anecdote]}
+  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? (?!answers to|<verdict>)<duties> <object_start>', unless: [anecdote]}
+  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? (?:do|does) (?:the|all|all of|most of|our) (?!(?:the )?(?:same|following|opposite|rest|best|right|wrong)\b)\w+', unless: [anecdote]}
   - {facet: owns, score: 0.6, needs: [agent], before: '(?<!that )(?<!which )(?:is|are) (?:owned|led|managed|handled|run|driven) by <object_lead>', after: '<phrase_end>'}
-  - {facet: owns, score: 0.55, subject: true, after: '<tail>(?: <adverb>)? <duty> <object_start>', unless: [anecdote]}
+  - {facet: owns, score: 0.55, subject: true, after: '<tail>(?: <adverb>)? (?!<verdict>)<duty> <object_start>', unless: [anecdote]}
   - {facet: owns, score: 0.48, subject: true, after: '<tail> will(?: <adverb>)? <duty> <object_start>', unless: [anecdote]}
 
   - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:only |just )?(?:when|once|until|before|after|as soon as|if|unless|too early|too late|too soon|first|(?<!, )who)', unless: [anecdote]}
@@ -236,7 +260,8 @@ frames:
   - {facet: pay, score: 0.9, subject: true, needs: [pay], after: '<possessive> <pay_noun> (?:is|are|should|will|consists|depends|ranges|starts)'}
   - {facet: pay, score: 0.85, needs: [pay], before: '<pay_noun> (?:for|of) <object_lead>', after: '<tail> (?:is|are|should|will|consists|depends|ranges|starts)'}
   - {facet: pay, score: 0.85, needs: [pay], before: '(?:pay|pays|paying|compensate) <object_lead>', after: '<tail> .{0,30}?(?:<amount>|<pay_noun>)'}
-  - {facet: pay, score: 0.85, needs: [pay], before: '(?:decides?|decided|agreed?|says?|means?|suggests?|recommends?) that <object_lead>', after: '<tail><will> (?:earns?|(?:is|are|gets?|be) paid) .{0,50}?(?:<amount>|<pay_noun>)'}
+  - {facet: pay, score: 0.85, needs: [pay], before: '(?:decides?|decided|agreed?|says?|means?|suggests?|recommends?) (?:that )?<object_lead>', after: '<tail><will> (?:earns?|(?:is|are|gets?|be) paid) .{0,50}?(?:<amount>|<pay_noun>)'}
+  - {facet: pay, score: 0.85, needs: [pay], before: '(?:gives?|offers?) <object_lead>', after: '<tail> (?:an? )?(?:(?!<function_word> )\S+ ){0,2}<pay_noun>', unless: [anecdote]}
   - {facet: pay, score: 0.8, needs: [pay], before: '^for <object_lead>', after: '<tail>(?: who [^,]{1,50})?, (?:the )?<pay_noun> (?:is|are)'}
 
   - {facet: metrics, score: 0.95, subject: true, needs: [metric], after: '<tail><be> (?:measured|evaluated|judged|assessed) (?:on|by|against)'}
@@ -265,16 +290,16 @@ frames:
   - {facet: rules, score: 0.8, needs: [need], before: '^<filler>?(?:never|don''t|do not|always) let <object_lead>', after: '<tail> \w+'}
   - {facet: rules, score: 0.8, needs: [need], before: '(?:one|1) ', after: '<tail> for (?:every|each) (?:\d+|<number_word>)'}
   - {facet: rules, score: 0.75, subject: true, after: '<tail> (?:can|should) (?:only )?(?:handle|manage|coach|cover|support) (?:about |up to )?(?:\d+|<number_word>)'}
-  - {facet: rules, score: 0.8, subject: true, after: '<tail> (?:(?:should|must) (?:always|never|not|only)|shouldn''t|mustn''t|never|(?:is|are) not (?:permitted|allowed) to)'}
-  - {facet: rules, score: 0.78, subject: true, needs: [limit], after: '<tail> (?:should|must|needs? to|(?:is|are) expected to)'}
+  - {facet: rules, score: 0.8, subject: true, after: '<tail> (?:(?:should|must) (?:always|never|not|only)|shouldn''t|mustn''t|never|(?:is|are) not (?:permitted|allowed|meant|supposed) to)'}
+  - {facet: rules, score: 0.78, subject: true, needs: [limit], after: '<tail> (?:should|must|needs? to|(?:is|are) expected to)(?! be assigned| receive)'}
   - {facet: rules, score: 0.7, needs: [praise], before: '^<filler>?(?:a |the )?(?:really )?(?:good|great|best) ', after: '<tail> (?!<function_word> (?<!is )(?<!are )(?<!has )(?<!have ))\w+', unless: [anecdote]}
 
   - {facet: general, score: 0.6, subject: true, after: '<tail><be> (?:a|an|the|someone|somebody|people|expected to|encouraged to|required to)', unless: [anecdote]}
-  - {facet: general, score: 0.52, subject: true, after: '<tail>(?: <adverb>)? (?:(?:should|must)(?! receive| get| be assigned)|needs? to|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
+  - {facet: general, score: 0.52, subject: true, after: '<tail>(?: <adverb>)? (?:(?:should|must)(?! receive| get| be assigned)|needs? to(?! be assigned)|ha(?:s|ve) to|works? (?:closely )?with|partners? with|collaborates? with)', unless: [anecdote]}
   - {facet: general, score: 0.58, subject: true, before: '^<filler>?(?:i think )?(?:most )?', after: '<tail> (?:always|often|usually|rarely|tend to) (?!<function_word> )\w+(?<!ed)', unless: [anecdote]}
   - {facet: general, score: 0.68, needs: [duty], before: '<clause>as an? (?:<modifier> )?', after: '<tail>,? you (?:<adverb> )?(?:should|must|need to|have to|sometimes|tend to|want (?:to|no))', unless: [anecdote]}
-  - {facet: general, score: 0.66, before: '(?:<clause>|(?:things?|parts?) (?:about|of) )being an? (?:<modifier> |solo )?', after: '<tail> (?:is|means) \w+', unless: [anecdote]}
-  - {facet: general, score: 0.6, before: '(?:<clause>|reasons? why )(?:most |many |a lot of )?', after: '<tail>(?: <adverb>)?(?: don''t| do not)? <attitude> (?!(?:to \w+ )?(?:it|that|this|these|those|them)\b)\w+', unless: [anecdote]}
+  - {facet: general, score: 0.66, needs: [being], before: '(?:<clause>|(?:things?|parts?) (?:about|of) )being an? (?:<modifier> |solo )?', after: '<tail> (?:is|means) \w+', unless: [anecdote]}
+  - {facet: general, score: 0.6, needs: [attitude], before: '(?:<clause>|reasons? why )(?:most |many |a lot of )?', after: '<tail>(?: <adverb>)?(?: don''t| do not)? <attitude> (?!(?:to \w+ )?(?:it|that|this|these|those|them)\b)\w+', unless: [anecdote]}
   - {facet: general, score: 0.48, subject: true, before: '^<filler>?(?:i think )?(?:an? |every |most |all )?', after: '<tail>(?: <adverb>)? (?:is|are|tend to|spends?|provides?|plays?)', unless: [anecdote]}
   - {facet: general, score: 0.4, subject: true, after: '<tail>(?: <adverb>)? (?:is|are|will|can|may|has|have|do|does|don''t|doesn''t|needs?|wants?|tend to|spends?|uses?|gets?)', unless: [anecdote]}
   - {facet: general, score: 0.3, subject: true, after: '<tail>(?: <adverb>)? [a-z]+[^s\W]s (?:the|a|an|every|each|all|our|with|up|on)', unless: [anecdote]}

@@ -9,7 +9,10 @@ cues:
   hedge: sei lá, tipo assim, meio que, né, enfim
   reference: acima, abaixo, como eu disse, como eu falei, como comentei, a seguir, aqui, novamente
   demonstrative: esse, essa, esses, essas, isso, desse, dessa, nesse, nessa
-  reason: porque, para que, o motivo, deve, devem, importante, melhor, em vez de, significa, precisa, geralmente
+  small_print: >-
+    elegível, elegíveis, sujeito a, sujeita a, nos termos, licença maternidade, licença paternidade, afastamento,
+    guidance, payout, banco central, neste trimestre, nesse trimestre, último trimestre, próximos trimestres
+  reason: porque, para que, o motivo, você deve, devemos, importante, melhor, em vez de, significa, precisa, geralmente
   procedure: botão, aba, planilha, formulário, por favor
   anecdote: eu era, eu estava, eu tinha, me disse, anos atrás, ontem, semana passada, obrigado, obrigada
   self_introduction: meu nome é, eu sou, sou o, sou a, bem-vind*, conosco
@@ -67,9 +70,11 @@ patterns:
   leaning:
     - '(?:(?:eu )?acho que )?(?:isso|isto|ele|ela|eles|elas|esse|essa|esses|essas|este|esta|estes|estas|ambos|aquel[ea]s?)\b'
     - '(?:porque|pois|portanto|porem|contudo|tambem|alem disso|por isso|com isso|ou seja|por exemplo|no entanto|ou)\b'
-    - '(?:[nd]ess[ea]s?|[nd]est[ea]s?|outr[oa]s?|por outro lado|em seguida|por fim|dai|aqui|o que)\b'
+    - '(?:[nd]ess[ea]s?|[nd]est[ea]s?|outr[oa]s?|por outro lado|em seguida|por fim|dai|aqui|o que|sendo assim)\b'
     - '(?:passo|mes|semana|parte|etapa|fase) [2-9]\b'
+    - 'voce e (?:the|o|a|um|uma) (?:\w+ ){0,3}(?:agente?|assistente|especialista)\b'
   continuing: ['(?:e )?(?:isso|ele|ela|eles|elas|porque|ou seja|por exemplo|assim)\b']
+  verdict: ['decidem? que ']
   dangling: ['[^,;:]{0,90}?\b(?:[nd]?ess[ea]s? (?!ano|mes|trimestre|semana)\w+|isso\b)']
   stage_label: ['(?:passo|mes|semana|parte|etapa|fase) \d']
   first_step: ['<filler>?primeiro, ']
@@ -94,6 +99,7 @@ patterns:
   explaining: ['["'')]?(?:,? que)? (?:e (?:um|uma|o|a|quando)|significa|diz que|consiste|refere-se)\b']
   naming: ['\b(?:cham(?:o|a|amos|am|ad[oa])(?: isso)?(?: de)?|conhecid[oa] como) (?:o |a )?["'']?$']
 
+  narrow: ['(?:caso|se) (?:o|a|um|uma) ']
   advice: ['<filler>?(?:sempre|nunca|jamais|evite)\b|.{0,60}\b(?:deve|devem) ']
 
 frames:
@@ -103,7 +109,7 @@ frames:
   - {facet: owns, score: 0.8, subject: true, after: '<tail> respondem? pel[oa]s?'}
   - {facet: owns, score: 0.7, subject: true, after: '<tail> e quem <duties>'}
   - {facet: owns, score: 0.6, subject: true, after: '<tail> nao (?:e|sao) responsave(?:l|is) (?:por|pel[oa]s?)'}
-  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? <duties> \w+', unless: [anecdote]}
+  - {facet: owns, score: 0.65, subject: true, after: '<tail>(?: <adverb>)? (?!<verdict>)<duties> \w+', unless: [anecdote]}
 
   - {facet: hiring, score: 0.95, needs: [hire], before: '<hiring_verb> <object_lead>', after: '<tail>,? (?:so |somente )?(?:quando|antes|depois|cedo|assim que|ate|se|sem|que)', unless: [anecdote]}
   - {facet: hiring, score: 0.9, needs: [hire], before: '(?:deve|nao|nunca|so|hora de|antes de|quando|como|ao) <hiring_verb> <object_lead>', after: '<phrase_end>', unless: [anecdote]}
@@ -112,6 +118,7 @@ frames:
   - {facet: pay, score: 0.95, subject: true, needs: [pay], after: '<tail>(?: deve| <adverb>)? (?:ganha|recebe)[mr]? .{0,50}?(?:<amount>|<pay_noun>)'}
   - {facet: pay, score: 0.9, needs: [pay], before: '<pay_noun>(?: \w+)? <of> ', after: '<tail> (?:e|sao|deve|fica|varia|depende|sera)'}
   - {facet: pay, score: 0.85, needs: [pay], before: '(?:pag(?:ar|amos|ue|o|a)|remunerar) (?:ao |aos |para )?<object_lead>', after: '<tail> .{0,30}?(?:<amount>|<pay_noun>)'}
+  - {facet: pay, score: 0.85, needs: [pay], before: '(?:^<filler>?de|damos|dar|ofereca|oferecemos) (?:ao|aos|a cada|para o) ', after: '<tail> (?:uma? )?<pay_noun>'}
 
   - {facet: metrics, score: 0.95, subject: true, needs: [metric], after: '<tail> (?:e|sao|deve ser) (?:medid|avaliad|cobrad)[oa]s? (?:por|pel[oa]s?)'}
   - {facet: metrics, score: 0.9, needs: [metric], before: '<metric_noun>(?: \w+)? <of> ', after: '<tail> (?:e|sao|deve|inclui|sera)'}

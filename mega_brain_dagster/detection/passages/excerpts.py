@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mega_brain_dagster.detection.passages.cues import Language
+from mega_brain_dagster.detection.passages.cues import Language, spaced
 from mega_brain_dagster.detection.passages.sentences import ChunkSentences, Sentence
 from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.records import EntityType, Passage, Speaker
 
 HEADING_JOINT = " > "
@@ -18,7 +19,10 @@ _LONGEST_EXCERPT = 700
 _LONGEST_CONTEXT = 280
 _FEWEST_WORDS = 4
 _SHORT_ITEM_WORDS = 7
+_LONGEST_JOINING_WORD = 3
+_TITLE_SHARE = 0.8
 _FACTOR_BY_CUE = {"hedge": 0.75, "reference": 0.8, "procedure": 0.7}
+_ON_A_TOOL = 0.7
 
 
 class Excerpt(NamedTuple):
@@ -29,11 +33,13 @@ class Excerpt(NamedTuple):
     end: int
     quality: float
     context: str | None
+    on_tool: bool
+    """Whether it, or a heading just above it, names a piece of software."""
 
     def passage(
         self, entity_type: EntityType, name: str, facet: str, strength: float, related: str | None = None
     ) -> Passage:
-        score = round(strength * self.quality, 3)
+        score = round(strength * self.quality * (_ON_A_TOOL if self.on_tool else 1), 3)
         return Passage(self.chunk, self.start, self.end, entity_type, name, facet, score, self.context, related)
 
 
@@ -47,6 +53,12 @@ def _is_short_item(sentence: Sentence) -> bool:
     return sentence.opens_line and sentence.word_count <= _SHORT_ITEM_WORDS and sentence.last_mark not in ".!"
 
 
+def _are_titles(words: Sequence[str]) -> bool:
+    """Bare names in title case are a table of contents or a list of links. Short joining words do not count."""
+    telling = [word for word in words if len(word) > _LONGEST_JOINING_WORD or word.isupper() or word[0].isdigit()]
+    return sum(word[0].isupper() for word in telling) > _TITLE_SHARE * len(telling)
+
+
 class Excerpts:
     """The excerpts of one source."""
 
@@ -58,6 +70,7 @@ class Excerpts:
         self._hosts = {speaker.label for speaker in speakers if speaker.part == "host"}
         self._sentences: dict[int, ChunkSentences] = {}
         self._excerpts: dict[tuple[int, int], Excerpt | None] = {}
+        self._heading_cues: dict[str, frozenset[str]] = {}
         self._filler = language["filler"]
         self._leaning = language["leaning"]
         self._dangling = language["dangling"]
@@ -68,11 +81,24 @@ class Excerpts:
             self._sentences[chunk] = ChunkSentences(self.source, chunk, self.language)
         return self._sentences[chunk]
 
+    def heading_cues(self, chunk: int) -> frozenset[str]:
+        """The cues in the nearest two headings above a chunk."""
+        heading = self.source.chunks[chunk].heading or ""
+        if heading not in self._heading_cues:
+            self._heading_cues[heading] = frozenset().union(*map(self.line_cues, heading.split(HEADING_JOINT)[-2:]))
+        return self._heading_cues[heading]
+
+    def line_cues(self, heading: str) -> frozenset[str]:
+        """The cues in one heading."""
+        if heading not in self._heading_cues:
+            self._heading_cues[heading] = self.language.cues(spaced(fold_aligned(heading)))
+        return self._heading_cues[heading]
+
     def around(self, core: Sentence) -> Excerpt | None:
         """The excerpt that holds a sentence, what it leans on, and what completes it."""
         key = core.chunk, core.index
         if key not in self._excerpts:
-            self._excerpts[key] = self._grow(core, core) if self._can_stand(core) else None
+            self._excerpts[key] = self._grow(core, core) if self.can_stand(core) else None
         return self._excerpts[key]
 
     def with_previous(self, core: Sentence) -> Excerpt | None:
@@ -100,10 +126,10 @@ class Excerpts:
             first, last = run[0], run[-1]
             text = self.source.chunks[first.chunk].text[first.start : last.end]
             words = text.split()
-            # Bare names in title case are a table of contents or a list of links.
-            if len(words) >= _FEWEST_WORDS and 5 * sum(word.istitle() for word in words) < 3 * len(words):
+            if len(words) >= _FEWEST_WORDS and not _are_titles(words):
                 cues = frozenset().union(*(sentence.cues for sentence in run))
-                yield Excerpt(first.chunk, first.start, last.end, self._quality(first, text, cues), context)
+                quality = self._quality(first, text, cues)
+                yield Excerpt(first.chunk, first.start, last.end, quality, context, "tool" in cues)
 
     def _grow(self, first: Sentence, core: Sentence) -> Excerpt | None:
         sentences = self.sentences(core.chunk)
@@ -125,7 +151,11 @@ class Excerpts:
         quality = self._quality(opening, text, opening.cues | core.cues) * 0.85 ** (core.index - opening.index)
         if last is core and last.last_mark not in ".!":
             quality *= 0.85
-        return Excerpt(core.chunk, opening.start, last.end, quality, self._context(opening))
+        on_tool = "tool" in core.cues or "tool" in self.heading_cues(core.chunk) or self._names_chat(text)
+        return Excerpt(core.chunk, opening.start, last.end, quality, self._context(opening), on_tool)
+
+    def _names_chat(self, text: str) -> bool:
+        return ("@" in text or "#" in text) and bool(self.language["chat_name"].search(text))
 
     def _opening(self, first: Sentence, core: Sentence) -> Sentence | None:
         """The nearest sentence, from `first` backwards, with which a reader can begin."""
@@ -142,10 +172,11 @@ class Excerpts:
         if sentence.opens_line:
             return None
         previous = self.sentences(sentence.chunk)[sentence.index - 1]
-        return previous if self._can_stand(previous) else None
+        return previous if self.can_stand(previous) else None
 
     @staticmethod
-    def _can_stand(sentence: Sentence) -> bool:
+    def can_stand(sentence: Sentence) -> bool:
+        """Whether a sentence is a statement that is long enough to be quoted."""
         return sentence.word_count >= _FEWEST_WORDS and sentence.is_statement
 
     def _leans(self, sentence: Sentence) -> bool:
@@ -230,7 +261,7 @@ class Excerpts:
             lead_in = sentences[sentences.index_at(sentences.text.index(":\n"))]
         else:
             return None
-        usable = self._can_stand(lead_in) and len(lead_in.folded) <= _LONGEST_CONTEXT and not self._leans(lead_in)
+        usable = self.can_stand(lead_in) and len(lead_in.folded) <= _LONGEST_CONTEXT and not self._leans(lead_in)
         return lead_in if usable else None
 
     def _question(self, answer: int) -> Sentence | None:

@@ -38,10 +38,10 @@ def role_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterator[P
     for (chunk, index), together in named.items():
         sentences = excerpts.sentences(chunk)
         sentence = sentences[index]
-        if len(together) > _MOST_ROLES or not sentence.is_statement or "self_introduction" in sentence.cues:
+        if len(together) > _MOST_ROLES or not excerpts.can_stand(sentence) or "self_introduction" in sentence.cues:
             continue
         for position, mention in enumerate(together):
-            if any(_shares_head(sentences.text, mention, other) for other in together):
+            if len(together) > 1 and any(_shares_head(sentences.text, mention, other) for other in together):
                 continue
             before = masked(sentences.folded, sentence.start, mention.start, together[:position])
             after = masked(sentences.folded, mention.end, sentence.end, together[position + 1 :])

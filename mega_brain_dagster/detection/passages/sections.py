@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
 
-from mega_brain_dagster.detection.passages.cues import ROLE_MARK, Language, spaced
-from mega_brain_dagster.detection.passages.excerpts import HEADING_JOINT, Excerpts
+from mega_brain_dagster.detection.passages.cues import ROLE_MARK, Language
+from mega_brain_dagster.detection.passages.excerpts import HEADING_JOINT, Excerpt, Excerpts
 from mega_brain_dagster.detection.passages.facets import ROLE_FACETS
 from mega_brain_dagster.detection.passages.roles import masked, role_names
 from mega_brain_dagster.detection.source_text import SourceText
@@ -20,6 +20,7 @@ _CHUNKS_READ = 4
 _SCORES = (0.88, 0.8, 0.7)
 """For the first excerpts of a section. Later ones drift from what the heading names."""
 _LOWEST_SCORE = 0.5
+_FEWEST_STEPS = 3
 _HEADED_FACETS = tuple(facet for facet in ROLE_FACETS if facet != "general")
 
 
@@ -27,27 +28,34 @@ def section_passages(excerpts: Excerpts, title: str | None, find_roles: RoleFind
     """The opening of each section that is headed by a facet, when that heading or the one above it names a role."""
     chunks, language = excerpts.source.chunks, excerpts.language
     for heading, section in groupby(range(len(chunks)), key=lambda position: chunks[position].heading):
-        subject = _subject(language, heading, title, find_roles) if heading else None
+        subject = _subject(excerpts, heading, title, find_roles) if heading else None
         if not subject:
             continue
         facet, roles, context = subject
         runs = (run for position in islice(section, _CHUNKS_READ) for run in excerpts.runs(position, context))
         body = language[f"body_{facet}"]
         fitting = (run for run in runs if body.search(excerpts.sentences(run.chunk).folded[run.start : run.end]))
-        # A later step of an interview means nothing without those before it.
-        scores = _SCORES[:1] if facet == "hiring" else _SCORES
-        for score, run in zip(scores, fitting, strict=False):
+        if facet == "hiring":
+            fitting = (run for run in islice(fitting, 1) if _is_overview(chunks[run.chunk].text, run))
+        for score, run in zip(_SCORES, fitting, strict=False):
             if score * run.quality >= _LOWEST_SCORE:
                 yield from (run.passage("role", role, facet, score) for role in roles)
 
 
+def _is_overview(text: str, run: Excerpt) -> bool:
+    """Whether a run opens a paragraph, or a list with several of its items. One step of an interview tells nothing."""
+    lines = text.count("\n", run.start, run.end) + 1
+    return "\n" not in text[: run.start] and lines >= min(_FEWEST_STEPS, text.count("\n") + 1)
+
+
 def _subject(
-    language: Language, heading: str, title: str | None, find_roles: RoleFinder
+    excerpts: Excerpts, heading: str, title: str | None, find_roles: RoleFinder
 ) -> tuple[str, list[str], str] | None:
     """A section's facet, its roles, and the headings that say so."""
     *above, own = heading.split(HEADING_JOINT)
-    if len(own) > _LONGEST_HEADING or "section" not in language.cues(spaced(fold_aligned(own))):
+    if len(own) > _LONGEST_HEADING or "section" not in excerpts.line_cues(own):
         return None
+    language = excerpts.language
     text, roles = _read(own, find_roles)
     facet = _facet(language, text)
     if not facet:

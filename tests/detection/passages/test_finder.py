@@ -318,3 +318,63 @@ def test_a_run_of_very_short_items_is_one_passage(find):
 def test_what_a_role_does_not_own_ranks_below_what_it_does(find):
     (denied, _), (owned, _) = find("SDRs are not responsible for renewals of any kind.", "SDRs own the first call.")
     assert denied.score < owned.score
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("SDRs do the cold outreach.", {("SDR", "owns")}),
+        ("SDRs do the same every spring.", set()),
+        ("Give the SDR a bonus for each meeting.", {("SDR", "pay")}),
+        ("Give the SDR a list of bonus questions.", set()),
+        ("Dê ao SDR um bônus por reunião.", {("SDR", "pay")}),
+        ("We pay the SDR 10%.", {("SDR", "pay")}),
+        ("The VP of sales decides that the SDR earns $50,000.", {("SDR", "pay")}),
+        ("The VP of sales decides the territories.", {("VP-OF-SALES", "owns")}),
+        ("In short, SDRs, BDRs and support staff are paid monthly.", {("SDR", "pay"), ("BDR", "pay")}),
+    ],
+)
+def test_a_sentence_counts_only_for_the_roles_that_it_speaks_of(find, sentence, expected):
+    assert facets(find(sentence)) == expected
+
+
+def test_a_table_of_contents_with_acronyms_is_not_quoted(find):
+    contents = "SDR Onboarding\nUsing the CRM\nSDR Responsibilities and Tools\nSDR and AE Meetings"
+    assert find(Chunk(contents, heading="SDR Responsibilities")) == []
+
+
+def test_an_interview_process_is_quoted_from_its_start_and_never_as_one_step(find):
+    call = (
+        "A first call with the team lead, who asks about your last two jobs and explains how the rest of the day works."
+    )
+    steps = f"{call}\nA mock cold call of ten minutes.\nAn offer within the week."
+    assert [text for _, text in find(Chunk(steps, heading="SDR interview process"))] == [steps]
+    broken = f"Click the link to apply.\n{call}\nLearn more in the guide."
+    assert find(Chunk(broken, heading="SDR interview process")) == []
+
+
+def test_a_duty_under_the_heading_of_a_tool_ranks_lower(find):
+    duty = "The SDR is responsible for the first call."
+    (plain, _), (narrow, _) = find(Chunk(duty, heading="First calls"), Chunk(duty, heading="Calls in HubSpot"))
+    assert narrow.score < plain.score
+
+
+@pytest.mark.parametrize(
+    "weaker",
+    [
+        "Our margin rose in the spring of that long year.",
+        "Each discount is subject to review in the spring.",
+        "If the buyer is a school, the discount is doubled.",
+    ],
+)
+def test_weak_terms_small_print_and_special_cases_rank_lower_on_a_theme(find, weaker):
+    hits = [ThemeHit(chunk, "07-PRICING", 0.9, ("discount", "margin")) for chunk in (0, 1)]
+    (plain, _), (weak, _) = find("Each discount trains buyers to wait for the next.", weaker, themes=hits, long=False)
+    assert weak.score < 0.85 * plain.score
+
+
+def test_naming_a_tool_costs_nothing_where_it_is_the_theme(find):
+    hits = [ThemeHit(0, "T", 0.9, ("hubspot",)), ThemeHit(1, "T", 0.9, ("rolodex",))]
+    chunks = [f"We keep every one of our contacts in {name}." for name in ("HubSpot", "Rolodex")]
+    (tool, _), (other, _) = find(*chunks, themes=hits)
+    assert tool.score == other.score
