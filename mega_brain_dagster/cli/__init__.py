@@ -16,7 +16,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, des
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
 
-_FIRST = ("init", "run", "ask", "status", "ui")
+_FIRST = ("init", "run", "ask", "status", "ui", "roles", "role", "recall", "why", "review")
 
 
 class _ByPanel(TyperGroup):

@@ -15,18 +15,19 @@ from mega_brain_dagster.pipeline.publishing import trial_registry
 from mega_brain_dagster.policy.rules import TriggerConfig
 from mega_brain_dagster.store.registry import Registry, open_previous, open_registry, previous_path
 
-# For each aspect: a name, the state whose change matters, and what is said of it.
+# For each aspect: a name, the state whose change matters (null where it is absent), and what is said of it.
 _ASPECTS = {
     "source": """
         SELECT path AS name, list((status, source_key) ORDER BY source_id)::VARCHAR AS state,
             string_agg(DISTINCT status, ', ' ORDER BY status) AS detail
         FROM sources GROUP BY path""",
-    "agent": """
-        SELECT subject AS name, 'ready' AS state, reason AS detail
-        FROM triggers WHERE kind = 'agent' AND tier = 'established' AND refusal IS NULL""",
-    "dossier": """
-        SELECT subject AS name, 'ready' AS state, reason AS detail
-        FROM triggers WHERE kind = 'dossier' AND tier = 'established'""",
+    **{
+        kind: f"""
+            SELECT subject AS name, if(tier = 'established' AND refusal IS NULL, 'ready', NULL) AS state,
+                coalesce(refusal, reason) AS detail
+            FROM triggers WHERE kind = '{kind}'"""
+        for kind in ("agent", "dossier")
+    },
     "pending": """
         SELECT subject AS name, tier AS state, coalesce(refusal, reason) AS detail
         FROM triggers WHERE tier = 'emerging' OR refusal IS NOT NULL""",
@@ -89,7 +90,7 @@ def _compare(before: Registry | None, after: Registry) -> Comparison:
         for name in sorted(old.keys() | new.keys()):
             was, now = old.get(name, {}), new.get(name, {})
             if was.get("state") != now.get("state"):
-                change = "changes" if was and now else "appears" if now else "vanishes"
+                change = "vanishes" if not now.get("state") else "changes" if was.get("state") else "appears"
                 differences.append(Difference(aspect, name, change, was.get("detail"), now.get("detail")))
     return Comparison(before.facts.policy_version if before else None, after.facts.policy_version, differences)
 

@@ -70,7 +70,10 @@ def test_why_parts_sum_to_the_score_and_the_policy_says_what_lacks(run):
 def test_whatif_shows_the_effect_and_changes_nothing(run, built, tmp_path):
     before = {path: path.stat().st_mtime_ns for path in built.root.rglob("*")}
     (tmp_path / "p.yaml").write_text("agents: {min_quotes: 99}")
-    assert "- CLOSER" in run("whatif", "--policy", str(tmp_path / "p.yaml"))
+    vanished = next(
+        line for line in run("whatif", "--policy", str(tmp_path / "p.yaml")).splitlines() if "- CLO" in line
+    )
+    assert vanished.endswith("an agent file needs 99.")
     found = run("whatif", "--set", "established.min_weighted_score=4", "--set", "min_quotes=1", "--json")
     assert ("agent", "SALES-MANAGER", "appears") in {
         (d["aspect"], d["name"], d["change"]) for d in found["differences"]
