@@ -174,6 +174,9 @@ patterns:
   will: ['(?: (?:will|should|must|shall))?(?: <adverb>)?']
   # Tells the verb in "the designer reviews the draft" from the noun in "the designer reviews are late".
   object_start: ['(?=(?:the|an?|with|up|on) |(?!<function_word> ))']
+  # "The SDR or the closer sends it" leaves open whose duty it is.
+  or_before: ['<role> (?:or|ou) <noun_lead>$']
+  or_after: [' (?:or|ou) <noun_lead><role>']
   # One decision that is reported, which is not a duty to decide.
   verdict: ['decides? (?:that|<noun_lead><role>) ']
   # Where a clause begins, in talk that runs several together.
@@ -196,7 +199,7 @@ patterns:
   # What the text below such a heading must hold.
   body_owns: ['(?m:^(?:\w+ing|owns?|<duty>|<duties>),? \w)|\bresponsib|^[a-z].{0,30}\b<duties> \w']
   body_hiring: ['(?s:^.{100})']
-  body_pay: ['<amount>|\b<pay_noun>\b']
+  body_pay: ['^(?:.*\n)?.*(?:<amount>|\b<pay_noun>\b)']
   body_metrics: ['\d ?%|\b(?:<metric_noun>|rate|percentage|number of|per)\b|\d+ [a-z]+s\b']
   body_reporting: ['\brepo']
   body_mistakes: ['\w']

@@ -202,6 +202,7 @@ class Excerpts:
             and following.last_mark in ".!"
             and following.word_count > _FEWEST_WORDS
             and following.cues.isdisjoint(_FACTOR_BY_CUE)
+            and "tool" not in following.cues
             and not following.folded.endswith("..")
             and bool(self._continuing.match(following.folded))
         )

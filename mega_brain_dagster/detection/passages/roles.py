@@ -12,6 +12,7 @@ from mega_brain_dagster.foundation.records import Mention, Passage
 _REACH = 90
 _MOST_ROLES = 4
 _NARROWER_CASE = 0.8
+_EITHER_ROLE = 0.65
 _LOWEST_SCORE, _LOWEST_IN_SHORT = 0.42, 0.28
 _NOTE, _PLAIN_WORDS = 500, 16
 """A note this short is about each role that it names. So is a plain sentence of a short source without headings."""
@@ -52,7 +53,9 @@ def role_passages(excerpts: Excerpts, mentions: Sequence[Mention]) -> Iterator[P
             if claim and (excerpt := excerpts.around(sentence)):
                 related = together[position + claim.superior].name if claim.superior else None
                 passage = excerpt.passage("role", mention.name, claim.facet, claim.score, related)
-                if related != mention.name and passage.score >= lowest:
+                # Headings show a page of a larger work, whose remarks in passing need no leeway.
+                is_aside = claim.facet == "general" and not (is_note or is_informal)
+                if related != mention.name and passage.score >= (_LOWEST_SCORE if is_aside else lowest):
                     yield passage
 
 
@@ -60,6 +63,10 @@ def _shares_head(text: str, mention: Mention, other: Mention) -> bool:
     """Whether a name is only the first half of a title, as BDR is in "the BDR/SDR manager"."""
     acronym, _, head = other.surface.partition(" ")
     return other.start == mention.end + 1 and text[mention.end] == "/" and acronym.isupper() and bool(head)
+
+
+def _is_one_of_two(language: Language, before: str, after: str) -> bool:
+    return bool(language["or_before"].search(before) or language["or_after"].match(after))
 
 
 def _is_plain(sentence: Sentence) -> bool:
@@ -91,5 +98,7 @@ def _claim(language: Language, sentence: Sentence, before: str, after: str) -> _
         if read and (not frame.before or frame.before.search(before, max(0, len(before) - _REACH))):
             superior = frame.facet == "reporting" and read[0].endswith(ROLE_MARK)
             score = frame.score * (_NARROWER_CASE if frame.subject and preamble else 1)
+            if frame.facet == "owns" and frame.subject and _is_one_of_two(language, before, after):
+                score *= _EITHER_ROLE
             return _Claim(frame.facet, score, read[0].count(ROLE_MARK) if superior else 0)
     return None

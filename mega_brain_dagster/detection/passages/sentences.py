@@ -13,7 +13,7 @@ _LONGEST_SENTENCE = 520
 _SHORTEST_CLAUSE = 60
 _LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) (?:\[[ xX]\] )?")
 # Every branch opens with a literal, which lets the search skip ahead.
-_DEBRIS = re.compile(r"://|www\.|\||\{|\}|`|</|\]\(|\[(?:\]|unintelligible|inaudi|crosstalk)|_[a-z]\w*_|=\w")
+_DEBRIS = re.compile(r"://|www\.|\||\{|\}|`|</|\]\(|\[(?:\]|unintelligible|inaudi|crosstalk)|_[a-z]\w*_|=\w|@mention")
 _CLOSERS = "\"')]*_"
 
 

@@ -325,6 +325,7 @@ def test_what_a_role_does_not_own_ranks_below_what_it_does(find):
     [
         ("SDRs do the cold outreach.", {("SDR", "owns")}),
         ("SDRs do the same every spring.", set()),
+        ("The SDR or the recruiter books the room.", set()),
         ("Give the SDR a bonus for each meeting.", {("SDR", "pay")}),
         ("Give the SDR a list of bonus questions.", set()),
         ("Dê ao SDR um bônus por reunião.", {("SDR", "pay")}),
@@ -378,3 +379,8 @@ def test_naming_a_tool_costs_nothing_where_it_is_the_theme(find):
     chunks = [f"We keep every one of our contacts in {name}." for name in ("HubSpot", "Rolodex")]
     (tool, _), (other, _) = find(*chunks, themes=hits)
     assert tool.score == other.score
+
+
+def test_a_list_under_a_pay_heading_must_open_on_pay(find):
+    targets = "Book ten meetings a week\nHold eight of them\nLog each one before the bonus run"
+    assert find(Chunk(targets, heading="SDR pay and quota")) == []
