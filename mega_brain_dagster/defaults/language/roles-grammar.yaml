@@ -185,7 +185,7 @@ modified_nouns: >-
   conference conferences mode console account accounts environment environments workflow workflows documentation docs
   edition preview kit survey surveys happiness ergonomics velocity adoption mindshare audience friendly centric focused
   first facing oriented led driven marketing relations advocacy evangelism education program programs license guide
-  handbook dashboard server servers machine machines laptop laptops box build builds branch dependency dependencies
+  handbook dashboard server servers machine machines laptop laptops box build branch dependency dependencies
   container containers summary summaries order orders suite market world culture space land setup product products
   plan plans metric metrics story stories infrastructure services event events meetup meetups website site blog podcast network brand clothes
 

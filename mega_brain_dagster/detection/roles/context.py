@@ -65,7 +65,9 @@ def skip_determiners(grammar: Grammar, before: list[str]) -> int:
 def names_a_job(grammar: Grammar, views: Views, title: Title) -> bool:
     """False for software ("package manager"), a title that only modifies ("developer tools") and other senses."""
     head = title.head
-    if title.after[0] in grammar.modified_nouns and not head.plural and not head.portuguese:
+    if not head.portuguese and (
+        _acts_as_verb(grammar, title) if head.plural else _only_modifies(grammar, views, title)
+    ):
         return False
     if title.fields:
         return (
@@ -100,6 +102,28 @@ def is_listed_with_roles(lexicon: Lexicon, views: Views, title: Title) -> bool:
     right = _LISTED_AFTER.match(views.folded, title.end)
     neighbours = (lexicon.heads.get(match.group(1)) for match in (left, right) if match)
     return any(head and not (head.ambiguous or head.bound) for head in neighbours)
+
+
+def _only_modifies(grammar: Grammar, views: Views, title: Title) -> bool:
+    """True of "developer tools" and "founder-led", and not of "our CTO led the project" or "hire an SDR first"."""
+    word, following = title.after[:2]
+    if word not in grammar.modified_nouns:
+        return False
+    if views.text[title.end] == "-":
+        return True
+    if word in grammar.adjectives:
+        ends_phrase = not following or following in grammar.function_words or is_verb(grammar, following)
+        return not (ends_phrase and skip_determiners(grammar, title.before))
+    return not (is_verb(grammar, word) and following in grammar.determiners)
+
+
+def _acts_as_verb(grammar: Grammar, title: Title) -> bool:
+    """A bare plural with an object is a verb, "coaches the team", unless it is one itself: "give coaches the tools"."""
+    previous, following = title.before[0], title.after[0]
+    has_object = following in ("the", "a", "an") or following in grammar.possessives
+    if not has_object or title.fields or title.seniority or title.head.acronym:
+        return False
+    return previous in ("", "he", "she", "who") or previous.upper() in grammar.heads
 
 
 def _is_opened(grammar: Grammar, title: Title) -> bool:
