@@ -50,7 +50,13 @@ def gather(library: Library, inquiry: Inquiry, names: Names) -> Evidence:
     mentions = _role_mentions(library, inquiry.roles)
     places_named = {need.label: _sources_named(library, need) for need in inquiry.needs if need.kind == "name"}
     counts = {need.label: _count(library, need) for need in inquiry.needs}
-    unknown = tuple(label for label, count in counts.items() if not (count or places_named.get(label)))
+    # A speaker's name stands beside the text, where search does not count it.
+    speaking = {word for phrase in names.speakers for word in phrase}
+    unknown = tuple(
+        label
+        for label, count in counts.items()
+        if not (count or places_named.get(label) or speaking.issuperset(words(label)))
+    )
     scales = Scales(inquiry, names, counts, mentions)
     scopes: list[Collection[str] | None] = [None, mentions] if mentions else [None]
     if sources := min(filter(None, places_named.values()), key=len, default=None):

@@ -8,7 +8,7 @@ from mega_brain_dagster.answering.answers import Answer, listed, reply
 from mega_brain_dagster.answering.coverage import covered_instead
 from mega_brain_dagster.answering.gathering import MOST_QUOTES, Evidence, Library, gather
 from mega_brain_dagster.answering.inquiry import Inquiry, resolve
-from mega_brain_dagster.answering.names import Names
+from mega_brain_dagster.answering.names import Names, named_in
 from mega_brain_dagster.answering.wording import Language, Token
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.retrieval.activity import record_question
@@ -33,7 +33,8 @@ def answer_from_evidence(
         if evidence.hits:
             answer = Answer(_quoted(inquiry, evidence.hits), "knowledge", hits=evidence.hits)
         else:
-            covered, themes = covered_instead(library, inquiry, question)
+            speaker = inquiry.speaker or _speaker_named(tokens, names)
+            covered, themes = covered_instead(library, replace(inquiry, speaker=speaker), question)
             subjects = list(dict.fromkeys([*subjects, *themes]))
             answer = Answer(_lacking(library, inquiry, evidence, covered), "knowledge", "no_evidence", covered=covered)
     if noted:
@@ -64,6 +65,12 @@ def _look_up(library: Library, tokens: Sequence[Token], language: Language) -> t
     if (evidence and again == inquiry) or loses_role:
         return inquiry, names, evidence or gather(library, inquiry, names)
     return again, wider, gather(library, again, wider)
+
+
+def _speaker_named(tokens: Sequence[Token], names: Names) -> str | None:
+    """By a full name only, since a first name may be a plain word."""
+    found = named_in(tuple(token.word for token in tokens), names.speakers)
+    return next((name.canonical for name in found if name.end - name.start > 1), None)
 
 
 def _voices(library: Library, inquiry: Inquiry, names: Names) -> tuple[Hit, ...]:

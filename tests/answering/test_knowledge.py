@@ -67,6 +67,12 @@ def test_the_first_quote_answers(brain, question, said):
         assert f"[{quote['citation']}]" in result["answer"]
 
 
+def test_a_speaker_is_not_said_to_be_absent(brain):
+    result = ask("Who is Bruno Teles?")
+    assert "never mention" not in result["answer"]
+    assert any(line.startswith("Bruno Teles: ") for line in result["covered"])
+
+
 @pytest.mark.parametrize(
     "question",
     [
