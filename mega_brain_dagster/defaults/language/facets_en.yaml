@@ -144,7 +144,7 @@ patterns:
     - '[^\w"''($]'
   dangling:
     - '[^,;:]{0,90}?\b(?:(?:this|these|those|such|the same|that same|the above) (?!year|quarter|month|week|days|who|as\b)\w+|do that\b)'
-    - '.*?\b(?:\w+ing|manage|into) (?:this|these|those) (?!year|quarter|month|week|who)\w+'
+    - '.*?(?:\Bing|\bmanage|\binto) (?:this|these|those) (?!year|quarter|month|week|who)\w+'
   # A chat handle or channel.
   chat_name: [' [@#][a-z]']
   stage_label: ['(?:step|month|week|part|stage|phase|round) \d']

@@ -71,6 +71,7 @@ class Excerpts:
         self._sentences: dict[int, ChunkSentences] = {}
         self._excerpts: dict[tuple[int, int], Excerpt | None] = {}
         self._heading_cues: dict[str, frozenset[str]] = {}
+        self._dangling_nouns: dict[tuple[int, int], str | None] = {}
         self._filler = language["filler"]
         self._leaning = language["leaning"]
         self._dangling = language["dangling"]
@@ -186,8 +187,13 @@ class Excerpts:
 
     def _dangling_noun(self, sentence: Sentence) -> str | None:
         """What its first clause points at without saying which, as in "take this action"."""
-        found = "demonstrative" in sentence.cues and self._dangling.match(sentence.folded)
-        return found[0].rpartition(" ")[2] if found else None
+        if "demonstrative" not in sentence.cues:
+            return None
+        key = sentence.chunk, sentence.index
+        if key not in self._dangling_nouns:
+            found = self._dangling.match(sentence.folded)
+            self._dangling_nouns[key] = found[0].rpartition(" ")[2] if found else None
+        return self._dangling_nouns[key]
 
     def _completes(self, core: Sentence, following: Sentence) -> bool:
         if not following.is_statement or following.last_mark == ":":
