@@ -189,6 +189,9 @@ modified_nouns: >-
   container containers summary summaries order orders suite market world culture space land setup product products
   plan plans metric metrics story stories infrastructure services event events meetup meetups website site blog podcast network brand clothes
 
+# Only a job has these, so they settle an ambiguous word before them: "the closer commission".
+job_terms: commission commissions compensation salary salaries quota quotas bonus bonuses
+
 # Ranks that also name programs, and the words before them that say so: "package manager".
 software_heads: MANAGER ASSISTANT ADVISOR PLANNER SUPERVISOR COORDINATOR
 software_kinds: >-

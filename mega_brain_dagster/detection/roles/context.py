@@ -144,7 +144,11 @@ def _stands_as_noun(grammar: Grammar, views: Views, title: Title) -> bool:
     if is_strong(grammar, title):
         return True
     if not before[0] and views.text[title.start].isupper():
-        return following in ("is", "e") or views.text.startswith(":", title.end)
+        acts = following in grammar.duty_cues or following in grammar.action_cues
+        return acts or following in ("is", "e", *grammar.job_terms) or views.text.startswith(":", title.end)
+    is_ours = before[0] in grammar.possessives and views.text[title.start].islower()
+    if following in grammar.job_terms or (is_ours and following and views.text[title.end + 1].isupper()):
+        return True
     determined = not grammar.determiners.isdisjoint(before[: skip_determiners(grammar, before)])
     determined = determined or (before[0] == "of" and before[1] in ("kind", "sort", "type"))
     if not (determined or title.seniority or title.qualified):

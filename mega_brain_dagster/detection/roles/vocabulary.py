@@ -98,6 +98,7 @@ class Grammar(Settings):
     base_verbs: Words
     adjectives: Words
     modified_nouns: Words
+    job_terms: Words
     software_heads: Words
     software_kinds: Words
     hiring: Words
