@@ -253,8 +253,6 @@ def _interrupted_after(seconds: float) -> Iterator[None]:
 def _prepare(parent: str) -> None:
     """Set up a worker of our own."""
     _end_with(parent)
-    # Arrow imports pandas, where it can, only to ask whether a list is a Series.
-    sys.modules["pandas"] = None  # type: ignore[assignment]
     collect_rarely()
 
 
