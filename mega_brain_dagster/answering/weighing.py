@@ -64,6 +64,8 @@ class _Setting:
     """The needs and roles, by position, that its own heading holds."""
     placed: frozenset[int]
     """Those that the headings above, its source's title or its path hold."""
+    lists_duties: bool = False
+    """Whether its headings say that it holds the role's duties, as "SDR > Responsibilities" does."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,12 @@ class Scales:
         heading = _Text((quote.context or quote.title).rpartition(" > ")[2], language)
         place = _Text(f"{quote.context or ''} / {quote.title} / {quote.path} / {quote.speaker or ''}", language)
         headed, placed = (frozenset(at for at, p in enumerate(self._places(t)) if p) for t in (heading, place))
+        inquiry = self.inquiry
+        asks_duties = inquiry.facet == "owns" and not inquiry.needs
+        if asks_duties and quote.context and any(places(cue, heading.stemmed) for cue in _duty_cues(language)):
+            above = self._places(_Text(quote.context, language))
+            if all(above):
+                return _Setting(placed, placed, lists_duties=True)
         return _Setting(headed, placed)
 
     def _roles_in(self, text: _Text, hit: Hit | None) -> list[Named]:
@@ -205,7 +213,8 @@ class Scales:
             asked, roles = ([at for own in part for at in own] for part in (found[:count], found[count:]))
             others = {name.canonical for name in self._roles_in(sentence, hit)}.difference(inquiry.roles)
             if not count:
-                tied = bool(roles) and any(places(cue, sentence.stemmed) for cue in _duty_cues(sentence.language))
+                has_cue = bool(roles) and any(places(cue, sentence.stemmed) for cue in _duty_cues(sentence.language))
+                tied = has_cue or (setting.lists_duties and not others)
             elif reach := _TO_ROLE.get(inquiry.facet or ""):
                 tied = any(abs(role - at) <= reach for role in roles for at in asked)
             else:

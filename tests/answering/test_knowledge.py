@@ -18,6 +18,7 @@ FILES = {
     "lumen/leave.md": "# Leave\n\nAsk the office about parental leave before you plan anything.\n",
     "notes.txt": "Our closer is responsible for the price negotiation.\n\nWe get closer to users with weekly surveys."
     "\n\nWear a dress if you like, for nobody here minds what anyone wears while they write code.\n",
+    "books.md": "# Bookkeeper\n\n## Responsibilities\n\n- Files the receipts each Friday\n\n## Desk\n\nBy the door.\n",
     "notas.txt": "A comissão do corretor é paga no dia 5 de cada mês.\n",
     "private/board.txt": "Our treasurer earns a $210,000 salary at Quillfeather.\n",
 }
@@ -47,6 +48,7 @@ def brain(built, monkeypatch):
         ("Quanto ganha um SDR?", "$48,000"),
         ("What does a closer do?", "price negotiation"),
         ("O que faz um closer?", "price negotiation"),
+        ("What does a bookkeeper do?", "Files the receipts"),
         ("Who owns the forecast?", "owns the forecast"),
         ("How do we get closer to users?", "weekly surveys"),
         ("How long is parental leave at Orbit?", "14 weeks"),
