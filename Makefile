@@ -21,6 +21,7 @@ lint: $(VENV)/.development
 
 bench: $(VENV)/.development ## Measure speed and memory; needs ../shared
 	$(BIN)/python -m pip install --quiet -e '.[bench]'
+	$(BIN)/python -m compileall -q mega_brain_dagster
 	$(BIN)/python -m benchmarks.speed
 
 $(BIN)/python:

@@ -7,6 +7,7 @@ import argparse
 import json
 import runpy
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,7 @@ from mega_brain_dagster.pipeline.scanning import detect
 from mega_brain_dagster.policy.naming import Naming
 from mega_brain_dagster.policy.resolution import resolve_names
 from mega_brain_dagster.policy.rules import load_policy
+from mega_brain_dagster.retrieval.search import recall
 from mega_brain_dagster.sources.reading import read_file
 from mega_brain_dagster.store.manifest import load_manifest
 from mega_brain_dagster.store.registry import open_registry
@@ -43,6 +45,8 @@ class Run:
     seconds: float
     start_up: float
     """Until the run holds the home: Python, Dagster's imports and its instance."""
+    scan: float
+    """In the asset `chunks`, which alone is spread over workers."""
     peak_gigabytes: float
     summary: dict
 
@@ -106,18 +110,19 @@ def run_job(home: Home) -> Run:
     command = [sys.executable, "-m", "mega_brain_dagster", "run", "--json", "--home", str(home.root)]
     with tempfile.TemporaryFile() as output:
         job = psutil.Popen(command, stdout=output)
-        peak, start_up = 0, 0.0
+        peak, start_up, scanning = 0, 0.0, []
         while job.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(process.memory_info().rss for process in (job, *job.children(recursive=True))))
-            if not start_up and (status := run_status(home)) and status.state == "running":
-                start_up = time.perf_counter() - started
+            if (status := run_status(home)) and status.state == "running":
+                start_up = start_up or time.perf_counter() - started
+                scanning += [time.perf_counter()] if status.stage == "chunks" else []
             time.sleep(0.1)
         seconds = time.perf_counter() - started
         if job.returncode:
             raise subprocess.CalledProcessError(job.returncode, command)
         output.seek(0)
-        return Run(seconds, start_up, peak / 1e9, json.load(output))
+        return Run(seconds, start_up, scanning[-1] - scanning[0] if scanning else 0, peak / 1e9, json.load(output))
 
 
 def cold_run(home: Home, name: str, target: int) -> Run:
@@ -129,13 +134,27 @@ def cold_run(home: Home, name: str, target: int) -> Run:
         counted = registry.value("SELECT sum(word_count) FROM chunks WHERE NOT repeated")
         share = counted / registry.value("SELECT sum(word_count) FROM sources")
         mentions = registry.value("SELECT count(*) FROM mentions")
-    report("  of which", f"{run.start_up:.1f} s start-up; {share:.0%} counted; {mentions:,} mentions")
+    report("  of that time", f"{run.start_up:.1f} s start-up, {run.scan:.1f} s scan")
+    report("  of that text", f"{share:.0%} counted; {mentions:,} mentions")
     return run
+
+
+def warm_recall(home: Home) -> None:
+    questions = ["when to hire a sales manager", "comissão do vendedor", "usage based pricing", "SDR quota ramp"]
+    recall(home, "warm up")
+    times = []
+    for question in questions * 5:
+        started = time.perf_counter()
+        recall(home, question)
+        times.append(1000 * (time.perf_counter() - started))
+    figure = f"median {statistics.median(times):.0f} ms, most {max(times):.0f} ms"
+    report("A warm recall on the corpus", figure, "< 50 ms", statistics.median(times) < 50)
 
 
 def job(scratch: Path) -> None:
     shutil.copytree(CORPUS, scratch / "corpus" / "inbox")
     small = cold_run(Home(scratch / "corpus"), "the corpus", 6)
+    warm_recall(Home(scratch / "corpus"))
     home = Home(scratch / "large")
     inputs.write_large_corpus(CORPUS, home.inbox, 10)
     large = cold_run(home, "ten times that", 10)

@@ -160,6 +160,7 @@ verbs: >-
 # Verbs that often take a title as their object, and so are no part of it.
 base_verbs: >-
   need ask tell become get give let make see use contact notify assign add select ping tag include meet call want find help
+  pay
 
 # Words that describe a title's holder and not the work: "a great engineer".
 adjectives: >-

@@ -155,7 +155,8 @@ def _stands_as_noun(grammar: Grammar, views: Views, title: Title) -> bool:
         return False
     # After a verb, what follows may be a second object: "pays the closer a commission".
     receives = following in grammar.determiners or following.isdecimal()
-    if receives and is_verb(grammar, before[skip_determiners(grammar, before)]):
+    verb = before[skip_determiners(grammar, before)]
+    if receives and (verb in grammar.base_verbs or is_verb(grammar, verb)):
         return True
     return not following or following in grammar.function_words or is_verb(grammar, following)
 

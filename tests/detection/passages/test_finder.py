@@ -299,6 +299,7 @@ def test_passages_are_short_verbatim_and_apart_whatever_the_text(find, chunks):
         ("O gerente de vendas responde pela previsão.", "SALES-MANAGER", "owns"),
         ("We hired our first SDR at ten customers.", "SDR", "hiring"),
         ("The company pays the closer a 10% commission.", "CLOSER", "pay"),
+        ("We pay the closer a 10% commission.", "CLOSER", "pay"),
         ("The board decided that the SDR earns $50,000.", "SDR", "pay"),
         ("The SDR answers to the sales manager.", "SDR", "reporting"),
         ("Hiring a VP of sales too early is a mistake.", "VP-OF-SALES", "mistakes"),
