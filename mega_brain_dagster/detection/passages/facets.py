@@ -2,4 +2,3 @@
 
 ROLE_FACETS = ("owns", "hiring", "pay", "metrics", "reporting", "mistakes", "rules", "general")
 THEME_FACETS = ("general", "figures", "principles", "rules", "steps", "mistakes")
-CONCEPT_FACETS = ("definition",)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mega_brain_dagster.detection.passages.cues import language
-from mega_brain_dagster.detection.passages.facets import CONCEPT_FACETS, ROLE_FACETS, THEME_FACETS
+from mega_brain_dagster.detection.passages.facets import ROLE_FACETS, THEME_FACETS
 from mega_brain_dagster.detection.passages.finder import find_passages
 from mega_brain_dagster.detection.roles import load_roles, role_detector
 from mega_brain_dagster.detection.source_text import SourceText
@@ -286,7 +286,7 @@ def test_passages_are_short_verbatim_and_apart_whatever_the_text(find, chunks):
         assert 0 < passage.score <= 1
         assert (
             passage.facet
-            in {"role": ROLE_FACETS, "theme": THEME_FACETS, "concept": CONCEPT_FACETS}[passage.entity_type]
+            in {"role": ROLE_FACETS, "theme": THEME_FACETS, "concept": ("definition",)}[passage.entity_type]
         )
         assert ends.get((passage.chunk, passage.name), 0) <= passage.start
         ends[passage.chunk, passage.name] = passage.end
