@@ -12,7 +12,7 @@ from mega_brain_dagster.detection.concepts import format_concept
 from mega_brain_dagster.detection.term_spellings import LANGUAGES, Language, check_term, theme_language
 from mega_brain_dagster.foundation.config import Settings, load_config
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest, fold, words
+from mega_brain_dagster.foundation.text import bare_words, digest, fold, words
 
 TAXONOMY_FILE = "DOMAINS-TAXONOMY.yaml"
 OTHER_THEME = "99-SECUNDARIO"
@@ -87,7 +87,7 @@ def load_taxonomy(home: Home) -> Taxonomy:
 
 
 def _key(name: str, entity_type: str) -> str:
-    return format_theme(name) if entity_type == "theme" else " ".join(words(name))
+    return format_theme(name) if entity_type == "theme" else bare_words(name)
 
 
 def _code(name: str) -> str:

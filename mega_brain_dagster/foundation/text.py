@@ -32,6 +32,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def bare_words(text: str) -> str:
+    """The folded words with one space between them: a text without its case, accents and punctuation."""
+    return " ".join(words(text))
+
+
 def digest(*parts: str | bytes) -> str:
     """A stable 64-bit hash, in hex."""
     hashed = hashlib.sha256()
@@ -44,7 +49,7 @@ def digest(*parts: str | bytes) -> str:
 
 def text_hash(text: str) -> str:
     """The key of a quote: the same for the same words, whatever their case and punctuation."""
-    return digest(" ".join(words(text)))
+    return digest(bare_words(text))
 
 
 def slugify(name: str) -> str:

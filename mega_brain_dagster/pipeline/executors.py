@@ -70,7 +70,7 @@ def open_workers(home: Home, *, files: int, size: int, isolated: bool = False) -
         with _open_cluster(settings.dask_scheduler) as cluster:
             yield cluster
         return
-    little = not settings.workers and size < _SERIAL_BYTES and files < _SERIAL_FILES
+    little = not settings.workers and _is_little(files, size)
     if (little or settings.workers == 1) and not isolated and not _risk_file(home).exists():
         # Should a scan take this process down, the note stays.
         note_risk(home, risky=True)
@@ -87,7 +87,7 @@ def open_workers(home: Home, *, files: int, size: int, isolated: bool = False) -
 def starting_workers(home: Home, task: Callable[[], object], *, files: int, size: int) -> Iterator[None]:
     """Start the local processes that this much work will want, each on `task`, for `open_workers` to take over."""
     settings = load_settings(home).execution
-    if settings.dask_scheduler or settings.workers == 1 or (size < _SERIAL_BYTES and files < _SERIAL_FILES):
+    if settings.dask_scheduler or settings.workers == 1 or _is_little(files, size):
         yield
         return
     with _Pool(settings.workers, files) as workers:
@@ -208,6 +208,10 @@ def _open_cluster(address: str) -> Iterator[Workers]:
     finally:
         with suppress(OSError):
             client.close()
+
+
+def _is_little(files: int, size: int) -> bool:
+    return size < _SERIAL_BYTES and files < _SERIAL_FILES
 
 
 def _risk_file(home: Home) -> Path:

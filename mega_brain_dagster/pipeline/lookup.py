@@ -4,7 +4,7 @@ from rapidfuzz import fuzz, process
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.foundation.text import bare_words
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.registry import Registry
 
@@ -26,13 +26,13 @@ def find_entity(registry: Registry, name: str, entity_type: EntityType | None = 
 
     Where several types have the name, a role goes before a theme, a person and a concept.
     """
-    if not (wanted := _plain(name)):
+    if not (wanted := bare_words(name)):
         raise UsageError(f"{name!r} is not a name: it has no letter or digit.")
     order = "distance, list_position(['role', 'theme', 'person', 'concept'], entity_type), canonical"
     rows = registry.rows(
         f"FROM ({_NAMES}) WHERE entity_type = coalesce(?, entity_type) ORDER BY {order}", [entity_type]
     )
-    spellings = [_plain(row["name"]) for row in rows]
+    spellings = [bare_words(row["name"]) for row in rows]
     found = rows[spellings.index(wanted)] if wanted in spellings else _by_vocabulary(registry, name, rows, spellings)
     if not found:
         close = process.extract(wanted, spellings, scorer=fuzz.WRatio, score_cutoff=_SUGGESTION_SCORE, limit=10)
@@ -45,10 +45,6 @@ def find_entity(registry: Registry, name: str, entity_type: EntityType | None = 
     return registry.rows("FROM entities WHERE entity_type = ? AND canonical = ?", named)[0]
 
 
-def _plain(name: str) -> str:
-    return " ".join(words(name))
-
-
 def _by_vocabulary(registry: Registry, name: str, rows: list[Row], spellings: list[str]) -> Row | None:
     """A form that no source used, such as the Portuguese title of a role. Only now is the vocabulary worth loading."""
     from mega_brain_dagster.detection.vocabulary import load_vocabulary
@@ -56,5 +52,5 @@ def _by_vocabulary(registry: Registry, name: str, rows: list[Row], spellings: li
 
     vocabulary = load_vocabulary(registry.home)
     namings = [Naming(kind, vocabulary) for kind in dict.fromkeys(row["entity_type"] for row in rows)]
-    wanted = {(naming.entity_type, _plain(naming.listed(name) or naming.format(name))) for naming in namings}
+    wanted = {(naming.entity_type, bare_words(naming.listed(name) or naming.format(name))) for naming in namings}
     return next((row for row, text in zip(rows, spellings, strict=True) if (row["entity_type"], text) in wanted), None)

@@ -12,7 +12,7 @@ from mega_brain_dagster.detection.names import format_person, name_similarity, p
 from mega_brain_dagster.detection.taxonomy import format_theme
 from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.foundation.text import bare_words, words
 
 _BLOCK_LETTERS = 4
 _ROWS_AT_ONCE = 512
@@ -77,17 +77,13 @@ class Naming:
     def similarity(self, a: str, b: str) -> float:
         if self.entity_type == "person":
             return name_similarity(a, b)
-        return _phrase_similarity(_phrase(a), _phrase(b))
+        return _phrase_similarity(bare_words(a), bare_words(b))
 
     def similar(self, names: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
         """The pairs of positions, lower first, whose similarity reaches the threshold."""
         if self.entity_type == "person":
             return similar_names(names, threshold)
-        return _similar_phrases([_phrase(name) for name in names], threshold)
-
-
-def _phrase(name: str) -> str:
-    return " ".join(words(name))
+        return _similar_phrases([bare_words(name) for name in names], threshold)
 
 
 def _phrase_similarity(a: str, b: str) -> float:

@@ -10,7 +10,7 @@ from mega_brain_dagster.foundation.decoding import compose
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import count_of, digest, fold, text_hash, words
+from mega_brain_dagster.foundation.text import bare_words, count_of, digest, fold, text_hash, words
 from mega_brain_dagster.retrieval.activity import (
     Feedback,
     Recalled,
@@ -109,7 +109,7 @@ def find_item(home: Home, which: str, *, private: bool = True) -> KnowledgeItem:
             return remembered[key]
     if found := next((item for item in knowledge_items(home, private=private) if item.id == which), None):
         return found
-    phrase = " ".join(words(which))
+    phrase = bare_words(which)
     current = [item for item in remembered.values() if item.status != SUPERSEDED]
     holding = [item for item in current if phrase and f" {phrase} " in f" {' '.join(words(item.text))} "]
     if len(holding) > 1:

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.foundation.text import bare_words, words
 from mega_brain_dagster.governance.tasks.definition import Task, load_task, task_ids
 from mega_brain_dagster.governance.tasks.state import load_state
 
@@ -52,7 +52,7 @@ def _from_tasks(home: Home, error: str) -> list[str]:
     for task in repairs(home):
         state, earlier = load_state(home, task.id), _ERROR.search(task.instructions + "\n")
         if earlier and state.outcome == "success" and state.detail:
-            likeness = fuzz.token_sort_ratio(" ".join(words(error)), " ".join(words(earlier[1])))
+            likeness = fuzz.token_sort_ratio(bare_words(error), bare_words(earlier[1]))
             found.append((likeness, state.timestamp or "", f"{task.id} ({likeness:.0f}% alike): {state.detail}"))
     return [line for likeness, _, line in sorted(found, reverse=True)[:_SHOWN] if likeness >= _LEAST_LIKENESS]
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from mega_brain_dagster.foundation.records import Source
-from mega_brain_dagster.foundation.text import fold, words
+from mega_brain_dagster.foundation.text import bare_words, fold, words
 from mega_brain_dagster.sources.fields import Fields, first, short_text
 
 _STATUS_KEYS = ("status", "estado", "situacao")
@@ -55,7 +55,7 @@ def as_decision_record(source: Source, body: str, fields: Fields) -> Source:
     line = declared or (found[1] if _has_label(head) and (found := _STATUS.search(head)) else "")
     said = words(line)[:3]
     status = next((_STATUSES[word] for word in said if word in _STATUSES), None)
-    sections = (" ".join(words(name)) for chunk in source.chunks for name in (chunk.heading or "").split(" > "))
+    sections = (bare_words(name) for chunk in source.chunks for name in (chunk.heading or "").split(" > "))
     if not status or not any(_SECTION.match(section) for section in sections):
         return source
     # A page whose front matter says "draft" is most often no record, so that needs a decision of its own.
