@@ -16,13 +16,13 @@ import tempfile
 from pathlib import Path
 
 import mega_brain_dagster
+from mega_brain_dagster.build.extraction import extract_evidence
+from mega_brain_dagster.build.listing import list_inbox
+from mega_brain_dagster.build.publishing import publish
+from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
-from mega_brain_dagster.pipeline.extraction import extract_evidence
-from mega_brain_dagster.pipeline.listing import list_inbox
-from mega_brain_dagster.pipeline.publishing import publish
-from mega_brain_dagster.pipeline.runs import writing
-from mega_brain_dagster.retrieval.index import update_index
+from mega_brain_dagster.search.index import update_index
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 TARGETS = {"lexical": 0.68, "hybrid": 0.72}
@@ -58,7 +58,7 @@ def ndcg(claim: dict) -> float:
 def measure(home: Home, claims: list[dict], model: str | None) -> bool:
     write_file(home.config / "settings.yaml", json.dumps({"recall": {"embedding_model": model}}))
     if model:
-        from mega_brain_dagster.retrieval.semantic import update_vectors
+        from mega_brain_dagster.search.semantic import update_vectors
 
         with writing(home):
             update_vectors(home, model)

@@ -12,12 +12,13 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from mega_brain_dagster._api import questions
+from mega_brain_dagster.decisions.explaining import explain_entity, show_citation
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
 from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.governance.explaining import explain_entity, show_citation
-from mega_brain_dagster.retrieval import remembering, search
+from mega_brain_dagster.memory import remembering
+from mega_brain_dagster.search import search
 from mega_brain_dagster.store.quotes import quotes_about
 from mega_brain_dagster.store.registry import open_registry
 

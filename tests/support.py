@@ -4,10 +4,10 @@ import json
 import subprocess
 import sys
 
-from mega_brain_dagster.pipeline.extraction import extract_evidence
-from mega_brain_dagster.pipeline.listing import list_inbox
-from mega_brain_dagster.pipeline.publishing import publish
-from mega_brain_dagster.pipeline.runs import writing
+from mega_brain_dagster.build.extraction import extract_evidence
+from mega_brain_dagster.build.listing import list_inbox
+from mega_brain_dagster.build.publishing import publish
+from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.store.schema import registry_tables
 

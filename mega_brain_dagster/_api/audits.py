@@ -4,7 +4,7 @@ from typing import Any
 
 from mega_brain_dagster._api.protocol import reported
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.governance.audits.auditing import run_audits
+from mega_brain_dagster.privacy.auditing import run_audits
 
 
 @reported

@@ -3,8 +3,8 @@
 from typing import Any
 
 from mega_brain_dagster._api.protocol import reported
+from mega_brain_dagster.decisions.processing import process, result_of
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.governance.processing import process, result_of
 
 
 @reported

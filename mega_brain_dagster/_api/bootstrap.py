@@ -3,8 +3,8 @@
 from typing import Any
 
 from mega_brain_dagster._api.protocol import reported
+from mega_brain_dagster.exchange.bootstrapping import bootstrap
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.governance.exchange.bootstrapping import bootstrap
 
 
 @reported

@@ -11,12 +11,12 @@ from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.pipeline.entity_dicts import SECTIONS, Entity, mark_agents, registry_dict
-from mega_brain_dagster.pipeline.tallying import Tally
 from mega_brain_dagster.policy.matching import Match
 from mega_brain_dagster.policy.naming import format_name, name_key
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.policy.triggers import Verdict
+from mega_brain_dagster.queries.entity_dicts import SECTIONS, Entity, mark_agents, registry_dict
+from mega_brain_dagster.queries.tallying import Tally
 from mega_brain_dagster.store.journal import append_entry
 from mega_brain_dagster.store.registry import open_registry
 
@@ -131,7 +131,7 @@ def _normalize(
 
 def _save(entity_type: EntityType, source_id: str | None, matches: Iterable[tuple[str, Match]]) -> None:
     """A name in doubt is stored as an entity of its own, and so comes to the review queue."""
-    from mega_brain_dagster.pipeline.publishing import publish
+    from mega_brain_dagster.build.publishing import publish
 
     home, parts = Home.locate(), []
     for name, match in matches:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from mega_brain_dagster._api.protocol import reported
+from mega_brain_dagster.build.integrity import check_published
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.integrity import check_published
 
 
 @reported

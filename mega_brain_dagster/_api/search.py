@@ -4,7 +4,7 @@ from typing import Any
 
 from mega_brain_dagster._api.protocol import logged
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.retrieval import search
+from mega_brain_dagster.search import search
 
 
 @logged

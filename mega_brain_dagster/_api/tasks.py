@@ -5,8 +5,8 @@ from typing import Any
 
 from mega_brain_dagster._api.protocol import logged
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.governance.tasks.manual import Prompt
-from mega_brain_dagster.governance.tasks.running import run_task
+from mega_brain_dagster.tasks.manual import Prompt
+from mega_brain_dagster.tasks.running import run_task
 
 
 @logged

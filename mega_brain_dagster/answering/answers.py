@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from mega_brain_dagster.answering.wording import Language, language_data
-from mega_brain_dagster.retrieval.hits import Hit
+from mega_brain_dagster.search.hits import Hit
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ from mega_brain_dagster.answering.weighing import Scales
 from mega_brain_dagster.answering.wording import LANGUAGES, Phrase, places, stems
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import words
-from mega_brain_dagster.retrieval.hits import Hit
-from mega_brain_dagster.retrieval.items import SUPERSEDED
-from mega_brain_dagster.retrieval.search import search
+from mega_brain_dagster.search.hits import Hit
+from mega_brain_dagster.search.search import search
+from mega_brain_dagster.store.items import SUPERSEDED
 from mega_brain_dagster.store.quotes import Quote, quotes_about
 from mega_brain_dagster.store.registry import Registry
 

@@ -8,8 +8,8 @@ from mega_brain_dagster.answering.signals import Understanding
 from mega_brain_dagster.answering.wording import Language
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.retrieval.memory import load_profile, update_profile
-from mega_brain_dagster.retrieval.wiping import Wipe, wipe
+from mega_brain_dagster.memory.wiping import Wipe, wipe
+from mega_brain_dagster.store.memory import load_profile, update_profile
 
 _FIELDS = {"name": "asks_name_recall", "age": "asks_age_recall", "address": "asks_address_preference_recall"}
 

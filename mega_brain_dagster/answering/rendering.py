@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 
 from mega_brain_dagster.answering.answers import Answer
+from mega_brain_dagster.cells.contracts import autonomy_of, load_cells
 from mega_brain_dagster.foundation.commands import CommandError, run_command
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_event
 from mega_brain_dagster.foundation.settings import load_settings
-from mega_brain_dagster.governance.cells import autonomy_of, load_cells
 from mega_brain_dagster.store.journal import in_force, read_journal
 
 _CELL = "delegate"

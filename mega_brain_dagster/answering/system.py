@@ -9,8 +9,8 @@ from pathlib import Path
 from mega_brain_dagster.answering.answers import listed, reply
 from mega_brain_dagster.answering.stages import STAGES
 from mega_brain_dagster.answering.wording import Language
+from mega_brain_dagster.build.runs import RunStatus, request_cancel, run_status
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.runs import RunStatus, request_cancel, run_status
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _POLL_SECONDS = 0.25
@@ -75,7 +75,7 @@ def _latest_run(home: Home, language: Language) -> str:
 
 
 def _status(home: Home, language: Language, private: bool) -> str:
-    from mega_brain_dagster.pipeline.overview import overview
+    from mega_brain_dagster.queries.overview import overview
     from mega_brain_dagster.store.registry import open_registry
 
     if not home.registry.exists():
@@ -96,7 +96,7 @@ def _architecture(language: Language) -> str:
 
 
 def _cells(home: Home) -> list[str]:
-    from mega_brain_dagster.governance.cells import autonomy_of, load_cells
+    from mega_brain_dagster.cells.contracts import autonomy_of, load_cells
     from mega_brain_dagster.store.journal import in_force, read_journal
 
     standing = in_force(read_journal(home))

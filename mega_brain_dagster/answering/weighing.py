@@ -11,7 +11,7 @@ from mega_brain_dagster.answering.inquiry import Inquiry, Need
 from mega_brain_dagster.answering.names import Named, Names, named_in
 from mega_brain_dagster.answering.wording import Language, Phrase, language_of, places, stems
 from mega_brain_dagster.foundation.text import fold, sentence_spans, words
-from mega_brain_dagster.retrieval.hits import Hit
+from mega_brain_dagster.search.hits import Hit
 
 _MOST_SENTENCES = 3
 _MOST_WORDS = 110

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 import Stemmer
@@ -13,6 +12,7 @@ import yaml
 
 from mega_brain_dagster.foundation.decoding import compose
 from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.language import LANGUAGE_DATA
 
 Language = Literal["en", "pt"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -48,7 +48,7 @@ class Clause:
 @cache
 def language_data(name: str) -> Any:
     """A file of `language/`. `foundation.config` would bring pydantic, which `understand` has no use for."""
-    return yaml.load((Path(__file__).parent / "language" / f"{name}.yaml").read_bytes(), _LOADER)
+    return yaml.load((LANGUAGE_DATA / f"{name}.yaml").read_bytes(), _LOADER)
 
 
 def phrases(listed: str) -> list[Phrase]:

@@ -6,7 +6,7 @@ import dagster as dg
 
 from mega_brain_dagster.assets.documents import report
 from mega_brain_dagster.assets.metadata import preview
-from mega_brain_dagster.governance.audits.auditing import AUDITS, run_audits
+from mega_brain_dagster.privacy.auditing import AUDITS, run_audits
 from mega_brain_dagster.resources import BrainResource
 
 

@@ -7,13 +7,13 @@ import dagster as dg
 
 from mega_brain_dagster.assets.metadata import CODE_VERSION, preview
 from mega_brain_dagster.assets.registry import agent_triggers, dossier_triggers
+from mega_brain_dagster.decisions.writing import write_documents
 from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.inventory import DocumentKind, live_documents, read_text
 from mega_brain_dagster.documents.report import write_report
 from mega_brain_dagster.documents.report.key_chart import key_chart
 from mega_brain_dagster.documents.verbatim import check_verbatim
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.governance.writing import write_documents
 from mega_brain_dagster.resources import BrainResource
 from mega_brain_dagster.store.registry import open_registry
 

@@ -5,12 +5,12 @@ from typing import Any
 import dagster as dg
 
 from mega_brain_dagster.assets.metadata import CODE_VERSION, preview
+from mega_brain_dagster.build.build import Build, Stage, load_inputs
+from mega_brain_dagster.build.counting import COUNTING
+from mega_brain_dagster.build.extraction import extract_evidence
+from mega_brain_dagster.build.listing import list_inbox
+from mega_brain_dagster.build.stages import NAMES, ROLES, THEMES
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.build import Build, Stage, load_inputs
-from mega_brain_dagster.pipeline.counting import COUNTING
-from mega_brain_dagster.pipeline.extraction import extract_evidence
-from mega_brain_dagster.pipeline.listing import list_inbox
-from mega_brain_dagster.pipeline.stages import NAMES, ROLES, THEMES
 from mega_brain_dagster.resources import BrainResource
 
 

@@ -7,11 +7,11 @@ import dagster as dg
 
 from mega_brain_dagster.assets.evidence import detected_roles, normalized_entities, theme_assignments
 from mega_brain_dagster.assets.metadata import CODE_VERSION, preview
+from mega_brain_dagster.build.integrity import CHECKS, CheckResult
+from mega_brain_dagster.build.publishing import NotPublished, publish
+from mega_brain_dagster.build.trigger_log import TriggerKind, log_trigger_changes
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.integrity import CHECKS, CheckResult
-from mega_brain_dagster.pipeline.overview import list_entities, list_triggers
-from mega_brain_dagster.pipeline.publishing import NotPublished, publish
-from mega_brain_dagster.pipeline.trigger_log import TriggerKind, log_trigger_changes
+from mega_brain_dagster.queries.overview import list_entities, list_triggers
 from mega_brain_dagster.resources import BrainResource
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.store.schema import registry_tables

@@ -7,12 +7,12 @@ import dagster as dg
 
 from mega_brain_dagster.assets.metadata import CODE_VERSION, preview
 from mega_brain_dagster.assets.registry import entity_registry
+from mega_brain_dagster.build.knowledge_items import update_items
+from mega_brain_dagster.build.runs import report_progress
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.settings import load_settings
-from mega_brain_dagster.pipeline.runs import report_progress
 from mega_brain_dagster.resources import BrainResource
-from mega_brain_dagster.retrieval.distilling import update_items
-from mega_brain_dagster.retrieval.index import update_index
+from mega_brain_dagster.search.index import update_index
 
 _PREVIEWED = ("id", "kind", "status", "superseded_by", "text")
 
@@ -50,6 +50,6 @@ def search_index(brain: BrainResource) -> dg.MaterializeResult[None]:
 def _embed(home: Home) -> int:
     if not (model := load_settings(home).recall.embedding_model):
         return 0
-    from mega_brain_dagster.retrieval.semantic import update_vectors
+    from mega_brain_dagster.search.semantic import update_vectors
 
     return update_vectors(home, model, lambda done, total: report_progress(home, "search_index", done, total))

@@ -26,8 +26,8 @@ class ReviewAnswers(dg.Config):
 )
 def decisions_log(brain: BrainResource) -> dg.MaterializeResult[None]:
     """One row for each decision of a person and each action of a cell, in DECISIONS-LOG.md."""
-    from mega_brain_dagster.governance.effects import update_history
-    from mega_brain_dagster.governance.merging import log_merges
+    from mega_brain_dagster.decisions.effects import update_history
+    from mega_brain_dagster.decisions.merging import log_merges
 
     with brain.stage("decisions_log") as home:
         with open_registry(home) as registry:
@@ -46,9 +46,9 @@ def decisions_log(brain: BrainResource) -> dg.MaterializeResult[None]:
 @dg.op
 def record_answers(context: dg.OpExecutionContext, config: ReviewAnswers, folder: HomeResource) -> None:
     """Journal the answers and let them take effect. The output's metadata shows what is still open."""
-    from mega_brain_dagster.governance.effects import decide
-    from mega_brain_dagster.governance.proposals import approve, decline, open_proposals
-    from mega_brain_dagster.governance.review import answer_reviews, review_items
+    from mega_brain_dagster.decisions.effects import decide
+    from mega_brain_dagster.decisions.proposals import approve, decline, open_proposals
+    from mega_brain_dagster.decisions.review import answer_reviews, review_items
 
     home = folder.home
     try:

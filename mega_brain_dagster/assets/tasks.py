@@ -18,7 +18,7 @@ class TaskConfig(dg.Config):
 @dg.op
 def task(context: dg.OpExecutionContext, config: TaskConfig, folder: HomeResource) -> None:
     """Runs the task after its dependencies. Started by a sensor or a schedule, its commands wait for approval."""
-    from mega_brain_dagster.governance.tasks.running import run_task
+    from mega_brain_dagster.tasks.running import run_task
 
     asked = not any(tag in context.run.tags for tag in _STARTED_BY_ITSELF)
     result = run_task(folder.home, config.task_id, config.inputs, asked=asked)

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from mega_brain_dagster.cells.events import Event
 from mega_brain_dagster.cli.output import note, say
+from mega_brain_dagster.decisions.drafts import Decision
+from mega_brain_dagster.decisions.effects import Effects, decide, record, take_effect
+from mega_brain_dagster.decisions.review import Answers, ReviewItem, quote_for, review_items
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.governance.decisions import Decision
-from mega_brain_dagster.governance.effects import Effects, decide, record, take_effect
-from mega_brain_dagster.governance.events import Event
-from mega_brain_dagster.governance.review import Answers, ReviewItem, quote_for, review_items
 from mega_brain_dagster.store.registry import Registry, open_registry
 
 _SHOWN = 5

@@ -10,22 +10,22 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
+from mega_brain_dagster.build.runs import run_status, this_process
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.config import DEFAULTS
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.pipeline.overview import Overview, list_sources, overview
-from mega_brain_dagster.pipeline.runs import run_status, this_process
+from mega_brain_dagster.queries.overview import Overview, list_sources, overview
 from mega_brain_dagster.store.registry import open_registry
 
 _SHOWN = 5
 
 
 def run_job(home: Home, *, as_json: bool) -> None:
-    from mega_brain_dagster.pipeline.executors import collect_rarely
-    from mega_brain_dagster.pipeline.extraction import expecting_extraction
+    from mega_brain_dagster.build.executors import collect_rarely
+    from mega_brain_dagster.build.extraction import expecting_extraction
 
     run_status(home)  # Refuses a newer format here, and not in the progress bar's thread.
     home.create()
@@ -53,7 +53,7 @@ def run_job(home: Home, *, as_json: bool) -> None:
 
 
 def say_plan(home: Home, *, as_json: bool) -> None:
-    from mega_brain_dagster.pipeline.extraction import plan_extraction
+    from mega_brain_dagster.build.extraction import plan_extraction
 
     plan = plan_extraction(home)
     if as_json:

@@ -16,7 +16,8 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from numpy.typing import NDArray
 
 from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.config import DEFAULTS, packaged
+from mega_brain_dagster.foundation.config import packaged
+from mega_brain_dagster.language import LANGUAGE_DATA
 
 Language = Literal["en", "pt"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -95,7 +96,7 @@ def _inflect(word: str, kind: str, language: Language) -> list[str]:
 @cache
 def theme_language(language: Language) -> Any:
     """The packaged grammar and theme terms of a language."""
-    return packaged(DEFAULTS / "language" / f"themes-{language}.yaml")
+    return packaged(LANGUAGE_DATA / f"themes-{language}.yaml")
 
 
 class WordScanner:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from mega_brain_dagster.build.trigger_log import withdrawal_reason
 from mega_brain_dagster.documents.drafting import Drafter
 from mega_brain_dagster.documents.hand_edits import hand_edits_alone, with_hand_edits
 from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import escape
 from mega_brain_dagster.documents.profiles import SubjectKey
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.trigger_log import withdrawal_reason
 from mega_brain_dagster.store.registry import Registry, open_registry
 
 _GONE = "No shared source gives evidence for it any more, or it was merged, renamed or ignored."

@@ -12,7 +12,7 @@
 | `autonomy` | cell, level                            | Below `controlled`, the name resolver merges nothing unasked |
 
 An entry with `parts` stands for one entry for each part, with the part's keys on top of its own. So a decision on
-several names or quotes is stored and undone as a whole. Entries of other kinds belong to governance, and change
+several names or quotes is stored and undone as a whole. Entries of other kinds belong to the cells, and change
 no table.
 """
 

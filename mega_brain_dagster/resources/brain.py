@@ -7,10 +7,10 @@ from typing import Self
 import dagster as dg
 from pydantic import Field
 
+from mega_brain_dagster.build.runs import run_stage, running, this_process, writing
+from mega_brain_dagster.decisions.formats import refuse_newer_formats
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.governance.formats import refuse_newer_formats
-from mega_brain_dagster.pipeline.runs import run_stage, running, this_process, writing
 from mega_brain_dagster.resources.run_end import note_run_end
 
 PROCESS_TAG = "mega_brain/process"

@@ -2,10 +2,10 @@
 
 import dagster as dg
 
+from mega_brain_dagster.build.integrity import CheckResult
+from mega_brain_dagster.build.runs import run_status
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
-from mega_brain_dagster.pipeline.integrity import CheckResult
-from mega_brain_dagster.pipeline.runs import run_status
 
 _ASSET_JOBS = ("refresh_brain", "__ASSET_JOB", "__ephemeral_asset_job__")
 _STOPPED = (dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED)
@@ -42,7 +42,7 @@ def _note(home: Home, instance: dg.DagsterInstance, run_id: str) -> None:
     if not (errors or (status and status.error) or any(not check.passed for check in checks) or _has_repairs(home)):
         return
 
-    from mega_brain_dagster.governance.hygiene.failures import RunEnd, note_run
+    from mega_brain_dagster.tasks.hygiene.failures import RunEnd, note_run
 
     passed = frozenset(event.step_key for event in events if event.is_step_success and event.step_key)
     note_run(home, RunEnd((status and status.error) or said, step, passed, checks))

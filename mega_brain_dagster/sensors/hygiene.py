@@ -11,7 +11,7 @@ from mega_brain_dagster.resources import HomeResource
 @dg.op
 def friction(context: dg.OpExecutionContext, folder: HomeResource) -> None:
     """Mints a task for each subject that is often recalled and often fails."""
-    from mega_brain_dagster.governance.hygiene.friction import sweep
+    from mega_brain_dagster.tasks.hygiene.friction import sweep
 
     flags = sweep(folder.home)
     context.add_output_metadata({"flagged": len(flags), "subjects": preview([asdict(flag) for flag in flags])})

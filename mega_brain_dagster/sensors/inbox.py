@@ -8,10 +8,10 @@ import time
 import dagster as dg
 
 from mega_brain_dagster.assets.job import refresh_brain
+from mega_brain_dagster.build.listing import look_at_inbox
+from mega_brain_dagster.build.runs import is_alive, run_status
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
-from mega_brain_dagster.pipeline.listing import look_at_inbox
-from mega_brain_dagster.pipeline.overview import why_outdated
-from mega_brain_dagster.pipeline.runs import is_alive, run_status
+from mega_brain_dagster.queries.overview import why_outdated
 from mega_brain_dagster.resources import PROCESS_TAG, HomeResource
 
 _STATE_TAG = "mega_brain/inbox_state"

@@ -11,9 +11,9 @@ from mega_brain_dagster import MegaBrainError, ask
 from mega_brain_dagster.answering.router import respond
 from mega_brain_dagster.answering.stages import STAGES
 from mega_brain_dagster.answering.wording import LANGUAGES, language_data
-from mega_brain_dagster.pipeline.runs import Cancelled, report_progress, running
-from mega_brain_dagster.retrieval.memory import Profile, load_memory, load_profile
-from mega_brain_dagster.retrieval.remembering import remember
+from mega_brain_dagster.build.runs import Cancelled, report_progress, running
+from mega_brain_dagster.memory.remembering import remember
+from mega_brain_dagster.store.memory import Profile, load_memory, load_profile
 from tests.support import build, cli, cli_json, configure
 
 

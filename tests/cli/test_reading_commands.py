@@ -5,10 +5,10 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from mega_brain_dagster.build.setup import SAMPLE
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
-from mega_brain_dagster.pipeline.setup import SAMPLE
 from tests.support import CLOSER_FILES, build, cli, cli_json, put
 
 KEY = "AKIA" + "QWERTYUIOPASDFGH"

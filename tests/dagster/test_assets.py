@@ -4,8 +4,8 @@ import dagster as dg
 import pyarrow.parquet as pq
 import pytest
 
+from mega_brain_dagster.build.runs import run_status
 from mega_brain_dagster.definitions import defs
-from mega_brain_dagster.pipeline.runs import run_status
 from mega_brain_dagster.store.sealed import seal
 from tests.support import CLOSER_FILES, configure, dagster_cli, materialize, put, query
 

@@ -3,8 +3,8 @@ import time
 import dagster as dg
 import pytest
 
+from mega_brain_dagster.build.runs import Cancelled, request_cancel, run_stage, running, this_process
 from mega_brain_dagster.definitions import defs
-from mega_brain_dagster.pipeline.runs import Cancelled, request_cancel, run_stage, running, this_process
 from mega_brain_dagster.resources import PROCESS_TAG, HomeResource
 from mega_brain_dagster.sensors.inbox import inbox_sensor
 from mega_brain_dagster.store.journal import append_entry

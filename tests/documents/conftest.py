@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
+from mega_brain_dagster.build.setup import SAMPLE
 from mega_brain_dagster.documents.planning import plan_documents
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.setup import SAMPLE
 from tests.support import build
 
 # Invented. These two establish COPYWRITER, and are full of markup.

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psutil
 
-from mega_brain_dagster.retrieval.index import load_state, open_index
-from mega_brain_dagster.retrieval.search import recall
+from mega_brain_dagster.search.index import load_state, open_index
+from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.store.schema import registry_tables
 from tests.support import CLOSER_FILES

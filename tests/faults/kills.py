@@ -12,12 +12,12 @@ from dataclasses import dataclass
 
 import psutil
 
+from mega_brain_dagster.build.integrity import check_integrity, check_published
+from mega_brain_dagster.build.listing import look_at_inbox
+from mega_brain_dagster.build.runs import run_status
 from mega_brain_dagster.foundation.config import DEFAULTS
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.integrity import check_integrity, check_published
-from mega_brain_dagster.pipeline.listing import look_at_inbox
-from mega_brain_dagster.pipeline.overview import why_outdated
-from mega_brain_dagster.pipeline.runs import run_status
+from mega_brain_dagster.queries.overview import why_outdated
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import open_registry
 from tests.faults.commands import FILES, Command, outcome, succeed, until

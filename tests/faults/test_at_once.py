@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from mega_brain_dagster.build.extraction import extract_evidence
+from mega_brain_dagster.build.integrity import check_integrity
+from mega_brain_dagster.build.listing import list_inbox, look_at_inbox
+from mega_brain_dagster.build.publishing import publish
+from mega_brain_dagster.build.runs import applying_decisions, writing
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.extraction import extract_evidence
-from mega_brain_dagster.pipeline.integrity import check_integrity
-from mega_brain_dagster.pipeline.listing import list_inbox, look_at_inbox
-from mega_brain_dagster.pipeline.overview import why_outdated
-from mega_brain_dagster.pipeline.publishing import publish
-from mega_brain_dagster.pipeline.runs import applying_decisions, writing
-from mega_brain_dagster.retrieval.search import recall
+from mega_brain_dagster.queries.overview import why_outdated
+from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.store.registry import open_registry
 from tests.faults.commands import FILES, Command, outcome, succeed
 from tests.support import build, put, query

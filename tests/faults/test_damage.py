@@ -5,10 +5,10 @@ import shutil
 import duckdb
 import pytest
 
+from mega_brain_dagster.build.integrity import check_published
+from mega_brain_dagster.build.knowledge_items import update_items
 from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.pipeline.integrity import check_published
-from mega_brain_dagster.retrieval.distilling import update_items
-from mega_brain_dagster.retrieval.index import update_index
+from mega_brain_dagster.search.index import update_index
 from tests.faults.commands import Command, outcome, refuse, succeed
 from tests.support import build
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from mega_brain_dagster.build import executors, extraction
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline import executors, extraction
 from tests.faults import poison
 from tests.faults.commands import FILES, PATIENCE, refuse, until
 from tests.support import build, configure, put, query, snapshot

@@ -10,8 +10,8 @@ from functools import partial
 
 import pytest
 
+from mega_brain_dagster.build.integrity import check_published
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline.integrity import check_published
 from mega_brain_dagster.store.journal import read_journal
 from tests.faults.commands import outcome, refuse, stored, succeed
 from tests.support import build, put, snapshot

@@ -6,9 +6,9 @@ from functools import partial
 
 import pytest
 
+from mega_brain_dagster.build import executors, extraction
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.pipeline import executors, extraction
 from tests.faults import poison
 from tests.faults.commands import FILES, Command, succeed, until
 from tests.support import build, configure, put, query, snapshot

@@ -6,11 +6,11 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
-import mega_brain_dagster.governance.effects  # noqa: F401
+import mega_brain_dagster.decisions.effects  # noqa: F401
+from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.cli.running import run_job
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
-from mega_brain_dagster.pipeline.setup import set_up_home
 
 build_app()
 with (

@@ -1,8 +1,8 @@
 import pytest
 
+from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.foundation.errors import ConfigError, NewerFormatError
 from mega_brain_dagster.foundation.settings import load_settings
-from mega_brain_dagster.pipeline.setup import set_up_home
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.policy.triggers import Coverage, judge_dossiers, refuse_agent
 from tests.support import configure

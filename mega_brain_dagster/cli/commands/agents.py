@@ -32,7 +32,7 @@ def install(
 ) -> None:
     """Copy the agent files into a project, as Claude Code subagents or as Agent Skills."""
     from mega_brain_dagster.documents.installing import install_agents
-    from mega_brain_dagster.pipeline.lookup import find_entity
+    from mega_brain_dagster.queries.lookup import find_entity
     from mega_brain_dagster.store.registry import open_registry
 
     place = Home.locate(home)

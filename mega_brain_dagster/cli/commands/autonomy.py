@@ -31,7 +31,7 @@ def proposals_group(context: typer.Context, as_json: JsonOption = False, home: H
 @proposals.command("list", epilog="Example: mega-brain proposals list --json")
 def list_proposals(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the actions that wait for approval or are recommended."""
-    from mega_brain_dagster.governance.proposals import open_proposals
+    from mega_brain_dagster.decisions.proposals import open_proposals
 
     rows = [event.as_row() | {"params": event.action.params} for event in open_proposals(Home.locate(home))]
     if as_json:
@@ -45,7 +45,7 @@ def list_proposals(as_json: JsonOption = False, home: HomeOption = None) -> None
 def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Let each cell do what it may, and propose the rest."""
     from mega_brain_dagster.cli.deciding import say_effects
-    from mega_brain_dagster.governance.processing import process, result_of
+    from mega_brain_dagster.decisions.processing import process, result_of
 
     effects = process(Home.locate(home), dry_run=dry_run)
     result = result_of(Home.locate(home), effects)
@@ -60,8 +60,8 @@ def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOp
 
 
 def _ids(ids: list[str] | None, cell: str | None) -> list[str]:
-    from mega_brain_dagster.governance.cells import require_cell
-    from mega_brain_dagster.governance.proposals import open_proposals
+    from mega_brain_dagster.cells.contracts import require_cell
+    from mega_brain_dagster.decisions.proposals import open_proposals
 
     if bool(ids) == bool(cell):
         raise UsageError("Give either the ids of proposals, or --all with a cell's name.")
@@ -76,7 +76,7 @@ def approve(
 ) -> None:
     """Approve proposals, and carry them out."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.governance.proposals import approve
+    from mega_brain_dagster.decisions.proposals import approve
 
     carry_out(Home.locate(home), [approve(Home.locate(home), _ids(ids, all_of))], dry_run=dry_run)
 
@@ -87,7 +87,7 @@ def decline(
 ) -> None:
     """Decline proposals, so that they are not made again."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.governance.proposals import decline
+    from mega_brain_dagster.decisions.proposals import decline
 
     carry_out(Home.locate(home), [decline(Home.locate(home), _ids(ids, all_of))], dry_run=dry_run)
 
@@ -102,7 +102,7 @@ def cells_group(context: typer.Context, as_json: JsonOption = False, home: HomeO
 @cells.command("list", epilog="Example: mega-brain cells list --json")
 def list_cells(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the cells, with their autonomy, health and readiness."""
-    from mega_brain_dagster.governance.readiness import cell_reports
+    from mega_brain_dagster.decisions.readiness import cell_reports
 
     reports = cell_reports(Home.locate(home))
     if as_json:
@@ -122,7 +122,7 @@ def list_cells(as_json: JsonOption = False, home: HomeOption = None) -> None:
 @cells.command(epilog="Example: mega-brain cells show inbox_organizer")
 def show(name: CellName, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show one cell's contract, runbook and readiness list."""
-    from mega_brain_dagster.governance.readiness import cell_report
+    from mega_brain_dagster.decisions.readiness import cell_report
 
     report = cell_report(Home.locate(home), name)
     if as_json:
@@ -149,9 +149,9 @@ def show(name: CellName, as_json: JsonOption = False, home: HomeOption = None) -
 @cells.command(epilog="Example: mega-brain cells outcomes --json")
 def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show accept, reject and undo rates by cell and score band, and the threshold that they suggest."""
-    from mega_brain_dagster.governance.events import read_events
-    from mega_brain_dagster.governance.outcomes import cases, rates
-    from mega_brain_dagster.governance.tuning import NO_RECOMMENDATION, recommendation
+    from mega_brain_dagster.cells.events import read_events
+    from mega_brain_dagster.cells.outcomes import cases, rates
+    from mega_brain_dagster.decisions.tuning import NO_RECOMMENDATION, recommendation
 
     found, advice = rates(cases(read_events(Home.locate(home)))), recommendation(Home.locate(home))
     if as_json:
@@ -168,7 +168,7 @@ def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
 def tune(dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     """Apply the recommended threshold to config/trigger_config.yaml."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.governance.tuning import NO_RECOMMENDATION, recommendation, tune
+    from mega_brain_dagster.decisions.tuning import NO_RECOMMENDATION, recommendation, tune
 
     if not (advice := recommendation(Home.locate(home))):
         say(NO_RECOMMENDATION)
@@ -182,7 +182,7 @@ def tune(dry_run: DryRunOption = False, home: HomeOption = None) -> None:
 def promote(name: CellName, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     """Give a cell the next level of autonomy, if its gates pass."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.governance.readiness import promote
+    from mega_brain_dagster.decisions.readiness import promote
 
     carry_out(Home.locate(home), [promote(Home.locate(home), name)], dry_run=dry_run)
 
@@ -191,6 +191,6 @@ def promote(name: CellName, dry_run: DryRunOption = False, home: HomeOption = No
 def demote(name: CellName, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     """Take one level of autonomy from a cell."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.governance.readiness import demote
+    from mega_brain_dagster.decisions.readiness import demote
 
     carry_out(Home.locate(home), [demote(Home.locate(home), name)], dry_run=dry_run)

@@ -10,7 +10,7 @@ from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.pipeline.integrity import CheckResult
+    from mega_brain_dagster.build.integrity import CheckResult
 
 app = typer.Typer()
 
@@ -27,8 +27,8 @@ def check(
     home: HomeOption = None,
 ) -> None:
     """Check the registry, the documents' quotes and the layers, and exit 1 on a finding."""
-    from mega_brain_dagster.governance.checking import run_checks
-    from mega_brain_dagster.governance.hygiene.failures import note_checks
+    from mega_brain_dagster.tasks.checking import run_checks
+    from mega_brain_dagster.tasks.hygiene.failures import note_checks
 
     place = Home.locate(home)
     if waive:
@@ -49,8 +49,8 @@ def check(
 
 
 def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
-    from mega_brain_dagster.governance.audits.auditing import run_audits, waivers
-    from mega_brain_dagster.governance.effects import record, update_history
+    from mega_brain_dagster.decisions.effects import record, update_history
+    from mega_brain_dagster.privacy.auditing import run_audits, waivers
 
     for decision in waivers(run_audits(home), ids):
         if dry_run:
@@ -62,7 +62,7 @@ def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
 
 
 def _described(result: "CheckResult") -> dict[str, Any]:
-    from mega_brain_dagster.governance.audits.findings import AuditResult
+    from mega_brain_dagster.privacy.findings import AuditResult
 
     row = {"check": result.name, "passed": result.passed, "findings": result.findings}
     if not isinstance(result, AuditResult):

@@ -25,7 +25,7 @@ def export(
     home: HomeOption = None,
 ) -> None:
     """Write the registry as CSV, Parquet and ENTITY-REGISTRY.json."""
-    from mega_brain_dagster.governance.exchange.exporting import export_registry
+    from mega_brain_dagster.exchange.exporting import export_registry
 
     result = export_registry(Home.locate(home), folder, layer, dry_run=dry_run)
     if layer == "L1" and not result.sources:
@@ -49,7 +49,7 @@ def import_(
     home: HomeOption = None,
 ) -> None:
     """Add the entities of an ENTITY-REGISTRY.json to the registry."""
-    from mega_brain_dagster.governance.exchange.importing import import_registry
+    from mega_brain_dagster.exchange.importing import import_registry
 
     result = import_registry(Home.locate(home), file, dry_run=dry_run)
     if as_json:
@@ -71,7 +71,7 @@ def bootstrap(
     home: HomeOption = None,
 ) -> None:
     """Start the registry from the taxonomy and from existing agents, dossiers and notes."""
-    from mega_brain_dagster.governance.exchange import bootstrapping
+    from mega_brain_dagster.exchange import bootstrapping
 
     result = bootstrapping.bootstrap(Home.locate(home), force=force, dry_run=dry_run)
     for file in result.unread:

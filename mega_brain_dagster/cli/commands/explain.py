@@ -15,8 +15,8 @@ from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.governance.explaining import Decision, Evidence
-    from mega_brain_dagster.pipeline.comparing import Comparison
+    from mega_brain_dagster.build.comparing import Comparison
+    from mega_brain_dagster.decisions.explaining import Decision, Evidence
 
 app = typer.Typer()
 _SIGNS = {"appears": "+", "vanishes": "-", "changes": "~"}
@@ -32,7 +32,7 @@ def why(
     home: HomeOption = None,
 ) -> None:
     """Show the evidence on an entity and, apart from it, why the policy led to this result."""
-    from mega_brain_dagster.governance.explaining import explain_entity
+    from mega_brain_dagster.decisions.explaining import explain_entity
 
     with shown_registry(private=private) as registry:
         found = explain_entity(registry, name, entity_type)
@@ -90,7 +90,7 @@ def whatif(
     home: HomeOption = None,
 ) -> None:
     """Show what would appear and vanish under another policy, and change nothing."""
-    from mega_brain_dagster.pipeline.comparing import what_if
+    from mega_brain_dagster.build.comparing import what_if
 
     if not (settings or policy):
         raise UsageError("Say what to try, with --set KEY=VALUE or --policy FILE.")
@@ -100,7 +100,7 @@ def whatif(
 @app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain changes")
 def changes(limit: LimitOption = 15, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show what the latest run or decision changed."""
-    from mega_brain_dagster.pipeline.comparing import changes_since_previous
+    from mega_brain_dagster.build.comparing import changes_since_previous
 
     _print_comparison(changes_since_previous(Home.locate(home)), limit, as_json=as_json)
 
@@ -132,7 +132,7 @@ def show(
     home: HomeOption = None,
 ) -> None:
     """Print a cited passage in its context, or a remembered item."""
-    from mega_brain_dagster.governance.explaining import show_citation
+    from mega_brain_dagster.decisions.explaining import show_citation
 
     found = show_citation(Home.locate(home), citation, around, private=private)
     if as_json:

@@ -16,7 +16,7 @@ def gaps(
     limit: LimitOption = 20, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """Rank what to collect next: unanswered questions, empty facets, roles near their threshold, thin themes."""
-    from mega_brain_dagster.governance.hygiene.gaps import find_gaps
+    from mega_brain_dagster.tasks.hygiene.gaps import find_gaps
 
     with shown_registry(private=private) as registry:
         found = find_gaps(registry, private=private)

@@ -40,7 +40,7 @@ def _print_rows(rows: "list[Row]", columns: dict[str, str], limit: int | None, *
 
 
 def _list_entities(entity_type: EntityType, limit: int | None, *, private: bool, as_json: bool) -> None:
-    from mega_brain_dagster.pipeline.overview import list_entities
+    from mega_brain_dagster.queries.overview import list_entities
 
     with shown_registry(private=private) as registry:
         rows = list_entities(registry, entity_type)
@@ -56,7 +56,7 @@ def sources(
     home: HomeOption = None,
 ) -> None:
     """Account for every inbox file, with the reason where it or a part of it does not count."""
-    from mega_brain_dagster.pipeline.overview import list_set_aside, list_sources
+    from mega_brain_dagster.queries.overview import list_set_aside, list_sources
     from mega_brain_dagster.store.registry import open_registry
 
     with open_registry(Home.locate(home)) as registry:
@@ -104,7 +104,7 @@ def themes(
 ) -> None:
     """List the themes with their coverage, or suggest new ones."""
     if stands_alone(context):
-        from mega_brain_dagster.pipeline.overview import list_themes
+        from mega_brain_dagster.queries.overview import list_themes
 
         with shown_registry(private=private) as registry:
             rows = list_themes(registry)
@@ -122,7 +122,7 @@ def suggest(
     """Propose themes that the taxonomy lacks, as YAML for config/DOMAINS-TAXONOMY.yaml."""
     from mega_brain_dagster.detection.taxonomy import load_taxonomy
     from mega_brain_dagster.detection.themes import suggest_themes, suggestions_yaml
-    from mega_brain_dagster.pipeline.overview import quotable_texts
+    from mega_brain_dagster.queries.overview import quotable_texts
 
     with shown_registry(private=private) as registry:
         found = suggest_themes(quotable_texts(registry), load_taxonomy(registry.home), limit=limit)
@@ -147,7 +147,7 @@ def role(
 ) -> None:
     """Show what the sources say of a role, as cited quotes."""
     from mega_brain_dagster.detection.passages.facets import ROLE_FACETS
-    from mega_brain_dagster.pipeline.lookup import find_entity
+    from mega_brain_dagster.queries.lookup import find_entity
     from mega_brain_dagster.store.quotes import ranked_quotes
 
     if facet and facet not in ROLE_FACETS:
@@ -180,8 +180,8 @@ def experts(
     home: HomeOption = None,
 ) -> None:
     """Show who says the most on a theme, each with a quote."""
-    from mega_brain_dagster.pipeline.lookup import find_entity
-    from mega_brain_dagster.pipeline.overview import list_voices
+    from mega_brain_dagster.queries.lookup import find_entity
+    from mega_brain_dagster.queries.overview import list_voices
     from mega_brain_dagster.store.quotes import quotes_about
 
     with shown_registry(private=private) as registry:
@@ -208,7 +208,7 @@ def triggers(
     limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """List the agents and dossiers that are ready, refused or nearly there, with the reasons."""
-    from mega_brain_dagster.pipeline.overview import list_triggers
+    from mega_brain_dagster.queries.overview import list_triggers
 
     with shown_registry(private=private) as registry:
         rows = list_triggers(registry)

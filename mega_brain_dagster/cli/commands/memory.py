@@ -14,7 +14,7 @@ from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.retrieval.hits import Hit
+    from mega_brain_dagster.search.hits import Hit
 
 app = typer.Typer()
 
@@ -43,8 +43,8 @@ def recall(
     home: HomeOption = None,
 ) -> None:
     """Search the inbox's text and the knowledge items."""
-    from mega_brain_dagster.retrieval import search
-    from mega_brain_dagster.retrieval.context import context_block
+    from mega_brain_dagster.memory.context import context_block
+    from mega_brain_dagster.search import search
 
     place = Home.locate(home)
     if list_items == (query is not None):
@@ -75,7 +75,7 @@ def remember(
     home: HomeOption = None,
 ) -> None:
     """Store a knowledge item, which can be recalled at once."""
-    from mega_brain_dagster.retrieval import remembering
+    from mega_brain_dagster.memory import remembering
 
     result = remembering.remember(Home.locate(home), _text(text), kind=kind.value, private=private, dry_run=dry_run)
     item = result.item
@@ -98,7 +98,7 @@ def supersede(
     home: HomeOption = None,
 ) -> None:
     """Replace a knowledge item, and keep the old one as history."""
-    from mega_brain_dagster.retrieval import remembering
+    from mega_brain_dagster.memory import remembering
 
     result = remembering.supersede(Home.locate(home), item, _text(text), dry_run=dry_run)
     if as_json:
@@ -117,8 +117,8 @@ def forget(
     home: HomeOption = None,
 ) -> None:
     """Erase a remembered item, or all of memory."""
-    from mega_brain_dagster.retrieval import remembering
-    from mega_brain_dagster.retrieval.wiping import wipe
+    from mega_brain_dagster.memory import remembering
+    from mega_brain_dagster.memory.wiping import wipe
 
     place = Home.locate(home)
     if everything == (item is not None):
@@ -147,7 +147,7 @@ def feedback(
     home: HomeOption = None,
 ) -> None:
     """Record whether recalled items helped."""
-    from mega_brain_dagster.retrieval.remembering import give_feedback
+    from mega_brain_dagster.memory.remembering import give_feedback
 
     if helped is None:
         raise UsageError("Say how it went, with --helped or --failed.")
@@ -165,7 +165,7 @@ def _text(given: list[str]) -> str:
 
 
 def _list_items(home: Home, *, private: bool, as_json: bool) -> None:
-    from mega_brain_dagster.retrieval.search import knowledge_items
+    from mega_brain_dagster.search.search import knowledge_items
 
     rows = [asdict(item) for item in knowledge_items(home, private=private)]
     if as_json:

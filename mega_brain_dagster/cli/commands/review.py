@@ -12,7 +12,7 @@ from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.governance.decisions import Decision
+    from mega_brain_dagster.decisions.drafts import Decision
     from mega_brain_dagster.store.registry import Registry
 
 app = typer.Typer()
@@ -49,7 +49,7 @@ def list_reviews(
     entity_type: TypeOption = None, limit: LimitOption = 0, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """List the open reviews, the one that would change the most first."""
-    from mega_brain_dagster.governance.review import review_items
+    from mega_brain_dagster.decisions.review import review_items
     from mega_brain_dagster.store.registry import open_registry
 
     with open_registry(Home.locate(home)) as registry:
@@ -67,7 +67,7 @@ def list_reviews(
 @reviews.command(epilog="Example: mega-brain review accept 3f9c1e20ab")
 def accept(ids: ReviewIds, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     """Say that the two names of a review are one entity."""
-    from mega_brain_dagster.governance.review import answer_reviews
+    from mega_brain_dagster.decisions.review import answer_reviews
 
     _decide(lambda registry: answer_reviews(registry, accept=ids), dry_run=dry_run)
 
@@ -75,7 +75,7 @@ def accept(ids: ReviewIds, dry_run: DryRunOption = False, home: HomeOption = Non
 @reviews.command(epilog="Example: mega-brain review reject 3f9c1e20ab")
 def reject(ids: ReviewIds, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     """Keep the two names of a review apart, and never be asked again."""
-    from mega_brain_dagster.governance.review import answer_reviews
+    from mega_brain_dagster.decisions.review import answer_reviews
 
     _decide(lambda registry: answer_reviews(registry, reject=ids), dry_run=dry_run)
 
@@ -89,7 +89,7 @@ def merge(
     home: HomeOption = None,
 ) -> None:
     """Make one entity part of another."""
-    from mega_brain_dagster.governance import decisions
+    from mega_brain_dagster.decisions import drafts as decisions
 
     _decide(lambda registry: [decisions.merge(registry, name, into, entity_type)], dry_run=dry_run)
 
@@ -97,7 +97,7 @@ def merge(
 @app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain split "Bia Nunes"')
 def split(name: Name, entity_type: TypeOption = None, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     """Take a name out of the entity that it was merged into."""
-    from mega_brain_dagster.governance import decisions
+    from mega_brain_dagster.decisions import drafts as decisions
 
     _decide(lambda registry: [decisions.split(registry, name, entity_type)], dry_run=dry_run)
 
@@ -111,7 +111,7 @@ def rename(
     home: HomeOption = None,
 ) -> None:
     """Show an entity under another name; the old one stays as an alias."""
-    from mega_brain_dagster.governance import decisions
+    from mega_brain_dagster.decisions import drafts as decisions
 
     _decide(lambda registry: [decisions.rename(registry, name, new_name, entity_type)], dry_run=dry_run)
 
@@ -119,7 +119,7 @@ def rename(
 @app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain ignore intern --type role")
 def ignore(name: Name, entity_type: TypeOption = None, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     """Leave an entity out of the registry and the documents."""
-    from mega_brain_dagster.governance import decisions
+    from mega_brain_dagster.decisions import drafts as decisions
 
     _decide(lambda registry: [decisions.ignore(registry, name, entity_type)], dry_run=dry_run)
 
@@ -131,7 +131,7 @@ def exclude(
     home: HomeOption = None,
 ) -> None:
     """Never show a quote again."""
-    from mega_brain_dagster.governance import decisions
+    from mega_brain_dagster.decisions import drafts as decisions
 
     _decide(lambda registry: [decisions.exclude(registry, quote)], dry_run=dry_run)
 
@@ -144,9 +144,9 @@ def log(
     home: HomeOption = None,
 ) -> None:
     """Show what people decided and what cells did, the latest first."""
-    from mega_brain_dagster.governance.cells import require_cell
-    from mega_brain_dagster.governance.events import read_events
-    from mega_brain_dagster.governance.history import HUMAN, history
+    from mega_brain_dagster.cells.contracts import require_cell
+    from mega_brain_dagster.cells.events import read_events
+    from mega_brain_dagster.decisions.history import HUMAN, history
 
     if cell not in (None, HUMAN):
         require_cell(Home.locate(home), cell)
@@ -171,7 +171,7 @@ def undo(
 ) -> None:
     """Take back a decision or an automatic action; by default, the latest human decision."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.governance import undoing
+    from mega_brain_dagster.decisions import undoing
 
     carry_out(Home.locate(home), [undoing.undo(Home.locate(home), id_)], dry_run=dry_run)
 
@@ -184,7 +184,7 @@ def checkpoint(
 ) -> None:
     """Mark the decisions as they stand, so that you can roll back to them."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.governance import undoing
+    from mega_brain_dagster.decisions import undoing
 
     carry_out(Home.locate(home), [undoing.checkpoint(Home.locate(home), name)], dry_run=dry_run)
 
@@ -199,6 +199,6 @@ def rollback(
 ) -> None:
     """Take back every decision since a checkpoint."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.governance import undoing
+    from mega_brain_dagster.decisions import undoing
 
     carry_out(Home.locate(home), [undoing.rollback(Home.locate(home), to)], dry_run=dry_run)

@@ -11,7 +11,7 @@ from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.pipeline.overview import Overview
+    from mega_brain_dagster.queries.overview import Overview
 
 app = typer.Typer()
 
@@ -23,7 +23,7 @@ def init(
     home: HomeOption = None,
 ) -> None:
     """Create the home, with its inbox and config files to start from."""
-    from mega_brain_dagster.pipeline.setup import set_up_home
+    from mega_brain_dagster.build.setup import set_up_home
 
     place = Home.locate(home)
     for path in set_up_home(place, sample=sample, dry_run=dry_run):
@@ -45,10 +45,10 @@ def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOp
 @app.command(rich_help_panel=START, epilog="Example: mega-brain status --json")
 def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show what is published, whether it is up to date, and how the latest run went."""
+    from mega_brain_dagster.build.listing import look_at_inbox
+    from mega_brain_dagster.build.runs import run_status
     from mega_brain_dagster.cli.running import say_overview
-    from mega_brain_dagster.pipeline.listing import look_at_inbox
-    from mega_brain_dagster.pipeline.overview import overview, why_outdated
-    from mega_brain_dagster.pipeline.runs import run_status
+    from mega_brain_dagster.queries.overview import overview, why_outdated
     from mega_brain_dagster.store.registry import open_registry
 
     place = Home.locate(home)

@@ -29,7 +29,7 @@ def task_group(context: typer.Context, as_json: JsonOption = False, home: HomeOp
 @tasks.command("list", epilog="Example: mega-brain task list --json")
 def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the tasks, and where each stands."""
-    from mega_brain_dagster.governance.tasks.listing import list_tasks
+    from mega_brain_dagster.tasks.listing import list_tasks
 
     listed = list_tasks(Home.locate(home))
     if as_json:
@@ -45,9 +45,9 @@ def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
 @tasks.command(epilog="Example: mega-brain task show TSK-020")
 def show(task_id: TaskId, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show a task's instructions, its inputs and how it last ended."""
-    from mega_brain_dagster.governance.tasks.definition import load_task
-    from mega_brain_dagster.governance.tasks.listing import describe_task
-    from mega_brain_dagster.governance.tasks.prompts import with_memories
+    from mega_brain_dagster.tasks.definition import load_task
+    from mega_brain_dagster.tasks.listing import describe_task
+    from mega_brain_dagster.tasks.prompts import with_memories
 
     place = Home.locate(home)
     listed, task = describe_task(place, task_id), load_task(place, task_id)
@@ -78,8 +78,8 @@ def run(
     from contextlib import suppress
 
     from mega_brain_dagster._api.tasks import terminal_prompt
-    from mega_brain_dagster.governance.tasks.planning import plan, typed_inputs
-    from mega_brain_dagster.governance.tasks.running import run_task
+    from mega_brain_dagster.tasks.planning import plan, typed_inputs
+    from mega_brain_dagster.tasks.running import run_task
 
     place, texts = Home.locate(home), _pairs(inputs, "--input")
     if dry_run:
@@ -113,8 +113,8 @@ def complete(
     home: HomeOption = None,
 ) -> None:
     """Record that you did a manual task or a repair, if it meets its criteria."""
-    from mega_brain_dagster.governance.hygiene.failures import tend_proposals
-    from mega_brain_dagster.governance.tasks.manual import complete_task
+    from mega_brain_dagster.tasks.hygiene.failures import tend_proposals
+    from mega_brain_dagster.tasks.manual import complete_task
 
     place = Home.locate(home)
     given = _pairs(inputs, "--input")
@@ -127,7 +127,7 @@ def complete(
 @tasks.command(epilog="Example: mega-brain task sweep --dry-run")
 def sweep(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Mint a task for each subject that is often recalled and often fails."""
-    from mega_brain_dagster.governance.hygiene import friction
+    from mega_brain_dagster.tasks.hygiene import friction
 
     flags = friction.sweep(Home.locate(home), dry_run=dry_run)
     if as_json:
@@ -149,7 +149,7 @@ def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
 
 
 def _say_plan(home: Home, task_id: str, texts: dict[str, str], *, as_json: bool) -> None:
-    from mega_brain_dagster.governance.tasks.planning import input_faults, plan, typed_inputs
+    from mega_brain_dagster.tasks.planning import input_faults, plan, typed_inputs
 
     planned = plan(home, task_id)
     if faults := list(input_faults(home, planned, typed_inputs(planned, texts), {})):

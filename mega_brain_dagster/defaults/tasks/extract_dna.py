@@ -5,7 +5,7 @@ import sys
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.governance.tasks.dna import write_dna
+from mega_brain_dagster.tasks.dna import write_dna
 
 if __name__ == "__main__":
     inputs = json.load(sys.stdin)["inputs"]

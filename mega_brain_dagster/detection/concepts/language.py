@@ -1,4 +1,4 @@
-"""The words and cues of `defaults/language/concepts-*.yaml`, for all languages together."""
+"""The words and cues of `language/data/concepts-*.yaml`, for all languages together."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -6,8 +6,9 @@ from functools import cache
 from typing import Literal, get_args
 
 from mega_brain_dagster.detection.term_spellings import LANGUAGES, spellings
-from mega_brain_dagster.foundation.config import DEFAULTS, packaged
+from mega_brain_dagster.foundation.config import packaged
 from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.language import LANGUAGE_DATA
 
 Cue = Literal["coining", "citing", "crediting", "heads", "capital_heads", "leading_heads"]
 
@@ -32,7 +33,7 @@ class ConceptLanguage:
 
 @cache
 def concept_language() -> ConceptLanguage:
-    files = [packaged(DEFAULTS / "language" / f"concepts-{language}.yaml") for language in LANGUAGES]
+    files = [packaged(LANGUAGE_DATA / f"concepts-{language}.yaml") for language in LANGUAGES]
 
     def listed(key: str) -> frozenset[str]:
         lists = (file[key].split() if isinstance(file[key], str) else file[key] for file in files)

@@ -10,9 +10,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from mega_brain_dagster.foundation.config import DEFAULTS, packaged
+from mega_brain_dagster.foundation.config import packaged
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.language import LANGUAGE_DATA
 
 _HOME_LOCALES = ("en", "pt", "pt-br")
 _OTHER_LOCALES = ("cs", "da", "de", "de-at", "de-ch", "es", "es-mx", "fi", "fr", "hr", "it", "nl", "pl", "sv", "tr")
@@ -78,7 +79,7 @@ def _provider(locale: str) -> list[str]:
 
 
 def _own() -> Any:
-    return packaged(DEFAULTS / "language" / "names.yaml")
+    return packaged(LANGUAGE_DATA / "names.yaml")
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The language data in `defaults/language/facets_*.yaml`, compiled. All languages apply to every text."""
+"""The language data in `language/data/facets_*.yaml`, compiled. All languages apply to every text."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,8 @@ from typing import Any
 from ahocorasick_rs import BytesAhoCorasick
 
 from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.config import DEFAULTS, packaged
+from mega_brain_dagster.foundation.config import packaged
+from mega_brain_dagster.language import LANGUAGE_DATA
 
 ROLE_MARK = "\x01"
 """Stands for a role's name in the text that a pattern is matched against, where it is written <role>."""
@@ -119,4 +120,4 @@ def _phrase_key(phrase: str) -> bytes:
 
 @cache
 def language() -> Language:
-    return Language(packaged(path) for path in sorted((DEFAULTS / "language").glob("facets_*.yaml")))
+    return Language(packaged(path) for path in sorted(LANGUAGE_DATA.glob("facets_*.yaml")))

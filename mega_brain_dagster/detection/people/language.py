@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from mega_brain_dagster.detection.names.lexicon import locale_words
-from mega_brain_dagster.foundation.config import DEFAULTS, packaged
+from mega_brain_dagster.foundation.config import packaged
+from mega_brain_dagster.language import LANGUAGE_DATA
 
 ENGLISH = "en"
 _LANGUAGES = (ENGLISH, "pt")
@@ -63,7 +64,7 @@ def _points(lists: Mapping[int, str]) -> dict[str, int]:
 
 @cache
 def _language(code: str) -> Language:
-    data = packaged(DEFAULTS / "language" / f"people_{code}.yaml")
+    data = packaged(LANGUAGE_DATA / f"people_{code}.yaml")
     sets = {key: _entries(data[key]) for key in ("markers", "honorifics")}
     endings = {key: tuple(data[key].split()) for key in ("word_endings", "verb_endings")}
     cues = {key: _points(data[key]) for key in ("before", "after")}
@@ -79,7 +80,7 @@ def language_of(folded: str) -> Language:
 
 @cache
 def word_lists() -> WordLists:
-    own = {key: _entries(listed) for key, listed in packaged(DEFAULTS / "language" / "people.yaml").items()}
+    own = {key: _entries(listed) for key, listed in packaged(LANGUAGE_DATA / "people.yaml").items()}
     own["not_names"] = own["not_names"].union(own.pop("calendar"), locale_words("en", "person", "nationality"))
     locales = ("en", "pt", "pt-br")
     own["places"] = own["places"].union(

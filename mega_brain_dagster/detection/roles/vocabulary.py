@@ -7,14 +7,15 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from mega_brain_dagster.detection.roles.views import canonical_of, phrase_key
-from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, override, packaged
+from mega_brain_dagster.foundation.config import Settings, load_config, override, packaged
 from mega_brain_dagster.foundation.errors import ConfigError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.language import LANGUAGE_DATA
 
 PATTERNS_FILE = "_ROLE_PATTERNS.yaml"
 IMPORTED_FILE = "imported-titles.yaml"
-_GRAMMAR_FILE = DEFAULTS / "language" / "roles-grammar.yaml"
+_GRAMMAR_FILE = LANGUAGE_DATA / "roles-grammar.yaml"
 
 
 def _has_words(phrase: str) -> str:

@@ -1,0 +1,125 @@
+"""What differs between two registries: the previous and the published, or the published and a trial of a policy."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from mega_brain_dagster.build.build import stored_inputs
+from mega_brain_dagster.build.publishing import trial_registry
+from mega_brain_dagster.foundation.config import override
+from mega_brain_dagster.foundation.errors import ConfigError, UsageError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.policy.rules import TriggerConfig
+from mega_brain_dagster.store.registry import Registry, open_previous, open_registry, previous_path
+
+# For each aspect: a name, the state whose change matters (null where it is absent), and what is said of it.
+_ASPECTS = {
+    "source": """
+        SELECT path AS name, list((status, source_key) ORDER BY source_id)::VARCHAR AS state,
+            string_agg(DISTINCT status, ', ' ORDER BY status) AS detail
+        FROM sources GROUP BY path""",
+    **{
+        kind: f"""
+            SELECT subject AS name, if(tier = 'established' AND refusal IS NULL, 'ready', NULL) AS state,
+                coalesce(refusal, reason) AS detail
+            FROM triggers WHERE kind = '{kind}'"""
+        for kind in ("agent", "dossier")
+    },
+    "pending": """
+        SELECT subject AS name, tier AS state, coalesce(refusal, reason) AS detail
+        FROM triggers WHERE tier = 'emerging' OR refusal IS NOT NULL""",
+    "review": """
+        SELECT name || ' / ' || candidate AS name, 'open' AS state, 'similarity ' || score AS detail
+        FROM review_queue""",
+    **{
+        kind: f"""
+            SELECT canonical AS name, (status, weighted_score)::VARCHAR AS state,
+                weighted_score || ' points, ' || status AS detail
+            FROM entities WHERE entity_type = '{kind}'"""
+        for kind in ("role", "person", "theme", "concept")
+    },
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    aspect: str
+    name: str
+    change: str
+    """appears, vanishes or changes."""
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    policy_before: str | None
+    policy_after: str
+    differences: list[Difference]
+
+
+def changes_since_previous(home: Home) -> Comparison:
+    """After the first run, everything has appeared."""
+    with open_registry(home) as published:
+        if not previous_path(home).exists():
+            return _compare(None, published)
+        with open_previous(home) as previous:
+            return _compare(previous, published)
+
+
+def what_if(home: Home, settings: Sequence[str], policy_file: Path | None) -> Comparison:
+    """What the stored evidence would give under the policy with these changes. Nothing in the home is written."""
+    with open_registry(home) as published:
+        inputs = stored_inputs(home)
+        config = inputs.policy.config
+        if policy_file:
+            config = override(TriggerConfig, config.model_dump(), policy_file.read_bytes(), str(policy_file))
+        if settings:
+            config = _with_settings(config, settings)
+        with trial_registry(home, replace(inputs, policy=replace(inputs.policy, config=config))) as trial:
+            return _compare(published, trial)
+
+
+def _compare(before: Registry | None, after: Registry) -> Comparison:
+    differences = []
+    for aspect, sql in _ASPECTS.items():
+        old, new = ({row["name"]: row for row in side.rows(sql)} if side else {} for side in (before, after))
+        for name in sorted(old.keys() | new.keys()):
+            was, now = old.get(name, {}), new.get(name, {})
+            if was.get("state") != now.get("state"):
+                change = "vanishes" if not now.get("state") else "changes" if was.get("state") else "appears"
+                differences.append(Difference(aspect, name, change, was.get("detail"), now.get("detail")))
+    return Comparison(before.facts.policy_version if before else None, after.facts.policy_version, differences)
+
+
+def _with_settings(config: TriggerConfig, settings: Sequence[str]) -> TriggerConfig:
+    """A key may be cut to any ending that only one key has, such as `established.min_sources`."""
+    base = config.model_dump()
+    keys = list(_dotted_keys(base))
+    given: dict[str, Any] = {}
+    for setting in settings:
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        meant = [full for full in keys if f".{full}".endswith(f".{key}")]
+        if not equals or len(meant) != 1:
+            choices = "\n  ".join(meant if equals and meant else keys)
+            raise UsageError(f"--set {setting}: write KEY=VALUE, where KEY is the end of one of:\n  {choices}")
+        *above, last = meant[0].split(".")
+        place = given
+        for name in above:
+            place = place.setdefault(name, {})
+        try:
+            place[last] = yaml.safe_load(value)
+        except yaml.YAMLError:
+            raise UsageError(f"--set {setting}: the value must be a number, true, false or a list as [A, B].") from None
+    try:
+        return override(TriggerConfig, base, yaml.safe_dump(given).encode(), "--set")
+    except ConfigError as error:
+        raise UsageError("\n".join(line.partition(": ")[2] for line in str(error).splitlines())) from None
+
+
+def _dotted_keys(mapping: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in mapping.items():
+        yield from (f"{key}.{inner}" for inner in _dotted_keys(value)) if isinstance(value, Mapping) else [key]

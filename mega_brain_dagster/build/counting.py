@@ -1,0 +1,135 @@
+"""The stage that accounts for every file, and has each thing that was said count once."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import PurePosixPath
+from typing import cast
+
+from mega_brain_dagster.build.build import Build, Inputs, Stage
+from mega_brain_dagster.foundation.records import Layer
+from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.store.database import Row
+
+_SAMPLE_REASON = "It is the invented sample, which never mixes with real material. You may delete inbox/sample."
+_ID_LENGTH = 8
+_FEWEST_WORDS = 30
+
+
+@dataclass(slots=True)
+class _Account:
+    """One row of `sources`, while it is being decided."""
+
+    path: str
+    layer: Layer
+    wanted_id: str
+    status: str = "indexed"
+    reason: str | None = None
+    evidence: Row = field(default_factory=dict)
+    original: "_Account | None" = None
+    source_id: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def is_sample(self) -> bool:
+        return self.path.startswith("sample/") and self.wanted_id.startswith("SAMPLE-")
+
+    @property
+    def preference(self) -> tuple[object, ...]:
+        """The least private copy is kept, so that a lower ceiling keeps the same one; of those, the richest."""
+        facts = self.evidence
+        return self.layer, -facts["richness"], -facts["word_count"], len(self.path), self.path, facts["part"]
+
+    def copies(self, original: "_Account") -> None:
+        self.status, self.original = "duplicate", original.original or original
+        if self.evidence["speech_hash"] == self.original.evidence["speech_hash"]:
+            self.reason = f"It says the same as {self.original.path}, which is counted. Nothing needs doing."
+        else:
+            self.reason = (
+                f"It is a near copy or an excerpt of {self.original.path}, which is counted. "
+                "To count both, turn off counting.set_aside_near_copies in config/trigger_config.yaml."
+            )
+
+
+def _count(build: Build) -> None:
+    accounts = list(_accounts(build))
+    if any(account.status == "indexed" and not account.is_sample for account in accounts):
+        for account in accounts:
+            if account.is_sample:
+                account.status, account.reason, account.evidence = "skipped", _SAMPLE_REASON, {}
+    accounts = [account for account in accounts if account.layer <= build.inputs.ceiling]
+    ranked = sorted((account for account in accounts if account.evidence), key=lambda account: account.preference)
+    counting = build.inputs.policy.config.counting
+
+    first_with: dict[str, _Account] = {}
+    for account in ranked:
+        if (first := first_with.setdefault(account.evidence["speech_hash"], account)) is not account:
+            account.copies(first)
+    distinct = list(first_with.values())
+    rows = [(rank, a.evidence["source_key"]) for rank, a in enumerate(distinct) if a.evidence["kind"] == "prose"]
+    build.put("ranked_prose", rows, rank=int, source_key=int)
+    build.script("near_copies", fewest_words=_FEWEST_WORDS, enabled=counting.set_aside_near_copies)
+    for copy in build.rows("FROM near_copies ORDER BY rank"):
+        distinct[copy["rank"]].copies(distinct[copy["original"]])
+    for account in ranked:
+        if account.original and account.original.original:
+            account.copies(account.original)
+
+    _give_ids(accounts)
+    _put_accounts(build, accounts)
+    build.script("repeats", enabled=counting.set_aside_repeats)
+
+
+def _accounts(build: Build) -> Iterator[_Account]:
+    layers = build.inputs.policy.layers
+    refusals = {row["key"]: row for row in build.rows("FROM evidence_refusals")}
+    sources: dict[str | None, list[Row]] = {}
+    wanted = "key, part, source_key, kind, declared_id, layer, speech_hash, word_count, richness"
+    for row in build.rows(f"SELECT {wanted} FROM evidence_sources ORDER BY key, part"):
+        sources.setdefault(row["key"], []).append(row)
+    for file in build.inputs.listing.files:
+        for source in sources.get(file.key, ()):
+            layer = layers.layer_of(file.path, cast(Layer | None, source["layer"]))
+            declared = re.sub(r"\s+", " ", source["declared_id"] or "").strip()
+            yield _Account(file.path, layer, declared or f"s{source['speech_hash'][:_ID_LENGTH]}", evidence=source)
+        if file.key not in sources:
+            refusal = refusals.get(file.key, {"status": file.status, "reason": file.reason})
+            source_id = f"s{(file.key or digest(file.path))[:_ID_LENGTH]}"
+            yield _Account(file.path, layers.layer_of(file.path), source_id, refusal["status"], refusal["reason"])
+
+
+def _give_ids(accounts: list[_Account]) -> None:
+    """Less private sources choose first, so that a citation means the same under every ceiling."""
+    holders: dict[str, _Account] = {}
+    suffixes: dict[str, Iterator[int]] = {}
+    for account in sorted(accounts, key=lambda a: (a.layer, a.status != "indexed", a.path, a.evidence.get("part", 0))):
+        wanted = account.source_id = account.wanted_id
+        while account.source_id in holders:
+            account.source_id = f"{wanted}~{next(suffixes.setdefault(wanted, count(2)))}"
+        if account.source_id != wanted and account.status == "indexed":
+            account.warnings.append(
+                f"Its id {wanted} is taken by {holders[wanted].path}, so it is {account.source_id}. Give it its own."
+            )
+        holders[account.source_id] = account
+
+
+def _put_accounts(build: Build, accounts: list[_Account]) -> None:
+    rows = [
+        (
+            *(a.source_id, a.path, a.status, a.reason, a.layer, PurePosixPath(a.path).stem),
+            *(a.original and a.original.source_id, a.warnings, a.evidence.get("source_key")),
+        )
+        for a in accounts
+    ]
+    texts = dict.fromkeys(("source_id", "path", "status", "reason", "layer", "file_name", "duplicate_of"), str)
+    build.put("accounts", rows, **texts, warnings=list, source_key=int)
+
+
+def _reads(inputs: Inputs) -> object:
+    files = [(file.path, file.key, file.status, file.reason) for file in inputs.listing.files]
+    rules = inputs.policy.layers.model_dump(), inputs.policy.config.counting.model_dump()
+    return inputs.manifest.extractor, files, rules, inputs.ceiling
+
+
+COUNTING = Stage("counting", ("counted_sources", "counted_chunks"), _count, reads=_reads)

@@ -1,0 +1,91 @@
+"""Applying the policy to the figures of a build: each entity's status, the triggers, and the order of reviews."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from mega_brain_dagster.build.build import Build
+from mega_brain_dagster.foundation.records import ENTITY_TYPES
+from mega_brain_dagster.foundation.text import digest, slugify
+from mega_brain_dagster.policy.naming import Naming
+from mega_brain_dagster.policy.rules import Policy
+from mega_brain_dagster.policy.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity, refuse_agent
+from mega_brain_dagster.store.database import Row
+
+_TIER_CHANGE_IMPACT = 100
+# An index stands beside the documents under these names.
+_RESERVED_SLUGS = {"index", "readme"}
+
+
+def judge(build: Build) -> None:
+    """Make the tables `judged`, `recommended` and `impacts`."""
+    policy = build.inputs.policy
+    namings = {kind: Naming(kind, build.inputs.vocabulary) for kind in ENTITY_TYPES}
+    entities = build.rows("FROM figures ORDER BY entity_type, canonical")
+    slugs = _slugs(entities)
+    judged, triggers = [], []
+    for entity, slug in zip(entities, slugs, strict=True):
+        kind, name = entity["entity_type"], entity["canonical"]
+        verdict, domains = judge_entity(_figures(entity), policy), namings[kind].domains(name)
+        judged.append((kind, name, namings[kind].title(name), slug, verdict.status, verdict.reason, domains))
+        if kind == "role" and verdict.tier:
+            generic = build.inputs.vocabulary.roles.describe(name).generic
+            refusal = refuse_agent(quotes=entity["quote_count"], generic=generic, domains=domains, policy=policy)
+            triggers.append(_trigger("agent", kind, name, verdict, policy, refusal))
+    dossiers = judge_dossiers(_coverage(build), policy)
+    triggers += [_trigger("dossier", kind, name, verdict, policy) for kind, name, verdict in dossiers if verdict.tier]
+
+    by_name = {(entity["entity_type"], entity["canonical"]): entity for entity in entities}
+    impacts = [(doubt["review_id"], _impact(doubt, by_name, policy)) for doubt in build.rows("FROM doubts")]
+    texts = ("entity_type", "canonical", "title", "slug", "status", "reason")
+    build.put("judged", judged, **dict.fromkeys(texts, str), domains=list)
+    columns = ("kind", "entity_type", "subject", "tier", "action", "reason", "needs", "refusal", "policy_version")
+    build.put("recommended", triggers, **dict.fromkeys(columns, str))
+    build.put("impacts", impacts, review_id=str, impact=float)
+
+
+def _figures(*entities: Row) -> Figures:
+    """The figures of one entity, or of several if they were one."""
+    kind = entities[0]["entity_type"]
+    return Figures.of(
+        kind,
+        weighted_score=sum((entity["weighted_score"] for entity in entities), Decimal(0)),
+        source_count=len({source for entity in entities for source in entity["sources"]}),
+        direct=sum(entity["direct_count"] for entity in entities),
+        inferred=sum(entity["inferred_count"] for entity in entities),
+        emergent=sum(entity["emergent_count"] for entity in entities),
+    )
+
+
+def _slugs(entities: Sequence[Row]) -> Iterator[str]:
+    taken = set()
+    for entity in entities:
+        slug = slugify(entity["canonical"])
+        if slug in _RESERVED_SLUGS or (entity["entity_type"], slug) in taken:
+            slug = f"{slug[:55].rstrip('-')}-{digest(entity['canonical'])[:8]}"
+        taken.add((entity["entity_type"], slug))
+        yield slug
+
+
+def _trigger(
+    kind: str, entity_type: str, subject: str, verdict: Verdict, policy: Policy, refusal: str | None = None
+) -> tuple[object, ...]:
+    refusal = refusal if verdict.tier == "established" else None
+    decided = verdict.tier, verdict.action(f"create_{kind}"), verdict.reason, json.dumps(verdict.needs), refusal
+    return (kind, entity_type, subject, *decided, policy.version)
+
+
+def _coverage(build: Build) -> Iterator[Coverage]:
+    voices: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for voice in build.rows("FROM theme_voices ORDER BY theme, rank"):
+        voices[voice["theme"]][voice["person"]] = voice["chunk_count"]
+    for theme in build.rows("FROM theme_coverage"):
+        yield Coverage(theme["theme"], theme["chunks"], theme["by_source"], voices[theme["theme"]])
+
+
+def _impact(doubt: Row, entities: Mapping[tuple[str, str], Row], policy: Policy) -> float:
+    sides = [entities[doubt["entity_type"], doubt[side]] for side in ("name", "candidate")]
+    tiers = {judge_entity(_figures(side), policy).tier for side in sides}
+    changes_tier = judge_entity(_figures(*sides), policy).tier not in tiers
+    return float(min(side["weighted_score"] for side in sides) + _TIER_CHANGE_IMPACT * changes_tier)

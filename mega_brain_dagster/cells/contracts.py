@@ -1,0 +1,109 @@
+"""`cells.yaml`: the contract of each part that acts, and the autonomy that it has now."""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Literal, get_args
+
+from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, packaged
+from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError, UsageError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.policy.decisions import AUTONOMY, NAME_RESOLVER
+from mega_brain_dagster.store.journal import Entry
+
+Autonomy = Literal["observe_only", "recommend_only", "human_approval", "controlled"]
+LEVELS: tuple[Autonomy, ...] = get_args(Autonomy)
+Permission = Literal["observe", "recommend", "mutate_with_approval", "mutate"]
+_PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
+LoopRole = Literal["SENSE", "REASON", "PLAN", "VALIDATE", "DECIDE", "ACT", "LEARN"]
+
+# A user's copy of `cells.yaml` may repeat the released names of the modules, so those stay as they were.
+_PACKAGES = dict.fromkeys(("merging", "writing", "organizing", "tuning"), "decisions.") | {"hygiene.handlers": "tasks."}
+
+
+class Cell(Settings):
+    cell_id: str
+    name: str
+    domain: str
+    status: Literal["planned", "experimental", "active"]
+    primary_srpvdal_role: LoopRole
+    secondary_roles: tuple[LoopRole, ...]
+    autonomy_default: Autonomy
+    action_permissions: tuple[Permission, ...]
+    source_contract: Mapping[str, tuple[str, ...]]
+    """The registry tables that it reads, with their columns."""
+    other_inputs: str | None = None
+    """What it reads besides the registry."""
+    canonical_events: tuple[str, ...]
+    evaluation_gates: tuple[str, ...]
+    audit_outputs: tuple[str, ...]
+    compensation: str | None = None
+    """What to do about an action that cannot be undone."""
+    owner: str
+    runbook: str
+    module: str
+
+    @property
+    def ceiling(self) -> Autonomy:
+        """The most that its permissions allow."""
+        return LEVELS[max(map(_PERMISSIONS.index, self.action_permissions), default=0)]
+
+
+class _Cells(Settings):
+    cells: Mapping[str, Cell]
+
+
+def load_cells(home: Home) -> Mapping[str, Cell]:
+    cells = load_config(_Cells, "cells.yaml", home).cells
+    for name, cell in cells.items():
+        if cell.module != _module_of(name):
+            raise ConfigError(f"config/cells.yaml, {name}: a config file cannot add a cell or change its module.")
+    if autonomy_of(NAME_RESOLVER, cells[NAME_RESOLVER], ()) != "controlled":
+        raise ConfigError(
+            f"config/cells.yaml, {NAME_RESOLVER}: its autonomy shapes the registry, so it is kept in the journal. "
+            f"Take the change out, and run `mega-brain cells demote {NAME_RESOLVER}`."
+        )
+    return cells
+
+
+def require_cell(home: Home, name: str) -> Cell:
+    cells = load_cells(home)
+    if name not in cells:
+        raise UsageError(f"There is no cell named {name!r}. These exist: {', '.join(cells)}.")
+    return cells[name]
+
+
+def autonomy_of(name: str, cell: Cell, standing: Sequence[Entry]) -> Autonomy:
+    """The level that a person last set, else the default; never more than the permissions allow."""
+    levels = [entry.data["level"] for entry in standing if entry.kind == AUTONOMY and entry.data["cell"] == name]
+    level: Autonomy = levels[-1] if levels else cell.autonomy_default
+    return min(level, cell.ceiling, key=LEVELS.index)
+
+
+def handlers_of(name: str) -> Mapping[str, Handler]:
+    """Empty for a cell that is only planned."""
+    given = _module_of(name) or ""
+    module = f"mega_brain_dagster.{_PACKAGES.get(given, '')}{given}"
+    try:
+        found = find_spec(module)
+    except ModuleNotFoundError:
+        found = None
+    handlers: Mapping[str, Handler] = import_module(module).HANDLERS if found else {}
+    # Cells may share a module, and none may use what the packaged file gives only to another.
+    cells = packaged(DEFAULTS / "cells.yaml")["cells"]
+    declared = {kind for cell in cells.values() for kind in cell["canonical_events"]}
+    own = cells[name]["canonical_events"] if handlers else ()
+    return {kind: handler for kind, handler in handlers.items() if kind in own or kind not in declared}
+
+
+def handler_of(action: Action) -> Handler:
+    if handler := handlers_of(action.cell).get(action.kind):
+        return handler
+    raise MegaBrainError(f"The cell {action.cell} has no action {action.kind} in this release.")
+
+
+def _module_of(name: str) -> str | None:
+    """From the packaged file alone, so that no config file can name code to import."""
+    module: str | None = packaged(DEFAULTS / "cells.yaml")["cells"].get(name, {}).get("module")
+    return module

@@ -1,0 +1,125 @@
+"""`logs/events.jsonl`: what became of each action. Facts from sources stay in the evidence, and are named by id."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from mega_brain_dagster.cells.actions import Action, Json
+from mega_brain_dagster.cells.contents import keep_content, kept_content
+from mega_brain_dagster.foundation.errors import require_format
+from mega_brain_dagster.foundation.files import append_lines, now
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import digest
+
+SCHEMA_VERSION = 1
+
+Status = Literal[
+    "observed",  # the cell only observes
+    "recommended",  # the cell only recommends
+    "waiting",  # for a person's approval
+    "withdrawn",  # the cell no longer proposes it
+    "refused",  # by a gate
+    "started",  # an approved command; it stays so after a kill
+    "failed",
+    "done",
+    "undone",
+    "unchanged",  # there was nothing to do; never logged
+    "vetoed",  # a person said no before; never logged
+]
+OPEN: tuple[Status, ...] = ("waiting", "recommended")
+Origin = Literal["observed", "inferred", "simulated", "human"]
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    action: Action
+    """Read from the log, it has no payload: see `EventLog.whole_action`."""
+    action_id: str
+    raw_payload_hash: str
+    status: Status
+    origin: Origin
+    timestamp: str
+    journal_position: int
+    """The journal's length at the time, which orders events among decisions."""
+    detail: str | None = None
+    """Why it did not run, or what failed."""
+    approval_record_id: int | None = None
+    """The journal entry that approved it."""
+    content_key: str | None = None
+    """The digest of the action's payload."""
+    before: Json | None = None
+    after: Json | None = None
+    result: Json = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, action: Action, status: Status, origin: Origin, journal_position: int, **more: Any) -> "Event":
+        key = None if action.payload is None else digest(action.payload)
+        named = (action, action.id, action.raw_payload_hash)
+        return cls(*named, status, origin, now(), journal_position, content_key=key, **more)
+
+    def then(self, status: Status, origin: Origin, journal_position: int, **more: Any) -> "Event":
+        """The next event of the same action."""
+        fresh = {"detail": None, "before": None, "after": None, "result": {}, **more}
+        return replace(self, status=status, origin=origin, timestamp=now(), journal_position=journal_position, **fresh)
+
+    def as_row(self) -> dict[str, Any]:
+        """What a list shows of it."""
+        told = {name: getattr(self.action, name) for name in ("cell", "kind", "summary", "reason")}
+        return {"id": self.action_id, **told, "status": self.status, "origin": self.origin, "detail": self.detail}
+
+    def as_record(self) -> dict[str, Any]:
+        record = {item.name: getattr(self, item.name) for item in fields(self)}
+        action = {item.name: getattr(self.action, item.name) for item in fields(Action) if item.name != "payload"}
+        return {"schema_version": SCHEMA_VERSION, **record, "action": action}
+
+
+@dataclass(frozen=True)
+class EventLog:
+    home: Home
+    events: Sequence[Event]
+    """Oldest first."""
+    damage: Sequence[str]
+    """The lines that do not fit the schema. History is not input, so they are reported and stop nothing."""
+
+    @cached_property
+    def latest(self) -> dict[str, Event]:
+        """By action id."""
+        return {event.action_id: event for event in self.events}
+
+    def whole_action(self, event: Event) -> Action | None:
+        """The action with its payload. None where that is no longer kept."""
+        if event.content_key is None:
+            return event.action
+        payload = kept_content(self.home, event.content_key)
+        return None if payload is None else replace(event.action, payload=payload)
+
+
+def events_path(home: Home) -> Path:
+    return home.logs / "events.jsonl"
+
+
+def read_events(home: Home) -> EventLog:
+    path = events_path(home)
+    events, damage = [], []
+    for number, line in enumerate(path.read_bytes().splitlines(keepends=True) if path.is_file() else (), 1):
+        try:
+            record = json.loads(line)
+            require_format(path, record.pop("schema_version"), SCHEMA_VERSION)
+            event = Event(**record | {"action": Action(**record["action"])})
+        except (ValueError, KeyError, TypeError, AttributeError):
+            event = None
+        if event and event.status in get_args(Status):
+            events.append(event)
+        elif line.strip() and line.endswith(b"\n"):
+            damage.append(f"{home.relative(path)}, line {number}: this is not a whole event. Mend or delete the line.")
+    return EventLog(home, events, damage)
+
+
+def append_events(home: Home, *events: Event) -> None:
+    for event in events:
+        if event.status in OPEN and event.action.payload is not None:
+            keep_content(home, event.action.payload)
+    append_lines(events_path(home), *(event.as_record() for event in events))

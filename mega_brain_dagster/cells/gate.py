@@ -1,0 +1,162 @@
+"""The one way in which a cell acts: `act` applies vetoes, gates and autonomy, runs what may run, and logs it.
+
+To add an action, give its cell's `module` (see `defaults/cells.yaml`) a `HANDLERS` mapping, and list the handler's
+kind and gates in the cell's `canonical_events` and `evaluation_gates`:
+
+    HANDLERS = {"run_script": Handler("command", run=_run_script, gates={"script_unchanged": _script_unchanged})}
+
+    action = Action("task_runner", "run_script", key=task.id, summary=f"Run {task.id}", params={"argv": argv})
+    [event] = act(home, [action])  # waiting; `mega-brain proposals approve ID` runs it from the log
+    [event] = act(home, [action], asked=True)  # a person asked for this very action, which is the approval
+    event.status, event.detail, event.result  # "done", None, what `_run_script` returned
+
+To write a file in our own folders, or to mint a new one, use what `file_actions` has. It can be undone:
+
+    HANDLERS = {"mint_task": OWN_FILE}
+    act(home, [file_action(home, "hygiene", "mint_task", path, text, key=finding, summary="Mint TSK-100")])
+
+An action that adds a journal entry, as an import does, returns `{"journal_entry": entry.id}`, and undoing either
+takes the entry back. Call `effects.take_effect` afterwards, to publish it.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
+
+from mega_brain_dagster.build.runs import writing
+from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.cells.contracts import Autonomy, autonomy_of, handler_of, load_cells
+from mega_brain_dagster.cells.events import OPEN, Event, EventLog, Origin, Status, append_events, read_events
+from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.log import log_error
+from mega_brain_dagster.store.journal import Entry, in_force, read_journal
+
+APPROVE = "approve"
+"""The kind of journal entry that approves each of its `actions` for one run."""
+VETO = "veto"
+"""The kind of journal entry that stops each of its `actions`, and any other with the same cell and key."""
+
+
+def act(
+    home: Home, actions: Sequence[Action], *, asked: bool = False, dry_run: bool = False, all_of: str | None = None
+) -> list[Event]:
+    """What became of each action, in order. A failure is an event too, and stops no other action.
+
+    With `all_of`, these are all that this cell now proposes, and its other open proposals are withdrawn.
+    A dry run logs nothing, and its events have the origin `simulated`.
+    """
+    handlers = {named: handler_of(action) for named, action in {(a.cell, a.kind): a for a in actions}.items()}
+    # A command may take long, and may itself run Mega Brain.
+    unlocked = dry_run or any(handler.effect == "command" for handler in handlers.values())
+    with nullcontext() if unlocked else writing(home):
+        gate = _Gate(home, asked=asked, dry_run=dry_run)
+        events = [gate.put_through(action, handlers[action.cell, action.kind]) for action in actions]
+        if all_of and not dry_run:
+            gate.withdraw_others(all_of, {action.id for action in actions})
+    return events
+
+
+def reference(event: Event) -> dict[str, Any]:
+    """How a journal entry names an action. It stands alone, since the journal outlives the logs."""
+    action = event.action
+    return {"id": event.action_id, "cell": action.cell, "key": action.key, "summary": action.summary}
+
+
+def vetoes(standing: Sequence[Entry]) -> dict[tuple[str, str], Entry]:
+    """By cell and key."""
+    return {(a["cell"], a["key"]): entry for entry in standing if entry.kind == VETO for a in entry.data["actions"]}
+
+
+def veto_detail(veto: Entry) -> str:
+    return f"Decision {veto.id} stops it. `mega-brain undo {veto.id}` lifts that."
+
+
+def level_detail(cell: str, level: Autonomy) -> str:
+    return f"The cell {cell} is at {level}. `mega-brain cells promote {cell}` raises it."
+
+
+def unspent_approvals(standing: Sequence[Entry], log: EventLog) -> Mapping[str, int]:
+    """The journal entry, by action id, for each proposal that is approved and has not been tried since."""
+    approved = {a["id"]: entry.id for entry in standing if entry.kind == APPROVE for a in entry.data["actions"]}
+    spent = {
+        (event.action_id, event.approval_record_id): event.status != "undone"
+        for event in log.events
+        if event.approval_record_id
+    }
+    # An approval older than its proposal outlived a deleted log, and with it the record of whether it was used.
+    first = {event.action_id: event.journal_position for event in reversed(log.events)}
+    return {id_: at for id_, at in approved.items() if first.get(id_, at) < at and not spent.get((id_, at))}
+
+
+class _Gate:
+    def __init__(self, home: Home, *, asked: bool, dry_run: bool) -> None:
+        journal = read_journal(home)
+        standing = in_force(journal)
+        self.home, self.asked, self.dry_run, self.position = home, asked, dry_run, len(journal)
+        self.log = read_events(home)
+        self.levels = {name: autonomy_of(name, cell, standing) for name, cell in load_cells(home).items()}
+        self.vetoes = vetoes(standing)
+        self.approvals = dict(unspent_approvals(standing, self.log))
+
+    def put_through(self, action: Action, handler: Handler) -> Event:
+        approval = self.approvals.pop(action.id, None)
+        status, detail = self._verdict(action, handler, approved=self.asked or approval is not None)
+        origin: Origin = "human" if self.asked or approval else "observed" if status == "observed" else "inferred"
+        if approval and status == "unchanged" and not self.dry_run:
+            # A kill came between the action and its event. Without one, it could not be undone.
+            state = handler.state(self.home, action)
+            event = Event.of(action, "done", origin, self.position, approval_record_id=approval)
+            append_events(self.home, event := replace(event, before=state, after=state, detail="It was already so."))
+            return event
+        if self.dry_run or status in ("unchanged", "vetoed"):
+            return Event.of(action, status, "simulated" if self.dry_run else origin, self.position, detail=detail)
+        event = Event.of(action, status, origin, self.position, detail=detail, approval_record_id=approval)
+        if status == "done":
+            return self._run(event, handler)
+        earlier = self.log.latest.get(action.id)
+        if approval or not earlier or (earlier.status, earlier.detail) != (status, detail):
+            append_events(self.home, event)
+        return event
+
+    def withdraw_others(self, cell: str, proposed: set[str]) -> None:
+        stale = (e for e in self.log.latest.values() if e.action.cell == cell and e.action_id not in proposed)
+        withdrawn = [event.then("withdrawn", "inferred", self.position) for event in stale if event.status in OPEN]
+        append_events(self.home, *withdrawn)
+
+    def _verdict(self, action: Action, handler: Handler, *, approved: bool) -> tuple[Status, str | None]:
+        """Autonomy is enforced here, and nowhere else."""
+        if (veto := self.vetoes.get((action.cell, action.key))) and not self.asked:
+            return "vetoed", veto_detail(veto)
+        if handler.is_done(self.home, action):
+            return "unchanged", None
+        for name, gate in handler.gates.items():
+            if fault := gate(self.home, action):
+                return "refused", f"{fault} (gate {name})"
+        level = self.levels[action.cell]
+        if level in ("observe_only", "recommend_only"):
+            return "observed" if level == "observe_only" else "recommended", level_detail(action.cell, level)
+        if approved or (level == "controlled" and handler.effect == "own_files"):
+            return "done", None
+        return "waiting", f"It needs approval: `mega-brain proposals approve {action.id}`."
+
+    def _run(self, event: Event, handler: Handler) -> Event:
+        action, before = event.action, None
+        if handler.effect == "command" and event.approval_record_id:
+            # This spends the approval, so that neither a kill nor the command itself can start it a second time.
+            append_events(self.home, replace(event, status="started"))
+        try:
+            before = handler.state(self.home, action)
+            result = handler.run(self.home, action) or {}
+            after = handler.state(self.home, action)
+        except BaseException as error:
+            log_error(self.home, error, during=action.kind)
+            event = event.then("failed", event.origin, self.position, detail=describe_error(error), before=before)
+            append_events(self.home, event)
+            if isinstance(error, MegaBrainError | OSError):
+                return event
+            raise
+        event = event.then("done", event.origin, self.position, before=before, after=after, result=result)
+        append_events(self.home, event)
+        return event

@@ -1,0 +1,1 @@
+"""What people decide: review, approval and undo, and why things stand as they do."""

@@ -1,0 +1,144 @@
+"""What a person may decide about names and quotes, checked against the registry. `effects.decide` records it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mega_brain_dagster.cells.actions import Json
+from mega_brain_dagster.documents.markdown import unescape
+from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
+from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.foundation.text import count_of, text_hash, words
+from mega_brain_dagster.policy.naming import format_name, name_key
+from mega_brain_dagster.queries.lookup import UnknownEntityError, find_entity
+from mega_brain_dagster.store.database import Row
+from mega_brain_dagster.store.journal import Entry, in_force, read_journal
+from mega_brain_dagster.store.registry import Registry
+
+_FEWEST_QUOTE_WORDS = 3
+_SHOWN_CHARACTERS = 70
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A journal entry that is not written yet."""
+
+    kind: str
+    summary: str
+    data: Json
+
+
+def merge(registry: Registry, name: str, into: str, entity_type: EntityType | None = None) -> Decision:
+    one, other = _pair(registry, name, into, entity_type)
+    if one["canonical"] == other["canonical"]:
+        raise MegaBrainError(f"{name} and {into} are already one {one['entity_type']}, {one['canonical']}.")
+    return on_pair(registry, "merge", one["entity_type"], one["canonical"], other["canonical"])
+
+
+def on_pair(registry: Registry, kind: str, entity_type: EntityType, name: str, other: str, **more: object) -> Decision:
+    """Merge or separate two entities, given by their canonical names."""
+    standing = in_force(read_journal(registry.home))
+    names = {"name": _original(standing, entity_type, name), "other": _original(standing, entity_type, other)}
+    summary = f"Merge {name} into {other}" if kind == "merge" else f"Keep {name} apart from {other}"
+    return Decision(kind, summary, {"entity_type": entity_type, **names, **more})
+
+
+def split(registry: Registry, name: str, entity_type: EntityType | None = None) -> Decision:
+    """Take one name out of its entity, and keep it apart from each of the other names."""
+    entity = find_entity(registry, name, entity_type)
+    kind, canonical = entity["entity_type"], entity["canonical"]
+    linked = "SELECT DISTINCT unnest([name, other]) FROM merges WHERE entity_type = ? AND canonical = ? ORDER BY 1"
+    if not (members := registry.column(linked, [kind, canonical])):
+        raise MegaBrainError(f"{canonical} was not merged from several names, so there is nothing to split.")
+    key = name_key(_original(in_force(read_journal(registry.home)), kind, name), kind)
+    if not (own := next((member for member in members if name_key(member, kind) == key), None)):
+        raise MegaBrainError(f"{name!r} is only a spelling of {canonical}. You can split off {' or '.join(members)}.")
+    others = [member for member in members if member != own]
+    data = {"entity_type": kind, "name": own, "parts": [{"other": other} for other in others]}
+    return Decision("separate", f"Split {own} from {', '.join(others)}", data)
+
+
+def rename(registry: Registry, name: str, new_name: str, entity_type: EntityType | None = None) -> Decision:
+    entity = find_entity(registry, name, entity_type)
+    kind, canonical = entity["entity_type"], entity["canonical"]
+    if not words(new_name) or not (new := format_name(new_name, kind)):
+        raise UsageError(f"{new_name!r} is not a name: it has no letter or digit.")
+    if new == canonical:
+        raise MegaBrainError(f"The {kind} {canonical} already has that name.")
+    holder = _find(registry, new, kind)
+    if holder and holder["canonical"] != canonical:
+        raise MegaBrainError(f"{new} already names the {kind} {holder['canonical']}. `mega-brain merge` joins the two.")
+    original = _original(in_force(read_journal(registry.home)), kind, canonical)
+    return Decision("rename", f"Rename {canonical} to {new}", {"entity_type": kind, "name": original, "other": new})
+
+
+def ignore(registry: Registry, name: str, entity_type: EntityType | None = None) -> Decision:
+    entity = find_entity(registry, name, entity_type)
+    kind, canonical = entity["entity_type"], entity["canonical"]
+    original = _original(in_force(read_journal(registry.home)), kind, canonical)
+    return Decision("ignore", f"Ignore the {kind} {canonical}", {"entity_type": kind, "name": original})
+
+
+def exclude(registry: Registry, quote: str) -> Decision:
+    """A citation excludes the quotes of its chunk. A text excludes the quotes that hold it."""
+    citation = quote.strip().strip("[]`")
+    if chunk := registry.texts([citation]).get(citation):
+        hashes = {text_hash(chunk), *registry.column("SELECT text_hash FROM quotes WHERE chunk_id = ?", [citation])}
+        summary = f"Exclude the quotes of {citation}"
+        standing = in_force(read_journal(registry.home))
+        earlier = next((entry for entry in standing if entry.data.get("citation") == citation), None)
+        if earlier and hashes <= {part["text_hash"] for part in earlier.data["parts"]}:
+            raise MegaBrainError(f"{citation} is already excluded, by decision {earlier.id}.")
+        named = {"citation": citation}
+    else:
+        found = _quotes_holding(registry, unescape(quote))
+        hashes, named = {row["text_hash"] for row in found}, {}
+        text = min((row["text"] for row in found), key=len)
+        summary = f'Exclude the quote "{text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"}"'
+    return Decision("exclude", summary, {**named, "parts": [{"text_hash": key} for key in sorted(hashes)]})
+
+
+def _quotes_holding(registry: Registry, text: str) -> list[Row]:
+    if len(wanted := words(text)) < _FEWEST_QUOTE_WORDS or " " not in text.strip():
+        raise UsageError(
+            f"{text!r} is not a citation in the registry, and is too short for a quote. "
+            f"Give the citation as documents show it, or at least {_FEWEST_QUOTE_WORDS} of the quote's words."
+        )
+    phrase = f" {' '.join(wanted)} "
+    rows = registry.rows("SELECT DISTINCT chunk_id, text, text_hash FROM quotes ORDER BY ALL")
+    if not (found := [row for row in rows if phrase in f" {' '.join(words(row['text']))} "]):
+        raise MegaBrainError("No quote holds these words, or it is already excluded. Try its citation.")
+    hashes, chunks = {row["text_hash"] for row in found}, sorted({row["chunk_id"] for row in found})
+    if len(chunks) > 1 and len(hashes) > 1 and text_hash(text) not in hashes:
+        raise MegaBrainError(
+            f"These words stand in {count_of(len(chunks), 'chunk')}, such as {', '.join(chunks[:3])}. "
+            "Give more of the quote, or its citation."
+        )
+    return found
+
+
+def _find(registry: Registry, name: str, entity_type: EntityType) -> Row | None:
+    try:
+        return find_entity(registry, name, entity_type)
+    except UnknownEntityError:
+        return None
+
+
+def _pair(registry: Registry, name: str, other: str, entity_type: EntityType | None) -> tuple[Row, Row]:
+    """Two entities of one type. A name may be that of a role and of a theme."""
+    one, two = find_entity(registry, name, entity_type), find_entity(registry, other, entity_type)
+    if one["entity_type"] == two["entity_type"]:
+        return one, two
+    for kind in ENTITY_TYPES:
+        if (first := _find(registry, name, kind)) and (second := _find(registry, other, kind)):
+            return first, second
+    raise MegaBrainError(
+        f"{one['canonical']} is a {one['entity_type']} and {two['canonical']} is a {two['entity_type']}. "
+        "Only entities of one type can be merged."
+    )
+
+
+def _original(standing: Sequence[Entry], entity_type: EntityType, name: str) -> str:
+    """The name that sources use for a renamed entity, so that a decision on it outlives the rename."""
+    key = name_key(name, entity_type)
+    renames = (e.data for e in reversed(standing) if e.kind == "rename" and e.data["entity_type"] == entity_type)
+    return next((data["name"] for data in renames if name_key(data["other"], entity_type) == key), name)

@@ -1,0 +1,85 @@
+"""People's decisions and the cells' actions as one history, for `log` and for `DECISIONS-LOG.md`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mega_brain_dagster.cells.events import OPEN, EventLog
+from mega_brain_dagster.cells.gate import vetoes
+from mega_brain_dagster.documents.markdown import escape
+from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.records import GENERATED_MARK
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.store.journal import Entry, in_force, read_journal, undone_by
+
+HUMAN = "human"
+_ACTIONS_SHOWN = 1000
+_HEAD = f"""\
+<!-- {GENERATED_MARK} from journal.jsonl and logs/events.jsonl; edits here are lost. -->
+# Decisions log
+
+Private (L3): this names everything in the inbox. `mega-brain undo ID` takes back a decision or an action.
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryItem:
+    id: str
+    timestamp: str
+    by: str
+    """`human`, or a cell."""
+    kind: str
+    summary: str
+    status: str
+    detail: str = ""
+    policy_version: str | None = None
+
+
+def describe_entry(entry: Entry) -> str:
+    data = entry.data
+    if "summary" in data:
+        return str(data["summary"])
+    if entry.kind == "import":
+        return f"Import {count_of(len(data['entities']), 'entity', 'entities')}"
+    return " ".join([entry.kind.capitalize(), *(str(data[key]) for key in ("name", "other", "ids") if data.get(key))])
+
+
+def history(log: EventLog) -> list[HistoryItem]:
+    """Each decision, and each action in its latest state. The latest comes first."""
+    journal = read_journal(log.home)
+    undone, declined = undone_by(journal), vetoes(in_force(journal))
+    placed = []
+    for entry in journal:
+        status = ("undone", f"By {undone[entry.id]}.") if entry.id in undone else ("stands", "")
+        said = (str(entry.id), entry.timestamp, HUMAN, entry.kind, describe_entry(entry), *status)
+        placed.append(((entry.id, 0), HistoryItem(*said, entry.data.get("policy_version"))))
+    for line, event in enumerate(log.events, 1):
+        if log.latest[event.action_id] is not event:
+            continue
+        action, status = event.action, (str(event.status), event.detail or event.action.reason)
+        if event.status in OPEN and (veto := declined.get((action.cell, action.key))):
+            status = ("declined", f"By {veto.id}.")
+        elif by := undone.get(event.result.get("journal_entry", 0)):
+            status = ("undone", f"By {by}.")
+        said = (event.action_id, event.timestamp, action.cell, action.kind, action.summary, *status)
+        placed.append(((event.journal_position, line), HistoryItem(*said, action.policy_version)))
+    return [item for _, item in sorted(placed, key=lambda pair: pair[0], reverse=True)]
+
+
+def write_decisions_log(log: EventLog) -> list[HistoryItem]:
+    """Returns the history that it shows."""
+    items = history(log)
+    actions = [item for item in items if item.by != HUMAN]
+    parts = [_HEAD, *(f"> {escape(fault)}\n" for fault in log.damage)]
+    parts += _section("Decided by people", [item for item in items if item.by == HUMAN])
+    parts += _section("Done or proposed by cells", actions[:_ACTIONS_SHOWN])
+    if older := len(actions[_ACTIONS_SHOWN:]):
+        parts.append(f"`mega-brain log --limit 0` also shows {count_of(older, 'older action')}.\n")
+    write_file(log.home.decisions_log, "\n".join(parts))
+    return items
+
+
+def _section(title: str, items: Sequence[HistoryItem]) -> list[str]:
+    rows = [(i.id, i.timestamp, i.by, i.summary, i.status, i.detail, i.policy_version or "") for i in items]
+    lines = [("ID", "When", "By", "What", "Status", "Why", "Policy"), *rows]
+    head, *body = (f"| {' | '.join(map(escape, line))} |\n" for line in lines)
+    return [f"## {title}\n", "".join([head, "|---" * len(lines[0]) + "|\n", *body]) if items else "Nothing yet.\n"]

@@ -1,0 +1,48 @@
+"""Autonomous processing: each cell does what it may, and proposes the rest."""
+
+from dataclasses import replace
+from typing import Any
+
+from mega_brain_dagster.cells.gate import act
+from mega_brain_dagster.decisions.effects import KINDS, Effects, take_effect, update_history
+from mega_brain_dagster.decisions.merging import log_merges
+from mega_brain_dagster.decisions.organizing import ORGANIZER, propose_moves
+from mega_brain_dagster.decisions.tuning import TUNER, propose_tuning
+from mega_brain_dagster.decisions.writing import write_documents
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.store.registry import open_registry
+
+
+def process(home: Home, *, dry_run: bool = False) -> Effects:
+    """Read the inbox, merge names, write and cross-reference documents, and propose moves and thresholds.
+
+    A dry run starts from the published registry, since reading the inbox would write evidence.
+    """
+    if not home.inbox.is_dir():
+        raise FileNotFoundError(f"There is no inbox at {home.inbox}. Run `mega-brain init` first.")
+    if dry_run:
+        with open_registry(home) as registry:
+            merges = log_merges(registry, dry_run=True)
+        effects = Effects([*merges, *(e for kind in KINDS for e in write_documents(home, kind, dry_run=True).events)])
+    else:
+        effects = take_effect(home, rescan=True)
+    events = list(effects.events)
+    for cell, propose in ((ORGANIZER, propose_moves), (TUNER, propose_tuning)):
+        events += act(home, propose(home), dry_run=dry_run, all_of=cell)
+    if not dry_run:
+        update_history(home)
+    return replace(effects, events=[event for event in events if event.status not in ("unchanged", "vetoed")])
+
+
+def result_of(home: Home, effects: Effects) -> dict[str, Any]:
+    """The public shape, for the Python API and for `--json`."""
+    events = effects.events
+    findings = [f"{event.action.summary}: {event.detail}" for event in events if event.status in ("refused", "failed")]
+    with open_registry(home) as registry:
+        if pairs := registry.value("SELECT count(*) FROM review_queue"):
+            findings.append(f"To review: {count_of(pairs, 'pair')} of names. Run `mega-brain review`.")
+    if waiting := sum(event.status == "waiting" for event in events):
+        findings.append(f"To approve: {count_of(waiting, 'proposal')}. Run `mega-brain proposals`.")
+    status = "failure" if any(event.status == "failed" for event in events) else "success"
+    return {"status": status, "findings": findings, "actions": [event.as_row() for event in events]}

@@ -1,0 +1,227 @@
+"""Each cell's health, schema drift and readiness, computed from its code, the registry and the event log."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from mega_brain_dagster.build.integrity import CHECKS, CheckResult, check_integrity
+from mega_brain_dagster.cells.actions import Handler
+from mega_brain_dagster.cells.contracts import (
+    LEVELS,
+    Autonomy,
+    Cell,
+    autonomy_of,
+    handlers_of,
+    load_cells,
+    require_cell,
+)
+from mega_brain_dagster.cells.events import Event, read_events
+from mega_brain_dagster.cells.outcomes import Case, cases
+from mega_brain_dagster.decisions.drafts import Decision
+from mega_brain_dagster.decisions.merging import MERGE_NAMES
+from mega_brain_dagster.decisions.proposals import open_proposals
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.policy.decisions import AUTONOMY, NAME_RESOLVER
+from mega_brain_dagster.store.journal import in_force, read_journal
+from mega_brain_dagster.store.registry import NoRegistryError, open_registry
+
+_FEWEST_OUTCOMES = 5
+_MOST_UNWANTED = 0.1
+_COLUMNS = "SELECT table_name || '.' || column_name FROM duckdb_columns() WHERE database_name = 'registry'"
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    name: str
+    needed_for: Autonomy
+    """The lowest level to which a cell cannot be promoted without it."""
+    fault: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class CellReport:
+    name: str
+    status: str
+    """As declared, but `planned` where the cell has no code."""
+    autonomy: Autonomy
+    health: str
+    done: int
+    open: int
+    failed: int
+    last_event: str | None
+    drift: Sequence[str]
+    readiness: Sequence[Criterion]
+    contract: Cell
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"contract": self.contract.model_dump(exclude={"module"})}
+
+
+class _Published(NamedTuple):
+    columns: set[str]
+    checks: Sequence[CheckResult]
+
+
+def cell_reports(home: Home) -> list[CellReport]:
+    log, standing, proposals = read_events(home), in_force(read_journal(home)), open_proposals(home)
+    outcomes, published, reports = cases(log), None, []
+    with suppress(NoRegistryError), open_registry(home) as registry:
+        published = _Published(set(registry.column(_COLUMNS)), check_integrity(registry))
+    for name, cell in load_cells(home).items():
+        events = [event for event in log.events if event.action.cell == name]
+        latest = [event for event in events if log.latest[event.action_id] is event]
+        own = [case for case in outcomes if case.cell == name]
+        view = _CellView(name, cell, handlers_of(name), events, own, published)
+        drift = [*view.drift(), *log.damage]
+        health = "failing" if view.failing else "drifted" if drift else "ok" if events else "idle"
+        reports.append(
+            CellReport(
+                *(name, cell.status if view.kinds else "planned", autonomy_of(name, cell, standing), health),
+                done=sum(event.status == "done" for event in latest),
+                open=sum(event.action.cell == name for event in proposals),
+                failed=sum(event.status == "failed" for event in latest),
+                last_event=events[-1].timestamp if events else None,
+                drift=drift,
+                readiness=view.readiness(drift),
+                contract=cell,
+            )
+        )
+    return reports
+
+
+def cell_report(home: Home, name: str) -> CellReport:
+    require_cell(home, name)
+    return next(report for report in cell_reports(home) if report.name == name)
+
+
+def promote(home: Home, name: str) -> Decision:
+    """One level up, if all that this level needs is met."""
+    report = cell_report(home, name)
+    if report.autonomy == report.contract.ceiling:
+        raise MegaBrainError(f"{name} is at {report.autonomy}, the most that its permissions allow.")
+    rank = LEVELS.index(report.autonomy) + 1
+    if unmet := [c for c in report.readiness if c.fault and LEVELS.index(c.needed_for) <= rank]:
+        faults = [f"  {criterion.name}: {criterion.fault}" for criterion in unmet]
+        raise MegaBrainError("\n".join([f"{name} is not ready for {LEVELS[rank]}.", *faults]))
+    return Decision(AUTONOMY, f"Promote {name} to {LEVELS[rank]}", {"cell": name, "level": LEVELS[rank]})
+
+
+def demote(home: Home, name: str) -> Decision:
+    level = autonomy_of(name, require_cell(home, name), in_force(read_journal(home)))
+    if level == LEVELS[0]:
+        raise MegaBrainError(f"{name} is at {level}, the lowest level.")
+    lower = LEVELS[LEVELS.index(level) - 1]
+    return Decision(AUTONOMY, f"Demote {name} to {lower}", {"cell": name, "level": lower})
+
+
+@dataclass(frozen=True, slots=True)
+class _CellView:
+    """The name resolver has no handlers: it acts in the build, and the registry's checks are its gates."""
+
+    name: str
+    cell: Cell
+    handlers: Mapping[str, Handler]
+    events: Sequence[Event]
+    outcomes: Sequence[Case]
+    published: _Published | None
+
+    @property
+    def kinds(self) -> set[str]:
+        return {MERGE_NAMES} if self.name == NAME_RESOLVER else set(self.handlers)
+
+    @property
+    def failing(self) -> Event | None:
+        """Its latest attempt, if that failed."""
+        tried = [event for event in self.events if event.status in ("done", "failed")]
+        return tried[-1] if tried and tried[-1].status == "failed" else None
+
+    def drift(self) -> Iterator[str]:
+        read = [f"{table}.{column}" for table, columns in self.cell.source_contract.items() for column in columns]
+        if self.published:
+            yield from (f"The registry has no column {name}." for name in read if name not in self.published.columns)
+        for kind in sorted({event.action.kind for event in self.events} - set(self.cell.canonical_events)):
+            yield f"The log has {kind} events, which the contract does not declare."
+
+    def readiness(self, drift: Sequence[str]) -> list[Criterion]:
+        cell, failing = self.cell, self.failing
+        no_code = None if self.kinds else "The cell has no code yet."
+        no_registry = None if self.published else "No registry is published."
+        faults: dict[Autonomy, dict[str, str | None]] = {
+            "recommend_only": {
+                "source contract": None if cell.source_contract or cell.other_inputs else "It declares no input.",
+                "event schemas": no_code or _mismatch("actions", set(cell.canonical_events), self.kinds),
+                "graph mapping": no_registry or self._mapping(),
+                "schema drift": no_registry or next(iter(drift), None),
+                "source health": no_registry or self._source_health(),
+            },
+            "human_approval": {
+                "errors and retries": f"Its latest action failed. {failing.detail}" if failing else None,
+                "provenance": self._provenance(),
+                "evaluation gates": no_code or self._gates(),
+                "approval": no_code or self._approval(),
+                "dry run": no_code,
+                "rollback": no_code or self._rollback(),
+                "owner and runbook": None if cell.owner.strip() and cell.runbook.strip() else "One of them is blank.",
+            },
+            "controlled": {"outcome learning": self._learning()},
+        }
+        return [Criterion(name, level, fault) for level, named in faults.items() for name, fault in named.items()]
+
+    def _mapping(self) -> str | None:
+        failed = (c for c in (self.published.checks if self.published else ()) if c.blocking and not c.passed)
+        return next((f"The registry fails the check {check.name}." for check in failed), None)
+
+    def _source_health(self) -> str | None:
+        failed = (c for c in (self.published.checks if self.published else ()) if not c.blocking and not c.passed)
+        read = self.cell.source_contract
+        return next((f"The check {check.name} warns: {check.findings[0]}" for check in failed if read), None)
+
+    def _provenance(self) -> str | None:
+        for event in (event for event in self.events if event.status == "done"):
+            record = event.as_record()
+            # An action that ran unasked, or that a person asked for directly, has no approval record.
+            wanted = (name for name in self.cell.audit_outputs if name != "approval_record_id")
+            if lacking := [name for name in wanted if record.get(name) is None]:
+                return f"The event of {event.action_id} lacks {', '.join(lacking)}."
+        return None
+
+    def _gates(self) -> str | None:
+        gates = {gate for handler in self.handlers.values() for gate in handler.gates}
+        if self.name == NAME_RESOLVER:
+            gates = {check.name for check in CHECKS if check.blocking}
+        if not self.cell.evaluation_gates:
+            return "It declares no gate."
+        return _mismatch("gates", set(self.cell.evaluation_gates), gates)
+
+    def _approval(self) -> str | None:
+        risky = {kind for kind, handler in self.handlers.items() if handler.effect != "own_files"}
+        unasked = (e for e in self.events if e.status == "done" and e.action.kind in risky and e.origin != "human")
+        return next((f"{event.action_id} ran without approval." for event in unasked), None)
+
+    def _rollback(self) -> str | None:
+        final = [kind for kind, handler in self.handlers.items() if not handler.undo]
+        return (
+            f"{final[0]} has no undo, and the cell no `compensation`." if final and not self.cell.compensation else None
+        )
+
+    def _learning(self) -> str | None:
+        count, unwanted = len(self.outcomes), sum(case.undone or case.answer == "rejected" for case in self.outcomes)
+        if self.name == NAME_RESOLVER:
+            # Reviews below the threshold are expected to be rejected often, and say nothing of its merges.
+            unwanted = sum(case.undone for case in self.outcomes)
+        if count < _FEWEST_OUTCOMES:
+            return f"It has {count_of(count, 'outcome')}, and needs {_FEWEST_OUTCOMES}."
+        if unwanted > _MOST_UNWANTED * count:
+            return f"{unwanted} of its {count} outcomes were declined or undone; {_MOST_UNWANTED:.0%} is the most."
+        return None
+
+
+def _mismatch(what: str, declared: set[str], built: set[str]) -> str | None:
+    return (
+        f"Its contract and its code differ in these {what}: {', '.join(sorted(declared ^ built))}."
+        if declared != built
+        else None
+    )

@@ -1,0 +1,107 @@
+"""The review queue: pairs of names that may be one entity, and a person's answers on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mega_brain_dagster.decisions.drafts import Decision, on_pair
+from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
+from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.store.quotes import Quote, chunk_quotes
+from mega_brain_dagster.store.registry import Registry
+
+_AROUND = 140
+_ITEMS = """
+    SELECT q.*, a.mention_count AS name_mentions, a.source_count AS name_sources,
+        b.mention_count AS candidate_mentions, b.source_count AS candidate_sources
+    FROM review_queue q
+    JOIN entities a ON a.entity_type = q.entity_type AND a.canonical = q.name
+    JOIN entities b ON b.entity_type = q.entity_type AND b.canonical = q.candidate
+    WHERE q.entity_type = coalesce(?, q.entity_type) ORDER BY q.impact DESC, q.score DESC, q.review_id
+"""
+_MENTION = """
+    SELECT chunk_id, start_offset FROM mentions JOIN chunks USING (chunk_id)
+    WHERE entity_type = ? AND canonical = ? AND quotable
+    ORDER BY contains(surface, ' ') DESC, end_offset = 0, chunk_id IS DISTINCT FROM ?, -least(word_count, 40), 1, 2
+    LIMIT 1
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewItem:
+    review_id: str
+    entity_type: EntityType
+    name: str
+    candidate: str
+    score: float
+    impact: float
+    name_mentions: int
+    name_sources: int
+    name_chunk_id: str | None
+    candidate_mentions: int
+    candidate_sources: int
+    candidate_chunk_id: str | None
+
+
+def review_items(registry: Registry, entity_type: EntityType | None = None) -> list[ReviewItem]:
+    """The answer that would change the most comes first."""
+    return [ReviewItem(**row) for row in registry.rows(_ITEMS, [entity_type])]
+
+
+def quote_for(registry: Registry, entity_type: EntityType, canonical: str, chunk_id: str | None) -> Quote | None:
+    """The words around one mention: the queue's chunk, unless that has only a first name and another has more."""
+    if not (found := registry.rows(_MENTION, [entity_type, canonical, chunk_id])):
+        return None
+    quote = chunk_quotes(registry, [found[0]["chunk_id"]])[found[0]["chunk_id"]]
+    offset, text = found[0]["start_offset"], quote.text
+    start = text.rfind(" ", 0, max(offset - _AROUND, 0)) + 1
+    end = text.find(" ", max(offset + _AROUND, start + 2 * _AROUND))
+    return replace(quote, text=("…" if start else "") + (text[start:] if end < 0 else f"{text[start:end]}…"))
+
+
+class Answers:
+    """Answers given since the last build. The queue does not show yet what they settle through a third name."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._merged_into: dict[tuple[str, str], str] = {}
+        self._rejected: list[ReviewItem] = []
+
+    def settled(self, item: ReviewItem) -> bool | None:
+        """True where the two are one by now, False where they are kept apart, and None where it is still open."""
+        sides = self._sides(item)
+        if len(sides) == 1:
+            return True
+        return False if any(self._sides(rejected) == sides for rejected in self._rejected) else None
+
+    def give(self, item: ReviewItem, *, accept: bool) -> Decision:
+        name, candidate = self._now(item, item.name), self._now(item, item.candidate)
+        if accept:
+            self._merged_into[item.entity_type, name] = candidate
+        else:
+            self._rejected.append(item)
+        kind = "merge" if accept else "separate"
+        more = {"review_id": item.review_id, "score": item.score}
+        return on_pair(self._registry, kind, item.entity_type, name, candidate, **more)
+
+    def _now(self, item: ReviewItem, name: str) -> str:
+        while (item.entity_type, name) in self._merged_into:
+            name = self._merged_into[item.entity_type, name]
+        return name
+
+    def _sides(self, item: ReviewItem) -> set[tuple[str, str]]:
+        return {(item.entity_type, self._now(item, name)) for name in (item.name, item.candidate)}
+
+
+def answer_reviews(registry: Registry, *, accept: Sequence[str] = (), reject: Sequence[str] = ()) -> list[Decision]:
+    """The decisions for these review ids. One wrong id or contradiction refuses them all."""
+    items = {item.review_id: item for item in review_items(registry)}
+    if unknown := [review_id for review_id in (*accept, *reject) if review_id not in items]:
+        raise MegaBrainError(f"No open review has the id {', '.join(unknown)}. `mega-brain review list` shows them.")
+    answers, decisions = Answers(registry), []
+    for review_id, same in [*((id_, True) for id_ in accept), *((id_, False) for id_ in reject)]:
+        item = items[review_id]
+        if (settled := answers.settled(item)) is None:
+            decisions.append(answers.give(item, accept=same))
+        elif settled != same:
+            raise UsageError(f"The accepted reviews join {item.name} and {item.candidate}, which {review_id} rejects.")
+    return decisions

@@ -1,0 +1,99 @@
+"""The cells that write agent files and dossiers: the plan of `documents`, put through the gate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mega_brain_dagster.cells.actions import Action
+from mega_brain_dagster.cells.contracts import autonomy_of, require_cell
+from mega_brain_dagster.cells.events import OPEN, Event
+from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore_file
+from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
+from mega_brain_dagster.decisions.proposals import open_proposals
+from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.store.journal import in_force, read_journal
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """In a dry run, what would be so."""
+
+    written: Sequence[Path]
+    retired: Sequence[Path]
+    proposed: Sequence[Path]
+    """Changes that wait for approval, or that are only recommended."""
+    events: Sequence[Event]
+
+
+def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) -> Written:
+    """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
+    cell = f"{kind}_writer"
+    changes = plan_documents(home, kind, withheld=withheld_subjects(home, cell))
+    events = act(home, [_action(home, cell, change) for change in changes], dry_run=dry_run, all_of=cell)
+    if failures := [f"{event.action.summary} failed. {event.detail}" for event in events if event.status == "failed"]:
+        raise MegaBrainError("\n".join(failures[:5]))
+    outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
+    return Written(
+        written=[path for path, verb, status in outcomes if status == "done" and verb != "retire"],
+        retired=[path for path, verb, status in outcomes if status == "done" and verb == "retire"],
+        proposed=[path for path, _, status in outcomes if status in OPEN],
+        events=events,
+    )
+
+
+def withheld_subjects(home: Home, cell: str) -> list[tuple[EntityType, str]]:
+    keys = [key.partition(":") for vetoed, key in vetoes(in_force(read_journal(home))) if vetoed == cell]
+    return [(type_, subject) for type_ in ENTITY_TYPES for first, _, subject in keys if first == type_]
+
+
+def held_back(home: Home, entity_type: EntityType, subject: str, document: str | None, *, due: bool) -> str | None:
+    """What keeps a subject's `document` from being written or changed. It is `due` if triggered and not on disk."""
+    cell = "agent_writer" if entity_type == "role" else "dossier_writer"
+    standing = in_force(read_journal(home))
+    as_it_is = document and f"{document}@{digest((home.root / document).read_bytes())}>"
+    for (vetoed, key), veto in vetoes(standing).items():
+        if vetoed == cell and (key == f"{entity_type}:{subject}" or (as_it_is and key.startswith(as_it_is))):
+            return veto_detail(veto)
+    for event in open_proposals(home, cell):
+        if event.action.exact_evidence == {"entity_type": entity_type, "subject": subject}:
+            return event.detail
+    level = autonomy_of(cell, require_cell(home, cell), standing)
+    return level_detail(cell, level) if due and level != "controlled" else None
+
+
+def _action(home: Home, cell: str, change: DocumentChange) -> Action:
+    path = home.root / change.path
+    action = file_action(
+        *(home, cell, f"{change.verb}_document", path, change.content),
+        key=f"{change.entity_type}:{change.subject}" if change.subject else home.relative(path),
+        summary=f"{change.verb.capitalize()} {home.relative(path)}",
+        reason=change.reason,
+        policy_version=change.policy_version,
+        exact_evidence={"entity_type": change.entity_type, "subject": change.subject},
+    )
+    if change.verb == "create":
+        return action
+    # A veto holds back this one change. A later one may take out a quote that has since become private.
+    return replace(action, key="{path}@{was}>{becomes}".format_map(action.params))
+
+
+def _take_back_creation(home: Home, action: Action) -> None:
+    """A document that has changed since is left to the next plan, which retires it and keeps its hand edits."""
+    if not OWN_FILE.undo_gate(home, action):
+        restore_file(home, action)
+
+
+def _creation_undo_gate(home: Home, action: Action) -> str | None:
+    return None if action.exact_evidence["subject"] else OWN_FILE.undo_gate(home, action)
+
+
+HANDLERS = {
+    "create_document": replace(OWN_FILE, undo=_take_back_creation, undo_gate=_creation_undo_gate),
+    "update_document": OWN_FILE,
+    "retire_document": OWN_FILE,
+}

@@ -1,0 +1,116 @@
+"""Exporting one layer of the registry: made aside, audited, and only then handed over."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from mega_brain_dagster.build.build import stored_inputs
+from mega_brain_dagster.build.listing import look_at_inbox
+from mega_brain_dagster.build.publishing import trial_registry
+from mega_brain_dagster.decisions.writing import withheld_subjects
+from mega_brain_dagster.documents.folder import write_folder
+from mega_brain_dagster.exchange.export_folder import MANIFEST, earlier_export, hand_over
+from mega_brain_dagster.exchange.registry_file import FILE_NAME, registry_json
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import Layer
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.privacy.findings import place_of
+from mega_brain_dagster.privacy.leaks import index_above, only_above, search
+from mega_brain_dagster.privacy.scope import Scope
+from mega_brain_dagster.privacy.tracking import keys_in
+from mega_brain_dagster.store.frames import to_csv
+from mega_brain_dagster.store.registry import Registry, open_registry
+from mega_brain_dagster.store.schema import registry_tables
+
+_SHOWN = 10
+_WITHHELD = "(withheld: it holds a secret)"
+# A chunk with a secret is never quoted, but these columns repeat a source's words outside its chunks.
+_FREE_TEXT = {"sources": ("title", "url"), "chunks": ("heading",), "quotes": ("context",)}
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    """In a dry run, what would be so."""
+
+    folder: Path
+    layer: Layer
+    sources: int
+    entities: int
+    files: Sequence[str]
+    removed: Sequence[str]
+    """The files of an earlier export that this one lacks."""
+
+
+def export_registry(home: Home, folder: Path, layer: Layer = "L2", *, dry_run: bool = False) -> Exported:
+    """Tables and ENTITY-REGISTRY.json. L1 and L3 get documents and a report too; those of L2 are in the home."""
+    folder = folder.expanduser().resolve()
+    earlier = earlier_export(home, folder)
+    with open_registry(home) as whole, tempfile.TemporaryDirectory(prefix="mega-brain-") as place:
+        # A file that was made private since the last run is still shared in what is published.
+        if layer != "L3" and whole.facts.inbox_state != look_at_inbox(home).state:
+            raise MegaBrainError(
+                "The inbox or the config has changed, and layers may have. Run `mega-brain run` first."
+            )
+        draft = Path(place)
+        with _build(home, layer) as registry:
+            _write(registry, draft, layer)
+            sources = registry.value("SELECT count(*) FROM sources WHERE status = 'indexed'")
+            entities = registry.value("SELECT count(*) FROM entities")
+        files = sorted(path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file())
+        if layer != "L3" and (findings := list(_audit(Scope(home, whole), layer, draft, files))):
+            head = (
+                f"The {layer} export failed its audit with {count_of(len(findings), 'finding')}, and was not written."
+            )
+            remedy = "Take that text out of its source or template, or undo the import that brought it."
+            raise MegaBrainError("\n".join([head, *findings[:_SHOWN], remedy]))
+        if not dry_run:
+            hand_over(home, draft, folder, layer, whole.facts.policy_version)
+    return Exported(folder, layer, sources, entities, [*files, MANIFEST], sorted(earlier.keys() - set(files)))
+
+
+def _build(home: Home, layer: Layer) -> AbstractContextManager[Registry]:
+    if layer == "L1":
+        return trial_registry(home, replace(stored_inputs(home), ceiling="L1"))
+    return open_registry(home, private=layer == "L3")
+
+
+def _write(registry: Registry, folder: Path, layer: Layer) -> None:
+    for name in registry_tables():
+        table = registry.connection.sql(f"FROM {name}").to_arrow_table()
+        for column in _FREE_TEXT.get(name, ()):
+            table = table.set_column(table.column_names.index(column), column, _without_secrets(table[column]))
+        pq.write_table(table, folder / f"{name}.parquet")
+        (folder / f"{name}.csv").write_bytes(to_csv(table.to_pandas(types_mapper=pd.ArrowDtype)).encode())
+    (folder / FILE_NAME).write_bytes(registry_json(registry).encode())
+    if layer != "L2":
+        withheld = [
+            key for cell in ("agent_writer", "dossier_writer") for key in withheld_subjects(registry.home, cell)
+        ]
+        write_folder(registry, folder, withheld=withheld)
+    if layer == "L3":
+        (folder / ".gitignore").write_bytes(b"# This export is private (L3).\n*\n")
+
+
+def _without_secrets(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    secret = [text for text in column.drop_null().unique().to_pylist() if keys_in(text)]
+    return pc.if_else(pc.is_in(column, pa.array(secret, column.type)), pa.scalar(_WITHHELD, column.type), column)
+
+
+def _audit(scope: Scope, layer: Layer, folder: Path, files: Sequence[str]) -> Iterator[str]:
+    """Each Parquet file holds the same values as its CSV."""
+    index, hits = index_above(scope, layer), {}
+    for name in (name for name in files if not name.endswith(".parquet")):
+        text = (folder / name).read_text("utf-8")
+        yield from (f"{place_of(name, line)}: It holds a secret ({kind})." for line, kind, _ in keys_in(text))
+        hits[name] = search(index, text) if index else []
+    for name, line, overlap in only_above(scope, layer, hits):
+        origin = place_of(overlap.origin.path, overlap.origin.line)
+        yield f"{place_of(name, line)}: It holds words that only {origin} has, which is more private."

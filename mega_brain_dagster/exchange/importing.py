@@ -1,0 +1,88 @@
+"""Importing an ENTITY-REGISTRY.json, as one journal entry."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mega_brain_dagster.decisions.effects import take_effect
+from mega_brain_dagster.exchange.handlers import journal_import
+from mega_brain_dagster.exchange.registry_file import read_registry_file
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import count_of, fold
+from mega_brain_dagster.queries.entity_dicts import SECTIONS, Entity, registry_dict
+from mega_brain_dagster.store.journal import in_force, read_journal
+from mega_brain_dagster.store.registry import open_registry
+
+# What an export says of the disk, of earlier imports and of the time of the build.
+_INCIDENTAL = ("entity_type", "has_agent", "as_imported", "timestamp")
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """In a dry run, what would be so."""
+
+    new: int
+    replaced: int
+    """Entities whose earlier import gives way to this one."""
+    unchanged: int
+    extras: Sequence[str]
+    """The top-level keys that are kept for export."""
+    entry: int | None = None
+    """None where nothing was journalled."""
+
+
+def import_registry(home: Home, path: Path, *, dry_run: bool = False) -> Imported:
+    """Journal what the file holds and the home lacks, and publish."""
+    file = read_registry_file(path)
+    standing = [entry.data for entry in in_force(read_journal(home)) if entry.kind == "import"]
+    earlier = {_key(entity): entity for data in standing for entity in data["entities"]}
+    known_extras = {key: value for data in standing for key, value in data.get("extras", {}).items()}
+    extras = {key: value for key, value in file.extras.items() if (key, value) not in known_extras.items()}
+    entities = _unpublished(home, [entity for entity in file.entities if earlier.get(_key(entity)) != entity])
+    if entities and (file.is_private or _cites_private(home, entities)):
+        raise MegaBrainError(
+            f"{path} draws on private (L3) sources, and all that is imported is shared with the team. "
+            "Import an export that was made without `--layer L3`; private evidence belongs in inbox/private."
+        )
+    replaced = sum(_key(entity) in earlier for entity in entities)
+    result = Imported(len(entities) - replaced, replaced, len(file.entities) - len(entities), list(extras))
+    if dry_run or not (entities or extras):
+        return result
+    summary = f"Import {count_of(len(entities), 'entity', 'entities')} from {path.name}"
+    entry = journal_import(home, path.name, summary, {"entities": entities, "extras": extras})
+    take_effect(home, rescan=not home.registry.exists())
+    return replace(result, entry=entry)
+
+
+def _key(entity: Entity) -> tuple[str, str]:
+    return entity["entity_type"], fold(entity["canonical"])
+
+
+def _unpublished(home: Home, entities: list[Entity]) -> list[Entity]:
+    """Our own export says nothing new. Journalled, it would keep names and quotes after their sources had gone."""
+    for sections in _published(home) if entities else ():
+        entities = [e for e in entities if _gist(e) != _gist(sections[SECTIONS[e["entity_type"]]].get(e["canonical"]))]
+    return entities
+
+
+def _published(home: Home) -> Iterator[dict[str, dict[str, Entity]]]:
+    for private in (False, True) if home.registry.exists() else ():
+        with open_registry(home, private=private) as registry:
+            yield registry_dict(registry)
+            if registry.facts.ceiling == "L3":
+                return
+
+
+def _gist(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _gist(inner) for key, inner in value.items() if key not in _INCIDENTAL}
+    return list(map(_gist, value)) if isinstance(value, list) else value
+
+
+def _cites_private(home: Home, entities: Sequence[Entity]) -> bool:
+    if not home.registry.exists():
+        return False
+    with open_registry(home) as registry:
+        private = set(registry.column("SELECT source_id FROM sources WHERE layer = 'L3' AND status = 'indexed'"))
+    return any(private.intersection(entity.get("sources") or ()) for entity in entities)

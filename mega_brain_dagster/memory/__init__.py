@@ -1,0 +1,1 @@
+"""Remembered items, and the record of what was asked."""

@@ -1,0 +1,96 @@
+"""What was asked and recalled, and whether it helped: the logs in `memory/` that gaps and friction are told from."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import TypeVar
+
+from mega_brain_dagster.foundation.errors import require_format
+from mega_brain_dagster.foundation.files import append_lines, now, read_lines, write_file
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.store.memory import changing_memory
+
+_FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    timestamp: str
+    text: str
+    status: str
+    """answered or no_evidence."""
+    subjects: Sequence[str]
+    """The entities that it was taken to be about."""
+    facet: str | None
+    private: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    timestamp: str
+    text: str
+    """The query."""
+    citations: Sequence[str]
+    private: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    timestamp: str
+    citation: str
+    helped: bool
+    text: str
+    """The note that came with it, if any."""
+
+
+Record = TypeVar("Record", Question, Recalled, Feedback)
+_FILES = {Question: "questions.jsonl", Recalled: "recalls.jsonl", Feedback: "feedback.jsonl"}
+
+
+def record_question(
+    home: Home, text: str, status: str, *, subjects: Sequence[str] = (), facet: str | None = None, private: bool = False
+) -> None:
+    _note(home, Question(now(), text, status, list(subjects), facet, private))
+
+
+def record_recall(home: Home, query: str, citations: Sequence[str], *, private: bool = False) -> None:
+    _note(home, Recalled(now(), query, list(citations), private))
+
+
+def record_feedback(home: Home, records: Sequence[Feedback]) -> None:
+    """Returns once it is on disk."""
+    with changing_memory(home):
+        append_lines(_path(home, Feedback), *({"version": _FORMAT_VERSION, **asdict(record)} for record in records))
+        with _path(home, Feedback).open("ab") as file:
+            os.fsync(file.fileno())
+
+
+def read_activity(home: Home, kind: type[Record]) -> list[Record]:
+    """All questions, recalls or feedback, oldest first."""
+    records = []
+    for line in read_lines(_path(home, kind)):
+        with suppress(KeyError, TypeError):
+            require_format(_path(home, kind), line["version"], _FORMAT_VERSION)
+            records.append(kind(**{field.name: line[field.name] for field in fields(kind)}))
+    return records
+
+
+def rewrite_activity(home: Home, kind: type[Record], records: Iterable[Record]) -> None:
+    """Keep these alone. The caller holds `changing_memory`."""
+    if _path(home, kind).exists():
+        lines = (json.dumps({"version": _FORMAT_VERSION, **asdict(record)}) + "\n" for record in records)
+        write_file(_path(home, kind), "".join(lines))
+
+
+def _note(home: Home, record: Question | Recalled) -> None:
+    """Reading never creates the home, and works in one that cannot be written to."""
+    if home.root.is_dir():
+        with suppress(OSError), changing_memory(home):
+            append_lines(home.memory / _FILES[type(record)], {"version": _FORMAT_VERSION, **asdict(record)})
+
+
+def _path(home: Home, kind: type[Record]) -> Path:
+    return home.memory / _FILES[kind]

@@ -1,0 +1,163 @@
+"""Knowledge items by hand: remember, supersede and forget, and feedback on what was recalled."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from mega_brain_dagster.foundation.decoding import compose
+from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.files import now
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import bare_words, count_of, digest, fold, text_hash, words
+from mega_brain_dagster.memory.activity import (
+    Feedback,
+    Recalled,
+    read_activity,
+    record_feedback,
+    rewrite_activity,
+)
+from mega_brain_dagster.memory.wiping import purge_logs
+from mega_brain_dagster.search.search import is_citation, knowledge_items
+from mega_brain_dagster.search.terms import well_formed
+from mega_brain_dagster.store.items import SUPERSEDED, ItemKind, KnowledgeItem
+from mega_brain_dagster.store.memory import MEMORY_PREFIX, Memory, changing_memory, load_memory, save_memory
+
+_LONGEST = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Remembered:
+    item: KnowledgeItem
+    outcome: Literal["stored", "known", "superseded"]
+    """known: a repeat, which changes nothing. superseded: a repeat of what no longer holds, which stays so."""
+    replaces: str | None = None
+
+
+def remember(
+    home: Home, text: str, *, kind: ItemKind = "note", private: bool = False, dry_run: bool = False
+) -> Remembered:
+    """Store a text once. Repeating it never makes a private item shared, nor brings back a superseded one."""
+    new = _item(text, kind, private)
+    with nullcontext() if dry_run else changing_memory(home):
+        memory = load_memory(home)
+        known = _by_id(memory).get(new.id)
+        item = replace(known, layer=max(known.layer, new.layer)) if known else new
+        if not dry_run:
+            save_memory(home, _with(memory, item))
+    return Remembered(item, "stored" if not known else "superseded" if known.status == SUPERSEDED else "known")
+
+
+def supersede(home: Home, old: str, text: str, *, private: bool = True, dry_run: bool = False) -> Remembered:
+    """Put `text` in the place of an item, given by its id or its text. The new item is as private as the old.
+
+    Without `private`, a private item is not found.
+    """
+    target = find_item(home, old, private=private)
+    new = _item(text, "decision" if target.kind == "adr" else target.kind, target.layer == "L3")
+    if new.id == target.id:
+        raise UsageError(f"{target.id} already says that. Give the text that replaces it.")
+    with nullcontext() if dry_run else changing_memory(home):
+        memory = load_memory(home)
+        successor = _by_id(memory).get(target.id, target).superseded_by
+        if successor and successor.startswith(MEMORY_PREFIX) and successor != new.id:
+            raise UsageError(f"{target.id} is already superseded by {successor}. Supersede that one instead.")
+        if known := _by_id(memory).get(new.id):
+            new = replace(known, status=new.status, superseded_by=None, layer=max(known.layer, new.layer))
+        if target.source_id:
+            memory = replace(memory, overrides=memory.overrides | {text_hash(target.text): new.id})
+        elif target.id in _by_id(memory):
+            memory = _with(memory, replace(target, status=SUPERSEDED, superseded_by=new.id))
+        if not dry_run:
+            save_memory(home, _with(memory, new))
+    return Remembered(new, "stored", target.id)
+
+
+def forget(home: Home, which: str, *, dry_run: bool = False) -> KnowledgeItem:
+    """Erase a remembered item. What it superseded passes to its own successor, or else holds again."""
+    item = find_item(home, which)
+    if item.source_id:
+        raise UsageError(f"{item.id} comes from the inbox. Remove its file there, or supersede it.")
+    if dry_run:
+        return item
+    with changing_memory(home):
+        memory, heir = load_memory(home), item.superseded_by
+        purge_logs(home, [item.text])
+        shutil.rmtree(home.memory / "vectors", ignore_errors=True)
+        rewrite_activity(home, Feedback, [f for f in read_activity(home, Feedback) if f.citation != item.id])
+        recalls = [r for r in read_activity(home, Recalled) if item.id not in r.citations]
+        rewrite_activity(home, Recalled, recalls)
+        items = tuple(
+            replace(other, superseded_by=heir, status=SUPERSEDED if heir else "current")
+            if other.superseded_by == item.id
+            else other
+            for other in memory.items
+            if other.id != item.id
+        )
+        overrides = {old: to for old, new in memory.overrides.items() if (to := heir if new == item.id else new)}
+        save_memory(home, replace(memory, items=items, overrides=overrides))
+    return item
+
+
+def find_item(home: Home, which: str, *, private: bool = True) -> KnowledgeItem:
+    """The item with this id or this text, else the one current remembered item that holds these words."""
+    which = well_formed(which).strip()
+    remembered = {item.id: item for item in load_memory(home).items if private or item.layer != "L3"}
+    for key in (which, MEMORY_PREFIX + which, _id_of(which)):
+        if key in remembered:
+            return remembered[key]
+    if found := next((item for item in knowledge_items(home, private=private) if item.id == which), None):
+        return found
+    phrase = bare_words(which)
+    current = [item for item in remembered.values() if item.status != SUPERSEDED]
+    holding = [item for item in current if phrase and f" {phrase} " in f" {' '.join(words(item.text))} "]
+    if len(holding) > 1:
+        ids = ", ".join(item.id for item in holding[:5])
+        raise UsageError(f"{count_of(len(holding), 'item')} hold those words ({ids}). Give the id of one.")
+    if not holding:
+        raise UsageError("No knowledge item has that id or text. `mega-brain recall --list` shows them all.")
+    return holding[0]
+
+
+def give_feedback(
+    home: Home, citations: Sequence[str], *, helped: bool, note: str = "", private: bool = False, dry_run: bool = False
+) -> list[Feedback]:
+    """Record whether recalled items helped. With no citation, it is about all that the latest recall gave."""
+    if not citations:
+        recalls = [recall for recall in read_activity(home, Recalled) if private or not recall.private]
+        if not (citations := recalls[-1].citations if recalls else ()):
+            raise UsageError("No citation is given, and the latest recall gave none. Name what helped or failed.")
+    cited = list(dict.fromkeys(well_formed(citation).strip().strip("[]") for citation in citations))
+    if unknown := [citation for citation in cited if not is_citation(home, citation, private=private)]:
+        raise UsageError(f"Nothing has the citation {', '.join(unknown)}. Copy it from the result of a recall.")
+    records = [Feedback(now(), citation, helped, well_formed(note)) for citation in cited]
+    if not dry_run:
+        record_feedback(home, records)
+    return records
+
+
+def _id_of(text: str) -> str:
+    # Signs count, unlike in a quote's hash: "margin > 10%" does not repeat "margin < 10%".
+    return MEMORY_PREFIX + digest(fold(text).rstrip(".! "))[:10]
+
+
+def _item(text: str, kind: ItemKind, private: bool) -> KnowledgeItem:
+    from mega_brain_dagster.detection.secrets import secret_lines
+
+    text = compose(well_formed(text)).strip()
+    if not words(text):
+        raise UsageError("There is nothing to remember. Give a text with at least one word.")
+    if len(text) > _LONGEST:
+        raise UsageError(f"An item holds {_LONGEST:,} characters at most. Put a longer text in the inbox.")
+    if not private and (secrets := secret_lines(text)):
+        raise UsageError(f"This holds a secret ({secrets[0][1]}). Leave that out, or remember it with --private.")
+    return KnowledgeItem(_id_of(text), kind, text, date=now(), layer="L3" if private else "L2")
+
+
+def _by_id(memory: Memory) -> dict[str, KnowledgeItem]:
+    return {item.id: item for item in memory.items}
+
+
+def _with(memory: Memory, item: KnowledgeItem) -> Memory:
+    return replace(memory, items=tuple((_by_id(memory) | {item.id: item}).values()))

@@ -1,1 +1,0 @@
-"""The stages from inbox to published registry, as plain functions."""

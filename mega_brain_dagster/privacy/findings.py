@@ -1,0 +1,45 @@
+"""What an audit finds. A finding names a file and a line, and never what stands there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mega_brain_dagster.build.integrity import CheckResult
+from mega_brain_dagster.foundation.text import digest
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    path: str
+    """Relative to the home where it lies inside it. Empty where the finding is about no file."""
+    line: int | None
+    fault: str
+    remedy: str
+    keys: tuple[str, ...] = ()
+    """Hashes of the text that was found, which a waiver lists. Without any, it cannot be waived."""
+
+    @property
+    def id(self) -> str | None:
+        return f"w{digest(*self.keys)[:7]}" if self.keys else None
+
+    def __str__(self) -> str:
+        waiving = f" If it is harmless: `mega-brain check --waive {self.id}`." if self.id else ""
+        place = f"{place_of(self.path, self.line)}: " if self.path else ""
+        return f"{place}{self.fault} {self.remedy}{waiving}"
+
+
+@dataclass(frozen=True, slots=True)
+class AuditResult(CheckResult):
+    """`blocking` means a leak, which fails the job after the registry is published."""
+
+    details: Sequence[Finding] = ()
+    waived: int = 0
+    skipped: str | None = None
+    """Why the audit does not apply."""
+
+
+class DoesNotApply(Exception):
+    """An audit has nothing to look at. The message says why."""
+
+
+def place_of(path: str, line: int | None) -> str:
+    return f"{path}, line {line}" if line else path

@@ -1,0 +1,94 @@
+"""The audits of what git holds or would take: private paths, and keys."""
+
+import glob
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from mega_brain_dagster.build.extraction import code_digest
+from mega_brain_dagster.detection.secrets import secret_lines
+from mega_brain_dagster.foundation.text import count_of, digest
+from mega_brain_dagster.privacy.findings import Finding
+from mega_brain_dagster.privacy.scope import Scope
+from mega_brain_dagster.privacy.shown_text import without_library
+from mega_brain_dagster.sources.inbox import side_file_of
+
+DERIVED = ("registry.duckdb", "journal.jsonl", "DECISIONS-LOG.md", "logs/", "evidence/")
+"""What holds or names everything in the inbox, relative to the home."""
+MEMORY = "memory/"
+
+_ENV_FILE = re.compile(r"(?:^|/)\.env(?:\.(?!example$|sample$|template$|dist$)[^/]+)?$")
+_PLACEHOLDERS = ("/.gitkeep", "/.gitignore", "/.keep")
+_ALLOWED = "pragma: allowlist secret"
+
+
+def private_paths_ignored(scope: Scope) -> Iterator[Finding]:
+    """Git ignores each .env file and private path."""
+    repository = scope.repository
+    above = (glob.escape(f"{folder}/").removeprefix("./") for folder in PurePosixPath(repository.prefix).parents)
+    paths = repository.not_ignored(*(f":(glob){folder}.env*" for folder in above))
+    found = _private_places(scope, paths)
+    # A first run creates these, and until something is private they hold nothing that the documents may not.
+    holds_private = scope.private_files or any(place.startswith("inbox/") for place in found)
+    for place, files in found.items():
+        if holds_private or place not in DERIVED:
+            remedy = "Add it to .gitignore. `mega-brain init` writes one for a home that has none."
+            yield Finding(place, None, f"It is private{_counted(place, files)}, and git does not ignore it.", remedy)
+
+
+def private_paths_untracked(scope: Scope) -> Iterator[Finding]:
+    """Git tracks no .env file and no private path."""
+    for place, files in _private_places(scope, scope.repository.tracked).items():
+        remedy = "Untrack it with `git rm -r --cached`, and ignore it. Earlier commits still hold it."
+        yield Finding(place, None, f"It is private{_counted(place, files)}, and git tracks it.", remedy)
+
+
+def no_tracked_keys(scope: Scope) -> Iterator[Finding]:
+    """No file that git tracks holds a key, token or password."""
+    repository = scope.repository
+    for path, hits in repository.scan("keys", code_digest("detection"), keys_in):
+        for line, kind, hashed in hits:
+            fault = f"A secret ({kind}) stands in a file that git tracks."
+            remedy = "Revoke it, take it out, and stage the file."
+            yield Finding(repository.shown(path), line, fault, remedy, (digest(path, hashed),))
+
+
+def keys_in(text: str) -> list[tuple[int, str, str]]:
+    """The line, the kind of secret and a hash of the line. A line can be allowed as detect-secrets allows it."""
+    text = without_library(text)
+    found = secret_lines(text)
+    lines = text.split("\n") if found else []
+    return [(line, kind, digest(lines[line - 1])) for line, kind in found if _ALLOWED not in lines[line - 1]]
+
+
+def _private_places(scope: Scope, paths: Iterable[str]) -> dict[str, int]:
+    """The private files among these. A folder that is private as a whole stands for its files, with their number."""
+    prefix = scope.repository.prefix
+    inbox = scope.home.inbox
+    sides = {side for path in scope.private_files if (side := side_file_of(inbox / path))}
+    declared = {*scope.private_files, *(side.relative_to(inbox).as_posix() for side in sides)}
+    places: defaultdict[str, int] = defaultdict(int)
+    for path in paths:
+        if ".env" in path and _ENV_FILE.search(path):
+            places[scope.repository.shown(path)] += 1
+        elif path.startswith(prefix) and (place := _private_place(scope, path.removeprefix(prefix), declared)):
+            places[place] += 1
+    return dict(sorted(places.items()))
+
+
+def _private_place(scope: Scope, path: str, declared: set[str]) -> str | None:
+    if path.endswith(_PLACEHOLDERS):
+        return None
+    top, slash, rest = path.partition("/")
+    if top + slash in (*DERIVED, MEMORY):
+        return top + slash
+    if top != "inbox" or not rest:
+        return None
+    # Under a private default, a file that the registry has in another layer says so in its front matter.
+    is_private = rest in declared or scope.rules.layer_of(rest, scope.layers.get(rest)) == "L3"
+    return path if is_private else None
+
+
+def _counted(place: str, files: int) -> str:
+    return f" ({count_of(files, 'file')})" if place.endswith("/") else ""

@@ -1,0 +1,1 @@
+"""Reading the registry: lookups, lists and the ENTITY-REGISTRY dict."""

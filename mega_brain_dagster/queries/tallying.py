@@ -1,0 +1,123 @@
+"""Keeping an ENTITY-REGISTRY dict up to date in memory, by the same policy as a build."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from mega_brain_dagster.detection.vocabulary import Vocabulary
+from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.files import now
+from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.policy.matching import Match, Matcher
+from mega_brain_dagster.policy.naming import Naming
+from mega_brain_dagster.policy.rules import Policy
+from mega_brain_dagster.policy.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity
+from mega_brain_dagster.queries.entity_dicts import HISTORY_LENGTH, SECTIONS, Entity, history_item, new_entity
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """A caller's registry dict, whose entities may lack any key."""
+
+    registry: dict[str, Any]
+    policy: Policy
+    vocabulary: Vocabulary
+
+    def entities(self, entity_type: EntityType) -> dict[str, Entity]:
+        section: dict[str, Entity] = self.registry.get(SECTIONS[entity_type]) or {}
+        return section
+
+    def canonicals(self, entity_type: EntityType, names: set[str]) -> dict[str, str]:
+        """The entity under which each detected name is counted. A name that is in doubt stays apart."""
+        if names <= self.entities(entity_type).keys():
+            return {name: name for name in names}
+        matcher = self._matcher(entity_type, None)
+        matches = {name: matcher.match(name) for name in names}
+        return {name: name if match.needs_review else match.canonical for name, match in matches.items()}
+
+    def count(
+        self,
+        entity_type: EntityType,
+        canonical: str,
+        source_id: str | None,
+        *,
+        level: str = "direct",
+        weight: float = 0,
+        alias: str | None = None,
+        context: str | None = None,
+    ) -> Entity:
+        """Add one mention, and the entity if it is new."""
+        section = self.registry[SECTIONS[entity_type]] = self.entities(entity_type)
+        entity = section.setdefault(canonical, {})
+        entity.update(new_entity(canonical) | entity)
+        entity["mention_count"] += 1
+        entity["mention_breakdown"][level] = entity["mention_breakdown"].get(level, 0) + 1
+        entity["weighted_score"] = float(Decimal(str(entity["weighted_score"])) + Decimal(str(weight)))
+        if source_id and source_id not in entity["sources"]:
+            entity["sources"].append(source_id)
+        if alias and alias != canonical and alias not in entity["aliases"]:
+            entity["aliases"].append(alias)
+        if context is not None and len(entity["detection_history"]) < HISTORY_LENGTH:
+            entity["detection_history"].append(history_item(level, weight, now(), source_id, context))
+        entity["status"] = self.verdict(entity_type, entity).status
+        return entity
+
+    def normalize(
+        self, names: Sequence[str], entity_type: EntityType, source_id: str | None, domain_hint: str | None
+    ) -> list[tuple[Match, bool]]:
+        """Match and count each name in turn. Gives each match, and whether its entity was created."""
+        naming = Naming(entity_type, self.vocabulary)
+        if wrong := [name for name in names if not (isinstance(name, str) and naming.key(name))]:
+            raise UsageError(f"{wrong[0]!r} is not a name: it must be text with a letter or digit.")
+        matcher = self._matcher(entity_type, domain_hint)
+        matcher.expect(names)
+        results = []
+        for name in names:
+            match = self._respelled(entity_type, matcher.match(name), naming.format(name))
+            created = match.canonical not in self.entities(entity_type)
+            if not match.needs_review:
+                known = match.match_type == "alias" or naming.key(name) == naming.key(match.canonical)
+                aliases = [] if known else [" ".join(name.split())]
+                entity = self.count(entity_type, match.canonical, source_id, alias=next(iter(aliases), None))
+                if created:
+                    hinted = [domain_hint.upper()] if domain_hint else []
+                    entity["domain_ids"] = list(naming.domains(match.canonical)) or hinted
+                matcher.learn(match.canonical, aliases, entity.get("domain_ids") or ())
+            results.append((match, created))
+        return results
+
+    def verdict(self, entity_type: EntityType, entity: Mapping[str, Any]) -> Verdict:
+        breakdown = entity.get("mention_breakdown") or {}
+        inferred, emergent = breakdown.get("inferred", 0), breakdown.get("emergent", 0)
+        figures = Figures.of(
+            entity_type,
+            weighted_score=Decimal(str(entity.get("weighted_score") or 0)),
+            source_count=len(set(entity.get("sources") or ())),
+            direct=breakdown.get("direct", max(entity.get("mention_count", 0) - inferred - emergent, 0)),
+            inferred=inferred,
+            emergent=emergent,
+        )
+        return judge_entity(figures, self.policy)
+
+    def dossier_verdicts(self) -> Iterator[tuple[EntityType, str, Verdict]]:
+        """From each theme's `chunks_by_source` and `chunks_by_voice`."""
+        coverage = [
+            Coverage(theme, e.get("mention_count", 0), e.get("chunks_by_source") or {}, e.get("chunks_by_voice") or {})
+            for theme, e in self.entities("theme").items()
+        ]
+        return judge_dossiers(coverage, self.policy)
+
+    def _matcher(self, entity_type: EntityType, domain_hint: str | None) -> Matcher:
+        matcher = Matcher(Naming(entity_type, self.vocabulary), self.policy.bands, domain_hint)
+        for canonical, entity in sorted(self.entities(entity_type).items()):
+            matcher.learn(canonical, entity.get("aliases") or (), entity.get("domain_ids") or ())
+        return matcher
+
+    def _respelled(self, entity_type: EntityType, match: Match, formatted: str) -> Match:
+        """A spelling with accents replaces one without, whichever came first."""
+        if match.match_type != "exact" or formatted.isascii() or not match.canonical.isascii():
+            return match
+        section = self.entities(entity_type)
+        section[formatted] = section.pop(match.canonical) | {"canonical": formatted}
+        return Match(formatted, "exact", 1.0)

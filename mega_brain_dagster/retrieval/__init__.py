@@ -1,1 +1,0 @@
-"""Recall: search over what is published, knowledge items, and what the user has asked us to remember."""

@@ -1,0 +1,1 @@
+"""The index, and ranking passages for a query."""

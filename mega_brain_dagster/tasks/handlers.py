@@ -1,0 +1,159 @@
+"""The cells `task_runner` and `delegate`. All the work is in the handler, since an approval runs it from the log."""
+
+import errno
+import json
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from filelock import FileLock, Timeout
+
+from mega_brain_dagster.cells.actions import Action, Handler, Json
+from mega_brain_dagster.foundation.commands import CommandError, run_command
+from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, describe_error
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.settings import load_settings
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.tasks.definition import Task, load_task
+from mega_brain_dagster.tasks.judging import unmet_acceptance, unmet_until
+from mega_brain_dagster.tasks.prompts import delegate_prompt
+from mega_brain_dagster.tasks.schemas import parse_json
+from mega_brain_dagster.tasks.state import Values, changing_state, load_state, state_path
+
+_OBJECT_START = re.compile(r"^\{", re.MULTILINE)
+_LONGEST_VARIABLE = 8000
+_LONGEST_ACCOUNT = 2000
+
+
+def task_action(home: Home, task: Task, inputs: Values, context: Values) -> Action | None:
+    """The action that runs a Script, Hook or Agent task. None for an Agent where no delegate is set."""
+    command = _command(home, task)
+    if not command:
+        return None
+    cell, kind = ("delegate", "run_delegate") if _is_agent(task) else ("task_runner", "run_script")
+    shown = task.front.script or " ".join(command)
+    tries = f", up to {task.front.attempts} times" if task.front.attempts > 1 else ""
+    params = {"task_id": task.id, "digest": task.digest, "command": command, "inputs": inputs, "context": context}
+    return Action(cell, kind, task.id, f"Run {task.id} with {shown}{tries}", params, reason=task.front.title)
+
+
+def _is_agent(task: Task) -> bool:
+    return task.front.execution_type == "Agent"
+
+
+def _command(home: Home, task: Task) -> list[str]:
+    if task.script:
+        if not task.script.is_file():
+            raise FileNotFoundError(errno.ENOENT, f"The script of {task.id} is missing", str(task.script))
+        return [sys.executable, str(task.script)]
+    return list(load_settings(home).delegate or ()) if _is_agent(task) else list(task.front.command)
+
+
+def _unchanged_since(home: Home, action: Action) -> str | None:
+    try:
+        task = load_task(home, action.key)
+        if (task.digest, _command(home, task)) == (action.params["digest"], action.params["command"]):
+            return None
+    except (MegaBrainError, OSError) as error:
+        return describe_error(error)
+    return f"{task.id} or its command has changed since this was proposed. `mega-brain task run {task.id}` runs it."
+
+
+def _state(home: Home, action: Action) -> Json:
+    state = load_state(home, action.key)
+    return {"outcome": state.outcome, "attempts": state.attempts}
+
+
+def _run(home: Home, action: Action) -> Json:
+    task = load_task(home, action.key)
+    lock = state_path(home, task.id).with_name(f".{action.id}.lock")
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        # An approval is spent only at the end, so a command that calls Mega Brain could start itself again.
+        with FileLock(lock, blocking=False):
+            return {"outputs": _attempts(home, task, action)}
+    except Timeout:
+        raise MegaBrainError(f"{task.id} is already running with these inputs. Wait for it to end.") from None
+
+
+def _attempts(home: Home, task: Task, action: Action) -> Values:
+    """The first attempt is told what a repair has to mend, and each later one what was wrong with the last."""
+    faults = unmet_until(home, task) if task.is_repair else []
+    if task.is_repair and not faults:
+        with changing_state(home, task.id) as state:
+            if state.outcome != "success":
+                state.end("success")
+        return {}
+    for _ in range(task.front.attempts):
+        with changing_state(home, task.id) as state:
+            state.attempts += 1
+        printed, faults = _judged_attempt(home, task, action, faults)
+        if not faults:
+            # The words of a repair may repeat remembered text. They go to memory, where they can be erased.
+            account = _remember(home, printed) if task.is_repair else None
+            with changing_state(home, task.id) as state:
+                state.end("success", account)
+            return {"resolution": account} if task.is_repair and not task.front.acceptance else _outputs(printed)
+    if task.front.attempts > 1:
+        faults.append(f"{task.id} was given up after {count_of(task.front.attempts, 'attempt')}.")
+    with changing_state(home, task.id) as state:
+        state.end("failure", "\n".join(faults))
+    raise MegaBrainError("\n".join(faults))
+
+
+def _judged_attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> tuple[str, list[str]]:
+    """What was printed, and what keeps the task from being done."""
+    try:
+        printed = _attempt(home, task, action, faults)
+    except CommandError as error:
+        if not task.is_repair:
+            return "", [str(error)]
+        # The delegate may have mended the fault before it failed.
+        left = unmet_until(home, task) or unmet_acceptance(home, task, {})
+        return "", [*left, error.cause] if left else []
+    return printed, unmet_acceptance(home, task, _outputs(printed)) or unmet_until(home, task)
+
+
+def _attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> str:
+    command, inputs, context = (action.params[key] for key in ("command", "inputs", "context"))
+    if _is_agent(task):
+        name, stdin = f"The delegate {command[0]}", delegate_prompt(home, task, inputs, context, faults)
+    else:
+        name = task.front.script or command[0]
+        stdin = json.dumps({"task_id": task.id, "inputs": inputs, "context": context})
+    seconds = task.front.timeout_seconds
+    return run_command(home, command, name=name, seconds=seconds, stdin=stdin, environment=_variables(inputs))
+
+
+def _variables(inputs: Values) -> dict[str, str]:
+    """The inputs that an environment can hold. Stdin has them all."""
+    texts = {name: value if isinstance(value, str) else json.dumps(value) for name, value in inputs.items()}
+    return {
+        "TASK_" + re.sub(r"\W", "_", name).upper(): text.encode("utf-8", "replace").decode()
+        for name, text in texts.items()
+        if "\0" not in text and len(text) <= _LONGEST_VARIABLE
+    }
+
+
+def _outputs(printed: str) -> Values:
+    """The JSON object that the output ends with, which a model may put in a code fence. Else all of it, as `text`."""
+    unfenced = printed.rstrip("`")
+    for start in reversed(list(_OBJECT_START.finditer(unfenced))):
+        with suppress(ValueError, RecursionError):
+            return dict(parse_json(unfenced[start.start() :]))
+    return {"text": printed} if printed else {}
+
+
+def _remember(home: Home, account: str) -> str | None:
+    from mega_brain_dagster.memory.remembering import remember
+
+    try:
+        item = remember(home, account[-_LONGEST_ACCOUNT:], kind="failure", private=True).item
+    except UsageError:
+        return None  # It said nothing.
+    return f"[{item.id}]"
+
+
+_COMMAND = Handler("command", run=_run, state=_state, gates={"unchanged_since_proposed": _unchanged_since})
+HANDLERS = {"run_script": _COMMAND, "run_delegate": _COMMAND}
