@@ -11,9 +11,9 @@ from mega_brain_dagster.answering.inquiry import Inquiry, resolve
 from mega_brain_dagster.answering.names import Names, named_in
 from mega_brain_dagster.answering.wording import Language, Token
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import well_formed
 from mega_brain_dagster.memory.activity import record_question
 from mega_brain_dagster.search.hits import Hit
-from mega_brain_dagster.search.terms import well_formed
 from mega_brain_dagster.store.registry import open_registry
 
 _MOST_WORDS = 60

@@ -10,7 +10,7 @@ from mega_brain_dagster.foundation.decoding import compose
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import bare_words, count_of, digest, fold, text_hash, words
+from mega_brain_dagster.foundation.text import bare_words, count_of, digest, fold, text_hash, well_formed, words
 from mega_brain_dagster.memory.activity import (
     Feedback,
     Recalled,
@@ -20,7 +20,6 @@ from mega_brain_dagster.memory.activity import (
 )
 from mega_brain_dagster.memory.wiping import purge_logs
 from mega_brain_dagster.search.search import is_citation, knowledge_items
-from mega_brain_dagster.search.terms import well_formed
 from mega_brain_dagster.store.items import SUPERSEDED, ItemKind, KnowledgeItem
 from mega_brain_dagster.store.memory import MEMORY_PREFIX, Memory, changing_memory, load_memory, save_memory
 

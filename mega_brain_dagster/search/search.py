@@ -8,12 +8,13 @@ from functools import lru_cache
 
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import well_formed
 from mega_brain_dagster.memory.activity import record_recall
 from mega_brain_dagster.search.hits import Hit, Results, unplaced
 from mega_brain_dagster.search.index import ITEM_KEY, item_entry
 from mega_brain_dagster.search.ranking import Ranking, Scored, any_of
 from mega_brain_dagster.search.shelf import Shelf
-from mega_brain_dagster.search.terms import query_words, well_formed
+from mega_brain_dagster.search.terms import query_words
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.items import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.store.quotes import Quote

@@ -14,7 +14,6 @@ _MOST_QUERY_WORDS = 128
 _SAMPLE = 300
 _ONLY_ENGLISH, _ONLY_PORTUGUESE = ENGLISH - PORTUGUESE, PORTUGUESE - ENGLISH
 _PORTUGUESE_LETTER = re.compile("[ãõç]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # Both languages share one field, so that they share one average length. The English stemmer leaves this ending alone.
 _STEMMED = "0pt"
 # People type without accents, which the stemmer's suffixes need; and it keeps these plurals apart from their singular.
@@ -78,11 +77,6 @@ def prepared(text: str) -> str:
 
 def terms_of(text: str) -> list[str]:
     return analyzer().analyze(prepared(text))
-
-
-def well_formed(text: str) -> str:
-    """Without the lone surrogates that an undecodable argument leaves, which no native library takes."""
-    return _SURROGATE.sub("\ufffd", text)
 
 
 def query_words(query: str) -> list[QueryWord]:

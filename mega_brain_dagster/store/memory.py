@@ -12,7 +12,7 @@ from filelock import FileLock
 from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.search.terms import well_formed
+from mega_brain_dagster.foundation.text import well_formed
 from mega_brain_dagster.store.items import KnowledgeItem
 
 _FORMAT_VERSION = 1
