@@ -13,5 +13,5 @@ retention:
   schedule:
     purge_after_days: 90
 
-# There is no limit on concurrent runs: a lock in the home has writers take turns, which holds for runs from the
-# command line too, and which a killed run cannot leave behind.
+# Dagster's queue starts up to 10 runs at once, which is its default. A lock in the home has the writers among them
+# take turns. That holds for runs from the command line too, and a killed run cannot leave it behind.

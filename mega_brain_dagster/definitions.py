@@ -1,31 +1,18 @@
-"""The Dagster code location: all that the modules of `assets` and `sensors` define."""
-
-import pkgutil
-from importlib import import_module
-from typing import Any
+"""The Dagster code location."""
 
 import dagster as dg
 
-from mega_brain_dagster import assets, sensors
-from mega_brain_dagster.assets.job import refresh_brain
+from mega_brain_dagster.assets.graph import ASSETS
+from mega_brain_dagster.jobs import JOBS
 from mega_brain_dagster.resources import BrainResource, HomeResource
-
-
-def _defined(kind: type) -> list[Any]:
-    modules = [
-        import_module(f"{package.__name__}.{module.name}")
-        for package in (assets, sensors)
-        for module in pkgutil.iter_modules(package.__path__)
-    ]
-    return list({id(item): item for m in modules for item in vars(m).values() if isinstance(item, kind)}.values())
-
+from mega_brain_dagster.sensors.inbox import inbox_sensor
+from mega_brain_dagster.sensors.schedules import daily_refresh, daily_sweep
 
 defs = dg.Definitions(
-    assets=dg.load_assets_from_package_module(assets),
-    asset_checks=dg.load_asset_checks_from_package_module(assets),
-    jobs=[refresh_brain, *_defined(dg.JobDefinition)],
-    schedules=_defined(dg.ScheduleDefinition),
-    sensors=_defined(dg.SensorDefinition),
+    assets=ASSETS,
+    jobs=JOBS,
+    schedules=[daily_refresh, daily_sweep],
+    sensors=[inbox_sensor],
     resources={"brain": BrainResource(), "folder": HomeResource()},
     # A process for each step would cost more than most steps do; the scan has a pool of its own.
     executor=dg.in_process_executor,

@@ -1,15 +1,19 @@
 """What many tests share: filling an inbox, building it, and reading the result."""
 
 import json
+import multiprocessing
+import os
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
-from mega_brain_dagster.build.extraction import extract_evidence
-from mega_brain_dagster.build.listing import list_inbox
-from mega_brain_dagster.build.publishing import publish
-from mega_brain_dagster.build.runs import writing
+from mega_brain_dagster.refresh import refresh
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.store.schema import registry_tables
+
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["tests.warm"])
 
 # Invented. Together, and not alone, these two establish CLOSER.
 CLOSER_FILES = {
@@ -36,11 +40,7 @@ def configure(home, name, text):
 def build(home, files=None):
     """Publish the registry without Dagster. Returns the paths that were extracted."""
     put(home, files or {})
-    with writing(home):
-        list_inbox(home)
-        extracted = extract_evidence(home).extracted
-        publish(home)
-    return list(extracted)
+    return refresh(home, ["entity_registry"]).extracted
 
 
 def materialize(selection=None, **options):
@@ -67,11 +67,56 @@ def snapshot(home):
 
 def cli(*arguments, expect=0, stdin=None):
     """Run the real command in a process of its own."""
-    command = [sys.executable, "-m", "mega_brain_dagster", *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, text=True, input=stdin or "", timeout=300, check=False)
+    arguments = list(map(str, arguments))
+    if _start_up_variables() == _AT_START:
+        result = _forked(arguments, stdin or "")
+    else:
+        command = [sys.executable, "-m", "mega_brain_dagster", *arguments]
+        result = subprocess.run(command, capture_output=True, text=True, input=stdin or "", timeout=300, check=False)
     assert result.returncode == expect, result.stdout + result.stderr
     assert "Traceback" not in result.stderr
     return result
+
+
+def _start_up_variables():
+    """Python reads these only as it starts, so a test that changes one needs a new interpreter."""
+    return {name: value for name, value in os.environ.items() if name.startswith(("PYTHON", "LC_", "LANG"))}
+
+
+_AT_START = _start_up_variables()
+
+
+def _forked(arguments, stdin):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "in").write_text(stdin)
+        process = FORKS.Process(target=run_commands, args=(folder, dict(os.environ), [arguments]))
+        process.start()
+        process.join(300)
+        process.kill()
+        printed = [Path(folder, name).read_text() for name in ("out", "err")]
+    return subprocess.CompletedProcess(arguments, process.exitcode, *printed)
+
+
+def run_commands(folder, environment, commands, prepare=None):
+    """The body of a forked process. Its standard streams are the files `in`, `out` and `err` of the folder."""
+    from mega_brain_dagster.cli import main
+
+    os.setsid()
+    for number, name in enumerate(("in", "out", "err")):
+        os.dup2(os.open(Path(folder, name), os.O_RDWR | os.O_CREAT), number)
+    sys.stdin = os.fdopen(0, closefd=False)
+    sys.stdout.reconfigure(line_buffering=True)
+    os.environ.clear()
+    os.environ.update(environment)
+    if prepare:
+        prepare()
+    for arguments in commands:
+        sys.argv = ["mega-brain", *arguments]
+        try:
+            main()
+        except SystemExit as end:
+            if end.code:
+                raise
 
 
 def cli_json(*arguments, **options):

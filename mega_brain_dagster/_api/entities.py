@@ -131,7 +131,7 @@ def _normalize(
 
 def _save(entity_type: EntityType, source_id: str | None, matches: Iterable[tuple[str, Match]]) -> None:
     """A name in doubt is stored as an entity of its own, and so comes to the review queue."""
-    from mega_brain_dagster.build.publishing import publish
+    from mega_brain_dagster.refresh import refresh
 
     home, parts = Home.locate(), []
     for name, match in matches:
@@ -141,7 +141,7 @@ def _save(entity_type: EntityType, source_id: str | None, matches: Iterable[tupl
     summary = f"Register {', '.join(str(part['name']) for part in parts[:3])} ({count_of(len(parts), 'name')})"
     data = {"entity_type": entity_type, "source_id": source_id, "parts": parts, "summary": summary}
     append_entry(home, "register", data)
-    publish(home)
+    refresh(home)
 
 
 def _trigger(tally: Tally, entity: Entity, verdict: Verdict, when_established: str) -> dict[str, Any]:

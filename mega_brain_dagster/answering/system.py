@@ -4,15 +4,13 @@ import platform
 import time
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from pathlib import Path
 
 from mega_brain_dagster.answering.answers import listed, reply
-from mega_brain_dagster.answering.stages import STAGES
 from mega_brain_dagster.answering.wording import Language
 from mega_brain_dagster.build.runs import RunStatus, request_cancel, run_status
+from mega_brain_dagster.foundation.code import PACKAGE
 from mega_brain_dagster.foundation.home import Home
 
-_PACKAGE = Path(__file__).resolve().parent.parent
 _POLL_SECONDS = 0.25
 
 
@@ -44,14 +42,14 @@ def about_system(home: Home, signals: frozenset[str], language: Language, *, pri
         "asks_wellbeing": lambda: f"{reply(language, 'wellbeing')} {_latest_run(home, language)}",
         "asks_hearing_check": lambda: reply(language, "hearing"),
         "asks_runtime_location": lambda: reply(language, "runtime", system=platform.system(), home=home.root),
-        "asks_code_location": lambda: reply(language, "code", path=_PACKAGE),
+        "asks_code_location": lambda: reply(language, "code", path=PACKAGE),
         "asks_workflow": lambda: _workflow(language),
         "asks_tools": lambda: "\n".join([reply(language, "tools"), *_cells(home)]),
         "asks_capabilities": lambda: reply(language, "capabilities"),
         "asks_creator_info": lambda: reply(language, "creator"),
         "claims_creator_identity": lambda: reply(language, "creator_claim"),
         "asks_architecture_info": lambda: "\n".join([_architecture(language), *_cells(home)]),
-        "wants_code_inspection": lambda: "\n".join([reply(language, "inspection", path=_PACKAGE), *_packages()]),
+        "wants_code_inspection": lambda: "\n".join([reply(language, "inspection", path=PACKAGE), *_packages()]),
         "wants_screen_inspection": lambda: reply(language, "screen"),
     }
     return (tell() for signal, tell in tellers.items() if signal in signals)
@@ -87,12 +85,16 @@ def _status(home: Home, language: Language, private: bool) -> str:
 
 
 def _workflow(language: Language) -> str:
-    steps = (f"- {name}" + (f" ← {', '.join(inputs)}" if inputs else "") for name, inputs in STAGES.items())
+    from mega_brain_dagster.refresh import ASSET_INPUTS
+
+    steps = (f"- {name}" + (f" ← {', '.join(inputs)}" if inputs else "") for name, inputs in ASSET_INPUTS.items())
     return "\n".join([reply(language, "workflow"), *steps])
 
 
 def _architecture(language: Language) -> str:
-    return reply(language, "architecture", stages=listed(language, list(STAGES)))
+    from mega_brain_dagster.refresh import ASSET_INPUTS
+
+    return reply(language, "architecture", stages=listed(language, list(ASSET_INPUTS)))
 
 
 def _cells(home: Home) -> list[str]:
@@ -106,5 +108,5 @@ def _cells(home: Home) -> list[str]:
 
 def _packages() -> list[str]:
     """Each with the first line of its docstring, read without importing it."""
-    firsts = {file.parent.name: file.read_text("utf-8").partition("\n")[0] for file in _PACKAGE.glob("*/__init__.py")}
+    firsts = {file.parent.name: file.read_text("utf-8").partition("\n")[0] for file in PACKAGE.glob("*/__init__.py")}
     return [f"- {name}/: " + first.strip('"') for name, first in sorted(firsts.items())]

@@ -1,1 +1,1 @@
-"""The assets, with their checks beside them. `definitions` loads every module here."""
+"""The Dagster assets. `graph` makes them from the step table in `refresh.py`; `metadata` says what each shows."""

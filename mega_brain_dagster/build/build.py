@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from mega_brain_dagster.build.extraction import code_digest, current_evidence, whole_evidence
+from mega_brain_dagster.build.extraction import current_evidence, whole_evidence
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
+from mega_brain_dagster.foundation.code import code_digest
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Layer
@@ -39,7 +40,7 @@ class Inputs:
 
     @property
     def listing(self) -> Listing:
-        return self.manifest.listing or Listing("", ())
+        return self.manifest.listing or Listing.of(())
 
 
 def load_inputs(home: Home) -> Inputs:
@@ -64,9 +65,12 @@ class Stage:
     reads: Callable[[Inputs], object] = lambda _: None
     """What its result depends on, besides the earlier stages."""
 
+    def folder(self, home: Home, ceiling: Layer = "L3") -> Path:
+        return home.evidence / "staged" / ceiling / self.name
+
     def digest(self, inputs: Inputs) -> str:
         own = json.dumps(self.reads(inputs), sort_keys=True)
-        return digest(code_digest("build", "policy"), own, *(stage.digest(inputs) for stage in self.after))
+        return digest(code_digest(), own, *(stage.digest(inputs) for stage in self.after))
 
 
 class Build:
@@ -116,7 +120,7 @@ class Build:
         self.connection.from_arrow(pa.table(arrays, names=list(columns))).create(name)
 
     def _provide(self, stage: Stage) -> None:
-        folder = self.home.evidence / "staged" / self.inputs.ceiling / stage.name / stage.digest(self.inputs)
+        folder = stage.folder(self.home, self.inputs.ceiling) / stage.digest(self.inputs)
         if is_whole(folder):
             for table in stage.tables:
                 self.connection.execute(f"CREATE VIEW {table} AS FROM {parquet_files([folder / f'{table}.parquet'])}")

@@ -10,6 +10,7 @@ from typing import cast
 from mega_brain_dagster.build.build import Build, Inputs, Stage
 from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.policy.rules import Policy
 from mega_brain_dagster.store.database import Row
 
 _SAMPLE_REASON = "It is the invented sample, which never mixes with real material. You may delete inbox/sample."
@@ -79,6 +80,7 @@ def _count(build: Build) -> None:
     _give_ids(accounts)
     _put_accounts(build, accounts)
     build.script("repeats", enabled=counting.set_aside_repeats)
+    build.script("roles")
 
 
 def _accounts(build: Build) -> Iterator[_Account]:
@@ -126,10 +128,14 @@ def _put_accounts(build: Build, accounts: list[_Account]) -> None:
     build.put("accounts", rows, **texts, warnings=list, source_key=int)
 
 
+def counting_rules(policy: Policy) -> str:
+    """The part of the policy that this stage depends on, as a hash."""
+    return digest(policy.layers.model_dump_json(), policy.config.counting.model_dump_json())
+
+
 def _reads(inputs: Inputs) -> object:
     files = [(file.path, file.key, file.status, file.reason) for file in inputs.listing.files]
-    rules = inputs.policy.layers.model_dump(), inputs.policy.config.counting.model_dump()
-    return inputs.manifest.extractor, files, rules, inputs.ceiling
+    return inputs.manifest.extractor, files, counting_rules(inputs.policy), inputs.ceiling
 
 
-COUNTING = Stage("counting", ("counted_sources", "counted_chunks"), _count, reads=_reads)
+COUNTING = Stage("counting", ("counted_sources", "counted_chunks", "role_mentions"), _count, reads=_reads)

@@ -1,4 +1,4 @@
-"""The second stage: scan each content that has no evidence yet, and keep the segments in order."""
+"""Scan each content that has no evidence yet, and keep the segments in order."""
 
 import pickle
 import socket
@@ -6,16 +6,16 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
-from pathlib import Path
 
 from mega_brain_dagster.build.executors import WorkerLost, Workers, note_risk, open_workers, starting_workers
 from mega_brain_dagster.build.listing import hash_inbox, list_inbox, look_at_inbox
 from mega_brain_dagster.build.runs import report_progress
 from mega_brain_dagster.build.scanning import Scanned, scan_files
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
+from mega_brain_dagster.foundation.code import PACKAGE, code_digest
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_event
@@ -32,7 +32,6 @@ _BATCH_FILES = 200
 _SEGMENT_BYTES = 48_000_000
 _MOST_SMALL_SEGMENTS = 8
 _MOST_DEAD_SHARE = 0.25
-_PACKAGE = Path(__file__).resolve().parent.parent
 _EXTRACTING = ("foundation", "sources", "detection", "language", "build/scanning.py", "store/segments.py")
 # Their word lists, patterns or parsers shape the evidence too.
 _EXTRACTING_LIBRARIES = ("detect-secrets", "faker", "mimesis", "nicknames", "pypdfium2", "pyspellchecker")
@@ -59,28 +58,21 @@ class ExtractionPlan:
     to_drop: Sequence[str]
 
 
-@cache
-def code_digest(*parts: str) -> str:
-    """A hash of these files and folders of the package, so that no one must remember to raise a version."""
-    files = [path for part in parts for path in (_PACKAGE / part, *sorted((_PACKAGE / part).rglob("*")))]
-    return digest(*(path.read_bytes() for path in files if path.suffix in (".py", ".sql", ".yaml", ".txt")))
-
-
 def extractor_version(vocabulary: Vocabulary) -> str:
-    return digest(_extracting_code(), vocabulary.digest)
+    return digest(extracting_code(), vocabulary.digest)
 
 
 @cache
-def _extracting_code() -> str:
+def extracting_code() -> str:
     return digest(code_digest(*_EXTRACTING), *map(version, _EXTRACTING_LIBRARIES))
 
 
 def scan_with(code: str, pickled_vocabulary: bytes, batch: _Batch) -> Scanned:
     """A worker's task. What other code finds must never be stored under this extractor's hash."""
-    if code != _extracting_code():
+    if code != extracting_code():
         libraries = ", ".join(f"{name} {version(name)}" for name in _EXTRACTING_LIBRARIES)
         raise MegaBrainError(
-            f"A worker on {socket.gethostname()} runs other code than this run does. It has {_PACKAGE} with "
+            f"A worker on {socket.gethostname()} runs other code than this run does. It has {PACKAGE} with "
             f"{libraries}. Install the same versions everywhere, restart the workers, and run again."
         )
     return scan_files(pickled_vocabulary, batch)
@@ -93,7 +85,7 @@ def expecting_extraction(home: Home) -> Iterator[None]:
         # The run itself reports a fault in the config or the inbox.
         with suppress(MegaBrainError, OSError):
             if not load_manifest(home):
-                files = [file for file in look_at_inbox(home).files if not file.status]
+                files = [file for file in look_at_inbox(home) if not file.status]
                 task = partial(scan_files, pickle.dumps(load_vocabulary(home)), _FIRST_TEXTS)
                 stack.enter_context(starting_workers(home, task, files=len(files), size=sum(f.size for f in files)))
         yield
@@ -121,10 +113,16 @@ def extract_evidence(home: Home) -> Extraction:
     work.scan(vocabulary)
     files = work.settled()
     store.compact({file.key for file in files if file.key})
-    manifest = Manifest(store.extractor, store.segments, replace(listing, files=files))
+    manifest = Manifest(store.extractor, store.segments, Listing(Listing.of(list(work.files.values())).state, files))
     save_manifest(home, manifest)
     log_event(home, "extracted", files=len(files), extracted=len(work.extracted), segments=len(store.segments))
     return Extraction(manifest, sorted(work.extracted))
+
+
+def has_failed_scans(home: Home) -> bool:
+    """Whether a file's scan crashed or timed out, which another try may mend."""
+    manifest = load_manifest(home)
+    return bool(manifest and manifest.listing and manifest.listing.state != Listing.of(manifest.listing.files).state)
 
 
 def plan_extraction(home: Home) -> ExtractionPlan:
@@ -209,11 +207,12 @@ class _Work:
         self.store.flush()
 
     def settled(self) -> list[InboxFile]:
+        """The files for the manifest. Without stamps, it stays the same when a file is only touched."""
         return [
             file._replace(key=None, status="failed", reason=self.setbacks[file.key])
             if file.key in self.setbacks and file.key
             else file
-            for file in self.files.values()
+            for file in (file._replace(stamp="") for file in self.files.values())
         ]
 
     def _batches(self) -> Iterator[_Batch]:
@@ -292,4 +291,4 @@ def _submit(workers: Workers, pickled: bytes, batch: _Batch) -> Future[Scanned]:
     """The scan gets twice the time of a parser that runs in a child, so that the parser's own limit strikes first."""
     megabytes = sum(len(content.data) for _, content in batch) / limits.MEGABYTE
     seconds = 2 * (limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * megabytes)
-    return workers.submit(partial(scan_with, _extracting_code(), pickled, batch), seconds=seconds)
+    return workers.submit(partial(scan_with, extracting_code(), pickled, batch), seconds=seconds)

@@ -64,6 +64,10 @@ class CheckResult:
     name: str
     findings: tuple[str, ...]
     blocking: bool
+    skipped: str | None = None
+    """Why the check does not apply."""
+    waived: int = 0
+    """How many more findings a person has accepted."""
 
     @property
     def passed(self) -> bool:

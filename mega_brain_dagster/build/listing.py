@@ -1,11 +1,10 @@
-"""The first stage: what the inbox holds, and the key of each file's content."""
+"""What the inbox holds, and the key of each file's content."""
 
 import time
 
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import InboxFile
 from mega_brain_dagster.foundation.settings import load_settings
-from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.sources.inbox import fetch, unfetched, walk_inbox
 from mega_brain_dagster.store.manifest import Listing, load_listing, save_listing
 
@@ -13,20 +12,9 @@ from mega_brain_dagster.store.manifest import Listing, load_listing, save_listin
 _COARSEST_CLOCK_NS = 2_000_000_000
 
 
-def look_at_inbox(home: Home) -> Listing:
-    """The files from names and times alone, with no keys. This is all that a sensor tick costs."""
-    files = walk_inbox(home.inbox, follow_links=load_settings(home).inbox.follow_links)
-    configs = [file for file in sorted(home.config.rglob("[!.]*")) if file.is_file()]
-    stamps = [f"{file.path}\0{file.stamp}" for file in files]
-    stamps += [f"{home.relative(file)}\0{file.stat().st_size}:{file.stat().st_mtime_ns}" for file in configs]
-    return Listing(digest("\n".join(stamps)), files)
-
-
-def list_inbox(home: Home) -> Listing:
-    """Hash the inbox, and store the listing for the next stage."""
-    listing = hash_inbox(home)
-    save_listing(home, listing)
-    return listing
+def look_at_inbox(home: Home) -> list[InboxFile]:
+    """The files from their names and times alone, with no keys."""
+    return walk_inbox(home.inbox, follow_links=load_settings(home).inbox.follow_links)
 
 
 def hash_inbox(home: Home) -> Listing:
@@ -34,9 +22,15 @@ def hash_inbox(home: Home) -> Listing:
     settled = time.time_ns() - _COARSEST_CLOCK_NS
     earlier = load_listing(home)
     keys = {(file.path, file.stamp): file.key for file in earlier.files if file.key} if earlier else {}
-    seen = look_at_inbox(home)
-    files = [file if file.status else _keyed(home, file, keys.get((file.path, file.stamp))) for file in seen.files]
-    return Listing(seen.state, [f._replace(stamp="") if _changed_at(f) > settled else f for f in files])
+    files = [f if f.status else _keyed(home, f, keys.get((f.path, f.stamp))) for f in look_at_inbox(home)]
+    return Listing.of([f._replace(stamp="") if _changed_at(f) > settled else f for f in files])
+
+
+def list_inbox(home: Home) -> Listing:
+    """Hash the inbox, and store the listing for the scan and for the next hashing."""
+    listing = hash_inbox(home)
+    save_listing(home, listing)
+    return listing
 
 
 def _keyed(home: Home, file: InboxFile, known_key: str | None) -> InboxFile:

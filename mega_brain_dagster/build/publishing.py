@@ -9,10 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mega_brain_dagster.build.build import Build, Inputs, load_inputs
+from mega_brain_dagster.build.counting import COUNTING
 from mega_brain_dagster.build.integrity import CheckResult, check_integrity
 from mega_brain_dagster.build.judging import judge
+from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.runs import writing
-from mega_brain_dagster.build.stages import THEMES
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
@@ -60,6 +61,9 @@ def publish(home: Home) -> list[CheckResult]:
             else:
                 shutil.rmtree(home.evidence / "staged" / "L2", ignore_errors=True)
             swap_registry(home, draft)
+            # An earlier release may have staged other tables, which hold names from the inbox.
+            for ceiling in (home.evidence / "staged").glob("L*"):
+                remove_others(ceiling, {COUNTING.name, RESOLUTION.name})
         finally:
             _remove_unused(home, inputs)
     log_event(home, "published", policy_version=inputs.policy.version)
@@ -78,7 +82,7 @@ def trial_registry(home: Home, inputs: Inputs) -> Iterator[Registry]:
 def _build(home: Home, inputs: Inputs, path: Path, *, keep: bool = True, team_registry: str | None = None) -> bool:
     """Write a registry file. Returns whether any of its sources is private."""
     with Build(home, inputs, keep=keep) as build:
-        build.need(THEMES)
+        build.need(RESOLUTION)
         build.put("excluded_quotes", [(quote,) for quote in inputs.decisions.excluded_quotes], text_hash=str)
         build.script("figures")
         judge(build)
@@ -88,7 +92,7 @@ def _build(home: Home, inputs: Inputs, path: Path, *, keep: bool = True, team_re
             built_at=now(),
             ceiling=inputs.ceiling,
             policy_version=inputs.policy.version,
-            content=digest(THEMES.digest(inputs), inputs.policy.version),
+            content=digest(RESOLUTION.digest(inputs), inputs.policy.version),
             inbox_state=inputs.listing.state,
             decisions=inputs.decisions.digest,
             segments=[segment.id for segment in inputs.manifest.segments],

@@ -5,22 +5,23 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 import psutil
 from filelock import FileLock
 
-from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error, require_format
-from mega_brain_dagster.foundation.files import aside, now, remove_drafts
+from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
+from mega_brain_dagster.foundation.files import aside, load_versioned, now, remove_drafts
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error, log_event
-from mega_brain_dagster.store.manifest import load_listing
 
 _FORMAT_VERSION = 1
 _CANCELLED = "The run was cancelled. What was published before stays; run again to go on."
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
+_SQLITE_FULL = "database or disk is full"
 
 
 class Cancelled(MegaBrainError):
@@ -37,22 +38,31 @@ class RunStatus:
     total: int = 0
     finished_at: str | None = None
     error: str | None = None
-    inbox_state: str | None = None
-    """The state of the inbox that a finished run worked on."""
 
 
 def this_process() -> str:
     """An id that, unlike a bare pid, no later process will have."""
-    return f"{os.getpid()}@{psutil.Process().create_time():.0f}"
+    return _process_id(os.getpid())
 
 
 def is_alive(process: str) -> bool:
-    pid, _, created = process.partition("@")
     try:
-        found = psutil.Process(int(pid))
-        return abs(found.create_time() - float(created)) < 2 and found.status() != psutil.STATUS_ZOMBIE
+        pid, *started = process.split("@")
+        same = any(abs(float(then) - now) < 0.05 for then, now in zip(started, _start_times(int(pid)), strict=False))
+        return same and psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
     except (psutil.Error, ValueError):
         return False
+
+
+@cache
+def _process_id(pid: int) -> str:
+    return "{}@{:.2f}@{:.2f}".format(pid, *_start_times(pid))
+
+
+def _start_times(pid: int) -> tuple[float, float]:
+    """By the clock, and since the boot. When the clock steps, Linux changes the first and other systems the second."""
+    booted, created = psutil.boot_time(), psutil.Process(pid).create_time()
+    return created, created - booted
 
 
 @contextmanager
@@ -67,38 +77,16 @@ def writing(home: Home) -> Iterator[None]:
 def running(home: Home) -> Iterator[None]:
     """Be the writer for a whole run, and keep the status file."""
     with writing(home):
-        _begin(home, "starting")
+        _begin(home)
         log_event(home, "run_started")
         try:
             yield
         except (KeyboardInterrupt, Exception) as error:
-            _fail(home, error)
+            note_failure(home, error)
             raise
         finally:
             if state := _finish(home):
                 log_event(home, "run_finished", state=state)
-
-
-@contextmanager
-def applying_decisions(home: Home) -> Iterator[None]:
-    """Be the writer. Should this fail or be killed, the status file says so, and the sensor starts a run."""
-    with writing(home):
-        if _own_run(home):
-            yield
-            return
-        earlier = run_status(home)
-        _begin(home, "decisions")
-        try:
-            with _as_system_errors(home):
-                yield
-        except BaseException as error:
-            _fail(home, error)
-            _finish(home)
-            raise
-        if earlier:
-            _save(home, earlier)
-        else:
-            _status_file(home).unlink(missing_ok=True)
 
 
 @contextmanager
@@ -110,29 +98,42 @@ def run_stage(home: Home, name: str) -> Iterator[None]:
             yield
     except BaseException as error:
         log_error(home, error, during=name)
-        _fail(home, error)
+        note_failure(home, error)
         raise
 
 
 def report_progress(home: Home, stage: str, done: int = 0, total: int = 0) -> None:
     """Inside a run, update the status file and raise `Cancelled` if that was asked. Outside one, do nothing."""
-    if status := _own_run(home):
+    if status := current_run(home):
         if _cancel_file(home).exists():
             raise Cancelled(_CANCELLED)
         _save(home, replace(status, stage=stage, done=done, total=total))
 
 
 def run_status(home: Home) -> RunStatus | None:
-    """The run under way, else the latest one. None where there has been none."""
-    try:
-        content = json.loads(_status_file(home).read_bytes())
-        require_format(_status_file(home), content.pop("version"), _FORMAT_VERSION)
-        status = RunStatus(**content)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return None
-    return (
-        replace(status, state="interrupted") if status.state == "running" and not is_alive(status.process) else status
-    )
+    """The run under way, else the latest one. None if there has been none."""
+    names = [field.name for field in fields(RunStatus)]
+    status = None
+    with suppress(OSError):
+        status = load_versioned(_status_file(home), _FORMAT_VERSION, lambda c: RunStatus(*(c[name] for name in names)))
+    if status and status.state == "running" and not is_alive(status.process):
+        return replace(status, state="interrupted")
+    return status
+
+
+def current_run(home: Home) -> RunStatus | None:
+    """The status of this process's own unfinished run, if it has one."""
+    status = run_status(home)
+    return status if status and status.process == this_process() and not status.finished_at else None
+
+
+def note_failure(home: Home, error: BaseException) -> None:
+    """Keep the run's first error. Steps that do not depend on the failed one still run, so the state waits."""
+    if status := current_run(home):
+        if isinstance(error, Cancelled) or not isinstance(error, Exception):
+            _save(home, replace(status, state="cancelled", error=_CANCELLED))
+        elif not status.error:
+            _save(home, replace(status, error=describe_error(error)))
 
 
 def request_cancel(home: Home) -> bool:
@@ -143,53 +144,39 @@ def request_cancel(home: Home) -> bool:
     return active
 
 
-def _begin(home: Home, stage: str) -> None:
+def _begin(home: Home) -> None:
     run_status(home)  # Refuses a newer format, which would be overwritten here.
     _cancel_file(home).unlink(missing_ok=True)
     for folder in (home.root, home.evidence):
         remove_drafts(folder)
     for folder in (home.agents, home.dossiers, home.evidence / "vectors"):
         remove_drafts(folder, below=True)
-    _save(home, RunStatus("running", this_process(), now(), stage))
+    _save(home, RunStatus("running", this_process(), now()))
 
 
 def _finish(home: Home) -> str | None:
     """The state in which this process's run has ended. None where it could keep no status."""
-    if not (status := _own_run(home)):
+    if not (status := current_run(home)):
         return None
     if status.state == "running":
         status = replace(status, state="failed" if status.error else "succeeded")
-    listing = load_listing(home)
-    _save(home, replace(status, finished_at=now(), inbox_state=listing.state if listing else None))
+    _save(home, replace(status, finished_at=now()))
     return status.state
 
 
 @contextmanager
 def _as_system_errors(home: Home) -> Iterator[None]:
-    """DuckDB, Arrow and tantivy each tell of a full or read-only disk in their own way, but all quote the system."""
+    """Turn the errors that DuckDB, Arrow, tantivy and SQLite raise on a full or read-only disk into `OSError`."""
     try:
         yield
     except MegaBrainError:
         raise
     except Exception as error:
-        code = next((code for code in _DISK_ERRORS if os.strerror(code) in str(error)), None)
+        said = str(error).replace(_SQLITE_FULL, os.strerror(errno.ENOSPC))
+        code = next((code for code in _DISK_ERRORS if os.strerror(code) in said), None)
         if code is None or getattr(error, "filename", None) or type(error).__module__.startswith("dagster"):
             raise
         raise OSError(code, os.strerror(code), str(home.root)) from error
-
-
-def _own_run(home: Home) -> RunStatus | None:
-    status = run_status(home)
-    return status if status and status.process == this_process() and not status.finished_at else None
-
-
-def _fail(home: Home, error: BaseException) -> None:
-    """Keep the run's first error. Steps that do not depend on the failed one still run, so the state waits."""
-    if (status := _own_run(home)) and not status.error:
-        if isinstance(error, Cancelled) or not isinstance(error, Exception):
-            _save(home, replace(status, state="cancelled", error=_CANCELLED))
-        else:
-            _save(home, replace(status, error=describe_error(error)))
 
 
 def _save(home: Home, status: RunStatus) -> None:

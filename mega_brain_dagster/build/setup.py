@@ -35,10 +35,19 @@ def set_up_home(home: Home, *, sample: bool, dry_run: bool) -> list[Path]:
         files |= {home.inbox / "sample" / path.name: path.read_text("utf-8") for path in sorted(SAMPLE.iterdir())}
     missing = [path for path in (home.inbox, *files) if not path.exists()]
     if not dry_run:
-        home.create()
+        prepare_history(home)
         for path in files.keys() & missing:
             write_file(path, files[path])
     return missing
+
+
+def prepare_history(home: Home) -> Path:
+    """Create the home, and return its folder for Dagster, whose settings turn telemetry off."""
+    home.create()
+    folder = home.logs / "dagster"
+    if not (folder / "dagster.yaml").exists():
+        write_file(folder / "dagster.yaml", (DEFAULTS / "dagster.yaml").read_bytes())
+    return folder
 
 
 def _commented(text: str) -> str:

@@ -19,7 +19,13 @@ _PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 LoopRole = Literal["SENSE", "REASON", "PLAN", "VALIDATE", "DECIDE", "ACT", "LEARN"]
 
 # A user's copy of `cells.yaml` may repeat the released names of the modules, so those stay as they were.
-_PACKAGES = dict.fromkeys(("merging", "writing", "organizing", "tuning"), "decisions.") | {"hygiene.handlers": "tasks."}
+_MOVED_MODULES = {
+    "merging": "cells.merges",
+    "writing": "documents.writing",
+    "organizing": "decisions.organizing",
+    "tuning": "decisions.tuning",
+    "hygiene.handlers": "tasks.hygiene.handlers",
+}
 
 
 class Cell(Settings):
@@ -84,7 +90,7 @@ def autonomy_of(name: str, cell: Cell, standing: Sequence[Entry]) -> Autonomy:
 def handlers_of(name: str) -> Mapping[str, Handler]:
     """Empty for a cell that is only planned."""
     given = _module_of(name) or ""
-    module = f"mega_brain_dagster.{_PACKAGES.get(given, '')}{given}"
+    module = f"mega_brain_dagster.{_MOVED_MODULES.get(given, given)}"
     try:
         found = find_spec(module)
     except ModuleNotFoundError:

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator, Mapping
@@ -10,11 +11,10 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from mega_brain_dagster.build.runs import run_status, this_process
+from mega_brain_dagster.build.runs import run_status, this_process, writing
+from mega_brain_dagster.build.setup import prepare_history, set_up_home
 from mega_brain_dagster.cli.output import note, print_json, say
-from mega_brain_dagster.foundation.config import DEFAULTS
 from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.queries.overview import Overview, list_sources, overview
@@ -86,13 +86,19 @@ def say_overview(home: Home, published: Overview) -> None:
 
 def serve_ui(home: Home, port: int) -> None:
     """Become `dagster dev`, with its run history in the home."""
-    home.create()
-    history = home.logs / "dagster"
-    if not (history / "dagster.yaml").exists():
-        write_file(history / "dagster.yaml", (DEFAULTS / "dagster.yaml").read_bytes())
+    from dotenv import dotenv_values
+
+    if not any(home.config.glob("*")):
+        set_up_home(home, sample=False, dry_run=False)
+    history = prepare_history(home)
     note(f"Opening http://127.0.0.1:{port} for {home.root}. Stop with Ctrl+C.")
     arguments = ["dev", "-m", "mega_brain_dagster.definitions", "--host", "127.0.0.1", "--port", str(port)]
-    environment = os.environ | {HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(history)}
+    # Dagster lets a .env in its working folder override the environment. So that is read here, and the home wins.
+    from_file = {name: value for name, value in dotenv_values(".env").items() if value is not None}
+    environment = os.environ | from_file | {HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(history)}
+    os.chdir(history)
+    # A shell starts `ui &` with SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)
 
 
@@ -100,25 +106,24 @@ def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:
     """Run the main job. Returns the counts that each asset reports, and the checks that failed without blocking."""
     import dagster as dg
 
-    from mega_brain_dagster.assets.job import refresh_brain
+    from mega_brain_dagster.checks import FILES_READ
     from mega_brain_dagster.definitions import defs
+    from mega_brain_dagster.refresh import refuse_newer_formats
+    from mega_brain_dagster.resources.history import open_history
 
-    job = defs.resolve_job_def(refresh_brain.name)
+    job = defs.resolve_job_def("refresh_brain")
     quiet: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    result = job.execute_in_process(run_config=quiet, raise_on_error=False)
-    failed = [
-        f"the check {check.check_name} failed. `mega-brain check` gives its findings."
-        for check in result.get_asset_check_evaluations()
-        if not check.passed
-    ]
-    if not result.success:
+    with writing(home):
+        refuse_newer_formats(home)
+        with open_history(home, warn=note) as instance:
+            result = job.execute_in_process(run_config=quiet, instance=instance, raise_on_error=False)
         status = run_status(home)
+    if not result.success:
         errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
         causes = (error.cause or error for error in errors if error)
         # Dagster puts the error's class before its message.
         first = next((cause.message.split(": ", 1)[-1].strip() for cause in causes), "The run failed.")
-        own = status.error if status and status.process == this_process() else None
-        raise MegaBrainError(own or (f"The run stopped: {failed[0]}" if failed else first))
+        raise MegaBrainError((status.error if status and status.process == this_process() else None) or first)
     counts = {
         made.asset_key.to_user_string(): {
             name: value.value or 0 for name, value in made.metadata.items() if isinstance(value, dg.IntMetadataValue)
@@ -126,7 +131,11 @@ def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:
         for event in result.get_asset_materialization_events()
         for made in [event.step_materialization_data.materialization]
     }
-    return counts, failed
+    return counts, [
+        f"the check {check.check_name} failed. `mega-brain check` gives its findings."
+        for check in result.get_asset_check_evaluations()
+        if not check.passed and check.check_name != FILES_READ
+    ]
 
 
 def _changes(counts: Mapping[str, Mapping[str, int]]) -> str:

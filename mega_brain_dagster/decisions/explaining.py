@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from mega_brain_dagster.decisions.writing import held_back
 from mega_brain_dagster.documents.inventory import live_documents
+from mega_brain_dagster.documents.writing import held_back
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType

@@ -1,16 +1,18 @@
 """Autonomous processing: each cell does what it may, and proposes the rest."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from mega_brain_dagster.cells.gate import act
-from mega_brain_dagster.decisions.effects import KINDS, Effects, take_effect, update_history
-from mega_brain_dagster.decisions.merging import log_merges
+from mega_brain_dagster.cells.merges import log_merges
+from mega_brain_dagster.decisions.effects import Effects, take_effect
 from mega_brain_dagster.decisions.organizing import ORGANIZER, propose_moves
 from mega_brain_dagster.decisions.tuning import TUNER, propose_tuning
-from mega_brain_dagster.decisions.writing import write_documents
+from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.writing import write_documents
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.refresh import refresh
 from mega_brain_dagster.store.registry import open_registry
 
 
@@ -24,14 +26,16 @@ def process(home: Home, *, dry_run: bool = False) -> Effects:
     if dry_run:
         with open_registry(home) as registry:
             merges = log_merges(registry, dry_run=True)
-        effects = Effects([*merges, *(e for kind in KINDS for e in write_documents(home, kind, dry_run=True).events)])
+        documents = (write_documents(home, kind, dry_run=True) for kind in get_args(DocumentKind))
+        effects = Effects([*merges, *(event for written in documents for event in written.events)])
     else:
-        effects = take_effect(home, rescan=True)
+        # Forced, so that proposals are made again after the log that held them was deleted.
+        effects = take_effect(home, force=("agent_files", "dossiers"))
     events = list(effects.events)
     for cell, propose in ((ORGANIZER, propose_moves), (TUNER, propose_tuning)):
         events += act(home, propose(home), dry_run=dry_run, all_of=cell)
     if not dry_run:
-        update_history(home)
+        refresh(home)
     return replace(effects, events=[event for event in events if event.status not in ("unchanged", "vetoed")])
 
 

@@ -17,10 +17,10 @@ from mega_brain_dagster.cells.contracts import (
     require_cell,
 )
 from mega_brain_dagster.cells.events import Event, read_events
+from mega_brain_dagster.cells.merges import MERGE_NAMES
 from mega_brain_dagster.cells.outcomes import Case, cases
+from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.decisions.merging import MERGE_NAMES
-from mega_brain_dagster.decisions.proposals import open_proposals
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of

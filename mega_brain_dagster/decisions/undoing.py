@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mega_brain_dagster.cells.contracts import handler_of, load_cells
-from mega_brain_dagster.cells.events import read_events
+from mega_brain_dagster.cells.events import Event, read_events
 from mega_brain_dagster.cells.gate import VETO, reference
+from mega_brain_dagster.cells.merges import MERGE_NAMES
+from mega_brain_dagster.cells.proposals import can_be_undone, to_take_back
 from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.decisions.history import describe_entry
-from mega_brain_dagster.decisions.merging import MERGE_NAMES, separation
-from mega_brain_dagster.decisions.proposals import can_be_undone, to_take_back
+from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.store.journal import UNDO, Entry, in_force, read_journal, undone_by
-
-CHECKPOINT = "checkpoint"
+from mega_brain_dagster.store.journal import CHECKPOINT, UNDO, Entry, in_force, read_journal, undone_by
 
 
 def undo(home: Home, id_: str | None = None) -> Decision:
@@ -99,3 +97,9 @@ def _undo_action(home: Home, journal: Sequence[Entry], action_id: str) -> Decisi
         cell = load_cells(home).get(event.action.cell)
         raise MegaBrainError(f"{named} cannot be undone. {cell.compensation or '' if cell else ''}".strip())
     return Decision(VETO, f"Undo {action_id}: {event.action.summary}", {"actions": [reference(event)]})
+
+
+def separation(event: Event) -> Decision:
+    """The standing veto on an automatic merge."""
+    names = event.action.exact_evidence
+    return Decision("separate", f"Undo {event.action_id}: keep {names['name']} apart from {names['other']}", names)

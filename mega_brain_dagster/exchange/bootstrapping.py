@@ -4,11 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mega_brain_dagster.build.extraction import extract_evidence
-from mega_brain_dagster.build.listing import list_inbox
-from mega_brain_dagster.build.publishing import publish
 from mega_brain_dagster.build.runs import writing
-from mega_brain_dagster.decisions.effects import record, update_history
+from mega_brain_dagster.decisions.effects import record
 from mega_brain_dagster.decisions.undoing import checkpoint
 from mega_brain_dagster.detection.taxonomy import Taxonomy
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
@@ -20,6 +17,7 @@ from mega_brain_dagster.foundation.text import count_of, fold
 from mega_brain_dagster.policy.naming import format_name
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.queries.entity_dicts import Entity
+from mega_brain_dagster.refresh import refresh
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import open_registry
 
@@ -62,9 +60,7 @@ def bootstrap(home: Home, *, force: bool = False, dry_run: bool = False) -> Boot
 def _carry_out(home: Home, listed: dict[_Key, Entity], artifacts: Sequence[Artifact], *, force: bool) -> None:
     if force:
         record(home, checkpoint(home, CHECKPOINT_NAME))
-    list_inbox(home)
-    extract_evidence(home)
-    publish(home)
+    refresh(home, ["entity_registry"])
     with open_registry(home) as registry:
         evidenced = set(registry.connection.execute("SELECT entity_type, canonical FROM entities").fetchall())
     paths: defaultdict[_Key, list[str]] = defaultdict(list)
@@ -86,8 +82,7 @@ def _carry_out(home: Home, listed: dict[_Key, Entity], artifacts: Sequence[Artif
     if entities or counts != next((data["artifacts"] for data in reversed(standing) if "artifacts" in data), []):
         summary = f"Bootstrap {count_of(len(entities), 'entity', 'entities')} from the taxonomy and existing files"
         journal_import(home, "bootstrap", summary, {"entities": entities, "artifacts": counts})
-        publish(home)
-    update_history(home)
+    refresh(home)
 
 
 def _listed(taxonomy: Taxonomy) -> Iterator[tuple[_Key, Entity]]:

@@ -1,12 +1,11 @@
 """The folder that an export goes to. Its manifest tells our files from anyone else's."""
 
-import json
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, require_format
-from mega_brain_dagster.foundation.files import aside, replace, write_file
+from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
+from mega_brain_dagster.foundation.files import aside, load_versioned, replace, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import GENERATED_MARK, Layer
 from mega_brain_dagster.foundation.text import count_of, digest
@@ -69,17 +68,14 @@ def _is_plain(path: Path) -> bool:
 
 
 def _listed(folder: Path) -> dict[str, list[str]]:
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        require_format(folder / MANIFEST, manifest["version"], _FORMAT_VERSION)
-        return {name: list(hashes) for name, hashes in manifest["files"].items()}
-    except FileNotFoundError:
-        return {}
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise MegaBrainError(f"{folder / MANIFEST} is damaged. Delete the folder, or give a new one.") from None
+    path = folder / MANIFEST
+    files = load_versioned(path, _FORMAT_VERSION, lambda content: {k: list(v) for k, v in content["files"].items()})
+    if files is None and path.exists():
+        raise MegaBrainError(f"{path} is damaged. Delete the folder, or give a new one.")
+    return files or {}
 
 
 def _write_manifest(folder: Path, files: Mapping[str, list[str]], layer: Layer | None, policy_version: str) -> None:
     """An unfinished export has no layer."""
-    facts = {"mark": GENERATED_MARK, "version": _FORMAT_VERSION, "layer": layer, "policy_version": policy_version}
-    write_file(folder / MANIFEST, json.dumps(facts | {"files": dict(sorted(files.items()))}, indent=2) + "\n")
+    facts = {"mark": GENERATED_MARK, "layer": layer, "policy_version": policy_version}
+    save_versioned(folder / MANIFEST, _FORMAT_VERSION, facts | {"files": dict(sorted(files.items()))}, indent=2)

@@ -12,10 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from mega_brain_dagster.build.build import stored_inputs
-from mega_brain_dagster.build.listing import look_at_inbox
 from mega_brain_dagster.build.publishing import trial_registry
-from mega_brain_dagster.decisions.writing import withheld_subjects
 from mega_brain_dagster.documents.folder import write_folder
+from mega_brain_dagster.documents.writing import withheld_subjects
 from mega_brain_dagster.exchange.export_folder import MANIFEST, earlier_export, hand_over
 from mega_brain_dagster.exchange.registry_file import FILE_NAME, registry_json
 from mega_brain_dagster.foundation.errors import MegaBrainError
@@ -26,6 +25,7 @@ from mega_brain_dagster.privacy.findings import place_of
 from mega_brain_dagster.privacy.leaks import index_above, only_above, search
 from mega_brain_dagster.privacy.scope import Scope
 from mega_brain_dagster.privacy.tracking import keys_in
+from mega_brain_dagster.refresh import outdated_assets
 from mega_brain_dagster.store.frames import to_csv
 from mega_brain_dagster.store.registry import Registry, open_registry
 from mega_brain_dagster.store.schema import registry_tables
@@ -55,10 +55,8 @@ def export_registry(home: Home, folder: Path, layer: Layer = "L2", *, dry_run: b
     earlier = earlier_export(home, folder)
     with open_registry(home) as whole, tempfile.TemporaryDirectory(prefix="mega-brain-") as place:
         # A file that was made private since the last run is still shared in what is published.
-        if layer != "L3" and whole.facts.inbox_state != look_at_inbox(home).state:
-            raise MegaBrainError(
-                "The inbox or the config has changed, and layers may have. Run `mega-brain run` first."
-            )
+        if layer != "L3" and (reason := outdated_assets(home).get("entity_registry")):
+            raise MegaBrainError(f"{reason} The published layers may be out of date. Run `mega-brain run` first.")
         draft = Path(place)
         with _build(home, layer) as registry:
             _write(registry, draft, layer)

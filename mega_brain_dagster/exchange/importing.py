@@ -51,7 +51,7 @@ def import_registry(home: Home, path: Path, *, dry_run: bool = False) -> Importe
         return result
     summary = f"Import {count_of(len(entities), 'entity', 'entities')} from {path.name}"
     entry = journal_import(home, path.name, summary, {"entities": entities, "extras": extras})
-    take_effect(home, rescan=not home.registry.exists())
+    take_effect(home)
     return replace(result, entry=entry)
 
 

@@ -4,14 +4,18 @@ import json
 import os
 import time
 import uuid
-from collections.abc import Mapping
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
 
 _REPLACE_TRIES = 20
+_T = TypeVar("_T")
 
 
 def now() -> str:
@@ -75,6 +79,41 @@ def write_file(path: Path, content: str | bytes) -> bool:
         if draft.exists():
             draft.unlink()
     return True
+
+
+def save_versioned(path: Path, version: int, content: Mapping[str, Any], *, indent: int | None = None) -> bool:
+    """Write a JSON object with its format version. Returns whether the file changed."""
+    return write_file(path, json.dumps({"version": version, **content}, indent=indent) + "\n")
+
+
+def load_versioned(path: Path, version: int, parse: Callable[[dict[str, Any]], _T]) -> _T | None:
+    """Read what `save_versioned` wrote. Returns None if the file is missing or damaged, and refuses a newer format."""
+    try:
+        content = json.loads(path.read_bytes())
+        require_format(path, content.pop("version"), version)
+        return parse(content)
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        return None
+
+
+def checksums(folder: Path, files: Iterable[Path]) -> dict[str, int]:
+    """The CRC-32 of each of these files that exists, by its path relative to `folder`."""
+    found = {}
+    for path in sorted(files):
+        with suppress(FileNotFoundError, IsADirectoryError):
+            stat = path.stat()
+            found[path.relative_to(folder).as_posix()] = _checksum(path, stat.st_ino, stat.st_size, stat.st_ctime_ns)
+    return found
+
+
+@lru_cache(maxsize=16384)
+def _checksum(path: Path, *_stamp: int) -> int:
+    """Cached by the file's stamp, so that a process reads it again only after it was written to."""
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 def append_lines(path: Path, *records: Mapping[str, Any]) -> None:

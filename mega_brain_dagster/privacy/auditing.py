@@ -74,7 +74,7 @@ def _run(audit: Audit, scope: Scope) -> AuditResult:
 
 
 def _result(audit: Audit, findings: Sequence[Finding], waived: int = 0) -> AuditResult:
-    return AuditResult(audit.name, tuple(map(str, findings)), audit.blocking, findings, waived)
+    return AuditResult(audit.name, tuple(map(str, findings)), audit.blocking, waived=waived, details=findings)
 
 
 def _unable(error: Exception) -> Finding:

@@ -32,9 +32,6 @@ class AuditResult(CheckResult):
     """`blocking` means a leak, which fails the job after the registry is published."""
 
     details: Sequence[Finding] = ()
-    waived: int = 0
-    skipped: str | None = None
-    """Why the audit does not apply."""
 
 
 class DoesNotApply(Exception):

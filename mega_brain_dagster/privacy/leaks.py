@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mega_brain_dagster.build.extraction import code_digest
+from mega_brain_dagster.foundation.code import code_digest
 from mega_brain_dagster.foundation.config import DEFAULTS
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Layer

@@ -3,13 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from mega_brain_dagster.build.runs import run_status
-from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.policy.decisions import Decisions
 from mega_brain_dagster.store.database import Row
-from mega_brain_dagster.store.journal import read_journal
-from mega_brain_dagster.store.registry import Registry, facts_of
+from mega_brain_dagster.store.registry import Registry
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,20 +54,6 @@ def overview(registry: Registry) -> Overview:
         to_review=registry.value("SELECT count(*) FROM review_queue"),
         nearest=registry.rows(nearest),
     )
-
-
-def why_outdated(home: Home, inbox_state: str) -> str | None:
-    """Why a run is due, given the state that `look_at_inbox` sees. None where none is."""
-    facts, status = facts_of(home, home.registry), run_status(home)
-    if not facts:
-        return "Nothing is published yet."
-    if facts.inbox_state != inbox_state:
-        return "The inbox or the config has changed."
-    if facts.decisions != Decisions.of(read_journal(home)).digest:
-        return "A decision is not applied yet."
-    if status and status.state not in ("succeeded", "running"):
-        return f"The latest run {'failed' if status.state == 'failed' else f'was {status.state}'}."
-    return None
 
 
 def list_entities(registry: Registry, entity_type: EntityType, *, limit: int | None = None) -> list[Row]:

@@ -5,19 +5,19 @@ from contextlib import contextmanager
 from typing import Self
 
 import dagster as dg
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from mega_brain_dagster.build.runs import run_stage, running, this_process, writing
-from mega_brain_dagster.decisions.formats import refuse_newer_formats
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.refresh import Refresh, refuse_newer_formats
 from mega_brain_dagster.resources.run_end import note_run_end
 
 PROCESS_TAG = "mega_brain/process"
 
 
 class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
-    """The home, for what only reads it or takes the writer's place by itself."""
+    """The home, for jobs that only read it or that take the writer's lock by themselves."""
 
     path: str | None = Field(default=None, description="The home folder. By default MEGA_BRAIN_HOME, else ./data.")
 
@@ -25,32 +25,44 @@ class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
     def home(self) -> Home:
         return Home.locate(self.path)
 
+    def setup_for_execution(self, context: dg.InitResourceContext) -> None:
+        """Tag the run with its process, so that the sensor can tell when that was killed."""
+        if context.instance and context.run:
+            context.instance.add_run_tags(context.run.run_id, {PROCESS_TAG: this_process()})
+
 
 class BrainResource(HomeResource):
-    """The home, held as its one writer for the whole run. Runs from the command line bypass Dagster's queue."""
+    """The home, with its writer's lock held for the whole run. Runs from the command line bypass Dagster's queue."""
+
+    _refresh: Refresh = PrivateAttr()
+
+    @property
+    def refresh(self) -> Refresh:
+        """This run's pass over the steps."""
+        return self._refresh
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        if context.instance and context.run:
-            context.instance.add_run_tags(context.run.run_id, {PROCESS_TAG: this_process()})
-        with _as_failure(), writing(self.home):
+        self.setup_for_execution(context)
+        self._refresh = Refresh(self.home)
+        with as_failure(), writing(self.home):
             refuse_newer_formats(self.home)
-            try:
-                with running(self.home):
+            with running(self.home):
+                try:
                     yield self
-            finally:
-                # Still as the writer, so that the status file is this run's.
-                note_run_end(self.home, context)
+                finally:
+                    note_run_end(self.home, context)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[Home]:
         """Wrap an asset's work: keeps the status file, obeys a cancel, and logs what fails."""
-        with _as_failure(), run_stage(self.home, name):
+        with as_failure(), run_stage(self.home, name):
             yield self.home
 
 
 @contextmanager
-def _as_failure() -> Iterator[None]:
+def as_failure() -> Iterator[None]:
+    """Show an error that a user can mend as its message alone."""
     try:
         yield
     except (MegaBrainError, OSError) as error:

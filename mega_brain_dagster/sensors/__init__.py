@@ -1,1 +1,1 @@
-"""What starts the main job with no click: the inbox sensor and the daily schedule."""
+"""What starts a job with no click: the inbox sensor and the daily schedules."""

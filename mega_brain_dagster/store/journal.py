@@ -15,6 +15,8 @@ from mega_brain_dagster.foundation.home import Home
 _FORMAT_VERSION = 1
 UNDO = "undo"
 """The kind of entry that takes back the entries in its `data["ids"]`."""
+CHECKPOINT = "checkpoint"
+"""The kind of entry that only marks a place to roll back to."""
 _NEEDS = {
     UNDO: ("ids",),
     **dict.fromkeys(("merge", "separate", "rename"), ("entity_type", "name", "other")),

@@ -2,17 +2,18 @@
 
 import json
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from mega_brain_dagster.foundation.errors import require_format
-from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.files import load_versioned, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import InboxFile
+from mega_brain_dagster.foundation.text import digest
 
 _FORMAT_VERSION = 1
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +21,12 @@ class Listing:
     """The inbox at one moment."""
 
     state: str
-    """A hash of the names, sizes and times of the inbox and config files, which is cheap to compare."""
+    """A hash of the files' paths and contents, as they were read."""
     files: Sequence[InboxFile]
+
+    @classmethod
+    def of(cls, files: Sequence[InboxFile]) -> "Listing":
+        return cls(digest(json.dumps([(file.path, file.key, file.status, file.reason) for file in files])), files)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,30 +48,21 @@ class Manifest:
 
 
 def load_listing(home: Home) -> Listing | None:
-    content = _load(home.evidence / "inbox.json")
-    try:
-        return _listing(content)
-    except (KeyError, TypeError):
-        return None
+    return _load(home.evidence / "inbox.json", _listing)
 
 
 def save_listing(home: Home, listing: Listing) -> None:
-    _save(home.evidence / "inbox.json", _plain(listing))
+    _save(home.evidence / "inbox.json", asdict(listing))
 
 
 def load_manifest(home: Home) -> Manifest | None:
-    """None where it is missing or damaged, in which case all is extracted again."""
-    content = _load(home.evidence / "manifest.json")
-    try:
-        segments = [Segment(*segment) for segment in content["segments"]]
-        return Manifest(content["extractor"], segments, content["listing"] and _listing(content["listing"]))
-    except (KeyError, TypeError):
-        return None
+    """None if it is missing or damaged, in which case all is extracted again."""
+    return _load(home.evidence / "manifest.json", _manifest)
 
 
 def save_manifest(home: Home, manifest: Manifest) -> None:
     segments = [(segment.id, segment.keys, segment.size) for segment in manifest.segments]
-    listing = manifest.listing and _plain(manifest.listing)
+    listing = manifest.listing and asdict(manifest.listing)
     _save(home.evidence / "manifest.json", {"extractor": manifest.extractor, "segments": segments, "listing": listing})
 
 
@@ -74,21 +70,19 @@ def _listing(content: dict[str, Any]) -> Listing:
     return Listing(content["state"], [InboxFile(*file) for file in content["files"]])
 
 
-def _plain(listing: Listing) -> dict[str, Any]:
-    return {"state": listing.state, "files": listing.files}
+def _manifest(content: dict[str, Any]) -> Manifest:
+    segments = [Segment(*segment) for segment in content["segments"]]
+    return Manifest(content["extractor"], segments, content["listing"] and _listing(content["listing"]))
 
 
-def _load(path: Path) -> dict[str, Any]:
-    try:
-        content = dict(json.loads(path.read_bytes()))
-        require_format(path, content.pop("version"), _FORMAT_VERSION)
-        return content if content.pop("checksum") == _checksum(content) else {}
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return {}
+def _load(path: Path, parse: Callable[[dict[str, Any]], _T]) -> _T | None:
+    return load_versioned(
+        path, _FORMAT_VERSION, lambda content: parse(content) if content.pop("checksum") == _checksum(content) else None
+    )
 
 
 def _save(path: Path, content: dict[str, Any]) -> None:
-    write_file(path, json.dumps({"version": _FORMAT_VERSION, "checksum": _checksum(content), **content}))
+    save_versioned(path, _FORMAT_VERSION, {"checksum": _checksum(content), **content})
 
 
 def _checksum(content: dict[str, Any]) -> int:

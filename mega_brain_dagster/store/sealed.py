@@ -2,13 +2,11 @@
 
 import json
 import shutil
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 
-from mega_brain_dagster.foundation.files import aside
+from mega_brain_dagster.foundation.files import aside, checksums
 
 _SEAL = "checksums.json"
 
@@ -28,13 +26,13 @@ def sealing(folder: Path) -> Iterator[Path]:
 
 
 def seal(folder: Path) -> None:
-    (folder / _SEAL).write_text(json.dumps(_checksums(folder)))
+    (folder / _SEAL).write_text(json.dumps(checksums(folder, folder.glob("*.parquet"))))
 
 
 def is_whole(folder: Path) -> bool:
     """Whether the folder holds exactly what was sealed. This is also why its files need no fsync."""
     try:
-        return bool(json.loads((folder / _SEAL).read_bytes()) == _checksums(folder))
+        return bool(json.loads((folder / _SEAL).read_bytes()) == checksums(folder, folder.glob("*.parquet")))
     except (OSError, ValueError):
         return False
 
@@ -48,14 +46,3 @@ def remove_others(parent: Path, keep: set[str]) -> None:
             shutil.rmtree(entry, ignore_errors=True)
         else:
             entry.unlink(missing_ok=True)
-
-
-def _checksums(folder: Path) -> dict[str, int]:
-    files = {path: path.stat() for path in sorted(folder.glob("*.parquet"))}
-    return {path.name: _checksum(path, s.st_ino, s.st_size, s.st_ctime_ns) for path, s in files.items()}
-
-
-@lru_cache(maxsize=4096)
-def _checksum(path: Path, *_stamp: int) -> int:
-    """Each stage of a run asks again; the file is read again only if it was written to."""
-    return zlib.crc32(path.read_bytes())

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Sequence
 
 from mega_brain_dagster.build.integrity import CHECKS, CheckResult
+from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.foundation.commands import CommandError, run_command
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.tasks.checking import run_checks
 from mega_brain_dagster.tasks.definition import Task
 from mega_brain_dagster.tasks.schemas import faults_of
 from mega_brain_dagster.tasks.state import Values

@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from filelock import FileLock
 
-from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
-from mega_brain_dagster.foundation.files import now, write_file
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.files import load_versioned, now, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 
@@ -55,14 +55,14 @@ def state_path(home: Home, task_id: str) -> Path:
 
 def load_state(home: Home, task_id: str) -> TaskState:
     path = state_path(home, task_id)
-    try:
-        content = json.loads(path.read_bytes())
-        require_format(path, content.pop("version"), _FORMAT_VERSION)
-        return TaskState(**content | {"requests": {key: Request(**r) for key, r in content["requests"].items()}})
-    except FileNotFoundError:
-        return TaskState()
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise MegaBrainError(f"{path} is damaged. Delete it, and {task_id} starts afresh.") from None
+    state = load_versioned(path, _FORMAT_VERSION, _parse)
+    if state is None and path.exists():
+        raise MegaBrainError(f"{path} is damaged. Delete it, and {task_id} starts afresh.")
+    return state or TaskState()
+
+
+def _parse(content: dict[str, Any]) -> TaskState:
+    return TaskState(**content | {"requests": {key: Request(**r) for key, r in content["requests"].items()}})
 
 
 @contextmanager
@@ -72,4 +72,4 @@ def changing_state(home: Home, task_id: str) -> Iterator[TaskState]:
     with FileLock(path.with_name(".lock"), is_singleton=True):
         state = load_state(home, task_id)
         yield state
-        write_file(path, json.dumps({"version": _FORMAT_VERSION, **asdict(state)}, indent=2) + "\n")
+        save_versioned(path, _FORMAT_VERSION, asdict(state), indent=2)

@@ -9,10 +9,10 @@ import pytest
 import mega_brain_dagster
 from mega_brain_dagster import MegaBrainError, ask
 from mega_brain_dagster.answering.router import respond
-from mega_brain_dagster.answering.stages import STAGES
 from mega_brain_dagster.answering.wording import LANGUAGES, language_data
 from mega_brain_dagster.build.runs import Cancelled, report_progress, running
 from mega_brain_dagster.memory.remembering import remember
+from mega_brain_dagster.refresh import ASSET_INPUTS
 from mega_brain_dagster.store.memory import Profile, load_memory, load_profile
 from tests.support import build, cli, cli_json, configure
 
@@ -91,7 +91,7 @@ def test_the_system_tells_of_its_real_parts(home):
     assert str(home.root) in answer("where do you run?")
     assert str(Path(mega_brain_dagster.__file__).parent) in answer("where is your code?")
     assert "- answering/: Questions" in answer("inspect your code")
-    assert all(stage in answer("how do you work?") for stage in STAGES)
+    assert all(stage in answer("how do you work?") for stage in ASSET_INPUTS)
     assert "no access" in answer("look at my screen")
     assert date.today().isoformat() in answer("what is the date?")
     configure(home, "cells.yaml", "cells: {agent_writer: {autonomy_default: observe_only}}")
@@ -110,8 +110,8 @@ def test_the_catalogue_equals_the_asset_graph():
         key.to_user_string(): {parent.to_user_string() for parent in graph.get(key).parent_keys}
         for key in graph.get_all_asset_keys()
     }
-    assert {name: set(inputs) for name, inputs in STAGES.items()} == real
-    assert all(set(inputs) <= set(list(STAGES)[:at]) for at, inputs in enumerate(STAGES.values()))
+    assert {name: set(inputs) for name, inputs in ASSET_INPUTS.items()} == real
+    assert all(set(inputs) <= set(list(ASSET_INPUTS)[:at]) for at, inputs in enumerate(ASSET_INPUTS.values()))
 
 
 def delegate(home, wording):

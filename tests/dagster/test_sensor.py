@@ -1,67 +1,122 @@
+import subprocess
+import sys
 import time
 
 import dagster as dg
+import psutil
 import pytest
 
-from mega_brain_dagster.build.runs import Cancelled, request_cancel, run_stage, running, this_process
+import mega_brain_dagster as brain
+from mega_brain_dagster.build.runs import is_alive, request_cancel, run_status, this_process
 from mega_brain_dagster.definitions import defs
-from mega_brain_dagster.resources import PROCESS_TAG, HomeResource
-from mega_brain_dagster.sensors.inbox import inbox_sensor
+from mega_brain_dagster.refresh import STEP_OF, why_outdated
+from mega_brain_dagster.resources import PROCESS_TAG
 from mega_brain_dagster.store.journal import append_entry
-from tests.support import build, configure, put
+from tests.dagster.ticks import Ticks, unsynced, warned
+from tests.support import cli, configure, materialize, put
 
-
-class Ticks:
-    def __init__(self, instance):
-        self.instance, self.cursor = instance, None
-
-    def __call__(self):
-        resources = {"folder": HomeResource()}
-        with dg.build_sensor_context(self.instance, self.cursor, definitions=defs, resources=resources) as context:
-            result = inbox_sensor.evaluate_tick(context)
-        self.cursor = result.cursor
-        return result.run_requests[0] if result.run_requests else result
-
-    def requests_run(self):
-        return any(isinstance(self(), dg.RunRequest) for _ in range(2))
-
-    def add_run(self, status, tags):
-        return self.instance.create_run_for_job(defs.resolve_job_def("refresh_brain"), status=status, tags=tags)
+DOCUMENTS = {"agent_files", "dossiers", "report", "decisions_log"}
+PUBLISHED = {"entity_registry", "agent_triggers", "dossier_triggers", "knowledge_items", "search_index", *DOCUMENTS}
+RESOLVED = {"normalized_entities", "theme_assignments", *PUBLISHED}
 
 
 @pytest.fixture
-def tick():
-    with dg.DagsterInstance.ephemeral() as instance:
-        yield Ticks(instance)
+def tick(instance):
+    return Ticks(instance)
 
 
-def test_each_kind_of_change_requests_a_run_and_nothing_else_does(home, tick):
-    changes = [
-        lambda: put(home, {"a.txt": "Hire a closer."}),
-        lambda: put(home, {"a.txt": "Hire a setter."}),
-        lambda: put(home, {"a.txt": "Hire a closer."}),
-        lambda: configure(home, "trigger_config.yaml", "agents: {min_quotes: 1}"),
-        lambda: append_entry(home, "ignore", {"entity_type": "role", "name": "CLOSER"}),
-        lambda: (home.inbox / "a.txt").unlink(),
-        home.registry.unlink,
-    ]
-    for change in changes:
-        change()
-        assert tick.requests_run()
-        build(home)
-        assert not tick.requests_run()
+@pytest.mark.parametrize(
+    ("change", "affected", "first"),
+    [
+        (lambda home: put(home, {"new.txt": "Hire a setter."}), set(STEP_OF), "chunks"),
+        (lambda home: configure(home, "trigger_config.yaml", "agents: {min_quotes: 1}"), PUBLISHED, "entity_registry"),
+        (
+            lambda home: configure(home, "layers.yaml", "private: [one.txt]"),
+            set(STEP_OF) - {"chunks"},
+            "counted_chunks",
+        ),
+        (lambda home: configure(home, "settings.yaml", "documents: {language: pt}"), DOCUMENTS, "agent_files"),
+        (lambda home: append_entry(home, "ignore", {"entity_type": "role", "name": "X"}), RESOLVED, "entity_registry"),
+        (lambda home: home.report.unlink(), {"report"}, None),
+    ],
+    ids=["file", "threshold", "layer", "language", "decision", "deleted report"],
+)
+def test_a_change_marks_exactly_the_affected_assets_and_requests_a_run(built, instance, tick, change, affected, first):
+    change(built)
+    assert "Waiting until the files are steady" in tick().skip_message
+    assert warned(instance) == affected
+    assert first is None or first in unsynced(instance)
+    assert ("chunks" in unsynced(instance)) == (first == "chunks")
+    assert isinstance(tick(), dg.RunRequest)
 
 
-def test_it_waits_while_a_file_is_being_copied(home, tick):
-    build(home)
+def test_what_changes_no_result_requests_no_run(built, instance, tick):
+    (built.inbox / "one.txt").touch()
+    configure(built, "trigger_config.yaml", "# Only a comment.\n")
+    configure(built, "settings.yaml", "execution: {workers: 1}")
+    assert not tick.requests_run()
+    assert unsynced(instance) == warned(instance) == set()
+
+
+def test_it_waits_while_a_file_is_being_copied(built, tick):
     for size in range(1, 4):
-        put(home, {"a.txt": "word " * size})
+        put(built, {"a.txt": "word " * size})
         assert "steady" in tick().skip_message
     assert isinstance(tick(), dg.RunRequest)
 
 
-def test_a_failed_run_is_retried_after_a_wait_or_a_change(home, tick, monkeypatch):
-    put(home, {"a.txt": "Hire a closer."})
+def test_a_partial_run_after_a_move_to_private_is_out_of_date_until_the_sensor_finishes_it(built, instance, tick):
+    (built.inbox / "private").mkdir()
+    (built.inbox / "two.txt").rename(built.inbox / "private" / "two.txt")
+    materialize(["inbox_sources", "chunks", "entity_registry"], instance=instance)
+    assert "10% commission" in (built.agents / "closer.md").read_text()
+    assert "Run `mega-brain run`" in cli("status").stdout
+    assert tick.requests_run()
+    materialize(instance=instance)
+    assert not any("10% commission" in path.read_text() for path in built.agents.rglob("*.md"))
+    assert "All is up to date" in cli("status").stdout
+    assert not tick.requests_run()
+    assert unsynced(instance) == warned(instance) == set()
+
+
+def test_documents_and_assets_follow_auto_save_and_a_review(built, instance, tick):
+    for name in ("Robert Lindqvist", "Bob Lindqvist"):
+        brain.normalize_entity(name, "person", auto_save=True)
+    assert not why_outdated(built)
+    assert "Bob Lindqvist" in built.report.read_text() and "Register Bob" in built.decisions_log.read_text()
+    assert tick.requests_run()
+    [pair, *_] = queue(materialize(instance=instance)).records
+    assert "Lindqvist the same person?" in pair.data["question"]
+
+    config = {"ops": {"record_answers": {"config": {"accept": [pair.data["review id"]]}}}}
+    assert defs.resolve_job_def("review").execute_in_process(config, instance=instance).success
+    assert not why_outdated(built)
+    assert tick.requests_run()
+    assert queue(materialize(instance=instance)).value == "None."
+    assert not tick.requests_run()
+
+
+def queue(result):
+    return result.asset_materializations_for_node("entity_registry")[0].metadata["review_queue"]
+
+
+def test_a_setting_that_publishing_writes_leaves_nothing_stale(built, instance, tick, monkeypatch):
+    from mega_brain_dagster.build.publishing import publish
+
+    def publish_and_choose(home):
+        configure(home, "settings.yaml", "documents: {language: pt}")
+        return publish(home)
+
+    monkeypatch.setattr("mega_brain_dagster.refresh.publish", publish_and_choose)
+    built.registry.unlink()
+    materialize(instance=instance)
+    assert 'lang="pt' in built.report.read_text()
+    assert not tick.requests_run()
+    assert unsynced(instance) == set()
+
+
+def test_a_failed_run_is_retried_after_a_wait_or_a_change(built, tick, monkeypatch):
+    put(built, {"a.txt": "Hire a closer."})
     tick()
     tick.add_run(dg.DagsterRunStatus.FAILURE, tick().tags)
     assert "Trying again" in tick().skip_message
@@ -69,25 +124,60 @@ def test_a_failed_run_is_retried_after_a_wait_or_a_change(home, tick, monkeypatc
         later = time.time() + 31
         patch.setattr(time, "time", lambda: later)
         assert tick.requests_run()
-    put(home, {"a.txt": "Hire a setter."})
+    put(built, {"a.txt": "Hire a setter."})
     assert tick.requests_run()
 
 
-def test_a_live_run_is_awaited_and_a_dead_one_is_failed(home, tick):
-    put(home, {"a.txt": "Hire a closer."})
-    run = tick.add_run(dg.DagsterRunStatus.STARTED, {PROCESS_TAG: this_process()})
+def terminate(_home, instance):
+    """What the UI's button does."""
+    instance.report_run_canceling(instance.get_runs(limit=1)[0])
+    raise dg.DagsterExecutionInterruptedError
+
+
+def press_control_c(_home, _instance):
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("stop", [terminate, press_control_c, lambda home, _: request_cancel(home)])
+def test_a_stopped_run_is_cancelled_and_left_alone_until_a_change(built, instance, tick, monkeypatch, stop):
+    put(built, {"a.txt": "Hire a closer."})
+    monkeypatch.setattr("mega_brain_dagster.refresh.list_inbox", lambda home: stop(home, instance))
+    materialize(instance=instance, raise_on_error=False)
+    assert instance.get_runs(limit=1)[0].status == dg.DagsterRunStatus.CANCELED
+    assert run_status(built).state == "cancelled"
     assert not tick.requests_run()
-    tick.instance.add_run_tags(run.run_id, {PROCESS_TAG: f"{this_process().split('@')[0]}@0"})
+    put(built, {"b.txt": "Hire a setter."})
     assert tick.requests_run()
-    assert tick.instance.get_run_by_id(run.run_id).is_failure
 
 
-def test_a_cancelled_run_is_not_started_again_until_a_change(home, tick):
-    build(home, {"a.txt": "Hire a closer."})
-    with pytest.raises(Cancelled), running(home):
-        assert request_cancel(home)
-        with run_stage(home, "chunks"):
-            pass
-    assert not tick.requests_run()
-    put(home, {"b.txt": "Hire a setter."})
+def test_a_slip_in_the_settings_fails_the_tick_with_its_place(built, tick):
+    configure(built, "settings.yaml", "execution:\n  wrokers: 2\n")
+    with pytest.raises(dg.Failure, match=r"config/settings\.yaml, line 2: wrokers"):
+        tick()
+
+
+@pytest.mark.parametrize("job", ["refresh_brain", "hygiene_sweep"])
+def test_the_run_of_a_killed_process_is_failed(built, instance, tick, job):
+    code = "from mega_brain_dagster.build.runs import this_process; print(this_process(), flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        run = tick.add_run(dg.DagsterRunStatus.STARTED, {PROCESS_TAG: process.stdout.readline().decode().strip()}, job)
+        put(built, {"a.txt": "Hire a closer."})
+        assert tick.requests_run() == (job != "refresh_brain")
+        assert not instance.get_run_by_id(run.run_id).is_finished
+        process.kill()
     assert tick.requests_run()
+    assert instance.get_run_by_id(run.run_id).is_failure
+
+
+def test_every_job_names_its_process(built):
+    result = defs.resolve_job_def("hygiene_sweep").execute_in_process()
+    assert result.dagster_run.tags[PROCESS_TAG] == this_process()
+
+
+@pytest.mark.parametrize("start_follows_clock", [True, False], ids=["Linux", "macOS and Windows"])
+def test_a_step_of_the_clock_does_not_change_who_is_alive(monkeypatch, start_follows_clock):
+    process, booted, created = this_process(), psutil.boot_time(), psutil.Process().create_time()
+    monkeypatch.setattr(psutil, "boot_time", lambda: booted + 3600)
+    monkeypatch.setattr(psutil.Process, "create_time", lambda _: created + 3600 * start_follows_clock)
+    assert is_alive(process) and this_process() == process
+    assert not is_alive(f"{process.split('@')[0]}@1@1")

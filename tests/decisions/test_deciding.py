@@ -11,10 +11,10 @@ from mega_brain_dagster.cells.outcomes import cases, rates
 from mega_brain_dagster.decisions import drafts as decisions
 from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.decisions.effects import decide, record, take_effect
-from mega_brain_dagster.decisions.history import history
 from mega_brain_dagster.decisions.readiness import demote
 from mega_brain_dagster.decisions.review import answer_reviews, review_items
 from mega_brain_dagster.decisions.undoing import checkpoint, rollback, undo
+from mega_brain_dagster.documents.decisions_log import history
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import GENERATED_MARK
@@ -32,7 +32,7 @@ AT_FIRST = {"Marta Kowalczyk": 5, ROBERT: 4, BOB: 3, ROB: 2}
 def built(tmp_path_factory):
     place = Home.locate(tmp_path_factory.mktemp("deciding"))
     put(place, FILES)
-    take_effect(place, rescan=True)
+    take_effect(place)
     return place
 
 
@@ -75,7 +75,7 @@ def test_an_accepted_merge_is_undone_and_redone(brain):
 
 
 def test_an_automatic_merge_is_logged_once_and_its_undoing_sticks(brain):
-    take_effect(brain, rescan=True)
+    take_effect(brain)
     [event] = logged(brain, "merge_names")
     assert (event.origin, event.action.fuzzy_evidence, len(event.action.sources)) == ("inferred", {"score": 0.96}, 2)
     decide(brain, [undo(brain, event.action_id)])
@@ -167,15 +167,15 @@ def test_an_undone_update_stays_undone_until_the_evidence_changes(brain):
     path = brain.agents / "closer.md"
     earlier = path.read_text()
     put(brain, {"notes/three.txt": "Our closer is measured on a quota of eight deals a month.\n"})
-    [update] = [e for e in take_effect(brain, rescan=True).events if e.action.summary == "Update agents/closer.md"]
+    [update] = [e for e in take_effect(brain).events if e.action.summary == "Update agents/closer.md"]
     decide(brain, [undo(brain, update.action_id)])
     assert path.read_text() == earlier
     put(brain, {"notes/four.txt": "Our closer is responsible for renewing the largest contracts.\n"})
-    take_effect(brain, rescan=True)
+    take_effect(brain)
     assert "largest contracts" in path.read_text()
     # The text that was undone is due again, but now it takes a deleted source's quote out.
     (brain.inbox / "notes" / "four.txt").unlink()
-    take_effect(brain, rescan=True)
+    take_effect(brain)
     assert "largest contracts" not in path.read_text()
 
 

@@ -70,5 +70,5 @@ def test_the_subject_of_a_generated_file_can_still_turn_private(home):
     take_effect(home)
     bootstrap_registry(force=True)
     configure(home, "layers.yaml", "default: L3\n")
-    take_effect(home, rescan=True)
+    take_effect(home)
     assert query(home, "FROM entities WHERE entity_type = 'role'", private=False) == []

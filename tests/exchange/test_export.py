@@ -69,7 +69,7 @@ def test_a_retired_document_keeps_hand_edits_and_nothing_private(home, tmp_path)
     configure(home, "layers.yaml", "private: [/legal/]\n")
     with pytest.raises(MegaBrainError, match="Run `mega-brain run` first"):
         export_registry(home, tmp_path / "out")
-    take_effect(home, rescan=True)
+    take_effect(home)
     assert "Ask me first." in (home.agents / "paralegal.md").read_text("utf-8")
     # The user's own text keeps its file, and so the file's name.
     shared = readable(home.agents, home.dossiers, home.report).replace("paralegal.md\n", "", 1)

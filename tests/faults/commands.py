@@ -1,10 +1,8 @@
 """Real commands, each in a process and a session of its own, and what a home holds afterwards."""
 
-import multiprocessing
 import os
 import shlex
 import signal
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -12,18 +10,16 @@ from pathlib import Path
 
 import psutil
 
+from mega_brain_dagster.foundation.home import HOME_VARIABLE
 from mega_brain_dagster.search.index import load_state, open_index
 from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.store.schema import registry_tables
-from tests.support import CLOSER_FILES
+from tests.support import CLOSER_FILES, FORKS, run_commands
 
 PATIENCE = 240
 # Invented. The private file makes each run publish a team registry too.
 FILES = CLOSER_FILES | {"private/pay.txt": "Our closer gets a bonus of nine hundred euros in each good quarter.\n"}
-
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["tests.faults.warm"])
 
 
 class Command:
@@ -31,7 +27,8 @@ class Command:
 
     def __init__(self, home, *lines, prepare=None):
         self._folder = tempfile.TemporaryDirectory()
-        self._process = _FORKS.Process(target=_child, args=(self._folder.name, str(home.root), lines, prepare))
+        environment, commands = os.environ | {HOME_VARIABLE: str(home.root)}, list(map(shlex.split, lines))
+        self._process = FORKS.Process(target=run_commands, args=(self._folder.name, environment, commands, prepare))
         self._process.start()
         self.pid = self._process.pid
         until(Path(self._folder.name, "err").exists, "it has a session of its own, by which it can be killed")
@@ -116,22 +113,3 @@ def stored(home):
     """Each file's bytes, but for the locks and the log of errors."""
     files = (path for path in home.root.rglob("*") if path.is_file() and path.suffix not in (".lock", ".log"))
     return {home.relative(path): path.read_bytes() for path in files}
-
-
-def _child(folder, home, lines, prepare):
-    from mega_brain_dagster.cli import main
-
-    os.setsid()
-    for number, name in ((1, "out"), (2, "err")):
-        os.dup2(os.open(Path(folder, name), os.O_WRONLY | os.O_CREAT), number)
-    sys.stdout.reconfigure(line_buffering=True)
-    os.environ["MEGA_BRAIN_HOME"] = home
-    if prepare:
-        prepare()
-    for line in lines:
-        sys.argv = ["mega-brain", *shlex.split(line)]
-        try:
-            main()
-        except SystemExit as end:
-            if end.code:
-                raise

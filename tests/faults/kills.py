@@ -13,11 +13,10 @@ from dataclasses import dataclass
 import psutil
 
 from mega_brain_dagster.build.integrity import check_integrity, check_published
-from mega_brain_dagster.build.listing import look_at_inbox
 from mega_brain_dagster.build.runs import run_status
 from mega_brain_dagster.foundation.config import DEFAULTS
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.queries.overview import why_outdated
+from mega_brain_dagster.refresh import why_outdated
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import open_registry
 from tests.faults.commands import FILES, Command, outcome, succeed, until
@@ -60,8 +59,8 @@ class Harness:
             (self.home.config / "settings.yaml").unlink(missing_ok=True)
             if stage:
                 break
-        if not why_outdated(self.home, look_at_inbox(self.home).state):
-            assert _but_search(outcome(self.home)) == _but_search(self._expected()), "The sensor sees nothing to do."
+        if not why_outdated(self.home):
+            assert _but_drafts(outcome(self.home)) == _but_drafts(self._expected()), "The sensor sees nothing to do."
         succeed(self.home, "run")
         found, expected = outcome(self.home), self._expected()
         assert found == expected, [key for key in found | expected if found.get(key) != expected.get(key)]
@@ -136,6 +135,6 @@ def _fill(home, inbox):
     put(home, _INBOXES[inbox])
 
 
-def _but_search(found):
-    """A decision leaves the index to the next run."""
-    return {key: value for key, value in found.items() if key not in ("indexed", "drafts")}
+def _but_drafts(found):
+    """Only a run clears away what a killed writer left."""
+    return found | {"drafts": None}

@@ -3,16 +3,15 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
 from mega_brain_dagster.build.extraction import extract_evidence
 from mega_brain_dagster.build.integrity import check_integrity
-from mega_brain_dagster.build.listing import list_inbox, look_at_inbox
+from mega_brain_dagster.build.listing import list_inbox
 from mega_brain_dagster.build.publishing import publish
-from mega_brain_dagster.build.runs import applying_decisions, writing
+from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.queries.overview import why_outdated
+from mega_brain_dagster.refresh import refresh, why_outdated
 from mega_brain_dagster.search.search import recall
+from mega_brain_dagster.store.journal import append_entry
 from mega_brain_dagster.store.registry import open_registry
 from tests.faults.commands import FILES, Command, outcome, succeed
 from tests.support import build, put, query
@@ -53,7 +52,7 @@ def test_a_file_that_keeps_changing_fails_alone_until_it_is_steady(home, monkeyp
         build(home, FILES | {"growing.txt": "Hire a setter."})
     [(path, reason)] = query(home, "SELECT path, reason FROM sources WHERE status <> 'indexed'")
     assert (path, reason.startswith("It changed while it was read")) == ("growing.txt", True)
-    assert why_outdated(home, look_at_inbox(home).state)
+    assert why_outdated(home)
     assert build(home) == ["growing.txt"]
 
 
@@ -71,11 +70,23 @@ def test_files_that_change_or_go_after_the_listing_count_as_they_are_scanned(hom
     assert query(home, "SELECT text FROM chunk_text") == [("Hire a setter.",)]
 
 
-def test_a_decision_that_stops_after_publishing_calls_for_a_run(home):
-    build(home, FILES)
-    with applying_decisions(home):
-        publish(home)
-    assert not why_outdated(home, look_at_inbox(home).state)
-    with pytest.raises(OSError, match="no room"), applying_decisions(home):
-        raise OSError("no room")
-    assert why_outdated(home, look_at_inbox(home).state)
+def test_a_file_that_is_changed_for_the_scan_and_changed_back_is_out_of_date(home, monkeypatch):
+    put(home, {"a.txt": "Hire a setter."})
+
+    def extract_another_text(home):
+        put(home, {"a.txt": "Hire a closer."})
+        extraction = extract_evidence(home)
+        put(home, {"a.txt": "Hire a setter."})
+        return extraction
+
+    with monkeypatch.context() as patch:
+        patch.setattr("mega_brain_dagster.refresh.extract_evidence", extract_another_text)
+        refresh(home)
+    assert why_outdated(home) == "The inbox has changed."
+
+
+def test_a_decision_that_stops_after_publishing_calls_for_a_run(built):
+    assert not why_outdated(built)
+    append_entry(built, "ignore", {"entity_type": "role", "name": "CLOSER"})
+    refresh(built, ["entity_registry"])
+    assert why_outdated(built)

@@ -6,15 +6,14 @@ import duckdb
 import pytest
 
 from mega_brain_dagster.build.integrity import check_published
-from mega_brain_dagster.build.knowledge_items import update_items
 from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.search.index import update_index
+from mega_brain_dagster.refresh import refresh, why_outdated
 from tests.faults.commands import Command, outcome, refuse, succeed
-from tests.support import build
 
 DERIVED = {
     "segment": "evidence/segments/*/chunks.parquet",
     "manifest": "evidence/manifest.json",
+    "receipts": "evidence/receipts.json",
     "listing": "evidence/inbox.json",
     "staged table": "evidence/staged/*/*/*/*.parquet",
     "index": "evidence/search/*.store",
@@ -58,9 +57,8 @@ def test_one_damaged_file_is_never_misread_and_is_mended(built, sound, name):
         assert "damaged. Run `mega-brain run`" in str(error)
     else:
         assert found | {"indexed": None} == sound | {"indexed": None}
-    assert bool(build(built)) == (name in ("segment", "manifest"))
-    update_items(built)
-    update_index(built)
+    assert bool(why_outdated(built)) == (name != "listing")
+    assert bool(refresh(built).extracted) == (name in ("segment", "manifest"))
     assert outcome(built) == sound
 
 

@@ -20,7 +20,10 @@ from tests.support import configure, put
 
 REWRITTEN = (
     *("registry.duckdb", "evidence/registries/previous.duckdb", "journal.jsonl", "agents/*closer.md"),
-    *(f"evidence/{name}.json" for name in ("manifest", "inbox", "status", "knowledge_items", "search/state")),
+    *(
+        f"evidence/{name}.json"
+        for name in ("manifest", "inbox", "status", "receipts", "knowledge_items", "search/state")
+    ),
     *("logs/events.jsonl", "logs/triggers.jsonl"),
 )
 

@@ -86,7 +86,7 @@ def test_documents_are_found_when_their_source_turns_private_and_the_next_run_me
     take_effect(home)
     configure(home, "layers.yaml", "private: [two.txt]\n")
     assert {path for path, _ in places(home, "no_private_text")} >= {"agents/closer.md", "report.html"}
-    take_effect(home, rescan=True)
+    take_effect(home)
     assert audit(home, "no_private_text").passed
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from mega_brain_dagster import execute_task
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.decisions.proposals import approve, open_proposals, settle
+from mega_brain_dagster.cells.proposals import open_proposals, settle
+from mega_brain_dagster.decisions.proposals import approve
 from mega_brain_dagster.foundation.files import read_lines
 from mega_brain_dagster.store.journal import append_entry
 from mega_brain_dagster.tasks.listing import list_tasks

@@ -31,7 +31,7 @@ def proposals_group(context: typer.Context, as_json: JsonOption = False, home: H
 @proposals.command("list", epilog="Example: mega-brain proposals list --json")
 def list_proposals(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the actions that wait for approval or are recommended."""
-    from mega_brain_dagster.decisions.proposals import open_proposals
+    from mega_brain_dagster.cells.proposals import open_proposals
 
     rows = [event.as_row() | {"params": event.action.params} for event in open_proposals(Home.locate(home))]
     if as_json:
@@ -61,7 +61,7 @@ def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOp
 
 def _ids(ids: list[str] | None, cell: str | None) -> list[str]:
     from mega_brain_dagster.cells.contracts import require_cell
-    from mega_brain_dagster.decisions.proposals import open_proposals
+    from mega_brain_dagster.cells.proposals import open_proposals
 
     if bool(ids) == bool(cell):
         raise UsageError("Give either the ids of proposals, or --all with a cell's name.")

@@ -27,7 +27,7 @@ def check(
     home: HomeOption = None,
 ) -> None:
     """Check the registry, the documents' quotes and the layers, and exit 1 on a finding."""
-    from mega_brain_dagster.tasks.checking import run_checks
+    from mega_brain_dagster.checks import run_checks
     from mega_brain_dagster.tasks.hygiene.failures import note_checks
 
     place = Home.locate(home)
@@ -49,8 +49,9 @@ def check(
 
 
 def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
-    from mega_brain_dagster.decisions.effects import record, update_history
+    from mega_brain_dagster.decisions.effects import record
     from mega_brain_dagster.privacy.auditing import run_audits, waivers
+    from mega_brain_dagster.refresh import refresh
 
     for decision in waivers(run_audits(home), ids):
         if dry_run:
@@ -58,17 +59,21 @@ def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
         else:
             note(f"{decision.summary}. `mega-brain undo {record(home, decision).id}` takes that back.")
     if not dry_run:
-        update_history(home)
+        refresh(home)
 
 
 def _described(result: "CheckResult") -> dict[str, Any]:
     from mega_brain_dagster.privacy.findings import AuditResult
 
-    row = {"check": result.name, "passed": result.passed, "findings": result.findings}
-    if not isinstance(result, AuditResult):
-        return row | {"skipped": None, "waived": 0, "waivable": []}
-    waivable = [finding.id for finding in result.details if finding.id]
-    return row | {"skipped": result.skipped, "waived": result.waived, "waivable": waivable}
+    details = result.details if isinstance(result, AuditResult) else ()
+    return {
+        "check": result.name,
+        "passed": result.passed,
+        "findings": result.findings,
+        "skipped": result.skipped,
+        "waived": result.waived,
+        "waivable": [finding.id for finding in details if finding.id],
+    }
 
 
 def _say_check(row: dict[str, Any]) -> None:

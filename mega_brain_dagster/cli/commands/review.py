@@ -146,7 +146,7 @@ def log(
     """Show what people decided and what cells did, the latest first."""
     from mega_brain_dagster.cells.contracts import require_cell
     from mega_brain_dagster.cells.events import read_events
-    from mega_brain_dagster.decisions.history import HUMAN, history
+    from mega_brain_dagster.documents.decisions_log import HUMAN, history
 
     if cell not in (None, HUMAN):
         require_cell(Home.locate(home), cell)

@@ -45,10 +45,10 @@ def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOp
 @app.command(rich_help_panel=START, epilog="Example: mega-brain status --json")
 def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show what is published, whether it is up to date, and how the latest run went."""
-    from mega_brain_dagster.build.listing import look_at_inbox
     from mega_brain_dagster.build.runs import run_status
     from mega_brain_dagster.cli.running import say_overview
-    from mega_brain_dagster.queries.overview import overview, why_outdated
+    from mega_brain_dagster.queries.overview import overview
+    from mega_brain_dagster.refresh import why_outdated
     from mega_brain_dagster.store.registry import open_registry
 
     place = Home.locate(home)
@@ -56,7 +56,7 @@ def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
     if place.registry.exists():
         with open_registry(place) as registry:
             published = overview(registry)
-    latest, outdated = run_status(place), why_outdated(place, look_at_inbox(place).state)
+    latest, outdated = run_status(place), why_outdated(place)
     if as_json:
         print_json(
             {"home": place.root, "outdated": outdated, "run": latest, **(asdict(published) if published else {})}
@@ -69,10 +69,11 @@ def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
     if latest and latest.state == "running":
         progress = f", {latest.done} of {count_of(latest.total, 'file')}" if latest.total else ""
         say(f"A run is under way: {latest.stage}{progress}.")
-    elif outdated:
-        say(f"{outdated} {latest.error + ' ' if latest and latest.error else ''}Run `mega-brain run`.")
-    else:
-        say("All is up to date.")
+        return
+    if latest and latest.state != "succeeded":
+        ending = "failed" if latest.state == "failed" else f"was {latest.state}"
+        say(f"The latest run {ending}.{f' {latest.error}' if latest.state == 'failed' else ''}")
+    say(f"{outdated} Run `mega-brain run`." if outdated else "All is up to date.")
 
 
 @app.command(rich_help_panel=START, epilog="Example: mega-brain ui --port 3001")

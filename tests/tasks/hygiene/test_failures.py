@@ -10,13 +10,14 @@ from mega_brain_dagster import MegaBrainError, execute_task
 from mega_brain_dagster.build.runs import request_cancel, run_status
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import VETO, reference
-from mega_brain_dagster.decisions.proposals import approve, open_proposals, settle
+from mega_brain_dagster.cells.proposals import open_proposals, settle
+from mega_brain_dagster.checks import run_checks
+from mega_brain_dagster.decisions.proposals import approve
 from mega_brain_dagster.foundation.files import read_lines
 from mega_brain_dagster.memory.remembering import remember
 from mega_brain_dagster.memory.wiping import wipe
 from mega_brain_dagster.resources import BrainResource
 from mega_brain_dagster.store.journal import append_entry
-from mega_brain_dagster.tasks.checking import run_checks
 from mega_brain_dagster.tasks.hygiene.failures import RunEnd, note_checks, note_run
 from mega_brain_dagster.tasks.listing import describe_task, list_tasks
 from mega_brain_dagster.tasks.manual import complete_task

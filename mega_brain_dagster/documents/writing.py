@@ -9,7 +9,7 @@ from mega_brain_dagster.cells.contracts import autonomy_of, require_cell
 from mega_brain_dagster.cells.events import OPEN, Event
 from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore_file
 from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
-from mega_brain_dagster.decisions.proposals import open_proposals
+from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
 from mega_brain_dagster.foundation.errors import MegaBrainError

@@ -1,10 +1,9 @@
-"""The name resolver's merges. Each build makes them anew, so here they are only logged, and undone."""
+"""The name resolver's merges. Each build makes them anew, so here they are only logged."""
 
 from collections.abc import Mapping
 
 from mega_brain_dagster.cells.actions import Action, Handler
 from mega_brain_dagster.cells.events import Event, append_events, read_events
-from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.policy.decisions import NAME_RESOLVER, Decisions
 from mega_brain_dagster.policy.naming import name_key
@@ -49,12 +48,6 @@ def log_merges(registry: Registry, *, dry_run: bool = False) -> list[Event]:
     if not dry_run:
         append_events(registry.home, *events)
     return events
-
-
-def separation(event: Event) -> Decision:
-    """The standing veto on an automatic merge."""
-    names = event.action.exact_evidence
-    return Decision("separate", f"Undo {event.action_id}: keep {names['name']} apart from {names['other']}", names)
 
 
 def _key(entity_type: EntityType, *names: str) -> str:

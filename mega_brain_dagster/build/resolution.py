@@ -1,4 +1,4 @@
-"""The stages that derive roles, resolved names and themes from what is counted."""
+"""The stage that resolves names across sources, and gives each chunk its themes."""
 
 import json
 from collections import Counter, defaultdict
@@ -49,6 +49,7 @@ def _resolve(build: Build) -> None:
     build.put("doubts", doubts, entity_type=str, review_id=str, name=str, candidate=str, score=float)
     figures = {"mention_count": int, "inferred": int, "emergent": int, "weighted_score": float}
     build.put("declared", declared, entity_type=str, name=str, aliases=list, **figures, sources=list, entity=str)
+    _assign_themes(build)
 
 
 def _assign_themes(build: Build) -> None:
@@ -61,12 +62,10 @@ def _names_read(inputs: Inputs) -> object:
     return inputs.decisions.digest, inputs.policy.bands.model_dump()
 
 
-ROLES = Stage("roles", ("role_mentions",), lambda build: build.script("roles"), after=(COUNTING,))
-NAMES = Stage(
-    "names",
-    ("unresolved_mentions", "unresolved_themes", "names", "name_merges", "doubts", "declared"),
+RESOLUTION = Stage(
+    "resolution",
+    ("unresolved_mentions", "unresolved_themes", "names", "name_merges", "doubts", "declared", "chunk_themes"),
     _resolve,
-    after=(ROLES,),
+    after=(COUNTING,),
     reads=_names_read,
 )
-THEMES = Stage("themes", ("chunk_themes",), _assign_themes, after=(NAMES,))

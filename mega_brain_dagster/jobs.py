@@ -1,0 +1,103 @@
+"""The Dagster jobs: the main one, and those that answer reviews, run a task and sweep."""
+
+from dataclasses import asdict
+from typing import Any
+
+import dagster as dg
+from pydantic import Field
+
+from mega_brain_dagster.assets.metadata import review_table, table
+from mega_brain_dagster.cells.proposals import open_proposals
+from mega_brain_dagster.decisions.effects import decide
+from mega_brain_dagster.decisions.proposals import approve, decline
+from mega_brain_dagster.decisions.review import answer_reviews
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.resources import HomeResource
+from mega_brain_dagster.resources.brain import as_failure
+from mega_brain_dagster.store.registry import open_registry
+
+_STARTED_BY_ITSELF = ("dagster/sensor_name", "dagster/schedule_name")
+
+refresh_brain = dg.define_asset_job(
+    "refresh_brain",
+    selection=dg.AssetSelection.all(),
+    description="Bring everything up to date with the inbox, the config and the journal.",
+)
+
+
+class ReviewAnswers(dg.Config):
+    accept: list[str] = Field(default=[], description="The review ids of the pairs that are the same.")
+    reject: list[str] = Field(default=[], description="The review ids of the pairs that stay apart.")
+    approve: list[str] = Field(default=[], description="The ids of the proposals that may run.")
+    decline: list[str] = Field(default=[], description="The ids of the proposals that must not.")
+
+
+@dg.op
+def record_answers(context: dg.OpExecutionContext, config: ReviewAnswers, folder: HomeResource) -> None:
+    """Journal the answers and apply them. The output's metadata shows what is still open."""
+    home = folder.home
+    with as_failure():
+        with open_registry(home) as registry:
+            decisions = answer_reviews(registry, accept=config.accept, reject=config.reject)
+        decisions += [make(home, ids) for make, ids in ((approve, config.approve), (decline, config.decline)) if ids]
+        events = decide(home, decisions).events if decisions else []
+        if failed := next((event for event in events if event.status in ("failed", "refused")), None):
+            raise MegaBrainError(f"{failed.action.summary}: {failed.detail}")
+        with open_registry(home) as registry:
+            metadata = {
+                "decided": table([{"decision": decision.summary} for decision in decisions]),
+                "open_reviews": registry.value("SELECT count(*) FROM review_queue"),
+                "next_reviews": review_table(registry),
+                "proposals": table([event.as_row() for event in open_proposals(home)]),
+            }
+    context.add_output_metadata(metadata)
+
+
+@dg.job
+def review() -> None:
+    """Answer reviews and proposals by their ids, in the Launchpad. With no ids, it shows what is open."""
+    record_answers()
+
+
+class TaskConfig(dg.Config):
+    task_id: str = Field(description="The name of a file in tasks/, without .md, such as TSK-020.")
+    inputs: dict[str, Any] = Field(default={}, description="The task's inputs, by name.")
+
+
+@dg.op
+def task(context: dg.OpExecutionContext, config: TaskConfig, folder: HomeResource) -> None:
+    """Runs the task after its dependencies. Started by a sensor or a schedule, its commands wait for approval."""
+    from mega_brain_dagster.tasks.running import run_task
+
+    asked = not any(tag in context.run.tags for tag in _STARTED_BY_ITSELF)
+    result = run_task(folder.home, config.task_id, config.inputs, asked=asked)
+    if result.outcome == "failure":
+        raise dg.Failure("\n".join(result.errors), allow_retries=False)
+    for reason in result.errors:
+        context.log.warning(reason)
+    outputs = dg.MetadataValue.json(result.outputs)
+    context.add_output_metadata({"task_id": result.task_id, "outcome": result.outcome, "outputs": outputs})
+
+
+@dg.job(name="run_task")
+def run_task_job() -> None:
+    """Run one task. Give its id and inputs in the Launchpad."""
+    task()
+
+
+@dg.op
+def friction(context: dg.OpExecutionContext, folder: HomeResource) -> None:
+    """Writes a task for each subject that is often recalled and often fails."""
+    from mega_brain_dagster.tasks.hygiene.friction import sweep
+
+    flags = sweep(folder.home)
+    context.add_output_metadata({"flagged": len(flags), "subjects": table([asdict(flag) for flag in flags])})
+
+
+@dg.job
+def hygiene_sweep() -> None:
+    """Flag the subjects that are often recalled and often fail."""
+    friction()
+
+
+JOBS = (refresh_brain, review, run_task_job, hygiene_sweep)

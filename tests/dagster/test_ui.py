@@ -1,0 +1,52 @@
+"""The real `mega-brain ui`, on loopback."""
+
+import json
+import signal
+import socket
+import subprocess
+import sys
+import urllib.request
+from contextlib import suppress
+
+import psutil
+
+from tests.faults.commands import until
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def assets_at(port):
+    query = json.dumps({"query": "{ assetNodes { id } }"}).encode()
+    request = urllib.request.Request(f"http://127.0.0.1:{port}/graphql", query, {"Content-Type": "application/json"})
+    with suppress(OSError), urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+        return json.load(response)["data"]["assetNodes"]
+    return []
+
+
+def test_the_ui_sets_up_the_home_of_its_flag_and_stops_on_sigterm(home, tmp_path):
+    (tmp_path / ".env").write_text(f"MEGA_BRAIN_HOME={tmp_path / 'other'}\nDELEGATE_COLOUR=green\n")
+    port = free_port()
+    ui = subprocess.Popen(
+        [sys.executable, "-m", "mega_brain_dagster", "ui", "--home", home.root, "--port", str(port)],
+        cwd=tmp_path,
+        # As a shell starts a command in the background.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
+    )
+    family = [psutil.Process(ui.pid)]
+    try:
+        until(lambda: assets_at(port) or ui.poll() is not None, "the UI serves the assets")
+        family += family[0].children(recursive=True)
+        servers = [child.environ() for child in family[1:] if "dagster_webserver" in child.cmdline()]
+        assert [(env["MEGA_BRAIN_HOME"], env["DELEGATE_COLOUR"]) for env in servers] == [(str(home.root), "green")]
+        assert "#  min_quotes: " in (home.config / "trigger_config.yaml").read_text()
+        ui.terminate()
+        assert ui.wait(120) == 0
+    finally:
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+    assert not (tmp_path / "other").exists()
