@@ -1,5 +1,19 @@
 """English and Portuguese: the language guesser, the stemmer, and all language data."""
 
+from functools import cache
 from pathlib import Path
+from typing import Any, Literal, get_args
 
+import yaml
+
+Language = Literal["en", "pt"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 LANGUAGE_DATA = Path(__file__).with_name("data")
+
+_LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@cache
+def language_data(name: str) -> Any:
+    """A YAML file of `data/`. `foundation.config` would bring pydantic, which a question has no use for."""
+    return yaml.load((LANGUAGE_DATA / f"{name}.yaml").read_bytes(), _LOADER)

@@ -1,0 +1,61 @@
+# The wording by which text is cut into passages. Each list is comma-separated and compared without case or accents.
+# Both languages apply to every text.
+
+# A sentence of these words alone says nothing, and a sentence may open with them.
+filler:
+  en: >-
+    yeah, yes, yep, yup, oh, ah, uh, um, hm, hmm, okay, ok, right, sure, well, so, and, but, like, i mean, you know,
+    i think, exactly, absolutely, totally, definitely, of course, for sure, cool, nice, wow, thanks, thank you,
+    that's right, good question, great question, that's a good question, that's a great question,
+    it's a good question, it's a great question, that's a really good question, "[laughs]", "[laughter]", honestly
+  pt: >-
+    sim, né, tá, então, bom, bem, olha, ok, certo, claro, exato, exatamente, com certeza, pois é, e, mas, aí, tipo,
+    beleza, legal, obrigado, obrigada, muito obrigado, boa pergunta, ótima pergunta, obrigado pela pergunta, pessoal
+
+# A sentence that opens with one of these, after any filler, needs the sentence before it.
+referents:
+  en: >-
+    it, its, that, this, these, those, they, their, them, he, she, his, her, which, because, then, such, otherwise,
+    instead, therefore, thus, hence, however, also, or, either way, both, before then, before that, after that,
+    until then, by then, since then, from there, from then, at that point, at that time, at this point, in that case,
+    in this case, in other words, for example, for instance, as a result, the same, the other, the latter, the former,
+    the second, the third, another, second, third, once that, when that, if that, if they, if it, if so, if not,
+    when they, all of that, all of this, all of those, because of that, doing that, doing so, not only that, plus,
+    on top of that, on the other hand, even so, without that, with that, for that, to do that, the reason
+  pt: >-
+    isso, isto, esse, essa, esses, essas, aquilo, ele, ela, eles, elas, por isso, com isso, para isso, além disso,
+    antes disso, depois disso, até lá, a partir daí, daí, nesse, nessa, desse, dessa, assim, ou seja, porque, pois,
+    portanto, porém, no entanto, por exemplo, o mesmo, a mesma, o outro, a outra, outro, outra, o segundo, a segunda,
+    o terceiro, caso contrário, senão, ou, também, por outro lado, tudo isso, o que significa, o motivo
+
+# A short sentence that holds one of these promises a point, which the next one makes.
+announcements:
+  en: >-
+    here is, here's, here are, let me tell you, let me explain, let me give you, i'll tell you, i'll give you,
+    the following, as follows, one mistake, one thing, two things, three things, a couple of things, a few things,
+    two reasons, three reasons, two ways, three ways, two parts, three steps, one rule, a trick, a secret, is this,
+    is simple, the biggest mistake, a common mistake, a classic mistake, an example
+  pt: >-
+    eis, aqui está, aqui estão, aqui vai, vou te contar, vou contar, vou te dar, vou dar, vou explicar, deixa eu,
+    o seguinte, a seguinte, a seguir, uma coisa, duas coisas, três coisas, dois motivos, três motivos, dois pontos,
+    três pontos, três passos, um erro, o maior erro, uma regra, um segredo, é simples, um exemplo, presta atenção
+
+# A sentence that opens with one of these asks, though it has no question mark.
+prompts:
+  en: >-
+    tell me, tell us, talk about, talk to me, talk to us, talk me through, talk us through, walk me through,
+    walk us through, take me, take us, help me understand, help us understand, give me, give us, let's talk about,
+    i'm curious, i wonder, i was wondering, i'd love to, i want to ask, i wanted to ask, can you, could you, explain
+  pt: >-
+    me conta, conta pra, conta para, conte, fala sobre, fala um pouco, fale, vamos falar, explica, explique,
+    queria saber, queria entender, gostaria de saber, gostaria de entender, minha pergunta, se vocês puderem
+
+# A question that ends in one of these only seeks a nod.
+tags:
+  en: right, you know, okay, ok, yeah, isn't it, does that make sense, you know what i mean
+  pt: né, tá, certo, ok, sabe, entendeu, beleza, não é
+
+# Automatic captions have no full stops. They are cut before one of these.
+pauses:
+  en: and so, so, but, and then, now, because, when, if you, and i, and we
+  pt: então, mas, e aí, agora, porque, quando, se você

@@ -1,0 +1,29 @@
+"""The language guesser."""
+
+import re
+from functools import cache
+
+from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.language import Language, language_data
+
+_PORTUGUESE_LETTER = re.compile("[ãõç]")
+
+
+@cache
+def stopwords(language: Language) -> frozenset[str]:
+    """In lower case, with and without their accents."""
+    listed = language_data("stopwords")[language]
+    return frozenset([*listed.split(), *fold(listed).split()])
+
+
+@cache
+def _telling(language: Language) -> frozenset[str]:
+    return stopwords(language) - stopwords("pt" if language == "en" else "en")
+
+
+def guess_language(text: str, *, sample: int = 400) -> Language:
+    """English, unless more of the small words in the first `sample` characters are Portuguese."""
+    opening = text[:sample].lower()
+    said = opening.split()
+    lead = sum(map(_telling("pt").__contains__, said)) - sum(map(_telling("en").__contains__, said))
+    return "pt" if lead > 0 or (lead == 0 and _PORTUGUESE_LETTER.search(opening)) else "en"
