@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mega_brain_dagster.assets.metadata import review_table, table
 from mega_brain_dagster.cells.proposals import open_proposals
-from mega_brain_dagster.decisions.effects import decide
+from mega_brain_dagster.decisions.apply import decide
 from mega_brain_dagster.decisions.proposals import approve, decline
 from mega_brain_dagster.decisions.review import answer_reviews
 from mega_brain_dagster.foundation.errors import MegaBrainError

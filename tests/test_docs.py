@@ -40,8 +40,10 @@ def examples(page):
 
 
 def commands(group=None, above=""):
-    """Each command that does something, by the words that call it."""
+    """Each command that does something, by the words that call it. `list` and `admin` only repeat others."""
     for name, command in (group or get_command(build_app())).commands.items():
+        if not above and name in ("list", "admin"):
+            continue
         if getattr(command, "invoke_without_command", True):
             yield above + name, command
         if hasattr(command, "commands"):

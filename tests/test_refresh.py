@@ -13,8 +13,8 @@ from hypothesis import event, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
+from mega_brain_dagster.decisions.apply import decide, record
 from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.decisions.effects import decide, record
 from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.refresh import STEP_OF, outdated_assets, refresh

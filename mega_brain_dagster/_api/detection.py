@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from mega_brain_dagster._api.entities import agent_trigger, open_tally
+from mega_brain_dagster._api.entities import agent_trigger, open_editor
 from mega_brain_dagster._api.protocol import reported
 from mega_brain_dagster.detection.people import find_people
 from mega_brain_dagster.detection.source_text import SourceText, TidyText
@@ -23,19 +23,19 @@ def detect_roles_in_text(
 
     An item's `weight` is that of its strongest mention, and its `spans` are offsets in `text`.
     """
-    tally, tidy = open_tally(registry), _tidy(text)
-    mentions = tally.vocabulary.roles.find(SourceText.of([Chunk(tidy.text)]))
-    canonical = tally.canonicals("role", {mention.name for mention in mentions})
-    known = set(tally.entities("role"))
+    editor, tidy = open_editor(registry), _tidy(text)
+    mentions = editor.vocabulary.roles.find(SourceText.of([Chunk(tidy.text)]))
+    canonical = editor.canonicals("role", {mention.name for mention in mentions})
+    known = set(editor.entities("role"))
     found: defaultdict[tuple[str, str], list[tuple[Mention, str]]] = defaultdict(list)
     for mention in mentions:
         role, level = canonical[mention.name], mention.detection_type
         context = excerpt(tidy.text, mention.start, mention.end)
         alias = None if level == "inferred" else mention.surface.lower()
-        tally.count("role", role, source_id, level=level, weight=mention.weight, alias=alias, context=context)
+        editor.count("role", role, source_id, level=level, weight=mention.weight, alias=alias, context=context)
         found[role, level].append((mention, context))
-    roles = tally.entities("role")
-    triggers = (agent_trigger(tally, role, roles[role]) for role in dict.fromkeys(role for role, _ in found))
+    roles = editor.entities("role")
+    triggers = (agent_trigger(editor, role, roles[role]) for role in dict.fromkeys(role for role, _ in found))
     return {
         "roles_detected": [
             {
@@ -65,31 +65,31 @@ def detect_people_in_text(
     text: str, source_id: str | None = None, registry: dict[str, Any] | None = None
 ) -> dict[str, Any]:
     """The people in a text, with their spans. A lone first name is listed, but is not counted in `registry`."""
-    tally, tidy = open_tally(registry), _tidy(text)
-    known = (*tally.vocabulary.known_people, *(name for name in tally.entities("person") if " " in name))
+    editor, tidy = open_editor(registry), _tidy(text)
+    known = (*editor.vocabulary.known_people, *(name for name in editor.entities("person") if " " in name))
     mentions = find_people(SourceText.of([Chunk(tidy.text)]), known=known).mentions
-    canonical = tally.canonicals("person", {m.name for m in mentions if m.detection_type != "unresolved"})
+    canonical = editor.canonicals("person", {m.name for m in mentions if m.detection_type != "unresolved"})
     spans: defaultdict[str, list[list[int]]] = defaultdict(list)
     for mention in mentions:
         name = canonical.get(mention.name, mention.name)
         spans[name].append(list(tidy.original(mention.start, mention.end)))
         if mention.detection_type != "unresolved":
-            tally.count("person", name, source_id, weight=mention.weight, alias=mention.name)
+            editor.count("person", name, source_id, weight=mention.weight, alias=mention.name)
     return {"people_detected": [{"name": name, "spans": found} for name, found in spans.items()]}
 
 
 @reported
 def analyze_themes(text: str, source_id: str | None = None, registry: dict[str, Any] | None = None) -> dict[str, Any]:
     """The themes of a text, best first. A long text is judged by chunks, and each theme keeps its best confidence."""
-    tally = open_tally(registry)
-    themes = tally.vocabulary.taxonomy.themes
-    hits = theme_detector(tally.vocabulary.taxonomy).find(SourceText.of(_chunks(_tidy(text).text)))
+    editor = open_editor(registry)
+    themes = editor.vocabulary.taxonomy.themes
+    hits = theme_detector(editor.vocabulary.taxonomy).find(SourceText.of(_chunks(_tidy(text).text)))
     by_theme: defaultdict[str, list[ThemeHit]] = defaultdict(list)
     by_chunk: defaultdict[int, list[str]] = defaultdict(list)
     for hit in sorted(hits, key=lambda hit: -hit.confidence):
         by_theme[hit.theme_code].append(hit)
         by_chunk[hit.chunk].append(hit.theme_code)
-        entity = tally.count("theme", themes[hit.theme_code].slug, source_id, weight=1)
+        entity = editor.count("theme", themes[hit.theme_code].slug, source_id, weight=1)
         if source_id:
             by_source = entity.setdefault("chunks_by_source", {})
             by_source[source_id] = by_source.get(source_id, 0) + 1

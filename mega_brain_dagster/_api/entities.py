@@ -7,6 +7,8 @@ from typing import Any
 
 from mega_brain_dagster._api.protocol import logged, reported
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
+from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, mark_agents, registry_dict
+from mega_brain_dagster.exchange.registry_editor import RegistryEditor
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
@@ -15,8 +17,6 @@ from mega_brain_dagster.policy.matching import Match
 from mega_brain_dagster.policy.naming import format_name, name_key
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.policy.triggers import Verdict
-from mega_brain_dagster.queries.entity_dicts import SECTIONS, Entity, mark_agents, registry_dict
-from mega_brain_dagster.queries.tallying import Tally
 from mega_brain_dagster.store.journal import append_entry
 from mega_brain_dagster.store.registry import open_registry
 
@@ -71,39 +71,39 @@ def normalize_entities_batch(
 @reported
 def check_agent_triggers(registry: dict[str, Any] | None = None) -> dict[str, Any]:
     """The established roles (`triggers_ready`), and the emerging ones with their needs (`triggers_pending`)."""
-    tally = open_tally(registry)
-    roles = tally.entities("role").items()
-    return _by_tier(agent_trigger(tally, role, entity) for role, entity in roles)
+    editor = open_editor(registry)
+    roles = editor.entities("role").items()
+    return _by_tier(agent_trigger(editor, role, entity) for role, entity in roles)
 
 
 @reported
 def check_dossier_triggers(registry: dict[str, Any] | None = None) -> dict[str, Any]:
     """As `check_agent_triggers`, for themes and people. An item has `subject` and `entity_type`, not `role`."""
-    tally = open_tally(registry)
+    editor = open_editor(registry)
     return _by_tier(
         {"subject": name, "entity_type": kind}
-        | _trigger(tally, tally.entities(kind).get(name, {}), verdict, "create_dossier")
-        for kind, name, verdict in tally.dossier_verdicts()
+        | _trigger(editor, editor.entities(kind).get(name, {}), verdict, "create_dossier")
+        for kind, name, verdict in editor.dossier_verdicts()
     )
 
 
-def open_tally(registry: dict[str, Any] | None) -> Tally:
+def open_editor(registry: dict[str, Any] | None) -> RegistryEditor:
     if not isinstance(registry, dict | None):
         raise UsageError(
             f"registry is a {type(registry).__name__}, but it must be a dict such as load_registry() gives."
         )
     home = Home.locate()
-    return Tally(load_registry() if registry is None else registry, load_policy(home), load_vocabulary(home))
+    return RegistryEditor(load_registry() if registry is None else registry, load_policy(home), load_vocabulary(home))
 
 
-def agent_trigger(tally: Tally, role: str, entity: Entity) -> dict[str, Any]:
-    trigger = _trigger(tally, entity, tally.verdict("role", entity), "create_agent")
+def agent_trigger(editor: RegistryEditor, role: str, entity: Entity) -> dict[str, Any]:
+    trigger = _trigger(editor, entity, editor.verdict("role", entity), "create_agent")
     return {"role": role, **trigger, "has_agent": bool(entity.get("has_agent"))}
 
 
 @lru_cache(maxsize=1)
 def _published(home: Home, *_identity: int) -> bytes:
-    """Pickled, since that is the fastest way to hand each caller a copy of its own."""
+    """The published registry dict, pickled, which is the fastest way to hand each caller a copy."""
     with open_registry(home) as registry:
         return pickle.dumps(registry_dict(registry))
 
@@ -119,7 +119,7 @@ def _normalize(
     if entity_type not in ENTITY_TYPES:
         raise UsageError(f"entity_type is {entity_type!r}, but it must be one of {', '.join(ENTITY_TYPES)}.")
     kind: EntityType = entity_type
-    results = open_tally(registry).normalize(names, kind, source_id, domain_hint)
+    results = open_editor(registry).normalize(names, kind, source_id, domain_hint)
     if auto_save and names:
         _save(kind, source_id, zip(names, (match for match, _ in results), strict=True))
     return [
@@ -130,7 +130,7 @@ def _normalize(
 
 
 def _save(entity_type: EntityType, source_id: str | None, matches: Iterable[tuple[str, Match]]) -> None:
-    """A name in doubt is stored as an entity of its own, and so comes to the review queue."""
+    """Journal the names, and refresh. A name in the review band is stored as its own entity, to be reviewed."""
     from mega_brain_dagster.refresh import refresh
 
     home, parts = Home.locate(), []
@@ -144,14 +144,14 @@ def _save(entity_type: EntityType, source_id: str | None, matches: Iterable[tupl
     refresh(home)
 
 
-def _trigger(tally: Tally, entity: Entity, verdict: Verdict, when_established: str) -> dict[str, Any]:
+def _trigger(editor: RegistryEditor, entity: Entity, verdict: Verdict, when_established: str) -> dict[str, Any]:
     return {
         "tier": verdict.tier,
         "weighted_score": float(entity.get("weighted_score") or 0),
         "source_count": len(set(entity.get("sources") or ())),
         "action": verdict.action(when_established),
         "reason": verdict.reason,
-        "policy_version": tally.policy.version,
+        "policy_version": editor.policy.version,
     } | ({} if verdict.tier == "established" else {"needs": verdict.needs})
 
 

@@ -174,7 +174,7 @@ def _normalized_entities(run: Refresh) -> Metadata:
         "names",
         counts="""
             SELECT count(DISTINCT (entity_type, canonical)) AS entities,
-                (SELECT count(*) FROM name_merges) AS merges, (SELECT count(*) FROM doubts) AS to_review
+                (SELECT count(*) FROM name_merges) AS merges, (SELECT count(*) FROM review_pairs) AS to_review
             FROM names""",
         merged="SELECT entity_type, name, other, method, score FROM name_merges ORDER BY method, name",
     )

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_origin
 
 import pyarrow as pa
 
@@ -44,13 +45,13 @@ class Inputs:
 
 
 def load_inputs(home: Home) -> Inputs:
-    """The caller is the home's writer, since evidence that is not whole is extracted here."""
+    """The present inputs. Missing or damaged evidence is extracted first, so the caller must hold the writer's lock."""
     policy, decisions = load_policy(home), Decisions.of(read_journal(home))
     return Inputs(current_evidence(home), load_vocabulary(home), policy, decisions)
 
 
 def stored_inputs(home: Home) -> Inputs:
-    """For a reader, who may extract nothing."""
+    """The inputs as they are stored. Unlike `load_inputs` it extracts nothing, so a reader may call it."""
     if not (manifest := whole_evidence(home)):
         raise MegaBrainError(f"The evidence in {home.evidence} is unfinished or outdated. Run `mega-brain run` first.")
     return Inputs(manifest, load_vocabulary(home), load_policy(home), Decisions.of(read_journal(home)))
@@ -96,7 +97,7 @@ class Build:
         self.connection.close()
 
     def need(self, *stages: Stage) -> "Build":
-        """Have the tables of these stages, and of those before them, in the connection."""
+        """Make the tables of these stages, and of the stages before them, available in the connection."""
         for stage in stages:
             if stage.name not in self._ready:
                 self.need(*stage.after)
@@ -116,7 +117,10 @@ class Build:
     def put(self, name: str, rows: Sequence[Sequence[object]], /, **columns: type) -> None:
         """Make a table of rows that Python computed. A `list` column holds strings."""
         values = zip(*rows, strict=True) if rows else [()] * len(columns)
-        arrays = [pa.array(column, _ARROW_TYPES[kind]) for column, kind in zip(values, columns.values(), strict=True)]
+        arrays = [
+            pa.array(column, _ARROW_TYPES[get_origin(kind) or kind])
+            for column, kind in zip(values, columns.values(), strict=True)
+        ]
         self.connection.from_arrow(pa.table(arrays, names=list(columns))).create(name)
 
     def _provide(self, stage: Stage) -> None:

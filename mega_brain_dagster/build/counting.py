@@ -1,4 +1,4 @@
-"""The stage that accounts for every file, and has each thing that was said count once."""
+"""The stage that gives each file its status, and has copies and repeated text count once."""
 
 import re
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ _FEWEST_WORDS = 30
 
 
 @dataclass(slots=True)
-class _Account:
-    """One row of `sources`, while it is being decided."""
+class _SourceRow:
+    """One row of the table `sources`, while its status and id are worked out."""
 
     path: str
     layer: Layer
@@ -28,7 +28,7 @@ class _Account:
     status: str = "indexed"
     reason: str | None = None
     evidence: Row = field(default_factory=dict)
-    original: "_Account | None" = None
+    original: "_SourceRow | None" = None
     source_id: str = ""
     warnings: list[str] = field(default_factory=list)
 
@@ -38,11 +38,11 @@ class _Account:
 
     @property
     def preference(self) -> tuple[object, ...]:
-        """The least private copy is kept, so that a lower ceiling keeps the same one; of those, the richest."""
+        """The sort key that picks which copy is kept: the least private, as under a lower ceiling, then the richest."""
         facts = self.evidence
         return self.layer, -facts["richness"], -facts["word_count"], len(self.path), self.path, facts["part"]
 
-    def copies(self, original: "_Account") -> None:
+    def copies(self, original: "_SourceRow") -> None:
         self.status, self.original = "duplicate", original.original or original
         if self.evidence["speech_hash"] == self.original.evidence["speech_hash"]:
             self.reason = f"It says the same as {self.original.path}, which is counted. Nothing needs doing."
@@ -54,7 +54,7 @@ class _Account:
 
 
 def _count(build: Build) -> None:
-    accounts = list(_accounts(build))
+    accounts = list(_source_rows(build))
     if any(account.status == "indexed" and not account.is_sample for account in accounts):
         for account in accounts:
             if account.is_sample:
@@ -63,7 +63,7 @@ def _count(build: Build) -> None:
     ranked = sorted((account for account in accounts if account.evidence), key=lambda account: account.preference)
     counting = build.inputs.policy.config.counting
 
-    first_with: dict[str, _Account] = {}
+    first_with: dict[str, _SourceRow] = {}
     for account in ranked:
         if (first := first_with.setdefault(account.evidence["speech_hash"], account)) is not account:
             account.copies(first)
@@ -78,12 +78,12 @@ def _count(build: Build) -> None:
             account.copies(account.original)
 
     _give_ids(accounts)
-    _put_accounts(build, accounts)
+    _put_sources(build, accounts)
     build.script("repeats", enabled=counting.set_aside_repeats)
     build.script("roles")
 
 
-def _accounts(build: Build) -> Iterator[_Account]:
+def _source_rows(build: Build) -> Iterator[_SourceRow]:
     layers = build.inputs.policy.layers
     refusals = {row["key"]: row for row in build.rows("FROM evidence_refusals")}
     sources: dict[str | None, list[Row]] = {}
@@ -94,16 +94,16 @@ def _accounts(build: Build) -> Iterator[_Account]:
         for source in sources.get(file.key, ()):
             layer = layers.layer_of(file.path, cast(Layer | None, source["layer"]))
             declared = re.sub(r"\s+", " ", source["declared_id"] or "").strip()
-            yield _Account(file.path, layer, declared or f"s{source['speech_hash'][:_ID_LENGTH]}", evidence=source)
+            yield _SourceRow(file.path, layer, declared or f"s{source['speech_hash'][:_ID_LENGTH]}", evidence=source)
         if file.key not in sources:
             refusal = refusals.get(file.key, {"status": file.status, "reason": file.reason})
             source_id = f"s{(file.key or digest(file.path))[:_ID_LENGTH]}"
-            yield _Account(file.path, layers.layer_of(file.path), source_id, refusal["status"], refusal["reason"])
+            yield _SourceRow(file.path, layers.layer_of(file.path), source_id, refusal["status"], refusal["reason"])
 
 
-def _give_ids(accounts: list[_Account]) -> None:
-    """Less private sources choose first, so that a citation means the same under every ceiling."""
-    holders: dict[str, _Account] = {}
+def _give_ids(accounts: list[_SourceRow]) -> None:
+    """Give each source a unique id. Less private ones choose first, so a citation is the same under every ceiling."""
+    holders: dict[str, _SourceRow] = {}
     suffixes: dict[str, Iterator[int]] = {}
     for account in sorted(accounts, key=lambda a: (a.layer, a.status != "indexed", a.path, a.evidence.get("part", 0))):
         wanted = account.source_id = account.wanted_id
@@ -116,11 +116,18 @@ def _give_ids(accounts: list[_Account]) -> None:
         holders[account.source_id] = account
 
 
-def _put_accounts(build: Build, accounts: list[_Account]) -> None:
+def _put_sources(build: Build, accounts: list[_SourceRow]) -> None:
     rows = [
         (
-            *(a.source_id, a.path, a.status, a.reason, a.layer, PurePosixPath(a.path).stem),
-            *(a.original and a.original.source_id, a.warnings, a.evidence.get("source_key")),
+            a.source_id,
+            a.path,
+            a.status,
+            a.reason,
+            a.layer,
+            PurePosixPath(a.path).stem,
+            a.original and a.original.source_id,
+            a.warnings,
+            a.evidence.get("source_key"),
         )
         for a in accounts
     ]

@@ -52,7 +52,7 @@ class Workers:
             raise WorkerLost from None
 
     def finished(self, futures: Collection[Future[_T]]) -> set[Future[_T]]:
-        """Those that are done within a second."""
+        """Wait up to a second, and return the futures that are done."""
         return wait(futures, timeout=1, return_when=FIRST_COMPLETED).done
 
     def result(self, future: Future[_T]) -> _T:
@@ -64,7 +64,7 @@ class Workers:
 
 @contextmanager
 def open_workers(home: Home, *, files: int, size: int, isolated: bool = False) -> Iterator[Workers]:
-    """Workers fit for this much work. With `isolated`, never this process itself."""
+    """Open the workers that suit this much work. With `isolated`, they are never this process itself."""
     settings = load_settings(home).execution
     if settings.dask_scheduler:
         with _open_cluster(settings.dask_scheduler) as cluster:
@@ -101,12 +101,12 @@ def starting_workers(home: Home, task: Callable[[], object], *, files: int, size
 
 
 def collect_rarely() -> None:
-    """For a process of our own. A run makes millions of tuples and few cycles, so most collections find nothing."""
+    """Make garbage collection rare in a process of our own. A run makes millions of tuples and few cycles."""
     gc.set_threshold(100_000, 50, 100)
 
 
 def note_risk(home: Home, *, risky: bool) -> None:
-    """While a file is known or feared to crash its scan, nothing is scanned in a run's own process."""
+    """Record whether a file may crash its scan. While one may, nothing is scanned in a run's own process."""
     if risky:
         _risk_file(home).touch()
     else:
@@ -233,7 +233,7 @@ def _or_exit(task: Callable[[], _T], seconds: float) -> _T:
 
 @contextmanager
 def _interrupted_after(seconds: float) -> Iterator[None]:
-    """Only the main thread gets signals, and an alarm that the calling program has set is left alone."""
+    """Interrupt the block after a time, unless this is not the main thread or the caller has set an alarm."""
     if (
         sys.platform == "win32"
         or threading.current_thread() is not threading.main_thread()
@@ -261,7 +261,7 @@ def _prepare(parent: str) -> None:
 
 
 def _end_with(parent: str) -> None:
-    """A pool's workers would outlive a killed parent, so each watches it. Ctrl+C is the parent's to handle."""
+    """End this worker when its parent is gone, which a pool does not do by itself."""
 
     def watch() -> None:
         while is_alive(parent):

@@ -68,7 +68,7 @@ def extracting_code() -> str:
 
 
 def scan_with(code: str, pickled_vocabulary: bytes, batch: _Batch) -> Scanned:
-    """A worker's task. What other code finds must never be stored under this extractor's hash."""
+    """Scan a batch in a worker, after checking that the worker runs the same code as the run."""
     if code != extracting_code():
         libraries = ", ".join(f"{name} {version(name)}" for name in _EXTRACTING_LIBRARIES)
         raise MegaBrainError(
@@ -104,12 +104,12 @@ def whole_evidence(home: Home) -> Manifest | None:
 
 
 def extract_evidence(home: Home) -> Extraction:
-    """Give evidence to each file of the stored listing. The caller is the home's writer."""
+    """Scan each file of the stored listing that has no evidence yet. The caller holds the writer's lock."""
     listing = load_listing(home) or list_inbox(home)
     vocabulary = load_vocabulary(home)
     earlier = load_manifest(home)
-    store = _Store(home, extractor_version(vocabulary), _usable(home, earlier, vocabulary) if earlier else [])
-    work = _Work(home, listing, store)
+    store = _SegmentWriter(home, extractor_version(vocabulary), _usable(home, earlier, vocabulary) if earlier else [])
+    work = _Scan(home, listing, store)
     work.scan(vocabulary)
     files = work.settled()
     store.compact({file.key for file in files if file.key})
@@ -144,7 +144,7 @@ def _usable(home: Home, manifest: Manifest, vocabulary: Vocabulary) -> list[Segm
     return [segment for segment in manifest.segments if is_whole(segment_folder(home, segment.id))]
 
 
-class _Store:
+class _SegmentWriter:
     """Gathers evidence into segments of a good size."""
 
     def __init__(self, home: Home, extractor: str, segments: list[Segment]) -> None:
@@ -180,10 +180,10 @@ class _Store:
         self.flush()
 
 
-class _Work:
-    """The files of one extraction, as they turn out when they are read."""
+class _Scan:
+    """The state of one extraction: which files are left, and how each turned out."""
 
-    def __init__(self, home: Home, listing: Listing, store: _Store) -> None:
+    def __init__(self, home: Home, listing: Listing, store: _SegmentWriter) -> None:
         self.home = home
         self.store = store
         self.files = {file.path: file for file in listing.files}
@@ -240,23 +240,23 @@ class _Work:
 
     def _run(self, pickled: bytes, batches: Iterable[_Batch]) -> list[_Batch]:
         """Scan batches until there are none, or until a worker is lost. Returns those that are left undone."""
-        flying: dict[Future[Scanned], _Batch] = {}
+        pending: dict[Future[Scanned], _Batch] = {}
         unsent: list[_Batch] = []
         size = sum(file.size for file in self.todo)
         with open_workers(self.home, files=len(self.todo), size=size) as workers, suppress(WorkerLost):
             for batch in batches:
                 unsent = [batch]
-                flying[_submit(workers, pickled, batch)] = batch
+                pending[_submit(workers, pickled, batch)] = batch
                 unsent = []
-                self._land(workers, flying, leave=2 * workers.slots - 1)
-            self._land(workers, flying, leave=0)
-        return [*flying.values(), *unsent]
+                self._collect(workers, pending, leave=2 * workers.slots - 1)
+            self._collect(workers, pending, leave=0)
+        return [*pending.values(), *unsent]
 
     def _run_alone(self, pickled: bytes, suspects: deque[tuple[str, Content]]) -> None:
         """Scan these files one by one, up to the first that loses the worker."""
         with open_workers(self.home, files=1, size=0, isolated=True) as workers:
             try:
-                self._land(workers, {_submit(workers, pickled, []): []}, leave=0)
+                self._collect(workers, {_submit(workers, pickled, []): []}, leave=0)
             except WorkerLost:
                 raise MegaBrainError(
                     "The worker processes end before they scan anything, perhaps for lack of memory. "
@@ -265,17 +265,17 @@ class _Work:
             try:
                 while suspects:
                     batch = [suspects.popleft()]
-                    self._land(workers, {_submit(workers, pickled, batch): batch}, leave=0)
+                    self._collect(workers, {_submit(workers, pickled, batch): batch}, leave=0)
             except WorkerLost:
                 self.setbacks[batch[0][0]] = _FATAL
 
-    def _land(self, workers: Workers, flying: dict[Future[Scanned], _Batch], *, leave: int) -> None:
+    def _collect(self, workers: Workers, pending: dict[Future[Scanned], _Batch], *, leave: int) -> None:
         """Store results until only `leave` are in flight."""
-        while len(flying) > leave:
+        while len(pending) > leave:
             report_progress(self.home, "chunks", self.done, len(self.todo))
-            for future in workers.finished(flying):
+            for future in workers.finished(pending):
                 self._keep(workers.result(future))
-                self.done += len(flying.pop(future))
+                self.done += len(pending.pop(future))
 
     def _keep(self, scanned: Scanned) -> None:
         for setback in scanned.setbacks:
@@ -288,7 +288,7 @@ class _Work:
 
 
 def _submit(workers: Workers, pickled: bytes, batch: _Batch) -> Future[Scanned]:
-    """The scan gets twice the time of a parser that runs in a child, so that the parser's own limit strikes first."""
+    """Send a batch to a worker, with twice the time of a parser in a child, whose limit must strike first."""
     megabytes = sum(len(content.data) for _, content in batch) / limits.MEGABYTE
     seconds = 2 * (limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * megabytes)
     return workers.submit(partial(scan_with, extracting_code(), pickled, batch), seconds=seconds)

@@ -37,7 +37,7 @@ def judge(build: Build) -> None:
     triggers += [_trigger("dossier", kind, name, verdict, policy) for kind, name, verdict in dossiers if verdict.tier]
 
     by_name = {(entity["entity_type"], entity["canonical"]): entity for entity in entities}
-    impacts = [(doubt["review_id"], _impact(doubt, by_name, policy)) for doubt in build.rows("FROM doubts")]
+    impacts = [(doubt["review_id"], _impact(doubt, by_name, policy)) for doubt in build.rows("FROM review_pairs")]
     texts = ("entity_type", "canonical", "title", "slug", "status", "reason")
     build.put("judged", judged, **dict.fromkeys(texts, str), domains=list)
     columns = ("kind", "entity_type", "subject", "tier", "action", "reason", "needs", "refusal", "policy_version")

@@ -111,7 +111,7 @@ def _check(home: Home, path: Path) -> list[CheckResult]:
 
 
 def _remove_unused(home: Home, inputs: Inputs) -> None:
-    """Keep what the manifest, the published registry or the previous one refers to: a reader may still be on that."""
+    """Delete the segments and team registries that neither the manifest nor a registry that may be open needs."""
     kept = [facts for path in (home.registry, previous_path(home)) if (facts := facts_of(home, path))]
     segments = {segment.id for segment in inputs.manifest.segments}.union(*(facts.segments for facts in kept))
     remove_others(segment_folder(home), segments)

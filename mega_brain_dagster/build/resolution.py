@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from mega_brain_dagster.build.build import Build, Inputs, Stage
 from mega_brain_dagster.build.counting import COUNTING
@@ -12,43 +12,62 @@ from mega_brain_dagster.policy.naming import Naming, format_name
 from mega_brain_dagster.policy.resolution import resolve_names
 
 
-def _declared_row(entity: Mapping[str, Any]) -> tuple[Any, ...]:
-    breakdown = entity.get("mention_breakdown") or {}
-    return (
-        *(entity["entity_type"], format_name(entity["canonical"], entity["entity_type"]), entity.get("aliases") or []),
-        *(entity.get("mention_count") or 0, breakdown.get("inferred") or 0, breakdown.get("emergent") or 0),
-        *(float(entity.get("weighted_score") or 0), entity.get("sources") or [], json.dumps(entity, sort_keys=True)),
-    )
+class _Declared(NamedTuple):
+    """An entity that was imported or registered, as a row of the table `declared`."""
+
+    entity_type: str
+    name: str
+    aliases: list[str]
+    mention_count: int
+    inferred: int
+    emergent: int
+    weighted_score: float
+    sources: list[str]
+    entity: str
+
+    @classmethod
+    def of(cls, entity: Mapping[str, Any]) -> "_Declared":
+        breakdown = entity.get("mention_breakdown") or {}
+        return cls(
+            entity_type=entity["entity_type"],
+            name=format_name(entity["canonical"], entity["entity_type"]),
+            aliases=entity.get("aliases") or [],
+            mention_count=entity.get("mention_count") or 0,
+            inferred=breakdown.get("inferred") or 0,
+            emergent=breakdown.get("emergent") or 0,
+            weighted_score=float(entity.get("weighted_score") or 0),
+            sources=entity.get("sources") or [],
+            entity=json.dumps(entity, sort_keys=True),
+        )
 
 
 def _resolve(build: Build) -> None:
     inputs = build.inputs
     build.script("names")
     # The journal says nothing of an entity's layer, so what it adds is the team's and never public.
-    declared = [_declared_row(entity) for entity in inputs.decisions.declared if inputs.ceiling != "L1"]
+    declared = [_Declared.of(entity) for entity in inputs.decisions.declared if inputs.ceiling != "L1"]
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for row in build.rows("FROM name_counts"):
         counts[row["entity_type"]][row["name"]] += row["mentions"]
-    for entity_type, name, _, mentions, *_ in declared:
-        counts[entity_type][name] += mentions
+    for entity in declared:
+        counts[entity.entity_type][entity.name] += entity.mention_count
 
-    names, merges, doubts = [], [], []
+    names, merges, review_pairs = [], [], []
     for kind in ENTITY_TYPES:
         found = resolve_names(
             counts[kind],
             Naming(kind, inputs.vocabulary),
             inputs.policy.bands,
             [decision for decision in inputs.decisions.on_names if decision.entity_type == kind],
-            [(alias, row[1]) for row in declared if row[0] == kind for alias in row[2]],
+            [(alias, entity.name) for entity in declared if entity.entity_type == kind for alias in entity.aliases],
         )
         names += [(kind, *pair) for pair in found.canonical.items()]
         merges += [(kind, *merge) for merge in found.merges]
-        doubts += [(kind, *doubt) for doubt in found.doubts]
+        review_pairs += [(kind, *pair) for pair in found.review_pairs]
     build.put("names", names, entity_type=str, name=str, canonical=str)
     build.put("name_merges", merges, entity_type=str, canonical=str, name=str, other=str, method=str, score=float)
-    build.put("doubts", doubts, entity_type=str, review_id=str, name=str, candidate=str, score=float)
-    figures = {"mention_count": int, "inferred": int, "emergent": int, "weighted_score": float}
-    build.put("declared", declared, entity_type=str, name=str, aliases=list, **figures, sources=list, entity=str)
+    build.put("review_pairs", review_pairs, entity_type=str, review_id=str, name=str, candidate=str, score=float)
+    build.put("declared", declared, **_Declared.__annotations__)
     _assign_themes(build)
 
 
@@ -64,7 +83,7 @@ def _names_read(inputs: Inputs) -> object:
 
 RESOLUTION = Stage(
     "resolution",
-    ("unresolved_mentions", "unresolved_themes", "names", "name_merges", "doubts", "declared", "chunk_themes"),
+    ("unresolved_mentions", "unresolved_themes", "names", "name_merges", "review_pairs", "declared", "chunk_themes"),
     _resolve,
     after=(COUNTING,),
     reads=_names_read,

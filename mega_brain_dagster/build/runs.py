@@ -1,4 +1,4 @@
-"""One writer at a time, and what others may know of it: a status file to read, and a cancel file to leave."""
+"""The writer lock, and the status and cancel files through which other processes follow or stop a run."""
 
 import errno
 import json
@@ -67,7 +67,7 @@ def _start_times(pid: int) -> tuple[float, float]:
 
 @contextmanager
 def writing(home: Home) -> Iterator[None]:
-    """Wait for the home's one writer's place, and hold it. The holder may enter again; a killed one lets go."""
+    """Hold the home's writer lock, waiting for it if need be. It is re-entrant, and a kill releases it."""
     home.create()
     with _as_system_errors(home), FileLock(home.root / ".writer.lock", is_singleton=True):
         yield
@@ -75,7 +75,7 @@ def writing(home: Home) -> Iterator[None]:
 
 @contextmanager
 def running(home: Home) -> Iterator[None]:
-    """Be the writer for a whole run, and keep the status file."""
+    """Hold the writer lock for a whole run, and keep the status file."""
     with writing(home):
         _begin(home)
         log_event(home, "run_started")
@@ -155,7 +155,7 @@ def _begin(home: Home) -> None:
 
 
 def _finish(home: Home) -> str | None:
-    """The state in which this process's run has ended. None where it could keep no status."""
+    """Record the end of this process's run, and return its state. None if it could keep no status."""
     if not (status := current_run(home)):
         return None
     if status.state == "running":
@@ -180,7 +180,7 @@ def _as_system_errors(home: Home) -> Iterator[None]:
 
 
 def _save(home: Home, status: RunStatus) -> None:
-    """Without fsync, since it is written often and means nothing after a power cut. A full disk must not stop here."""
+    """Write the status file, without fsync, since it is written often. A full disk must not stop a run here."""
     with suppress(OSError):
         draft = aside(_status_file(home))
         try:

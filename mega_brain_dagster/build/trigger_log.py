@@ -26,7 +26,7 @@ def log_trigger_changes(registry: Registry, kind: TriggerKind) -> list[Row]:
 
 
 def read_trigger_log(home: Home) -> list[Row]:
-    """Oldest first. History is not input, so a damaged line is passed over."""
+    """The lines of the log, oldest first. Damaged ones are skipped, since history is not input."""
     lines = [line for line in read_lines(_path(home)) if isinstance(line.get("version"), int)]
     require_format(_path(home), max((line["version"] for line in lines), default=0), _FORMAT_VERSION)
     return [line for line in lines if line.keys() >= {"kind", "entity_type", "subject", "tier", "refusal"}]
@@ -57,7 +57,14 @@ def _changes(registry: Registry, kind: TriggerKind, standing: dict[tuple[str, st
             yield {"change": "withdrawn" if fell else "changed", **trigger, "previous_tier": earlier["tier"]}
     for (entity_type, subject), earlier in standing.items():
         yield {
-            **{"change": "withdrawn", "kind": kind, "entity_type": entity_type, "subject": subject},
-            **{"tier": None, "action": "withdraw", "reason": withdrawal_reason(registry, entity_type, subject)},
-            **{"refusal": None, "policy_version": registry.facts.policy_version, "previous_tier": earlier["tier"]},
+            "change": "withdrawn",
+            "kind": kind,
+            "entity_type": entity_type,
+            "subject": subject,
+            "tier": None,
+            "action": "withdraw",
+            "reason": withdrawal_reason(registry, entity_type, subject),
+            "refusal": None,
+            "policy_version": registry.facts.policy_version,
+            "previous_tier": earlier["tier"],
         }

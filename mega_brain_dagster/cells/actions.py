@@ -46,7 +46,7 @@ class Action:
 
     @property
     def id(self) -> str:
-        """The same for the same change. The letter keeps it apart from the journal's numbers."""
+        """A hash of the action. Its first letter keeps it apart from the journal's numbers."""
         return f"a{self.raw_payload_hash[:9]}"
 
 

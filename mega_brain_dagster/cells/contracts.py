@@ -10,7 +10,7 @@ from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config
 from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.policy.decisions import AUTONOMY, NAME_RESOLVER
-from mega_brain_dagster.store.journal import Entry
+from mega_brain_dagster.store.journal import JournalEntry
 
 Autonomy = Literal["observe_only", "recommend_only", "human_approval", "controlled"]
 LEVELS: tuple[Autonomy, ...] = get_args(Autonomy)
@@ -18,13 +18,15 @@ Permission = Literal["observe", "recommend", "mutate_with_approval", "mutate"]
 _PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 LoopRole = Literal["SENSE", "REASON", "PLAN", "VALIDATE", "DECIDE", "ACT", "LEARN"]
 
-# A user's copy of `cells.yaml` may repeat the released names of the modules, so those stay as they were.
+# A user's copy of `cells.yaml` may repeat the released names of the modules, so those stay, and are mapped here.
 _MOVED_MODULES = {
     "merging": "cells.merges",
     "writing": "documents.writing",
-    "organizing": "decisions.organizing",
-    "tuning": "decisions.tuning",
-    "hygiene.handlers": "tasks.hygiene.handlers",
+    "organizing": "decisions.inbox_organizer",
+    "tuning": "decisions.threshold_tuner",
+    "hygiene.handlers": "tasks.hygiene.new_tasks",
+    "tasks.handlers": "tasks.execution",
+    "exchange.handlers": "exchange.importing",
 }
 
 
@@ -52,7 +54,7 @@ class Cell(Settings):
 
     @property
     def ceiling(self) -> Autonomy:
-        """The most that its permissions allow."""
+        """The highest autonomy that its permissions allow."""
         return LEVELS[max(map(_PERMISSIONS.index, self.action_permissions), default=0)]
 
 
@@ -80,7 +82,7 @@ def require_cell(home: Home, name: str) -> Cell:
     return cells[name]
 
 
-def autonomy_of(name: str, cell: Cell, standing: Sequence[Entry]) -> Autonomy:
+def autonomy_of(name: str, cell: Cell, standing: Sequence[JournalEntry]) -> Autonomy:
     """The level that a person last set, else the default; never more than the permissions allow."""
     levels = [entry.data["level"] for entry in standing if entry.kind == AUTONOMY and entry.data["cell"] == name]
     level: Autonomy = levels[-1] if levels else cell.autonomy_default
@@ -88,7 +90,7 @@ def autonomy_of(name: str, cell: Cell, standing: Sequence[Entry]) -> Autonomy:
 
 
 def handlers_of(name: str) -> Mapping[str, Handler]:
-    """Empty for a cell that is only planned."""
+    """The handlers of a cell, by the kind of action. Empty for a cell that is only planned."""
     given = _module_of(name) or ""
     module = f"mega_brain_dagster.{_MOVED_MODULES.get(given, given)}"
     try:
@@ -110,6 +112,6 @@ def handler_of(action: Action) -> Handler:
 
 
 def _module_of(name: str) -> str | None:
-    """From the packaged file alone, so that no config file can name code to import."""
+    """The cell's module, from the packaged file alone, so that no config file can name code to import."""
     module: str | None = packaged(DEFAULTS / "cells.yaml")["cells"].get(name, {}).get("module")
     return module

@@ -1,16 +1,16 @@
-"""`logs/events.jsonl`: what became of each action. Facts from sources stay in the evidence, and are named by id."""
+"""`logs/events.jsonl`: what became of each action. `logs/contents`: the file contents that undo and approval need."""
 
 import json
-from collections.abc import Sequence
+import zlib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from mega_brain_dagster.cells.actions import Action, Json
-from mega_brain_dagster.cells.contents import keep_content, kept_content
 from mega_brain_dagster.foundation.errors import require_format
-from mega_brain_dagster.foundation.files import append_lines, now
+from mega_brain_dagster.foundation.files import append_lines, now, write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 
@@ -57,8 +57,9 @@ class Event:
     @classmethod
     def of(cls, action: Action, status: Status, origin: Origin, journal_position: int, **more: Any) -> "Event":
         key = None if action.payload is None else digest(action.payload)
-        named = (action, action.id, action.raw_payload_hash)
-        return cls(*named, status, origin, now(), journal_position, content_key=key, **more)
+        return cls(
+            action, action.id, action.raw_payload_hash, status, origin, now(), journal_position, content_key=key, **more
+        )
 
     def then(self, status: Status, origin: Origin, journal_position: int, **more: Any) -> "Event":
         """The next event of the same action."""
@@ -66,7 +67,7 @@ class Event:
         return replace(self, status=status, origin=origin, timestamp=now(), journal_position=journal_position, **fresh)
 
     def as_row(self) -> dict[str, Any]:
-        """What a list shows of it."""
+        """The fields that a list shows."""
         told = {name: getattr(self.action, name) for name in ("cell", "kind", "summary", "reason")}
         return {"id": self.action_id, **told, "status": self.status, "origin": self.origin, "detail": self.detail}
 
@@ -86,7 +87,7 @@ class EventLog:
 
     @cached_property
     def latest(self) -> dict[str, Event]:
-        """By action id."""
+        """The latest event of each action, by its id."""
         return {event.action_id: event for event in self.events}
 
     def whole_action(self, event: Event) -> Action | None:
@@ -123,3 +124,26 @@ def append_events(home: Home, *events: Event) -> None:
         if event.status in OPEN and event.action.payload is not None:
             keep_content(home, event.action.payload)
     append_lines(events_path(home), *(event.as_record() for event in events))
+
+
+def keep_content(home: Home, content: bytes) -> None:
+    write_file(_folder(home) / digest(content), zlib.compress(content))
+
+
+def kept_content(home: Home, key: str) -> bytes | None:
+    """The content with this digest. None where it is gone or damaged."""
+    try:
+        content = zlib.decompress((_folder(home) / key).read_bytes())
+    except (OSError, zlib.error):
+        return None
+    return content if digest(content) == key else None
+
+
+def drop_contents(home: Home, *, keep: Collection[str]) -> None:
+    for path in _folder(home).glob("*"):
+        if path.name not in keep:
+            path.unlink()
+
+
+def _folder(home: Home) -> Path:
+    return home.logs / "contents"

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mega_brain_dagster.cells.actions import Action, Handler, Json
-from mega_brain_dagster.cells.contents import drop_contents, keep_content, kept_content
-from mega_brain_dagster.cells.events import OPEN, EventLog
+from mega_brain_dagster.cells.events import OPEN, EventLog, drop_contents, keep_content, kept_content
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest

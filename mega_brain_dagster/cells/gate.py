@@ -16,7 +16,7 @@ To write a file in our own folders, or to mint a new one, use what `file_actions
     act(home, [file_action(home, "hygiene", "mint_task", path, text, key=finding, summary="Mint TSK-100")])
 
 An action that adds a journal entry, as an import does, returns `{"journal_entry": entry.id}`, and undoing either
-takes the entry back. Call `effects.take_effect` afterwards, to publish it.
+takes the entry back. Call `decisions.apply.apply_journal` afterwards, to publish it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -31,7 +31,7 @@ from mega_brain_dagster.cells.events import OPEN, Event, EventLog, Origin, Statu
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
-from mega_brain_dagster.store.journal import Entry, in_force, read_journal
+from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal
 
 APPROVE = "approve"
 """The kind of journal entry that approves each of its `actions` for one run."""
@@ -59,17 +59,17 @@ def act(
 
 
 def reference(event: Event) -> dict[str, Any]:
-    """How a journal entry names an action. It stands alone, since the journal outlives the logs."""
+    """An action as a journal entry names it: in full, since the journal outlives the logs."""
     action = event.action
     return {"id": event.action_id, "cell": action.cell, "key": action.key, "summary": action.summary}
 
 
-def vetoes(standing: Sequence[Entry]) -> dict[tuple[str, str], Entry]:
-    """By cell and key."""
+def vetoes(standing: Sequence[JournalEntry]) -> dict[tuple[str, str], JournalEntry]:
+    """The vetoes in force, by cell and key."""
     return {(a["cell"], a["key"]): entry for entry in standing if entry.kind == VETO for a in entry.data["actions"]}
 
 
-def veto_detail(veto: Entry) -> str:
+def veto_detail(veto: JournalEntry) -> str:
     return f"Decision {veto.id} stops it. `mega-brain undo {veto.id}` lifts that."
 
 
@@ -77,7 +77,7 @@ def level_detail(cell: str, level: Autonomy) -> str:
     return f"The cell {cell} is at {level}. `mega-brain cells promote {cell}` raises it."
 
 
-def unspent_approvals(standing: Sequence[Entry], log: EventLog) -> Mapping[str, int]:
+def unspent_approvals(standing: Sequence[JournalEntry], log: EventLog) -> Mapping[str, int]:
     """The journal entry, by action id, for each proposal that is approved and has not been tried since."""
     approved = {a["id"]: entry.id for entry in standing if entry.kind == APPROVE for a in entry.data["actions"]}
     spent = {
@@ -126,7 +126,7 @@ class _Gate:
         append_events(self.home, *withdrawn)
 
     def _verdict(self, action: Action, handler: Handler, *, approved: bool) -> tuple[Status, str | None]:
-        """Autonomy is enforced here, and nowhere else."""
+        """Decide what becomes of an action. Autonomy is enforced here, and nowhere else."""
         if (veto := self.vetoes.get((action.cell, action.key))) and not self.asked:
             return "vetoed", veto_detail(veto)
         if handler.is_done(self.home, action):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from mega_brain_dagster.cells.actions import Action, Handler
-from mega_brain_dagster.cells.events import Event, append_events, read_events
+from mega_brain_dagster.cells.events import Event, Origin, append_events, read_events
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.policy.decisions import NAME_RESOLVER, Decisions
 from mega_brain_dagster.policy.naming import name_key
@@ -33,8 +33,9 @@ def log_merges(registry: Registry, *, dry_run: bool = False) -> list[Event]:
     events = []
     for row in registry.rows(_MERGES):
         if not logged.pop((action := _action(row, registry.facts.policy_version)).id, None):
-            states = {"before": {"entities": [row["name"], row["other"]]}, "after": {"entities": [row["canonical"]]}}
-            events.append(Event.of(action, "done", "simulated" if dry_run else "inferred", position, **states))
+            before, after = {"entities": [row["name"], row["other"]]}, {"entities": [row["canonical"]]}
+            origin: Origin = "simulated" if dry_run else "inferred"
+            events.append(Event.of(action, "done", origin, position, before=before, after=after))
     apart = {
         _key(decision.entity_type, decision.name, decision.other)
         for decision in Decisions.of(journal).on_names

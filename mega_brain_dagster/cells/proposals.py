@@ -8,7 +8,7 @@ from mega_brain_dagster.cells.events import OPEN, Event, EventLog, append_events
 from mega_brain_dagster.cells.gate import APPROVE, VETO, act, unspent_approvals, vetoes
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.store.journal import Entry, in_force, read_journal
+from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal
 
 
 def open_proposals(home: Home, cell: str | None = None) -> list[Event]:
@@ -34,7 +34,7 @@ def settle(home: Home) -> list[Event]:
     return events + [event for event in act(home, list(filter(None, approved))) if event.status != "vetoed"]
 
 
-def to_take_back(standing: Sequence[Entry], log: EventLog) -> list[Event]:
+def to_take_back(standing: Sequence[JournalEntry], log: EventLog) -> list[Event]:
     """The actions that are done, and by this journal should not be. The latest comes first."""
     approvals = {entry.id for entry in standing if entry.kind == APPROVE}
     vetoed = {action["id"]: entry.id for entry in standing if entry.kind == VETO for action in entry.data["actions"]}

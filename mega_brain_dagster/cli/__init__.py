@@ -3,6 +3,7 @@
 import os
 import pkgutil
 import sys
+from copy import copy
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -10,22 +11,51 @@ import typer
 from typer.core import TyperGroup
 
 from mega_brain_dagster.cli import commands
-from mega_brain_dagster.cli.options import PANELS, HomeOption
+from mega_brain_dagster.cli.options import PANELS, START, HomeOption
 from mega_brain_dagster.cli.output import note
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
 
-_FIRST = ("init", "run", "ask", "status", "ui", "roles", "role", "recall", "why", "review")
+# What the help shows. Every other command is under `list` or `admin`, and can also be typed without that word.
+_MAIN = {
+    START: ("init", "run", "status", "ui"),
+    "Ask and look up": ("ask", "brief", "recall", "show", "why", "list"),
+    "Correct": ("review", "undo", "check"),
+    "Use elsewhere": ("export", "agents", "mcp"),
+    "More": ("admin",),
+}
+_HELP = ["-h", "--help"]
+_LISTS = ("sources", "roles", "people", "themes", "concepts", "experts", "triggers")
 
 
-class _ByPanel(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        def place(name: str) -> tuple[int, int]:
-            panel = getattr(self.commands[name], "rich_help_panel", None)
-            return PANELS.index(panel) if panel in PANELS else len(PANELS), (*_FIRST, name).index(name)
+class _MainGroup(TyperGroup):
+    """Sorts the commands of all modules into the short help, `list` and `admin`."""
 
-        return sorted(self.commands, key=place)
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        panels = {name: panel for panel, names in _MAIN.items() for name in names}
+        found: dict[str, Any] = dict(self.commands)
+        rest = [name for name in found if name not in panels and name not in _LISTS]
+        order = {panel: place for place, panel in enumerate(PANELS)}
+        for name in sorted(rest, key=lambda name: order.get(found[name].rich_help_panel, len(order))):
+            found["admin"].add_command(copy(found[name]), name)
+        for name in _LISTS:
+            found[name].rich_help_panel = None
+            found["list"].add_command(copy(found[name]), name)
+        for name, command in found.items():
+            command.hidden, command.rich_help_panel = name not in panels, panels.get(name)
+        self.commands = {name: found[name] for name in (*panels, *found) if name in found}
+        _hide_flag_types(self)
+
+
+def _hide_flag_types(command: Any) -> None:
+    """Typer would show `<bool>` beside each flag of this command and of those under it."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for child in getattr(command, "commands", {}).values():
+        _hide_flag_types(child)
 
 
 def _show_version(asked: bool) -> None:
@@ -47,15 +77,22 @@ def _root(
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
-        cls=_ByPanel,
+        cls=_MainGroup,
         callback=_root,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": _HELP},
     )
     for module in pkgutil.iter_modules(commands.__path__):
         app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+    for name, about, example in (
+        ("list", "List the sources, roles, people, themes, concepts, experts or triggers.", "roles"),
+        ("admin", "All other commands. Each also works without the word admin.", "log"),
+    ):
+        app.add_typer(
+            typer.Typer(no_args_is_help=True), name=name, help=about, epilog=f"Example: mega-brain {name} {example}"
+        )
     return app
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from mega_brain_dagster.cells.events import Event
 from mega_brain_dagster.cli.output import note, say
+from mega_brain_dagster.decisions.apply import Applied, apply_journal, decide, record
 from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.decisions.effects import Effects, decide, record, take_effect
 from mega_brain_dagster.decisions.review import Answers, ReviewItem, quote_for, review_items
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
@@ -35,23 +35,23 @@ def carry_out(home: Home, decisions: Sequence[Decision], *, dry_run: bool) -> No
         for decision in decisions:
             say(f"Would decide: {decision.summary}")
         return
-    effects = decide(home, decisions)
-    for entry in effects.entries:
+    applied = decide(home, decisions)
+    for entry in applied.entries:
         say(f"Decision {entry.id}: {entry.data['summary']}")
-    say_effects(effects)
+    say_applied(applied)
 
 
-def say_effects(effects: Effects) -> None:
-    """Raises where an action failed, after telling of the others."""
+def say_applied(applied: Applied) -> None:
+    """Print what a decision changed. Raises afterwards if an action failed."""
     triggers = [
-        f"{line['subject']}: {line['kind']} trigger {line['change']}. {line['reason']}" for line in effects.triggers
+        f"{line['subject']}: {line['kind']} trigger {line['change']}. {line['reason']}" for line in applied.triggers
     ]
     for line in triggers[:_SHOWN]:
         say(f"  {line}")
     if more := len(triggers[_SHOWN:]):
         say(f"  … and {count_of(more, 'more trigger')} changed")
     seen: Counter[tuple[str, str]] = Counter()
-    for event in effects.events:
+    for event in applied.events:
         group = _status(event), event.action.kind
         seen[group] += 1
         if seen[group] <= _SHOWN:
@@ -60,7 +60,7 @@ def say_effects(effects: Effects) -> None:
     for (status, kind), count in seen.items():
         if count > _SHOWN:
             say(f"  {status:<9} … and {count - _SHOWN:,} more of the kind {kind}")
-    if failed := sum(event.status == "failed" for event in effects.events):
+    if failed := sum(event.status == "failed" for event in applied.events):
         raise MegaBrainError(f"{count_of(failed, 'action')} failed. `mega-brain log` has the reasons.")
 
 
@@ -84,7 +84,7 @@ def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool) -
                 given += 1
     if given and not dry_run:
         note(f"\nApplying {count_of(given, 'decision')}…")
-        say_effects(take_effect(home))
+        say_applied(apply_journal(home))
 
 
 def _status(event: Event) -> str:

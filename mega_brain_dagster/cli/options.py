@@ -10,16 +10,17 @@ from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 
 START = "Start here"
 LOOK = "Look things up"
-EXPLAIN = "Explain and check"
+EXPLAIN = "Explain and try"
 DECIDE = "Decide"
 AUTOMATE = "Automate"
 REMEMBER = "Remember"
 EXCHANGE = "Take in and give out"
-PANELS = (START, LOOK, EXPLAIN, DECIDE, AUTOMATE, REMEMBER, EXCHANGE)
+PANELS = (LOOK, EXPLAIN, DECIDE, AUTOMATE, REMEMBER, EXCHANGE)
+"""The sections of `admin --help`. The package's `__init__` says which commands the main help shows instead."""
 
 
 def _choose_home(folder: Path | None) -> Path | None:
-    """Through the environment, the choice reaches `Home.locate()`, the public functions and child processes alike."""
+    """Put `--home` in the environment, where `Home.locate()` and child processes find it."""
     if folder:
         os.environ[HOME_VARIABLE] = str(Home.locate(folder).root)
     return folder

@@ -153,7 +153,7 @@ def _changes(counts: Mapping[str, Mapping[str, int]]) -> str:
 
 @contextmanager
 def _progress_bar(home: Home) -> Iterator[None]:
-    """Follows the status file, as anything else that watches a run does."""
+    """Show the run's progress on stderr, by following the status file."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 

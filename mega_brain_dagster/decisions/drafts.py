@@ -1,4 +1,4 @@
-"""What a person may decide about names and quotes, checked against the registry. `effects.decide` records it."""
+"""What a person may decide about names and quotes, checked against the registry. `apply.decide` records it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from mega_brain_dagster.foundation.text import count_of, text_hash, words
 from mega_brain_dagster.policy.naming import format_name, name_key
 from mega_brain_dagster.queries.lookup import UnknownEntityError, find_entity
 from mega_brain_dagster.store.database import Row
-from mega_brain_dagster.store.journal import Entry, in_force, read_journal
+from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.store.registry import Registry
 
 _FEWEST_QUOTE_WORDS = 3
@@ -137,7 +137,7 @@ def _pair(registry: Registry, name: str, other: str, entity_type: EntityType | N
     )
 
 
-def _original(standing: Sequence[Entry], entity_type: EntityType, name: str) -> str:
+def _original(standing: Sequence[JournalEntry], entity_type: EntityType, name: str) -> str:
     """The name that sources use for a renamed entity, so that a decision on it outlives the rename."""
     key = name_key(name, entity_type)
     renames = (e.data for e in reversed(standing) if e.kind == "rename" and e.data["entity_type"] == entity_type)

@@ -1,4 +1,4 @@
-"""Approving and declining the actions that wait for a person."""
+"""A person's answers: approving or declining a cell's proposal, and waiving an audit's finding."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,15 @@ from mega_brain_dagster.cells.events import Event, read_events
 from mega_brain_dagster.cells.gate import APPROVE, VETO, act, reference
 from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.privacy.findings import AuditResult, place_of
+from mega_brain_dagster.privacy.scope import WAIVE
 
 
 def approve(home: Home, ids: Sequence[str]) -> Decision:
-    """Refused where one of them could not run now."""
+    """The decision that approves these proposals. Raises if one of them could not run now."""
     chosen, log = _chosen(home, ids), read_events(home)
     actions = [action for event in chosen if (action := log.whole_action(event))]
     if len(actions) < len(chosen):
@@ -40,3 +42,14 @@ def _on_actions(kind: str, verb: str, events: Sequence[Event]) -> Decision:
     first = f"{events[0].action_id}: {events[0].action.summary}"
     summary = f"{verb} {first if len(events) == 1 else count_of(len(events), 'proposal')}"
     return Decision(kind, summary, {"actions": [reference(event) for event in events]})
+
+
+def waivers(results: Sequence[AuditResult], ids: Sequence[str]) -> list[Decision]:
+    """One decision for each of the findings with these ids."""
+    found = {finding.id: finding for result in results for finding in result.details if finding.id}
+    if unknown := [id_ for id_ in ids if id_ not in found]:
+        raise UsageError(f"No open finding has the id {', '.join(unknown)}. `mega-brain check` shows the ids.")
+    return [
+        Decision(WAIVE, f"Waive {id_} in {place_of(found[id_].path, found[id_].line)}", {"keys": list(found[id_].keys)})
+        for id_ in dict.fromkeys(ids)
+    ]

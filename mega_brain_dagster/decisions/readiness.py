@@ -79,7 +79,10 @@ def cell_reports(home: Home) -> list[CellReport]:
         health = "failing" if view.failing else "drifted" if drift else "ok" if events else "idle"
         reports.append(
             CellReport(
-                *(name, cell.status if view.kinds else "planned", autonomy_of(name, cell, standing), health),
+                name,
+                cell.status if view.kinds else "planned",
+                autonomy_of(name, cell, standing),
+                health,
                 done=sum(event.status == "done" for event in latest),
                 open=sum(event.action.cell == name for event in proposals),
                 failed=sum(event.status == "failed" for event in latest),
@@ -119,7 +122,7 @@ def demote(home: Home, name: str) -> Decision:
 
 @dataclass(frozen=True, slots=True)
 class _CellView:
-    """The name resolver has no handlers: it acts in the build, and the registry's checks are its gates."""
+    """One cell with its events and outcomes. The name resolver has no handlers: the registry's checks are its gates."""
 
     name: str
     cell: Cell

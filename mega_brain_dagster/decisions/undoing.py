@@ -14,7 +14,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.store.journal import CHECKPOINT, UNDO, Entry, in_force, read_journal, undone_by
+from mega_brain_dagster.store.journal import CHECKPOINT, UNDO, JournalEntry, in_force, read_journal, undone_by
 
 
 def undo(home: Home, id_: str | None = None) -> Decision:
@@ -25,7 +25,7 @@ def undo(home: Home, id_: str | None = None) -> Decision:
     else:
         id_ = id_.removeprefix("#")
         decision = _undo_entry(journal, int(id_)) if id_.isdecimal() else _undo_action(home, journal, id_)
-    then = in_force([*journal, Entry(len(journal) + 1, now(), decision.kind, decision.data)])
+    then = in_force([*journal, JournalEntry(len(journal) + 1, now(), decision.kind, decision.data)])
     log = read_events(home)
     already_due = {event.action_id for event in to_take_back(in_force(journal), log)}
     for event in to_take_back(then, log):
@@ -38,7 +38,7 @@ def undo(home: Home, id_: str | None = None) -> Decision:
 
 
 def checkpoint(home: Home, name: str | None = None) -> Decision:
-    """A name that was used before then means the later checkpoint."""
+    """The decision that marks a checkpoint. A name that was used before then means this later one."""
     if not home.root.is_dir():
         raise MegaBrainError(f"There is no home at {home.root}. Run `mega-brain init` first.")
     if name is not None and (not name.strip() or name.strip().isdecimal()):
@@ -64,8 +64,8 @@ def rollback(home: Home, target: str | None = None) -> Decision:
     return Decision(UNDO, summary, {"ids": [entry.id for entry in journal[mark.id :]], "checkpoint": mark.id})
 
 
-def _latest_decision(journal: Sequence[Entry]) -> Entry:
-    """Plain undos are passed over, so that repeating walks back. What the Python API registers is no decision."""
+def _latest_decision(journal: Sequence[JournalEntry]) -> JournalEntry:
+    """The decision that a bare undo takes back. Undos and the Python API's registrations are skipped."""
     undone = undone_by(journal)
     for entry in reversed(journal):
         decides = "checkpoint" in entry.data if entry.kind == UNDO else entry.kind not in (CHECKPOINT, "register")
@@ -74,7 +74,7 @@ def _latest_decision(journal: Sequence[Entry]) -> Entry:
     raise MegaBrainError("There is no decision to undo. For an automatic action, give its id from `mega-brain log`.")
 
 
-def _undo_entry(journal: Sequence[Entry], number: int) -> Decision:
+def _undo_entry(journal: Sequence[JournalEntry], number: int) -> Decision:
     if not 1 <= number <= len(journal):
         raise MegaBrainError(f"The journal has no entry {number}. `mega-brain log` shows the ids.")
     if by := undone_by(journal).get(number):
@@ -82,7 +82,7 @@ def _undo_entry(journal: Sequence[Entry], number: int) -> Decision:
     return Decision(UNDO, f"Undo {number}: {describe_entry(journal[number - 1])}", {"ids": [number]})
 
 
-def _undo_action(home: Home, journal: Sequence[Entry], action_id: str) -> Decision:
+def _undo_action(home: Home, journal: Sequence[JournalEntry], action_id: str) -> Decision:
     if not (event := read_events(home).latest.get(action_id)):
         raise MegaBrainError(f"No action or decision has the id {action_id!r}. `mega-brain log` shows the ids.")
     named = f"{action_id} ({event.action.summary})"

@@ -9,7 +9,7 @@ from mega_brain_dagster.documents.markdown import escape
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.records import GENERATED_MARK
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.store.journal import Entry, in_force, read_journal, undone_by
+from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal, undone_by
 
 HUMAN = "human"
 _ACTIONS_SHOWN = 1000
@@ -34,7 +34,7 @@ class HistoryItem:
     policy_version: str | None = None
 
 
-def describe_entry(entry: Entry) -> str:
+def describe_entry(entry: JournalEntry) -> str:
     data = entry.data
     if "summary" in data:
         return str(data["summary"])
@@ -49,24 +49,26 @@ def history(log: EventLog) -> list[HistoryItem]:
     undone, declined = undone_by(journal), vetoes(in_force(journal))
     placed = []
     for entry in journal:
-        status = ("undone", f"By {undone[entry.id]}.") if entry.id in undone else ("stands", "")
-        said = (str(entry.id), entry.timestamp, HUMAN, entry.kind, describe_entry(entry), *status)
-        placed.append(((entry.id, 0), HistoryItem(*said, entry.data.get("policy_version"))))
+        status, why = ("undone", f"By {undone[entry.id]}.") if entry.id in undone else ("stands", "")
+        summary, policy = describe_entry(entry), entry.data.get("policy_version")
+        item = HistoryItem(str(entry.id), entry.timestamp, HUMAN, entry.kind, summary, status, why, policy)
+        placed.append(((entry.id, 0), item))
     for line, event in enumerate(log.events, 1):
         if log.latest[event.action_id] is not event:
             continue
-        action, status = event.action, (str(event.status), event.detail or event.action.reason)
+        action, status, why = event.action, event.status, event.detail or event.action.reason
         if event.status in OPEN and (veto := declined.get((action.cell, action.key))):
-            status = ("declined", f"By {veto.id}.")
+            status, why = "declined", f"By {veto.id}."
         elif by := undone.get(event.result.get("journal_entry", 0)):
-            status = ("undone", f"By {by}.")
-        said = (event.action_id, event.timestamp, action.cell, action.kind, action.summary, *status)
-        placed.append(((event.journal_position, line), HistoryItem(*said, action.policy_version)))
+            status, why = "undone", f"By {by}."
+        summary, policy = action.summary, action.policy_version
+        item = HistoryItem(event.action_id, event.timestamp, action.cell, action.kind, summary, status, why, policy)
+        placed.append(((event.journal_position, line), item))
     return [item for _, item in sorted(placed, key=lambda pair: pair[0], reverse=True)]
 
 
 def write_decisions_log(log: EventLog) -> list[HistoryItem]:
-    """Returns the history that it shows."""
+    """Write `DECISIONS-LOG.md`, and return the history that it shows."""
     items = history(log)
     actions = [item for item in items if item.by != HUMAN]
     parts = [_HEAD, *(f"> {escape(fault)}\n" for fault in log.damage)]

@@ -21,7 +21,7 @@ from mega_brain_dagster.store.journal import in_force, read_journal
 
 @dataclass(frozen=True, slots=True)
 class Written:
-    """In a dry run, what would be so."""
+    """The documents that were changed or, in a dry run, would be."""
 
     written: Sequence[Path]
     retired: Sequence[Path]
@@ -69,7 +69,11 @@ def held_back(home: Home, entity_type: EntityType, subject: str, document: str |
 def _action(home: Home, cell: str, change: DocumentChange) -> Action:
     path = home.root / change.path
     action = file_action(
-        *(home, cell, f"{change.verb}_document", path, change.content),
+        home,
+        cell,
+        f"{change.verb}_document",
+        path,
+        change.content,
         key=f"{change.entity_type}:{change.subject}" if change.subject else home.relative(path),
         summary=f"{change.verb.capitalize()} {home.relative(path)}",
         reason=change.reason,
@@ -83,7 +87,7 @@ def _action(home: Home, cell: str, change: DocumentChange) -> Action:
 
 
 def _take_back_creation(home: Home, action: Action) -> None:
-    """A document that has changed since is left to the next plan, which retires it and keeps its hand edits."""
+    """Undo a creation. A document that has changed since is left to the next plan, which keeps its hand edits."""
     if not OWN_FILE.undo_gate(home, action):
         restore_file(home, action)
 

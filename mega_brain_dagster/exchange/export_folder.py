@@ -34,7 +34,7 @@ def earlier_export(home: Home, folder: Path) -> dict[str, str]:
 
 
 def hand_over(home: Home, draft: Path, folder: Path, layer: Layer, policy_version: str) -> None:
-    """Put the draft in the place of the earlier export. After a kill, the next export knows the files of both."""
+    """Replace the earlier export with the draft. After a kill, the next export knows the files of both."""
     old, new = earlier_export(home, folder), _files(draft)
     if (folder / ".git").exists() and layer == "L3":
         raise UsageError(f"{folder} is a git repository, and this export is private. Give another folder.")
@@ -53,7 +53,7 @@ def hand_over(home: Home, draft: Path, folder: Path, layer: Layer, policy_versio
 
 
 def _files(folder: Path) -> dict[str, str]:
-    """A folder that is published through git keeps its `.git`. A link is never ours, and is not followed."""
+    """The files in the folder with their hashes, without `.git`. A link is never ours, and is not followed."""
     paths = (path for top in folder.glob("*") if top.name != ".git" for path in (top, *top.rglob("*")))
     return {
         path.relative_to(folder).as_posix(): digest(path.read_bytes()) if _is_plain(path) else "not a file"

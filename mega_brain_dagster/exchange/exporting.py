@@ -25,8 +25,8 @@ from mega_brain_dagster.privacy.findings import place_of
 from mega_brain_dagster.privacy.leaks import index_above, only_above, search
 from mega_brain_dagster.privacy.scope import Scope
 from mega_brain_dagster.privacy.tracking import keys_in
+from mega_brain_dagster.queries.sql import to_csv
 from mega_brain_dagster.refresh import outdated_assets
-from mega_brain_dagster.store.frames import to_csv
 from mega_brain_dagster.store.registry import Registry, open_registry
 from mega_brain_dagster.store.schema import registry_tables
 

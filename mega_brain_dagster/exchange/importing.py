@@ -1,16 +1,20 @@
 """Importing an ENTITY-REGISTRY.json, as one journal entry."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from mega_brain_dagster.decisions.effects import take_effect
-from mega_brain_dagster.exchange.handlers import journal_import
+from mega_brain_dagster.cells.actions import Action, Handler, Json
+from mega_brain_dagster.cells.gate import act
+from mega_brain_dagster.decisions.apply import apply_journal, record
+from mega_brain_dagster.decisions.drafts import Decision
+from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, registry_dict
 from mega_brain_dagster.exchange.registry_file import read_registry_file
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of, fold
-from mega_brain_dagster.queries.entity_dicts import SECTIONS, Entity, registry_dict
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import open_registry
 
@@ -20,7 +24,7 @@ _INCIDENTAL = ("entity_type", "has_agent", "as_imported", "timestamp")
 
 @dataclass(frozen=True, slots=True)
 class Imported:
-    """In a dry run, what would be so."""
+    """What an import did or, in a dry run, would do."""
 
     new: int
     replaced: int
@@ -51,7 +55,7 @@ def import_registry(home: Home, path: Path, *, dry_run: bool = False) -> Importe
         return result
     summary = f"Import {count_of(len(entities), 'entity', 'entities')} from {path.name}"
     entry = journal_import(home, path.name, summary, {"entities": entities, "extras": extras})
-    take_effect(home)
+    apply_journal(home)
     return replace(result, entry=entry)
 
 
@@ -60,7 +64,7 @@ def _key(entity: Entity) -> tuple[str, str]:
 
 
 def _unpublished(home: Home, entities: list[Entity]) -> list[Entity]:
-    """Our own export says nothing new. Journalled, it would keep names and quotes after their sources had gone."""
+    """The entities that differ from the published ones. Our own export, journalled, would outlive its sources."""
     for sections in _published(home) if entities else ():
         entities = [e for e in entities if _gist(e) != _gist(sections[SECTIONS[e["entity_type"]]].get(e["canonical"]))]
     return entities
@@ -86,3 +90,23 @@ def _cites_private(home: Home, entities: Sequence[Entity]) -> bool:
     with open_registry(home) as registry:
         private = set(registry.column("SELECT source_id FROM sources WHERE layer = 'L3' AND status = 'indexed'"))
     return any(private.intersection(entity.get("sources") or ()) for entity in entities)
+
+
+_KIND = "import_entities"
+
+
+def journal_import(home: Home, key: str, summary: str, data: dict[str, Any]) -> int:
+    """Put an `import` entry that a person asked for through the gate. Returns its number."""
+    params = {"entities": len(data["entities"]), "after_entry": len(read_journal(home))}
+    action = Action("importer", _KIND, key, summary, params, payload=json.dumps(data).encode())
+    [event] = act(home, [action], asked=True)
+    if event.status != "done":
+        raise MegaBrainError(f"Nothing was imported. {event.detail}")
+    return int(event.result["journal_entry"])
+
+
+def _run(home: Home, action: Action) -> Json:
+    return {"journal_entry": record(home, Decision("import", action.summary, json.loads(action.payload or b""))).id}
+
+
+HANDLERS = {_KIND: Handler("own_files", run=_run, state=lambda home, _: {"journal_entries": len(read_journal(home))})}

@@ -8,12 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
-from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType
-from mega_brain_dagster.foundation.text import count_of, fold, words
-from mega_brain_dagster.policy.naming import format_name
-from mega_brain_dagster.queries.entity_dicts import (
+from mega_brain_dagster.exchange.registry_dict import (
     GIVEN_TYPE,
     SECTIONS,
     Entity,
@@ -22,6 +17,11 @@ from mega_brain_dagster.queries.entity_dicts import (
     registry_dict,
     standing_imports,
 )
+from mega_brain_dagster.foundation.decoding import decode
+from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
+from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType
+from mega_brain_dagster.foundation.text import count_of, fold, words
+from mega_brain_dagster.policy.naming import format_name
 from mega_brain_dagster.store.registry import Registry
 
 FILE_NAME = "ENTITY-REGISTRY.json"
@@ -92,7 +92,7 @@ def read_registry_file(path: Path) -> RegistryFile:
 
 
 def registry_json(registry: Registry) -> str:
-    """With all that was imported: where the registry has another say, the given value is under `as_imported`."""
+    """The text of ENTITY-REGISTRY.json. An imported value that the registry overrules is under `as_imported`."""
     sections = registry_dict(registry)
     imports = standing_imports(registry)
     if registry.facts.ceiling != "L1":
@@ -110,7 +110,7 @@ def registry_json(registry: Registry) -> str:
 
 
 def _differing(came: Entity, entity: Entity) -> Entity:
-    """Lists and mappings are joined and so lose nothing. A single value may give way to that of a merged entity."""
+    """The imported single values that the registry overrules. Lists and mappings are joined, and lose nothing."""
     single = (key for key, value in came.items() if key in _RECOMPUTED or not isinstance(value, list | dict | None))
     keys = (key for key in single if key not in ("entity_type", GIVEN_TYPE, "has_agent"))
     return {key: came[key] for key in keys if came[key] != entity.get(key)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HOME_VARIABLE = "MEGA_BRAIN_HOME"
+DNA_FILE = "DNA-CONFIG.yaml"
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.foundation.text import digest, fold
-from mega_brain_dagster.store.journal import Entry, in_force
+from mega_brain_dagster.store.journal import JournalEntry, in_force
 
 _ON_NAMES = ("merge", "separate", "rename", "ignore")
 _ON_TABLES = (*_ON_NAMES, "exclude", "register", "import")
@@ -52,12 +52,12 @@ class Decisions:
     digest: str
 
     @classmethod
-    def of(cls, journal: Sequence[Entry]) -> "Decisions":
+    def of(cls, journal: Sequence[JournalEntry]) -> "Decisions":
         standing = in_force(journal)
         entries = [part for entry in standing if entry.kind in _ON_TABLES for part in _parts(entry)]
         levels = [e.data["level"] for e in standing if e.kind == AUTONOMY and e.data["cell"] == NAME_RESOLVER]
         if levels and levels[-1] != "controlled":
-            entries += [Entry(0, "", ASK_FIRST, {"entity_type": kind, "name": ""}) for kind in ENTITY_TYPES]
+            entries += [JournalEntry(0, "", ASK_FIRST, {"entity_type": kind, "name": ""}) for kind in ENTITY_TYPES]
         # Importing an entity again replaces its earlier import.
         imported = {
             (entity["entity_type"], fold(entity["canonical"])): entity
@@ -77,7 +77,7 @@ class Decisions:
         )
 
 
-def _parts(entry: Entry) -> list[Entry]:
+def _parts(entry: JournalEntry) -> list[JournalEntry]:
     shared = {key: value for key, value in entry.data.items() if key != "parts"}
     return [replace(entry, data=shared | part) for part in entry.data.get("parts", [{}])]
 

@@ -22,7 +22,7 @@ class Match:
 
 
 class Matcher:
-    """Knows a set of entities, and learns each one that it is told of."""
+    """Matches names against the entities that it has learnt."""
 
     def __init__(self, naming: Naming, bands: Bands, domain_hint: str | None = None) -> None:
         self._naming = naming
@@ -86,7 +86,7 @@ class Matcher:
         )
 
     def _fits_aliases(self, name: str, key: str) -> bool:
-        """A name that is unlike another spelling of the entity would join two people through a third."""
+        """Whether the name is also like the entity's other spellings. If not, it would join two people."""
         similarity, floor = self._naming.similarity, self._bands.fuzzy_threshold
         spellings = (alias for alias in self._aliases[key] if similarity(alias, self._canonical[key]) >= floor)
         return all(similarity(name, alias) >= floor for alias in spellings)

@@ -29,7 +29,7 @@ def format_name(name: str, entity_type: EntityType) -> str:
 
 
 def name_key(name: str, entity_type: EntityType) -> str:
-    """Names with one key are an exact match."""
+    """The folded form of a name. Names with one key are an exact match."""
     if entity_type == "person":
         return person_key(name)
     return concept_key(name) if entity_type == "concept" else format_name(name, entity_type).lower()
@@ -92,7 +92,7 @@ def _phrase_similarity(a: str, b: str) -> float:
 
 
 def _similar_phrases(phrases: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
-    """Only phrases that begin or end alike are compared: one slip cannot spoil both ends."""
+    """The similar pairs among phrases that begin or end alike, since one slip cannot spoil both ends."""
     blocks: defaultdict[tuple[bool, str], list[int]] = defaultdict(list)
     for position, phrase in enumerate(phrases):
         blocks[False, phrase[:_BLOCK_LETTERS]].append(position)

@@ -26,7 +26,7 @@ class Merge(NamedTuple):
     score: float
 
 
-class Doubt(NamedTuple):
+class ReviewPair(NamedTuple):
     """Two entities that may be one. `name` is the one with fewer mentions."""
 
     review_id: str
@@ -40,7 +40,7 @@ class Resolution:
     canonical: Mapping[str, str]
     """The entity of each name. Ignored names are left out."""
     merges: Sequence[Merge]
-    doubts: Sequence[Doubt]
+    review_pairs: Sequence[ReviewPair]
 
 
 def resolve_names(
@@ -69,7 +69,7 @@ def resolve_names(
     return Resolution(
         canonical={name: shown[groups.root[key]] for name, key in groups.keys.items() if groups.root[key] in shown},
         merges=[Merge(shown[groups.root[key]], *link) for key, link in groups.links if groups.root[key] in shown],
-        doubts=_doubts(groups, pairs, shown),
+        review_pairs=_review_pairs(groups, pairs, shown),
     )
 
 
@@ -189,12 +189,12 @@ def _merge_similar(groups: _Groups, listed: set[str], bands: Bands, *, unasked: 
     return pairs
 
 
-def _doubts(groups: _Groups, pairs: Sequence[_Pair], shown: Mapping[str, str]) -> list[Doubt]:
-    doubts: dict[frozenset[str], Doubt] = {}
+def _review_pairs(groups: _Groups, pairs: Sequence[_Pair], shown: Mapping[str, str]) -> list[ReviewPair]:
+    found: dict[frozenset[str], ReviewPair] = {}
     for score, key, other in pairs:
         a, b = groups.root[key], groups.root[other]
-        if a != b and a in shown and b in shown and frozenset((a, b)) not in doubts and not groups.separated(a, b):
+        if a != b and a in shown and b in shown and frozenset((a, b)) not in found and not groups.separated(a, b):
             name, candidate = sorted((a, b), key=lambda root: (groups.size(root), len(root), root))
             review_id = digest(groups.naming.entity_type, key, other)[:10]
-            doubts[frozenset((a, b))] = Doubt(review_id, shown[name], shown[candidate], score)
-    return list(doubts.values())
+            found[frozenset((a, b))] = ReviewPair(review_id, shown[name], shown[candidate], score)
+    return list(found.values())

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, describe_error
+from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.privacy import leaks, tracking
-from mega_brain_dagster.privacy.findings import AuditResult, DoesNotApply, Finding, place_of
-from mega_brain_dagster.privacy.scope import WAIVE, Scope
+from mega_brain_dagster.privacy.findings import AuditResult, DoesNotApply, Finding
+from mega_brain_dagster.privacy.scope import Scope
 from mega_brain_dagster.store.registry import NoRegistryError, open_registry
 
 
@@ -39,7 +38,7 @@ AUDITS = (
 
 
 def run_audits(home: Home) -> list[AuditResult]:
-    """An audit that cannot look fails, with the reason: not knowing is no proof that nothing leaks."""
+    """Run every audit. One that cannot look fails with the reason, since that is no proof that nothing leaks."""
     with ExitStack() as stack:
         try:
             registry = stack.enter_context(open_registry(home)) if home.registry.exists() else None
@@ -47,17 +46,6 @@ def run_audits(home: Home) -> list[AuditResult]:
             return [_result(audit, [_unable(error)]) for audit in AUDITS]
         scope = Scope(home, registry)
         return [_run(audit, scope) for audit in AUDITS]
-
-
-def waivers(results: Sequence[AuditResult], ids: Sequence[str]) -> list[Decision]:
-    """One decision for each of the findings with these ids."""
-    found = {finding.id: finding for result in results for finding in result.details if finding.id}
-    if unknown := [id_ for id_ in ids if id_ not in found]:
-        raise UsageError(f"No open finding has the id {', '.join(unknown)}. `mega-brain check` shows the ids.")
-    return [
-        Decision(WAIVE, f"Waive {id_} in {place_of(found[id_].path, found[id_].line)}", {"keys": list(found[id_].keys)})
-        for id_ in dict.fromkeys(ids)
-    ]
 
 
 def _run(audit: Audit, scope: Scope) -> AuditResult:

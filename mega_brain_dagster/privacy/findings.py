@@ -1,9 +1,15 @@
-"""What an audit finds. A finding names a file and a line, and never what stands there."""
+"""What an audit finds, and the cache of it. A finding names a file and a line, and never what stands there."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 from mega_brain_dagster.build.integrity import CheckResult
+from mega_brain_dagster.foundation.errors import NewerFormatError
+from mega_brain_dagster.foundation.files import load_versioned, save_versioned
+from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 
 
@@ -40,3 +46,21 @@ class DoesNotApply(Exception):
 
 def place_of(path: str, line: int | None) -> str:
     return f"{path}, line {line}" if line else path
+
+
+def cached(home: Home, name: str, key: str) -> Any:
+    """What an audit stored under this key, which hashes all that it depends on, the code included. Else None."""
+    with suppress(OSError, NewerFormatError):
+        return load_versioned(_file(home, name), 1, lambda stored: stored["value"] if stored["key"] == key else None)
+    return None
+
+
+def keep(home: Home, name: str, key: str, value: object) -> None:
+    """Store a result for `cached`. An audit creates no home, and works in one that cannot be written to."""
+    if home.evidence.is_dir():
+        with suppress(OSError):
+            save_versioned(_file(home, name), 1, {"key": key, "value": value})
+
+
+def _file(home: Home, name: str) -> Path:
+    return home.evidence / "audits" / f"{name}.json"

@@ -10,19 +10,16 @@ import numpy as np
 
 from mega_brain_dagster.foundation.code import code_digest
 from mega_brain_dagster.foundation.config import DEFAULTS
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.home import DNA_FILE, Home
 from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.foundation.text import count_of, digest
-from mega_brain_dagster.privacy.caching import cached, keep
-from mega_brain_dagster.privacy.findings import DoesNotApply, Finding, place_of
-from mega_brain_dagster.privacy.overlap import Overlap, Piece, TextIndex, absent_from, batches
+from mega_brain_dagster.privacy.findings import DoesNotApply, Finding, cached, keep, place_of
+from mega_brain_dagster.privacy.overlap import Overlap, Piece, TextIndex, absent_from, batches, shown_text
 from mega_brain_dagster.privacy.repository import text_of
 from mega_brain_dagster.privacy.scope import LayeredSource, Scope
-from mega_brain_dagster.privacy.shown_text import shown_text
 from mega_brain_dagster.privacy.tracking import DERIVED, MEMORY
 from mega_brain_dagster.store.database import parquet_files
 from mega_brain_dagster.store.memory import load_memory, memory_file
-from mega_brain_dagster.tasks.dna import DNA_FILE
 
 NOTE_FOLDERS = ("notes", "knowledge")
 """Where a home may hold notes that are written by hand and are no evidence."""
@@ -124,7 +121,7 @@ def only_above(scope: Scope, ceiling: Layer, hits: Mapping[str, Sequence[Hit]]) 
 
 
 def files_in(home: Home, folders: Iterable[Path]) -> Iterator[Path]:
-    """Hidden files and folders are an editor's own, and are left out."""
+    """The files in these folders, without the hidden ones, which are an editor's own."""
     for path in (path for folder in folders for path in sorted(folder.rglob("*"))):
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(home.root).parts):
             yield path
@@ -171,7 +168,7 @@ def _pieces(scope: Scope, sources: Sequence[LayeredSource], *, labels: bool = Tr
 
 
 def _own_words() -> Iterator[Piece]:
-    """A private note may quote a document, and with it the words that every document has."""
+    """The words of our own templates. A private note that quotes a document holds these too."""
     for folder in ("templates", "report"):
         for path in sorted((DEFAULTS.parent / "documents" / folder).glob("*.*")):
             yield Piece(text_of(path), path.name)

@@ -1,5 +1,6 @@
 """Finding the words that two texts have in a row, whatever their case, accents, punctuation and line breaks."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -74,7 +75,7 @@ class Overlap(NamedTuple):
         return digest(self.hashes.astype("<u8").tobytes())
 
 
-class _Sieve:
+class _HashFilter:
     """Turns away most hashes that are not among some, far more cheaply than a binary search."""
 
     def __init__(self, hashes: Hashes) -> None:
@@ -103,7 +104,7 @@ class TextIndex:
         self._hashes, first = np.unique(hashes, return_index=True)
         self._owners = owners[first]
         self._opens, self._closes = (np.isin(self._hashes, hashes[edge]) for edge in (opens, closes))
-        self._sieve = _Sieve(self._hashes)
+        self._sieve = _HashFilter(self._hashes)
 
     def __bool__(self) -> bool:
         return bool(len(self._hashes))
@@ -163,10 +164,32 @@ def batches(pieces: Iterable[Piece]) -> Iterator[Batch]:
 def absent_from(pieces: Iterable[Piece], wanted: Hashes) -> Hashes:
     """Those of the grams that none of the pieces holds."""
     wanted = np.unique(wanted)
-    sieve = _Sieve(wanted)
+    sieve = _HashFilter(wanted)
     for batch in batches(pieces):
         hashes = Grams.of(batch.text).hashes
         wanted = wanted[~np.isin(wanted, hashes[sieve.may_hold(hashes)])]
         if not len(wanted):
             break
     return wanted
+
+
+_PLOTLY = "<script>/**\n* plotly.js v"
+_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\[nt]|&#?\w{2,8};|</?(?:b|i|em|strong|mark|span|br)\b[^<>\n]{0,80}>")
+
+
+def without_library(text: str) -> str:
+    """The text without the megabytes of plotting library that the report embeds."""
+    before, found, rest = text.partition(_PLOTLY)
+    library, closed, after = rest.partition("</script>")
+    return before + "\n" * (found + library).count("\n") + after if closed else text
+
+
+def shown_text(text: str) -> str:
+    """A file as a reader sees it, with the escapes of JSON and HTML undone. Each line keeps its number."""
+    return _ESCAPE.sub(_unescaped, without_library(text))
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    found = match[0]
+    meant = chr(int(found[2:], 16)) if found.startswith("\\u") else html.unescape(found) if found[0] == "&" else " "
+    return meant.replace("\n", " ")

@@ -12,8 +12,7 @@ from typing import TypeVar
 from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.privacy.caching import cached, keep
-from mega_brain_dagster.privacy.findings import DoesNotApply
+from mega_brain_dagster.privacy.findings import DoesNotApply, cached, keep
 
 _T = TypeVar("_T")
 _LARGEST_FILE = 32 << 20
@@ -23,7 +22,7 @@ _QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
 
 
 class Repository:
-    """Paths are relative to `root`, with forward slashes. Raises `DoesNotApply` where there is no repository."""
+    """The git repository around a home, with paths relative to `root`. Raises `DoesNotApply` if there is none."""
 
     def __init__(self, home: Home) -> None:
         self.home = home
@@ -98,7 +97,7 @@ class Repository:
 
 
 def text_of(path: Path) -> str:
-    """Empty for a file that is gone, huge or not text."""
+    """The text of a file. Empty if it is gone, huge or not text."""
     with suppress(FileNotFoundError, NotADirectoryError):
         if path.is_file() and path.stat().st_size <= _LARGEST_FILE:
             return _decoded(path.read_bytes())
@@ -113,6 +112,6 @@ def _decoded(data: bytes) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """Inside a git hook, these would point at the hook's repository, which need not be the home's."""
+    """The environment without the variables that point at another repository inside a git hook."""
     elsewhere = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
     return {name: value for name, value in os.environ.items() if name not in elsewhere} | _QUIET

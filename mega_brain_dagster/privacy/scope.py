@@ -41,14 +41,14 @@ class Scope:
 
     @cached_property
     def sources(self) -> list[LayeredSource]:
-        """Duplicates too. A rule that was added since the last run counts at once."""
+        """Every source with its layer, duplicates too. A rule that was added since the last run counts at once."""
         sql = "SELECT path, layer, title, source_key FROM sources ORDER BY path, source_id"
         rows = self.registry.connection.execute(sql).fetchall() if self.registry else []
         return [LayeredSource(path, self.rules.layer_of(path, layer), *more) for path, layer, *more in rows]
 
     @cached_property
     def layers(self) -> Mapping[str, Layer]:
-        """By inbox path. A file is as private as the most private source in it."""
+        """The layer of each inbox path: that of the most private source in the file."""
         return {source.path: source.layer for source in sorted(self.sources, key=lambda source: source.layer)}
 
     @cached_property

@@ -10,8 +10,8 @@ from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.foundation.code import code_digest
 from mega_brain_dagster.foundation.text import count_of, digest
 from mega_brain_dagster.privacy.findings import Finding
+from mega_brain_dagster.privacy.overlap import without_library
 from mega_brain_dagster.privacy.scope import Scope
-from mega_brain_dagster.privacy.shown_text import without_library
 from mega_brain_dagster.sources.inbox import side_file_of
 
 DERIVED = ("registry.duckdb", "journal.jsonl", "DECISIONS-LOG.md", "logs/", "evidence/")

@@ -46,7 +46,7 @@ def find_entity(registry: Registry, name: str, entity_type: EntityType | None = 
 
 
 def _by_vocabulary(registry: Registry, name: str, rows: list[Row], spellings: list[str]) -> Row | None:
-    """A form that no source used, such as the Portuguese title of a role. Only now is the vocabulary worth loading."""
+    """Find an entity by a form that no source used, such as the Portuguese title of a role."""
     from mega_brain_dagster.detection.vocabulary import load_vocabulary
     from mega_brain_dagster.policy.naming import Naming
 

@@ -25,12 +25,13 @@ class Overview:
 
 
 def overview(registry: Registry) -> Overview:
-    def tally(sql: str, *keys: str) -> dict[str, int]:
+    def counts(sql: str, *keys: str) -> dict[str, int]:
         return dict.fromkeys(keys, 0) | {row["key"]: row["n"] for row in registry.rows(sql)}
 
-    ready = tally(
+    ready = counts(
         "SELECT kind AS key, count(*) AS n FROM triggers WHERE tier = 'established' AND refusal IS NULL GROUP BY ALL",
-        *("agent", "dossier"),
+        "agent",
+        "dossier",
     )
     nearest = """
         SELECT e.entity_type, e.canonical AS subject, coalesce(t.refusal, t.reason, e.reason) AS reason
@@ -42,10 +43,10 @@ def overview(registry: Registry) -> Overview:
     return Overview(
         built_at=registry.facts.built_at,
         policy_version=registry.facts.policy_version,
-        sources=tally(
+        sources=counts(
             "SELECT status AS key, count(*) AS n FROM sources GROUP BY ALL", "indexed", "duplicate", "skipped", "failed"
         ),
-        entities=tally(
+        entities=counts(
             "SELECT entity_type AS key, count(*) AS n FROM entities GROUP BY ALL", "role", "person", "theme", "concept"
         ),
         chunks=registry.value("SELECT count(*) FROM chunks"),
@@ -57,7 +58,7 @@ def overview(registry: Registry) -> Overview:
 
 
 def list_entities(registry: Registry, entity_type: EntityType, *, limit: int | None = None) -> list[Row]:
-    """The strongest first. People and concepts go by sources, since one long talk gives its speaker many mentions."""
+    """The entities of a type, the strongest first. People and concepts go by sources, not by mentions."""
     first = "source_count" if entity_type in ("person", "concept") else "weighted_score"
     return registry.rows(
         f"""SELECT canonical, title, status, weighted_score, mention_count, source_count, quote_count FROM entities
@@ -108,7 +109,7 @@ def list_voices(registry: Registry, theme: str, *, limit: int | None = None) -> 
 
 
 def list_triggers(registry: Registry, kind: str | None = None) -> list[Row]:
-    """The established first, and the strongest of them."""
+    """The triggers: the established first, and the strongest of them."""
     rows = registry.rows(
         """SELECT t.* FROM triggers t JOIN entities e ON e.entity_type = t.entity_type AND e.canonical = t.subject
         WHERE t.kind = coalesce(?, t.kind) ORDER BY t.tier DESC, t.kind, e.weighted_score DESC, t.subject""",

@@ -50,7 +50,8 @@ def inbox_sensor(context: dg.SensorEvaluationContext, folder: HomeResource) -> d
     if not reason:
         return dg.SensorResult(skip_reason="All is up to date.", cursor="up to date")
     state = state_of(roots)
-    seen = digest(state, *outdated.values())
+    # A run that stops early clears the warnings of the assets that it had planned, so they are given again after it.
+    seen = digest(state, *outdated.values(), status.started_at if status else "")
     if context.cursor != seen:
         warnings = [_warning(name, why) for name, why in outdated.items() if name in latest]
         waiting = f"{reason} Waiting until the files are steady."

@@ -13,7 +13,7 @@ Row = dict[str, Any]
 
 
 def connect() -> Connection:
-    """Connecting to a path would return old data while any earlier connection to it lives, so files are attached."""
+    """A new in-memory connection. Files are attached, since connecting to a path can return old data."""
     connection = duckdb.connect(
         ":memory:",
         config={

@@ -29,7 +29,7 @@ _NEEDS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class JournalEntry:
     id: int
     """From 1, with no gaps, so that a lost line is noticed."""
     timestamp: str
@@ -37,19 +37,19 @@ class Entry:
     data: Mapping[str, Any]
 
 
-def read_journal(home: Home) -> list[Entry]:
+def read_journal(home: Home) -> list[JournalEntry]:
     """Every entry, oldest first. A torn last line was never acknowledged, and is left out; other damage is an error."""
     return _parse(home, home.journal.read_bytes() if home.journal.exists() else b"")[0]
 
 
-def append_entry(home: Home, kind: str, data: Mapping[str, Any]) -> Entry:
+def append_entry(home: Home, kind: str, data: Mapping[str, Any]) -> JournalEntry:
     """Add an entry, and return only once it is on disk."""
     home.root.mkdir(parents=True, exist_ok=True)
     with FileLock(home.root / ".journal.lock"), home.journal.open("a+b") as file:
         file.seek(0)
         content = file.read()
         entries, whole = _parse(home, content)
-        entry = Entry(len(entries) + 1, now(), kind, data)
+        entry = JournalEntry(len(entries) + 1, now(), kind, data)
         line = json.dumps({"version": _FORMAT_VERSION, **asdict(entry)}, ensure_ascii=False) + "\n"
         file.truncate(whole)
         file.write((b"\n" if whole and content[whole - 1] != ord("\n") else b"") + line.encode())
@@ -59,13 +59,13 @@ def append_entry(home: Home, kind: str, data: Mapping[str, Any]) -> Entry:
     return entry
 
 
-def in_force(entries: Sequence[Entry]) -> list[Entry]:
+def in_force(entries: Sequence[JournalEntry]) -> list[JournalEntry]:
     """The entries that stand, oldest first, without the undos."""
     undone = undone_by(entries)
     return [entry for entry in entries if entry.kind != UNDO and entry.id not in undone]
 
 
-def undone_by(entries: Sequence[Entry]) -> dict[int, int]:
+def undone_by(entries: Sequence[JournalEntry]) -> dict[int, int]:
     """For each entry that is taken back, the undo that does so. An undo that is itself undone takes nothing back."""
     undone: dict[int, int] = {}
     for entry in reversed(entries):
@@ -74,16 +74,16 @@ def undone_by(entries: Sequence[Entry]) -> dict[int, int]:
     return undone
 
 
-def _parse(home: Home, content: bytes) -> tuple[list[Entry], int]:
+def _parse(home: Home, content: bytes) -> tuple[list[JournalEntry], int]:
     """The entries, and how many bytes they take."""
-    entries: list[Entry] = []
+    entries: list[JournalEntry] = []
     whole = 0
     for number, line in enumerate(content.splitlines(keepends=True), 1):
         if line.strip():
             try:
                 record = json.loads(line)
                 require_format(f"{home.journal}, line {number}", record["version"], _FORMAT_VERSION)
-                entry = Entry(record["id"], record["timestamp"], record["kind"], dict(record["data"]))
+                entry = JournalEntry(record["id"], record["timestamp"], record["kind"], dict(record["data"]))
             except (ValueError, KeyError, TypeError):
                 if whole + len(line) == len(content) and not line.endswith(b"\n"):
                     break

@@ -165,7 +165,7 @@ def previous_path(home: Home) -> Path:
 
 
 def facts_of(home: Home, path: Path) -> BuildFacts | None:
-    """None where the file is missing or damaged. A newer format is still refused."""
+    """The build facts of a registry file. None if it is missing or damaged; a newer format is refused."""
     with suppress(NoRegistryError), Registry(home, path) as registry:
         return registry.facts
     return None

@@ -22,7 +22,7 @@ _UNTIL = re.compile(r"run( \S+)?|check \S+")
 _WEEK_SECONDS = 7 * 24 * 3600
 
 
-class Front(Settings):
+class FrontMatter(Settings):
     execution_type: Annotated[
         Literal["Script", "Hook", "Manual", "Agent"],
         BeforeValidator(lambda given: given.capitalize() if isinstance(given, str) else given),
@@ -56,17 +56,17 @@ class Front(Settings):
 class Task:
     id: str
     path: Path
-    front: Front
+    front: FrontMatter
     instructions: str
 
     @property
     def is_repair(self) -> bool:
-        """Its whole point is that a run or a check passes again, whoever brings that about."""
+        """Whether the task's goal is that a run or a check passes again."""
         return self.front.execution_type == "Agent" and bool(self.front.until)
 
     @property
     def script(self) -> Path | None:
-        """Beside the task's file. A copy of a packaged task finds the packaged script too."""
+        """The script's path, beside the task's file. A copy of a packaged task finds the packaged script too."""
         if not self.front.script:
             return None
         own, packaged = self.path.parent / self.front.script, _PACKAGED / self.front.script
@@ -74,7 +74,7 @@ class Task:
 
     @property
     def digest(self) -> str:
-        """Of all that an approval covers."""
+        """A hash of all that an approval covers: the front matter, the instructions and the script."""
         code = self.script.read_bytes() if self.script and self.script.is_file() else b""
         return digest(self.front.model_dump_json(), self.instructions, code)
 
@@ -108,5 +108,5 @@ def load_task(home: Home, task_id: str) -> Task:
         raise ConfigError(f"{place}, line 1: a task starts with front matter between two `---` lines. Add it.")
     # The blank lines keep the line numbers in errors true, and the defaults let a mistyped key get its suggestion.
     block = "\n" * text.count("\n", 0, match.start(1)) + match[1]
-    defaults = Front.model_construct().model_dump()
-    return Task(task_id, path, override(Front, defaults, block.encode(), place), text[match.end() :].strip())
+    defaults = FrontMatter.model_construct().model_dump()
+    return Task(task_id, path, override(FrontMatter, defaults, block.encode(), place), text[match.end() :].strip())

@@ -8,14 +8,12 @@ import yaml
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
 from mega_brain_dagster.foundation.files import write_file
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.home import DNA_FILE, Home
 from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType
 from mega_brain_dagster.foundation.text import count_of, digest, words
 from mega_brain_dagster.queries.lookup import find_entity
 from mega_brain_dagster.store.quotes import Quote, ranked_quotes
 from mega_brain_dagster.store.registry import Registry, open_registry
-
-DNA_FILE = "DNA-CONFIG.yaml"
 
 _FORMAT_VERSION = 1
 # Each layer's name, and the facet that fills it.

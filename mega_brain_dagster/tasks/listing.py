@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.tasks.definition import load_task, task_ids
-from mega_brain_dagster.tasks.prompts import with_memories
+from mega_brain_dagster.tasks.execution import with_memories
 from mega_brain_dagster.tasks.schemas import Schema
 from mega_brain_dagster.tasks.state import Values, load_state
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class TaskSummary:
     task_id: str
     state: str
     """ready, open, pending, success, resolved, failure, skipped or invalid."""
@@ -24,7 +24,7 @@ class Listed:
     detail: str | None
 
 
-def describe_task(home: Home, task_id: str) -> Listed:
+def describe_task(home: Home, task_id: str) -> TaskSummary:
     task, state = load_task(home, task_id), load_state(home, task_id)
     front = task.front
     shown: str = state.outcome or "ready"
@@ -32,15 +32,17 @@ def describe_task(home: Home, task_id: str) -> Listed:
         shown = "resolved" if state.outcome == "success" else "open"
     pending = [request.inputs for request in state.requests.values() if request.outputs is None]
     detail = state.detail and with_memories(home, state.detail)
-    return Listed(task_id, shown, front.execution_type, front.title, front.inputs, front.depends_on, pending, detail)
+    return TaskSummary(
+        task_id, shown, front.execution_type, front.title, front.inputs, front.depends_on, pending, detail
+    )
 
 
-def list_tasks(home: Home) -> list[Listed]:
-    """A task that cannot be read is listed with its faults, and hides no other."""
+def list_tasks(home: Home) -> list[TaskSummary]:
+    """Every task with its state. One that cannot be read is listed with its faults."""
     listed = []
     for task_id in task_ids(home):
         try:
             listed.append(describe_task(home, task_id))
         except (MegaBrainError, OSError) as error:
-            listed.append(Listed(task_id, "invalid", None, "", {}, (), [], describe_error(error)))
+            listed.append(TaskSummary(task_id, "invalid", None, "", {}, (), [], describe_error(error)))
     return listed

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.tasks.definition import Task, load_task
-from mega_brain_dagster.tasks.judging import unmet_acceptance, unmet_until
-from mega_brain_dagster.tasks.prompts import briefing
+from mega_brain_dagster.tasks.execution import briefing, unmet_acceptance, unmet_until
 from mega_brain_dagster.tasks.schemas import faults_of, from_text
 from mega_brain_dagster.tasks.state import Request, Values, changing_state, key_of, load_state
 

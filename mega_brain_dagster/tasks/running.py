@@ -9,7 +9,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error, log_event
 from mega_brain_dagster.tasks.definition import Task
-from mega_brain_dagster.tasks.handlers import task_action
+from mega_brain_dagster.tasks.execution import task_action
 from mega_brain_dagster.tasks.manual import Prompt, ask_person
 from mega_brain_dagster.tasks.planning import as_json, input_faults, inputs_for, plan
 from mega_brain_dagster.tasks.schemas import faults_of
@@ -48,7 +48,7 @@ def run_task(
     prompt: Prompt | None = None,
     again: bool = False,
 ) -> TaskResult:
-    """What a user can mend is a result, not an exception.
+    """Run a task after its dependencies. An error that a user can mend is a result, not an exception.
 
     `asked` says that a person started this very run; otherwise its commands wait for approval. `context` holds the
     outputs of earlier tasks by id, and those are not run again. With `again`, completed manual tasks are asked anew.

@@ -15,7 +15,7 @@ _LONGEST_FAULT = 300
 
 
 def _schema(given: Any) -> Any:
-    """A type's name stands for a schema of that type. `required: false` is our one addition to JSON Schema."""
+    """Check and complete a schema. A type's name is short for one, and `required: false` is our one addition."""
     schema = {"type": given} if isinstance(given, str) else {} if given is None else given
     if not isinstance(schema, dict):
         raise ValueError("it must be the name of a type or a JSON Schema")
@@ -37,7 +37,7 @@ def is_required(schema: Schema) -> bool:
 
 
 def faults_of(home: Home, schemas: Mapping[str, Schema], values: Mapping[str, Any], noun: str) -> Iterator[str]:
-    """All that is missing or wrong. `noun` is "input" or "output"."""
+    """A message for each value that is missing or wrong. `noun` is "input" or "output"."""
     formats = FormatChecker()
     formats.checks("file")(lambda path: not isinstance(path, str) or _is_file(home, path))
     for name, schema in schemas.items():

@@ -62,7 +62,8 @@ def load_state(home: Home, task_id: str) -> TaskState:
 
 
 def _parse(content: dict[str, Any]) -> TaskState:
-    return TaskState(**content | {"requests": {key: Request(**r) for key, r in content["requests"].items()}})
+    requests = {key: Request(**request) for key, request in content.pop("requests").items()}
+    return TaskState(requests=requests, **content)
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from mega_brain_dagster.cells.file_actions import file_action
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.cells.outcomes import Case, cases, rates
 from mega_brain_dagster.cells.proposals import settle
+from mega_brain_dagster.decisions.apply import decide, record
 from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.decisions.effects import decide, record
 from mega_brain_dagster.decisions.proposals import approve, decline
 from mega_brain_dagster.decisions.readiness import cell_report, cell_reports, demote, promote
-from mega_brain_dagster.decisions.tuning import recommend, tune, with_setting
+from mega_brain_dagster.decisions.threshold_tuner import recommend, tune, with_setting
 from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.policy.rules import Bands, load_policy

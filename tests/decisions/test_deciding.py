@@ -9,8 +9,8 @@ from mega_brain_dagster.build.publishing import publish
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.outcomes import cases, rates
 from mega_brain_dagster.decisions import drafts as decisions
+from mega_brain_dagster.decisions.apply import apply_journal, decide, record
 from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.decisions.effects import decide, record, take_effect
 from mega_brain_dagster.decisions.readiness import demote
 from mega_brain_dagster.decisions.review import answer_reviews, review_items
 from mega_brain_dagster.decisions.undoing import checkpoint, rollback, undo
@@ -32,7 +32,7 @@ AT_FIRST = {"Marta Kowalczyk": 5, ROBERT: 4, BOB: 3, ROB: 2}
 def built(tmp_path_factory):
     place = Home.locate(tmp_path_factory.mktemp("deciding"))
     put(place, FILES)
-    take_effect(place)
+    apply_journal(place)
     return place
 
 
@@ -75,7 +75,7 @@ def test_an_accepted_merge_is_undone_and_redone(brain):
 
 
 def test_an_automatic_merge_is_logged_once_and_its_undoing_sticks(brain):
-    take_effect(brain)
+    apply_journal(brain)
     [event] = logged(brain, "merge_names")
     assert (event.origin, event.action.fuzzy_evidence, len(event.action.sources)) == ("inferred", {"score": 0.96}, 2)
     decide(brain, [undo(brain, event.action_id)])
@@ -155,7 +155,7 @@ def test_undoing_a_document_withholds_it_until_the_veto_is_lifted(brain):
     [created] = [event for event in logged(brain, "create_document") if event.action.key == "role:CLOSER"]
     path.write_text(path.read_text() + "\nAsk Lena about the bonus.\n")
     decide(brain, [undo(brain, created.action_id)])
-    take_effect(brain)
+    apply_journal(brain)
     assert "Ask Lena" in path.read_text()
     assert "commission" not in path.read_text()
     decide(brain, [undo(brain)])
@@ -167,15 +167,15 @@ def test_an_undone_update_stays_undone_until_the_evidence_changes(brain):
     path = brain.agents / "closer.md"
     earlier = path.read_text()
     put(brain, {"notes/three.txt": "Our closer is measured on a quota of eight deals a month.\n"})
-    [update] = [e for e in take_effect(brain).events if e.action.summary == "Update agents/closer.md"]
+    [update] = [e for e in apply_journal(brain).events if e.action.summary == "Update agents/closer.md"]
     decide(brain, [undo(brain, update.action_id)])
     assert path.read_text() == earlier
     put(brain, {"notes/four.txt": "Our closer is responsible for renewing the largest contracts.\n"})
-    take_effect(brain)
+    apply_journal(brain)
     assert "largest contracts" in path.read_text()
     # The text that was undone is due again, but now it takes a deleted source's quote out.
     (brain.inbox / "notes" / "four.txt").unlink()
-    take_effect(brain)
+    apply_journal(brain)
     assert "largest contracts" not in path.read_text()
 
 

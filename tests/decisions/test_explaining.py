@@ -1,7 +1,7 @@
 import pytest
 
 from mega_brain_dagster.decisions import drafts as decisions
-from mega_brain_dagster.decisions.effects import decide, take_effect
+from mega_brain_dagster.decisions.apply import apply_journal, decide
 from mega_brain_dagster.decisions.explaining import explain_entity, show_citation
 from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.foundation.errors import MegaBrainError
@@ -37,7 +37,7 @@ def test_a_remembered_item_is_shown_within_its_layer_and_needs_no_registry(home)
 
 def test_why_names_the_veto_that_holds_a_document_back(home):
     build(home, CLOSER_FILES)
-    take_effect(home)
+    apply_journal(home)
     assert (standing(home).document, standing(home).held_back) == ("agents/closer.md", None)
     created = next(e for e in logged(home, "create_document") if e.action.key == "role:CLOSER")
     [veto] = decide(home, [undo(home, created.action_id)]).entries
@@ -52,13 +52,13 @@ def test_why_names_the_veto_that_holds_a_document_back(home):
 def test_why_names_the_level_that_holds_a_document_back(home, level, remedy):
     configure(home, "cells.yaml", f"cells: {{agent_writer: {{autonomy_default: {level}}}}}")
     build(home, CLOSER_FILES)
-    take_effect(home)
+    apply_journal(home)
     assert remedy in standing(home).held_back
 
 
 def test_why_names_the_veto_that_holds_a_change_back(home):
     build(home, CLOSER_FILES)
-    take_effect(home)
+    apply_journal(home)
     do(home, decisions.exclude, "earns a 10% commission")
     updated = next(e for e in logged(home, "update_document") if e.action.params["path"] == "agents/closer.md")
     [veto] = decide(home, [undo(home, updated.action_id)]).entries

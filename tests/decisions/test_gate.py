@@ -9,10 +9,10 @@ from mega_brain_dagster.cells.events import events_path, read_events
 from mega_brain_dagster.cells.file_actions import file_action
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.cells.proposals import open_proposals, settle
-from mega_brain_dagster.decisions import writing
-from mega_brain_dagster.decisions.effects import record
+from mega_brain_dagster.decisions.apply import record
 from mega_brain_dagster.decisions.proposals import approve, decline
 from mega_brain_dagster.decisions.undoing import undo
+from mega_brain_dagster.documents import writing
 from mega_brain_dagster.documents.writing import write_documents
 from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError, NewerFormatError
 from tests.support import CLOSER_FILES, build, configure

@@ -4,7 +4,7 @@ import json
 
 from mega_brain_dagster import bootstrap_registry, load_registry
 from mega_brain_dagster.decisions import drafts as decisions
-from mega_brain_dagster.decisions.effects import decide, take_effect
+from mega_brain_dagster.decisions.apply import apply_journal, decide
 from mega_brain_dagster.decisions.undoing import rollback
 from mega_brain_dagster.exchange.importing import import_registry
 from mega_brain_dagster.store.journal import read_journal
@@ -67,8 +67,8 @@ def test_force_takes_a_checkpoint_and_keeps_evidence_and_decisions(home, tmp_pat
 
 def test_the_subject_of_a_generated_file_can_still_turn_private(home):
     build(home, CLOSER_FILES)
-    take_effect(home)
+    apply_journal(home)
     bootstrap_registry(force=True)
     configure(home, "layers.yaml", "default: L3\n")
-    take_effect(home)
+    apply_journal(home)
     assert query(home, "FROM entities WHERE entity_type = 'role'", private=False) == []

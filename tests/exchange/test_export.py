@@ -7,12 +7,12 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
-from mega_brain_dagster.decisions.effects import take_effect
+from mega_brain_dagster.decisions.apply import apply_journal
 from mega_brain_dagster.exchange.exporting import export_registry
 from mega_brain_dagster.exchange.importing import import_registry
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.privacy.auditing import run_audits
-from mega_brain_dagster.privacy.shown_text import shown_text
+from mega_brain_dagster.privacy.overlap import shown_text
 from mega_brain_dagster.store.schema import registry_tables
 from tests.support import CLOSER_FILES, build, cli, configure, put, query
 
@@ -41,7 +41,7 @@ def readable(*places):
 
 def test_each_layer_holds_nothing_of_a_more_private_one(home, tmp_path):
     build(home, LAYERED)
-    take_effect(home)
+    apply_journal(home)
     out = tmp_path / "out"
     shared = readable(home.agents, home.dossiers, home.report)
     assert "recruiter" in shared and "paralegal" not in shared and "zelda" not in shared
@@ -63,13 +63,13 @@ def test_each_layer_holds_nothing_of_a_more_private_one(home, tmp_path):
 
 def test_a_retired_document_keeps_hand_edits_and_nothing_private(home, tmp_path):
     build(home, CLOSER_FILES | about("paralegal", "legal/", "Zelda Quintela"))
-    take_effect(home)
+    apply_journal(home)
     with (home.agents / "paralegal.md").open("a") as file:
         file.write("\nAsk me first.\n")
     configure(home, "layers.yaml", "private: [/legal/]\n")
     with pytest.raises(MegaBrainError, match="Run `mega-brain run` first"):
         export_registry(home, tmp_path / "out")
-    take_effect(home)
+    apply_journal(home)
     assert "Ask me first." in (home.agents / "paralegal.md").read_text("utf-8")
     # The user's own text keeps its file, and so the file's name.
     shared = readable(home.agents, home.dossiers, home.report).replace("paralegal.md\n", "", 1)
@@ -92,7 +92,7 @@ PASTED, SPOKEN = "sk-" + "Zq7Lm2Xw9Rt4Vb6Nc1Kd8Hs3Jf5", "marmalade" + "42"
 )
 def test_a_key_in_a_source_is_never_quoted(home, tmp_path, text):
     build(home, about("closer", "public/", "Helena Prado") | {"public/tools.md": text})
-    take_effect(home)
+    apply_journal(home)
     export_registry(home, tmp_path / "out", "L1")
     shown = readable(home.agents, home.dossiers, home.report, tmp_path / "out")
     assert "final call" in shown and PASTED.lower() not in shown and SPOKEN not in shown

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from mega_brain_dagster import load_registry
-from mega_brain_dagster.decisions.effects import decide
+from mega_brain_dagster.decisions.apply import decide
 from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.exchange.exporting import export_registry
 from mega_brain_dagster.exchange.importing import import_registry

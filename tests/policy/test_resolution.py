@@ -25,19 +25,19 @@ def entities(resolution):
 def test_case_and_accents_fold_and_the_accent_is_shown():
     found = resolve(["Joao Silva", "João Silva", "João P. Silva"])
     assert entities(found) == {"João Silva", "João P. Silva"}
-    assert [(doubt.name, doubt.candidate) for doubt in found.doubts] == [("João P. Silva", "João Silva")]
+    assert [(pair.name, pair.candidate) for pair in found.review_pairs] == [("João P. Silva", "João Silva")]
 
 
 def test_two_people_are_not_chained_through_a_third():
     assert len(entities(resolve(NORAS[:2]))) == 1
     found = resolve(NORAS)
     assert entities(found) == set(NORAS)
-    assert len(found.doubts) == 2
+    assert len(found.review_pairs) == 2
 
 
 def test_a_separation_holds_and_is_not_asked_again():
     found = resolve(NORAS[:2], ("separate", *NORAS[:2]))
-    assert (len(entities(found)), found.doubts) == (2, [])
+    assert (len(entities(found)), found.review_pairs) == (2, [])
 
 
 def test_the_later_decision_wins_and_one_on_absent_names_lies_dormant():
@@ -64,7 +64,7 @@ def test_a_renamed_entity_can_be_decided_on_by_its_new_name():
 )
 def test_phrases(kind, names, count):
     found = resolve(names, kind=kind)
-    assert (len(entities(found)), found.doubts) == (count, [])
+    assert (len(entities(found)), found.review_pairs) == (count, [])
 
 
 @given(st.permutations([*NORAS, "Nora Quilfeather", "João Silva", "Joao Silva", "J. Silva", "Gabriela Oliveira"]))

@@ -10,12 +10,13 @@ import pytest
 
 from mega_brain_dagster import audit_layers
 from mega_brain_dagster.build.setup import set_up_home
-from mega_brain_dagster.decisions.effects import record, take_effect
+from mega_brain_dagster.decisions.apply import apply_journal, record
+from mega_brain_dagster.decisions.proposals import waivers
 from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.privacy import tracking
-from mega_brain_dagster.privacy.auditing import run_audits, waivers
+from mega_brain_dagster.privacy.auditing import run_audits
 from mega_brain_dagster.store.items import KnowledgeItem
 from mega_brain_dagster.store.memory import Memory, save_memory
 from tests.support import CLOSER_FILES, build, cli, cli_json, configure, put, query
@@ -55,7 +56,7 @@ def repository(home):
 
 def test_private_text_is_found_however_it_was_pasted(home):
     build(home, CLOSER_FILES | PRIVATE)
-    take_effect(home)
+    apply_journal(home)
     assert audit_layers()["status"] == "success"
 
     agent = home.agents / "closer.md"
@@ -83,10 +84,10 @@ def test_private_text_is_found_however_it_was_pasted(home):
 
 def test_documents_are_found_when_their_source_turns_private_and_the_next_run_mends_them(home):
     build(home, CLOSER_FILES)
-    take_effect(home)
+    apply_journal(home)
     configure(home, "layers.yaml", "private: [two.txt]\n")
     assert {path for path, _ in places(home, "no_private_text")} >= {"agents/closer.md", "report.html"}
-    take_effect(home)
+    apply_journal(home)
     assert audit(home, "no_private_text").passed
 
 

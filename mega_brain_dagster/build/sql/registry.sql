@@ -47,7 +47,7 @@ CREATE VIEW registry_triggers AS FROM recommended ORDER BY kind, entity_type, su
 
 CREATE VIEW registry_review_queue AS
 WITH doubted AS (
-    SELECT entity_type, unnest([name, candidate]) AS canonical FROM doubts
+    SELECT entity_type, unnest([name, candidate]) AS canonical FROM review_pairs
 ),
 -- A chunk that names them tells more than one that they speak, and a long one more than a short one.
 shown AS (
@@ -58,7 +58,7 @@ shown AS (
     GROUP BY ALL
 )
 SELECT d.*, i.impact, a.chunk_id AS name_chunk_id, b.chunk_id AS candidate_chunk_id
-FROM doubts d JOIN impacts i USING (review_id)
+FROM review_pairs d JOIN impacts i USING (review_id)
 LEFT JOIN shown a ON a.entity_type = d.entity_type AND a.canonical = d.name
 LEFT JOIN shown b ON b.entity_type = d.entity_type AND b.canonical = d.candidate
 ORDER BY i.impact DESC, d.score DESC, d.review_id;

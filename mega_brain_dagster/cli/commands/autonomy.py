@@ -44,15 +44,15 @@ def list_proposals(as_json: JsonOption = False, home: HomeOption = None) -> None
 @proposals.command(epilog="Example: mega-brain proposals run --dry-run")
 def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Let each cell do what it may, and propose the rest."""
-    from mega_brain_dagster.cli.deciding import say_effects
-    from mega_brain_dagster.decisions.processing import process, result_of
+    from mega_brain_dagster.cli.deciding import say_applied
+    from mega_brain_dagster.decisions.autonomous import process, result_of
 
     effects = process(Home.locate(home), dry_run=dry_run)
     result = result_of(Home.locate(home), effects)
     if as_json:
         print_json(result)
         raise typer.Exit(int(result["status"] != "success"))
-    say_effects(effects)
+    say_applied(effects)
     if not effects.events:
         say("Nothing needs doing.")
     for finding in result["findings"]:
@@ -151,7 +151,7 @@ def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show accept, reject and undo rates by cell and score band, and the threshold that they suggest."""
     from mega_brain_dagster.cells.events import read_events
     from mega_brain_dagster.cells.outcomes import cases, rates
-    from mega_brain_dagster.decisions.tuning import NO_RECOMMENDATION, recommendation
+    from mega_brain_dagster.decisions.threshold_tuner import NO_RECOMMENDATION, recommendation
 
     found, advice = rates(cases(read_events(Home.locate(home)))), recommendation(Home.locate(home))
     if as_json:
@@ -168,7 +168,7 @@ def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
 def tune(dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     """Apply the recommended threshold to config/trigger_config.yaml."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions.tuning import NO_RECOMMENDATION, recommendation, tune
+    from mega_brain_dagster.decisions.threshold_tuner import NO_RECOMMENDATION, recommendation, tune
 
     if not (advice := recommendation(Home.locate(home))):
         say(NO_RECOMMENDATION)

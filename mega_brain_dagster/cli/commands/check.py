@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mega_brain_dagster.cli.options import EXPLAIN, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
@@ -17,7 +17,7 @@ app = typer.Typer()
 _SHOWN = 20
 
 
-@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain check --json")
+@app.command(epilog="Example: mega-brain check --json")
 def check(
     waive: Annotated[
         list[str] | None, typer.Option("--waive", metavar="ID", help="Accept this finding as harmless, in the journal.")
@@ -28,7 +28,7 @@ def check(
 ) -> None:
     """Check the registry, the documents' quotes and the layers, and exit 1 on a finding."""
     from mega_brain_dagster.checks import run_checks
-    from mega_brain_dagster.tasks.hygiene.failures import note_checks
+    from mega_brain_dagster.tasks.hygiene.repairs import note_checks
 
     place = Home.locate(home)
     if waive:
@@ -49,8 +49,9 @@ def check(
 
 
 def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
-    from mega_brain_dagster.decisions.effects import record
-    from mega_brain_dagster.privacy.auditing import run_audits, waivers
+    from mega_brain_dagster.decisions.apply import record
+    from mega_brain_dagster.decisions.proposals import waivers
+    from mega_brain_dagster.privacy.auditing import run_audits
     from mega_brain_dagster.refresh import refresh
 
     for decision in waivers(run_audits(home), ids):

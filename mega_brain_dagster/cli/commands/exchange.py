@@ -1,4 +1,4 @@
-"""Taking in and giving out: export, import and bootstrap."""
+"""Export, import, bootstrap and the MCP server."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,7 +13,7 @@ from mega_brain_dagster.foundation.text import count_of
 app = typer.Typer()
 
 
-@app.command(rich_help_panel=EXCHANGE, epilog="Example: mega-brain export site --layer L1")
+@app.command(epilog="Example: mega-brain export site --layer L1")
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or that of an earlier export.")],
     layer: Annotated[
@@ -82,3 +82,11 @@ def bootstrap(
         return
     for action in result.actions:
         say(action if result.skipped else f"{'Would do' if dry_run else 'Done'}: {action}")
+
+
+@app.command(epilog="Example: claude mcp add mega-brain -- mega-brain mcp --home ~/brain")
+def mcp(home: HomeOption = None) -> None:
+    """Serve ask, recall, entity, show, remember and feedback to an MCP client, over stdio."""
+    from mega_brain_dagster.mcp_server import build_server
+
+    build_server().run("stdio")

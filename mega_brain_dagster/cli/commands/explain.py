@@ -15,14 +15,14 @@ from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.build.comparing import Comparison
     from mega_brain_dagster.decisions.explaining import Decision, Evidence
+    from mega_brain_dagster.queries.changes import Comparison
 
 app = typer.Typer()
 _SIGNS = {"appears": "+", "vanishes": "-", "changes": "~"}
 
 
-@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain why closer")
+@app.command(epilog="Example: mega-brain why closer")
 def why(
     name: Annotated[str, typer.Argument(metavar="ENTITY", help="A role, person, theme or concept.")],
     entity_type: Annotated[EntityType | None, typer.Option("--type", help="Where two types have the name.")] = None,
@@ -90,7 +90,7 @@ def whatif(
     home: HomeOption = None,
 ) -> None:
     """Show what would appear and vanish under another policy, and change nothing."""
-    from mega_brain_dagster.build.comparing import what_if
+    from mega_brain_dagster.queries.changes import what_if
 
     if not (settings or policy):
         raise UsageError("Say what to try, with --set KEY=VALUE or --policy FILE.")
@@ -100,7 +100,7 @@ def whatif(
 @app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain changes")
 def changes(limit: LimitOption = 15, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show what the latest run or decision changed."""
-    from mega_brain_dagster.build.comparing import changes_since_previous
+    from mega_brain_dagster.queries.changes import changes_since_previous
 
     _print_comparison(changes_since_previous(Home.locate(home)), limit, as_json=as_json)
 
@@ -123,7 +123,7 @@ def _print_comparison(comparison: "Comparison", limit: int, *, as_json: bool) ->
         say("No source, entity or trigger differs.")
 
 
-@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain show SAMPLE-01:4")
+@app.command(epilog="Example: mega-brain show SAMPLE-01:4")
 def show(
     citation: Annotated[str, typer.Argument(help="As a document or an answer gives it.")],
     around: Annotated[int, typer.Option(min=0, help="Chunks to show on each side.")] = 1,
@@ -155,7 +155,7 @@ def sql(
     home: HomeOption = None,
 ) -> None:
     """Query the registry and the chunks' text, read-only."""
-    from mega_brain_dagster.store.frames import run_query, to_csv, to_rows
+    from mega_brain_dagster.queries.sql import run_query, to_csv, to_rows
 
     if as_csv and as_json:
         raise UsageError("Give either --csv or --json.")

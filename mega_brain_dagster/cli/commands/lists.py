@@ -48,7 +48,7 @@ def _list_entities(entity_type: EntityType, limit: int | None, *, private: bool,
     _print_rows(rows, columns | {"mention_count": "Mentions", "source_count": "Sources"}, limit, as_json=as_json)
 
 
-@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain sources --status failed")
+@app.command(epilog="Example: mega-brain sources --status failed")
 def sources(
     status: Annotated[SourceStatus | None, typer.Option(help="Only the sources with this status.")] = None,
     repeats: Annotated[bool, typer.Option("--repeats", help="List the repeated texts that were set aside.")] = False,
@@ -74,7 +74,7 @@ def sources(
             note(f"Set aside as repeated text: {count_of(repeated, 'chunk')}. Add --repeats to read them.")
 
 
-@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain roles --limit 10")
+@app.command(epilog="Example: mega-brain roles --limit 10")
 def roles(
     limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
@@ -82,7 +82,7 @@ def roles(
     _list_entities("role", limit, private=private, as_json=as_json)
 
 
-@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain people --json")
+@app.command(epilog="Example: mega-brain people --json")
 def people(
     limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
@@ -90,7 +90,7 @@ def people(
     _list_entities("person", limit, private=private, as_json=as_json)
 
 
-@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain concepts")
+@app.command(epilog="Example: mega-brain concepts")
 def concepts(
     limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
@@ -171,7 +171,7 @@ def role(
         say(f"\nNo evidence on: {', '.join(empty)}.")
 
 
-@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain experts pricing")
+@app.command(epilog="Example: mega-brain experts pricing")
 def experts(
     theme: Annotated[str, typer.Argument(help="The theme, by its name, title or code.")],
     limit: LimitOption = 10,
@@ -203,7 +203,7 @@ def experts(
         note(f"No source on {name} names who speaks.")
 
 
-@app.command(rich_help_panel=LOOK, epilog="Example: mega-brain triggers --json")
+@app.command(epilog="Example: mega-brain triggers --json")
 def triggers(
     limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:

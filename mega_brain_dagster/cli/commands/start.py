@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import START, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-@app.command(rich_help_panel=START, epilog="Example: mega-brain init --sample")
+@app.command(epilog="Example: mega-brain init --sample")
 def init(
     sample: Annotated[bool, typer.Option("--sample", help="Put a small invented sample in the inbox.")] = False,
     dry_run: DryRunOption = False,
@@ -31,7 +31,7 @@ def init(
     note(f"Put your files in {place.inbox}, then run `mega-brain run`.")
 
 
-@app.command(rich_help_panel=START, epilog="Example: mega-brain run --home ~/brain")
+@app.command(epilog="Example: mega-brain run --home ~/brain")
 def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Bring the registry, the documents and the report up to date with the inbox."""
     from mega_brain_dagster.cli.running import run_job, say_plan
@@ -42,7 +42,7 @@ def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOp
         run_job(Home.locate(home), as_json=as_json)
 
 
-@app.command(rich_help_panel=START, epilog="Example: mega-brain status --json")
+@app.command(epilog="Example: mega-brain status --json")
 def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show what is published, whether it is up to date, and how the latest run went."""
     from mega_brain_dagster.build.runs import run_status
@@ -76,7 +76,7 @@ def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
     say(f"{outdated} Run `mega-brain run`." if outdated else "All is up to date.")
 
 
-@app.command(rich_help_panel=START, epilog="Example: mega-brain ui --port 3001")
+@app.command(epilog="Example: mega-brain ui --port 3001")
 def ui(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
     home: HomeOption = None,

@@ -1,4 +1,4 @@
-"""Tasks: list, show, run and complete them, and sweep for new ones."""
+"""Tasks, and the gaps that show what to collect next."""
 
 import json
 from dataclasses import asdict
@@ -6,8 +6,18 @@ from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption, stands_alone
-from mega_brain_dagster.cli.output import note, print_json, print_table, say
+from mega_brain_dagster.cli.options import (
+    AUTOMATE,
+    EXPLAIN,
+    DryRunOption,
+    HomeOption,
+    JsonOption,
+    LimitOption,
+    PrivateOption,
+    stands_alone,
+)
+from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say
+from mega_brain_dagster.cli.reading import shown_registry
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 
@@ -46,8 +56,8 @@ def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
 def show(task_id: TaskId, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show a task's instructions, its inputs and how it last ended."""
     from mega_brain_dagster.tasks.definition import load_task
+    from mega_brain_dagster.tasks.execution import with_memories
     from mega_brain_dagster.tasks.listing import describe_task
-    from mega_brain_dagster.tasks.prompts import with_memories
 
     place = Home.locate(home)
     listed, task = describe_task(place, task_id), load_task(place, task_id)
@@ -77,7 +87,7 @@ def run(
     """Run a task after its dependencies, which approves the commands that they name."""
     from contextlib import suppress
 
-    from mega_brain_dagster._api.tasks import terminal_prompt
+    from mega_brain_dagster._api.operations import terminal_prompt
     from mega_brain_dagster.tasks.planning import plan, typed_inputs
     from mega_brain_dagster.tasks.running import run_task
 
@@ -113,14 +123,14 @@ def complete(
     home: HomeOption = None,
 ) -> None:
     """Record that you did a manual task or a repair, if it meets its criteria."""
-    from mega_brain_dagster.tasks.hygiene.failures import tend_proposals
+    from mega_brain_dagster.tasks.hygiene.repairs import update_proposals
     from mega_brain_dagster.tasks.manual import complete_task
 
     place = Home.locate(home)
     given = _pairs(inputs, "--input")
     complete_task(place, task_id, _pairs(outputs, "--output"), inputs=given, note=how, dry_run=dry_run)
     if not dry_run:
-        tend_proposals(place)
+        update_proposals(place)
     say(f"{'Would complete' if dry_run else 'Completed'} {task_id}.")
 
 
@@ -160,3 +170,21 @@ def _say_plan(home: Home, task_id: str, texts: dict[str, str], *, as_json: bool)
     for task in planned:
         runs = task.script or " ".join(task.front.command)
         say(f"Would run {task.id} ({task.front.execution_type}){f': {runs}' if runs else ''}")
+
+
+@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain gaps --limit 10")
+def gaps(
+    limit: LimitOption = 20, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
+    """Rank what to collect next: unanswered questions, empty facets, roles near their threshold, thin themes."""
+    from mega_brain_dagster.tasks.hygiene.gaps import find_gaps
+
+    with shown_registry(private=private) as registry:
+        found = find_gaps(registry, private=private)
+    shown = found[: limit or None]
+    if as_json:
+        print_json(shown)
+        return
+    rows = [asdict(gap) | {"kind": gap.kind.replace("_", " ")} for gap in shown]
+    print_table(rows, {"kind": "Gap", "subject": "Subject", "reason": "What lacks"}, empty="No gap is known.")
+    note_rest(len(found), len(shown))

@@ -14,8 +14,8 @@ from mega_brain_dagster.store.items import SUPERSEDED
 from mega_brain_dagster.store.memory import MEMORY_PREFIX
 from mega_brain_dagster.store.registry import NoRegistryError, open_registry
 from mega_brain_dagster.tasks.definition import task_path
-from mega_brain_dagster.tasks.hygiene.failures import tend_proposals
-from mega_brain_dagster.tasks.hygiene.handlers import episodes, mint
+from mega_brain_dagster.tasks.hygiene.new_tasks import create_task, task_ids_for
+from mega_brain_dagster.tasks.hygiene.repairs import update_proposals
 from mega_brain_dagster.tasks.state import load_state
 
 _PREFIX = "TIDY"
@@ -33,15 +33,15 @@ class Flag:
     citations: tuple[str, ...]
     """Those that failed."""
     task_id: str | None
-    """None where the cell may not mint it."""
+    """None where the cell may not create_task it."""
 
 
 def sweep(home: Home, *, dry_run: bool = False) -> list[Flag]:
-    """Each flag has one open task, which names citations and holds no query, note or remembered text."""
+    """Flag the failing subjects, each with one open task. A task names citations, and holds no query or note."""
     flags = _flags(home)
     if not dry_run:
-        flags = [flag if _mint(home, flag) else replace(flag, task_id=None) for flag in flags]
-        tend_proposals(home)
+        flags = [flag if _open_repair(home, flag) else replace(flag, task_id=None) for flag in flags]
+        update_proposals(home)
     return flags
 
 
@@ -94,8 +94,8 @@ def _entities(home: Home, citations: Collection[str]) -> dict[str, set[str]]:
 def _judge(
     home: Home, subject: str, citations: set[str], recalls: Sequence[Recalled], feedback: Sequence[Feedback]
 ) -> Flag | None:
-    """Only what came after its latest completed task counts."""
-    resolved, task_id = episodes(home, _PREFIX, subject)
+    """Flag one subject if it is due, counting only what came after its latest completed task."""
+    resolved, task_id = task_ids_for(home, _PREFIX, subject)
     since = (load_state(home, resolved[-1]).timestamp or "") if resolved else ""
     times = sum(recall.timestamp > since and not citations.isdisjoint(recall.citations) for recall in recalls)
     verdicts = [record for record in feedback if record.timestamp > since and record.citation in citations]
@@ -107,14 +107,14 @@ def _judge(
 
 
 def _occasions(feedback: Sequence[Feedback]) -> int:
-    """Feedback on several citations at once is one verdict."""
+    """Count feedback on several citations at once as one verdict."""
     at: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for record in feedback:
         at[record.timestamp][record.citation] += 1
     return sum(max(citations.values()) for citations in at.values())
 
 
-def _mint(home: Home, flag: Flag) -> bool:
+def _open_repair(home: Home, flag: Flag) -> bool:
     if not flag.task_id or task_path(home, flag.task_id).exists():
         return bool(flag.task_id)
     cited = (f"[{citation}]" if citation.startswith(MEMORY_PREFIX) else code(citation) for citation in flag.citations)
@@ -126,4 +126,4 @@ def _mint(home: Home, flag: Flag) -> bool:
         "`mega-brain exclude`, or add a better source to the inbox.",
     ]
     front = {"title": f"Often recalled, often fails: {flag.subject}", "execution_type": "Manual"}
-    return mint(home, flag.task_id, front, "\n\n".join(body))
+    return create_task(home, flag.task_id, front, "\n\n".join(body))

@@ -40,7 +40,7 @@ class Gap:
 
 
 def find_gaps(registry: Registry, *, private: bool) -> list[Gap]:
-    """The most worthwhile first. Without `private`, questions that were asked of private sources are left out."""
+    """The gaps, the most worthwhile first. Without `private`, questions asked of private sources are left out."""
     questions = [q for q in read_activity(registry.home, Question) if private or not q.private]
     vocabulary, rows = load_vocabulary(registry.home), registry.rows(_SUBJECTS)
     policy = load_policy(registry.home)
@@ -64,7 +64,7 @@ def _best_first(gap: Gap) -> tuple[float, str, str]:
 
 
 def _wanted_roles(policy: Policy, vocabulary: Vocabulary, roles: Sequence[Row]) -> list[Row]:
-    """No amount of material earns an agent for a generic title, or for a role outside the configured domains."""
+    """The roles that could earn an agent: neither generic titles nor outside the configured domains."""
     enough = policy.config.agents.min_quotes
 
     def refusal(role: Row) -> str | None:
@@ -75,7 +75,7 @@ def _wanted_roles(policy: Policy, vocabulary: Vocabulary, roles: Sequence[Row]) 
 
 
 def _unanswered(questions: Sequence[Question]) -> Iterator[Gap]:
-    """The same words, or the same facet of the same subjects, are one question. An answer since then closes it."""
+    """The questions that are still unanswered, grouped by their words or by their facet and subjects."""
     open_: defaultdict[tuple[str, ...], list[Question]] = defaultdict(list)
     keys: dict[tuple[str, ...], tuple[str, ...]] = {}
     for question in questions:
@@ -92,7 +92,7 @@ def _unanswered(questions: Sequence[Question]) -> Iterator[Gap]:
 
 
 def _near(roles: Sequence[Row], policy: Policy) -> Iterator[Gap]:
-    """By how much of the way to an agent file a role has come."""
+    """The roles that are near an agent file, weighed by how near."""
     for role in roles:
         if role["tier"] == "established" and not role["refusal"]:
             continue

@@ -1,4 +1,7 @@
-"""The cells `task_runner` and `delegate`. All the work is in the handler, since an approval runs it from the log."""
+"""Carrying out one task: its prompt, its command, and whether it then counts as done.
+
+The work is in the handler of the cells `task_runner` and `delegate`, since an approval runs it from the event log.
+"""
 
 import errno
 import json
@@ -9,16 +12,17 @@ from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
+from mega_brain_dagster.build.integrity import CHECKS, CheckResult
 from mega_brain_dagster.cells.actions import Action, Handler, Json
+from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.foundation.commands import CommandError, run_command
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.store.memory import MEMORY_PREFIX, load_memory
 from mega_brain_dagster.tasks.definition import Task, load_task
-from mega_brain_dagster.tasks.judging import unmet_acceptance, unmet_until
-from mega_brain_dagster.tasks.prompts import delegate_prompt
-from mega_brain_dagster.tasks.schemas import parse_json
+from mega_brain_dagster.tasks.schemas import faults_of, parse_json
 from mega_brain_dagster.tasks.state import Values, changing_state, load_state, state_path
 
 _OBJECT_START = re.compile(r"^\{", re.MULTILINE)
@@ -78,7 +82,7 @@ def _run(home: Home, action: Action) -> Json:
 
 
 def _attempts(home: Home, task: Task, action: Action) -> Values:
-    """The first attempt is told what a repair has to mend, and each later one what was wrong with the last."""
+    """Try the task until it is done or out of attempts. Each attempt is told what is still wrong."""
     faults = unmet_until(home, task) if task.is_repair else []
     if task.is_repair and not faults:
         with changing_state(home, task.id) as state:
@@ -88,7 +92,7 @@ def _attempts(home: Home, task: Task, action: Action) -> Values:
     for _ in range(task.front.attempts):
         with changing_state(home, task.id) as state:
             state.attempts += 1
-        printed, faults = _judged_attempt(home, task, action, faults)
+        printed, faults = _checked_attempt(home, task, action, faults)
         if not faults:
             # The words of a repair may repeat remembered text. They go to memory, where they can be erased.
             account = _remember(home, printed) if task.is_repair else None
@@ -102,7 +106,7 @@ def _attempts(home: Home, task: Task, action: Action) -> Values:
     raise MegaBrainError("\n".join(faults))
 
 
-def _judged_attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> tuple[str, list[str]]:
+def _checked_attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> tuple[str, list[str]]:
     """What was printed, and what keeps the task from being done."""
     try:
         printed = _attempt(home, task, action, faults)
@@ -157,3 +161,66 @@ def _remember(home: Home, account: str) -> str | None:
 
 _COMMAND = Handler("command", run=_run, state=_state, gates={"unchanged_since_proposed": _unchanged_since})
 HANDLERS = {"run_script": _COMMAND, "run_delegate": _COMMAND}
+
+
+_CITED = re.compile(rf"\[({MEMORY_PREFIX}\w+)\]")
+
+
+def with_memories(home: Home, text: str) -> str:
+    """Fill in the words of cited memories. Files hold only the citation, so that forgetting leaves no copy."""
+    if not _CITED.search(text):
+        return text
+    items = {item.id: item.text for item in load_memory(home).items}
+    return _CITED.sub(lambda cited: f"{items.get(cited[1], '(forgotten)')} {cited[0]}", text)
+
+
+def briefing(home: Home, task: Task, inputs: Values, context: Values, faults: Sequence[str] = ()) -> str:
+    parts = [f"# {task.id} {task.front.title}".strip(), with_memories(home, task.instructions)]
+    for heading, values in (("Inputs", inputs), ("Outputs of earlier tasks", context)):
+        if values:
+            parts.append(f"## {heading}\n\n{_json(values)}")
+    if faults:
+        parts.append("## What fails now\n\n" + "\n".join(faults))
+    return "\n\n".join(filter(None, parts))
+
+
+def delegate_prompt(home: Home, task: Task, inputs: Values, context: Values, faults: Sequence[str]) -> str:
+    prompt = briefing(home, task, inputs, context, faults)
+    if task.front.acceptance:
+        wanted = _json(task.front.acceptance)
+        return f"{prompt}\n\n## Your answer\n\nEnd with one JSON object whose keys meet these schemas:\n\n{wanted}\n"
+    return f"{prompt}\n"
+
+
+def _json(values: Values) -> str:
+    return json.dumps(values, indent=2, ensure_ascii=False)
+
+
+def unmet_acceptance(home: Home, task: Task, outputs: Values) -> list[str]:
+    return [f"Not accepted: {fault}" for fault in faults_of(home, task.front.acceptance, outputs, "output")]
+
+
+def unmet_until(home: Home, task: Task) -> list[str]:
+    """Runs the pipeline or the checks, and gives what still fails."""
+    kind, _, name = (task.front.until or "").partition(" ")
+    if kind == "run":
+        # Dagster lies above this floor, and a run takes the writer's lock, so it gets a process of its own.
+        argv = [sys.executable, "-m", "mega_brain_dagster", "run"]
+        try:
+            run_command(home, argv, name="`mega-brain run`", seconds=task.front.timeout_seconds)
+        except CommandError as error:
+            return [str(error)]
+    elif kind == "check":
+        results = by_name(run_checks(home))
+        if name in results:
+            return [f"The check {name} fails: {finding}" for finding in results[name].findings]
+        return [f"`mega-brain check` did not reach a check named {name}. It ran {', '.join(results)}."]
+    return []
+
+
+def by_name(results: Sequence[CheckResult]) -> dict[str, CheckResult]:
+    """The results by name, with `registry_opens` added as passed where the registry's own checks ran."""
+    named = {result.name: result for result in results}
+    if CHECKS[0].name in named:
+        named.setdefault("registry_opens", CheckResult("registry_opens", (), blocking=True))
+    return named

@@ -63,7 +63,7 @@ def history_item(detection_type: str, weight: float, timestamp: str, source: str
 
 
 def registry_dict(registry: Registry) -> dict[str, dict[str, Entity]]:
-    """An imported entity keeps the keys that it came with, where the registry has no say on them."""
+    """The registry as a dict. An imported entity keeps the keys that the registry does not compute."""
     given: defaultdict[tuple[str, str], Entity] = defaultdict(dict)
     for row in registry.rows("FROM imports"):
         key = row["entity_type"], row["canonical"]

@@ -1,29 +1,80 @@
-"""One repair task for each failure of a run or a check, open until that run or check passes."""
+"""One repair task for each failure of a run or a check, which shows how similar failures were resolved."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+
+from rapidfuzz import fuzz
 
 from mega_brain_dagster.build.integrity import CheckResult
 from mega_brain_dagster.cells.events import OPEN, append_events, read_events
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.detection.secrets import secret_lines
-from mega_brain_dagster.foundation.errors import ConfigError
+from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
+from mega_brain_dagster.foundation.text import bare_words, words
 from mega_brain_dagster.store.journal import read_journal
-from mega_brain_dagster.tasks.definition import Task, task_path
-from mega_brain_dagster.tasks.handlers import task_action
-from mega_brain_dagster.tasks.hygiene.handlers import episodes, mint
-from mega_brain_dagster.tasks.hygiene.resolutions import (
-    REPAIR_PREFIX,
-    error_section,
-    repairs,
-    similar_resolutions,
-)
-from mega_brain_dagster.tasks.judging import by_name
+from mega_brain_dagster.tasks.definition import Task, load_task, task_ids, task_path
+from mega_brain_dagster.tasks.execution import by_name, task_action
+from mega_brain_dagster.tasks.hygiene.new_tasks import create_task, task_ids_for
 from mega_brain_dagster.tasks.state import changing_state, load_state
+
+REPAIR_PREFIX = "FIX"
+_SHOWN = 3
+_LEAST_LIKENESS = 60
+_FEWEST_WORDS = 3
+_LONGEST = 500
+_SEARCHED = 200
+# Most errors end with the same few remedies.
+_COMMAND = re.compile(r"(Run )?`mega-brain [^`]*`")
+_ERROR = re.compile(r"^## Error\n\n((?:    .*\n|\n)+)", re.MULTILINE)
+
+
+def repairs(home: Home) -> Iterator[Task]:
+    """The repair tasks. One that cannot be read is skipped here, and reported by `task list`."""
+    for task_id in task_ids(home):
+        if task_id.startswith(f"{REPAIR_PREFIX}-"):
+            with suppress(MegaBrainError, OSError):
+                load_state(home, task_id)
+                yield load_task(home, task_id)
+
+
+def error_section(error: str) -> str:
+    """The error as a section of a task, indented so that nothing in it is taken for Markdown."""
+    return "## Error\n\n" + "\n".join(f"    {line}" for line in error.splitlines())
+
+
+def similar_resolutions(home: Home, error: str) -> list[str]:
+    """A line for each resolution of a similar error, the most alike first. Memories are cited, never copied."""
+    from_tasks = _from_tasks(home, error)
+    from_items = []
+    # What failed the run may well fail a search too.
+    with suppress(MegaBrainError, OSError):
+        from_items = [line for line in _from_items(home, error) if not any(line in other for other in from_tasks)]
+    return from_tasks + from_items[:_SHOWN]
+
+
+def _from_tasks(home: Home, error: str) -> list[str]:
+    found = []
+    for task in repairs(home):
+        state, earlier = load_state(home, task.id), _ERROR.search(task.instructions + "\n")
+        if earlier and state.outcome == "success" and state.detail:
+            likeness = fuzz.token_sort_ratio(bare_words(error), bare_words(earlier[1]))
+            found.append((likeness, state.timestamp or "", f"{task.id} ({likeness:.0f}% alike): {state.detail}"))
+    return [line for likeness, _, line in sorted(found, reverse=True)[:_SHOWN] if likeness >= _LEAST_LIKENESS]
+
+
+def _from_items(home: Home, error: str) -> Iterator[str]:
+    from mega_brain_dagster.search.search import knowledge_items, search
+
+    if knowledge_items(home, private=True):
+        query = _COMMAND.sub("", error)
+        for hit in search(home, query, k=_SEARCHED, private=True).hits:
+            if hit.item and len(hit.matched) >= min(_FEWEST_WORDS, len(words(query))):
+                yield f"{hit.item.text[:_LONGEST]} ({hit.credit})" if hit.item.source_id else f"[{hit.item.id}]"
+
 
 _ATTEMPTS = 3
 _ATTEMPT_SECONDS = 1800
@@ -41,7 +92,7 @@ class RunEnd:
 
 
 def note_run(home: Home, end: RunEnd) -> None:
-    """Resolve what this run shows to be mended, and mint a task for what failed in it."""
+    """Resolve what this run shows to be mended, and create a task for what failed in it."""
     checks = list(end.checks)
     if end.error:
         # Checks that stopped the run judged a registry that was never published: they are part of its error.
@@ -49,7 +100,7 @@ def note_run(home: Home, end: RunEnd) -> None:
         checks = [check for check in checks if not stopped and not check.passed]
         problem = f"run {_VARYING.sub('#', end.error.replace(str(home.root), ''))}"
         title = f"The run fails at {end.failed_step}" if end.failed_step else "The run fails"
-        _mint(home, problem, title, f"run {end.failed_step or ''}".strip(), end.error)
+        _open_repair(home, problem, title, f"run {end.failed_step or ''}".strip(), end.error)
     elif end.passed_steps:
         mended = {"run", *(f"run {step}" for step in end.passed_steps)}
         _resolve(home, mended)
@@ -68,7 +119,7 @@ def note_checks(home: Home, results: Sequence[CheckResult]) -> list[str]:
         return []
 
 
-def tend_proposals(home: Home) -> None:
+def update_proposals(home: Home) -> None:
     """Propose each open repair to the delegate once, and withdraw the proposals that have lost their point."""
     log, wanted = read_events(home), []
     # The settings may be the very thing that is broken.
@@ -93,12 +144,12 @@ def _note_checks(home: Home, results: Sequence[CheckResult]) -> list[str]:
     failed = [result for result in results if not result.passed]
     passed = {f"check {name}" for name in by_name(results).keys() - {result.name for result in failed}}
     _resolve(home, passed)
-    minted = [
-        _mint(home, f"check {r.name}", f"The check {r.name} fails", f"check {r.name}", "\n".join(r.findings))
+    created = [
+        _open_repair(home, f"check {r.name}", f"The check {r.name} fails", f"check {r.name}", "\n".join(r.findings))
         for r in failed
     ]
-    tend_proposals(home)
-    return [task_id for task_id in minted if task_id]
+    update_proposals(home)
+    return [task_id for task_id in created if task_id]
 
 
 def _open(home: Home) -> list[Task]:
@@ -113,15 +164,15 @@ def _resolve(home: Home, mended: Collection[str]) -> None:
 
 
 def _what_changed(home: Home, task: Task) -> str | None:
-    """All that can be known of a resolution that nobody described."""
-    minted = task.path.stat().st_mtime_ns
-    changed = [home.relative(path) for path in sorted(home.config.glob("*.yaml")) if path.stat().st_mtime_ns > minted]
+    """Name the config files that changed since the task was written, as its likely resolution."""
+    created = task.path.stat().st_mtime_ns
+    changed = [home.relative(path) for path in sorted(home.config.glob("*.yaml")) if path.stat().st_mtime_ns > created]
     return f"It passed after a change to {', '.join(changed)}." if changed else None
 
 
-def _mint(home: Home, problem: str, title: str, until: str, error: str) -> str | None:
+def _open_repair(home: Home, problem: str, title: str, until: str, error: str) -> str | None:
     """The problem's open task, which is written now where there is none. None where the cell may not write it."""
-    _, task_id = episodes(home, REPAIR_PREFIX, problem)
+    _, task_id = task_ids_for(home, REPAIR_PREFIX, problem)
     if task_path(home, task_id).exists():
         return task_id
     error = _without_secrets(error)
@@ -136,11 +187,11 @@ def _mint(home: Home, problem: str, title: str, until: str, error: str) -> str |
     ]
     front = {"title": title, "execution_type": "Agent", "until": until}
     limits = {"attempts": _ATTEMPTS, "timeout_seconds": _ATTEMPT_SECONDS}
-    return task_id if mint(home, task_id, {**front, **limits}, "\n\n".join(body)) else None
+    return task_id if create_task(home, task_id, {**front, **limits}, "\n\n".join(body)) else None
 
 
 def _without_secrets(error: str) -> str:
-    """An error may repeat a config file's value, and the task may go to the delegate."""
+    """The error without lines that hold a secret, since the task may go to the delegate."""
     lines, secrets = error.split("\n"), dict(secret_lines(error))
     kept = [f"(a line with a secret: {secrets[n]})" if n in secrets else line for n, line in enumerate(lines, 1)]
     rest = [f"(and {len(kept) - _MOST_LINES} more lines)"] if len(kept) > _MOST_LINES else []

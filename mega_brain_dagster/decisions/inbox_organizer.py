@@ -142,7 +142,7 @@ def _same_layer(home: Home, action: Action) -> str | None:
 
 
 def _blocked(home: Home, moves: Sequence[_Move]) -> str | None:
-    """A move that was cut short leaves a file at its target, or under both names."""
+    """Why the move cannot be made, or None. One that was cut short may have left a file under both names."""
     for source, target in moves:
         if not source.exists():
             if not target.exists():
@@ -160,7 +160,7 @@ def _unchanged_since(home: Home, action: Action) -> str | None:
 
 
 def _carry(moves: Sequence[_Move]) -> None:
-    """All of them or none."""
+    """Move all of the files, or none."""
     carried: list[_Move] = []
     try:
         for source, target in moves:

@@ -16,7 +16,7 @@ from mega_brain_dagster.tasks.state import load_state
 HANDLERS = {"mint_task": OWN_FILE}
 
 
-def episodes(home: Home, prefix: str, problem: str) -> tuple[list[str], str]:
+def task_ids_for(home: Home, prefix: str, problem: str) -> tuple[list[str], str]:
     """The ids of this problem's resolved tasks, and the id of its open or next one."""
     ids = _ids(f"{prefix}-{digest(problem)[:6]}")
     resolved: list[str] = []
@@ -25,8 +25,8 @@ def episodes(home: Home, prefix: str, problem: str) -> tuple[list[str], str]:
     return resolved, task_id
 
 
-def mint(home: Home, task_id: str, front: Mapping[str, object], body: str) -> bool:
-    """Returns whether the task was written. Undoing it vetoes the problem, and so its later tasks too."""
+def create_task(home: Home, task_id: str, front: Mapping[str, object], body: str) -> bool:
+    """Write a task, and return whether it was written. Undoing that vetoes the problem's later tasks too."""
     header = yaml.safe_dump({"version": 1, **front}, allow_unicode=True, sort_keys=False, width=10**6)
     text = f"---\n# {GENERATED_MARK}\n{header}---\n\n{body}\n"
     key = "-".join(task_id.split("-")[:2])

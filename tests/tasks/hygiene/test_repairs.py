@@ -18,7 +18,7 @@ from mega_brain_dagster.memory.remembering import remember
 from mega_brain_dagster.memory.wiping import wipe
 from mega_brain_dagster.resources import BrainResource
 from mega_brain_dagster.store.journal import append_entry
-from mega_brain_dagster.tasks.hygiene.failures import RunEnd, note_checks, note_run
+from mega_brain_dagster.tasks.hygiene.repairs import RunEnd, note_checks, note_run
 from mega_brain_dagster.tasks.listing import describe_task, list_tasks
 from mega_brain_dagster.tasks.manual import complete_task
 from tests.support import CLOSER_FILES, build, configure, materialize, put

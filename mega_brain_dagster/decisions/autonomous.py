@@ -5,9 +5,9 @@ from typing import Any, get_args
 
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.cells.merges import log_merges
-from mega_brain_dagster.decisions.effects import Effects, take_effect
-from mega_brain_dagster.decisions.organizing import ORGANIZER, propose_moves
-from mega_brain_dagster.decisions.tuning import TUNER, propose_tuning
+from mega_brain_dagster.decisions.apply import Applied, apply_journal
+from mega_brain_dagster.decisions.inbox_organizer import ORGANIZER, propose_moves
+from mega_brain_dagster.decisions.threshold_tuner import TUNER, propose_tuning
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.writing import write_documents
 from mega_brain_dagster.foundation.home import Home
@@ -16,7 +16,7 @@ from mega_brain_dagster.refresh import refresh
 from mega_brain_dagster.store.registry import open_registry
 
 
-def process(home: Home, *, dry_run: bool = False) -> Effects:
+def process(home: Home, *, dry_run: bool = False) -> Applied:
     """Read the inbox, merge names, write and cross-reference documents, and propose moves and thresholds.
 
     A dry run starts from the published registry, since reading the inbox would write evidence.
@@ -27,21 +27,21 @@ def process(home: Home, *, dry_run: bool = False) -> Effects:
         with open_registry(home) as registry:
             merges = log_merges(registry, dry_run=True)
         documents = (write_documents(home, kind, dry_run=True) for kind in get_args(DocumentKind))
-        effects = Effects([*merges, *(event for written in documents for event in written.events)])
+        applied = Applied([*merges, *(event for written in documents for event in written.events)])
     else:
         # Forced, so that proposals are made again after the log that held them was deleted.
-        effects = take_effect(home, force=("agent_files", "dossiers"))
-    events = list(effects.events)
+        applied = apply_journal(home, force=("agent_files", "dossiers"))
+    events = list(applied.events)
     for cell, propose in ((ORGANIZER, propose_moves), (TUNER, propose_tuning)):
         events += act(home, propose(home), dry_run=dry_run, all_of=cell)
     if not dry_run:
         refresh(home)
-    return replace(effects, events=[event for event in events if event.status not in ("unchanged", "vetoed")])
+    return replace(applied, events=[event for event in events if event.status not in ("unchanged", "vetoed")])
 
 
-def result_of(home: Home, effects: Effects) -> dict[str, Any]:
+def result_of(home: Home, applied: Applied) -> dict[str, Any]:
     """The public shape, for the Python API and for `--json`."""
-    events = effects.events
+    events = applied.events
     findings = [f"{event.action.summary}: {event.detail}" for event in events if event.status in ("refused", "failed")]
     with open_registry(home) as registry:
         if pairs := registry.value("SELECT count(*) FROM review_queue"):

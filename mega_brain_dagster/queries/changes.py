@@ -62,7 +62,7 @@ class Comparison:
 
 
 def changes_since_previous(home: Home) -> Comparison:
-    """After the first run, everything has appeared."""
+    """What the latest publish changed. After the first run, everything has appeared."""
     with open_registry(home) as published:
         if not previous_path(home).exists():
             return _compare(None, published)
@@ -96,7 +96,7 @@ def _compare(before: Registry | None, after: Registry) -> Comparison:
 
 
 def _with_settings(config: TriggerConfig, settings: Sequence[str]) -> TriggerConfig:
-    """A key may be cut to any ending that only one key has, such as `established.min_sources`."""
+    """The config with each KEY=VALUE applied. A key may be cut to a unique ending: `established.min_sources`."""
     base = config.model_dump()
     keys = list(_dotted_keys(base))
     given: dict[str, Any] = {}

@@ -11,37 +11,37 @@ from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.refresh import refresh, refuse_newer_formats
 from mega_brain_dagster.store.database import Row
-from mega_brain_dagster.store.journal import Entry, append_entry
+from mega_brain_dagster.store.journal import JournalEntry, append_entry
 
 
 @dataclass(frozen=True, slots=True)
-class Effects:
+class Applied:
     events: Sequence[Event] = ()
     """What the cells did, took back or proposed as a result."""
     triggers: Sequence[Row] = ()
     """The lines that the trigger log gained."""
-    entries: Sequence[Entry] = ()
+    entries: Sequence[JournalEntry] = ()
 
 
-def record(home: Home, decision: Decision) -> Entry:
+def record(home: Home, decision: Decision) -> JournalEntry:
     """Journal a decision, with the policy under which it was taken."""
     noted = {"summary": decision.summary, "policy_version": load_policy(home).version}
     return append_entry(home, decision.kind, {**decision.data, **noted})
 
 
-def decide(home: Home, decisions: Sequence[Decision]) -> Effects:
+def decide(home: Home, decisions: Sequence[Decision]) -> Applied:
     refuse_newer_formats(home)
     entries = [record(home, decision) for decision in decisions]
     try:
-        return replace(take_effect(home), entries=entries)
+        return replace(apply_journal(home), entries=entries)
     except (MegaBrainError, OSError) as error:
         raise MegaBrainError(
             f"{describe_error(error)}\nThe decision is in the journal, and takes effect with the next run."
         ) from error
 
 
-def take_effect(home: Home, *, force: Collection[str] = ()) -> Effects:
+def apply_journal(home: Home, *, force: Collection[str] = ()) -> Applied:
     """Run or take back the actions that the journal speaks of, and then refresh everything."""
     events = settle(home)
     changes = refresh(home, force=force)
-    return Effects([e for e in events + changes.events if e.status not in ("unchanged", "vetoed")], changes.triggers)
+    return Applied([e for e in events + changes.events if e.status not in ("unchanged", "vetoed")], changes.triggers)

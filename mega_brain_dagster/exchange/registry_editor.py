@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from mega_brain_dagster.detection.vocabulary import Vocabulary
+from mega_brain_dagster.exchange.registry_dict import HISTORY_LENGTH, SECTIONS, Entity, history_item, new_entity
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.records import EntityType
@@ -13,12 +14,11 @@ from mega_brain_dagster.policy.matching import Match, Matcher
 from mega_brain_dagster.policy.naming import Naming
 from mega_brain_dagster.policy.rules import Policy
 from mega_brain_dagster.policy.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity
-from mega_brain_dagster.queries.entity_dicts import HISTORY_LENGTH, SECTIONS, Entity, history_item, new_entity
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
-    """A caller's registry dict, whose entities may lack any key."""
+class RegistryEditor:
+    """Counts mentions in a caller's registry dict, whose entities may lack any key."""
 
     registry: dict[str, Any]
     policy: Policy
@@ -101,7 +101,7 @@ class Tally:
         return judge_entity(figures, self.policy)
 
     def dossier_verdicts(self) -> Iterator[tuple[EntityType, str, Verdict]]:
-        """From each theme's `chunks_by_source` and `chunks_by_voice`."""
+        """The verdict on each theme and person, from each theme's `chunks_by_source` and `chunks_by_voice`."""
         coverage = [
             Coverage(theme, e.get("mention_count", 0), e.get("chunks_by_source") or {}, e.get("chunks_by_voice") or {})
             for theme, e in self.entities("theme").items()

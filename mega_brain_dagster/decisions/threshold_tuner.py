@@ -51,7 +51,7 @@ def recommendation(home: Home) -> Recommendation | None:
 
 
 def recommend(found: Sequence[Case], bands: Bands) -> Recommendation | None:
-    """One change at a time, the one against wrong merges first. None where the outcomes call for none."""
+    """The one threshold change that the outcomes call for, or None. A change against wrong merges comes first."""
     scored = [(case.score, case) for case in found if case.cell == NAME_RESOLVER and case.score is not None]
     low, high = bands.fuzzy_threshold, bands.auto_merge_threshold
     merged = [(score, not case.undone) for score, case in scored if case.answer == "unasked" and score >= high]

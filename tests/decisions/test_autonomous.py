@@ -5,8 +5,8 @@ import pytest
 
 from mega_brain_dagster import autonomous_process
 from mega_brain_dagster.cells.proposals import open_proposals, settle
-from mega_brain_dagster.decisions.effects import decide, record
-from mega_brain_dagster.decisions.processing import process
+from mega_brain_dagster.decisions.apply import decide, record
+from mega_brain_dagster.decisions.autonomous import process
 from mega_brain_dagster.decisions.proposals import approve
 from mega_brain_dagster.decisions.undoing import checkpoint, rollback, undo
 from mega_brain_dagster.foundation.errors import MegaBrainError
