@@ -170,7 +170,7 @@ def _index(home: Home, changes: Changes) -> int:
         from mega_brain_dagster.search.semantic import update_vectors
 
         changes.embedded = update_vectors(home, model, partial(report_progress, home, "search_index"))
-    return changes.index.chunks
+    return changes.index.passages
 
 
 def _documents(kind: DocumentKind, home: Home, changes: Changes) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from mega_brain_dagster.answering.wording import Language, language_data
+from mega_brain_dagster.language import Language, language_data
 from mega_brain_dagster.search.hits import Hit
 
 
@@ -16,6 +16,8 @@ class Answer:
     hits: tuple[Hit, ...] = ()
     covered: tuple[str, ...] = ()
     """Without evidence, what the sources do cover."""
+    closest: tuple[Hit, ...] = ()
+    """Without evidence, the passages that come nearest."""
     resolved: Mapping[str, Any] = field(default_factory=dict)
     """What a question on knowledge was taken to ask."""
     signals: Mapping[str, Any] = field(default_factory=dict)
@@ -27,6 +29,7 @@ class Answer:
     def as_dict(self) -> dict[str, Any]:
         return {
             **{"status": self.status, "answer": self.text, "quotes": [hit.as_dict() for hit in self.hits]},
+            "closest": [hit.as_dict() for hit in self.closest],
             **{"covered": list(self.covered), "route": self.route, "signals": dict(self.signals)},
             **{"resolved": dict(self.resolved), "confirmation": self.confirmation, "warning": self.warning},
         }

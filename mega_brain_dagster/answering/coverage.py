@@ -1,29 +1,36 @@
 """What the sources cover, near a question that they do not answer."""
 
 from mega_brain_dagster.answering.answers import listed, reply
-from mega_brain_dagster.answering.gathering import Library
-from mega_brain_dagster.answering.inquiry import Inquiry
-from mega_brain_dagster.answering.wording import Language
-from mega_brain_dagster.detection.passages.facets import ROLE_FACETS
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.detection.taxonomy import load_taxonomy
+from mega_brain_dagster.detection.themes import theme_detector
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.language import Language
+from mega_brain_dagster.quotes.facets import ROLE_FACETS
+from mega_brain_dagster.search.query import ParsedQuery
+from mega_brain_dagster.store.registry import Registry, open_registry
 
 _MOST_LISTED = 5
 
 
-def covered_instead(library: Library, inquiry: Inquiry, question: str) -> tuple[tuple[str, ...], list[str]]:
+def covered_instead(home: Home, query: ParsedQuery, *, private: bool) -> tuple[tuple[str, ...], list[str]]:
     """A line for each subject near the question, and the themes that it names."""
-    if not (registry := library.registry):
+    if not home.registry.exists():
         return (), []
-    language = inquiry.language
-    lines = [_on_role(registry, role, language) for role in inquiry.roles]
-    themes = [inquiry.theme] if inquiry.theme else [] if any(lines) else _themes_named(library, question)
-    if inquiry.roles and inquiry.facet:
-        others = _titles(registry, "role", "SELECT canonical FROM quotes WHERE facet = ?", inquiry.facet)
-        facet = reply(language, f"facet_{inquiry.facet}")
+    with open_registry(home, private=private) as registry:
+        return _covered(registry, query)
+
+
+def _covered(registry: Registry, query: ParsedQuery) -> tuple[tuple[str, ...], list[str]]:
+    language = query.language
+    lines = [_on_role(registry, role, language) for role in query.roles]
+    themes = [] if any(lines) else _themes_named(registry.home, query.text)
+    if query.roles and query.facet:
+        others = _titles(registry, "role", "SELECT canonical FROM quotes WHERE facet = ?", query.facet)
+        facet = reply(language, f"facet_{query.facet}")
         lines.append(reply(language, "facet_of", facet=facet, names=listed(language, others)) if others else "")
-    if inquiry.speaker:
-        spoken = _titles(registry, "theme", "SELECT theme FROM voices WHERE person = ?", inquiry.speaker)
-        lines.append(f"{inquiry.speaker}: {listed(language, spoken)}" if spoken else "")
+    for speaker in query.speakers:
+        spoken = _titles(registry, "theme", "SELECT theme FROM voices WHERE person = ?", speaker)
+        lines.append(f"{speaker}: {listed(language, spoken)}" if spoken else "")
     sql = "SELECT title, source_count FROM entities WHERE entity_type = 'theme' AND canonical = ?"
     lines += [reply(language, "in_sources", **row) for theme in themes for row in registry.rows(sql, [theme])]
     if not any(lines):
@@ -32,11 +39,8 @@ def covered_instead(library: Library, inquiry: Inquiry, question: str) -> tuple[
     return tuple(filter(None, lines)), themes
 
 
-def _themes_named(library: Library, question: str) -> list[str]:
-    from mega_brain_dagster.detection.taxonomy import load_taxonomy
-    from mega_brain_dagster.detection.themes import theme_detector
-
-    taxonomy = load_taxonomy(library.home)
+def _themes_named(home: Home, question: str) -> list[str]:
+    taxonomy = load_taxonomy(home)
     return [taxonomy.themes[code].slug for code in theme_detector(taxonomy).named_in(question)[:2]]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mega_brain_dagster.answering.answers import Answer, reply
 from mega_brain_dagster.answering.signals import Understanding
-from mega_brain_dagster.answering.wording import Language
+from mega_brain_dagster.language import Language
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.memory.wiping import Wipe, wipe
@@ -24,9 +24,12 @@ def store_profile(home: Home, said: Understanding) -> Iterator[str]:
             yield f"{reply(said.language, 'noted')} {reply(said.language, field, value=getattr(profile, field))}"
 
 
-def recall_profile(home: Home, said: Understanding) -> Iterator[Answer]:
+def recall_profile(home: Home, said: Understanding, *, withheld: bool) -> Iterator[Answer]:
     summary = "asks_owner_summary" in said.signals
     if not (asked := [field for field, signal in _FIELDS.items() if summary or signal in said.signals]):
+        return
+    if withheld:
+        yield Answer(reply(said.language, "profile_withheld"), "profile", "no_evidence")
         return
     profile = load_profile(home)
     if not profile.address and not summary:

@@ -9,6 +9,10 @@ from mega_brain_dagster.answering.knowledge import answer_from_evidence
 from mega_brain_dagster.answering.signals import Understanding, understand
 from mega_brain_dagster.answering.wording import word_list
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.search import NO_FILTERS
+
+_COURTESIES = {"is_greeting", "expresses_gratitude"}
 
 
 def respond(
@@ -17,6 +21,8 @@ def respond(
     *,
     private: bool = False,
     render: bool = False,
+    filters: Filters = NO_FILTERS,
+    knows_user: bool = True,
     side_effects: bool = True,
     dry_run: bool = False,
     confirmation: str | None = None,
@@ -25,6 +31,7 @@ def respond(
     """With `on_wait`, a wish to be told when the run ends waits for that, after telling `on_wait` so.
 
     Without `side_effects`, only the record of questions changes. In a dry run, that does not either.
+    Without `knows_user`, nothing of the profile is told.
     """
     side_effects = side_effects and not dry_run
     said = understand(question)
@@ -34,15 +41,16 @@ def respond(
         command = rendering.delegate_command(home)
     parts = list(_control(home, said, side_effects, confirmation, on_wait))
     if "requests_memory_wipe" not in said.signals:
-        parts += _profile(home, said, side_effects)
+        parts += _profile(home, said, side_effects, knows_user)
     parts += [
         Answer(text, "system") for text in system.about_system(home, said.signals, said.language, private=private)
     ]
     if _is_for_knowledge(said, answered=bool(parts)):
-        tokens = [token for clause in said.rest for token in clause.tokens]
-        found = answer_from_evidence(home, question, tokens, said.language, private=private, noted=not dry_run)
+        # A clause that describes the asker's situation helps the ranking, so only another stage's clauses are cut.
+        asked = " ".join(clause.text for clause in said.rest) if parts or _COURTESIES & set(said.signals) else question
+        found = answer_from_evidence(home, question, asked, private=private, filters=filters, noted=not dry_run)
         parts.append(rendering.reworded(home, command, question, found) if render and found.hits else found)
-    parts = parts or [_courtesy(home, said)]
+    parts = parts or [_courtesy(home, said, knows_user)]
     return replace(
         parts[-1],
         text="\n".join(part.text for part in parts),
@@ -65,13 +73,13 @@ def _control(
         yield Answer(system.when_free(home, language, on_wait), "notify_when_free")
 
 
-def _profile(home: Home, said: Understanding, side_effects: bool) -> Iterator[Answer]:
+def _profile(home: Home, said: Understanding, side_effects: bool, knows_user: bool) -> Iterator[Answer]:
     if said.name or said.age or said.address:
         if not side_effects:
             yield Answer(reply(said.language, "read_only"), "profile")
         else:
             yield from (Answer(text, "profile") for text in personal.store_profile(home, said))
-    yield from personal.recall_profile(home, said)
+    yield from personal.recall_profile(home, said, withheld=not knows_user)
 
 
 def _is_for_knowledge(said: Understanding, *, answered: bool) -> bool:
@@ -82,9 +90,9 @@ def _is_for_knowledge(said: Understanding, *, answered: bool) -> bool:
     return "asks_knowledge" in said.signals or (has_content and not answered and not thanks)
 
 
-def _courtesy(home: Home, said: Understanding) -> Answer:
+def _courtesy(home: Home, said: Understanding, knows_user: bool) -> Answer:
     if "expresses_gratitude" in said.signals:
         return Answer(reply(said.language, "welcome"), "courtesy")
     if "is_greeting" in said.signals:
-        return Answer(personal.greeting(home, said.language), "courtesy")
+        return Answer(personal.greeting(home, said.language) if knows_user else reply(said.language, "hello", name=""), "courtesy")
     return Answer(reply(said.language, "no_question"), "courtesy", "no_evidence")

@@ -1,30 +1,21 @@
-"""A question as words: normalized, tokenized, with aliases mapped, cut into clauses and stemmed."""
+"""A question as words: normalized, tokenized, with aliases mapped, and cut into clauses."""
 
 import re
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, NamedTuple, get_args
-
-import Stemmer
-import yaml
+from typing import NamedTuple
 
 from mega_brain_dagster.foundation.decoding import compose
 from mega_brain_dagster.foundation.text import fold
-from mega_brain_dagster.language import LANGUAGE_DATA
+from mega_brain_dagster.language import Language, language_data
 
-Language = Literal["en", "pt"]
-LANGUAGES: tuple[Language, ...] = get_args(Language)
 Phrase = tuple[str, ...]
 
 _TOKEN = re.compile(r"(?:-(?=\d))?[^\W_]+(?:(?:['’-]|(?<=\d)[.,](?=\d))[^\W_]+)*|[.!?;,:\n—]")
 _WORD = re.compile(r"[^\W_]+")
 _ENDS, _PAUSES = frozenset(".!?;\n"), frozenset(",:—")
 _TITLES = frozenset({"mr", "mrs", "ms", "dr", "dra", "sr", "sra", "prof", "st", "vs"})
-_PLURAL = re.compile(r"(?<=\w\w)(?:oes|aes)$")
-_LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_stemming = threading.Lock()
 
 
 class Token(NamedTuple):
@@ -44,11 +35,10 @@ class Clause:
     def words(self) -> Phrase:
         return tuple(token.word for token in self.tokens)
 
-
-@cache
-def language_data(name: str) -> Any:
-    """A file of `language/`. `foundation.config` would bring pydantic, which `understand` has no use for."""
-    return yaml.load((LANGUAGE_DATA / f"{name}.yaml").read_bytes(), _LOADER)
+    @property
+    def text(self) -> str:
+        """As it was typed, but for its pauses."""
+        return " ".join(token.raw for token in self.tokens if token.raw) + ("?" if self.asked else ".")
 
 
 def phrases(listed: str) -> list[Phrase]:
@@ -59,34 +49,6 @@ def phrases(listed: str) -> list[Phrase]:
 @cache
 def word_list(language: Language, name: str) -> frozenset[str]:
     return frozenset(fold(language_data(f"signals_{language}")["words"][name]).split())
-
-
-@cache
-def _stemmer(language: Language) -> Any:
-    return Stemmer.Stemmer(language)
-
-
-def stems(said: Sequence[str], language: Language) -> Phrase:
-    """One stem for each folded word."""
-    if language == "pt":
-        # Without its accents, the stemmer would keep "comissoes" apart from "comissao".
-        said = [_PLURAL.sub("ao", word) for word in said]
-    with _stemming:
-        stemmed = _stemmer(language).stemWords(said)
-    whole = _unstemmed() if language == "en" else {}
-    return tuple(whole.get(word, stem) for word, stem in zip(said, stemmed, strict=True))
-
-
-@cache
-def _unstemmed() -> dict[str, str]:
-    listed = [word for (word,) in phrases(language_data("questions")["unstemmed"])]
-    return {form: f"{word}=" for word in listed for form in (word, f"{word}s", f"{word[:-1]}ies")}
-
-
-def language_of(said: Sequence[str]) -> Language:
-    """English, unless more of the small words are Portuguese."""
-    english, portuguese = (sum(word in word_list(language, "small") for word in said) for language in LANGUAGES)
-    return "pt" if portuguese > english else "en"
 
 
 def places(phrase: Phrase, said: Phrase) -> list[int]:

@@ -12,15 +12,17 @@ import numpy as np
 import pyarrow as pa
 
 from mega_brain_dagster.detection.concepts import find_concepts
-from mega_brain_dagster.detection.passages.finder import find_passages
 from mega_brain_dagster.detection.people import find_people
 from mega_brain_dagster.detection.secrets import chunks_with_secrets, without_labelling_secrets
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Taxonomy, format_theme
 from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.detection.vocabulary import Vocabulary
-from mega_brain_dagster.foundation.records import Mention, Passage, Source, Speaker, ThemeHit
+from mega_brain_dagster.foundation.records import Mention, Source, Speaker, ThemeHit
 from mega_brain_dagster.foundation.text import digest, text_hash
+from mega_brain_dagster.language.guessing import guess_language
+from mega_brain_dagster.quotes.cutting import cut_passages
+from mega_brain_dagster.quotes.subjects import Filed, Filer
 from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
 from mega_brain_dagster.sources.inbox import Content
 from mega_brain_dagster.sources.reading import Unreadable, read_file
@@ -96,12 +98,12 @@ def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) ->
     text = SourceText.of(source.chunks)
     prints = fingerprint(text.text, text.folded, text.starts)
     secrets = chunks_with_secrets(text)
-    found, passages = Findings(), []
-    if source.kind == "prose":
-        found = detect(text, vocabulary, source.guests)
-        passages = find_passages(
-            text, found.mentions, found.themes, found.speakers, title=source.title, find_roles=vocabulary.roles.find
-        )
+    is_prose = source.kind == "prose"
+    found = detect(text, vocabulary, source.guests) if is_prose else Findings()
+    passages = cut_passages(text, secrets)
+    filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
+    usefulness = filer.scorer.usefulness().tolist()
+    quotes = filer.file(usefulness, found.themes, found.speakers) if is_prose else []
     source_key = int(digest(key, str(part)), 16) >> 1
     rows: _Rows = defaultdict(list)
     rows["sources"] = [(key, part, source_key, *_describe(source, prints))]
@@ -112,11 +114,12 @@ def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) ->
         for hit in found.themes
         for name in _theme_names(hit, vocabulary.taxonomy)
     ]
+    languages = _languages(source)
     rows["passages"] = [
-        _passage_row(source_key, passage, source, vocabulary.taxonomy, secrets)
-        for passage in passages
-        if passage.chunk not in secrets
+        (source_key, p.chunk + 1, p.start, p.end, useful, languages[p.chunk], p.context, p.lead_in)
+        for p, useful in zip(passages, usefulness, strict=True)
     ]
+    rows["quotes"] = [_quote_row(source_key, filed, source, vocabulary.taxonomy) for filed in quotes]
     columns = [np.full(len(prints.grams), source_key), prints.gram_chunks + 1, prints.gram_stretches, prints.grams]
     return rows, pa.table(columns, schema=SCHEMAS["fingerprints"])
 
@@ -156,12 +159,18 @@ def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:
     return names or [taxonomy.themes[hit.theme_code].slug]
 
 
-def _passage_row(
-    source_key: int, passage: Passage, source: Source, taxonomy: Taxonomy, secrets: set[int]
-) -> tuple[object, ...]:
-    if passage.entity_type == "theme":
-        passage = passage._replace(name=taxonomy.themes[passage.name].slug)
-    if passage.context and any(passage.context in source.chunks[position].text for position in secrets):
-        passage = passage._replace(context=None)
+def _languages(source: Source) -> list[str]:
+    """That of each chunk. A short one tells too little, and goes with the source."""
+    chunks = source.chunks
+    whole = guess_language(" ".join(chunk.text[:120] for chunk in chunks[:: len(chunks) // 30 + 1]), sample=4000)
+    return [guess_language(chunk.text, sample=200, otherwise=whole) if len(chunk.text) > 60 else whole for chunk in chunks]
+
+
+def _quote_row(source_key: int, filed: Filed, source: Source, taxonomy: Taxonomy) -> tuple[object, ...]:
+    passage = filed.passage
+    name = taxonomy.themes[filed.name].slug if filed.entity_type == "theme" else filed.name
     text = source.chunks[passage.chunk].text[passage.start : passage.end]
-    return (source_key, passage.chunk + 1, *passage[1:], text, text_hash(text))
+    return (
+        *(source_key, passage.chunk + 1, passage.start, passage.end, filed.entity_type, name, filed.facet, filed.score),
+        *(passage.above or None, filed.related, text, text_hash(text)),
+    )

@@ -13,7 +13,7 @@ from mega_brain_dagster.foundation.text import words
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.policy.triggers import judge_voice
 from mega_brain_dagster.queries.lookup import UnknownEntityError, find_entity
-from mega_brain_dagster.search.exclusions import Exclusions
+from mega_brain_dagster.quotes.exclusions import Exclusions
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.memory import MEMORY_PREFIX
@@ -129,10 +129,9 @@ def _chunks_around(registry: Registry, chunk_id: str, around: int) -> list[Quote
             f"No chunk is cited as {chunk_id!r}. A citation is a source's id, a colon and a number, as the documents "
             f"give it. It changes when the words of its source do, so take it from a current document.{hidden}"
         )
-    exclusions = Exclusions(registry.home)
-    near = registry.with_text().rows(
-        f"""SELECT chunk_id, has_secret, {exclusions.struck_sql(registry)} AS struck
-        FROM chunks JOIN sources USING (source_id) WHERE source_id = ? AND abs(ordinal - ?) <= ? ORDER BY ordinal""",
+    exclusions = Exclusions.of(registry.home)
+    near = registry.rows(
+        "SELECT chunk_id, has_secret FROM chunks WHERE source_id = ? AND abs(ordinal - ?) <= ? ORDER BY ordinal",
         [place[0]["source_id"], place[0]["ordinal"], around],
     )
     found = chunk_quotes(registry, [row["chunk_id"] for row in near])
@@ -141,7 +140,7 @@ def _chunks_around(registry: Registry, chunk_id: str, around: int) -> list[Quote
         quote = found[row["chunk_id"]]
         if row["has_secret"]:
             return replace(quote, text=_HOLDS_KEY)
-        return replace(quote, text=_EXCLUDED) if row["struck"] or exclusions.cover(quote.text) else quote
+        return replace(quote, text=_EXCLUDED) if exclusions.cover(quote.text) else quote
 
     return [shown(row) for row in near]
 

@@ -12,6 +12,7 @@ documents:
   language: en # of the headings: en or pt
 
 recall:
+  reranker: auto # the model that ranks answers: auto, off, a hub name or a folder
   embedding_model: null # a hub name or a folder; needs the semantic extra
 
 delegate: null # a command as a list of arguments: the prompt goes to its stdin, the answer comes from its stdout

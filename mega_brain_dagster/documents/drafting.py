@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from mega_brain_dagster.detection.passages.facets import ROLE_FACETS, THEME_FACETS
+from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.hand_edits import Draft
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp

@@ -102,20 +102,3 @@ class Speaker(NamedTuple):
     name: str | None
     """The person's fullest name in this source; None for a placeholder such as "Speaker 1"."""
     part: Literal["host", "guest"] | None
-
-
-class Passage(NamedTuple):
-    """Sentences that can be quoted alone, with the entity and the facet that they are about."""
-
-    chunk: int
-    start: int
-    end: int
-    entity_type: EntityType
-    name: str
-    """As in `Mention.name`; for a theme, its code."""
-    facet: str
-    score: float
-    context: str | None = None
-    """The question or heading that the passage answers."""
-    related: str | None = None
-    """For a reporting line, the role that this one reports to."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, field_validator
 
 from mega_brain_dagster.foundation.config import Settings, load_config
 from mega_brain_dagster.foundation.home import Home
@@ -22,7 +22,16 @@ class DocumentSettings(Settings):
 
 
 class RecallSettings(Settings):
+    reranker: Annotated[str, Field(min_length=1)]
     embedding_model: str | None
+
+    @field_validator("reranker", mode="before")
+    @classmethod
+    def _as_typed(cls, given: object) -> object:
+        """YAML reads a bare off or on as false or true."""
+        if given is None or isinstance(given, bool):
+            return "auto" if given else "off"
+        return given.strip().lower() if isinstance(given, str) and given.strip().lower() in ("auto", "off") else given
 
 
 class HomeSettings(Settings):

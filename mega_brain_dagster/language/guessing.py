@@ -21,9 +21,11 @@ def _telling(language: Language) -> frozenset[str]:
     return stopwords(language) - stopwords("pt" if language == "en" else "en")
 
 
-def guess_language(text: str, *, sample: int = 400) -> Language:
-    """English, unless more of the small words in the first `sample` characters are Portuguese."""
+def guess_language(text: str, *, sample: int = 400, otherwise: Language = "en") -> Language:
+    """That of most of the small words in the first `sample` characters, and `otherwise` where they do not tell."""
     opening = text[:sample].lower()
     said = opening.split()
     lead = sum(map(_telling("pt").__contains__, said)) - sum(map(_telling("en").__contains__, said))
-    return "pt" if lead > 0 or (lead == 0 and _PORTUGUESE_LETTER.search(opening)) else "en"
+    if lead:
+        return "pt" if lead > 0 else "en"
+    return "pt" if _PORTUGUESE_LETTER.search(opening) else otherwise

@@ -1,9 +1,14 @@
-"""The phrase lists of the language data, as regular expressions over text that `fold_aligned` has folded."""
+"""The phrase lists of the language data, as patterns and automata over text that `fold_aligned` has folded."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import groupby
+
+from ahocorasick_rs import AhoCorasick
 
 from mega_brain_dagster.foundation.aligned import fold_aligned
+from mega_brain_dagster.language import language_data
 
 
 def listed_phrases(by_language: Mapping[str, str]) -> list[str]:
@@ -14,4 +19,35 @@ def listed_phrases(by_language: Mapping[str, str]) -> list[str]:
 
 def any_phrase(phrases: Iterable[str]) -> str:
     """A pattern for the longest of these phrases that ends where a word ends."""
-    return f"(?:{'|'.join(map(re.escape, sorted(phrases, key=len, reverse=True)))})(?![a-z0-9])"
+    return f"{_branches(sorted(set(phrases)))}(?![a-z0-9])"
+
+
+def _branches(phrases: list[str]) -> str:
+    """Phrases that begin alike share a branch, since `re` would try each of a flat list in turn."""
+    if len(phrases) == 1:
+        return re.escape(phrases[0])
+    groups = groupby(filter(None, phrases), key=lambda phrase: phrase[0])
+    choices = (re.escape(letter) + _branches([phrase[1:] for phrase in group]) for letter, group in groups)
+    return f"(?:{'|'.join(choices)}){'?' if '' in phrases else ''}"
+
+
+class PhraseFinder:
+    """Finds whole phrases in folded text, many times faster than a pattern. A final * stands for any ending."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self.phrases = list(dict.fromkeys(phrases))
+        self._automaton = AhoCorasick([phrase.removesuffix("*") for phrase in self.phrases])
+        self._edges = [(phrase[0].isalnum(), phrase[-1].isalnum()) for phrase in self.phrases]
+
+    def find(self, folded: str) -> Iterator[tuple[str, int, int]]:
+        """Each phrase that the text holds, with its span. They may overlap."""
+        for number, start, end in self._automaton.find_matches_as_indexes(folded, overlapping=True):
+            opens, closes = self._edges[number]
+            if not ((opens and folded[start - 1 : start].isalnum()) or (closes and folded[end : end + 1].isalnum())):
+                yield self.phrases[number], start, end
+
+
+@cache
+def passage_phrases(name: str) -> PhraseFinder:
+    """For one list of `data/passages.yaml`."""
+    return PhraseFinder(listed_phrases(language_data("passages")[name]))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mega_brain_dagster.foundation.errors import ConfigError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.search.model_files import Model
 
 Vectors = NDArray[np.float32]
 
@@ -20,21 +21,23 @@ _SETTING = "config/settings.yaml: recall.embedding_model"
 
 
 class Embedder:
-    def __init__(self, name: str, folder: Path | None) -> None:
+    def __init__(self, model: Model) -> None:
         try:
-            import huggingface_hub  # noqa: F401
             import onnxruntime
             from tokenizers import Tokenizer, Truncation
         except ImportError as error:
             raise ConfigError(
                 f"{_SETTING} is set, but {error.name} is not installed. "
-                "Run `pip install 'mega-brain-dagster[semantic]'`, or set it to null."
+                "Run `pip install '.[semantic]'` in the checkout, or set it to null."
             ) from None
-        tokenizer, weights, pooling = _in_folder(folder) if folder else _from_hub(name)
+        name, fetches = model.name, not model.local_file(_WEIGHTS)
+        tokenizer, weights = model.file(["tokenizer.json"]), model.file(_WEIGHTS)
+        # A model need not have this file, so only its first use asks the hub for it.
+        pooling = model.file([_POOLING]) if fetches and weights else model.local_file([_POOLING])
         if not (tokenizer and weights):
             raise ConfigError(
                 f"{_SETTING} is {name!r}, but no tokenizer.json and ONNX model can be had from there. Name a folder "
-                "or a hub model that has both, such as Xenova/all-MiniLM-L6-v2, and check the network."
+                "or a hub model that has both, such as Xenova/all-MiniLM-L6-v2."
             )
         options = onnxruntime.SessionOptions()
         # Threads that spin between two short texts would take the cores from everything else.
@@ -62,29 +65,4 @@ class Embedder:
 @lru_cache(maxsize=1)
 def load_embedder(home: Home, name: str) -> Embedder:
     """`name` is a folder, taken from the home where it is relative, or else a model on the Hugging Face hub."""
-    folder = home.root / Path(name).expanduser()
-    is_path = folder.is_dir() or name.startswith((".", "~")) or Path(name).is_absolute()
-    return Embedder(name, folder if is_path else None)
-
-
-def _in_folder(folder: Path) -> tuple[Path | None, ...]:
-    choices = (("tokenizer.json",), _WEIGHTS, (_POOLING,))
-    return tuple(next((folder / name for name in names if (folder / name).is_file()), None) for names in choices)
-
-
-def _from_hub(model: str) -> tuple[Path | None, ...]:
-    """From the hub's cache on this machine where it is there, so that only the first use needs the network."""
-    from huggingface_hub import hf_hub_download
-
-    def fetch(names: tuple[str, ...], offline: bool) -> Path | None:
-        for name in names:
-            try:
-                return Path(hf_hub_download(model, name, local_files_only=offline))
-            except Exception:  # The hub's client and its HTTP library share no base of errors.
-                continue
-        return None
-
-    for offline in (True, False):
-        if (tokenizer := fetch(("tokenizer.json",), offline)) and (weights := fetch(_WEIGHTS, offline)):
-            return tokenizer, weights, fetch((_POOLING,), offline)
-    return None, None, None
+    return Embedder(Model.named(home, name))

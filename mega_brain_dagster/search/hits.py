@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mega_brain_dagster.search.ranking import Term
 from mega_brain_dagster.store.items import KnowledgeItem
 from mega_brain_dagster.store.quotes import Quote
 
@@ -13,16 +12,11 @@ class Hit:
     quote: Quote
     """Its text and place. For a remembered item, the path and the source's id are empty."""
     score: float
+    """From 0 to 1."""
     matched: tuple[str, ...]
-    """The query's words that it holds, in its text or its heading."""
-    coverage: float
-    """Their share of the query, from 0 to 1, with each word weighed by its rarity."""
+    """The query's words that it holds, in its text or its context."""
     item: KnowledgeItem | None = None
     """The knowledge item that it is, or is a part of."""
-    speaker_part: str | None = None
-    """host or guest, where the source shows it."""
-    similarity: float | None = None
-    """The cosine of its embedding and the query's, where a model is configured."""
 
     @property
     def credit(self) -> str:
@@ -42,16 +36,6 @@ class Hit:
             "id": item and item.id,
             **{"date": item and item.date, "matched": list(self.matched)},
         }
-
-
-@dataclass(frozen=True, slots=True)
-class Results:
-    hits: tuple[Hit, ...]
-    """Best first."""
-    terms: tuple[Term, ...]
-    """The query's words, without stop words, each with how rare it is in all that may be shown."""
-    size: int
-    """The chunks and items that may be shown."""
 
 
 def unplaced(text: str, citation: str, source_id: str, context: str | None = None) -> Quote:

@@ -1,7 +1,7 @@
-"""The tantivy index in `evidence/search`.
+"""The tantivy index of passages, in `evidence/search`.
 
 It holds the text of sources, and nothing that the registry decides: what may be shown is settled for each search.
-So a source is indexed once, under a version that is a hash of its text.
+So a source is indexed once, under a version that is a hash of its passages.
 """
 
 import json
@@ -20,35 +20,58 @@ from mega_brain_dagster.foundation.errors import require_format
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.search import stopwords, terms
+from mega_brain_dagster.language import LANGUAGE_DATA, Language
+from mega_brain_dagster.language.guessing import guess_language
+from mega_brain_dagster.quotes.cutting import joined_context
+from mega_brain_dagster.search.terms import index_terms
 from mega_brain_dagster.store.database import parquet_files
 from mega_brain_dagster.store.items import KnowledgeItem
 from mega_brain_dagster.store.registry import Registry, open_registry
 
 _FORMAT_VERSION = 1
-_ANALYZER = "terms"
 _HEAP = 96_000_000
 _BATCH = 4096
 _STATE = "state.json"
-ITEM_KEY = "item:"
+ITEM_SOURCE = "item"
+_ITEM_USEFULNESS = 0.6
+# tantivy's BM25 favours short texts strongly, and a scrap is seldom the answer. Each is filled up to this many terms.
+_FEWEST_TERMS = 25
 
 Versions = Mapping[int, str]
 """From a source's key in the segments to the version of its text."""
 
 
-class Entry(NamedTuple):
-    """One text in an index."""
+class IndexedPassage(NamedTuple):
+    """One passage or knowledge item, as the index stores it."""
 
-    key: str
-    """For a chunk, its source's version, a colon and its ordinal."""
+    source: str
+    """The version of its source, or `ITEM_SOURCE`."""
+    place: str
+    """The ordinal of its chunk, or the id of the item."""
+    start: int
+    usefulness: float
+    language: Language
+    speaker: str
+    context: str
+    lead_in: str
     text: str
-    heading: str
-    length: int
-    """Its words, with those of the heading."""
 
     @property
-    def searched(self) -> str:
-        return f"{self.heading}\n{self.text}" if self.heading else self.text
+    def chunk(self) -> str:
+        """The key of its chunk or item."""
+        return f"{self.source}:{self.place}"
+
+    @property
+    def above(self) -> str:
+        return joined_context(self.context, self.lead_in)
+
+    def packed(self) -> bytes:
+        return "\0".join(map(str, self)).encode()
+
+    @classmethod
+    def unpack(cls, data: bytes) -> "IndexedPassage":
+        source, place, start, usefulness, language, *texts = data.decode().split("\0", len(cls._fields) - 1)
+        return cls(source, place, int(start), float(usefulness), "pt" if language == "pt" else "en", *texts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +79,7 @@ class IndexUpdate:
     added: int
     removed: int
     sources: int
-    chunks: int
+    passages: int
     rebuilt: bool
 
 
@@ -67,25 +90,21 @@ class IndexState:
     versions: dict[str, dict[str, str]] = field(default_factory=dict)
     """Those of each segment. Segments never change, so their text is hashed once."""
     removed: int = 0
-    """The chunks that were deleted since the index was made, and may still take room in it."""
+    """The passages that were deleted since the index was made, and may still take room in it."""
 
 
-def item_entry(item: KnowledgeItem) -> Entry:
-    heading = (item.title or "") if item.kind == "adr" else ""
-    return Entry(ITEM_KEY + item.id, item.text, heading, len(f"{heading} {item.text}".split()))
-
-
-def length_sql(table: str) -> str:
-    """`Entry.length` from the columns that the segments and the registry both have."""
-    return f"({table}.word_count + coalesce(len(string_split({table}.heading, ' ')), 0))"
+def item_passage(item: KnowledgeItem) -> IndexedPassage:
+    title = (item.title or "").replace("\0", " ") if item.kind == "adr" else ""
+    language = guess_language(item.text)
+    return IndexedPassage(ITEM_SOURCE, item.id, 0, _ITEM_USEFULNESS, language, "", title, "", item.text)
 
 
 @cache
 def schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder().add_text_field("terms", tokenizer_name=_ANALYZER, index_option="freq")
-    for name in ("key", "source"):
-        builder = builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    return builder.add_bytes_field("entry", stored=True).build()
+    builder = tantivy.SchemaBuilder().add_text_field("terms", tokenizer_name="whitespace", index_option="position")
+    builder = builder.add_text_field("chunk", tokenizer_name="raw", index_option="basic")
+    builder = builder.add_text_field("source", tokenizer_name="raw", index_option="basic", fast=True)
+    return builder.add_bytes_field("passage", stored=True).build()
 
 
 def state_file(home: Home) -> Path:
@@ -118,9 +137,9 @@ def open_index(home: Home, state: IndexState) -> tantivy.Index | None:
     return None
 
 
-def index_in_memory(entries: Iterable[Entry]) -> tantivy.Searcher:
+def index_in_memory(passages: Iterable[IndexedPassage]) -> tantivy.Searcher:
     index = _ready(tantivy.Index(schema()))
-    _write(index, entries)
+    _write(index, passages)
     return index.searcher()
 
 
@@ -128,17 +147,15 @@ def held_versions(searcher: tantivy.Searcher) -> set[str]:
     return {name for name, count in searcher.terms_with_prefix("source", "", tantivy.Query.all_query()) if count}
 
 
-def entry_at(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Entry:
-    key, length, heading, text = bytes(searcher.doc(address)["entry"][0]).decode().split("\0", 3)
-    return Entry(key, text, heading, int(length))
+def passage_at(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> IndexedPassage:
+    return IndexedPassage.unpack(bytes(searcher.doc(address)["passage"][0]))
 
 
 def segment_versions(registry: Registry, known: Mapping[str, dict[str, str]]) -> dict[str, dict[str, str]]:
-    sql = """SELECT source_key::VARCHAR, hex(hash(source_key, bit_xor(hash(ordinal, text, heading, word_count))))
-        FROM {} WHERE NOT has_secret GROUP BY source_key ORDER BY 1"""
+    sql = "SELECT source_key::VARCHAR, hex(hash(source_key, bit_xor(hash(p)))) FROM ({}) p GROUP BY 1 ORDER BY 1"
     with registry.reading_segments():
         return {
-            segment: known.get(segment) or dict(registry.connection.sql(sql.format(parquet_files([path]))).fetchall())
+            segment: known.get(segment) or dict(registry.connection.sql(sql.format(_passages_sql([path]))).fetchall())
             for segment, path in zip(registry.facts.segments, registry.text_files, strict=True)
         }
 
@@ -149,19 +166,29 @@ def indexed_versions(registry: Registry, segments: Mapping[str, Mapping[str, str
     return {key: versions[key] for key in keys if key in versions}
 
 
-def entries_of(registry: Registry, versions: Versions) -> Iterator[Entry]:
-    """The chunks of these sources, but for those that hold a secret."""
+def passages_of(registry: Registry, versions: Versions) -> Iterator[IndexedPassage]:
+    """The passages of these sources."""
     if not versions:
         return
     with registry.reading_segments():
-        result = registry.connection.execute(
-            f"""SELECT source_key, ordinal, text, coalesce(heading, ''), {length_sql("c")}
-            FROM {parquet_files(registry.text_files)} c
-            WHERE NOT has_secret AND source_key IN ({", ".join(map(str, versions))})"""
-        )
+        sql = f"FROM ({_passages_sql(registry.text_files)}) WHERE source_key IN ({', '.join(map(str, versions))})"
+        result = registry.connection.execute(sql)
         while rows := result.fetchmany(_BATCH):
-            for key, ordinal, text, heading, length in rows:
-                yield Entry(f"{versions[key]}:{ordinal}", text, heading, length)
+            for key, ordinal, start, usefulness, language, *texts in rows:
+                language = language or guess_language(texts[-1])
+                yield IndexedPassage(versions[key], str(ordinal), start, usefulness, language, *texts)
+
+
+def _passages_sql(text_files: Collection[Path]) -> str:
+    """Evidence from release 1.0.0 has no passages, so until a run its chunks stand in."""
+    chunks, speaker = parquet_files(text_files), "coalesce(person, label, '')"
+    if not all(path.with_name("quotes.parquet").exists() for path in text_files):
+        return f"""SELECT source_key, ordinal, 0, 0.5::DOUBLE, NULL, {speaker}, coalesce(heading, ''), '', text
+            FROM {chunks} WHERE NOT has_secret"""
+    return f"""SELECT source_key, ordinal, start_offset, usefulness, language, {speaker},
+            coalesce(context, ''), coalesce(lead_in, ''), text[start_offset + 1 : end_offset]
+        FROM {parquet_files(path.with_name("passages.parquet") for path in text_files)}
+        JOIN {chunks} USING (source_key, ordinal)"""
 
 
 def update_index(home: Home) -> IndexUpdate:
@@ -182,25 +209,25 @@ def update_index(home: Home) -> IndexUpdate:
         gone = sorted(held - set(wanted.values()))
         removed = (0 if rebuilt else state.removed) + sum(index.searcher().doc_freq("source", name) for name in gone)
         if new or gone:
-            _write(index, entries_of(registry, new), gone, threads=2 if rebuilt else 1)
+            _write(index, passages_of(registry, new), gone)
     checksums = _checksums(folder) if new or gone or rebuilt else state.checksums
     saved = IndexState(_analysis(), checksums, segments, removed)
     write_file(state_file(home), json.dumps({"version": _FORMAT_VERSION, **asdict(saved)}))
     return IndexUpdate(len(new), len(gone), len(wanted), index.searcher().num_docs, rebuilt)
 
 
-def _write(index: tantivy.Index, entries: Iterable[Entry], gone: Collection[str] = (), *, threads: int = 1) -> None:
+def _write(index: tantivy.Index, passages: Iterable[IndexedPassage], gone: Collection[str] = ()) -> None:
     """In one commit, so that a kill leaves all of it or none."""
-    writer = index.writer(_HEAP * threads, num_threads=threads)
+    writer = index.writer(_HEAP, num_threads=1)
     for version in gone:
         writer.delete_documents_by_term("source", version)
-    for entry in entries:
+    for passage in passages:
+        terms = index_terms(f"{passage.speaker} {passage.above} {passage.text}", passage.language)
         document = tantivy.Document()
-        document.add_text("terms", terms.prepared(entry.searched))
-        document.add_text("key", entry.key)
-        document.add_text("source", entry.key.partition(":")[0])
-        heading = entry.heading.replace("\0", " ")
-        document.add_bytes("entry", f"{entry.key}\0{entry.length}\0{heading}\0{entry.text}".encode())
+        document.add_text("terms", terms + "_ " * (_FEWEST_TERMS - terms.count(" ")))
+        document.add_text("chunk", passage.chunk)
+        document.add_text("source", passage.source)
+        document.add_bytes("passage", passage.packed())
         writer.add_document(document)
     writer.commit()
     writer.wait_merging_threads()
@@ -208,7 +235,6 @@ def _write(index: tantivy.Index, entries: Iterable[Entry], gone: Collection[str]
 
 
 def _ready(index: tantivy.Index) -> tantivy.Index:
-    index.register_tokenizer(_ANALYZER, terms.analyzer())
     # The default would leave a thread that watches the folder.
     index.config_reader("manual")
     return index
@@ -229,5 +255,6 @@ def _checksums(folder: Path) -> dict[str, int]:
 
 @cache
 def _analysis() -> str:
-    code = (Path(str(file)).read_bytes() for file in (terms.__file__, stopwords.__file__, __file__))
-    return digest(tantivy.tantivy.__version__, *code)
+    files = [Path(__file__), Path(__file__).with_name("terms.py"), LANGUAGE_DATA / "stopwords.yaml"]
+    files.append(LANGUAGE_DATA.with_name("stemming.py"))
+    return digest(tantivy.tantivy.__version__, *(file.read_bytes() for file in files))

@@ -1,18 +1,37 @@
 """One published registry, made ready for searching."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from tantivy import Occur, Query
 
 from mega_brain_dagster.build.knowledge_items import items_of
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.quotes.exclusions import Exclusions
 from mega_brain_dagster.search import index
-from mega_brain_dagster.search.exclusions import Exclusions
-from mega_brain_dagster.search.ranking import Part, any_of
+from mega_brain_dagster.search.candidates import IndexPart, any_of
+from mega_brain_dagster.search.terms import index_terms
 from mega_brain_dagster.store.database import Row, fetch_rows, literal, parquet_files
 from mega_brain_dagster.store.registry import Registry, open_registry
+
+
+@dataclass(frozen=True)
+class IndexedSource:
+    source_id: str
+    kind: str
+    path: str
+    title: str
+    date: str | None
+    word_count: int
+
+    @cached_property
+    def terms(self) -> str:
+        """Those of its title, path and date, in both languages. A handbook seldom repeats whose it is."""
+        named = f"{self.title} {self.path} {(self.date or '')[:4]}"
+        return f" {index_terms(named, 'en')}{index_terms(named, 'pt')}"
 
 
 class Published:
@@ -31,29 +50,28 @@ class Published:
             raise
 
     def _load(self, home: Home, registry: Registry) -> None:
-        self.exclusions = Exclusions(home)
+        self.exclusions = Exclusions.of(home)
         state = index.load_state(home)
         versions = index.indexed_versions(registry, index.segment_versions(registry, state.versions))
-        self._copy_chunks(registry, versions)
-        origins = self._connection.execute("SELECT version, source_id, kind FROM memory.origins").fetchall()
-        self.origins: dict[str, tuple[str, str]] = {version: (source_id, kind) for version, source_id, kind in origins}
-        """The id and the kind of each source, by its version."""
-        hidden = any_of("key", registry.column("SELECT key FROM memory.searched WHERE NOT shown"))
-        self.parts: list[Part] = []
+        self._copy_tables(versions)
+        listed = "SELECT version, source_id, kind, path, title, date, word_count FROM memory.origins"
+        self.sources = {version: IndexedSource(*facts) for version, *facts in self._fetch(listed)}
+        """By their versions."""
+        hidden = any_of("chunk", registry.column("SELECT key FROM memory.searched WHERE NOT quotable"))
+        self.parts: list[IndexPart] = []
         held: set[str] = set()
         if stored := index.open_index(home, state):
             searcher = stored.searcher()
             held = index.held_versions(searcher)
             others = any_of("source", held - set(versions.values()))
-            self.parts.append(Part(searcher, Query.boolean_query([(Occur.Should, hidden), (Occur.Should, others)])))
+            hiding = Query.boolean_query([(Occur.Should, hidden), (Occur.Should, others)])
+            self.parts.append(IndexPart(searcher, hiding))
         if lacking := {key: version for key, version in versions.items() if version not in held}:
-            self.parts.append(Part(index.index_in_memory(index.entries_of(registry, lacking)), hidden))
-        totals = "SELECT count(*), coalesce(sum(length), 0) FROM memory.searched WHERE shown"
-        self.size, self.length = self._connection.execute(totals).fetchall()[0]
+            self.parts.append(IndexPart(index.index_in_memory(index.passages_of(registry, lacking)), hidden))
         items = items_of(registry)
         shown = self.keys_of(item.citation for item in items) if items else {}
         self.items = [item for item in items if item.citation in shown and not self.exclusions.cover(item.text)]
-        self.text_files = registry.text_files
+        self._text_files = registry.text_files
         self._connection.execute("USE memory; DETACH registry")
 
     def places(self, citations: Iterable[str]) -> dict[str, Row]:
@@ -61,45 +79,81 @@ class Published:
         if not (listed := ", ".join(map(literal, citations))):
             return {}
         sql = f"FROM memory.searched JOIN memory.origins USING (source_id) WHERE citation IN ({listed})"
-        return {row["citation"]: row for row in fetch_rows(self._connection, sql)}
+        # A cursor of its own, since hits are placed after the corpus was let go.
+        with self._connection.cursor() as cursor:
+            return {row["citation"]: row for row in fetch_rows(cursor, sql)}
 
     def keys_of(self, citations: Iterable[str]) -> dict[str, str]:
-        sql = "SELECT citation, key FROM memory.searched WHERE shown AND citation IN (SELECT unnest(?::VARCHAR[]))"
-        return dict(self._connection.execute(sql, [list(citations)]).fetchall())
+        """From the citation of each chunk that may be shown to its key in the index."""
+        sql = "SELECT citation, key FROM memory.searched WHERE quotable AND citation IN (SELECT unnest(?::VARCHAR[]))"
+        return dict(self._fetch(sql, list(citations)))
 
-    def spoken_by(self, speaker: str) -> dict[str, str]:
-        """From citations to keys."""
-        sql = "SELECT citation, key FROM memory.searched WHERE shown AND speaker IN (SELECT unnest(?::VARCHAR[]))"
-        names = [name for name in self._speakers if fold(name) == fold(speaker)]
-        return dict(self._connection.execute(sql, [names]).fetchall())
+    def spoken_by(self, speakers: Collection[str]) -> dict[str, str]:
+        """From the citation of each of their chunks to its key."""
+        sql = "SELECT citation, key FROM memory.searched WHERE quotable AND speaker IN (SELECT unnest(?::VARCHAR[]))"
+        return dict(self._fetch(sql, list(speakers)))
 
-    def text_keys(self) -> dict[str, str]:
+    def voices(self, keys: Iterable[str]) -> dict[str, tuple[str, bool]]:
+        """For each of these chunks that has a speaker, who that is and whether they are the host."""
+        sql = """SELECT key, speaker, speaker_part = 'host' FROM memory.searched
+            WHERE speaker NOTNULL AND key IN (SELECT unnest(string_split(?, ' ')))"""
+        return {key: (speaker, bool(is_host)) for key, speaker, is_host in self._fetch(sql, " ".join(keys))}
+
+    def quotes_on(self, entities: Collection[str]) -> dict[tuple[str, int], tuple[str, float]]:
+        """The facet and score of each passage that the registry files under these entities, by its chunk and start."""
+        sql = """SELECT key, start_offset, facet, score FROM memory.filed JOIN memory.searched USING (citation)
+            WHERE canonical IN (SELECT unnest(?::VARCHAR[])) ORDER BY score, key, start_offset, facet"""
+        return {(key, start): (facet, score) for key, start, facet, score in self._fetch(sql, list(entities))}
+
+    def chunk_texts(self, keys: Collection[str]) -> dict[str, str]:
+        sources = "SELECT source_key FROM memory.origins WHERE version IN (SELECT unnest(?::VARCHAR[]))"
+        if not (found := self._fetch(sources, list({key.partition(":")[0] for key in keys}))):
+            return {}
+        sql = f"""SELECT version || ':' || ordinal AS key, text
+            FROM {parquet_files(self._text_files)} t JOIN memory.origins USING (source_key)
+            WHERE t.source_key IN ({", ".join(str(key) for (key,) in found)}) AND key IN (SELECT unnest(?::VARCHAR[]))"""
+        return dict(self._fetch(sql, list(keys)))
+
+    def vector_keys(self) -> dict[str, str]:
         """From the key of each chunk that may be shown to the hash under which its vector is stored."""
-        if not self.text_files:
+        if not self._text_files:
             return {}
         sql = f"""SELECT s.key, md5(concat_ws(chr(10), nullif(t.heading, ''), t.text))
-            FROM {parquet_files(self.text_files)} t JOIN memory.origins o USING (source_key)
-            JOIN memory.searched s ON s.key = o.version || ':' || t.ordinal WHERE s.shown"""
-        return dict(self._connection.execute(sql).fetchall())
+            FROM {parquet_files(self._text_files)} t JOIN memory.origins o USING (source_key)
+            JOIN memory.searched s ON s.key = o.version || ':' || t.ordinal WHERE s.quotable"""
+        return dict(self._fetch(sql))
 
     @cached_property
-    def _speakers(self) -> Collection[str]:
-        sql = "SELECT DISTINCT speaker FROM memory.searched WHERE speaker IS NOT NULL"
-        return [name for (name,) in self._connection.execute(sql).fetchall()]
+    def speakers(self) -> list[str]:
+        sql = "SELECT DISTINCT speaker FROM memory.searched WHERE speaker NOTNULL ORDER BY 1"
+        return [name for (name,) in self._fetch(sql)]
 
-    def _copy_chunks(self, registry: Registry, versions: index.Versions) -> None:
-        self._connection.execute(
+    @cached_property
+    def names(self) -> Mapping[str, Mapping[str, list[str]]]:
+        """For each type and entity, its title and aliases."""
+        names: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
+        for entity_type, canonical, name in self._fetch("FROM memory.spellings ORDER BY ALL"):
+            names[entity_type].setdefault(canonical, []).append(name)
+        return names
+
+    def _fetch(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+        return self._connection.execute(sql, parameters).fetchall()
+
+    def _copy_tables(self, versions: index.Versions) -> None:
+        self._fetch(
             """CREATE TABLE memory.origins AS
-            SELECT source_id, source_key, version, path, title, url, kind, date FROM sources
+            SELECT source_id, source_key, version, path, title, url, kind, date, word_count FROM sources
             JOIN (SELECT unnest(?::BIGINT[]) AS source_key, unnest(?::VARCHAR[]) AS version) USING (source_key)
             WHERE status = 'indexed'""",
-            [list(versions), list(versions.values())],
+            *(list(versions), list(versions.values())),
         )
-        with registry.reading_segments():
-            self._connection.execute(f"""
-                CREATE TABLE memory.searched AS
-                SELECT o.version || ':' || c.ordinal AS key, c.chunk_id AS citation, source_id, c.speaker, c.line,
-                    c.page, c.speaker_part, c.start_seconds, {index.length_sql("c")} AS length,
-                    c.quotable AND NOT {self.exclusions.struck_sql(registry)} AS shown
-                FROM chunks c JOIN memory.origins o USING (source_id)
-            """)
+        self._fetch("""
+            CREATE TABLE memory.searched AS
+            SELECT o.version || ':' || c.ordinal AS key, c.chunk_id AS citation, source_id, c.speaker, c.line, c.page,
+                c.speaker_part, c.start_seconds, c.quotable
+            FROM chunks c JOIN memory.origins o USING (source_id);
+            CREATE TABLE memory.filed AS
+            SELECT chunk_id AS citation, start_offset, canonical, facet, score FROM quotes WHERE entity_type <> 'person';
+            CREATE TABLE memory.spellings AS
+            SELECT entity_type, canonical, title AS name FROM entities UNION FROM aliases
+        """)

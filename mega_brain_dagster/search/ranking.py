@@ -1,120 +1,196 @@
-"""BM25 over several indexes at once.
+"""Ranking candidates: what is measured of each, and the trained weights that make one score of that.
 
-tantivy finds the best candidates. Its own statistics count deleted and hidden chunks, and one index only, so the
-scores are then worked out from what may be shown. That makes them the same for any history, and blind to private text.
+`benchmarks/train_ranking.py` writes `weights.json`. Each measure is a share of the query or of the passage, so the
+same weights serve a small inbox and a large one.
 """
 
+import json
 import math
+import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import pairwise
+from pathlib import Path
 
-from tantivy import Occur, Query, Searcher
+from mega_brain_dagster.foundation.aligned import fold_aligned
+from mega_brain_dagster.foundation.errors import require_format
+from mega_brain_dagster.language import language_data
+from mega_brain_dagster.search.candidates import TermStatistics
+from mega_brain_dagster.search.index import IndexedPassage
+from mega_brain_dagster.search.published import IndexedSource
+from mega_brain_dagster.search.query import ParsedQuery
+from mega_brain_dagster.search.terms import index_terms
 
-from mega_brain_dagster.search.index import Entry, entry_at, schema
-from mega_brain_dagster.search.terms import QueryWord, terms_of
-
-# The values that tantivy uses.
-_K1, _B = 1.2, 0.75
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """One index, and what is in it but may not be shown."""
-
-    searcher: Searcher
-    hidden: Query | None = None
-
-    def showing(self, query: Query, only: Query | None = None) -> Query:
-        clauses = [(Occur.Must, query)]
-        clauses += [(Occur.Must, Query.const_score_query(only, 0.0))] if only else []
-        clauses += [(Occur.MustNot, self.hidden)] if self.hidden else []
-        return Query.boolean_query(clauses)
-
-
-@dataclass(frozen=True, slots=True)
-class Term:
-    """One word of a query, and how rare it is."""
-
-    word: str
-    stems: tuple[str, ...]
-    count: int
-    """The chunks and items that hold it. 0 where nothing does."""
-    rarity: float
-    """Its inverse document frequency: near 0 for a word that is everywhere, about ln(N) for one that is nowhere."""
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+FORMAT_VERSION = 1
+_K1, _B, _USUAL_TERMS = 1.0, 0.4, 35
+_WINDOW = 110
+"""Characters of index terms: about 16 words that are not small."""
+_NEAR = 16
+_SHORT_SOURCE = 1500
+"""Words. A page shorter than this is no more about a term for being short."""
+_MOST_BOOSTED = 40
+_BOOST = 0.6
 
 
-@dataclass(frozen=True, slots=True)
-class Scored:
-    entry: Entry
-    score: float
-    matched: tuple[str, ...]
+@dataclass
+class Candidate:
+    passage: IndexedPassage
+    source: IndexedSource | None
+    """None for a knowledge item."""
+    speaker: str | None = None
+    is_host: bool = False
+    filed: tuple[str, float] | None = None
+    """Its facet and score as a quote on an entity that the query names."""
     similarity: float | None = None
+    measures: dict[str, float] = field(default_factory=dict)
+    held: list[float] = field(default_factory=list)
+    """For each term of the query, how surely the passage, its context or its source's name holds it, from 0 to 1."""
+    matched: tuple[str, ...] = ()
+    score: float = 0.0
+
+    @cached_property
+    def folded(self) -> str:
+        return fold_aligned(self.passage.text)
 
 
-def any_of(field: str, values: Collection[str]) -> Query:
-    return Query.term_set_query(schema(), field, sorted(values))
+@cache
+def weights(name: str) -> Mapping[str, float]:
+    stored = json.loads(WEIGHTS_FILE.read_bytes())
+    require_format(WEIGHTS_FILE, stored["version"], FORMAT_VERSION)
+    found: Mapping[str, float] = stored[name]
+    return found
 
 
-class Ranking:
-    """One query against everything that may be shown."""
-
-    def __init__(self, parts: Sequence[Part], words: Sequence[QueryWord], *, size: int, length: int) -> None:
-        self._parts = parts
-        self._average_length = max(length, 1) / max(size, 1)
-        counts = [sum(_count(part, word) for part in parts) for word in words]
-        self.terms = tuple(
-            Term(word.word, word.stems, count, _rarity(count, size)) for word, count in zip(words, counts, strict=True)
-        )
-
-    def candidates(self, depth: int, only: Query | None) -> tuple[list[Scored], bool]:
-        """The best `depth` or so of each index, and whether there are more."""
-        found, more = [], False
-        for part in self._parts:
-            query, limit = part.showing(self._query(part.searcher), only), depth + 1
-            hits = part.searcher.search(query, limit, count=False).hits
-            # Never cut between equals, which stand in the order of their indexing.
-            while len(hits) == limit and math.isclose(hits[-1][0], hits[depth // 2][0], rel_tol=1e-6):
-                limit *= 4
-                hits = part.searcher.search(query, limit, count=False).hits
-            if len(hits) == limit:
-                more, hits = True, [hit for hit in hits if not math.isclose(hit[0], hits[-1][0], rel_tol=1e-6)]
-            found += [self.scored(entry_at(part.searcher, address)) for _, address in hits]
-        return found, more
-
-    def by_key(self, keys: Collection[str]) -> list[Scored]:
-        return [
-            self.scored(entry_at(part.searcher, address))
-            for part in (self._parts if keys else ())
-            for _, address in part.searcher.search(part.showing(any_of("key", keys)), len(keys), count=False).hits
-        ]
-
-    def scored(self, entry: Entry) -> Scored:
-        held = Counter(terms_of(entry.searched))
-        damping = _K1 * (1 - _B + _B * entry.length / self._average_length)
-        times = [(term, count) for term in self.terms if (count := sum(held[stem] for stem in term.stems))]
-        score = sum(term.rarity * count * (_K1 + 1) / (count + damping) for term, count in times)
-        return Scored(entry, score, tuple(term.word for term, _ in times))
-
-    def _query(self, searcher: Searcher) -> Query:
-        clauses = []
-        for term in self.terms:
-            for stem in term.stems:
-                if own_count := searcher.doc_freq("terms", stem):
-                    own_rarity = _rarity(own_count, max(searcher.num_docs, own_count))
-                    clauses.append((Occur.Should, Query.boost_query(_holding(stem), term.rarity / own_rarity)))
-        return Query.boolean_query(clauses)
+def weighted(name: str, measures: Mapping[str, float]) -> float:
+    """The sum of the measures, each times its weight in the set of this name."""
+    return sum(weight * measures.get(measure, 0.0) for measure, weight in weights(name).items())
 
 
-def _holding(stem: str) -> Query:
-    return Query.term_query(schema(), "terms", stem, "freq")
+def probability(logit: float) -> float:
+    return 1 / (1 + math.exp(-max(logit, -50)))
 
 
-def _count(part: Part, word: QueryWord) -> int:
-    query = part.showing(Query.boolean_query([(Occur.Should, _holding(stem)) for stem in word.stems]))
-    count: int = part.searcher.search(query, 1).count  # type: ignore[attr-defined]
-    return count
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Equals stand in an order that does not depend on how they were indexed."""
+    return sorted(candidates, key=lambda c: (-round(c.score, 6), c.passage.chunk, c.passage.start))
 
 
-def _rarity(count: int, size: int) -> float:
-    return math.log(1 + (max(size - count, 0) + 0.5) / (count + 0.5))
+def has_form(query: ParsedQuery, folded: str) -> bool:
+    """Whether a text holds the kind of answer that is asked for, such as a figure."""
+    pattern = language_data("questions")["answers"].get(query.form)
+    return bool(pattern and re.search(pattern, folded))
+
+
+class Ranker:
+    """One query against the sources that may be shown."""
+
+    def __init__(
+        self, query: ParsedQuery, terms: Sequence[TermStatistics], sources: Mapping[str, IndexedSource]
+    ) -> None:
+        self._query, self._terms, self._sources = query, terms, sources
+        self._needles = [[(f" {' '.join(form.terms)} ", worth) for form, worth in t.forms.items()] for t in terms]
+        # A name may stand in a path alone, and so in no passage.
+        self._typed = [[(f" {' '.join(f.terms)} ", f.weight) for f in t.term.forms if f.weight >= 0.8] for t in terms]
+        rarities = [term.term.weight * term.rarity for term in terms]
+        self._total = sum(rarities) or 1.0
+        self.shares = [rarity / self._total for rarity in rarities]
+        """Of the query, for each term."""
+        self._affinity: Counter[str] = Counter()
+        for share, term in zip(self.shares, terms, strict=True):
+            for version, count in term.by_source.items():
+                if source := sources.get(version):
+                    density = count * _SHORT_SOURCE / math.sqrt(_SHORT_SOURCE * max(source.word_count, _SHORT_SOURCE))
+                    self._affinity[version] += share * density / (density + 1)
+        self._named: dict[str, list[float]] = {}
+
+    def source_boosts(self) -> dict[str, float]:
+        """What to add to the BM25 score of a passage in each of the sources that are most about the query."""
+        best = sorted(self._affinity.items(), key=lambda pair: (-pair[1], pair[0]))[: _MOST_BOOSTED + 1]
+        floor = best[-1][1] if len(best) > _MOST_BOOSTED else 0
+        return {version: _BOOST * self._total * (value - floor) for version, value in best if value > floor}
+
+    def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Measure and score each, and return them best first."""
+        in_chunk: dict[str, float] = {}
+        for candidate in candidates:
+            self._measure(candidate)
+            chunk = candidate.passage.chunk
+            in_chunk[chunk] = max(in_chunk.get(chunk, 0), candidate.measures["held"])
+        for candidate in candidates:
+            source, place = candidate.passage[:2]
+            steps = (-2, -1, 1, 2) if candidate.source else ()
+            candidate.measures["beside"] = max((in_chunk.get(f"{source}:{int(place) + n}", 0) for n in steps), default=0)
+            candidate.score = weighted("first", candidate.measures)
+        return best_first(candidates)
+
+    def in_name(self, version: str) -> list[float]:
+        """For each term, how surely a source's title or path holds it."""
+        if version not in self._named:
+            source = self._sources.get(version)
+            self._named[version] = _held(self._typed, source.terms if source else "")
+        return self._named[version]
+
+    def _share(self, values: Iterable[float]) -> float:
+        return sum(share * value for share, value in zip(self.shares, values, strict=True))
+
+    def _measure(self, candidate: Candidate) -> None:
+        passage, query = candidate.passage, self._query
+        text = f" {index_terms(passage.text, passage.language)}"
+        size = text.count(" ") - 1
+        damping = _K1 * (1 - _B + _B * size / _USUAL_TERMS)
+        found = [[(needle, worth) for needle, worth in needles if needle in text] for needles in self._needles]
+        in_text = [max((worth for _, worth in forms), default=0.0) for forms in found]
+        times = [sum(worth * text.count(needle) for needle, worth in forms) for forms in found]
+        places = [[match.start() for match in re.finditer(re.escape(forms[0][0]), text)] if forms else [] for forms in found]
+        above = _held(self._needles, f" {index_terms(passage.above, passage.language)}")
+        speaks = _held(self._needles, f" {index_terms(candidate.speaker or '', passage.language)}")
+        in_name = self.in_name(passage.source)
+        near = list(map(max, in_text, above))
+        candidate.held = list(map(max, near, speaks, in_name))
+        candidate.matched = tuple(t.term.label for t, held in zip(self._terms, near, strict=True) if held)
+        kinds = [term.term.kind for term in self._terms]
+        names, roles = ([h for h, kind in zip(candidate.held, kinds, strict=True) if kind == of] for of in ("name", "role"))
+        facet, filed_score = candidate.filed or (None, 0.0)
+        candidate.measures = {
+            "bm25": self._share(count * (_K1 + 1) / (count + damping) for count in times),
+            "in_text": self._share(in_text),
+            "above": self._share(above),
+            "near": self._share(near),
+            "held": self._share(candidate.held),
+            "terms_held": sum(candidate.held) / len(candidate.held),
+            "in_name": self._share(in_name),
+            "source": self._affinity[passage.source] if candidate.source else self._share(in_text) / 2,
+            "together": self._together(places, in_text),
+            "in_a_row": self._in_a_row(places),
+            "names_lacking": max((1 - held for held in names), default=0.0),
+            "roles_lacking": max((1 - held for held in roles), default=0.0),
+            "usefulness": math.sqrt(passage.usefulness),
+            "host": candidate.is_host and candidate.speaker not in query.speakers,
+            "length": math.log(1 + size) / 4,
+            "asks": passage.text.endswith("?"),
+            "form": has_form(query, candidate.folded),
+            "named_speaker": candidate.speaker in query.speakers,
+            "filed": filed_score,
+            "facet": filed_score * (facet == query.facet),
+            "other_language": passage.language != query.language,
+        }
+
+    def _together(self, places: Sequence[Sequence[int]], worths: Sequence[float]) -> float:
+        """The largest share of the query that one short stretch holds."""
+        held = [(share * worth, at) for share, worth, at in zip(self.shares, worths, places, strict=True) if at]
+        starts = (start for _, at in held for start in at)
+        return max((sum(s for s, at in held if any(0 <= p - start < _WINDOW for p in at)) for start in starts), default=0)
+
+    def _in_a_row(self, places: Sequence[Sequence[int]]) -> float:
+        """The share of the query whose terms stand beside each other, as they do in the query."""
+        pairs = pairwise(zip(self.shares, places, strict=True))
+        return sum((a + b) / 2 for (a, one), (b, two) in pairs if any(abs(q - p) < _NEAR for p in one for q in two))
+
+
+def _held(needles: Sequence[Sequence[tuple[str, float]]], terms: str) -> list[float]:
+    if len(terms) < 2:
+        return [0.0] * len(needles)
+    return [max((worth for needle, worth in forms if needle in terms), default=0.0) for forms in needles]

@@ -1,41 +1,122 @@
-"""Search over chunks and knowledge items. Commands, the Python API, `ask` and MCP all come through here."""
+"""Search over passages and knowledge items. `recall`, `ask` and `brief` all come through here, by every door."""
 
-import threading
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from tantivy import Occur, Query
 
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import well_formed
-from mega_brain_dagster.memory.activity import record_recall
-from mega_brain_dagster.search.hits import Hit, Results, unplaced
-from mega_brain_dagster.search.index import ITEM_KEY, item_entry
-from mega_brain_dagster.search.ranking import Ranking, Scored, any_of
-from mega_brain_dagster.search.shelf import Shelf
-from mega_brain_dagster.search.terms import query_words
-from mega_brain_dagster.store.database import Row
+from mega_brain_dagster.language.guessing import guess_language
+from mega_brain_dagster.quotes.cutting import joined_context
+from mega_brain_dagster.quotes.picking import Repeats
+from mega_brain_dagster.search import reranking
+from mega_brain_dagster.search.candidates import TermStatistics, any_of, best_passages, passages_in, term_statistics
+from mega_brain_dagster.search.corpus import Corpus, open_corpus, recall_settings
+from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.hits import Hit, unplaced
+from mega_brain_dagster.search.index import ITEM_SOURCE, IndexedPassage
+from mega_brain_dagster.search.query import ParsedQuery
+from mega_brain_dagster.search.ranking import Candidate, Ranker, best_first, probability
 from mega_brain_dagster.store.items import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.store.quotes import Quote
 
-_DEPTH = 60
+NO_FILTERS = Filters()
+_DEPTH = 250
+_MOST_FILED = 60
+_NEAREST = 40
+_SIMILARITY_WEIGHT = 8
+_SCORE_SPREAD = 3
 # What was distilled from an agent's log tells more than the talk around it.
 _LOG_WEIGHT = 0.5
-_lock = threading.RLock()
 
 
-@lru_cache(maxsize=4)
-def _kept_shelf(home: Home, private: bool) -> Shelf:
-    return Shelf(home, private=private)
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """All the candidates for one query, best first."""
+
+    corpus: Corpus
+    query: ParsedQuery
+    terms: Sequence[TermStatistics]
+    ranker: Ranker
+    candidates: Sequence[Candidate]
+    scored_by: str
+    """The name of the weights: first, english or multilingual."""
+    warning: str | None
+
+    def hits(self, candidates: Iterable[Candidate], k: int, *, history: bool = False) -> list[Hit]:
+        """The best `k` of these candidates: one for each item, none that repeats another, each with its place."""
+        found = (hit for candidate in candidates for hit in self._hits_of(candidate, history))
+        ranked = sorted(found, key=lambda hit: (-hit.score, hit.item is None, hit.quote.citation))
+        chosen = list(islice(_distinct(ranked), k))
+        published = self.corpus.published
+        places = published.places({hit.quote.citation for hit in chosen}) if published else {}
+        return [
+            replace(hit, quote=Quote.of(place | {"text": hit.quote.text, "context": hit.quote.context}))
+            if hit.quote.source_id and (place := places.get(hit.quote.citation))
+            else hit
+            for hit in chosen
+        ]
+
+    def item_of(self, candidate: Candidate) -> KnowledgeItem | None:
+        """The item that a candidate is, or the ADR that it is a part of."""
+        if candidate.source:
+            return self.corpus.records.get(candidate.source.source_id)
+        return self.corpus.items[candidate.passage.place]
+
+    def _hits_of(self, candidate: Candidate, history: bool) -> Iterator[Hit]:
+        """An item that no longer holds decays, and hands what it scored to its successor."""
+        passage, source, item = candidate.passage, candidate.source, self.item_of(candidate)
+        score = probability(candidate.score / _SCORE_SPREAD) * (_LOG_WEIGHT if source and source.kind == "agent_log" else 1)
+        # Each paragraph of an ADR matches its title. The decision is the one to show, unless another matches more.
+        if item and (not source or set(candidate.matched) <= self._matched_by(item)):
+            quote = _item_quote(item)
+        else:
+            assert source
+            context = joined_context(passage.context, passage.lead_in) or None
+            quote = unplaced(passage.text, f"{source.source_id}:{passage.place}", source.source_id, context)
+        if item and (latest := self.corpus.latest(item)) is not item:
+            yield Hit(_item_quote(latest), round(score * latest.weight, 6), candidate.matched, latest)
+        if history or not item or item.source_id or item.status != SUPERSEDED:
+            yield Hit(quote, round(score * (item.weight if item else 1), 6), candidate.matched, item)
+
+    def _matched_by(self, item: KnowledgeItem) -> set[str]:
+        own = (candidate for candidate in self.candidates if not candidate.source and candidate.passage.place == item.id)
+        return {word for candidate in own for word in candidate.matched}
 
 
-@contextmanager
-def _shelf(home: Home, private: bool) -> Iterator[Shelf]:
-    with _lock:
-        shelf = _kept_shelf(home, private)
-        shelf.refresh()
-        yield shelf
+def rank(
+    home: Home,
+    text: str,
+    *,
+    private: bool = False,
+    filters: Filters = NO_FILTERS,
+    depth: int = _DEPTH,
+    rerank: bool = True,
+    own_words: bool = False,
+) -> Ranked:
+    """Any text is a safe query, and nothing is written to the home. Filters leave the terms' rarity as it is.
+
+    With `own_words`, a query that asks what somebody says is narrowed to that speaker.
+    """
+    if not isinstance(text, str):
+        raise UsageError(f"The query must be text, not {type(text).__name__}.")
+    setting = recall_settings(home).reranker if rerank else reranking.OFF
+    reranking.start_loading(home, setting, guess_language(text))
+    with open_corpus(home, private=private) as corpus:
+        query = corpus.parser.parse(text)
+        terms = [term_statistics(corpus.parts, term) for term in query.terms]
+        ranker = Ranker(query, terms, corpus.sources)
+        speakers = corpus.speakers_meant(filters.speakers) or (query.speakers if own_words and query.asks_speaker else ())
+        only = _narrowing(corpus, filters, speakers)
+        found = _candidates(corpus, query, terms, ranker, depth, only) if terms else []
+        ranked = ranker.rank(found)
+        if corpus.meanings:
+            ranked = _with_similarity(ranked)
+        ranked = _without_excluded(corpus, ranked)
+    ranked, scored_by, warning = reranking.rerank(home, setting, query, ranker, ranked)
+    return Ranked(corpus, query, terms, ranker, ranked, scored_by, warning)
 
 
 def search(
@@ -44,117 +125,103 @@ def search(
     *,
     k: int = 5,
     private: bool = False,
-    speaker: str | None = None,
-    chunk_ids: Collection[str] | None = None,
+    filters: Filters = NO_FILTERS,
     history: bool = False,
-) -> Results:
-    """The best `k` chunks and items. Any text is a safe query, and nothing is written.
+    rerank: bool = True,
+) -> tuple[list[Hit], str | None]:
+    """The best `k` passages and items, and a warning where the ranking model could not be used.
 
-    `speaker` and `chunk_ids` narrow the hits, and leave the terms' rarity as it is. With `history`, remembered items
-    that were superseded are given too; otherwise their successors stand in for them.
+    With `history`, remembered items that were superseded are given too; otherwise their successors stand in for them.
     """
-    if not isinstance(query, str):
-        raise UsageError(f"The query must be text, not {type(query).__name__}.")
     if not isinstance(k, int) or k < 0:
         raise UsageError(f"k is {k!r}, but it must be a whole number, 0 or more.")
-    with _shelf(home, private) as shelf:
-        ranking = Ranking(shelf.parts, query_words(well_formed(query)), size=shelf.size, length=shelf.length)
-        keys = _narrowed(shelf, speaker, chunk_ids)
-        only = None if keys is None else any_of("key", keys)
-        hits: list[Hit] = []
-        depth, more = _DEPTH + 2 * min(k, shelf.size), k > 0
-        while more and len(hits) < k:
-            found, more = ranking.candidates(depth, only)
-            if shelf.meanings:
-                found = shelf.meanings.fuse(well_formed(query), ranking, found, depth, keys)
-            hits = _choose(shelf, _hits(shelf, ranking, found, history), k)
-            depth *= 4
-        return Results(tuple(hits), ranking.terms, shelf.size)
-
-
-def recall(
-    home: Home, query: str, *, k: int = 5, private: bool = False, speaker: str | None = None, history: bool = False
-) -> list[Hit]:
-    """A search that is noted in memory, so that feedback and friction can be told of it."""
-    hits = search(home, query, k=k, private=private, speaker=speaker, history=history).hits
-    record_recall(home, well_formed(query), [hit.quote.citation for hit in hits], private=private)
-    return list(hits)
+    ranked = rank(home, query, private=private, filters=filters, depth=_DEPTH + 2 * min(k, 10**6), rerank=rerank)
+    return ranked.hits(ranked.candidates, k, history=history), ranked.warning
 
 
 def knowledge_items(home: Home, *, private: bool = False) -> list[KnowledgeItem]:
     """Every item, superseded ones included: the remembered ones, oldest first, then those of the inbox."""
-    with _shelf(home, private) as shelf:
-        return list(shelf.items.values())
+    with open_corpus(home, private=private) as corpus:
+        return list(corpus.items.values())
 
 
 def is_citation(home: Home, citation: str, *, private: bool = False) -> bool:
     """Whether a search can give this citation."""
-    with _shelf(home, private) as shelf:
-        return citation in shelf.items or bool(shelf.published and shelf.published.keys_of([citation]))
+    with open_corpus(home, private=private) as corpus:
+        return citation in corpus.items or bool(corpus.published and corpus.published.keys_of([citation]))
 
 
-def _narrowed(shelf: Shelf, speaker: str | None, chunk_ids: Collection[str] | None) -> set[str] | None:
-    if speaker is None and chunk_ids is None:
-        return None
-    if not shelf.published:
-        return set()
-    keys = shelf.published.keys_of(chunk_ids or ()) if speaker is None else shelf.published.spoken_by(speaker)
-    cited = keys.keys() if chunk_ids is None else keys.keys() & set(chunk_ids)
-    items = {ITEM_KEY + item.id for item in shelf.items.values() if item.citation in cited}
-    return {keys[citation] for citation in cited} | items
+def _narrowing(corpus: Corpus, filters: Filters, speakers: Collection[str]) -> Query | None:
+    """What the filters let through. An item goes with its source; a remembered one has a date and nothing else."""
+    clauses, items = [], corpus.items.values()
+    if speakers and corpus.published:
+        keys = corpus.published.spoken_by(speakers)
+        spoken = [f"{ITEM_SOURCE}:{item.id}" for item in items if item.citation in keys]
+        clauses.append(any_of("chunk", [*keys.values(), *spoken]))
+    if filters.narrow_sources:
+        corpus.require_folder(filters)
+        kept = {v: s for v, s in corpus.sources.items() if filters.holds_path(s.path) and filters.holds_date(s.date)}
+        ids = {source.source_id for source in kept.values()}
+        remembered = (item for item in items if not (item.source_id or filters.folder) and filters.holds_date(item.date))
+        listed = [f"{ITEM_SOURCE}:{item.id}" for item in (*remembered, *(i for i in items if i.source_id in ids))]
+        clauses.append(Query.boolean_query([(Occur.Should, any_of("source", kept)), (Occur.Should, any_of("chunk", listed))]))
+    return Query.boolean_query([(Occur.Must, clause) for clause in clauses]) if clauses else None
 
 
-def _hits(shelf: Shelf, ranking: Ranking, found: Sequence[Scored], history: bool) -> list[Hit]:
-    """Best first. An item that no longer holds decays, and hands what it scored to its successor."""
-    hits = []
-    for scored in found:
-        hit = _hit(shelf, ranking, scored)
-        if hit.item and (latest := shelf.latest(hit.item)) is not hit.item:
-            hits.append(replace(hit, quote=_item_quote(latest), item=latest))
-        if history or not hit.item or hit.item.source_id or hit.item.status != SUPERSEDED:
-            hits.append(hit)
-    weighed = (replace(hit, score=round(hit.score * (hit.item.weight if hit.item else 1), 6)) for hit in hits)
-    return sorted(weighed, key=lambda hit: (-hit.score, hit.item is None, hit.quote.citation, hit.quote.text))
+def _candidates(
+    corpus: Corpus, query: ParsedQuery, terms: Sequence[TermStatistics], ranker: Ranker, depth: int, only: Query | None
+) -> list[Candidate]:
+    """By BM25, by the registry's best quotes on what the query names, and by meaning where that is configured."""
+    published, parts = corpus.published, corpus.parts
+    passages = best_passages(parts, terms, ranker.source_boosts(), depth, only)
+    filed = published.quotes_on([*query.roles, *query.topics]) if published and query.subjects else {}
+    best = sorted(filed, key=lambda key: (filed[key][0] != query.facet, -filed[key][1], key))[:_MOST_FILED]
+    passages += [p for p in passages_in(parts, {chunk for chunk, _ in best}, only) if (p.chunk, p.start) in filed]
+    similarities = corpus.meanings.similarities(query.text) if corpus.meanings else {}
+    passages += passages_in(parts, corpus.meanings.nearest(similarities, _NEAREST), only) if corpus.meanings else []
+    distinct: dict[tuple[str, int], IndexedPassage] = {(p.chunk, p.start): p for p in passages}
+    voices = published.voices({p.chunk for p in passages if p.source != ITEM_SOURCE}) if published else {}
+    return [
+        Candidate(p, corpus.sources.get(p.source), *voices.get(p.chunk, (None, False)), filed.get(key), similarities.get(p.chunk))
+        for key, p in distinct.items()
+    ]
 
 
-def _hit(shelf: Shelf, ranking: Ranking, scored: Scored) -> Hit:
-    whole = sum(term.rarity for term in ranking.terms)
-    coverage = sum(term.rarity for term in ranking.terms if term.word in scored.matched) / whole
-    entry = scored.entry
-    if entry.key.startswith(ITEM_KEY) or not shelf.published:
-        own = shelf.items[entry.key.removeprefix(ITEM_KEY)]
-        return Hit(_item_quote(own), scored.score, scored.matched, coverage, own, similarity=scored.similarity)
-    version, _, ordinal = entry.key.partition(":")
-    source_id, kind = shelf.published.origins[version]
-    quote = unplaced(entry.text, f"{source_id}:{ordinal}", source_id, entry.heading or None)
-    record = shelf.records.get(source_id)
-    # Each paragraph of an ADR matches its title. The decision is the one to show, unless another matches more.
-    if record and set(scored.matched) <= set(ranking.scored(item_entry(record)).matched):
-        quote = _item_quote(record)
-    score = scored.score * (_LOG_WEIGHT if kind == "agent_log" else 1)
-    return Hit(quote, score, scored.matched, coverage, record, similarity=scored.similarity)
+def _with_similarity(ranked: Sequence[Candidate]) -> list[Candidate]:
+    """A passage that has no vector yet is taken to be as near as the others are."""
+    known = [candidate.similarity for candidate in ranked if candidate.similarity is not None]
+    usual = sum(known) / max(len(known), 1)
+    for candidate in ranked:
+        candidate.score += _SIMILARITY_WEIGHT * ((candidate.similarity or usual) - usual)
+    return best_first(ranked)
 
 
-def _choose(shelf: Shelf, hits: Sequence[Hit], k: int) -> list[Hit]:
-    """One hit for each item, no chunk beside an item that is cut from it, and nothing that the user excluded."""
-    chosen: dict[str, Hit] = {}
+def _without_excluded(corpus: Corpus, ranked: list[Candidate]) -> list[Candidate]:
+    if not (corpus.published and (exclusions := corpus.published.exclusions)):
+        return ranked
+    texts = corpus.published.chunk_texts({c.passage.chunk for c in ranked if c.source})
+    kept = []
+    for candidate in ranked:
+        passage = candidate.passage
+        if not exclusions.cover(texts.get(passage.chunk), (passage.start, passage.start + len(passage.text))):
+            context, lead_in = ("" if exclusions.cover(text) else text for text in (passage.context, passage.lead_in))
+            candidate.passage = passage._replace(context=context, lead_in=lead_in)
+            kept.append(candidate)
+    return kept
+
+
+def _distinct(hits: Iterable[Hit]) -> Iterator[Hit]:
+    """One hit for each item, no passage beside an item that is cut from its chunk, and no passage twice."""
+    items: set[str] = set()
     cited: set[str] = set()
+    repeats = Repeats()
     for hit in hits:
-        if len(chosen) == k:
-            break
-        subject = hit.item.id if hit.item else hit.quote.citation
-        if subject in chosen or (not hit.item and subject in cited):
-            continue
-        if not (hit.quote.source_id and shelf.published and shelf.published.exclusions.cover(hit.quote.text)):
-            chosen[subject] = hit
+        if hit.item and hit.item.id not in items:
+            items.add(hit.item.id)
             cited.add(hit.quote.citation)
-    places = shelf.published.places(cited) if shelf.published else {}
-    return [_placed(hit, places[hit.quote.citation]) if hit.quote.source_id else hit for hit in chosen.values()]
-
-
-def _placed(hit: Hit, place: Row) -> Hit:
-    quote = Quote.of(place | {"text": hit.quote.text, "context": hit.quote.context})
-    return replace(hit, quote=quote, speaker_part=place["speaker_part"])
+            yield hit
+        elif not hit.item and hit.quote.citation not in cited and repeats.admit(hit.quote.text):
+            yield hit
 
 
 def _item_quote(item: KnowledgeItem) -> Quote:

@@ -35,6 +35,11 @@ SCHEMAS = {
     "mentions": pa.schema(_SPAN | {"surface": _TEXT, "detection_type": _TEXT, "weight": _REAL, "detail": _TEXT}),
     "theme_hits": pa.schema(_IN_CHUNK | {"theme_code": _TEXT, "confidence": _REAL, "keywords": _TEXTS, "name": _TEXT}),
     "passages": pa.schema(
+        _IN_CHUNK
+        | {"start_offset": _INT, "end_offset": _INT, "usefulness": _REAL, "language": _TEXT}
+        | {"context": _TEXT, "lead_in": _TEXT}
+    ),
+    "quotes": pa.schema(
         _SPAN | {"facet": _TEXT, "score": _REAL, "context": _TEXT, "related": _TEXT, "text": _TEXT, "text_hash": _TEXT}
     ),
     "fingerprints": pa.schema(_IN_CHUNK | {"stretch": _INT, "gram": pa.uint64()}),

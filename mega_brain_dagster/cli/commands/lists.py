@@ -146,7 +146,7 @@ def role(
     home: HomeOption = None,
 ) -> None:
     """Show what the sources say of a role, as cited quotes."""
-    from mega_brain_dagster.detection.passages.facets import ROLE_FACETS
+    from mega_brain_dagster.quotes.facets import ROLE_FACETS
     from mega_brain_dagster.queries.lookup import find_entity
     from mega_brain_dagster.store.quotes import ranked_quotes
 

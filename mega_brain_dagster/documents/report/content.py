@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from mega_brain_dagster.detection.passages.facets import ROLE_FACETS, THEME_FACETS
+from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
 from mega_brain_dagster.documents.inventory import live_documents
 from mega_brain_dagster.documents.markdown import web_address
 from mega_brain_dagster.documents.profiles import Catalogue, Profile, SubjectKey

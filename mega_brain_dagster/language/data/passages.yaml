@@ -57,5 +57,41 @@ tags:
 
 # Automatic captions have no full stops. They are cut before one of these.
 pauses:
-  en: and so, so, but, and then, now, because, when, if you, and i, and we
+  en: and so, so, but, and then, okay, now, because, when, if you, and i, and we
   pt: então, mas, e aí, agora, porque, quando, se você
+
+# A turn that holds one of these advertises, or opens or closes a show. None of it is quoted.
+promotion:
+  en: >-
+    brought to you by, is sponsored by, our sponsor, our sponsors, today's sponsor, for sponsoring, promo code,
+    discount code, use the code, use code, welcome to the podcast, welcome to the show, welcome back to the,
+    welcome to another episode, welcome to another, my guest is, our guest is, my guest today, our guest today,
+    today my guest, today's guest, i'm your host, i am your host, in today's episode, in this episode we,
+    in our conversation we, thanks for listening, thank you for listening, thank you so much for listening,
+    thanks for watching, thanks for tuning in, don't forget to subscribe, like and subscribe, subscribe to the show,
+    you can subscribe, leave a review, leaving a review, favorite podcast app, see you in the next episode,
+    see you next week, listeners of this, listeners get, with that i bring you, forward-looking statements
+  pt: >-
+    oferecimento, patrocinado por, patrocinado pela, patrocinado pelo, nosso patrocinador, use o cupom, com o cupom,
+    bem-vindo a mais, bem-vindos a mais, bem-vindos ao, bem-vindos à, sejam bem-vindos, seja bem-vindo,
+    seja muito bem-vindo, nosso convidado de hoje, nossa convidada de hoje, no episódio de hoje, na aula de hoje,
+    se inscreve no canal, se inscreva no canal, inscreva-se no canal, deixa o seu like, deixe seu like, ativa o sininho,
+    link na descrição, link está na descrição, link na bio, até a próxima aula, te vejo na próxima, nos vemos na próxima,
+    obrigado por assistir, obrigado por ouvir, próxima pergunta vem, esta teleconferência
+
+# After a concept's name, one of these gives its meaning. Before it, one of the next gives it its name.
+explaining:
+  en: >-
+    is a, is an, is the, is when, is where, is that, is about, is this, is basically, is essentially, is simply, is how,
+    is what, are the, means, says, states, refers to, stands for, describes, which is, where you
+  pt: é um, é uma, é o, é a, é quando, que é, significa, diz que, consiste, refere-se
+naming:
+  en: call, calls, called, known as, coined, refer to it as, refer to this as
+  pt: chamo, chama, chamamos, chamam, chamado, chamada, conhecido como, conhecida como
+
+# Between two roles, one of these says that the first reports to the second.
+reports_to:
+  en: >-
+    report to, reports to, reporting to, reported to, report into, reports into, reporting into, report directly to,
+    reports directly to, reporting directly to, reports up to, report up to
+  pt: reporta, reportam, responde ao, responde à, responde para, respondem ao, respondem para, responde diretamente

@@ -24,6 +24,9 @@ no_address: {en: 'You have not told me what to call you. Say "call me ...".', pt
 no_profile:
   en: You have told me nothing about yourself. I can keep your name, your age and what to call you.
   pt: Você não me contou nada sobre você. Posso guardar seu nome, sua idade e como chamar você.
+profile_withheld:
+  en: The profile is private, and this server shares nothing private. Ask `mega-brain ask` in a terminal.
+  pt: O perfil é privado, e este servidor não compartilha nada privado. Pergunte a `mega-brain ask` no terminal.
 
 wipe:
   en: A wipe erases {what}. It cannot be undone, so nothing is erased until you confirm.
@@ -63,8 +66,8 @@ weekdays:
   en: Monday Tuesday Wednesday Thursday Friday Saturday Sunday
   pt: segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo
 identity:
-  en: I am Mega Brain, a program that answers with cited quotes from your inbox. I follow fixed rules, and am no language model.
-  pt: Sou o Mega Brain, um programa que responde com citações da sua inbox. Sigo regras fixas e não sou um modelo de linguagem.
+  en: I am Mega Brain, a program that answers with cited quotes from your inbox. I only find and rank them, and write no statement of my own.
+  pt: Sou o Mega Brain, um programa que responde com citações da sua inbox. Só as encontro e ordeno, e não escrevo afirmações próprias.
 wellbeing: {en: "I have no feelings, only runs.", pt: "Não tenho sentimentos, só execuções."}
 hearing: {en: I read you. I take text and have no microphone., pt: Estou lendo. Recebo texto e não tenho microfone.}
 runtime:
@@ -76,8 +79,8 @@ inspection:
   pt: "Não reviso código. O meu fica em {path}, nestes pacotes:"
 screen: {en: I have no access to your screen., pt: Não tenho acesso à sua tela.}
 workflow:
-  en: "I match a question against fixed patterns, and answer with the quotes that hold what it asks. They come from these stages:"
-  pt: "Comparo a pergunta com padrões fixos e respondo com as citações que contêm o que ela pede. Elas vêm destas etapas:"
+  en: "I search the passages of your sources, rank the best with a small local model, and quote those that answer. They come from these stages:"
+  pt: "Busco nos trechos das suas fontes, ordeno os melhores com um pequeno modelo local e cito os que respondem. Eles vêm destas etapas:"
 tools:
   en: "`mega-brain --help` lists my commands, and `mega-brain mcp` serves them to agents. These cells act, each at its level of autonomy:"
   pt: "`mega-brain --help` lista meus comandos, e `mega-brain mcp` os serve a agentes. Estas células agem, cada uma no seu nível de autonomia:"
@@ -106,11 +109,13 @@ nothing_published:
   en: "No evidence: nothing is published yet. Put your files in {inbox}, then run `mega-brain run`."
   pt: "Sem evidência: nada foi publicado ainda. Ponha seus arquivos em {inbox} e rode `mega-brain run`."
 covered: {en: "Covered instead:", pt: "O que está coberto:"}
+closest: {en: "The nearest passages, which do not answer it:", pt: "Os trechos mais próximos, que não respondem a isso:"}
 facet_of: {en: "On {facet}: {names}", pt: "Sobre {facet}: {names}"}
 in_sources: {en: "{title} (sources: {source_count})", pt: "{title} (fontes: {source_count})"}
 themes: {en: "Themes: {names}", pt: "Temas: {names}"}
 roles: {en: "Roles: {names}", pt: "Cargos: {names}"}
 facet_owns: {en: responsibilities, pt: responsabilidades}
+facet_skills: {en: skills, pt: habilidades}
 facet_hiring: {en: hiring, pt: contratação}
 facet_pay: {en: pay, pt: remuneração}
 facet_metrics: {en: metrics, pt: métricas}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 from typing import Literal
 
-from mega_brain_dagster.detection.passages.facets import ROLE_FACETS, THEME_FACETS
+from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.foundation.text import count_of, words

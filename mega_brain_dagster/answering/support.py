@@ -1,0 +1,99 @@
+"""Whether a passage answers a question: a check of what the question names, and a calibrated confidence."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.foundation.records import Chunk
+from mega_brain_dagster.foundation.text import sentence_spans
+from mega_brain_dagster.quotes.facets import cues_of
+from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
+from mega_brain_dagster.search.search import Ranked
+
+_SURELY = 0.5
+"""Less than this is only a part of a name."""
+_LONGEST_ACRONYM = 4
+_LARGE_INBOX = 20_000
+"""Passages. In fewer, it tells less that a word is missing."""
+_OWN_FACETS = ("pay", "hiring")
+"""What is said of these for one role is no answer for another."""
+
+
+class Support:
+    def __init__(self, ranked: Ranked) -> None:
+        self._ranked, self._query = ranked, ranked.query
+
+    @cached_property
+    def unknown_names(self) -> list[str]:
+        """Those that no passage, title or path holds."""
+        ranked = self._ranked
+        return [
+            term.term.label
+            for at, term in enumerate(ranked.terms)
+            if term.term.kind == "name"
+            and not term.count
+            and not any(ranked.ranker.in_name(version)[at] for version in ranked.corpus.sources)
+        ]
+
+    def fits(self, candidate: Candidate) -> bool:
+        """Whether it speaks of the company, person and role that were asked about, in the form that was asked for."""
+        query = self._query
+        for term, held in zip(self._ranked.terms, candidate.held, strict=True):
+            is_acronym = term.term.label.isupper() and len(term.term.label) <= _LONGEST_ACRONYM
+            if term.term.kind == "name" and held < _SURELY and not is_acronym:
+                # A guest names their company once, and says "we" from then on.
+                if not (candidate.speaker and term.by_source.get(candidate.passage.source)):
+                    return False
+        if query.form == "duration" and not has_form(query, candidate.folded):
+            return False
+        asks_figure = query.form == "figure"
+        if query.roles and (asks_figure or query.facet in _OWN_FACETS):
+            return candidate.measures["roles_lacking"] < _SURELY and self._is_of_role(candidate)
+        return True
+
+    def measures(self, candidates: Sequence[Candidate]) -> dict[str, float]:
+        """Of the best of these, and of the question."""
+        ranked, best = self._ranked, candidates[0]
+        size = sum(part.size for part in ranked.corpus.parts)
+        smallness = max(1 - math.log(size + 1) / math.log(_LARGE_INBOX), 0)
+        essential = [
+            (share, term, held)
+            for share, term, held in zip(ranked.ranker.shares, ranked.terms, best.held, strict=True)
+            if term.term.is_essential
+        ]
+        whole = sum(share for share, _, _ in essential) or 1
+        in_source = sum(s for s, term, held in essential if held or term.by_source.get(best.passage.source))
+        return best.measures | {
+            "bias": 1.0,
+            "score": best.score / 4,
+            "best_reranker": max(candidate.measures.get("reranker", -3) for candidate in candidates[:3]),
+            "essential": sum(share * held for share, _, held in essential) / whole,
+            "in_source": in_source / whole,
+            "unknown": sum(share for share, term, _ in essential if not term.count) / whole * (1 - smallness),
+            "rarest_lacking": max((share * (1 - held) for share, _, held in essential), default=0) / whole,
+            "terms": math.log(len(essential) + 1),
+            "form_lacking": self._query.form in ("figure", "duration") and not best.measures["form"],
+            "asks_figure": self._query.form in ("figure", "duration"),
+            "passed_over": (ranked.candidates[0].score - best.score) / 4,
+            "smallness": smallness,
+        }
+
+    def confidence(self, candidates: Sequence[Candidate]) -> float:
+        """The probability that the question is one which the first of these answers."""
+        return probability(weighted(f"{self._ranked.scored_by}_answers", self.measures(candidates)))
+
+    def _is_of_role(self, candidate: Candidate) -> bool:
+        """Whether a cue of the facet stands nearer to the role that was asked about than to any other."""
+        if (facet := self._query.facet) not in _OWN_FACETS:
+            return True
+        passage, parser = candidate.passage, self._ranked.corpus.parser
+        mentions = parser.vocabulary.roles.find(SourceText.of([Chunk(passage.text)]))
+        roles = [(m.start, m.end, parser.role_of(m.name)) for m in mentions if m.detection_type != "inferred"]
+        cues = cues_of(facet or "", candidate.folded)
+        for first, last in sentence_spans(passage.text):
+            for cue in (cue for cue in cues if first <= cue < last):
+                near = [(max(start - cue, cue - end), role) for start, end, role in roles if first <= start < last]
+                if not near or min(near)[1] in self._query.roles:
+                    return True
+        return bool(cues_of(facet or "", passage.above.lower())) or (facet == "pay" and not cues and has_form(self._query, candidate.folded))

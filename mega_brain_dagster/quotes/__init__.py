@@ -1,0 +1,1 @@
+"""Cutting, scoring and picking quotes. Answers, briefings and documents all take theirs from here."""

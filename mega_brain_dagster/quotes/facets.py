@@ -1,0 +1,79 @@
+"""What a passage tells of a role or a theme: its facet, by the cues of `language/data/facets.yaml`."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache, lru_cache
+
+from mega_brain_dagster.foundation.aligned import fold_aligned
+from mega_brain_dagster.foundation.text import Span
+from mega_brain_dagster.language import language_data
+from mega_brain_dagster.language.phrases import PhraseFinder, listed_phrases
+
+ROLE_FACETS: tuple[str, ...] = tuple(language_data("facets")["role"])
+THEME_FACETS: tuple[str, ...] = tuple(language_data("facets")["theme"])
+GENERAL = "general"
+DEFINITION = "definition"
+"""The one facet of a concept."""
+
+_WEIGHTS = {"strong": 1.0, "weak": 0.5}
+_ELSEWHERE = 0.5
+"""The share of its weight that a cue keeps outside the sentences which name the role."""
+
+
+def facets_of(entity_type: str) -> tuple[str, ...]:
+    """A person's quotes are sorted like a theme's."""
+    return ROLE_FACETS if entity_type == "role" else THEME_FACETS
+
+
+def facet_of(entity_type: str, folded: str, above: str, naming: Collection[Span] = (), own: Collection[Span] = ()) -> str:
+    """`naming` are the sentences that name the subject, and `own` its names, whose words are no cues."""
+    points = _points(entity_type, folded, naming, own)
+    for facet, gained in _points_above(entity_type, above).items():
+        points[facet] += gained
+    best = max(facets_of(entity_type)[::-1], key=lambda facet: points[facet])
+    return best if points[best] >= 1 else GENERAL
+
+
+def facets_touched(entity_type: str, text: str) -> set[str]:
+    """Each facet on which a text says something, wherever it is filed."""
+    return {facet for facet, points in _points(entity_type, fold_aligned(text)).items() if points >= 1}
+
+
+def cues_of(facet: str, folded: str) -> list[int]:
+    """Where a text holds a cue of this facet of a role."""
+    finder, meanings = _cues("role")
+    return [start for phrase, start, _ in finder.find(folded) if any(facet == name for name, _ in meanings[phrase])]
+
+
+def _points(
+    entity_type: str, folded: str, naming: Collection[Span] = (), own: Collection[Span] = ()
+) -> defaultdict[str, float]:
+    finder, meanings = _cues("role" if entity_type == "role" else "theme")
+    shares: dict[str, float] = {}
+    for phrase, start, _ in finder.find(folded):
+        if not any(first <= start < last for first, last in own):
+            near = not naming or any(first <= start < last for first, last in naming)
+            shares[phrase] = max(shares.get(phrase, 0), 1 if near else _ELSEWHERE)
+    points: defaultdict[str, float] = defaultdict(float)
+    for phrase, share in shares.items():
+        for facet, weight in meanings[phrase]:
+            points[facet] += weight * share
+    return points
+
+
+@lru_cache(maxsize=256)
+def _points_above(entity_type: str, above: str) -> dict[str, float]:
+    """Only the nearest heading tells the facet. A question wanders, so its cues count for less."""
+    nearest = fold_aligned(above.rpartition(" > ")[2])
+    share = 0.5 if len(nearest) > 60 else 1.1
+    return {facet: share * min(points, 1.5) for facet, points in _points(entity_type, nearest).items()}
+
+
+@cache
+def _cues(entity_type: str) -> tuple[PhraseFinder, dict[str, list[tuple[str, float]]]]:
+    meanings = defaultdict(list)
+    for facet, lists in language_data("facets")[entity_type].items():
+        for strength, by_language in lists.items():
+            for phrase in listed_phrases(by_language):
+                meanings[phrase].append((facet, _WEIGHTS[strength]))
+    return PhraseFinder(meanings), dict(meanings)

@@ -1,0 +1,176 @@
+"""The two trained scores of a passage: whether it is useful, and whether it tells something of a role.
+
+Each is a linear model over hashed words, pairs of words and a few measures. `benchmarks/train_quotes.py` makes the
+weights in `models.npz` from the same `Features` that are scored here.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import log
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.foundation.errors import require_format
+from mega_brain_dagster.foundation.text import Span
+from mega_brain_dagster.language.phrases import passage_phrases
+from mega_brain_dagster.quotes.cutting import Passage
+from mega_brain_dagster.sources.fingerprints import word_hashes
+
+WEIGHTS_FILE = Path(__file__).with_name("models.npz")
+FORMAT_VERSION = 1
+BUCKET_BITS = 18
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_AROUND_ROLE = (-3, -2, -1, 0, 1, 2)
+"""Words before a role's name and, from 0, after it."""
+_SPONSOR_READ_CHUNKS = 2
+_LONGEST_MONOLOGUE = 4
+
+_Places = NDArray[np.intp]
+_Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """One row for each example. Its words are the half-open range from `first` to `last`."""
+
+    words: _Places
+    """The bucket of each word of the source."""
+    pairs: _Places
+    """The bucket of each word with the next."""
+    first: _Places
+    last: _Places
+    marks: _Places
+    """The buckets of words in telling places, such as the opening."""
+    measures: _Floats
+
+    @property
+    def damping(self) -> _Floats:
+        """What each word of a row counts for."""
+        return 1 / np.sqrt(self.last - self.first + 15.0)
+
+
+@dataclass(frozen=True, slots=True)
+class RoleExample:
+    passage: int
+    names: Sequence[Span]
+    """Where the passage names the role, as offsets in its chunk. May be empty."""
+    in_context: bool
+    in_title: bool
+    in_chunk: int
+    """How often its whole chunk names the role."""
+    in_source: int
+    other_roles: int
+
+
+class PassageScorer:
+    """The passages of one source."""
+
+    def __init__(self, source: SourceText, passages: Sequence[Passage]) -> None:
+        self._source, self._passages = source, passages
+        self._offsets, hashes = word_hashes(source.text, source.folded)
+        # A place just outside the text has a word too.
+        self._hashes = np.append(hashes, np.uint64(0))
+        self._words = bucket(self._hashes)
+        self._pairs = bucket(self._hashes * _ODD + np.roll(self._hashes, -1))
+        spans = [(source.starts[p.chunk] + p.start, source.starts[p.chunk] + p.end) for p in passages]
+        self._spans = np.array(spans, np.intp).reshape(-1, 2)
+        self._first, self._last = np.searchsorted(self._offsets, self._spans).T
+        self._measures = self._measure()
+
+    def usefulness_features(self) -> Features:
+        places = (self._first, self._first + 1, self._last - 1)
+        marks = np.stack([self._marked(place, kind) for kind, place in enumerate(places, 1)], axis=1)
+        return Features(self._words, self._pairs, self._first, self._last, marks, self._measures)
+
+    def usefulness(self) -> _Floats:
+        """From 0 to 1 for each passage. Advertising and a show's opening and closing words get 0."""
+        promoting = promoting_chunks(self._source)
+        return score("usefulness", self.usefulness_features()) * [p.chunk not in promoting for p in self._passages]
+
+    def role_features(self, examples: Sequence[RoleExample]) -> Features:
+        rows = np.array([example.passage for example in examples], np.intp)
+        starts = np.array([self._source.starts[self._passages[row].chunk] for row in rows], np.intp)
+        named = np.array([bool(example.names) for example in examples])
+        spans = np.array([example.names[0] if example.names else (0, 0) for example in examples], np.intp)
+        before, after = np.searchsorted(self._offsets, spans + starts[:, None]).T
+        around = [self._marked(step + (before if step < 0 else after), 10 + step) * named for step in _AROUND_ROLE]
+        plural = [self._source.folded[end - 1 : end] == "s" for end in (starts + spans[:, 1]).tolist()]
+        first, last = self._first[rows], self._last[rows]
+        counts = [
+            (len(e.names), e.in_context, e.in_title, e.in_chunk - len(e.names), e.in_source, e.other_roles)
+            for e in examples
+        ]
+        shape = (named, named * plural, named * (before - first < 6), named * (before - first) / (last - first + 1))
+        measures = np.column_stack([self._measures[rows], np.log1p(np.array(counts, float)), *shape])
+        return Features(self._words, self._pairs, first, last, np.stack(around, axis=1), measures)
+
+    def role_scores(self, examples: Sequence[RoleExample]) -> _Floats:
+        """From 0 to 1: whether a briefing on the role should quote the passage."""
+        return score("role", self.role_features(examples)) if examples else np.zeros(0)
+
+    def _marked(self, places: _Places, kind: int) -> _Places:
+        return bucket((self._hashes.take(places, mode="wrap") + np.uint64(kind)) * _ODD)
+
+    def _measure(self) -> _Floats:
+        source, sizes = self._source, np.maximum(self._last - self._first, 1)
+        initials = np.frombuffer(source.text.encode("latin-1", "replace"), np.uint8)[self._offsets]
+        lengths = np.diff(self._offsets, append=len(source.text))
+        by_word = ((initials >= ord("A")) & (initials <= ord("Z")), initials <= ord("9"), lengths > 8)
+        shares = [_sums(values, self._first, self._last) / sizes for values in by_word]
+        rows = []
+        for passage in self._passages:
+            chunk = source.chunks[passage.chunk]
+            text, spoken = chunk.text[passage.start : passage.end], bool(chunk.speaker)
+            rows.append((
+                *(spoken, passage.dangles, passage.unfinished, bool(passage.lead_in), spoken and bool(passage.context)),
+                *(text[-1] == "?", text[-1].isalnum(), text[0].islower(), passage.start == 0, "?" in text, "|" in text),
+                *("\n" in text, ": " in text, "http" in text, "(" in text, "[" in text, "--" in text, "..." in text),
+                *('"' in text, "%" in text, spoken * log(len(chunk.text)) / 4),
+            ))  # fmt: skip
+        edges = np.minimum(self._spans[:, 0], len(source.text) - self._spans[:, 1]) < 0.02 * len(source.text)
+        by_size = (np.log(sizes) / 2, sizes < 8, sizes < 15, sizes < 25, sizes < 40)
+        return np.column_stack([np.array(rows, float).reshape(-1, 21), *(3 * share for share in shares), edges, *by_size])
+
+
+def bucket(hashes: NDArray[np.uint64]) -> _Places:
+    """The row of each hash in a table of weights."""
+    return ((hashes * _ODD) >> np.uint64(64 - BUCKET_BITS)).astype(np.intp)
+
+
+def score(model: str, features: Features) -> _Floats:
+    """Rounded, so that the last bits of a processor's arithmetic change no document."""
+    table, by_measure, bias = _weights(model)
+    worded = _sums(table[features.words] + table[features.pairs], features.first, features.last)
+    total = worded * features.damping + table[features.marks].sum(axis=1) + (features.measures * by_measure).sum(axis=1)
+    return np.asarray(np.round(1 / (1 + np.exp(-total - bias)), 3))
+
+
+def promoting_chunks(source: SourceText) -> set[int]:
+    """The chunks that hold a phrase of advertising, an intro or an outro, with the rest of a short turn."""
+    found, chunks = set(), source.chunks
+    for _, start, end in passage_phrases("promotion").find(source.folded):
+        first = last = source.locate(start, end)[0]
+        speaker = chunks[first].speaker
+        while speaker and last + 1 < len(chunks) and chunks[last + 1].speaker == speaker:
+            if (last := last + 1) - first > _LONGEST_MONOLOGUE:
+                last = first
+                break
+        found.update(range(first, min(last, first + _SPONSOR_READ_CHUNKS) + 1))
+    return found
+
+
+def _sums(values: NDArray[np.generic], first: _Places, last: _Places) -> _Floats:
+    totals = np.concatenate(([0.0], np.cumsum(values, dtype=np.float64)))
+    return np.asarray(totals[last] - totals[first])
+
+
+@cache
+def _weights(model: str) -> tuple[_Floats, _Floats, float]:
+    with np.load(WEIGHTS_FILE) as stored:
+        require_format(WEIGHTS_FILE, int(stored["version"]), FORMAT_VERSION)
+        table = stored[f"{model}_words"] * float(stored[f"{model}_scale"])
+        return table, stored[f"{model}_measures"], float(stored[f"{model}_bias"])

@@ -1,0 +1,193 @@
+"""Filing the passages of one source under the roles, themes, concepts and people that they tell something of."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.foundation.aligned import fold_aligned
+from mega_brain_dagster.foundation.records import Chunk, EntityType, Mention, Speaker, ThemeHit
+from mega_brain_dagster.foundation.text import Span, sentence_spans
+from mega_brain_dagster.language.phrases import passage_phrases
+from mega_brain_dagster.quotes.cutting import HEADING_JOINT, Passage
+from mega_brain_dagster.quotes.facets import DEFINITION, facet_of
+from mega_brain_dagster.quotes.models import PassageScorer, RoleExample
+
+RoleFinder = Callable[[SourceText], Sequence[Mention]]
+
+USABLE = 0.2
+"""The least score of a quote."""
+_MOST_IN_SOURCE: Mapping[EntityType, int] = {"role": 40, "theme": 12, "concept": 3, "person": 30}
+_FEWEST_WORDS = 5
+_FEWEST_OF_PERSON = 12
+_PASSAGES_UNDER_CONTEXT = 3
+"""Further below a question or heading, a passage must name the role itself."""
+_NAMING_REACH = 25
+_BETWEEN_ROLES = 50
+_WORD = re.compile(r"\w+")
+
+
+class Filed(NamedTuple):
+    """A passage as a quote on one entity."""
+
+    passage: Passage
+    entity_type: EntityType
+    name: str
+    """As in `Mention.name`; for a theme, its code."""
+    facet: str
+    score: float
+    related: str | None = None
+    """For a reporting line, the role that this one reports to."""
+
+
+class Filer:
+    """`find_roles` is the role detector's `find`, which here reads the title, the headings and the questions."""
+
+    def __init__(
+        self,
+        source: SourceText,
+        passages: Sequence[Passage],
+        mentions: Sequence[Mention],
+        title: str | None,
+        find_roles: RoleFinder,
+    ) -> None:
+        self.scorer = PassageScorer(source, passages)
+        self._source, self._passages, self._mentions = source, passages, mentions
+        self._title, self._find_roles = title or "", find_roles
+        self._in_chunk = {chunk: list(rows) for chunk, rows in groupby(range(len(passages)), lambda n: passages[n].chunk)}
+        self._roles: defaultdict[int, list[Mention]] = defaultdict(list)
+        for mention in sorted(mentions):
+            if mention.entity_type == "role" and mention.detection_type != "inferred" and mention.end:
+                self._roles[mention.chunk].append(mention)
+
+    def file(self, usefulness: Sequence[float], themes: Sequence[ThemeHit], speakers: Sequence[Speaker]) -> list[Filed]:
+        """The best few quotes on each entity, in the order of the text."""
+        found = (
+            self._on_roles(usefulness),
+            self._on_themes(usefulness, themes),
+            self._on_concepts(usefulness),
+            self._by_people(usefulness, speakers),
+        )
+        ranked = sorted(chain(*found), key=lambda filed: (filed[1:3], -filed.score, filed.passage[:3]))
+        kept = []
+        for (entity_type, _), group in groupby(ranked, key=lambda filed: filed[1:3]):
+            usable = (filed for filed in group if filed.score >= USABLE and self._is_whole(filed.passage))
+            kept += [self._with_facet(filed) for filed in list(usable)[: _MOST_IN_SOURCE[entity_type]]]
+        return sorted(kept, key=lambda filed: (filed.passage[:3], filed[1:3]))
+
+    def role_examples(self) -> list[tuple[str, RoleExample]]:
+        """Each role with each passage that names it, or stands just below a question, heading or title that does."""
+        in_source = Counter(mention.name for found in self._roles.values() for mention in found)
+        # A title's role is the subject of a page, but only the guest's job in an interview.
+        is_page = not any(chunk.speaker for chunk in self._source.chunks[:20])
+        named_above = self._roles_in({self._title, *(passage.above for passage in self._passages)})
+        examples = []
+        for above, rows in groupby(range(len(self._passages)), key=lambda row: self._passages[row].above):
+            for depth, row in enumerate(rows):
+                passage = self._passages[row]
+                in_chunk = self._roles.get(passage.chunk, ())
+                inside = [mention for mention in in_chunk if passage.start <= mention.start < passage.end]
+                roles = {mention.name for mention in inside}
+                if depth < _PASSAGES_UNDER_CONTEXT:
+                    roles |= named_above[above] | (named_above[self._title] if is_page else set())
+                roles |= {name for name, count in Counter(m.name for m in in_chunk).items() if count > 1}
+                for role in sorted(roles):
+                    names = [(mention.start, mention.end) for mention in inside if mention.name == role]
+                    counts = sum(m.name == role for m in in_chunk), in_source[role], len(inside) - len(names)
+                    where = role in named_above[above], role in named_above[self._title]
+                    examples.append((role, RoleExample(row, names, *where, *counts)))
+        return examples
+
+    def _roles_in(self, texts: Iterable[str]) -> defaultdict[str, set[str]]:
+        listed = sorted(filter(None, texts))
+        # A word such as "closer" is taken for a role only after a determiner, which headings leave out.
+        chunks = [Chunk(f"our {text}".replace(HEADING_JOINT, ". our ")) for text in listed]
+        found: defaultdict[str, set[str]] = defaultdict(set)
+        for mention in self._find_roles(SourceText.of(chunks)) if chunks else ():
+            if mention.detection_type == "direct":
+                found[listed[mention.chunk]].add(mention.name)
+        return found
+
+    def _on_roles(self, usefulness: Sequence[float]) -> Iterator[Filed]:
+        examples = [(role, example) for role, example in self.role_examples() if usefulness[example.passage]]
+        scores = self.scorer.role_scores([example for _, example in examples]).tolist()
+        for (role, example), score in zip(examples, scores, strict=True):
+            yield Filed(self._passages[example.passage], "role", role, "", score)
+
+    def _on_themes(self, usefulness: Sequence[float], themes: Sequence[ThemeHit]) -> Iterator[Filed]:
+        """A chunk may turn to a theme in passing, so a passage counts by the theme's terms that it holds itself."""
+        folded_above = cache(fold_aligned)
+        for hit in themes:
+            terms = {fold_aligned(keyword) for keyword in hit.keywords}
+            for row in self._in_chunk.get(hit.chunk, ()):
+                passage = self._passages[row]
+                folded, above = self._folded(passage), folded_above(passage.above)
+                held = sum(min(folded.count(term), 2) for term in terms) + any(term in above for term in terms)
+                share = 1.0 if hit.confidence == 1 else min(held / 4, 1) ** 0.6 * (0.5 + hit.confidence / 2) * 1.1
+                yield Filed(passage, "theme", hit.theme_code, "", round(min(share, 1) * usefulness[row], 3))
+
+    def _on_concepts(self, usefulness: Sequence[float]) -> Iterator[Filed]:
+        """Where a concept is given its name or its meaning."""
+        for mention in self._mentions:
+            for row in self._in_chunk.get(mention.chunk, ()) if mention.entity_type == "concept" else ():
+                passage = self._passages[row]
+                if not (mention.end and usefulness[row] and passage.start <= mention.start < passage.end):
+                    continue
+                folded, start, end = self._folded(passage), mention.start - passage.start, mention.end - passage.start
+                explained = any(at < 4 for _, at, _ in passage_phrases("explaining").find(folded[end : end + 30]))
+                if explained or any(passage_phrases("naming").find(folded[max(start - _NAMING_REACH, 0) : start])):
+                    score = round(0.3 * explained + 0.1 + 0.6 * usefulness[row], 3)
+                    yield Filed(passage, "concept", mention.name, DEFINITION, score)
+
+    def _by_people(self, usefulness: Sequence[float], speakers: Sequence[Speaker]) -> Iterator[Filed]:
+        names = {speaker.label: speaker.name for speaker in speakers if speaker.part != "host"}
+        for passage, useful in zip(self._passages, usefulness, strict=True):
+            chunk = self._source.chunks[passage.chunk]
+            name = useful >= USABLE and (names.get(chunk.speaker or "") or (not chunk.speaker and _only(chunk.people)))
+            if name and chunk.text.count(" ", passage.start, passage.end) >= _FEWEST_OF_PERSON - 1:
+                yield Filed(passage, "person", name, "", useful)
+
+    def _is_whole(self, passage: Passage) -> bool:
+        """Whether it can be read alone: it is no question or scrap, and what it refers to or announces is with it."""
+        text = self._source.chunks[passage.chunk].text[passage.start : passage.end]
+        asks = text.endswith("?") and len(list(sentence_spans(text))) < 3
+        lacks = passage.unfinished or (passage.dangles and not passage.above)
+        return not (asks or lacks) and len(_WORD.findall(text[:200])) >= _FEWEST_WORDS
+
+    def _with_facet(self, filed: Filed) -> Filed:
+        passage = filed.passage
+        if filed.facet:
+            return filed
+        if filed.entity_type != "role":
+            return filed._replace(facet=facet_of(filed.entity_type, self._folded(passage), passage.above))
+        text = self._source.chunks[passage.chunk].text[passage.start : passage.end]
+        inside = [m for m in self._roles.get(passage.chunk, ()) if passage.start <= m.start < passage.end]
+        spans = [(m.start - passage.start, m.end - passage.start, m.name) for m in inside]
+        starts = [start for start, _, name in spans if name == filed.name]
+        naming = [span for span in sentence_spans(text) if any(span[0] <= start < span[1] for start in starts)]
+        folded = self._folded(passage)
+        facet = facet_of("role", folded, passage.above, naming, [span[:2] for span in spans])
+        return filed._replace(facet=facet, related=_reported_to(filed.name, folded, spans, naming))
+
+    def _folded(self, passage: Passage) -> str:
+        offset = self._source.starts[passage.chunk]
+        return self._source.folded[offset + passage.start : offset + passage.end]
+
+
+def _only(people: Sequence[str]) -> str | None:
+    """A ready-made chunk without a speaker is credited to the one person whom it declares."""
+    return people[0] if len(people) == 1 else None
+
+
+def _reported_to(role: str, folded: str, roles: Sequence[tuple[int, int, str]], naming: Sequence[Span]) -> str | None:
+    """The next role in the sentence, where only a phrase such as "reports to the" stands between the two."""
+    for (_, end, name), (start, _, other) in zip(roles, roles[1:], strict=False):
+        between = folded[end:start]
+        adjacent = len(between) <= _BETWEEN_ROLES and any(first <= end <= start < last for first, last in naming)
+        denied = any(word in between for word in (" not ", "n't ", " never ", " nao "))
+        if name == role and adjacent and not denied and any(passage_phrases("reports_to").find(between)):
+            return other
+    return None

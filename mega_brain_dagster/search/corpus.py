@@ -1,0 +1,137 @@
+"""All that one reader may search: a published registry, and the knowledge items of the inbox and of memory."""
+
+import threading
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
+from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.settings import RecallSettings, load_settings
+from mega_brain_dagster.foundation.text import text_hash
+from mega_brain_dagster.search.candidates import IndexPart
+from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.index import index_in_memory, item_passage, state_file, vectors_stamp
+from mega_brain_dagster.search.published import IndexedSource, Published
+from mega_brain_dagster.search.query import QueryParser
+from mega_brain_dagster.search.speakers import SpeakerNames
+from mega_brain_dagster.store.items import SUPERSEDED, KnowledgeItem
+from mega_brain_dagster.store.memory import load_memory, memory_file
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.search.semantic import Meanings
+
+_MOST_LISTED = 8
+_lock = threading.RLock()
+
+
+class Corpus:
+    """One state of it. `open_corpus` makes another when a file has changed."""
+
+    def __init__(self, home: Home, published: Published | None, meanings: "Meanings | None", *, private: bool) -> None:
+        self.home, self.published, self._private = home, published, private
+        self.sources: Mapping[str, IndexedSource] = published.sources if published else {}
+        self.items = self._load_items()
+        self.records = {item.source_id or "": item for item in self.items.values() if item.kind == "adr"}
+        """The item of each ADR, by its source's id."""
+        passages = [item_passage(item) for item in self.items.values()]
+        self.parts = [IndexPart(index_in_memory(passages))] if passages else []
+        self.parts += published.parts if published else []
+        self.meanings = copy(meanings)
+        if self.meanings:
+            self.meanings.set_items(passages)
+
+    @cached_property
+    def parser(self) -> QueryParser:
+        return QueryParser(load_vocabulary(self.home), self.published.names if self.published else {}, self._speakers)
+
+    def speakers_meant(self, names: Sequence[str]) -> list[str]:
+        """Raises `UsageError` for a name that no speaker has."""
+        meant = []
+        for name in names:
+            if not (found := self._speakers.meant_by(name)):
+                nearest = self._speakers.nearest(name)
+                hint = f"Did you mean {nearest}?" if nearest else "`mega-brain people` lists who speaks."
+                raise UsageError(f"No source has a speaker called {name}. {hint}")
+            meant += found
+        return meant
+
+    def require_folder(self, filters: Filters) -> None:
+        """Raises `UsageError` for a folder that holds no source."""
+        if filters.folder and not any(filters.holds_path(source.path) for source in self.sources.values()):
+            folders = sorted({source.path.partition("/")[0] for source in self.sources.values() if "/" in source.path})
+            hint = f"The inbox has {', '.join(folders[:_MOST_LISTED])}." if folders else "The inbox has no folders."
+            raise UsageError(f"No source lies in {filters.folder}. Give a folder relative to the inbox. {hint}")
+
+    @cached_property
+    def _speakers(self) -> SpeakerNames:
+        published = self.published
+        return SpeakerNames(published.speakers, published.names.get("person", {})) if published else SpeakerNames((), {})
+
+    def latest(self, item: KnowledgeItem) -> KnowledgeItem:
+        """The end of the line of its successors."""
+        seen = {item.id}
+        while item.status == SUPERSEDED and item.superseded_by in self.items and item.superseded_by not in seen:
+            item = self.items[item.superseded_by]
+            seen.add(item.id)
+        return item
+
+    def _load_items(self) -> dict[str, KnowledgeItem]:
+        memory = load_memory(self.home)
+        distilled = [
+            replace(item, status=SUPERSEDED, superseded_by=successor)
+            if (successor := memory.overrides and memory.overrides.get(text_hash(item.text)))
+            else item
+            for item in (self.published.items if self.published else ())
+        ]
+        items = {item.id: item for item in (*memory.items, *distilled) if self._private or item.layer != "L3"}
+        return {
+            key: item if item.superseded_by in items else replace(item, superseded_by=None)
+            for key, item in items.items()
+        }
+
+
+@contextmanager
+def open_corpus(home: Home, *, private: bool) -> Iterator[Corpus]:
+    """For one thread at a time. It costs a few `stat` calls while nothing has changed."""
+    with _lock:
+        # Stamps come first: what changes while it is read is read again next time.
+        watched = (home.registry, state_file(home), vectors_stamp(home), home.journal, *sorted(home.config.glob("*.yaml")))
+        yield _corpus(home, private, tuple(map(_stamp, watched)), _stamp(memory_file(home)))
+
+
+def recall_settings(home: Home) -> RecallSettings:
+    return _settings(home, _stamp(home.config / "settings.yaml"))
+
+
+@lru_cache(maxsize=2)
+def _settings(home: Home, _stamp: Hashable) -> RecallSettings:
+    return load_settings(home).recall
+
+
+@lru_cache(maxsize=2)
+def _corpus(home: Home, private: bool, stamps: Hashable, _memory_stamp: Hashable) -> Corpus:
+    return Corpus(home, *_published(home, private, stamps), private=private)
+
+
+@lru_cache(maxsize=2)
+def _published(home: Home, private: bool, _stamps: Hashable) -> "tuple[Published | None, Meanings | None]":
+    published = Published(home, private=private) if home.registry.exists() else None
+    if not (model := recall_settings(home).embedding_model):
+        return published, None
+    from mega_brain_dagster.search.semantic import Meanings
+
+    return published, Meanings(home, model, published.vector_keys() if published else {})
+
+
+def _stamp(path: Path) -> Hashable:
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
