@@ -40,7 +40,8 @@ BUCKETS = 1 << models.BUCKET_BITS
 TARGETS = {"0a": 0, "0": 0, "1": 0.1, "2": 0.7, "3": 1}
 FOLDS = 5
 # How far each kind of weight may stray from 0.
-SPREAD = {"words": 0.9, "pairs": 0.6, "marks": 0.25, "measures": 1.0, "vectors": 1.0}
+SPREAD = {"words": 0.9, "pairs": 0.7, "near_words": 0.8, "near_pairs": 0.8, "marks": 1.0, "measures": 1.0}
+VECTOR_SPREAD = 0.8
 INVENTED_WEIGHT = 0.5
 WORD = re.compile(r"[a-zà-ÿ]{2,}")
 
@@ -51,14 +52,14 @@ def read_rows(name):
 
 
 def matrices(features, rows):
-    """The chosen rows of `features`: counts of words, of pairs and of marks by bucket, and the measures."""
-    first, last, damping = features.first[rows], features.last[rows], features.damping[rows]
-    places = np.concatenate([np.arange(*span) for span in zip(first, last, strict=True)])
-    row_of, values = np.repeat(np.arange(len(rows)), last - first), np.repeat(damping, last - first)
-    shape, marks = (len(rows), BUCKETS), features.marks[rows]
-    counts = [sparse.csr_matrix((values, (row_of, of[places])), shape) for of in (features.words, features.pairs)]
-    marked = (np.ones(marks.size), (np.repeat(np.arange(len(rows)), marks.shape[1]), marks.ravel()))
-    return *counts, sparse.csr_matrix(marked, shape), sparse.csr_matrix(features.measures[rows])
+    """The chosen rows of `features`: each bag as counts by bucket, and the measures."""
+    found = {"measures": sparse.csr_matrix(features.measures[rows])}
+    for name, bag in features.bags.items():
+        first, last = bag.first[rows], bag.last[rows]
+        places = np.concatenate([np.arange(*span) for span in zip(first, last, strict=True)])
+        row_of, values = np.repeat(np.arange(len(rows)), last - first), np.repeat(bag.damping[rows], last - first)
+        found[name] = sparse.csr_matrix((values, (row_of, bag.buckets[places])), (len(rows), BUCKETS))
+    return found
 
 
 def labelled_sources(corpus):
@@ -91,7 +92,10 @@ def examples(corpus):
         filer = Filer(text, passages, mentions, source.title, vocabulary.roles.find)
         given = {"usefulness": (filer.scorer.usefulness_features(), [labels.get((key, "-")) for key in hashes])}
         if pairs := filer.role_examples():
-            keys = [(hashes[each.passage], "*" if path.startswith("invented") and each.names else role) for role, each in pairs]
+            keys = [
+                (hashes[each.passage], "*" if path.startswith("invented") and each.names else role)
+                for role, each in pairs
+            ]
             given["role"] = filer.scorer.role_features([each for _, each in pairs]), [*map(labels.get, keys)]
         for name, (features, row_labels) in given.items():
             if rows := [row for row, label in enumerate(row_labels) if label]:
@@ -99,7 +103,7 @@ def examples(corpus):
                 found[name][1].extend(row_labels[row] for row in rows)
                 found[name][2].extend([path] * len(rows))
     stacked = {
-        name: ([sparse.vstack(kind, "csr") for kind in zip(*parts, strict=True)], np.array(labels), np.array(paths))
+        name: ({kind: sparse.vstack([part[kind] for part in parts], "csr") for kind in parts[0]}, np.array(labels), np.array(paths))
         for name, (parts, labels, paths) in found.items()
     }
     return stacked, seen
@@ -126,39 +130,59 @@ def word_vectors(seen):
     return by_bucket
 
 
-def fit(parts, labels, paths, vectors):
-    """Logistic regression on graded labels. Returns the weights by bucket and by measure, and the bias."""
-    words, pairs, marks, measures = parts
-    used = [np.unique(part.indices) for part in (words, pairs, marks)]
-    hashed = [part[:, columns] * SPREAD[kind] for part, columns, kind in zip(parts, used, SPREAD, strict=False)]
-    counts = sparse.hstack(hashed, "csr")
-    dense = np.hstack([measures.toarray() * SPREAD["measures"], words @ vectors * SPREAD["vectors"]])
+def fit(parts, labels, paths, priors):
+    """Logistic regression on graded labels. Returns the weights of each kind of feature, and the bias.
+
+    `priors` gives, for some bags, a few numbers on each bucket. Their weights are folded into the bag's own.
+    """
+    used = {kind: np.unique(part.indices) for kind, part in parts.items()}
+    own = sparse.hstack([part[:, used[kind]] * SPREAD[kind] for kind, part in parts.items()], "csr")
+    priors = {kind: prior for kind, prior in priors.items() if kind in parts}
+    dense = np.hstack([parts[kind].astype(np.float32) @ prior for kind, prior in priors.items()]).astype(float)
     target = np.array([TARGETS[label] for label in labels])
     weight = np.where(np.char.startswith(paths, "invented"), INVENTED_WEIGHT, 1) * np.where(labels == "0a", 2, 1)
-    split = counts.shape[1]
+    split = own.shape[1]
 
     def loss(values):
-        logit = counts @ values[:split] + dense @ values[split:-1] + values[-1]
+        logit = own @ values[:split] + dense @ values[split:-1] + values[-1]
         error = weight * (special.expit(logit) - target)
-        slope = np.concatenate([counts.T @ error, error @ dense, [error.sum()]]) + np.append(values[:-1], 0)
+        slope = np.concatenate([own.T @ error, error @ dense, [error.sum()]]) + np.append(values[:-1], 0)
         return weight @ (np.logaddexp(0, logit) - target * logit) + values[:-1] @ values[:-1] / 2, slope
 
     start = np.zeros(split + dense.shape[1] + 1)
-    values = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 120}).x
-    *by_kind, by_measure, by_vector, bias = np.split(values, np.cumsum([*map(len, used), measures.shape[1], vectors.shape[1]]))
-    table = (vectors @ by_vector.astype(np.float32)).astype(float) * SPREAD["vectors"]
-    for columns, weights, kind in zip(used, by_kind, SPREAD, strict=False):
-        table[columns] += weights * SPREAD[kind]
-    return table, by_measure * SPREAD["measures"], bias[0]
+    values = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x
+    pieces = iter(np.split(values, np.cumsum([*map(len, used.values()), *(p.shape[1] for p in priors.values())])))
+    tables = {kind: np.zeros(part.shape[1]) for kind, part in parts.items()}
+    for kind, columns in used.items():
+        tables[kind][columns] = next(pieces) * SPREAD[kind]
+    for kind, prior in priors.items():
+        tables[kind] += prior @ next(pieces).astype(np.float32)
+    return tables, values[-1]
 
 
-def out_of_fold(parts, labels, paths, vectors):
-    folds, scores = np.array([zlib.crc32(path.encode()) % FOLDS for path in paths]), np.zeros(len(labels))
+def fit_both(found, vectors, fold=None):
+    """Both models, without the sources of one fold. The role's builds on what usefulness learned of each word."""
+    fitted, priors = {}, {"words": vectors * VECTOR_SPREAD}
+    for name, (parts, labels, paths) in found.items():
+        kept = folds_of(paths) != fold
+        fitted[name] = fit({kind: part[kept] for kind, part in parts.items()}, labels[kept], paths[kept], priors)
+        words, pairs = (fitted[name][0][kind][:, None].astype(np.float32) for kind in ("words", "pairs"))
+        priors = {"words": np.hstack([priors["words"] / 2, words]), "pairs": pairs, "near_words": priors["words"]}
+    return fitted
+
+
+def folds_of(paths):
+    return np.array([zlib.crc32(path.encode()) % FOLDS for path in paths])
+
+
+def out_of_fold(found, vectors):
+    scores = {name: np.zeros(len(labels)) for name, (_, labels, _) in found.items()}
     for fold in range(FOLDS):
-        out = folds == fold
-        table, by_measure, bias = fit([part[~out] for part in parts], labels[~out], paths[~out], vectors)
-        scores[out] = sum(part[out] @ table for part in parts[:3]) + parts[3][out] @ by_measure + bias
-    return special.expit(scores)
+        for name, (tables, bias) in fit_both(found, vectors, fold).items():
+            parts, _, paths = found[name]
+            out = folds_of(paths) == fold
+            scores[name][out] = special.expit(sum(parts[kind][out] @ tables[kind] for kind in parts) + bias)
+    return scores
 
 
 def report(name, scores, labels, paths):
@@ -178,18 +202,22 @@ def main():
     parser.add_argument("--dry-run", action="store_true", help="measure, and write nothing")
     options = parser.parse_args()
     found, seen = examples(options.corpus)
-    vectors, stored = word_vectors(seen), {"version": models.FORMAT_VERSION}
-    for name, given in found.items():
-        report(name, out_of_fold(*given, vectors), *given[1:])
-        stored |= packed(name, *fit(*given, vectors))
+    vectors = word_vectors(seen)
+    for name, scores in out_of_fold(found, vectors).items():
+        report(name, scores, *found[name][1:])
     if not options.dry_run:
-        np.savez_compressed(models.WEIGHTS_FILE, **stored)
+        save(fit_both(found, vectors))
 
 
-def packed(name, table, by_measure, bias):
-    scale = np.abs(table).max() / 127
-    weights = {"words": np.round(table / scale).astype(np.int8), "scale": scale, "measures": by_measure, "bias": bias}
-    return {f"{name}_{key}": value for key, value in weights.items()}
+def save(fitted):
+    stored = {"version": models.FORMAT_VERSION}
+    for name, (tables, bias) in fitted.items():
+        bags = {kind: table for kind, table in tables.items() if kind != "measures"}
+        scale = max(np.abs(table).max() for table in bags.values()) / 127
+        weights = {kind: np.round(table / scale).astype(np.int8) for kind, table in bags.items()}
+        weights |= {"scale": scale, "measures": tables["measures"], "bias": bias}
+        stored |= {f"{name}.{key}": value for key, value in weights.items()}
+    np.savez_compressed(models.WEIGHTS_FILE, **stored)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ _EXPORTS = {
     "audit_layers": "_api.operations",
     "autonomous_process": "_api.operations",
     "bootstrap_registry": "_api.operations",
+    "brief": "_api.questions",
     "check_agent_triggers": "_api.entities",
     "check_dossier_triggers": "_api.entities",
     "detect_people_in_text": "_api.detection",

@@ -1,7 +1,7 @@
 """The MCP server. It reads the team's (L2) material only, and finds each new registry by itself."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Annotated, Literal
@@ -11,15 +11,17 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from mega_brain_dagster._api import questions
+from mega_brain_dagster.answering import briefing
+from mega_brain_dagster.answering.router import respond
 from mega_brain_dagster.decisions.explaining import explain_entity, show_citation
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
 from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.memory import remembering
-from mega_brain_dagster.search import search
-from mega_brain_dagster.store.quotes import quotes_about
+from mega_brain_dagster.memory import recalling, remembering
+from mega_brain_dagster.quotes.picking import quotes_about
+from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.search import prepare_for_serving
 from mega_brain_dagster.store.registry import open_registry
 
 _INSTRUCTIONS = (
@@ -28,6 +30,11 @@ _INSTRUCTIONS = (
 )
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _MOST_SOURCES = 10
+Speaker = Annotated[str | list[str] | None, Field(description="Only what this person says, or any of these people.")]
+Folder = Annotated[str | None, Field(description="Only the sources in this folder of the inbox.")]
+Since = Annotated[str | None, Field(description="Only sources dated from here on: 2024, 2024-03 or 2024-03-31.")]
+Until = Annotated[str | None, Field(description="Only sources dated up to here, inclusive.")]
+Caveat = Annotated[str | None, Field(description="Why the ranking is weaker than usual, if it is.")]
 
 
 class Quoted(BaseModel):
@@ -55,12 +62,18 @@ class Found(Quoted):
 
 class Recalled(BaseModel):
     results: list[Found]
+    warning: Caveat = None
 
 
-class Answer(BaseModel):
+class Briefing(BaseModel):
     status: Literal["answered", "no_evidence"]
     answer: str
     quotes: list[Quoted]
+    warning: Caveat = None
+
+
+class Answer(Briefing):
+    closest: list[Quoted] = Field(description="Without evidence, the nearest passages. They are no answer.")
     covered: list[str] = Field(description="Without evidence, what the sources do cover.")
 
 
@@ -107,32 +120,53 @@ class Recorded(BaseModel):
     helped: bool
 
 
-def ask(question: str) -> Answer:
-    """Answer a question in English or Portuguese with cited quotes, or say that there is no evidence."""
-    with _serving("ask"):
+def ask(
+    question: Annotated[str, Field(description="In English or Portuguese, as a person would ask it.")],
+    speaker: Speaker = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
+) -> Answer:
+    """Answer a question with cited quotes, or say that there is no evidence."""
+    with _serving("ask") as home:
         # The tool is marked read-only, so no sentence may change the profile, cancel a run or erase memory.
-        return Answer.model_validate(questions.ask(question, side_effects=False))
+        filters = Filters.of(speaker, folder, since, until)
+        answer = respond(home, question, filters=filters, knows_user=False, side_effects=False)
+    return Answer.model_validate(answer.as_dict())
+
+
+def brief(
+    topic: Annotated[str, Field(description="Any topic, in a few words.")],
+    speaker: Speaker = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
+) -> Briefing:
+    """Write a one-page cited briefing on a topic, grouped by voice. Two or more speakers are set side by side."""
+    with _serving("brief") as home:
+        found = briefing.brief(home, topic, private=False, filters=Filters.of(speaker, folder, since, until))
+    return Briefing.model_validate(found.as_dict())
 
 
 def recall(
     query: Annotated[str, Field(description="Plain words; none of them is syntax.")],
-    k: Annotated[int, Field(ge=1, le=50)] = 5,
-    speaker: Annotated[str | None, Field(description="Only what this person says, by their full name.")] = None,
+    k: Annotated[int, Field(ge=1, le=50, description="How many results.")] = 5,
+    speaker: Speaker = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
 ) -> Recalled:
     """Search quotes, decisions, past failures and remembered notes, best first. A hit need not answer the query."""
     with _serving("recall") as home:
-        hits = search.recall(home, query, k=k, speaker=speaker)
-    return Recalled(results=[Found.model_validate(hit.as_dict()) for hit in hits])
+        hits, warning = recalling.recall(home, query, k=k, filters=Filters.of(speaker, folder, since, until))
+    return Recalled(results=[Found.model_validate(hit.as_dict()) for hit in hits], warning=warning)
 
 
 def entity(name: str, entity_type: EntityType | None = None) -> Entity:
     """Look up a role, person, theme or concept by any of its names: its standing, sources and best quotes."""
     with _serving("entity") as home, open_registry(home, private=False) as registry:
         found = explain_entity(registry, name, entity_type)
-        if found.entity_type == "person":
-            quotes = quotes_about(registry, "theme", None, speaker=found.canonical)
-        else:
-            quotes = quotes_about(registry, found.entity_type, found.canonical)
+        quotes = quotes_about(registry, found.entity_type, found.canonical)
     facts = asdict(found)
     listed = {"top_sources": found.evidence.sources[:_MOST_SOURCES], "quotes": [quote.as_dict() for quote in quotes]}
     return Entity.model_validate(facts | facts["evidence"] | facts["decision"] | listed)
@@ -170,7 +204,7 @@ def feedback(citations: Annotated[list[str], Field(min_length=1)], helped: bool,
 
 def build_server() -> MCPServer:
     server = MCPServer("mega-brain", instructions=_INSTRUCTIONS, version=version("mega-brain-dagster"))
-    for tool in (ask, recall, entity, show):
+    for tool in (ask, brief, recall, entity, show):
         server.add_tool(tool, annotations=_READS)
     for adding, idempotent in ((remember, True), (feedback, False)):
         hints = ToolAnnotations(
@@ -178,6 +212,14 @@ def build_server() -> MCPServer:
         )
         server.add_tool(adding, annotations=hints)
     return server
+
+
+def serve() -> None:
+    """Over stdio, while the ranking model is fetched in the background."""
+    # The first tool that meets a fault in the settings reports it.
+    with suppress(MegaBrainError, OSError):
+        prepare_for_serving(Home.locate())
+    build_server().run("stdio")
 
 
 @contextmanager

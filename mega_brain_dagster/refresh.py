@@ -14,6 +14,7 @@ from pathlib import Path
 from mega_brain_dagster.build.build import Build, Stage, load_inputs
 from mega_brain_dagster.build.counting import COUNTING, counting_rules
 from mega_brain_dagster.build.extraction import extract_evidence, extracting_code, has_failed_scans
+from mega_brain_dagster.build.home_language import remember_language
 from mega_brain_dagster.build.integrity import CheckResult
 from mega_brain_dagster.build.knowledge_items import items_file, items_of, update_items
 from mega_brain_dagster.build.listing import hash_inbox, list_inbox
@@ -158,6 +159,7 @@ def _stage(stage: Stage, home: Home, _changes: Changes) -> None:
 
 
 def _publish(home: Home, changes: Changes) -> None:
+    remember_language(home)
     changes.checks += publish(home)
     with open_registry(home) as registry:
         changes.triggers += [*log_trigger_changes(registry, "agent"), *log_trigger_changes(registry, "dossier")]

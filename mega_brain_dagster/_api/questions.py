@@ -1,10 +1,11 @@
-"""`understand` and `ask`."""
+"""`understand`, `ask` and `brief`."""
 
 from typing import Any
 
 from mega_brain_dagster._api.protocol import logged
 from mega_brain_dagster.answering import signals
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.search.filters import Day, Filters, Speakers
 
 
 @logged
@@ -24,16 +25,50 @@ def ask(
     render: bool = False,
     side_effects: bool = True,
     confirmation: str | None = None,
+    speaker: Speakers = None,
+    folder: str | None = None,
+    since: Day = None,
+    until: Day = None,
 ) -> dict[str, Any]:
     """The `status` (`answered` or `no_evidence`), the `answer`, and its `quotes`, shaped like those of `recall`.
 
     `private` adds L3 material, and `render` has the delegate reword the quotes. Without `side_effects`, no sentence can
     change the profile, cancel a run or erase memory. A request to erase memory gives a `confirmation`, and is carried
-    out only when it is asked again with that.
+    out only when it is asked again with that. Without evidence, `closest` holds the nearest passages.
+
+    `speaker` (a name or a list), `folder` (relative to the inbox), and `since` and `until` (a year, month or day, both
+    inclusive) narrow the sources.
     """
     # `understand` needs neither DuckDB nor the search index.
     from mega_brain_dagster.answering.router import respond
 
+    filters = Filters.of(speaker, folder, since, until)
     return respond(
-        Home.locate(), question, private=private, render=render, side_effects=side_effects, confirmation=confirmation
+        Home.locate(),
+        question,
+        private=private,
+        filters=filters,
+        render=render,
+        side_effects=side_effects,
+        confirmation=confirmation,
     ).as_dict()
+
+
+@logged
+def brief(
+    topic: str,
+    *,
+    private: bool = False,
+    speaker: Speakers = None,
+    folder: str | None = None,
+    since: Day = None,
+    until: Day = None,
+) -> dict[str, Any]:
+    """A one-page briefing on any topic: its `status`, the Markdown `answer`, and its `quotes`, as `ask` gives them.
+
+    The filters are those of `ask`. Two or more speakers are set side by side.
+    """
+    from mega_brain_dagster.answering import briefing
+
+    filters = Filters.of(speaker, folder, since, until)
+    return briefing.brief(Home.locate(), topic, private=private, filters=filters).as_dict()

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from mega_brain_dagster.answering.wording import Clause, Language, Phrase, Token, language_data, phrases, places
+from mega_brain_dagster.answering.wording import Clause, Phrase, Token, phrases, places
 from mega_brain_dagster.answering.wording import word_list as listed
+from mega_brain_dagster.language import Language, language_data
 
 Address = tuple[str, str | None]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mega_brain_dagster.answering.answers import Answer, listed, reply
 from mega_brain_dagster.answering.coverage import covered_instead
-from mega_brain_dagster.answering.support import Support
+from mega_brain_dagster.answering.support import CONFIDENT, CONSIDERED, Support
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import well_formed
 from mega_brain_dagster.language import Language
@@ -16,14 +16,14 @@ from mega_brain_dagster.search.ranking import Candidate
 from mega_brain_dagster.search.search import Ranked, rank
 
 MOST_QUOTES = 3
-_CONFIDENT = 0.5
 _PLAUSIBLE = 0.12
 """The least confidence in a second or third quote."""
-_CONSIDERED = 44
 _LONGEST_NEAREST = 45
 
 
-def answer_from_evidence(home: Home, question: str, asked: str, *, private: bool, filters: Filters, noted: bool) -> Answer:
+def answer_from_evidence(
+    home: Home, question: str, asked: str, *, private: bool, filters: Filters, noted: bool
+) -> Answer:
     """`asked` is the part of the question that is on knowledge. One that is `noted` is kept in memory, for `gaps`."""
     ranked = rank(home, asked, private=private, filters=filters, own_words=True)
     query, support = ranked.query, Support(ranked)
@@ -33,27 +33,24 @@ def answer_from_evidence(home: Home, question: str, asked: str, *, private: bool
     else:
         covered, themes = covered_instead(home, query, private=private)
         subjects = list(dict.fromkeys([*subjects, *themes]))
-        closest = ranked.hits(ranked.candidates[:_CONSIDERED], MOST_QUOTES)
+        closest = ranked.hits(ranked.candidates[:CONSIDERED], MOST_QUOTES)
         text = _lacking(home, query.language, support.unknown_names, covered, closest)
         answer = Answer(text, "knowledge", "no_evidence", covered=covered, closest=tuple(closest))
     if noted:
-        record_question(home, well_formed(question), answer.status, subjects=subjects, facet=query.facet, private=private)
+        record_question(
+            home, well_formed(question), answer.status, subjects=subjects, facet=query.facet, private=private
+        )
     terms = [term.label for term in query.terms if term.is_essential]
     resolved = {"subjects": subjects, "facet": query.facet, "form": query.form, "terms": terms}
     return replace(answer, resolved=resolved, warning=ranked.warning)
 
 
-def fitting(ranked: Ranked, support: Support) -> list[Candidate]:
-    """The best candidates that speak of what the question names."""
-    return [candidate for candidate in ranked.candidates[:_CONSIDERED] if support.fits(candidate)]
-
-
 def _answering(ranked: Ranked, support: Support) -> list[Hit]:
     """What the user told us to remember goes before what a source says, where it answers too."""
-    candidates = fitting(ranked, support)
+    candidates = support.fitting()
     remembered = [c for c in candidates if not c.source and not ranked.corpus.items[c.passage.place].source_id]
-    remembered = [candidate for candidate in remembered if support.confidence([candidate]) >= _CONFIDENT]
-    if not (remembered or (candidates and support.confidence(candidates) >= _CONFIDENT)):
+    remembered = [candidate for candidate in remembered if support.confidence([candidate]) >= CONFIDENT]
+    if not (remembered or (candidates and support.confidence(candidates) >= CONFIDENT)):
         return []
     kept = [c for at, c in enumerate(candidates) if not at or support.confidence([c]) >= _PLAUSIBLE]
     if ranked.query.form == "who_speaks":
@@ -87,14 +84,18 @@ def _shown(hit: Hit, text: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _lacking(home: Home, language: Language, unknown: Sequence[str], covered: Sequence[str], closest: Sequence[Hit]) -> str:
+def _lacking(
+    home: Home, language: Language, unknown: Sequence[str], covered: Sequence[str], closest: Sequence[Hit]
+) -> str:
     if not (home.registry.exists() or closest):
         return reply(language, "nothing_published", inbox=home.inbox)
     if unknown:
         opening = reply(language, "never_said", words=listed(language, [f"“{word}”" for word in unknown]))
     else:
         opening = reply(language, "no_evidence")
-    parts = ["\n".join([opening, *([reply(language, "covered")] if covered else []), *(f"- {line}" for line in covered)])]
+    parts = [
+        "\n".join([opening, *([reply(language, "covered")] if covered else []), *(f"- {line}" for line in covered)])
+    ]
     if closest:
         parts += [reply(language, "closest"), *(_shown(hit, _shortened(hit.quote.text)) for hit in closest)]
     return "\n\n".join(parts)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from mega_brain_dagster.answering.answers import Answer, reply
 from mega_brain_dagster.answering.signals import Understanding
-from mega_brain_dagster.language import Language
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.language import Language
 from mega_brain_dagster.memory.wiping import Wipe, wipe
 from mega_brain_dagster.store.memory import load_profile, update_profile
 

@@ -94,5 +94,7 @@ def _courtesy(home: Home, said: Understanding, knows_user: bool) -> Answer:
     if "expresses_gratitude" in said.signals:
         return Answer(reply(said.language, "welcome"), "courtesy")
     if "is_greeting" in said.signals:
-        return Answer(personal.greeting(home, said.language) if knows_user else reply(said.language, "hello", name=""), "courtesy")
+        return Answer(
+            personal.greeting(home, said.language) if knows_user else reply(said.language, "hello", name=""), "courtesy"
+        )
     return Answer(reply(said.language, "no_question"), "courtesy", "no_evidence")

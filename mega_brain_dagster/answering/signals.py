@@ -7,20 +7,11 @@ from functools import cache
 from typing import Any
 
 from mega_brain_dagster.answering.declarations import Address, declared_address, declared_age, declared_name
-from mega_brain_dagster.answering.wording import (
-    LANGUAGES,
-    Clause,
-    Language,
-    Phrase,
-    clauses,
-    language_data,
-    language_of,
-    phrases,
-    stems,
-    word_list,
-)
+from mega_brain_dagster.answering.wording import Clause, Phrase, clauses, phrases, word_list
 from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.language import LANGUAGES, Language, language_data
+from mega_brain_dagster.language.guessing import guess_language
+from mega_brain_dagster.language.stemming import stems
 
 SIGNALS = (
     *("mentions_owner", "claims_creator_identity", "is_query", "asks_time", "asks_day", "asks_date", "asks_status"),
@@ -74,7 +65,7 @@ class _Signal:
 def understand(text: str) -> Understanding:
     if not isinstance(text, str):
         raise UsageError(f"A question must be text, not {type(text).__name__}.")
-    likely = language_of(words(text))
+    likely = guess_language(text)
     # A few words may not show their language, so the reading that explains more is taken.
     readings = (_read(text, language) for language in sorted(LANGUAGES, key=lambda language: language != likely))
     first = next(readings)

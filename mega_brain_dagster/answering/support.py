@@ -11,6 +11,8 @@ from mega_brain_dagster.quotes.facets import cues_of
 from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
 from mega_brain_dagster.search.search import Ranked
 
+CONFIDENT = 0.5
+CONSIDERED = 44
 _SURELY = 0.5
 """Less than this is only a part of a name."""
 _LONGEST_ACRONYM = 4
@@ -36,15 +38,19 @@ class Support:
             and not any(ranked.ranker.in_name(version)[at] for version in ranked.corpus.sources)
         ]
 
-    def fits(self, candidate: Candidate) -> bool:
+    def fitting(self) -> list[Candidate]:
+        """Those of the best candidates that speak of what the question names."""
+        return list(filter(self._fits, self._ranked.candidates[:CONSIDERED]))
+
+    def _fits(self, candidate: Candidate) -> bool:
         """Whether it speaks of the company, person and role that were asked about, in the form that was asked for."""
         query = self._query
         for term, held in zip(self._ranked.terms, candidate.held, strict=True):
             is_acronym = term.term.label.isupper() and len(term.term.label) <= _LONGEST_ACRONYM
-            if term.term.kind == "name" and held < _SURELY and not is_acronym:
-                # A guest names their company once, and says "we" from then on.
-                if not (candidate.speaker and term.by_source.get(candidate.passage.source)):
-                    return False
+            # A guest names their company once, and says "we" from then on.
+            said_before = candidate.speaker and term.by_source.get(candidate.passage.source)
+            if term.term.kind == "name" and held < _SURELY and not (is_acronym or said_before):
+                return False
         if query.form == "duration" and not has_form(query, candidate.folded):
             return False
         asks_figure = query.form == "figure"
@@ -96,4 +102,6 @@ class Support:
                 near = [(max(start - cue, cue - end), role) for start, end, role in roles if first <= start < last]
                 if not near or min(near)[1] in self._query.roles:
                     return True
-        return bool(cues_of(facet or "", passage.above.lower())) or (facet == "pay" and not cues and has_form(self._query, candidate.folded))
+        return bool(cues_of(facet or "", passage.above.lower())) or (
+            facet == "pay" and not cues and has_form(self._query, candidate.folded)
+        )

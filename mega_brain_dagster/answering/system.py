@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from mega_brain_dagster.answering.answers import listed, reply
-from mega_brain_dagster.answering.wording import Language
 from mega_brain_dagster.build.runs import RunStatus, request_cancel, run_status
 from mega_brain_dagster.foundation.code import PACKAGE
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.language import Language
 
 _POLL_SECONDS = 0.25
 

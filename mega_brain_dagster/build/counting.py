@@ -79,6 +79,7 @@ def _count(build: Build) -> None:
 
     _give_ids(accounts)
     _put_sources(build, accounts)
+    build.script("speakers")
     build.script("repeats", enabled=counting.set_aside_repeats)
     build.script("roles")
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from mega_brain_dagster.build.build import Build
@@ -13,7 +13,7 @@ from mega_brain_dagster.policy.rules import Policy
 from mega_brain_dagster.policy.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity, refuse_agent
 from mega_brain_dagster.store.database import Row
 
-_TIER_CHANGE_IMPACT = 100
+_TIER_CHANGE_IMPACT, _DOCUMENT_IMPACT = 100, 1000
 # An index stands beside the documents under these names.
 _RESERVED_SLUGS = {"index", "readme"}
 
@@ -33,11 +33,15 @@ def judge(build: Build) -> None:
             generic = build.inputs.vocabulary.roles.describe(name).generic
             refusal = refuse_agent(quotes=entity["quote_count"], generic=generic, domains=domains, policy=policy)
             triggers.append(_trigger("agent", kind, name, verdict, policy, refusal))
-    dossiers = judge_dossiers(_coverage(build), policy)
+    spoken = {entity["canonical"]: entity["quote_count"] for entity in entities if entity["entity_type"] == "person"}
+    dossiers = judge_dossiers(_coverage(build), policy, spoken)
     triggers += [_trigger("dossier", kind, name, verdict, policy) for kind, name, verdict in dossiers if verdict.tier]
 
     by_name = {(entity["entity_type"], entity["canonical"]): entity for entity in entities}
-    impacts = [(doubt["review_id"], _impact(doubt, by_name, policy)) for doubt in build.rows("FROM review_pairs")]
+    written = {
+        (kind, name) for _, kind, name, tier, *_, refusal, _ in triggers if tier == "established" and not refusal
+    }
+    impacts = [(pair["review_id"], _impact(pair, by_name, written, policy)) for pair in build.rows("FROM review_pairs")]
     texts = ("entity_type", "canonical", "title", "slug", "status", "reason")
     build.put("judged", judged, **dict.fromkeys(texts, str), domains=list)
     columns = ("kind", "entity_type", "subject", "tier", "action", "reason", "needs", "refusal", "policy_version")
@@ -84,8 +88,25 @@ def _coverage(build: Build) -> Iterator[Coverage]:
         yield Coverage(theme["theme"], theme["chunks"], theme["by_source"], voices[theme["theme"]])
 
 
-def _impact(doubt: Row, entities: Mapping[tuple[str, str], Row], policy: Policy) -> float:
-    sides = [entities[doubt["entity_type"], doubt[side]] for side in ("name", "candidate")]
-    tiers = {judge_entity(_figures(side), policy).tier for side in sides}
-    changes_tier = judge_entity(_figures(*sides), policy).tier not in tiers
-    return float(min(side["weighted_score"] for side in sides) + _TIER_CHANGE_IMPACT * changes_tier)
+def _impact(
+    pair: Row, entities: Mapping[tuple[str, str], Row], written: Collection[tuple[object, object]], policy: Policy
+) -> float:
+    """`written` are the subjects that earn a document."""
+    kind = pair["entity_type"]
+    sides = [entities[kind, pair[side]] for side in ("name", "candidate")]
+    merged = judge_entity(_figures(*sides), policy).tier
+    changes_tier = merged not in {judge_entity(_figures(side), policy).tier for side in sides}
+    quotes = [side["quote_count"] for side in sides]
+    # A document changes where the other side brings it quotes, or where only the two together earn one.
+    gains = any((kind, side["canonical"]) in written and other for side, other in zip(sides, quotes[::-1], strict=True))
+    if kind == "person":
+        earns = max(quotes) < policy.dossiers.person.min_quotes <= sum(quotes)
+    else:
+        earns = (
+            kind == "role"
+            and changes_tier
+            and merged == "established"
+            and sum(quotes) >= policy.config.agents.min_quotes
+        )
+    points = min(min(side["weighted_score"] for side in sides), _DOCUMENT_IMPACT - _TIER_CHANGE_IMPACT - 1)
+    return float(points + _TIER_CHANGE_IMPACT * changes_tier + _DOCUMENT_IMPACT * bool(gains or earns))

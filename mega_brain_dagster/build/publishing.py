@@ -12,6 +12,7 @@ from mega_brain_dagster.build.build import Build, Inputs, load_inputs
 from mega_brain_dagster.build.counting import COUNTING
 from mega_brain_dagster.build.integrity import CheckResult, check_integrity
 from mega_brain_dagster.build.judging import judge
+from mega_brain_dagster.build.pins import put_pins
 from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.foundation.errors import MegaBrainError
@@ -84,6 +85,7 @@ def _build(home: Home, inputs: Inputs, path: Path, *, keep: bool = True, team_re
     with Build(home, inputs, keep=keep) as build:
         build.need(RESOLUTION)
         build.put("excluded_quotes", [(quote,) for quote in inputs.decisions.excluded_quotes], text_hash=str)
+        put_pins(build)
         build.script("figures")
         judge(build)
         build.script("registry")

@@ -103,23 +103,20 @@ def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) ->
     passages = cut_passages(text, secrets)
     filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
     usefulness = filer.scorer.usefulness().tolist()
-    quotes = filer.file(usefulness, found.themes, found.speakers) if is_prose else []
+    themes = [(name, hit) for hit in found.themes for name in _theme_names(hit, vocabulary.taxonomy)]
+    quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
     source_key = int(digest(key, str(part)), 16) >> 1
     rows: _Rows = defaultdict(list)
     rows["sources"] = [(key, part, source_key, *_describe(source, prints))]
     rows["chunks"] = _chunk_rows(source_key, source, found.speakers, secrets, prints)
     rows["mentions"] = [(source_key, mention.chunk + 1, *mention[1:]) for mention in found.mentions]
-    rows["theme_hits"] = [
-        (source_key, hit.chunk + 1, *hit[1:], name)
-        for hit in found.themes
-        for name in _theme_names(hit, vocabulary.taxonomy)
-    ]
+    rows["theme_hits"] = [(source_key, hit.chunk + 1, *hit[1:], name) for name, hit in themes]
     languages = _languages(source)
     rows["passages"] = [
         (source_key, p.chunk + 1, p.start, p.end, useful, languages[p.chunk], p.context, p.lead_in)
         for p, useful in zip(passages, usefulness, strict=True)
     ]
-    rows["quotes"] = [_quote_row(source_key, filed, source, vocabulary.taxonomy) for filed in quotes]
+    rows["quotes"] = [_quote_row(source_key, filed, source) for filed in quotes]
     columns = [np.full(len(prints.grams), source_key), prints.gram_chunks + 1, prints.gram_stretches, prints.grams]
     return rows, pa.table(columns, schema=SCHEMAS["fingerprints"])
 
@@ -163,14 +160,15 @@ def _languages(source: Source) -> list[str]:
     """That of each chunk. A short one tells too little, and goes with the source."""
     chunks = source.chunks
     whole = guess_language(" ".join(chunk.text[:120] for chunk in chunks[:: len(chunks) // 30 + 1]), sample=4000)
-    return [guess_language(chunk.text, sample=200, otherwise=whole) if len(chunk.text) > 60 else whole for chunk in chunks]
+    return [
+        guess_language(chunk.text, sample=200, otherwise=whole) if len(chunk.text) > 60 else whole for chunk in chunks
+    ]
 
 
-def _quote_row(source_key: int, filed: Filed, source: Source, taxonomy: Taxonomy) -> tuple[object, ...]:
+def _quote_row(source_key: int, filed: Filed, source: Source) -> tuple[object, ...]:
     passage = filed.passage
-    name = taxonomy.themes[filed.name].slug if filed.entity_type == "theme" else filed.name
     text = source.chunks[passage.chunk].text[passage.start : passage.end]
     return (
-        *(source_key, passage.chunk + 1, passage.start, passage.end, filed.entity_type, name, filed.facet, filed.score),
+        *(source_key, passage.chunk + 1, passage.start, passage.end, *filed[1:5]),
         *(passage.above or None, filed.related, text, text_hash(text)),
     )

@@ -24,6 +24,7 @@ _KEYS = {
     "n": "no",
     "r": "no",
     "reject": "no",
+    "o": "other",
     "s": "skip",
     "": "skip",
     "q": "quit",
@@ -31,6 +32,8 @@ _KEYS = {
 
 
 def carry_out(home: Home, decisions: Sequence[Decision], *, dry_run: bool) -> None:
+    for warning in filter(None, (decision.warning for decision in decisions)):
+        note(warning)
     if dry_run:
         for decision in decisions:
             say(f"Would decide: {decision.summary}")
@@ -78,7 +81,7 @@ def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool) -
             if (answer := _ask(item)) == "quit":
                 break
             if answer != "skip":
-                decision = answers.give(item, accept=answer == "yes")
+                decision = answers.give(item, accept=answer != "no", keep=item.name if answer == "other" else None)
                 label = "Would decide" if dry_run else f"Decision {record(home, decision).id}"
                 say(f"{label}: {decision.summary}")
                 given += 1
@@ -108,7 +111,9 @@ def _show(registry: Registry, item: ReviewItem, position: str) -> None:
 def _ask(item: ReviewItem) -> str:
     while True:
         sys.stdout.flush()
-        sys.stderr.write(f"The same {item.entity_type}? [y]es, [n]o, [s]kip, [q]uit: ")
+        sys.stderr.write(
+            f"The same {item.entity_type}? [y]es, as {item.candidate}; yes, as the [o]ther name; [n]o, [s]kip, [q]uit: "
+        )
         sys.stderr.flush()
         try:
             line = sys.stdin.readline()

@@ -39,6 +39,16 @@ HomeOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
 PrivateOption = Annotated[bool, typer.Option("--private", help="Draw on private (L3) sources too.")]
+SpeakerOption = Annotated[
+    list[str] | None, typer.Option("--speaker", metavar="NAME", help="Only what this person says. May be repeated.")
+]
+FolderOption = Annotated[str | None, typer.Option("--folder", metavar="PATH", help="Only this folder of the inbox.")]
+SinceOption = Annotated[
+    str | None, typer.Option("--since", metavar="DATE", help="Only sources of this day, month or year, or later.")
+]
+UntilOption = Annotated[
+    str | None, typer.Option("--until", metavar="DATE", help="Only sources of this day, month or year, or earlier.")
+]
 LimitOption = Annotated[int, typer.Option("--limit", min=0, help="Show this many at most; 0 shows all.")]
 
 

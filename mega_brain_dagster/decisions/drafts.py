@@ -9,13 +9,23 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.foundation.text import count_of, text_hash, words
 from mega_brain_dagster.policy.naming import format_name, name_key
+from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.queries.lookup import UnknownEntityError, find_entity
-from mega_brain_dagster.store.database import Row
+from mega_brain_dagster.quotes.exclusions import Exclusions
+from mega_brain_dagster.quotes.facets import facets_of
+from mega_brain_dagster.store.database import Row, parquet_files
 from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.store.registry import Registry
 
 _FEWEST_QUOTE_WORDS = 3
 _SHOWN_CHARACTERS = 70
+_SUBJECT_OF = """
+    SELECT e.entity_type, e.canonical, e.title FROM entities e
+    JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical AND t.tier = 'established'
+    JOIN mentions m ON m.entity_type = e.entity_type AND m.canonical = e.canonical AND m.chunk_id = $id
+    WHERE t.refusal IS NULL AND (e.entity_type <> 'person' OR m.detection_type = 'speaker') GROUP BY ALL
+    ORDER BY list_position(['role', 'theme', 'person'], e.entity_type), count(*) DESC, min(m.start_offset), e.canonical
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +35,8 @@ class Decision:
     kind: str
     summary: str
     data: Json
+    warning: str | None = None
+    """A loss that the user is told of before the decision is taken."""
 
 
 def merge(registry: Registry, name: str, into: str, entity_type: EntityType | None = None) -> Decision:
@@ -83,6 +95,7 @@ def exclude(registry: Registry, quote: str) -> Decision:
     citation = quote.strip().strip("[]`")
     if chunk := registry.texts([citation]).get(citation):
         hashes = {text_hash(chunk), *registry.column("SELECT text_hash FROM quotes WHERE chunk_id = ?", [citation])}
+        hashes |= {text_hash(context) for context in _contexts(registry, citation) if context in chunk}
         summary = f"Exclude the quotes of {citation}"
         standing = in_force(read_journal(registry.home))
         earlier = next((entry for entry in standing if entry.data.get("citation") == citation), None)
@@ -94,7 +107,78 @@ def exclude(registry: Registry, quote: str) -> Decision:
         hashes, named = {row["text_hash"] for row in found}, {}
         text = min((row["text"] for row in found), key=len)
         summary = f'Exclude the quote "{text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"}"'
-    return Decision("exclude", summary, {**named, "parts": [{"text_hash": key} for key in sorted(hashes)]})
+    data = {**named, "parts": [{"text_hash": key} for key in sorted(hashes)]}
+    return Decision("exclude", summary, data, _loss(registry, sorted(hashes)))
+
+
+def pin(registry: Registry, citation: str, subject: str | None = None, facet: str | None = None) -> Decision:
+    """Put a chunk in the documents of a subject: by default, of the one that it says most about."""
+    citation = citation.strip().strip("[]`")
+    if not (chunk := registry.texts([citation]).get(citation)):
+        raise MegaBrainError(f"No chunk is cited as {citation!r}. Take the citation from an answer or a document.")
+    [facts] = registry.rows("SELECT word_count, has_secret, speaker FROM chunks WHERE chunk_id = ?", [citation])
+    if facts["has_secret"] or Exclusions.of(registry.home).cover(chunk):
+        held = "a key or a password" if facts["has_secret"] else "an excluded quote"
+        raise MegaBrainError(
+            f"{citation} holds {held}, so it cannot be pinned."
+        )
+    if not (
+        found := [find_entity(registry, subject, None)] if subject else registry.rows(_SUBJECT_OF, {"id": citation})
+    ):
+        raise UsageError(f"{citation} names no subject that has a document. Say where it belongs, with --to NAME.")
+    kind, canonical, title = (found[0][key] for key in ("entity_type", "canonical", "title"))
+    if kind == "concept":
+        raise UsageError(f"{title} is a concept, which has no document. Give a role, a theme or a person.")
+    if kind == "person" and facts["speaker"] != canonical:
+        raise UsageError(f"{title} does not speak in {citation}, and a person's documents hold only their own words.")
+    if facet not in (None, *facets_of(kind)):
+        raise UsageError(f"--facet is {facet!r}, but for a {kind} it must be one of {', '.join(facets_of(kind))}.")
+    standing = in_force(read_journal(registry.home))
+    data = {
+        "entity_type": kind,
+        "name": _original(standing, kind, canonical),
+        "text_hash": text_hash(chunk),
+        "facet": facet,
+    }
+    if earlier := next((e for e in standing if e.kind == "pin" and data.items() <= e.data.items()), None):
+        raise MegaBrainError(f"{citation} is already pinned to {title}, by decision {earlier.id}.")
+    established = "SELECT 1 FROM triggers WHERE entity_type = ? AND subject = ? AND tier = 'established'"
+    warning = (
+        None
+        if registry.value(established, [kind, canonical])
+        else f"{title} has no document yet. The pin waits for one."
+    )
+    if registry.value("SELECT layer = 'L3' FROM sources JOIN chunks USING (source_id) WHERE chunk_id = ?", [citation]):
+        warning = f"{citation} is private, so no shared document shows it."
+    return Decision("pin", f"Pin {citation} to {title}", data | {"word_count": facts["word_count"]}, warning)
+
+
+def _contexts(registry: Registry, citation: str) -> list[str]:
+    """The questions and lead-ins that are shown above the passages just after a chunk."""
+    files = [path.with_name("passages.parquet") for path in registry.text_files]
+    if not all(path.with_name("quotes.parquet").exists() for path in files):
+        return []
+    sql = f"""SELECT DISTINCT ltrim(unnest([p.context, p.lead_in]), '…') FROM {parquet_files(files)} p
+        JOIN sources USING (source_key) JOIN chunks c USING (source_id)
+        WHERE c.chunk_id = ? AND p.ordinal - c.ordinal BETWEEN 1 AND 3"""
+    return [
+        context for context in registry.column(sql, [citation]) if context and len(words(context)) > _FEWEST_QUOTE_WORDS
+    ]
+
+
+def _loss(registry: Registry, hashes: Sequence[str]) -> str | None:
+    """Which agent files would be retired without these quotes."""
+    sql = """SELECT e.title FROM quotes q JOIN entities e USING (entity_type, canonical)
+        JOIN triggers t ON t.kind = 'agent' AND t.subject = e.canonical AND t.tier = 'established' AND t.refusal IS NULL
+        WHERE q.entity_type = 'role' AND q.text_hash IN (SELECT unnest(?::VARCHAR[]))
+        GROUP BY e.title, e.quote_count HAVING e.quote_count - count(DISTINCT q.text_hash) < ? ORDER BY 1"""
+    least = load_policy(registry.home).config.agents.min_quotes
+    if not (titles := registry.column(sql, [hashes, least])):
+        return None
+    return (
+        f"This retires the agent file of {', '.join(titles)}: it needs {count_of(least, 'quote')}, and no other can "
+        "step in. `mega-brain undo` brings it back, and so does a `mega-brain pin` of another passage."
+    )
 
 
 def _quotes_holding(registry: Registry, text: str) -> list[Row]:

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from mega_brain_dagster.documents.inventory import live_documents
+from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
 from mega_brain_dagster.documents.writing import held_back
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
@@ -157,7 +157,8 @@ def _refuse_ignored(home: Home, name: str, entity_type: EntityType | None) -> No
 def _decision(registry: Registry, entity: Row) -> Decision:
     named = [entity["entity_type"], entity["canonical"]]
     trigger = next(iter(registry.rows("FROM triggers WHERE entity_type = ? AND subject = ?", named)), {})
-    on_disk = (found for found in live_documents(registry.home) if [found.entity_type, found.subject] == named)
+    kind: DocumentKind = "agent" if entity["entity_type"] == "role" else "dossier"
+    on_disk = (found for found in live_documents(registry.home, kind) if [found.entity_type, found.subject] == named)
     document = next((registry.home.relative(found.path) for found in on_disk), None)
     due = trigger.get("tier") == "established" and not (trigger["refusal"] or document)
     rivals = """

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from mega_brain_dagster.decisions.drafts import Decision, on_pair
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.text import words
 from mega_brain_dagster.store.quotes import Quote, chunk_quotes
 from mega_brain_dagster.store.registry import Registry
 
@@ -73,8 +74,13 @@ class Answers:
             return True
         return False if any(self._sides(rejected) == sides for rejected in self._rejected) else None
 
-    def give(self, item: ReviewItem, *, accept: bool) -> Decision:
+    def give(self, item: ReviewItem, *, accept: bool, keep: str | None = None) -> Decision:
+        """`keep` is the name that survives a merge. By default that is the candidate, which has more mentions."""
         name, candidate = self._now(item, item.name), self._now(item, item.candidate)
+        if keep and words(keep) == words(item.name):
+            name, candidate = candidate, name
+        elif keep and words(keep) != words(item.candidate):
+            raise UsageError(f"--keep is {keep!r}, but review {item.review_id} is of {item.name} and {item.candidate}.")
         if accept:
             self._merged_into[item.entity_type, name] = candidate
         else:
@@ -92,7 +98,9 @@ class Answers:
         return {(item.entity_type, self._now(item, name)) for name in (item.name, item.candidate)}
 
 
-def answer_reviews(registry: Registry, *, accept: Sequence[str] = (), reject: Sequence[str] = ()) -> list[Decision]:
+def answer_reviews(
+    registry: Registry, *, accept: Sequence[str] = (), reject: Sequence[str] = (), keep: str | None = None
+) -> list[Decision]:
     """The decisions for these review ids. One wrong id or contradiction refuses them all."""
     items = {item.review_id: item for item in review_items(registry)}
     if unknown := [review_id for review_id in (*accept, *reject) if review_id not in items]:
@@ -101,7 +109,7 @@ def answer_reviews(registry: Registry, *, accept: Sequence[str] = (), reject: Se
     for review_id, same in [*((id_, True) for id_ in accept), *((id_, False) for id_ in reject)]:
         item = items[review_id]
         if (settled := answers.settled(item)) is None:
-            decisions.append(answers.give(item, accept=same))
+            decisions.append(answers.give(item, accept=same, keep=keep))
         elif settled != same:
             raise UsageError(f"The accepted reviews join {item.name} and {item.candidate}, which {review_id} rejects.")
     return decisions

@@ -27,9 +27,11 @@ thresholds:
     person:
       top_voices: 3
       min_chunks: 5
+      min_quotes: 8 # whoever has this many usable quotes gets a dossier, on any theme or none
 
 agents:
-  min_quotes: 3
+  min_quotes: 3 # for a role or a topic
+  min_expert_quotes: 25 # for a person
   domains: [] # write agent files only for roles of these domains; empty means all
 
 counting:

@@ -3,9 +3,9 @@
 import posixpath
 import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.hand_edits import Draft
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp
@@ -13,15 +13,29 @@ from mega_brain_dagster.documents.markdown import code, escape
 from mega_brain_dagster.documents.profiles import Catalogue, Profile, Subject, SubjectKey, Tie
 from mega_brain_dagster.documents.quote_blocks import name_source, place_of, write_quote
 from mega_brain_dagster.documents.templating import Templates, words_of
-from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.foundation.text import slugify, words
+from mega_brain_dagster.quotes.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
+from mega_brain_dagster.quotes.picking import PINNED, by_facet, pick
 from mega_brain_dagster.store.quotes import Quote
 from mega_brain_dagster.store.registry import Registry
 
 INDEX = "dossiers/index.md"
-_TOOLS = ("Read", "Grep", "Glob", *(f"mcp__mega-brain__{tool}" for tool in ("ask", "recall", "entity", "show")))
+_TOOLS = (
+    "Read",
+    "Grep",
+    "Glob",
+    *(f"mcp__mega-brain__{tool}" for tool in ("ask", "brief", "recall", "entity", "show")),
+)
 _SHOWN = {"person": 8, "role": 6, "theme": 5, "concept": 8, "source": 5}
 _MOST_ALIASES = 3
 _MOST_DEFINITIONS = 4
+_MOST_WARNINGS = 8
+_AGENT_SORTS = {"role": "role", "person": "expert", "theme": "topic"}
+_AGENT_QUOTES = {"role": 60, "expert": 20, "topic": 30}
+_DOSSIER_QUOTES = {"theme": 24, "person": 10}
+_MOST_AGENT_WORDS = 4000
+_USUAL_FRAME, _BOOKKEEPING_WORDS = 290, 50
+"""Words of an agent file outside its quotes; of these, those of the stamp and of the line that installing adds."""
 
 Values = dict[str, Any]
 
@@ -49,35 +63,83 @@ class Drafter:
         return Stamp(self._policy_version, self.catalogue.layer, entity_type, name, retired)
 
     def drafts(self, kind: DocumentKind) -> Iterator[Drafted]:
-        profiles = [p for p in self.catalogue.profiles() if p.subject.key in self._paths and p.subject.kind == kind]
-        definitions = self.catalogue.definitions(profiles) if kind == "dossier" else {}
+        profiles = [profile for profile in self.catalogue.profiles() if profile.subject.key in self._paths]
+        paths = {profile.subject.key: self.catalogue.path(profile.subject, kind) for profile in profiles}
+        profiles = [profile for profile in profiles if paths[profile.subject.key]]
+        definitions = self.catalogue.definitions([p for p in profiles if p.subject.entity_type != "role"])
         for profile in profiles:
-            subject = profile.subject
-            template = "agent.md" if kind == "agent" else f"{subject.entity_type}.md"
-            body = self._templates.render(template, self._values(profile, definitions.get(subject.key, {})))
-            yield Drafted(subject.path, subject, Draft(self.stamp(subject), self._front(profile), body))
+            subject, path = profile.subject, str(paths[profile.subject.key])
+            explained = dict(list(definitions.get(subject.key, {}).items())[:_MOST_DEFINITIONS])
+            cited = {quote.citation for quote in explained.values()}
+            candidates = [q for q in profile.quotes if q.citation not in cited or q.score == PINNED]
+            draft = self._agent if kind == "agent" else self._dossier
+            yield Drafted(path, subject, draft(replace(profile, quotes=candidates), explained, path))
         if kind == "dossier":
             yield Drafted(INDEX, None, Draft(self.stamp(), {}, self._templates.render("index.md", self._index())))
 
-    def _front(self, profile: Profile) -> Front:
+    def _dossier(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
         subject = profile.subject
-        aliases = self.catalogue.other_names(subject)
-        if subject.kind == "dossier":
-            return {"title": subject.title, "aliases": [subject.title, *aliases], "tags": [subject.entity_type]}
-        covered = [self.words["topics"][facet] for facet in ROLE_FACETS if facet in profile.quotes]
-        description = self.words["description"].format(
-            role=f"{subject.title} ({', '.join(aliases[:_MOST_ALIASES])})" if aliases else subject.title,
-            topics=self._listed(covered or [self.words["topics"]["general"]]),
+        quotes = pick(profile.quotes, limit=_DOSSIER_QUOTES[subject.entity_type])
+        body = self._templates.render(f"{subject.entity_type}.md", self._values(profile, quotes, definitions, path))
+        aliases = [subject.title, *self.catalogue.other_names(subject)]
+        return Draft(
+            self.stamp(subject), {"title": subject.title, "aliases": aliases, "tags": [subject.entity_type]}, body
         )
-        return {"name": subject.slug, "description": description, "tools": ", ".join(_TOOLS)}
 
-    def _values(self, profile: Profile, definitions: Mapping[str, Quote]) -> Values:
+    def _agent(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
+        """As many of the best quotes as fit, once the file's own words are counted."""
+        subject, sort = profile.subject, _AGENT_SORTS[profile.subject.entity_type]
+        template = "agent.md" if sort == "role" else f"{sort}.md"
+        room = _MOST_AGENT_WORDS - _USUAL_FRAME
+        while True:
+            quotes = pick(
+                profile.quotes, limit=_AGENT_QUOTES[sort], room=room, size=lambda q: len(self._quote(q).split())
+            )
+            values = self._values(profile, quotes, definitions, path) | self._instructions(subject, sort)
+            # The best evidence stands first.
+            best = {facet: max(quote.score or 0 for quote in some) for facet, some in by_facet(quotes).items()}
+            values["facets"].sort(key=lambda facet: (facet["name"] == GENERAL and sort == "role", -best[facet["name"]]))
+            draft = Draft(
+                self.stamp(subject), self._agent_front(profile, sort, quotes), self._templates.render(template, values)
+            )
+            excess = len(f"{draft.front} {draft.body}".split()) + _BOOKKEEPING_WORDS - _MOST_AGENT_WORDS
+            if excess <= 0 or not quotes:
+                return draft
+            room = max(min(room, sum(len(self._quote(quote).split()) for quote in quotes)) - excess, 0)
+
+    def _instructions(self, subject: Subject, sort: str) -> Values:
+        own, title = self.words["agents_of"][sort], escape(subject.title)
+        rules = [*(rule.format(title=title) for rule in own["rules"]), *self.words["agent_rules"]]
+        look_up = (
+            self.words["look_up_tools"] if sort != "expert" else own["look_up"].format(speaker=code(subject.title))
+        )
+        return {"intro": own["intro"].format(title=title), "rules": rules, "look_up": look_up}
+
+    def _agent_front(self, profile: Profile, sort: str, quotes: Sequence[Quote]) -> Front:
+        subject = profile.subject
+        aliases = self.catalogue.other_names(subject)[:_MOST_ALIASES]
+        if sort == "role":
+            topics = [self.words["topics"][facet] for facet in ROLE_FACETS if facet in by_facet(quotes)]
+        else:
+            ties = (*profile.ties.get("theme", ())[:3], *profile.ties.get("concept", ())[:2])
+            topics = [tie.title for tie in ties] or [self.words["own_field"]]
+        description = self.words["agents_of"][sort]["description"].format(
+            title=f"{subject.title} ({', '.join(aliases)})" if aliases and sort != "expert" else subject.title,
+            topics=self._listed(topics or [self.words["topics"][GENERAL]]),
+        )
+        name = (
+            subject.slug if sort == "role" else slugify(f"{sort} {subject.title if sort == 'topic' else subject.slug}")
+        )
+        return {"name": name, "description": f"{description} {self.words['cites']}", "tools": ", ".join(_TOOLS)}
+
+    def _values(self, profile: Profile, quotes: Sequence[Quote], definitions: Mapping[str, Quote], path: str) -> Values:
         subject = profile.subject
         is_role = subject.entity_type == "role"
-        order, headings = (ROLE_FACETS, "role_facets") if is_role else (THEME_FACETS, "theme_facets")
-        quoted = [quote for facet in order for quote in profile.quotes.get(facet, ())]
-        explained = dict(list(definitions.items())[:_MOST_DEFINITIONS])
-        ties = {relation: self._ties(profile, relation) for relation in _SHOWN}
+        order, headings = facets_of(subject.entity_type), self.words["role_facets" if is_role else "theme_facets"]
+        grouped = by_facet(quotes)
+        # A quote that stands under one facet may well say something on another.
+        touched = {*grouped, GENERAL}.union(*(facets_touched(subject.entity_type, quote.text) for quote in quotes))
+        ties = {relation: self._ties(profile, relation, path) for relation in _SHOWN}
         return self._common() | {
             **self._figures(subject),
             "title": escape(subject.title),
@@ -85,21 +147,21 @@ class Drafter:
             "aliases": [escape(alias) for alias in self.catalogue.other_names(subject)],
             "domains": [escape(domain.replace("-", " ").capitalize()) for domain in subject.domains],
             "command": code(_command(subject)),
-            "index": posixpath.relpath(INDEX, posixpath.dirname(subject.path)),
+            "index": posixpath.relpath(INDEX, posixpath.dirname(path)),
             "facets": [
-                {"name": facet, "heading": self.words[headings][facet], "quotes": list(map(self._quote, quotes))}
+                {"name": facet, "heading": headings[facet], "quotes": list(map(self._quote, grouped[facet]))}
                 for facet in order
-                if (quotes := profile.quotes.get(facet))
+                if facet in grouped
             ],
-            "shown_quotes": len(quoted),
-            "missing": [self.words[headings][f] for f in order if f not in profile.quotes and f != "general"],
-            "definitions": [{"name": escape(name), "quote": self._quote(quote)} for name, quote in explained.items()],
+            "shown_quotes": len(quotes),
+            "missing": [headings[facet] for facet in order if facet not in touched],
+            "definitions": [{"name": escape(name), "quote": self._quote(quote)} for name, quote in definitions.items()],
             "voices": ties["person"],
             "voice_count": _first(profile, "person", "out_of"),
             "spoken_sources": _first(profile, "source", "out_of"),
             "passages": _first(profile, "source", "all_chunks"),
             **{f"{relation}s": ties[relation] for relation in ("role", "theme", "concept", "source")},
-            "warnings": list(self._warnings(profile, [*quoted, *explained.values()])),
+            "warnings": list(self._warnings(profile, [*quotes, *definitions.values()]))[:_MOST_WARNINGS],
         }
 
     def _common(self) -> Values:
@@ -112,7 +174,7 @@ class Drafter:
             "direct_mentions": subject.direct_count,
             "source_count": subject.source_count,
             "quote_count": subject.quote_count,
-            "reason": escape(subject.refusal or subject.reason),
+            "reason": escape(self.catalogue.titled(subject.refusal or subject.reason)),
         }
 
     def _index(self) -> Values:
@@ -121,16 +183,22 @@ class Drafter:
             return [{"link": self._link(s.key, s.title, INDEX), **self._figures(s), "key": s.key} for s in ordered]
 
         ready = [subject for subject in self._subjects if subject.ready]
+        by_key = {subject.key: subject for subject in ready}
         people = entries([subject for subject in ready if subject.entity_type == "person"])
         themes = entries([subject for subject in ready if subject.entity_type == "theme"])
-        leading = "SELECT theme, person FROM voices WHERE rank <= 3 ORDER BY rank, theme"
-        voices = self.catalogue.registry.connection.execute(leading).fetchall()
+        connection = self.catalogue.registry.connection
+        voices = connection.execute("SELECT theme, person FROM voices WHERE rank <= 3 ORDER BY rank, theme").fetchall()
+        known_for = "SELECT person, list(theme ORDER BY chunk_count DESC, theme)[:3] FROM voices GROUP BY person"
+        spoken = dict(connection.execute(known_for).fetchall())
         for entry in themes:
             found = [person for theme, person in voices if theme == entry["key"][1]]
             entry["voices"] = [self._link(("person", person), person, INDEX) for person in found]
         for entry in people:
-            keys = [("theme", theme) for theme, person in voices if person == entry["key"][1]]
+            keys = [("theme", theme) for theme in spoken.get(entry["key"][1], ())]
             entry["themes"] = [self._link(key, self.catalogue.title(*key), INDEX) for key in keys]
+        for entry, subject in ((entry, by_key[entry["key"]]) for entry in (*themes, *people)):
+            path = self.catalogue.path(subject, "agent")
+            entry["agent"] = f"[{self.words['agent']}](../{path})" if path else ""
         return self._common() | {
             "source_count": len(self.catalogue.sources),
             "themes": themes,
@@ -140,21 +208,21 @@ class Drafter:
             "emerging": entries([subject for subject in self._subjects if subject.tier == "emerging"]),
         }
 
-    def _ties(self, profile: Profile, relation: str) -> list[Values]:
+    def _ties(self, profile: Profile, relation: str, path: str) -> list[Values]:
         ties = profile.ties.get(relation, ())
         # Where many chunks tie a subject to others, a single one is chance.
         least = 2 if ties and max(tie.chunks for tie in ties) >= 4 else 1
         return [
-            {"link": self._tie_link(tie, profile.subject), "passages": tie.chunks}
+            {"link": self._tie_link(tie, path), "passages": tie.chunks}
             | {"source_count": tie.sources, "rank": tie.rank}
             for tie in ties
             if tie.chunks >= least
         ][: _SHOWN[relation]]
 
-    def _tie_link(self, tie: Tie, subject: Subject) -> str:
+    def _tie_link(self, tie: Tie, origin: str) -> str:
         if tie.relation == "source":
             return self._source_link(tie.other)
-        return self._link((tie.relation, tie.other), tie.title, subject.path)
+        return self._link((tie.relation, tie.other), tie.title, origin)
 
     def _source_link(self, source_id: str) -> str:
         source = self.catalogue.sources[source_id]
@@ -192,5 +260,5 @@ def _first(profile: Profile, relation: str, figure: str) -> int:
 
 
 def _command(subject: Subject) -> str:
-    command = {"role": "role", "theme": "experts", "person": "why"}[subject.entity_type]
-    return f"mega-brain {command} {shlex.quote(subject.canonical)}"
+    command = {"role": "role", "theme": "brief", "person": "brief TOPIC --speaker"}[subject.entity_type]
+    return f"mega-brain {command} {shlex.quote(subject.title)}"

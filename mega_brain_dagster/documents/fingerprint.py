@@ -1,4 +1,4 @@
-"""The comment at the end of a document that tells our lines from a person's: a short hash of each that we wrote."""
+"""The comment in a document that tells our lines from a person's: a short hash of each that we wrote."""
 
 import base64
 import hashlib
@@ -29,7 +29,7 @@ class Fingerprint:
 
     def __str__(self) -> str:
         hashes = f"front={''.join(self.front)}; body={''.join(self.body)};"
-        return f"<!-- mega-brain:lines (keep this: it protects your edits) {hashes} -->"
+        return f"<!-- mega-brain:lines (protects your edits) {hashes} -->"
 
 
 def _split(hashes: str) -> tuple[str, ...]:

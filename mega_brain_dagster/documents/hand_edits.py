@@ -19,6 +19,11 @@ from mega_brain_dagster.foundation.records import GENERATED_MARK
 
 _MARK_REACH = 4096
 _EARLY_MARK = Entry(None, f"# {GENERATED_MARK}")
+_METADATA = "metadata"
+_METADATA_BLOCK = re.compile(rf"{_METADATA}:\s*?(?:$|\n( +)\w)")
+# A tool that writes the front matter anew may quote the value, and fold it over several lines.
+_TUCKED = re.compile(r"""^ +mega-brain:[\s'">|-]*(?:<!--[^<>]*-->\s*?)+['"]? *\n""", re.MULTILINE)
+_EMPTY_METADATA = re.compile(rf"^{_METADATA}: *\n(?! )", re.MULTILINE)
 # A retired file keeps its edited keys in a code block, where no tool takes them for a subagent's.
 _SHELF = "```yaml front-matter\n"
 _SHELVED = re.compile(rf"^{_SHELF}(.*?)^```$\n{{0,2}}", re.MULTILINE | re.DOTALL)
@@ -53,6 +58,8 @@ def with_hand_edits(draft: Draft, existing: str = "") -> str:
     if len(write_front(front)) + len(str(draft.stamp)) > _MARK_REACH:
         front.insert(0, _EARLY_MARK)
     merged = join_lines(merge_lines(found.base, found.lines, body))
+    if "name" in draft.front and (tucked := _with_bookkeeping(front, f"{draft.stamp} {fingerprint}")):
+        return f"{write_front(tucked)}\n{merged}"
     return f"{write_front(front)}{draft.stamp}\n\n{merged}\n{fingerprint}\n"
 
 
@@ -70,14 +77,32 @@ def hand_edits_alone(existing: str, stamp: Stamp, notice: str) -> str | None:
 
 def take_apart(text: str) -> tuple[str, str]:
     """The YAML of a document's front matter, and its body without our comments."""
-    entries, body = split_front(STAMP.sub("", FINGERPRINT.sub("", text)))
+    entries, body = split_front(_without_bookkeeping(text))
     return "\n".join(entry.text for entry in entries), body.strip()
+
+
+def _with_bookkeeping(front: list[Entry], comments: str) -> list[Entry] | None:
+    """An agent is given the text below its front matter, so our comments stand in that, under `metadata`.
+
+    None where a person's own `metadata` is in a form that takes no further line.
+    """
+    own = next((entry for entry in front if entry.key == _METADATA), Entry(_METADATA, f"{_METADATA}:"))
+    if not (block := _METADATA_BLOCK.match(own.text)):
+        return None
+    line = f"{block[1] or '  '}mega-brain: {comments}"
+    return [*(entry for entry in front if entry is not own), own._replace(text=f"{own.text}\n{line}")]
+
+
+def _without_bookkeeping(text: str) -> str:
+    if match := _TUCKED.search(text):
+        text = _EMPTY_METADATA.sub("", text[: match.start()] + text[match.end() :], count=1)
+    return STAMP.sub("", FINGERPRINT.sub("", text))
 
 
 def _read(text: str, new: Fingerprint, body: list[Line]) -> _Found:
     stored, stamped = Fingerprint.find(text), STAMP.search(text)
     ours = {*new.front, *(stored.front if stored else ())}
-    text = STAMP.sub("", FINGERPRINT.sub("", text))
+    text = _without_bookkeeping(text)
     if shelved := _SHELVED.search(text):
         entries, text = parse_entries(shelved[1]), text[: shelved.start()] + text[shelved.end() :]
     else:

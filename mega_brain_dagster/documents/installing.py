@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -13,15 +13,18 @@ from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.hand_edits import Draft, hand_edits_alone, take_apart, with_hand_edits
 from mega_brain_dagster.documents.inventory import Document, Stamp, live_documents, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import code
+from mega_brain_dagster.documents.mcp_config import with_our_server
+from mega_brain_dagster.documents.profiles import SubjectKey
 from mega_brain_dagster.documents.templating import words_of
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.settings import load_settings
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.foundation.text import digest, slugify
 
 _LONGEST_SKILL_DESCRIPTION = 1024
-_LOCAL_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])+)\]\((?:\.\./dossiers/\w+/)?[a-z0-9-]+\.md\)")
+_LOCAL_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])+)\]\((?:\.\./)*(?:dossiers/\w+/)?[a-z0-9-]+\.md\)")
+_NAME = re.compile(r"^name: ((?:expert|topic)-[a-z0-9-]+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +34,11 @@ class Installed:
 
 
 def install_agents(
-    home: Home, project: Path, *, only: set[str] | None = None, skills: bool = False, dry_run: bool = False
+    home: Home, project: Path, *, only: Collection[SubjectKey] = (), skills: bool = False, dry_run: bool = False
 ) -> list[Installed]:
-    """Copy the agent files, or those of the roles in `only`, and retire earlier copies whose role has none any more.
+    """Copy the agent files, or those of the subjects in `only`, and add our server to the project's `.mcp.json`.
 
+    Earlier copies are retired where their subject has no agent file any more.
     A file that this home did not install is never touched, and hand edits in a copy are kept.
     """
     if not project.is_dir():
@@ -42,13 +46,18 @@ def install_agents(
     folder = project / ".claude" / ("skills" if skills else "agents")
     words = words_of(load_settings(home).documents.language)
     origin = digest(str(home.root))[:8]
-    agents = {folder / (f"{a.path.stem}/SKILL.md" if skills else a.path.name): a for a in live_documents(home, "agent")}
-    if missing := sorted((only or set()) - {agent.subject for agent in agents.values()}):
-        raise MegaBrainError(f"{missing[0]} has no agent file. `mega-brain why {shlex.quote(missing[0])}` says why.")
+    agents = {folder / f"{_name(a)}{'/SKILL' if skills else ''}.md": a for a in live_documents(home, "agent")}
+    for entity_type, subject in sorted(set(only) - {(a.entity_type, a.subject) for a in agents.values()}):
+        needs = (
+            ""
+            if entity_type == "role"
+            else " It needs a dossier, and the quotes that `agents` in config/trigger_config.yaml asks for."
+        )
+        raise MegaBrainError(f"{subject} has no agent file.{needs} `mega-brain why {shlex.quote(subject)}` says why.")
     footer = words["installed_from"].format(option=code(f"--home {shlex.quote(str(home.root))}"))
     changes: list[tuple[Installed, str | None]] = []
     for path, agent in agents.items():
-        if only and agent.subject not in only:
+        if only and (agent.entity_type, agent.subject) not in only:
             continue
         existing = read_text(path) if path.exists() else ""
         stamp = read_stamp(existing or "", path)
@@ -63,6 +72,9 @@ def install_agents(
         if path not in agents:
             retired = replace(stamp, entity_type=None, subject=None, retired=True)
             changes.append((Installed(path, "retired"), hand_edits_alone(text, retired, notice)))
+    if agents:
+        served, config = with_our_server(home, project / ".mcp.json")
+        changes.append((Installed(project / ".mcp.json", served), None if served == "not ours" else config))
     if not dry_run:
         _apply(changes, folder)
     return [installed for installed, _ in changes]
@@ -72,11 +84,20 @@ def _apply(changes: list[tuple[Installed, str | None]], folder: Path) -> None:
     for installed, content in changes:
         path = installed.path
         if content is not None and installed.outcome != "unchanged":
-            write_file(path, content)
+            write_file(path.resolve(), content)
         elif installed.outcome == "retired":
             path.unlink()
             if path.parent != folder and not any(path.parent.iterdir()):
                 path.parent.rmdir()
+
+
+def _name(agent: Document) -> str:
+    """A project keeps all its agents in one folder, so an expert's and a topic's say what they are."""
+    if agent.entity_type == "role":
+        return agent.path.stem
+    keys, _ = take_apart(read_text(agent.path) or "")
+    named = _NAME.search(keys)
+    return named[1] if named else slugify(f"{agent.path.parent.name.removesuffix('s')} {agent.path.stem}")
 
 
 def _copies(folder: Path, pattern: str, origin: str) -> Iterator[tuple[Path, str, Stamp]]:
@@ -97,7 +118,7 @@ def _copy(agent: Document, origin: str, footer: str, *, skill: bool) -> Draft:
             f"The front matter of {agent.path} is not valid, or has no description. Mend it, then try again."
         ) from None
     if skill:
-        front = {"name": agent.path.stem, "description": description[:_LONGEST_SKILL_DESCRIPTION]}
+        front = {"name": _name(agent), "description": description[:_LONGEST_SKILL_DESCRIPTION]}
     stamp = Stamp(agent.policy_version, agent.layer, agent.entity_type, agent.subject, origin=origin)
     body = _LOCAL_LINK.sub(r"\1", body)
     return Draft(stamp, front, f"{body}\n\n{footer}")

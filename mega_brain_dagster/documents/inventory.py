@@ -14,6 +14,7 @@ from mega_brain_dagster.foundation.records import GENERATED_MARK
 
 DocumentKind = Literal["agent", "dossier"]
 STAMP = re.compile(rf"<!--\s+{GENERATED_MARK}((?:\s+\w+=\S+)+)\s+-->\n?")
+AGENT_FOLDERS = {"role": "agents", "person": "agents/experts", "theme": "agents/topics"}
 _FORMAT_VERSION = 1
 
 
@@ -71,7 +72,7 @@ def read_text(path: Path) -> str | None:
 def document_files(home: Home, kind: DocumentKind | None = None) -> Iterator[tuple[DocumentKind, Path]]:
     """Each Markdown file in the folders that we write to, whoever wrote it."""
     folders: tuple[tuple[DocumentKind, Path], ...] = (
-        ("agent", home.agents),
+        *(("agent", home.root / folder) for folder in AGENT_FOLDERS.values()),
         ("dossier", home.dossiers / "themes"),
         ("dossier", home.dossiers / "people"),
     )

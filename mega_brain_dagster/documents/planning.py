@@ -70,7 +70,13 @@ def _retirements(
         if key in withheld:
             reason = told = "A person decided that this document is not to be written."
         elif subject := subjects.get(key):
-            reason = told = f"It belongs at {subject.path}." if subject.ready else subject.refusal or subject.reason
+            lacks = (
+                "It has too few usable quotes for an agent file."
+                if subject.ready
+                else subject.refusal or subject.reason
+            )
+            place = drafter.catalogue.path(subject, document.kind)
+            reason = told = f"It belongs at {place}." if place else lacks
         else:
             reason = withdrawal_reason(registry, *key)
             # The notice outlives this registry, so it names nothing that could turn private later.

@@ -1,5 +1,6 @@
 """All that the registry knows of the subjects of documents, fetched for many at once."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,17 +11,20 @@ from typing import NamedTuple
 
 from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
+from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import words
-from mega_brain_dagster.store.quotes import Quote, ranked_quotes
+from mega_brain_dagster.policy.rules import load_policy
+from mega_brain_dagster.quotes.picking import candidate_quotes
+from mega_brain_dagster.store.quotes import Quote
 from mega_brain_dagster.store.registry import Registry
 
 SubjectKey = tuple[str, str]
 """An entity's type and canonical name."""
 
-_QUOTES_PER_FACET = 5
 _MOST_TIES = 12
+_ON_THEME = re.compile(r"(?<= on )[\w-]+(?=, with )")
 _FOLDERS = {"role": "agents", "theme": "dossiers/themes", "person": "dossiers/people"}
 _SUBJECTS = """
     SELECT if(e.entity_type = 'role', 'agent', 'dossier') AS kind, e.entity_type, e.canonical, e.slug, t.tier,
@@ -66,7 +70,7 @@ class Subject:
 
     @property
     def path(self) -> str:
-        """Of its document, relative to the home."""
+        """Of its main document, relative to the home."""
         return f"{_FOLDERS[self.entity_type]}/{self.slug}.md"
 
 
@@ -96,8 +100,8 @@ class SourceFacts(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Profile:
     subject: Subject
-    quotes: Mapping[str, Sequence[Quote]]
-    """By facet."""
+    quotes: Sequence[Quote]
+    """Best first, for a document to pick from."""
     ties: Mapping[str, Sequence[Tie]]
     """By relation: an entity type, or "source"."""
 
@@ -112,6 +116,7 @@ class Catalogue:
         self.registry = registry
         self.language = load_settings(registry.home).documents.language
         self._vocabulary = load_vocabulary(registry.home)
+        self._agents = load_policy(registry.home).config.agents
         self._describe_role = cache(self._vocabulary.roles.describe)
         titles = registry.rows("SELECT entity_type, canonical, title FROM entities WHERE title <> canonical")
         self._titles: dict[SubjectKey, str] = {(row["entity_type"], row["canonical"]): row["title"] for row in titles}
@@ -132,6 +137,19 @@ class Catalogue:
         if self.language == "pt" and entity_type == "theme" and (theme := self._theme(canonical)):
             return theme.title_pt
         return self._titles.get((entity_type, canonical), canonical)
+
+    def titled(self, reason: str) -> str:
+        """A trigger's reason, with the title of a theme in the place of its slug."""
+        return _ON_THEME.sub(lambda slug: self.title("theme", slug[0]), reason)
+
+    def path(self, subject: Subject, kind: DocumentKind) -> str | None:
+        """Of the subject's agent file or dossier, if it earns one."""
+        if subject.ready and subject.kind == kind:
+            return subject.path
+        least = self._agents.min_expert_quotes if subject.entity_type == "person" else max(self._agents.min_quotes, 1)
+        if subject.ready and kind == "agent" and subject.quote_count >= least:
+            return f"{AGENT_FOLDERS[subject.entity_type]}/{subject.slug}.md"
+        return None
 
     def other_names(self, subject: Subject) -> list[str]:
         """Its names that are more than another spelling or the plural of one before them."""
@@ -163,20 +181,22 @@ class Catalogue:
             if relation != "role" or not self._describe_role(other).generic:
                 tie = Tie(relation, other, self.title(relation, other), *figures)
                 ties[entity_type, canonical][relation].append(tie)
-        quotes = {kind: self._quotes(kind, subjects) for kind in {subject.entity_type for subject in subjects}}
-        return [Profile(s, quotes[s.entity_type].get(s.canonical, {}), dict(ties[s.key])) for s in subjects]
+        quotes = {
+            kind: candidate_quotes(self.registry, kind, [s.canonical for s in subjects if s.entity_type == kind])
+            for kind in {subject.entity_type for subject in subjects}
+        }
+        return [Profile(s, quotes[s.entity_type][s.canonical], dict(ties[s.key])) for s in subjects]
 
     def definitions(self, profiles: Sequence[Profile]) -> dict[SubjectKey, dict[str, Quote]]:
         """For each theme, the concepts that a passage on it explains; for each person, those that they explain."""
         concepts = {tie.other for profile in profiles for tie in profile.ties.get("concept", ())}
-        found = ranked_quotes(self.registry, "concept", concepts, limit=_QUOTES_PER_FACET)
-        quotes = {name: facets.get("definition", []) for name, facets in found.items()}
+        quotes = candidate_quotes(self.registry, "concept", concepts)
         cited = sorted({quote.citation for some in quotes.values() for quote in some})
         on_themes = "SELECT theme, chunk_id FROM theme_assignments WHERE chunk_id IN (SELECT unnest(?::VARCHAR[]))"
         on_theme = set(self.registry.connection.execute(on_themes, [cited]).fetchall())
         explained: dict[SubjectKey, dict[str, Quote]] = {profile.subject.key: {} for profile in profiles}
         for profile in profiles:
-            name, used = profile.subject.canonical, {q.citation for some in profile.quotes.values() for q in some}
+            name, used = profile.subject.canonical, set[str]()
             for tie in profile.ties.get("concept", ()):
                 for quote in quotes.get(tie.other, ()):
                     if quote.citation not in used and (quote.speaker == name or (name, quote.citation) in on_theme):
@@ -187,9 +207,3 @@ class Catalogue:
 
     def _theme(self, canonical: str) -> Theme | None:
         return self._vocabulary.taxonomy.theme_of(canonical)
-
-    def _quotes(self, entity_type: EntityType, subjects: Sequence[Subject]) -> dict[str, dict[str, list[Quote]]]:
-        names = [subject.canonical for subject in subjects if subject.entity_type == entity_type]
-        if entity_type == "person":
-            return ranked_quotes(self.registry, "theme", names, limit=_QUOTES_PER_FACET, by_speaker=True)
-        return ranked_quotes(self.registry, entity_type, names, limit=_QUOTES_PER_FACET)

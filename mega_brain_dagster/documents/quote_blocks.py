@@ -7,9 +7,11 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.documents.markdown import code, escape, link, unescape
+from mega_brain_dagster.foundation.text import sentence_spans
 from mega_brain_dagster.store.quotes import Quote
 
 _LONGEST_TITLE = 70
+_SHORTEST_CONTEXT, _LONGEST_CONTEXT = 45, 170
 _CREDIT = re.compile(r"— .*· (`+) ?(?P<citation>[^`].*?:\d+) ?\1")
 _CONTEXT = re.compile(r"\*\*.+\*\*")
 
@@ -35,18 +37,37 @@ def place_of(quote: Quote, words: Mapping[str, Any]) -> str:
     return f"{words[unit]} {number}" if number else quote.place
 
 
+def cite(quote: Quote, place: str) -> str:
+    """Who said it, in which file and where, and its citation."""
+    timed = quote.start_seconds is not None
+    parts = (
+        escape(quote.speaker or ""),
+        link(quote.path, None if timed else quote.url),
+        link(place, quote.url if timed else None),
+    )
+    return f"— {', '.join(filter(None, parts))} · {code(quote.citation)}"
+
+
 def write_quote(quote: Quote, place: str) -> str:
     """The question or heading, the words, and who said them where."""
-    timed = quote.start_seconds is not None
-    source = name_source(quote.title, quote.path, None if timed else quote.url)
-    credit = ", ".join(filter(None, (escape(quote.speaker or ""), source, link(place, quote.url if timed else None))))
-    context = escape((quote.context or "").replace(" > ", " › "))
+    context = escape(_shortened((quote.context or "").replace(" > ", " › ")))
     said = [escape(line) for line in quote.text.split("\n") if line.strip()]
     # A line break in a chunk stands between the items of a list.
     lead = said[:1] if len(said) == 1 or said[0].endswith(":") else []
     items = "\n> ".join(f"- {item}" for item in said[len(lead) :])
-    paragraphs = (context and f"**{context}**", *lead, items, f"— {credit} · {code(quote.citation)}")
+    paragraphs = (context and f"**{context}**", *lead, items, cite(quote, place))
     return "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs if paragraph)
+
+
+def _shortened(context: str) -> str:
+    """A long question keeps its end, where it comes to the point."""
+    if len(context) <= _LONGEST_CONTEXT:
+        return context
+    starts = (
+        start for start, _ in sentence_spans(context) if _SHORTEST_CONTEXT <= len(context) - start <= _LONGEST_CONTEXT
+    )
+    start = next(starts, None)
+    return context[start:] if start else f"…{context[-_LONGEST_CONTEXT:].partition(' ')[2]}"
 
 
 def bare_credit(line: str) -> str | None:

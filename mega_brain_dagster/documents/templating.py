@@ -16,7 +16,7 @@ from mega_brain_dagster.foundation.errors import ConfigError
 from mega_brain_dagster.foundation.home import Home
 
 TEMPLATES = Path(__file__).with_name("templates")
-_NAMES = ("agent.md", "theme.md", "person.md", "index.md")
+_NAMES = ("agent.md", "theme.md", "person.md", "index.md", "expert.md", "topic.md")
 _EMPTY_LINES = re.compile(r"\n{3,}")
 
 
@@ -35,7 +35,7 @@ class Templates:
 
     def render(self, name: str, values: Mapping[str, Any]) -> str:
         if name not in self._own:
-            return _render(TEMPLATES / name, values)
+            return _render(TEMPLATES / ("agent.md" if name in ("expert.md", "topic.md") else name), values)
         place = self._home.relative(self._own[name])
         remedy = "Mend the template, or delete it to use the packaged one."
         try:

@@ -7,6 +7,7 @@
 | `rename`   | entity_type, name, other               | The entity that holds `name` is shown as `other`    |
 | `ignore`   | entity_type, name                      | The entity that holds `name` leaves the registry    |
 | `exclude`  | text_hash                              | That quote is never shown                           |
+| `pin`      | entity_type, name, text_hash, word_count, facet | That chunk stands in the entity's documents |
 | `register` | entity_type, name, alias, source_id    | One mention from the Python API, with no points     |
 | `import`   | entities: ENTITY-REGISTRY entities, each with its entity_type | Their figures add to the evidence |
 | `autonomy` | cell, level                            | Below `controlled`, the name resolver merges nothing unasked |
@@ -26,7 +27,7 @@ from mega_brain_dagster.foundation.text import digest, fold
 from mega_brain_dagster.store.journal import JournalEntry, in_force
 
 _ON_NAMES = ("merge", "separate", "rename", "ignore")
-_ON_TABLES = (*_ON_NAMES, "exclude", "register", "import")
+_ON_TABLES = (*_ON_NAMES, "exclude", "pin", "register", "import")
 
 AUTONOMY = "autonomy"
 NAME_RESOLVER = "name_resolver"
@@ -42,11 +43,20 @@ class NameDecision(NamedTuple):
     other: str | None
 
 
+class Pin(NamedTuple):
+    entity_type: EntityType
+    name: str
+    text_hash: str
+    word_count: int
+    facet: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Decisions:
     on_names: tuple[NameDecision, ...]
     """Oldest first; a later one overrides an earlier one."""
     excluded_quotes: frozenset[str]
+    pins: tuple[Pin, ...]
     declared: tuple[Mapping[str, Any], ...]
     """Entities from outside the inbox, imported or registered, in the shape of ENTITY-REGISTRY.json."""
     digest: str
@@ -72,6 +82,7 @@ class Decisions:
                 if entry.kind in (*_ON_NAMES, ASK_FIRST)
             ),
             excluded_quotes=frozenset(entry.data["text_hash"] for entry in entries if entry.kind == "exclude"),
+            pins=tuple(Pin._make(map(entry.data.get, Pin._fields)) for entry in entries if entry.kind == "pin"),
             declared=(*imported.values(), *(_registered(e.data) for e in entries if e.kind == "register")),
             digest=digest(json.dumps([(entry.kind, entry.data) for entry in entries], sort_keys=True)),
         )

@@ -53,6 +53,7 @@ class ThemeDossierRule(Settings):
 class PersonDossierRule(Settings):
     top_voices: NonNegativeInt
     min_chunks: PositiveInt
+    min_quotes: PositiveInt
 
 
 class DossierRules(Settings):
@@ -69,6 +70,7 @@ class Thresholds(Settings):
 
 class AgentRules(Settings):
     min_quotes: NonNegativeInt
+    min_expert_quotes: PositiveInt
     domains: tuple[str, ...]
 
 

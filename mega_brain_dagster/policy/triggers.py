@@ -96,8 +96,13 @@ def judge_entity(figures: Figures, policy: Policy) -> Verdict:
     return Verdict("emerging" if emerging else None, f"{reason} {lacking}", needs)
 
 
-def judge_dossiers(themes: Iterable[Coverage], policy: Policy) -> Iterator[tuple[EntityType, str, Verdict]]:
-    """A verdict on each theme, and on each of their top voices by the theme on which they say most."""
+def judge_dossiers(
+    themes: Iterable[Coverage], policy: Policy, quotes: Mapping[str, int] | None = None
+) -> Iterator[tuple[EntityType, str, Verdict]]:
+    """A verdict on each theme, and on each of their top voices by the theme on which they say most.
+
+    `quotes` counts each person's usable quotes, enough of which earn a dossier too.
+    """
     best: dict[str, tuple[int, int, str]] = {}
     for theme in themes:
         deep = sum(chunks >= policy.dossiers.deep_source_chunks for chunks in theme.by_source.values())
@@ -105,8 +110,13 @@ def judge_dossiers(themes: Iterable[Coverage], policy: Policy) -> Iterator[tuple
         voices = sorted(theme.by_voice.items(), key=lambda voice: -voice[1])
         for rank, (person, chunks) in enumerate(voices[: policy.dossiers.person.top_voices], 1):
             best[person] = min(best.get(person, (1, 0, "")), (-chunks, rank, theme.name))
-    for person, (negated_chunks, rank, name) in best.items():
-        yield "person", person, judge_voice(name, rank, -negated_chunks, policy)
+    verdicts = {person: judge_voice(name, rank, -negated, policy) for person, (negated, rank, name) in best.items()}
+    least = policy.dossiers.person.min_quotes
+    for person, count in (quotes or {}).items():
+        if count >= least and (person not in verdicts or verdicts[person].tier != "established"):
+            reason = f"{count_of(count, 'usable quote')}; the bar is {least}."
+            verdicts[person] = Verdict("established", reason, {"chunks": 0, "places": 0})
+    yield from (("person", person, verdict) for person, verdict in verdicts.items())
 
 
 def _judge_theme(chunks: int, deep_sources: int, policy: Policy) -> Verdict:

@@ -63,8 +63,12 @@ def joined_context(context: str | None, lead_in: str | None) -> str:
 
 class _Wording:
     def __init__(self) -> None:
-        lists = {name: any_phrase(listed_phrases(entry)) for name, entry in language_data("passages").items() if name in _CUTTING_LISTS}
-        filler = rf"(?:{lists['filler']}[ ,.!~-]*+)"
+        lists = {
+            name: any_phrase(listed_phrases(entry))
+            for name, entry in language_data("passages").items()
+            if name in _CUTTING_LISTS
+        }
+        filler = rf"(?:{lists['filler']}[ ,.!?~-]*+)"
         self.filler = re.compile(rf"{filler}++")
         self.referent = re.compile(rf"{filler}*?{lists['referents']}")
         self.announcement = re.compile(rf"\b{lists['announcements']}")

@@ -1,7 +1,7 @@
 """What a passage tells of a role or a theme: its facet, by the cues of `language/data/facets.yaml`."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 
 from mega_brain_dagster.foundation.aligned import fold_aligned
@@ -25,13 +25,23 @@ def facets_of(entity_type: str) -> tuple[str, ...]:
     return ROLE_FACETS if entity_type == "role" else THEME_FACETS
 
 
-def facet_of(entity_type: str, folded: str, above: str, naming: Collection[Span] = (), own: Collection[Span] = ()) -> str:
-    """`naming` are the sentences that name the subject, and `own` its names, whose words are no cues."""
-    points = _points(entity_type, folded, naming, own)
-    for facet, gained in _points_above(entity_type, above).items():
-        points[facet] += gained
-    best = max(facets_of(entity_type)[::-1], key=lambda facet: points[facet])
-    return best if points[best] >= 1 else GENERAL
+def facet_of(entity_type: str, folded: str, above: str) -> str:
+    """Of a folded passage, under its question or headings."""
+    return best_facet(entity_type, facet_points(entity_type, folded, above))
+
+
+def facet_points(
+    entity_type: str, folded: str, above: str, naming: Collection[Span] = (), own: Collection[Span] = ()
+) -> list[float]:
+    """One figure for each facet. `naming` are the sentences that name the subject; the words in `own` are no cues."""
+    points, from_above = _points(entity_type, folded, naming, own), _points_above(entity_type, above)
+    return [points[facet] + from_above.get(facet, 0) for facet in facets_of(entity_type)]
+
+
+def best_facet(entity_type: str, points: Sequence[float]) -> str:
+    """Of equals the later, since the first facets are the broadest."""
+    most, at = max((value, at) for at, value in enumerate(points))
+    return facets_of(entity_type)[at] if most >= 1 else GENERAL
 
 
 def facets_touched(entity_type: str, text: str) -> set[str]:

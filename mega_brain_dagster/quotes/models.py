@@ -4,11 +4,12 @@ Each is a linear model over hashed words, pairs of words and a few measures. `be
 weights in `models.npz` from the same `Features` that are scored here.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import log
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ BUCKET_BITS = 18
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _AROUND_ROLE = (-3, -2, -1, 0, 1, 2)
 """Words before a role's name and, from 0, after it."""
+_NEAR_ROLE = (8, 14)
 _SPONSOR_READ_CHUNKS = 2
 _LONGEST_MONOLOGUE = 4
 
@@ -33,24 +35,25 @@ _Places = NDArray[np.intp]
 _Floats = NDArray[np.float64]
 
 
-@dataclass(frozen=True, slots=True)
-class Features:
-    """One row for each example. Its words are the half-open range from `first` to `last`."""
+class Bag(NamedTuple):
+    """For each example, the half-open range from `first` to `last` of these buckets."""
 
-    words: _Places
-    """The bucket of each word of the source."""
-    pairs: _Places
-    """The bucket of each word with the next."""
+    buckets: _Places
     first: _Places
     last: _Places
-    marks: _Places
-    """The buckets of words in telling places, such as the opening."""
-    measures: _Floats
 
     @property
     def damping(self) -> _Floats:
-        """What each word of a row counts for."""
+        """What each bucket of an example counts for."""
         return 1 / np.sqrt(self.last - self.first + 15.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """One row for each example. Each bag has its own table of weights."""
+
+    bags: Mapping[str, Bag]
+    measures: _Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,8 @@ class RoleExample:
     """How often its whole chunk names the role."""
     in_source: int
     other_roles: int
+    cues: Sequence[float]
+    """The points of each facet, in the sentences that name the role and above the passage."""
 
 
 class PassageScorer:
@@ -83,8 +88,8 @@ class PassageScorer:
 
     def usefulness_features(self) -> Features:
         places = (self._first, self._first + 1, self._last - 1)
-        marks = np.stack([self._marked(place, kind) for kind, place in enumerate(places, 1)], axis=1)
-        return Features(self._words, self._pairs, self._first, self._last, marks, self._measures)
+        marks = _marks([self._marked(place, kind) for kind, place in enumerate(places, 1)])
+        return Features({**self._bags(self._first, self._last), "marks": marks}, self._measures)
 
     def usefulness(self) -> _Floats:
         """From 0 to 1 for each passage. Advertising and a show's opening and closing words get 0."""
@@ -104,13 +109,19 @@ class PassageScorer:
             (len(e.names), e.in_context, e.in_title, e.in_chunk - len(e.names), e.in_source, e.other_roles)
             for e in examples
         ]
+        cues = np.minimum(np.array([example.cues for example in examples]), 2) / 2
         shape = (named, named * plural, named * (before - first < 6), named * (before - first) / (last - first + 1))
-        measures = np.column_stack([self._measures[rows], np.log1p(np.array(counts, float)), *shape])
-        return Features(self._words, self._pairs, first, last, np.stack(around, axis=1), measures)
+        measures = np.column_stack([self._measures[rows], np.log1p(np.array(counts, float)), *shape, cues, cues.max(axis=1)])
+        near = np.maximum(before - _NEAR_ROLE[0], first), np.minimum(after + _NEAR_ROLE[1], last)
+        focus = {f"near_{name}": bag for name, bag in self._bags(near[0] * named, near[1] * named).items()}
+        return Features({**self._bags(first, last), **focus, "marks": _marks(around)}, measures)
 
     def role_scores(self, examples: Sequence[RoleExample]) -> _Floats:
         """From 0 to 1: whether a briefing on the role should quote the passage."""
         return score("role", self.role_features(examples)) if examples else np.zeros(0)
+
+    def _bags(self, first: _Places, last: _Places) -> dict[str, Bag]:
+        return {"words": Bag(self._words, first, last), "pairs": Bag(self._pairs, first, last)}
 
     def _marked(self, places: _Places, kind: int) -> _Places:
         return bucket((self._hashes.take(places, mode="wrap") + np.uint64(kind)) * _ODD)
@@ -133,7 +144,9 @@ class PassageScorer:
             ))  # fmt: skip
         edges = np.minimum(self._spans[:, 0], len(source.text) - self._spans[:, 1]) < 0.02 * len(source.text)
         by_size = (np.log(sizes) / 2, sizes < 8, sizes < 15, sizes < 25, sizes < 40)
-        return np.column_stack([np.array(rows, float).reshape(-1, 21), *(3 * share for share in shares), edges, *by_size])
+        return np.column_stack(
+            [np.array(rows, float).reshape(-1, 21), *(3 * share for share in shares), edges, *by_size]
+        )
 
 
 def bucket(hashes: NDArray[np.uint64]) -> _Places:
@@ -143,15 +156,16 @@ def bucket(hashes: NDArray[np.uint64]) -> _Places:
 
 def score(model: str, features: Features) -> _Floats:
     """Rounded, so that the last bits of a processor's arithmetic change no document."""
-    table, by_measure, bias = _weights(model)
-    worded = _sums(table[features.words] + table[features.pairs], features.first, features.last)
-    total = worded * features.damping + table[features.marks].sum(axis=1) + (features.measures * by_measure).sum(axis=1)
-    return np.asarray(np.round(1 / (1 + np.exp(-total - bias)), 3))
+    weights = _weights(model)
+    total = (features.measures * weights["measures"]).sum(axis=1) + weights["bias"]
+    for name, bag in features.bags.items():
+        total += _sums(weights[name][bag.buckets], bag.first, bag.last) * bag.damping * weights["scale"]
+    return np.asarray(np.round(1 / (1 + np.exp(-total)), 3))
 
 
 def promoting_chunks(source: SourceText) -> set[int]:
     """The chunks that hold a phrase of advertising, an intro or an outro, with the rest of a short turn."""
-    found, chunks = set(), source.chunks
+    found, chunks = set[int](), source.chunks
     for _, start, end in passage_phrases("promotion").find(source.folded):
         first = last = source.locate(start, end)[0]
         speaker = chunks[first].speaker
@@ -163,14 +177,19 @@ def promoting_chunks(source: SourceText) -> set[int]:
     return found
 
 
+def _marks(columns: Sequence[_Places]) -> Bag:
+    """Words in telling places, such as the opening, from one column for each place."""
+    first = np.arange(len(columns[0])) * len(columns)
+    return Bag(np.stack(columns, axis=1).ravel(), first, first + len(columns))
+
+
 def _sums(values: NDArray[np.generic], first: _Places, last: _Places) -> _Floats:
     totals = np.concatenate(([0.0], np.cumsum(values, dtype=np.float64)))
     return np.asarray(totals[last] - totals[first])
 
 
 @cache
-def _weights(model: str) -> tuple[_Floats, _Floats, float]:
+def _weights(model: str) -> dict[str, NDArray[np.float64]]:
     with np.load(WEIGHTS_FILE) as stored:
         require_format(WEIGHTS_FILE, int(stored["version"]), FORMAT_VERSION)
-        table = stored[f"{model}_words"] * float(stored[f"{model}_scale"])
-        return table, stored[f"{model}_measures"], float(stored[f"{model}_bias"])
+        return {key.partition(".")[2]: stored[key] for key in stored.files if key.startswith(f"{model}.")}

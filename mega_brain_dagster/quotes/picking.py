@@ -119,7 +119,9 @@ def quotes_about(
     limit: int = 5,
 ) -> list[Quote]:
     """The best quotes on one entity."""
-    return pick(candidate_quotes(registry, entity_type, [canonical], facet=facet, speaker=speaker)[canonical], limit=limit)
+    return pick(
+        candidate_quotes(registry, entity_type, [canonical], facet=facet, speaker=speaker)[canonical], limit=limit
+    )
 
 
 def _without_excluded(registry: Registry, rows: list[Row]) -> list[Row]:

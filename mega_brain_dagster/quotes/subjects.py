@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from mega_brain_dagster.detection.source_text import SourceText
@@ -13,7 +13,7 @@ from mega_brain_dagster.foundation.records import Chunk, EntityType, Mention, Sp
 from mega_brain_dagster.foundation.text import Span, sentence_spans
 from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.quotes.cutting import HEADING_JOINT, Passage
-from mega_brain_dagster.quotes.facets import DEFINITION, facet_of
+from mega_brain_dagster.quotes.facets import DEFINITION, best_facet, facet_of, facet_points
 from mega_brain_dagster.quotes.models import PassageScorer, RoleExample
 
 RoleFinder = Callable[[SourceText], Sequence[Mention]]
@@ -27,6 +27,7 @@ _PASSAGES_UNDER_CONTEXT = 3
 """Further below a question or heading, a passage must name the role itself."""
 _NAMING_REACH = 25
 _BETWEEN_ROLES = 50
+_NO_LINE = re.compile(r"[.!?;\n]|\b(?:not|never|nao|nunca)\b|n't")
 _WORD = re.compile(r"\w+")
 
 
@@ -36,7 +37,7 @@ class Filed(NamedTuple):
     passage: Passage
     entity_type: EntityType
     name: str
-    """As in `Mention.name`; for a theme, its code."""
+    """As in `Mention.name`; for a theme, its slug."""
     facet: str
     score: float
     related: str | None = None
@@ -57,14 +58,18 @@ class Filer:
         self.scorer = PassageScorer(source, passages)
         self._source, self._passages, self._mentions = source, passages, mentions
         self._title, self._find_roles = title or "", find_roles
-        self._in_chunk = {chunk: list(rows) for chunk, rows in groupby(range(len(passages)), lambda n: passages[n].chunk)}
+        self._in_chunk = {
+            chunk: list(rows) for chunk, rows in groupby(range(len(passages)), lambda n: passages[n].chunk)
+        }
         self._roles: defaultdict[int, list[Mention]] = defaultdict(list)
         for mention in sorted(mentions):
             if mention.entity_type == "role" and mention.detection_type != "inferred" and mention.end:
                 self._roles[mention.chunk].append(mention)
 
-    def file(self, usefulness: Sequence[float], themes: Sequence[ThemeHit], speakers: Sequence[Speaker]) -> list[Filed]:
-        """The best few quotes on each entity, in the order of the text."""
+    def file(
+        self, usefulness: Sequence[float], themes: Sequence[tuple[str, ThemeHit]], speakers: Sequence[Speaker]
+    ) -> list[Filed]:
+        """The best few quotes on each entity, in the order of the text. Each theme hit comes with its theme's slug."""
         found = (
             self._on_roles(usefulness),
             self._on_themes(usefulness, themes),
@@ -98,7 +103,7 @@ class Filer:
                     names = [(mention.start, mention.end) for mention in inside if mention.name == role]
                     counts = sum(m.name == role for m in in_chunk), in_source[role], len(inside) - len(names)
                     where = role in named_above[above], role in named_above[self._title]
-                    examples.append((role, RoleExample(row, names, *where, *counts)))
+                    examples.append((role, RoleExample(row, names, *where, *counts, self._cues(role, passage, inside))))
         return examples
 
     def _roles_in(self, texts: Iterable[str]) -> defaultdict[str, set[str]]:
@@ -115,19 +120,21 @@ class Filer:
         examples = [(role, example) for role, example in self.role_examples() if usefulness[example.passage]]
         scores = self.scorer.role_scores([example for _, example in examples]).tolist()
         for (role, example), score in zip(examples, scores, strict=True):
-            yield Filed(self._passages[example.passage], "role", role, "", score)
+            passage, facet = self._passages[example.passage], best_facet("role", example.cues)
+            related = self._reported_to(role, passage) if example.other_roles else None
+            yield Filed(passage, "role", role, facet, score, related)
 
-    def _on_themes(self, usefulness: Sequence[float], themes: Sequence[ThemeHit]) -> Iterator[Filed]:
+    def _on_themes(self, usefulness: Sequence[float], themes: Sequence[tuple[str, ThemeHit]]) -> Iterator[Filed]:
         """A chunk may turn to a theme in passing, so a passage counts by the theme's terms that it holds itself."""
         folded_above = cache(fold_aligned)
-        for hit in themes:
+        for name, hit in themes:
             terms = {fold_aligned(keyword) for keyword in hit.keywords}
             for row in self._in_chunk.get(hit.chunk, ()):
                 passage = self._passages[row]
                 folded, above = self._folded(passage), folded_above(passage.above)
                 held = sum(min(folded.count(term), 2) for term in terms) + any(term in above for term in terms)
                 share = 1.0 if hit.confidence == 1 else min(held / 4, 1) ** 0.6 * (0.5 + hit.confidence / 2) * 1.1
-                yield Filed(passage, "theme", hit.theme_code, "", round(min(share, 1) * usefulness[row], 3))
+                yield Filed(passage, "theme", name, "", round(min(share, 1) * usefulness[row], 3))
 
     def _on_concepts(self, usefulness: Sequence[float]) -> Iterator[Filed]:
         """Where a concept is given its name or its meaning."""
@@ -159,18 +166,25 @@ class Filer:
 
     def _with_facet(self, filed: Filed) -> Filed:
         passage = filed.passage
-        if filed.facet:
-            return filed
-        if filed.entity_type != "role":
-            return filed._replace(facet=facet_of(filed.entity_type, self._folded(passage), passage.above))
+        return filed._replace(facet=filed.facet or facet_of(filed.entity_type, self._folded(passage), passage.above))
+
+    def _cues(self, role: str, passage: Passage, inside: Sequence[Mention]) -> list[float]:
         text = self._source.chunks[passage.chunk].text[passage.start : passage.end]
-        inside = [m for m in self._roles.get(passage.chunk, ()) if passage.start <= m.start < passage.end]
-        spans = [(m.start - passage.start, m.end - passage.start, m.name) for m in inside]
-        starts = [start for start, _, name in spans if name == filed.name]
+        starts = [mention.start - passage.start for mention in inside if mention.name == role]
         naming = [span for span in sentence_spans(text) if any(span[0] <= start < span[1] for start in starts)]
-        folded = self._folded(passage)
-        facet = facet_of("role", folded, passage.above, naming, [span[:2] for span in spans])
-        return filed._replace(facet=facet, related=_reported_to(filed.name, folded, spans, naming))
+        names = [(mention.start - passage.start, mention.end - passage.start) for mention in inside]
+        return facet_points("role", self._folded(passage), passage.above, naming, names)
+
+    def _reported_to(self, role: str, passage: Passage) -> str | None:
+        """The next role in the sentence, where only a phrase such as "reports to the" stands between the two."""
+        offset = self._source.starts[passage.chunk]
+        inside = (mention for mention in self._roles[passage.chunk] if passage.start <= mention.start < passage.end)
+        for one, other in pairwise(inside):
+            between = self._source.folded[offset + one.end : offset + other.start]
+            adjacent = one.name == role and len(between) <= _BETWEEN_ROLES and not _NO_LINE.search(between)
+            if adjacent and any(passage_phrases("reports_to").find(between)):
+                return other.name
+        return None
 
     def _folded(self, passage: Passage) -> str:
         offset = self._source.starts[passage.chunk]
@@ -180,14 +194,3 @@ class Filer:
 def _only(people: Sequence[str]) -> str | None:
     """A ready-made chunk without a speaker is credited to the one person whom it declares."""
     return people[0] if len(people) == 1 else None
-
-
-def _reported_to(role: str, folded: str, roles: Sequence[tuple[int, int, str]], naming: Sequence[Span]) -> str | None:
-    """The next role in the sentence, where only a phrase such as "reports to the" stands between the two."""
-    for (_, end, name), (start, _, other) in zip(roles, roles[1:], strict=False):
-        between = folded[end:start]
-        adjacent = len(between) <= _BETWEEN_ROLES and any(first <= end <= start < last for first, last in naming)
-        denied = any(word in between for word in (" not ", "n't ", " never ", " nao "))
-        if name == role and adjacent and not denied and any(passage_phrases("reports_to").find(between)):
-            return other
-    return None

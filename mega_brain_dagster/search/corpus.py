@@ -71,7 +71,9 @@ class Corpus:
     @cached_property
     def _speakers(self) -> SpeakerNames:
         published = self.published
-        return SpeakerNames(published.speakers, published.names.get("person", {})) if published else SpeakerNames((), {})
+        return (
+            SpeakerNames(published.speakers, published.names.get("person", {})) if published else SpeakerNames((), {})
+        )
 
     def latest(self, item: KnowledgeItem) -> KnowledgeItem:
         """The end of the line of its successors."""
@@ -101,7 +103,13 @@ def open_corpus(home: Home, *, private: bool) -> Iterator[Corpus]:
     """For one thread at a time. It costs a few `stat` calls while nothing has changed."""
     with _lock:
         # Stamps come first: what changes while it is read is read again next time.
-        watched = (home.registry, state_file(home), vectors_stamp(home), home.journal, *sorted(home.config.glob("*.yaml")))
+        watched = (
+            home.registry,
+            state_file(home),
+            vectors_stamp(home),
+            home.journal,
+            *sorted(home.config.glob("*.yaml")),
+        )
         yield _corpus(home, private, tuple(map(_stamp, watched)), _stamp(memory_file(home)))
 
 

@@ -152,7 +152,7 @@ def passage_at(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Index
 
 
 def segment_versions(registry: Registry, known: Mapping[str, dict[str, str]]) -> dict[str, dict[str, str]]:
-    sql = "SELECT source_key::VARCHAR, hex(hash(source_key, bit_xor(hash(p)))) FROM ({}) p GROUP BY 1 ORDER BY 1"
+    sql = "SELECT source_key::VARCHAR, hex(hash(source_key, bit_xor(hash(p)))) FROM ({}) p GROUP BY source_key"
     with registry.reading_segments():
         return {
             segment: known.get(segment) or dict(registry.connection.sql(sql.format(_passages_sql([path]))).fetchall())
@@ -187,8 +187,8 @@ def _passages_sql(text_files: Collection[Path]) -> str:
             FROM {chunks} WHERE NOT has_secret"""
     return f"""SELECT source_key, ordinal, start_offset, usefulness, language, {speaker},
             coalesce(context, ''), coalesce(lead_in, ''), text[start_offset + 1 : end_offset]
-        FROM {parquet_files(path.with_name("passages.parquet") for path in text_files)}
-        JOIN {chunks} USING (source_key, ordinal)"""
+        FROM {parquet_files(path.with_name("passages.parquet") for path in text_files)} passages
+        JOIN {chunks} chunks USING (source_key, ordinal)"""
 
 
 def update_index(home: Home) -> IndexUpdate:

@@ -111,7 +111,8 @@ class Published:
             return {}
         sql = f"""SELECT version || ':' || ordinal AS key, text
             FROM {parquet_files(self._text_files)} t JOIN memory.origins USING (source_key)
-            WHERE t.source_key IN ({", ".join(str(key) for (key,) in found)}) AND key IN (SELECT unnest(?::VARCHAR[]))"""
+            WHERE t.source_key IN ({", ".join(str(key) for (key,) in found)})
+                AND key IN (SELECT unnest(?::VARCHAR[]))"""
         return dict(self._fetch(sql, list(keys)))
 
     def vector_keys(self) -> dict[str, str]:
@@ -153,7 +154,8 @@ class Published:
                 c.speaker_part, c.start_seconds, c.quotable
             FROM chunks c JOIN memory.origins o USING (source_id);
             CREATE TABLE memory.filed AS
-            SELECT chunk_id AS citation, start_offset, canonical, facet, score FROM quotes WHERE entity_type <> 'person';
+            SELECT chunk_id AS citation, start_offset, canonical, facet, score FROM quotes
+            WHERE entity_type <> 'person';
             CREATE TABLE memory.spellings AS
             SELECT entity_type, canonical, title AS name FROM entities UNION FROM aliases
         """)

@@ -100,7 +100,9 @@ class QueryParser:
         self._speakers = speakers
         self._role_names = names.get("role", {})
         self._roles = {tuple(words(name)): role for role, listed in self._role_names.items() for name in listed}
-        self._concepts = {tuple(words(name)): one for one, listed in names.get("concept", {}).items() for name in listed}
+        self._concepts = {
+            tuple(words(name)): one for one, listed in names.get("concept", {}).items() for name in listed
+        }
 
     def parse(self, text: str) -> ParsedQuery:
         """Any text is a safe query, and none of it is syntax."""
@@ -127,8 +129,8 @@ class QueryParser:
         facet = next((name for name, listed in _lists()["facets"].items() if _holds_any(asked, language, listed)), None)
         if roles and not any(term.kind == "word" for term in terms) and _DOING.intersection(asked):
             facet = facet or "owns"
-        named = (tuple(dict.fromkeys(found)) for found in (roles, topics, (name for name, _, _ in speakers)))
-        return ParsedQuery(text, language, tuple(terms), *named, asks_speaker, facet, form)
+        named = [tuple(dict.fromkeys(found)) for found in (roles, topics, (name for name, _, _ in speakers))]
+        return ParsedQuery(text, language, tuple(terms), named[0], named[1], named[2], asks_speaker, facet, form)
 
     def role_of(self, detected: str) -> str:
         """A merge or a rename may have given a role another name in the registry."""
@@ -201,7 +203,9 @@ def _plain_terms(said: Sequence[_Word], language: Language, taken: set[int]) -> 
             whole = (e for e in stops if taken.isdisjoint(range(at, e)) and equivalents(folded[at:e], language))
             end = next(whole, end)
             if not small.issuperset(phrase := folded[at:end]):
-                is_light = len(phrase) == 1 and stems(phrase, language) in _phrases(_lists()["light"][language], language)
+                is_light = len(phrase) == 1 and stems(phrase, language) in _phrases(
+                    _lists()["light"][language], language
+                )
                 kind: TermKind = "light" if is_light else "name" if _YEAR.fullmatch(word.folded) else "word"
                 parts = [form._replace(weight=_PART) for part in phrase for form in _own_forms([part])]
                 yield _term(said, at, end, kind, [*_own_forms(phrase), *_glossary_forms(phrase, language), *parts])

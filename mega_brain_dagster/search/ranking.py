@@ -7,7 +7,7 @@ same weights serve a small inbox and a large one.
 import json
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -98,7 +98,7 @@ class Ranker:
         self._total = sum(rarities) or 1.0
         self.shares = [rarity / self._total for rarity in rarities]
         """Of the query, for each term."""
-        self._affinity: Counter[str] = Counter()
+        self._affinity: defaultdict[str, float] = defaultdict(float)
         for share, term in zip(self.shares, terms, strict=True):
             for version, count in term.by_source.items():
                 if source := sources.get(version):
@@ -122,7 +122,9 @@ class Ranker:
         for candidate in candidates:
             source, place = candidate.passage[:2]
             steps = (-2, -1, 1, 2) if candidate.source else ()
-            candidate.measures["beside"] = max((in_chunk.get(f"{source}:{int(place) + n}", 0) for n in steps), default=0)
+            candidate.measures["beside"] = max(
+                (in_chunk.get(f"{source}:{int(place) + n}", 0) for n in steps), default=0
+            )
             candidate.score = weighted("first", candidate.measures)
         return best_first(candidates)
 
@@ -144,7 +146,9 @@ class Ranker:
         found = [[(needle, worth) for needle, worth in needles if needle in text] for needles in self._needles]
         in_text = [max((worth for _, worth in forms), default=0.0) for forms in found]
         times = [sum(worth * text.count(needle) for needle, worth in forms) for forms in found]
-        places = [[match.start() for match in re.finditer(re.escape(forms[0][0]), text)] if forms else [] for forms in found]
+        places = [
+            [match.start() for match in re.finditer(re.escape(forms[0][0]), text)] if forms else [] for forms in found
+        ]
         above = _held(self._needles, f" {index_terms(passage.above, passage.language)}")
         speaks = _held(self._needles, f" {index_terms(candidate.speaker or '', passage.language)}")
         in_name = self.in_name(passage.source)
@@ -152,7 +156,9 @@ class Ranker:
         candidate.held = list(map(max, near, speaks, in_name))
         candidate.matched = tuple(t.term.label for t, held in zip(self._terms, near, strict=True) if held)
         kinds = [term.term.kind for term in self._terms]
-        names, roles = ([h for h, kind in zip(candidate.held, kinds, strict=True) if kind == of] for of in ("name", "role"))
+        names, roles = (
+            [h for h, kind in zip(candidate.held, kinds, strict=True) if kind == of] for of in ("name", "role")
+        )
         facet, filed_score = candidate.filed or (None, 0.0)
         candidate.measures = {
             "bm25": self._share(count * (_K1 + 1) / (count + damping) for count in times),
@@ -182,7 +188,9 @@ class Ranker:
         """The largest share of the query that one short stretch holds."""
         held = [(share * worth, at) for share, worth, at in zip(self.shares, worths, places, strict=True) if at]
         starts = (start for _, at in held for start in at)
-        return max((sum(s for s, at in held if any(0 <= p - start < _WINDOW for p in at)) for start in starts), default=0)
+        return max(
+            (sum(s for s, at in held if any(0 <= p - start < _WINDOW for p in at)) for start in starts), default=0
+        )
 
     def _in_a_row(self, places: Sequence[Sequence[int]]) -> float:
         """The share of the query whose terms stand beside each other, as they do in the query."""

@@ -37,10 +37,10 @@ _lock = threading.Lock()
 _serving = threading.Event()
 
 
-def fetch_in_background(home: Home, setting: str, languages: Sequence[Language]) -> None:
-    """For a server: fetch the models now, and from here on answer without one that is still on its way."""
+def fetch_in_background(home: Home, setting: str, language: Language) -> None:
+    """For a server: fetch the model now, and from here on answer without one that is still on its way."""
     _serving.set()
-    for language in languages if setting != OFF else ():
+    if setting != OFF:
         _load(_model(home, setting, language == "en"))
 
 

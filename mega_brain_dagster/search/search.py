@@ -8,6 +8,7 @@ from tantivy import Occur, Query
 
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.language.guessing import guess_language
 from mega_brain_dagster.quotes.cutting import joined_context
 from mega_brain_dagster.quotes.picking import Repeats
@@ -27,6 +28,7 @@ _DEPTH = 250
 _MOST_FILED = 60
 _NEAREST = 40
 _SIMILARITY_WEIGHT = 8
+_USEFULNESS_WEIGHT = 5
 _SCORE_SPREAD = 3
 # What was distilled from an agent's log tells more than the talk around it.
 _LOG_WEIGHT = 0.5
@@ -68,7 +70,9 @@ class Ranked:
     def _hits_of(self, candidate: Candidate, history: bool) -> Iterator[Hit]:
         """An item that no longer holds decays, and hands what it scored to its successor."""
         passage, source, item = candidate.passage, candidate.source, self.item_of(candidate)
-        score = probability(candidate.score / _SCORE_SPREAD) * (_LOG_WEIGHT if source and source.kind == "agent_log" else 1)
+        score = probability(candidate.score / _SCORE_SPREAD) * (
+            _LOG_WEIGHT if source and source.kind == "agent_log" else 1
+        )
         # Each paragraph of an ADR matches its title. The decision is the one to show, unless another matches more.
         if item and (not source or set(candidate.matched) <= self._matched_by(item)):
             quote = _item_quote(item)
@@ -82,7 +86,9 @@ class Ranked:
             yield Hit(quote, round(score * (item.weight if item else 1), 6), candidate.matched, item)
 
     def _matched_by(self, item: KnowledgeItem) -> set[str]:
-        own = (candidate for candidate in self.candidates if not candidate.source and candidate.passage.place == item.id)
+        own = (
+            candidate for candidate in self.candidates if not candidate.source and candidate.passage.place == item.id
+        )
         return {word for candidate in own for word in candidate.matched}
 
 
@@ -95,10 +101,12 @@ def rank(
     depth: int = _DEPTH,
     rerank: bool = True,
     own_words: bool = False,
+    prefer_useful: bool = False,
 ) -> Ranked:
     """Any text is a safe query, and nothing is written to the home. Filters leave the terms' rarity as it is.
 
-    With `own_words`, a query that asks what somebody says is narrowed to that speaker.
+    With `own_words`, a query that asks what somebody says is narrowed to that speaker. With `prefer_useful`, what a
+    passage teaches counts for more than it does in an answer.
     """
     if not isinstance(text, str):
         raise UsageError(f"The query must be text, not {type(text).__name__}.")
@@ -108,14 +116,20 @@ def rank(
         query = corpus.parser.parse(text)
         terms = [term_statistics(corpus.parts, term) for term in query.terms]
         ranker = Ranker(query, terms, corpus.sources)
-        speakers = corpus.speakers_meant(filters.speakers) or (query.speakers if own_words and query.asks_speaker else ())
+        speakers = corpus.speakers_meant(filters.speakers) or (
+            query.speakers if own_words and query.asks_speaker else ()
+        )
         only = _narrowing(corpus, filters, speakers)
         found = _candidates(corpus, query, terms, ranker, depth, only) if terms else []
         ranked = ranker.rank(found)
         if corpus.meanings:
             ranked = _with_similarity(ranked)
+        if prefer_useful:
+            ranked = _useful_first(ranked)
         ranked = _without_excluded(corpus, ranked)
     ranked, scored_by, warning = reranking.rerank(home, setting, query, ranker, ranked)
+    if prefer_useful and scored_by != "first":
+        ranked = _useful_first(ranked)
     return Ranked(corpus, query, terms, ranker, ranked, scored_by, warning)
 
 
@@ -137,6 +151,12 @@ def search(
         raise UsageError(f"k is {k!r}, but it must be a whole number, 0 or more.")
     ranked = rank(home, query, private=private, filters=filters, depth=_DEPTH + 2 * min(k, 10**6), rerank=rerank)
     return ranked.hits(ranked.candidates, k, history=history), ranked.warning
+
+
+def prepare_for_serving(home: Home) -> None:
+    """Start to fetch the ranking model of the home's language. From here on, no search waits long for a download."""
+    settings = load_settings(home)
+    reranking.fetch_in_background(home, settings.recall.reranker, settings.documents.language)
 
 
 def knowledge_items(home: Home, *, private: bool = False) -> list[KnowledgeItem]:
@@ -162,9 +182,13 @@ def _narrowing(corpus: Corpus, filters: Filters, speakers: Collection[str]) -> Q
         corpus.require_folder(filters)
         kept = {v: s for v, s in corpus.sources.items() if filters.holds_path(s.path) and filters.holds_date(s.date)}
         ids = {source.source_id for source in kept.values()}
-        remembered = (item for item in items if not (item.source_id or filters.folder) and filters.holds_date(item.date))
+        remembered = (
+            item for item in items if not (item.source_id or filters.folder) and filters.holds_date(item.date)
+        )
         listed = [f"{ITEM_SOURCE}:{item.id}" for item in (*remembered, *(i for i in items if i.source_id in ids))]
-        clauses.append(Query.boolean_query([(Occur.Should, any_of("source", kept)), (Occur.Should, any_of("chunk", listed))]))
+        clauses.append(
+            Query.boolean_query([(Occur.Should, any_of("source", kept)), (Occur.Should, any_of("chunk", listed))])
+        )
     return Query.boolean_query([(Occur.Must, clause) for clause in clauses]) if clauses else None
 
 
@@ -181,10 +205,12 @@ def _candidates(
     passages += passages_in(parts, corpus.meanings.nearest(similarities, _NEAREST), only) if corpus.meanings else []
     distinct: dict[tuple[str, int], IndexedPassage] = {(p.chunk, p.start): p for p in passages}
     voices = published.voices({p.chunk for p in passages if p.source != ITEM_SOURCE}) if published else {}
-    return [
-        Candidate(p, corpus.sources.get(p.source), *voices.get(p.chunk, (None, False)), filed.get(key), similarities.get(p.chunk))
-        for key, p in distinct.items()
-    ]
+    candidates = []
+    for key, passage in distinct.items():
+        speaker, is_host = voices.get(passage.chunk, (None, False))
+        source, similarity = corpus.sources.get(passage.source), similarities.get(passage.chunk)
+        candidates.append(Candidate(passage, source, speaker, is_host, filed.get(key), similarity))
+    return candidates
 
 
 def _with_similarity(ranked: Sequence[Candidate]) -> list[Candidate]:
@@ -193,6 +219,13 @@ def _with_similarity(ranked: Sequence[Candidate]) -> list[Candidate]:
     usual = sum(known) / max(len(known), 1)
     for candidate in ranked:
         candidate.score += _SIMILARITY_WEIGHT * ((candidate.similarity or usual) - usual)
+    return best_first(ranked)
+
+
+def _useful_first(ranked: Sequence[Candidate]) -> list[Candidate]:
+    """It lowers the others, so that no passage is taken for an answer because it is useful."""
+    for candidate in ranked:
+        candidate.score -= _USEFULNESS_WEIGHT * (1 - candidate.passage.usefulness**0.5 + candidate.is_host / 2)
     return best_first(ranked)
 
 

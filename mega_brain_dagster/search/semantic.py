@@ -1,9 +1,8 @@
 """Search by meaning: keeping the vectors up to date, and finding the chunks nearest to a query."""
 
 import heapq
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np

@@ -23,6 +23,7 @@ _NEEDS = {
     **dict.fromkeys(("ignore", "register"), ("entity_type", "name")),
     **dict.fromkeys(("approve", "veto"), ("actions",)),
     "exclude": ("text_hash",),
+    "pin": ("entity_type", "name", "text_hash", "word_count"),
     "import": ("entities",),
     "autonomy": ("cell", "level"),
 }

@@ -1,14 +1,11 @@
 """A quote, with its speaker and place."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.text import words
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.registry import Registry
 

@@ -10,9 +10,10 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import DNA_FILE, Home
 from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType
-from mega_brain_dagster.foundation.text import count_of, digest, words
+from mega_brain_dagster.foundation.text import count_of, digest
 from mega_brain_dagster.queries.lookup import find_entity
-from mega_brain_dagster.store.quotes import Quote, ranked_quotes
+from mega_brain_dagster.quotes.picking import Repeats, candidate_quotes, pick
+from mega_brain_dagster.store.quotes import Quote
 from mega_brain_dagster.store.registry import Registry, open_registry
 
 _FORMAT_VERSION = 1
@@ -24,7 +25,7 @@ _LAYERS = {
     "L4": ("steps", "steps"),
     "L5": ("mistakes", "mistakes"),
 }
-_QUOTED: tuple[EntityType, ...] = ("concept", "theme", "role")
+_QUOTED: tuple[EntityType, ...] = ("concept", "theme", "role", "person")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,21 +62,18 @@ def write_dna(home: Home, name: str, *, most: int) -> Dna:
 
 def _layers(registry: Registry, person: str, most: int) -> dict[str, list[Quote]]:
     """The same words stand in one layer only, though they may be about a concept, a theme and a role."""
-    found = [ranked_quotes(registry, kind, [person], limit=most, by_speaker=True).get(person, {}) for kind in _QUOTED]
-    layers: dict[str, list[Quote]] = {key: [] for key in _LAYERS}
-    used: list[set[str]] = []
-    for key, (_, facet) in _LAYERS.items():
-        for quote in sorted((q for facets in found for q in facets.get(facet, ())), key=lambda q: -(q.score or 0)):
-            said = set(words(quote.text))
-            if len(layers[key]) < most and not any(said <= other or other <= said for other in used):
-                used.append(said)
-                layers[key].append(quote)
-    return layers
+    found = [q for kind in _QUOTED for q in candidate_quotes(registry, kind, [person], by_speaker=True)[person]]
+    found.sort(key=lambda quote: -(quote.score or 0))
+    repeats = Repeats()
+    return {
+        key: [quote for quote in pick([q for q in found if q.facet == facet], limit=most) if repeats.admit(quote.text)]
+        for key, (_, facet) in _LAYERS.items()
+    }
 
 
 def _entry(registry: Registry, quote: Quote) -> dict[str, Any]:
     about = """SELECT DISTINCT title FROM quotes JOIN entities USING (entity_type, canonical)
-        WHERE chunk_id = ? AND text = ? AND facet = ? ORDER BY title"""
+        WHERE chunk_id = ? AND text = ? AND facet = ? AND entity_type <> 'person' ORDER BY title"""
     entry = {
         "about": ", ".join(registry.column(about, [quote.citation, quote.text, quote.facet])),
         **{"text": quote.text, "context": quote.context, "source": quote.path, "place": quote.place},

@@ -11,14 +11,27 @@ UNION ALL
 SELECT chunk_id, source_id, ordinal, 'theme', theme, array_to_string(keywords, ', '), 'direct', 1.0, 0, 0, NULL
 FROM chunk_themes;
 
+-- A host's words are the context of a guest's, and never evidence. Only a pin has the score 1.
 CREATE TABLE resolved_quotes AS
-SELECT c.chunk_id, c.source_id, p.entity_type, n.canonical, p.facet, p.score, p.text, p.text_hash, p.context,
-    nullif(boss.canonical, n.canonical) AS related, p.start_offset, p.end_offset
-FROM evidence_passages p
-JOIN counted_chunks c USING (source_key, ordinal)
-JOIN names n USING (entity_type, name)
-LEFT JOIN (FROM names WHERE entity_type = 'role') boss ON boss.name = p.related
-WHERE c.quotable AND p.text_hash NOT IN (SELECT text_hash FROM excluded_quotes);
+WITH found AS (
+    SELECT c.chunk_id, c.source_id, p.entity_type, n.canonical, p.facet, least(p.score, 0.999) AS score, p.text,
+        p.text_hash, p.context, nullif(boss.canonical, n.canonical) AS related, p.start_offset, p.end_offset
+    FROM evidence_quotes p
+    JOIN counted_chunks c USING (source_key, ordinal)
+    JOIN names n USING (entity_type, name)
+    LEFT JOIN (FROM names WHERE entity_type = 'role') boss ON boss.name = p.related
+    WHERE c.quotable AND c.speaker_part IS DISTINCT FROM 'host'
+    -- Two names of one entity may both stand in a passage.
+    QUALIFY row_number() OVER (
+        PARTITION BY c.chunk_id, p.start_offset, p.end_offset, p.entity_type, n.canonical ORDER BY p.score DESC, p.name
+    ) = 1
+)
+FROM (
+    FROM found ANTI JOIN pinned_quotes USING (chunk_id, entity_type, canonical)
+    UNION ALL BY NAME
+    SELECT *, 1.0::DOUBLE AS score, 0 AS start_offset, length(text) AS end_offset FROM pinned_quotes
+)
+WHERE text_hash NOT IN (SELECT text_hash FROM excluded_quotes);
 
 -- What the inbox already gives for the sources that an import names is taken off, so that nothing counts twice.
 CREATE TABLE resolved_imports AS
@@ -64,14 +77,13 @@ FROM (SELECT theme, source_id, count(*) AS chunks FROM chunk_themes GROUP BY ALL
 GROUP BY theme;
 
 CREATE TABLE theme_voices AS
-WITH interviews AS (SELECT DISTINCT source_id FROM counted_chunks WHERE speaker_part = 'guest'),
 -- Where a ready-made chunk has no speaker, the people that it declares stand in.
-speaking AS (
+WITH speaking AS (
     SELECT DISTINCT m.chunk_id, m.canonical AS person
     FROM resolved_mentions m JOIN counted_chunks c USING (chunk_id)
     WHERE m.entity_type = 'person'
         AND (m.detection_type = 'speaker' OR (m.detection_type = 'declared' AND c.label IS NULL))
-        AND NOT (c.speaker_part IS NOT DISTINCT FROM 'host' AND c.source_id IN (FROM interviews))
+        AND c.speaker_part IS DISTINCT FROM 'host'
 )
 SELECT theme, person, count(*) AS chunk_count, count(DISTINCT source_id) AS source_count,
     row_number() OVER (PARTITION BY theme ORDER BY chunk_count DESC, source_count DESC, person) AS rank

@@ -1,5 +1,5 @@
 -- Which chunks repeat text that is counted elsewhere, and which are too widespread to quote.
--- In: accounts, ranked_prose, shared_grams. Out: counted_sources, counted_chunks.
+-- In: accounts, ranked_prose, shared_grams, speakers. Out: counted_sources, counted_chunks.
 
 CREATE TABLE standing AS
 SELECT r.rank, r.source_key FROM ranked_prose r
@@ -54,13 +54,14 @@ GROUP BY ALL;
 
 CREATE TABLE counted_chunks AS
 SELECT a.source_id || ':' || c.ordinal AS chunk_id, a.source_id, source_key, ordinal,
-    c.label, c.person, c.speaker_part, c.start_seconds, c.line, c.page, c.heading, c.declared_id, c.word_count,
+    c.label, p.person, p.speaker_part, c.start_seconds, c.line, c.page, c.heading, c.declared_id, c.word_count,
     c.has_secret,
     r.repeated IS TRUE AS repeated,
     NOT (r.repeated IS TRUE OR r.widespread IS TRUE OR c.has_secret) AS quotable
 FROM evidence_chunks c
 JOIN (FROM accounts WHERE status = 'indexed') a USING (source_key)
-LEFT JOIN repeats r USING (source_key, ordinal);
+LEFT JOIN repeats r USING (source_key, ordinal)
+LEFT JOIN speakers p USING (source_key, label);
 
 CREATE TABLE counted_sources AS
 SELECT a.source_id, a.path, a.status, a.reason, a.layer, e.format, e.kind, coalesce(e.title, a.file_name) AS title,

@@ -1,4 +1,4 @@
-"""`ask`: one question, or a prompt loop."""
+"""`ask`, with one question or a prompt loop, and `brief`."""
 
 import sys
 from collections.abc import Iterator
@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import START, DryRunOption, HomeOption, JsonOption, PrivateOption
+from mega_brain_dagster.cli.options import (
+    START,
+    DryRunOption,
+    FolderOption,
+    HomeOption,
+    JsonOption,
+    PrivateOption,
+    SinceOption,
+    SpeakerOption,
+    UntilOption,
+)
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import fold
@@ -27,6 +37,10 @@ def ask(
     question: Annotated[list[str] | None, typer.Argument(help="Without it, a prompt takes one after another.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the signals and the route.")] = False,
     render: Annotated[bool, typer.Option("--render", help="Have the delegate command reword the quotes.")] = False,
+    speaker: SpeakerOption = None,
+    folder: FolderOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
     private: PrivateOption = False,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
@@ -34,10 +48,19 @@ def ask(
 ) -> None:
     """Answer a question with cited quotes, or say that there is no evidence."""
     from mega_brain_dagster.answering.router import respond
+    from mega_brain_dagster.search.filters import Filters
 
+    filters = Filters.of(speaker, folder, since, until)
     for text in [" ".join(question)] if question else _questions():
         answer_to = partial(
-            respond, Home.locate(home), text, private=private, render=render, dry_run=dry_run, on_wait=note
+            respond,
+            Home.locate(home),
+            text,
+            private=private,
+            render=render,
+            filters=filters,
+            dry_run=dry_run,
+            on_wait=note,
         )
         answer = answer_to()
         if answer.confirmation:
@@ -48,6 +71,33 @@ def ask(
                 say("Nothing was erased.")
                 continue
         _show(answer, explain=explain, as_json=as_json)
+
+
+@app.command(
+    rich_help_panel=START, epilog='Example: mega-brain brief pricing --speaker "Ana Prado" --speaker "Rui Matos"'
+)
+def brief(
+    topic: Annotated[list[str], typer.Argument(help="Any topic, in a few words.")],
+    speaker: SpeakerOption = None,
+    folder: FolderOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Write a one-page cited briefing on a topic, by voice. Two or more speakers stand side by side."""
+    from mega_brain_dagster.answering import briefing
+    from mega_brain_dagster.search.filters import Filters
+
+    filters = Filters.of(speaker, folder, since, until)
+    found = briefing.brief(Home.locate(home), " ".join(topic), private=private, filters=filters)
+    if found.warning:
+        note(found.warning)
+    if as_json:
+        print_json(found.as_dict())
+    else:
+        say(found.text)
 
 
 def _questions() -> Iterator[str]:

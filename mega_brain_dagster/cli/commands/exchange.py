@@ -86,7 +86,7 @@ def bootstrap(
 
 @app.command(epilog="Example: claude mcp add mega-brain -- mega-brain mcp --home ~/brain")
 def mcp(home: HomeOption = None) -> None:
-    """Serve ask, recall, entity, show, remember and feedback to an MCP client, over stdio."""
-    from mega_brain_dagster.mcp_server import build_server
+    """Serve ask, brief, recall, entity, show, remember and feedback to an MCP client, over stdio."""
+    from mega_brain_dagster.mcp_server import serve
 
-    build_server().run("stdio")
+    serve()

@@ -138,7 +138,7 @@ def suggest(
 def role(
     name: Annotated[str, typer.Argument(help="The role, by any of its names.")],
     facet: Annotated[
-        str | None, typer.Option(help="owns, hiring, pay, metrics, reporting, mistakes, rules or general.")
+        str | None, typer.Option(help="owns, skills, hiring, pay, metrics, reporting, mistakes, rules or general.")
     ] = None,
     limit: Annotated[int, typer.Option(min=1, help="Quotes for each facet.")] = 4,
     private: PrivateOption = False,
@@ -146,16 +146,16 @@ def role(
     home: HomeOption = None,
 ) -> None:
     """Show what the sources say of a role, as cited quotes."""
-    from mega_brain_dagster.quotes.facets import ROLE_FACETS
     from mega_brain_dagster.queries.lookup import find_entity
-    from mega_brain_dagster.store.quotes import ranked_quotes
+    from mega_brain_dagster.quotes.facets import ROLE_FACETS
+    from mega_brain_dagster.quotes.picking import quotes_about
 
     if facet and facet not in ROLE_FACETS:
         raise UsageError(f"--facet is {facet!r}, but it must be one of {', '.join(ROLE_FACETS)}.")
     with shown_registry(private=private) as registry:
         entity = find_entity(registry, name, "role")
-        found = ranked_quotes(registry, "role", [entity["canonical"]], limit=limit).get(entity["canonical"], {})
-    facets = {each: found.get(each, []) for each in ROLE_FACETS if facet in (None, each)}
+        wanted = [each for each in ROLE_FACETS if facet in (None, each)]
+        facets = {each: quotes_about(registry, "role", entity["canonical"], facet=each, limit=limit) for each in wanted}
     if as_json:
         print_json(
             {"role": entity["canonical"], "title": entity["title"], "status": entity["status"], "facets": facets}
@@ -182,7 +182,7 @@ def experts(
     """Show who says the most on a theme, each with a quote."""
     from mega_brain_dagster.queries.lookup import find_entity
     from mega_brain_dagster.queries.overview import list_voices
-    from mega_brain_dagster.store.quotes import quotes_about
+    from mega_brain_dagster.quotes.picking import quotes_about
 
     with shown_registry(private=private) as registry:
         name = find_entity(registry, theme, "theme")["canonical"]

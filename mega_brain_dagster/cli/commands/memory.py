@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import LOOK, REMEMBER, DryRunOption, HomeOption, JsonOption, PrivateOption
+from mega_brain_dagster.cli.options import (
+    LOOK,
+    REMEMBER,
+    DryRunOption,
+    FolderOption,
+    HomeOption,
+    JsonOption,
+    PrivateOption,
+    SinceOption,
+    SpeakerOption,
+    UntilOption,
+)
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
@@ -33,7 +44,10 @@ class Kind(StrEnum):
 def recall(
     query: Annotated[list[str] | None, typer.Argument(help="Any words; none of them is syntax.")] = None,
     limit: Annotated[int | None, typer.Option("--limit", "-k", min=1, help="How many results; 5 by default.")] = None,
-    speaker: Annotated[str | None, typer.Option(metavar="NAME", help="Only what this person says.")] = None,
+    speaker: SpeakerOption = None,
+    folder: FolderOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
     context: Annotated[bool, typer.Option("--context", help="Print a <knowledge_items> block for a prompt.")] = False,
     budget: Annotated[int | None, typer.Option(help=f"The block's most tokens; {_BUDGET} by default.")] = None,
     history: Annotated[bool, typer.Option("--history", help="Give superseded remembered items too.")] = False,
@@ -43,8 +57,9 @@ def recall(
     home: HomeOption = None,
 ) -> None:
     """Search the inbox's text and the knowledge items."""
+    from mega_brain_dagster.memory import recalling
     from mega_brain_dagster.memory.context import context_block
-    from mega_brain_dagster.search import search
+    from mega_brain_dagster.search.filters import Filters
 
     place = Home.locate(home)
     if list_items == (query is not None):
@@ -54,7 +69,12 @@ def recall(
         return
     as_block = context or budget is not None
     k = limit or (20 if as_block else 5)
-    hits = search.recall(place, " ".join(query or ()), k=k, private=private, speaker=speaker, history=history)
+    filters = Filters.of(speaker, folder, since, until)
+    hits, warning = recalling.recall(
+        place, " ".join(query or ()), k=k, private=private, filters=filters, history=history
+    )
+    if warning:
+        note(warning)
     block = context_block(hits, _BUDGET if budget is None else budget) if as_block else None
     if as_json:
         print_json({"context": block} if block else [hit.as_dict() for hit in hits])

@@ -1,4 +1,4 @@
-"""People's decisions: review, merge, split, rename, ignore, exclude, log, undo, checkpoint and rollback."""
+"""People's decisions: review, merge, split, rename, ignore, exclude, pin, log, undo, checkpoint and rollback."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -65,11 +65,18 @@ def list_reviews(
 
 
 @reviews.command(epilog="Example: mega-brain review accept 3f9c1e20ab")
-def accept(ids: ReviewIds, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
+def accept(
+    ids: ReviewIds,
+    keep: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The name that survives; by default the more frequent.")
+    ] = None,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
     """Say that the two names of a review are one entity."""
     from mega_brain_dagster.decisions.review import answer_reviews
 
-    _decide(lambda registry: answer_reviews(registry, accept=ids), dry_run=dry_run)
+    _decide(lambda registry: answer_reviews(registry, accept=ids, keep=keep), dry_run=dry_run)
 
 
 @reviews.command(epilog="Example: mega-brain review reject 3f9c1e20ab")
@@ -134,6 +141,22 @@ def exclude(
     from mega_brain_dagster.decisions import drafts as decisions
 
     _decide(lambda registry: [decisions.exclude(registry, quote)], dry_run=dry_run)
+
+
+@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain pin SAMPLE-01:4 --to closer --facet pay")
+def pin(
+    citation: Annotated[str, typer.Argument(help="As an answer or a document gives it.")],
+    to: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A role, theme or person; by default what it is about.")
+    ] = None,
+    facet: Annotated[str | None, typer.Option(help="The section, such as pay; by default the one that fits.")] = None,
+    dry_run: DryRunOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Put a passage in a subject's documents, ahead of the quotes that were chosen."""
+    from mega_brain_dagster.decisions import drafts as decisions
+
+    _decide(lambda registry: [decisions.pin(registry, citation, to, facet)], dry_run=dry_run)
 
 
 @app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain log --cell name_resolver")

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
 from mega_brain_dagster.documents.inventory import live_documents
 from mega_brain_dagster.documents.markdown import web_address
 from mega_brain_dagster.documents.profiles import Catalogue, Profile, SubjectKey
@@ -11,6 +10,8 @@ from mega_brain_dagster.documents.quote_blocks import place_of
 from mega_brain_dagster.documents.templating import words_of
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.policy.rules import load_policy
+from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
+from mega_brain_dagster.quotes.picking import by_facet, pick
 from mega_brain_dagster.store.quotes import Quote
 
 _MOST_TIES = 6
@@ -27,6 +28,7 @@ _HEAT_MAP = """
     SELECT name, best, list([theme, chunks::VARCHAR] ORDER BY theme) AS cells
     FROM cells JOIN leaders USING (name) GROUP BY name, best ORDER BY max(chunks) DESC, name
 """
+_MOST_QUOTES = {"role": 16, "theme": 16, "person": 5}
 _BY_SOURCE = "SELECT source_id AS name, theme, count(*) AS chunks FROM theme_assignments GROUP BY ALL"
 _BY_PERSON = "SELECT person AS name, theme, chunk_count AS chunks FROM voices"
 
@@ -72,19 +74,20 @@ def _named(catalogue: Catalogue, entity_type: str, name: str) -> dict[str, str]:
 def _subject(catalogue: Catalogue, profile: Profile, written: Collection[SubjectKey]) -> dict[str, Any]:
     subject, words = profile.subject, words_of(catalogue.language)
     order, headings = (ROLE_FACETS, "role_facets") if subject.entity_type == "role" else (THEME_FACETS, "theme_facets")
+    quotes = by_facet(pick(profile.quotes, limit=_MOST_QUOTES[subject.entity_type]))
     unwritten = "refused" if subject.refusal else "due" if subject.ready else subject.tier or "candidate"
     return _named(catalogue, *subject.key) | {
         "type": subject.entity_type,
         "aliases": [subject.canonical, *catalogue.other_names(subject)],
         "outcome": "written" if subject.key in written else unwritten,
         "document": subject.path if subject.key in written else None,
-        "reason": " ".join(filter(None, (subject.reason, subject.refusal))),
+        "reason": " ".join(filter(None, (catalogue.titled(subject.reason), subject.refusal))),
         "points": float(subject.weighted_score),
         "sources": subject.source_count,
         "facets": [
-            {"heading": words[headings][facet], "quotes": [_quote(quote, words) for quote in profile.quotes[facet]]}
+            {"heading": words[headings][facet], "quotes": [_quote(quote, words) for quote in quotes[facet]]}
             for facet in order
-            if facet in profile.quotes
+            if facet in quotes
         ],
         "ties": {
             relation: [_named(catalogue, relation, tie.other) for tie in profile.ties[relation][:_MOST_TIES]]

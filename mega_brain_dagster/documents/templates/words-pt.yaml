@@ -14,6 +14,7 @@ nouns:
 
 role_facets:
   owns: Responsabilidades
+  skills: Habilidades e perfil
   hiring: Quando e como contratar
   pay: Remuneração
   metrics: Métricas
@@ -30,6 +31,7 @@ theme_facets:
   mistakes: Erros
 topics:
   owns: responsabilidades
+  skills: habilidades
   hiring: contratação
   pay: remuneração
   metrics: métricas
@@ -38,9 +40,29 @@ topics:
   rules: regras práticas
   general: como funciona na prática
 
-description: >-
-  Use para perguntas sobre o cargo {role}: {topics}. Responde apenas com citações das fontes da própria equipe,
-  e avisa quando não há evidência.
+agents_of:
+  role:
+    description: "Use para perguntas sobre o cargo {title}: {topics}."
+    intro: Você responde a perguntas sobre o cargo **{title}**, com base no que as fontes da equipe dizem e em nada mais.
+    rules: []
+  topic:
+    description: "Use para perguntas sobre {title}, inclusive quando tocam em {topics}."
+    intro: Você responde a perguntas sobre **{title}**, com base no que as fontes da equipe dizem e em nada mais.
+    rules: []
+  expert:
+    description: "Use para saber o que {title} disse, sobretudo sobre {topics}. Cita essa pessoa e nunca fala como ela."
+    intro: Você relata o que **{title}** disse nas fontes da equipe.
+    rules:
+      - "**Você não é {title}.** Nunca fale como essa pessoa, não a imite nem suponha o que ela diria. Cite-a, na terceira pessoa."
+    look_up: "Use as ferramentas `ask`, `brief` e `recall` do `mega-brain` com `speaker` igual a {speaker}, e `show`. Sem elas, sugira estes comandos:"
+cites: Responde apenas com citações das fontes da própria equipe, e avisa quando não há evidência.
+own_field: sua própria área
+agent_when: Você é chamado quando uma pergunta ou uma decisão depende disso.
+how_to_answer: Como responder
+holds: De {quotes}, este arquivo traz as {shown} melhores.
+look_up_subject: mais citações
+known_for: Fala mais sobre
+agent: agente
 agent_intro: Você responde a perguntas sobre o cargo **{role}**, com base no que as fontes da equipe dizem e em nada mais.
 agent_rules:
   - "**Cite ou recuse.** Apoie cada afirmação numa citação, com quem a disse ou a fonte e a referência que a encerra.
@@ -55,7 +77,7 @@ not_covered: O que não está coberto
 no_quote_on: "Este arquivo não tem citação sobre os pontos abaixo. Consulte, e recuse se nada for encontrado."
 all_covered: Todos os aspectos têm citação. Consulte o que ficar em aberto, e recuse se nada for encontrado.
 look_up: Como consultar mais
-look_up_tools: "Use as ferramentas `ask`, `recall`, `entity` e `show` do `mega-brain`. Sem elas, sugira estes comandos:"
+look_up_tools: "Use as ferramentas `ask`, `brief`, `recall`, `entity` e `show` do `mega-brain`. Sem elas, sugira estes comandos:"
 look_up_role: mais citações sobre este cargo
 look_up_ask: uma resposta com citações de todas as fontes
 look_up_show: uma citação no seu contexto
@@ -76,7 +98,7 @@ main_sources: Principais fontes
 warnings: Avisos sobre as fontes
 one_sided: "{share}% dos trechos vêm de uma só fonte: {source}."
 retired: "**Este documento foi retirado.** {reason} Resta apenas o que foi escrito à mão."
-no_agent_file: O cargo não tem mais arquivo de agente.
+no_agent_file: O assunto não tem mais arquivo de agente.
 installed_from: Passe {option} a esses comandos.
 
 index: Índice

@@ -109,6 +109,12 @@ nothing_published:
   en: "No evidence: nothing is published yet. Put your files in {inbox}, then run `mega-brain run`."
   pt: "Sem evidência: nada foi publicado ainda. Ponha seus arquivos em {inbox} e rode `mega-brain run`."
 covered: {en: "Covered instead:", pt: "O que está coberto:"}
+remembered: {en: Remembered, pt: Memória}
+brief_intro:
+  en: "Verbatim quotes: {quotes}. Sources: {sources}. `mega-brain show CITATION` prints one in its context."
+  pt: "Citações literais: {quotes}. Fontes: {sources}. `mega-brain show CITATION` mostra uma no seu contexto."
+brief_empty: {en: "No evidence: no passage is about this.", pt: "Sem evidência: nenhum trecho trata disso."}
+brief_silent: {en: No evidence., pt: Sem evidência.}
 closest: {en: "The nearest passages, which do not answer it:", pt: "Os trechos mais próximos, que não respondem a isso:"}
 facet_of: {en: "On {facet}: {names}", pt: "Sobre {facet}: {names}"}
 in_sources: {en: "{title} (sources: {source_count})", pt: "{title} (fontes: {source_count})"}

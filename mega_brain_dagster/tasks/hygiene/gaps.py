@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from statistics import median
 from typing import Literal
 
-from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.foundation.text import count_of, words
 from mega_brain_dagster.memory.activity import Question, read_activity
 from mega_brain_dagster.policy.rules import Policy, load_policy
 from mega_brain_dagster.policy.triggers import Figures, judge_entity, refuse_agent
+from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.registry import Registry
 
