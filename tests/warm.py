@@ -3,9 +3,8 @@
 import tempfile
 from pathlib import Path
 
-import mega_brain_dagster.tasks.hygiene.failures
-
 import mega_brain_dagster.definitions
+import mega_brain_dagster.tasks.hygiene.repairs
 from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.foundation.home import Home

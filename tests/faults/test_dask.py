@@ -29,7 +29,7 @@ def refuse(event, arguments):
         raise PermissionError(arguments[0])
 sys.addaudithook(refuse)
 """
-_OTHER_CODE = "from mega_brain_dagster.pipeline import extraction; extraction._extracting_code = lambda: 'other'"
+_OTHER_CODE = "from mega_brain_dagster.build import extraction; extraction.extracting_code = lambda: 'other'"
 
 
 class Cluster:
