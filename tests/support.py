@@ -121,8 +121,3 @@ def run_commands(folder, environment, commands, prepare=None):
 
 def cli_json(*arguments, **options):
     return json.loads(cli(*arguments, "--json", **options).stdout)
-
-
-def dagster_cli(*arguments):
-    command = [sys.executable, "-m", "dagster", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)

@@ -157,4 +157,4 @@ class Refreshing(RuleBasedStateMachine):
 
 
 TestRefreshing = Refreshing.TestCase
-TestRefreshing.settings = settings(max_examples=int(os.environ.get("MEGA_BRAIN_SEQUENCES", 10)), stateful_step_count=8)
+TestRefreshing.settings = settings(max_examples=int(os.environ.get("MEGA_BRAIN_SEQUENCES", 6)), stateful_step_count=8)

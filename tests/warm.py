@@ -1,5 +1,6 @@
 """Imported once by the process that commands are forked from, so that none pays for imports and word lists."""
 
+import gc
 import tempfile
 from pathlib import Path
 
@@ -17,4 +18,7 @@ with tempfile.TemporaryDirectory() as _folder:
     _home = Home(Path(_folder))
     set_up_home(_home, sample=True, dry_run=False)
     refresh(_home)
-    open_history(_home, warn=print).dispose()
+    with open_history(_home, warn=print):
+        pass
+# A child's garbage collection would otherwise copy all of this memory.
+gc.freeze()

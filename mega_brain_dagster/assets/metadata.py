@@ -58,8 +58,7 @@ def review_table(registry: Registry) -> dg.MetadataValue[Any]:
     rows = [
         {
             "review id": item.review_id,
-            "question": f"Are {item.name} and {item.candidate} the same {item.entity_type}?",
-            "alike": f"{item.score:.0%}",
+            "question": f"Are {item.name} and {item.candidate} the same {item.entity_type}? {item.score:.0%} alike.",
             "the first": _example(registry, item.entity_type, item.name, item.name_mentions, item.name_chunk_id),
             "the second": _example(
                 registry, item.entity_type, item.candidate, item.candidate_mentions, item.candidate_chunk_id
@@ -215,19 +214,25 @@ def _staged(run: Refresh, stage: Stage, main_table: str, *, counts: str, **previ
 
 def _entity_registry(run: Refresh) -> Metadata:
     """Every role, person, theme and concept with its evidence, in registry.duckdb. To answer the questions in
-    review_queue, launch the job `review` with their ids."""
+    review_queue, launch the job `review` with their ids, each in quotes."""
     with open_registry(run.home) as registry:
         counts = {name: registry.value(f"SELECT count(*) FROM {name}") for name in registry_tables()}
         return {
             "review_queue": review_table(registry),
-            "top_roles": table(list_entities(registry, "role")),
-            "top_people": table(list_entities(registry, "person")),
+            "top_roles": _top(registry, "role"),
+            "top_people": _top(registry, "person"),
             "path": dg.MetadataValue.path(run.home.registry),
             "policy_version": registry.facts.policy_version,
             "dagster/row_count": counts["entities"],
             "dagster/column_schema": _schema("entities"),
             **{f"{name}_rows": count for name, count in counts.items()},
         }
+
+
+def _top(registry: Registry, entity_type: EntityType) -> dg.MetadataValue[Any]:
+    """Few columns, since the UI makes every table of an asset as wide as its widest."""
+    rows = list_entities(registry, entity_type)
+    return table([{"name": r["title"], "points": r["weighted_score"], "sources": r["source_count"]} for r in rows])
 
 
 def _agent_triggers(run: Refresh) -> Metadata:

@@ -1,7 +1,6 @@
 """The writer lock, and the status and cancel files through which other processes follow or stop a run."""
 
 import errno
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +13,7 @@ import psutil
 from filelock import FileLock
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
-from mega_brain_dagster.foundation.files import aside, load_versioned, now, remove_drafts
+from mega_brain_dagster.foundation.files import load_versioned, now, remove_drafts, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error, log_event
 
@@ -182,12 +181,7 @@ def _as_system_errors(home: Home) -> Iterator[None]:
 def _save(home: Home, status: RunStatus) -> None:
     """Write the status file, without fsync, since it is written often. A full disk must not stop a run here."""
     with suppress(OSError):
-        draft = aside(_status_file(home))
-        try:
-            draft.write_text(json.dumps({"version": _FORMAT_VERSION, **asdict(status)}))
-            draft.replace(_status_file(home))
-        finally:
-            draft.unlink(missing_ok=True)
+        save_versioned(_status_file(home), _FORMAT_VERSION, asdict(status), durable=False)
 
 
 def _status_file(home: Home) -> Path:

@@ -10,10 +10,10 @@ kind and gates in the cell's `canonical_events` and `evaluation_gates`:
     [event] = act(home, [action], asked=True)  # a person asked for this very action, which is the approval
     event.status, event.detail, event.result  # "done", None, what `_run_script` returned
 
-To write a file in our own folders, or to mint a new one, use what `file_actions` has. It can be undone:
+To write a file in our own folders, or to create a new one, use what `file_actions` has. It can be undone:
 
     HANDLERS = {"mint_task": OWN_FILE}
-    act(home, [file_action(home, "hygiene", "mint_task", path, text, key=finding, summary="Mint TSK-100")])
+    act(home, [file_action(home, "hygiene", "mint_task", path, text, key=finding, summary="Create TSK-100")])
 
 An action that adds a journal entry, as an import does, returns `{"journal_entry": entry.id}`, and undoing either
 takes the entry back. Call `decisions.apply.apply_journal` afterwards, to publish it.

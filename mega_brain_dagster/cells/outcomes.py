@@ -13,7 +13,7 @@ from mega_brain_dagster.store.journal import in_force, read_journal, undone_by
 _BAND = 5
 
 
-class Case(NamedTuple):
+class Outcome(NamedTuple):
     """One action or review, and how it ended."""
 
     cell: str
@@ -37,35 +37,35 @@ class Rates:
     """Of those that were carried out."""
 
 
-def cases(log: EventLog) -> list[Case]:
+def read_outcomes(log: EventLog) -> list[Outcome]:
     return list(_cases(log))
 
 
-def rates(found: Sequence[Case]) -> list[Rates]:
+def rates(found: Sequence[Outcome]) -> list[Rates]:
     groups = defaultdict(list)
-    for case in found:
-        groups[case.cell, _band(case.score)].append(case)
+    for outcome in found:
+        groups[outcome.cell, _band(outcome.score)].append(outcome)
     return [_rates(*key, groups[key]) for key in sorted(groups)]
 
 
-def _cases(log: EventLog) -> Iterator[Case]:
+def _cases(log: EventLog) -> Iterator[Outcome]:
     journal = read_journal(log.home)
     undone, declined = undone_by(journal), vetoes(in_force(journal))
     # The latest answer on a pair counts, and a rejection that was taken back says nothing.
     for entry in {entry.data["review_id"]: entry for entry in journal if "review_id" in entry.data}.values():
         if entry.kind == "merge":
-            yield Case(NAME_RESOLVER, entry.data["score"], "accepted", entry.id in undone)
+            yield Outcome(NAME_RESOLVER, entry.data["score"], "accepted", entry.id in undone)
         elif entry.id not in undone:
-            yield Case(NAME_RESOLVER, entry.data["score"], "rejected")
+            yield Outcome(NAME_RESOLVER, entry.data["score"], "rejected")
     done = {event.action_id: event for event in log.events if event.status == "done"}
     for action_id, latest in log.latest.items():
         action, score = latest.action, latest.action.fuzzy_evidence.get("score")
         if ran := done.get(action_id):
             taken_back = latest.status == "undone" or ran.result.get("journal_entry") in undone
             taken_back = taken_back or ran.approval_record_id in undone
-            yield Case(action.cell, score, "accepted" if ran.origin == "human" else "unasked", taken_back)
+            yield Outcome(action.cell, score, "accepted" if ran.origin == "human" else "unasked", taken_back)
         elif latest.status in (*OPEN, "withdrawn") and (action.cell, action.key) in declined:
-            yield Case(action.cell, score, "rejected")
+            yield Outcome(action.cell, score, "rejected")
 
 
 def _band(score: float | None) -> str:
@@ -75,11 +75,11 @@ def _band(score: float | None) -> str:
     return f"{low / 100:.2f}-{(low + _BAND) / 100:.2f}"
 
 
-def _rates(cell: str, band: str, found: Sequence[Case]) -> Rates:
+def _rates(cell: str, band: str, found: Sequence[Outcome]) -> Rates:
     unasked, accepted, rejected = (
         sum(c.answer == answer for c in found) for answer in ("unasked", "accepted", "rejected")
     )
-    undone = sum(case.undone for case in found)
+    undone = sum(outcome.undone for outcome in found)
     shares = ((accepted, accepted + rejected), (rejected, accepted + rejected), (undone, accepted + unasked))
     accept, reject, undo = (round(part / whole, 4) if whole else None for part, whole in shares)
     return Rates(cell, band, unasked, accepted, rejected, undone, accept, reject, undo)

@@ -12,7 +12,7 @@ from dataclasses import asdict
 from typing import Any
 
 from mega_brain_dagster.build.runs import run_status, this_process, writing
-from mega_brain_dagster.build.setup import prepare_history, set_up_home
+from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
@@ -88,9 +88,11 @@ def serve_ui(home: Home, port: int) -> None:
     """Become `dagster dev`, with its run history in the home."""
     from dotenv import dotenv_values
 
+    from mega_brain_dagster.resources.history import history_folder
+
     if not any(home.config.glob("*")):
         set_up_home(home, sample=False, dry_run=False)
-    history = prepare_history(home)
+    history = history_folder(home)
     note(f"Opening http://127.0.0.1:{port} for {home.root}. Stop with Ctrl+C.")
     arguments = ["dev", "-m", "mega_brain_dagster.definitions", "--host", "127.0.0.1", "--port", str(port)]
     # Dagster lets a .env in its working folder override the environment. So that is read here, and the home wins.
@@ -99,7 +101,9 @@ def serve_ui(home: Home, port: int) -> None:
     os.chdir(history)
     # A shell starts `ui &` with SIGINT ignored, and Dagster would then ignore SIGTERM too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)
+    # Dagster's advice to use `dg dev` is nothing that a user of this command can act on.
+    quiet = "ignore:Function `dev_command` is superseded"
+    os.execve(sys.executable, [sys.executable, "-W", quiet, "-m", "dagster", *arguments], environment)
 
 
 def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:

@@ -18,7 +18,7 @@ from mega_brain_dagster.cells.contracts import (
 )
 from mega_brain_dagster.cells.events import Event, read_events
 from mega_brain_dagster.cells.merges import MERGE_NAMES
-from mega_brain_dagster.cells.outcomes import Case, cases
+from mega_brain_dagster.cells.outcomes import Outcome, read_outcomes
 from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.foundation.errors import MegaBrainError
@@ -67,13 +67,13 @@ class _Published(NamedTuple):
 
 def cell_reports(home: Home) -> list[CellReport]:
     log, standing, proposals = read_events(home), in_force(read_journal(home)), open_proposals(home)
-    outcomes, published, reports = cases(log), None, []
+    outcomes, published, reports = read_outcomes(log), None, []
     with suppress(NoRegistryError), open_registry(home) as registry:
         published = _Published(set(registry.column(_COLUMNS)), check_integrity(registry))
     for name, cell in load_cells(home).items():
         events = [event for event in log.events if event.action.cell == name]
         latest = [event for event in events if log.latest[event.action_id] is event]
-        own = [case for case in outcomes if case.cell == name]
+        own = [outcome for outcome in outcomes if outcome.cell == name]
         view = _CellView(name, cell, handlers_of(name), events, own, published)
         drift = [*view.drift(), *log.damage]
         health = "failing" if view.failing else "drifted" if drift else "ok" if events else "idle"
@@ -128,7 +128,7 @@ class _CellView:
     cell: Cell
     handlers: Mapping[str, Handler]
     events: Sequence[Event]
-    outcomes: Sequence[Case]
+    outcomes: Sequence[Outcome]
     published: _Published | None
 
     @property
@@ -211,10 +211,13 @@ class _CellView:
         )
 
     def _learning(self) -> str | None:
-        count, unwanted = len(self.outcomes), sum(case.undone or case.answer == "rejected" for case in self.outcomes)
+        count, unwanted = (
+            len(self.outcomes),
+            sum(outcome.undone or outcome.answer == "rejected" for outcome in self.outcomes),
+        )
         if self.name == NAME_RESOLVER:
             # Reviews below the threshold are expected to be rejected often, and say nothing of its merges.
-            unwanted = sum(case.undone for case in self.outcomes)
+            unwanted = sum(outcome.undone for outcome in self.outcomes)
         if count < _FEWEST_OUTCOMES:
             return f"It has {count_of(count, 'outcome')}, and needs {_FEWEST_OUTCOMES}."
         if unwanted > _MOST_UNWANTED * count:

@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.file_actions import USER_FILE, file_action
 from mega_brain_dagster.cells.gate import act
-from mega_brain_dagster.cells.outcomes import Case, cases
+from mega_brain_dagster.cells.outcomes import Outcome, read_outcomes
 from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.decisions.proposals import approve
 from mega_brain_dagster.foundation.config import DEFAULTS, override, packaged, parse_yaml
@@ -47,18 +47,20 @@ class Recommendation:
 
 
 def recommendation(home: Home) -> Recommendation | None:
-    return recommend(cases(read_events(home)), load_policy(home).bands)
+    return recommend(read_outcomes(read_events(home)), load_policy(home).bands)
 
 
-def recommend(found: Sequence[Case], bands: Bands) -> Recommendation | None:
+def recommend(found: Sequence[Outcome], bands: Bands) -> Recommendation | None:
     """The one threshold change that the outcomes call for, or None. A change against wrong merges comes first."""
-    scored = [(case.score, case) for case in found if case.cell == NAME_RESOLVER and case.score is not None]
+    scored = [
+        (outcome.score, outcome) for outcome in found if outcome.cell == NAME_RESOLVER and outcome.score is not None
+    ]
     low, high = bands.fuzzy_threshold, bands.auto_merge_threshold
-    merged = [(score, not case.undone) for score, case in scored if case.answer == "unasked" and score >= high]
+    merged = [(score, not outcome.undone) for score, outcome in scored if outcome.answer == "unasked" and score >= high]
     answers = [
-        (score, case.answer == "accepted" and not case.undone)
-        for score, case in scored
-        if case.answer != "unasked" and low <= score < high
+        (score, outcome.answer == "accepted" and not outcome.undone)
+        for score, outcome in scored
+        if outcome.answer != "unasked" and low <= score < high
     ]
     steps = [step / 100 for step in range(math.floor(low * 100), 101)]
 
@@ -94,8 +96,8 @@ def propose_tuning(home: Home) -> list[Action]:
     path = home.config / _FILE
     text = with_setting(path.read_bytes() if path.exists() else b"", advice.setting, advice.recommended)
     key, version = f"{advice.setting}={advice.recommended:g}", load_policy(home).version
-    described = {"key": key, "summary": advice.summary, "reason": advice.reason, "policy_version": version}
-    return [file_action(home, TUNER, "set_threshold", path, text, **described)]
+    action = file_action(home, TUNER, "set_threshold", path, text, key=key, summary=advice.summary)
+    return [replace(action, reason=advice.reason, policy_version=version)]
 
 
 def tune(home: Home) -> Decision:

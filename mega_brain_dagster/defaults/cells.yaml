@@ -152,7 +152,7 @@ cells:
 
   hygiene:
     cell_id: cell.hygiene
-    name: Mints tasks for what needs tidying
+    name: Creates tasks for what needs tidying
     domain: hygiene
     status: active
     primary_srpvdal_role: VALIDATE
@@ -165,5 +165,5 @@ cells:
     evaluation_gates: [inside_home, unchanged_since_proposed]
     audit_outputs: *audited
     owner: *owner
-    runbook: Work through the tasks that it mints. Undo one, and it is not minted again.
+    runbook: Work through the tasks that it creates. Undo one, and it is not created again.
     module: hygiene.handlers

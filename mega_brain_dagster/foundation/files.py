@@ -62,15 +62,18 @@ def sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
-def write_file(path: Path, content: str | bytes) -> bool:
-    """Write the whole file, unless it already has this content. Returns whether it changed."""
+def write_file(path: Path, content: str | bytes, *, durable: bool = True) -> bool:
+    """Write the whole file, unless it already has this content. Returns whether it changed.
+
+    Without `durable` there is no fsync, so a power cut may lose the change.
+    """
     data = content.encode() if isinstance(content, str) else content
     if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
         return False
     draft = aside(path)
     try:
         draft.write_bytes(data)
-        replace(draft, path)
+        (replace if durable else Path.replace)(draft, path)
     except OSError as error:
         # A user knows nothing of the draft, and an error in writing names no file at all.
         error.filename = str(path)
@@ -81,9 +84,11 @@ def write_file(path: Path, content: str | bytes) -> bool:
     return True
 
 
-def save_versioned(path: Path, version: int, content: Mapping[str, Any], *, indent: int | None = None) -> bool:
+def save_versioned(
+    path: Path, version: int, content: Mapping[str, Any], *, indent: int | None = None, durable: bool = True
+) -> bool:
     """Write a JSON object with its format version. Returns whether the file changed."""
-    return write_file(path, json.dumps({"version": version, **content}, indent=indent) + "\n")
+    return write_file(path, json.dumps({"version": version, **content}, indent=indent) + "\n", durable=durable)
 
 
 def load_versioned(path: Path, version: int, parse: Callable[[dict[str, Any]], _T]) -> _T | None:

@@ -14,7 +14,7 @@ from mega_brain_dagster.foundation.home import DNA_FILE, Home
 from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.foundation.text import count_of, digest
 from mega_brain_dagster.privacy.findings import DoesNotApply, Finding, cached, keep, place_of
-from mega_brain_dagster.privacy.overlap import Overlap, Piece, TextIndex, absent_from, batches, shown_text
+from mega_brain_dagster.privacy.overlap import Overlap, TextIndex, TextPart, absent_from, batches, shown_text
 from mega_brain_dagster.privacy.repository import text_of
 from mega_brain_dagster.privacy.scope import LayeredSource, Scope
 from mega_brain_dagster.privacy.tracking import DERIVED, MEMORY
@@ -91,7 +91,7 @@ def index_above(scope: Scope, ceiling: Layer) -> TextIndex:
     """The words of the sources and remembered items that are more private than `ceiling`."""
     sources = [source for source in scope.sources if source.layer > ceiling]
     place = scope.home.relative(memory_file(scope.home))
-    remembered = [Piece(item.text, place) for item in load_memory(scope.home).items if item.layer > ceiling]
+    remembered = [TextPart(item.text, place) for item in load_memory(scope.home).items if item.layer > ceiling]
     return TextIndex(piece for pieces in (_pieces(scope, sources), remembered) for piece in pieces)
 
 
@@ -142,11 +142,11 @@ def _shared_passages(scope: Scope) -> Iterator[_Shared]:
                 yield _Shared(origin.path, origin.line, layer, piece.path, piece.line, digest(layer, overlap.key))
 
 
-def _pieces(scope: Scope, sources: Sequence[LayeredSource], *, labels: bool = True) -> Iterator[Piece]:
+def _pieces(scope: Scope, sources: Sequence[LayeredSource], *, labels: bool = True) -> Iterator[TextPart]:
     """The chunks of these sources, by path. With `labels`, their titles, paths and headings too."""
     paths = {source.key: f"inbox/{source.path}" for source in reversed(sources) if source.key is not None}
     if labels:
-        yield from (Piece(f"{s.title}\n\n{s.path}", f"inbox/{s.path}") for s in sources)
+        yield from (TextPart(f"{s.title}\n\n{s.path}", f"inbox/{s.path}") for s in sources)
     if not (scope.registry and paths):
         return
     result = (
@@ -163,12 +163,12 @@ def _pieces(scope: Scope, sources: Sequence[LayeredSource], *, labels: bool = Tr
     while rows := result.fetchmany(_ROWS_AT_ONCE):
         for path, text, line, spoken, heading in rows:
             if labels and heading and heading != above:
-                yield Piece(above := heading, path, line)
-            yield Piece(text, path, line, spoken)
+                yield TextPart(above := heading, path, line)
+            yield TextPart(text, path, line, spoken)
 
 
-def _own_words() -> Iterator[Piece]:
+def _own_words() -> Iterator[TextPart]:
     """The words of our own templates. A private note that quotes a document holds these too."""
     for folder in ("templates", "report"):
         for path in sorted((DEFAULTS.parent / "documents" / folder).glob("*.*")):
-            yield Piece(text_of(path), path.name)
+            yield TextPart(text_of(path), path.name)

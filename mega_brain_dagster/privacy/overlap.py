@@ -23,7 +23,7 @@ _ENDS_SENTENCE = np.isin(np.arange(256), list(b".!?:\n"))
 Hashes = NDArray[np.uint64]
 
 
-class Piece(NamedTuple):
+class TextPart(NamedTuple):
     """A chunk, heading or title of a source, or a remembered item."""
 
     text: str
@@ -33,7 +33,7 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Grams:
+class NGrams:
     """Each run of `GRAM_WORDS` words that lies within one paragraph."""
 
     hashes: Hashes
@@ -44,7 +44,7 @@ class Grams:
     folded: str
 
     @classmethod
-    def of(cls, text: str) -> "Grams":
+    def of(cls, text: str) -> "NGrams":
         folded = fold_aligned(text)
         offsets, words = word_hashes(text, folded)
         count = max(len(words) - GRAM_WORDS + 1, 0)
@@ -68,7 +68,7 @@ class Overlap(NamedTuple):
     offset: int
     """Where it begins in the text that was searched."""
     hashes: Hashes
-    origin: Piece
+    origin: TextPart
 
     @property
     def key(self) -> str:
@@ -92,11 +92,11 @@ class _HashFilter:
 class TextIndex:
     """Every gram of some pieces, so that other texts can be searched for them."""
 
-    def __init__(self, pieces: Iterable[Piece]) -> None:
-        self._pieces: list[Piece] = []
+    def __init__(self, pieces: Iterable[TextPart]) -> None:
+        self._pieces: list[TextPart] = []
         parts = [(np.zeros(0, np.uint64), np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0, bool))]
         for batch in batches(pieces):
-            grams = Grams.of(batch.text)
+            grams = NGrams.of(batch.text)
             owners = np.searchsorted(batch.starts, grams.offsets[grams.words], "right") - 1 + len(self._pieces)
             parts.append((grams.hashes, owners, *grams.sentence_edges()))
             self._pieces += [piece._replace(text="") for piece in batch.pieces]
@@ -115,7 +115,7 @@ class TextIndex:
 
     def find(self, text: str, *, run: int, sentence: int, spoken_too: bool = True) -> Iterator[Overlap]:
         """Where `text` has `run` of the indexed words in a row, or a whole sentence of `sentence` words or more."""
-        grams = Grams.of(text)
+        grams = NGrams.of(text)
         at = np.flatnonzero(self._sieve.may_hold(grams.hashes))
         rows = np.searchsorted(self._hashes, grams.hashes[at]).clip(max=len(self._hashes) - 1)
         held = self._hashes[rows] == grams.hashes[at]
@@ -140,16 +140,16 @@ class TextIndex:
 class Batch:
     """Pieces as one text, which is much faster to hash than each alone."""
 
-    pieces: Sequence[Piece]
+    pieces: Sequence[TextPart]
     text: str
     starts: NDArray[np.intp]
 
-    def piece_at(self, offset: int) -> Piece:
+    def piece_at(self, offset: int) -> TextPart:
         return self.pieces[int(np.searchsorted(self.starts, offset, "right")) - 1]
 
 
-def batches(pieces: Iterable[Piece]) -> Iterator[Batch]:
-    held: list[Piece] = []
+def batches(pieces: Iterable[TextPart]) -> Iterator[Batch]:
+    held: list[TextPart] = []
     starts = [0]
     for piece in pieces:
         held.append(piece)
@@ -161,12 +161,12 @@ def batches(pieces: Iterable[Piece]) -> Iterator[Batch]:
         yield Batch(held, "\n\n".join(piece.text for piece in held), np.array(starts))
 
 
-def absent_from(pieces: Iterable[Piece], wanted: Hashes) -> Hashes:
+def absent_from(pieces: Iterable[TextPart], wanted: Hashes) -> Hashes:
     """Those of the grams that none of the pieces holds."""
     wanted = np.unique(wanted)
     sieve = _HashFilter(wanted)
     for batch in batches(pieces):
-        hashes = Grams.of(batch.text).hashes
+        hashes = NGrams.of(batch.text).hashes
         wanted = wanted[~np.isin(wanted, hashes[sieve.may_hold(hashes)])]
         if not len(wanted):
             break

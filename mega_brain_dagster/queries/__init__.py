@@ -1,1 +1,1 @@
-"""Reading the registry: lookups, lists and the ENTITY-REGISTRY dict."""
+"""Reading the registry: lookups, lists, differences and users' own SQL."""

@@ -8,9 +8,10 @@ import duckdb
 import pytest
 
 from mega_brain_dagster.build.setup import set_up_home
-from mega_brain_dagster.build.trigger_log import log_trigger_changes
+from mega_brain_dagster.build.trigger_log import read_trigger_log
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import GENERATED_MARK
+from mega_brain_dagster.refresh import refresh
 from mega_brain_dagster.store.manifest import load_manifest
 from mega_brain_dagster.store.registry import open_registry
 from tests.support import CLOSER_FILES, build, configure, put, query, snapshot
@@ -26,9 +27,8 @@ def closer(home):
     return query(home, "SELECT weighted_score, source_count, status FROM entities WHERE canonical = 'CLOSER'")
 
 
-def log_changes(home):
-    with open_registry(home) as registry:
-        return [line for line in log_trigger_changes(registry, "agent") if line["subject"] == "CLOSER"]
+def logged(home):
+    return [line for line in read_trigger_log(home) if (line["kind"], line["subject"]) == ("agent", "CLOSER")]
 
 
 def test_the_score_is_the_exact_sum_of_the_weights(home):
@@ -42,13 +42,11 @@ def test_the_score_is_the_exact_sum_of_the_weights(home):
 
 def test_deleting_one_of_two_files_withdraws_the_trigger_with_a_reason(home, tmp_path):
     build(home, CLOSER_FILES)
-    assert [(line["change"], line["action"]) for line in log_changes(home)] == [("raised", "create_agent")]
-    build(home)
-    assert log_changes(home) == []
+    assert [(line["change"], line["action"]) for line in logged(home)] == [("raised", "create_agent")]
 
     (home.inbox / "two.txt").unlink()
     build(home)
-    (line,) = log_changes(home)
+    _, line = logged(home)
     assert line["change"] == "withdrawn"
     assert "1 more source" in line["reason"]
     fresh = Home(tmp_path / "fresh")
@@ -57,7 +55,7 @@ def test_deleting_one_of_two_files_withdraws_the_trigger_with_a_reason(home, tmp
 
     (home.inbox / "one.txt").unlink()
     build(home)
-    assert "No counted source" in log_changes(home)[0]["reason"]
+    assert "No counted source" in logged(home)[-1]["reason"]
     assert all(json.loads(line)["policy_version"] for line in (home.logs / "triggers.jsonl").read_text().splitlines())
 
 
@@ -210,12 +208,15 @@ def test_the_team_build_knows_nothing_private(home, private):
 
 def test_small_segments_are_compacted_and_dead_ones_removed(home):
     for n in range(12):
-        build(home, {f"{n}.txt": f"Note {n}: hire a closer."})
+        put(home, {f"{n}.txt": f"Note {n}: hire a closer."})
+        refresh(home, ["chunks"])
+    build(home)
     assert len(load_manifest(home).segments) < 9
     assert closer(home) == [(24, 12, "active")]
     shutil.rmtree(home.inbox)
     build(home)
-    build(home)
+    assert list((home.evidence / "segments").iterdir()), "The previous registry still needs them."
+    refresh(home, ["entity_registry"], force=["entity_registry"])
     assert list((home.evidence / "segments").iterdir()) == []
 
 

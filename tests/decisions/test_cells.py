@@ -3,7 +3,7 @@ import pytest
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.file_actions import file_action
 from mega_brain_dagster.cells.gate import act
-from mega_brain_dagster.cells.outcomes import Case, cases, rates
+from mega_brain_dagster.cells.outcomes import Outcome, rates, read_outcomes
 from mega_brain_dagster.cells.proposals import settle
 from mega_brain_dagster.decisions.apply import decide, record
 from mega_brain_dagster.decisions.drafts import Decision
@@ -61,7 +61,7 @@ def test_a_cell_is_promoted_only_when_its_gates_pass(home):
     record(home, approve(home, [write(home, f"agents/{n}.md").action_id for n in range(5)]))
     settle(home)
     record(home, decline(home, [write(home, "agents/no.md").action_id]))
-    [row] = rates(cases(read_events(home)))
+    [row] = rates(read_outcomes(read_events(home)))
     assert (row.accepted, row.rejected, row.accept_rate) == (5, 1, 0.8333)
     with pytest.raises(MegaBrainError, match="1 of its 6 outcomes were declined"):
         promote(home, "agent_writer")
@@ -73,7 +73,7 @@ def test_a_cell_is_promoted_only_when_its_gates_pass(home):
 
 
 def resolver(count, score, answer, undone=False):
-    return [Case("name_resolver", score, answer, undone)] * count
+    return [Outcome("name_resolver", score, answer, undone)] * count
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.refresh import refresh
 from tests.faults.commands import FILES, outcome, succeed
 from tests.support import put
 
@@ -12,7 +13,8 @@ def model(tmp_path_factory):
     """A home with a decision, a memory, and a previous and a team registry. Tests change only copies of it."""
     home = Home(tmp_path_factory.mktemp("model"))
     put(home, FILES)
-    succeed(home, "run", "rename CLOSER 'Deal Closer'", "remember 'Never hire in December.'", "run")
+    refresh(home)
+    succeed(home, "rename CLOSER 'Deal Closer'", "remember 'Never hire in December.'", "run")
     return home
 
 

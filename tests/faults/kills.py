@@ -16,7 +16,7 @@ from mega_brain_dagster.build.integrity import check_integrity, check_published
 from mega_brain_dagster.build.runs import run_status
 from mega_brain_dagster.foundation.config import DEFAULTS
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import why_outdated
+from mega_brain_dagster.refresh import refresh, why_outdated
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import open_registry
 from tests.faults.commands import FILES, Command, outcome, succeed, until
@@ -125,7 +125,7 @@ class Harness:
             _fill(fresh, self.inbox)
             if self.home.journal.exists():
                 shutil.copy(self.home.journal, fresh.journal)
-            succeed(fresh, "run")
+            refresh(fresh)
             self._fresh[key] = outcome(fresh)
         return self._fresh[key]
 

@@ -1,6 +1,7 @@
 """Writers and readers at the same time, and files that change under a run."""
 
 import shutil
+import time
 from pathlib import Path
 
 from mega_brain_dagster.build.extraction import extract_evidence
@@ -13,7 +14,7 @@ from mega_brain_dagster.refresh import refresh, why_outdated
 from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.store.journal import append_entry
 from mega_brain_dagster.store.registry import open_registry
-from tests.faults.commands import FILES, Command, outcome, succeed
+from tests.faults.commands import FILES, Command, outcome
 from tests.support import build, put, query
 
 
@@ -27,13 +28,14 @@ def test_two_runs_and_a_decision_at_once_with_readers_throughout(built, tmp_path
             assert len(registry.texts(ids := registry.column("SELECT chunk_id FROM chunks"))) == len(ids) > 0
         assert "final call" in recall(built, "final call", k=1)[0].as_dict()["text"]
         reads += 1
+        time.sleep(0.5)
     assert reads
     assert [writer.wait().code for writer in writers] == [0, 0, 0]
     fresh = Home(tmp_path / "fresh")
     for name in ("inbox", "memory"):
         shutil.copytree(built.root / name, fresh.root / name)
     shutil.copy(built.journal, fresh.journal)
-    succeed(fresh, "run")
+    refresh(fresh)
     assert outcome(built) == outcome(fresh)
     assert (built.agents / "finisher.md").exists()
 

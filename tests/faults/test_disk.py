@@ -12,6 +12,7 @@ import pytest
 
 from mega_brain_dagster.build.integrity import check_published
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.refresh import refresh
 from mega_brain_dagster.store.journal import read_journal
 from tests.faults.commands import outcome, refuse, stored, succeed
 from tests.support import build, put, snapshot
@@ -66,6 +67,7 @@ def test_a_decision_that_finds_no_room_is_kept_for_the_next_run(built):
     assert "File too large" in message
     assert "The decision is in the journal" in message
     assert read_journal(built)[-1].kind == "ignore"
+    assert "Free some space" in refuse(built, "run", partial(limit_files, 200_000))
     succeed(built, "run")
     assert not list(built.agents.glob("*closer*"))
 
@@ -108,10 +110,12 @@ def test_a_read_only_home_can_be_read_and_refuses_changes(built):
 def test_a_home_works_on_after_a_move_to_an_odd_path(built, tmp_path, sound):
     moved = Home(built.root.rename(tmp_path / """Cérebro d'Ana [v2] "a=b" {x} 100% *?#"""))
     assert outcome(moved) == sound
-    assert "Changed    nothing" in succeed(moved, *READING, "run").out
+    done = succeed(moved, *READING, "run")
+    assert "Changed    nothing" in done.out and "not kept in the UI's history" in done.err
+    assert "Dagster cannot use a path with ? or % in it" in refuse(moved, "ui")
     assert build(moved, NEW) == ["new.txt"]
     (moved.inbox / "new.txt").unlink()
     shutil.rmtree(moved.evidence)
-    succeed(moved, "run")
+    refresh(moved)
     assert outcome(moved) == sound
-    assert not built.root.exists()
+    assert list(tmp_path.iterdir()) == [moved.root]

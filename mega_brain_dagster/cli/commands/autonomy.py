@@ -150,10 +150,10 @@ def show(name: CellName, as_json: JsonOption = False, home: HomeOption = None) -
 def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show accept, reject and undo rates by cell and score band, and the threshold that they suggest."""
     from mega_brain_dagster.cells.events import read_events
-    from mega_brain_dagster.cells.outcomes import cases, rates
+    from mega_brain_dagster.cells.outcomes import rates, read_outcomes
     from mega_brain_dagster.decisions.threshold_tuner import NO_RECOMMENDATION, recommendation
 
-    found, advice = rates(cases(read_events(Home.locate(home)))), recommendation(Home.locate(home))
+    found, advice = rates(read_outcomes(read_events(Home.locate(home)))), recommendation(Home.locate(home))
     if as_json:
         print_json({"rates": found, "recommendation": advice})
         return

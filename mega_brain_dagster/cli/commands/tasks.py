@@ -136,7 +136,7 @@ def complete(
 
 @tasks.command(epilog="Example: mega-brain task sweep --dry-run")
 def sweep(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
-    """Mint a task for each subject that is often recalled and often fails."""
+    """Create a task for each subject that is often recalled and often fails."""
     from mega_brain_dagster.tasks.hygiene import friction
 
     flags = friction.sweep(Home.locate(home), dry_run=dry_run)

@@ -33,7 +33,7 @@ class Flag:
     citations: tuple[str, ...]
     """Those that failed."""
     task_id: str | None
-    """None where the cell may not create_task it."""
+    """None where the cell may not create it."""
 
 
 def sweep(home: Home, *, dry_run: bool = False) -> list[Flag]:

@@ -31,7 +31,7 @@ def create_task(home: Home, task_id: str, front: Mapping[str, object], body: str
     text = f"---\n# {GENERATED_MARK}\n{header}---\n\n{body}\n"
     key = "-".join(task_id.split("-")[:2])
     action = file_action(
-        home, "hygiene", "mint_task", task_path(home, task_id), text, key=key, summary=f"Mint {task_id}"
+        home, "hygiene", "mint_task", task_path(home, task_id), text, key=key, summary=f"Create {task_id}"
     )
     return act(home, [action])[0].status == "done"
 

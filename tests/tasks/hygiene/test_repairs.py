@@ -1,6 +1,5 @@
 import json
 import os
-import subprocess
 import sys
 
 import dagster as dg
@@ -21,7 +20,7 @@ from mega_brain_dagster.store.journal import append_entry
 from mega_brain_dagster.tasks.hygiene.repairs import RunEnd, note_checks, note_run
 from mega_brain_dagster.tasks.listing import describe_task, list_tasks
 from mega_brain_dagster.tasks.manual import complete_task
-from tests.support import CLOSER_FILES, build, configure, materialize, put
+from tests.support import CLOSER_FILES, build, cli, configure, materialize, put
 
 MEND = "os.rename('one.txt', 'inbox/one.txt')"
 
@@ -100,7 +99,7 @@ def test_a_failure_that_returns_gets_a_new_task_with_the_past_resolution(home):
     assert "None is known." in text_of(home, other)
 
 
-def test_a_task_that_was_undone_is_not_minted_again(home):
+def test_a_task_that_was_undone_is_not_created_again(home):
     fail(home, "The disk is full.")
     append_entry(home, VETO, {"actions": [reference(read_events(home).events[-1])]})
     settle(home)
@@ -180,7 +179,7 @@ def test_only_a_run_of_the_failed_asset_resolves_it(home):
 
 
 @pytest.mark.parametrize("blocking", [False, True])
-def test_an_asset_check_that_fails_without_raising_mints_one_task(home, blocking):
+def test_an_asset_check_that_fails_without_raising_creates_one_task(home, blocking):
     def check(passed):
         @dg.asset_check(asset="tea", name="is_hot", blocking=blocking)
         def is_hot():
@@ -196,7 +195,7 @@ def test_an_asset_check_that_fails_without_raising_mints_one_task(home, blocking
     assert states(home) == {task_id: "resolved"}
 
 
-def test_an_error_outside_a_stage_mints_a_task(home):
+def test_an_error_outside_a_stage_creates_a_task(home):
     @dg.asset
     def tea(brain: BrainResource) -> None:
         raise KeyError("sugar")
@@ -206,7 +205,7 @@ def test_an_error_outside_a_stage_mints_a_task(home):
     assert "sugar" in text_of(home, task_id)
 
 
-def test_a_cancelled_run_mints_nothing(home):
+def test_a_cancelled_run_creates_nothing(home):
     @dg.asset(deps=["tea"])
     def toast(brain: BrainResource) -> None:
         with brain.stage("toast"):
@@ -217,7 +216,7 @@ def test_a_cancelled_run_mints_nothing(home):
     assert not states(home)
 
 
-def test_a_failure_in_minting_does_not_hide_the_runs_error(home):
+def test_a_failure_in_creating_the_task_does_not_hide_the_runs_error(home):
     configure(home, "cells.yaml", "cells: [")
     result = run(step("tea", crash))
     assert "The kettle is empty." in result.get_step_failure_events()[0].step_failure_data.error.message
@@ -229,8 +228,7 @@ def test_real_runs_share_one_task_that_the_delegate_resolves(home):
     put(home, CLOSER_FILES)
     configure(home, "trigger_config.yaml", "thresholds: {entity_canonicalization: {fuzzy_threshold: 85}}")
     set_delegate(home, "os.remove('config/trigger_config.yaml'); print('Removed the wrong threshold.')")
-    command = ["dagster", "asset", "materialize", "-m", "mega_brain_dagster.definitions", "--select", "*"]
-    assert subprocess.run([sys.executable, "-m", *command], capture_output=True, check=False).returncode == 1
+    cli("run", expect=1)
     [task_id] = states(home)
     assert "Did you mean 0.85?" in text_of(home, task_id)
     assert not materialize(raise_on_error=False).success
