@@ -38,7 +38,7 @@ class Rates:
 
 
 def read_outcomes(log: EventLog) -> list[Outcome]:
-    return list(_cases(log))
+    return list(_outcomes(log))
 
 
 def rates(found: Sequence[Outcome]) -> list[Rates]:
@@ -48,7 +48,7 @@ def rates(found: Sequence[Outcome]) -> list[Rates]:
     return [_rates(*key, groups[key]) for key in sorted(groups)]
 
 
-def _cases(log: EventLog) -> Iterator[Outcome]:
+def _outcomes(log: EventLog) -> Iterator[Outcome]:
     journal = read_journal(log.home)
     undone, declined = undone_by(journal), vetoes(in_force(journal))
     # The latest answer on a pair counts, and a rejection that was taken back says nothing.

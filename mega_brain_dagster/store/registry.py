@@ -166,8 +166,9 @@ def previous_path(home: Home) -> Path:
 
 def facts_of(home: Home, path: Path) -> BuildFacts | None:
     """The build facts of a registry file. None if it is missing or damaged; a newer format is refused."""
-    with suppress(NoRegistryError), Registry(home, path) as registry:
-        return registry.facts
+    if path.exists():
+        with suppress(NoRegistryError), Registry(home, path) as registry:
+            return registry.facts
     return None
 
 
