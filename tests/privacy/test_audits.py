@@ -198,7 +198,7 @@ def test_a_repository_that_git_cannot_read_is_a_failure(home, repository):
 
 
 def test_this_checkout_passes():
-    checkout = Path(__file__).resolve().parents[3]
+    checkout = Path(__file__).resolve().parents[2]
     if not (checkout / ".git").exists():
         pytest.skip("this is not a git checkout")
     results = run_audits(Home(checkout / "data" / "absent"))
