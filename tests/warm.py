@@ -1,11 +1,11 @@
 """Imported once by the process that commands are forked from, so that none pays for imports and word lists."""
 
+import gc
 import tempfile
 from pathlib import Path
 
-import mega_brain_dagster.tasks.hygiene.failures
-
 import mega_brain_dagster.definitions
+import mega_brain_dagster.tasks.hygiene.repairs
 from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.foundation.home import Home
@@ -18,4 +18,7 @@ with tempfile.TemporaryDirectory() as _folder:
     _home = Home(Path(_folder))
     set_up_home(_home, sample=True, dry_run=False)
     refresh(_home)
-    open_history(_home, warn=print).dispose()
+    with open_history(_home, warn=print):
+        pass
+# A child's garbage collection would otherwise copy all of this memory.
+gc.freeze()
