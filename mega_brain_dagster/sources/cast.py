@@ -25,8 +25,8 @@ class _Cast:
     def __init__(self, pieces: Sequence[Piece], openings: Mapping[int, Opening]) -> None:
         self._pieces = pieces
         self._length = sum(len(piece.text) for piece in pieces)
-        self._all = openings
-        self._placed = {index: opening for index, opening in openings.items() if self._is_placed(index, opening)}
+        self._all = _without_directions(pieces, openings)
+        self._placed = {index: opening for index, opening in self._all.items() if self._is_placed(index, opening)}
         self._counts = Counter(opening.label.name for opening in self._placed.values())
         self._layouts = Counter(opening.layout for opening in self._placed.values())
 
@@ -36,6 +36,9 @@ class _Cast:
         if (relentless := self._every_line_labelled()) and not self._is_form(relentless):
             return relentless
         sure = {index: opening for index, opening in self._placed.items() if self._is_sure(index, opening)}
+        if self._is_script(sure):
+            sure = {index: opening for index, opening in sure.items() if opening.label.likeness >= Likeness.PLACEHOLDER}
+            self._placed = sure
         if not sure or not self._is_dialogue(sure) or self._is_form(sure):
             return {}
         names = {opening.label.name for opening in sure.values()}
@@ -140,7 +143,7 @@ class _Cast:
     def _is_dialogue(self, sure: Mapping[int, Opening]) -> bool:
         """The labels govern most of the text, or known people answer one another."""
         people = [opening.label.name for opening in sure.values() if opening.label.likeness >= Likeness.PLACEHOLDER]
-        if sum(one != other for one, other in pairwise(people)) >= max(5, 2 * len(set(people))):
+        if _people_converse(sure):
             return True
         if not people and 0 not in sure and len({opening.label.name for opening in sure.values()}) == 1:
             return False
@@ -153,6 +156,29 @@ class _Cast:
         captions = self._pieces[0].start_seconds is not None
         enough = self._length / (4 if len(set(people)) > 1 else 2)
         return bool(spoken) and (spoken >= enough or (captions and bool(people)))
+
+    def _is_script(self, sure: Mapping[int, Opening]) -> bool:
+        """Whether the unknown labels name the parts of a text, as "Example:" does, and not people.
+
+        They do where lead-ins stand among them about as often, or where none comes back within its section.
+        """
+        unknown = [
+            (self._pieces[index].heading, opening.label.name)
+            for index, opening in sure.items()
+            if opening.label.likeness < Likeness.PLACEHOLDER and opening.layout != Layout.TIMED
+        ]
+        if not unknown or _people_converse(sure):
+            return False
+        start = min(sure)
+        lead_ins = sum(
+            index > start and opening.label.likeness == Likeness.LEAD_IN and opening.label.name.count(" ") < 3
+            for index, opening in self._all.items()
+            if self._pieces[index].join >= Join.PARAGRAPH
+        )
+        sections = len({heading for heading, _ in unknown})
+        people = {opening.label.name for opening in sure.values() if opening.label.likeness >= Likeness.PLACEHOLDER}
+        fields = sections > 2 and len(set(unknown)) > 0.9 * len(unknown) and not people
+        return lead_ins >= max(2, len(sure) / 3) or (fields and not all(" " in name for _, name in unknown))
 
     def _is_form(self, turns: Mapping[int, Opening]) -> bool:
         """A document with sections repeats labels such as "Industry:". Only talk shows that they are people."""
@@ -190,6 +216,35 @@ class _Cast:
     def _vocabulary(self) -> set[str]:
         text = " ".join(piece.text for piece in self._pieces[:: 1 + self._length // _SAMPLE])[: 2 * _SAMPLE]
         return {word.strip(".,;:!?()") for word in set(text.split())}
+
+
+def _people_converse(turns: Mapping[int, Opening]) -> bool:
+    people = [turn.label.name for turn in turns.values() if turn.label.likeness >= Likeness.PLACEHOLDER]
+    return sum(one != other for one, other in pairwise(people)) >= max(5, 2 * len(set(people)))
+
+
+def _without_directions(pieces: Sequence[Piece], openings: Mapping[int, Opening]) -> Mapping[int, Opening]:
+    """Brackets in a script hold directions, and some begin like a name: "[MARK THE BOARD]", "[TOM SÉRIO]".
+
+    In capitals or alone on a line, they are speakers only if most of them are people, and not all of one first name.
+    """
+    tags = {
+        index: opening
+        for index, opening in openings.items()
+        if opening.layout == Layout.BRACKETED
+        and opening.label.likeness != Likeness.PLACEHOLDER
+        and (opening.label.name.isupper() or opening.end == len(pieces[index].text))
+    }
+    if not tags:
+        return openings
+    people = [tag.label.name.split()[0] for tag in tags.values() if tag.label.likeness == Likeness.PERSON]
+    bracketed = sum(piece.text.startswith("[") and piece.start_seconds is None for piece in pieces)
+    if (len(set(people)) > 1 and len(people) > bracketed / 2) or all(" " not in t.label.name for t in tags.values()):
+        return openings
+    names = Counter(tag.label.name for tag in tags.values())
+    firsts = {name.split()[0] for name in names}
+    takes_turns = len(firsts) == len(names) > 1 and min(names.values()) > 1 and len(tags) > 0.8 * bracketed
+    return openings if takes_turns else {index: opening for index, opening in openings.items() if index not in tags}
 
 
 def _is_value(text: str) -> bool:

@@ -5,14 +5,14 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-HONORIFICS = _words("mr mrs ms miss dr dra prof professor professora sr sra srta senhor senhora dona sir")
+HONORIFICS = _words("hon mr mrs ms miss dr dra prof professor professora sr sra srta senhor senhora dona sir")
 
 PARTICLES = _words("al bin da das de del della den der di do dos du e el la le van von y")
 
 PLACEHOLDERS = _words(
     """
     announcer attendee audience falante guest host interviewee interviewer man member moderator narrator operator
-    participant person presenter speaker spk unidentified unknown voice woman male female
+    participant person presenter speaker spk unidentified unknown voice woman male female chair chairman chairwoman
     apresentador apresentadora convidada convidado desconhecido entrevistada entrevistado entrevistador entrevistadora
     homem locutor locutora moderador moderadora mulher narrador narradora operador operadora orador oradora participante
     pessoa voz
@@ -34,6 +34,9 @@ LEAD_INS = _words(
     parte participantes passo pauta pergunta por porque prazo problema quando quem r regra resposta resultado resultados
     resumo solucao solution tema titulo um uma
     also as at finally however ok okay please so sorry thank thanks then well agora bem boa bom entao obrigada obrigado
+    activity analogy anecdote challenge checklist cta cue exercise hook insight pause quote scene screen tone visual
+    abertura alerta analogia atividade cena chamada desafio encerramento erro exercicio fechamento frase gancho historia
+    ideia licao modulo narracao pausa reflexao roteiro tarefa tela
     oi ola sim nao applause crosstalk inaudible laughter laughs silence aplausos inaudivel musica risos
     """
 )

@@ -64,7 +64,9 @@ def _likeness(name: str) -> Likeness:
     folded = [word for word in words(name) if not _NUMBERING.fullmatch(word)]
     if not folded:
         return Likeness.LEAD_IN
-    if all(word.rstrip("0123456789") in label_words.PLACEHOLDERS for word in folded):
+    # "The Chair" is someone, but "The host" opens a sentence.
+    titled = folded[0] == "the" and len(folded) > 1 and name.istitle()
+    if all(word.rstrip("0123456789") in label_words.PLACEHOLDERS for word in folded[titled:]):
         return Likeness.PLACEHOLDER
     parts = name.split()
     shaped = not parts[-1].islower() and all(map(_fits_name, parts))

@@ -61,3 +61,34 @@ def test_headings_are_context(read):
         ("Sales > The closer > Pay", "Two."),
         ("Sales > C#", "Three."),
     ]
+
+
+@pytest.mark.parametrize("language", ["", "text", "markdown", "roteiro"])
+def test_prose_in_a_code_fence_is_read(read, language):
+    script = "**Abra** a conversa com uma pergunta.\n\n│ Depois, ouça o que o cliente\n│ tem a dizer."
+    chunks = read(f"# Aula\n\n```{language}\n{script}\n```\n\nFim.", ".md").chunks
+    assert [(chunk.text, chunk.line, chunk.heading) for chunk in chunks] == [
+        ("Abra a conversa com uma pergunta.", 4, "Aula"),
+        ("Depois, ouça o que o cliente tem a dizer.", 6, "Aula"),
+        ("Fim.", 10, "Aula"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```python\n# Find the closer who is free for this call.\nfind(closer)\n```",
+        "```\nfor closer in team:\n    if closer.is_free():\n        return closer\n```",
+        "```\nSELECT name\nFROM closers\nWHERE team IS NOT NULL AND a IN b\n```",
+        "```\ntitle: the name of a closer\nowner: who is in charge of it\n```",
+    ],
+)
+def test_code_that_is_left_out_is_counted(read, block):
+    source = read(f"Before.\n\n{block}", ".md")
+    words = len(block.split()) - 2
+    assert [chunk.text for chunk in source.chunks] == ["Before."]
+    assert (dict(source.facts), source.warnings) == ({"left_out_words": str(words), "left_out": f"code {words}"}, ())
+
+
+def test_a_large_share_left_out_is_a_warning(read):
+    assert "60 words of 61" in read("Before.\n\n```\n" + "x = 1\n" * 20 + "```", ".md").warnings[0]

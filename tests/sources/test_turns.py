@@ -112,3 +112,27 @@ def test_a_surname_may_look_like_a_topic(turns):
 
 def test_a_whole_dialogue_on_one_line(turns):
     assert [turn[0] for turn in turns(f"Ana: {ASK} Bruno: {REPLY} Ana: Good.")] == ["Ana", "Bruno", "Ana"]
+
+
+@pytest.mark.parametrize("sections", [True, False])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["**[TOM PRÁTICO]**\n", "**Exemplo:** ", "**[TOM SÉRIO]**\n\n", "**Metáfora:** "],
+        ["[TOM PRÁTICO] ", "[MOSTRAR QUADRO] ", "[PAUSA] "],
+        ["**[Tom Leve]**\n"],
+        ["**Provocação:** ", "**Dica:** ", "**Virada:** ", "**Ponte Final:** "],
+        ["[MARK THE BOARD]\n", "**Example:** ", "**Punchline:** ", "**Warm Up:** "],
+    ],
+)
+def test_the_labels_of_a_script_are_no_speakers(turns, labels, sections):
+    part = "".join(f"{label}Você já sabe quem fecha a venda?\n\n" for label in labels)
+    script = "".join(f"## Parte {n}\n\n" * sections + part for n in range(4))
+    assert {speaker for speaker, _, _ in turns(script, ".md")} == {None}
+
+
+@pytest.mark.parametrize("layout", ["[{}] {}\n", "[{}]\n{}\n\n"])
+@pytest.mark.parametrize("names", [("TOM REIS", "ANA DIAS"), ("Tom Reis", "Kofi Oduya"), ("ANA", "RUI")])
+def test_people_in_brackets_are_speakers(turns, layout, names):
+    talk = (layout.format(names[0], ASK) + layout.format(names[1], REPLY)) * 2
+    assert [turn[0] for turn in turns(talk)] == [*names] * 2

@@ -12,7 +12,9 @@ from mega_brain_dagster.sources.formats.adr import as_decision_record
 from mega_brain_dagster.sources.formats.html import html_pieces
 from mega_brain_dagster.sources.formats.markdown_inline import BLOCK_TAGS, plain
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
+from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import Join, Outline, Piece, ends_sentence
+from mega_brain_dagster.sources.preformatted import is_prose, prose_pieces
 from mega_brain_dagster.sources.turns import find_turns
 
 _ITEM = re.compile(r"(?:(?:[-*+•]|\d{1,3}[.)])(?:\s++|$)){1,4}(?:\[[ xX]\](?:\s++|$))?")
@@ -24,6 +26,7 @@ _DEFINITION = re.compile(r"\[[^\[\]^]++\]:\s*+<?(?:\w++:(?=\S)|[/#.]|[\w-]++[./]
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _HTML_BLOCK = re.compile(rf"<(?:!--|/?(script|style|{BLOCK_TAGS})(?=[\s/>]|$))", re.IGNORECASE)
 _CLOSERS = {"": "-->", "script": "</script>", "style": "</style>", "pre": "</pre>", "table": "</table>"}
+_LINE_MARK = re.compile(r"^#{1,6} |(?<=^[-*] )\[[ xX]\] |^\| ?| ?\|$")
 _BLOCK_STARTS = frozenset("#-*+•_=`~<[0123456789")
 
 
@@ -31,19 +34,20 @@ def read(text: str) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
     reader = _Reader(body)
     chunks = make_chunks(find_turns(reader.read()))
-    source = Source(chunks, "markdown", title=reader.outline.first, warnings=tuple(reader.warnings))
+    source = reader.notes.onto(Source(chunks, "markdown", title=reader.outline.first))
     return [as_decision_record(describe(source, fields, warnings), body, fields)]
 
 
 def markdown_pieces(text: str) -> list[Piece]:
-    """The prose of Markdown that stands inside another format."""
-    return _Reader(text).read()
+    """The prose of Markdown that stands inside another format, without any fenced block."""
+    return _Reader(text, reads_fences=False).read()
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, reads_fences: bool = True) -> None:
+        self._reads_fences = reads_fences
         self.outline = Outline()
-        self.warnings: list[str] = []
+        self.notes = Notes()
         self._lines = text.split("\n")
         self._next = 0
         """The position of the next line, which is also the number of the current one."""
@@ -75,6 +79,7 @@ class _Reader:
         if not self._paragraph:
             self._in_list = self._in_list and raw.startswith(("  ", "\t"))
             if raw.startswith(("    ", "\t")) and self._is_indented_code(text):
+                self.notes.leave_out("code", text)
                 return
             self._open(Join.ITEM if self._in_list else Join.PARAGRAPH)
         elif text.startswith("{:toc"):
@@ -123,7 +128,7 @@ class _Reader:
         elif item := _ITEM.match(text):
             self._item(text[item.end() :])
         elif fence := _FENCE.match(text):
-            self._skip_code(fence[0])
+            self._fenced(fence)
         elif tag := _HTML_BLOCK.match(text):
             return self._html(text, (tag[1] or "").lower())
         else:
@@ -147,19 +152,27 @@ class _Reader:
         self._open(Join.ITEM)
         self._in_list = True
         if fence := _FENCE.match(text):
-            self._skip_code(fence[0])
+            self._fenced(fence)
         else:
             self._paragraph.append(text.lstrip("#>") if text.startswith(("# ", "##", "> ")) else text)
 
-    def _skip_code(self, fence: str) -> None:
+    def _fenced(self, fence: re.Match[str]) -> None:
         self._flush()
-        opened = self._next
+        opened, block = self._next, []
         while self._next < len(self._lines):
+            line = self._lines[self._next].strip("> \t")
             self._next += 1
-            line = self._lines[self._next - 1].strip("> \t")
-            if line.startswith(fence) or line.endswith(fence):
-                return
-        self.warnings.append(f"The code block on line {opened} is never closed, so the rest was not read. Close it.")
+            if line.startswith(fence[0]) or line.endswith(fence[0]):
+                block.append("" if line.startswith(fence[0]) else line.removesuffix(fence[0]))
+                break
+            block.append(line)
+        else:
+            self.notes.warnings.append(f"The code block on line {opened} is never closed. Close it.")
+        if not (self._reads_fences and is_prose(block, fence.string[fence.end() :].strip().partition(" ")[0])):
+            self.notes.leave_out("code", " ".join(block))
+            return
+        lines = [(plain(_LINE_MARK.sub("", line)), number, None) for number, line in enumerate(block, opened + 1)]
+        self._pieces += [piece._replace(heading=self.outline.path) for piece in prose_pieces(lines)]
 
     def _html(self, text: str, tag: str) -> bool:
         if tag in _CLOSERS and not text.startswith("</") and (end := self._find(_CLOSERS[tag])) is not None:

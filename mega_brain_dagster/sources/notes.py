@@ -1,0 +1,36 @@
+"""What a reader notes about a file besides its text: the layout of its turns, what it left out, and warnings."""
+
+from collections import Counter
+from dataclasses import replace
+
+from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.foundation.text import count_of
+
+_NOTABLE_WORDS = 50
+_NOTABLE_SHARE = 0.25
+
+
+class Notes:
+    def __init__(self) -> None:
+        self.layout: str | None = None
+        self.warnings: list[str] = []
+        self._left_out: Counter[str] = Counter()
+
+    def leave_out(self, reason: str, text: str) -> None:
+        """Count words that are not read. The reason is a noun, such as "code"."""
+        self._left_out[reason] += len(text.split())
+
+    def onto(self, source: Source) -> Source:
+        """The source with these notes among its facts and warnings."""
+        facts = {"layout": self.layout} if self.layout else {}
+        warnings = list(dict.fromkeys(self.warnings))
+        if lost := self._left_out.total():
+            reasons = ", ".join(f"{reason} {count:,}" for reason, count in self._left_out.most_common() if count)
+            facts |= {"left_out_words": str(lost), "left_out": reasons}
+            whole = lost + sum(chunk.text.count(" ") + chunk.text.count("\n") + 1 for chunk in source.chunks)
+            if lost >= max(_NOTABLE_WORDS, _NOTABLE_SHARE * whole):
+                warnings.append(
+                    f"{count_of(lost, 'word')} of {whole:,} were left out: {reasons}. "
+                    "If they are prose or speech, save them as plain text."
+                )
+        return replace(source, warnings=(*source.warnings, *warnings), facts=(*source.facts, *facts.items()))
