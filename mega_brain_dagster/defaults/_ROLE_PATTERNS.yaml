@@ -126,9 +126,9 @@ roles:
     aliases: [representative]
     ambiguous: [representative, representante]
     exclude:
-      [done your reps, do your reps, rep max, rep range, rep count, one more rep, last rep, rep for being, do reps,
-       reps of, high reps, reps in, more reps, enough reps, many reps, sets and reps, reps and sets,
-       house of representatives, representative of, bad rep, reps under]
+      [done your reps, do your reps, rep max, rep range, rep for being, do reps, reps of, high reps, get your reps,
+       get reps, getting reps, put in the reps, sets and reps, reps and sets, house of representatives,
+       representative of, bad rep, reps under]
   STRATEGIST:
     title_pt: Estrategista
     generic: true
@@ -355,7 +355,7 @@ roles:
     domains: [SALES]
     acronyms: [SDR]
     aliases: [sales development representative, pre-seller]
-    aliases_pt: [pré-vendedor]
+    aliases_pt: [pré-vendedor, analista de pré-vendas]
     activities: [qualify inbound leads/leads, book discovery calls/qualified meetings]
     activities_pt: [qualificar leads, agendar reuniões qualificadas]
   BDR:
@@ -404,8 +404,9 @@ roles:
     acronyms: [ISR]
     aliases:
       [sales representative, salesperson, sales person, sales people, sales professional, salesman, saleswoman,
-       sales guy, sales agent, sales associate, sales consultant, seller, inside sales rep, field sales rep]
-    aliases_pt: [vendedor, representante comercial]
+       sales guy, sales agent, sales associate, sales consultant, seller, inside sales rep, field sales rep,
+       account rep, sales hire, sales folk]
+    aliases_pt: [vendedor, representante comercial, consultor comercial]
     ambiguous: [seller]
     other_senses: [marketplace, marketplaces, ebay, etsy, amazon, real estate, acquirer, adquirência, maquininha]
     exclude: [best seller, best sellers, buyers and sellers, buyer and seller, short seller, short sellers]
@@ -415,7 +416,7 @@ roles:
     title_pt: Gerente de Vendas
     domains: [SALES]
     acronyms: [ASM]
-    aliases: [area sales manager]
+    aliases: [area sales manager, ae manager, isr manager]
     activities: [manage/coach/run sales team/sales reps/sales floor, run pipeline reviews/forecast calls]
     activities_pt: [gerenciar/gerir/liderar/treinar time de vendas/equipe de vendas/time comercial/equipe comercial]
   SALES-LEAD:
@@ -424,11 +425,37 @@ roles:
     aliases: [sales team lead, sales team leader]
     activities: [lead sales team]
     activities_pt: [coordenar time de vendas/equipe de vendas]
+  VP-OF-SALES:
+    title_pt: VP de Vendas
+    domains: [SALES]
+    activities: [build/scale sales org/sales organization]
+    activities_pt: [estruturar/escalar área de vendas/área comercial]
+  HEAD-OF-SALES:
+    title_pt: Head de Vendas
+    domains: [SALES]
+    aliases: [sales chief, sales boss]
+    activities: [run/head/own/oversee sales]
+    activities_pt: [comandar/tocar/liderar vendas/área comercial]
+  SALES-DIRECTOR:
+    title_pt: Diretor Comercial
+    domains: [SALES]
+    activities: [set/define sales strategy/sales quotas]
+    activities_pt: [definir estratégia comercial/metas de vendas]
+  BUSINESS-DEVELOPMENT-MANAGER:
+    title_pt: Gerente de Novos Negócios
+    domains: [SALES]
+    aliases: [bizdev person, business developer]
+    activities: [do/run business development/bizdev/biz dev]
+    activities_pt: [desenvolver/buscar novos negócios]
+  SOCIAL-SELLER:
+    domains: [SALES]
+    activities: [do social selling]
+    activities_pt: [fazer social selling]
   SALES-ENGINEER:
     title_pt: Engenheiro de Vendas
     domains: [SALES]
     acronyms: [SE]
-    aliases: [solutions engineer, presales engineer]
+    aliases: [solutions engineer, presales engineer, solutions consultant]
     ambiguous: [SE]
     activities: [give/run technical demos]
     activities_pt: [fazer/conduzir demos técnicas/demonstrações técnicas]
@@ -487,7 +514,7 @@ roles:
   MARKETER:
     title_pt: Profissional de Marketing
     domains: [MARKETING]
-    aliases: [marketeer, marketing person, marketing guy, digital marketer]
+    aliases: [marketeer, marketing person, marketing guy, digital marketer, marketing hire, marketing folk]
     aliases_pt: [marqueteiro]
     activities: [run/launch marketing campaigns/marketing campaign]
     activities_pt: [criar/rodar/lançar campanhas de marketing]
@@ -496,6 +523,57 @@ roles:
     domains: [MARKETING]
     activities: [manage marketing team/marketing budget]
     activities_pt: [gerenciar/gerir time de marketing/equipe de marketing/verba de marketing]
+  VP-OF-MARKETING:
+    title_pt: VP de Marketing
+    domains: [MARKETING]
+    activities: [build/scale marketing org/marketing organization]
+    activities_pt: [estruturar/escalar área de marketing]
+  HEAD-OF-MARKETING:
+    title_pt: Head de Marketing
+    domains: [MARKETING]
+    aliases: [marketing chief]
+    activities: [run/head/lead/own/oversee marketing]
+    activities_pt: [comandar/tocar/liderar marketing]
+  MARKETING-DIRECTOR:
+    title_pt: Diretor de Marketing
+    domains: [MARKETING]
+    activities: [set/approve marketing plan]
+    activities_pt: [definir/aprovar plano de marketing]
+  MARKETING-ANALYST:
+    title_pt: Analista de Marketing
+    domains: [MARKETING]
+    activities: [measure/analyze campaign performance/campaign results]
+    activities_pt: [medir/analisar resultados de campanhas]
+  HEAD-OF-GROWTH:
+    title_pt: Head de Growth
+    domains: [MARKETING]
+    activities: [run/lead/head growth team]
+    activities_pt: [comandar/liderar time de growth]
+  DEMAND-GENERATION-MANAGER:
+    title_pt: Gerente de Geração de Demanda
+    domains: [MARKETING]
+    aliases: [demand generation specialist, demand generation marketer]
+    activities: [run/do/own demand generation/demand gen]
+    activities_pt: [fazer/tocar geração de demanda]
+  EMAIL-MARKETING-MANAGER:
+    title_pt: Gerente de E-mail Marketing
+    domains: [MARKETING]
+    aliases: [email marketer, lifecycle marketer, email marketing specialist]
+    activities: [run/build/send email campaigns/drip campaigns/nurture campaigns]
+    activities_pt: [criar/disparar campanhas de e-mail/e-mail marketing]
+  PUBLIC-RELATIONS-MANAGER:
+    title_pt: Assessor de Imprensa
+    domains: [MARKETING]
+    aliases: [publicist, press officer, pr person]
+    activities: [write/draft/issue press releases/press release, pitch journalists/reporters]
+    activities_pt: [escrever/enviar releases, atender imprensa]
+  LAUNCH-MANAGER:
+    title_pt: Gestor de Lançamentos
+    domains: [MARKETING]
+    aliases: [launch strategist]
+    aliases_pt: [estrategista de lançamentos]
+    activities: [coordinate/orchestrate product launches]
+    activities_pt: [coordenar/planejar lançamentos digitais]
   COPYWRITER:
     domains: [MARKETING]
     aliases: [copy writer]
@@ -574,12 +652,15 @@ roles:
     activities: [plan/organize corporate events/company events]
     activities_pt: [organizar/produzir eventos corporativos]
   DEVELOPER-ADVOCATE:
+    title_pt: Developer Advocate
     domains: [MARKETING]
     aliases:
       [developer evangelist, dev advocate, technical evangelist, tech evangelist, developer relations engineer,
-       developer relations person, devrel person]
-    activities: [do developer advocacy/developer relations/devrel]
-    activities_pt: [fazer devrel/relações com desenvolvedores]
+       developer relations person, devrel person, devrel, dev rel, developer relations, developer advocacy,
+       developer educator]
+    aliases_pt: [evangelista técnico, evangelista de tecnologia]
+    activities: [give conference talks, educate developer community]
+    activities_pt: [dar palestras técnicas]
   VIDEO-EDITOR:
     title_pt: Editor de Vídeo
     domains: [MARKETING]
@@ -621,13 +702,45 @@ roles:
     title_pt: Gerente de Produto
     domains: [PRODUCT]
     acronyms: [PM, GPM, APM]
-    aliases: [product person, technical product manager]
+    aliases: [product person, technical product manager, product hire, product folk, growth pm]
     ambiguous: [PM, APM]
     other_senses: [prime minister, polícia militar]
     activities:
       - own/prioritize/define/manage product roadmap/product backlog
       - write prds/product requirements/product specs
     activities_pt: [priorizar/definir roadmap/backlog do produto, escrever requisitos do produto]
+  VP-OF-PRODUCT:
+    title_pt: VP de Produto
+    domains: [PRODUCT]
+    activities: [build/scale product org/product organization]
+    activities_pt: [estruturar/escalar área de produto]
+  HEAD-OF-PRODUCT:
+    title_pt: Head de Produto
+    domains: [PRODUCT]
+    aliases: [product chief]
+    activities: [run/lead/head product team/product teams]
+    activities_pt: [comandar/liderar time de produto]
+  PRODUCT-DIRECTOR:
+    title_pt: Diretor de Produto
+    domains: [PRODUCT]
+    activities: [manage/oversee product portfolio]
+    activities_pt: [gerir/gerenciar portfólio de produtos]
+  PRODUCT-LEAD:
+    title_pt: Líder de Produto
+    domains: [PRODUCT]
+    activities: [lead product area]
+    activities_pt: [liderar frente de produto]
+  PRODUCT-OPERATIONS-MANAGER:
+    title_pt: Gerente de Operações de Produto
+    domains: [PRODUCT]
+    aliases: [product ops person]
+    activities: [run/do product operations/product ops]
+    activities_pt: [tocar/fazer operações de produto]
+  PRODUCT-ANALYST:
+    title_pt: Analista de Produto
+    domains: [PRODUCT]
+    activities: [analyze/analyse product metrics/product usage]
+    activities_pt: [analisar métricas de produto]
   PRODUCT-OWNER:
     domains: [PRODUCT]
     acronyms: [PO]
@@ -648,6 +761,23 @@ roles:
     aliases: [ux designer, ui designer, interaction designer]
     activities: [design/create wireframes/user flows/user interfaces]
     activities_pt: [desenhar/criar wireframes/fluxos de usuário/interfaces de usuário]
+  HEAD-OF-DESIGN:
+    title_pt: Head de Design
+    domains: [PRODUCT]
+    activities: [run/lead/head design team/design org]
+    activities_pt: [comandar/liderar time de design]
+  DESIGN-MANAGER:
+    title_pt: Gerente de Design
+    domains: [PRODUCT]
+    activities: [manage design team]
+    activities_pt: [gerenciar/gerir time de design]
+  CONTENT-DESIGNER:
+    title_pt: Designer de Conteúdo
+    domains: [PRODUCT]
+    aliases: [ux writer]
+    aliases_pt: [redator de ux]
+    activities: [write microcopy/ui copy/ui text]
+    activities_pt: [escrever microcopy/textos de interface]
   UX-RESEARCHER:
     title_pt: Pesquisador de UX
     domains: [PRODUCT]
@@ -672,6 +802,11 @@ roles:
     domains: [PRODUCT, ENGINEERING]
     activities: [build/train predictive models/statistical models]
     activities_pt: [criar/treinar/construir modelos preditivos/modelos estatísticos]
+  HEAD-OF-DATA:
+    title_pt: Head de Dados
+    domains: [PRODUCT]
+    activities: [run/lead/head data team/analytics team]
+    activities_pt: [comandar/liderar time de dados]
   BUSINESS-ANALYST:
     title_pt: Analista de Negócios
     domains: [PRODUCT, OPERATIONS]
@@ -694,7 +829,7 @@ roles:
     title_pt: Engenheiro de Software
     domains: [ENGINEERING]
     acronyms: [SWE, SDE]
-    aliases: [software development engineer]
+    aliases: [software development engineer, engineering hire]
     activities: [review pull requests/merge requests, ship production code]
     activities_pt: [revisar pull requests/código]
   FRONTEND-ENGINEER:
@@ -735,6 +870,22 @@ roles:
     ambiguous: [EM]
     activities: [manage engineering team/engineering teams]
     activities_pt: [gerenciar/gerir time de engenharia/equipe de engenharia]
+  VP-OF-ENGINEERING:
+    title_pt: VP de Engenharia
+    domains: [ENGINEERING]
+    acronyms: [VPE]
+    activities: [build/scale engineering org/engineering organization]
+    activities_pt: [estruturar/escalar área de engenharia]
+  HEAD-OF-ENGINEERING:
+    title_pt: Head de Engenharia
+    domains: [ENGINEERING]
+    activities: [run/head/lead/oversee engineering]
+    activities_pt: [comandar/tocar/liderar engenharia]
+  ENGINEERING-DIRECTOR:
+    title_pt: Diretor de Engenharia
+    domains: [ENGINEERING]
+    activities: [run/lead engineering department]
+    activities_pt: [dirigir departamento de engenharia]
   TECH-LEAD:
     title_pt: Líder Técnico
     domains: [ENGINEERING]
@@ -786,6 +937,32 @@ roles:
     acronyms: [MLE]
     activities: [train/deploy machine learning models/ml models]
     activities_pt: [treinar/implantar modelos de machine learning]
+  AI-ENGINEER:
+    title_pt: Engenheiro de IA
+    domains: [ENGINEERING]
+    aliases: [llm engineer, ai developer]
+    activities: [build llm apps/llm applications/rag pipelines]
+    activities_pt: [construir/criar aplicações de ia/agentes de ia]
+  ANALYTICS-ENGINEER:
+    title_pt: Engenheiro de Analytics
+    domains: [ENGINEERING]
+    activities: [build/write dbt models]
+    activities_pt: [criar/escrever modelos dbt]
+  PLATFORM-ENGINEER:
+    title_pt: Engenheiro de Plataforma
+    domains: [ENGINEERING]
+    activities: [build/maintain internal platform/internal developer platform]
+    activities_pt: [construir/manter plataforma interna]
+  PRODUCT-ENGINEER:
+    title_pt: Engenheiro de Produto
+    domains: [ENGINEERING]
+    activities: [prototype product features]
+    activities_pt: [prototipar funcionalidades]
+  GROWTH-ENGINEER:
+    title_pt: Engenheiro de Growth
+    domains: [ENGINEERING]
+    activities: [build/implement growth experiments]
+    activities_pt: [implementar experimentos de growth]
   SYSTEM-ADMINISTRATOR:
     title_pt: Administrador de Sistemas
     domains: [ENGINEERING, OPERATIONS]
@@ -817,7 +994,8 @@ roles:
     title_pt: Gerente de Sucesso do Cliente
     domains: [CUSTOMER-SUCCESS]
     acronyms: [CSM]
-    aliases: [success manager]
+    aliases: [success manager, customer success rep, customer success person]
+    aliases_pt: [analista de sucesso do cliente]
     activities:
       - run/hold/lead business reviews/quarterly business reviews/qbrs/cadence calls
       - build/create success plans
@@ -828,6 +1006,16 @@ roles:
     acronyms: [CSE]
     activities: [run/deliver enablement sessions/customer workshops]
     activities_pt: [conduzir workshops com clientes]
+  VP-OF-CUSTOMER-SUCCESS:
+    title_pt: VP de Sucesso do Cliente
+    domains: [CUSTOMER-SUCCESS]
+    activities: [build/scale post-sales org/post-sales organization]
+    activities_pt: [estruturar/escalar área de pós-venda]
+  HEAD-OF-CUSTOMER-SUCCESS:
+    title_pt: Head de Sucesso do Cliente
+    domains: [CUSTOMER-SUCCESS]
+    activities: [run/lead post-sales team]
+    activities_pt: [comandar/liderar time de pós-venda]
   TECHNICAL-ACCOUNT-MANAGER:
     title_pt: Gerente Técnico de Contas
     domains: [CUSTOMER-SUCCESS]
@@ -866,6 +1054,22 @@ roles:
     aliases_pt: [agente de suporte, agente de atendimento]
     activities: [answer/resolve/handle/triage support tickets/customer tickets]
     activities_pt: [responder/resolver/atender chamados/tickets]
+  SUPPORT-MANAGER:
+    title_pt: Gerente de Suporte
+    domains: [CUSTOMER-SUCCESS]
+    activities: [manage support team]
+    activities_pt: [gerenciar/gerir time de suporte/equipe de atendimento]
+  HEAD-OF-SUPPORT:
+    title_pt: Head de Suporte
+    domains: [CUSTOMER-SUCCESS]
+    activities: [run/lead/head support team/support org]
+    activities_pt: [comandar/liderar área de suporte/área de atendimento]
+  ONBOARDING-SPECIALIST:
+    title_pt: Especialista em Onboarding
+    domains: [CUSTOMER-SUCCESS]
+    aliases: [onboarding analyst]
+    activities: [run/lead onboarding calls]
+    activities_pt: [conduzir/fazer reuniões de onboarding]
   IMPLEMENTATION-SPECIALIST:
     title_pt: Especialista em Implantação
     domains: [CUSTOMER-SUCCESS]
@@ -878,6 +1082,17 @@ roles:
     domains: [OPERATIONS]
     activities: [manage/run daily operations, write/document sops]
     activities_pt: [gerenciar/gerir operações diárias, documentar processos]
+  HEAD-OF-OPERATIONS:
+    title_pt: Head de Operações
+    domains: [OPERATIONS]
+    activities: [run/lead/head operations team]
+    activities_pt: [comandar/liderar time de operações]
+  BUSINESS-OPERATIONS-MANAGER:
+    title_pt: Gerente de Operações de Negócios
+    domains: [OPERATIONS]
+    aliases: [bizops person]
+    activities: [run/do business operations/bizops]
+    activities_pt: [tocar operações de negócios]
   PROJECT-MANAGER:
     title_pt: Gerente de Projetos
     domains: [OPERATIONS]
@@ -964,6 +1179,22 @@ roles:
     domains: [FINANCE]
     activities: [manage cash flow/company budget]
     activities_pt: [gerenciar/gerir/controlar fluxo de caixa/orçamento da empresa]
+  VP-OF-FINANCE:
+    title_pt: VP de Finanças
+    domains: [FINANCE]
+    activities: [build/scale finance org/finance function]
+    activities_pt: [estruturar área financeira]
+  HEAD-OF-FINANCE:
+    title_pt: Head de Finanças
+    domains: [FINANCE]
+    aliases: [finance chief]
+    activities: [run/head/lead/oversee finance]
+    activities_pt: [comandar/tocar/liderar área financeira]
+  FINANCE-DIRECTOR:
+    title_pt: Diretor Financeiro
+    domains: [FINANCE]
+    activities: [set/approve annual budget]
+    activities_pt: [definir/aprovar orçamento anual]
   TREASURER:
     title_pt: Tesoureiro
     domains: [FINANCE]
@@ -1051,6 +1282,27 @@ roles:
     aliases: [people operations manager]
     activities: [handle/manage employee relations/hr policies]
     activities_pt: [gerenciar/gerir políticas de rh/relações trabalhistas]
+  VP-OF-PEOPLE:
+    title_pt: VP de Pessoas
+    domains: [PEOPLE]
+    activities: [build/scale people function/hr function]
+    activities_pt: [estruturar área de pessoas/área de rh]
+  HEAD-OF-PEOPLE:
+    title_pt: Head de Pessoas
+    domains: [PEOPLE]
+    activities: [run/head/lead hr/people team]
+    activities_pt: [comandar/tocar/liderar rh]
+  HEAD-OF-TALENT:
+    title_pt: Head de Talentos
+    domains: [PEOPLE]
+    activities: [run/head/lead recruiting team/talent team]
+    activities_pt: [comandar/liderar time de recrutamento]
+  EXECUTIVE-COACH:
+    title_pt: Coach Executivo
+    domains: [PEOPLE]
+    aliases: [leadership coach, ceo coach]
+    activities: [provide/do executive coaching]
+    activities_pt: [fazer coaching executivo]
   HR-BUSINESS-PARTNER:
     title_pt: Business Partner de RH
     domains: [PEOPLE]

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from mega_brain_dagster.detection.names.forms import format_person, is_placeholder, person_key
 from mega_brain_dagster.detection.people.cast import Cast
+from mega_brain_dagster.detection.people.hosts import speaker_parts
 from mega_brain_dagster.detection.people.language import Language, language_of, word_lists
 from mega_brain_dagster.detection.people.scan import Candidate, candidates, convincing, listed_names
-from mega_brain_dagster.detection.people.speakers import name_in_label, parts_of
+from mega_brain_dagster.detection.people.speakers import name_in_label
 from mega_brain_dagster.detection.people.words import Word
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import Mention, Speaker
@@ -63,7 +64,7 @@ def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequen
 
     voices = {label: name or label for label, name in names.items()}
     invited = {_declared_name(guest, cast) for guest in guests if source.chunks and not is_placeholder(guest)}
-    parts = parts_of(source.chunks, voices, invited) if voices else {}
+    parts = speaker_parts(source.chunks, voices, invited) if voices else {}
     return People(sorted(mentions), [Speaker(label, name, parts.get(voices[label])) for label, name in names.items()])
 
 

@@ -46,7 +46,10 @@ class WordLists:
     role_nouns: frozenset[str]
     host_labels: frozenset[str]
     guest_labels: frozenset[str]
-    tag_questions: frozenset[str]
+    tag_questions: tuple[str, ...]
+    requests: tuple[str, ...]
+    host_greetings: tuple[str, ...]
+    guest_greetings: tuple[str, ...]
     brands: frozenset[str]
     places: frozenset[str]
     introductions: tuple[str, ...]
@@ -89,4 +92,7 @@ def word_lists() -> WordLists:
     )
     towns = frozenset().union(*(locale_words(locale, "address", "city") for locale in locales))
     introductions = tuple(sorted(own.pop("introductions")))
-    return WordLists(**own, introductions=introductions, towns=towns)
+    tags = tuple(f" {entry}" for entry in own.pop("tag_questions"))
+    phrases = {key: tuple(f" {entry} " for entry in own.pop(key)) for key in ("host_greetings", "guest_greetings")}
+    requests = tuple(own.pop("requests"))
+    return WordLists(**own, **phrases, tag_questions=tags, requests=requests, introductions=introductions, towns=towns)

@@ -1,17 +1,11 @@
-"""Speaker labels: the name in each, and who is host and who is guest."""
+"""The name in a speaker label."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from typing import Literal
 
 from mega_brain_dagster.detection.names.forms import format_person, is_placeholder
 from mega_brain_dagster.detection.people.language import Language, word_lists
 from mega_brain_dagster.detection.people.words import GIVEN_KINDS, Kind, read_word
-from mega_brain_dagster.foundation.records import Chunk
-from mega_brain_dagster.foundation.text import fold, words
-
-Part = Literal["host", "guest"]
+from mega_brain_dagster.foundation.text import fold
 
 _AFFILIATION = re.compile(r" [-–—|/@] |: ")
 _ASIDE = re.compile(r"\(([^()]{1,80})\)")
@@ -19,7 +13,6 @@ _DEVICE = re.compile(r"['’]s \w+$")
 _ACRONYM = re.compile(r"[A-Z]{3,5}(?:$| [A-Z]?[a-z])")
 _LONGEST_NAME = 8
 _NAME_KINDS = (*GIVEN_KINDS, Kind.SURNAME, Kind.UNKNOWN)
-_FEWEST_QUESTIONS = 3
 
 
 def name_in_label(label: str, language: Language) -> str | None:
@@ -63,53 +56,3 @@ def _could_be_a_person(name: str, field: str, language: Language) -> bool:
     if found[0].kind is Kind.THING and not found[-1].is_surname:
         return False
     return any(word.kind in _NAME_KINDS for word in found) or found[-1].is_surname
-
-
-def parts_of(chunks: Sequence[Chunk], voices: Mapping[str, str], guests: Collection[str]) -> dict[str, Part]:
-    """Host or guest for each voice where the source shows it. `voices` gives the voice behind each label."""
-    stated: dict[str, Part] = {}
-    for label, voice in voices.items():
-        if not word_lists().host_labels.isdisjoint(words(label)):
-            stated[voice] = "host"
-        elif voice in guests or not word_lists().guest_labels.isdisjoint(words(label)):
-            stated[voice] = "guest"
-    people = set(voices.values())
-    hosts = {voice for voice, part in stated.items() if part == "host"}
-    others = people - stated.keys()
-    if stated and not hosts and len(others) == 1:
-        return {**stated, others.pop(): "host"}
-    return {**_by_questions(chunks, voices, hosts), **stated}
-
-
-def _by_questions(chunks: Sequence[Chunk], voices: Mapping[str, str], stated_hosts: set[str]) -> dict[str, Part]:
-    """A host is there from start to end, and asks at least twice as often as the one who answers."""
-    tags = tuple(f" {tag}" for tag in word_lists().tag_questions)
-    questions: Counter[str] = Counter()
-    length: Counter[str] = Counter()
-    first: dict[str, int] = {}
-    last: dict[str, int] = {}
-    for position, chunk in enumerate(chunks):
-        if chunk.speaker is not None:
-            voice, text = voices[chunk.speaker], chunk.text
-            length[voice] += len(text)
-            first.setdefault(voice, position)
-            last[voice] = position
-            *asked, _ = text.split("?")
-            if asked:
-                questions[voice] += sum(not before.endswith(tags) for before in asked)
-    rate = {voice: questions[voice] / max(1, length[voice]) for voice in length}
-    total = length.total()
-    main = [voice for voice in rate if 10 * length[voice] >= total]
-    answering = min((rate[voice] for voice in main), default=0)
-    hosts = stated_hosts | {
-        voice
-        for voice in rate
-        if questions[voice] >= _FEWEST_QUESTIONS
-        and rate[voice] >= 2 * answering
-        and 2 * (last[voice] - first[voice]) >= len(chunks)
-    }
-    if not hosts:
-        return {}
-    asking = max(rate[voice] for voice in hosts)
-    guests: dict[str, Part] = {voice: "guest" for voice in main if 2 * rate[voice] <= asking}
-    return {**guests, **dict.fromkeys(hosts, "host")}

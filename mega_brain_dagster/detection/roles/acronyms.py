@@ -8,6 +8,8 @@ from ahocorasick_rs import AhoCorasick, Implementation
 from mega_brain_dagster.detection.roles.direct import read
 from mega_brain_dagster.detection.roles.found import EMERGENT, Found, apart
 from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
+from mega_brain_dagster.detection.roles.senses import names_the_work
+from mega_brain_dagster.detection.roles.titles import parse_whole
 from mega_brain_dagster.detection.roles.views import Views, canonical_of
 
 _DEFINITION = re.compile(r"\(([A-Z]{2,5})s?\)")
@@ -23,9 +25,14 @@ def with_own_acronyms(lexicon: Lexicon, views: Views, found: list[Found]) -> lis
     meanings: dict[str, Found | None] = {}
     for acronym, start, end in definitions:
         meaning = by_end.get(end)
+        if not meaning and names_the_work(lexicon, acronym.lower(), views.folded[start:end].split()):
+            continue
         if meaning and start < meaning.start and lexicon.is_generic(meaning.role):
             name = canonical_of(views.folded[start:end])
             meaning = by_end[end] = Found(start, end, name.removesuffix("S"), EMERGENT)
+        elif meaning and meaning.start < start and not parse_whole(lexicon, views.folded[start:end]):
+            # In "director of customer success management (CSM)", the acronym is not the director's.
+            continue
         meanings[acronym] = meanings.get(acronym) or meaning
     kept = [item for item in by_end.values() if views.text[item.start : item.end].removesuffix("s") not in meanings]
     taught = {acronym: meaning for acronym, meaning in meanings.items() if meaning}

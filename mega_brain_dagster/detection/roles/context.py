@@ -6,6 +6,7 @@ from mega_brain_dagster.detection.roles.lexicon import Lexicon
 from mega_brain_dagster.detection.roles.titles import Title
 from mega_brain_dagster.detection.roles.views import Views
 from mega_brain_dagster.detection.roles.vocabulary import Grammar
+from mega_brain_dagster.language.guessing import guess_language, stopwords
 
 _ADDRESS = re.compile(r"://|[a-z]\.[a-z]{2}|^[(\[]?[/@#.]|[@=_`]|/[a-z]+-[a-z]|\]\(")
 _JOINER = r"(?:,? (?:and|or|e|ou|vs) |, |/)"
@@ -15,6 +16,8 @@ _LIST_REACH = 28
 _TOKEN_REACH = 120
 _CLOCK = re.compile(r"(?:\d|\b(?:[Aa]t|by|until) (?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)) ?$")
 _CLOCK_REACH = 14
+_LANGUAGE_REACH = 100
+_SINGULAR_ARTICLES = frozenset({"a", "an", "the", "o", "um", "uma", "do", "da", "ao", "pelo", "pela", "cada", "seu"})
 
 
 def in_address(views: Views, start: int, end: int) -> bool:
@@ -174,8 +177,19 @@ def _stands_as_acronym(grammar: Grammar, views: Views, title: Title) -> bool:
         return False
     if title.seniority or title.qualified or "/" in (text[start - 1 : start], text[end : end + 1]):
         return True
+    if _is_small_word(views, title):
+        return previous in _SINGULAR_ARTICLES or previous in grammar.possessives or is_strong(grammar, title)
     opened = previous in grammar.function_words or skip_determiners(grammar, title.before) > 0
     return opened or is_verb(grammar, following) or following in grammar.function_words or is_strong(grammar, title)
+
+
+def _is_small_word(views: Views, title: Title) -> bool:
+    """Whether the acronym is also a word of the text around it, which capitals may stress: "só SE ele pedir"."""
+    word = views.folded[title.start : title.end]
+    if word not in stopwords("en") and word not in stopwords("pt"):
+        return False
+    around = views.text[max(0, title.start - _LANGUAGE_REACH) : title.end + _LANGUAGE_REACH]
+    return word in stopwords(guess_language(around))
 
 
 def is_verb(grammar: Grammar, word: str) -> bool:

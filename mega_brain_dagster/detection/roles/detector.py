@@ -10,6 +10,7 @@ from mega_brain_dagster.detection.roles.found import DIRECT, EMERGENT, INFERRED,
 from mega_brain_dagster.detection.roles.imported import ImportedRoles
 from mega_brain_dagster.detection.roles.naming import RoleInfo, describe
 from mega_brain_dagster.detection.roles.scanning import Hits, Scanner
+from mega_brain_dagster.detection.roles.senses import in_job_sense
 from mega_brain_dagster.detection.roles.titles import compile_lexicon, parse_whole, role_of
 from mega_brain_dagster.detection.roles.views import Views, canonical_of, phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import RoleVocabulary
@@ -61,7 +62,7 @@ class RoleDetector:
     def _find(self, views: Views) -> list[Found]:
         lexicon, words = self._lexicon, views.words()
         hits = self._scanner.scan(views.text, words)
-        found = direct.titles(lexicon, views, hits)
+        found = in_job_sense(lexicon, views, words, direct.titles(lexicon, views, hits))
         if imported := [item for item in self._imported.find(views, words) if not hits.excludes(item.end, item.role)]:
             found = apart(found + imported)
         found = with_own_acronyms(lexicon, views, found)

@@ -8,10 +8,10 @@ from mega_brain_dagster.detection.roles.context import (
     is_strong,
     names_a_job,
 )
-from mega_brain_dagster.detection.roles.found import DIRECT, STRONG, Found
+from mega_brain_dagster.detection.roles.found import DIRECT, EMERGENT, STRONG, Found
 from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
 from mega_brain_dagster.detection.roles.scanning import Hits
-from mega_brain_dagster.detection.roles.titles import coordinated, read_title, role_of
+from mega_brain_dagster.detection.roles.titles import coordinated, is_borrowed, read_title, role_of
 from mega_brain_dagster.detection.roles.views import Views
 
 
@@ -48,7 +48,12 @@ def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> li
         return []
     role = role_of(lexicon, title)
     seniority = None if title.seniority == "chief" and head.role == "OFFICER" else title.seniority
-    found = Found(title.start, title.end, role, STRONG if is_strong(grammar, title) else DIRECT, seniority)
+    if lexicon.is_team(title.fields) and lexicon.compose(head.role, title.fields[-1:]) not in lexicon.synonyms:
+        seniority = head.role.lower()
+    weight = STRONG if is_strong(grammar, title) else DIRECT
+    # "Database guy" is no title that anyone holds.
+    loose = role not in lexicon.roles and is_borrowed(lexicon, head)
+    found = Found(title.start, title.end, role, EMERGENT if loose else weight, seniority)
     if head.plural and title.fields and head.role in grammar.heads:
         others = (Found(first, last, other, found.weight) for other, first, last in coordinated(lexicon, views, title))
         return sorted([found, *others])

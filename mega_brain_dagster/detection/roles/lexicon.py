@@ -67,6 +67,7 @@ class Lexicon:
         )
         self.heads: dict[str, Head] = {}
         self.teams: dict[str, str] = {}
+        self._team_roles: dict[str, str] = {}
         self.synonyms = {name: name for name in self.roles}
         """From a name that the grammar composes to the listed role that it stands for."""
 
@@ -110,6 +111,7 @@ class Lexicon:
             self.heads.setdefault(f"{key}s", Head(role, plural=True, ambiguous=ambiguous, acronym=acronym))
             if entry.domains and "LEADERSHIP" not in entry.domains:
                 self.teams[key] = canonical_of(acronym)
+                self._team_roles[self.teams[key]] = role
                 self.fields.setdefault(self.teams[key], Field(acronym, f"{acronym}s", canonical_of(entry.domains[0])))
 
     def field_after(self, words: list[str], place: int) -> tuple[str, int] | None:
@@ -132,6 +134,9 @@ class Lexicon:
     def is_generic(self, role: str) -> bool:
         return role in self.roles and self.roles[role].generic
 
+    def is_team(self, fields: tuple[str, ...]) -> bool:
+        return bool(fields) and fields[-1] in self._team_roles
+
     def compose(self, head: str, fields: tuple[str, ...]) -> str:
         """The name that the grammar gives a title, before synonyms."""
         if not fields:
@@ -143,4 +148,7 @@ class Lexicon:
         for first in range(len(fields)):
             if listed := self.synonyms.get(self.compose(head, fields[first:])):
                 return listed
+        if fields[-1] in self._team_roles:
+            # As a "lead designer" is a designer, an "SA manager" belongs with the solutions architects.
+            return self._team_roles[fields[-1]]
         return self.compose(head, fields[-2:]) if head in self.grammar.heads else head

@@ -72,7 +72,7 @@ class RolePatterns(Settings):
 
 
 class Grammar(Settings):
-    """`language/roles-grammar.yaml`, which explains each list."""
+    """`language/data/roles-grammar.yaml`, which explains each list."""
 
     heads: Words
     of_heads: Words
@@ -100,6 +100,10 @@ class Grammar(Settings):
     adjectives: Words
     modified_nouns: Words
     job_terms: Words
+    domain_words: dict[str, Words]
+    thing_before: Words
+    thing_after: Words
+    spelling_links: Words
     software_heads: Words
     software_kinds: Words
     hiring: Words

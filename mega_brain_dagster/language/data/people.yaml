@@ -122,10 +122,28 @@ role_nouns: >-
 # A speaker label that holds one of these says which part the speaker has.
 host_labels: >-
   host cohost interviewer moderator apresentador apresentadora entrevistador entrevistadora moderador moderadora
+  presenter operator operador operadora mediador mediadora anfitriao anfitria
 guest_labels: guest interviewee convidado convidada entrevistado entrevistada
 
 # With these, a speaker gives their own name.
 introductions: i'm i_am name_is this_is sou sou_o sou_a nome_e aqui_e chamo
 
 # Words before a question mark that ask nothing. These keep their accents.
-tag_questions: right you_know né tá
+tag_questions: right you_know okay ok né tá certo entendeu sabe beleza viu não_é tá_bom
+
+# These ask for an answer with no question mark, and keep their accents too.
+requests: >-
+  tell_us tell_me_about tell_me_more walk_us walk_me take_us take_me_back talk_about talk_to_us talk_to_me i'm_curious
+  i'd_love_to_hear give_us_a help_us_understand help_me_understand
+  conta_pra conta_para conte_para me_conta nos_conte conta_um_pouco fala_um_pouco fale_um_pouco explica_pra
+  queria_saber queria_entender gostaria_de_saber gostaria_de_entender
+
+# In the first or last turns, these show the speaker's part.
+host_greetings: >-
+  welcome_to welcome_back my_guest our_guest our_guests today_s_guest joined_by here_with we_re_talking_with
+  for_joining_us for_joining_me for_coming_on for_being_here to_have_you for_listening
+  bem_vindo bem_vinda bem_vindos bem_vindas nosso_convidado nossa_convidada meu_convidado minha_convidada
+  nossos_convidados te_receber receber_voce aceitar_o_convite aceitado_o_convite aceito_o_convite
+guest_greetings: >-
+  for_having_me for_having_us for_inviting_me for_the_invite for_the_invitation
+  pelo_convite agradeco_o_convite agradecer_o_convite por_me_receber por_me_receberem por_me_convidar

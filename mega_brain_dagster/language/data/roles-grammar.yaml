@@ -150,6 +150,7 @@ function_words: >-
   such than that that's then there they though through to too toward under unless until up upon us usually versus very via
   vs was wasn't we were what when where whether which while who who's whom whose why will with within without won't would
   wouldn't yet you yes okay please thus them him me something anything everything nothing someone anyone everyone &
+  whatever whoever whichever whenever wherever somebody anybody everybody nobody blah etc xyz
   e ou de em com sem para pra por que se nao como mais mas ja quando onde sobre entre ate apos quem ser sao foi era
   eh tem ter deve pode vai sera ele ela eles elas voce eu isso isto aqui tambem muito ainda
 
@@ -192,6 +193,39 @@ modified_nouns: >-
 
 # Only a job has these, so they settle an ambiguous word before them: "the closer commission".
 job_terms: commission commissions compensation salary salaries quota quotas bonus bonuses
+
+# Words that show a text to be about a domain's work. They vouch for that domain's acronyms, and for "reps".
+domain_words:
+  SALES: >-
+    sales sell sells selling sold seller sellers quota quotas pipeline leads prospect prospects prospecting outbound
+    inbound deal deals commission commissions crm salesforce demo demos opportunity opportunities account accounts
+    territory buyer buyers forecast revenue outreach
+    vendas venda vender comercial prospeccao comissao funil fechamento proposta
+  MARKETING: marketing campaign campaigns launch positioning messaging brand events campanha campanhas lancamento
+  PRODUCT: >-
+    product products roadmap feature features backlog design designer designers engineer engineers engineering research
+    produto produtos
+  ENGINEERING: >-
+    engineer engineers engineering software code database databases infrastructure production team teams engenharia
+    codigo
+  CUSTOMER-SUCCESS: customer customers support renewal renewals onboarding account accounts cliente clientes suporte
+  OPERATIONS: calendar schedule scheduling travel meeting meetings project projects program programs agenda projeto
+  FINANCE: finance financial investor investors accounting financeiro investidores
+  PEOPLE: >-
+    hiring hire candidate candidates interview interviews recruiting hr employee employees manager managers performance
+    vaga candidato rh
+  LEGAL: legal privacy gdpr compliance law lgpd privacidade juridico
+# Next to an acronym, these show that it names a method or a thing: "I call it SDR", "the SDR framework".
+thing_before: >-
+  call+it call+this call+that called acronym mnemonic use using apply applying
+  chamo+de chamamos+de chamado chamada sigla metodo metodologia tecnica ferramenta uso usar aplicar
+thing_after: >-
+  framework method methodology technique formula principle rule exercise acronym mnemonic matrix stands+for means
+  radio dongle receiver video
+# Between an acronym and its spelling: "SDR, which stands for ...", "..., or SDR".
+spelling_links: >-
+  which that that's it it's is as a an the or stands stand for short means known called aka so
+  que e o ou significa quer dizer sigla de para
 
 # Ranks that also name programs, and the words before them that say so: "package manager".
 software_heads: MANAGER ASSISTANT ADVISOR PLANNER SUPERVISOR COORDINATOR

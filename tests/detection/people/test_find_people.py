@@ -155,6 +155,29 @@ def test_an_even_conversation_has_no_host():
     assert [speaker.part for speaker in people(*turns * 4).speakers] == [None, None]
 
 
+def parts(*turns, **options):
+    return {s.label: s.part for s in people(*(Chunk(text, label) for label, text in turns), **options).speakers}
+
+
+def test_a_host_who_asks_no_question_is_told_by_requests_or_greetings():
+    answer = ("Rui", "A gente contratou devagar, né? E treinou bem. " * 5)
+    assert parts(*[("Bia", "Conta pra gente como foi."), answer] * 4) == {"Bia": "host", "Rui": "guest"}
+    greeted = [("Bia", "Seja bem-vindo."), ("Rui", "Obrigado pelo convite."), ("Bia", "Vamos lá."), answer]
+    assert parts(*greeted) == {"Bia": "host", "Rui": "guest"}
+
+
+def test_a_guest_who_asks_and_answers_their_own_questions_stays_a_guest():
+    musing = ("Roy", "Why? Who pays? How? " + "We hired slowly and trained well. " * 10)
+    assert parts(*[("Nora", "And what came next?"), musing] * 4) == {"Nora": "host", "Roy": "guest"}
+
+
+@pytest.mark.parametrize("label", ["Nora", "Host"])
+def test_a_lone_speaker_or_lecturer_is_no_host(label):
+    lecture = (label, "Welcome to the class. " + "Price follows value. " * 30 + "Any questions?")
+    assert parts(lecture)[label] is None
+    assert parts(*[lecture, ("Roy", "No, go on.")] * 5, guests=["Roy"])[label] is None
+
+
 PIECES = ["Nora", "Tilden", "Dr.", "J.", "da", "Jr.", "Will", "É", "O'", "SILVA", "Łuk", "王", "\ud800", *" ,.-'\n:*("]
 TEXTS = st.one_of(st.lists(st.sampled_from([*PIECES, " ", " ", " "]), max_size=25).map("".join), st.text(max_size=40))
 

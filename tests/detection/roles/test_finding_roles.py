@@ -21,6 +21,14 @@ from mega_brain_dagster.detection.roles import load_roles
         "SE VOCÊ QUISER",
         "package manager",
         "get your reps in",
+        "ten reps at the gym",
+        "It takes a lot of reps.",
+        "Faça isso SE o cliente pedir desconto",
+        "Isso só vale para todos SE a meta for batida",
+        "I call it SDR, and it helps me think.",
+        "Try the SDR framework on any hard choice.",
+        "SDR, which stands for stop, doubt and rethink, helps. Then do an SDR again.",
+        "Stop, doubt, rethink, or SDR, is my habit.",
         "our software handles the billing",
         "our team handles it",
         "our guy handles it",
@@ -186,6 +194,42 @@ def test_a_source_can_give_an_acronym_another_meaning(names):
     assert names("The PO signs.") == ["PRODUCT-OWNER"]
     assert names("Send a purchase order.", "The PO signs.") == []
     assert names("The product owner sends a purchase order.", "The PO signs.") == ["PRODUCT-OWNER"] * 2
+
+
+def test_a_long_source_must_show_that_an_acronym_is_the_job(names):
+    filler = "We walked along the river and thought about the week. " * 40
+    assert names(filler, "So I went through SDR again.", filler) == []
+    for use in ("So the SDR gets the leads.", "Two SDRs came.", "I began as an SDR.", "We hired an SDR."):
+        assert names(filler, use, filler) == ["SDR"], use
+
+
+def test_an_acronym_that_is_a_word_needs_an_article(names):
+    assert names("O vendedor chama o SE para a demo, SE ela for longa.") == ["SALES-REP", "SALES-ENGINEER"]
+
+
+def test_a_rep_is_a_salesperson_only_amid_sales(names):
+    assert names("Ten reps missed their quota.") == ["SALES-REP"]
+    assert names("Ask our rep about the leave.") == ["REP"]
+
+
+def test_the_work_of_a_role_does_not_redefine_its_acronym(names):
+    assert names("Customer success management (CSM) matters. Ask your CSM.")[-1] == "CUSTOMER-SUCCESS-MANAGER"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "level", "detail"),
+    [
+        ("the SA manager", "SOLUTIONS-ARCHITECT", "direct", "manager"),
+        ("a CSM Director", "CUSTOMER-SUCCESS-MANAGER", "direct", "director"),
+        ("the BDR manager", "SDR-MANAGER", "direct", None),
+        ("the Whatever Director", "DIRECTOR", "direct", None),
+        ("a database guy", "DATABASE-SPECIALIST", "emergent", None),
+        ("my first sales hire", "SALES-REP", "direct", None),
+        ("she is a DevRel", "DEVELOPER-ADVOCATE", "direct", None),
+    ],
+)
+def test_a_loose_title_makes_no_role_of_its_own(find, text, name, level, detail):
+    assert [(m.name, m.detection_type, m.detail) for m in find(text)] == [(name, level, detail)]
 
 
 def test_each_shipped_role_is_inferred_from_its_activities_in_both_languages(home, find):
