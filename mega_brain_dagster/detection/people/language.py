@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from mega_brain_dagster.detection.names.lexicon import locale_words
 from mega_brain_dagster.foundation.config import packaged
@@ -91,8 +92,12 @@ def word_lists() -> WordLists:
         *(locale_words(locale, "address", "state", "name") for locale in ("en", "pt-br")),
     )
     towns = frozenset().union(*(locale_words(locale, "address", "city") for locale in locales))
-    introductions = tuple(sorted(own.pop("introductions")))
-    tags = tuple(f" {entry}" for entry in own.pop("tag_questions"))
-    phrases = {key: tuple(f" {entry} " for entry in own.pop(key)) for key in ("host_greetings", "guest_greetings")}
-    requests = tuple(own.pop("requests"))
-    return WordLists(**own, **phrases, tag_questions=tags, requests=requests, introductions=introductions, towns=towns)
+    phrases = {
+        "introductions": tuple(own["introductions"]),
+        "requests": tuple(own["requests"]),
+        "tag_questions": tuple(f" {entry}" for entry in own["tag_questions"]),
+        "host_greetings": tuple(f" {entry} " for entry in own["host_greetings"]),
+        "guest_greetings": tuple(f" {entry} " for entry in own["guest_greetings"]),
+    }
+    lists: dict[str, Any] = {**own, **phrases}
+    return WordLists(**lists, towns=towns)

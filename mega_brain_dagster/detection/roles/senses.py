@@ -119,7 +119,7 @@ def _set_off(grammar: Grammar, words: list[str], count: int, *, by_sign: bool) -
 
 
 def _read_reps(grammar: Grammar, views: Views, words: str, reps: list[Found]) -> dict[Found, Found | None]:
-    """A bare "rep" is a salesperson amid talk of sales. Elsewhere it is a job only if it is a particular one, or acts."""
+    """A bare "rep" is a salesperson amid talk of sales. Elsewhere it is a job only where it is plainly a person."""
     selling = {use for use in reps if _is_near_work(grammar, words, use, ("SALES",))}
     if 2 * len(selling) > len(reps):
         selling = set(reps)
