@@ -2,7 +2,7 @@
 
 import re
 
-from mega_brain_dagster.detection.people.language import Language
+from mega_brain_dagster.detection.people.cues import Cues
 
 _REACH = 28
 _AFTER = re.compile(r"(,?) ([a-z][a-z']{0,16})(?: ([a-z']{1,16}))?")
@@ -22,11 +22,11 @@ _ADDRESS = 2
 _CODE = -6
 
 
-def context_points(folded: str, start: int, end: int, language: Language) -> int:
+def context_points(folded: str, start: int, end: int, cues: Cues) -> int:
     """Above 0 where people are named like this, below 0 where things are."""
     if (start and folded[start - 1] in "/_#=`") or _PART_OF_CODE.match(folded, end):
         return _CODE
-    return _before(folded, start, end, language) + _after(folded, end, language)
+    return _before(folded, start, end, cues) + _after(folded, end, cues)
 
 
 def opens_sentence(folded: str, start: int) -> bool:
@@ -35,7 +35,7 @@ def opens_sentence(folded: str, start: int) -> bool:
     return not before or before[-1] in _SENTENCE_ENDS
 
 
-def _before(folded: str, start: int, end: int, language: Language) -> int:
+def _before(folded: str, start: int, end: int, cues: Cues) -> int:
     line = folded[max(0, start - _REACH) : start].rpartition("\n")[2]
     if not line.strip("*"):
         return _LABEL if _LABEL_END.match(folded, end) else int(bool(_LINE_END.match(folded, end)))
@@ -45,18 +45,18 @@ def _before(folded: str, start: int, end: int, language: Language) -> int:
     word = words[-1].lstrip('"(')
     comma = word.endswith(",")
     word = word.rstrip(",")
-    points = (len(words) > 1 and language.before.get(f"{words[-2]} {word}")) or language.before.get(word, 0)
+    points = (len(words) > 1 and cues.before.get(f"{words[-2]} {word}")) or cues.before.get(word, 0)
     if not comma:
         return points
     return max(0, points) or (_ADDRESS if folded[end : end + 1] == "?" else 0)
 
 
-def _after(folded: str, end: int, language: Language) -> int:
+def _after(folded: str, end: int, cues: Cues) -> int:
     following = _AFTER.match(folded, end)
     if not following:
         return next((points for pattern, points in _SIGNS_AFTER if pattern.match(folded, end)), 0)
     comma, word, second = following.groups()
-    points = language.after.get(f"{word} {second}") or language.after.get(word, 0)
+    points = cues.after.get(f"{word} {second}") or cues.after.get(word, 0)
     if comma:
-        return max(0, points, language.before.get(word, 0))
-    return points or int(word.endswith(language.verb_endings))
+        return max(0, points, cues.before.get(word, 0))
+    return points or int(word.endswith(cues.verb_endings))

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mega_brain_dagster.detection.names.forms import format_person, is_placeholder, person_key
-from mega_brain_dagster.detection.people.cast import Cast
+from mega_brain_dagster.detection.people.cues import Cues, cues_for, word_lists
 from mega_brain_dagster.detection.people.hosts import speaker_parts
-from mega_brain_dagster.detection.people.language import Language, language_of, word_lists
-from mega_brain_dagster.detection.people.scan import Candidate, candidates, convincing, listed_names
+from mega_brain_dagster.detection.people.name_index import NameIndex
+from mega_brain_dagster.detection.people.scan import Candidate, candidates, likely_people, listed_names
 from mega_brain_dagster.detection.people.speakers import name_in_label
 from mega_brain_dagster.detection.people.words import Word
 from mega_brain_dagster.detection.source_text import SourceText
@@ -34,38 +34,40 @@ class _Place(NamedTuple):
 
 def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequence[str] = ()) -> People:
     """Find the people of one source. `guests` are those of its front matter; `known` names are always people."""
-    language, known = language_of(source.folded), tuple(known)
+    cues, known = cues_for(source.folded), tuple(known)
     labels = {
-        label: _label_name(label, language, known)
+        label: _label_name(label, cues, known)
         for label in dict.fromkeys(chunk.speaker for chunk in source.chunks)
         if label is not None
     }
     declared = list(_declared(source, guests))
     present = {*filter(None, labels.values()), *(format_person(name) for _, name in declared)}
-    found = candidates(source, language)
-    people = convincing(found, source)
+    found = candidates(source, cues)
+    people = likely_people(found, source)
     full = _full_names(source, found, people, present, known)
-    cast = Cast(present, {place.name for place in full})
+    index = NameIndex(present, {place.name for place in full})
 
-    heard = _who_says(source, full, cast) if any(name and " " not in name for name in labels.values()) else {}
-    names = {label: name and _speaker_name(label, name, cast, heard) for label, name in labels.items()}
+    said_by = (
+        _speakers_of_names(source, full, index) if any(name and " " not in name for name in labels.values()) else {}
+    )
+    names = {label: name and _speaker_name(label, name, index, said_by) for label, name in labels.items()}
     mentions = [
         _mention(position, 0, 0, name, chunk.speaker, "speaker")
         for position, chunk in enumerate(source.chunks)
         if chunk.speaker is not None and (name := names[chunk.speaker])
     ]
-    mentions += _declared_mentions(declared, cast)
-    placed = [(start, end, cast.fullest(name), "named") for start, end, name in full]
+    mentions += _declared_mentions(declared, index)
+    placed = [(start, end, index.fullest(name), "named") for start, end, name in full]
     by_first_name = {fold(name): names[label] or name for label, name in labels.items() if name and " " not in name}
-    placed += _lone_names(source, found, people, full, cast, by_first_name)
+    placed += _lone_names(source, found, people, full, index, by_first_name)
     mentions += [
         _mention(*source.locate(start, end), name, source.text[start:end], how) for start, end, name, how in placed
     ]
 
-    voices = {label: name or label for label, name in names.items()}
-    invited = {_declared_name(guest, cast) for guest in guests if source.chunks and not is_placeholder(guest)}
-    parts = speaker_parts(source.chunks, voices, invited) if voices else {}
-    return People(sorted(mentions), [Speaker(label, name, parts.get(voices[label])) for label, name in names.items()])
+    persons = {label: name or label for label, name in names.items()}
+    invited = {_declared_name(guest, index) for guest in guests if source.chunks and not is_placeholder(guest)}
+    parts = speaker_parts(source.chunks, persons, invited) if persons else {}
+    return People(sorted(mentions), [Speaker(label, name, parts.get(persons[label])) for label, name in names.items()])
 
 
 def _mention(chunk: int, start: int, end: int, name: str, surface: str, how: str) -> Mention:
@@ -79,8 +81,8 @@ def _known_forms(known: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str
     return tuple(sorted(shown)), frozenset(map(person_key, shown))
 
 
-def _label_name(label: str, language: Language, known: tuple[str, ...]) -> str | None:
-    return format_person(label) if person_key(label) in _known_forms(known)[1] else name_in_label(label, language)
+def _label_name(label: str, cues: Cues, known: tuple[str, ...]) -> str | None:
+    return format_person(label) if person_key(label) in _known_forms(known)[1] else name_in_label(label, cues)
 
 
 def _declared(source: SourceText, guests: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -90,14 +92,14 @@ def _declared(source: SourceText, guests: Sequence[str]) -> Iterator[tuple[int, 
                 yield position, name
 
 
-def _declared_name(name: str, cast: Cast) -> str:
+def _declared_name(name: str, index: NameIndex) -> str:
     shown = format_person(name)
-    bearers = [] if " " in shown else [other for other in cast.bearers(fold(shown)) if cast.is_present(other)]
-    return bearers[0] if len(bearers) == 1 else cast.fullest(shown)
+    matches = [] if " " in shown else [other for other in index.matches(fold(shown)) if index.is_present(other)]
+    return matches[0] if len(matches) == 1 else index.fullest(shown)
 
 
-def _declared_mentions(declared: Sequence[tuple[int, str]], cast: Cast) -> list[Mention]:
-    resolved = {name: _declared_name(name, cast) for name in {name for _, name in declared}}
+def _declared_mentions(declared: Sequence[tuple[int, str]], index: NameIndex) -> list[Mention]:
+    resolved = {name: _declared_name(name, index) for name in {name for _, name in declared}}
     once = {(position, resolved[name]): name for position, name in declared}
     return [_mention(position, 0, 0, name, surface, "declared") for (position, name), surface in once.items()]
 
@@ -124,22 +126,22 @@ def _full_names(
     return kept
 
 
-def _who_says(source: SourceText, full: Sequence[_Place], cast: Cast) -> dict[str, set[str | None]]:
+def _speakers_of_names(source: SourceText, full: Sequence[_Place], index: NameIndex) -> dict[str, set[str | None]]:
     """For each full name, the labels of those who say it. None stands for a speaker who introduces themselves."""
-    heard: defaultdict[str, set[str | None]] = defaultdict(set)
+    said_by: defaultdict[str, set[str | None]] = defaultdict(set)
     for start, end, name in full:
         introduced = source.folded.endswith(word_lists().introductions, 0, start - 1)
-        heard[cast.fullest(name)].add(None if introduced else source.chunks[source.locate(start, end)[0]].speaker)
-    return heard
+        said_by[index.fullest(name)].add(None if introduced else source.chunks[source.locate(start, end)[0]].speaker)
+    return said_by
 
 
-def _speaker_name(label: str, name: str, cast: Cast, heard: Mapping[str, set[str | None]]) -> str:
+def _speaker_name(label: str, name: str, index: NameIndex, said_by: Mapping[str, set[str | None]]) -> str:
     """A speaker who goes by one name gets the only full name that fits, unless no one else says that name."""
-    bearers = () if " " in name else cast.bearers(fold(name))
-    fitting = [other for other in bearers if cast.is_present(other)] or list(bearers)
-    if len(fitting) == 1 and (cast.is_present(fitting[0]) or heard[fitting[0]] != {label}):
+    matches = () if " " in name else index.matches(fold(name))
+    fitting = [other for other in matches if index.is_present(other)] or list(matches)
+    if len(fitting) == 1 and (index.is_present(fitting[0]) or said_by[fitting[0]] != {label}):
         return fitting[0]
-    return cast.fullest(name)
+    return index.fullest(name)
 
 
 def _lone_names(
@@ -147,7 +149,7 @@ def _lone_names(
     found: Sequence[Candidate],
     people: set[tuple[Word, ...]],
     full: Sequence[_Place],
-    cast: Cast,
+    index: NameIndex,
     speakers: Mapping[str, str],
 ) -> Iterator[tuple[int, int, str, str]]:
     taken = iter(full)
@@ -158,10 +160,10 @@ def _lone_names(
         if len(words) > 1 or (place and place.start < end):
             continue
         word = words[0].folded
-        bearers = {speakers[word]} if word in speakers else cast.bearers(word)
-        if bearers and (context <= _CLEARLY_A_THING or shape < 0):
+        matches = {speakers[word]} if word in speakers else index.matches(word)
+        if matches and (context <= _CLEARLY_A_THING or shape < 0):
             continue
-        if len(bearers) == 1:
-            yield start, end, next(iter(bearers)), "named"
-        elif bearers or words in people:
+        if len(matches) == 1:
+            yield start, end, next(iter(matches)), "named"
+        elif matches or words in people:
             yield start, end, format_person(source.text[start:end]), "unresolved"

@@ -8,7 +8,7 @@ from itertools import compress, count
 import numpy as np
 
 from mega_brain_dagster.detection.names.lexicon import name_parts
-from mega_brain_dagster.detection.people.language import Language, word_lists
+from mega_brain_dagster.detection.people.cues import Cues, word_lists
 from mega_brain_dagster.detection.people.words import Kind, read_word
 from mega_brain_dagster.detection.source_text import SourceText
 
@@ -23,13 +23,13 @@ _LONGEST_JOINT = len(" van der ")
 _NO_START_OF_A_NAME = (Kind.OTHER, Kind.WORD, Kind.WORD_GIVEN, Kind.THING, Kind.INITIAL, Kind.PARTICLE)
 
 
-def runs_with_names(source: SourceText, language: Language) -> Iterator[re.Match[str]]:
+def runs_with_names(source: SourceText, cues: Cues) -> Iterator[re.Match[str]]:
     """The runs, in order and without overlap, that hold a word which may be a name."""
     text = source.text
     starts, ends = _capitalised_words(source)
     words = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     match_run, done = _run_pattern().match, 0
-    for at in compress(count(), map(_name_test(language), words)):
+    for at in compress(count(), map(_name_test(cues), words)):
         if starts[at] < done:
             continue
         first = at
@@ -56,17 +56,17 @@ def _capitalised_words(source: SourceText) -> tuple[list[int], list[int]]:
 
 
 @cache
-def _name_test(language: Language) -> Callable[[str], bool]:
+def _name_test(cues: Cues) -> Callable[[str], bool]:
     """A cache of one string argument answers without running any Python."""
-    return lru_cache(1 << 17)(partial(_may_be_a_name, language))
+    return lru_cache(1 << 17)(partial(_may_be_a_name, cues))
 
 
-def _may_be_a_name(language: Language, word: str) -> bool:
+def _may_be_a_name(cues: Cues, word: str) -> bool:
     if len(word) > _LONGEST_WORD or not word[0].isupper():
         return False
     if word.isupper():
-        return len(word) > 2 and read_word(word.title(), language).kind is Kind.GIVEN
-    return read_word(word, language).kind not in _NO_START_OF_A_NAME
+        return len(word) > 2 and read_word(word.title(), cues).kind is Kind.GIVEN
+    return read_word(word, cues).kind not in _NO_START_OF_A_NAME
 
 
 @cache

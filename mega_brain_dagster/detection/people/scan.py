@@ -9,10 +9,10 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 from mega_brain_dagster.detection.people.context import context_points, opens_sentence
-from mega_brain_dagster.detection.people.language import Language, word_lists
+from mega_brain_dagster.detection.people.cues import Cues, word_lists
 from mega_brain_dagster.detection.people.runs import runs_with_names
 from mega_brain_dagster.detection.people.shapes import ENOUGH, shapes_in
-from mega_brain_dagster.detection.people.words import Kind, Word
+from mega_brain_dagster.detection.people.words import Kind, Word, is_ordinary_phrase
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.aligned import fold_aligned
 
@@ -21,7 +21,7 @@ _BESIDE_A_PERSON = 3
 _CUE = 4
 _MAY_BE_A_VERB = -2
 _STRONG_SHAPE = 8
-_UNVOUCHED = (Kind.UNKNOWN, Kind.FOREIGN_GIVEN)
+_UNLISTED = (Kind.UNKNOWN, Kind.FOREIGN_GIVEN)
 _ALSO_WORDS = (Kind.AMBIGUOUS_GIVEN, Kind.WORD_SURNAME, Kind.WORD)
 
 
@@ -33,16 +33,20 @@ class Candidate(NamedTuple):
     context: int
 
 
-def candidates(source: SourceText, language: Language) -> list[Candidate]:
+def candidates(source: SourceText, cues: Cues) -> list[Candidate]:
     """All that has the shape of a name, in the order of the text."""
     folded, verbs, found = source.folded, word_lists().verbs, []
-    for run in runs_with_names(source, language):
+    for run in runs_with_names(source, cues):
         offset = run.start()
-        for start, end, words, points in shapes_in(run[0], language):
+        for start, end, words, points in shapes_in(run[0], cues):
             start, end = start + offset, end + offset
-            context = context_points(folded, start, end, language)
+            context = context_points(folded, start, end, cues)
             if words[0].folded in verbs and len(words) > 1 and opens_sentence(folded, start):
                 points += _MAY_BE_A_VERB
+            # A label of ordinary words, such as "Key Takeaway:", is written as a speaker's is.
+            is_label = folded.startswith((":", "**:", "]"), end) and opens_sentence(folded, start)
+            if is_label and is_ordinary_phrase(source.text[start:end], words):
+                continue
             # "Mark the date" and "Grant access" owe their capital to the sentence; "Mark, you go" does not.
             doubtful = len(words) == 1 and words[0].kind in _ALSO_WORDS and points < ENOUGH and context < _CUE
             if not (doubtful and opens_sentence(folded, start) and folded[end : end + 1] != ","):
@@ -50,7 +54,7 @@ def candidates(source: SourceText, language: Language) -> list[Candidate]:
     return found
 
 
-def convincing(found: Sequence[Candidate], source: SourceText) -> set[tuple[Word, ...]]:
+def likely_people(found: Sequence[Candidate], source: SourceText) -> set[tuple[Word, ...]]:
     """The names that are people's. A name means one thing in a source, so all its places are weighed together."""
     places: defaultdict[tuple[Word, ...], list[int]] = defaultdict(list)
     for candidate in found:
@@ -86,7 +90,7 @@ def _pooled(points: Sequence[int], length: int) -> float:
 
 def _also_in_lower_case(source: SourceText, names: set[tuple[Word, ...]]) -> set[tuple[Word, ...]]:
     """The names with a word that no list vouches for and that this source also writes without a capital."""
-    doubtful = sorted({word.folded for words in names for word in words if word.kind in _UNVOUCHED})
+    doubtful = sorted({word.folded for words in names for word in words if word.kind in _UNLISTED})
     if not doubtful:
         return set()
     hits = AhoCorasick([f" {word} " for word in doubtful]).find_matches_as_indexes(source.folded, overlapping=True)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mega_brain_dagster.detection.names.lexicon import name_parts
-from mega_brain_dagster.detection.people.language import Language, word_lists
+from mega_brain_dagster.detection.people.cues import Cues, word_lists
 from mega_brain_dagster.detection.people.words import GIVEN_KINDS, Kind, Word, read_word
 
 ENOUGH = 6
@@ -50,36 +50,36 @@ class Shape(NamedTuple):
 
 
 @lru_cache(1 << 17)
-def shapes_in(run: str, language: Language) -> tuple[Shape, ...]:
+def shapes_in(run: str, cues: Cues) -> tuple[Shape, ...]:
     if len(run) > _MOST_CHARACTERS:
         return ()
     matches = list(_TOKEN.finditer(run))
     tokens, spans = [match[0] for match in matches], [match.span() for match in matches]
-    words = (len(tokens) > 1 and run.isupper() and _shouted(tokens, language)) or [
-        read_word(token, language) for token in tokens
+    words = (len(tokens) > 1 and run.isupper() and _shouted(tokens, cues)) or [
+        read_word(token, cues) for token in tokens
     ]
     return tuple(
         Shape(spans[start][0], spans[end - 1][1], tuple(words[start:end]), points)
-        for start, end in _stretches(words, language)
-        if (points := _points(words, start, end, language)) is not None
+        for start, end in _stretches(words, cues)
+        if (points := _points(words, start, end, cues)) is not None
     )
 
 
-def _shouted(tokens: Sequence[str], language: Language) -> list[Word] | None:
+def _shouted(tokens: Sequence[str], cues: Cues) -> list[Word] | None:
     """A run in capitals is read as a name only when it starts with a given name and holds no ordinary word."""
     particles = name_parts().particles
-    words = [read_word(token.lower() if token.lower() in particles else token.title(), language) for token in tokens]
+    words = [read_word(token.lower() if token.lower() in particles else token.title(), cues) for token in tokens]
     plain = all(word.kind not in (Kind.WORD, Kind.WORD_GIVEN, Kind.OTHER) for word in words)
     return words if plain and words[0].kind is Kind.GIVEN and len(tokens[0]) > 2 and len(tokens[-1]) > 3 else None
 
 
-def _stretches(words: Sequence[Word], language: Language) -> Iterator[tuple[int, int]]:
+def _stretches(words: Sequence[Word], cues: Cues) -> Iterator[tuple[int, int]]:
     at = 0
     while at < len(words):
         kind = words[at].kind
         titled = at > 0 and words[at - 1].kind is Kind.HONORIFIC and kind in (*_NO_NAMES, *_WORDS_TOO)
         if kind in _FIRST or titled or (kind in _WORDS_TOO and _may_open_name(words, at)):
-            end = _end_of_name(words, at, language)
+            end = _end_of_name(words, at, cues)
             yield at, end
             at = end
         else:
@@ -94,7 +94,7 @@ def _may_open_name(words: Sequence[Word], at: int) -> bool:
     return words[at].kind is Kind.WORD_SURNAME and following not in GIVEN_KINDS
 
 
-def _end_of_name(words: Sequence[Word], start: int, language: Language) -> int:
+def _end_of_name(words: Sequence[Word], start: int, cues: Cues) -> int:
     end = start + 1
     suffixes = name_parts().suffixes
     for at in range(start + 1, min(len(words), start + _LONGEST_NAME + 2)):
@@ -110,7 +110,7 @@ def _end_of_name(words: Sequence[Word], start: int, language: Language) -> int:
             # "Ana da Acme" says where Ana works.
             fits = word.is_surname or word.kind is Kind.GIVEN or (word.kind is Kind.UNKNOWN and previous.folded == "de")
         elif word.kind in _NO_NAMES and not word.is_surname:
-            closes = at == len(words) - 1 and (at == start + 1 or language.word_last > 0)
+            closes = at == len(words) - 1 and (at == start + 1 or cues.word_last > 0)
             fits = closes and words[start].kind in (Kind.GIVEN, Kind.AMBIGUOUS_GIVEN)
         else:
             fits = word.kind in _FIRST or word.is_surname
@@ -120,7 +120,7 @@ def _end_of_name(words: Sequence[Word], start: int, language: Language) -> int:
     return end
 
 
-def _points(words: Sequence[Word], start: int, end: int, language: Language) -> int | None:
+def _points(words: Sequence[Word], start: int, end: int, cues: Cues) -> int | None:
     """What the shape alone says for `words[start:end]`. None when it names a thing."""
     lists, first, last = word_lists(), words[start], words[end - 1]
     previous = words[start - 1] if start else None
@@ -129,16 +129,16 @@ def _points(words: Sequence[Word], start: int, end: int, language: Language) -> 
     if _names_a_thing(words, start, end):
         return None
     if end - start == 1:
-        points = language.unknown_alone if first.kind is Kind.UNKNOWN else _ALONE.get(first.kind, 0)
+        points = cues.unknown_alone if first.kind is Kind.UNKNOWN else _ALONE.get(first.kind, 0)
         if first.kind is not Kind.GIVEN and first.folded in lists.towns:
             points -= 2
     else:
-        other = language.word_last + 2 * last.is_surname if last.kind in _NO_NAMES else language.unknown_last
+        other = cues.word_last + 2 * last.is_surname if last.kind in _NO_NAMES else cues.unknown_last
         points = _FIRST.get(first.kind, 0) + _LAST.get(last.kind, other)
         if first.kind is Kind.UNKNOWN and last.kind is Kind.GIVEN and not last.is_surname:
             points += _INSIDE_A_TITLE
     if previous and previous.kind is not Kind.OTHER:
-        points += max(0, language.before.get(previous.folded, 0)) or _INSIDE_A_TITLE
+        points += max(0, cues.before.get(previous.folded, 0)) or _INSIDE_A_TITLE
     if end < len(words) and words[end].kind in _NO_NAMES:
         points += _INSIDE_A_TITLE
     return points

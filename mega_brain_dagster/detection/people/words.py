@@ -1,6 +1,7 @@
 """What one capitalised word can be, before its sentence is read."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,9 +13,10 @@ from mega_brain_dagster.detection.names.lexicon import (
     name_parts,
     surnames,
 )
+from mega_brain_dagster.detection.people.cues import Cues, cues_of, word_lists
 from mega_brain_dagster.detection.people.dictionary import dictionary
-from mega_brain_dagster.detection.people.language import ENGLISH, Language, word_lists
 from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.language import LANGUAGES
 
 _NAME_PREFIX = re.compile(r"(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[ODLd]['’]|[ae]l-)(?=[A-ZÀ-Þ])")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.){1,3}|[B-HJ-NP-Z]|[A-Z]J")
@@ -22,6 +24,7 @@ _FUNCTION_WORD_COUNT = 400_000
 _FREQUENT_WORD_COUNT = 80_000
 _EVERYDAY_WORD_COUNT = 15_000
 _TELLING_ENDING = 4
+_LONG_WORD = 8
 _BORROWED_WORD_COUNT = 1_500
 
 
@@ -55,13 +58,13 @@ class Word(NamedTuple):
 
 
 @lru_cache(1 << 17)
-def read_word(written: str, language: Language) -> Word:
+def read_word(written: str, cues: Cues) -> Word:
     folded = (written.lower() if written.isascii() else fold(written)).rstrip(".")
-    if folded in language.honorifics and (not written.isupper() or written.endswith(".")):
+    if folded in cues.honorifics and (not written.isupper() or written.endswith(".")):
         return Word(folded, Kind.HONORIFIC)
     if written.islower():
         return Word(folded, Kind.PARTICLE)
-    if _INITIALS.fullmatch(written) and written.lower() not in language.markers:
+    if _INITIALS.fullmatch(written) and (written, cues.language) != ("E", "pt"):
         return Word(folded, Kind.INITIAL)
     if folded in name_parts().honorifics:
         return Word(folded, Kind.WORD)
@@ -70,57 +73,70 @@ def read_word(written: str, language: Language) -> Word:
     prefix = _NAME_PREFIX.match(written)
     stem = written[prefix.end() :] if prefix else written
     if "-" in stem:
-        return _compound(folded, stem, language)
+        return _compound(folded, stem, cues)
     if len(stem) < 2 or not stem[1:].islower() or folded in word_lists().not_names:
         return Word(folded, Kind.OTHER)
     if prefix and prefix.group().startswith(("Mc", "O", "al", "el")):
         return Word(folded, Kind.SURNAME, True)
-    return _listed(written.lower(), folded, language)
+    return _listed(written.lower(), folded, cues)
 
 
-def _compound(folded: str, written: str, language: Language) -> Word:
+def is_ordinary_phrase(label: str, words: Sequence[Word]) -> bool:
+    """Whether a label is all everyday words of one language, as "Tom Prático" and "Next Steps" are."""
+    # "Hook", "Tom" and "Rosa Campos" are names too.
+    if (words[0].is_surname or words[0].kind in GIVEN_KINDS) and (words[-1].is_surname or len(words) == 1):
+        return False
+    return any(all(_is_everyday(token, cues_of(language)) for token in label.split()) for language in LANGUAGES)
+
+
+def _is_everyday(written: str, cues: Cues) -> bool:
+    word = read_word(written, cues)
+    return word.kind in (Kind.WORD, Kind.WORD_SURNAME, Kind.PARTICLE) or word.folded in cues.everyday_given_names
+
+
+def _compound(folded: str, written: str, cues: Cues) -> Word:
     """Jean-Luc and Silva-Reyes are names, and so is Ji-woo; Follow-up and Berlin-based are not."""
     pieces = written.split("-")
-    first, *others = (read_word(piece[:1].upper() + piece[1:], language) for piece in pieces)
+    first, *others = (read_word(piece[:1].upper() + piece[1:], cues) for piece in pieces)
     if any(word.kind in (Kind.WORD, Kind.OTHER, Kind.THING, Kind.INITIAL) for word in (first, *others)):
         return Word(folded, Kind.OTHER)
     return first._replace(folded=folded)
 
 
-def _listed(lower: str, folded: str, language: Language) -> Word:
+def _listed(lower: str, folded: str, cues: Cues) -> Word:
     lists = word_lists()
     is_surname = folded in surnames() or folded in lists.word_surnames
-    if folded in lists.ambiguous_given_names:
+    if folded in lists.ambiguous_given_names or folded in cues.everyday_given_names:
         return Word(folded, Kind.AMBIGUOUS_GIVEN, is_surname)
     if folded in lists.plain_given_names:
         return Word(folded, Kind.GIVEN, is_surname)
     if folded in lists.places:
         return Word(folded, Kind.THING, is_surname)
-    count = dictionary(language.code).count(lower)
+    count = dictionary(cues.language).count(lower)
     if count >= _FREQUENT_WORD_COUNT and folded not in lists.word_surnames and folded not in common_surnames():
         return Word(folded, Kind.OTHER if count >= _FUNCTION_WORD_COUNT else Kind.WORD)
-    return Word(folded, _by_frequency(lower, folded, count, is_surname, language), is_surname)
+    return Word(folded, _by_frequency(lower, folded, count, is_surname, cues), is_surname)
 
 
-def _by_frequency(lower: str, folded: str, count: int, is_surname: bool, language: Language) -> Kind:
+def _by_frequency(lower: str, folded: str, count: int, is_surname: bool, cues: Cues) -> Kind:
     # Texts in any language borrow English words.
-    english = count if language.code == ENGLISH else dictionary(ENGLISH).count(lower)
-    is_word = count >= language.given_word_count or english >= 2 * _BORROWED_WORD_COUNT
+    english = count if cues.language == "en" else dictionary("en").count(lower)
+    is_word = count >= cues.given_word_count or english >= 2 * _BORROWED_WORD_COUNT
     if not is_word and folded in familiar_given_names():
         return Kind.GIVEN
     if is_surname:
         return Kind.WORD_SURNAME if is_word else Kind.SURNAME
     if folded in given_names() and max(count, english) < _EVERYDAY_WORD_COUNT:
         return Kind.WORD_GIVEN if is_word else Kind.FOREIGN_GIVEN
-    if count >= language.word_count or english >= _BORROWED_WORD_COUNT:
+    if count >= cues.word_count or english >= _BORROWED_WORD_COUNT:
         return Kind.WORD
-    return Kind.WORD if _built_like_a_word(lower, bool(count), language) else Kind.UNKNOWN
+    return Kind.WORD if _built_like_a_word(lower, bool(count), cues) else Kind.UNKNOWN
 
 
-def _built_like_a_word(lower: str, listed: bool, language: Language) -> bool:
+def _built_like_a_word(lower: str, listed: bool, cues: Cues) -> bool:
     """For rare words: a plural of a frequent one, a listed one with a word's ending, or any with a long such ending."""
-    if lower.endswith(language.word_endings):
-        return listed or any(
-            len(ending) >= _TELLING_ENDING and lower.endswith(ending) for ending in language.word_endings
-        )
-    return listed and lower.endswith("s") and dictionary(language.code).count(lower[:-1]) >= language.word_count
+    if lower.endswith(cues.word_endings):
+        return listed or any(len(ending) >= _TELLING_ENDING and lower.endswith(ending) for ending in cues.word_endings)
+    # The Portuguese counts lack many plurals.
+    may_be_plural = lower.endswith("s") and (listed or (cues.language == "pt" and len(lower) >= _LONG_WORD))
+    return may_be_plural and dictionary(cues.language).count(lower[:-1]) >= cues.word_count

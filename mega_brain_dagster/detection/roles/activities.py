@@ -3,9 +3,9 @@
 from functools import cache
 
 from mega_brain_dagster.detection.roles.context import skip_determiners
-from mega_brain_dagster.detection.roles.found import INFERRED, Found
 from mega_brain_dagster.detection.roles.inflection import english_verb_forms, portuguese_verb_forms
 from mega_brain_dagster.detection.roles.lexicon import Lexicon
+from mega_brain_dagster.detection.roles.spans import INFERRED, RoleSpan
 from mega_brain_dagster.detection.roles.views import Views, phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import Grammar
 
@@ -34,7 +34,7 @@ def compile_activities(lexicon: Lexicon) -> dict[str, Doers]:
     return objects
 
 
-def inferred(grammar: Grammar, views: Views, doers: Doers, start: int, end: int) -> Found | None:
+def inferred(grammar: Grammar, views: Views, doers: Doers, start: int, end: int) -> RoleSpan | None:
     """The activity whose object is at `start:end`, if one of its verbs stands before it."""
     before = views.before(start)
     place = 0 if before[0] in doers else skip_determiners(grammar, before)
@@ -46,4 +46,4 @@ def inferred(grammar: Grammar, views: Views, doers: Doers, start: int, end: int)
         verb.endswith("ed") and not place and previous not in grammar.subjects
     ):
         return None
-    return Found(start - sum(map(len, before[: place + 1])) - place - 1, end, doers[verb], INFERRED)
+    return RoleSpan(start - sum(map(len, before[: place + 1])) - place - 1, end, doers[verb], INFERRED)

@@ -1,21 +1,28 @@
 """The role detector: what the rest of the product calls."""
 
-from bisect import bisect_right
 from functools import cached_property, lru_cache
 
 from mega_brain_dagster.detection.roles import direct, emergent
 from mega_brain_dagster.detection.roles.acronyms import with_own_acronyms
 from mega_brain_dagster.detection.roles.activities import inferred
-from mega_brain_dagster.detection.roles.found import DIRECT, EMERGENT, INFERRED, STRONG, Found, apart, fill
 from mega_brain_dagster.detection.roles.imported import ImportedRoles
 from mega_brain_dagster.detection.roles.naming import RoleInfo, describe
 from mega_brain_dagster.detection.roles.scanning import Hits, Scanner
 from mega_brain_dagster.detection.roles.senses import in_job_sense
+from mega_brain_dagster.detection.roles.spans import (
+    DIRECT,
+    EMERGENT,
+    INFERRED,
+    STRONG,
+    RoleSpan,
+    fill_gaps,
+    without_overlaps,
+)
 from mega_brain_dagster.detection.roles.titles import compile_lexicon, parse_whole, role_of
 from mega_brain_dagster.detection.roles.views import Views, canonical_of, phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import RoleVocabulary
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.records import Mention
+from mega_brain_dagster.foundation.records import Chunk, Mention
 
 _LEVELS = {STRONG: "direct", DIRECT: "direct", INFERRED: "inferred", EMERGENT: "emergent"}
 
@@ -44,37 +51,58 @@ class RoleDetector:
         """What is known of any role, emergent ones included."""
         return describe(self._lexicon, self._imported, canonical)
 
-    def find(self, source: SourceText) -> list[Mention]:
-        """The role mentions of a source, in text order. No two overlap."""
-        mentions, text, starts = [], source.text, source.starts
-        for start, end, role, weight, seniority in self._find(Views.of(text, source.folded)):
-            chunk = bisect_right(starts, start) - 1
-            first, last = start - starts[chunk], end - starts[chunk]
-            mentions.append(
-                Mention(chunk, first, last, "role", role, text[start:end], _LEVELS[weight], weight, seniority)
-            )
-        return mentions
+    def find(self, source: SourceText, *, title: str | None = None) -> list[Mention]:
+        """The role mentions of a source, in text order. No two overlap.
+
+        A role in the title or a heading counts once, with an empty span at the start of the first chunk below it.
+        """
+        headings = _headings(source, title)
+        # One scan reads both, so that an acronym means in a heading what it means in the text.
+        above = SourceText.of([Chunk(heading) for heading in headings])
+        text, size, chunks = f"{source.text}\n\n{above.text}", len(source.text) + 2, list(headings.values())
+        mentions, headed = [], {}
+        for start, end, role, weight, detail in self._find(Views.of(text, f"{source.folded}\n\n{above.folded}")):
+            if start < size:
+                place = source.locate(start, end)
+                mentions.append(Mention(*place, "role", role, text[start:end], _LEVELS[weight], weight, detail))
+            elif weight >= DIRECT:
+                chunk = chunks[above.locate(start - size, end - size)[0]]
+                headed[chunk, role] = Mention(chunk, 0, 0, "role", role, text[start:end], "direct", DIRECT, detail)
+        return sorted([*headed.values(), *mentions], key=lambda mention: mention[:3]) if headed else mentions
 
     @cached_property
     def _scanner(self) -> Scanner:
         return Scanner(self._lexicon, self._patterns.exclude)
 
-    def _find(self, views: Views) -> list[Found]:
+    def _find(self, views: Views) -> list[RoleSpan]:
         lexicon, words = self._lexicon, views.words()
         hits = self._scanner.scan(views.text, words)
         found = in_job_sense(lexicon, views, words, direct.titles(lexicon, views, hits))
         if imported := [item for item in self._imported.find(views, words) if not hits.excludes(item.end, item.role)]:
-            found = apart(found + imported)
+            found = without_overlaps(found + imported)
         found = with_own_acronyms(lexicon, views, found)
         if hits.strong:
-            strong = [Found(start, end, role, STRONG) for role, start, end in hits.strong]
-            found = fill(apart([item for item in strong if not hits.excludes(item.end, item.role)]), found)
-        return fill(found, self._indirect(views, hits))
+            strong = [RoleSpan(start, end, role, STRONG) for role, start, end in hits.strong]
+            found = fill_gaps(
+                without_overlaps([item for item in strong if not hits.excludes(item.end, item.role)]), found
+            )
+        return fill_gaps(found, self._indirect(views, hits))
 
-    def _indirect(self, views: Views, hits: Hits) -> list[Found]:
+    def _indirect(self, views: Views, hits: Hits) -> list[RoleSpan]:
         found = [inferred(self._lexicon.grammar, views, *hit) for hit in hits.objects]
         found += [emergent.framed(self._lexicon, views, *hit) for hit in hits.cues]
         return [item for item in found if item and not hits.excludes(item.end, item.role)]
+
+
+def _headings(source: SourceText, title: str | None) -> dict[str, int]:
+    """The title and each distinct heading, with the position of the first chunk below it."""
+    first = {title: 0} if title and source.chunks else {}
+    path = None
+    for position, chunk in enumerate(source.chunks):
+        if chunk.heading != path and (path := chunk.heading):
+            for heading in path.split(" > "):
+                first.setdefault(heading, position)
+    return first
 
 
 @lru_cache(maxsize=4)

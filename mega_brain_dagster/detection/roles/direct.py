@@ -8,16 +8,16 @@ from mega_brain_dagster.detection.roles.context import (
     is_strong,
     names_a_job,
 )
-from mega_brain_dagster.detection.roles.found import DIRECT, EMERGENT, STRONG, Found
 from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
 from mega_brain_dagster.detection.roles.scanning import Hits
-from mega_brain_dagster.detection.roles.titles import coordinated, is_borrowed, read_title, role_of
+from mega_brain_dagster.detection.roles.spans import DIRECT, EMERGENT, STRONG, RoleSpan
+from mega_brain_dagster.detection.roles.titles import coordinated, is_informal_rank, read_title, role_of
 from mega_brain_dagster.detection.roles.views import Views
 
 
-def titles(lexicon: Lexicon, views: Views, hits: Hits) -> list[Found]:
+def titles(lexicon: Lexicon, views: Views, hits: Hits) -> list[RoleSpan]:
     """The mentions around the heads, in text order. A later head takes over a title that it extends."""
-    found: list[Found] = []
+    found: list[RoleSpan] = []
     for end, (head, start) in hits.heads.items():
         if (found and end <= found[-1].end and not _is_better(found[-1], start, end)) or hits.excludes(end, head.role):
             continue
@@ -30,12 +30,12 @@ def titles(lexicon: Lexicon, views: Views, hits: Hits) -> list[Found]:
     return found
 
 
-def _is_better(earlier: Found, start: int, end: int) -> bool:
+def _is_better(earlier: RoleSpan, start: int, end: int) -> bool:
     """A listed phrase beats the grammar's reading of the same words: "gerente de loja"."""
     return end == earlier.end and start <= earlier.start
 
 
-def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> list[Found]:
+def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> list[RoleSpan]:
     """The mention around one head, if it is one, with any that is coordinated with it."""
     if in_address(views, start, end):
         return []
@@ -52,9 +52,11 @@ def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> li
         seniority = head.role.lower()
     weight = STRONG if is_strong(grammar, title) else DIRECT
     # "Database guy" is no title that anyone holds.
-    loose = role not in lexicon.roles and is_borrowed(lexicon, head)
-    found = Found(title.start, title.end, role, EMERGENT if loose else weight, seniority)
+    loose = role not in lexicon.roles and is_informal_rank(lexicon, head)
+    found = RoleSpan(title.start, title.end, role, EMERGENT if loose else weight, seniority)
     if head.plural and title.fields and head.role in grammar.heads:
-        others = (Found(first, last, other, found.weight) for other, first, last in coordinated(lexicon, views, title))
+        others = (
+            RoleSpan(first, last, other, found.weight) for other, first, last in coordinated(lexicon, views, title)
+        )
         return sorted([found, *others])
     return [found]

@@ -3,8 +3,8 @@
 from itertools import takewhile
 
 from mega_brain_dagster.detection.roles.context import is_verb
-from mega_brain_dagster.detection.roles.found import EMERGENT, Found
 from mega_brain_dagster.detection.roles.lexicon import Lexicon
+from mega_brain_dagster.detection.roles.spans import EMERGENT, RoleSpan
 from mega_brain_dagster.detection.roles.titles import Title
 from mega_brain_dagster.detection.roles.views import Views, canonical_of
 from mega_brain_dagster.detection.roles.vocabulary import Grammar
@@ -22,7 +22,7 @@ def _content(lexicon: Lexicon, words: list[str], most: int) -> list[str]:
     )
 
 
-def shaped(lexicon: Lexicon, views: Views, title: Title) -> Found | None:
+def shaped(lexicon: Lexicon, views: Views, title: Title) -> RoleSpan | None:
     """A rank with a field that is not listed: "a Tokenomics Analyst", "our head of beekeeping"."""
     grammar, head = lexicon.grammar, title.head
     if title.after[0] == "de" or (
@@ -34,7 +34,7 @@ def shaped(lexicon: Lexicon, views: Views, title: Title) -> Found | None:
     return None if title.seniority or title.qualified else _with_modifiers(lexicon, views, title)
 
 
-def _with_modifiers(lexicon: Lexicon, views: Views, title: Title) -> Found | None:
+def _with_modifiers(lexicon: Lexicon, views: Views, title: Title) -> RoleSpan | None:
     grammar, role = lexicon.grammar, title.head.role
     words = _content(lexicon, title.before, _LONGEST_FIELD + 1)
     chief = role == "OFFICER" and "chief" in words[1:]
@@ -43,7 +43,7 @@ def _with_modifiers(lexicon: Lexicon, views: Views, title: Title) -> Found | Non
         return None
     start = title.start - sum(map(len, words)) - len(words)
     written, opener = views.text[start : title.end], title.before[len(words)]
-    found = Found(start, title.end, "-".join([*reversed(words), role]).upper(), EMERGENT)
+    found = RoleSpan(start, title.end, "-".join([*reversed(words), role]).upper(), EMERGENT)
     if chief:
         return found
     if opener not in grammar.determiners or not lexicon.heads.keys().isdisjoint(words) or "-" in written:
@@ -55,7 +55,7 @@ def _with_modifiers(lexicon: Lexicon, views: Views, title: Title) -> Found | Non
     return found if (written.istitle() or plain) and not title.head.bound else None
 
 
-def _with_complement(lexicon: Lexicon, views: Views, title: Title) -> Found | None:
+def _with_complement(lexicon: Lexicon, views: Views, title: Title) -> RoleSpan | None:
     grammar, link, role = lexicon.grammar, title.after[0], title.head.role
     words = _content(lexicon, title.after[1:], _LONGEST_FIELD + 1)
     start = title.end + len(link) + 2
@@ -75,10 +75,10 @@ def _with_complement(lexicon: Lexicon, views: Views, title: Title) -> Found | No
     fields = tuple(map(str.upper, words))
     rank = canonical_of(lexicon.roles[role].title_pt or role)
     name = "-".join((rank, "DE", *fields)) if link == "de" else lexicon.compose(role, fields)
-    return Found(title.start, start + len(" ".join(words)), name, EMERGENT, title.seniority)
+    return RoleSpan(title.start, start + len(" ".join(words)), name, EMERGENT, title.seniority)
 
 
-def framed(lexicon: Lexicon, views: Views, cue: str, start: int, end: int) -> Found | None:
+def framed(lexicon: Lexicon, views: Views, cue: str, start: int, end: int) -> RoleSpan | None:
     """The X of "our X handles", "the X is responsible for" or "hire a X", if it can be a person."""
     grammar = lexicon.grammar
     if cue in grammar.opening_cues:
@@ -112,7 +112,7 @@ def _is_agent_noun(grammar: Grammar, words: list[str]) -> bool:
     return bool(words) and _noun(words).endswith(grammar.agent_endings)
 
 
-def _named(lexicon: Lexicon, words: list[str], start: int, *, sure: bool) -> Found | None:
+def _named(lexicon: Lexicon, words: list[str], start: int, *, sure: bool) -> RoleSpan | None:
     """Where the frame alone is not `sure` of a person, the noun must be a listed word for one."""
     grammar, phrase = lexicon.grammar, " ".join(words)
     if len(phrase) < _SHORTEST_WORD or phrase in lexicon.field_names:
@@ -124,4 +124,4 @@ def _named(lexicon: Lexicon, words: list[str], start: int, *, sure: bool) -> Fou
     if noun not in grammar.person_nouns and (not sure or noun.endswith(grammar.abstract_endings)):
         return None
     name = "-".join(noun if word == written else word for word in words).upper()
-    return Found(start, start + len(phrase), name, EMERGENT)
+    return RoleSpan(start, start + len(phrase), name, EMERGENT)

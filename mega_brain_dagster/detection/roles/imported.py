@@ -7,8 +7,8 @@ from ahocorasick_rs import AhoCorasick, Implementation
 
 from mega_brain_dagster.detection.roles.context import is_job_slot
 from mega_brain_dagster.detection.roles.direct import read
-from mega_brain_dagster.detection.roles.found import Found
 from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
+from mega_brain_dagster.detection.roles.spans import RoleSpan
 from mega_brain_dagster.detection.roles.views import Views, canonical_of, phrase_key
 
 _PORTUGUESE_ENDINGS = ("dor", "ista", "eiro", "ico", "ario", "ente", "ante", "ogo")
@@ -50,7 +50,7 @@ class ImportedRoles:
         title = self._title(key)
         return title and canonical_of(title)
 
-    def find(self, views: Views, words: str) -> Iterator[Found]:
+    def find(self, views: Views, words: str) -> Iterator[RoleSpan]:
         """`words` is `views.words()`. A single word needs context, and more of it where it could name a thing."""
         grammar = self._lexicon.grammar
         for _, start, stop in self._automaton.find_matches_as_indexes(words, overlapping=True) if self._titles else ():

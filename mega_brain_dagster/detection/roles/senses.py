@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from mega_brain_dagster.detection.roles.context import is_verb
-from mega_brain_dagster.detection.roles.found import STRONG, Found
 from mega_brain_dagster.detection.roles.lexicon import Lexicon
+from mega_brain_dagster.detection.roles.spans import STRONG, RoleSpan
 from mega_brain_dagster.detection.roles.views import Views, phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import Grammar
 from mega_brain_dagster.language.stemming import stems
@@ -24,9 +24,9 @@ _OWNERS = frozenset({"our", "your", "their", "nosso", "nossa", "seu", "sua"})
 _REP, _SALES_REP = "REP", "SALES-REP"
 
 
-def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[Found]) -> list[Found]:
+def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[RoleSpan]) -> list[RoleSpan]:
     """`found` without the acronyms and the "reps" that are no jobs in this source. `words` is `views.words()`."""
-    uses: defaultdict[str, list[Found]] = defaultdict(list)
+    uses: defaultdict[str, list[RoleSpan]] = defaultdict(list)
     spelled_out, reps = set(), []
     for item in found:
         key = views.folded[item.start : item.end]
@@ -44,7 +44,7 @@ def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[Found])
     return [kept for item in found if (kept := changes.get(item, item))] if changes else found
 
 
-def _has_other_sense(lexicon: Lexicon, views: Views, words: str, uses: list[Found], found: list[Found]) -> bool:
+def _has_other_sense(lexicon: Lexicon, views: Views, words: str, uses: list[RoleSpan], found: list[RoleSpan]) -> bool:
     """A source means one thing by an acronym. A long one must show that this is the job; a short one need not."""
     grammar, first = lexicon.grammar, uses[:_USES_READ]
     singular = [use for use in first if views.text[use.end - 1] != "s"]
@@ -58,7 +58,7 @@ def _has_other_sense(lexicon: Lexicon, views: Views, words: str, uses: list[Foun
     return things > jobs or (not jobs and len(words) > _LONG_SOURCE and _is_listed(grammar, domains))
 
 
-def _is_someone(views: Views, use: Found, found: list[Found]) -> bool:
+def _is_someone(views: Views, use: RoleSpan, found: list[RoleSpan]) -> bool:
     """Whether the acronym follows "our" or "as a", or stands beside another role."""
     before, place = views.before(use.start), bisect_left(found, use.start, key=lambda item: item.start)
     neighbours = (item for item in found[max(0, place - 1) : place + 2] if item.role != use.role)
@@ -74,12 +74,12 @@ def _is_listed(grammar: Grammar, domains: Sequence[str]) -> bool:
     return all(domain in grammar.domain_words for domain in domains)
 
 
-def _is_near_work(grammar: Grammar, words: str, use: Found, domains: Sequence[str]) -> bool:
+def _is_near_work(grammar: Grammar, words: str, use: RoleSpan, domains: Sequence[str]) -> bool:
     near = words[max(0, use.start - _NEAR) : use.end + _NEAR].split()
     return any(not grammar.domain_words.get(domain, frozenset()).isdisjoint(near) for domain in domains)
 
 
-def _names_a_thing(grammar: Grammar, views: Views, use: Found) -> bool:
+def _names_a_thing(grammar: Grammar, views: Views, use: RoleSpan) -> bool:
     before, after = views.before(use.start), views.after(use.end)
     return not (
         grammar.thing_before.isdisjoint((before[0], f"{before[1]} {before[0]}"))
@@ -95,7 +95,7 @@ def names_the_work(lexicon: Lexicon, acronym: str, spelling: list[str]) -> bool:
     return any(stems(name[:2], "en") == stems(spelling[:2], "en") for name in names)
 
 
-def _is_spelled_otherwise(lexicon: Lexicon, words: str, use: Found) -> bool:
+def _is_spelled_otherwise(lexicon: Lexicon, words: str, use: RoleSpan) -> bool:
     """Whether the words next to the acronym have its letters as their initials: "SDR: stop, doubt, rethink"."""
     grammar, acronym = lexicon.grammar, words[use.start + 1 : use.end + 1]
     after = words[use.end + 1 : use.end + _SPELLING_REACH]
@@ -118,7 +118,7 @@ def _set_off(grammar: Grammar, words: list[str], count: int, *, by_sign: bool) -
     return first if (by_sign or len(rest) < len(words)) and grammar.function_words.isdisjoint(first) else []
 
 
-def _read_reps(grammar: Grammar, views: Views, words: str, reps: list[Found]) -> dict[Found, Found | None]:
+def _read_reps(grammar: Grammar, views: Views, words: str, reps: list[RoleSpan]) -> dict[RoleSpan, RoleSpan | None]:
     """A bare "rep" is a salesperson amid talk of sales. Elsewhere it is a job only where it is plainly a person."""
     selling = {use for use in reps if _is_near_work(grammar, words, use, ("SALES",))}
     if 2 * len(selling) > len(reps):
@@ -129,7 +129,7 @@ def _read_reps(grammar: Grammar, views: Views, words: str, reps: list[Found]) ->
     }
 
 
-def _is_person(grammar: Grammar, views: Views, use: Found) -> bool:
+def _is_person(grammar: Grammar, views: Views, use: RoleSpan) -> bool:
     previous, following = views.before(use.start)[0], views.after(use.end)[0]
     has_verb = following in _ACTING or (following not in grammar.function_words and is_verb(grammar, following))
     is_singular = views.folded[use.end - 1] != "s"

@@ -232,7 +232,7 @@ def parse_whole(lexicon: Lexicon, name: str) -> Title | None:
                 if not title.fields and head.role in lexicon.grammar.heads:
                     title.fields, count = _read_fields(lexicon, title.after, 0) or ((), 0)
                     title.take_after(count)
-                if title.start == 0 and title.end == len(key) and (title.fields or not is_borrowed(lexicon, head)):
+                if title.start == 0 and title.end == len(key) and (title.fields or not is_informal_rank(lexicon, head)):
                     return title
     return None
 
@@ -257,15 +257,15 @@ def compile_lexicon(vocabulary: RoleVocabulary) -> Lexicon:
             if lexicon.synonyms[composed] == role:
                 continue
         lexicon.add_head(key, role, portuguese=pt, ambiguous=ambiguous)
-        if not is_borrowed(lexicon, lexicon.heads[key]):
+        if not is_informal_rank(lexicon, lexicon.heads[key]):
             lexicon.synonyms.setdefault(canonical_of(key), role)
     return lexicon
 
 
 def _is_open(lexicon: Lexicon, title: Title) -> bool:
-    return title.head.role in lexicon.grammar.heads and not is_borrowed(lexicon, title.head)
+    return title.head.role in lexicon.grammar.heads and not is_informal_rank(lexicon, title.head)
 
 
-def is_borrowed(lexicon: Lexicon, head: Head) -> bool:
+def is_informal_rank(lexicon: Lexicon, head: Head) -> bool:
     """Whether a loose word stands in for the rank, as "person" does for specialist in "tax person"."""
     return head.bound and head.role.lower() not in lexicon.grammar.bound_words

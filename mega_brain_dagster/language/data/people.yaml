@@ -97,7 +97,7 @@ brands: >-
   dow_jones fannie_mae freddie_mac eli_lilly harley_davidson mercedes_benz rolls_royce aston_martin alfa_romeo
   louis_vuitton ralph_lauren calvin_klein coca_cola monte_carlo notre_dame
 
-# Places beyond the countries, states and cities that mimesis lists.
+# Places beyond the countries, states and cities of words/.
 places: >-
   africa america americas asia europa europe oceania england britain scotland wales holland korea russia iran syria
   vietnam taiwan palestine gaza siberia scandinavia inglaterra escocia holanda coreia

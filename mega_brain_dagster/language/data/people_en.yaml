@@ -1,10 +1,10 @@
 # English cues around a name. Each value is a list of lower-case words, separated by spaces.
 
-# Frequent words by which the language of a source is told.
-markers: the and of to is that you it for with this was have are in i we on at be my
-
 # What follows one of these is a person, whatever the word.
 honorifics: mr mrs ms mister dr prof sir rev capt sgt
+
+# Given names that are everyday words in this language, beyond `ambiguous_given_names` in people.yaml.
+everyday_given_names: ""
 
 # A word counted this often in the dictionary is an ordinary word. A given name needs the higher count.
 word_count: 300

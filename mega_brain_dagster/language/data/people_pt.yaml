@@ -1,15 +1,15 @@
 # Portuguese cues around a name, in lower case without accents. The keys are explained in people_en.yaml.
 
-markers: de que e o da em para com nao uma os dos das na por mais se um ao foi pelo pela
-
 honorifics: sr sra srta dr dra prof profa doutor doutora dona frei
+
+everyday_given_names: tom marco rosa luz graca gloria vitoria branca aurora
 
 word_count: 150
 given_word_count: 700
 word_endings: >-
   ção ções são sões mento mentos mente dade dades ismo ista istas ância ência agem ivo iva ivos ivas ável ível ico ica
   icos icas ado ada ados adas ido ida idos idas ndo ário ária ários ório oria dor dores al ais ar er ir ou am em amos
-  emos imos
+  emos imos cional
 
 # Portuguese capitalises less than English, and gives companies and places an article or "em".
 unknown_alone: 5

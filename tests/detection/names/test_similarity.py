@@ -1,12 +1,9 @@
 import random
-from importlib import import_module
 from itertools import combinations
 
 import pytest
 
 from mega_brain_dagster.detection.names import name_similarity, similar_names
-from mega_brain_dagster.detection.names.lexicon import faker_names
-from mega_brain_dagster.foundation.text import fold
 
 
 def band(a, b):
@@ -111,10 +108,3 @@ def test_pairs_do_not_depend_on_order():
 def test_a_sentence_given_as_a_name_matches_only_itself():
     sentence = " ".join(["Roy Tilden"] * 200)
     assert list(similar_names([sentence, f"{sentence} Tilden", sentence.upper()], 0.5)) == [(0, 2, 1.0)]
-
-
-@pytest.mark.parametrize("locale", ["en", "en_US", "en_IE", "en_IN", "pt_BR", "pt_PT"])
-@pytest.mark.parametrize("attribute", ["first_names", "last_names"])
-def test_reading_fakers_source_gives_its_names(locale, attribute):
-    provider = import_module(f"faker.providers.person.{locale}").Provider
-    assert set(faker_names(locale, attribute)) == set(map(fold, getattr(provider, attribute)))

@@ -1,12 +1,14 @@
+import gzip
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spellchecker import SpellChecker
 
 from mega_brain_dagster.detection.people import find_people
 from mega_brain_dagster.detection.people.dictionary import dictionary
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import Chunk, Speaker
+from mega_brain_dagster.language import WORD_LISTS
 
 
 def people(*chunks, **options):
@@ -155,6 +157,17 @@ def test_an_even_conversation_has_no_host():
     assert [speaker.part for speaker in people(*turns * 4).speakers] == [None, None]
 
 
+@pytest.mark.parametrize("label", ["TOM PRÁTICO", "Tom Sério", "Exemplo", "Próximos Passos", "Key Takeaway"])
+@pytest.mark.parametrize("speech", ["Defina o preço da oferta antes da reunião.", "Set the price before the call."])
+def test_a_label_or_direction_of_a_script_is_no_person(label, speech):
+    assert people(Chunk(speech, label), f"[{label}] {speech}", f"{label}: {speech}").mentions == []
+
+
+def test_a_person_whose_given_name_is_a_word_keeps_it():
+    labels = ["Tom Jobim", "Marco Oliveira", "Rosa Quelvim", "Aurora", "Hazel Softly"]
+    assert [s.name for s in people(*(Chunk("Não é o preço da oferta.", label) for label in labels)).speakers] == labels
+
+
 def parts(*turns, **options):
     return {s.label: s.part for s in people(*(Chunk(text, label) for label, text in turns), **options).speakers}
 
@@ -194,8 +207,9 @@ def test_any_input_gives_true_spans_that_do_not_overlap(chunks, names):
 
 
 @pytest.mark.parametrize("language", ["en", "pt"])
-def test_searching_the_dictionary_in_place_agrees_with_its_package(language):
-    counts = SpellChecker(language=language).word_frequency.dictionary
+def test_searching_the_dictionary_in_place_agrees_with_parsing_it(language):
+    lines = gzip.decompress((WORD_LISTS / f"counts-{language}.tsv.gz").read_bytes()).decode().splitlines()
+    counts = {word: int(count) for word, count in (line.split("\t") for line in lines)}
     words = sorted(counts)
     for word in [*words[::97], words[-1], "zzzzq", ""]:
         assert dictionary(language).count(word) == counts.get(word, 0)

@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mega_brain_dagster.detection.roles import load_roles
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.foundation.records import Chunk
 
 
 @pytest.mark.parametrize(
@@ -230,6 +232,17 @@ def test_the_work_of_a_role_does_not_redefine_its_acronym(names):
 )
 def test_a_loose_title_makes_no_role_of_its_own(find, text, name, level, detail):
     assert [(m.name, m.detection_type, m.detail) for m in find(text)] == [(name, level, detail)]
+
+
+def test_a_title_or_heading_counts_once(detector):
+    paths = ["Sales Manager", "Sales Manager > Pay", "Sales Manager > Working with Recruiters", "Sales Manager"]
+    source = SourceText.of([Chunk("It pays well.", heading=path) for path in paths])
+    mentions = detector.find(source, title="Sales Managers")
+    assert [(m.chunk, m.end, m.name, m.weight) for m in mentions] == [
+        (0, 0, "SALES-MANAGER", 1),
+        (2, 0, "RECRUITER", 1),
+    ]
+    assert detector.find(SourceText.of([]), title="Sales Manager") == []
 
 
 def test_each_shipped_role_is_inferred_from_its_activities_in_both_languages(home, find):

@@ -5,22 +5,19 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from mega_brain_dagster.detection.names.lexicon import locale_words
-from mega_brain_dagster.foundation.config import packaged
-from mega_brain_dagster.language import LANGUAGE_DATA
+from mega_brain_dagster.language import Language, language_data, word_list
+from mega_brain_dagster.language.guessing import guess_language
 
-ENGLISH = "en"
-_LANGUAGES = (ENGLISH, "pt")
 _SAMPLE = 600
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Language:
-    """One `people_<code>.yaml`. The fields are explained in the English file."""
+class Cues:
+    """One `people_<language>.yaml`. The fields are explained in the English file."""
 
-    code: str
-    markers: frozenset[str]
+    language: Language
     honorifics: frozenset[str]
+    everyday_given_names: frozenset[str]
     word_count: int
     given_word_count: int
     word_endings: tuple[str, ...]
@@ -67,31 +64,26 @@ def _points(lists: Mapping[int, str]) -> dict[str, int]:
 
 
 @cache
-def _language(code: str) -> Language:
-    data = packaged(LANGUAGE_DATA / f"people_{code}.yaml")
-    sets = {key: _entries(data[key]) for key in ("markers", "honorifics")}
+def cues_of(language: Language) -> Cues:
+    data = language_data(f"people_{language}")
+    sets = {key: _entries(data[key]) for key in ("honorifics", "everyday_given_names")}
     endings = {key: tuple(data[key].split()) for key in ("word_endings", "verb_endings")}
     cues = {key: _points(data[key]) for key in ("before", "after")}
-    return Language(code, **{**data, **sets, **endings, **cues})
+    return Cues(language, **{**data, **sets, **endings, **cues})
 
 
-def language_of(folded: str) -> Language:
-    """The language of a text, from its start and its middle. English, where nothing shows another."""
+def cues_for(folded: str) -> Cues:
+    """The cues of a text's language, which is guessed from its start and its middle."""
     middle = max(_SAMPLE, len(folded) // 2)
-    sample = f"{folded[:_SAMPLE]} {folded[middle : middle + _SAMPLE]}".split()
-    return max(map(_language, _LANGUAGES), key=lambda language: sum(map(language.markers.__contains__, sample)))
+    sample = f"{folded[:_SAMPLE]} {folded[middle : middle + _SAMPLE]}"
+    return cues_of(guess_language(sample, sample=len(sample)))
 
 
 @cache
 def word_lists() -> WordLists:
-    own = {key: _entries(listed) for key, listed in packaged(LANGUAGE_DATA / "people.yaml").items()}
-    own["not_names"] = own["not_names"].union(own.pop("calendar"), locale_words("en", "person", "nationality"))
-    locales = ("en", "pt", "pt-br")
-    own["places"] = own["places"].union(
-        *(locale_words(locale, "address", "country", "name") for locale in ("en", "pt")),
-        *(locale_words(locale, "address", "state", "name") for locale in ("en", "pt-br")),
-    )
-    towns = frozenset().union(*(locale_words(locale, "address", "city") for locale in locales))
+    own = {key: _entries(listed) for key, listed in language_data("people").items()}
+    own["not_names"] = own["not_names"].union(own.pop("calendar"), word_list("nationalities"))
+    own["places"] |= word_list("places")
     phrases = {
         "introductions": tuple(own["introductions"]),
         "requests": tuple(own["requests"]),
@@ -100,4 +92,4 @@ def word_lists() -> WordLists:
         "guest_greetings": tuple(f" {entry} " for entry in own["guest_greetings"]),
     }
     lists: dict[str, Any] = {**own, **phrases}
-    return WordLists(**lists, towns=towns)
+    return WordLists(**lists, towns=word_list("towns"))

@@ -9,18 +9,18 @@ from mega_brain_dagster.detection.names.similarity import SURE, name_similarity
 from mega_brain_dagster.foundation.text import fold
 
 
-class Cast:
+class NameIndex:
     def __init__(self, present: Iterable[str], named: Iterable[str]) -> None:
         """`present` are speakers, guests and declared people; `named` are spoken of."""
         present = {format_person(name) for name in present}
         self._fullest = _fullest_forms(present.union(map(format_person, named)))
         self._present = {self._fullest[name] for name in present}
-        self._bearers: defaultdict[str, set[str]] = defaultdict(set)
+        self._matches: defaultdict[str, set[str]] = defaultdict(set)
         for name in self._fullest.values():
             tokens = parse_name(name).tokens
             if len(tokens) > 1:
                 for token in (tokens[0], tokens[-1], *_outer_words(name)):
-                    self._bearers[token].add(name)
+                    self._matches[token].add(name)
 
     def fullest(self, name: str) -> str:
         return self._fullest[format_person(name)]
@@ -28,15 +28,15 @@ class Cast:
     def is_present(self, name: str) -> bool:
         return name in self._present
 
-    def bearers(self, word: str) -> set[str]:
+    def matches(self, word: str) -> set[str]:
         """The full names that start or end with this folded word, else those present whose nickname it is."""
-        if word in self._bearers:
-            return self._bearers[word]
+        if word in self._matches:
+            return self._matches[word]
         return {
             name
             for given in nicknames().get(word, ())
             if len(given) > len(word)
-            for name in self._bearers.get(given, ())
+            for name in self._matches.get(given, ())
             if name in self._present and parse_name(name).tokens[0] == given
         }
 
