@@ -34,7 +34,7 @@ _MOST_SMALL_SEGMENTS = 8
 _MOST_DEAD_SHARE = 0.25
 _EXTRACTING = ("foundation", "sources", "detection", "language", "build/scanning.py", "store/segments.py")
 # Their word lists, patterns or parsers shape the evidence too.
-_EXTRACTING_LIBRARIES = ("detect-secrets", "faker", "mimesis", "nicknames", "pypdfium2", "pyspellchecker")
+_EXTRACTING_LIBRARIES = ("detect-secrets", "nicknames", "pypdfium2")
 _FATAL = "Scanning it crashed, ran out of memory or took too long. Split it, or save it as plain text."
 
 _Batch = list[tuple[str, Content]]

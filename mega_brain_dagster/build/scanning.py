@@ -51,10 +51,10 @@ class Scanned:
     setbacks: Sequence[Setback]
 
 
-def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = ()) -> Findings:
+def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = (), title: str | None = None) -> Findings:
     """The roles, people, concepts and themes of one source."""
     people = find_people(text, guests=guests, known=vocabulary.known_people)
-    mentions = [*vocabulary.roles.find(text), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
+    mentions = [*vocabulary.roles.find(text, title=title), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
     return Findings(mentions, theme_detector(vocabulary.taxonomy).find(text), people.speakers)
 
 
@@ -98,7 +98,7 @@ def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) ->
     secrets = chunks_with_secrets(text)
     found, passages = Findings(), []
     if source.kind == "prose":
-        found = detect(text, vocabulary, source.guests)
+        found = detect(text, vocabulary, source.guests, source.title)
         passages = find_passages(
             text, found.mentions, found.themes, found.speakers, title=source.title, find_roles=vocabulary.roles.find
         )
