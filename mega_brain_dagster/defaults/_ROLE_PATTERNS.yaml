@@ -193,8 +193,12 @@ roles:
     domains: [LEADERSHIP]
     aliases: [co-founder, cofounder]
     aliases_pt: [cofundador, co-fundador, sócio-fundador]
-    activities: [found company/startup, raise seed round]
-    activities_pt: [fundar empresa/startup]
+    activities:
+      - found/cofound company/startup/companies/startups
+      - raise seed round/series a/series b/venture capital/venture funding
+      - pitch investors/vcs
+    activities_pt: [fundar empresa/startup, captar rodada/investimento anjo]
+    duties: [fundraising]
   PRESIDENT:
     title_pt: Presidente
     domains: [LEADERSHIP]
@@ -356,15 +360,34 @@ roles:
     acronyms: [SDR]
     aliases: [sales development representative, pre-seller]
     aliases_pt: [pré-vendedor, analista de pré-vendas]
-    activities: [qualify inbound leads/leads, book discovery calls/qualified meetings]
-    activities_pt: [qualificar leads, agendar reuniões qualificadas]
+    exclude: [internal meetings, team meetings]
+    activities:
+      - qualify/nurture inbound leads/leads/mqls
+      - book discovery calls/qualified meetings/meetings
+      - qualify prospects
+      - generate/build qualified pipeline/outbound pipeline
+      - call/contact/chase/follow leads
+    activities_pt:
+      - qualificar leads/prospects
+      - agendar/marcar reuniões qualificadas/reuniões comerciais
+      - gerar pipeline qualificado
+      - ligar/abordar/contatar leads
+    duties: [lead qualification, qualificação de leads, pré-venda]
   BDR:
     title: BDR
     domains: [SALES]
     acronyms: [BDR]
     aliases: [business development representative]
-    activities: [make/do cold calls/cold outreach/outbound prospecting, send/write cold emails]
-    activities_pt: [fazer prospecção ativa/cold calls/ligações frias, prospectar clientes]
+    activities:
+      - make/do cold calls/cold outreach/outbound prospecting
+      - send/write cold emails/outbound emails/outreach emails
+      - call/contact prospects
+      - build prospect lists/lead lists
+    activities_pt:
+      - fazer prospecção ativa/cold calls/ligações frias
+      - prospectar clientes/empresas/leads
+      - abordar/contatar prospects
+    duties: [prospecting, outbound, outreach, cold calling, cold emailing, prospecção]
   SDR-MANAGER:
     title: SDR Manager
     title_pt: Gerente de Pré-Vendas
@@ -378,16 +401,24 @@ roles:
     acronyms: [AE, SAE]
     aliases: [sales executive, account exec]
     aliases_pt: [executivo de conta]
-    activities: [run/give sales demos/discovery calls, negotiate deals/renewal terms]
-    activities_pt: [conduzir/fazer demos/reuniões de descoberta, negociar propostas]
+    activities:
+      - run/give/do/lead/conduct sales demos/discovery calls/discovery call/product demos
+      - negotiate deals/deal/renewal terms/pricing
+    activities_pt:
+      - conduzir/fazer demos/reuniões de descoberta
+      - negociar propostas
+      - enviar/apresentar proposta comercial/propostas comerciais
   ACCOUNT-MANAGER:
     title_pt: Gerente de Contas
     domains: [SALES]
     acronyms: [AM, KAM]
     aliases: [key account manager]
     ambiguous: [AM]
-    activities: [manage/grow key accounts/existing accounts/client accounts/book of business]
+    activities:
+      - manage/grow key accounts/existing accounts/client accounts/customer accounts/book of business
+      - upsell customers/accounts
     activities_pt: [gerenciar/gerir/atender contas-chave/carteira de clientes]
+    duties: [account management, upselling]
   STRATEGIC-ACCOUNT-LEADER:
     title_pt: Líder de Contas Estratégicas
     domains: [SALES]
@@ -410,8 +441,18 @@ roles:
     ambiguous: [seller]
     other_senses: [marketplace, marketplaces, ebay, etsy, amazon, real estate, acquirer, adquirência, maquininha]
     exclude: [best seller, best sellers, buyers and sellers, buyer and seller, short seller, short sellers]
-    activities: [make/take sales calls, carry quota]
-    activities_pt: [fazer ligações de vendas/visitas comerciais, bater meta de vendas]
+    activities:
+      - make/take/do/get/join sales calls/sales call
+      - carry/hit/make/miss quota
+      - close/win deals/contracts/sales
+      - sell ads/sponsorships/advertising/licenses
+      - pitch customers/prospects/clients
+    activities_pt:
+      - fazer ligações de vendas/visitas comerciais
+      - bater meta de vendas
+      - fechar vendas/negócios/deals
+      - visitar clientes
+    duties: [selling, sales, vendas]
   SALES-MANAGER:
     title_pt: Gerente de Vendas
     domains: [SALES]
@@ -434,7 +475,7 @@ roles:
     title_pt: Head de Vendas
     domains: [SALES]
     aliases: [sales chief, sales boss]
-    activities: [run/head/own/oversee sales]
+    activities: [run/head/own/oversee/lead sales]
     activities_pt: [comandar/tocar/liderar vendas/área comercial]
   SALES-DIRECTOR:
     title_pt: Diretor Comercial
@@ -496,13 +537,15 @@ roles:
     title_pt: Gerente de Parcerias
     domains: [SALES]
     aliases: [partner account manager]
-    activities: [manage/build/negotiate strategic partnerships/partner relationships]
+    activities: [manage/build/negotiate strategic partnerships/partner relationships, recruit/onboard/enable partners]
     activities_pt: [gerenciar/fechar/negociar parcerias estratégicas]
+    duties: [partnerships, parcerias]
   RENEWALS-MANAGER:
     title_pt: Gerente de Renovações
     domains: [SALES]
-    activities: [manage/handle/negotiate renewals]
+    activities: [manage/handle/negotiate/close/process renewals/renewal opportunities]
     activities_pt: [gerenciar/negociar renovações]
+    duties: [renewals]
   STORE-MANAGER:
     title_pt: Gerente de Loja
     domains: [SALES]
@@ -516,8 +559,13 @@ roles:
     domains: [MARKETING]
     aliases: [marketeer, marketing person, marketing guy, digital marketer, marketing hire, marketing folk]
     aliases_pt: [marqueteiro]
-    activities: [run/launch marketing campaigns/marketing campaign]
-    activities_pt: [criar/rodar/lançar campanhas de marketing]
+    activities:
+      - run/launch/plan/create/build/execute/manage marketing campaigns/marketing campaign/campaigns
+      - generate leads/demand
+    activities_pt:
+      - criar/rodar/lançar/planejar/desenvolver/gerenciar campanhas de marketing/campanhas
+      - gerar leads/demanda
+    duties: [marketing, lead generation]
   MARKETING-MANAGER:
     title_pt: Gerente de Marketing
     domains: [MARKETING]
@@ -549,6 +597,7 @@ roles:
     domains: [MARKETING]
     activities: [run/lead/head growth team]
     activities_pt: [comandar/liderar time de growth]
+    duties: [growth]
   DEMAND-GENERATION-MANAGER:
     title_pt: Gerente de Geração de Demanda
     domains: [MARKETING]
@@ -559,8 +608,9 @@ roles:
     title_pt: Gerente de E-mail Marketing
     domains: [MARKETING]
     aliases: [email marketer, lifecycle marketer, email marketing specialist]
-    activities: [run/build/send email campaigns/drip campaigns/nurture campaigns]
+    activities: [run/build/send/do/create email campaigns/drip campaigns/nurture campaigns]
     activities_pt: [criar/disparar campanhas de e-mail/e-mail marketing]
+    duties: [email marketing]
   PUBLIC-RELATIONS-MANAGER:
     title_pt: Assessor de Imprensa
     domains: [MARKETING]
@@ -582,6 +632,7 @@ roles:
       - write/draft sales page copy/sales copy/ad copy/email copy/landing page copy/marketing copy/sales pages/sales letters/copy
     activities_pt:
       - escrever/redigir/criar copy/copys/página de vendas/páginas de vendas/carta de vendas/textos de vendas
+    duties: [copywriting]
   PAID-MEDIA-SPECIALIST:
     title_pt: Gestor de Tráfego
     domains: [MARKETING]
@@ -589,14 +640,18 @@ roles:
     aliases_pt: [gestor de tráfego pago, analista de mídia paga, analista de tráfego]
     activities:
       - run/manage/buy/optimize paid ads/paid media/facebook ads/google ads/meta ads/ad campaigns/paid campaigns/paid traffic
+      - run/buy ads
     activities_pt: [rodar/gerenciar/gerir/fazer/otimizar/comprar tráfego pago/anúncios/mídia paga/campanhas pagas]
+    duties: [paid acquisition, media buying, tráfego]
   PRODUCT-MARKETING-MANAGER:
     title_pt: Gerente de Marketing de Produto
     domains: [MARKETING, PRODUCT]
     acronyms: [PMM]
     aliases: [product marketer]
-    activities: [write/craft/define product positioning/product messaging/battlecards]
-    activities_pt: [definir/escrever posicionamento do produto/posicionamento de produto]
+    activities:
+      - write/craft/define/develop/refine product positioning/product messaging/battlecards/positioning/messaging
+    activities_pt: [definir/escrever/criar posicionamento do produto/posicionamento de produto/battlecards]
+    duties: [product marketing]
   FIELD-MARKETING-MANAGER:
     title_pt: Gerente de Marketing de Campo
     domains: [MARKETING]
@@ -608,14 +663,18 @@ roles:
     title_pt: Produtor de Conteúdo
     domains: [MARKETING]
     aliases_pt: [criador de conteúdo]
-    activities: [record/produce youtube videos/tutorials]
-    activities_pt: [gravar/produzir conteúdo/aulas]
+    activities:
+      - record/produce/make/create youtube videos/tutorials/screencasts/videos/online courses
+      - create/produce content
+    activities_pt: [gravar/produzir/criar conteúdo/conteúdos/aulas/vídeos]
+    duties: [content creation]
   CONTENT-MARKETER:
     title_pt: Analista de Conteúdo
     domains: [MARKETING]
     aliases: [content marketing manager, content writer]
     activities: [plan/run/manage content calendar/editorial calendar, produce/create marketing content]
     activities_pt: [produzir/criar conteúdo de marketing, planejar calendário editorial]
+    duties: [content marketing, marketing de conteúdo]
   SEO-SPECIALIST:
     title_pt: Especialista em SEO
     domains: [MARKETING]
@@ -633,6 +692,7 @@ roles:
     domains: [MARKETING]
     activities: [moderate/manage community forum/forums/online community]
     activities_pt: [moderar/gerenciar comunidade/fórum]
+    duties: [community management, moderation]
   GROWTH-MARKETER:
     title_pt: Profissional de Growth
     domains: [MARKETING]
@@ -649,8 +709,11 @@ roles:
     domains: [MARKETING]
     aliases: [event planner]
     aliases_pt: [produtor de eventos]
-    activities: [plan/organize corporate events/company events]
-    activities_pt: [organizar/produzir eventos corporativos]
+    activities:
+      - plan/organize/organise/host/run corporate events/company events/events/conferences/meetups
+      - organize/organise conference/event
+    activities_pt: [organizar/produzir eventos corporativos/eventos/conferências]
+    duties: [event planning]
   DEVELOPER-ADVOCATE:
     title_pt: Developer Advocate
     domains: [MARKETING]
@@ -659,7 +722,7 @@ roles:
        developer relations person, devrel person, devrel, dev rel, developer relations, developer advocacy,
        developer educator]
     aliases_pt: [evangelista técnico, evangelista de tecnologia]
-    activities: [give conference talks, educate developer community]
+    activities: [give/do conference talks, give talks, speak conferences, educate/teach developer community]
     activities_pt: [dar palestras técnicas]
   VIDEO-EDITOR:
     title_pt: Editor de Vídeo
@@ -667,6 +730,7 @@ roles:
     aliases: [videographer, video producer]
     activities: [edit/shoot videos]
     activities_pt: [editar/filmar vídeos]
+    duties: [video editing]
   WRITER:
     title_pt: Escritor
     domains: [MARKETING]
@@ -674,8 +738,9 @@ roles:
     ambiguous: [writer]
     other_senses: [mutex, database, buffer]
     exclude: [ia writer, single writer]
-    activities: [write/publish articles/blog posts]
-    activities_pt: [escrever/publicar artigos]
+    activities:
+      - write/draft articles/blog posts/posts/essays/books/newsletters
+    activities_pt: [escrever/publicar artigos/posts/livros]
   EDITOR-IN-CHIEF:
     title_pt: Editor-Chefe
     domains: [MARKETING]
@@ -706,9 +771,13 @@ roles:
     ambiguous: [PM, APM]
     other_senses: [prime minister, polícia militar]
     activities:
-      - own/prioritize/define/manage product roadmap/product backlog
-      - write prds/product requirements/product specs
-    activities_pt: [priorizar/definir roadmap/backlog do produto, escrever requisitos do produto]
+      - own/prioritize/define/manage/set/plan/build/write product roadmap/product backlog/roadmap/roadmaps
+      - write prds/prd/product requirements/product specs/specs
+      - prioritize features/backlog/feature requests
+      - make product decisions
+      - decide what to build
+    activities_pt: [priorizar/definir roadmap/backlog do produto/funcionalidades, escrever requisitos do produto]
+    duties: [product, product management, product strategy, gestão de produto]
   VP-OF-PRODUCT:
     title_pt: VP de Produto
     domains: [PRODUCT]
@@ -753,14 +822,16 @@ roles:
     activities_pt: [refinar backlog, escrever histórias de usuário]
   DESIGNER:
     domains: [PRODUCT]
-    activities: [create/make/design mockups/mock-ups]
+    activities: [create/make/design/draw mockups/mock-ups, design screens/website/websites/icons/landing pages]
     activities_pt: [criar/fazer/desenhar mockups/layouts]
+    duties: [design, visual design, web design, graphic design]
   PRODUCT-DESIGNER:
     title_pt: Designer de Produto
     domains: [PRODUCT]
     aliases: [ux designer, ui designer, interaction designer]
-    activities: [design/create wireframes/user flows/user interfaces]
+    activities: [design/create wireframes/user flows/user interfaces, design ui/ux/interface/interfaces/user experience]
     activities_pt: [desenhar/criar wireframes/fluxos de usuário/interfaces de usuário]
+    duties: [product design, ux design, ui design, ux, user interface]
   HEAD-OF-DESIGN:
     title_pt: Head de Design
     domains: [PRODUCT]
@@ -789,19 +860,24 @@ roles:
     title_pt: Redator Técnico
     domains: [PRODUCT]
     aliases: [tech writer, documentation writer]
-    activities: [write/maintain documentation/technical documentation/user guides]
+    activities: [write/maintain/improve/create/edit documentation/technical documentation/user guides/docs]
     activities_pt: [escrever/redigir/manter documentação]
+    duties: [documentation, docs, technical writing, documentação]
   DATA-ANALYST:
     title_pt: Analista de Dados
     domains: [PRODUCT]
     aliases: [bi analyst, analytics analyst]
-    activities: [build/create dashboards, analyze/analyse usage data]
+    activities: [build/create dashboards, analyze/analyse usage data/data, write sql queries]
     activities_pt: [criar/montar/construir dashboards, analisar dados]
+    duties: [data analysis, analytics, análise de dados]
   DATA-SCIENTIST:
     title_pt: Cientista de Dados
     domains: [PRODUCT, ENGINEERING]
-    activities: [build/train predictive models/statistical models]
-    activities_pt: [criar/treinar/construir modelos preditivos/modelos estatísticos]
+    activities:
+      - build/train/tune/fit/evaluate predictive models/statistical models/models
+      - train model/classifier/neural network/neural networks
+    activities_pt: [criar/treinar/construir modelos preditivos/modelos estatísticos, treinar modelos]
+    duties: [data science, modeling, ciência de dados]
   HEAD-OF-DATA:
     title_pt: Head de Dados
     domains: [PRODUCT]
@@ -823,8 +899,13 @@ roles:
     exclude:
       [sales dev, biz dev, business dev, dev to, in dev, web dev, dev and prod, dev ops, dev rel, dev team,
        dev teams, dev null]
-    activities: [write code, fix bugs]
-    activities_pt: [escrever código, corrigir bugs]
+    activities:
+      - write/ship/refactor/debug code
+      - fix/squash bugs
+      - write/develop software/backend/frontend
+      - implement/code features
+    activities_pt: [escrever/refatorar código, corrigir bugs, desenvolver software/sistemas]
+    duties: [coding, programming, software development, programação]
   SOFTWARE-ENGINEER:
     title_pt: Engenheiro de Software
     domains: [ENGINEERING]
@@ -902,21 +983,31 @@ roles:
     title_pt: Engenheiro DevOps
     domains: [ENGINEERING]
     aliases: [devops person, operations engineer]
-    activities: [build/maintain/manage ci pipelines/ci cd pipelines/deployment pipelines, automate deployments]
+    activities:
+      - build/maintain/manage ci pipelines/ci cd pipelines/deployment pipelines
+      - automate deployments
+      - run/manage/maintain/provision/operate infrastructure/clusters/kubernetes clusters
     activities_pt: [manter/criar pipelines de ci/esteira de deploy, automatizar deploys]
+    duties: [devops, infrastructure, infraestrutura]
   SRE:
     title: SRE
     domains: [ENGINEERING]
     acronyms: [SRE]
     aliases: [site reliability engineer, reliability engineer]
-    activities: [handle/manage production incidents, carry pager, define slos]
+    activities: [handle/manage/resolve production incidents/outages, carry pager, define slos]
     activities_pt: [tratar/resolver incidentes de produção, definir slos]
+    duties: [reliability, uptime, incident response, on-call]
   SECURITY-ENGINEER:
     title_pt: Engenheiro de Segurança
     domains: [ENGINEERING]
     aliases: [application security engineer, penetration tester, pentester, pen tester]
-    activities: [run/do/perform penetration tests/security reviews/threat modeling, triage vulnerabilities]
+    activities:
+      - run/do/perform penetration tests/security reviews/threat modeling/security audits
+      - triage/patch vulnerabilities
+      - manage/handle/investigate/respond security incidents
+      - ensure security
     activities_pt: [fazer/realizar testes de invasão/pentests/modelagem de ameaças]
+    duties: [security, application security, segurança da informação]
   QA-ENGINEER:
     title_pt: Analista de QA
     domains: [ENGINEERING]
@@ -926,6 +1017,7 @@ roles:
     aliases_pt: [analista de testes, testador]
     activities: [write/run test plans/test cases/regression tests]
     activities_pt: [escrever/executar casos de teste/planos de teste/testes de regressão]
+    duties: [qa, quality assurance]
   DATA-ENGINEER:
     title_pt: Engenheiro de Dados
     domains: [ENGINEERING]
@@ -967,8 +1059,9 @@ roles:
     title_pt: Administrador de Sistemas
     domains: [ENGINEERING, OPERATIONS]
     aliases: [sysadmin, sys admin, systems administrator, it administrator]
-    activities: [administer/patch/maintain linux servers/servers]
+    activities: [administer/patch/maintain/manage/provision/rack/configure linux servers/servers]
     activities_pt: [administrar/manter servidores]
+    duties: [system administration]
   DATABASE-ADMINISTRATOR:
     title_pt: Administrador de Banco de Dados
     domains: [ENGINEERING]
@@ -988,8 +1081,9 @@ roles:
     exclude:
       [o sucesso do cliente, ao sucesso do cliente, no sucesso do cliente, pelo sucesso do cliente,
        drive customer success, driving customer success, ensure customer success, ensuring customer success]
-    activities: [handle/do/provide/run/manage customer support/customer service, onboard customers/clients]
+    activities: [handle/do/provide/run/manage customer support/customer service, onboard customers/clients/customer]
     activities_pt: [fazer/prestar/dar suporte ao cliente/atendimento ao cliente/onboarding de clientes]
+    duties: [customer onboarding, pós-venda]
   CUSTOMER-SUCCESS-MANAGER:
     title_pt: Gerente de Sucesso do Cliente
     domains: [CUSTOMER-SUCCESS]
@@ -997,9 +1091,12 @@ roles:
     aliases: [success manager, customer success rep, customer success person]
     aliases_pt: [analista de sucesso do cliente]
     activities:
-      - run/hold/lead business reviews/quarterly business reviews/qbrs/cadence calls
-      - build/create success plans
+      - run/hold/lead/conduct/deliver business reviews/business review/quarterly business reviews/qbrs/ebrs/cadence calls
+      - build/create/develop/maintain success plans/success plan
+      - drive adoption
+      - monitor/track/assess customer health/account health
     activities_pt: [conduzir/fazer qbrs, criar planos de sucesso]
+    duties: [customer retention, customer health]
   CUSTOMER-SUCCESS-ENGINEER:
     title_pt: Engenheiro de Sucesso do Cliente
     domains: [CUSTOMER-SUCCESS]
@@ -1043,8 +1140,9 @@ roles:
     title_pt: Engenheiro de Suporte
     domains: [CUSTOMER-SUCCESS]
     aliases: [technical support engineer]
-    activities: [troubleshoot/debug customer issues]
+    activities: [troubleshoot/debug/reproduce/resolve/investigate customer issues/customer problems]
     activities_pt: [diagnosticar/investigar problemas de clientes]
+    duties: [technical support, tech support]
   SUPPORT-AGENT:
     title_pt: Atendente
     domains: [CUSTOMER-SUCCESS]
@@ -1052,8 +1150,11 @@ roles:
       [support rep, support specialist, support analyst, support person, customer support agent,
        customer service agent, call center agent]
     aliases_pt: [agente de suporte, agente de atendimento]
-    activities: [answer/resolve/handle/triage support tickets/customer tickets]
-    activities_pt: [responder/resolver/atender chamados/tickets]
+    activities:
+      - answer/resolve/handle/triage/close/take/work/solve/respond support tickets/customer tickets/tickets
+      - answer/handle/respond support requests/support emails/customer questions/customer emails/customer complaints
+    activities_pt: [responder/resolver/atender chamados/tickets/solicitações/reclamações, atender clientes]
+    duties: [support, atendimento, suporte]
   SUPPORT-MANAGER:
     title_pt: Gerente de Suporte
     domains: [CUSTOMER-SUCCESS]
@@ -1098,6 +1199,7 @@ roles:
     domains: [OPERATIONS]
     activities: [manage/track project timelines/project plans/project plan/project schedule]
     activities_pt: [gerenciar/gerir/acompanhar cronograma/cronogramas/projetos]
+    duties: [project management, gestão de projetos]
   PROGRAM-MANAGER:
     title_pt: Gerente de Programas
     domains: [OPERATIONS]
@@ -1155,11 +1257,12 @@ roles:
     aliases_pt: [contabilista]
     activities: [close books, prepare/file tax returns/financial statements]
     activities_pt: [fazer fechamento contábil, apurar impostos, elaborar demonstrações financeiras]
+    duties: [accounting, contabilidade]
   BOOKKEEPER:
     title_pt: Auxiliar Contábil
     domains: [FINANCE]
     aliases: [book keeper]
-    activities: [do/handle bookkeeping, reconcile bank accounts/bank statements]
+    activities: [do/handle bookkeeping, do/keep/balance books, reconcile bank accounts/bank statements]
     activities_pt: [fazer conciliação bancária/lançamentos contábeis]
   CONTROLLER:
     domains: [FINANCE]
@@ -1179,6 +1282,7 @@ roles:
     domains: [FINANCE]
     activities: [manage cash flow/company budget]
     activities_pt: [gerenciar/gerir/controlar fluxo de caixa/orçamento da empresa]
+    duties: [company finances, budgeting, financeiro]
   VP-OF-FINANCE:
     title_pt: VP de Finanças
     domains: [FINANCE]
@@ -1213,12 +1317,14 @@ roles:
     aliases: [payroll analyst]
     activities: [run/process payroll]
     activities_pt: [rodar/processar/fechar folha de pagamento]
+    duties: [payroll, folha de pagamento]
   BILLING-SPECIALIST:
     title_pt: Analista de Faturamento
     domains: [FINANCE]
     aliases: [billing analyst]
     activities: [send/issue/chase invoices]
     activities_pt: [emitir notas fiscais/faturas/boletos]
+    duties: [invoicing, billing, faturamento]
   INVESTOR-RELATIONS-DIRECTOR:
     title_pt: Diretor de Relações com Investidores
     domains: [FINANCE]
@@ -1256,17 +1362,23 @@ roles:
     domains: [PEOPLE]
     aliases: [headhunter, head hunter, talent acquisition partner, talent acquisition specialist, talent partner]
     aliases_pt: [analista de recrutamento]
-    activities: [screen candidates/resumes/applicants, extend job offers]
-    activities_pt: [triar currículos/candidatos, recrutar candidatos]
+    activities:
+      - screen/review/read resumes/applicants/cvs
+      - screen/recruit/reject/decline candidates
+      - extend job offers
+      - run/do/conduct screening calls/phone screens
+    activities_pt: [triar/analisar currículos, triar/recrutar/selecionar candidatos]
+    duties: [recruiting, recruitment, recrutamento]
   SOURCER:
     domains: [PEOPLE]
-    activities: [source candidates]
+    activities: [source/search/find candidates, source prospects/talent]
     activities_pt: [buscar/mapear candidatos]
+    duties: [sourcing]
   RECRUITING-COORDINATOR:
     title_pt: Coordenador de Recrutamento
     domains: [PEOPLE]
     aliases: [candidate experience specialist]
-    activities: [schedule interviews]
+    activities: [schedule/reschedule/coordinate interviews/interview]
     activities_pt: [agendar entrevistas]
   HIRING-MANAGER:
     title_pt: Gestor da Vaga
@@ -1282,6 +1394,7 @@ roles:
     aliases: [people operations manager]
     activities: [handle/manage employee relations/hr policies]
     activities_pt: [gerenciar/gerir políticas de rh/relações trabalhistas]
+    duties: [hr, human resources, people operations, people ops, rh]
   VP-OF-PEOPLE:
     title_pt: VP de Pessoas
     domains: [PEOPLE]
@@ -1322,8 +1435,9 @@ roles:
     domains: [LEGAL]
     aliases: [attorney, legal counsel, corporate counsel, solicitor, in-house counsel]
     exclude: [power of attorney, advogado do diabo, attorney client]
-    activities: [draft/review/redline contracts/legal agreements]
+    activities: [draft/review/redline contracts/legal agreements/ndas, give/provide legal advice]
     activities_pt: [redigir/revisar/analisar contratos]
+    duties: [legal work]
   GENERAL-COUNSEL:
     title_pt: Diretor Jurídico
     domains: [LEGAL, LEADERSHIP]

@@ -1,5 +1,8 @@
-"""Work that implies a role: a verb, in any form, and its object."""
+"""Work that implies a role: a verb in any form with its object, or a duty that someone has."""
 
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
 from functools import cache
 
 from mega_brain_dagster.detection.roles.context import skip_determiners
@@ -9,11 +12,24 @@ from mega_brain_dagster.detection.roles.spans import INFERRED, RoleSpan
 from mega_brain_dagster.detection.roles.views import Views, phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import Grammar
 
-Doers = dict[str, str]
-"""For one object, the role that each verb form implies."""
+_SENTENCE_END = re.compile(r"[.!?\n]")
+_MOST_MODIFIERS = 2
+_SUBJECT_REACH = 3
+_BEFORE_A_NOUN = frozenset({"the", "a", "an", "our", "their", "your", "my", "its", "o", "um", "uma", "do", "no"})
+_PRONOUNS = frozenset({"i", "we", "you", "he", "she", "they"})
 
 
-def compile_activities(lexicon: Lexicon) -> dict[str, Doers]:
+@dataclass(slots=True)
+class Work:
+    """What can be done with one object, such as "leads"."""
+
+    by_verb: dict[str, str] = field(default_factory=dict)
+    """The role that each verb form implies."""
+    duty_of: str | None = None
+    """The role of whoever is in charge of it."""
+
+
+def compile_activities(lexicon: Lexicon) -> dict[str, Work]:
     """By object. The scan looks for objects alone, since they are far rarer than their verbs."""
 
     @cache
@@ -24,26 +40,105 @@ def compile_activities(lexicon: Lexicon) -> dict[str, Doers]:
         # Forms of "dar" are spelled like the prepositions "de", "do" and "da".
         return spelled - lexicon.grammar.connectors_pt if portuguese else spelled
 
-    objects: dict[str, Doers] = {}
+    objects: dict[str, Work] = {}
     for role, entry in lexicon.roles.items():
         for portuguese, activities in ((False, entry.activities), (True, entry.activities_pt)):
             for activity in activities:
                 verbs, _, things = activity.partition(" ")
                 for thing in filter(None, map(phrase_key, things.split("/"))):
-                    objects.setdefault(thing, {}).update(dict.fromkeys(forms(verbs, portuguese), role))
+                    objects.setdefault(thing, Work()).by_verb.update(dict.fromkeys(forms(verbs, portuguese), role))
+        for duty in entry.duties:
+            objects.setdefault(phrase_key(duty), Work()).duty_of = role
     return objects
 
 
-def inferred(grammar: Grammar, views: Views, doers: Doers, start: int, end: int) -> RoleSpan | None:
-    """The activity whose object is at `start:end`, if one of its verbs stands before it."""
+def inferred(grammar: Grammar, views: Views, work: Work, start: int, end: int) -> RoleSpan | None:
+    """The activity or duty whose object is at `start:end`, if there is one."""
     before = views.before(start)
-    place = 0 if before[0] in doers else skip_determiners(grammar, before)
-    verb, previous = before[place : place + 2] if before[place] else ("", "")
-    if verb not in doers or previous in grammar.negations:
+    place, role = _verb_before(grammar, work, before) or _duty_before(grammar, work, before) or (0, None)
+    if not role:
+        return _verb_after(views, work, start, end) if views.folded[end - 1] == "s" else None
+    doers = before[place + 1 : place + 1 + _SUBJECT_REACH]
+    if before[place + 1] in grammar.negations or not grammar.machines.isdisjoint(doers):
         return None
-    # "The design systems" and "more qualified leads" hold no verb.
-    if previous in ("the", "an", "our", "their", "your") or (
-        verb.endswith("ed") and not place and previous not in grammar.subjects
-    ):
+    if not _ends_phrase(grammar, views, end):
         return None
-    return RoleSpan(start - sum(map(len, before[: place + 1])) - place - 1, end, doers[verb], INFERRED)
+    return RoleSpan(start - sum(map(len, before[: place + 1])) - place - 1, end, role, INFERRED)
+
+
+def without_named_doers(
+    lexicon: Lexicon, views: Views, found: list[RoleSpan], titles: list[RoleSpan]
+) -> list[RoleSpan]:
+    """Those activities whose sentence has not already said who does them, as "the SDR handles outreach" has."""
+    ends = [title.end for title in titles if not lexicon.is_generic(title.role)] if found else []
+    places = ((bisect_right(ends, item.start), item) for item in found)
+    return [
+        item for place, item in places if not place or _SENTENCE_END.search(views.text, ends[place - 1], item.start)
+    ]
+
+
+def _verb_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, str] | None:
+    """The place of a verb that takes the object, across articles and a modifier or two, and the role implied."""
+    if work.by_verb.keys().isdisjoint(before):
+        return None
+    place = 0
+    while place < _MOST_MODIFIERS and before[place] not in work.by_verb and _may_modify(grammar, before[place]):
+        place += 1
+    if before[place] not in work.by_verb:
+        place += skip_determiners(grammar, before[place:])
+        if before[place] == "of" and before[place + 1] in ("lot", "lots", "bunch"):
+            place += 2 + (before[place + 2] == "a")
+        place += before[place] in grammar.particles and before[place + 1] not in grammar.duty_verbs
+    role = work.by_verb.get(before[place])
+    return (place, role) if role and _is_verb_here(grammar, before, place) else None
+
+
+def _may_modify(grammar: Grammar, word: str) -> bool:
+    small = (grammar.function_words, grammar.subjects, grammar.determiners, grammar.determiners_pt)
+    return bool(word) and not any(word in words for words in small)
+
+
+def _is_verb_here(grammar: Grammar, before: list[str], place: int) -> bool:
+    """False for "the design systems" and "more qualified leads"."""
+    verb, previous = before[place : place + 2]
+    if previous in _BEFORE_A_NOUN and not (previous == "do" and before[place + 2] in grammar.subjects):
+        return False
+    has_article = place > 0 and before[place - 1] in grammar.determiners
+    has_subject = previous in grammar.subjects or before[place + 2] in _PRONOUNS
+    return has_article or has_subject or not verb.endswith(("ed", "ten", "won"))
+
+
+def _duty_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, str] | None:
+    """The same for words such as "in charge of" and "handles"."""
+    if not work.duty_of:
+        return None
+    place = skip_determiners(grammar, before)
+    if f"{before[place + 1]} {before[place]}" in grammar.duty_verbs:
+        return place + 1, work.duty_of
+    is_duty = before[place] in grammar.duty_verbs and _is_verb_here(grammar, before, place)
+    # "Runs the product" is said of its users, and "runs product" is not.
+    return (place, work.duty_of) if is_duty and _BEFORE_A_NOUN.isdisjoint(before[:place]) else None
+
+
+def _verb_after(views: Views, work: Work, start: int, end: int) -> RoleSpan | None:
+    """The activity in "the deals that she closed"."""
+    after = views.after(end)
+    place = int(after[0] in ("that", "which"))
+    if after[place] in _PRONOUNS and (role := work.by_verb.get(after[place + 1])):
+        return RoleSpan(start, end + sum(map(len, after[: place + 2])) + place + 2, role, INFERRED)
+    return None
+
+
+def _ends_phrase(grammar: Grammar, views: Views, end: int) -> bool:
+    """False where the object only modifies the next noun, as in "write code samples"."""
+    following = views.after(end)[0]
+    if views.folded[end - 1] == "s" and not views.folded.endswith(("sales", "ss"), 0, end):
+        return True
+    return (
+        not following
+        or following in grammar.function_words
+        or following in grammar.subjects
+        or following in grammar.activity_ends
+        or following.endswith(("ly", "mente", "self", "selves"))
+        or skip_determiners(grammar, [following, ""]) > 0
+    )

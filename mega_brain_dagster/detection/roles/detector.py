@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 from mega_brain_dagster.detection.roles import direct, emergent
 from mega_brain_dagster.detection.roles.acronyms import with_own_acronyms
-from mega_brain_dagster.detection.roles.activities import inferred
+from mega_brain_dagster.detection.roles.activities import inferred, without_named_doers
 from mega_brain_dagster.detection.roles.imported import ImportedRoles
 from mega_brain_dagster.detection.roles.naming import RoleInfo, describe
 from mega_brain_dagster.detection.roles.scanning import Hits, Scanner
@@ -86,12 +86,13 @@ class RoleDetector:
             found = fill_gaps(
                 without_overlaps([item for item in strong if not hits.excludes(item.end, item.role)]), found
             )
-        return fill_gaps(found, self._indirect(views, hits))
+        return fill_gaps(found, self._indirect(views, hits, found))
 
-    def _indirect(self, views: Views, hits: Hits) -> list[RoleSpan]:
-        found = [inferred(self._lexicon.grammar, views, *hit) for hit in hits.objects]
-        found += [emergent.framed(self._lexicon, views, *hit) for hit in hits.cues]
-        return [item for item in found if item and not hits.excludes(item.end, item.role)]
+    def _indirect(self, views: Views, hits: Hits, titles: list[RoleSpan]) -> list[RoleSpan]:
+        activities = filter(None, (inferred(self._lexicon.grammar, views, *hit) for hit in hits.objects))
+        found = without_named_doers(self._lexicon, views, list(activities), titles)
+        found += filter(None, (emergent.framed(self._lexicon, views, *hit) for hit in hits.cues))
+        return [item for item in found if not hits.excludes(item.end, item.role)]
 
 
 def _headings(source: SourceText, title: str | None) -> dict[str, int]:

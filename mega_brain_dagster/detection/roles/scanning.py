@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from mega_brain_dagster.detection.roles.activities import Doers, compile_activities
+from mega_brain_dagster.detection.roles.activities import Work, compile_activities
 from mega_brain_dagster.detection.roles.lexicon import Head, Lexicon
 from mega_brain_dagster.detection.roles.views import phrase_key
 
@@ -23,7 +23,7 @@ class _OtherSense(NamedTuple):
     role: str
 
 
-_Pattern = Head | _Exclude | _Strong | _OtherSense | Doers | str
+_Pattern = Head | _Exclude | _Strong | _OtherSense | Work | str
 """A plain string is the cue of a frame."""
 
 
@@ -34,7 +34,7 @@ class Hits:
     heads: dict[int, tuple[Head, int]] = field(default_factory=dict)
     """By its end, in text order: the longest head that ends there, and its start."""
     strong: list[tuple[str, int, int]] = field(default_factory=list)
-    objects: list[tuple[Doers, int, int]] = field(default_factory=list)
+    objects: list[tuple[Work, int, int]] = field(default_factory=list)
     cues: list[tuple[str, int, int]] = field(default_factory=list)
     excluded: dict[int, set[str | None]] = field(default_factory=dict)
     """By the end of each excluded word, the roles that are cancelled there."""
@@ -85,7 +85,7 @@ class Scanner:
 def _note(hits: Hits, pattern: _Pattern, words: str, start: int, end: int) -> None:
     if isinstance(pattern, str):
         hits.cues.append((pattern, start, end))
-    elif isinstance(pattern, dict):
+    elif isinstance(pattern, Work):
         hits.objects.append((pattern, start, end))
     elif isinstance(pattern, _Exclude):
         for word in words[start + 1 : end + 1].split(" "):

@@ -56,6 +56,7 @@ class RoleEntry(Settings):
     other_senses: tuple[Phrase, ...] = ()
     activities: tuple[Activity, ...] = ()
     activities_pt: tuple[Activity, ...] = ()
+    duties: tuple[Phrase, ...] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -109,6 +110,10 @@ class Grammar(Settings):
     hiring: Words
     strong_before: Words
     strong_after: Words
+    duty_verbs: Words
+    particles: Words
+    activity_ends: Words
+    machines: Words
     duty_cues: Words
     action_cues: Words
     opening_cues: Words

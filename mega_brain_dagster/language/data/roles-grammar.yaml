@@ -248,6 +248,23 @@ strong_after: >-
   team teams role roles position positions is+responsible are+responsible is+accountable are+accountable reports+to
   job+description job+family e+responsavel sao+responsaveis
 
+# Before one of a role's `duties`, these say that someone has it.
+duty_verbs: >-
+  responsible+for accountable+for charge+of job+is job+was role+is role+was care+of time+on
+  do did doing handle handles handled handling own owns owned owning run runs ran running lead led leading
+  oversee oversees oversaw overseeing manage manages managed managing head heads headed heading
+  responsavel+por responsavel+pelo responsavel+pela responsaveis+por cuida cuidar cuido cuidava cuidando
+  cuida+de cuidar+de cuido+de faz faco fazia fazem toca tocar tocava tocando
+# Between a verb and its object: "source for candidates", "respond to tickets".
+particles: for up down out to at por para
+# After an object, these start no compound noun.
+activity_ends: >-
+  today again together now full well faster back right anymore day all using based rather either hoje sempre bem
+# Work that these do is no one's job.
+machines: >-
+  it ai llm llms agent agents model models copilot chatgpt claude gpt bot bots tool tools machine computer compiler script
+  system automatically ia robo sistema ferramenta
+
 # Frames for emergent roles. After a duty cue the subject may be any noun but a non-role; after an action cue it must
 # be a person noun.
 duty_cues: >-
@@ -325,6 +342,11 @@ irregular_verbs:
   find: found
   draw: drew drawn
   shoot: shot
+  speak: spoke spoken
+  win: won
+  bring: brought
+  meet: met
+  get: got gotten
   oversee: oversaw overseeing
   fazer: faz faco fez fiz fizemos fizeram faca
   gerir: gere
