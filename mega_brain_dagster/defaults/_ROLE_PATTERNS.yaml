@@ -197,7 +197,8 @@ roles:
       - found/cofound company/startup/companies/startups
       - raise seed round/series a/series b/venture capital/venture funding
       - pitch investors/vcs
-    activities_pt: [fundar empresa/startup, captar rodada/investimento anjo]
+      - raise money/funding/capital/round
+    activities_pt: [fundar empresa/startup, captar rodada/investimento anjo, levantar capital/rodada]
     duties: [fundraising]
   PRESIDENT:
     title_pt: Presidente
@@ -367,11 +368,14 @@ roles:
       - qualify prospects
       - generate/build qualified pipeline/outbound pipeline
       - call/contact/chase/follow leads
+      - convert/sequence/email leads/mqls
+      - set/schedule/secure sales meetings/intro calls/qualified meetings
     activities_pt:
       - qualificar leads/prospects
       - agendar/marcar reuniões qualificadas/reuniões comerciais
       - gerar pipeline qualificado
       - ligar/abordar/contatar leads
+      - converter/nutrir leads
     duties: [lead qualification, qualificação de leads, pré-venda]
   BDR:
     title: BDR
@@ -383,6 +387,8 @@ roles:
       - send/write cold emails/outbound emails/outreach emails
       - call/contact prospects
       - build prospect lists/lead lists
+      - email/reach/target/identify prospects
+      - make/craft/send/write cold call/cold email/outreach sequences/outbound sequences
     activities_pt:
       - fazer prospecção ativa/cold calls/ligações frias
       - prospectar clientes/empresas/leads
@@ -404,6 +410,8 @@ roles:
     activities:
       - run/give/do/lead/conduct sales demos/discovery calls/discovery call/product demos
       - negotiate deals/deal/renewal terms/pricing
+      - give/present/deliver/run demos
+      - send/build/prepare quotes/sales proposals
     activities_pt:
       - conduzir/fazer demos/reuniões de descoberta
       - negociar propostas
@@ -417,6 +425,7 @@ roles:
     activities:
       - manage/grow key accounts/existing accounts/client accounts/customer accounts/book of business
       - upsell customers/accounts
+      - own/manage/expand accounts
     activities_pt: [gerenciar/gerir/atender contas-chave/carteira de clientes]
     duties: [account management, upselling]
   STRATEGIC-ACCOUNT-LEADER:
@@ -447,11 +456,15 @@ roles:
       - close/win deals/contracts/sales
       - sell ads/sponsorships/advertising/licenses
       - pitch customers/prospects/clients
+      - close/win opportunities/opportunity/customers/new business
+      - work new business/deals/opportunities/territory
+      - sell product/products/software/solutions/subscriptions
     activities_pt:
       - fazer ligações de vendas/visitas comerciais
       - bater meta de vendas
       - fechar vendas/negócios/deals
       - visitar clientes
+      - vender produtos/serviços/soluções
     duties: [selling, sales, vendas]
   SALES-MANAGER:
     title_pt: Gerente de Vendas
@@ -562,9 +575,11 @@ roles:
     activities:
       - run/launch/plan/create/build/execute/manage marketing campaigns/marketing campaign/campaigns
       - generate leads/demand
+      - develop/design/implement/do campaigns/marketing plan/marketing plans
     activities_pt:
       - criar/rodar/lançar/planejar/desenvolver/gerenciar campanhas de marketing/campanhas
       - gerar leads/demanda
+      - implementar/desenvolver/criar estratégias de marketing/plano de marketing
     duties: [marketing, lead generation]
   MARKETING-MANAGER:
     title_pt: Gerente de Marketing
@@ -673,7 +688,7 @@ roles:
     domains: [MARKETING]
     aliases: [content marketing manager, content writer]
     activities: [plan/run/manage content calendar/editorial calendar, produce/create marketing content]
-    activities_pt: [produzir/criar conteúdo de marketing, planejar calendário editorial]
+    activities_pt: [produzir/criar conteúdo de marketing, planejar calendário editorial, escrever conteúdo/conteúdos]
     duties: [content marketing, marketing de conteúdo]
   SEO-SPECIALIST:
     title_pt: Especialista em SEO
@@ -738,8 +753,7 @@ roles:
     ambiguous: [writer]
     other_senses: [mutex, database, buffer]
     exclude: [ia writer, single writer]
-    activities:
-      - write/draft articles/blog posts/posts/essays/books/newsletters
+    activities: [write/draft articles/blog posts/posts/essays/books/newsletters, write blog post/article/essay]
     activities_pt: [escrever/publicar artigos/posts/livros]
   EDITOR-IN-CHIEF:
     title_pt: Editor-Chefe
@@ -776,6 +790,8 @@ roles:
       - prioritize features/backlog/feature requests
       - make product decisions
       - decide what to build
+      - gather/collect/triage product feedback/feature requests
+      - define/scope features/requirements
     activities_pt: [priorizar/definir roadmap/backlog do produto/funcionalidades, escrever requisitos do produto]
     duties: [product, product management, product strategy, gestão de produto]
   VP-OF-PRODUCT:
@@ -860,8 +876,10 @@ roles:
     title_pt: Redator Técnico
     domains: [PRODUCT]
     aliases: [tech writer, documentation writer]
-    activities: [write/maintain/improve/create/edit documentation/technical documentation/user guides/docs]
-    activities_pt: [escrever/redigir/manter documentação]
+    activities:
+      - write/maintain/improve/create/edit documentation/technical documentation/user guides/docs
+      - work/update/add/contribute documentation
+    activities_pt: [escrever/redigir/manter documentação, criar/atualizar documentação]
     duties: [documentation, docs, technical writing, documentação]
   DATA-ANALYST:
     title_pt: Analista de Dados
@@ -886,7 +904,7 @@ roles:
   BUSINESS-ANALYST:
     title_pt: Analista de Negócios
     domains: [PRODUCT, OPERATIONS]
-    activities: [gather/document business requirements]
+    activities: [gather/document business requirements, translate/analyze business requirements, gather requirements]
     activities_pt: [levantar/documentar requisitos]
 
   DEVELOPER:
@@ -904,7 +922,16 @@ roles:
       - fix/squash bugs
       - write/develop software/backend/frontend
       - implement/code features
-    activities_pt: [escrever/refatorar código, corrigir bugs, desenvolver software/sistemas]
+      - build/ship/deliver/develop features
+      - build/develop/write/code apps/applications/apis/libraries
+      - write tests/unit tests/scripts
+      - review/commit code
+    activities_pt:
+      - escrever/refatorar código
+      - corrigir bugs
+      - desenvolver software/sistemas
+      - desenvolver/implementar funcionalidades/aplicações/aplicativos
+      - consertar bugs
     duties: [coding, programming, software development, programação]
   SOFTWARE-ENGINEER:
     title_pt: Engenheiro de Software
@@ -1059,7 +1086,7 @@ roles:
     title_pt: Administrador de Sistemas
     domains: [ENGINEERING, OPERATIONS]
     aliases: [sysadmin, sys admin, systems administrator, it administrator]
-    activities: [administer/patch/maintain/manage/provision/rack/configure linux servers/servers]
+    activities: [administer/patch/maintain/manage/provision/rack/configure linux servers/servers, run/set servers]
     activities_pt: [administrar/manter servidores]
     duties: [system administration]
   DATABASE-ADMINISTRATOR:
@@ -1095,7 +1122,14 @@ roles:
       - build/create/develop/maintain success plans/success plan
       - drive adoption
       - monitor/track/assess customer health/account health
-    activities_pt: [conduzir/fazer qbrs, criar planos de sucesso]
+      - reduce/prevent/mitigate churn
+      - retain customers
+      - manage/own/build customer relationships/customer relationship
+    activities_pt:
+      - conduzir/fazer qbrs
+      - criar planos de sucesso
+      - reduzir/evitar churn/cancelamentos
+      - reter/fidelizar clientes
     duties: [customer retention, customer health]
   CUSTOMER-SUCCESS-ENGINEER:
     title_pt: Engenheiro de Sucesso do Cliente
@@ -1140,7 +1174,10 @@ roles:
     title_pt: Engenheiro de Suporte
     domains: [CUSTOMER-SUCCESS]
     aliases: [technical support engineer]
-    activities: [troubleshoot/debug/reproduce/resolve/investigate customer issues/customer problems]
+    activities:
+      - troubleshoot/debug/reproduce/resolve/investigate customer issues/customer problems
+      - solve/troubleshoot/resolve technical issues
+      - answer technical questions
     activities_pt: [diagnosticar/investigar problemas de clientes]
     duties: [technical support, tech support]
   SUPPORT-AGENT:
@@ -1153,6 +1190,7 @@ roles:
     activities:
       - answer/resolve/handle/triage/close/take/work/solve/respond support tickets/customer tickets/tickets
       - answer/handle/respond support requests/support emails/customer questions/customer emails/customer complaints
+      - support customers
     activities_pt: [responder/resolver/atender chamados/tickets/solicitações/reclamações, atender clientes]
     duties: [support, atendimento, suporte]
   SUPPORT-MANAGER:
@@ -1197,7 +1235,10 @@ roles:
   PROJECT-MANAGER:
     title_pt: Gerente de Projetos
     domains: [OPERATIONS]
-    activities: [manage/track project timelines/project plans/project plan/project schedule]
+    activities:
+      - manage/track project timelines/project plans/project plan/project schedule
+      - develop/create/build/maintain project plan/project plans/project timeline
+      - manage/coordinate projects
     activities_pt: [gerenciar/gerir/acompanhar cronograma/cronogramas/projetos]
     duties: [project management, gestão de projetos]
   PROGRAM-MANAGER:
@@ -1367,7 +1408,9 @@ roles:
       - screen/recruit/reject/decline candidates
       - extend job offers
       - run/do/conduct screening calls/phone screens
-    activities_pt: [triar/analisar currículos, triar/recrutar/selecionar candidatos]
+      - contact/engage/close candidates
+      - negotiate/extend/prepare offers
+    activities_pt: [triar/analisar currículos, triar/recrutar/selecionar candidatos, abordar/atrair candidatos]
     duties: [recruiting, recruitment, recrutamento]
   SOURCER:
     domains: [PEOPLE]

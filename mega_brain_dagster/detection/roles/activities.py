@@ -13,9 +13,10 @@ from mega_brain_dagster.detection.roles.views import Views, phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import Grammar
 
 _SENTENCE_END = re.compile(r"[.!?\n]")
-_MOST_MODIFIERS = 2
+_MOST_MODIFIERS = 3
 _SUBJECT_REACH = 3
 _BEFORE_A_NOUN = frozenset({"the", "a", "an", "our", "their", "your", "my", "its", "o", "um", "uma", "do", "no"})
+_VERB_PREFIXES = frozenset({"pre", "re", "co", "fine", "cold"})
 _PRONOUNS = frozenset({"i", "we", "you", "he", "she", "they"})
 
 
@@ -61,16 +62,15 @@ def inferred(grammar: Grammar, views: Views, work: Work, start: int, end: int) -
     doers = before[place + 1 : place + 1 + _SUBJECT_REACH]
     if before[place + 1] in grammar.negations or not grammar.machines.isdisjoint(doers):
         return None
-    if not _ends_phrase(grammar, views, end):
-        return None
-    return RoleSpan(start - sum(map(len, before[: place + 1])) - place - 1, end, role, INFERRED)
+    first = start - sum(map(len, before[: place + 1])) - place - 1
+    # "Best-selling" and "product-led" are adjectives.
+    is_adjective = views.text[first - 1 : first] == "-" and before[place + 1] not in _VERB_PREFIXES
+    return None if is_adjective or not _ends_phrase(grammar, views, end) else RoleSpan(first, end, role, INFERRED)
 
 
-def without_named_doers(
-    lexicon: Lexicon, views: Views, found: list[RoleSpan], titles: list[RoleSpan]
-) -> list[RoleSpan]:
+def without_named_doers(views: Views, found: list[RoleSpan], titles: list[RoleSpan]) -> list[RoleSpan]:
     """Those activities whose sentence has not already said who does them, as "the SDR handles outreach" has."""
-    ends = [title.end for title in titles if not lexicon.is_generic(title.role)] if found else []
+    ends = [title.end for title in titles]
     places = ((bisect_right(ends, item.start), item) for item in found)
     return [
         item for place, item in places if not place or _SENTENCE_END.search(views.text, ends[place - 1], item.start)
@@ -78,19 +78,30 @@ def without_named_doers(
 
 
 def _verb_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, str] | None:
-    """The place of a verb that takes the object, across articles and a modifier or two, and the role implied."""
+    """The place of a verb that takes the object, across its articles and modifiers, and the role implied."""
     if work.by_verb.keys().isdisjoint(before):
         return None
+    for place in _reach(grammar, before):
+        if role := work.by_verb.get(before[place]):
+            is_direct = (
+                not place
+                or before[place - 1] not in ("on", "with", "to", "at")
+                or before[place] in grammar.linked_verbs
+            )
+            return (place, role) if is_direct and _is_verb_here(grammar, before, place) else None
+    return None
+
+
+def _reach(grammar: Grammar, before: list[str]) -> range:
+    """The places at which the object's verb may stand: across modifiers, then articles and amounts, then particles."""
     place = 0
-    while place < _MOST_MODIFIERS and before[place] not in work.by_verb and _may_modify(grammar, before[place]):
+    while place < _MOST_MODIFIERS and _may_modify(grammar, before[place]):
         place += 1
-    if before[place] not in work.by_verb:
-        place += skip_determiners(grammar, before[place:])
-        if before[place] == "of" and before[place + 1] in ("lot", "lots", "bunch"):
-            place += 2 + (before[place + 2] == "a")
-        place += before[place] in grammar.particles and before[place + 1] not in grammar.duty_verbs
-    role = work.by_verb.get(before[place])
-    return (place, role) if role and _is_verb_here(grammar, before, place) else None
+    while before[place] in grammar.amounts or skip_determiners(grammar, [before[place], ""]):
+        place += 1
+    while before[place] in grammar.particles:
+        place += 1
+    return range(place + 1)
 
 
 def _may_modify(grammar: Grammar, word: str) -> bool:
@@ -112,19 +123,24 @@ def _duty_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, 
     """The same for words such as "in charge of" and "handles"."""
     if not work.duty_of:
         return None
+    for place in _reach(grammar, before):
+        if f"{before[place + 1]} {before[place]}" in grammar.duty_verbs:
+            return place + 1, work.duty_of
     place = skip_determiners(grammar, before)
-    if f"{before[place + 1]} {before[place]}" in grammar.duty_verbs:
-        return place + 1, work.duty_of
-    is_duty = before[place] in grammar.duty_verbs and _is_verb_here(grammar, before, place)
     # "Runs the product" is said of its users, and "runs product" is not.
-    return (place, work.duty_of) if is_duty and _BEFORE_A_NOUN.isdisjoint(before[:place]) else None
+    is_used = before[place].startswith(("run", "ran", "own", "manag")) and not _BEFORE_A_NOUN.isdisjoint(before[:place])
+    is_duty = before[place] in grammar.duty_verbs and not is_used and _is_verb_here(grammar, before, place)
+    return (place, work.duty_of) if is_duty else None
 
 
 def _verb_after(views: Views, work: Work, start: int, end: int) -> RoleSpan | None:
-    """The activity in "the deals that she closed"."""
+    """The activity in "the deals that she closed" and "the deals were closed"."""
     after = views.after(end)
-    place = int(after[0] in ("that", "which"))
-    if after[place] in _PRONOUNS and (role := work.by_verb.get(after[place + 1])):
+    place = int(after[0] in ("that", "which", "to", "will"))
+    verb = after[place + 1]
+    is_active = after[place].partition("'")[0] in _PRONOUNS
+    is_passive = after[place] in ("are", "were", "be", "get") and verb.endswith(("ed", "en"))
+    if (is_active or is_passive) and (role := work.by_verb.get(verb)):
         return RoleSpan(start, end + sum(map(len, after[: place + 2])) + place + 2, role, INFERRED)
     return None
 

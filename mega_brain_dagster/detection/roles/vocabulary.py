@@ -112,6 +112,8 @@ class Grammar(Settings):
     strong_after: Words
     duty_verbs: Words
     particles: Words
+    linked_verbs: Words
+    amounts: Words
     activity_ends: Words
     machines: Words
     duty_cues: Words

@@ -250,20 +250,26 @@ strong_after: >-
 
 # Before one of a role's `duties`, these say that someone has it.
 duty_verbs: >-
-  responsible+for accountable+for charge+of job+is job+was role+is role+was care+of time+on
+  responsible+for accountable+for charge+of job+is job+was role+is role+was care+of time+on time+to tasked+with
   do did doing handle handles handled handling own owns owned owning run runs ran running lead led leading
   oversee oversees oversaw overseeing manage manages managed managing head heads headed heading
   responsavel+por responsavel+pelo responsavel+pela responsaveis+por cuida cuidar cuido cuidava cuidando
   cuida+de cuidar+de cuido+de faz faco fazia fazem toca tocar tocava tocando
 # Between a verb and its object: "source for candidates", "respond to tickets".
-particles: for up down out to at por para
+particles: for up down out to at on with through por para com
+# Only these take their object across "on", "with", "to" or "at": "work on features", but not "run on servers".
+linked_verbs: >-
+  work works worked working get gets got getting follow follows followed following meet meets met meeting negotiate
+  negotiates negotiated negotiating respond responds responded responding speak speaks spoke speaking contribute
+  contributes contributed contributing
+amounts: of lot lots bunch ton tons that tens dozens hundreds thousands millions
 # After an object, these start no compound noun.
 activity_ends: >-
   today again together now full well faster back right anymore day all using based rather either hoje sempre bem
 # Work that these do is no one's job.
 machines: >-
   it ai llm llms agent agents model models copilot chatgpt claude gpt bot bots tool tools machine computer compiler script
-  system automatically ia robo sistema ferramenta
+  system software automatically ia robo sistema ferramenta
 
 # Frames for emergent roles. After a duty cue the subject may be any noun but a non-role; after an action cue it must
 # be a person noun.
