@@ -53,10 +53,10 @@ class Scanned:
     setbacks: Sequence[Setback]
 
 
-def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = ()) -> Findings:
+def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = (), title: str | None = None) -> Findings:
     """The roles, people, concepts and themes of one source."""
     people = find_people(text, guests=guests, known=vocabulary.known_people)
-    mentions = [*vocabulary.roles.find(text), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
+    mentions = [*vocabulary.roles.find(text, title=title), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
     return Findings(mentions, theme_detector(vocabulary.taxonomy).find(text), people.speakers)
 
 
@@ -99,7 +99,7 @@ def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) ->
     prints = fingerprint(text.text, text.folded, text.starts)
     secrets = chunks_with_secrets(text)
     is_prose = source.kind == "prose"
-    found = detect(text, vocabulary, source.guests) if is_prose else Findings()
+    found = detect(text, vocabulary, source.guests, source.title) if is_prose else Findings()
     passages = cut_passages(text, secrets)
     filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
     usefulness = filer.scorer.usefulness().tolist()

@@ -56,6 +56,7 @@ class RoleEntry(Settings):
     other_senses: tuple[Phrase, ...] = ()
     activities: tuple[Activity, ...] = ()
     activities_pt: tuple[Activity, ...] = ()
+    duties: tuple[Phrase, ...] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -72,7 +73,7 @@ class RolePatterns(Settings):
 
 
 class Grammar(Settings):
-    """`language/roles-grammar.yaml`, which explains each list."""
+    """`language/data/roles-grammar.yaml`, which explains each list."""
 
     heads: Words
     of_heads: Words
@@ -100,11 +101,21 @@ class Grammar(Settings):
     adjectives: Words
     modified_nouns: Words
     job_terms: Words
+    domain_words: dict[str, Words]
+    thing_before: Words
+    thing_after: Words
+    spelling_links: Words
     software_heads: Words
     software_kinds: Words
     hiring: Words
     strong_before: Words
     strong_after: Words
+    duty_verbs: Words
+    particles: Words
+    linked_verbs: Words
+    amounts: Words
+    activity_ends: Words
+    machines: Words
     duty_cues: Words
     action_cues: Words
     opening_cues: Words

@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mega_brain_dagster.detection.roles import load_roles
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.foundation.records import Chunk
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,14 @@ from mega_brain_dagster.detection.roles import load_roles
         "SE VOCÊ QUISER",
         "package manager",
         "get your reps in",
+        "ten reps at the gym",
+        "It takes a lot of reps.",
+        "Faça isso SE o cliente pedir desconto",
+        "Isso só vale para todos SE a meta for batida",
+        "I call it SDR, and it helps me think.",
+        "Try the SDR framework on any hard choice.",
+        "SDR, which stands for stop, doubt and rethink, helps. Then do an SDR again.",
+        "Stop, doubt, rethink, or SDR, is my habit.",
         "our software handles the billing",
         "our team handles it",
         "our guy handles it",
@@ -48,6 +58,10 @@ from mega_brain_dagster.detection.roles import load_roles
         "open manager.py",
         "we got more qualified leads",
         "I never write code",
+        "the AI writes code",
+        "we write code samples",
+        "it all runs on rented infrastructure",
+        "customers run the product at home",
         "",
     ],
 )
@@ -84,6 +98,11 @@ def test_no_role(names, text):
         ("running paid ads", "running paid ads", "PAID-MEDIA-SPECIALIST", "inferred", 0.7),
         ("she ran all our paid ads", "ran all our paid ads", "PAID-MEDIA-SPECIALIST", "inferred", 0.7),
         ("handling customer support", "handling customer support", "CUSTOMER-SUCCESS", "inferred", 0.7),
+        ("whoever books the meetings hands them over", "books the meetings", "SDR", "inferred", 0.7),
+        ("she was in charge of product", "charge of product", "PRODUCT-MANAGER", "inferred", 0.7),
+        ("he closed a lot of big federal deals", "closed a lot of big federal deals", "SALES-REP", "inferred", 0.7),
+        ("the tickets that we answer", "tickets that we answer", "SUPPORT-AGENT", "inferred", 0.7),
+        ("quem cuida da prospecção", "cuida da prospecção", "BDR", "inferred", 0.7),
         ("ela roda o tráfego pago", "roda o tráfego pago", "PAID-MEDIA-SPECIALIST", "inferred", 0.7),
         ("our launch captain handles the webinar", "launch captain", "LAUNCH-CAPTAIN", "emergent", 0.5),
         ("the dealmaker is responsible for terms", "dealmaker", "DEALMAKER", "emergent", 0.5),
@@ -186,6 +205,53 @@ def test_a_source_can_give_an_acronym_another_meaning(names):
     assert names("The PO signs.") == ["PRODUCT-OWNER"]
     assert names("Send a purchase order.", "The PO signs.") == []
     assert names("The product owner sends a purchase order.", "The PO signs.") == ["PRODUCT-OWNER"] * 2
+
+
+def test_a_long_source_must_show_that_an_acronym_is_the_job(names):
+    filler = "We walked along the river and thought about the week. " * 40
+    assert names(filler, "So I went through SDR again.", filler) == []
+    for use in ("So the SDR gets the leads.", "Two SDRs came.", "I began as an SDR.", "We hired an SDR."):
+        assert names(filler, use, filler) == ["SDR"], use
+
+
+def test_an_acronym_that_is_a_word_needs_an_article(names):
+    assert names("O vendedor chama o SE para a demo, SE ela for longa.") == ["SALES-REP", "SALES-ENGINEER"]
+
+
+def test_a_rep_is_a_salesperson_only_amid_sales(names):
+    assert names("Ten reps missed their quota.") == ["SALES-REP"]
+    assert names("Ask our rep about the leave.") == ["REP"]
+
+
+def test_the_work_of_a_role_does_not_redefine_its_acronym(names):
+    assert names("Customer success management (CSM) matters. Ask your CSM.")[-1] == "CUSTOMER-SUCCESS-MANAGER"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "level", "detail"),
+    [
+        ("the SA manager", "SOLUTIONS-ARCHITECT", "direct", "manager"),
+        ("a CSM Director", "CUSTOMER-SUCCESS-MANAGER", "direct", "director"),
+        ("the BDR manager", "SDR-MANAGER", "direct", None),
+        ("the Whatever Director", "DIRECTOR", "direct", None),
+        ("a database guy", "DATABASE-SPECIALIST", "emergent", None),
+        ("my first sales hire", "SALES-REP", "direct", None),
+        ("she is a DevRel", "DEVELOPER-ADVOCATE", "direct", None),
+    ],
+)
+def test_a_loose_title_makes_no_role_of_its_own(find, text, name, level, detail):
+    assert [(m.name, m.detection_type, m.detail) for m in find(text)] == [(name, level, detail)]
+
+
+def test_a_title_or_heading_counts_once(detector):
+    paths = ["Sales Manager", "Sales Manager > Pay", "Sales Manager > Working with Recruiters", "Sales Manager"]
+    source = SourceText.of([Chunk("It pays well.", heading=path) for path in paths])
+    mentions = detector.find(source, title="Sales Managers")
+    assert [(m.chunk, m.end, m.name, m.weight) for m in mentions] == [
+        (0, 0, "SALES-MANAGER", 1),
+        (2, 0, "RECRUITER", 1),
+    ]
+    assert detector.find(SourceText.of([]), title="Sales Manager") == []
 
 
 def test_each_shipped_role_is_inferred_from_its_activities_in_both_languages(home, find):
