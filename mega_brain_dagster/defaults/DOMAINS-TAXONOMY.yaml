@@ -14,7 +14,7 @@ domains:
   LEADERSHIP: Running the company and its teams
   LEGAL: Contracts, compliance and risk
 
-# The packaged terms of these themes are in language/themes-en.yaml and language/themes-pt.yaml.
+# The packaged terms of these themes are in language/data/themes-en.yaml and themes-pt.yaml.
 themes:
   01-ESTRUTURA-TIME:
     title: Team structure
@@ -66,12 +66,67 @@ themes:
     title: Management
     title_pt: Gestão
     domains: [LEADERSHIP, OPERATIONS]
-    aliases: [leadership, liderança]
+    aliases: [people management, gestão de pessoas]
   10-CULTURA-GAMIFICACAO:
     title: Culture and gamification
     title_pt: Cultura e gamificação
     domains: [PEOPLE, LEADERSHIP]
     aliases: [culture, gamification, motivation, cultura, gamificação, motivação]
+  # The numbers 11 to 20 are left free for a home's own themes.
+  21-RETENTION:
+    title: Retention
+    title_pt: Retenção de clientes
+    domains: [CUSTOMER-SUCCESS, PRODUCT]
+    aliases: [churn, customer retention, retenção, fidelização]
+  22-POSITIONING:
+    title: Positioning
+    title_pt: Posicionamento
+    domains: [MARKETING, PRODUCT]
+    aliases: [differentiation, diferenciação]
+  23-GROWTH:
+    title: Growth
+    title_pt: Crescimento
+    domains: [MARKETING, PRODUCT]
+    aliases: [user acquisition, aquisição de clientes]
+  24-FUNDRAISING:
+    title: Fundraising
+    title_pt: Captação de investimento
+    domains: [FINANCE, LEADERSHIP]
+    aliases: [venture capital, raising money, captação]
+  25-PRODUCT:
+    title: Product
+    title_pt: Produto
+    domains: [PRODUCT]
+    aliases: [product management, gestão de produto]
+  26-LEADERSHIP:
+    title: Leadership
+    title_pt: Liderança
+    domains: [LEADERSHIP]
+  27-STRATEGY:
+    title: Strategy
+    title_pt: Estratégia
+    domains: [LEADERSHIP]
+    aliases: [business strategy, estratégia de negócio]
+  28-MARKETING:
+    title: Marketing
+    title_pt: Marketing
+    domains: [MARKETING]
+    aliases: [advertising, publicidade]
+  29-CUSTOMER-SUCCESS:
+    title: Customer success
+    title_pt: Sucesso do cliente
+    domains: [CUSTOMER-SUCCESS]
+    aliases: [customer support, customer service, atendimento ao cliente]
+  30-FOUNDING:
+    title: Starting a company
+    title_pt: Empreendedorismo
+    domains: [LEADERSHIP]
+    aliases: [entrepreneurship, starting a business]
+  31-CASH:
+    title: Cash and profit
+    title_pt: Caixa e lucro
+    domains: [FINANCE]
+    aliases: [cash flow, runway, profitability, fluxo de caixa]
   99-SECUNDARIO:
     title: Other
     title_pt: Secundário

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from mega_brain_dagster.detection.concepts import format_concept
 from mega_brain_dagster.detection.term_spellings import LANGUAGES, Language, check_term, theme_language
-from mega_brain_dagster.foundation.config import Settings, load_config
+from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, packaged
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import bare_words, digest, fold, words
 
@@ -21,6 +21,8 @@ Strength = Literal["strong", "specific", "weak", "against", "exclude"]
 
 _LINKING_WORDS = frozenset({"and", "da", "das", "de", "do", "dos", "e", "of", "the"})
 _CODE_NUMBER = re.compile(r"\A\d\d-")
+_REPLACEABLE = frozenset(code for code in packaged(DEFAULTS / TAXONOMY_FILE)["themes"] if "21" <= code < OTHER_THEME)
+"""Release 1.0.0 lacked these themes, so a home may have its own under the same name."""
 
 
 class Term(NamedTuple):
@@ -154,7 +156,7 @@ class _TaxonomyFile(Settings):
                 raise ValueError(f"{name} has the unknown domain {unknown[0]}. Add it under domains, or use: {known}")
         first: dict[str, str] = {}
         for name in self.themes:
-            if (other := first.setdefault(_slug(name), name)) != name:
+            if name not in _REPLACEABLE and (other := first.setdefault(_slug(name), name)) != name:
                 raise ValueError(
                     f"the themes {other} and {name} have one name. Write both under {other}, or rename one"
                 )
@@ -173,7 +175,9 @@ _STRENGTHS: Mapping[str, Strength] = {
 @lru_cache(maxsize=8)
 def _load(home: Home, _content: bytes | None) -> Taxonomy:
     file = load_config(_TaxonomyFile, TAXONOMY_FILE, home, extend_lists=True)
-    themes = {_code(name): _theme(name, entry) for name, entry in file.themes.items()}
+    # A later entry is the user's, and takes the place of a replaceable theme of the same name.
+    by_slug = {_slug(name): _theme(name, entry) for name, entry in file.themes.items()}
+    themes = {theme.code: theme for theme in by_slug.values()}
     people, concepts = _known(file.people, str), _known(file.concepts, format_concept)
     names = {
         "theme": {t.slug: (*t.names, *_CODE_NUMBER.findall(t.code)) for t in themes.values()},

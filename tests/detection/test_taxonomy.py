@@ -17,9 +17,12 @@ def configured(home, text):
     return load_taxonomy(home)
 
 
-def test_the_packaged_taxonomy_has_eleven_themes_and_creates_no_home(home):
+def test_the_packaged_taxonomy_keeps_its_codes_and_creates_no_home(home):
     taxonomy = load_taxonomy(home)
-    assert [code[:2] for code in taxonomy.themes] == [*(f"{number:02}" for number in range(1, 11)), "99"]
+    assert [code[:2] for code in taxonomy.themes] == [
+        *(f"{number:02}" for number in (*range(1, 11), *range(21, 32))),
+        "99",
+    ]
     assert taxonomy.theme_of("processo-vendas").code == "02-PROCESSO-VENDAS"
     assert taxonomy.theme_of("nothing") is None
     assert len(taxonomy.domains) == 10
@@ -60,6 +63,14 @@ def test_a_pickled_taxonomy_is_the_same_taxonomy(home):
     copy = pickle.loads(pickle.dumps(load_taxonomy(home)))
     assert copy == load_taxonomy(home)
     assert copy.lookup("hiring", "theme") == "contratacao"
+
+
+def test_an_own_theme_keeps_its_code_and_terms_where_a_later_packaged_one_has_its_name(home):
+    taxonomy = configured(home, "themes:\n  11-RETENTION: {terms: [dam]}\n  23-GROWTH: {terms: [sprout]}")
+    own = taxonomy.theme_of("retention")
+    assert (own.code, [term.text for term in own.terms]) == ("11-RETENTION", ["dam"])
+    assert "21-RETENTION" not in taxonomy.themes
+    assert {"sprout", "virality"} <= {term.text for term in taxonomy.theme_of("growth").terms}
 
 
 def test_a_theme_needs_only_a_name(home):

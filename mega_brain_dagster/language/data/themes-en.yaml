@@ -11,7 +11,7 @@ grammar:
     drop: [drops, dropped, dropping], cut: [cuts, cutting], run: [runs, ran, running], set: [sets, setting],
     hit: [hits, hitting], sit: [sits, sat, sitting], plit: [plits, plitting], give: [gives, gave, given, giving],
     grow: [grows, grew, grown, growing], lead: [leads, led, leading], win: [wins, won, winning],
-    make: [makes, made, making],
+    make: [makes, made, making], ncel: [ncels, nceled, ncelled, nceling, ncelling], keep: [keeps, kept, keeping],
   }
   # Whether a word takes the plural in front of another noun or adjective.
   plural_modifiers: false
@@ -144,7 +144,7 @@ empty_words: >-
     assignment, exercise,
   ]
   against: [
-    podcast, episode, election,
+    podcast, episode, election, new users|customers,
   ]
   exclude: [
     release|good|great|perfect candidate for, release|presidential candidate,
@@ -164,8 +164,8 @@ empty_words: >-
     negotiate~ your|my|their|a salary|compensation|comp|raise, spiff, clawback, compensation, salary, commission, comp,
   ]
   terms: [
-    bonus|bonuses, wage, payout, paycheck, remuneration, compensate~,
-    pay~ people|employees|them|reps|engineers|developers|staff, get|gets|getting|got paid, a raise, payroll, quota,
+    bonus|bonuses, wage, paycheck, remuneration, compensate~,
+    pay~ people|employees|them|reps|engineers|developers|staff, a raise, payroll, quota,
     severance, market rate, hourly rate, cost of living, 401k, total|cash compensation, incentive structure|scheme,
     pay|paid|paying well|fairly|competitively, annual|merit|promotional raise, option pool|grant, strike|exercise price,
     employee|founder|more equity, rev|revenue share, salaried, stipend, overtime, take-home pay, minimum wage,
@@ -174,7 +174,7 @@ empty_words: >-
   weak_terms: [
     pay~, equity, incentive|incentivize~, accelerator, earn~, attainment, cliff, percentile, reward, employee, money,
     cash, income, raise, options, grant, vest, promotion, negotiate~, employer, per|a year, band, eligible, offer,
-    benefits, perk, stock, shares,
+    benefits, perk, stock, shares, payout, get|gets|getting|got paid,
   ]
   exclude: [
     european|trade|exchange|communications commission, bonus point|episode|content|question|round, added|nice bonus,
@@ -209,7 +209,8 @@ empty_words: >-
     weekly, activation,
   ]
   against: [
-    prometheus, opentelemetry, cpu, traces|tracing, kubernetes,
+    prometheus, opentelemetry, cpu, traces|tracing, kubernetes, grafana, observability, logs, latency, profiling, training data,
+    false positive,
   ]
   exclude: [
     type|file|format|currency conversion, metric system|ton, security|safety|preventive measure, tape measure,
@@ -264,7 +265,7 @@ empty_words: >-
   ]
   terms: [
     charge~ for|them|people|customers|money|you, per seat|user|month, monetize~|monetise~|monetization,
-    subscription|license|licensing|monthly|annual|flat fee|model|cost, business|revenue model, willing to pay,
+    subscription|license|licensing|monthly|annual|flat fee|model|cost, revenue model, willing to pay,
     paying|paid customer|user|version|feature|product, free trial|version, dollars|bucks a|per month|year, coupon,
     overage, sku, paywall, high-ticket, charge|charges|charged|charging, pay|paying for it|this|that,
     hourly|day|flat|published rate, revenue|take rate, transaction|platform|service|setup fee, too expensive|cheap,
@@ -275,7 +276,10 @@ empty_words: >-
   weak_terms: [
     value, cost, fee, subscription, tier, pay~, billing|billed, premium, seat, margin, for free, free, upgrade~,
     revenue, money, budget, worth, a|per month, per hour, commercial, afford, invoice, undercut, customers, expensive,
-    cheap|cheaper, affordable, packaging, bundle, dollar, bucks,
+    cheap|cheaper, affordable, packaging, bundle, dollar, bucks, business model,
+  ]
+  against: [
+    battery, charger,
   ]
   exclude: [
     stock|share|strike|exercise price, in charge, in charge of|for, free of charge, take|took|taking charge,
@@ -285,7 +289,7 @@ empty_words: >-
 08-FERRAMENTAS:
   strong_terms: [
     tech|technology|tool|software|sales|marketing|martech stack, tool we|they|i|you use, tool that we|they|i|you use,
-    marketing automation, system of record, crm tool|system|software|platform|data, crm, salesforce, hubspot,
+    marketing automation, system of record, crm tool|system|software|platform|data, crm, hubspot,
   ]
   terms: [
     tools|tool, tooling|toolset|toolchain|toolkit, google docs|sheets|drive|calendar|analytics|workspace|meet,
@@ -302,8 +306,12 @@ empty_words: >-
     license, sync~, we|i use, click~, log|logging|logged in, login, slack, zoom, notion, excel, plugin, extension,
     configure~, install~, tab, button, sidebar,
   ]
+  against: [
+    compiler, debugger, javascript, kubernetes, command line, programming language, runtime, library, codebase, llm,
+  ]
   exclude: [
     software engineer|engineering|developer|development|company|industry,
+    developer|dev|build|cli|testing tool|tooling, tool call|calling,
   ]
 
 09-GESTAO:
@@ -323,11 +331,11 @@ empty_words: >-
     people management, a|the|every|each manager, your|their|my manager|boss, one-on-one,
   ]
   terms: [
-    leadership, delegate~|delegation, mentoring|mentorship, people manager|leader, "1:1|1:1s|1-1s", all-hands, stand-up,
+    leadership, delegate~|delegation, mentoring|mentorship, people manager|leader, "1:1s", "your|our|their|weekly|regular|each 1:1", all-hands, stand-up,
     decision-making, make~ decisions, accountability, okr, goal setting, set~ goals|expectations|priorities|direction,
     career development|growth|conversation, strategic|quarterly|annual|sprint planning, project|change|time management,
     fire~ people|someone|somebody, layoff, meeting agenda|cadence, difficult|hard conversation, managers, leaders,
-    managing, as|being a|the ceo|founder|executive, run~ the|a|your company|team|business,
+    managing, as|being an executive, run~ the|a|your company|team|business,
     lead~ the|this|that team|company|organization, hard|tough|big|difficult|important decision,
     make~ a|the decision|call, impact|talent|annual|quarterly review, high|low|top performer, your|their|my reports,
     top-down, bottom-up, buy-in, goal-setting, planning process|cycle, offsite, development|growth|action plan,
@@ -341,7 +349,7 @@ empty_words: >-
     alignment|align~, cadence, expectation, planning, promotion, empower~, stakeholder, check-in, mentor, lead|leading,
     your|my team, direction, performance, behavior|behaviour, conflict, autonomy, trust, communicate~, influence, board,
     career, status update, responsibility, listen|listening, clarity, async|asynchronous, manager, leader, executive,
-    ceo, boss, strategy, vision, strengths, weaknesses, fired, firing,
+    "1:1", ceo, boss, strategy, vision, strengths, weaknesses, fired, firing,
   ]
   exclude: [
     package|password|memory|state|file|dependency|content|configuration|secrets|window|asset|wealth|key|identity|access manager|management,
@@ -369,11 +377,12 @@ empty_words: >-
     sense of purpose|ownership|community|urgency, feel~ safe|valued|included|appreciated|welcome, hackathon,
     hack day|week, team lunch|dinner|event|outing, company dna|mission|retreat, way of working, remote-first,
     all-remote, harassment, toxic, high-performing, streak, team|employee|people happy, high standards,
-    unconscious bias, perk, belonging, inclusion|inclusive|inclusivity, offsite, retreat,
+    unconscious bias, perk, belonging, inclusion|inclusivity, offsite, retreat,
+    inclusive environment|team|workplace|language|behavior|leadership|company, be|being|more|an|and inclusive,
   ]
   weak_terms: [
     values, trust, transparency|transparent, engagement|engaged, fun, collaboration|collaborative, autonomy, diverse,
-    inspire~, norms, workplace, culturally, together, encourage~, behavior|behaviour, principle, dna, ethos, mindset,
+    inspire~, norms, workplace, culturally, encourage~, behavior|behaviour, principle, dna, ethos, mindset,
     happy|happiness, passion|passionate, energy, appreciate~|appreciation, environment, safe, curiosity, friendship,
     foster~, vibe, shout-out, shoutout, reward~, award, prize, badge, contest, competition, mission, purpose, empathy,
     kindness, respect, gratitude, proud, pride, employee, teammate, coworker, colleague, humility, humble,
@@ -382,6 +391,276 @@ empty_words: >-
     pop|popular|internet|cancel culture,
     speech|voice|image|facial|face|pattern|revenue|brand|name|character recognition, counter-culture,
     motivation behind|for,
+  ]
+
+21-RETENTION:
+  strong_terms: [
+    customer|user|revenue|dollar|net|gross|logo|cohort|subscriber|client retention|churn,
+    retention rate|curve|cohort|problem|strategy|metric|number, churn rate|risk|reason|prevention, churn|churned,
+    retain~ customers|users|subscribers|clients, retain~ the|our|your|their|those|existing customers|users|clients,
+    keep~|lose|losing|lost customers|subscribers|clients, lose|losing|lost a|the|our|your customer|client,
+    customer loyalty|attrition|lifetime, renewal rate|risk|conversation|forecast, at-risk customer|account|renewal,
+    leaky bucket, win-back, cancellation flow|rate|reason|survey, cancel~ their|the|my|your subscription,
+    resurrected|dormant|lapsed|retained|returning user|customer, retention,
+  ]
+  terms: [
+    renewal, stickiness, sticky product|feature, repeat customer|purchase|usage|business, loyal customer|user,
+    keep~ coming back, re-engage~|re-engagement|reactivation, habit-forming, habit loop, nrr, lifetime value, ltv,
+    switching cost, stop|stopped using the|our|your product, user|customer engagement, customer health, downsell,
+  ]
+  weak_terms: [
+    renew~, retain~, cancel~|cancellation, cohort, sticky, loyalty|loyal, subscription|subscriber, engagement, habit,
+    churning, activation, downgrade~, contraction, stick around, existing customer|user, active user,
+  ]
+  against: [
+    backup, logs, storage, vesting, employees, database,
+  ]
+  exclude: [
+    data|log|record|document|email|backup|message|knowledge retention, retention policy|period|bonus|grant,
+    employee|talent|staff|team|member|contributor|developer retention|churn|turnover, code|api|dependency|framework churn,
+    churn~ out|through|away, hiring|recruiting|recruitment and retention, certificate|visa|domain renewal,
+  ]
+
+22-POSITIONING:
+  strong_terms: [
+    product|brand|market|competitive|company positioning, positioning statement|exercise|strategy|work,
+    positioning and messaging, messaging and positioning, position~ the|our|your|their|a product|company|brand,
+    position~ ourselves|yourself|themselves|itself|it as|against, value proposition|prop,
+    unique selling point|proposition, category creation|design|creator, create~ a category, create~ a new category,
+    market category, competitive alternative|differentiation, differentiated value, key|unique|competitive differentiator,
+    differentiate~ ourselves|yourself|themselves|us, strategic|sales|company|brand narrative,
+    brand promise|story|identity|strategy, core|key|product|brand messaging, messaging framework|house, positioning,
+  ]
+  terms: [
+    differentiator, differentiation, tagline, elevator pitch, target market|audience|customer|segment|buyer,
+    reposition~, rebrand~, market segment|segmentation, buyer persona, ideal customer, competitive landscape,
+    set~ us|you|them apart, stand~ out from, new category, value driver, niche market, best-fit customer,
+  ]
+  weak_terms: [
+    messaging, differentiate~, brand|branding, narrative, competitor|competition, category, niche, persona, resonate~,
+    audience, storytelling, unique, alternative,
+  ]
+  against: [
+    css, pixel, gps,
+  ]
+  exclude: [
+    absolute|relative|fixed|global|cursor|camera positioning, automatic differentiation,
+    employee|employer|employment value proposition, instant|direct|text messaging, messaging app|queue|system|protocol|service,
+  ]
+
+23-GROWTH:
+  strong_terms: [
+    growth loop|model|strategy|channel|lever|engine|experiment|team|hack|hacking|hacker|tactic|marketing|motion|playbook,
+    product-led|sales-led|marketing-led|community-led|viral|organic|user|paid growth, plg,
+    viral loop|coefficient, virality, user|customer acquisition, acquisition|distribution channel|loop|strategy,
+    acquire~ users|customers, acquire~ new|more users|customers, referral loop, network effect, word of mouth,
+    activation rate|metric|moment|milestone, user activation, grow~ the|our|your|their business|revenue|audience,
+    grow~ the|our|your|their user|customer base, drive|drives|driving|drove|accelerate growth, head of growth,
+    first 10|ten|100|hundred|1000|thousand customers|users, hypergrowth|hyper-growth, self-serve funnel|motion,
+  ]
+  terms: [
+    growth rate|curve|stage|target|goal, revenue|company|business|rapid|exponential|explosive|customer growth,
+    go|goes|going|went viral, flywheel, hockey stick, get|getting|got|gain|gaining|gained traction, early traction,
+    paid acquisition, bottom-up|bottoms-up adoption, onboarding flow, sign-up|signup flow, aha moment,
+    get|getting|got|attract|attracting more|new users|customers, grow~ organically, scale~ the|our|your|a business|company,
+    conversion optimization, referral program, freemium,
+  ]
+  weak_terms: [
+    growth, traction, viral, signup|sign-up, activation, organic|organically, referral, adoption, self-serve, user base,
+    new users|customers, funnel, conversion, grow~, experiment, channel,
+  ]
+  against: [
+    career, candidate, employee,
+  ]
+  exclude: [
+    personal|career|professional|economic|population|gdp|individual growth, growth mindset|plan|area|opportunity,
+    growth and development, grow~ up, employee|candidate referral program,
+  ]
+
+24-FUNDRAISING:
+  strong_terms: [
+    fundraising|fundraise|fund-raising, raise~ money|capital|funding|funds|venture|vc,
+    raise~ a|the|our|your|their|that|another round|seed|series, raise~ more|some money|capital,
+    seed|funding|financing|angel|pre-seed|bridge|venture round, round of funding|financing|investment,
+    series a|b|c|d round|funding, a|our|the|their|your series a|b|c|d, seed funding|money|investor|investment|stage,
+    venture capital|capitalist|funding|fund|firm|money|debt|backed, vc, angel investor|investment|investing,
+    term sheet, cap table, convertible note, safe note, pre-money|post-money, liquidation preference, lead investor,
+    pitch~ investors, pitch~ to investors, investor update|meeting|pitch|deck, outside funding|capital|money|investment,
+    take|took|taking|taken funding|investment, down round,
+  ]
+  terms: [
+    investor, valuation, dilution, pitch deck, pre-seed, y combinator, yc, crowdfunding, bootstrapped, self-funded,
+    get|got|getting funded|funding, private equity, board seat, due diligence, limited partner, funding,
+  ]
+  weak_terms: [
+    raise~, round, capital, invest~|investment, equity, runway, fund~, angel, seed, pitch~, million, ipo, accelerator,
+    bootstrap~, dilute~, startup, venture,
+  ]
+  against: [
+    donation, charity, nonprofit|non-profit, maintainer, grant, government,
+  ]
+  exclude: [
+    investor relations,
+  ]
+
+25-PRODUCT:
+  strong_terms: [
+    product strategy|management|discovery|roadmap|vision|sense|development|decision|thinking|requirement|design|review|spec|principle,
+    product-market fit, pmf, minimum|minimal viable product, user|customer research|discovery|interview|development,
+    talk~ to customers|users, talk~ to|with our|your|the|their customers|users, listen~ to customers|users,
+    listen~ to our|your|the|their customers|users, jobs to be done, feature prioritization|creep|factory,
+    prioritize~ features, what to build, build~ the right|wrong thing|product, usability test|testing|study,
+    build~ a|the great|good|better product, prd, continuous discovery,
+  ]
+  terms: [
+    roadmap, mvp, feature request, user|customer|product feedback, product manager|team|leader|org|idea|launch,
+    user|customer need|problem|pain, build~ products, build~ a|the|our|your product, user story|journey,
+    validate~ the|an|your|our idea|assumption|hypothesis, early adopter, beta user|tester|customer, design partner,
+    ship|shipping|shipped|launch|launching features|products, user experience, product people|person,
+  ]
+  weak_terms: [
+    product, feature, prototype~, prioritize~|prioritization, backlog, iterate~|iteration, usability, ux, launch~, beta,
+    pain point, validate~, hypothesis, pm,
+  ]
+  exclude: [
+    microsoft mvp, dot product, career roadmap,
+  ]
+
+26-LEADERSHIP:
+  strong_terms: [
+    leadership style|skill|philosophy|principle|lesson|development|training|advice|coaching|quality,
+    servant|situational|good|great|strong|effective|authentic leadership, as|being|become|becoming|be a leader|ceo,
+    as|being the ceo|leader, good|great|bad|effective|better|best|strong|first-time leader|ceo,
+    lead~ by example, ceo's|leader's job|role, job|role of a|the ceo|leader, founder mode, executive coach|coaching|presence,
+    lead~ a|the|your|my company|organization, lead~ people, inspire~ people|others, inspire~ the|your|their team,
+    set~ the|a vision|direction|tone, communicate~ the|a|your vision, lead~ through|with change|crisis|empathy,
+    influence without authority,
+  ]
+  terms: [
+    leadership, hard|tough|difficult decision|conversation|call, build~|earn~ trust, emotional intelligence,
+    self-awareness, empower~ people|teams|others, delegate~|delegation, disagree and commit, company|shared vision,
+    step|stepped|stepping down as, run~ a|the company, rally~ the|your team, micromanage~|micromanagement,
+  ]
+  weak_terms: [
+    leader, ceo, vision, trust, vulnerable|vulnerability, humility|humble, empathy, inspire~, accountability, courage,
+    empower~, conviction, influence,
+  ]
+  against: [
+    raft, replica, cluster, approval,
+  ]
+  exclude: [
+    market|industry|thought|category|technology|cost leader|leadership, leader election, a leader in,
+    leadership team|group|meeting|approval|sync|page,
+    sales|marketing|senior|executive|engineering|department|regional|cs|product|finance|division leadership,
+  ]
+
+27-STRATEGY:
+  strong_terms: [
+    company|business|corporate|competitive|good|bad|long-term|winning strategy, competitive advantage|moat,
+    strategic planning|plan|bet|choice|decision|priority|direction|thinking|advantage, moat, business model,
+    unfair|first-mover|sustainable advantage, barrier to competition, where to play, blue ocean, innovator's dilemma,
+    total addressable market, addressable market, pivot~ the|our|your company|business, mission and vision,
+    vision and strategy, strategy and execution, strategy document|doc, disruptive innovation,
+  ]
+  terms: [
+    market size|share|opportunity|timing|entry, tam, defensible|defensibility, incumbent, commoditize~|commoditization,
+    beachhead, go|going|move|moving|moved upmarket, enter~ a|the market, new market, big bet, pivot~, economies of scale,
+    vertical integration, compete~ with|against, competitive landscape, our|your|their strategy, long-term vision,
+  ]
+  weak_terms: [
+    strategy, strategic, competitor|competition, compete~, market, bet, vision, long-term, disrupt~|disruption, wedge,
+    advantage, trade-off|tradeoff,
+  ]
+  exclude: [
+    pivot table|point, deployment|branching|caching|testing|backup|merge|migration strategy,
+    strategic account|customer|enterprise,
+  ]
+
+28-MARKETING:
+  strong_terms: [
+    content|email|product|digital|performance|developer|brand|influencer|affiliate|event|inbound|growth marketing,
+    marketing strategy|campaign|channel|plan|budget|spend|program|mix|message|effort|tactic|activity,
+    brand awareness|campaign|marketing|voice, build~ a|the|our|your brand|audience, search engine optimization, seo,
+    paid ads|media|search|social|advertising|marketing, ad campaign|spend|copy, google|facebook|linkedin ads,
+    content strategy|calendar, editorial calendar, public|media|analyst relations, press release|coverage,
+    social media strategy|marketing|campaign, demand generation|gen, thought leadership, copywriting,
+  ]
+  terms: [
+    marketing, marketer, advertising|advertise~, email|social|nurture|integrated|launch campaign, landing page,
+    target audience, organic traffic|search|social, product hunt, call to action, influencer, adwords, branding,
+    launch plan|day|post, trade show, field marketing,
+  ]
+  weak_terms: [
+    campaign, brand, audience, ads, newsletter, blog, social media, webinar, content, traffic, awareness, press,
+    sponsorship, impressions, keyword, promote~,
+  ]
+  exclude: [
+    marketing team|department|ops|operations|manager|handbook|site|website|project|label, sales and marketing,
+  ]
+
+29-CUSTOMER-SUCCESS:
+  strong_terms: [
+    customer success|support|service|onboarding|satisfaction|health|experience|adoption|outcome|escalation|care,
+    client|user onboarding, onboard~ customers|clients, onboard~ new|the|a customer|client, success plan|planning,
+    health score|scoring, executive|quarterly business review, time to value, time to first value, csat,
+    support ticket|request|queue|case, angry|unhappy|upset customer, voice of the customer,
+  ]
+  terms: [
+    ebr, qbr, nps, net promoter, help desk|center, support team|agent|rep, cadence call,
+    customer relationship|journey|lifecycle|complaint|advocacy|goal, account health, happy customer, product adoption,
+    post-sales|post-sale, trusted advisor, technical support, delight~ customers|users, help~ customers,
+  ]
+  weak_terms: [
+    adoption, escalation|escalate~, ticket, renewal, sla, response time, onboarding, kickoff, satisfaction, customer,
+    enablement, complaint, csm, support engineer,
+  ]
+  exclude: [
+    customer success manager|engineer|team|leadership|department|operations|ops|handbook,
+  ]
+
+30-FOUNDING:
+  strong_terms: [
+    start~|found~|co-found~ a|my|your|their|our company|startup|business, start~ my|your|their|our own company|business,
+    startup|business idea, solo|first-time|technical|second-time|repeat founder|co-founder|cofounder,
+    find|finding|found|choose|choosing a co-founder|cofounder, co-founder|cofounder|founder relationship|conflict|breakup,
+    founder-market fit, founding story|team, being|become|becoming|be a|an founder|entrepreneur, entrepreneurship,
+    quit|quitting|left|leave|leaving my|your|their job, indie hacker, bootstrap~ a|the|my|your company|business|startup,
+    early-stage startup|company|founder, equity split, lifestyle business,
+  ]
+  terms: [
+    entrepreneur|entrepreneurial, my|your co-founder|cofounder, start~|found~ the|this company|business, as a founder,
+    side project|hustle|business, bootstrapped|bootstrapper, build~ a company|business|startup, day job,
+    first customer, y combinator, ramen profitable, solopreneur, take|took|taking the leap|plunge,
+  ]
+  weak_terms: [
+    founder, co-founder|cofounder, startup, founded, early days, founding, savings, incorporate~, bootstrap~, full-time,
+  ]
+  against: [
+    episode, joined by, listeners,
+  ]
+  exclude: [
+    startup time|script|cost, founders talk,
+  ]
+
+31-CASH:
+  strong_terms: [
+    cash flow|burn|management|position|reserve|runway|balance, burn rate|multiple, months|years of runway,
+    extend~ our|your|the|their runway, run~ out of money|cash|runway, burn~ cash|money, burn~ through cash|money,
+    path to profitability, default alive|dead, financial model|plan|planning|forecast|statement|projection,
+    profit and loss, p&l, working capital, make|made|making|meet payroll, cut~|reduce~ costs|expenses|burn|spending,
+    become|became|becoming|be|being|were|are profitable, unit economics, money|cash in the bank,
+  ]
+  terms: [
+    runway, profitability, profitable, break-even|breakeven, break|broke|breaking even, gross|profit|operating margin,
+    balance sheet, operating expense|cost, bookkeeping, budgeting, annual|operating budget, ebitda, capital efficient|efficiency,
+    accounts receivable|payable, cost cutting|structure, line of credit, cogs,
+  ]
+  weak_terms: [
+    cash, profit, revenue, expense, budget, margin, burn, debt, accounting|accountant, cfo, payroll, spend|spending,
+    finances, loan,
+  ]
+  exclude: [
+    technical|tech debt, error budget, burn~ out,
   ]
 
 99-SECUNDARIO:

@@ -180,6 +180,9 @@ empty_words: >-
     valor, cobrar~, tarifa, custo, assinatura, spread, parcelamento, taxa de juros, competitivo|competitiva, pacote,
     margem, caro, barato, gratuito, grátis, repasse, reajuste,
   ]
+  against: [
+    selic, passivo, carteira, inadimplência,
+  ]
   exclude: [
     preço da|das ação, desconto em folha, desconto de duplicatas|recebíveis,
   ]
@@ -221,7 +224,7 @@ empty_words: >-
   exclude: [
     gestão de|do|da|dos risco|ativo|capital|recurso|patrimônio|fundo|caixa|crédito|custo|carteira, sob gestão,
     líder|liderança de|do|no|em mercado, somos|ser|tornamos|como líder,
-    líder|liderança no|em|nesse|neste segmento|crédito|setor, gestão de produto,
+    líder|liderança no|em|nesse|neste segmento|crédito|setor, gestão de produto, liderado|liderada por|pelo|pela,
   ]
 
 10-CULTURA-GAMIFICACAO:
@@ -244,4 +247,202 @@ empty_words: >-
     humildade, união, mentalidade, princípio, comportamento, atitude, motivado|motivada, propósito, missão, confiança,
     transparência, respeito, empatia, ranking, prêmio, recompensa, competição, colaborador, funcionário, incentivar~,
     estimular,
+  ]
+
+21-RETENTION:
+  strong_terms: [
+    retenção|fidelização|perda|evasão|reativação de|do|dos cliente|usuário|assinante|aluno|receita,
+    taxa|curva|índice|estratégia de retenção|cancelamento|churn|recompra|renovação|evasão,
+    reter|retemos|retendo|fidelizar~|perder~|reativar~ cliente|usuário|assinante|aluno,
+    reter|retemos|retendo|fidelizar~|perder~|reativar~ o|os|um|seus cliente|usuário|assinante|aluno,
+    programa de fidelidade, risco|motivo|pedido de cancelamento|churn, cancelar~ a|o assinatura|plano, fidelização,
+  ]
+  terms: [
+    retenção, fidelizar~, cliente fiel|inativo|recorrente, lealdade, renovação de|do|da contrato|assinatura,
+    engajamento de|do|dos cliente|usuário, principalidade, compra recorrente, reengajamento,
+  ]
+  weak_terms: [
+    cancelamento|cancelar~, renovação|renovar~, reter, fidelidade, recorrência, engajamento, assinante, coorte,
+    cliente|usuário ativo,
+  ]
+  against: [
+    dividendo, imposto, capital,
+  ]
+  exclude: [
+    retenção de|do|dos talento|lucro|imposto|dados|funcionário|colaborador|pessoas|risco|prêmio, retenção na fonte,
+  ]
+
+22-POSITIONING:
+  strong_terms: [
+    posicionamento de|da|do|no marca|produto|mercado|empresa, posicionamento competitivo|estratégico,
+    posicionar~ a|o|sua|seu marca|produto|empresa, proposta de valor, proposta única de valor|venda,
+    diferencial competitivo, criar~ uma categoria, criação de categoria, identidade|promessa|narrativa de|da marca,
+    diferenciar~ da|dos concorrência|concorrentes, mensagem central|chave,
+  ]
+  terms: [
+    posicionamento, reposicionamento|reposicionar~, diferenciação, público-alvo, mercado-alvo, nicho, slogan,
+    cliente ideal, nosso|seu|principal|grande diferencial,
+  ]
+  weak_terms: [
+    diferencial, diferenciar~, posicionar~, marca, narrativa, concorrente|concorrência, categoria, mensagem, segmentação,
+  ]
+  exclude: [
+    diferencial de juros|taxa,
+  ]
+
+23-GROWTH:
+  strong_terms: [
+    estratégia|motor|alavanca|canal|loop|experimento|time|modelo de crescimento|growth, canal de aquisição,
+    aquisição de cliente|usuário, crescimento viral, crescimento de|da base, boca a boca, efeito de rede,
+    programa de indicação, adquirir~|atrair|conquistar~ clientes|usuários, adquirir~|atrair|conquistar~ novos|mais clientes|usuários,
+    escalar~ o|a|um|uma|seu|sua negócio|empresa|startup, ativação de cliente|usuário, primeiros clientes|usuários,
+    crescer~ a|nossa base, viralidade,
+  ]
+  terms: [
+    crescimento orgânico|exponencial|acelerado, viralizar~, tração, novos clientes|usuários, custo de aquisição,
+    acelerar~ o crescimento, expansão de|da base,
+  ]
+  weak_terms: [
+    crescimento, escalar~, ativação, indicação, orgânico, aquisição, base de clientes|usuários, experimento,
+  ]
+  against: [
+    carteira, trimestre, pib, carreira,
+  ]
+  exclude: [
+    crescimento pessoal|profissional|econômico, crescimento de|da|do carteira|crédito|pib|despesa|margem|lucro,
+    mentalidade de crescimento,
+  ]
+
+24-FUNDRAISING:
+  strong_terms: [
+    rodada de investimento|captação|financiamento, rodada seed|anjo|semente, investidor|investimento anjo,
+    capital semente, capital de risco, captar~|levantar~ investimento|capital|dinheiro, captação de investimento,
+    captar~|levantar~|fechar~ uma|a rodada, mútuo conversível, pitch para investidores, buscar~|atrair investidores,
+    receber~ um aporte|investimento, financiamento coletivo,
+  ]
+  terms: [
+    aporte, aceleradora, captação de recursos, fundo de venture, diluição, acordo de sócios|acionistas,
+    participação societária,
+  ]
+  weak_terms: [
+    investidor, rodada, captar~|captação, investimento, sócio, fundo,
+  ]
+  against: [
+    depósito, cdb, cdi, trimestre, tesouraria, crédito, basileia, carteira,
+  ]
+  exclude: [
+    relações|relação com investidores, diluição de custo|despesa,
+  ]
+
+25-PRODUCT:
+  strong_terms: [
+    gestão|estratégia|visão|descoberta|desenvolvimento|roadmap|discovery|design de|do produto,
+    produto mínimo viável, pesquisa|entrevista|teste com|de usuário, entrevista com cliente, teste de usabilidade,
+    priorização de funcionalidades|features|backlog, priorizar~ funcionalidades|features,
+    validar~ a|uma|sua ideia|hipótese, conversar~|falar~ com usuários, ouvir~ o|os usuário,
+  ]
+  terms: [
+    gerente|time|equipe|dono|lançamento de|do produto, experiência|jornada|necessidade|história|dor de|do|dos usuário,
+    feedback de|do|dos usuário|cliente, protótipo|prototipação|prototipagem, nova funcionalidade,
+    construir|criar~|lançar~ um|o produto,
+  ]
+  weak_terms: [
+    produto, funcionalidade, usabilidade, priorização|priorizar~, hipótese, validação, iteração, lançamento,
+  ]
+
+26-LEADERSHIP:
+  strong_terms: [
+    estilo|habilidade|papel|desenvolvimento|modelo|lição de|da liderança, papel|trabalho do|de líder|ceo,
+    liderança servidora|situacional|inspiradora|distribuída|compartilhada|humanizada, bom|grande|mau|verdadeiro líder,
+    liderar~ pelo exemplo, liderar~ pessoas, liderar~ a|uma empresa|organização|mudança, desenvolver~|formar~ líderes,
+    inspirar~ o|a|as time|equipe|pessoas, ser um|uma líder,
+  ]
+  terms: [
+    liderança, liderado, inteligência emocional, autoconhecimento, conversa|decisão difícil, delegar~|delegação,
+    construir|gerar~ confiança, visão compartilhada, dar o exemplo,
+  ]
+  weak_terms: [
+    líder, liderar~, visão, confiança, inspirar~, vulnerabilidade, humildade, empatia, coragem, autoridade,
+  ]
+  against: [
+    market share, ranking, trimestre,
+  ]
+  exclude: [
+    líder|liderança de|do|no|em mercado, líder|liderança no|em|nesse|neste segmento|crédito|setor,
+    posição de liderança, liderado por|pelo|pela,
+  ]
+
+27-STRATEGY:
+  strong_terms: [
+    estratégia de|do|da negócio|empresa, estratégia competitiva|corporativa|empresarial, estratégia de longo prazo,
+    planejamento|plano|pilar|objetivo|direcionamento|pensamento estratégico, decisão|prioridade|escolha|aposta estratégica,
+    vantagem competitiva, modelo de negócio, barreira de entrada, oceano azul, mercado endereçável, missão e visão,
+  ]
+  terms: [
+    nossa estratégia, tamanho de|do mercado, novo mercado, pivotar~, visão de longo prazo, economia|ganho de escala,
+    cenário|ambiente competitivo, incumbente,
+  ]
+  weak_terms: [
+    estratégia, estratégico|estratégica, concorrente|concorrência, competir~, longo prazo, aposta, disrupção,
+    participação de mercado,
+  ]
+
+28-MARKETING:
+  strong_terms: [
+    marketing de conteúdo|produto|influência|afiliados|performance, marketing digital,
+    estratégia|campanha|plano|canal|verba|ação|investimento de|em marketing|mídia, tráfego pago|orgânico, mídia paga,
+    reconhecimento|construção|fortalecimento de|da marca, assessoria de imprensa, calendário editorial,
+    estratégia|produção de conteúdo, geração de demanda, campanha publicitária,
+  ]
+  terms: [
+    publicidade, propaganda, influenciador, público-alvo, página de vendas|captura, anúncio pago,
+  ]
+  weak_terms: [
+    campanha, marca, audiência, anúncio, rede|mídia social, conteúdo, divulgar~, alcance, instagram,
+  ]
+
+29-CUSTOMER-SUCCESS:
+  strong_terms: [
+    sucesso|experiência|satisfação|saúde|voz|onboarding do|dos|de cliente, atendimento|suporte ao|aos|a cliente,
+    pesquisa|índice de satisfação, cliente insatisfeito, encantar~ o|os cliente, qualidade de|do|no atendimento,
+    chamado|ticket de suporte, plano de sucesso,
+  ]
+  terms: [
+    pós-venda, ouvidoria, central|canal|tempo|equipe|time de atendimento|suporte, relacionamento com o|os cliente,
+    cliente satisfeito, jornada do cliente, reclamação, encantamento, suporte técnico,
+  ]
+  weak_terms: [
+    atendimento, suporte, satisfação, adoção, implantação,
+  ]
+
+30-FOUNDING:
+  strong_terms: [
+    abrir~|fundar~|começar~|montar~|criar~ uma|minha|sua empresa|startup, abrir~|começar~|montar~ um|meu|seu negócio,
+    próprio negócio, própria empresa, ideia de negócio|startup, escolher~|encontrar~ um|o sócio|cofundador,
+    conflito|briga entre sócios|fundadores, largar~|larguei o|meu emprego, empreendedorismo, empreender,
+    fundador solo, time fundador,
+  ]
+  terms: [
+    cofundador|cofundadora|co-fundador, meu|minha sócio|sócia, fundei|fundamos, como fundador|fundadora|empreendedor,
+    primeiro cliente, projeto paralelo,
+  ]
+  weak_terms: [
+    fundador|fundadora, empreendedor|empreendedora, sócio, fundar~,
+  ]
+
+31-CASH:
+  strong_terms: [
+    fluxo|queima|gestão|reserva|geração|controle de caixa, queimar~ caixa|dinheiro, ponto de equilíbrio,
+    planejamento|modelo|controle financeiro, projeção|gestão financeira, dinheiro em|no caixa, meses de caixa,
+    corte|redução|controle de custo|despesa|gasto, cortar~|reduzir~ custos|despesas|gastos, ficar~ sem caixa|dinheiro,
+  ]
+  terms: [
+    capital de giro, lucratividade, margem de lucro|contribuição, margem bruta, custo fixo, contas a pagar|receber, dre,
+    orçamento anual, lucrativo|lucrativa, estrutura de custos,
+  ]
+  weak_terms: [
+    caixa, lucro, despesa, orçamento, faturamento, dívida, prejuízo, contabilidade,
+  ]
+  against: [
+    carteira, inadimplência, consignado,
   ]
