@@ -55,6 +55,37 @@ def test_ordinary_speech_has_no_concept(home, text):
     assert find(home, text) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "uses"),
+    [
+        ("Builder mode is tiring. I was in builder mode for a year.", "Builder Mode", 2),
+        ("We drew our referral loops. Each referral loop pays for the next.", "Referral Loops", 2),
+        ("Mind the busy hero trap. Falling into the busy hero trap is easy.", "Busy Hero Trap", 2),
+        ("Falta mentalidade de dono. A mentalidade de dono se ensina.", "Mentalidade de Dono", 2),
+        ("Entrei no modo bombeiro. O modo bombeiro cansa.", "Modo Bombeiro", 2),
+        ("I like this idea of slow lanes in sales. Slow lanes help. Open a slow lane.", "Slow Lanes", 3),
+    ],
+)
+def test_a_phrase_in_lower_case_is_a_concept_once_it_is_used_again(home, text, name, uses):
+    assert [m.name for m in find(home, text)] == [name] * uses
+    assert find(home, text.partition(". ")[0]) == []
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Turn on dark mode.",
+        "It had a remarkable effect.",
+        "That is a good mindset.",
+        "The polling loop of the server hangs.",
+        "She has the Boston mentality.",
+        "Houve um efeito cambial e efeitos contábeis.",
+    ],
+)
+def test_a_literal_phrase_is_no_concept_however_often_it_is_said(home, sentence):
+    assert find(home, *[sentence] * 3) == []
+
+
 def test_uses_before_and_after_take_the_name_and_the_speaker_is_credited_once(home):
     mentions = find(
         home,
@@ -76,6 +107,7 @@ def test_a_listed_concept_is_found_by_its_aliases(home):
 
 
 PIECES = ["I call it", "the", "Farm", "system", "Roe's", "law", "método", '"', ".", "\n", "OKR", "é", "李", "of", "9x"]
+PIECES += ["hero trap", "modo", "so-called"]
 
 
 @given(st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map(" ".join), max_size=4))

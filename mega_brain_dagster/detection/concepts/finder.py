@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mega_brain_dagster.detection.concepts.language import Cue, concept_language
 from mega_brain_dagster.detection.concepts.naming import concept_key, format_concept
-from mega_brain_dagster.detection.concepts.shapes import Naming, read_names
+from mega_brain_dagster.detection.concepts.shapes import Naming, figurative_names, read_names
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.term_spellings import WordScanner, name_spellings
 from mega_brain_dagster.foundation.records import Mention
@@ -45,6 +45,7 @@ def find_concepts(source: SourceText, taxonomy: "Taxonomy") -> list[Mention]:
     vocabulary = _vocabulary(taxonomy)
     uses: list[_Use] = []
     introductions: list[list[Naming]] = []
+    unnamed: list[Span] = []
     for pattern, start, end in vocabulary.scanner.scan(source.folded).tolist():
         meaning = vocabulary.meanings[pattern]
         if isinstance(meaning, _Known):
@@ -52,6 +53,9 @@ def find_concepts(source: SourceText, taxonomy: "Taxonomy") -> list[Mention]:
                 uses.append(_Use(start, end, meaning.name, "known"))
         elif readings := read_names(source, meaning, start, end):
             introductions.append(readings)
+        else:
+            unnamed.append((start, end))
+    introductions += [[naming] for naming in figurative_names(source, unnamed)]
     uses = [*_introduced(source, introductions, vocabulary.known_by_key), *uses]
 
     mentions: list[Mention] = []

@@ -5,12 +5,15 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from mega_brain_dagster.detection.concepts.language import Cue, concept_language
+from mega_brain_dagster.detection.concepts.naming import concept_key
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.text import Span
 
 _REACH = 100
 _MOST_WORDS = 5
 _MOST_PLAIN_WORDS = 3
+_LEAST_FIGURATIVE_USES = 2
+_GLOSS_REACH = 30_000
 _WORD = r"[a-z0-9]++(?:['/&-][a-z0-9]++)*+"
 _NEXT_WORD = re.compile(rf" ?({_WORD})(?!_)")
 # This one runs on reversed text.
@@ -36,6 +39,10 @@ class Naming(NamedTuple):
 
 def read_names(source: SourceText, cue: Cue, start: int, end: int) -> list[Naming]:
     """The ways to read the name that the cue at this span introduces, the longest first. Often there is none."""
+    if cue == "figurative":
+        return []
+    if cue == "glossing":
+        return _after_gloss(source, end)
     if cue in ("heads", "capital_heads", "leading_heads"):
         if cue == "leading_heads":
             naming = _after_head(source, start, end)
@@ -51,6 +58,67 @@ def read_names(source: SourceText, cue: Cue, start: int, end: int) -> list[Namin
         if not credited:
             return []
     return [Naming(*span, cue == "coining", sure, credited) for span, sure in _after_call(source, end)]
+
+
+def figurative_names(source: SourceText, heads: list[Span]) -> list[Naming]:
+    """The names in lower case, such as "hero trap", that these heads form more than once. Each is given once."""
+    uses: dict[str, list[Span]] = {}
+    for head in heads:
+        if span := _figurative(source, *head):
+            uses.setdefault(concept_key(_word(source, span)), []).append(span)
+    names = []
+    for spans in uses.values():
+        if len(spans) < _LEAST_FIGURATIVE_USES:
+            continue
+        start, end = spans[0]
+        # A word that stands before every use is a part of the name: "sunk cost fallacy".
+        before = [[_word(source, word) for word in _words_before(source, span[0])[:2]] for span in spans]
+        if len({tuple(words[:1]) for words in before}) == 1 and any(map(_is_article_and_noun, before)):
+            start -= len(before[0][0]) + 1
+        names.append(Naming(start, end, coined=False))
+    return names
+
+
+def _is_article_and_noun(nearest_first: list[str]) -> bool:
+    language = concept_language()
+    return len(nearest_first) == 2 and nearest_first[0] not in language.empty and nearest_first[1] in language.articles
+
+
+def _figurative(source: SourceText, start: int, end: int) -> Span | None:
+    """A head with the noun that it is said of, unless the two are meant literally."""
+    language = concept_language()
+    leading = language.figurative.get(_word(source, (start, end)))
+    if leading is None:
+        return None
+    beside = _words_after(source, end) if leading else _words_before(source, start)
+    if not beside or not _is_content(source, beside[0]):
+        return None
+    word = _word(source, beside[0])
+    if word in language.literal or word.endswith(language.describing_endings[leading]):
+        return None
+    if not leading and word.endswith("s") and not word.endswith("ss"):
+        return None
+    start, end = min(start, beside[0][0]), max(end, beside[0][1])
+    near = _ANY_WORD.findall(source.folded, max(0, start - _REACH), end + _REACH)
+    lower = source.text[start + _starts_sentence(source, start) : end].islower()
+    return (start, end) if lower and language.software.isdisjoint(near) else None
+
+
+def _is_content(source: SourceText, span: Span) -> bool:
+    word = _word(source, span)
+    return len(word) > 2 and word.replace("-", "").isalpha() and word not in concept_language().empty
+
+
+def _after_gloss(source: SourceText, position: int) -> list[Naming]:
+    """A phrase in lower case after "the notion of", if the source had hardly used it before and goes on to."""
+    for (start, end), _ in _after_call(source, position):
+        phrase = source.folded[start:end].removesuffix("s")
+        ends = _words_after(source, start)[0], (source.folded.rfind(" ", start, end) + 1, end)
+        if " " in phrase and source.text[start:end].islower() and all(_is_content(source, span) for span in ends):
+            earlier = source.folded.count(phrase, max(0, start - _GLOSS_REACH), start)
+            if earlier <= 1 and source.folded.count(phrase, end, end + _GLOSS_REACH) >= 2:
+                return [Naming(start, end, coined=False)]
+    return []
 
 
 def _words_after(source: SourceText, position: int) -> list[Span]:

@@ -28,6 +28,14 @@ crediting:
   - calls it|this|that|them
   - called it|this
   - coined the term|phrase
+# A phrase in lower case follows. It is a name if the source brings it in here and then keeps using it.
+glossing:
+  - this|whole concept|notion|idea of
+  - the term|phrase
+  - so-called
+  - known as
+  - something|what's|thing called
+  - what is called
 # Before a cue, these make it a question or a doubt.
 doubting: [can, could, do, if, shall, should, though, whether, would]
 
@@ -40,6 +48,23 @@ heads: [
 capital_heads: [model, matrix, rule, system, playbook, blueprint, canvas, ladder, curve, loop, triangle]
 # These start a name: "Law of Large Numbers".
 leading_heads: [law of, rule of, principle of, theory of, paradox of, pyramid of]
+
+# A noun and one of these make a name in lower case, if the source says it again: "the hero trap".
+figurative_heads: [
+  mode, loop, flywheel, debt, trap, fallacy, paradox, dilemma, mindset, mentality, syndrome, effect, bias, spiral, chasm,
+  moat, fatigue, paralysis, creep, treadmill, pyramid,
+]
+figurative_leading_heads: []
+# With these such a head has its literal sense, or is only graded.
+literal: >-
+  adverse agent airplane bank beta card compact consumer control corporate dark debug default demo desired dev development direct
+  edit event expert external failure federal filter financial full-screen game government household huge immediate incognito
+  infinite inner intended knock-on light lock low-power main maintenance massive medical mortgage national negative
+  normal offline online opposite order outer personal portrait positive potential practical preview private production public
+  read-only reader reduce remove render reverse run safe sandbox secondary side significant silent similar sleep sound sovereign
+  special strict strong student tax test text tight unintended user view visual voice wrong
+# A word with such an ending says what a thing is like, or is a verb.
+describing_endings: [able, ate, ed, ful, ible, ive, ly]
 
 articles: [the, a, an]
 # These end a name as a comma would.

@@ -19,6 +19,12 @@ crediting:
   - chama de
   - chama isso de
   - cunhou o termo
+glossing:
+  - conceito|noção de|do|da
+  - o termo
+  - a expressão
+  - o|a|os|as chamado|chamada|chamados|chamadas
+  - conhecido|conhecida como
 doubting: [se]
 
 heads: []
@@ -27,6 +33,15 @@ leading_heads:
   - método|metodologia|técnica|efeito|matriz|fórmula|regra|princípio
   - método|lei|princípio|regra|teoria|teorema|paradoxo|pirâmide|síndrome|navalha|matriz de|do|da|dos|das
   - o|do|no|nosso framework
+
+figurative_heads: []
+figurative_leading_heads:
+  - modo|efeito
+  - armadilha|mentalidade|síndrome|paradoxo|dilema|viés|falácia|espiral|loop|flywheel|escada|pirâmide de|do|da|dos|das
+literal: >-
+  alta avião baixa calendário contábil contrário direto escuro financeiro imediato líquido
+  mix negativo offline online oposto prático seguro
+describing_endings: [ado, al, ar, ido, ivo, vel]
 
 articles: [o, a, os, as, um, uma]
 conjunctions: [mas, onde, pois, porque]
