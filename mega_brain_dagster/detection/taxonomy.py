@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from mega_brain_dagster.detection.concepts import format_concept
 from mega_brain_dagster.detection.term_spellings import LANGUAGES, Language, check_term, theme_language
-from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, packaged
+from mega_brain_dagster.foundation.config import DEFAULTS, Settings, override, packaged
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import bare_words, digest, fold, words
 
@@ -85,14 +85,15 @@ def format_theme(name: str) -> str:
 def load_taxonomy(home: Home) -> Taxonomy:
     """The packaged taxonomy with the home's additions."""
     path = home.config / TAXONOMY_FILE
-    return _load(home, path.read_bytes() if path.exists() else None)
+    return parse_taxonomy(path.read_bytes() if path.exists() else b"", home.relative(path))
 
 
 def _key(name: str, entity_type: str) -> str:
     return format_theme(name) if entity_type == "theme" else bare_words(name)
 
 
-def _code(name: str) -> str:
+def theme_code(name: str) -> str:
+    """The code of the theme that the taxonomy file has under this key."""
     return format_theme(name).upper()
 
 
@@ -173,8 +174,9 @@ _STRENGTHS: Mapping[str, Strength] = {
 
 
 @lru_cache(maxsize=8)
-def _load(home: Home, _content: bytes | None) -> Taxonomy:
-    file = load_config(_TaxonomyFile, TAXONOMY_FILE, home, extend_lists=True)
+def parse_taxonomy(additions: bytes, place: str) -> Taxonomy:
+    """The packaged taxonomy with this YAML on top. `place` names the YAML in errors."""
+    file = override(_TaxonomyFile, packaged(DEFAULTS / TAXONOMY_FILE), additions, place, extend_lists=True)
     # A later entry is the user's, and takes the place of a replaceable theme of the same name.
     by_slug = {_slug(name): _theme(name, entry) for name, entry in file.themes.items()}
     themes = {theme.code: theme for theme in by_slug.values()}
@@ -206,7 +208,7 @@ def _known(entries: Mapping[str, _NameEntry], formatted: Callable[[str], str]) -
 
 
 def _theme(name: str, entry: _ThemeEntry) -> Theme:
-    code, slug = _code(name), _slug(name)
+    code, slug = theme_code(name), _slug(name)
     plain = _CODE_NUMBER.sub("", name)
     title = entry.title or (plain.replace("-", " ").capitalize() if plain.isupper() or plain.islower() else plain)
     domains = tuple(dict.fromkeys(entry.domains))

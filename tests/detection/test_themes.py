@@ -1,12 +1,10 @@
-import random
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import load_taxonomy
-from mega_brain_dagster.detection.themes import suggest_themes, suggestions_yaml, theme_detector
+from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.foundation.records import Chunk, ThemeHit
 
 FILLER = "The rain kept falling on the old roof all night. "
@@ -138,45 +136,13 @@ def test_an_own_theme_is_found_even_inside_a_longer_packaged_term(home):
     assert find(home, "Novas PARCERIAS") == [ThemeHit(0, "11-ALLIANCES", 0.5, ("parcerias",))]
 
 
+def test_one_strong_term_gives_an_own_theme_in_a_long_source_and_one_plain_term_does_not(home):
+    configure(home, "themes:\n  11-BEES: {strong_terms: [queen bee], terms: [hive], weak_terms: [wax]}")
+    texts = ("A queen bee.", "A hive.", "A hive of wax.", "Wax, wax, wax, wax.")
+    assert [numbers(home, FILLER * 20 + text, *[FILLER * 20] * 5) for text in texts] == [["11"], [], ["11"], []]
+
+
 def test_a_user_adds_and_removes_terms_of_a_packaged_theme(home):
     configure(home, "themes:\n  07-PRICING:\n    terms: [toll]\n    exclude: [coupon]\n    against: [bridge]")
     texts = ("tolls", "a coupon", "a discount", "the bridge toll")
     assert [numbers(home, text) for text in texts] == [["07"], [], ["07"], []]
-
-
-def corpus():
-    bees = ["the queen bee needs a clean hive", "a queen bee leaves the hive", "each hive has one queen bee"]
-    return [
-        *((f"bees-{source}", f"On day {source}{day}, {text}.") for source in range(3) for day, text in enumerate(bees)),
-        *(
-            (f"talk-{source}", f"At {source}{day} Rita Moss set the sales process.")
-            for source in range(9)
-            for day in "123"
-        ),
-    ]
-
-
-def test_suggestions_pass_over_names_and_known_themes(home):
-    (suggestion,) = suggest_themes(corpus(), load_taxonomy(home), limit=1)
-    assert (suggestion.name, suggestion.terms[:2]) == ("Queen bee", ("queen bee", "hive"))
-    assert (suggestion.sources, suggestion.chunks) == (3, 9)
-    terms = {term for found in suggest_themes(corpus(), load_taxonomy(home), limit=20) for term in found.terms}
-    assert not terms & {"rita moss", "Rita Moss", "sales process"}
-
-
-def test_suggestions_depend_neither_on_order_nor_on_copies(home):
-    shuffled = corpus() * 2
-    random.Random(1).shuffle(shuffled)
-    taxonomy = load_taxonomy(home)
-    assert suggest_themes(shuffled, taxonomy, limit=5) == suggest_themes(corpus(), taxonomy, limit=5)
-
-
-def test_a_pasted_suggestion_becomes_a_theme_and_is_not_suggested_again(home):
-    configure(home, suggestions_yaml(suggest_themes(corpus(), load_taxonomy(home), limit=1)))
-    assert [hit.theme_code for hit in find(home, "Two queen bees")] == ["QUEEN-BEE"]
-    assert "Queen bee" not in [found.name for found in suggest_themes(corpus(), load_taxonomy(home), limit=5)]
-
-
-@pytest.mark.parametrize("texts", [[], [("a", "")], [("a", "!")], [("a", "one lonely sentence")]])
-def test_too_little_text_suggests_nothing(home, texts):
-    assert suggest_themes(texts, load_taxonomy(home), limit=5) == []

@@ -1,10 +1,19 @@
 """Looking things up in the registry."""
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from mega_brain_dagster.cli.options import LOOK, HomeOption, JsonOption, LimitOption, PrivateOption, stands_alone
+from mega_brain_dagster.cli.options import (
+    LOOK,
+    DryRunOption,
+    HomeOption,
+    JsonOption,
+    LimitOption,
+    PrivateOption,
+    stands_alone,
+)
 from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say, say_quote
 from mega_brain_dagster.cli.reading import shown_registry
 from mega_brain_dagster.foundation.errors import UsageError
@@ -102,7 +111,7 @@ def concepts(
 def themes(
     context: typer.Context, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
-    """List the themes with their coverage, or suggest new ones."""
+    """List the themes with their coverage, or suggest and add new ones."""
     if stands_alone(context):
         from mega_brain_dagster.queries.overview import list_themes
 
@@ -119,19 +128,55 @@ def suggest(
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Propose themes that the taxonomy lacks, as YAML for config/DOMAINS-TAXONOMY.yaml."""
-    from mega_brain_dagster.detection.taxonomy import load_taxonomy
-    from mega_brain_dagster.detection.themes import suggest_themes, suggestions_yaml
-    from mega_brain_dagster.queries.overview import quotable_texts
+    """Propose themes that the taxonomy lacks, each with its terms and sample passages."""
+    from mega_brain_dagster.decisions.new_themes import suggested_themes
 
     with shown_registry(private=private) as registry:
-        found = suggest_themes(quotable_texts(registry), load_taxonomy(registry.home), limit=limit)
+        found = suggested_themes(registry, limit=limit)
     if as_json:
         print_json(found)
     elif found:
-        say(suggestions_yaml(found).rstrip())
+        # All that is not a comment is YAML for the taxonomy file.
+        say("themes:")
+        for theme in found:
+            say(f"\n  # {count_of(theme.chunks, 'chunk')} in {count_of(theme.sources, 'source')}\n{theme.as_yaml()}")
+            for line in (line for quote in theme.samples for line in (f"> {quote.text}", f"  {quote.credit}")):
+                say(f"    # {' '.join(line.splitlines())}")
+        note(f'\nTo accept one: mega-brain themes add "{found[0].name}"{" --private" if private else ""}')
     else:
-        note("No subject outside the taxonomy comes up in enough sources.")
+        note("The sources dwell on no subject outside the taxonomy.")
+
+
+@themes_app.command("add", epilog='Example: mega-brain themes add "Remote work" "time zone" "work from home"')
+def add_theme(
+    name: Annotated[str, typer.Argument(help="A name that `themes suggest` gave, or your own.")],
+    terms: Annotated[list[str] | None, typer.Argument(help="Words and phrases that mark the theme.")] = None,
+    private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Add a theme to config/DOMAINS-TAXONOMY.yaml, or add terms to a theme."""
+    from mega_brain_dagster.decisions import new_themes
+
+    here = Home.locate(home)
+    with shown_registry(private=private) if here.registry.exists() else nullcontext() as registry:
+        result = new_themes.add_theme(here, registry, name, terms or (), dry_run=dry_run)
+    if as_json:
+        print_json(result)
+        return
+    if result.added:
+        what = "the theme" if result.created else "terms to the theme"
+        say(f"{'Would add' if dry_run else 'Added'} {what} {result.title} in {result.path}:")
+        for key, listed in result.added.items():
+            if key != "title":
+                say(f"  {key}: {', '.join(listed)}")
+    else:
+        say(f"Nothing to add: the taxonomy has {result.title} ({result.code}){' with these terms' if terms else ''}.")
+    if result.chunks is not None and result.sources is not None:
+        say(f"It fits {count_of(result.chunks, 'chunk')} in {count_of(result.sources, 'source')}.")
+    if result.added and not dry_run:
+        note("The next run scans every source again with it.")
 
 
 @app.command(rich_help_panel=LOOK, epilog='Example: mega-brain role "VP of sales" --facet hiring')

@@ -24,6 +24,8 @@ _NEEDED_AT_LENGTH = ([80, 200, 500, 1200], [2, 3.5, 4, 6])
 _LONG_SOURCE = 5000
 _NEEDED_IN_LONG_SOURCE = 3.5
 """One term can tell what a note is about, but not a passing remark in a long talk."""
+_MOST_NEEDED_BY_OWN = 3
+"""A home's own theme has a few terms where a packaged one has hundreds, so one strong term is enough for it."""
 _MOST_CONFIDENCE = 0.99
 
 
@@ -48,6 +50,7 @@ class ThemeDetector:
         # A user's own themes get a scan of their own, in which no longer packaged term can hide theirs.
         packaged = [theme for theme in taxonomy.themes.values() if any(term.language for term in theme.terms)]
         own = [theme for theme in taxonomy.themes.values() if theme not in packaged]
+        self._most_needed = np.array([_MOST_NEEDED_BY_OWN if t in own else np.inf for t in taxonomy.themes.values()])
         tables = [_compile(themes, self._codes) for themes in (packaged, own) if themes]
         firsts = [0, len(tables[0].terms)]
         self._scanners = [(table.scanner, first) for table, first in zip(tables, firsts, strict=False)]
@@ -108,7 +111,7 @@ class ThemeDetector:
         needed = np.interp(starts[chunks + 1] - starts[chunks], *_NEEDED_AT_LENGTH)
         if len(source.text) > _LONG_SOURCE:
             needed = np.maximum(needed, _NEEDED_IN_LONG_SOURCE)
-        ratios = (totals + _HEADING_POINTS * headed) / needed[:, None]
+        ratios = (totals + _HEADING_POINTS * headed) / np.minimum(needed[:, None], self._most_needed)
         held = (ratios >= 1) & ((best >= _SPECIFIC) | headed)
 
         keywords: dict[tuple[int, int], list[str]] = {}

@@ -24,7 +24,7 @@ grammar:
 # Words that say nothing of a subject, beside the stop words of concepts-en.yaml. No suggested theme holds one.
 empty_words: >-
   able absolutely across actually ago almost along amazing anybody anymore anyone available away awesome bad based
-  basically become began begin believe billion bit bunch call called came care certain certainly click come comes coming
+  basically became become began begin believe billion bit bunch call called came care certain certainly click come comes coming
   completely cool couple course create created currently days definitely didn doesn doing don done end enough ensure
   entire especially essentially etc everybody everyone everything exactly fact far feel felt few figure find five folks
   follow found four full give given going gonna got gotta guess guy guys half happen happened happens hard hear heard
@@ -36,6 +36,23 @@ empty_words: >-
   start started stuff super sure take takes talk talked talking tell terms thank thanks think thinking thought thousand
   three time times together told took totally tried true try trying type understand unintelligible wanna want wanted
   wants wasn way ways week weeks went whole won work worked working works wouldn www year years
+
+# What follows one of these with no article is often a subject: "about security", "in machine learning".
+subject_words: about around for in into of on regarding with
+# A word with such an ending is a verb's form, and no part of a subject.
+verb_endings: []
+# A phrase about one of these is a kind of person, place or thing, and no subject.
+vague_words: >-
+  account addition agreement answer application area attention business call candidate case channel child children client
+  comment company condition connection conversation customer date deal department description detail developer direction
+  doc document email employee engineer engagement environment episode event example experience feature field file folder
+  form friend functionality group guest implementation information instance issue item leader level line list location
+  maintainer manager meeting member message minister moment name note object official opinion opportunity option
+  organization organisation owner partner position post problem process product professional project relation report
+  request response result review school section session side situation solution stage statement status step
+  system team teammate template topic user version world
+# One word alone names a subject only with such an ending.
+abstract_endings: [ance, cy, ence, ics, ing, ion, ism, ment, ogy, ship, ty, ware]
 
 01-ESTRUTURA-TIME:
   strong_terms: [

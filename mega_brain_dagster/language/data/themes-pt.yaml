@@ -17,10 +17,18 @@ empty_words: >-
   bilhão bilhões boa bom caso coisa coisas comparação continua dar desde dessa desse desta deste deve dia disso dizer
   dois duas durante enfim enquanto essas esses estamos estar estou falando falar faz fazendo fazer foram forma gente
   gostaria grande hoje longo maior melhor menos meses mesma milhão milhões muita muitas muitos nessa nesse neste nossas
-  nossos obrigada obrigado outra outras outro outros parabéns parece parte passado pelas pelos pergunta perguntas pode
+  nossos obrigada obrigado outra outras outro outros parabéns parece parte passado pelas pelos pergunta perguntas pode principais quase verdade
   podem podemos ponto portanto pouco pouquinho próxima próximo qualquer quanto quarto queria questão relação sempre
   sendo será seus sim suas talvez tanto temos tenho ter terceiro teve tinha toda todas todo todos trilhão três tudo tão
   vamos ver vez vezes vocês vou última último últimos
+
+subject_words: com da de do em na no sobre
+verb_endings: [am, amos, ando, emos, endo, indo, iu, ou]
+vague_words: >-
+  apresentação área artigo aula base caminho cliente curso efeito empresa equipe exemplo grupo informação lado linha
+  lista momento nível novo número organização página patamar período pessoa prazo projeto relação resultado reunião
+  semestre situação termo time tipo total trimestre usuário valor volume
+abstract_endings: [anca, ancia, cao, dade, encia, gem, ismo, logia, mento, sao]
 
 01-ESTRUTURA-TIME:
   strong_terms: [
