@@ -83,15 +83,6 @@ def list_set_aside(registry: Registry) -> list[Row]:
     """)
 
 
-def quotable_texts(registry: Registry) -> list[tuple[str, str]]:
-    """The source and text of each chunk of prose that counts."""
-    sql = """
-        SELECT source_id, t.text FROM chunks c JOIN chunk_text t USING (source_id, ordinal)
-        SEMI JOIN (FROM sources WHERE kind = 'prose') USING (source_id) WHERE c.quotable ORDER BY source_id, ordinal
-    """
-    return registry.with_text().connection.execute(sql).fetchall()
-
-
 def list_themes(registry: Registry) -> list[Row]:
     return registry.rows("""
         SELECT a.theme_code, e.canonical, e.title, e.mention_count AS chunk_count, e.source_count, t.tier,
