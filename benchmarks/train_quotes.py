@@ -40,7 +40,7 @@ BUCKETS = 1 << models.BUCKET_BITS
 TARGETS = {"0a": 0, "0": 0, "1": 0.1, "2": 0.7, "3": 1}
 FOLDS = 5
 # How far each kind of weight may stray from 0.
-SPREAD = {"words": 0.9, "pairs": 0.7, "near_words": 0.8, "near_pairs": 0.8, "marks": 1.0, "measures": 1.0}
+SPREAD = {"words": 1.5, "pairs": 1.3, "near_words": 1.2, "near_pairs": 1.2, "marks": 1.0, "measures": 1.0}
 VECTOR_SPREAD = 0.8
 INVENTED_WEIGHT = 0.5
 WORD = re.compile(r"[a-zà-ÿ]{2,}")
@@ -88,7 +88,7 @@ def examples(corpus):
         seen.update(WORD.findall(text.text.lower()))
         passages = cut_passages(text)
         hashes = [text_hash(source.chunks[p.chunk].text[p.start : p.end])[:8] for p in passages]
-        mentions = detect(text, vocabulary, source.guests).mentions
+        mentions = detect(text, vocabulary, source.guests, source.title).mentions
         filer = Filer(text, passages, mentions, source.title, vocabulary.roles.find)
         given = {"usefulness": (filer.scorer.usefulness_features(), [labels.get((key, "-")) for key in hashes])}
         if pairs := filer.role_examples():
