@@ -68,13 +68,19 @@ def inferred(grammar: Grammar, views: Views, work: Work, start: int, end: int) -
     return None if is_adjective or not _ends_phrase(grammar, views, end) else RoleSpan(first, end, role, INFERRED)
 
 
-def without_named_doers(views: Views, found: list[RoleSpan], titles: list[RoleSpan]) -> list[RoleSpan]:
-    """Those activities whose sentence has not already said who does them, as "the SDR handles outreach" has."""
-    ends = [title.end for title in titles]
-    places = ((bisect_right(ends, item.start), item) for item in found)
-    return [
-        item for place, item in places if not place or _SENTENCE_END.search(views.text, ends[place - 1], item.start)
-    ]
+def without_named_doers(
+    lexicon: Lexicon, views: Views, found: list[RoleSpan], titles: list[RoleSpan]
+) -> list[RoleSpan]:
+    """The activities that add to a title before them in the sentence: "founders write copy", not "SDRs do outreach"."""
+
+    def is_named(item: RoleSpan) -> bool:
+        place = bisect_right(titles, item.start, key=lambda title: title.end)
+        if not place or _SENTENCE_END.search(views.text, titles[place - 1].end, item.start):
+            return False
+        doer = lexicon.roles.get(titles[place - 1].role)
+        return doer is not None and (doer.generic or not set(doer.domains).isdisjoint(lexicon.roles[item.role].domains))
+
+    return [item for item in found if not is_named(item)]
 
 
 def _verb_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, str] | None:

@@ -90,7 +90,7 @@ class RoleDetector:
 
     def _indirect(self, views: Views, hits: Hits, titles: list[RoleSpan]) -> list[RoleSpan]:
         activities = filter(None, (inferred(self._lexicon.grammar, views, *hit) for hit in hits.objects))
-        found = without_named_doers(views, list(activities), titles)
+        found = without_named_doers(self._lexicon, views, list(activities), titles)
         found += filter(None, (emergent.framed(self._lexicon, views, *hit) for hit in hits.cues))
         return [item for item in found if not hits.excludes(item.end, item.role)]
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from mega_brain_dagster.detection.roles.context import is_verb
+from mega_brain_dagster.detection.roles.context import is_verb, skip_determiners
 from mega_brain_dagster.detection.roles.lexicon import Lexicon
 from mega_brain_dagster.detection.roles.spans import STRONG, RoleSpan
 from mega_brain_dagster.detection.roles.views import Views, phrase_key
@@ -20,7 +20,7 @@ _BESIDE = 40
 _SPELLING_JOINTS = frozenset({"and", "e", "of", "de", "then"})
 _ACTING = frozenset({"who", "that", "should", "must", "can", "need", "que", "deve", "devem"})
 _DEFINITE = frozenset({"the", "o", "do", "ao", "pelo"})
-_OWNERS = frozenset({"our", "your", "their", "nosso", "nossa", "seu", "sua"})
+_ARTICLES = _DEFINITE | {"a", "an", "each", "every", "our", "your", "their", "my", "um", "uma", "cada", "nosso", "seu"}
 _REP, _SALES_REP = "REP", "SALES-REP"
 
 
@@ -53,19 +53,18 @@ def _has_other_sense(lexicon: Lexicon, views: Views, words: str, uses: list[Role
     if len(singular) < len(first) or any(use.weight == STRONG for use in uses):
         return False
     domains = lexicon.roles[uses[0].role].domains
-    jobs = sum(_is_near_work(grammar, words, use, domains) or _is_someone(views, use, found) for use in first)
+    jobs = sum(_is_near_work(grammar, words, use, domains) or _is_someone(grammar, views, use, found) for use in first)
     things = sum(_names_a_thing(grammar, views, use) for use in first)
     return things > jobs or (not jobs and len(words) > _LONG_SOURCE and _is_listed(grammar, domains))
 
 
-def _is_someone(views: Views, use: RoleSpan, found: list[RoleSpan]) -> bool:
-    """Whether the acronym follows "our" or "as a", or stands beside another role."""
+def _is_someone(grammar: Grammar, views: Views, use: RoleSpan, found: list[RoleSpan]) -> bool:
+    """Whether the acronym has an article and names no thing, or stands beside another role."""
     before, place = views.before(use.start), bisect_left(found, use.start, key=lambda item: item.start)
     neighbours = (item for item in found[max(0, place - 1) : place + 2] if item.role != use.role)
-    return (
-        not _OWNERS.isdisjoint(before[:2])
-        or before[1] in ("as", "being")
-        or any(max(item.start - use.end, use.start - item.end) <= _BESIDE for item in neighbours)
+    has_article = not _ARTICLES.isdisjoint(before[: skip_determiners(grammar, before)])
+    return (has_article and not _names_a_thing(grammar, views, use)) or any(
+        max(item.start - use.end, use.start - item.end) <= _BESIDE for item in neighbours
     )
 
 

@@ -210,7 +210,7 @@ def test_a_source_can_give_an_acronym_another_meaning(names):
 def test_a_long_source_must_show_that_an_acronym_is_the_job(names):
     filler = "We walked along the river and thought about the week. " * 40
     assert names(filler, "So I went through SDR again.", filler) == []
-    for use in ("So the SDR gets the leads.", "Two SDRs came.", "I began as an SDR.", "We hired an SDR."):
+    for use in ("So the SDR gets the leads.", "Two SDRs came.", "Each SDR calls.", "We hired an SDR."):
         assert names(filler, use, filler) == ["SDR"], use
 
 
