@@ -352,7 +352,7 @@ abstract_endings: [ance, cy, ence, ics, ing, ion, ism, ment, ogy, ship, ty, ware
     decision-making, make~ decisions, accountability, okr, goal setting, set~ goals|expectations|priorities|direction,
     career development|growth|conversation, strategic|quarterly|annual|sprint planning, project|change|time management,
     fire~ people|someone|somebody, layoff, meeting agenda|cadence, difficult|hard conversation, managers, leaders,
-    managing, as|being an executive, run~ the|a|your company|team|business,
+    managing, as|being a|the ceo|founder|executive, run~ the|a|your company|team|business,
     lead~ the|this|that team|company|organization, hard|tough|big|difficult|important decision,
     make~ a|the decision|call, impact|talent|annual|quarterly review, high|low|top performer, your|their|my reports,
     top-down, bottom-up, buy-in, goal-setting, planning process|cycle, offsite, development|growth|action plan,
@@ -413,21 +413,22 @@ abstract_endings: [ance, cy, ence, ics, ing, ion, ism, ment, ogy, ship, ty, ware
 21-RETENTION:
   strong_terms: [
     customer|user|revenue|dollar|net|gross|logo|cohort|subscriber|client retention|churn,
-    retention rate|curve|cohort|problem|strategy|metric|number, churn rate|risk|reason|prevention, churn|churned,
+    retention rate|curve|cohort|problem|strategy|metric|number, churn rate|risk|reason|prevention,
     retain~ customers|users|subscribers|clients, retain~ the|our|your|their|those|existing customers|users|clients,
     keep~|lose|losing|lost customers|subscribers|clients, lose|losing|lost a|the|our|your customer|client,
     customer loyalty|attrition|lifetime, renewal rate|risk|conversation|forecast, at-risk customer|account|renewal,
     leaky bucket, win-back, cancellation flow|rate|reason|survey, cancel~ their|the|my|your subscription,
-    resurrected|dormant|lapsed|retained|returning user|customer, retention,
+    resurrected|dormant|lapsed|retained|returning user|customer,
   ]
   terms: [
-    renewal, stickiness, sticky product|feature, repeat customer|purchase|usage|business, loyal customer|user,
+    retention, churn|churned, renewal, stickiness, sticky product|feature, repeat customer|purchase|usage|business, loyal customer|user,
     keep~ coming back, re-engage~|re-engagement|reactivation, habit-forming, habit loop, nrr, lifetime value, ltv,
     switching cost, stop|stopped using the|our|your product, user|customer engagement, customer health, downsell,
   ]
   weak_terms: [
     renew~, retain~, cancel~|cancellation, cohort, sticky, loyalty|loyal, subscription|subscriber, engagement, habit,
     churning, activation, downgrade~, contraction, stick around, existing customer|user, active user,
+    customers, users,
   ]
   against: [
     backup, logs, storage, vesting, employees, database,
@@ -628,7 +629,7 @@ abstract_endings: [ance, cy, ence, ics, ing, ion, ism, ment, ogy, ship, ty, ware
     post-sales|post-sale, trusted advisor, technical support, delight~ customers|users, help~ customers,
   ]
   weak_terms: [
-    adoption, escalation|escalate~, ticket, renewal, sla, response time, onboarding, kickoff, satisfaction, customer,
+    adoption, escalation|escalate~, ticket, renewal, sla, response time, onboarding, kickoff, satisfaction,
     enablement, complaint, csm, support engineer,
   ]
   exclude: [

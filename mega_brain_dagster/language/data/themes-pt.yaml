@@ -336,7 +336,7 @@ abstract_endings: [anca, ancia, cao, dade, encia, gem, ismo, logia, mento, sao]
     investidor, rodada, captar~|captação, investimento, sócio, fundo,
   ]
   against: [
-    depósito, cdb, cdi, trimestre, tesouraria, crédito, basileia, carteira,
+    depósito, cdb, cdi, trimestre, tesouraria, crédito, basileia, carteira, liquidez, balanço,
   ]
   exclude: [
     relações|relação com investidores, diluição de custo|despesa,
