@@ -103,7 +103,11 @@ def examples(corpus):
                 found[name][1].extend(row_labels[row] for row in rows)
                 found[name][2].extend([path] * len(rows))
     stacked = {
-        name: ({kind: sparse.vstack([part[kind] for part in parts], "csr") for kind in parts[0]}, np.array(labels), np.array(paths))
+        name: (
+            {kind: sparse.vstack([part[kind] for part in parts], "csr") for kind in parts[0]},
+            np.array(labels),
+            np.array(paths),
+        )
         for name, (parts, labels, paths) in found.items()
     }
     return stacked, seen

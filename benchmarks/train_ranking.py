@@ -90,7 +90,9 @@ def fit_order(asked, prior, spread=1.0):
     for question, candidates in asked:
         right = np.array([question.is_answered_by(c.passage.text) for c in candidates], bool)
         if right.any():
-            lists.append((np.array([[c.measures[name] for name in prior] for c in candidates], float), right, question.weight))
+            lists.append(
+                (np.array([[c.measures[name] for name in prior] for c in candidates], float), right, question.weight)
+            )
 
     def loss(values):
         total, slope = 0.0, np.zeros(len(values))
@@ -140,8 +142,13 @@ def rescore(ranked, name):
 def report(name, asked):
     for label, weight in (("own", 1), ("shared", SHARED_WEIGHT)):
         chosen = [(q, r.candidates) for q, r in asked if q.weight == weight and q.is_answerable]
-        places = np.array([next((at for at, c in enumerate(cs) if q.is_answered_by(c.passage.text)), 999) for q, cs in chosen])
-        print(f"{name:13} {label:7} n={len(places):3}", *(f"@{k} {(places < k).mean():.2f}" for k in (3, 10, CONSIDERED, 300)))
+        places = np.array(
+            [next((at for at, c in enumerate(cs) if q.is_answered_by(c.passage.text)), 999) for q, cs in chosen]
+        )
+        print(
+            f"{name:13} {label:7} n={len(places):3}",
+            *(f"@{k} {(places < k).mean():.2f}" for k in (3, 10, CONSIDERED, 300)),
+        )
 
 
 def train_first(home, listed):

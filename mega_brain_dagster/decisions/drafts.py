@@ -119,9 +119,7 @@ def pin(registry: Registry, citation: str, subject: str | None = None, facet: st
     [facts] = registry.rows("SELECT word_count, has_secret, speaker FROM chunks WHERE chunk_id = ?", [citation])
     if facts["has_secret"] or Exclusions.of(registry.home).cover(chunk):
         held = "a key or a password" if facts["has_secret"] else "an excluded quote"
-        raise MegaBrainError(
-            f"{citation} holds {held}, so it cannot be pinned."
-        )
+        raise MegaBrainError(f"{citation} holds {held}, so it cannot be pinned.")
     if not (
         found := [find_entity(registry, subject, None)] if subject else registry.rows(_SUBJECT_OF, {"id": citation})
     ):

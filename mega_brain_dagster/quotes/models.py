@@ -111,7 +111,9 @@ class PassageScorer:
         ]
         cues = np.minimum(np.array([example.cues for example in examples]), 2) / 2
         shape = (named, named * plural, named * (before - first < 6), named * (before - first) / (last - first + 1))
-        measures = np.column_stack([self._measures[rows], np.log1p(np.array(counts, float)), *shape, cues, cues.max(axis=1)])
+        measures = np.column_stack(
+            [self._measures[rows], np.log1p(np.array(counts, float)), *shape, cues, cues.max(axis=1)]
+        )
         near = np.maximum(before - _NEAR_ROLE[0], first), np.minimum(after + _NEAR_ROLE[1], last)
         focus = {f"near_{name}": bag for name, bag in self._bags(near[0] * named, near[1] * named).items()}
         return Features({**self._bags(first, last), **focus, "marks": _marks(around)}, measures)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.records import Chunk, EntityType, Mention, Speaker, ThemeHit
-from mega_brain_dagster.foundation.text import Span, sentence_spans
+from mega_brain_dagster.foundation.text import sentence_spans
 from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.quotes.cutting import HEADING_JOINT, Passage
 from mega_brain_dagster.quotes.facets import DEFINITION, best_facet, facet_of, facet_points

@@ -54,9 +54,7 @@ def install(
         return
     for result in results:
         if result.outcome == "not ours" and result.path.suffix != ".md":
-            note(
-                f"Left alone {result.path}: its mega-brain entry serves another home. Delete that entry first."
-            )
+            note(f"Left alone {result.path}: its mega-brain entry serves another home. Delete that entry first.")
         elif result.outcome == "not ours":
             note(f"Left alone {result.path}: it was not installed from this home. Move it to make room.")
         else:
