@@ -5,6 +5,7 @@ The Dagster assets, `mega-brain run`, decisions, the Python API, `status` and th
 """
 
 import json
+import logging
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -17,7 +18,8 @@ from mega_brain_dagster.build.extraction import extract_evidence, extracting_cod
 from mega_brain_dagster.build.home_language import remember_language
 from mega_brain_dagster.build.integrity import CheckResult
 from mega_brain_dagster.build.knowledge_items import items_file, items_of, update_items
-from mega_brain_dagster.build.listing import hash_inbox, list_inbox
+from mega_brain_dagster.build.listing import hash_inbox
+from mega_brain_dagster.build.losses import find_losses, missing_sources, refuse_losses
 from mega_brain_dagster.build.publishing import publish
 from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.runs import current_run, report_progress, run_status, writing
@@ -41,8 +43,8 @@ from mega_brain_dagster.policy.decisions import Decisions
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.search.index import IndexUpdate, load_state, update_index
 from mega_brain_dagster.store.database import Row
-from mega_brain_dagster.store.journal import CHECKPOINT, in_force, read_journal
-from mega_brain_dagster.store.manifest import load_listing, load_manifest
+from mega_brain_dagster.store.journal import CHECKPOINT, copy_journal, in_force, journal_warnings, read_journal
+from mega_brain_dagster.store.manifest import load_listing, load_manifest, save_listing
 from mega_brain_dagster.store.receipts import Receipt, load_receipts, save_receipt
 from mega_brain_dagster.store.registry import facts_of, open_registry, previous_path
 from mega_brain_dagster.store.segments import segment_folder
@@ -136,7 +138,6 @@ ROOTS = (
 
 
 def _scan(home: Home, changes: Changes) -> None:
-    list_inbox(home)
     extraction = extract_evidence(home)
     changes.extracted += extraction.extracted
     changes.scanned_inbox = extraction.manifest.listing.state if extraction.manifest.listing else None
@@ -270,8 +271,9 @@ def code_version() -> str:
 class Refresh:
     """One pass over the steps, in which each runs at most once. The caller is the home's writer."""
 
-    def __init__(self, home: Home, *, force: Collection[str] = ()) -> None:
+    def __init__(self, home: Home, *, force: Collection[str] = (), sources_accepted: bool = False) -> None:
         self.home = home
+        self._sources_accepted = sources_accepted
         self.changes = Changes()
         self._force = force
         self._receipts: dict[str, Receipt] = {}
@@ -292,6 +294,8 @@ class Refresh:
         if receipt and not (step.name in self._force or _why_due(home, step, receipt, inputs) or step.repeat(home)):
             return receipt
         report_progress(home, step.name)
+        if INBOX in inputs:
+            self._list_inbox()
         rows = step.run(home, self.changes)
         if INBOX in inputs and self.changes.scanned_inbox:
             inputs[INBOX] = self.changes.scanned_inbox
@@ -299,15 +303,38 @@ class Refresh:
         save_receipt(home, step.name, receipt)
         return receipt
 
+    def _list_inbox(self) -> None:
+        """Store the listing that the scan reads. A drive may have gone since the refresh began."""
+        listing = hash_inbox(self.home)
+        if not self._sources_accepted and (loss := missing_sources(self.home, listing.files)):
+            raise MegaBrainError(loss)
+        save_listing(self.home, listing)
+
 
 def refresh(home: Home, assets: Iterable[str] = STEP_OF, *, force: Collection[str] = ()) -> Changes:
     """Bring these assets up to date, by default all. The steps named in `force` run even if their receipts hold."""
     with writing(home):
-        refuse_newer_formats(home)
+        for warning in begin_refresh(home):
+            logging.getLogger("mega_brain_dagster").warning(warning)
         work = Refresh(home, force=force)
         for asset in assets:
             work.update(asset)
     return work.changes
+
+
+def require_ready(home: Home, *, sources_accepted: bool = False) -> None:
+    """Raise where nothing may be changed: a later release wrote to the home, or its input seems to have vanished."""
+    refuse_newer_formats(home)
+    refuse_losses(home, sources_accepted=sources_accepted)
+
+
+def begin_refresh(home: Home, *, sources_accepted: bool = False) -> list[str]:
+    """What the writer does before the first step. Returns the warnings for the user."""
+    require_ready(home, sources_accepted=sources_accepted)
+    if not home.inbox.is_symlink():
+        home.inbox.mkdir(exist_ok=True)
+    copy_journal(home)
+    return journal_warnings(home)
 
 
 def observe_roots(home: Home) -> Versions:
@@ -334,7 +361,7 @@ def outdated_assets(home: Home, roots: Versions | None = None) -> dict[str, str]
 
 def why_outdated(home: Home) -> str | None:
     """Why a run is due. None if every receipt holds."""
-    return next(iter(outdated_assets(home).values()), None)
+    return "\n".join(find_losses(home)) or next(iter(outdated_assets(home).values()), None)
 
 
 def _why_due(home: Home, step: Step, receipt: Receipt, versions: Versions) -> str | None:

@@ -1,6 +1,7 @@
 """The functions that work on a whole home: bootstrap, checks, audits, tasks and autonomous processing."""
 
 import sys
+from collections.abc import Mapping
 from typing import Any
 
 from mega_brain_dagster._api.protocol import logged, reported
@@ -62,7 +63,7 @@ def audit_layers() -> dict[str, Any]:
 
 
 @logged
-def execute_task(task_id: str, inputs: dict[str, Any], context: dict[str, Any] | None = None) -> dict[str, Any]:
+def execute_task(task_id: str, inputs: Mapping[str, Any], context: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Run `tasks/<task_id>.md` after its dependencies. The call is the approval of the commands that they run.
 
     `context` holds the outputs of earlier tasks by id, and those are not run again. The result has `task_id`, `status`

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
+from mega_brain_dagster._api.arguments import argument_check, blame_registry
+from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
 
@@ -12,14 +14,18 @@ _R = TypeVar("_R")
 
 
 def logged(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """Log any error with its stack trace, and raise it."""
+    """Check the arguments' types. Log any error with its stack trace, and raise it."""
+    check = argument_check(function)
 
     @wraps(function)
     def call(*arguments: _P.args, **options: _P.kwargs) -> _R:
         try:
+            check(*arguments, **options)
             return function(*arguments, **options)
         except Exception as error:
             log_error(Home.locate(), error, during=function.__name__)
+            if not isinstance(error, MegaBrainError | OSError):
+                blame_registry(function, arguments, options)
             raise
 
     return call
@@ -27,11 +33,12 @@ def logged(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 def reported(function: Callable[_P, dict[str, Any]]) -> Callable[_P, dict[str, Any]]:
     """As `logged`, for a function that returns a dict: a missing file gives a result with the status `failure`."""
+    inner = logged(function)
 
     @wraps(function)
     def call(*arguments: _P.args, **options: _P.kwargs) -> dict[str, Any]:
         try:
-            return logged(function)(*arguments, **options)
+            return inner(*arguments, **options)
         except FileNotFoundError as error:
             return {"status": "failure", "error": str(error)}
 

@@ -5,7 +5,7 @@ from typing import Any
 from mega_brain_dagster._api.protocol import logged
 from mega_brain_dagster.answering import signals
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.search.filters import Day, Filters, Speakers
+from mega_brain_dagster.search.filters import Day, Filters, Folder, Speakers
 
 
 @logged
@@ -26,7 +26,7 @@ def ask(
     side_effects: bool = True,
     confirmation: str | None = None,
     speaker: Speakers = None,
-    folder: str | None = None,
+    folder: Folder = None,
     since: Day = None,
     until: Day = None,
 ) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def brief(
     *,
     private: bool = False,
     speaker: Speakers = None,
-    folder: str | None = None,
+    folder: Folder = None,
     since: Day = None,
     until: Day = None,
 ) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 from mega_brain_dagster._api.protocol import logged
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.memory import recalling
-from mega_brain_dagster.search.filters import Day, Filters, Speakers
+from mega_brain_dagster.search.filters import Day, Filters, Folder, Speakers
 
 
 @logged
@@ -16,7 +16,7 @@ def recall(
     k: int = 5,
     private: bool = False,
     speaker: Speakers = None,
-    folder: str | None = None,
+    folder: Folder = None,
     since: Day = None,
     until: Day = None,
 ) -> list[dict[str, Any]]:
@@ -29,7 +29,7 @@ def recall(
     inclusive) narrow the sources. Where the ranking model cannot be had, a warning says so.
     """
     filters = Filters.of(speaker, folder, since, until)
-    hits, warning = recalling.recall(Home.locate(), query, k=k, private=private, filters=filters)
+    hits, warning = recalling.recall(Home.locate(), query, k=int(k), private=private, filters=filters)
     if warning:
         logging.getLogger("mega_brain_dagster").warning(warning)
     return [hit.as_dict() for hit in hits]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import duckdb
 
+from mega_brain_dagster.build.losses import find_losses
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.policy.naming import format_name
 from mega_brain_dagster.store.registry import NoRegistryError, Registry, open_registry
@@ -156,6 +157,9 @@ def check_published(home: Home) -> list[CheckResult]:
                 for table in registry.column("SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main'"):
                     registry.value(f'SELECT max(hash(t)) FROM "{table}" t')
         with open_registry(home) as registry:
-            return check_integrity(registry)
+            results = check_integrity(registry)
     except NoRegistryError as error:
         return [CheckResult("registry_opens", (str(error),), blocking=True)]
+    if losses := find_losses(home):
+        results.insert(0, CheckResult("nothing_vanished", tuple(losses), blocking=True))
+    return results

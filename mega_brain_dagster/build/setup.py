@@ -33,7 +33,7 @@ def set_up_home(home: Home, *, sample: bool, dry_run: bool) -> list[Path]:
     files[home.root / ".gitignore"] = _GITIGNORE
     if sample:
         files |= {home.inbox / "sample" / path.name: path.read_text("utf-8") for path in sorted(SAMPLE.iterdir())}
-    missing = [path for path in (home.inbox, *files) if not path.exists()]
+    missing = [path for path in (*([home.inbox] if home.is_new else []), *files) if not path.exists()]
     if not dry_run:
         prepare_history(home)
         for path in files.keys() & missing:

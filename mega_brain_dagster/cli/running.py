@@ -18,22 +18,26 @@ from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.queries.overview import Overview, list_sources, overview
+from mega_brain_dagster.store.journal import accept_missing_decisions, journal_warnings
 from mega_brain_dagster.store.registry import open_registry
 
 _SHOWN = 5
 
 
-def run_job(home: Home, *, as_json: bool) -> None:
+def run_job(home: Home, *, as_json: bool, sources_accepted: bool, decisions_accepted: bool) -> None:
     from mega_brain_dagster.build.executors import collect_rarely
     from mega_brain_dagster.build.extraction import expecting_extraction
 
     run_status(home)  # Refuses a newer format here, and not in the progress bar's thread.
     home.create()
+    if decisions_accepted:
+        accept_missing_decisions(home)
     collect_rarely()
     # Python would otherwise search all of Dagster's objects for cycles on its way out.
     atexit.register(gc.freeze)
     with expecting_extraction(home), _progress_bar(home):
-        counts, warnings = _materialize(home)
+        counts, warnings = _materialize(home, sources_accepted=sources_accepted)
+    warnings += journal_warnings(home)
     with open_registry(home) as registry:
         published = overview(registry)
         unread = [row for status in ("failed", "skipped") for row in list_sources(registry, status)]
@@ -54,7 +58,10 @@ def run_job(home: Home, *, as_json: bool) -> None:
 
 def say_plan(home: Home, *, as_json: bool) -> None:
     from mega_brain_dagster.build.extraction import plan_extraction
+    from mega_brain_dagster.build.losses import find_losses
 
+    for loss in find_losses(home):
+        note(f"Warning: {loss}")
     plan = plan_extraction(home)
     if as_json:
         print_json(plan)
@@ -106,21 +113,23 @@ def serve_ui(home: Home, port: int) -> None:
     os.execve(sys.executable, [sys.executable, "-W", quiet, "-m", "dagster", *arguments], environment)
 
 
-def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:
+def _materialize(home: Home, *, sources_accepted: bool) -> tuple[dict[str, dict[str, int]], list[str]]:
     """Run the main job. Returns the counts that each asset reports, and the checks that failed without blocking."""
     import dagster as dg
 
     from mega_brain_dagster.checks import FILES_READ
     from mega_brain_dagster.definitions import defs
-    from mega_brain_dagster.refresh import refuse_newer_formats
+    from mega_brain_dagster.refresh import require_ready
     from mega_brain_dagster.resources.history import open_history
 
     job = defs.resolve_job_def("refresh_brain")
-    quiet: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    config: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    if sources_accepted:
+        config["resources"] = {"brain": {"config": {"accept_missing_sources": True}}}
     with writing(home):
-        refuse_newer_formats(home)
+        require_ready(home, sources_accepted=sources_accepted)
         with open_history(home, warn=note) as instance:
-            result = job.execute_in_process(run_config=quiet, instance=instance, raise_on_error=False)
+            result = job.execute_in_process(run_config=config, instance=instance, raise_on_error=False)
         status = run_status(home)
     if not result.success:
         errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)

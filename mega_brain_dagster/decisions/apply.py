@@ -9,7 +9,7 @@ from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.policy.rules import load_policy
-from mega_brain_dagster.refresh import refresh, refuse_newer_formats
+from mega_brain_dagster.refresh import refresh, require_ready
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.journal import JournalEntry, append_entry
 
@@ -30,7 +30,7 @@ def record(home: Home, decision: Decision) -> JournalEntry:
 
 
 def decide(home: Home, decisions: Sequence[Decision]) -> Applied:
-    refuse_newer_formats(home)
+    require_ready(home)
     entries = [record(home, decision) for decision in decisions]
     try:
         return replace(apply_journal(home), entries=entries)

@@ -14,7 +14,18 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.store.journal import CHECKPOINT, UNDO, JournalEntry, in_force, read_journal, undone_by
+from mega_brain_dagster.store.journal import (
+    CHECKPOINT,
+    INVALID,
+    LOST,
+    UNDO,
+    JournalEntry,
+    in_force,
+    read_journal,
+    undone_by,
+)
+
+_NO_DECISIONS = (CHECKPOINT, "register", LOST, INVALID)
 
 
 def undo(home: Home, id_: str | None = None) -> Decision:
@@ -68,7 +79,7 @@ def _latest_decision(journal: Sequence[JournalEntry]) -> JournalEntry:
     """The decision that a bare undo takes back. Undos and the Python API's registrations are skipped."""
     undone = undone_by(journal)
     for entry in reversed(journal):
-        decides = "checkpoint" in entry.data if entry.kind == UNDO else entry.kind not in (CHECKPOINT, "register")
+        decides = "checkpoint" in entry.data if entry.kind == UNDO else entry.kind not in _NO_DECISIONS
         if decides and entry.id not in undone:
             return entry
     raise MegaBrainError("There is no decision to undo. For an automatic action, give its id from `mega-brain log`.")

@@ -9,7 +9,7 @@ from mega_brain_dagster.documents.markdown import escape
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.records import GENERATED_MARK
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal, undone_by
+from mega_brain_dagster.store.journal import INVALID, LOST, JournalEntry, in_force, read_journal, undone_by
 
 HUMAN = "human"
 _ACTIONS_SHOWN = 1000
@@ -50,6 +50,8 @@ def history(log: EventLog) -> list[HistoryItem]:
     placed = []
     for entry in journal:
         status, why = ("undone", f"By {undone[entry.id]}.") if entry.id in undone else ("stands", "")
+        if status == "stands" and entry.kind in (LOST, INVALID):
+            status = entry.kind
         summary, policy = describe_entry(entry), entry.data.get("policy_version")
         item = HistoryItem(str(entry.id), entry.timestamp, HUMAN, entry.kind, summary, status, why, policy)
         placed.append(((entry.id, 0), item))

@@ -25,8 +25,8 @@ _METADATA_BLOCK = re.compile(rf"{_METADATA}:\s*?(?:$|\n( +)\w)")
 _TUCKED = re.compile(r"""^ +mega-brain:[\s'">|-]*(?:<!--[^<>]*-->\s*?)+['"]? *\n""", re.MULTILINE)
 _EMPTY_METADATA = re.compile(rf"^{_METADATA}: *\n(?! )", re.MULTILINE)
 # A retired file keeps its edited keys in a code block, where no tool takes them for a subagent's.
-_SHELF = "```yaml front-matter\n"
-_SHELVED = re.compile(rf"^{_SHELF}(.*?)^```$\n{{0,2}}", re.MULTILINE | re.DOTALL)
+SHELF = "```yaml front-matter\n"
+_SHELVED = re.compile(rf"^{SHELF}(.*?)^```$\n{{0,2}}", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,16 +63,21 @@ def with_hand_edits(draft: Draft, existing: str = "") -> str:
     return f"{write_front(front)}{draft.stamp}\n\n{merged}\n{fingerprint}\n"
 
 
-def hand_edits_alone(existing: str, stamp: Stamp, notice: str) -> str | None:
-    """The file with its generated text replaced by a notice. None where a person wrote nothing in it."""
+def edits_of(existing: str) -> str:
+    """What a person wrote in a file, front matter keys included. Empty where they wrote nothing."""
     found = _read(existing, Fingerprint((), ()), [])
-    kept = join_lines(merge_lines(found.base, found.lines, []))
-    if not (kept or found.keys_by_hand):
+    shelf = "".join([SHELF, *(f"{entry.text}\n" for entry in found.keys_by_hand), "```\n"])
+    parts = shelf if found.keys_by_hand else "", join_lines(merge_lines(found.base, found.lines, []))
+    return "\n".join(filter(None, parts))
+
+
+def hand_edits_alone(existing: str, stamp: Stamp, notice: str, notes: str = "") -> str | None:
+    """The file with its generated text replaced by a notice, and `notes` added. None where nothing is by hand."""
+    if not ((edits := edits_of(existing)) or notes):
         return None
-    shelf = "".join([_SHELF, *(f"{entry.text}\n" for entry in found.keys_by_hand), "```\n"])
     fingerprint = Fingerprint((), tuple(line.hash for line in split_lines(notice)))
-    parts = (f"{stamp}\n", f"{notice}\n", shelf if found.keys_by_hand else "", kept, f"{fingerprint}\n")
-    return "\n".join(part for part in parts if part)
+    parts = f"{stamp}\n", f"{notice}\n", edits, notes.lstrip("\n"), f"{fingerprint}\n"
+    return "\n".join(filter(None, parts))
 
 
 def take_apart(text: str) -> tuple[str, str]:

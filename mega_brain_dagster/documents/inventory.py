@@ -15,6 +15,11 @@ from mega_brain_dagster.foundation.records import GENERATED_MARK
 DocumentKind = Literal["agent", "dossier"]
 STAMP = re.compile(rf"<!--\s+{GENERATED_MARK}((?:\s+\w+=\S+)+)\s+-->\n?")
 AGENT_FOLDERS = {"role": "agents", "person": "agents/experts", "theme": "agents/topics"}
+_FOLDERS: dict[str, tuple[DocumentKind, str]] = {
+    **{folder: ("agent", entity_type) for entity_type, folder in AGENT_FOLDERS.items()},
+    "dossiers/themes": ("dossier", "theme"),
+    "dossiers/people": ("dossier", "person"),
+}
 _FORMAT_VERSION = 1
 
 
@@ -29,11 +34,13 @@ class Stamp:
     retired: bool = False
     origin: str | None = None
     """In a copy that was installed in a project, a hash of the home that it came from."""
+    was: str | None = None
+    """In a retired document, a hash of its subject, by which its hand edits find that again."""
 
     def __str__(self) -> str:
         fields = {"format": _FORMAT_VERSION, "policy": self.policy_version, "layer": self.layer}
         fields |= {"type": self.entity_type, "subject": self.subject, "state": "retired" if self.retired else None}
-        fields |= {"from": self.origin}
+        fields |= {"from": self.origin, "was": self.was}
         pairs = " ".join(f"{name}={quote(str(value), safe='')}" for name, value in fields.items() if value)
         return f"<!-- {GENERATED_MARK} {pairs.replace('--', '-%2D')} -->"
 
@@ -58,7 +65,7 @@ def read_stamp(text: str, place: object) -> Stamp | None:
     if fields.get("format", "").isdecimal():
         require_format(place, int(fields["format"]), _FORMAT_VERSION)
     named = fields.get("type"), fields.get("subject"), fields.get("state") == "retired", fields.get("from")
-    return Stamp(fields.get("policy", ""), fields.get("layer", ""), *named)
+    return Stamp(fields.get("policy", ""), fields.get("layer", ""), *named, fields.get("was"))
 
 
 def read_text(path: Path) -> str | None:
@@ -71,14 +78,14 @@ def read_text(path: Path) -> str | None:
 
 def document_files(home: Home, kind: DocumentKind | None = None) -> Iterator[tuple[DocumentKind, Path]]:
     """Each Markdown file in the folders that we write to, whoever wrote it."""
-    folders: tuple[tuple[DocumentKind, Path], ...] = (
-        *(("agent", home.root / folder) for folder in AGENT_FOLDERS.values()),
-        ("dossier", home.dossiers / "themes"),
-        ("dossier", home.dossiers / "people"),
-    )
-    for found, folder in folders:
+    for folder, (found, _) in _FOLDERS.items():
         if kind in (None, found):
-            yield from ((found, path) for path in sorted(folder.glob("*.md")) if path.is_file())
+            yield from ((found, path) for path in sorted((home.root / folder).glob("*.md")) if path.is_file())
+
+
+def entity_type_of(home: Home, path: Path) -> str:
+    """What the documents in this file's folder are about."""
+    return _FOLDERS[home.relative(path.parent)][1]
 
 
 def live_documents(home: Home, kind: DocumentKind | None = None) -> list[Document]:

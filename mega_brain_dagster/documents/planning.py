@@ -1,15 +1,16 @@
 """What must change on disk for the documents to agree with the registry. Nothing here writes."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from mega_brain_dagster.build.trigger_log import withdrawal_reason
 from mega_brain_dagster.documents.drafting import Drafter
-from mega_brain_dagster.documents.hand_edits import hand_edits_alone, with_hand_edits
+from mega_brain_dagster.documents.hand_edits import hand_edits_alone
 from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import escape
+from mega_brain_dagster.documents.moving import Moves, written
 from mega_brain_dagster.documents.profiles import SubjectKey
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.store.registry import Registry, open_registry
@@ -28,6 +29,8 @@ class DocumentChange:
     content: str | None
     """The whole file, hand edits included. None: the file is to be deleted."""
     policy_version: str
+    brings_edits: bool = False
+    """It takes in hand edits from another file, which gives them up in the plan after this change."""
 
 
 def plan_documents(home: Home, kind: DocumentKind, *, withheld: Collection[SubjectKey] = ()) -> list[DocumentChange]:
@@ -44,25 +47,31 @@ def plan_folder(
 ) -> list[DocumentChange]:
     """As `plan_documents`, for any registry and any folder that is laid out like a home."""
     drafter, version = Drafter(registry, withheld), registry.facts.policy_version
-    changes, planned = [], set()
-    for relative, subject, draft in drafter.drafts(kind):
-        path = folder.root / relative
-        planned.add(path)
+    drafts = {folder.root / drafted.path: drafted for drafted in drafter.drafts(kind)}
+    moves = Moves(registry, folder, kind, {each.subject.key: path for path, each in drafts.items() if each.subject})
+    changes = []
+    for path, (_, subject, draft) in drafts.items():
         # A file that is not text cannot be merged, so it is left alone. The verbatim check names it.
         if (existing := read_text(path) if path.exists() else "") is None:
             continue
         stamp = read_stamp(existing, path)
-        if (content := with_hand_edits(draft, existing)) != existing:
+        if (content := moves.content(path, draft, existing)) != existing:
             entity_type, name = subject.key if subject else (None, None)
             reason = subject.reason if subject else "The index follows the triggers."
             verb: Literal["create", "update"] = "update" if stamp and not stamp.retired else "create"
-            changes.append(DocumentChange(path, verb, entity_type, name, reason, content, version))
-    stale = [document for document in live_documents(folder, kind) if document.path not in planned]
-    return [*changes, *_retirements(registry, drafter, stale, withheld)]
+            changes.append(
+                DocumentChange(path, verb, entity_type, name, reason, content, version, moves.receives(path))
+            )
+    stale = [document for document in live_documents(folder, kind) if document.path not in drafts]
+    changes += _retirements(registry, drafter, moves, stale, withheld)
+    for path in sorted(moves.left - drafts.keys() - {document.path for document in stale}):
+        reason, rest = "Its hand edits have followed their subject.", _retired(drafter, moves, path, _GONE)
+        changes.append(DocumentChange(path, "retire", None, None, reason, rest, version))
+    return changes
 
 
 def _retirements(
-    registry: Registry, drafter: Drafter, stale: list[Document], withheld: Collection[SubjectKey]
+    registry: Registry, drafter: Drafter, moves: Moves, stale: list[Document], withheld: Collection[SubjectKey]
 ) -> Iterator[DocumentChange]:
     subjects = {subject.key: subject for subject in drafter.catalogue.subjects}
     for document in stale:
@@ -82,6 +91,12 @@ def _retirements(
             # The notice outlives this registry, so it names nothing that could turn private later.
             known = registry.value("SELECT 1 FROM entities WHERE entity_type = ? AND canonical = ?", key)
             told = reason if known else _GONE
-        notice = drafter.words["retired"].format(reason=escape(told))
-        content = hand_edits_alone(read_text(document.path) or "", drafter.stamp(retired=True), notice)
+        content = _retired(drafter, moves, document.path, told)
         yield DocumentChange(document.path, "retire", *key, reason, content, registry.facts.policy_version)
+
+
+def _retired(drafter: Drafter, moves: Moves, path: Path, reason: str) -> str | None:
+    """What is left of a file that gets no document: the hand edits that have nowhere else to go."""
+    own, about, notes = moves.remains(path)
+    notice = drafter.words["retired"].format(reason=escape(reason))
+    return hand_edits_alone(own, replace(drafter.stamp(retired=True), was=about), notice, written(notes))

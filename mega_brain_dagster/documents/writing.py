@@ -6,12 +6,14 @@ from pathlib import Path
 
 from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.contracts import autonomy_of, require_cell
-from mega_brain_dagster.cells.events import OPEN, Event
+from mega_brain_dagster.cells.events import OPEN, Event, kept_content
 from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore_file
 from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
 from mega_brain_dagster.cells.proposals import open_proposals
-from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.inventory import DocumentKind, read_text
+from mega_brain_dagster.documents.moving import loses_edits
 from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
+from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
@@ -33,8 +35,15 @@ class Written:
 def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) -> Written:
     """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
     cell = f"{kind}_writer"
-    changes = plan_documents(home, kind, withheld=withheld_subjects(home, cell))
+    withheld = withheld_subjects(home, cell)
+    changes, done = plan_documents(home, kind, withheld=withheld), []
+    if not dry_run and (first := [change for change in changes if change.brings_edits]):
+        # Hand edits are written to their new file before the old one gives them up.
+        tried = zip(first, act(home, [_action(home, cell, change) for change in first]), strict=True)
+        done = [(change, event) for change, event in tried if event.status == "done"]
+        changes = plan_documents(home, kind, withheld=withheld)
     events = act(home, [_action(home, cell, change) for change in changes], dry_run=dry_run, all_of=cell)
+    changes, events = [change for change, _ in done] + changes, [event for _, event in done] + events
     if failures := [f"{event.action.summary} failed. {event.detail}" for event in events if event.status == "failed"]:
         raise MegaBrainError("\n".join(failures[:5]))
     outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
@@ -80,15 +89,27 @@ def _action(home: Home, cell: str, change: DocumentChange) -> Action:
         policy_version=change.policy_version,
         exact_evidence={"entity_type": change.entity_type, "subject": change.subject},
     )
+    if change.brings_edits:
+        action = replace(action, params={**action.params, "brings_edits": True})
     if change.verb == "create":
         return action
     # A veto holds back this one change. A later one may take out a quote that has since become private.
     return replace(action, key="{path}@{was}>{becomes}".format_map(action.params))
 
 
+def _undo_gate(home: Home, action: Action) -> str | None:
+    if fault := OWN_FILE.undo_gate(home, action):
+        return fault
+    path, was = home.root / action.params["path"], action.params["was"]
+    before = decode(kept_content(home, was) or b"") if was else ""
+    if action.params.get("brings_edits") and path.exists() and loses_edits(read_text(path) or "", before):
+        return "It brought hand edits from another document, which would be lost. Undo the rename or merge."
+    return None
+
+
 def _take_back_creation(home: Home, action: Action) -> None:
-    """Undo a creation. A document that has changed since is left to the next plan, which keeps its hand edits."""
-    if not OWN_FILE.undo_gate(home, action):
+    """Undo a creation. A document with hand edits that this would lose is left to the next plan, which keeps them."""
+    if not _undo_gate(home, action):
         restore_file(home, action)
 
 
@@ -98,6 +119,6 @@ def _creation_undo_gate(home: Home, action: Action) -> str | None:
 
 HANDLERS = {
     "create_document": replace(OWN_FILE, undo=_take_back_creation, undo_gate=_creation_undo_gate),
-    "update_document": OWN_FILE,
+    "update_document": replace(OWN_FILE, undo_gate=_undo_gate),
     "retire_document": OWN_FILE,
 }

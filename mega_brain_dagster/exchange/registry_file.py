@@ -17,6 +17,7 @@ from mega_brain_dagster.exchange.registry_dict import (
     registry_dict,
     standing_imports,
 )
+from mega_brain_dagster.foundation.config_faults import requirement
 from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
 from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType
@@ -76,7 +77,7 @@ def read_registry_file(path: Path) -> RegistryFile:
         require_format(path, version, _FORMAT_VERSION)
     if content and content.keys().isdisjoint(SECTIONS.values()):
         raise MegaBrainError(f"{path} is no entity registry: it has none of the keys {', '.join(SECTIONS.values())}.")
-    if faults := [fault for kind in SECTIONS for fault in _faults(kind, content.get(SECTIONS[kind]))]:
+    if faults := registry_faults(content):
         more = [f"... and {len(faults) - _SHOWN_FAULTS} more."] if len(faults) > _SHOWN_FAULTS else []
         head = f"{path} has {count_of(len(faults), 'fault')}, so nothing was imported. Mend and import it again."
         raise MegaBrainError("\n  ".join([head, *faults[:_SHOWN_FAULTS], *more]))
@@ -89,6 +90,11 @@ def read_registry_file(path: Path) -> RegistryFile:
             entities[key] = combined(entities[key], entity) if key in entities else entity
     extras = {key: value for key, value in content.items() if key not in SECTIONS.values()}
     return RegistryFile(list(entities.values()), extras, stamp.get("layer") == "L3")
+
+
+def registry_faults(content: Mapping[str, Any]) -> list[str]:
+    """Each place where a registry dict is not shaped as one."""
+    return [fault for kind in SECTIONS for fault in _faults(kind, content.get(SECTIONS[kind]))]
 
 
 def registry_json(registry: Registry) -> str:
@@ -154,15 +160,16 @@ def _faults(entity_type: EntityType, section: object) -> Iterator[str]:
             yield f"{place}: it must be an object, such as {{}}."
             continue
         canonical = entity.get("canonical") or name
-        if isinstance(canonical, str) and not (words(canonical) and format_name(canonical, entity_type)):
+        if not isinstance(name, str) or (
+            isinstance(canonical, str) and not (words(canonical) and format_name(canonical, entity_type))
+        ):
             yield f"{place}: its name must hold a letter or a digit."
         try:
             _Entity.model_validate(entity)
         except ValidationError as error:
             for fault in error.errors():
-                must = "it must be an object" if fault["type"] == "model_type" else fault["msg"]
-                found = f"{' > '.join(map(str, fault['loc']))} is {json.dumps(fault['input'], ensure_ascii=False)[:60]}"
-                yield f"{place} > {found}, but {must.replace('Input should', 'it must')}."
+                value = json.dumps(fault["input"], ensure_ascii=False, default=repr)[:60]
+                yield f"{place} > {' > '.join(map(str, fault['loc']))} is {value}, but {requirement(fault)}."
 
 
 def _for_journal(entity_type: EntityType, name: str, given: Entity) -> Entity:

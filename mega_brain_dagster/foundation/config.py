@@ -1,15 +1,14 @@
 """Config files: packaged defaults, a user's overrides on top, and every fault reported with its line."""
 
-import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
 
+from mega_brain_dagster.foundation.config_faults import Keys, describe_fault, describe_slip
 from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.errors import ConfigError, require_format
 from mega_brain_dagster.foundation.home import Home
@@ -18,7 +17,16 @@ DEFAULTS = Path(__file__).resolve().parent.parent / "defaults"
 _FORMAT_VERSION = 1
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
-Keys = tuple[str | int, ...]
+
+class _UserLoader(_LOADER):  # type: ignore[misc]
+    """Names the line of a value that looks like a date and is none."""
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except ValueError:
+            problem = f"{node.value} is read as a date or a number, and is none"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
 
 
 class Settings(BaseModel):
@@ -64,7 +72,7 @@ def override(model: type[S], base: Mapping[str, Any], data: bytes, place: str, *
     try:
         return model.model_validate(_without_version(merged, place))
     except ValidationError as error:
-        faults = (_describe(fault, place, lines, base) for fault in error.errors())
+        faults = (describe_fault(fault, place, lines, base) for fault in error.errors())
         raise ConfigError("\n".join(dict.fromkeys(faults))) from None
 
 
@@ -72,16 +80,19 @@ def parse_yaml(data: bytes, place: str) -> tuple[dict[str, Any], dict[Keys, int]
     """A user's YAML mapping, and the line of each key in it."""
     try:
         # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-        loader = _LOADER(decode(data).replace("\u00a0", " "))
+        text = decode(data).replace("\u00a0", " ")
+    except UnicodeError:
+        raise ConfigError(f"{place} is not text. Save it as UTF-8.") from None
+    if hidden := yaml.reader.Reader.NON_PRINTABLE.search(text):
+        line = text.count("\n", 0, hidden.start()) + 1
+        raise ConfigError(f"{place}, line {line}: it holds the invisible character U+{ord(hidden[0]):04X}. Retype it.")
+    try:
+        loader = _UserLoader(text)
         node = loader.get_single_node()
         lines = dict(_key_lines(node, (), place))
         given = loader.construct_document(node) if node else None
-    except UnicodeError:
-        raise ConfigError(f"{place} is not text. Save it as UTF-8.") from None
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        remedy = "Indent with spaces, not tabs, and put quotes around a value that holds a colon or starts with a sign."
-        raise ConfigError(f"{place}, line {line}: this is not valid YAML ({error.problem}). {remedy}") from None
+        raise ConfigError(describe_slip(error, text, place)) from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise ConfigError(f"{place} is not valid YAML ({error}). Mend or delete it.") from None
     if not isinstance(given, dict | None):
@@ -115,31 +126,3 @@ def _merge(base: Any, given: Any, extend_lists: bool) -> Any:
     if extend_lists and isinstance(base, list) and isinstance(given, list | None):
         return base + [item for item in given or () if item not in base]
     return given
-
-
-def _describe(fault: ErrorDetails, place: str, lines: Mapping[Keys, int], base: Mapping[str, Any]) -> str:
-    keys = fault["loc"]
-    line = next((lines[keys[:depth]] for depth in range(len(keys), 0, -1) if keys[:depth] in lines), None)
-    where = f"{place}, line {line}" if line else place
-    name = next((key for key in reversed(keys) if isinstance(key, str)), "the file")
-    if fault["type"] == "extra_forbidden":
-        return f"{where}: {name} is not a known key. {_suggest(name, base, keys[:-1])}"
-    if fault["type"] == "missing":
-        return f"{where}: {name} is missing. Add it."
-    problem = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
-    stop = "" if problem.endswith((".", "?")) else "."
-    if fault["input"] is None:
-        return f"{where}: {name} has no value, but {problem}{stop}"
-    if isinstance(fault["input"], Mapping):
-        return f"{where}: in {name}, {problem}{stop}"
-    return f"{where}: {name} is {fault['input']!r}, but {problem}{stop}"
-
-
-def _suggest(name: str, base: Any, keys: Sequence[str | int]) -> str:
-    for key in keys:
-        # Under a key that the user added, the entries beside it show what is allowed.
-        base = base.get(key, next(iter(base.values()), None)) if isinstance(base, Mapping) else None
-    known = [str(key) for key in base] if isinstance(base, Mapping) else []
-    if close := difflib.get_close_matches(name, known, n=1):
-        return f"Did you mean {close[0]}?"
-    return f"Known keys: {', '.join(known)}." if known else "Remove it."

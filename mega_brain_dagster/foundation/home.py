@@ -20,8 +20,14 @@ class Home:
         return cls(Path(given or os.environ.get(HOME_VARIABLE) or "data").expanduser().resolve())
 
     def create(self) -> None:
-        for folder in (self.inbox, self.config, self.tasks, self.logs, self.evidence):
+        """Make the folders. Only a new home gets an inbox: an empty one would hide that the real one is missing."""
+        for folder in (*([self.inbox] if self.is_new else []), self.config, self.tasks, self.logs, self.evidence):
             folder.mkdir(parents=True, exist_ok=True)
+
+    @property
+    def is_new(self) -> bool:
+        """Whether nothing was ever built here."""
+        return not any(map(Path.exists, (self.registry, self.evidence / "manifest.json", self.agents, self.dossiers)))
 
     def relative(self, path: Path) -> str:
         """A path as it is stored and shown, so that a home can be moved."""

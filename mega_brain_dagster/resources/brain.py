@@ -10,7 +10,7 @@ from pydantic import Field, PrivateAttr
 from mega_brain_dagster.build.runs import run_stage, running, this_process, writing
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import Refresh, refuse_newer_formats
+from mega_brain_dagster.refresh import Refresh, begin_refresh
 from mega_brain_dagster.resources.run_end import note_run_end
 
 PROCESS_TAG = "mega_brain/process"
@@ -34,6 +34,9 @@ class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
 class BrainResource(HomeResource):
     """The home, with its writer's lock held for the whole run. Runs from the command line bypass Dagster's queue."""
 
+    accept_missing_sources: bool = Field(
+        default=False, description="Confirm that the sources of a missing or emptied inbox are to be dropped."
+    )
     _refresh: Refresh = PrivateAttr()
 
     @property
@@ -44,9 +47,11 @@ class BrainResource(HomeResource):
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         self.setup_for_execution(context)
-        self._refresh = Refresh(self.home)
+        self._refresh = Refresh(self.home, sources_accepted=self.accept_missing_sources)
         with as_failure(), writing(self.home):
-            refuse_newer_formats(self.home)
+            for warning in begin_refresh(self.home, sources_accepted=self.accept_missing_sources):
+                if context.log:
+                    context.log.warning(warning)
             with running(self.home):
                 try:
                     yield self

@@ -1,5 +1,6 @@
 """The filters that `ask`, `recall` and `brief` share."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.text import fold, well_formed
 
 Speakers = str | Sequence[str] | None
-Day = str | date | None
+Day = str | date | int | None
+Folder = str | os.PathLike[str] | None
 
 _DAY = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ]\d\d?:.*)?)?)?")
 

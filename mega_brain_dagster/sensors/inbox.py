@@ -12,6 +12,7 @@ import dagster as dg
 
 from mega_brain_dagster.assets.graph import data_version, latest_materializations, root_events
 from mega_brain_dagster.build.listing import list_inbox
+from mega_brain_dagster.build.losses import refuse_losses
 from mega_brain_dagster.build.runs import is_alive, run_status
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
@@ -40,6 +41,7 @@ def inbox_sensor(context: dg.SensorEvaluationContext, folder: HomeResource) -> d
         status = run_status(home)
         if _reap_runs(instance) or (status and status.state == "running"):
             return dg.SensorResult(skip_reason="A run is under way.")
+        refuse_losses(home)
         # Stored, so that the next tick need not read the files that were only touched.
         with suppress(OSError):
             list_inbox(home)

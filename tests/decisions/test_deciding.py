@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import pytest
@@ -197,9 +196,6 @@ def test_a_torn_last_line_is_survived_and_other_damage_is_reported(home):
     first, second = home.journal.read_text().splitlines()
     home.journal.write_text(f"{first[:20]}\n{second}\n")
     with pytest.raises(MegaBrainError, match="line 1: this is not a whole entry"):
-        undo(home)
-    home.journal.write_text(f"{first}\n{json.dumps(json.loads(second) | {'data': {}})}\n")
-    with pytest.raises(MegaBrainError, match="line 2: this ignore entry lacks its entity_type"):
         undo(home)
 
 

@@ -116,7 +116,7 @@ def test_all_faults_are_told_together(home, tmp_path):
     wrong = {"mention_count": "3", "weighted_score": -1, "aliases": ["a", 2], "mention_breakdown": []}
     (tmp_path / "bad.json").write_text(json.dumps({"roles": {"CFO": wrong, "?": {}, "CTO": 1}, "persons": []}))
     told = cli("import", tmp_path / "bad.json", expect=1).stderr
-    assert "has 7 faults" in told and 'roles > CFO > mention_count is "3", but it must be a valid integer.' in told
+    assert "has 7 faults" in told and 'roles > CFO > mention_count is "3", but it must be a whole number.' in told
     assert not home.journal.exists()
 
 

@@ -28,11 +28,14 @@ def check(
 ) -> None:
     """Check the registry, the documents' quotes and the layers, and exit 1 on a finding."""
     from mega_brain_dagster.checks import run_checks
+    from mega_brain_dagster.store.journal import journal_warnings
     from mega_brain_dagster.tasks.hygiene.repairs import note_checks
 
     place = Home.locate(home)
     if waive:
         _waive(place, waive, dry_run=dry_run)
+    for warning in journal_warnings(place):
+        note(f"Warning: {warning}")
     results = run_checks(place)
     passed = all(result.passed for result in results)
     rows = [_described(result) for result in results]

@@ -32,14 +32,24 @@ def init(
 
 
 @app.command(epilog="Example: mega-brain run --home ~/brain")
-def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def run(
+    sources: Annotated[
+        bool, typer.Option("--accept-missing-sources", help="Drop the sources of a missing or emptied inbox.")
+    ] = False,
+    decisions: Annotated[
+        bool, typer.Option("--accept-missing-decisions", help="Go on with a journal that has lost entries.")
+    ] = False,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
     """Bring the registry, the documents and the report up to date with the inbox."""
     from mega_brain_dagster.cli.running import run_job, say_plan
 
     if dry_run:
         say_plan(Home.locate(home), as_json=as_json)
     else:
-        run_job(Home.locate(home), as_json=as_json)
+        run_job(Home.locate(home), as_json=as_json, sources_accepted=sources, decisions_accepted=decisions)
 
 
 @app.command(epilog="Example: mega-brain status --json")
@@ -49,6 +59,7 @@ def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
     from mega_brain_dagster.cli.running import say_overview
     from mega_brain_dagster.queries.overview import overview
     from mega_brain_dagster.refresh import why_outdated
+    from mega_brain_dagster.store.journal import journal_warnings
     from mega_brain_dagster.store.registry import open_registry
 
     place = Home.locate(home)
@@ -57,6 +68,8 @@ def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
         with open_registry(place) as registry:
             published = overview(registry)
     latest, outdated = run_status(place), why_outdated(place)
+    for warning in journal_warnings(place):
+        note(f"Warning: {warning}")
     if as_json:
         print_json(
             {"home": place.root, "outdated": outdated, "run": latest, **(asdict(published) if published else {})}
@@ -73,7 +86,9 @@ def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
     if latest and latest.state != "succeeded":
         ending = "failed" if latest.state == "failed" else f"was {latest.state}"
         say(f"The latest run {ending}.{f' {latest.error}' if latest.state == 'failed' else ''}")
-    say(f"{outdated} Run `mega-brain run`." if outdated else "All is up to date.")
+    if outdated and "`mega-brain run" not in outdated:
+        outdated += " Run `mega-brain run`."
+    say(outdated or "All is up to date.")
 
 
 @app.command(epilog="Example: mega-brain ui --port 3001")

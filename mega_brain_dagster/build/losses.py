@@ -1,0 +1,71 @@
+"""Telling input that has vanished, as on a drive that is not mounted, from input that a person deleted."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+from mega_brain_dagster.build.listing import look_at_inbox
+from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import InboxFile
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.store.journal import missing_decisions
+from mega_brain_dagster.store.manifest import load_manifest
+from mega_brain_dagster.store.registry import NoRegistryError, open_registry
+
+_FEWEST_TO_DOUBT = 20
+"""An inbox of fewer sources may well be emptied by hand."""
+
+
+def find_losses(home: Home, *, sources_accepted: bool = False) -> list[str]:
+    """What seems to have vanished from the inbox and the journal, each with the way to go on."""
+    losses = [missing_decisions(home)]
+    if not sources_accepted:
+        with suppress(ConfigError):  # The scan reports it, and then looks for a loss itself.
+            losses.append(missing_sources(home, look_at_inbox(home)))
+    return list(filter(None, losses))
+
+
+def refuse_losses(home: Home, *, sources_accepted: bool = False) -> None:
+    if losses := find_losses(home, sources_accepted=sources_accepted):
+        raise MegaBrainError("\n".join(losses))
+
+
+def missing_sources(home: Home, files: Sequence[InboxFile]) -> str | None:
+    """Why these files cannot be taken for the whole inbox. None where they can."""
+    empty = all(file.status for file in files)
+    unopened = [file.path for file in files if file.status and _is_out_of_reach(home, file)]
+    if not (empty or unopened):
+        return None
+    earlier = _earlier_sources(home)
+    if not home.inbox.is_dir():
+        # A clone of a home has neither registry nor evidence, but its documents came from sources.
+        if earlier or (earlier is None and any(any(f.rglob("*.md")) for f in (home.agents, home.dossiers))):
+            return _describe(f"The inbox {home.inbox} is missing", earlier)
+    elif earlier and empty and len(earlier) >= _FEWEST_TO_DOUBT:
+        return _describe(f"The inbox {home.inbox} is empty of files that can be read", earlier)
+    for folder in unopened:
+        if held := [path for path in earlier or () if path.startswith(f"{folder}/")]:
+            return _describe(f"The folder {home.inbox / folder} cannot be opened", held)
+    return None
+
+
+def _is_out_of_reach(home: Home, file: InboxFile) -> bool:
+    """Whether it may be a folder that could not be listed, or a link to one that is gone."""
+    return (file.status == "failed" and not file.size) or not os.access(home.inbox / file.path, os.F_OK)
+
+
+def _earlier_sources(home: Home) -> list[str] | None:
+    """The path of each source that was last published or, failing that, scanned. None where neither is known."""
+    with suppress(NoRegistryError), open_registry(home) as registry:
+        return registry.column("SELECT path FROM sources WHERE status IN ('indexed', 'duplicate')")
+    manifest = load_manifest(home)
+    return [file.path for file in manifest.listing.files if file.key] if manifest and manifest.listing else None
+
+
+def _describe(cause: str, held: Sequence[str] | None) -> str:
+    return (
+        f"{cause}, but it held {count_of(len(held), 'source') if held else 'sources'}, so nothing was changed. "
+        "Mount its drive, or put it back. If you mean to drop them and retire their documents, confirm that with "
+        "`mega-brain run --accept-missing-sources`."
+    )

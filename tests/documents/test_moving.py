@@ -1,0 +1,143 @@
+"""Hand edits follow their subject."""
+
+import errno
+import shutil
+
+import pytest
+import yaml
+
+from mega_brain_dagster.cells import file_actions
+from mega_brain_dagster.cells.events import read_events
+from mega_brain_dagster.cells.proposals import settle
+from mega_brain_dagster.decisions import drafts
+from mega_brain_dagster.decisions.apply import record
+from mega_brain_dagster.decisions.drafts import Decision
+from mega_brain_dagster.decisions.undoing import undo
+from mega_brain_dagster.documents.hand_edits import take_apart
+from mega_brain_dagster.documents.planning import plan_documents
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.store.registry import open_registry
+from tests.support import CLOSER_FILES, put
+
+# Invented.
+COPYWRITER_FILES = {
+    "three.txt": "Our copywriter is responsible for the launch emails.\n\nHire a copywriter once you send two emails a "
+    "week.\n\nOur copywriter reports to the marketing manager.\n",
+    "four.txt": "Our copywriter is responsible for the headline of each landing page.\n\nOur copywriter owns the "
+    "weekly newsletter to all buyers.\n\nOur copywriter earns a base salary of $50,000 and a bonus of $2,000.\n",
+}
+ON_CLOSER, ON_COPYWRITER = "Ask Rita before any discount.", "Drafts are due on Fridays."
+
+
+@pytest.fixture(scope="module")
+def edited_home(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("edited"))
+    put(home, CLOSER_FILES | COPYWRITER_FILES)
+    refresh(home, ["agent_files"])
+    for name, note, model in (("closer", ON_CLOSER, "small"), ("copywriter", ON_COPYWRITER, "large")):
+        path = home.agents / f"{name}.md"
+        text = path.read_text().replace("\n## ", f"\n{note}\n\n## ", 1)
+        path.write_text(text.replace("\ntools:", f"\nmodel: {model}\ntools:", 1))
+    return home
+
+
+@pytest.fixture
+def edited(edited_home, home):
+    shutil.copytree(edited_home.root, home.root)
+    return home
+
+
+def agents(home):
+    return {path.stem: path.read_text() for path in home.agents.glob("*.md")}
+
+
+def where(home, note):
+    return [name for name, text in agents(home).items() for _ in range(text.count(note))]
+
+
+def model(home, name):
+    return yaml.safe_load(take_apart(agents(home)[name])[0]).get("model")
+
+
+def apply(home, decision):
+    record(home, decision)
+    settle(home)
+    refresh(home, ["agent_files"])
+    assert plan_documents(home, "agent") == []
+
+
+def decide(home, draft, *names):
+    with open_registry(home) as registry:
+        decision = draft(registry, *names, "role")
+    apply(home, decision)
+
+
+def test_a_rename_and_its_undo_move_the_edits_and_keep_their_place(edited):
+    before = agents(edited)
+    decide(edited, drafts.rename, "closer", "Deal Maker")
+    assert set(agents(edited)) == {"deal-maker", "copywriter"}
+    assert f"{ON_CLOSER}\n\n## " in agents(edited)["deal-maker"]
+    assert model(edited, "deal-maker") == "small"
+    apply(edited, undo(edited))
+    assert agents(edited) == before
+
+
+def test_a_merge_joins_the_edits_and_its_undo_parts_them_even_after_a_rename(edited):
+    decide(edited, drafts.merge, "copywriter", "closer")
+    assert (where(edited, ON_CLOSER), where(edited, ON_COPYWRITER)) == (["closer"], ["closer"])
+    assert (set(agents(edited)), model(edited, "closer")) == ({"closer"}, "small")
+    path = edited.agents / "closer.md"
+    path.write_text(path.read_text().replace(ON_COPYWRITER, f"{ON_COPYWRITER}\nOr on Mondays."))
+    decide(edited, drafts.rename, "closer", "Deal Maker")
+    apply(edited, undo(edited, "1"))
+    assert where(edited, ON_CLOSER) == ["deal-maker"]
+    assert where(edited, ON_COPYWRITER) == where(edited, "Or on Mondays.") == ["copywriter"]
+    assert (model(edited, "deal-maker"), model(edited, "copywriter")) == ("small", "large")
+    assert "mega-brain:note" not in "".join(agents(edited).values())
+
+
+@pytest.mark.parametrize("marked", [True, False], ids=["marked", "as release 1.0.0 left it"])
+def test_the_edits_of_a_retired_document_find_their_subject_under_its_new_name(edited, marked):
+    decide(edited, drafts.ignore, "closer")
+    path = edited.agents / "closer.md"
+    assert ON_CLOSER in path.read_text() and "final call" not in path.read_text()
+    if not marked:
+        path.write_text(path.read_text().replace(" was=", " other="))
+    record(edited, Decision("rename", "Rename", {"entity_type": "role", "name": "CLOSER", "other": "DEAL-MAKER"}))
+    apply(edited, undo(edited, "1"))
+    assert (where(edited, ON_CLOSER), model(edited, "deal-maker")) == (["deal-maker"], "small")
+    assert not path.exists()
+
+
+@pytest.mark.parametrize("failing", ["closer.md", "copywriter.md"])
+def test_a_failed_write_on_either_side_neither_loses_nor_doubles_an_edit(edited, monkeypatch, failing):
+    real = file_actions._put
+
+    def put_or_fail(path, content):
+        if path.name == failing:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(path, content)
+
+    with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match="No space left"):
+        patch.setattr(file_actions, "_put", put_or_fail)
+        decide(edited, drafts.merge, "copywriter", "closer")
+    assert "copywriter" in where(edited, ON_COPYWRITER)
+    refresh(edited, ["agent_files"])
+    assert (where(edited, ON_CLOSER), where(edited, ON_COPYWRITER)) == (["closer"], ["closer"])
+
+
+def test_undoing_the_write_that_brought_edits_does_not_lose_them(edited):
+    def latest(summary):
+        return next(e.action_id for e in reversed(read_events(edited).events) if e.action.summary == summary)
+
+    decide(edited, drafts.merge, "copywriter", "closer")
+    with pytest.raises(MegaBrainError, match="It brought hand edits"):
+        undo(edited, latest("Update agents/closer.md"))
+    decide(edited, drafts.rename, "closer", "Deal Maker")
+    record(edited, undo(edited, latest("Create agents/deal-maker.md")))
+    settle(edited)
+    refresh(edited, ["agent_files"])
+    assert where(edited, ON_CLOSER) == where(edited, ON_COPYWRITER) == ["deal-maker"]
+    assert "final call" not in agents(edited)["deal-maker"]
