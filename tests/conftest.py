@@ -1,4 +1,6 @@
 import gc
+import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,15 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """No test, and no process that one starts, reaches the hub or finds a model in the user's cache."""
+    cache = tempfile.TemporaryDirectory(prefix="mega-brain-cache-")
+    config.add_cleanup(cache.cleanup)
+    for name in [name for name in os.environ if name.startswith(("HF_", "HUGGINGFACE_"))]:
+        del os.environ[name]
+    os.environ.update(XDG_CACHE_HOME=cache.name, HF_HUB_OFFLINE="1", MEGA_BRAIN_NO_RERANKER="1")
 
 
 def pytest_collection_finish():

@@ -10,6 +10,8 @@ from mega_brain_dagster.memory.remembering import remember
 from mega_brain_dagster.store.memory import load_memory
 from tests.support import CLOSER_FILES, build
 
+NOTHING = {"results": [], "warning": None}
+
 
 def serve(home, conversation):
     """Run a conversation with the real command, through a real client over stdio."""
@@ -34,12 +36,12 @@ def test_a_client_over_stdio(home):
     async def conversation(client, call):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert {name: tool.annotations.read_only_hint for name, tool in tools.items()} == {
-            **dict.fromkeys(["ask", "recall", "entity", "show"], True),
+            **dict.fromkeys(["ask", "brief", "recall", "entity", "show"], True),
             **dict.fromkeys(["remember", "feedback"], False),
         }
         assert all(tool.output_schema["properties"] for tool in tools.values())
         assert "mega-brain run" in await call("entity", name="closer", fails=True)
-        assert await call("recall", query="closer") == {"results": []}
+        assert await call("recall", query="closer") == NOTHING
         assert not home.root.exists()
 
         build(home, CLOSER_FILES | {"private/deal.txt": "Our closer gets a hidden yacht from the launch captain.\n"})
@@ -54,7 +56,7 @@ def test_a_client_over_stdio(home):
         assert (closer["canonical"], closer["tier"], closer["source_count"]) == ("CLOSER", "established", 2)
         assert closer["quotes"] and "yacht" not in str(closer)
 
-        assert await call("recall", query="yacht") == {"results": []}
+        assert await call("recall", query="yacht") == NOTHING
         assert "No knowledge item" in await call("show", citation=secret, fails=True)
         assert "No knowledge item" in await call("remember", text="It is sold", supersedes=secret, fails=True)
 
@@ -73,6 +75,6 @@ def test_a_client_over_stdio(home):
 
         (home.inbox / "two.txt").unlink()
         build(home)
-        assert await call("recall", query="commission") == {"results": []}
+        assert await call("recall", query="commission") == NOTHING
 
     serve(home, conversation)

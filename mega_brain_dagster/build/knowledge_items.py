@@ -3,14 +3,12 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-from mega_brain_dagster.foundation.errors import require_format
-from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.files import load_versioned, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest, text_hash
 from mega_brain_dagster.store.database import Row
@@ -24,12 +22,12 @@ _ORIGIN = ("agent", "session", "project", "branch", "model")
 
 def items_of(registry: Registry) -> list[KnowledgeItem]:
     """As stored for this very build, else distilled now."""
-    path = items_file(registry.home)
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        content = json.loads(path.read_bytes())
-        require_format(path, content["version"], _FORMAT_VERSION)
-        return [KnowledgeItem(**item) for item in content["builds"][_build_key(registry)]]
-    return _distil(registry)
+    stored = load_versioned(
+        items_file(registry.home),
+        _FORMAT_VERSION,
+        lambda content: [KnowledgeItem(**item) for item in content["builds"][_build_key(registry)]],
+    )
+    return _distil(registry) if stored is None else stored
 
 
 def update_items(home: Home) -> list[KnowledgeItem]:
@@ -37,7 +35,7 @@ def update_items(home: Home) -> list[KnowledgeItem]:
     with open_registry(home) as registry, open_registry(home, private=False) as team:
         builds = {key: items_of(build) for key, build in {_build_key(b): b for b in (team, registry)}.items()}
         plain = {key: [asdict(item) for item in items] for key, items in builds.items()}
-        write_file(items_file(home), json.dumps({"version": _FORMAT_VERSION, "builds": plain}, indent=1))
+        save_versioned(items_file(home), _FORMAT_VERSION, {"builds": plain}, indent=1)
         return builds[_build_key(registry)]
 
 

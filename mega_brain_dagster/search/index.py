@@ -4,7 +4,6 @@ It holds the text of sources, and nothing that the registry decides: what may be
 So a source is indexed once, under a version that is a hash of its passages.
 """
 
-import json
 import shutil
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -16,8 +15,7 @@ from typing import NamedTuple
 
 import tantivy
 
-from mega_brain_dagster.foundation.errors import require_format
-from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.files import load_versioned, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.language import LANGUAGE_DATA, Language
@@ -117,12 +115,7 @@ def vectors_stamp(home: Home) -> Path:
 
 
 def load_state(home: Home) -> IndexState:
-    try:
-        content = json.loads(state_file(home).read_bytes())
-        require_format(state_file(home), content.pop("version"), _FORMAT_VERSION)
-        return IndexState(**content)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return IndexState()
+    return load_versioned(state_file(home), _FORMAT_VERSION, lambda content: IndexState(**content)) or IndexState()
 
 
 def open_index(home: Home, state: IndexState) -> tantivy.Index | None:
@@ -212,7 +205,7 @@ def update_index(home: Home) -> IndexUpdate:
             _write(index, passages_of(registry, new), gone)
     checksums = _checksums(folder) if new or gone or rebuilt else state.checksums
     saved = IndexState(_analysis(), checksums, segments, removed)
-    write_file(state_file(home), json.dumps({"version": _FORMAT_VERSION, **asdict(saved)}))
+    save_versioned(state_file(home), _FORMAT_VERSION, asdict(saved))
     return IndexUpdate(len(new), len(gone), len(wanted), index.searcher().num_docs, rebuilt)
 
 

@@ -1,5 +1,6 @@
 """Search over passages and knowledge items. `recall`, `ask` and `brief` all come through here, by every door."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -24,6 +25,7 @@ from mega_brain_dagster.store.items import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.store.quotes import Quote
 
 NO_FILTERS = Filters()
+_NO_RERANKER_VARIABLE = "MEGA_BRAIN_NO_RERANKER"
 _DEPTH = 250
 _MOST_FILED = 60
 _NEAREST = 40
@@ -110,7 +112,7 @@ def rank(
     """
     if not isinstance(text, str):
         raise UsageError(f"The query must be text, not {type(text).__name__}.")
-    setting = recall_settings(home).reranker if rerank else reranking.OFF
+    setting = _reranker(home) if rerank else reranking.OFF
     reranking.start_loading(home, setting, guess_language(text))
     with open_corpus(home, private=private) as corpus:
         query = corpus.parser.parse(text)
@@ -155,8 +157,7 @@ def search(
 
 def prepare_for_serving(home: Home) -> None:
     """Start to fetch the ranking model of the home's language. From here on, no search waits long for a download."""
-    settings = load_settings(home)
-    reranking.fetch_in_background(home, settings.recall.reranker, settings.documents.language)
+    reranking.fetch_in_background(home, _reranker(home), load_settings(home).documents.language)
 
 
 def knowledge_items(home: Home, *, private: bool = False) -> list[KnowledgeItem]:
@@ -169,6 +170,11 @@ def is_citation(home: Home, citation: str, *, private: bool = False) -> bool:
     """Whether a search can give this citation."""
     with open_corpus(home, private=private) as corpus:
         return citation in corpus.items or bool(corpus.published and corpus.published.keys_of([citation]))
+
+
+def _reranker(home: Home) -> str:
+    setting = recall_settings(home).reranker
+    return reranking.OFF if os.environ.get(_NO_RERANKER_VARIABLE) else setting
 
 
 def _narrowing(corpus: Corpus, filters: Filters, speakers: Collection[str]) -> Query | None:

@@ -9,8 +9,8 @@ import pytest
 import mega_brain_dagster
 from mega_brain_dagster import MegaBrainError, ask
 from mega_brain_dagster.answering.router import respond
-from mega_brain_dagster.answering.wording import LANGUAGES, language_data
 from mega_brain_dagster.build.runs import Cancelled, report_progress, running
+from mega_brain_dagster.language import LANGUAGES, language_data
 from mega_brain_dagster.memory.remembering import remember
 from mega_brain_dagster.refresh import ASSET_INPUTS
 from mega_brain_dagster.store.memory import Profile, load_memory, load_profile

@@ -45,6 +45,11 @@ RECORDS = {
 }
 
 
+def found(home, words):
+    hits, _ = search(home, words)
+    return hits
+
+
 def standing(home, **options):
     items = {item.id: item for item in knowledge_items(home, **options) if item.kind == "adr"}
     paths = {key: item.metadata["path"] for key, item in items.items()}
@@ -64,16 +69,16 @@ def test_a_log_is_stripped_distilled_and_gives_no_mentions(home):
     ]
     origin = {"path": "one.jsonl", "agent": "Claude Code", "session": "s-1", "project": "shop", "branch": "carts"}
     assert (items[0].metadata, items[0].date) == (origin | {"speaker": "assistant"}, "2031-02-03")
-    best = search(home, "locked table").hits[0]
+    best = found(home, "locked table")[0]
     assert (best.item, best.quote.path, best.quote.line) == (items[0], "one.jsonl", 6)
-    assert search(home, "zgrep hmm brief clear program").hits == ()
+    assert found(home, "zgrep hmm brief clear program") == []
     assert query(home, "SELECT count(*) FROM mentions") == [(0,)]
 
 
 def test_two_items_of_one_chunk_share_its_citation(home):
     text = "The nightly export failed because the disk filled up with old snapshots from last spring."
     build(home, {"log.jsonl": jsonl(said("assistant", f"{text} We decided to prune snapshots weekly."))})
-    hits = search(home, "snapshots").hits
+    hits = found(home, "snapshots")
     assert sorted(hit.item.kind for hit in hits) == ["decision", "failure"]
     assert {(hit.quote.citation,) for hit in hits} == set(query(home, "SELECT chunk_id FROM chunks"))
 
@@ -128,17 +133,17 @@ def test_records_get_their_status_and_successor(home):
         "adr/0005-dots.md": ("proposed", None),
         "other/0002-logo.md": ("superseded", None),
     }
-    new, old = search(home, "pigeon").hits
+    new, old = found(home, "pigeon")
     assert (new.quote.text, new.quote.path) == ("Jobs flow through a stream.", "adr/0002-streams.md")
     assert (old.item.superseded_by, old.item.date) == (new.quote.citation, "2031-01-02")
     assert old.score == pytest.approx(new.score / 2)
 
     by_hand = supersede(home, new.item.id, "Jobs run inline").item
-    assert search(home, "pigeon").hits[0].item == by_hand
+    assert found(home, "pigeon")[0].item == by_hand
     with pytest.raises(UsageError, match="comes from the inbox"):
         forget(home, new.item.id)
     forget(home, by_hand.id)
-    assert search(home, "pigeon").hits[0].item == new.item
+    assert found(home, "pigeon")[0].item == new.item
 
 
 def test_a_private_successor_is_not_named(home):

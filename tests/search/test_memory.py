@@ -42,7 +42,7 @@ def test_a_repeat_is_stored_once_and_recall_gives_its_successor(home):
         ("commission is 10%", new.id),
         ("commission is 12%", None),
     ]
-    current, old = search(home, "commission", history=True).hits
+    current, old = search(home, "commission", history=True)[0]
     assert (current.item.id, old.item.status) == (new.id, "superseded")
     assert old.score < current.score
     assert not home.journal.exists()
@@ -134,7 +134,7 @@ def test_a_wipe_says_what_it_covers_and_erases_it_everywhere(home):
     assert "1 remembered item, 1 question" in wipe(home).summary
     assert not [word for word in (b"zuleika", b"captain", b"walrus", b"narwhal", b"pelican") if word in on_disk(home)]
     assert b"run_started" in on_disk(home)
-    assert search(home, "walrus").hits == ()
+    assert recall("walrus") == []
 
 
 def test_the_commands(home):

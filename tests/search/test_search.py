@@ -13,8 +13,9 @@ from mega_brain_dagster.foundation.errors import NewerFormatError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import text_hash
 from mega_brain_dagster.memory.context import context_block, estimate_tokens
+from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.index import state_file, update_index
-from mega_brain_dagster.search.search import search
+from mega_brain_dagster.search.search import rank, search
 from mega_brain_dagster.store.journal import append_entry
 from tests.support import build, query
 
@@ -50,12 +51,18 @@ def copy(built, home):
     return home
 
 
+def found(home, words, **options):
+    hits, warning = search(home, words, **options)
+    assert warning is None
+    return hits
+
+
 def texts(home, words, **options):
-    return [hit.quote.text for hit in search(home, words, **options).hits]
+    return [hit.quote.text for hit in found(home, words, **options)]
 
 
 def ranking(home):
-    return [hit.as_dict() for hit in search(home, "commission renewal metas staging weeks", k=20).hits]
+    return [hit.as_dict() for hit in found(home, "commission renewal metas staging weeks", k=20)]
 
 
 def test_a_result_has_its_speaker_time_and_link(copy):
@@ -93,19 +100,20 @@ def test_wrong_arguments_are_refused(built):
 
 
 def test_it_tells_which_words_match_and_how_rare_they_are(built):
-    results = search(built, "what is the commission on a renewal of unicorns?")
-    assert [(term.word, term.count) for term in results.terms] == [("commission", 2), ("renewal", 1), ("unicorns", 0)]
-    assert sorted(results.terms, key=lambda term: term.rarity) == list(results.terms)
-    assert [hit.matched for hit in results.hits] == [("commission", "renewal"), ("commission",)]
-    assert 0 < results.hits[1].coverage < results.hits[0].coverage < 1
+    question = "what is the commission on a renewal of unicorns?"
+    terms = rank(built, question).terms
+    # The third commission is the Portuguese one.
+    assert [(term.term.label, term.count) for term in terms] == [("commission", 3), ("renewal", 1), ("unicorns", 0)]
+    assert sorted(terms, key=lambda term: term.rarity) == terms
+    best, *others = found(built, question)
+    assert [hit.matched for hit in (best, *others)] == [("commission", "renewal"), ("commission",), ("commission",)]
+    assert all(0 < hit.score < best.score < 1 for hit in others)
 
 
-def test_filters_by_speaker_and_by_chunks(built):
-    first, second = search(built, "commission renewal").hits
-    assert texts(built, "commission", speaker="rui matos") == [second.quote.text]
-    assert texts(built, "commission", chunk_ids=[first.quote.citation]) == [first.quote.text]
-    assert texts(built, "commission", speaker="Rui Matos", chunk_ids=[first.quote.citation]) == []
-    assert texts(built, "commission", chunk_ids=[]) == []
+def test_a_speaker_filter_leaves_out_a_better_match(built):
+    assert found(built, "commission renewal")[0].quote.speaker == "Ana Prado"
+    only = Filters.of(speaker="rui matos")
+    assert texts(built, "commission renewal", filters=only) == ["We stopped paying commissions on trials."]
 
 
 def test_secrets_and_boilerplate_are_never_given(built):
@@ -114,7 +122,7 @@ def test_secrets_and_boilerplate_are_never_given(built):
 
 
 def test_private_text_neither_shows_nor_moves_a_score(copy):
-    assert search(copy, "zlotys").terms[0].count == 0
+    assert rank(copy, "zlotys").terms[0].count == 0
     assert texts(copy, "zlotys", private=True) == ["The founder draws a secret commission in zlotys."]
     before = ranking(copy)
     (copy.inbox / "private/pay.txt").unlink()
@@ -136,7 +144,7 @@ def test_results_follow_the_registry_while_the_index_lags(copy):
     (copy.inbox / "talk.txt").rename(copy.inbox / "private/talk.txt")
     build(copy, {"new.txt": "Quotas reset each spring.\n"})
     assert texts(copy, "onboarding metas quota") == ["Quotas reset each spring."]
-    assert search(copy, "onboarding", private=True).hits[0].quote.path == "private/talk.txt"
+    assert found(copy, "onboarding", private=True)[0].quote.path == "private/talk.txt"
 
 
 def test_only_what_changed_is_indexed_and_the_ranking_is_that_of_a_fresh_index(copy):
@@ -159,7 +167,7 @@ def test_equal_scores_are_not_cut_by_the_order_of_indexing(home):
     build(home, {"a.txt": "".join(f"Lantern a{n}.\n\n" for n in range(300))})
     update_index(home)
     first = min(citation for (citation,) in query(home, "SELECT chunk_id FROM chunks"))
-    assert search(home, "lantern").hits[0].quote.citation == first
+    assert found(home, "lantern")[0].quote.citation == first
 
 
 @pytest.mark.parametrize("pattern", ["*.store", "*.term", "*.idx", "meta.json", "state.json"])
@@ -175,11 +183,11 @@ def test_a_damaged_index_still_answers_and_is_rebuilt(built, copy, pattern, harm
     assert ranking(copy) == ranking(built)
 
 
-@pytest.mark.parametrize("moment", ["terms.prepared", "write_file"])
+@pytest.mark.parametrize("moment", ["index_terms", "save_versioned"])
 def test_the_index_survives_a_kill(copy, moment):
     build(copy, {"new.txt": "Quotas reset each spring.\n"})
     script = (
-        "import os; from mega_brain_dagster.retrieval import index;"
+        "import os; from mega_brain_dagster.search import index;"
         f"index.{moment} = lambda *_: os._exit(9); index.update_index(index.Home.locate())"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
@@ -203,7 +211,7 @@ def test_reading_loads_no_heavy_library(copy):
 
 
 def test_the_context_block_escapes_its_content_and_keeps_to_the_budget(built):
-    hits = search(built, "script widget commission").hits
+    hits = found(built, "script widget commission")
     whole = context_block(hits, 1000)
     assert [item.text for item in ElementTree.fromstring(whole)] == [hit.quote.text for hit in hits]
     blocks = {budget: context_block(hits, budget) for budget in range(25, estimate_tokens(whole))}
