@@ -47,13 +47,16 @@ def answer_from_evidence(
 
 def _answering(ranked: Ranked, support: Support) -> list[Hit]:
     """What the user told us to remember goes before what a source says, where it answers too."""
-    candidates = support.fitting()
+    candidates, query = support.fitting(), ranked.query
+    if query.speakers and not query.asks_speaker and all(term.kind in ("name", "light") for term in query.terms):
+        # Not all that a person says tells who they are.
+        candidates = [candidate for candidate in candidates if candidate.matched]
     remembered = [c for c in candidates if not c.source and not ranked.corpus.items[c.passage.place].source_id]
     remembered = [candidate for candidate in remembered if support.confidence([candidate]) >= CONFIDENT]
     if not (remembered or (candidates and support.confidence(candidates) >= CONFIDENT)):
         return []
     kept = [c for at, c in enumerate(candidates) if not at or support.confidence([c]) >= _PLAUSIBLE]
-    if ranked.query.form == "who_speaks":
+    if query.form == "who_speaks":
         kept = _one_for_each_voice(kept)
     first = ranked.hits(remembered, MOST_QUOTES)
     others = [hit for hit in ranked.hits(kept, MOST_QUOTES) if not hit.item or hit.item not in [h.item for h in first]]

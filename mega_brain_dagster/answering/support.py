@@ -1,12 +1,14 @@
 """Whether a passage answers a question: a check of what the question names, and a calibrated confidence."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.records import Chunk
-from mega_brain_dagster.foundation.text import sentence_spans
+from mega_brain_dagster.foundation.text import fold, sentence_spans, words
+from mega_brain_dagster.language import language_data
 from mega_brain_dagster.quotes.facets import cues_of
 from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
 from mega_brain_dagster.search.search import Ranked
@@ -33,7 +35,7 @@ class Support:
         return [
             term.term.label
             for at, term in enumerate(ranked.terms)
-            if term.term.kind == "name"
+            if (term.term.kind == "name" or (term.term.start and term.term.label.istitle()))
             and not term.count
             and not any(ranked.ranker.in_name(version)[at] for version in ranked.corpus.sources)
         ]
@@ -52,6 +54,8 @@ class Support:
             if term.term.kind == "name" and held < _SURELY and not (is_acronym or said_before):
                 return False
         if query.form == "duration" and not has_form(query, candidate.folded):
+            return False
+        if self._has_subject_alone(candidate) or self._has_other_sense(candidate):
             return False
         asks_figure = query.form == "figure"
         if query.roles and (asks_figure or query.facet in _OWN_FACETS):
@@ -89,17 +93,40 @@ class Support:
         """The probability that the question is one which the first of these answers."""
         return probability(weighted(f"{self._ranked.scored_by}_answers", self.measures(candidates)))
 
+    def _has_subject_alone(self, candidate: Candidate) -> bool:
+        """Whether it has the speaker or role, and nothing of what is asked of them. A model may see more than words."""
+        if self._ranked.scored_by != "first" or candidate.similarity or candidate.measures["facet"]:
+            return False
+        asked = [held for term, held in zip(self._query.terms, candidate.held, strict=True) if term.kind == "word"]
+        return bool((self._query.roles or self._query.speakers) and asked) and not any(asked)
+
+    def _has_other_sense(self, candidate: Candidate) -> bool:
+        """Whether it holds a role's name only as an ordinary word: "we get closer to users"."""
+        passage, roles = candidate.passage, self._ranked.corpus.parser.vocabulary.roles
+        doubtful = {fold(t.label) for t in self._query.terms if t.kind == "role" and roles.is_ambiguous(t.label)}
+        if candidate.filed or doubtful.isdisjoint(words(passage.text)):
+            return False
+        named = (role for text in (passage.text, passage.above) for _, _, role in self._roles_in(text))
+        return set(self._query.roles).isdisjoint(named)
+
+    def _roles_in(self, text: str) -> list[tuple[int, int, str]]:
+        parser = self._ranked.corpus.parser
+        mentions = parser.vocabulary.roles.find(SourceText.of([Chunk(text)])) if text else []
+        return [(m.start, m.end, parser.role_of(m.name)) for m in mentions if m.detection_type != "inferred"]
+
     def _is_of_role(self, candidate: Candidate) -> bool:
         """Whether a cue of the facet stands nearer to the role that was asked about than to any other."""
         if (facet := self._query.facet) not in _OWN_FACETS:
             return True
-        passage, parser = candidate.passage, self._ranked.corpus.parser
-        mentions = parser.vocabulary.roles.find(SourceText.of([Chunk(passage.text)]))
-        roles = [(m.start, m.end, parser.role_of(m.name)) for m in mentions if m.detection_type != "inferred"]
-        cues = cues_of(facet or "", candidate.folded)
+        passage, belonging = candidate.passage, re.compile(language_data("questions")["belonging"])
+        roles, cues = self._roles_in(passage.text), cues_of(facet or "", candidate.folded)
         for first, last in sentence_spans(passage.text):
             for cue in (cue for cue in cues if first <= cue < last):
-                near = [(max(start - cue, cue - end), role) for start, end, role in roles if first <= start < last]
+                near = [
+                    (0 if belonging.fullmatch(candidate.folded, cue, start) else max(start - cue, cue - end), role)
+                    for start, end, role in roles
+                    if first <= start < last
+                ]
                 if not near or min(near)[1] in self._query.roles:
                     return True
         return bool(cues_of(facet or "", passage.above.lower())) or (

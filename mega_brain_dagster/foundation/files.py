@@ -88,16 +88,27 @@ def save_versioned(
     path: Path, version: int, content: Mapping[str, Any], *, indent: int | None = None, durable: bool = True
 ) -> bool:
     """Write a JSON object with its format version. Returns whether the file changed."""
-    return write_file(path, json.dumps({"version": version, **content}, indent=indent) + "\n", durable=durable)
+    text = json.dumps({"version": version, **content}, indent=indent, ensure_ascii=False) + "\n"
+    # A lone surrogate, as in an undecodable file name, becomes its JSON escape.
+    return write_file(path, text.encode("utf-8", "backslashreplace"), durable=durable)
 
 
-def load_versioned(path: Path, version: int, parse: Callable[[dict[str, Any]], _T]) -> _T | None:
-    """Read what `save_versioned` wrote. Returns None if the file is missing or damaged, and refuses a newer format."""
+def load_versioned(
+    path: Path, version: int, parse: Callable[[dict[str, Any]], _T], *, remedy: str | None = None
+) -> _T | None:
+    """Read what `save_versioned` wrote. Returns None if the file is missing or damaged, and refuses a newer format.
+
+    A file that cannot be rebuilt has a `remedy`, and damage to it is an error which names that.
+    """
     try:
         content = json.loads(path.read_bytes())
         require_format(path, content.pop("version"), version)
         return parse(content)
-    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        if remedy:
+            raise MegaBrainError(f"{path} is damaged ({error}), and was left as it is. {remedy}") from None
         return None
 
 

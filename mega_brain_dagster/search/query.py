@@ -129,6 +129,8 @@ class QueryParser:
         facet = next((name for name, listed in _lists()["facets"].items() if _holds_any(asked, language, listed)), None)
         if roles and not any(term.kind == "word" for term in terms) and _DOING.intersection(asked):
             facet = facet or "owns"
+        if roles and facet == "pay":
+            terms = [_with_pay_forms(term, language) for term in terms]
         named = [tuple(dict.fromkeys(found)) for found in (roles, topics, (name for name, _, _ in speakers))]
         return ParsedQuery(text, language, tuple(terms), named[0], named[1], named[2], asks_speaker, facet, form)
 
@@ -144,6 +146,12 @@ class QueryParser:
         else:
             mentions = self.vocabulary.roles.find(SourceText.of([Chunk(text)]))
             found = [(each.name, each.start, each.end) for each in mentions if each.detection_type != "inferred"]
+            found += [
+                (role, word.start, word.start + len(word.typed))
+                for word in _subjects(said)
+                if self.vocabulary.roles.is_ambiguous(word.folded)
+                and (role := self.vocabulary.roles.lookup(word.typed))
+            ]
         for role, start, end in found:
             inside = [at for at, word in enumerate(said) if start <= word.start < end]
             if inside and taken.isdisjoint(inside) and not self.vocabulary.roles.describe(role).generic:
@@ -182,6 +190,21 @@ def _words(text: str) -> list[_Word]:
             typed = text[match.start() : match.end()]
             said += [_Word(typed, word, match.start(), not at, any(asking) and not asks) for word in query_words(typed)]
     return said
+
+
+def _subjects(said: Sequence[_Word]) -> Iterator[_Word]:
+    """A question puts its verb after the subject, where the detector would read "a closer use" as "a closer look"."""
+    for verb, article, word in zip(said, said[1:], said[2:], strict=False):
+        if verb.folded in _lists()["auxiliaries"].split() and article.folded in _lists()["articles"].split():
+            yield word
+
+
+def _with_pay_forms(term: Term, language: Language) -> Term:
+    listed = _lists()["pay"]
+    if stems(query_words(term.label), language) not in _phrases(listed[language], language):
+        return term
+    forms = [_form_of(words(entry), each, _TRANSLATION) for each in LANGUAGES for entry in listed[each].split(",")]
+    return replace(term, forms=_distinct([*term.forms, *forms]))
 
 
 def _plain_terms(said: Sequence[_Word], language: Language, taken: set[int]) -> Iterator[Term]:

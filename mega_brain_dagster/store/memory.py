@@ -1,18 +1,15 @@
 """`memory/memory.json`: the profile and the remembered items. They are the user's own, so each change is durable."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from filelock import FileLock
 
-from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
-from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.foundation.files import load_versioned, save_versioned
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import well_formed
 from mega_brain_dagster.store.items import KnowledgeItem
 
 _FORMAT_VERSION = 1
@@ -49,25 +46,17 @@ def changing_memory(home: Home) -> Iterator[None]:
 
 
 def load_memory(home: Home) -> Memory:
-    path = memory_file(home)
-    try:
-        content = json.loads(path.read_bytes())
-        require_format(path, content["version"], _FORMAT_VERSION)
+    def parse(content: dict[str, Any]) -> Memory:
         items = tuple(KnowledgeItem(**item) for item in content["items"])
         return Memory(Profile(**content["profile"]), items, dict(content["overrides"]))
-    except (FileNotFoundError, NotADirectoryError):
-        return Memory()
-    except (ValueError, KeyError, TypeError) as error:
-        raise MegaBrainError(
-            f"{path} is damaged ({error}), and was left as it is. Mend it, restore it from a backup, "
-            "or erase it with `mega-brain forget --all`."
-        ) from None
+
+    remedy = "Mend it, restore it from a backup, or erase it with `mega-brain forget --all`."
+    return load_versioned(memory_file(home), _FORMAT_VERSION, parse, remedy=remedy) or Memory()
 
 
 def save_memory(home: Home, memory: Memory) -> None:
     """The caller holds `changing_memory`."""
-    content = json.dumps({"version": _FORMAT_VERSION, **asdict(memory)}, indent=2, ensure_ascii=False)
-    write_file(memory_file(home), well_formed(content) + "\n")
+    save_versioned(memory_file(home), _FORMAT_VERSION, asdict(memory), indent=2)
 
 
 def load_profile(home: Home) -> Profile:

@@ -14,7 +14,7 @@ FILES = {
     "forecast.\n\nBruno Teles (00:01:10):\nOur SDRs earn a $48,000 base salary. The VP of sales approves the 5% "
     "commission of each SDR.\n\nAna Prado (00:02:00):\nRaise your pricing every year, because a low price signals a "
     "weak product.\n\nBruno Teles (00:03:00):\nOur pricing has three tiers, and no discount on the lowest price.\n",
-    "orbit/leave.md": f"# Leave\n\n{FILLER}Parental leave lasts 14 weeks. {FILLER}\n",
+    "orbit/leave.md": f"# Leave\n\n{FILLER * 4}Parental leave lasts 14 weeks. {FILLER * 4}\n",
     "lumen/leave.md": "# Leave\n\nAsk the office about parental leave before you plan anything.\n",
     "notes.txt": "Our closer is responsible for the price negotiation.\n\nWe get closer to users with weekly surveys."
     "\n\nWear a dress if you like, for nobody here minds what anyone wears while they write code.\n",
@@ -104,10 +104,10 @@ def test_no_evidence_says_whose_pay_is_known_and_which_word_is_not(brain):
     assert "never mention “Tesla”" in ask("What is the SDR commission at Tesla?")["answer"]
 
 
-def test_a_quote_is_a_few_sentences_and_shaped_like_a_recall(brain):
+def test_a_quote_is_one_passage_and_shaped_like_a_recall(brain):
     [quote] = ask("How long is parental leave?")["quotes"]
-    assert quote["text"].startswith("Parental leave lasts")
-    assert quote["text"].count(".") <= 4
+    assert "Parental leave lasts 14 weeks." in quote["text"]
+    assert len(quote["text"].split()) <= 110
     assert quote.keys() == recall("parental leave")[0].keys()
 
 

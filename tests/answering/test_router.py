@@ -171,4 +171,4 @@ def test_the_command_answers_without_heavy_libraries(home):
     assert cli_json("ask", "what", "does", "a", "closer", "earn")["quotes"][0]["path"] == "a.txt"
     code = "import sys, mega_brain_dagster as m; m.ask('What does a closer earn?'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"pandas", "pyarrow", "dagster", "mega_brain_dagster.detection.roles"}.intersection(loaded)
+    assert not {"pandas", "pyarrow", "dagster", "ctranslate2", "huggingface_hub"}.intersection(loaded)

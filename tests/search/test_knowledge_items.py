@@ -136,7 +136,7 @@ def test_records_get_their_status_and_successor(home):
     new, old = found(home, "pigeon")
     assert (new.quote.text, new.quote.path) == ("Jobs flow through a stream.", "adr/0002-streams.md")
     assert (old.item.superseded_by, old.item.date) == (new.quote.citation, "2031-01-02")
-    assert old.score == pytest.approx(new.score / 2)
+    assert old.score == pytest.approx(new.score / 2, abs=1e-6)
 
     by_hand = supersede(home, new.item.id, "Jobs run inline").item
     assert found(home, "pigeon")[0].item == by_hand

@@ -47,6 +47,11 @@ class RoleDetector:
         title = parse_whole(self._lexicon, key)
         return role_of(self._lexicon, title) if title else self._imported.lookup(key)
 
+    def is_ambiguous(self, word: str) -> bool:
+        """Whether a role's name is an ordinary word too, as "closer" is."""
+        head = self._lexicon.heads.get(phrase_key(word))
+        return bool(head and head.ambiguous and not head.acronym)
+
     def describe(self, canonical: str) -> RoleInfo:
         """What is known of any role, emergent ones included."""
         return describe(self._lexicon, self._imported, canonical)

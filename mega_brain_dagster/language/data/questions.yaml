@@ -32,6 +32,19 @@ speech:
     told, explain, describe, mention, feel, argue
   pt: diz, disse, fala, acha, pensa, recomenda, sugere, opinião, segundo, comenta, conselho, explica
 
+# After one of these and an article, a word is the question's subject: "Which tools does a closer use?"
+auxiliaries: do does did should can must will would
+articles: a an the our my your each every
+
+# Asked of a role, these all mean its pay. A bonus or a commission is something narrower.
+pay:
+  en: pay, paid, earn, salary, compensation
+  pt: ganha, pagar, paga, pago, recebe, salário, remuneração
+
+# Between a cue and a role, this says whose it is: "the commission of each SDR". A regular expression on folded text.
+belonging: >-
+  \w+ (?:of|for|to|de|do|da|dos|das|para|ao|aos) (?:(?:a|an|the|our|your|their|each|every|o|os|as|um|uma|cada|nosso|nossa|seu|sua) )?
+
 # The form of a question: the kind of answer that it asks for. These words are not searched for.
 forms:
   who_speaks:
