@@ -19,6 +19,8 @@ FILES = {
     "notes.txt": "Our closer is responsible for the price negotiation.\n\nWe get closer to users with weekly surveys."
     "\n\nWear a dress if you like, for nobody here minds what anyone wears while they write code.\n",
     "books.md": "# Bookkeeper\n\n## Responsibilities\n\n- Files the receipts each Friday\n\n## Desk\n\nBy the door.\n",
+    "sdr.md": "# SDR\n\n## Compensation\n\nAn SDR should earn a base salary of $48,000 in the first year, because an "
+    "SDR who fears for the rent books weak meetings. Pay each SDR monthly, and review the salary every spring.\n",
     "notas.txt": "A comissão do corretor é paga no dia 5 de cada mês.\n",
     "private/board.txt": "Our treasurer earns a $210,000 salary at Quillfeather.\n",
 }
