@@ -9,8 +9,8 @@ import pytest
 import mega_brain_dagster
 from mega_brain_dagster import MegaBrainError, ask
 from mega_brain_dagster.answering.router import respond
-from mega_brain_dagster.answering.wording import LANGUAGES, language_data
 from mega_brain_dagster.build.runs import Cancelled, report_progress, running
+from mega_brain_dagster.language import LANGUAGES, language_data
 from mega_brain_dagster.memory.remembering import remember
 from mega_brain_dagster.refresh import ASSET_INPUTS
 from mega_brain_dagster.store.memory import Profile, load_memory, load_profile
@@ -171,4 +171,4 @@ def test_the_command_answers_without_heavy_libraries(home):
     assert cli_json("ask", "what", "does", "a", "closer", "earn")["quotes"][0]["path"] == "a.txt"
     code = "import sys, mega_brain_dagster as m; m.ask('What does a closer earn?'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"pandas", "pyarrow", "dagster", "mega_brain_dagster.detection.roles"}.intersection(loaded)
+    assert not {"pandas", "pyarrow", "dagster", "ctranslate2", "huggingface_hub"}.intersection(loaded)
