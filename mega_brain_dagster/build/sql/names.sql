@@ -1,10 +1,18 @@
 -- All the mentions that count, before their names are resolved. A lone first name is nobody in particular.
 
 CREATE TABLE unresolved_mentions AS
+-- A host whose full name only other sources give has it in all of this source's mentions.
+WITH completed AS (
+    SELECT source_key, m.entity_type, m.name, min(c.person) AS full_name
+    FROM evidence_mentions m JOIN counted_chunks c USING (source_key, ordinal)
+    WHERE m.detection_type = 'speaker' AND m.name <> c.person GROUP BY ALL
+)
 FROM role_mentions
 UNION ALL BY NAME
-SELECT c.chunk_id, c.source_id, m.* EXCLUDE (weight), m.weight::DECIMAL(2, 1) AS weight
+SELECT c.chunk_id, c.source_id, m.* EXCLUDE (name, weight), coalesce(f.full_name, m.name) AS name,
+    m.weight::DECIMAL(2, 1) AS weight
 FROM evidence_mentions m JOIN counted_chunks c USING (source_key, ordinal)
+LEFT JOIN completed f USING (source_key, entity_type, name)
 WHERE m.entity_type <> 'role' AND m.detection_type <> 'unresolved' AND NOT c.repeated;
 
 CREATE TABLE unresolved_themes AS
