@@ -366,9 +366,9 @@ roles:
       - qualify/nurture inbound leads/leads/mqls
       - book discovery calls/qualified meetings/meetings
       - qualify prospects
-      - generate/build qualified pipeline/outbound pipeline
+      - generate/build/create qualified pipeline/outbound pipeline/sales pipeline/new pipeline
       - call/contact/chase/follow leads
-      - convert/sequence/email leads/mqls
+      - convert/sequence/email/research/triage leads/mqls
       - set/schedule/secure sales meetings/intro calls/qualified meetings
     activities_pt:
       - qualificar leads/prospects
@@ -410,7 +410,7 @@ roles:
     activities:
       - run/give/do/lead/conduct sales demos/discovery calls/discovery call/product demos
       - negotiate deals/deal/renewal terms/pricing
-      - give/present/deliver/run demos
+      - give/present/deliver/run/do/conduct demos
       - send/build/prepare quotes/sales proposals
     activities_pt:
       - conduzir/fazer demos/reuniões de descoberta
@@ -425,7 +425,7 @@ roles:
     activities:
       - manage/grow key accounts/existing accounts/client accounts/customer accounts/book of business
       - upsell customers/accounts
-      - own/manage/expand accounts
+      - own/manage/expand/grow/handle accounts
     activities_pt: [gerenciar/gerir/atender contas-chave/carteira de clientes]
     duties: [account management, upselling]
   STRATEGIC-ACCOUNT-LEADER:
@@ -453,7 +453,7 @@ roles:
     activities:
       - make/take/do/get/join sales calls/sales call
       - carry/hit/make/miss quota
-      - close/win deals/contracts/sales
+      - close/win/land deals/contracts/sales
       - sell ads/sponsorships/advertising/licenses
       - pitch customers/prospects/clients
       - close/win opportunities/opportunity/customers/new business
@@ -885,7 +885,7 @@ roles:
     title_pt: Analista de Dados
     domains: [PRODUCT]
     aliases: [bi analyst, analytics analyst]
-    activities: [build/create dashboards, analyze/analyse usage data/data, write sql queries]
+    activities: [build/create/maintain/develop dashboards, analyze/analyse usage data/data, write sql queries]
     activities_pt: [criar/montar/construir dashboards, analisar dados]
     duties: [data analysis, analytics, análise de dados]
   DATA-SCIENTIST:
@@ -919,7 +919,7 @@ roles:
        dev teams, dev null]
     activities:
       - write/ship/refactor/debug code
-      - fix/squash bugs
+      - fix/squash/debug bugs/bug
       - write/develop software/backend/frontend
       - implement/code features
       - build/ship/deliver/develop features
@@ -1086,7 +1086,7 @@ roles:
     title_pt: Administrador de Sistemas
     domains: [ENGINEERING, OPERATIONS]
     aliases: [sysadmin, sys admin, systems administrator, it administrator]
-    activities: [administer/patch/maintain/manage/provision/rack/configure linux servers/servers, run/set servers]
+    activities: [administer/patch/maintain/manage/provision/rack/configure/build linux servers/servers, run/set servers]
     activities_pt: [administrar/manter servidores]
     duties: [system administration]
   DATABASE-ADMINISTRATOR:
@@ -1363,7 +1363,7 @@ roles:
     title_pt: Analista de Faturamento
     domains: [FINANCE]
     aliases: [billing analyst]
-    activities: [send/issue/chase invoices]
+    activities: [send/issue/chase/process/generate invoices]
     activities_pt: [emitir notas fiscais/faturas/boletos]
     duties: [invoicing, billing, faturamento]
   INVESTOR-RELATIONS-DIRECTOR:
@@ -1405,7 +1405,7 @@ roles:
     aliases_pt: [analista de recrutamento]
     activities:
       - screen/review/read resumes/applicants/cvs
-      - screen/recruit/reject/decline candidates
+      - screen/recruit/reject/decline/vet/shortlist candidates
       - extend job offers
       - run/do/conduct screening calls/phone screens
       - contact/engage/close candidates
@@ -1414,7 +1414,7 @@ roles:
     duties: [recruiting, recruitment, recrutamento]
   SOURCER:
     domains: [PEOPLE]
-    activities: [source/search/find candidates, source prospects/talent]
+    activities: [source/search/find/identify/attract/reach/connect candidates, source prospects/talent]
     activities_pt: [buscar/mapear candidatos]
     duties: [sourcing]
   RECRUITING-COORDINATOR:
@@ -1478,7 +1478,7 @@ roles:
     domains: [LEGAL]
     aliases: [attorney, legal counsel, corporate counsel, solicitor, in-house counsel]
     exclude: [power of attorney, advogado do diabo, attorney client]
-    activities: [draft/review/redline contracts/legal agreements/ndas, give/provide legal advice]
+    activities: [draft/review/redline/write contracts/legal agreements/ndas, give/provide legal advice]
     activities_pt: [redigir/revisar/analisar contratos]
     duties: [legal work]
   GENERAL-COUNSEL:

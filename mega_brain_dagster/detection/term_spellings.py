@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain, product
 from math import prod
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
@@ -17,10 +17,7 @@ from numpy.typing import NDArray
 
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.config import packaged
-from mega_brain_dagster.language import LANGUAGE_DATA
-
-Language = Literal["en", "pt"]
-LANGUAGES: tuple[Language, ...] = get_args(Language)
+from mega_brain_dagster.language import LANGUAGE_DATA, LANGUAGES, Language
 
 _MOST_SPELLINGS = 5000
 _LONGEST_ENDING = 4

@@ -59,6 +59,7 @@ def test_ordinary_speech_has_no_concept(home, text):
     ("text", "name", "uses"),
     [
         ("Builder mode is tiring. I was in builder mode for a year.", "Builder Mode", 2),
+        ("She stayed in founder mode. Nobody taught her founder mode.", "Founder Mode", 2),
         ("We drew our referral loops. Each referral loop pays for the next.", "Referral Loops", 2),
         ("Mind the busy hero trap. Falling into the busy hero trap is easy.", "Busy Hero Trap", 2),
         ("Falta mentalidade de dono. A mentalidade de dono se ensina.", "Mentalidade de Dono", 2),

@@ -17,6 +17,7 @@ _MOST_MODIFIERS = 3
 _SUBJECT_REACH = 3
 _BEFORE_A_NOUN = frozenset({"the", "a", "an", "our", "their", "your", "my", "its", "o", "um", "uma", "do", "no"})
 _VERB_PREFIXES = frozenset({"pre", "re", "co", "fine", "cold"})
+_AND = frozenset({"and", "or", "e", "ou"})
 _PRONOUNS = frozenset({"i", "we", "you", "he", "she", "they"})
 
 
@@ -87,15 +88,25 @@ def _verb_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, 
     """The place of a verb that takes the object, across its articles and modifiers, and the role implied."""
     if work.by_verb.keys().isdisjoint(before):
         return None
-    for place in _reach(grammar, before):
+    places = _reach(grammar, before)
+    shared = [place + 1 for place in (places[-1], places[-1] + 1) if _joins_verbs(before, place)]
+    for place in (*places, *shared):
         if role := work.by_verb.get(before[place]):
             is_direct = (
                 not place
                 or before[place - 1] not in ("on", "with", "to", "at")
                 or before[place] in grammar.linked_verbs
             )
-            return (place, role) if is_direct and _is_verb_here(grammar, before, place) else None
+            if is_direct and _is_verb_here(grammar, before, place):
+                return place, role
     return None
+
+
+def _joins_verbs(before: list[str], place: int) -> bool:
+    """Whether two verbs in one form share the object across the word at `place`: "qualify and route the leads"."""
+    if not place or before[place] not in _AND:
+        return False
+    return all(before[place - 1].endswith(ending) == before[place + 1].endswith(ending) for ending in ("ing", "s"))
 
 
 def _reach(grammar: Grammar, before: list[str]) -> range:
@@ -103,11 +114,17 @@ def _reach(grammar: Grammar, before: list[str]) -> range:
     place = 0
     while place < _MOST_MODIFIERS and _may_modify(grammar, before[place]):
         place += 1
-    while before[place] in grammar.amounts or skip_determiners(grammar, [before[place], ""]):
-        place += 1
+    place = _skip_amounts(grammar, before, place)
     while before[place] in grammar.particles:
         place += 1
     return range(place + 1)
+
+
+def _skip_amounts(grammar: Grammar, before: list[str], place: int) -> int:
+    """The first place from `place` on that holds no article, adjective or amount: "most of our new"."""
+    while before[place] in grammar.amounts or skip_determiners(grammar, [before[place], ""]):
+        place += 1
+    return place
 
 
 def _may_modify(grammar: Grammar, word: str) -> bool:
@@ -116,8 +133,10 @@ def _may_modify(grammar: Grammar, word: str) -> bool:
 
 
 def _is_verb_here(grammar: Grammar, before: list[str], place: int) -> bool:
-    """False for "the design systems" and "more qualified leads"."""
+    """False for "the design systems", "more qualified leads" and "Acme's own marketing"."""
     verb, previous = before[place : place + 2]
+    if verb == "own" and (previous.endswith("'s") or previous in ("his", "her", "very")):
+        return False
     if previous in _BEFORE_A_NOUN and not (previous == "do" and before[place + 2] in grammar.subjects):
         return False
     has_article = place > 0 and before[place - 1] in grammar.determiners
@@ -132,11 +151,21 @@ def _duty_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, 
     for place in _reach(grammar, before):
         if f"{before[place + 1]} {before[place]}" in grammar.duty_verbs:
             return place + 1, work.duty_of
-    place = skip_determiners(grammar, before)
+    for place in range(_skip_amounts(grammar, before, 0) + 1):
+        if before[place] in grammar.duty_verbs and _is_duty_here(grammar, before, place):
+            return place, work.duty_of
+    return None
+
+
+def _is_duty_here(grammar: Grammar, before: list[str], place: int) -> bool:
+    verb, previous = before[place : place + 2]
     # "Runs the product" is said of its users, and "runs product" is not.
-    is_used = before[place].startswith(("run", "ran", "own", "manag")) and not _BEFORE_A_NOUN.isdisjoint(before[:place])
-    is_duty = before[place] in grammar.duty_verbs and not is_used and _is_verb_here(grammar, before, place)
-    return (place, work.duty_of) if is_duty else None
+    if verb.startswith(("run", "ran", "own", "manag")) and not _BEFORE_A_NOUN.isdisjoint(before[:place]):
+        return False
+    # These need a subject, for "o custo do marketing" and "how does security work".
+    if verb in ("do", "does") and previous not in grammar.subjects:
+        return False
+    return _is_verb_here(grammar, before, place)
 
 
 def _verb_after(views: Views, work: Work, start: int, end: int) -> RoleSpan | None:

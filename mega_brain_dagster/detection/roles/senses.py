@@ -1,7 +1,7 @@
 """Short forms in another sense than the job: SDR as the name of a method, "reps" as practice."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import dropwhile
 
@@ -16,6 +16,7 @@ _NEAR = 300
 _SPELLING_REACH = 90
 _LONG_SOURCE = 1500
 _USES_READ = 8
+_LEAST_SPELLED = 2
 _BESIDE = 40
 _SPELLING_JOINTS = frozenset({"and", "e", "of", "de", "then"})
 _ACTING = frozenset({"who", "that", "should", "must", "can", "need", "que", "deve", "devem"})
@@ -25,9 +26,10 @@ _REP, _SALES_REP = "REP", "SALES-REP"
 
 
 def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[RoleSpan]) -> list[RoleSpan]:
-    """`found` without the acronyms and the "reps" that are no jobs in this source. `words` is `views.words()`."""
+    """`found` with each acronym and "rep" as the job that this source means, if any. `words` is `views.words()`."""
     uses: defaultdict[str, list[RoleSpan]] = defaultdict(list)
-    spelled_out, reps = set(), []
+    spelled_out: Counter[str] = Counter()
+    reps = []
     for item in found:
         key = views.folded[item.start : item.end]
         if key in ("rep", "reps") and item.role == _REP:
@@ -35,13 +37,26 @@ def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[RoleSpa
         elif (head := lexicon.heads.get(key)) and head.acronym:
             uses[head.acronym.lower()].append(item)
         else:
-            spelled_out.add(item.role)
+            spelled_out[item.role] += 1
     changes = _read_reps(lexicon.grammar, views, words, reps)
     for acronym, items in uses.items():
-        in_doubt = acronym in lexicon.teams and items[0].role not in spelled_out
-        if in_doubt and _has_other_sense(lexicon, views, words, items, found):
+        if acronym not in lexicon.teams or items[0].role in spelled_out:
+            continue
+        if role := _spelled_role(lexicon, acronym, spelled_out):
+            listed = lexicon.heads[acronym].role
+            changes.update({item: item._replace(role=role) for item in items if item.role == listed})
+        elif _has_other_sense(lexicon, views, words, items, found):
             changes.update(dict.fromkeys(items))
     return [kept for item in found if (kept := changes.get(item, item))] if changes else found
+
+
+def _spelled_role(lexicon: Lexicon, acronym: str, spelled_out: Counter[str]) -> str | None:
+    """The listed role with these initials that the source names most: SE on a page about support engineers."""
+    for role, times in spelled_out.most_common():
+        initials = "".join(word[:1] for word in role.lower().split("-"))
+        if initials == acronym and times >= _LEAST_SPELLED and role in lexicon.roles:
+            return role
+    return None
 
 
 def _has_other_sense(lexicon: Lexicon, views: Views, words: str, uses: list[RoleSpan], found: list[RoleSpan]) -> bool:

@@ -1,4 +1,4 @@
-"""Scores each chunk for each theme. `docs/themes.md` defines the points and the confidence."""
+"""Scores each chunk for each theme. `docs/themes.md` explains the points and the confidence."""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Strength, Taxonomy, Term, Theme
-from mega_brain_dagster.detection.term_spellings import LANGUAGES, WordScanner, name_spellings, spellings
+from mega_brain_dagster.detection.term_spellings import WordScanner, name_spellings, spellings
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.records import ThemeHit
 from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.language import LANGUAGES
 
 _POINTS: Mapping[Strength, int] = {"strong": 3, "specific": 2, "weak": 1, "against": -2, "exclude": 0}
 _SPECIFIC = _POINTS["specific"]

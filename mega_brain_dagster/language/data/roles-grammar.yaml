@@ -251,7 +251,7 @@ strong_after: >-
 # Before one of a role's `duties`, these say that someone has it.
 duty_verbs: >-
   responsible+for accountable+for charge+of job+is job+was role+is role+was care+of time+on time+to tasked+with
-  do did doing handle handles handled handling own owns owned owning run runs ran running lead led leading
+  do does did done doing handle handles handled handling own owns owned owning run runs ran running lead led leading
   oversee oversees oversaw overseeing manage manages managed managing head heads headed heading
   responsavel+por responsavel+pelo responsavel+pela responsaveis+por cuida cuidar cuido cuidava cuidando
   cuida+de cuidar+de cuido+de faz faco fazia fazem toca tocar tocava tocando
@@ -261,8 +261,10 @@ particles: for up down out to at on with through por para com
 linked_verbs: >-
   work works worked working get gets got getting follow follows followed following meet meets met meeting negotiate
   negotiates negotiated negotiating respond responds responded responding speak speaks spoke speaking contribute
-  contributes contributed contributing
-amounts: of lot lots bunch ton tons that tens dozens hundreds thousands millions
+  contributes contributed contributing reach reaches reached reaching connect connects connected connecting
+amounts: >-
+  of lot lots bunch ton tons that tens dozens hundreds thousands millions much plenty couple number bit half majority rest
+  hours enough
 # After an object, these start no compound noun.
 activity_ends: >-
   today again together now full well faster back right anymore day all using based rather either hoje sempre bem

@@ -62,6 +62,10 @@ from mega_brain_dagster.foundation.records import Chunk
         "we write code samples",
         "it all runs on rented infrastructure",
         "customers run the product at home",
+        "how does security work here",
+        "o custo do marketing subiu",
+        "Acme's own marketing is dull",
+        "we have training and a support model",
         "",
     ],
 )
@@ -101,6 +105,9 @@ def test_no_role(names, text):
         ("whoever books the meetings hands them over", "books the meetings", "SDR", "inferred", 0.7),
         ("she was in charge of product", "charge of product", "PRODUCT-MANAGER", "inferred", 0.7),
         ("he closed a lot of big federal deals", "closed a lot of big federal deals", "SALES-REP", "inferred", 0.7),
+        ("hire someone to do the marketing", "do the marketing", "MARKETER", "inferred", 0.7),
+        ("Bia did most of the design", "did most of the design", "DESIGNER", "inferred", 0.7),
+        ("they qualify and route the leads", "qualify and route the leads", "SDR", "inferred", 0.7),
         ("the tickets that we answer", "tickets that we answer", "SUPPORT-AGENT", "inferred", 0.7),
         ("quem cuida da prospecção", "cuida da prospecção", "BDR", "inferred", 0.7),
         ("ela roda o tráfego pago", "roda o tráfego pago", "PAID-MEDIA-SPECIALIST", "inferred", 0.7),
@@ -205,6 +212,13 @@ def test_a_source_can_give_an_acronym_another_meaning(names):
     assert names("The PO signs.") == ["PRODUCT-OWNER"]
     assert names("Send a purchase order.", "The PO signs.") == []
     assert names("The product owner sends a purchase order.", "The PO signs.") == ["PRODUCT-OWNER"] * 2
+
+
+def test_an_acronym_is_the_role_that_the_source_keeps_naming_with_its_initials(names):
+    often, use = "Support engineers rotate. Each support engineer has a queue.", "Then the SE replies."
+    assert names(often, use) == ["SUPPORT-ENGINEER"] * 3
+    assert names("Support engineers rotate.", use)[-1] == "SALES-ENGINEER"
+    assert names(often, "A sales engineer joins.", use)[-1] == "SALES-ENGINEER"
 
 
 def test_a_long_source_must_show_that_an_acronym_is_the_job(names):
