@@ -14,6 +14,7 @@ from pathlib import Path
 from mega_brain_dagster.build.build import Build, Stage, load_inputs
 from mega_brain_dagster.build.counting import COUNTING, counting_rules
 from mega_brain_dagster.build.extraction import extract_evidence, extracting_code, has_failed_scans
+from mega_brain_dagster.build.first_seen import log_new_sources, read_first_seen
 from mega_brain_dagster.build.home_language import remember_language
 from mega_brain_dagster.build.integrity import CheckResult
 from mega_brain_dagster.build.knowledge_items import items_file, items_of, update_items
@@ -162,6 +163,7 @@ def _publish(home: Home, changes: Changes) -> None:
     remember_language(home)
     changes.checks += publish(home)
     with open_registry(home) as registry:
+        log_new_sources(registry)
         changes.triggers += [*log_trigger_changes(registry, "agent"), *log_trigger_changes(registry, "dossier")]
         changes.events += log_merges(registry)
 
@@ -355,7 +357,7 @@ def refuse_newer_formats(home: Home) -> None:
     for read in (
         *(load_settings, load_policy, load_vocabulary, load_cells, read_journal),
         *(run_status, load_receipts, load_listing, load_manifest, _read_registries, load_state),
-        *(read_trigger_log, read_events, live_documents),
+        *(read_trigger_log, read_first_seen, read_events, live_documents),
     ):
         try:
             read(home)

@@ -3,45 +3,56 @@
 from collections import defaultdict
 from typing import Any
 
-from mega_brain_dagster._api.entities import agent_trigger, open_editor
+from mega_brain_dagster._api.entities import agent_triggers, open_editor
 from mega_brain_dagster._api.protocol import reported
 from mega_brain_dagster.detection.people import find_people
 from mega_brain_dagster.detection.source_text import SourceText, TidyText
 from mega_brain_dagster.detection.themes import theme_detector
+from mega_brain_dagster.exchange.saving import SavedMention, save_mentions
 from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Chunk, Mention, ThemeHit
 from mega_brain_dagster.foundation.text import excerpt, sentence_spans
+from mega_brain_dagster.policy.rules import level_of
 
 _CHUNK_CHARACTERS = 1200
 
 
 @reported
 def detect_roles_in_text(
-    text: str, source_id: str | None = None, registry: dict[str, Any] | None = None
+    text: str, source_id: str | None = None, registry: dict[str, Any] | None = None, *, auto_save: bool = False
 ) -> dict[str, Any]:
     """The roles in a text, one item for each role and level, which are also counted in `registry`.
 
     An item's `weight` is that of its strongest mention, and its `spans` are offsets in `text`.
+    With `auto_save`, the mentions are stored too, once for each text and source.
     """
     editor, tidy = open_editor(registry), _tidy(text)
     mentions = editor.vocabulary.roles.find(SourceText.of([Chunk(tidy.text)]))
     canonical = editor.canonicals("role", {mention.name for mention in mentions})
     known = set(editor.entities("role"))
     found: defaultdict[tuple[str, str], list[tuple[Mention, str]]] = defaultdict(list)
+    saved = []
     for mention in mentions:
         role, level = canonical[mention.name], mention.detection_type
         context = excerpt(tidy.text, mention.start, mention.end)
         alias = None if level == "inferred" else mention.surface.lower()
-        editor.count("role", role, source_id, level=level, weight=mention.weight, alias=alias, context=context)
+        editor.count("role", role, source_id, level=level_of(mention), alias=alias, context=context)
+        # Stored as an alias, the words of one mention ("rep") would merge every role that they also name.
+        saved.append(SavedMention(role, None, level_of(mention), context))
         found[role, level].append((mention, context))
-    roles = editor.entities("role")
-    triggers = (agent_trigger(editor, role, roles[role]) for role in dict.fromkeys(role for role, _ in found))
+    if auto_save:
+        save_mentions(Home.locate(), "role", saved, source_id, text=tidy.text)
+        # What was published may have held this text already.
+        editor = editor if registry is not None else open_editor(None)
+    weights = editor.policy.config.weights
+    triggers = agent_triggers(editor, dict.fromkeys(role for role, _ in found if role in editor.entities("role")))
     return {
         "roles_detected": [
             {
                 "role": role,
                 "detection_type": level,
-                "weight": max(mention.weight for mention, _ in group),
+                "weight": max(weights.points("role", level_of(mention)) for mention, _ in group),
                 "contexts": [context for _, context in group],
                 "spans": [list(tidy.original(mention.start, mention.end)) for mention, _ in group],
             }
@@ -53,16 +64,14 @@ def detect_roles_in_text(
             if level == "emergent" and role not in known
         ],
         "triggers_activated": [
-            trigger | {"trigger_type": trigger["action"]}
-            for trigger in triggers
-            if trigger["tier"] == "established" and not trigger["has_agent"]
+            trigger | {"trigger_type": trigger["action"]} for trigger in triggers if trigger["action"] == "create_agent"
         ],
     }
 
 
 @reported
 def detect_people_in_text(
-    text: str, source_id: str | None = None, registry: dict[str, Any] | None = None
+    text: str, source_id: str | None = None, registry: dict[str, Any] | None = None, *, auto_save: bool = False
 ) -> dict[str, Any]:
     """The people in a text, with their spans. A lone first name is listed, but is not counted in `registry`."""
     editor, tidy = open_editor(registry), _tidy(text)
@@ -70,16 +79,22 @@ def detect_people_in_text(
     mentions = find_people(SourceText.of([Chunk(tidy.text)]), known=known).mentions
     canonical = editor.canonicals("person", {m.name for m in mentions if m.detection_type != "unresolved"})
     spans: defaultdict[str, list[list[int]]] = defaultdict(list)
+    saved = []
     for mention in mentions:
         name = canonical.get(mention.name, mention.name)
         spans[name].append(list(tidy.original(mention.start, mention.end)))
         if mention.detection_type != "unresolved":
-            editor.count("person", name, source_id, weight=mention.weight, alias=mention.name)
+            editor.count("person", name, source_id, alias=mention.name)
+            saved.append(SavedMention(name, None if mention.name == name else mention.name))
+    if auto_save:
+        save_mentions(Home.locate(), "person", saved, source_id, text=tidy.text)
     return {"people_detected": [{"name": name, "spans": found} for name, found in spans.items()]}
 
 
 @reported
-def analyze_themes(text: str, source_id: str | None = None, registry: dict[str, Any] | None = None) -> dict[str, Any]:
+def analyze_themes(
+    text: str, source_id: str | None = None, registry: dict[str, Any] | None = None, *, auto_save: bool = False
+) -> dict[str, Any]:
     """The themes of a text, best first. A long text is judged by chunks, and each theme keeps its best confidence."""
     editor = open_editor(registry)
     themes = editor.vocabulary.taxonomy.themes
@@ -89,10 +104,13 @@ def analyze_themes(text: str, source_id: str | None = None, registry: dict[str, 
     for hit in sorted(hits, key=lambda hit: -hit.confidence):
         by_theme[hit.theme_code].append(hit)
         by_chunk[hit.chunk].append(hit.theme_code)
-        entity = editor.count("theme", themes[hit.theme_code].slug, source_id, weight=1)
+        entity = editor.count("theme", themes[hit.theme_code].slug, source_id)
         if source_id:
             by_source = entity.setdefault("chunks_by_source", {})
             by_source[source_id] = by_source.get(source_id, 0) + 1
+    if auto_save:
+        saved = [SavedMention(themes[hit.theme_code].slug) for hit in hits]
+        save_mentions(Home.locate(), "theme", saved, source_id, text=text)
     beside: defaultdict[str, list[str]] = defaultdict(list)
     for primary, *secondary in by_chunk.values():
         beside[primary] += secondary

@@ -1,24 +1,27 @@
 """The registry as a dict, the normalization of names, and the triggers."""
 
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from mega_brain_dagster._api.protocol import logged, reported
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
+from mega_brain_dagster.documents.inventory import live_documents
+from mega_brain_dagster.documents.writing import withheld_subjects
 from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, mark_agents, registry_dict
 from mega_brain_dagster.exchange.registry_editor import RegistryEditor
+from mega_brain_dagster.exchange.saving import SavedMention, save_mentions
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
-from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.matching import Match
 from mega_brain_dagster.policy.naming import format_name, name_key
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.policy.triggers import Verdict
-from mega_brain_dagster.store.journal import append_entry
 from mega_brain_dagster.store.registry import open_registry
+
+_WITHHELD = "A person decided that its document is not to be written."
 
 
 @logged
@@ -70,19 +73,25 @@ def normalize_entities_batch(
 
 @reported
 def check_agent_triggers(registry: dict[str, Any] | None = None) -> dict[str, Any]:
-    """The established roles (`triggers_ready`), and the emerging ones with their needs (`triggers_pending`)."""
+    """The roles that have no agent yet.
+
+    `triggers_ready` are due one, `triggers_pending` are emerging and have `needs`, and `triggers_refused` are
+    established, but get none for the reason in `refusal`.
+    """
     editor = open_editor(registry)
-    roles = editor.entities("role").items()
-    return _by_tier(agent_trigger(editor, role, entity) for role, entity in roles)
+    return _by_tier(agent_triggers(editor, editor.entities("role")))
 
 
 @reported
 def check_dossier_triggers(registry: dict[str, Any] | None = None) -> dict[str, Any]:
-    """As `check_agent_triggers`, for themes and people. An item has `subject` and `entity_type`, not `role`."""
-    editor = open_editor(registry)
+    """As `check_agent_triggers`, for themes and people. An item has `subject`, `entity_type` and `has_dossier`."""
+    editor, home = open_editor(registry), Home.locate()
+    written = {(document.entity_type, document.subject) for document in live_documents(home, "dossier")}
+    withheld = withheld_subjects(home, "dossier_writer")
     return _by_tier(
-        {"subject": name, "entity_type": kind}
+        {"subject": name, "entity_type": kind, "has_dossier": (kind, name) in written}
         | _trigger(editor, editor.entities(kind).get(name, {}), verdict, "create_dossier")
+        | _refused(verdict, _WITHHELD if (kind, name) in withheld else None)
         for kind, name, verdict in editor.dossier_verdicts()
     )
 
@@ -96,9 +105,15 @@ def open_editor(registry: dict[str, Any] | None) -> RegistryEditor:
     return RegistryEditor(load_registry() if registry is None else registry, load_policy(home), load_vocabulary(home))
 
 
-def agent_trigger(editor: RegistryEditor, role: str, entity: Entity) -> dict[str, Any]:
-    trigger = _trigger(editor, entity, editor.verdict("role", entity), "create_agent")
-    return {"role": role, **trigger, "has_agent": bool(entity.get("has_agent"))}
+def agent_triggers(editor: RegistryEditor, roles: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """The trigger of each of these roles that has a tier and no agent."""
+    withheld = withheld_subjects(Home.locate(), "agent_writer")
+    for role in roles:
+        entity = editor.entities("role")[role]
+        if not entity.get("has_agent") and (verdict := editor.verdict("role", entity)).tier:
+            refusal = _WITHHELD if ("role", role) in withheld else editor.refusal(role, entity)
+            trigger = _trigger(editor, entity, verdict, "create_agent") | _refused(verdict, refusal)
+            yield {"role": role, **trigger, "has_agent": False}
 
 
 @lru_cache(maxsize=1)
@@ -119,9 +134,11 @@ def _normalize(
     if entity_type not in ENTITY_TYPES:
         raise UsageError(f"entity_type is {entity_type!r}, but it must be one of {', '.join(ENTITY_TYPES)}.")
     kind: EntityType = entity_type
-    results = open_editor(registry).normalize(names, kind, source_id, domain_hint)
-    if auto_save and names:
-        _save(kind, source_id, zip(names, (match for match, _ in results), strict=True))
+    editor = open_editor(registry)
+    results = editor.normalize(names, kind, source_id, domain_hint)
+    if auto_save:
+        saved = [_as_saved(name, kind, match) for name, (match, _) in zip(names, results, strict=True)]
+        save_mentions(Home.locate(), kind, saved, source_id, domain_hint=editor.domain(domain_hint))
     return [
         {"canonical": match.canonical, "match_type": match.match_type, "score": match.score, "entity_type": kind}
         | {"created": created, "needs_review": match.needs_review}
@@ -129,19 +146,11 @@ def _normalize(
     ]
 
 
-def _save(entity_type: EntityType, source_id: str | None, matches: Iterable[tuple[str, Match]]) -> None:
-    """Journal the names, and refresh. A name in the review band is stored as its own entity, to be reviewed."""
-    from mega_brain_dagster.refresh import refresh
-
-    home, parts = Home.locate(), []
-    for name, match in matches:
-        kept = format_name(name, entity_type) if match.needs_review else match.canonical
-        alias = None if name_key(name, entity_type) == name_key(kept, entity_type) else " ".join(name.split())
-        parts.append({"name": kept, "alias": alias})
-    summary = f"Register {', '.join(str(part['name']) for part in parts[:3])} ({count_of(len(parts), 'name')})"
-    data = {"entity_type": entity_type, "source_id": source_id, "parts": parts, "summary": summary}
-    append_entry(home, "register", data)
-    refresh(home)
+def _as_saved(name: str, entity_type: EntityType, match: Match) -> SavedMention:
+    """A name in the review band is stored as its own entity, to be reviewed."""
+    kept = format_name(name, entity_type) if match.needs_review else match.canonical
+    is_alias = name_key(name, entity_type) != name_key(kept, entity_type)
+    return SavedMention(kept, " ".join(name.split()) if is_alias else None)
 
 
 def _trigger(editor: RegistryEditor, entity: Entity, verdict: Verdict, when_established: str) -> dict[str, Any]:
@@ -155,11 +164,16 @@ def _trigger(editor: RegistryEditor, entity: Entity, verdict: Verdict, when_esta
     } | ({} if verdict.tier == "established" else {"needs": verdict.needs})
 
 
+def _refused(verdict: Verdict, refusal: str | None) -> dict[str, Any]:
+    return {"action": "refuse", "refusal": refusal} if refusal and verdict.tier == "established" else {}
+
+
 def _by_tier(triggers: Iterable[dict[str, Any]]) -> dict[str, Any]:
     ranked = sorted(
         triggers, key=lambda trigger: (-trigger["weighted_score"], trigger.get("role") or trigger["subject"])
     )
     return {
-        "triggers_ready": [trigger for trigger in ranked if trigger["tier"] == "established"],
+        "triggers_ready": [trigger for trigger in ranked if trigger["action"].startswith("create_")],
         "triggers_pending": [trigger for trigger in ranked if trigger["tier"] == "emerging"],
+        "triggers_refused": [trigger for trigger in ranked if "refusal" in trigger],
     }

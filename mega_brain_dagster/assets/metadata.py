@@ -271,9 +271,10 @@ def _knowledge_items(run: Refresh) -> Metadata:
     """The decisions and failures found in decision records and in the logs of coding agents."""
     with open_registry(run.home) as registry:
         items = items_of(registry)
+    decay = load_policy(run.home).config.decay
     return {
         **Counter(f"{item.kind}_items" for item in items),
-        "decayed": sum(item.weight < 1 for item in items),
+        "decayed": sum(decay.of(item.status) < 1 for item in items),
         "first": table([{"id": i.id, "kind": i.kind, "status": i.status, "text": i.text} for i in items]),
     }
 

@@ -70,7 +70,7 @@ def _count(build: Build) -> None:
     distinct = list(first_with.values())
     rows = [(rank, a.evidence["source_key"]) for rank, a in enumerate(distinct) if a.evidence["kind"] == "prose"]
     build.put("ranked_prose", rows, rank=int, source_key=int)
-    build.script("near_copies", fewest_words=_FEWEST_WORDS, enabled=counting.set_aside_near_copies)
+    build.script("near_copies", fewest_words=_FEWEST_WORDS, **counting.model_dump())
     for copy in build.rows("FROM near_copies ORDER BY rank"):
         distinct[copy["rank"]].copies(distinct[copy["original"]])
     for account in ranked:
@@ -80,8 +80,8 @@ def _count(build: Build) -> None:
     _give_ids(accounts)
     _put_sources(build, accounts)
     build.script("speakers")
-    build.script("repeats", enabled=counting.set_aside_repeats)
-    build.script("roles")
+    build.script("repeats", **counting.model_dump())
+    build.script("roles", **build.inputs.policy.config.weights.model_dump())
 
 
 def _source_rows(build: Build) -> Iterator[_SourceRow]:
@@ -138,7 +138,7 @@ def _put_sources(build: Build, accounts: list[_SourceRow]) -> None:
 
 def counting_rules(policy: Policy) -> str:
     """The part of the policy that this stage depends on, as a hash."""
-    return digest(policy.layers.model_dump_json(), policy.config.counting.model_dump_json())
+    return digest(policy.layers.model_dump_json(), policy.config.model_dump_json(include={"counting", "weights"}))
 
 
 def _reads(inputs: Inputs) -> object:

@@ -40,7 +40,8 @@ _KEYS = (
 )
 _RULES = (
     ("sources", "status IN ('indexed', 'duplicate', 'skipped', 'failed') AND (status = 'indexed') = (reason IS NULL)"),
-    ("mentions", "weight IN (2.0, 1.0, 0.7, 0.5) AND start_offset <= end_offset"),
+    ("mentions", "start_offset <= end_offset"),
+    ("mentions", "if(entity_type = 'role', weight IN ({strong}, {direct}, {inferred}, {emergent}), weight = 1)"),
     ("entities", "status IN ('active', 'tracking', 'emergent_candidate')"),
     ("theme_assignments", "confidence BETWEEN 0 AND 1"),
     ("triggers", "tier IN ('established', 'emerging') AND reason <> '' AND policy_version <> ''"),
@@ -88,7 +89,8 @@ def _schemas(registry: Registry) -> Iterator[str]:
     for name, key in _KEYS:
         for row in registry.rows(f"SELECT {key} FROM {name} GROUP BY ALL HAVING count(*) > 1 LIMIT {_SHOWN}"):
             yield f"{name} holds {', '.join(map(str, row.values()))} more than once."
-    for name, rule in _RULES:
+    for name, template in _RULES:
+        rule = template.format_map(registry.facts.weights)
         if broken := registry.value(f"SELECT count(*) FROM {name} WHERE ({rule}) IS NOT TRUE"):
             yield f"In {name}, {broken} of the rows break the rule {rule}."
 

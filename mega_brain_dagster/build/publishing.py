@@ -99,6 +99,7 @@ def _build(home: Home, inputs: Inputs, path: Path, *, keep: bool = True, team_re
             decisions=inputs.decisions.digest,
             segments=[segment.id for segment in inputs.manifest.segments],
             team_registry=team_registry if has_private else None,
+            weights=inputs.policy.config.weights.model_dump(),
         )
         write_registry(build.connection, path, facts)
     return has_private

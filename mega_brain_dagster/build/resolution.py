@@ -45,7 +45,11 @@ def _resolve(build: Build) -> None:
     inputs = build.inputs
     build.script("names")
     # The journal says nothing of an entity's layer, so what it adds is the team's and never public.
-    declared = [_Declared.of(entity) for entity in inputs.decisions.declared if inputs.ceiling != "L1"]
+    imported, registered = (
+        (inputs.decisions.imported, inputs.decisions.registered) if inputs.ceiling != "L1" else ((), ())
+    )
+    saved = (mention.as_entity(inputs.policy.config.weights) for mention in registered)
+    declared = [_Declared.of(entity) for entity in (*imported, *saved)]
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for row in build.rows("FROM name_counts"):
         counts[row["entity_type"]][row["name"]] += row["mentions"]
@@ -60,6 +64,7 @@ def _resolve(build: Build) -> None:
             inputs.policy.bands,
             [decision for decision in inputs.decisions.on_names if decision.entity_type == kind],
             [(alias, entity.name) for entity in declared if entity.entity_type == kind for alias in entity.aliases],
+            [(format_name(m.name, kind), m.domain_hint) for m in registered if m.entity_type == kind and m.domain_hint],
         )
         names += [(kind, *pair) for pair in found.canonical.items()]
         merges += [(kind, *merge) for merge in found.merges]

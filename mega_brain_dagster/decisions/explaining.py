@@ -22,8 +22,8 @@ from mega_brain_dagster.store.registry import Registry, open_registry
 
 _OF_ENTITY = "entity_type = $type AND canonical = $name"
 _PARTS = f"""
-    SELECT CASE WHEN weight = 2 THEN 'strong' ELSE detection_type END AS kind, weight, count(*) AS mentions,
-        sum(weight) AS points
+    SELECT if(entity_type = 'role' AND detection_type = 'direct' AND weight <> $direct, 'strong', detection_type)
+        AS kind, weight, count(*) AS mentions, sum(weight) AS points
     FROM mentions WHERE {_OF_ENTITY} GROUP BY ALL
     UNION ALL
     SELECT 'imported', NULL, sum(mention_count), sum(weighted_score) FROM imports WHERE {_OF_ENTITY} HAVING count(*) > 0
@@ -98,7 +98,7 @@ def explain_entity(registry: Registry, name: str, entity_type: EntityType | None
     named = {"type": entity["entity_type"], "name": entity["canonical"]}
     evidence = Evidence(
         **{key: entity[key] for key in ("weighted_score", "mention_count", "source_count", "quote_count")},
-        parts=registry.rows(_PARTS, named),
+        parts=registry.rows(_PARTS, named | {"direct": registry.facts.weights["direct"]}),
         sources=registry.rows(_SOURCES, named),
         aliases=registry.column(f"SELECT alias FROM aliases WHERE {_OF_ENTITY}", named),
         merges=registry.rows(f"SELECT name, other, method, score FROM merges WHERE {_OF_ENTITY}", named),

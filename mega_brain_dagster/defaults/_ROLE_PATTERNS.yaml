@@ -1720,3 +1720,6 @@ exclude:
    systems manager, system manager, head of state, heads of state, head of household, ai assistant,
    ai assistants, query planner, query planners, view controller, view controllers, game controller,
    game controllers]
+
+# A short way to give activities, such as `hosting launch webinars: LAUNCH-CAPTAIN`.
+_inference_map: {}

@@ -1,6 +1,13 @@
 # The policy. A change here re-extracts nothing, and gives a new policy version.
 version: 1
 
+# The points of one mention of a role.
+weights:
+  strong: 2.0
+  direct: 1.0
+  inferred: 0.7
+  emergent: 0.5
+
 thresholds:
   agent_creation_cargo:
     established:
@@ -18,6 +25,7 @@ thresholds:
     fuzzy_threshold: 0.85 # from here, two names go to review
     auto_merge_threshold: 0.95 # from here, they merge unasked
     min_occurrences_to_confirm: 3 # an emergent role or a concept is a candidate below this
+    domain_boost: 0.10 # added where a name's domain_hint fits the other name; it never leads to a merge
 
   dossier_creation:
     deep_source_chunks: 3 # a source with this many chunks on a theme is deep
@@ -37,3 +45,21 @@ agents:
 counting:
   set_aside_near_copies: true
   set_aside_repeats: true
+  near_copy_share: 0.5 # a source is a near copy where this much of its text stands in one other source,
+  near_copy_spread: 0.93 # and this many of its stretches hold some of that
+  repeat_share: 0.6 # a chunk is a repeat where this much of it is counted elsewhere,
+  widespread_share: 0.3 # or this much of it is widespread text, such as a sponsor read
+  widespread_sources: 3 # text in this many sources is widespread, and is never quoted
+
+# The share of its score that a knowledge item keeps in a search, by its status.
+decay:
+  superseded: 0.5
+  partly_superseded: 0.8
+  deprecated: 0.5
+  rejected: 0.7
+
+# When `mega-brain task sweep` creates a task.
+sweep:
+  min_recalls: 3 # for a subject that was recalled this often,
+  min_failures: 2 # and failed this often
+  min_unanswered: 3 # for a question that found no evidence this often

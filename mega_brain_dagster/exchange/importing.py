@@ -19,7 +19,7 @@ from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import open_registry
 
 # What an export says of the disk, of earlier imports and of the time of the build.
-_INCIDENTAL = ("entity_type", "has_agent", "as_imported", "timestamp")
+_INCIDENTAL = ("entity_type", "has_agent", "quote_count", "as_imported", "timestamp")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ def import_registry(home: Home, path: Path, *, dry_run: bool = False) -> Importe
     known_extras = {key: value for data in standing for key, value in data.get("extras", {}).items()}
     extras = {key: value for key, value in file.extras.items() if (key, value) not in known_extras.items()}
     entities = _unpublished(home, [entity for entity in file.entities if earlier.get(_key(entity)) != entity])
-    if entities and (file.is_private or _cites_private(home, entities)):
+    if entities and (file.is_private or cites_private(home, _sources_of(entities))):
         raise MegaBrainError(
             f"{path} draws on private (L3) sources, and all that is imported is shared with the team. "
             "Import an export that was made without `--layer L3`; private evidence belongs in inbox/private."
@@ -84,12 +84,16 @@ def _gist(value: object) -> object:
     return list(map(_gist, value)) if isinstance(value, list) else value
 
 
-def _cites_private(home: Home, entities: Sequence[Entity]) -> bool:
+def _sources_of(entities: Sequence[Entity]) -> list[str]:
+    return [source_id for entity in entities for source_id in entity.get("sources") or ()]
+
+
+def cites_private(home: Home, source_ids: Sequence[str]) -> bool:
     if not home.registry.exists():
         return False
     with open_registry(home) as registry:
         private = set(registry.column("SELECT source_id FROM sources WHERE layer = 'L3' AND status = 'indexed'"))
-    return any(private.intersection(entity.get("sources") or ()) for entity in entities)
+    return not private.isdisjoint(source_ids)
 
 
 _KIND = "import_entities"

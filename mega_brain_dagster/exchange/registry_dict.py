@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from mega_brain_dagster.build.first_seen import read_first_seen
 from mega_brain_dagster.documents.inventory import live_documents, read_stamp, read_text
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import excerpt, fold
+from mega_brain_dagster.policy.decisions import SAVED_HISTORY, history_item
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import Registry
 
@@ -34,7 +36,9 @@ _ENTITIES = """
 """
 _HISTORY = f"""
     WITH latest AS (
-        SELECT m.*, c.quotable FROM mentions m JOIN chunks c USING (chunk_id) WHERE entity_type = 'role'
+        SELECT m.*, c.quotable, s.source_key
+        FROM mentions m JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = m.source_id
+        WHERE entity_type = 'role'
         QUALIFY row_number() OVER (
             PARTITION BY canonical ORDER BY m.source_id DESC, c.ordinal DESC, start_offset DESC
         ) <= {HISTORY_LENGTH}
@@ -58,16 +62,15 @@ def new_entity(canonical: str) -> Entity:
     }
 
 
-def history_item(detection_type: str, weight: float, timestamp: str, source: str | None, context: str) -> Entity:
-    return {"type": detection_type, "weight": weight, "timestamp": timestamp, "source": source, "context": context}
-
-
 def registry_dict(registry: Registry) -> dict[str, dict[str, Entity]]:
     """The registry as a dict. An imported entity keeps the keys that the registry does not compute."""
     given: defaultdict[tuple[str, str], Entity] = defaultdict(dict)
+    saved: defaultdict[str, list[Entity]] = defaultdict(list)
     for row in registry.rows("FROM imports"):
-        key = row["entity_type"], row["canonical"]
-        given[key] = combined(given[key], json.loads(row["entity"]))
+        key, entity = (row["entity_type"], row["canonical"]), json.loads(row["entity"])
+        # A detection that adds no mention is one that the inbox has too.
+        saved[row["canonical"]] += entity.pop(SAVED_HISTORY, [])[: row["mention_count"]]
+        given[key] = combined(given[key], entity)
     history: defaultdict[str, list[Entity]] = defaultdict(list)
     for role, item in _history(registry):
         history[role].append(item)
@@ -79,7 +82,8 @@ def registry_dict(registry: Registry) -> dict[str, dict[str, Entity]]:
         if GIVEN_TYPE in imported:
             imported["entity_type"] = imported.pop(GIVEN_TYPE)
         breakdown = {level: row[f"{level}_count"] for level in ("direct", "inferred", "emergent")}
-        own = [item for item in history[name] if is_role and not _is_among(item, imported)]
+        own = [item for item in (*history[name], *saved[name]) if is_role and not _is_among(item, imported)]
+        own = sorted(own, key=lambda item: item["timestamp"] or "")[-HISTORY_LENGTH:]
         result[SECTIONS[row["entity_type"]]][name] = imported | {
             "canonical": name,
             "aliases": _joined(imported.get("aliases"), row["aliases"]),
@@ -87,6 +91,7 @@ def registry_dict(registry: Registry) -> dict[str, dict[str, Entity]]:
             "mention_breakdown": (imported.get("mention_breakdown") or {}) | breakdown,
             "weighted_score": float(row["weighted_score"]),
             "sources": _joined(imported.get("sources"), row["sources"]),
+            **({"quote_count": row["quote_count"]} if is_role else {}),
             "has_agent": bool(imported.get("has_agent")),
             "status": row["status"],
             "domain_ids": _joined(imported.get("domain_ids"), row["domains"]),
@@ -171,10 +176,11 @@ def _add_coverage(registry: Registry, themes: dict[str, Entity]) -> None:
 
 
 def _history(registry: Registry) -> Iterator[tuple[str, Entity]]:
+    first_seen = read_first_seen(registry.home)
     for row in registry.with_text().rows(_HISTORY):
         context = excerpt(row["text"], row["start_offset"], row["end_offset"]) if row["quotable"] else row["surface"]
-        weight, built_at = float(row["weight"]), registry.facts.built_at
-        yield row["canonical"], history_item(row["detection_type"], weight, built_at, row["source_id"], context)
+        weight, seen = float(row["weight"]), first_seen.get(row["source_key"], registry.facts.built_at)
+        yield row["canonical"], history_item(row["detection_type"], weight, seen, row["source_id"], context)
 
 
 def _is_among(item: Entity, imported: Entity) -> bool:

@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from mega_brain_dagster.detection.vocabulary import Vocabulary
-from mega_brain_dagster.exchange.registry_dict import HISTORY_LENGTH, SECTIONS, Entity, history_item, new_entity
+from mega_brain_dagster.exchange.registry_dict import HISTORY_LENGTH, SECTIONS, Entity, new_entity
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.policy.decisions import history_item
 from mega_brain_dagster.policy.matching import Match, Matcher
 from mega_brain_dagster.policy.naming import Naming
-from mega_brain_dagster.policy.rules import Policy
-from mega_brain_dagster.policy.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity
+from mega_brain_dagster.policy.rules import Level, Policy
+from mega_brain_dagster.policy.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity, refuse_agent
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,24 +45,26 @@ class RegistryEditor:
         canonical: str,
         source_id: str | None,
         *,
-        level: str = "direct",
-        weight: float = 0,
+        level: Level = "direct",
         alias: str | None = None,
         context: str | None = None,
     ) -> Entity:
         """Add one mention, and the entity if it is new."""
+        kind, weight = "direct" if level == "strong" else level, self.policy.config.weights.points(entity_type, level)
         section = self.registry[SECTIONS[entity_type]] = self.entities(entity_type)
         entity = section.setdefault(canonical, {})
         entity.update(new_entity(canonical) | entity)
         entity["mention_count"] += 1
-        entity["mention_breakdown"][level] = entity["mention_breakdown"].get(level, 0) + 1
+        entity["mention_breakdown"][kind] = entity["mention_breakdown"].get(kind, 0) + 1
         entity["weighted_score"] = float(Decimal(str(entity["weighted_score"])) + Decimal(str(weight)))
         if source_id and source_id not in entity["sources"]:
             entity["sources"].append(source_id)
         if alias and alias != canonical and alias not in entity["aliases"]:
             entity["aliases"].append(alias)
-        if context is not None and len(entity["detection_history"]) < HISTORY_LENGTH:
-            entity["detection_history"].append(history_item(level, weight, now(), source_id, context))
+        if context is not None:
+            if len(history := entity["detection_history"]) >= HISTORY_LENGTH:
+                del history[0]
+            history.append(history_item(kind, weight, now(), source_id, context))
         entity["status"] = self.verdict(entity_type, entity).status
         return entity
 
@@ -70,6 +75,7 @@ class RegistryEditor:
         naming = Naming(entity_type, self.vocabulary)
         if wrong := [name for name in names if not (isinstance(name, str) and naming.key(name))]:
             raise UsageError(f"{wrong[0]!r} is not a name: it must be text with a letter or digit.")
+        domain_hint = self.domain(domain_hint)
         matcher = self._matcher(entity_type, domain_hint)
         matcher.expect(names)
         results = []
@@ -81,11 +87,39 @@ class RegistryEditor:
                 aliases = [] if known else [" ".join(name.split())]
                 entity = self.count(entity_type, match.canonical, source_id, alias=next(iter(aliases), None))
                 if created:
-                    hinted = [domain_hint.upper()] if domain_hint else []
+                    hinted = [domain_hint] if domain_hint else []
                     entity["domain_ids"] = list(naming.domains(match.canonical)) or hinted
                 matcher.learn(match.canonical, aliases, entity.get("domain_ids") or ())
             results.append((match, created))
         return results
+
+    def domain(self, hint: str | None) -> str | None:
+        """The id of the hinted domain. Raises `UsageError` for one that neither the vocabulary nor an entity has."""
+        if not hint:
+            return None
+        domain, listed = "-".join(words(str(hint))).upper(), self.vocabulary.taxonomy.domains
+        entities = (entity for kind in SECTIONS for entity in self.entities(kind).values())
+        known = chain(
+            listed,
+            (domain for role in self.vocabulary.role_patterns.patterns.roles.values() for domain in role.domains),
+            (domain for entity in entities for domain in entity.get("domain_ids") or ()),
+        )
+        if found := next((name for name in known if "-".join(words(name)).upper() == domain), None):
+            return found.upper()
+        raise UsageError(
+            f"domain_hint is {hint!r}, but it must be one of {', '.join(listed)}. "
+            "Add a domain of your own under `domains` in config/DOMAINS-TAXONOMY.yaml."
+        )
+
+    def refusal(self, role: str, entity: Mapping[str, Any]) -> str | None:
+        """Why the role would get no agent file. An entity with no `quote_count` is not refused for its quotes."""
+        quotes, info = entity.get("quote_count"), self.vocabulary.roles.describe(role)
+        return refuse_agent(
+            quotes=self.policy.config.agents.min_quotes if quotes is None else quotes,
+            generic=info.generic,
+            domains=tuple(info.domains),
+            policy=self.policy,
+        )
 
     def verdict(self, entity_type: EntityType, entity: Mapping[str, Any]) -> Verdict:
         breakdown = entity.get("mention_breakdown") or {}

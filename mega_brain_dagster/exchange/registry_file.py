@@ -51,6 +51,7 @@ class _Entity(BaseModel):
     mention_breakdown: _Breakdown | None = None
     weighted_score: Annotated[float, Field(ge=0, le=10**12)] | None = None
     sources: list[str] | None = None
+    quote_count: _Count | None = None
     has_agent: bool | None = None
     status: str | None = None
     domain_ids: list[str] | None = None
@@ -97,10 +98,10 @@ def registry_json(registry: Registry) -> str:
     imports = standing_imports(registry)
     if registry.facts.ceiling != "L1":
         mark_agents(registry.home, sections["roles"])
-    given = {(e["entity_type"], fold(e["canonical"])) for data in imports for e in data["entities"]}
+    given = {json.dumps(entity, sort_keys=True) for data in imports for entity in data["entities"]}
     for row in registry.rows("FROM imports"):
         came, entity = json.loads(row["entity"]), sections[SECTIONS[row["entity_type"]]][row["canonical"]]
-        if (row["entity_type"], fold(came["canonical"])) in given and (differing := _differing(came, entity)):
+        if json.dumps(came, sort_keys=True) in given and (differing := _differing(came, entity)):
             entity["as_imported"] = [*_listed(entity.get("as_imported")), differing]
     extras = {key: value for data in imports for key, value in data.get("extras", {}).items()}
     holds_private = registry.value("SELECT 1 FROM sources WHERE layer = 'L3'")
@@ -112,7 +113,7 @@ def registry_json(registry: Registry) -> str:
 def _differing(came: Entity, entity: Entity) -> Entity:
     """The imported single values that the registry overrules. Lists and mappings are joined, and lose nothing."""
     single = (key for key, value in came.items() if key in _RECOMPUTED or not isinstance(value, list | dict | None))
-    keys = (key for key in single if key not in ("entity_type", GIVEN_TYPE, "has_agent"))
+    keys = (key for key in single if key not in ("entity_type", GIVEN_TYPE, "has_agent", "quote_count"))
     return {key: came[key] for key in keys if came[key] != entity.get(key)}
 
 

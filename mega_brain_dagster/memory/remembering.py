@@ -48,13 +48,15 @@ def remember(
     return Remembered(item, "stored" if not known else "superseded" if known.status == SUPERSEDED else "known")
 
 
-def supersede(home: Home, old: str, text: str, *, private: bool = True, dry_run: bool = False) -> Remembered:
+def supersede(
+    home: Home, old: str, text: str, *, kind: ItemKind | None = None, private: bool = True, dry_run: bool = False
+) -> Remembered:
     """Put `text` in the place of an item, given by its id or its text. The new item is as private as the old.
 
-    Without `private`, a private item is not found.
+    Without `kind`, it is of the old one's kind. Without `private`, a private item is not found.
     """
     target = find_item(home, old, private=private)
-    new = _item(text, "decision" if target.kind == "adr" else target.kind, target.layer == "L3")
+    new = _item(text, kind or ("decision" if target.kind == "adr" else target.kind), target.layer == "L3")
     if new.id == target.id:
         raise UsageError(f"{target.id} already says that. Give the text that replaces it.")
     with nullcontext() if dry_run else changing_memory(home):
@@ -63,7 +65,9 @@ def supersede(home: Home, old: str, text: str, *, private: bool = True, dry_run:
         if successor and successor.startswith(MEMORY_PREFIX) and successor != new.id:
             raise UsageError(f"{target.id} is already superseded by {successor}. Supersede that one instead.")
         if known := _by_id(memory).get(new.id):
-            new = replace(known, status=new.status, superseded_by=None, layer=max(known.layer, new.layer))
+            new = replace(
+                known, kind=kind or known.kind, status=new.status, superseded_by=None, layer=max(known.layer, new.layer)
+            )
         if target.source_id:
             memory = replace(memory, overrides=memory.overrides | {text_hash(target.text): new.id})
         elif target.id in _by_id(memory):

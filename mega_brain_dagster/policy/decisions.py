@@ -8,7 +8,7 @@
 | `ignore`   | entity_type, name                      | The entity that holds `name` leaves the registry    |
 | `exclude`  | text_hash                              | That quote is never shown                           |
 | `pin`      | entity_type, name, text_hash, word_count, facet | That chunk stands in the entity's documents |
-| `register` | entity_type, name, alias, source_id    | One mention from the Python API, with no points     |
+| `register` | the fields of `Registered`             | One mention from the Python API                     |
 | `import`   | entities: ENTITY-REGISTRY entities, each with its entity_type | Their figures add to the evidence |
 | `autonomy` | cell, level                            | Below `controlled`, the name resolver merges nothing unasked |
 
@@ -24,6 +24,7 @@ from typing import Any, NamedTuple
 
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.foundation.text import digest, fold
+from mega_brain_dagster.policy.rules import Level, Weights
 from mega_brain_dagster.store.journal import JournalEntry, in_force
 
 _ON_NAMES = ("merge", "separate", "rename", "ignore")
@@ -34,6 +35,8 @@ NAME_RESOLVER = "name_resolver"
 """The one cell that acts inside the build."""
 ASK_FIRST = "ask_first"
 """The kind of `NameDecision` that sends all the similar names of its type to review. It has no name."""
+SAVED_HISTORY = "saved_detections"
+"""Apart from an imported `detection_history`, which is kept whole, since only the latest of these are shown."""
 
 
 class NameDecision(NamedTuple):
@@ -51,14 +54,52 @@ class Pin(NamedTuple):
     facet: str | None
 
 
+class Registered(NamedTuple):
+    """A mention that a Python function saved."""
+
+    entity_type: EntityType
+    name: str
+    alias: str | None
+    source_id: str | None
+    level: Level | None
+    """None in an entry of release 1.0.0, which gave no points."""
+    context: str | None
+    detected_at: str | None
+    domain_hint: str | None
+
+    def as_entity(self, weights: Weights) -> dict[str, Any]:
+        """In the shape of ENTITY-REGISTRY.json. Its points follow the policy, as those of the inbox do."""
+        entity: dict[str, Any] = {
+            "entity_type": self.entity_type,
+            "canonical": self.name,
+            "aliases": [self.alias] if self.alias else [],
+            "mention_count": 1,
+            "sources": [self.source_id] if self.source_id else [],
+        }
+        if self.level:
+            kind, points = (
+                "direct" if self.level == "strong" else self.level,
+                weights.points(self.entity_type, self.level),
+            )
+            entity |= {"weighted_score": points, "mention_breakdown": {kind: 1}}
+            if self.context:
+                entity[SAVED_HISTORY] = [history_item(kind, points, self.detected_at, self.source_id, self.context)]
+        return entity
+
+
+def history_item(kind: str, weight: float, timestamp: str | None, source: str | None, context: str) -> dict[str, Any]:
+    return {"type": kind, "weight": weight, "timestamp": timestamp, "source": source, "context": context}
+
+
 @dataclass(frozen=True, slots=True)
 class Decisions:
     on_names: tuple[NameDecision, ...]
     """Oldest first; a later one overrides an earlier one."""
     excluded_quotes: frozenset[str]
     pins: tuple[Pin, ...]
-    declared: tuple[Mapping[str, Any], ...]
-    """Entities from outside the inbox, imported or registered, in the shape of ENTITY-REGISTRY.json."""
+    imported: tuple[Mapping[str, Any], ...]
+    """Entities in the shape of ENTITY-REGISTRY.json."""
+    registered: tuple[Registered, ...]
     digest: str
 
     @classmethod
@@ -83,7 +124,10 @@ class Decisions:
             ),
             excluded_quotes=frozenset(entry.data["text_hash"] for entry in entries if entry.kind == "exclude"),
             pins=tuple(Pin._make(map(entry.data.get, Pin._fields)) for entry in entries if entry.kind == "pin"),
-            declared=(*imported.values(), *(_registered(e.data) for e in entries if e.kind == "register")),
+            imported=tuple(imported.values()),
+            registered=tuple(
+                Registered._make(map(e.data.get, Registered._fields)) for e in entries if e.kind == "register"
+            ),
             digest=digest(json.dumps([(entry.kind, entry.data) for entry in entries], sort_keys=True)),
         )
 
@@ -91,13 +135,3 @@ class Decisions:
 def _parts(entry: JournalEntry) -> list[JournalEntry]:
     shared = {key: value for key, value in entry.data.items() if key != "parts"}
     return [replace(entry, data=shared | part) for part in entry.data.get("parts", [{}])]
-
-
-def _registered(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        "entity_type": data["entity_type"],
-        "canonical": data["name"],
-        "aliases": [data["alias"]] if data.get("alias") else [],
-        "mention_count": 1,
-        "sources": [data["source_id"]] if data.get("source_id") else [],
-    }

@@ -9,7 +9,6 @@ from mega_brain_dagster.policy.naming import Naming
 from mega_brain_dagster.policy.rules import Bands
 
 MatchType = Literal["exact", "alias", "fuzzy", "domain_boost", "taxonomy", "new"]
-_DOMAIN_BOOST = 0.10
 _FEW_NAMES = 20
 
 
@@ -48,7 +47,7 @@ class Matcher:
         if len(names) > _FEW_NAMES:
             spellings = {self._naming.key(name): name for name in map(self._naming.format, names)} | self._canonical
             keys = list(spellings)
-            floor = self._bands.fuzzy_threshold - (_DOMAIN_BOOST if self._hint else 0)
+            floor = self._bands.fuzzy_threshold - (self._bands.domain_boost if self._hint else 0)
             self._alike = defaultdict(list)
             for a, b, _ in self._naming.similar(list(spellings.values()), floor):
                 self._alike[keys[a]].append(keys[b])
@@ -72,11 +71,8 @@ class Matcher:
         strong = [other for other, score in scores.items() if score >= self._bands.auto_merge_threshold]
         if len(strong) == 1 and self._fits_aliases(name, strong[0]):
             return Match(self._canonical[strong[0]], "fuzzy", scores[strong[0]])
-        # The boost can lift a pair into review, and never into a merge.
-        ceiling = self._bands.auto_merge_threshold - 0.01
         boosted = {
-            other: max(score, round(min(score + _DOMAIN_BOOST, ceiling), 4)) if other in self._in_domain else score
-            for other, score in scores.items()
+            other: self._bands.boosted(score) if other in self._in_domain else score for other, score in scores.items()
         }
         best = min(boosted, key=lambda other: (-boosted[other], -scores[other], other), default=None)
         if best is None or boosted[best] < self._bands.fuzzy_threshold:

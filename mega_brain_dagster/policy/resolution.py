@@ -5,7 +5,7 @@ last similarity. No link may join two names that a person has separated.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple
@@ -49,8 +49,12 @@ def resolve_names(
     bands: Bands,
     decisions: Sequence[NameDecision] = (),
     aliases: Iterable[tuple[str, str]] = (),
+    hints: Iterable[tuple[str, str]] = (),
 ) -> Resolution:
-    """Group the names in `counts` (name to mentions). `aliases` are pairs of an alias and one of those names."""
+    """Group the names in `counts` (name to mentions).
+
+    `aliases` are pairs of an alias and one of those names, and `hints` of a name and the domain that it came with.
+    """
     groups = _Groups(counts, naming)
     listed = {key: found for key in sorted(groups.spelling) if (found := naming.listed(groups.spelling[key]))}
     for canonical in sorted(set(listed.values())):
@@ -62,7 +66,9 @@ def resolve_names(
     for key, canonical in listed.items():
         groups.link(key, naming.key(canonical), "taxonomy")
     unasked = not any(decision.kind == ASK_FIRST for decision in decisions)
-    pairs = _merge_similar(groups, {naming.key(canonical) for canonical in listed.values()}, bands, unasked=unasked)
+    known = {naming.key(canonical) for canonical in listed.values()}
+    pairs = _merge_similar(groups, known, bands, unasked=unasked)
+    pairs += sorted(_boosted_pairs(groups, set(hints), known, bands), key=lambda pair: (-pair[0], pair[1:]))
 
     ignored = {groups.root.get(groups.key(d.name)) for d in decisions if d.kind == "ignore"}
     shown = {root: groups.shown(root) for root in groups.members if root not in ignored}
@@ -187,6 +193,20 @@ def _merge_similar(groups: _Groups, listed: set[str], bands: Bands, *, unasked: 
         if all(frozenset(two) in alike for two in product(*sides)):
             groups.link(a, b, "fuzzy", score)
     return pairs
+
+
+def _boosted_pairs(groups: _Groups, hints: set[tuple[str, str]], listed: set[str], bands: Bands) -> Iterator[_Pair]:
+    """The pairs that reach the review band only because one name was saved with a domain that the other has."""
+    naming, known = groups.naming, {groups.root[key] for key in listed}
+    for domain in {domain for _, domain in hints}:
+        hinted = {naming.key(name) for name, its in hints if its == domain}
+        keys = sorted(key for key, name in groups.spelling.items() if key in hinted or domain in naming.domains(name))
+        floor = max(bands.fuzzy_threshold - bands.domain_boost, 0)
+        for a, b, score in naming.similar([groups.spelling[key] for key in keys], round(floor, 4)):
+            two = keys[a], keys[b]
+            is_lifted = score < bands.fuzzy_threshold <= bands.boosted(score)
+            if is_lifted and hinted.intersection(two) and not known.issuperset(groups.root[key] for key in two):
+                yield bands.boosted(score), *two
 
 
 def _review_pairs(groups: _Groups, pairs: Sequence[_Pair], shown: Mapping[str, str]) -> list[ReviewPair]:

@@ -2,14 +2,50 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, field_serializer, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, field_serializer, model_validator
 
-from mega_brain_dagster.foundation.config import Fraction, Settings, load_config
+from mega_brain_dagster.foundation.config import DEFAULTS, Fraction, Settings, load_config, override, packaged
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import Mention
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.policy.layers import LayerRules
+
+Level = Literal["strong", "direct", "inferred", "emergent"]
+_MOST_POINTS = 9.9
+
+
+def _points(value: float) -> float:
+    """The registry sums tenths, so that a score is exact."""
+    if not 0 <= value <= _MOST_POINTS or round(value, 1) != value:
+        raise ValueError(f"it must lie between 0 and {_MOST_POINTS}, with one decimal at most")
+    return value
+
+
+Points = Annotated[float, AfterValidator(_points)]
+# At 0, text with nothing in common would be a repeat.
+Share = Annotated[Fraction, Field(gt=0)]
+
+
+def level_of(mention: Mention) -> Level:
+    """A detector marks a strong mention by a weight above 1. `build/sql/roles.sql` reads it in the same way."""
+    if mention.detection_type == "inferred":
+        return "inferred"
+    return "emergent" if mention.detection_type == "emergent" else "strong" if mention.weight > 1 else "direct"
+
+
+class Weights(Settings):
+    """The points of one mention of a role."""
+
+    strong: Points
+    direct: Points
+    inferred: Points
+    emergent: Points
+
+    def points(self, entity_type: str, level: Level) -> float:
+        """A mention of a person, theme or concept has one point."""
+        return float(getattr(self, level)) if entity_type == "role" else 1.0
 
 
 class Bar(Settings):
@@ -37,12 +73,17 @@ class Bands(Settings):
     fuzzy_threshold: Fraction
     auto_merge_threshold: Fraction
     min_occurrences_to_confirm: PositiveInt
+    domain_boost: Fraction
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         if self.fuzzy_threshold > self.auto_merge_threshold:
             raise ValueError("fuzzy_threshold must not exceed auto_merge_threshold")
         return self
+
+    def boosted(self, score: float) -> float:
+        """The score of a pair in the hinted domain. The boost can lift it into review, and never into a merge."""
+        return max(score, round(min(score + self.domain_boost, self.auto_merge_threshold - 0.01), 4))
 
 
 class ThemeDossierRule(Settings):
@@ -77,12 +118,39 @@ class AgentRules(Settings):
 class Counting(Settings):
     set_aside_near_copies: bool
     set_aside_repeats: bool
+    near_copy_share: Share
+    near_copy_spread: Fraction
+    repeat_share: Share
+    widespread_share: Share
+    widespread_sources: Annotated[int, Field(ge=2)]
+
+
+class Decay(Settings):
+    """The share of its score that a knowledge item keeps once it no longer holds."""
+
+    superseded: Fraction
+    partly_superseded: Fraction
+    deprecated: Fraction
+    rejected: Fraction
+
+    def of(self, status: str) -> float:
+        shares: dict[str, float] = self.model_dump()
+        return shares.get(status.replace(" ", "_"), 1.0)
+
+
+class SweepRules(Settings):
+    min_recalls: PositiveInt
+    min_failures: PositiveInt
+    min_unanswered: PositiveInt
 
 
 class TriggerConfig(Settings):
+    weights: Weights
     thresholds: Thresholds
     agents: AgentRules
     counting: Counting
+    decay: Decay
+    sweep: SweepRules
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +174,10 @@ class Policy:
     @property
     def dossiers(self) -> DossierRules:
         return self.config.thresholds.dossier_creation
+
+
+def default_config() -> TriggerConfig:
+    return override(TriggerConfig, packaged(DEFAULTS / "trigger_config.yaml"), b"", "the defaults")
 
 
 def load_policy(home: Home) -> Policy:

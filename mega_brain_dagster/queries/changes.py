@@ -8,11 +8,15 @@ from typing import Any
 import yaml
 
 from mega_brain_dagster.build.build import stored_inputs
+from mega_brain_dagster.build.knowledge_items import items_of
 from mega_brain_dagster.build.publishing import trial_registry
 from mega_brain_dagster.foundation.config import override
 from mega_brain_dagster.foundation.errors import ConfigError, UsageError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.policy.rules import TriggerConfig
+from mega_brain_dagster.foundation.text import text_hash
+from mega_brain_dagster.policy.rules import Decay, TriggerConfig
+from mega_brain_dagster.store.items import SUPERSEDED
+from mega_brain_dagster.store.memory import load_memory
 from mega_brain_dagster.store.registry import Registry, open_previous, open_registry, previous_path
 
 # For each aspect: a name, the state whose change matters (null where it is absent), and what is said of it.
@@ -80,7 +84,21 @@ def what_if(home: Home, settings: Sequence[str], policy_file: Path | None) -> Co
         if settings:
             config = _with_settings(config, settings)
         with trial_registry(home, replace(inputs, policy=replace(inputs.policy, config=config))) as trial:
-            return _compare(published, trial)
+            found = _compare(published, trial)
+        decayed = _decay_differences(published, inputs.policy.config.decay, config.decay)
+        return replace(found, differences=[*found.differences, *decayed])
+
+
+def _decay_differences(registry: Registry, before: Decay, after: Decay) -> Iterator[Difference]:
+    """The shared knowledge items that a search would weigh otherwise."""
+    if before == after:
+        return
+    memory = load_memory(registry.home)
+    for item in (*memory.items, *items_of(registry)):
+        status = SUPERSEDED if item.source_id and text_hash(item.text) in memory.overrides else item.status
+        if item.layer != "L3" and before.of(status) != after.of(status):
+            was, now = (f"{status}, keeps {decay.of(status):g} of its score" for decay in (before, after))
+            yield Difference("item", item.id, "changes", was, now)
 
 
 def _compare(before: Registry | None, after: Registry) -> Comparison:
@@ -103,6 +121,8 @@ def _with_settings(config: TriggerConfig, settings: Sequence[str]) -> TriggerCon
     for setting in settings:
         key, equals, value = (part.strip() for part in setting.partition("="))
         meant = [full for full in keys if f".{full}".endswith(f".{key}")]
+        # `min_quotes` stays the key of `agents`, though a deeper one came later.
+        meant = [full for full in meant if full.count(".") == 1] or meant
         if not equals or len(meant) != 1:
             choices = "\n  ".join(meant if equals and meant else keys)
             raise UsageError(f"--set {setting}: write KEY=VALUE, where KEY is the end of one of:\n  {choices}")

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
-from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.errors import ConfigError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.settings import RecallSettings, load_settings
 from mega_brain_dagster.foundation.text import text_hash
+from mega_brain_dagster.policy.rules import Decay, default_config, load_policy
 from mega_brain_dagster.search.candidates import IndexPart
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.index import index_in_memory, item_passage, state_file, vectors_stamp
@@ -49,6 +50,14 @@ class Corpus:
     @cached_property
     def parser(self) -> QueryParser:
         return QueryParser(load_vocabulary(self.home), self.published.names if self.published else {}, self._speakers)
+
+    @cached_property
+    def decay(self) -> Decay:
+        """A run reports a slip in the policy. That must not stop the search for its remedy."""
+        try:
+            return load_policy(self.home).config.decay
+        except ConfigError:
+            return default_config().decay
 
     def speakers_meant(self, names: Sequence[str]) -> list[str]:
         """Raises `UsageError` for a name that no speaker has."""

@@ -80,10 +80,11 @@ class Ranked:
             assert source
             context = joined_context(passage.context, passage.lead_in) or None
             quote = unplaced(passage.text, f"{source.source_id}:{passage.place}", source.source_id, context)
+        decay = self.corpus.decay
         if item and (latest := self.corpus.latest(item)) is not item:
-            yield Hit(_item_quote(latest), round(score * latest.weight, 6), candidate.matched, latest)
+            yield Hit(_item_quote(latest), round(score * decay.of(latest.status), 6), candidate.matched, latest)
         if history or not item or item.source_id or item.status != SUPERSEDED:
-            yield Hit(quote, round(score * (item.weight if item else 1), 6), candidate.matched, item)
+            yield Hit(quote, round(score * (decay.of(item.status) if item else 1), 6), candidate.matched, item)
 
     def _matched_by(self, item: KnowledgeItem) -> set[str]:
         own = (

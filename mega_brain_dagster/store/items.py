@@ -9,7 +9,6 @@ ItemKind = Literal["note", "decision", "failure", "change_of_course", "adr"]
 
 SUPERSEDED = "superseded"
 PARTLY_SUPERSEDED = "partly superseded"
-_WEIGHTS = {SUPERSEDED: 0.5, "deprecated": 0.5, "rejected": 0.7, PARTLY_SUPERSEDED: 0.8}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +31,3 @@ class KnowledgeItem:
     def citation(self) -> str:
         head, _, number = self.id.rpartition("#")
         return head if number.isdecimal() else self.id
-
-    @property
-    def weight(self) -> float:
-        """What its score is multiplied by: an item decays once it no longer holds."""
-        return _WEIGHTS.get(self.status, 1.0)

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +41,10 @@ class BuildFacts:
     segments: list[str]
     team_registry: str | None = None
     """The file in `evidence/registries` that holds the L2 build. None where that is this registry itself."""
+    weights: dict[str, float] = field(
+        default_factory=lambda: {"strong": 2, "direct": 1, "inferred": 0.7, "emergent": 0.5}
+    )
+    """The points of a role's mention, by level. Release 1.0.0 had these, and stored none."""
 
 
 class Registry:

@@ -36,7 +36,7 @@ chunks:
     word_count: [INTEGER, "Its words."]
     repeated: [BOOLEAN, "Its text is counted in another chunk, so it gives no mentions."]
     has_secret: [BOOLEAN, "It holds a key or a password."]
-    quotable: [BOOLEAN, "It is not repeated, does not stand in three or more sources, and holds no secret."]
+    quotable: [BOOLEAN, "It is not repeated, is not widespread (by default, in three or more sources), and holds no secret."]
 mentions:
   about: One row for each place where a counted chunk names or implies an entity.
   columns:
@@ -46,7 +46,7 @@ mentions:
     canonical: [VARCHAR, "Its entity."]
     surface: [VARCHAR, "The words as they stand; for a theme, its keywords."]
     detection_type: [VARCHAR, "How it was found. For a role: direct, inferred or emergent."]
-    weight: ["DECIMAL(2,1)", "Its points: 2.0 strong, 1.0 direct, 0.7 inferred, 0.5 emergent."]
+    weight: ["DECIMAL(2,1)", "Its points. For a role, by default: 2.0 strong, 1.0 direct, 0.7 inferred, 0.5 emergent."]
     start_offset: [INTEGER, "Where it begins in the chunk's text, from 0."]
     end_offset: [INTEGER, "Where it ends. A speaker or a theme has an empty span."]
     detail: [VARCHAR, "For a role, its seniority. For a concept, who introduces it."]

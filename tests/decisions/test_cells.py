@@ -15,7 +15,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.policy.rules import Bands, load_policy
 from tests.support import CLOSER_FILES, build, configure
 
-BANDS = Bands(fuzzy_threshold=0.85, auto_merge_threshold=0.95, min_occurrences_to_confirm=3)
+BANDS = Bands(fuzzy_threshold=0.85, auto_merge_threshold=0.95, min_occurrences_to_confirm=3, domain_boost=0.1)
 
 
 def write(home, path):

@@ -14,7 +14,7 @@ WITH sizes AS (
     SELECT r.rank, count(*) AS grams, count(DISTINCT f.stretch) AS stretches
     FROM evidence_fingerprints f JOIN ranked_prose r USING (source_key)
     SEMI JOIN (FROM evidence_sources WHERE word_count >= getvariable('fewest_words')) USING (source_key)
-    WHERE r.rank IN (SELECT rank FROM shared_grams) AND getvariable('enabled')
+    WHERE r.rank IN (SELECT rank FROM shared_grams) AND getvariable('set_aside_near_copies')
     GROUP BY r.rank
 ),
 -- Pairing each gram with its first holder alone keeps a template in a thousand files from making a million pairs.
@@ -26,7 +26,7 @@ candidates AS (
     FROM shared_grams g JOIN first_holders h USING (gram) JOIN sizes s USING (rank)
     WHERE h.original < g.rank
     GROUP BY g.rank, h.original, s.grams
-    HAVING count(*) >= 0.2 * s.grams
+    HAVING count(*) >= 0.4 * getvariable('near_copy_share')::DECIMAL(7, 6) * s.grams
 ),
 in_common AS (
     SELECT c.rank, c.original, count(*) AS grams, count(DISTINCT g.stretch) AS stretches
@@ -37,5 +37,6 @@ in_common AS (
 -- A second transcription differs a little everywhere. A filled-in template differs wholly somewhere, and is kept.
 SELECT o.rank, first(o.original ORDER BY o.grams DESC, o.original) AS original
 FROM in_common o JOIN sizes s USING (rank)
-WHERE o.grams >= 0.5 * s.grams AND o.stretches >= 0.93 * s.stretches
+WHERE o.grams >= getvariable('near_copy_share')::DECIMAL(7, 6) * s.grams
+    AND o.stretches >= getvariable('near_copy_spread')::DECIMAL(7, 6) * s.stretches
 GROUP BY o.rank;

@@ -4,7 +4,7 @@
 CREATE TABLE standing AS
 SELECT r.rank, r.source_key FROM ranked_prose r
 SEMI JOIN (FROM accounts WHERE status = 'indexed') USING (source_key)
-WHERE getvariable('enabled');
+WHERE getvariable('set_aside_repeats');
 
 -- A place orders the chunks that share a text, and the first one counts. Inside a source that is the last chunk,
 -- since a teaser comes before the talk that it is cut from.
@@ -18,7 +18,8 @@ WITH grams AS (
     SELECT c.rank, c.source_key, c.ordinal, c.place, g.gram FROM shared_grams g JOIN long_chunks c USING (rank, ordinal)
 ),
 holders AS (
-    SELECT gram, min(place) AS first_place, count(DISTINCT rank) >= 3 AS widespread FROM grams GROUP BY gram
+    SELECT gram, min(place) AS first_place, count(DISTINCT rank) >= getvariable('widespread_sources') AS widespread
+    FROM grams GROUP BY gram
 ),
 shared AS (
     SELECT source_key, ordinal,
@@ -36,14 +37,16 @@ sizes AS (
 -- A sponsor read is reworded each time, so less of it need match than of a text that stands in one other place.
 in_part AS (
     SELECT source_key, ordinal,
-        elsewhere >= 0.6 * grams OR widespread_elsewhere >= 0.3 * grams AS repeated,
-        widespread >= 0.3 * grams AS widespread
+        elsewhere >= getvariable('repeat_share')::DECIMAL(7, 6) * grams
+            OR widespread_elsewhere >= getvariable('widespread_share')::DECIMAL(7, 6) * grams AS repeated,
+        widespread >= getvariable('widespread_share')::DECIMAL(7, 6) * grams AS widespread
     FROM shared JOIN sizes USING (source_key, ordinal)
 ),
 in_whole AS (
     SELECT source_key, ordinal, place > first_place AS repeated, widespread
     FROM long_chunks JOIN (
-        SELECT words_hash, min(place) AS first_place, count(DISTINCT rank) >= 3 AS widespread
+        SELECT words_hash, min(place) AS first_place,
+            count(DISTINCT rank) >= getvariable('widespread_sources') AS widespread
         FROM long_chunks SEMI JOIN (SELECT words_hash FROM long_chunks GROUP BY ALL HAVING count(*) > 1) USING (words_hash)
         GROUP BY words_hash
     ) USING (words_hash)

@@ -66,3 +66,15 @@ def english_verb_forms(verb: str) -> set[str]:
 
 def portuguese_verb_forms(verb: str) -> set[str]:
     return {verb, *(verb[:-2] + ending for ending in _PT_VERB_ENDINGS.get(verb[-2:], "").split())}
+
+
+def english_bases(verb: str) -> list[str]:
+    """The verb, and what it may be a form of: "writing" of "write". Spellings that are no word do no harm."""
+    stems = (verb[:-cut] + end for cut in (1, 2, 3, 4) for end in ("", "e", "y"))
+    return [verb, *dict.fromkeys(s for s in stems if len(s) > 2 and s != verb and verb in english_verb_forms(s))]
+
+
+def portuguese_bases(verb: str) -> list[str]:
+    """The infinitive, of an infinitive or a gerund. Nothing for any other word."""
+    base = verb.removesuffix("ndo") + "r" if verb.endswith("ndo") else verb
+    return [base] if base[-2:] in _PT_VERB_ENDINGS else []

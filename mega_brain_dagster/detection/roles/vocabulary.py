@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from mega_brain_dagster.detection.roles.inflection import english_bases, portuguese_bases
 from mega_brain_dagster.detection.roles.views import canonical_of, phrase_key
 from mega_brain_dagster.foundation.config import Settings, load_config, override, packaged
 from mega_brain_dagster.foundation.errors import ConfigError
@@ -64,12 +65,49 @@ class RoleEntry(Settings):
         return {} if given is None else given
 
 
+def _by_activity(given: Any) -> Any:
+    """An entry is `activity: ROLE`, or `ROLE: [activity, activity]`."""
+    if not isinstance(given, dict):
+        return given
+    pairs = ([(a, key) for a in value] if isinstance(value, list) else [(key, value)] for key, value in given.items())
+    return {str(activity): role for listed in pairs for activity, role in listed}
+
+
 class RolePatterns(Settings):
     """`_ROLE_PATTERNS.yaml`."""
 
     roles: dict[Phrase, RoleEntry]
     fields: dict[str, dict[Phrase, tuple[Phrase, ...]]]
     exclude: tuple[Phrase, ...]
+    inference_map: Annotated[
+        dict[Activity, Phrase], BeforeValidator(_by_activity), Field(validation_alias="_inference_map")
+    ]
+
+    def with_inferences(self) -> "RolePatterns":
+        """With each activity of `_inference_map` among those of its role, which is added if no role has that name."""
+        roles = dict(self.roles)
+        for activity, name in self.inference_map.items():
+            key = _role_named(roles, name)
+            # Of two roles with one activity, the later one gets it.
+            entry = roles.pop(key, RoleEntry())
+            verbs, _, things = activity.partition(" ")
+            update = {
+                field: (*getattr(entry, field), f"{'/'.join(found)} {things}")
+                for field, bases in (("activities", english_bases), ("activities_pt", portuguese_bases))
+                if (found := [base for verb in phrase_key(verbs).split() for base in bases(verb)])
+            }
+            roles[key] = entry.model_copy(update=update)
+        return self.model_copy(update={"roles": roles})
+
+
+def _role_named(roles: dict[str, RoleEntry], name: str) -> str:
+    own = ((key, key) for key in roles)
+    others = (
+        (other, key)
+        for key, role in roles.items()
+        for other in (role.title, role.title_pt, *role.aliases, *role.aliases_pt, *role.acronyms)
+    )
+    return next((key for other, key in (*own, *others) if other and canonical_of(other) == canonical_of(name)), name)
 
 
 class Grammar(Settings):
@@ -161,7 +199,7 @@ def _read(home: Home, name: str) -> bytes:
 
 @lru_cache(maxsize=4)
 def _load(home: Home, own: bytes, imported: bytes) -> RoleVocabulary:
-    patterns = load_config(RolePatterns, PATTERNS_FILE, home, extend_lists=True)
+    patterns = load_config(RolePatterns, PATTERNS_FILE, home, extend_lists=True).with_inferences()
     titles = override(ImportedTitles, {"titles": ""}, imported, home.relative(home.config / IMPORTED_FILE)).titles
     grammar, grammar_digest = _grammar()
     return RoleVocabulary(

@@ -1,0 +1,55 @@
+"""Saving what the Python functions found, as one journal entry that `undo` takes back."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from mega_brain_dagster.decisions.apply import decide
+from mega_brain_dagster.decisions.drafts import Decision
+from mega_brain_dagster.detection.secrets import secret_lines
+from mega_brain_dagster.exchange.importing import cites_private
+from mega_brain_dagster.foundation.errors import UsageError
+from mega_brain_dagster.foundation.files import now
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.text import count_of, digest, well_formed
+from mega_brain_dagster.policy.rules import Level
+from mega_brain_dagster.store.journal import in_force, read_journal
+
+_KIND = "register"
+_NAMES_SHOWN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SavedMention:
+    name: str
+    alias: str | None = None
+    level: Level = "direct"
+    context: str | None = None
+
+
+def save_mentions(
+    home: Home,
+    entity_type: EntityType,
+    mentions: Sequence[SavedMention],
+    source_id: str | None,
+    *,
+    text: str | None = None,
+    domain_hint: str | None = None,
+) -> None:
+    """Journal the mentions, and publish. Those of a `text` are saved once for each source."""
+    if not mentions:
+        return
+    if source_id and cites_private(home, [source_id]):
+        raise UsageError(f"{source_id} is a private source, and what is saved is shared. Leave out auto_save.")
+    origin = {"entity_type": entity_type, "source_id": source_id, "text_digest": text and digest(well_formed(text))}
+    standing = (entry.data for entry in in_force(read_journal(home)) if entry.kind == _KIND)
+    if text and any(origin.items() <= data.items() for data in standing):
+        return
+    has_secret = bool(text and secret_lines(text))
+    parts = [
+        asdict(m) | {"context": m.context and (m.name if has_secret else well_formed(m.context))} for m in mentions
+    ]
+    names = list(dict.fromkeys(mention.name for mention in mentions))
+    summary = f"Register {', '.join(names[:_NAMES_SHOWN])} ({count_of(len(names), 'name')})"
+    data = origin | {"domain_hint": domain_hint, "detected_at": now(), "parts": parts}
+    decide(home, [Decision(_KIND, summary, data)])

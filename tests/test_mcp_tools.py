@@ -1,0 +1,49 @@
+"""What the MCP tools say of themselves is true."""
+
+import asyncio
+
+from mega_brain_dagster import mcp_server
+from mega_brain_dagster.refresh import refresh
+from tests.support import CLOSER_FILES, configure, put
+
+
+def tools():
+    return asyncio.run(mcp_server.build_server().list_tools())
+
+
+def test_each_tool_has_a_title_and_each_argument_a_description():
+    assert all(tool.title and tool.title == tool.annotations.title for tool in tools())
+    arguments = [(tool.name, *pair) for tool in tools() for pair in tool.input_schema["properties"].items()]
+    assert [(tool, name) for tool, name, schema in arguments if not schema.get("description")] == []
+
+
+def test_a_tool_is_marked_read_only_or_idempotent_exactly_where_it_is(home):
+    def files():
+        return {path: path.read_bytes() for path in home.root.rglob("[!.]*") if path.is_file()}
+
+    configure(home, "settings.yaml", "recall: {reranker: off}")
+    put(home, CLOSER_FILES)
+    refresh(home)
+    citation = mcp_server.entity("closer").quotes[0].citation
+    calls = {
+        **dict.fromkeys(("ask", "brief", "recall", "entity"), ("closer",)),
+        **{"show": (citation,), "remember": ("Demos are short.",), "feedback": ([citation], True)},
+    }
+    for tool in tools():
+        unchanged = []
+        for _ in range(2):
+            before = files()
+            getattr(mcp_server, tool.name)(*calls[tool.name])
+            unchanged.append(files() == before)
+        assert unchanged == [tool.annotations.read_only_hint, tool.annotations.idempotent_hint], tool.name
+
+
+def test_remember_takes_a_kind_with_supersedes():
+    first = mcp_server.remember("Demos last 20 minutes.")
+    second = mcp_server.remember("Demos last 25 minutes.", "decision", first.id)
+    third = mcp_server.remember("Demos last 30 minutes.", supersedes=second.id)
+    assert [(stored.kind, stored.replaces) for stored in (first, second, third)] == [
+        ("note", None),
+        ("decision", first.id),
+        ("decision", second.id),
+    ]
