@@ -84,13 +84,14 @@ def test_an_agent_is_due_only_where_there_is_none_and_one_would_be_written(home)
 
     frames = ("Hire a {}.", "We hired a {}.", "Our {} is busy.")
     bare = {f"{n}.txt": f"{' '.join(frames)} Day {n}.".replace("{}", "manager") for n in range(2)}
+    configure(home, "trigger_config.yaml", "agents: {min_quotes: 1}")
     build(home, CLOSER_FILES | bare)
     refused = {"triggers_pending": [], "triggers_refused": [("MANAGER", "refuse")]}
     assert due() == {"triggers_ready": [("CLOSER", "create_agent")], **refused}
     assert brain.detect_roles_in_text("Hire a manager.")["triggers_activated"] == []
     configure(home, "trigger_config.yaml", "agents: {min_quotes: 50}")
     assert "needs 50" in {t["role"]: t["refusal"] for t in brain.check_agent_triggers()["triggers_refused"]}["CLOSER"]
-    configure(home, "trigger_config.yaml", "")
+    configure(home, "trigger_config.yaml", "agents: {min_quotes: 1}")
     created = next(e for e in refresh(home).events if e.action.key == "role:CLOSER")
     assert due() == {"triggers_ready": [], **refused}
     decide(home, [undo(home, created.action_id)])

@@ -26,6 +26,7 @@ def filler(seed, count):
 
 def test_weights(home):
     text = "We are running paid ads. Our launch captain handles it. Ask any recruiter."
+    configure(home, "trigger_config.yaml", "agents: {min_quotes: 1}")
     build(home, CLOSER_FILES | {"three.txt": text})
     assert ("agent", "CLOSER") in varied(home, "strong=1.5")
     assert ("agent", "CLOSER") in varied(home, "min_quotes=50")
@@ -34,7 +35,7 @@ def test_weights(home):
     assert build(home) == []
     expected = {"PAID-MEDIA-SPECIALIST": 0.1, "LAUNCH-CAPTAIN": 0, "RECRUITER": 2}
     scores = dict(query(home, "SELECT canonical, weighted_score::DOUBLE FROM entities"))
-    assert scores.items() >= (expected | {"CLOSER": 21}).items()
+    assert scores.items() >= (expected | {"CLOSER": 4 * 3.5 + 2 * 2}).items()
     assert {r["role"]: r["weight"] for r in brain.detect_roles_in_text(text)["roles_detected"]} == expected
     with open_registry(home) as registry:
         kinds = [explain_entity(registry, name, "role").evidence.parts[0]["kind"] for name in ("closer", "recruiter")]
