@@ -65,6 +65,8 @@ class RoleExample:
     in_title: bool
     in_chunk: int
     """How often its whole chunk names the role."""
+    nearby: int
+    """How often the few chunks before and after do."""
     in_source: int
     other_roles: int
     cues: Sequence[float]
@@ -106,7 +108,7 @@ class PassageScorer:
         plural = [self._source.folded[end - 1 : end] == "s" for end in (starts + spans[:, 1]).tolist()]
         first, last = self._first[rows], self._last[rows]
         counts = [
-            (len(e.names), e.in_context, e.in_title, e.in_chunk - len(e.names), e.in_source, e.other_roles)
+            (len(e.names), e.in_context, e.in_title, e.in_chunk - len(e.names), e.nearby, e.in_source, e.other_roles)
             for e in examples
         ]
         cues = np.minimum(np.array([example.cues for example in examples]), 2) / 2

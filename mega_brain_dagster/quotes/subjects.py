@@ -11,6 +11,7 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.records import Chunk, EntityType, Mention, Speaker, ThemeHit
 from mega_brain_dagster.foundation.text import sentence_spans
+from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.quotes.cutting import HEADING_JOINT, Passage
 from mega_brain_dagster.quotes.facets import DEFINITION, best_facet, facet_of, facet_points
@@ -27,6 +28,10 @@ _PASSAGES_UNDER_CONTEXT = 3
 """Further below a question or heading, a passage must name the role itself."""
 _NAMING_REACH = 25
 _BETWEEN_ROLES = 50
+_NEARBY_CHUNKS = 4
+# Whoever runs a function is called its VP, its head or its leader, as each company likes.
+_RUNS_FUNCTION = re.compile(r"HEAD-OF-(?P<head>.+)|(?P<leader>.+)-LEAD")
+_LEADER = re.compile(r"\b(?:leader|lider)")
 _NO_LINE = re.compile(r"[.!?;\n]|\b(?:not|never|nao|nunca)\b|n't")
 _WORD = re.compile(r"\w+")
 
@@ -101,7 +106,10 @@ class Filer:
                 roles |= {name for name, count in Counter(m.name for m in in_chunk).items() if count > 1}
                 for role in sorted(roles):
                     names = [(mention.start, mention.end) for mention in inside if mention.name == role]
-                    counts = sum(m.name == role for m in in_chunk), in_source[role], len(inside) - len(names)
+                    around = range(passage.chunk - _NEARBY_CHUNKS, passage.chunk + _NEARBY_CHUNKS + 1)
+                    here = sum(mention.name == role for mention in in_chunk)
+                    nearby = sum(mention.name == role for chunk in around for mention in self._roles.get(chunk, ()))
+                    counts = here, nearby - here, in_source[role], len(inside) - len(names)
                     where = role in named_above[above], role in named_above[self._title]
                     examples.append((role, RoleExample(row, names, *where, *counts, self._cues(role, passage, inside))))
         return examples
@@ -109,7 +117,7 @@ class Filer:
     def _roles_in(self, texts: Iterable[str]) -> defaultdict[str, set[str]]:
         listed = sorted(filter(None, texts))
         # A word such as "closer" is taken for a role only after a determiner, which headings leave out.
-        chunks = [Chunk(f"our {text}".replace(HEADING_JOINT, ". our ")) for text in listed]
+        chunks = [Chunk(f"our {_with_doers(text)}".replace(HEADING_JOINT, ". our ")) for text in listed]
         found: defaultdict[str, set[str]] = defaultdict(set)
         for mention in self._find_roles(SourceText.of(chunks)) if chunks else ():
             if mention.detection_type == "direct":
@@ -123,6 +131,9 @@ class Filer:
             passage, facet = self._passages[example.passage], best_facet("role", example.cues)
             related = self._reported_to(role, passage) if example.other_roles else None
             yield Filed(passage, "role", role, facet, score, related)
+            runs = _RUNS_FUNCTION.fullmatch(role)
+            if runs and (runs["head"] or _LEADER.search(self._folded(passage))):
+                yield Filed(passage, "role", f"VP-OF-{runs['head'] or runs['leader']}", facet, score, related)
 
     def _on_themes(self, usefulness: Sequence[float], themes: Sequence[tuple[str, ThemeHit]]) -> Iterator[Filed]:
         """A chunk may turn to a theme in passing, so a passage counts by the theme's terms that it holds itself."""
@@ -189,6 +200,12 @@ class Filer:
     def _folded(self, passage: Passage) -> str:
         offset = self._source.starts[passage.chunk]
         return self._source.folded[offset + passage.start : offset + passage.end]
+
+
+def _with_doers(heading: str) -> str:
+    """A section on support engineering is one on the support engineer."""
+    doers = language_data("passages")["doers"]
+    return _WORD.sub(lambda word: doers.get(word[0].lower(), word[0]), heading)
 
 
 def _only(people: Sequence[str]) -> str | None:

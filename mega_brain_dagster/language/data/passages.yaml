@@ -95,3 +95,8 @@ reports_to:
     report to, reports to, reporting to, reported to, report into, reports into, reporting into, report directly to,
     reports directly to, reporting directly to, reports up to, report up to
   pt: reporta, reportam, responde ao, responde à, responde para, respondem ao, respondem para, responde diretamente
+
+# In a title or heading, a line of work stands for the one who does it.
+doers:
+  {engineering: engineer, management: manager, science: scientist, architecture: architect, advocacy: advocate,
+   engenharia: engenheiro, gerência: gerente, ciência: cientista, arquitetura: arquiteto}
