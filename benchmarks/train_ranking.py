@@ -152,12 +152,20 @@ def report(name, asked):
 
 
 def train_first(home, listed):
+    """Returns the questions from which the later stage can learn."""
     asked = [(question, rank(home, question.text, rerank=False, own_words=True)) for question in listed]
     store(first=fit_order([(question, ranked.candidates) for question, ranked in asked], FIRST))
     for _, ranked in asked:
         rescore(ranked, "first")
     report("first", asked)
     store(first_answers=fit_answers(asked, ANSWERS))
+    return [
+        question
+        for question, ranked in asked
+        if question.weight == SHARED_WEIGHT
+        or not question.is_answerable
+        or any(question.is_answered_by(candidate.passage.text) for candidate in ranked.candidates[:CONSIDERED])
+    ]
 
 
 def train_reranked(home, listed):
@@ -176,8 +184,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("home", type=Path)
     home = Home.locate(parser.parse_args().home)
-    train_first(home, questions())
-    train_reranked(home, questions())
+    train_reranked(home, train_first(home, questions()))
 
 
 if __name__ == "__main__":
