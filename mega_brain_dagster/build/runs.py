@@ -19,7 +19,8 @@ from mega_brain_dagster.foundation.log import log_error, log_event
 
 _FORMAT_VERSION = 1
 _CANCELLED = "The run was cancelled. What was published before stays; run again to go on."
-_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
+_SYSTEM_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOMEM)
+_DUCKDB_MEMORY = "Out of Memory Error"
 _SQLITE_FULL = "database or disk is full"
 
 
@@ -165,14 +166,16 @@ def _finish(home: Home) -> str | None:
 
 @contextmanager
 def _as_system_errors(home: Home) -> Iterator[None]:
-    """Turn the errors that DuckDB, Arrow, tantivy and SQLite raise on a full or read-only disk into `OSError`."""
+    """Turn the errors that DuckDB, Arrow, tantivy and SQLite raise for lack of room or rights into `OSError`."""
     try:
         yield
     except MegaBrainError:
         raise
     except Exception as error:
         said = str(error).replace(_SQLITE_FULL, os.strerror(errno.ENOSPC))
-        code = next((code for code in _DISK_ERRORS if os.strerror(code) in said), None)
+        if isinstance(error, MemoryError) or said.startswith(_DUCKDB_MEMORY):
+            said = os.strerror(errno.ENOMEM)
+        code = next((code for code in _SYSTEM_ERRORS if os.strerror(code) in said), None)
         if code is None or getattr(error, "filename", None) or type(error).__module__.startswith("dagster"):
             raise
         raise OSError(code, os.strerror(code), str(home.root)) from error

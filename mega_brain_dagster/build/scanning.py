@@ -18,6 +18,7 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Taxonomy, format_theme
 from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.detection.vocabulary import Vocabulary
+from mega_brain_dagster.foundation.machine import usable_memory
 from mega_brain_dagster.foundation.records import Mention, Source, Speaker, ThemeHit
 from mega_brain_dagster.foundation.text import digest, text_hash
 from mega_brain_dagster.language.guessing import guess_language
@@ -25,6 +26,7 @@ from mega_brain_dagster.quotes.cutting import cut_passages
 from mega_brain_dagster.quotes.subjects import Filed, Filer
 from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
 from mega_brain_dagster.sources.inbox import Content
+from mega_brain_dagster.sources.limits import LARGEST_IN_PROCESS, MEMORY_PER_CHARACTER
 from mega_brain_dagster.sources.reading import Unreadable, read_file
 from mega_brain_dagster.store.segments import SCHEMAS, table_of, to_bytes
 
@@ -69,12 +71,15 @@ def scan_files(pickled_vocabulary: bytes, files: Sequence[tuple[str, Content]]) 
     for key, content in files:
         try:
             sources = read_file(content.data, content.suffix, content.side_file)
+            _require_memory(sources)
             scanned = [_scan_source(key, part, source, vocabulary) for part, source in enumerate(sources)]
         except Unreadable as refusal:
             if refusal.transient:
                 setbacks.append(Setback(key, str(refusal)))
             else:
                 rows["refusals"].append((key, refusal.status, str(refusal)))
+        except MemoryError:
+            setbacks.append(Setback(key, "Scanning it ran out of memory. Split the file, or run with more memory."))
         except Exception as error:
             reason = f"Scanning it failed ({type(error).__name__}). logs/intelligence.log has the details to report."
             setbacks.append(Setback(key, reason, traceback.format_exc()))
@@ -85,6 +90,17 @@ def scan_files(pickled_vocabulary: bytes, files: Sequence[tuple[str, Content]]) 
                     rows[name] += found
     evidence = {name: table_of(name, rows[name]) for name in SCHEMAS}
     return Scanned(to_bytes(evidence | {"fingerprints": pa.concat_tables(grams).combine_chunks()}), setbacks)
+
+
+def _require_memory(sources: Sequence[Source]) -> None:
+    """Refuse at once the text that would exhaust this machine's memory. On a larger one it is tried again."""
+    letters = sum(len(chunk.text) for source in sources for chunk in source.chunks)
+    if letters > LARGEST_IN_PROCESS and letters > (most := usable_memory() // MEMORY_PER_CHARACTER):
+        raise Unreadable(
+            f"Its {letters / 1e6:,.0f} million characters of text are over the limit of {most / 1e6:,.0f} million that "
+            f"{usable_memory() / 2**30:.1f} GB of memory allow. Split the file, or run with more memory.",
+            transient=True,
+        )
 
 
 @lru_cache(maxsize=1)

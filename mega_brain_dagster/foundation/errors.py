@@ -4,6 +4,7 @@ import errno
 
 _REMEDIES = {
     errno.ENOSPC: "Free some space, then try again. What was published stays as it was.",
+    errno.ENOMEM: "Run with more memory, or with less in the inbox. What was published stays as it was.",
     errno.EACCES: "Check its permissions, or choose another home with --home.",
     errno.EROFS: "Choose a home that can be written to, with --home.",
     errno.ENOENT: "Check the path.",

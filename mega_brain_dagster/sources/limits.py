@@ -13,3 +13,6 @@ LARGEST_IN_PROCESS = 5 * MEGABYTE
 MOST_MEMORY = 2048 * MEGABYTE
 BASE_SECONDS = 60
 SECONDS_PER_MEGABYTE = 3
+
+MEMORY_PER_CHARACTER = 100
+"""The bytes of the machine's memory for each character of a file's text. A scan of dense prose takes about half."""
