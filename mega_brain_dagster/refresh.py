@@ -211,7 +211,7 @@ STEPS = (
         ("entity_registry", "agent_triggers", "dossier_triggers"),
         ("normalized_entities", "theme_assignments", "policy", "journal.tables"),
         _publish,
-        ("registry.duckdb", "evidence/registries/previous.duckdb", "evidence/registries/*-team.duckdb"),
+        ("registry.duckdb", "registry.duckdb.wal", "evidence/registries/previous.duckdb", "evidence/registries/*-team.duckdb"),
     ),
     Step(
         ("knowledge_items",),

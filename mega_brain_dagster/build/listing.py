@@ -41,4 +41,5 @@ def _keyed(home: Home, file: InboxFile, known_key: str | None) -> InboxFile:
 
 
 def _changed_at(file: InboxFile) -> int:
-    return max((int(stamp.rpartition(":")[2]) for stamp in file.stamp.split("+") if stamp), default=0)
+    """The later of its two times, since on Windows st_ctime is that of its creation."""
+    return max((int(at) for stamp in file.stamp.split("+") for at in stamp.split(":")[1:]), default=0)

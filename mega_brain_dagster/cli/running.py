@@ -16,6 +16,7 @@ from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.foundation.machine import become
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.queries.overview import Overview, list_sources, overview
 from mega_brain_dagster.store.journal import accept_missing_decisions, journal_warnings
@@ -110,7 +111,7 @@ def serve_ui(home: Home, port: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Dagster's advice to use `dg dev` is nothing that a user of this command can act on.
     quiet = "ignore:Function `dev_command` is superseded"
-    os.execve(sys.executable, [sys.executable, "-W", quiet, "-m", "dagster", *arguments], environment)
+    become([sys.executable, "-W", quiet, "-m", "dagster", *arguments], environment)
 
 
 def _materialize(home: Home, *, sources_accepted: bool) -> tuple[dict[str, dict[str, int]], list[str]]:

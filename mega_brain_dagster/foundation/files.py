@@ -40,6 +40,12 @@ def replace(draft: Path, path: Path) -> None:
     """Put a finished file in its place, durably."""
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
+    rename(draft, path)
+    sync_folder(path.parent)
+
+
+def rename(draft: Path, path: Path) -> None:
+    """Put a file in the place of another, waiting a little for whoever has that open."""
     for _ in range(_REPLACE_TRIES):
         try:
             draft.replace(path)
@@ -47,7 +53,6 @@ def replace(draft: Path, path: Path) -> None:
             # Windows refuses while another program has the file open.
             time.sleep(0.1)
         else:
-            sync_folder(path.parent)
             return
     raise MegaBrainError(f"{path} cannot be replaced. Close the program that has it open, then run again.")
 
@@ -118,7 +123,9 @@ def checksums(folder: Path, files: Iterable[Path]) -> dict[str, int]:
     for path in sorted(files):
         with suppress(FileNotFoundError, IsADirectoryError):
             stat = path.stat()
-            found[path.relative_to(folder).as_posix()] = _checksum(path, stat.st_ino, stat.st_size, stat.st_ctime_ns)
+            # On Windows st_ctime is the time of creation, so only st_mtime tells of a write.
+            stamp = stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+            found[path.relative_to(folder).as_posix()] = _checksum(path, *stamp)
     return found
 
 

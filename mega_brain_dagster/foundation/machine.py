@@ -1,12 +1,26 @@
-"""What this machine gives a process."""
+"""What differs from machine to machine."""
 
+import os
+import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 import psutil
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def become(command: list[str], environment: Mapping[str, str]) -> NoReturn:
+    """Run a command in this process's place. Windows's `execve` would split its arguments, and not wait for it."""
+    if sys.platform != "win32":
+        os.execve(command[0], command, environment)
+    with subprocess.Popen(command, env=environment) as child:
+        while True:
+            with suppress(KeyboardInterrupt):  # Ctrl+C reaches the command too, which ends in its own time.
+                sys.exit(child.wait())
 
 
 def usable_memory() -> int:

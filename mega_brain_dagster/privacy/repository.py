@@ -1,6 +1,7 @@
 """The git repository that holds a home, as git itself sees it."""
 
 import os
+import shlex
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
@@ -74,7 +75,9 @@ class Repository:
         done = subprocess.run(command, cwd=self.root, env=_environment(), capture_output=True, check=False)
         if done.returncode:
             cause = next(iter(done.stderr.decode(errors="replace").splitlines()), "no reason given")
-            raise MegaBrainError(f"git cannot read the repository at {self.root} ({cause}).")
+            trust = shlex.join(["git", "config", "--global", "--add", "safe.directory", str(self.root)])
+            remedy = f" Another user owns it. If you trust them, run `{trust}`." if "dubious ownership" in cause else ""
+            raise MegaBrainError(f"git cannot read the repository at {self.root} ({cause}).{remedy}")
         return os.fsdecode(done.stdout).split("\0")[:-1]
 
     def _texts(self, blobs: set[str]) -> Iterator[tuple[str, str]]:

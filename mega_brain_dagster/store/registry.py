@@ -13,7 +13,7 @@ from typing import Any
 import duckdb
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
-from mega_brain_dagster.foundation.files import aside, replace
+from mega_brain_dagster.foundation.files import aside, rename, replace
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.store.database import Connection, Parameters, Row, connect, fetch_rows, literal, parquet_files
@@ -55,20 +55,28 @@ class Registry:
         self.path = path
         self.connection = connect()
         self._has_text = False
+        self._scratch = tempfile.TemporaryDirectory(prefix="mega-brain-") if _log_of(path).exists() else None
         try:
-            self.connection.execute(f"ATTACH {literal(path)} AS registry (READ_ONLY); USE registry")
+            # DuckDB would replay a write-ahead log that another program left, so the file is read away from it.
+            file = shutil.copyfile(path, Path(self._scratch.name, path.name)) if self._scratch else path
+            self.connection.execute(f"ATTACH {literal(file)} AS registry (READ_ONLY); USE registry")
             require_format(path, self.value("SELECT format_version FROM internal.build"), _FORMAT_VERSION)
             self.facts = BuildFacts(**json.loads(self.value("SELECT facts FROM internal.build")))
-        except (duckdb.Error, TypeError, ValueError) as error:
-            self.connection.close()
+        except (duckdb.Error, TypeError, ValueError, FileNotFoundError) as error:
+            self._close()
             raise _unopened(path, error) from None
 
     def __enter__(self) -> "Registry":
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        self.connection.close()
+        self._close()
         self.explain(error)
+
+    def _close(self) -> None:
+        self.connection.close()
+        if self._scratch:
+            self._scratch.cleanup()
 
     def explain(self, error: BaseException | None) -> None:
         """Raise a clear error where this one comes from damage, which shows only once a query reaches it."""
@@ -134,6 +142,10 @@ class Registry:
     def _lost_text(self) -> NoRegistryError:
         folder = self.home.evidence / "segments"
         return NoRegistryError(f"The text in {folder} is missing or damaged. Run `mega-brain run` to mend it.")
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.wal")
 
 
 def _unopened(path: Path, error: Exception) -> NoRegistryError:
@@ -212,7 +224,7 @@ def swap_registry(home: Home, draft: Path) -> None:
             os.link(home.registry, copy)
         except OSError:
             shutil.copyfile(home.registry, copy)
-        copy.replace(previous_path(home))
+        rename(copy, previous_path(home))
     # A write-ahead log that another program left would make the new file unopenable.
-    home.registry.with_name(f"{home.registry.name}.wal").unlink(missing_ok=True)
+    _log_of(home.registry).unlink(missing_ok=True)
     replace(draft, home.registry)
