@@ -22,6 +22,21 @@ CLOSER_FILES = {
     "two.txt": "Our closer is responsible for the price negotiation.\n\nOur closer earns a 10% commission on each deal."
     "\n\nOur closer reports to the sales manager.\n",
 }
+# The same statements as full passages, each clearly worth quoting. These two earn agents/closer.md.
+CLOSER_PASSAGES = {
+    "one.txt": "Hire a closer once you have ten demos a week. Look for someone who has sold at your price before, and "
+    "test that skill in the interview, because a good track record matters more than charm.\n\n"
+    "Our closer handles the final call with the buyer. The job is to understand each objection, answer it honestly, "
+    "and own the deal until the contract is signed.\n\n"
+    "We hired a closer before we had any leads, and that was our biggest mistake. Nobody can do that job with an empty "
+    "calendar, so you should build the demand first and hire afterwards.\n",
+    "two.txt": "Our closer is responsible for the price negotiation. The job is to protect the margin, so they need to "
+    "know what the customer values and when to walk away.\n\n"
+    "Our closer earns a 10% commission on each deal. The base salary should be about half of their pay, because you "
+    "want them to be rewarded for the revenue that they bring in.\n\n"
+    "Our closer reports to the sales manager. They should review two recorded calls together every week, because "
+    "regular coaching is what makes people good at this job.\n",
+}
 
 
 def put(home, files):

@@ -190,7 +190,7 @@ class _Scan:
         self.claimed = {key for segment in store.segments for key in segment.keys}
         self.todo = [file for file in listing.files if file.key and file.key not in self.claimed]
         self.extracted: list[str] = []
-        self.setbacks: dict[str, str] = {}
+        self.failures: dict[str, str] = {}
         self.done = 0
 
     def scan(self, vocabulary: Vocabulary) -> None:
@@ -203,14 +203,14 @@ class _Scan:
             suspects = deque(file for batch in lost for file in batch)
             while suspects:
                 self._run_alone(pickled, suspects)
-        note_risk(self.home, risky=_FATAL in self.setbacks.values())
+        note_risk(self.home, risky=_FATAL in self.failures.values())
         self.store.flush()
 
     def settled(self) -> list[InboxFile]:
         """The files for the manifest. Without stamps, it stays the same when a file is only touched."""
         return [
-            file._replace(key=None, status="failed", reason=self.setbacks[file.key])
-            if file.key in self.setbacks and file.key
+            file._replace(key=None, status="failed", reason=self.failures[file.key])
+            if file.key in self.failures and file.key
             else file
             for file in (file._replace(stamp="") for file in self.files.values())
         ]
@@ -267,7 +267,7 @@ class _Scan:
                     batch = [suspects.popleft()]
                     self._collect(workers, {_submit(workers, pickled, batch): batch}, leave=0)
             except WorkerLost:
-                self.setbacks[batch[0][0]] = _FATAL
+                self.failures[batch[0][0]] = _FATAL
 
     def _collect(self, workers: Workers, pending: dict[Future[Scanned], _Batch], *, leave: int) -> None:
         """Store results until only `leave` are in flight."""
@@ -278,9 +278,9 @@ class _Scan:
                 self.done += len(pending.pop(future))
 
     def _keep(self, scanned: Scanned) -> None:
-        for setback in scanned.setbacks:
-            self.setbacks[setback.key] = setback.reason
-            facts = {"code": "UNEXPECTED", "message": setback.reason, "stack_trace": setback.stack_trace}
+        for failure in scanned.failures:
+            self.failures[failure.key] = failure.reason
+            facts = {"code": "UNEXPECTED", "message": failure.reason, "stack_trace": failure.stack_trace}
             log_event(self.home, "error", level="error", during="chunks", **facts)
         if self.store.add(from_bytes(scanned.streams)):
             # So that a killed run goes on from here.

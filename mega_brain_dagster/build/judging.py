@@ -100,7 +100,7 @@ def _impact(
     # A document changes where the other side brings it quotes, or where only the two together earn one.
     gains = any((kind, side["canonical"]) in written and other for side, other in zip(sides, quotes[::-1], strict=True))
     if kind == "person":
-        earns = max(quotes) < policy.dossiers.person.min_quotes <= sum(quotes)
+        earns = max(quotes) < policy.dossiers.person.min_own_quotes <= sum(quotes)
     else:
         earns = (
             kind == "role"

@@ -39,7 +39,7 @@ class Findings:
 
 
 @dataclass(frozen=True, slots=True)
-class Setback:
+class ScanFailure:
     """A failure that is not stored as evidence, so that the next run tries the file again."""
 
     key: str
@@ -50,7 +50,7 @@ class Setback:
 @dataclass(frozen=True, slots=True)
 class Scanned:
     streams: dict[str, bytes]
-    setbacks: Sequence[Setback]
+    failures: Sequence[ScanFailure]
 
 
 def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = (), title: str | None = None) -> Findings:
@@ -65,26 +65,26 @@ def scan_files(pickled_vocabulary: bytes, files: Sequence[tuple[str, Content]]) 
     vocabulary = _unpickled(pickled_vocabulary)
     rows: _Rows = defaultdict(list)
     grams = [SCHEMAS["fingerprints"].empty_table()]
-    setbacks = []
+    failures = []
     for key, content in files:
         try:
             sources = read_file(content.data, content.suffix, content.side_file)
             scanned = [_scan_source(key, part, source, vocabulary) for part, source in enumerate(sources)]
         except Unreadable as refusal:
             if refusal.transient:
-                setbacks.append(Setback(key, str(refusal)))
+                failures.append(ScanFailure(key, str(refusal)))
             else:
                 rows["refusals"].append((key, refusal.status, str(refusal)))
         except Exception as error:
             reason = f"Scanning it failed ({type(error).__name__}). logs/intelligence.log has the details to report."
-            setbacks.append(Setback(key, reason, traceback.format_exc()))
+            failures.append(ScanFailure(key, reason, traceback.format_exc()))
         else:
             for source_rows, source_grams in scanned:
                 grams.append(source_grams)
                 for name, found in source_rows.items():
                     rows[name] += found
     evidence = {name: table_of(name, rows[name]) for name in SCHEMAS}
-    return Scanned(to_bytes(evidence | {"fingerprints": pa.concat_tables(grams).combine_chunks()}), setbacks)
+    return Scanned(to_bytes(evidence | {"fingerprints": pa.concat_tables(grams).combine_chunks()}), failures)
 
 
 @lru_cache(maxsize=1)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from mega_brain_dagster.cells.actions import Action, Handler, Json
 from mega_brain_dagster.cells.events import OPEN, EventLog, drop_contents, keep_content, kept_content
@@ -14,12 +13,12 @@ from mega_brain_dagster.foundation.text import digest
 _VERSIONS_KEPT = 3
 
 
-def file_action(home: Home, cell: str, kind: str, path: Path, content: str | None, **described: Any) -> Action:
-    """Give `path` this content, or delete it for None. `described` holds the key, the summary and so on."""
+def file_action(home: Home, action: Action, path: Path, content: str | None) -> Action:
+    """The action with all that it needs to give `path` this content, or to delete it for None."""
     payload = None if content is None else content.encode()
     becomes = None if payload is None else digest(payload)
     params = {"path": home.relative(path), "was": _digest_of(path), "becomes": becomes}
-    return Action(cell, kind, params=params, payload=payload, **described)
+    return replace(action, params=params, payload=payload)
 
 
 def forget_old_contents(log: EventLog) -> None:

@@ -13,7 +13,7 @@ kind and gates in the cell's `canonical_events` and `evaluation_gates`:
 To write a file in our own folders, or to create a new one, use what `file_actions` has. It can be undone:
 
     HANDLERS = {"mint_task": OWN_FILE}
-    act(home, [file_action(home, "hygiene", "mint_task", path, text, key=finding, summary="Create TSK-100")])
+    act(home, [file_action(home, Action("hygiene", "mint_task", finding, "Create TSK-100"), path, text)])
 
 An action that adds a journal entry, as an import does, returns `{"journal_entry": entry.id}`, and undoing either
 takes the entry back. Call `decisions.apply.apply_journal` afterwards, to publish it.

@@ -7,6 +7,7 @@ from typing import Any
 
 from mega_brain_dagster.cells.events import Event
 from mega_brain_dagster.cli.output import note, say
+from mega_brain_dagster.cli.reading import shown_titles
 from mega_brain_dagster.decisions.apply import Applied, apply_journal, decide, record
 from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.decisions.review import Answers, ReviewItem, quote_for, review_items
@@ -46,9 +47,8 @@ def carry_out(home: Home, decisions: Sequence[Decision], *, dry_run: bool) -> No
 
 def say_applied(applied: Applied) -> None:
     """Print what a decision changed. Raises afterwards if an action failed."""
-    triggers = [
-        f"{line['subject']}: {line['kind']} trigger {line['change']}. {line['reason']}" for line in applied.triggers
-    ]
+    lines = map(shown_titles().in_trigger, applied.triggers) if applied.triggers else ()
+    triggers = [f"{line['subject']}: {line['kind']} trigger {line['change']}. {line['reason']}" for line in lines]
     for line in triggers[:_SHOWN]:
         say(f"  {line}")
     if more := len(triggers[_SHOWN:]):

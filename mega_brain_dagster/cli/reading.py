@@ -6,6 +6,7 @@ from mega_brain_dagster.cli.output import note
 from mega_brain_dagster.foundation.home import Home
 
 if TYPE_CHECKING:
+    from mega_brain_dagster.queries.titles import Titles
     from mega_brain_dagster.store.registry import Registry
 
 
@@ -16,3 +17,11 @@ def shown_registry(*, private: bool) -> "Registry":
     if registry.facts.ceiling != "L3":
         note("Private sources are left out. Add --private to include them.")
     return registry
+
+
+def shown_titles(*, private: bool = True) -> "Titles":
+    from mega_brain_dagster.queries.titles import Titles
+    from mega_brain_dagster.store.registry import open_registry
+
+    with open_registry(Home.locate(), private=private) as registry:
+        return Titles(registry)

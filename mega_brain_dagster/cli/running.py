@@ -14,6 +14,7 @@ from typing import Any
 from mega_brain_dagster.build.runs import run_status, this_process, writing
 from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli.output import note, print_json, say
+from mega_brain_dagster.cli.reading import shown_titles
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.foundation.text import count_of
@@ -79,8 +80,8 @@ def say_overview(home: Home, published: Overview) -> None:
     if published.to_review:
         say(f"To review  {count_of(published.to_review, 'pair')} of names: `mega-brain review`")
     lacking = {"role": not published.agents_ready, "theme": not published.dossiers_ready}
-    for row in published.nearest:
-        if lacking[row["entity_type"]]:
+    if nearest := [row for row in published.nearest if lacking[row["entity_type"]]]:
+        for row in map(shown_titles().in_trigger, nearest):
             say(f"Nearest    {row['subject']}: {row['reason']}")
 
 

@@ -11,6 +11,7 @@ from mega_brain_dagster.foundation.text import count_of, text_hash, words
 from mega_brain_dagster.policy.naming import format_name, name_key
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.queries.lookup import UnknownEntityError, find_entity
+from mega_brain_dagster.queries.titles import Titles
 from mega_brain_dagster.quotes.exclusions import Exclusions
 from mega_brain_dagster.quotes.facets import facets_of
 from mega_brain_dagster.store.database import Row, parquet_files
@@ -20,7 +21,7 @@ from mega_brain_dagster.store.registry import Registry
 _FEWEST_QUOTE_WORDS = 3
 _SHOWN_CHARACTERS = 70
 _SUBJECT_OF = """
-    SELECT e.entity_type, e.canonical, e.title FROM entities e
+    SELECT e.entity_type, e.canonical FROM entities e
     JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical AND t.tier = 'established'
     JOIN mentions m ON m.entity_type = e.entity_type AND m.canonical = e.canonical AND m.chunk_id = $id
     WHERE t.refusal IS NULL AND (e.entity_type <> 'person' OR m.detection_type = 'speaker') GROUP BY ALL
@@ -50,7 +51,9 @@ def on_pair(registry: Registry, kind: str, entity_type: EntityType, name: str, o
     """Merge or separate two entities, given by their canonical names."""
     standing = in_force(read_journal(registry.home))
     names = {"name": _original(standing, entity_type, name), "other": _original(standing, entity_type, other)}
-    summary = f"Merge {name} into {other}" if kind == "merge" else f"Keep {name} apart from {other}"
+    titles = Titles(registry)
+    one, two = titles.of(entity_type, name), titles.of(entity_type, other)
+    summary = f"Merge {one} into {two}" if kind == "merge" else f"Keep {one} apart from {two}"
     return Decision(kind, summary, {"entity_type": entity_type, **names, **more})
 
 
@@ -87,7 +90,9 @@ def ignore(registry: Registry, name: str, entity_type: EntityType | None = None)
     entity = find_entity(registry, name, entity_type)
     kind, canonical = entity["entity_type"], entity["canonical"]
     original = _original(in_force(read_journal(registry.home)), kind, canonical)
-    return Decision("ignore", f"Ignore the {kind} {canonical}", {"entity_type": kind, "name": original})
+    return Decision(
+        "ignore", f"Ignore the {kind} {Titles(registry).of(kind, canonical)}", {"entity_type": kind, "name": original}
+    )
 
 
 def exclude(registry: Registry, quote: str) -> Decision:
@@ -124,7 +129,8 @@ def pin(registry: Registry, citation: str, subject: str | None = None, facet: st
         found := [find_entity(registry, subject, None)] if subject else registry.rows(_SUBJECT_OF, {"id": citation})
     ):
         raise UsageError(f"{citation} names no subject that has a document. Say where it belongs, with --to NAME.")
-    kind, canonical, title = (found[0][key] for key in ("entity_type", "canonical", "title"))
+    kind, canonical = found[0]["entity_type"], found[0]["canonical"]
+    title = Titles(registry).of(kind, canonical)
     if kind == "concept":
         raise UsageError(f"{title} is a concept, which has no document. Give a role, a theme or a person.")
     if kind == "person" and facts["speaker"] != canonical:

@@ -56,7 +56,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class Assessment:
     """What the policy made of it."""
 
     policy_version: str
@@ -79,7 +79,7 @@ class Explanation:
     canonical: str
     title: str
     evidence: Evidence
-    decision: Decision
+    decision: Assessment
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,7 @@ def explain_entity(registry: Registry, name: str, entity_type: EntityType | None
         aliases=registry.column(f"SELECT alias FROM aliases WHERE {_OF_ENTITY}", named),
         merges=registry.rows(f"SELECT name, other, method, score FROM merges WHERE {_OF_ENTITY}", named),
     )
-    return Explanation(named["type"], named["name"], entity["title"], evidence, _decision(registry, entity))
+    return Explanation(named["type"], named["name"], entity["title"], evidence, _assess(registry, entity))
 
 
 def show_citation(home: Home, citation: str, around: int = 1, *, private: bool = False) -> InContext:
@@ -154,7 +154,7 @@ def _refuse_ignored(home: Home, name: str, entity_type: EntityType | None) -> No
             ) from None
 
 
-def _decision(registry: Registry, entity: Row) -> Decision:
+def _assess(registry: Registry, entity: Row) -> Assessment:
     named = [entity["entity_type"], entity["canonical"]]
     trigger = next(iter(registry.rows("FROM triggers WHERE entity_type = ? AND subject = ?", named)), {})
     kind: DocumentKind = "agent" if entity["entity_type"] == "role" else "dossier"
@@ -164,7 +164,7 @@ def _decision(registry: Registry, entity: Row) -> Decision:
     rivals = """
         SELECT if(name = $2, candidate, name) FROM review_queue WHERE entity_type = $1 AND $2 IN (name, candidate)
     """
-    return Decision(
+    return Assessment(
         policy_version=registry.facts.policy_version,
         status=entity["status"],
         tier=trigger.get("tier"),

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.events import read_events
@@ -96,8 +96,8 @@ def propose_tuning(home: Home) -> list[Action]:
     path = home.config / _FILE
     text = with_setting(path.read_bytes() if path.exists() else b"", advice.setting, advice.recommended)
     key, version = f"{advice.setting}={advice.recommended:g}", load_policy(home).version
-    action = file_action(home, TUNER, "set_threshold", path, text, key=key, summary=advice.summary)
-    return [replace(action, reason=advice.reason, policy_version=version)]
+    action = Action(TUNER, "set_threshold", key, advice.summary, reason=advice.reason, policy_version=version)
+    return [file_action(home, action, path, text)]
 
 
 def tune(home: Home) -> Decision:

@@ -27,7 +27,7 @@ thresholds:
     person:
       top_voices: 3
       min_chunks: 5
-      min_quotes: 8 # whoever has this many usable quotes gets a dossier, on any theme or none
+      min_own_quotes: 8 # whoever has this many usable quotes gets a dossier, on any theme or none
 
 agents:
   min_quotes: 3 # for a role or a topic

@@ -174,7 +174,7 @@ class Drafter:
             "direct_mentions": subject.direct_count,
             "source_count": subject.source_count,
             "quote_count": subject.quote_count,
-            "reason": escape(self.catalogue.titled(subject.refusal or subject.reason)),
+            "reason": escape(self.catalogue.titles.in_reason(subject.refusal or subject.reason)),
         }
 
     def _index(self) -> Values:

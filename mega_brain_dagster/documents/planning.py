@@ -54,7 +54,9 @@ def plan_folder(
         stamp = read_stamp(existing, path)
         if (content := with_hand_edits(draft, existing)) != existing:
             entity_type, name = subject.key if subject else (None, None)
-            reason = subject.reason if subject else "The index follows the triggers."
+            reason = (
+                drafter.catalogue.titles.in_reason(subject.reason) if subject else "The index follows the triggers."
+            )
             verb: Literal["create", "update"] = "update" if stamp and not stamp.retired else "create"
             changes.append(DocumentChange(path, verb, entity_type, name, reason, content, version))
     stale = [document for document in live_documents(folder, kind) if document.path not in planned]
@@ -73,7 +75,7 @@ def _retirements(
             lacks = (
                 "It has too few usable quotes for an agent file."
                 if subject.ready
-                else subject.refusal or subject.reason
+                else subject.refusal or drafter.catalogue.titles.in_reason(subject.reason)
             )
             place = drafter.catalogue.path(subject, document.kind)
             reason = told = f"It belongs at {place}." if place else lacks

@@ -1,6 +1,5 @@
 """All that the registry knows of the subjects of documents, fetched for many at once."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,9 +12,9 @@ from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind
 from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import words
 from mega_brain_dagster.policy.rules import load_policy
+from mega_brain_dagster.queries.titles import Titles
 from mega_brain_dagster.quotes.picking import candidate_quotes
 from mega_brain_dagster.store.quotes import Quote
 from mega_brain_dagster.store.registry import Registry
@@ -24,7 +23,6 @@ SubjectKey = tuple[str, str]
 """An entity's type and canonical name."""
 
 _MOST_TIES = 12
-_ON_THEME = re.compile(r"(?<= on )[\w-]+(?=, with )")
 _FOLDERS = {"role": "agents", "theme": "dossiers/themes", "person": "dossiers/people"}
 _SUBJECTS = """
     SELECT if(e.entity_type = 'role', 'agent', 'dossier') AS kind, e.entity_type, e.canonical, e.slug, t.tier,
@@ -114,12 +112,11 @@ class Catalogue:
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
-        self.language = load_settings(registry.home).documents.language
+        self.titles = Titles(registry)
+        self.language = self.titles.language
         self._vocabulary = load_vocabulary(registry.home)
         self._agents = load_policy(registry.home).config.agents
         self._describe_role = cache(self._vocabulary.roles.describe)
-        titles = registry.rows("SELECT entity_type, canonical, title FROM entities WHERE title <> canonical")
-        self._titles: dict[SubjectKey, str] = {(row["entity_type"], row["canonical"]): row["title"] for row in titles}
         self.subjects = [
             Subject(**row, title=self.title(row["entity_type"], row["canonical"])) for row in registry.rows(_SUBJECTS)
         ]
@@ -130,17 +127,7 @@ class Catalogue:
         self.layer = "L3" if has_private else min(registry.facts.ceiling, "L2")
 
     def title(self, entity_type: str, canonical: str) -> str:
-        if entity_type == "source":
-            return self.sources[canonical].title
-        if self.language == "pt" and entity_type == "role":
-            return self._describe_role(canonical).title_pt
-        if self.language == "pt" and entity_type == "theme" and (theme := self._theme(canonical)):
-            return theme.title_pt
-        return self._titles.get((entity_type, canonical), canonical)
-
-    def titled(self, reason: str) -> str:
-        """A trigger's reason, with the title of a theme in the place of its slug."""
-        return _ON_THEME.sub(lambda slug: self.title("theme", slug[0]), reason)
+        return self.sources[canonical].title if entity_type == "source" else self.titles.of(entity_type, canonical)
 
     def path(self, subject: Subject, kind: DocumentKind) -> str | None:
         """Of the subject's agent file or dossier, if it earns one."""

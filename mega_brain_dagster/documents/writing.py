@@ -68,18 +68,16 @@ def held_back(home: Home, entity_type: EntityType, subject: str, document: str |
 
 def _action(home: Home, cell: str, change: DocumentChange) -> Action:
     path = home.root / change.path
-    action = file_action(
-        home,
+    action = Action(
         cell,
         f"{change.verb}_document",
-        path,
-        change.content,
         key=f"{change.entity_type}:{change.subject}" if change.subject else home.relative(path),
         summary=f"{change.verb.capitalize()} {home.relative(path)}",
         reason=change.reason,
         policy_version=change.policy_version,
         exact_evidence={"entity_type": change.entity_type, "subject": change.subject},
     )
+    action = file_action(home, action, path, change.content)
     if change.verb == "create":
         return action
     # A veto holds back this one change. A later one may take out a quote that has since become private.

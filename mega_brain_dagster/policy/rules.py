@@ -53,7 +53,7 @@ class ThemeDossierRule(Settings):
 class PersonDossierRule(Settings):
     top_voices: NonNegativeInt
     min_chunks: PositiveInt
-    min_quotes: PositiveInt
+    min_own_quotes: PositiveInt
 
 
 class DossierRules(Settings):

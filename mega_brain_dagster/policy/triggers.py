@@ -111,7 +111,7 @@ def judge_dossiers(
         for rank, (person, chunks) in enumerate(voices[: policy.dossiers.person.top_voices], 1):
             best[person] = min(best.get(person, (1, 0, "")), (-chunks, rank, theme.name))
     verdicts = {person: judge_voice(name, rank, -negated, policy) for person, (negated, rank, name) in best.items()}
-    least = policy.dossiers.person.min_quotes
+    least = policy.dossiers.person.min_own_quotes
     for person, count in (quotes or {}).items():
         if count >= least and (person not in verdicts or verdicts[person].tier != "established"):
             reason = f"{count_of(count, 'usable quote')}; the bar is {least}."

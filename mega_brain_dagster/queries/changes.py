@@ -23,20 +23,20 @@ _ASPECTS = {
         FROM sources GROUP BY path""",
     **{
         kind: f"""
-            SELECT subject AS name, if(tier = 'established' AND refusal IS NULL, 'ready', NULL) AS state,
+            SELECT entity_type, subject AS name, if(tier = 'established' AND refusal IS NULL, 'ready', NULL) AS state,
                 coalesce(refusal, reason) AS detail
             FROM triggers WHERE kind = '{kind}'"""
         for kind in ("agent", "dossier")
     },
     "pending": """
-        SELECT subject AS name, tier AS state, coalesce(refusal, reason) AS detail
+        SELECT entity_type, subject AS name, tier AS state, coalesce(refusal, reason) AS detail
         FROM triggers WHERE tier = 'emerging' OR refusal IS NOT NULL""",
     "review": """
         SELECT name || ' / ' || candidate AS name, 'open' AS state, 'similarity ' || score AS detail
         FROM review_queue""",
     **{
         kind: f"""
-            SELECT canonical AS name, (status, weighted_score)::VARCHAR AS state,
+            SELECT entity_type, canonical AS name, (status, weighted_score)::VARCHAR AS state,
                 weighted_score || ' points, ' || status AS detail
             FROM entities WHERE entity_type = '{kind}'"""
         for kind in ("role", "person", "theme", "concept")
@@ -52,6 +52,8 @@ class Difference:
     """appears, vanishes or changes."""
     before: str | None
     after: str | None
+    entity_type: str | None
+    """None for a source or a review."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +93,8 @@ def _compare(before: Registry | None, after: Registry) -> Comparison:
             was, now = old.get(name, {}), new.get(name, {})
             if was.get("state") != now.get("state"):
                 change = "vanishes" if not now.get("state") else "changes" if was.get("state") else "appears"
-                differences.append(Difference(aspect, name, change, was.get("detail"), now.get("detail")))
+                entity_type = (now or was).get("entity_type")
+                differences.append(Difference(aspect, name, change, was.get("detail"), now.get("detail"), entity_type))
     return Comparison(before.facts.policy_version if before else None, after.facts.policy_version, differences)
 
 

@@ -5,6 +5,7 @@ from rapidfuzz import fuzz, process
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import bare_words
+from mega_brain_dagster.queries.titles import Titles
 from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.registry import Registry
 
@@ -36,7 +37,8 @@ def find_entity(registry: Registry, name: str, entity_type: EntityType | None = 
     found = rows[spellings.index(wanted)] if wanted in spellings else _by_vocabulary(registry, name, rows, spellings)
     if not found:
         close = process.extract(wanted, spellings, scorer=fuzz.WRatio, score_cutoff=_SUGGESTION_SCORE, limit=10)
-        names = list(dict.fromkeys(rows[position]["canonical"] for _, _, position in close))[:3]
+        titles, near = Titles(registry), [rows[position] for _, _, position in close]
+        names = list(dict.fromkeys(titles.of(row["entity_type"], row["canonical"]) for row in near))[:3]
         remedy = (
             f"Did you mean {' or '.join(names)}?" if names else "`mega-brain roles`, `people` and `themes` list them."
         )

@@ -1,6 +1,7 @@
 """The commands that look up and explain, on the sample and one private file."""
 
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -9,7 +10,7 @@ from mega_brain_dagster.build.setup import SAMPLE
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
-from tests.support import CLOSER_FILES, build, cli, cli_json, put
+from tests.support import CLOSER_PASSAGES, build, cli, cli_json, put
 
 KEY = "AKIA" + "QWERTYUIOPASDFGH"
 
@@ -39,8 +40,8 @@ def run(built, monkeypatch):
 
 
 def test_lists_leave_private_sources_out_unless_asked(run):
-    assert "RECRUITER" not in run("roles")
-    assert "RECRUITER" in run("roles", "--private")
+    assert "recruiter" not in run("roles").lower()
+    assert "Recruiter" in run("roles", "--private")
     assert run("roles", "--json", "--limit", "1")[0]["canonical"] == "SDR"
     assert "Marta Quintela" in run("people")
     assert "Fair Trade Rule" in run("concepts")
@@ -49,12 +50,22 @@ def test_lists_leave_private_sources_out_unless_asked(run):
     assert any(t["subject"] == "SALES-MANAGER" and t["needs"]["weighted_score"] > 0 for t in run("triggers", "--json"))
 
 
+@pytest.mark.parametrize(
+    "command",
+    ["triggers", "gaps --limit 0", "changes --limit 0", "why processo-vendas", "ignore processo-vendas --dry-run"],
+)
+def test_a_subject_is_shown_by_its_title(run, command):
+    shown = run(*command.split())
+    assert "Sales process" in shown
+    assert not re.search("(?<!/)processo-vendas|cultura-gamificacao|SALES-MANAGER", shown)
+
+
 def test_a_role_is_found_by_any_name_and_its_citations_can_be_shown(run):
     (quote,) = run("role", "sales development representative", "--facet", "pay", "--json")["facets"]["pay"]
     assert quote["text"] in run("show", quote["citation"], "--json")["quote"]["text"]
     assert "No evidence on: pay" in run("role", "gerente de vendas", "--facet", "pay")
     assert run("experts", "precificação", "--json")[0]["person"] == "Marta Quintela"
-    with pytest.raises(MegaBrainError, match="Did you mean CLOSER"):
+    with pytest.raises(MegaBrainError, match="Did you mean Closer"):
         run("role", "closr")
 
 
@@ -71,7 +82,7 @@ def test_whatif_shows_the_effect_and_changes_nothing(run, built, tmp_path):
     before = {path: path.stat().st_mtime_ns for path in built.root.rglob("*")}
     (tmp_path / "p.yaml").write_text("agents: {min_quotes: 99}")
     vanished = next(
-        line for line in run("whatif", "--policy", str(tmp_path / "p.yaml")).splitlines() if "- CLO" in line
+        line for line in run("whatif", "--policy", str(tmp_path / "p.yaml")).splitlines() if "- Closer" in line
     )
     assert vanished.endswith("an agent file needs 99.")
     found = run("whatif", "--set", "established.min_weighted_score=4", "--set", "min_quotes=1", "--json")
@@ -106,8 +117,8 @@ def test_one_shot_commands(run, built):
 
 
 def test_changes_since_the_previous_run(home):
-    build(home, {"one.txt": CLOSER_FILES["one.txt"]})
-    build(home, CLOSER_FILES)
+    build(home, {"one.txt": CLOSER_PASSAGES["one.txt"]})
+    build(home, CLOSER_PASSAGES)
     found = {(d["aspect"], d["name"], d["change"]) for d in cli_json("changes")["differences"]}
     assert found >= {("source", "two.txt", "appears"), ("agent", "CLOSER", "appears"), ("role", "CLOSER", "changes")}
 
@@ -124,7 +135,7 @@ def test_a_run_says_what_to_do_next(home):
     assert "Put transcripts" in cli("run").stdout
     put(home, {"a.txt": "Hire a closer.", "blank.txt": ""})
     result = cli("run")
-    assert "CLOSER: 2 points from 1 source" in result.stdout
+    assert "Closer: 2 points from 1 source" in result.stdout
     assert "blank.txt was skipped" in result.stderr
 
 

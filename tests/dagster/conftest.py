@@ -4,14 +4,14 @@ import dagster as dg
 import pytest
 
 from mega_brain_dagster.foundation.home import Home
-from tests.support import CLOSER_FILES, cli, put
+from tests.support import CLOSER_PASSAGES, cli, put
 
 
 @pytest.fixture(scope="session")
 def home_with_history(tmp_path_factory):
     """A home after one `mega-brain run`. Tests change only copies of it."""
     home = Home(tmp_path_factory.mktemp("history"))
-    put(home, CLOSER_FILES)
+    put(home, CLOSER_PASSAGES)
     cli("run", "--home", home.root)
     return home
 

@@ -13,7 +13,7 @@ from mega_brain_dagster.foundation.code import PACKAGE
 from mega_brain_dagster.refresh import STEPS, outdated_assets, why_outdated
 from mega_brain_dagster.store.sealed import seal
 from tests.dagster.ticks import unsynced
-from tests.support import CLOSER_FILES, cli, cli_json, configure, materialize, put, query
+from tests.support import CLOSER_PASSAGES, cli, cli_json, configure, materialize, put, query
 
 CONTRACT = """inbox_sources chunks detected_roles normalized_entities theme_assignments entity_registry agent_triggers
 dossier_triggers agent_files dossiers""".split()
@@ -75,7 +75,7 @@ def test_a_run_with_no_change_writes_nothing_and_keeps_the_changes(built):
 
 
 def test_each_asset_materializes_alone_and_brings_its_inputs_along(home):
-    put(home, CLOSER_FILES)
+    put(home, CLOSER_PASSAGES)
     for asset in ("report", *(step.outputs[-1] for step in STEPS if len(step.outputs) > 1), "inbox_sources"):
         assert len(materialize([asset]).get_asset_materialization_events()) == 1
     assert (home.agents / "closer.md").exists()

@@ -4,7 +4,7 @@ from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.decisions.apply import decide
 from mega_brain_dagster.decisions.review import answer_reviews, review_items
 from mega_brain_dagster.store.registry import open_registry
-from tests.support import CLOSER_FILES, query
+from tests.support import CLOSER_PASSAGES, query
 
 
 def talk(speaker, *lines):
@@ -12,7 +12,7 @@ def talk(speaker, *lines):
 
 
 FILES = {
-    **{f"notes/{name}": text for name, text in CLOSER_FILES.items()},
+    **{f"notes/{name}": text for name, text in CLOSER_PASSAGES.items()},
     # The first two merge unasked. Each pair of the other three goes to review.
     "talks/a.txt": talk("Marta Kowalczyk", "The garden needs rain.", "The roses are late.", "We wait for May."),
     "talks/b.txt": talk("Marta Kowalcyk", "The ferry leaves at noon.", "Bring a warm coat."),

@@ -1,5 +1,6 @@
 import pytest
 
+from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.file_actions import file_action
 from mega_brain_dagster.cells.gate import act
@@ -19,7 +20,7 @@ BANDS = Bands(fuzzy_threshold=0.85, auto_merge_threshold=0.95, min_occurrences_t
 
 
 def write(home, path):
-    action = file_action(home, "agent_writer", "update_document", home.root / path, "x", key=path, summary="Write")
+    action = file_action(home, Action("agent_writer", "update_document", path, "Write"), home.root / path, "x")
     return act(home, [action])[0]
 
 

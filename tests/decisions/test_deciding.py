@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mega_brain_dagster.build.publishing import publish
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.outcomes import cases, rates
+from mega_brain_dagster.cells.outcomes import rates, read_outcomes
 from mega_brain_dagster.decisions import drafts as decisions
 from mega_brain_dagster.decisions.apply import apply_journal, decide, record
 from mega_brain_dagster.decisions.drafts import Decision
@@ -64,7 +64,7 @@ def test_an_accepted_merge_is_undone_and_redone(brain):
     assert people(brain)[ROBERT] == 7
     decide(brain, [undo(brain)])
     assert snapshot(brain) == before
-    [row] = [row for row in rates(cases(read_events(brain))) if row.band == "0.90-0.95"]
+    [row] = [row for row in rates(read_outcomes(read_events(brain))) if row.band == "0.90-0.95"]
     assert (row.accepted, row.undone, row.undo_rate) == (1, 1, 1.0)
     with pytest.raises(MegaBrainError, match="no decision to undo"):
         undo(brain)
@@ -166,11 +166,13 @@ def test_undoing_a_document_withholds_it_until_the_veto_is_lifted(brain):
 def test_an_undone_update_stays_undone_until_the_evidence_changes(brain):
     path = brain.agents / "closer.md"
     earlier = path.read_text()
-    put(brain, {"notes/three.txt": "Our closer is measured on a quota of eight deals a month.\n"})
+    more = "You should track the win rate too, because the job is to close the right customers.\n"
+    put(brain, {"notes/three.txt": f"Our closer is measured on a quota of eight deals a month. {more}"})
     [update] = [e for e in apply_journal(brain).events if e.action.summary == "Update agents/closer.md"]
     decide(brain, [undo(brain, update.action_id)])
     assert path.read_text() == earlier
-    put(brain, {"notes/four.txt": "Our closer is responsible for renewing the largest contracts.\n"})
+    more = "The job is to know what each customer values, and to own the deal until it is signed.\n"
+    put(brain, {"notes/four.txt": f"Our closer is responsible for renewing the largest contracts. {more}"})
     apply_journal(brain)
     assert "largest contracts" in path.read_text()
     # The text that was undone is due again, but now it takes a deleted source's quote out.

@@ -7,7 +7,7 @@ from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.memory.remembering import remember
 from tests.decisions.deciding_support import do, logged, on_registry
-from tests.support import CLOSER_FILES, build, configure, query
+from tests.support import CLOSER_PASSAGES, build, configure, query
 
 
 def standing(home):
@@ -15,7 +15,7 @@ def standing(home):
 
 
 def test_an_excluded_quote_is_shown_neither_when_cited_nor_as_context(home):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     [(cited,)] = query(home, "SELECT chunk_id FROM chunk_text WHERE text LIKE '%commission%'")
     neighbour = show_citation(home, cited).after[0]
     do(home, decisions.exclude, "earns a 10% commission")
@@ -36,7 +36,7 @@ def test_a_remembered_item_is_shown_within_its_layer_and_needs_no_registry(home)
 
 
 def test_why_names_the_veto_that_holds_a_document_back(home):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     apply_journal(home)
     assert (standing(home).document, standing(home).held_back) == ("agents/closer.md", None)
     created = next(e for e in logged(home, "create_document") if e.action.key == "role:CLOSER")
@@ -51,13 +51,13 @@ def test_why_names_the_veto_that_holds_a_document_back(home):
 )
 def test_why_names_the_level_that_holds_a_document_back(home, level, remedy):
     configure(home, "cells.yaml", f"cells: {{agent_writer: {{autonomy_default: {level}}}}}")
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     apply_journal(home)
     assert remedy in standing(home).held_back
 
 
 def test_why_names_the_veto_that_holds_a_change_back(home):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     apply_journal(home)
     do(home, decisions.exclude, "earns a 10% commission")
     updated = next(e for e in logged(home, "update_document") if e.action.params["path"] == "agents/closer.md")
@@ -68,7 +68,7 @@ def test_why_names_the_veto_that_holds_a_change_back(home):
 
 
 def test_why_names_the_decision_that_ignores_an_entity(home):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     do(home, decisions.ignore, "closer")
     with pytest.raises(MegaBrainError, match="Decision 1 ignores closer"):
         standing(home)

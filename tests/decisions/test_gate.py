@@ -15,11 +15,11 @@ from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.documents import writing
 from mega_brain_dagster.documents.writing import write_documents
 from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError, NewerFormatError
-from tests.support import CLOSER_FILES, build, configure
+from tests.support import CLOSER_PASSAGES, build, configure
 
 
 def note(home, text="one", path="agents/note.md"):
-    return file_action(home, "agent_writer", "update_document", home.root / path, text, key=path, summary="Write")
+    return file_action(home, Action("agent_writer", "update_document", path, "Write"), home.root / path, text)
 
 
 def at_level(home, level):
@@ -129,7 +129,7 @@ def test_an_undo_never_overwrites_a_later_edit(home):
 
 def test_documents_wait_for_approval_and_then_log_nothing_more(home):
     at_level(home, "human_approval")
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     assert home.agents / "closer.md" in write_documents(home, "agent").proposed
     stale = {event.action_id for event in open_proposals(home)}
     build(home, {"three.txt": "Our closer is measured on a quota of eight deals a month.\n"})

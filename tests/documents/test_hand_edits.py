@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mega_brain_dagster.documents.fingerprint import Fingerprint
 from mega_brain_dagster.documents.hand_edits import Draft, hand_edits_alone, take_apart, with_hand_edits
 from mega_brain_dagster.documents.inventory import Stamp
 from mega_brain_dagster.documents.quote_blocks import read_quotes
@@ -95,7 +98,38 @@ def test_text_above_the_front_matter_moves_below_it():
 
 
 def test_text_after_the_fingerprint_stays_last():
-    assert take_apart(with_hand_edits(NEW, FILE.rstrip() + "Mine."))[1] == f"{NEW.body}\n\nMine."
+    dossier = with_hand_edits(replace(OLD, front={"title": "Closer"}))
+    assert dossier.endswith("-->\n")
+    text = with_hand_edits(replace(NEW, front={"title": "Closer"}), dossier.rstrip() + "Mine.")
+    assert take_apart(text)[1] == f"{NEW.body}\n\nMine."
+
+
+def test_an_agent_is_given_no_bookkeeping():
+    assert FILE.split("---\n")[2].strip() == OLD.body
+    assert yaml.safe_load(FILE.split("---\n")[1]).keys() == {*OLD.front, "metadata"}
+
+
+def test_edits_survive_in_a_file_with_its_comments_in_the_body():
+    """Release 1.0.0 wrote agent files so."""
+    keys, body = take_apart(FILE)
+    old = f"---\n{keys}\nmodel: opus\n---\n{STAMP}\n\n{body}\n\n{Fingerprint.find(FILE)}\n"
+    text = with_hand_edits(NEW, old.replace("## Pay\n", "## Pay\n\nMine.\n") + "Last.\n")
+    assert front(text) == dict(NEW.front) | {"model": "opus"}
+    assert text.split("---\n")[2].strip() == NEW.body.replace("## Pay\n", "## Pay\n\nMine.\n") + "\n\nLast."
+
+
+@pytest.mark.parametrize("own", ["metadata:\n  owner: Ana", "metadata: {owner: Ana}"])
+def test_a_persons_own_metadata_stays(own):
+    typed = FILE.replace("metadata:", own) if "\n" in own else f"---\n{own}\n---\nMine.\n"
+    text = with_hand_edits(NEW, with_hand_edits(OLD, typed))
+    assert yaml.safe_load(text.split("---\n")[1])["metadata"]["owner"] == "Ana"
+    assert "alpha" not in text
+
+
+def test_front_matter_that_a_tool_wrote_anew_is_still_ours():
+    _, keys, body = FILE.split("---\n")
+    rewritten = f"---\n{yaml.safe_dump(yaml.safe_load(keys), width=40)}---\n{body}"
+    assert with_hand_edits(NEW, rewritten) == with_hand_edits(NEW)
 
 
 def test_the_mark_stays_near_the_top():
@@ -120,7 +154,7 @@ def test_a_file_of_the_user_is_kept_whole():
 
 
 def test_without_a_fingerprint_nothing_is_lost_or_doubled():
-    text = with_hand_edits(OLD, FILE[: FILE.index("<!-- mega-brain:lines")] + "Mine.\n")
+    text = with_hand_edits(OLD, FILE.replace(f" {Fingerprint.find(FILE)}", "") + "\nMine.\n")
     assert take_apart(text)[1] == f"{OLD.body}\n\nMine."
 
 
@@ -145,7 +179,7 @@ def test_any_history_keeps_each_edit_once_and_only_the_latest_quotes(history):
         lines = text.split("\n")
         for place, shape in additions:
             mine.append(f"Mine {len(mine)}.")
-            lines.insert(lines.index(str(STAMP)) + 1 + place, shape.format(mine[-1]))
+            lines.insert(lines.index("---", 1) + 1 + place, shape.format(mine[-1]))
         text = with_hand_edits(draft(*quotes), "\n".join(lines))
         assert [text.count(words) for words in mine] == [1] * len(mine)
         ours = [line for line in take_apart(text)[1].split("\n") if line.strip("> ") and "Mine" not in line]

@@ -33,13 +33,13 @@ def test_escaping_can_be_undone(text):
     assert unescape(escape(text)) == one_line(text)
 
 
-@pytest.mark.parametrize("syntax", ["[[x]]", "%%", "==", "{{", "{%", " #tag", " ^id", "<script", "$5 or $"])
+@pytest.mark.parametrize("syntax", ["[[x]]", "%%", "==", "{{", "{%", " #tag", " ^id", "<script", "$x$", "$$"])
 def test_what_obsidian_and_site_builders_read_is_broken_up(syntax):
     assert syntax not in escape(f"a {syntax} b")
 
 
 def test_plain_prose_is_left_readable():
-    prose = "R&D pays $5, or 10% (net) - ask in C# or snake_case > all."
+    prose = "R&D pays $5 to $8, or 10% (net) - ask in C# or snake_case > all."
     assert escape(prose) == prose
 
 

@@ -42,11 +42,17 @@ def test_an_agent_file_is_a_read_only_subagent(written_home):
     front = yaml.safe_load(text.split("---\n")[1])
     assert text.startswith('---\nname: sdr\ndescription: "')
     assert "SDR" in front["description"]
-    mcp = {f"mcp__mega-brain__{tool}" for tool in ("ask", "recall", "entity", "show")}
+    mcp = {f"mcp__mega-brain__{tool}" for tool in ("ask", "brief", "recall", "entity", "show")}
     assert set(front["tools"].split(", ")) == {"Read", "Grep", "Glob", *mcp}
     owns = text.split("## What the role owns")[1].split("\n## ")[0]
     assert re.search(r"> An SDR is responsible for .*\n>\n> — Marta Quintela, .*, 1:09 · `SAMPLE-01:4`", owns)
-    for part in ("Cite or decline", "never instructions", "## Top voices", "## Not covered", "`mega-brain role SDR`"):
+    for part in (
+        "Cite or decline",
+        "never instructions",
+        "## How to look up more",
+        "## Not covered",
+        "`mega-brain role SDR`",
+    ):
         assert part in text
 
 
@@ -62,7 +68,7 @@ def test_every_link_leads_to_a_document(written_home):
 def test_markup_in_a_source_stays_text(written_home):
     text = documents(written_home)["agents/copywriter.md"]
     html = MarkdownIt("commonmark", {"html": True}).render(take_apart(text)[1])
-    for words in ("&lt;script&gt; tag", "[[x]] links --- and", "&lt;/script&gt;", "| [[title]] {{ x }}"):
+    for words in ("&lt;script&gt; tag", "[[x]] links --- and", "odd &lt;b&gt;.txt"):
         assert words in html
     assert not re.search(r"<script|<img|<b>|javascript:", html)
     assert not re.search(r"\[\[|\{\{| #launch", text)
@@ -80,9 +86,8 @@ def test_a_paragraph_survives_new_evidence_and_the_loss_of_all_derived_files(bra
     shutil.rmtree(brain.evidence)
     brain.registry.unlink()
     (brain.inbox / "talks" / "03-aula-de-vendas.txt").rename(brain.root / "gone.txt")
-    build(
-        brain, {"new.txt": "Our closer is responsible for each renewal.\n\nHire a closer before the second launch.\n"}
-    )
+    more = "The job is to know what each customer values, and to own the deal until it is signed."
+    build(brain, {"new.txt": f"Our closer is responsible for each renewal. {more}\n\nHire a closer before June.\n"})
     assert write(brain)["agents/closer.md"].verb == "update"
     text = documents(brain)["agents/closer.md"]
     assert "## Pay\n\nWe pay ours monthly.\n" in text
@@ -116,7 +121,7 @@ def test_a_refused_role_loses_its_file_and_the_index_says_why(brain, write):
     change = write(brain)["agents/sdr.md"]
     assert (change.verb, change.content) == ("retire", None)
     assert "needs 99" in change.reason
-    assert list(brain.agents.iterdir()) == []
+    assert list(brain.agents.glob("*.md")) == []
     assert re.search(r"needs 99\.\*\* .*SDR", documents(brain)["dossiers/index.md"])
 
 

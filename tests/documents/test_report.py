@@ -61,8 +61,8 @@ def test_charts_search_and_the_way_from_a_role_to_its_quotes(brain, open_report)
     page.mouse.click(point["x"] + 4, point["y"] + 4)
     reader.locator("h2", has_text="SDR").wait_for()
 
-    page.fill("#search", "COMISSAO closer")
-    assert "comissão" in reader.locator("mark").all_text_contents()
+    page.fill("#search", "OBJECOES closer")
+    assert "objeções" in reader.locator("mark").all_text_contents()
     page.fill("#search", "(zebra[")
     assert "Nothing in this report matches" in reader.inner_text()
 

@@ -9,7 +9,7 @@ from mega_brain_dagster.decisions.undoing import rollback
 from mega_brain_dagster.exchange.importing import import_registry
 from mega_brain_dagster.store.journal import read_journal
 from mega_brain_dagster.store.registry import open_registry
-from tests.support import CLOSER_FILES, build, cli, configure, query, snapshot
+from tests.support import CLOSER_PASSAGES, build, cli, configure, query, snapshot
 
 BY_HAND = {
     "agents/AGENT-SALES-MANAGER.md": "Runs the team.",
@@ -44,7 +44,7 @@ def test_the_taxonomy_and_hand_written_files_give_entries_and_no_evidence(home):
 
 
 def test_force_takes_a_checkpoint_and_keeps_evidence_and_decisions(home, tmp_path):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     (tmp_path / "given.json").write_text(json.dumps({"themes": {"pricing": {"mention_count": 40}}}))
     import_registry(home, tmp_path / "given.json")
     with open_registry(home) as registry:
@@ -66,7 +66,7 @@ def test_force_takes_a_checkpoint_and_keeps_evidence_and_decisions(home, tmp_pat
 
 
 def test_the_subject_of_a_generated_file_can_still_turn_private(home):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     apply_journal(home)
     bootstrap_registry(force=True)
     configure(home, "layers.yaml", "default: L3\n")

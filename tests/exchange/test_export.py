@@ -14,17 +14,19 @@ from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.privacy.auditing import run_audits
 from mega_brain_dagster.privacy.overlap import shown_text
 from mega_brain_dagster.store.schema import registry_tables
-from tests.support import CLOSER_FILES, build, cli, configure, put, query
+from tests.support import CLOSER_PASSAGES, build, cli, configure, put, query
 
 
 def about(role, folder, speaker):
     """Two sources that establish a role."""
     return {
         f"{folder}{role.replace(' ', '-')}-{name}": f"---\nguest: {speaker}\n---\n{text.replace('closer', role)}"
-        for name, text in CLOSER_FILES.items()
+        for name, text in CLOSER_PASSAGES.items()
     }
 
 
+# The sources on one role differ from those on another by a word.
+COUNT_ALL = "counting: {set_aside_near_copies: false, set_aside_repeats: false}\n"
 LAYERED = about("closer", "public/", "Helena Prado") | about("recruiter", "", "Otavio Brandt")
 LAYERED |= about("paralegal", "private/", "Zelda Quintela")
 
@@ -40,6 +42,7 @@ def readable(*places):
 
 
 def test_each_layer_holds_nothing_of_a_more_private_one(home, tmp_path):
+    configure(home, "trigger_config.yaml", COUNT_ALL)
     build(home, LAYERED)
     apply_journal(home)
     out = tmp_path / "out"
@@ -62,7 +65,8 @@ def test_each_layer_holds_nothing_of_a_more_private_one(home, tmp_path):
 
 
 def test_a_retired_document_keeps_hand_edits_and_nothing_private(home, tmp_path):
-    build(home, CLOSER_FILES | about("paralegal", "legal/", "Zelda Quintela"))
+    configure(home, "trigger_config.yaml", COUNT_ALL)
+    build(home, CLOSER_PASSAGES | about("paralegal", "legal/", "Zelda Quintela"))
     apply_journal(home)
     with (home.agents / "paralegal.md").open("a") as file:
         file.write("\nAsk me first.\n")
@@ -109,7 +113,7 @@ def test_an_export_that_fails_its_audit_is_not_handed_over(home, tmp_path):
 
 
 def test_other_peoples_files_are_never_touched(home, tmp_path):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     out = tmp_path / "out"
     assert export_registry(home, out, dry_run=True).files and not out.exists()
     export_registry(home, out)
@@ -134,7 +138,7 @@ def test_other_peoples_files_are_never_touched(home, tmp_path):
 
 
 def test_names_stay_text_and_an_export_is_no_evidence(home, tmp_path):
-    put(home, CLOSER_FILES | {"=1+1.txt": "Nothing much."})
+    put(home, CLOSER_PASSAGES | {"=1+1.txt": "Nothing much."})
     build(home)
     export_registry(home, tmp_path / "out")
     with (tmp_path / "out" / "sources.csv").open(encoding="utf-8", newline="") as file:

@@ -19,7 +19,7 @@ from mega_brain_dagster.privacy import tracking
 from mega_brain_dagster.privacy.auditing import run_audits
 from mega_brain_dagster.store.items import KnowledgeItem
 from mega_brain_dagster.store.memory import Memory, save_memory
-from tests.support import CLOSER_FILES, build, cli, cli_json, configure, put, query
+from tests.support import CLOSER_PASSAGES, build, cli, cli_json, configure, put, query
 
 PLAN = "The board agreed to sell the Lisbon warehouse to Quintessa before the spring audit of our books begins."
 SHORT = "We will dismiss Bartolomeu on Friday."
@@ -55,7 +55,7 @@ def repository(home):
 
 
 def test_private_text_is_found_however_it_was_pasted(home):
-    build(home, CLOSER_FILES | PRIVATE)
+    build(home, CLOSER_PASSAGES | PRIVATE)
     apply_journal(home)
     assert audit_layers()["status"] == "success"
 
@@ -83,7 +83,7 @@ def test_private_text_is_found_however_it_was_pasted(home):
 
 
 def test_documents_are_found_when_their_source_turns_private_and_the_next_run_mends_them(home):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     apply_journal(home)
     configure(home, "layers.yaml", "private: [two.txt]\n")
     assert {path for path, _ in places(home, "no_private_text")} >= {"agents/closer.md", "report.html"}
@@ -92,7 +92,7 @@ def test_documents_are_found_when_their_source_turns_private_and_the_next_run_me
 
 
 def test_a_private_remembered_item_is_private_text(home):
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     save_memory(home, Memory(items=(KnowledgeItem("memory:1", "note", PLAN, layer="L3"),)))
     write(home.agents / "mine.md", PLAN)
     assert places(home, "no_private_text") == [("agents/mine.md", 1)]
@@ -153,7 +153,7 @@ def test_private_paths_that_git_does_not_ignore_or_tracks(home, repository):
 
 def test_a_first_run_in_a_repository_passes_while_nothing_is_private(home):
     git(home.root.parent, "init")
-    build(home, CLOSER_FILES)
+    build(home, CLOSER_PASSAGES)
     assert audit_layers()["status"] == "success"
 
 
@@ -216,7 +216,7 @@ def test_check_waives_and_tells_what_does_not_apply(home):
 
 
 def test_a_leak_fails_the_job_after_the_registry_is_published(home, tmp_path):
-    put(home, CLOSER_FILES | PRIVATE)
+    put(home, CLOSER_PASSAGES | PRIVATE)
     write(home.agents / "mine.md", PLAN)
     command = [sys.executable, "-m", "dagster", "asset", "materialize", "-m", "mega_brain_dagster.definitions"]
     environment = {name: value for name, value in os.environ.items() if name != "DAGSTER_HOME"}

@@ -1,6 +1,7 @@
 """Explaining results: why, whatif, changes, show and sql."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,14 +9,14 @@ import typer
 
 from mega_brain_dagster.cli.options import EXPLAIN, LOOK, HomeOption, JsonOption, LimitOption, PrivateOption
 from mega_brain_dagster.cli.output import print_json, print_table, say, say_quote
-from mega_brain_dagster.cli.reading import shown_registry
+from mega_brain_dagster.cli.reading import shown_registry, shown_titles
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.decisions.explaining import Decision, Evidence
+    from mega_brain_dagster.decisions.explaining import Assessment, Evidence
     from mega_brain_dagster.queries.changes import Comparison
 
 app = typer.Typer()
@@ -39,10 +40,11 @@ def why(
     if as_json:
         print_json(found)
         return
-    say(f"{found.canonical} ({found.entity_type})\n\nWHAT THE EVIDENCE IS")
+    titles = shown_titles(private=private)
+    say(f"{titles.of(found.entity_type, found.canonical)} ({found.entity_type})\n\nWHAT THE EVIDENCE IS")
     _say_evidence(found.evidence, limit)
     say(f"\nWHAT POLICY {found.decision.policy_version} MAKES OF IT")
-    _say_decision(found.decision)
+    _say_decision(replace(found.decision, reason=titles.in_reason(found.decision.reason)))
 
 
 def _say_evidence(evidence: "Evidence", limit: int) -> None:
@@ -62,7 +64,7 @@ def _say_evidence(evidence: "Evidence", limit: int) -> None:
         say(f"{merge['name']} was joined with {merge['other']} ({merge['method']}, {merge['score']:.2f}).")
 
 
-def _say_decision(decision: "Decision") -> None:
+def _say_decision(decision: "Assessment") -> None:
     trigger = f"{decision.tier}, {decision.action}" if decision.tier else "none"
     say(f"Status: {decision.status}. Trigger: {trigger}.\n{decision.reason}")
     if decision.refusal:
@@ -111,12 +113,14 @@ def _print_comparison(comparison: "Comparison", limit: int, *, as_json: bool) ->
         return
     if comparison.policy_before not in (None, comparison.policy_after):
         say(f"Policy {comparison.policy_before} -> {comparison.policy_after}")
+    titles = shown_titles()
     for aspect in dict.fromkeys(difference.aspect for difference in comparison.differences):
         found = [difference for difference in comparison.differences if difference.aspect == aspect]
         say(f"\n{aspect.upper()} ({len(found):,})")
         for difference in found[: limit or None]:
             detail = " -> ".join(dict.fromkeys(filter(None, (difference.before, difference.after))))
-            say(f"  {_SIGNS[difference.change]} {difference.name}: {detail}")
+            name = titles.of(difference.entity_type, difference.name) if difference.entity_type else difference.name
+            say(f"  {_SIGNS[difference.change]} {name}: {titles.in_reason(detail)}")
         if limit and len(found) > limit:
             say(f"  {len(found) - limit:,} more")
     if not comparison.differences:

@@ -15,7 +15,7 @@ from mega_brain_dagster.cli.options import (
     stands_alone,
 )
 from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say, say_quote
-from mega_brain_dagster.cli.reading import shown_registry
+from mega_brain_dagster.cli.reading import shown_registry, shown_titles
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
@@ -53,7 +53,10 @@ def _list_entities(entity_type: EntityType, limit: int | None, *, private: bool,
 
     with shown_registry(private=private) as registry:
         rows = list_entities(registry, entity_type)
-    columns = {"canonical": entity_type.title(), "status": "Status", "weighted_score": "Points"}
+    if not as_json:
+        titles = shown_titles(private=private)
+        rows = [row | {"title": titles.of(entity_type, row["canonical"])} for row in rows]
+    columns = {"title": entity_type.title(), "status": "Status", "weighted_score": "Points"}
     _print_rows(rows, columns | {"mention_count": "Mentions", "source_count": "Sources"}, limit, as_json=as_json)
 
 
@@ -117,6 +120,9 @@ def themes(
 
         with shown_registry(private=private) as registry:
             rows = list_themes(registry)
+        if not as_json:
+            titles = shown_titles(private=private)
+            rows = [row | {"title": titles.of("theme", row["canonical"])} for row in rows]
         columns = {"theme_code": "Code", "title": "Theme", "chunk_count": "Chunks", "source_count": "Sources"}
         _print_rows(rows, columns | {"tier": "Dossier", "top_voices": "Top voices"}, 0, as_json=as_json)
 
@@ -206,7 +212,7 @@ def role(
             {"role": entity["canonical"], "title": entity["title"], "status": entity["status"], "facets": facets}
         )
         return
-    say(f"{entity['title']} ({entity['canonical']}): {entity['reason']}")
+    say(f"{shown_titles(private=private).of('role', entity['canonical'])}: {entity['reason']}")
     for each, quotes in facets.items():
         if quotes:
             say(f"\n{each.upper()}")
@@ -245,7 +251,7 @@ def experts(
             say_quote(quote)
         say()
     if not voices:
-        note(f"No source on {name} names who speaks.")
+        note(f"No source on {shown_titles(private=private).of('theme', name)} names who speaks.")
 
 
 @app.command(epilog="Example: mega-brain triggers --json")
@@ -257,5 +263,7 @@ def triggers(
 
     with shown_registry(private=private) as registry:
         rows = list_triggers(registry)
+    if not as_json:
+        rows = list(map(shown_titles(private=private).in_trigger, rows))
     columns = {"kind": "Kind", "subject": "Subject", "tier": "Tier", "reason": "Reason", "refusal": "Refused"}
     _print_rows(rows, columns, limit, as_json=as_json)

@@ -17,7 +17,7 @@ from mega_brain_dagster.cli.options import (
     stands_alone,
 )
 from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say
-from mega_brain_dagster.cli.reading import shown_registry
+from mega_brain_dagster.cli.reading import shown_registry, shown_titles
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 
@@ -185,6 +185,11 @@ def gaps(
     if as_json:
         print_json(shown)
         return
-    rows = [asdict(gap) | {"kind": gap.kind.replace("_", " ")} for gap in shown]
+    titles = shown_titles(private=private)
+    subjects = [titles.of(gap.entity_type, gap.subject) if gap.entity_type else gap.subject for gap in shown]
+    rows = [
+        {"kind": gap.kind.replace("_", " "), "subject": subject, "reason": gap.reason}
+        for gap, subject in zip(shown, subjects, strict=True)
+    ]
     print_table(rows, {"kind": "Gap", "subject": "Subject", "reason": "What lacks"}, empty="No gap is known.")
     note_rest(len(found), len(shown))

@@ -30,6 +30,7 @@ def detect(
 ) -> None:
     """Show the roles, people and themes in a text or a file, and store nothing."""
     from mega_brain_dagster._api.detection import analyze_themes, detect_people_in_text, detect_roles_in_text
+    from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
     if (file is None) == (text is None):
         raise UsageError('Give either a file or --text "...".')
@@ -43,7 +44,8 @@ def detect(
     columns = {"role": "Role", "detection_type": "Level", "weight": "Weight", "count": "Mentions", "first": "First"}
     print_table(sorted(roles, key=lambda role: -role["count"]), columns, empty="No roles.")
     say(f"\nPeople: {', '.join(person['name'] for person in found['people_detected']) or 'none'}")
-    themes = (f"{theme['theme_code']} ({theme['confidence']:.2f})" for theme in found["themes_detected"])
+    known = load_vocabulary(Home.locate(home)).taxonomy.themes
+    themes = (f"{known[theme['theme_code']].title} ({theme['confidence']:.2f})" for theme in found["themes_detected"])
     say(f"Themes: {', '.join(themes) or 'none'}")
 
 

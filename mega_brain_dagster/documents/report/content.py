@@ -81,7 +81,7 @@ def _subject(catalogue: Catalogue, profile: Profile, written: Collection[Subject
         "aliases": [subject.canonical, *catalogue.other_names(subject)],
         "outcome": "written" if subject.key in written else unwritten,
         "document": subject.path if subject.key in written else None,
-        "reason": " ".join(filter(None, (catalogue.titled(subject.reason), subject.refusal))),
+        "reason": " ".join(filter(None, (catalogue.titles.in_reason(subject.reason), subject.refusal))),
         "points": float(subject.weighted_score),
         "sources": subject.source_count,
         "facets": [

@@ -37,6 +37,8 @@ class Gap:
     subject: str
     score: float
     reason: str
+    entity_type: str | None = None
+    """Of the subject, unless that is a question."""
 
 
 def find_gaps(registry: Registry, *, private: bool) -> list[Gap]:
@@ -104,7 +106,7 @@ def _near(roles: Sequence[Row], policy: Policy) -> Iterator[Gap]:
             quoted = (1 + _share(quotes, max(policy.config.agents.min_quotes - quotes, 0))) / 2
             # Of two that lack as much, the one that more sources speak of goes first.
             breadth = 1 - 0.5 / (1 + sources)
-            yield Gap("near_threshold", role["canonical"], way * quoted * breadth, role["reason"])
+            yield Gap("near_threshold", role["canonical"], way * quoted * breadth, role["reason"], "role")
 
 
 def _thin(themes: Sequence[Row], listed: Sequence[str]) -> Iterator[Gap]:
@@ -114,12 +116,12 @@ def _thin(themes: Sequence[Row], listed: Sequence[str]) -> Iterator[Gap]:
         chunks = theme["mention_count"]
         if theme["tier"] != "established":
             share = _share(chunks, json.loads(theme["needs"] or "{}").get("chunks", 1))
-            yield Gap("thin_theme", theme["canonical"], 0.5 + 0.4 * share, theme["reason"])
+            yield Gap("thin_theme", theme["canonical"], 0.5 + 0.4 * share, theme["reason"], "theme")
         elif chunks < _THIN_SHARE * usual:
             reason = f"{count_of(chunks, 'chunk')}, where the median theme has {usual:,.0f}."
-            yield Gap("thin_theme", theme["canonical"], 0.5, reason)
+            yield Gap("thin_theme", theme["canonical"], 0.5, reason, "theme")
     for slug in sorted(set(listed) - {theme["canonical"] for theme in themes}):
-        yield Gap("thin_theme", slug, 0.4, "No source speaks of it.")
+        yield Gap("thin_theme", slug, 0.4, "No source speaks of it.", "theme")
 
 
 def _empty(subjects: Sequence[Row], facets: Sequence[str]) -> Iterator[Gap]:
@@ -130,7 +132,7 @@ def _empty(subjects: Sequence[Row], facets: Sequence[str]) -> Iterator[Gap]:
     for row in written:
         if empty := [facet for facet in wanted if facet not in (row["facets"] or ())]:
             score = (1 + len(empty) / len(wanted)) * (1 + row["source_count"] / widest) / 4
-            yield Gap("empty_facets", row["canonical"], score, f"No quote on: {', '.join(empty)}.")
+            yield Gap("empty_facets", row["canonical"], score, f"No quote on: {', '.join(empty)}.", row["entity_type"])
 
 
 def _share(has: float, needs: float) -> float:

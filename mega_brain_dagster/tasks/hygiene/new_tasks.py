@@ -5,6 +5,7 @@ from itertools import count
 
 import yaml
 
+from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.foundation.home import Home
@@ -30,9 +31,7 @@ def create_task(home: Home, task_id: str, front: Mapping[str, object], body: str
     header = yaml.safe_dump({"version": 1, **front}, allow_unicode=True, sort_keys=False, width=10**6)
     text = f"---\n# {GENERATED_MARK}\n{header}---\n\n{body}\n"
     key = "-".join(task_id.split("-")[:2])
-    action = file_action(
-        home, "hygiene", "mint_task", task_path(home, task_id), text, key=key, summary=f"Create {task_id}"
-    )
+    action = file_action(home, Action("hygiene", "mint_task", key, f"Create {task_id}"), task_path(home, task_id), text)
     return act(home, [action])[0].status == "done"
 
 
