@@ -21,14 +21,14 @@ from mega_brain_dagster.refresh import STEP_OF, outdated_assets, refresh
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.store.schema import registry_tables
-from tests.support import CLOSER_FILES, configure, put
+from tests.support import CLOSER_PASSAGES, configure, put
 
 LONG = (
     "Our account executive walks each buyer through the price list, explains which discount applies to an annual "
     "contract, and then writes down every objection so that the sales manager can read it on the following morning."
 )
 PARAGRAPHS = [
-    *CLOSER_FILES.values(),
+    *CLOSER_PASSAGES.values(),
     "João Silva: Our closer earns a 10% commission.",
     "JOAO SILVA: The biggest mistake in pricing is a discount.",
     "João P. Silva: Our launch captain handles the webinar.",
@@ -37,7 +37,7 @@ PARAGRAPHS = [
     LONG,
     LONG.replace("morning", "evening"),
 ]
-PATHS = st.sampled_from([*CLOSER_FILES, "b.md", "x/one.txt", "private/c.txt", "public/d.txt"])
+PATHS = st.sampled_from([*CLOSER_PASSAGES, "b.md", "x/one.txt", "private/c.txt", "public/d.txt"])
 TEXTS = st.lists(st.sampled_from(PARAGRAPHS), max_size=4).map("\n\n".join)
 CONFIGS = [
     ("trigger_config.yaml", "agents: {min_quotes: 99}"),
@@ -86,7 +86,7 @@ def first_home():
     """Each sequence starts from a copy of this built home. The folder lives as long as the cache."""
     folder = tempfile.TemporaryDirectory()
     home = Home(Path(folder.name))
-    put(home, CLOSER_FILES | {"b.md": "\n\n".join(PARAGRAPHS[2:-1])})
+    put(home, CLOSER_PASSAGES | {"b.md": "\n\n".join(PARAGRAPHS[2:-1])})
     configure(home, "settings.yaml", "documents: {language: en}")
     refresh(home)
     return folder

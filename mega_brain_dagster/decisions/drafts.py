@@ -24,7 +24,8 @@ _SUBJECT_OF = """
     SELECT e.entity_type, e.canonical FROM entities e
     JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical AND t.tier = 'established'
     JOIN mentions m ON m.entity_type = e.entity_type AND m.canonical = e.canonical AND m.chunk_id = $id
-    WHERE t.refusal IS NULL AND (e.entity_type <> 'person' OR m.detection_type = 'speaker') GROUP BY ALL
+    WHERE t.refusal IS NULL AND (e.entity_type <> 'person' OR m.detection_type = 'speaker')
+    GROUP BY e.entity_type, e.canonical
     ORDER BY list_position(['role', 'theme', 'person'], e.entity_type), count(*) DESC, min(m.start_offset), e.canonical
 """
 

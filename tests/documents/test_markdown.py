@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from mega_brain_dagster.documents.front_matter import scalar
 from mega_brain_dagster.documents.markdown import code, escape, link, one_line, unescape
-from mega_brain_dagster.documents.quote_blocks import read_quotes, write_quote
+from mega_brain_dagster.documents.quote_blocks import name_source, read_quotes, write_quote
 from mega_brain_dagster.store.quotes import Quote
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -74,3 +74,8 @@ def test_a_quote_is_one_block_that_reads_back(text, context, speaker, title):
 def test_a_timed_quote_links_its_time():
     quote = Quote("Words.", "Ana", "a.vtt", "a", 3, None, 754.9, "https://example.org/?t=754s", "s:2", "s")
     assert write_quote(quote, quote.place).endswith("— Ana, a.vtt, [12:34](https://example.org/?t=754s) · `s:2`")
+
+
+@given(title=texts, path=texts)
+def test_a_sources_title_stays_text(title, path):
+    assert one_line(path) in shown(name_source(title, path, "javascript:alert(1)"))[1]

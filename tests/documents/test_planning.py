@@ -96,7 +96,7 @@ def test_a_paragraph_survives_new_evidence_and_the_loss_of_all_derived_files(bra
 
 
 def test_what_turns_private_is_named_in_no_shared_file(brain, write):
-    edit(brain.agents / "copywriter.md", "## Pay\n", "## Pay\n\nAsk finance first.\n")
+    edit(brain.agents / "copywriter.md", "## Not covered\n", "## Not covered\n\nAsk finance first.\n")
     (brain.inbox / "private").mkdir()
     for path in brain.inbox.glob("odd*"):
         path.rename(brain.inbox / "private" / path.name)
@@ -204,7 +204,7 @@ def test_a_faulty_template_is_named_with_its_line(brain, name, text, error):
 
 def test_a_folder_gets_all_documents_without_the_hand_edits(brain, tmp_path):
     before = documents(brain)
-    edit(brain.agents / "sdr.md", "## Pay\n", "## Pay\n\nFor the team only.\n")
+    edit(brain.agents / "sdr.md", "## Not covered\n", "## Not covered\n\nFor the team only.\n")
     with open_registry(brain) as registry:
         written = write_folder(registry, tmp_path / "out")
         assert write_folder(registry, tmp_path / "out") == []

@@ -15,11 +15,11 @@ from mega_brain_dagster.search.index import load_state, open_index
 from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.store.schema import registry_tables
-from tests.support import CLOSER_FILES, FORKS, run_commands
+from tests.support import CLOSER_PASSAGES, FORKS, run_commands
 
 PATIENCE = 240
 # Invented. The private file makes each run publish a team registry too.
-FILES = CLOSER_FILES | {"private/pay.txt": "Our closer gets a bonus of nine hundred euros in each good quarter.\n"}
+FILES = CLOSER_PASSAGES | {"private/pay.txt": "Our closer gets a bonus of nine hundred euros in each good quarter.\n"}
 
 
 class Command:

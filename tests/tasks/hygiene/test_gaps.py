@@ -4,7 +4,7 @@ from mega_brain_dagster.memory.activity import record_question
 from mega_brain_dagster.memory.wiping import wipe
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.tasks.hygiene.gaps import find_gaps
-from tests.support import CLOSER_FILES, build, cli_json
+from tests.support import CLOSER_PASSAGES, build, cli_json
 
 FRAMES = ("Hire a {} early.", "We hired a {} in May.", "Our {} is busy.", "You need to hire a {} now.", "Our {} calls.")
 MORE = {
@@ -15,7 +15,7 @@ MORE = {
 
 @pytest.fixture(autouse=True)
 def built(home):
-    build(home, CLOSER_FILES | MORE)
+    build(home, CLOSER_PASSAGES | MORE)
 
 
 def gaps(home, kind, *, private=False):
