@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 from mega_brain_dagster.build.setup import set_up_home
+from mega_brain_dagster.documents.templating import words_of
 from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.refresh import refresh
 from tests.support import CLOSER_PASSAGES, build, cli, configure, put
@@ -22,14 +23,17 @@ def test_the_first_sources_set_the_language_of_headings_and_titles(home):
     as_init_wrote = (home.config / "settings.yaml").read_text("utf-8")
     build(home)
     assert (home.config / "settings.yaml").read_text("utf-8") == as_init_wrote
+    one_chunk = "{deep_source_chunks: 1, theme: {min_deep_sources: 1, min_chunks: 1}}"
+    configure(home, "trigger_config.yaml", f"thresholds: {{dossier_creation: {one_chunk}}}")
     put(home, PORTUGUESE)
     refresh(home)
     written = (home.config / "settings.yaml").read_text("utf-8")
     assert (
         written == as_init_wrote.replace("#documents:\n#  language: en", "documents:\n  language: pt") != as_init_wrote
     )
-    assert "## Remuneração" in (home.agents / "closer.md").read_text("utf-8")
-    assert "\n# Processo de vendas\n" in (home.dossiers / "themes/processo-vendas.md").read_text("utf-8")
+    dossier = (home.dossiers / "themes/processo-vendas.md").read_text("utf-8")
+    assert "\n# Processo de vendas\n" in dossier
+    assert f"## {words_of('pt')['main_sources']}" in dossier
     assert "Processo de vendas" in cli("triggers").stdout
     assert "All is up to date" in cli("status").stdout
 

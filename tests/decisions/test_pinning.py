@@ -18,13 +18,13 @@ from tests.support import CLOSER_PASSAGES, cli, configure, put, query
 
 ASIDE = "The lunch table is in the back room, by the window."
 PRIVATE = "The night porter keeps the spare keys in a blue box."
-SHORT_NAME = "Ingrid T. Vasko"
+FULL_NAME, SHORT_NAME = "William Ashby", "Bill Ashby"
 INBOX = {
     **CLOSER_PASSAGES,
     "aside.txt": ASIDE,
     "private/keys.txt": PRIVATE,
-    "1.txt": FILES["show/1.txt"],
-    "2.txt": FILES["show/2.txt"],
+    "1.txt": FILES["show/1.txt"].replace(GUEST, FULL_NAME),
+    "2.txt": FILES["show/2.txt"].replace(GUEST, FULL_NAME),
     "3.txt": FILES["show/3.txt"].replace("Tomas Brandvold", SHORT_NAME),
     # A pair with more mentions than that one, and nothing to quote.
     "a.txt": talk("Robert Lindqvist", *(f"Yes, {number}." for number in range(9))),
@@ -90,7 +90,7 @@ def test_a_pin_finds_its_subject_or_says_what_is_wrong(built):
     for arguments, message in (
         (("nothing:1",), "No chunk is cited"),
         ((aside,), "with --to NAME"),
-        ((aside, GUEST), "does not speak in"),
+        ((aside, FULL_NAME), "does not speak in"),
         ((aside, "closer", "steps"), "must be one of owns"),
     ):
         with pytest.raises(MegaBrainError, match=message):
@@ -111,18 +111,18 @@ def test_an_agent_outlives_an_exclusion_and_its_loss_is_announced_first(brain):
 
 def test_the_pair_that_would_change_a_document_is_reviewed_first(built):
     first, second = on_registry(built, review_items)
-    assert (first.name, first.candidate) == (SHORT_NAME, GUEST)
+    assert (first.name, first.candidate) == (SHORT_NAME, FULL_NAME)
     assert first.name_mentions < second.name_mentions
 
 
 def test_the_user_chooses_the_surviving_name_and_documents_follow(brain):
-    pair = review_id(brain, SHORT_NAME, GUEST)
-    with pytest.raises(UsageError, match="--keep is 'Ingrid'"):
-        on_registry(brain, answer_reviews, accept=[pair], keep="Ingrid")
-    assert f"Merge {SHORT_NAME} into {GUEST}" in cli("review", "--dry-run", stdin="y\nq\n").stdout
-    assert f"Merge {GUEST} into {SHORT_NAME}" in cli("review", "--dry-run", stdin="o\nq\n").stdout
-    cli("review", "accept", pair, "--keep", "ingrid t vasko")
-    assert [path.name for path in brain.dossiers.glob("people/*")] == ["ingrid-t-vasko.md"]
+    pair = review_id(brain, SHORT_NAME, FULL_NAME)
+    with pytest.raises(UsageError, match="--keep is 'Ashby'"):
+        on_registry(brain, answer_reviews, accept=[pair], keep="Ashby")
+    assert f"Merge {SHORT_NAME} into {FULL_NAME}" in cli("review", "--dry-run", stdin="y\nq\n").stdout
+    assert f"Merge {FULL_NAME} into {SHORT_NAME}" in cli("review", "--dry-run", stdin="o\nq\n").stdout
+    cli("review", "accept", pair, "--keep", "bill ashby")
+    assert [path.name for path in brain.dossiers.glob("people/*")] == ["bill-ashby.md"]
     pricing = (brain.dossiers / "themes/pricing.md").read_text()
     assert f"— {SHORT_NAME}, 1.txt" in pricing
-    assert GUEST not in pricing
+    assert FULL_NAME not in pricing

@@ -14,7 +14,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.privacy.auditing import run_audits
 from mega_brain_dagster.privacy.overlap import shown_text
 from mega_brain_dagster.store.schema import registry_tables
-from tests.support import CLOSER_PASSAGES, build, cli, configure, put, query
+from tests.support import CLOSER_FILES, CLOSER_PASSAGES, build, cli, configure, put, query
 
 
 def about(role, folder, speaker):
@@ -65,8 +65,7 @@ def test_each_layer_holds_nothing_of_a_more_private_one(home, tmp_path):
 
 
 def test_a_retired_document_keeps_hand_edits_and_nothing_private(home, tmp_path):
-    configure(home, "trigger_config.yaml", COUNT_ALL)
-    build(home, CLOSER_PASSAGES | about("paralegal", "legal/", "Zelda Quintela"))
+    build(home, CLOSER_FILES | about("paralegal", "legal/", "Zelda Quintela"))
     apply_journal(home)
     with (home.agents / "paralegal.md").open("a") as file:
         file.write("\nAsk me first.\n")
