@@ -29,7 +29,9 @@ _SENTENCE = "Our closer handles the final call with the buyer."
 
 def prose(size: int) -> bytes:
     """Exactly so many bytes of paragraphs that never repeat: runs of the sample's words, in random order."""
-    words = [word for word in (SAMPLE / "01-first-sales-hires.md").read_text().split() if word.isalpha() and word.isascii()]
+    words = [
+        word for word in (SAMPLE / "01-first-sales-hires.md").read_text().split() if word.isalpha() and word.isascii()
+    ]
     runs, chance = [" ".join(words[start : start + 3]) for start in range(len(words))], random.Random(size)
     parts, length = [], 0
     while length < size:
@@ -182,7 +184,10 @@ def main() -> None:
     names = parser.parse_args().names
     chosen = [limit for limit in LIMITS if limit.name in names or not names]
     largest = Limit("largest-prose", limits.LARGEST_FILE - 1, ".txt", prose)
-    trials = [([*chosen, *([largest] if "text" in names or not names else [])], 1), ([limit for limit in chosen if not limit.heavy], 0)]
+    trials = [
+        ([*chosen, *([largest] if "text" in names or not names else [])], 1),
+        ([limit for limit in chosen if not limit.heavy], 0),
+    ]
     trials += [([limit], 0) for limit in chosen if limit.heavy]
     results = [right for some, excess in trials if some for right in trial(some, excess)]
     sys.exit(not all(results))

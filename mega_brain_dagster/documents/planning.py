@@ -8,11 +8,19 @@ from typing import Literal
 from mega_brain_dagster.build.trigger_log import withdrawal_reason
 from mega_brain_dagster.documents.drafting import Drafter
 from mega_brain_dagster.documents.hand_edits import hand_edits_alone
-from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, read_stamp, read_text
+from mega_brain_dagster.documents.inventory import (
+    Document,
+    DocumentKind,
+    document_files,
+    live_documents,
+    read_stamp,
+    read_text,
+)
 from mega_brain_dagster.documents.markdown import escape
 from mega_brain_dagster.documents.moving import Moves, written
 from mega_brain_dagster.documents.profiles import SubjectKey
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.store.registry import Registry, open_registry
 
 _GONE = "No shared source gives evidence for it any more, or it was merged, renamed or ignored."
@@ -29,6 +37,8 @@ class DocumentChange:
     content: str | None
     """The whole file, hand edits included. None: the file is to be deleted."""
     policy_version: str
+    was: str | None = None
+    """The digest of the file that the plan started from. A person may save it again meanwhile."""
     brings_edits: bool = False
     """It takes in hand edits from another file, which gives them up in the plan after this change."""
 
@@ -47,6 +57,7 @@ def plan_folder(
 ) -> list[DocumentChange]:
     """As `plan_documents`, for any registry and any folder that is laid out like a home."""
     drafter, version = Drafter(registry, withheld), registry.facts.policy_version
+    seen = {path: digest(path.read_bytes()) for _, path in document_files(folder, kind)}
     drafts = {folder.root / drafted.path: drafted for drafted in drafter.drafts(kind)}
     moves = Moves(registry, folder, kind, {each.subject.key: path for path, each in drafts.items() if each.subject})
     changes = []
@@ -57,17 +68,17 @@ def plan_folder(
         stamp = read_stamp(existing, path)
         if (content := moves.content(path, draft, existing)) != existing:
             entity_type, name = subject.key if subject else (None, None)
-            reason = subject.reason if subject else "The index follows the triggers."
-            verb: Literal["create", "update"] = "update" if stamp and not stamp.retired else "create"
-            changes.append(
-                DocumentChange(path, verb, entity_type, name, reason, content, version, moves.receives(path))
+            reason = (
+                drafter.catalogue.titles.in_reason(subject.reason) if subject else "The index follows the triggers."
             )
+            verb: Literal["create", "update"] = "update" if stamp and not stamp.retired else "create"
+            changes.append(DocumentChange(path, verb, entity_type, name, reason, content, version))
     stale = [document for document in live_documents(folder, kind) if document.path not in drafts]
     changes += _retirements(registry, drafter, moves, stale, withheld)
     for path in sorted(moves.left - drafts.keys() - {document.path for document in stale}):
         reason, rest = "Its hand edits have followed their subject.", _retired(drafter, moves, path, _GONE)
         changes.append(DocumentChange(path, "retire", None, None, reason, rest, version))
-    return changes
+    return [replace(change, was=seen.get(change.path), brings_edits=moves.receives(change.path)) for change in changes]
 
 
 def _retirements(
@@ -82,7 +93,7 @@ def _retirements(
             lacks = (
                 "It has too few usable quotes for an agent file."
                 if subject.ready
-                else subject.refusal or subject.reason
+                else subject.refusal or drafter.catalogue.titles.in_reason(subject.reason)
             )
             place = drafter.catalogue.path(subject, document.kind)
             reason = told = f"It belongs at {place}." if place else lacks

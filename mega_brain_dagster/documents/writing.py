@@ -7,7 +7,7 @@ from pathlib import Path
 from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.contracts import autonomy_of, require_cell
 from mega_brain_dagster.cells.events import OPEN, Event, kept_content
-from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore_file
+from mega_brain_dagster.cells.file_actions import OWN_FILE, UNCHANGED, file_action, restore_file
 from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
 from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.documents.inventory import DocumentKind, read_text
@@ -46,6 +46,8 @@ def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) ->
     changes, events = [change for change, _ in done] + changes, [event for _, event in done] + events
     if failures := [f"{event.action.summary} failed. {event.detail}" for event in events if event.status == "failed"]:
         raise MegaBrainError("\n".join(failures[:5]))
+    if saved := [e.action.params["path"] for e in events if e.status == "refused" and UNCHANGED in (e.detail or "")]:
+        raise MegaBrainError(f"{saved[0]} was saved while it was being rewritten, and is left as it is. Run again.")
     outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
     return Written(
         written=[path for path, verb, status in outcomes if status == "done" and verb != "retire"],
@@ -77,20 +79,18 @@ def held_back(home: Home, entity_type: EntityType, subject: str, document: str |
 
 def _action(home: Home, cell: str, change: DocumentChange) -> Action:
     path = home.root / change.path
-    action = file_action(
-        home,
+    action = Action(
         cell,
         f"{change.verb}_document",
-        path,
-        change.content,
         key=f"{change.entity_type}:{change.subject}" if change.subject else home.relative(path),
         summary=f"{change.verb.capitalize()} {home.relative(path)}",
         reason=change.reason,
         policy_version=change.policy_version,
         exact_evidence={"entity_type": change.entity_type, "subject": change.subject},
     )
-    if change.brings_edits:
-        action = replace(action, params={**action.params, "brings_edits": True})
+    action = file_action(home, action, path, change.content)
+    brings = {"brings_edits": True} if change.brings_edits else {}
+    action = replace(action, params={**action.params, "was": change.was, **brings})
     if change.verb == "create":
         return action
     # A veto holds back this one change. A later one may take out a quote that has since become private.

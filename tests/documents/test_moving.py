@@ -13,28 +13,22 @@ from mega_brain_dagster.decisions import drafts
 from mega_brain_dagster.decisions.apply import record
 from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.decisions.undoing import undo
+from mega_brain_dagster.documents import writing
 from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.planning import plan_documents
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.refresh import refresh
 from mega_brain_dagster.store.registry import open_registry
-from tests.support import CLOSER_FILES, put
+from tests.support import CLOSER_PASSAGES, COPYWRITER_PASSAGES, put
 
-# Invented.
-COPYWRITER_FILES = {
-    "three.txt": "Our copywriter is responsible for the launch emails.\n\nHire a copywriter once you send two emails a "
-    "week.\n\nOur copywriter reports to the marketing manager.\n",
-    "four.txt": "Our copywriter is responsible for the headline of each landing page.\n\nOur copywriter owns the "
-    "weekly newsletter to all buyers.\n\nOur copywriter earns a base salary of $50,000 and a bonus of $2,000.\n",
-}
 ON_CLOSER, ON_COPYWRITER = "Ask Rita before any discount.", "Drafts are due on Fridays."
 
 
 @pytest.fixture(scope="module")
 def edited_home(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("edited"))
-    put(home, CLOSER_FILES | COPYWRITER_FILES)
+    put(home, CLOSER_PASSAGES | COPYWRITER_PASSAGES)
     refresh(home, ["agent_files"])
     for name, note, model in (("closer", ON_CLOSER, "small"), ("copywriter", ON_COPYWRITER, "large")):
         path = home.agents / f"{name}.md"
@@ -141,3 +135,17 @@ def test_undoing_the_write_that_brought_edits_does_not_lose_them(edited):
     refresh(edited, ["agent_files"])
     assert where(edited, ON_CLOSER) == where(edited, ON_COPYWRITER) == ["deal-maker"]
     assert "final call" not in agents(edited)["deal-maker"]
+
+
+def test_an_edit_that_is_saved_during_a_run_is_not_overwritten(edited, monkeypatch):
+    def plan_then_save(*arguments, **options):
+        changes = plan_documents(*arguments, **options)
+        with (edited.agents / "closer.md").open("a") as file:
+            file.write("\nSaved just now.\n")
+        return changes
+
+    with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match="was saved while it was being rewritten"):
+        patch.setattr(writing, "plan_documents", plan_then_save)
+        decide(edited, drafts.ignore, "closer")
+    refresh(edited, ["agent_files"])
+    assert where(edited, "Saved just now.") == ["closer"] and "final call" not in agents(edited)["closer"]

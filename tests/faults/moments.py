@@ -1,7 +1,7 @@
 """Injects a fault at one exact moment of a refresh or a decision, and holds the home to its promises afterwards.
 
 A home with hand edits goes through a story of steps. Each is first taken unharmed, which numbers its moments: the
-calls by which Python writes, syncs, renames, links or deletes a file. What native code writes lies between two of these.
+calls by which Python writes, syncs, renames, links or deletes a file. Native code writes between two of these.
 """
 
 import errno
