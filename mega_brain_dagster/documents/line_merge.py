@@ -135,7 +135,10 @@ def _place(edit: _Edit, base: Sequence[_Key], places: dict[_Key, int], new: Sequ
     if not edit.place:
         return 0, True
     above = next((index for index in reversed(range(edit.place)) if base[index] in places), None)
-    place = 0 if above is None else places[base[above]] + 1
+    if above is None:
+        # All above it is new, as the title is after a rename, so it goes by the nearest line below.
+        return next((places[key] for key in base[edit.place :] if key in places), 0), False
+    place = places[base[above]] + 1
     exact = above == edit.place - 1
     if not exact and edit.place < len(base) and not edit.lines[0].opens_block and base[edit.place] in places:
         below = places[base[edit.place]]

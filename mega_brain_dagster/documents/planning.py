@@ -57,8 +57,9 @@ def plan_folder(
 ) -> list[DocumentChange]:
     """As `plan_documents`, for any registry and any folder that is laid out like a home."""
     drafter, version = Drafter(registry, withheld), registry.facts.policy_version
-    seen = {path: digest(path.read_bytes()) for _, path in document_files(folder, kind)}
     drafts = {folder.root / drafted.path: drafted for drafted in drafter.drafts(kind)}
+    ours = {*drafts, *(path for _, path in document_files(folder, kind))}
+    seen = {path: digest(path.read_bytes()) for path in ours if path.is_file()}
     moves = Moves(registry, folder, kind, {each.subject.key: path for path, each in drafts.items() if each.subject})
     changes = []
     for path, (_, subject, draft) in drafts.items():

@@ -1,6 +1,7 @@
 """Running a task after its dependencies. The command line, the Python API and Dagster all come through here."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,8 +42,8 @@ class TaskResult:
 def run_task(
     home: Home,
     task_id: str,
-    inputs: Values,
-    context: Values | None = None,
+    inputs: Mapping[str, Any],
+    context: Mapping[str, Any] | None = None,
     *,
     asked: bool,
     prompt: Prompt | None = None,
