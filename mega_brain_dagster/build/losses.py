@@ -40,7 +40,7 @@ def missing_sources(home: Home, files: Sequence[InboxFile]) -> str | None:
     earlier = _earlier_sources(home)
     if not home.inbox.is_dir():
         # A clone of a home has neither registry nor evidence, but its documents came from sources.
-        if earlier or (earlier is None and [*home.agents.glob("*.md"), *home.dossiers.glob("*/*.md")]):
+        if earlier or (earlier is None and (any(home.agents.glob("*.md")) or any(home.dossiers.glob("*/*.md")))):
             return _describe(f"The inbox {home.inbox} is missing", earlier)
     elif earlier and empty and len(earlier) >= _FEWEST_TO_DOUBT:
         return _describe(f"The inbox {home.inbox} is empty of files that can be read", earlier)

@@ -33,7 +33,7 @@ def edited_home(tmp_path_factory):
     for name, note, model in (("closer", ON_CLOSER, "small"), ("copywriter", ON_COPYWRITER, "large")):
         path = home.agents / f"{name}.md"
         text = path.read_text().replace("\n## ", f"\n{note}\n\n## ", 1)
-        path.write_text(text.replace("\ntools:", f"\nmodel: {model}\ntools:", 1))
+        path.write_text(text.replace("\nmetadata:", f"\nmodel: {model}\nmetadata:", 1))
     return home
 
 

@@ -14,7 +14,6 @@ from mega_brain_dagster.decisions import drafts
 from mega_brain_dagster.decisions.apply import decide, record
 from mega_brain_dagster.decisions.undoing import checkpoint, undo
 from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.quotes.exclusions import Exclusions
 from mega_brain_dagster.refresh import refresh, why_outdated
 from mega_brain_dagster.store.journal import accept_missing_decisions, in_force, missing_decisions, read_journal
 from mega_brain_dagster.store.registry import open_registry
@@ -109,7 +108,7 @@ def test_a_shortened_journal_stops_all_writing_until_it_is_restored_or_accepted(
         told = refuse(built, line)
         assert "is missing 1 decision" in told and "Entry 2: exclude" in told
     assert not check_published(built)[0].passed
-    assert Exclusions.of(built).cover(quote)
+    assert in_force(read_journal(built))[-1].kind == "exclude"
     assert stored(built) == before
 
     subprocess.run(shlex.split(told.partition("To restore the journal: ")[2].splitlines()[0]), check=True)
