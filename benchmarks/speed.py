@@ -28,10 +28,10 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Chunk, Source
+from mega_brain_dagster.memory.recalling import recall
 from mega_brain_dagster.policy.naming import Naming
 from mega_brain_dagster.policy.resolution import resolve_names
 from mega_brain_dagster.policy.rules import load_policy
-from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.sources.reading import read_file
 from mega_brain_dagster.store.manifest import load_manifest
 from mega_brain_dagster.store.registry import open_registry

@@ -28,6 +28,7 @@ from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.queries.overview import list_entities, list_triggers
+from mega_brain_dagster.queries.titles import Titles
 from mega_brain_dagster.refresh import Refresh
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.manifest import load_manifest
@@ -247,12 +248,13 @@ def _dossier_triggers(run: Refresh) -> Metadata:
 
 def _triggers(run: Refresh, kind: TriggerKind) -> Metadata:
     with open_registry(run.home) as registry:
-        triggers = list_triggers(registry, kind)
+        titles = Titles(registry)
+        triggers = list(map(titles.in_trigger, list_triggers(registry, kind)))
     groups: dict[str, list[dict[str, str]]] = {"ready": [], "refused": [], "pending": []}
     for row in triggers:
         group = "pending" if row["tier"] != "established" else "refused" if row["refusal"] else "ready"
         groups[group].append({"subject": row["subject"], "reason": row["refusal"] or row["reason"]})
-    changes = [line for line in run.changes.triggers if line["kind"] == kind]
+    changes = [titles.in_trigger(line) for line in run.changes.triggers if line["kind"] == kind]
     return {
         **{name: len(rows) for name, rows in groups.items()},
         **{f"top_{name}": table(rows) for name, rows in groups.items()},

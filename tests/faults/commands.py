@@ -11,8 +11,8 @@ from pathlib import Path
 import psutil
 
 from mega_brain_dagster.foundation.home import HOME_VARIABLE
+from mega_brain_dagster.memory.recalling import recall
 from mega_brain_dagster.search.index import load_state, open_index
-from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.store.registry import open_registry
 from mega_brain_dagster.store.schema import registry_tables
 from tests.support import CLOSER_PASSAGES, FORKS, run_commands
@@ -99,7 +99,8 @@ def outcome(home):
         with open_registry(home, private=private) as registry:
             found |= {(table, private): registry.rows(f"FROM {table}") for table in registry_tables()}
             found["text", private] = registry.with_text().rows("FROM chunk_text ORDER BY chunk_id")
-        found["recall", private] = [hit.as_dict() for hit in recall(home, "closer bonus price", k=20, private=private)]
+        hits, _ = recall(home, "closer bonus price", k=20, private=private)
+        found["recall", private] = [hit.as_dict() for hit in hits]
     # Search makes up for a lagging index, so the index is asked too.
     index = open_index(home, load_state(home))
     found["indexed"] = index and index.searcher().num_docs

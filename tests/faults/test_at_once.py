@@ -10,8 +10,8 @@ from mega_brain_dagster.build.listing import list_inbox
 from mega_brain_dagster.build.publishing import publish
 from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.memory.recalling import recall
 from mega_brain_dagster.refresh import refresh, why_outdated
-from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.store.journal import append_entry
 from mega_brain_dagster.store.registry import open_registry
 from tests.faults.commands import FILES, Command, outcome
@@ -26,7 +26,7 @@ def test_two_runs_and_a_decision_at_once_with_readers_throughout(built, tmp_path
         with open_registry(built, private=bool(reads % 2)) as registry:
             assert all(check.passed for check in check_integrity(registry))
             assert len(registry.texts(ids := registry.column("SELECT chunk_id FROM chunks"))) == len(ids) > 0
-        assert "final call" in recall(built, "final call", k=1)[0].as_dict()["text"]
+        assert "final call" in recall(built, "final call", k=1)[0][0].as_dict()["text"]
         reads += 1
         time.sleep(0.5)
     assert reads

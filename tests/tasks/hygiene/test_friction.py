@@ -1,5 +1,5 @@
+from mega_brain_dagster.memory.recalling import recall
 from mega_brain_dagster.memory.remembering import give_feedback, remember, supersede
-from mega_brain_dagster.search.search import recall
 from mega_brain_dagster.tasks.hygiene.friction import sweep
 from mega_brain_dagster.tasks.manual import complete_task
 from tests.support import CLOSER_FILES, build
