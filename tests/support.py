@@ -121,3 +121,20 @@ def run_commands(folder, environment, commands, prepare=None):
 
 def cli_json(*arguments, **options):
     return json.loads(cli(*arguments, "--json", **options).stdout)
+
+
+def call_tool(tool, *, fails=False, **arguments):
+    """Call the MCP server through a real client, in this process. Returns the result, or the error's text."""
+    import asyncio
+
+    from mcp import Client
+
+    from mega_brain_dagster.mcp_server import build_server
+
+    async def call():
+        async with Client(build_server()) as client:
+            return await client.call_tool(tool, arguments)
+
+    result = asyncio.run(call())
+    assert result.is_error == fails, result.content
+    return result.content[0].text if fails else result.structured_content

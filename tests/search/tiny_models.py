@@ -53,6 +53,8 @@ def write_cross_encoder(folder, words, *, kind="bert", scores=1, seed=0):
     for layer in (f"{prefix}.encoder.layer.{number}" for number in range(LAYERS)):
         for name in ("self.query", "self.key", "self.value", "output.dense"):
             linear(f"{layer}.attention.{name}")
+        # So that the score depends more on the text than on the first token.
+        weights[f"{layer}.attention.output.dense.weight"] *= 4
         norm(f"{layer}.attention.output.LayerNorm")
         linear(f"{layer}.intermediate.dense", outputs=2 * WIDTH)
         linear(f"{layer}.output.dense", inputs=2 * WIDTH)
