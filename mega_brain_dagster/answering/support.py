@@ -10,6 +10,7 @@ from mega_brain_dagster.foundation.records import Chunk
 from mega_brain_dagster.foundation.text import fold, sentence_spans, words
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.quotes.facets import cues_of
+from mega_brain_dagster.search.query import Term
 from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
 from mega_brain_dagster.search.search import Ranked
 
@@ -24,6 +25,11 @@ _OWN_FACETS = ("pay", "hiring")
 """What is said of these for one role is no answer for another."""
 
 
+def _is_name(term: Term) -> bool:
+    """A capital tells a name also where the question has no other word to compare it with."""
+    return term.kind == "name" or (term.kind == "word" and term.start > 0 and term.label.istitle())
+
+
 class Support:
     def __init__(self, ranked: Ranked) -> None:
         self._ranked, self._query = ranked, ranked.query
@@ -35,7 +41,7 @@ class Support:
         return [
             term.term.label
             for at, term in enumerate(ranked.terms)
-            if (term.term.kind == "name" or (term.term.start and term.term.label.istitle()))
+            if _is_name(term.term)
             and not term.count
             and not any(ranked.ranker.in_name(version)[at] for version in ranked.corpus.sources)
         ]
@@ -54,6 +60,9 @@ class Support:
             if term.term.kind == "name" and held < _SURELY and not (is_acronym or said_before):
                 return False
         if query.form == "duration" and not has_form(query, candidate.folded):
+            return False
+        # An advertisement or a guest's introduction answers only a question on what it names.
+        if not (candidate.passage.usefulness or any(_is_name(t) and t.label in candidate.matched for t in query.terms)):
             return False
         if self._has_subject_alone(candidate) or self._has_other_sense(candidate):
             return False
@@ -98,7 +107,7 @@ class Support:
         if self._ranked.scored_by != "first" or candidate.similarity or candidate.measures["facet"]:
             return False
         asked = [held for term, held in zip(self._query.terms, candidate.held, strict=True) if term.kind == "word"]
-        return bool((self._query.roles or self._query.speakers) and asked) and not any(asked)
+        return bool((self._query.roles or self._query.speakers) and asked) and max(asked) < _SURELY
 
     def _has_other_sense(self, candidate: Candidate) -> bool:
         """Whether it holds a role's name only as an ordinary word: "we get closer to users"."""

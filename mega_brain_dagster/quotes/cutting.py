@@ -134,6 +134,12 @@ def cut_passages(source: SourceText, hidden: Collection[int] = ()) -> list[Passa
     return passages
 
 
+def only_announces(text: str) -> bool:
+    """Whether a text is one sentence that promises a point."""
+    chunk = _Chunk(Chunk(text), fold_aligned(text))
+    return len(chunk.sentences) == 1 and chunk.announces(chunk.sentences[0])
+
+
 def possible_edges(text: str) -> list[int]:
     """Each place in a chunk's text at which a quote can begin or end, in this release or an earlier one."""
     chunk, edges = _Chunk(Chunk(text), fold_aligned(text)), {len(text)}
@@ -222,7 +228,7 @@ def _questions(chunks: Sequence[_Chunk], hidden: Collection[int]) -> Iterator[st
     question = asker = answerer = None
     spoken = 0
     for position, chunk in enumerate(chunks):
-        is_aside = len(chunk.text) < _LONGEST_ASIDE and "?" not in chunk.text
+        is_aside = len(chunk.text) < _LONGEST_ASIDE and "?" not in chunk.text and not _question(chunk)
         if chunk.speaker != asker and not is_aside:
             answerer = answerer or chunk.speaker
         answers = chunk.speaker and chunk.speaker == answerer and spoken < _QUESTION_REACH

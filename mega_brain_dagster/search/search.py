@@ -11,7 +11,7 @@ from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.language.guessing import guess_language
-from mega_brain_dagster.quotes.cutting import joined_context
+from mega_brain_dagster.quotes.cutting import joined_context, only_announces
 from mega_brain_dagster.quotes.picking import Repeats
 from mega_brain_dagster.search import reranking
 from mega_brain_dagster.search.candidates import TermStatistics, any_of, best_passages, passages_in, term_statistics
@@ -129,7 +129,7 @@ def rank(
             ranked = _with_similarity(ranked)
         if prefer_useful:
             ranked = _useful_first(ranked)
-        ranked = _without_excluded(corpus, ranked)
+        ranked = _without_announcements(_without_excluded(corpus, ranked))
     ranked, scored_by, warning = reranking.rerank(home, setting, query, ranker, ranked)
     if prefer_useful and scored_by != "first":
         ranked = _useful_first(ranked)
@@ -248,6 +248,20 @@ def _without_excluded(corpus: Corpus, ranked: list[Candidate]) -> list[Candidate
             candidate.passage = passage._replace(context=context, lead_in=lead_in)
             kept.append(candidate)
     return kept
+
+
+def _without_announcements(ranked: Sequence[Candidate]) -> list[Candidate]:
+    """A paragraph that only announces a point hands its score to the point, above which it is shown."""
+    led_in = {(c.passage.source, int(c.passage.place) - 1, c.passage.lead_in): c for c in ranked if c.passage.lead_in}
+    kept = []
+    for candidate in ranked:
+        passage = candidate.passage
+        point = candidate.source and led_in.get((passage.source, int(passage.place), passage.text))
+        if point and point.passage.usefulness > passage.usefulness and only_announces(passage.text):
+            point.score = max(point.score, candidate.score)
+        else:
+            kept.append(candidate)
+    return best_first(kept)
 
 
 def _distinct(hits: Iterable[Hit]) -> Iterator[Hit]:

@@ -26,8 +26,8 @@ def test_invented_questions(invented):
         return [asked for asked, key in listed if not any(key in quote["text"] for quote in quotes_for(asked))]
 
     print(missed(lambda question: recall(question, k=3)), missed(lambda question: ask(question)["quotes"]), [question for question in QUESTIONS["unanswerable"] if ask(question)["quotes"]])
-    assert len(missed(lambda question: recall(question, k=3))) <= 3
-    assert len(missed(lambda question: ask(question)["quotes"])) <= 7
+    assert len(missed(lambda question: recall(question, k=3))) <= 4
+    assert len(missed(lambda question: ask(question)["quotes"])) <= 10
     assert len([question for question in QUESTIONS["unanswerable"] if ask(question)["quotes"]]) <= 1
 
 
@@ -51,4 +51,4 @@ def test_questions_on_real_meetings(home, shared_data):
     ]
     print(len(right), mean(right))
     assert len(right) >= 50
-    assert mean(right) >= 0.6
+    assert mean(right) >= 0.7

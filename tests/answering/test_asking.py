@@ -75,6 +75,7 @@ def test_no_evidence_shows_the_closest_passages_and_marks_them(invented):
 def test_advertising_is_no_answer(invented):
     for result in (ask("How do I find the right price for a plan?"), brief("pricing", speaker="Hugo Brandt")):
         assert "Pricewren" not in str(result["quotes"])
+    assert "Try it free" in ask("What is Pricewren?")["answer"]
 
 
 def test_a_remembered_item_goes_before_the_source_until_it_is_superseded(invented):

@@ -78,6 +78,11 @@ def test_an_answer_carries_its_question_past_an_aside_and_no_further():
     assert (contexts[ANSWER], contexts[more], contexts[other]) == (QUESTION, QUESTION, None)
 
 
+def test_a_short_prompt_is_the_next_question_and_no_aside():
+    turns = [(QUESTION, "Host"), (ANSWER, "Ana"), ("Tell me about firing.", "Host"), ("Never surprise anyone.", "Ana")]
+    assert cut(*(Chunk(*turn) for turn in turns))["Never surprise anyone."].context == "Tell me about firing."
+
+
 def test_a_wish_for_a_nod_is_no_question():
     assert cut(Chunk("Selling is hard for all of us at first, right?", "Host"), Chunk(ANSWER, "Ana"))[ANSWER].context is None
 

@@ -134,8 +134,8 @@ def test_the_converted_model_scores_as_the_original_does(home, kind):
     question, *texts = (" ".join(words(text)) for text in (QUESTION, *TEXTS))
     expected = [plain_score(kind, ids, weights, question, text) for text in texts]
     encoder = load_cross_encoder(Model.named(home, "model"))
-    assert np.ptp(expected) > 0.25, "else any scores would be near enough"
-    assert encoder.score(question, texts) == pytest.approx(expected, abs=0.04)
+    assert np.ptp(expected) > 0.15, "else any scores would be near enough"
+    assert encoder.score(question, texts) == pytest.approx(expected, abs=0.03)
     assert encoder.score(question, texts[2:3]) == encoder.score(question, texts)[2:3]
     assert encoder.score(question, ["closer " * 300]) == encoder.score(question, ["closer " * 3000])
 

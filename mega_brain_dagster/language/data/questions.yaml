@@ -16,7 +16,7 @@ light:
     dar, dá, fazer, faz, fez, ir, vai, usar, precisar, preciso, querer, tentar, acontecer, existir, significar, funcionar,
     lidar, ficar, fica, ficou, dever, poder, pode, saber, explicar, descrever, listar, definir, resumir, comparar, mostrar,
     achar, pensar, dizer, diz, disse, falar, mencionar, comentar, recomendar, sugerir, conselho, dica, opinião, costuma,
-    levar, conseguir, vale, pena, bom, boa, melhor, certo, principal, importante, típico, comum, normal, geral, grande,
+    durar, dura, demorar, levar, conseguir, vale, pena, bom, boa, melhor, certo, principal, importante, típico, comum, normal, geral, grande,
     coisa, forma, jeito, maneira, tipo, pessoa, alguém, algo, exemplo, valor, número, tamanho, respeito, gente
 
 # After a described situation, a last sentence that opens with one of these asks, even without its question mark.
