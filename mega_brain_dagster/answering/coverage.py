@@ -4,7 +4,6 @@ from mega_brain_dagster.answering.answers import listed, reply
 from mega_brain_dagster.detection.taxonomy import load_taxonomy
 from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.language import Language
 from mega_brain_dagster.quotes.facets import ROLE_FACETS
 from mega_brain_dagster.search.query import ParsedQuery
 from mega_brain_dagster.store.registry import Registry, open_registry
@@ -22,10 +21,11 @@ def covered_instead(home: Home, query: ParsedQuery, *, private: bool) -> tuple[t
 
 def _covered(registry: Registry, query: ParsedQuery) -> tuple[tuple[str, ...], list[str]]:
     language = query.language
-    lines = [_on_role(registry, role, language) for role in query.roles]
+    lines = [_on_role(registry, role, query) for role in query.roles]
     themes = [] if any(lines) else _themes_named(registry.home, query.text)
     if query.roles and query.facet:
-        others = _titles(registry, "role", "SELECT canonical FROM quotes WHERE facet = ?", query.facet)
+        among = "SELECT canonical FROM quotes WHERE facet = ? AND NOT list_contains(?, canonical)"
+        others = _titles(registry, "role", among, query.facet, list(query.roles))
         facet = reply(language, f"facet_{query.facet}")
         lines.append(reply(language, "facet_of", facet=facet, names=listed(language, others)) if others else "")
     for speaker in query.speakers:
@@ -44,17 +44,19 @@ def _themes_named(home: Home, question: str) -> list[str]:
     return [taxonomy.themes[code].slug for code in theme_detector(taxonomy).named_in(question)[:2]]
 
 
-def _on_role(registry: Registry, role: str, language: Language) -> str:
+def _on_role(registry: Registry, role: str, query: ParsedQuery) -> str:
+    """Without the facet that was asked for, on which it has just been found to have no answer."""
+    language = query.language
     rows = registry.rows(
         "SELECT title, source_count FROM entities WHERE entity_type = 'role' AND canonical = ?", [role]
     )
     held = registry.column("SELECT DISTINCT facet FROM quotes WHERE entity_type = 'role' AND canonical = ?", [role])
-    if facets := [reply(language, f"facet_{facet}") for facet in ROLE_FACETS if facet in held]:
+    if facets := [reply(language, f"facet_{facet}") for facet in ROLE_FACETS if facet in held and facet != query.facet]:
         return f"{rows[0]['title']}: {listed(language, facets)}"
     return reply(language, "in_sources", **rows[0]) if rows else ""
 
 
-def _titles(registry: Registry, entity_type: str, among: str, *parameters: str) -> list[str]:
+def _titles(registry: Registry, entity_type: str, among: str, *parameters: object) -> list[str]:
     sql = f"""SELECT title FROM entities WHERE entity_type = ? AND canonical IN ({among})
         ORDER BY weighted_score DESC, canonical LIMIT {_MOST_LISTED}"""
     return registry.column(sql, [entity_type, *parameters])

@@ -25,7 +25,6 @@ def test_invented_questions(invented):
         listed = QUESTIONS["answerable"].items()
         return [asked for asked, key in listed if not any(key in quote["text"] for quote in quotes_for(asked))]
 
-    print(missed(lambda question: recall(question, k=3)), missed(lambda question: ask(question)["quotes"]), [question for question in QUESTIONS["unanswerable"] if ask(question)["quotes"]])
     assert len(missed(lambda question: recall(question, k=3))) <= 4
     assert len(missed(lambda question: ask(question)["quotes"])) <= 10
     assert len([question for question in QUESTIONS["unanswerable"] if ask(question)["quotes"]]) <= 1
@@ -49,6 +48,5 @@ def test_questions_on_real_meetings(home, shared_data):
         for row in rows
         if row["answers"][0]["file"] in files
     ]
-    print(len(right), mean(right))
     assert len(right) >= 50
     assert mean(right) >= 0.7

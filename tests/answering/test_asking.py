@@ -90,7 +90,9 @@ def test_a_remembered_item_goes_before_the_source_until_it_is_superseded(invente
 
 def everything(words, **options):
     """All that the three functions give, the closest passages included."""
-    return str([ask(f"{words} at Tesla?", **options), ask(words, **options), recall(words, **options), brief(words, **options)])
+    return str(
+        [ask(f"{words} at Tesla?", **options), ask(words, **options), recall(words, **options), brief(words, **options)]
+    )
 
 
 def test_private_sources_and_items_show_nowhere_unless_asked_for(invented):
@@ -102,7 +104,10 @@ def test_private_sources_and_items_show_nowhere_unless_asked_for(invented):
 
 
 def test_excluded_text_is_neither_quote_nor_context_nor_closest(invented):
-    struck = ["If no prospect ever pushes back on pricing, you are charging too little.", "Where do you stand on pricing?"]
+    struck = [
+        "If no prospect ever pushes back on pricing, you are charging too little.",
+        "Where do you stand on pricing?",
+    ]
     assert all(text in everything("pricing") for text in struck)
     for text in struck:
         append_entry(invented, "exclude", {"text_hash": text_hash(text)})

@@ -24,7 +24,9 @@ def plain(count, mark):
 
 def test_a_short_turn_is_one_passage_without_its_filler():
     assert list(cut(Chunk(f"Yeah. That's a great question. {ANSWER} Right.", "Ana"))) == [ANSWER]
-    assert list(cut(Chunk("Então. Boa pergunta. Venda você mesmo no começo.", "Ana"))) == ["Venda você mesmo no começo."]
+    assert list(cut(Chunk("Então. Boa pergunta. Venda você mesmo no começo.", "Ana"))) == [
+        "Venda você mesmo no começo."
+    ]
 
 
 def test_a_long_turn_is_cut_between_sentences_into_passages_of_a_readable_size():
@@ -68,23 +70,32 @@ def test_a_referent_or_a_point_in_the_next_paragraph_is_led_in():
 
 
 def test_one_speaker_does_not_lead_in_another():
-    assert cut(Chunk("Hire at ten demos.", "Ana"), Chunk("That is too late.", "Rui"))["That is too late."].lead_in is None
+    assert (
+        cut(Chunk("Hire at ten demos.", "Ana"), Chunk("That is too late.", "Rui"))["That is too late."].lead_in is None
+    )
 
 
 def test_an_answer_carries_its_question_past_an_aside_and_no_further():
-    more, other = "Write down each objection that you hear on the way.", "My own firm did it quite differently, I must say."
+    more, other = (
+        "Write down each objection that you hear on the way.",
+        "My own firm did it quite differently, I must say.",
+    )
     turns = [(f"We had fun. {QUESTION}", "Host"), (ANSWER, "Ana"), ("Right.", "Host"), (more, "Ana"), (other, "Rui")]
     contexts = {text: passage.context for text, passage in cut(*(Chunk(*turn) for turn in turns)).items()}
     assert (contexts[ANSWER], contexts[more], contexts[other]) == (QUESTION, QUESTION, None)
 
 
 def test_a_short_prompt_is_the_next_question_and_no_aside():
-    turns = [(QUESTION, "Host"), (ANSWER, "Ana"), ("Tell me about firing.", "Host"), ("Never surprise anyone.", "Ana")]
-    assert cut(*(Chunk(*turn) for turn in turns))["Never surprise anyone."].context == "Tell me about firing."
+    reply = "Never surprise anyone, and be generous with severance."
+    turns = [(QUESTION, "Host"), (ANSWER, "Ana"), ("Tell me about firing.", "Host"), (reply, "Ana")]
+    assert cut(*(Chunk(*turn) for turn in turns))[reply].context == "Tell me about firing."
 
 
 def test_a_wish_for_a_nod_is_no_question():
-    assert cut(Chunk("Selling is hard for all of us at first, right?", "Host"), Chunk(ANSWER, "Ana"))[ANSWER].context is None
+    assert (
+        cut(Chunk("Selling is hard for all of us at first, right?", "Host"), Chunk(ANSWER, "Ana"))[ANSWER].context
+        is None
+    )
 
 
 def test_a_page_gives_its_nearest_headings_and_each_part_of_a_list_its_opening_line():
@@ -96,8 +107,16 @@ def test_a_page_gives_its_nearest_headings_and_each_part_of_a_list_its_opening_l
 
 
 def test_a_hidden_chunk_is_neither_passage_nor_context():
-    chunks = Chunk(QUESTION, "Host"), Chunk(ANSWER, "Ana"), Chunk("The key is hunter2.", "Ana"), Chunk("It works.", "Ana")
-    assert {text: passage.above for text, passage in cut(*chunks, hidden={0, 2}).items()} == {ANSWER: "", "It works.": ""}
+    chunks = (
+        Chunk(QUESTION, "Host"),
+        Chunk(ANSWER, "Ana"),
+        Chunk("The key is hunter2.", "Ana"),
+        Chunk("It works.", "Ana"),
+    )
+    assert {text: passage.above for text, passage in cut(*chunks, hidden={0, 2}).items()} == {
+        ANSWER: "",
+        "It works.": "",
+    }
 
 
 SENTENCES = [

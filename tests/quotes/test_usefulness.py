@@ -10,7 +10,8 @@ from mega_brain_dagster.quotes.models import PassageScorer
 ADVICE = {
     "en": [
         "Don't hire a salesperson until you have closed ten customers yourself, because you can't teach a pitch that "
-        "you haven't found. If you hire earlier and nothing sells, you won't know whether the person or the product failed.",
+        "you haven't found. If you hire earlier and nothing sells, you won't know whether the person or the product "
+        "failed.",
         "When a customer cancels, call them within a day and ask what they will use instead. Surveys give you polite "
         "reasons, but the replacement tells you which problem you never solved, and that is what you should fix first.",
     ],

@@ -124,7 +124,9 @@ def plain_score(kind, ids, weights, question, text):
         inner = linear(f"{layer}.intermediate.dense", x)
         inner *= (1 + np.vectorize(math.erf)(inner / math.sqrt(2))) / 2
         x = norm(f"{layer}.output", x + linear(f"{layer}.output.dense", inner))
-    pooler, head = ("bert.pooler.dense", "classifier") if kind == "bert" else ("classifier.dense", "classifier.out_proj")
+    pooler, head = (
+        ("bert.pooler.dense", "classifier") if kind == "bert" else ("classifier.dense", "classifier.out_proj")
+    )
     return linear(head, np.tanh(linear(pooler, x[0])))[0]
 
 
@@ -175,7 +177,12 @@ def test_a_folder_that_is_no_cross_encoder_is_explained(home):
     write_cross_encoder(home.root / "other", WORDS, kind="deberta")
     write_cross_encoder(home.root / "torn", WORDS)
     (home.root / "torn/model.safetensors").write_bytes(b"torn")
-    causes = {"./nowhere": "no config.json", "classifier": "one score", "other": "deberta model", "torn": "cannot be used"}
+    causes = {
+        "./nowhere": "no config.json",
+        "classifier": "one score",
+        "other": "deberta model",
+        "torn": "cannot be used",
+    }
     for name, cause in causes.items():
         with pytest.raises(ConfigError, match=f"recall.reranker is {name}.*{cause}.*auto or off"):
             load_cross_encoder(Model.named(home, name))
@@ -229,7 +236,9 @@ def test_offline_the_answer_comes_without_the_model_and_says_so(home, use_hub, n
 def test_the_mcp_server_fetches_in_the_background_and_answers_meanwhile(home, hub):
     async def talk():
         arguments = ["-m", "mega_brain_dagster", "mcp"]
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))) as client:
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+        ) as client:
 
             async def recall():
                 found = (await client.call_tool("recall", {"query": QUESTION})).structured_content
