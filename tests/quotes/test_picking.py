@@ -19,6 +19,7 @@ def test_a_repeat_is_left_out_but_a_sentence_that_differs_in_what_matters_is_not
         assert not repeats.admit(same)
     assert repeats.admit("Our closer earns a commission of 10%.")
     assert repeats.admit("Our closer earns a commission of 12%.")
+    assert picked([quote(LONG, 0.9), quote(LONG, 0.9, "Rui"), quote("other", 0.5)], limit=9) == [LONG, "other"]
 
 
 def test_of_nearly_equal_quotes_another_voice_or_facet_goes_first():
