@@ -1,27 +1,45 @@
-from dataclasses import replace
-
-from mega_brain_dagster.quotes.picking import PINNED, pick
+from mega_brain_dagster.quotes.picking import PINNED, Repeats, pick
 from mega_brain_dagster.store.quotes import Quote
 
-
-def said(text, score, speaker="Marta"):
-    return replace(Quote(text, speaker, "a.txt", "a", 1, None, None, None, "a:1", "a"), score=score, facet="owns")
+LONG = "Keep selling the product yourself until ten strangers have paid for it and you can say why each of them did"
 
 
-def test_quotes_are_spread_over_speakers_and_free_of_repeats():
-    duties = ["the demo and its follow-up", "every renewal in spring", "pricing talks with large buyers"]
-    quotes = [said(f"Our closer is responsible for {duty}.", 0.9) for duty in (*duties, duties[0])]
-    quotes.append(said("Our closer is responsible for signing contracts.", 0.9, "Devon"))
-    assert {quote.speaker for quote in pick(quotes, limit=2)} == {"Marta", "Devon"}
-    assert len(pick(quotes, limit=9)) == 4
+def quote(text, score, speaker="Ana", facet="owns"):
+    return Quote(text, speaker, "a.txt", "A", None, None, 1, None, "s:1", "s", facet=facet, score=score)
+
+
+def picked(quotes, **options):
+    return [each.text for each in pick(quotes, **options)]
+
+
+def test_a_repeat_is_left_out_but_a_sentence_that_differs_in_what_matters_is_not():
+    repeats = Repeats()
+    assert repeats.admit(LONG)
+    for same in (LONG.upper(), f"As I said, {LONG}, really.", LONG[:44], LONG.replace("ten", "twelve")):
+        assert not repeats.admit(same)
+    assert repeats.admit("Our closer earns a commission of 10%.")
+    assert repeats.admit("Our closer earns a commission of 12%.")
+    assert picked([quote(LONG, 0.9), quote(LONG, 0.9, "Rui"), quote("other", 0.5)], limit=9) == [LONG, "other"]
+
+
+def test_of_nearly_equal_quotes_another_voice_or_facet_goes_first():
+    best, second = quote("one", 0.8), quote("two", 0.8)
+    assert picked([best, second, quote("three", 0.799, speaker="Rui")], limit=2) == ["one", "three"]
+    assert picked([best, second, quote("three", 0.78, facet="pay")], limit=2) == ["one", "three"]
+    assert picked([best, second, quote("three", 0.5, "Rui", "pay")], limit=2) == ["one", "two"]
+
+
+def test_a_pinned_quote_goes_before_any_spread():
+    quotes = [quote("one", PINNED), quote("two", PINNED), quote("three", 0.99, "Rui", "pay")]
+    assert picked(quotes, limit=2) == ["one", "two"]
+
+
+def test_what_does_not_fit_makes_room_for_a_shorter_quote():
+    quotes = [quote("a b c", 0.9), quote(LONG, 0.8), quote("d e", 0.7), quote("f", 0.6)]
+    assert picked(quotes, limit=9, room=5, size=lambda each: len(each.text.split())) == ["a b c", "d e"]
 
 
 def test_weak_quotes_are_shown_only_for_want_of_better():
-    sound, weak = [said(f"Sound {number}.", 0.95) for number in range(20)], said("Weak.", 0.01, "Devon")
-    assert pick([*sound, weak], limit=30) == sound
-    assert pick([sound[0], weak], limit=30) == [sound[0], weak]
-
-
-def test_a_pin_comes_first_and_the_room_is_kept():
-    quotes = [said("A pinned one.", PINNED), said("One that is far too long.", 0.99), said("Short one.", 0.9)]
-    assert pick(quotes, limit=9, room=5, size=lambda quote: len(quote.text.split())) == [quotes[0], quotes[2]]
+    sound, weak = [quote(f"sound {n}", 0.9) for n in range(8)], quote("weak", 0.21)
+    assert "weak" not in picked([*sound, weak], limit=20)
+    assert "weak" in picked([*sound[:2], weak], limit=20)
