@@ -10,14 +10,16 @@ from typing import NamedTuple
 
 from mega_brain_dagster.build.build import Build, load_inputs
 from mega_brain_dagster.build.counting import COUNTING
-from mega_brain_dagster.build.integrity import CHECKS, CheckResult, check_integrity, check_published
+from mega_brain_dagster.build.integrity import CHECKS, CheckResult, as_shared, check_integrity, check_published, with_private_count
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.verbatim import check_verbatim
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.privacy.auditing import AUDITS, run_audits
+from mega_brain_dagster.privacy.auditing import AUDITS, holds_private_text, run_audits
+from mega_brain_dagster.queries.layers import rule_warnings
 from mega_brain_dagster.store.registry import NoRegistryError, open_registry
 
 FILES_READ = "every_file_read"
+LAYER_RULES = "layers_understood"
 
 
 class CheckSpec(NamedTuple):
@@ -36,39 +38,48 @@ class CheckGroup:
     run: Callable[[Home], Sequence[CheckResult]]
 
 
-def run_checks(home: Home) -> list[CheckResult]:
-    """The checks of `mega-brain check`: integrity, the documents' quotes, and the layer audits."""
-    return [*check_published(home), *_quotes_verbatim(None, home), *run_audits(home)]
+def run_checks(home: Home, *, private: bool = False) -> list[CheckResult]:
+    """The checks of `mega-brain check`: integrity, the documents' quotes, and the layer audits.
+
+    Without `private`, no finding names a private source.
+    """
+    return [*check_published(home, private=private), *_quotes_verbatim(None, home), *run_audits(home, private=private)]
 
 
 def _integrity(home: Home) -> list[CheckResult]:
-    with open_registry(home) as registry:
-        return check_integrity(registry)
+    with open_registry(home, private=True) as registry:
+        return as_shared(home, check_integrity(registry))
 
 
 def _files_read(home: Home) -> list[CheckResult]:
     with Build(home, load_inputs(home)) as build:
-        sql = "SELECT path, reason FROM counted_sources WHERE status IN ('failed', 'skipped') ORDER BY status, path"
-        findings = tuple(f"{row['path']}: {row['reason']}" for row in build.need(COUNTING).rows(sql))
-    return [CheckResult(FILES_READ, findings, blocking=False)]
+        sql = "FROM counted_sources WHERE status IN ('failed', 'skipped') ORDER BY status, path"
+        unread = build.need(COUNTING).rows(sql)
+        doubts = tuple(rule_warnings(build.inputs.policy.layers, build.rows("FROM counted_sources")))
+    findings = tuple(f"{row['path']}: {row['reason']}" for row in unread if row["layer"] != "L3")
+    return [
+        CheckResult(FILES_READ, with_private_count(findings, len(unread)), blocking=False),
+        CheckResult(LAYER_RULES, doubts, blocking=False),
+    ]
 
 
 def _quotes_verbatim(kind: DocumentKind | None, home: Home) -> list[CheckResult]:
     if not home.registry.exists():
         return []
     try:
-        findings = check_verbatim(home, kind).findings
+        findings = check_verbatim(home, kind, skip=partial(holds_private_text, home)).findings
     except NoRegistryError as error:
         findings = (str(error),)
     return [CheckResult(_VERBATIM.name, findings, _VERBATIM.blocking)]
 
 
 _READ = CheckSpec(FILES_READ, "Each file in the inbox could be read. Each that could not is named, with the remedy.")
+_RULES = CheckSpec(LAYER_RULES, "Each layer mark is understood, and each pattern in layers.yaml matches a file.")
 # Not blocking: what fails it is a person's edit, which must not hold back the other documents.
 _VERBATIM = CheckSpec("quotes_verbatim", "Each quote stands word for word in the shared source that it cites.")
 
 CHECK_GROUPS = (
-    CheckGroup("counted_chunks", [_READ], _files_read),
+    CheckGroup("counted_chunks", [_READ, _RULES], _files_read),
     CheckGroup("entity_registry", [CheckSpec(c.name, c.about, c.blocking) for c in CHECKS], _integrity),
     CheckGroup("agent_files", [_VERBATIM], partial(_quotes_verbatim, "agent")),
     CheckGroup("dossiers", [_VERBATIM], partial(_quotes_verbatim, "dossier")),

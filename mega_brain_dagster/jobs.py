@@ -37,13 +37,14 @@ def record_answers(context: dg.OpExecutionContext, config: ReviewAnswers, folder
     """Journal the answers and apply them. The output's metadata shows what is still open."""
     home = folder.home
     with as_failure():
-        with open_registry(home) as registry:
+        with open_registry(home, private=True) as registry:
             decisions = answer_reviews(registry, accept=config.accept, reject=config.reject)
-        decisions += [make(home, ids) for make, ids in ((approve, config.approve), (decline, config.decline)) if ids]
+        decisions += [approve(home, config.approve, private=True)] if config.approve else []
+        decisions += [decline(home, config.decline)] if config.decline else []
         events = decide(home, decisions).events if decisions else []
         if failed := next((event for event in events if event.status in ("failed", "refused")), None):
             raise MegaBrainError(f"{failed.action.summary}: {failed.detail}")
-        with open_registry(home) as registry:
+        with open_registry(home, private=True) as registry:
             metadata = {
                 "decided": table([{"decision": decision.summary} for decision in decisions]),
                 "open_reviews": registry.value("SELECT count(*) FROM review_queue"),

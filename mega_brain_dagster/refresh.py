@@ -15,7 +15,7 @@ from mega_brain_dagster.build.build import Build, Stage, load_inputs
 from mega_brain_dagster.build.counting import COUNTING, counting_rules
 from mega_brain_dagster.build.extraction import extract_evidence, extracting_code, has_failed_scans
 from mega_brain_dagster.build.home_language import remember_language
-from mega_brain_dagster.build.integrity import CheckResult
+from mega_brain_dagster.build.integrity import CheckResult, as_shared
 from mega_brain_dagster.build.knowledge_items import items_file, items_of, update_items
 from mega_brain_dagster.build.listing import hash_inbox, list_inbox
 from mega_brain_dagster.build.publishing import publish
@@ -160,8 +160,8 @@ def _stage(stage: Stage, home: Home, _changes: Changes) -> None:
 
 def _publish(home: Home, changes: Changes) -> None:
     remember_language(home)
-    changes.checks += publish(home)
-    with open_registry(home) as registry:
+    changes.checks += as_shared(home, publish(home))
+    with open_registry(home, private=True) as registry:
         changes.triggers += [*log_trigger_changes(registry, "agent"), *log_trigger_changes(registry, "dossier")]
         changes.events += log_merges(registry)
 
@@ -367,5 +367,5 @@ def refuse_newer_formats(home: Home) -> None:
 
 def _read_registries(home: Home) -> None:
     facts_of(home, previous_path(home))
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         items_of(registry)

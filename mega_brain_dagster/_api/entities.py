@@ -104,7 +104,7 @@ def agent_trigger(editor: RegistryEditor, role: str, entity: Entity) -> dict[str
 @lru_cache(maxsize=1)
 def _published(home: Home, *_identity: int) -> bytes:
     """The published registry dict, pickled, which is the fastest way to hand each caller a copy."""
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         return pickle.dumps(registry_dict(registry))
 
 

@@ -46,7 +46,7 @@ def audit_layers() -> dict[str, Any]:
 
     `status` is `skipped` where no audit applies. In `checks`, one that does not apply is None; `skipped` says why.
     """
-    results = run_audits(Home.locate())
+    results = run_audits(Home.locate(), private=True)
     found = [(result, finding) for result in results for finding in result.details]
     return {
         "status": "failure" if found else "skipped" if all(result.skipped for result in results) else "success",

@@ -48,6 +48,7 @@ def ask(
         question,
         private=private,
         filters=filters,
+        knows_user=True,
         render=render,
         side_effects=side_effects,
         confirmation=confirmation,

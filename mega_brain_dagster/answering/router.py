@@ -22,7 +22,7 @@ def respond(
     private: bool = False,
     render: bool = False,
     filters: Filters = NO_FILTERS,
-    knows_user: bool = True,
+    knows_user: bool = False,
     side_effects: bool = True,
     dry_run: bool = False,
     confirmation: str | None = None,
@@ -31,9 +31,10 @@ def respond(
     """With `on_wait`, a wish to be told when the run ends waits for that, after telling `on_wait` so.
 
     Without `side_effects`, only the record of questions changes. In a dry run, that does not either.
-    Without `knows_user`, nothing of the profile is told.
+    The profile is told only with `private`, or where `knows_user` says that its owner is the one who asks.
     """
     side_effects = side_effects and not dry_run
+    knows_user = knows_user or private
     said = understand(question)
     if render:
         from mega_brain_dagster.answering import rendering

@@ -215,7 +215,7 @@ def _staged(run: Refresh, stage: Stage, main_table: str, *, counts: str, **previ
 def _entity_registry(run: Refresh) -> Metadata:
     """Every role, person, theme and concept with its evidence, in registry.duckdb. To answer the questions in
     review_queue, launch the job `review` with their ids, each in quotes."""
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         counts = {name: registry.value(f"SELECT count(*) FROM {name}") for name in registry_tables()}
         return {
             "review_queue": review_table(registry),
@@ -246,7 +246,7 @@ def _dossier_triggers(run: Refresh) -> Metadata:
 
 
 def _triggers(run: Refresh, kind: TriggerKind) -> Metadata:
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         triggers = list_triggers(registry, kind)
     groups: dict[str, list[dict[str, str]]] = {"ready": [], "refused": [], "pending": []}
     for row in triggers:
@@ -269,7 +269,7 @@ def _schema(name: str) -> dg.TableSchema:
 
 def _knowledge_items(run: Refresh) -> Metadata:
     """The decisions and failures found in decision records and in the logs of coding agents."""
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         items = items_of(registry)
     return {
         **Counter(f"{item.kind}_items" for item in items),
@@ -281,7 +281,7 @@ def _knowledge_items(run: Refresh) -> Metadata:
 def _search_index(run: Refresh) -> Metadata:
     """The index that questions and searches look things up in. Only what is new is added."""
     update = run.changes.index
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         sources = registry.value("SELECT count(*) FROM sources WHERE status = 'indexed'")
     return {
         "sources": sources,

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePosixPath
-from typing import cast
 
 from mega_brain_dagster.build.build import Build, Inputs, Stage
+from mega_brain_dagster.build.layering import file_layers
 from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.policy.rules import Policy
@@ -85,21 +85,21 @@ def _count(build: Build) -> None:
 
 
 def _source_rows(build: Build) -> Iterator[_SourceRow]:
-    layers = build.inputs.policy.layers
+    layers = file_layers(build)
     refusals = {row["key"]: row for row in build.rows("FROM evidence_refusals")}
     sources: dict[str | None, list[Row]] = {}
-    wanted = "key, part, source_key, kind, declared_id, layer, speech_hash, word_count, richness"
+    wanted = "key, part, source_key, kind, declared_id, speech_hash, word_count, richness"
     for row in build.rows(f"SELECT {wanted} FROM evidence_sources ORDER BY key, part"):
         sources.setdefault(row["key"], []).append(row)
     for file in build.inputs.listing.files:
         for source in sources.get(file.key, ()):
-            layer = layers.layer_of(file.path, cast(Layer | None, source["layer"]))
+            layer = layers[file.path, source["part"]].layer
             declared = re.sub(r"\s+", " ", source["declared_id"] or "").strip()
             yield _SourceRow(file.path, layer, declared or f"s{source['speech_hash'][:_ID_LENGTH]}", evidence=source)
         if file.key not in sources:
             refusal = refusals.get(file.key, {"status": file.status, "reason": file.reason})
             source_id = f"s{(file.key or digest(file.path))[:_ID_LENGTH]}"
-            yield _SourceRow(file.path, layers.layer_of(file.path), source_id, refusal["status"], refusal["reason"])
+            yield _SourceRow(file.path, layers[file.path, 0].layer, source_id, refusal["status"], refusal["reason"])
 
 
 def _give_ids(accounts: list[_SourceRow]) -> None:

@@ -44,5 +44,5 @@ def remember_language(home: Home) -> None:
 def _had_sources(home: Home) -> bool:
     if not facts_of(home, home.registry):
         return any(home.dossiers.glob("*/*.md")) or any(home.agents.glob("*.md"))
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         return bool(registry.value(f"SELECT 1 FROM sources WHERE {_REAL_SOURCE} AND layer <> 'L3' LIMIT 1"))

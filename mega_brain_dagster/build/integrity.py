@@ -1,16 +1,18 @@
 """The integrity checks, as plain functions. Each gives what it found wrong, and nothing where all is well."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import duckdb
 
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.naming import format_name
 from mega_brain_dagster.store.registry import NoRegistryError, Registry, open_registry
 from mega_brain_dagster.store.schema import registry_tables
 from mega_brain_dagster.store.sealed import is_whole
 
+NAMING = "`mega-brain check --private` and `sources --private` name them."
 _SHOWN = 10
 
 # Each is a table, its columns, the table that they point to, and the columns there.
@@ -147,15 +149,31 @@ def check_integrity(registry: Registry) -> list[CheckResult]:
     return results
 
 
-def check_published(home: Home) -> list[CheckResult]:
+def as_shared(home: Home, results: list[CheckResult]) -> list[CheckResult]:
+    """The results on the whole published registry, with the findings of the shared build in place of theirs."""
+    if all(result.passed for result in results):
+        return results
+    with open_registry(home) as registry:
+        shared = {result.name: result.findings for result in check_integrity(registry)}
+    return [replace(r, findings=with_private_count(shared[r.name], len(r.findings))) for r in results]
+
+
+def with_private_count(findings: tuple[str, ...], total: int) -> tuple[str, ...]:
+    """These findings, and a line for those of the `total` that are about private sources."""
+    more = total - len(findings)
+    return (*findings, f"About private sources: {count_of(more, 'finding')}. {NAMING}") if more > 0 else findings
+
+
+def check_published(home: Home, *, private: bool = False) -> list[CheckResult]:
     """The checks on the published registry, of which the first is that all of it can be read."""
     try:
-        for private in (True, False):
-            with open_registry(home, private=private) as registry:
+        for whole in (True, False):
+            with open_registry(home, private=whole) as registry:
                 # DuckDB verifies a block only when a query needs it.
                 for table in registry.column("SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main'"):
                     registry.value(f'SELECT max(hash(t)) FROM "{table}" t')
-        with open_registry(home) as registry:
-            return check_integrity(registry)
+        with open_registry(home, private=True) as registry:
+            results = check_integrity(registry)
+        return results if private else as_shared(home, results)
     except NoRegistryError as error:
         return [CheckResult("registry_opens", (str(error),), blocking=True)]

@@ -34,7 +34,7 @@ def items_of(registry: Registry) -> list[KnowledgeItem]:
 
 def update_items(home: Home) -> list[KnowledgeItem]:
     """Store the items of the published registry and of its team build, and return the former."""
-    with open_registry(home) as registry, open_registry(home, private=False) as team:
+    with open_registry(home, private=True) as registry, open_registry(home, private=False) as team:
         builds = {key: items_of(build) for key, build in {_build_key(b): b for b in (team, registry)}.items()}
         plain = {key: [asdict(item) for item in items] for key, items in builds.items()}
         write_file(items_file(home), json.dumps({"version": _FORMAT_VERSION, "builds": plain}, indent=1))

@@ -24,6 +24,7 @@ from mega_brain_dagster.store.registry import (
     BuildFacts,
     Registry,
     facts_of,
+    mark_history_private,
     previous_path,
     registries_folder,
     swap_registry,
@@ -59,6 +60,7 @@ def publish(home: Home) -> list[CheckResult]:
             if has_private:
                 _build(home, replace(inputs, ceiling="L2"), team)
                 _check(home, team)
+                mark_history_private(home)
             else:
                 shutil.rmtree(home.evidence / "staged" / "L2", ignore_errors=True)
             swap_registry(home, draft)

@@ -74,7 +74,7 @@ def scan_files(pickled_vocabulary: bytes, files: Sequence[tuple[str, Content]]) 
             if refusal.transient:
                 setbacks.append(Setback(key, str(refusal)))
             else:
-                rows["refusals"].append((key, refusal.status, str(refusal)))
+                rows["refusals"].append((key, refusal.status, str(refusal), refusal.layer))
         except Exception as error:
             reason = f"Scanning it failed ({type(error).__name__}). logs/intelligence.log has the details to report."
             setbacks.append(Setback(key, reason, traceback.format_exc()))

@@ -11,7 +11,8 @@ _STARTERS = ("trigger_config.yaml", "layers.yaml", "settings.yaml")
 _HOW = "# These are the defaults. To change one, take the # off its line and off the lines of the keys above it.\n\n"
 _GITIGNORE = """\
 # Private (L3): these hold or name everything in the inbox.
-/inbox/private/
+/inbox/**/private/
+/inbox/**/privado/
 /memory/
 /logs/
 /evidence/

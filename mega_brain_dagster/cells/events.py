@@ -66,6 +66,11 @@ class Event:
         fresh = {"detail": None, "before": None, "after": None, "result": {}, **more}
         return replace(self, status=status, origin=origin, timestamp=now(), journal_position=journal_position, **fresh)
 
+    def without_names(self) -> "Event":
+        """Its id, cell, kind and status, and nothing that could name a source or an entity."""
+        action = Action(self.action.cell, self.action.kind, "", summary_of_kind(self.action.kind))
+        return replace(self, action=action, detail=None, before=None, after=None, result={})
+
     def as_row(self) -> dict[str, Any]:
         """The fields that a list shows."""
         told = {name: getattr(self.action, name) for name in ("cell", "kind", "summary", "reason")}
@@ -96,6 +101,10 @@ class EventLog:
             return event.action
         payload = kept_content(self.home, event.content_key)
         return None if payload is None else replace(event.action, payload=payload)
+
+
+def summary_of_kind(kind: str) -> str:
+    return kind.replace("_", " ").capitalize()
 
 
 def events_path(home: Home) -> Path:

@@ -19,7 +19,7 @@ An action that adds a journal entry, as an import does, returns `{"journal_entry
 takes the entry back. Call `decisions.apply.apply_journal` afterwards, to publish it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
@@ -40,18 +40,19 @@ VETO = "veto"
 
 
 def act(
-    home: Home, actions: Sequence[Action], *, asked: bool = False, dry_run: bool = False, all_of: str | None = None
+    home: Home, actions: Sequence[Action], *, asked: bool = False, dry_run: bool = False, all_of: str | None = None, required: Collection[str] = (),
 ) -> list[Event]:
     """What became of each action, in order. A failure is an event too, and stops no other action.
 
     With `all_of`, these are all that this cell now proposes, and its other open proposals are withdrawn.
+    The actions whose ids are `required` take private text out, so no veto or level of autonomy holds them back.
     A dry run logs nothing, and its events have the origin `simulated`.
     """
     handlers = {named: handler_of(action) for named, action in {(a.cell, a.kind): a for a in actions}.items()}
     # A command may take long, and may itself run Mega Brain.
     unlocked = dry_run or any(handler.effect == "command" for handler in handlers.values())
     with nullcontext() if unlocked else writing(home):
-        gate = _Gate(home, asked=asked, dry_run=dry_run)
+        gate = _Gate(home, asked=asked, dry_run=dry_run, required=required)
         events = [gate.put_through(action, handlers[action.cell, action.kind]) for action in actions]
         if all_of and not dry_run:
             gate.withdraw_others(all_of, {action.id for action in actions})
@@ -91,7 +92,8 @@ def unspent_approvals(standing: Sequence[JournalEntry], log: EventLog) -> Mappin
 
 
 class _Gate:
-    def __init__(self, home: Home, *, asked: bool, dry_run: bool) -> None:
+    def __init__(self, home: Home, *, asked: bool, dry_run: bool, required: Collection[str]) -> None:
+        self.required = required
         journal = read_journal(home)
         standing = in_force(journal)
         self.home, self.asked, self.dry_run, self.position = home, asked, dry_run, len(journal)
@@ -127,13 +129,15 @@ class _Gate:
 
     def _verdict(self, action: Action, handler: Handler, *, approved: bool) -> tuple[Status, str | None]:
         """Decide what becomes of an action. Autonomy is enforced here, and nowhere else."""
-        if (veto := self.vetoes.get((action.cell, action.key))) and not self.asked:
+        if (veto := self.vetoes.get((action.cell, action.key))) and not (self.asked or action.id in self.required):
             return "vetoed", veto_detail(veto)
         if handler.is_done(self.home, action):
             return "unchanged", None
         for name, gate in handler.gates.items():
             if fault := gate(self.home, action):
                 return "refused", f"{fault} (gate {name})"
+        if action.id in self.required:
+            return "done", None
         level = self.levels[action.cell]
         if level in ("observe_only", "recommend_only"):
             return "observed" if level == "observe_only" else "recommended", level_detail(action.cell, level)

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from mega_brain_dagster.cells.events import Event
+from mega_brain_dagster.cells.events import Event, summary_of_kind
 from mega_brain_dagster.cli.output import note, say
+from mega_brain_dagster.cli.reading import shown_registry, shows_history
 from mega_brain_dagster.decisions.apply import Applied, apply_journal, decide, record
 from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.decisions.review import Answers, ReviewItem, quote_for, review_items
@@ -14,7 +15,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.store.registry import Registry, open_registry
+from mega_brain_dagster.store.registry import Registry
 
 _SHOWN = 5
 _KEYS = {
@@ -31,17 +32,19 @@ _KEYS = {
 }
 
 
-def carry_out(home: Home, decisions: Sequence[Decision], *, dry_run: bool) -> None:
+def carry_out(home: Home, decisions: Sequence[Decision], *, dry_run: bool, private: bool = False) -> None:
     for warning in filter(None, (decision.warning for decision in decisions)):
         note(warning)
+    told = shows_history(private=private)
+    summaries = [d.summary if told or not d.from_history else summary_of_kind(d.kind) for d in decisions]
     if dry_run:
-        for decision in decisions:
-            say(f"Would decide: {decision.summary}")
+        for summary in summaries:
+            say(f"Would decide: {summary}")
         return
     applied = decide(home, decisions)
-    for entry in applied.entries:
-        say(f"Decision {entry.id}: {entry.data['summary']}")
-    say_applied(applied)
+    for entry, summary in zip(applied.entries, summaries, strict=True):
+        say(f"Decision {entry.id}: {summary}")
+    say_applied(applied if told else applied.without_names())
 
 
 def say_applied(applied: Applied) -> None:
@@ -58,7 +61,7 @@ def say_applied(applied: Applied) -> None:
         group = _status(event), event.action.kind
         seen[group] += 1
         if seen[group] <= _SHOWN:
-            why = f". {event.detail}" if event.status in ("refused", "failed") else ""
+            why = f". {event.detail}" if event.detail and event.status in ("refused", "failed") else ""
             say(f"  {group[0]:<9} {event.action_id}  {event.action.summary}{why}")
     for (status, kind), count in seen.items():
         if count > _SHOWN:
@@ -67,10 +70,10 @@ def say_applied(applied: Applied) -> None:
         raise MegaBrainError(f"{count_of(failed, 'action')} failed. `mega-brain log` has the reasons.")
 
 
-def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool) -> None:
+def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool, private: bool) -> None:
     """Each answer is journalled as it is given, and the registry is rebuilt once, at the end."""
     given = 0
-    with open_registry(home) as registry:
+    with shown_registry(private=private) as registry:
         items, answers = review_items(registry, entity_type), Answers(registry)
         if not items:
             note("Nothing to review.")
@@ -87,7 +90,8 @@ def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool) -
                 given += 1
     if given and not dry_run:
         note(f"\nApplying {count_of(given, 'decision')}…")
-        say_applied(apply_journal(home))
+        applied = apply_journal(home)
+        say_applied(applied if shows_history(private=private) else applied.without_names())
 
 
 def _status(event: Event) -> str:

@@ -44,7 +44,8 @@ def say_quote(quote: "Quote", *, bar: str = ">") -> None:
 def print_json(data: object) -> None:
     """Dataclasses become objects and decimals numbers. A named tuple is a list, so pass its `_asdict()`."""
     utf8 = (sys.stdout.encoding or "").lower() == "utf-8"
-    sys.stdout.write(json.dumps(data, indent=2, ensure_ascii=not utf8, default=_encoded) + "\n")
+    text = json.dumps(data, indent=2, ensure_ascii=not utf8, default=_encoded)
+    sys.stdout.write(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text) + "\n")
 
 
 def print_table(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str], *, empty: str = "Nothing.") -> None:

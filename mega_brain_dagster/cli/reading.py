@@ -1,4 +1,4 @@
-"""Opening the registry for a command whose output may reach others."""
+"""What a command may show: without `--private`, the shared build, and no history that could name more."""
 
 from typing import TYPE_CHECKING
 
@@ -16,3 +16,13 @@ def shown_registry(*, private: bool) -> "Registry":
     if registry.facts.ceiling != "L3":
         note("Private sources are left out. Add --private to include them.")
     return registry
+
+
+def shows_history(*, private: bool) -> bool:
+    """Whether the words of the journal and the logs may be shown. If not, the user is told so."""
+    from mega_brain_dagster.store.registry import history_is_private
+
+    if private or not history_is_private(Home.locate()):
+        return True
+    note("Names are left out, since the history may hold private ones. Add --private to include them.")
+    return False

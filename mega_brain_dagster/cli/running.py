@@ -16,14 +16,16 @@ from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.foundation.records import LAYER_NAMES
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.queries.overview import Overview, list_sources, overview
+from mega_brain_dagster.queries.layers import layer_warnings, shared_paths
+from mega_brain_dagster.queries.overview import Overview, home_overview, list_sources
 from mega_brain_dagster.store.registry import open_registry
 
 _SHOWN = 5
 
 
-def run_job(home: Home, *, as_json: bool) -> None:
+def run_job(home: Home, *, private: bool, as_json: bool) -> None:
     from mega_brain_dagster.build.executors import collect_rarely
     from mega_brain_dagster.build.extraction import expecting_extraction
 
@@ -34,8 +36,9 @@ def run_job(home: Home, *, as_json: bool) -> None:
     atexit.register(gc.freeze)
     with expecting_extraction(home), _progress_bar(home):
         counts, warnings = _materialize(home)
-    with open_registry(home) as registry:
-        published = overview(registry)
+    published = home_overview(home, private=private)
+    warnings = [*layer_warnings(home, private=private), *warnings]
+    with open_registry(home, private=private) as registry:
         unread = [row for status in ("failed", "skipped") for row in list_sources(registry, status)]
     if as_json:
         print_json({"home": home.root, **asdict(published), "assets": counts, "warnings": warnings})
@@ -52,23 +55,29 @@ def run_job(home: Home, *, as_json: bool) -> None:
         say(f"Look at    {home.report}")
 
 
-def say_plan(home: Home, *, as_json: bool) -> None:
+def say_plan(home: Home, *, private: bool, as_json: bool) -> None:
     from mega_brain_dagster.build.extraction import plan_extraction
 
     plan = plan_extraction(home)
+    paths = [*plan.to_extract, *plan.to_drop]
+    named = set(paths) if private else shared_paths(home, paths)
+    shown = {work: [path for path in listed if path in named] for work, listed in asdict(plan).items()}
+    if unnamed := len(paths) - len(named):
+        note(f"Not named: {count_of(unnamed, 'private file')}. Add --private to include them.")
     if as_json:
-        print_json(plan)
+        print_json(shown)
         return
-    for path in plan.to_extract:
-        say(f"Would extract {path}")
-    for path in plan.to_drop:
-        say(f"Would drop {path}")
+    for work, listed in shown.items():
+        for path in listed:
+            say(f"Would {work.removeprefix('to_')} {path}")
     say(f"{count_of(len(plan.to_extract), 'file')} to extract and {len(plan.to_drop)} to drop. Nothing was changed.")
 
 
 def say_overview(home: Home, published: Overview) -> None:
     entities = published.entities
     say(f"Sources    {', '.join(f'{n:,} {status}' for status, n in published.sources.items() if n) or 'none'}")
+    if any(published.layers.values()):
+        say(f"Layers     {', '.join(f'{n:,} {LAYER_NAMES[layer]}' for layer, n in published.layers.items())}")
     if not published.sources["indexed"]:
         say(f"Put transcripts or notes in {home.inbox} and run again, or try `mega-brain init --sample`.")
         return
@@ -110,7 +119,7 @@ def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:
     """Run the main job. Returns the counts that each asset reports, and the checks that failed without blocking."""
     import dagster as dg
 
-    from mega_brain_dagster.checks import FILES_READ
+    from mega_brain_dagster.checks import FILES_READ, LAYER_RULES
     from mega_brain_dagster.definitions import defs
     from mega_brain_dagster.refresh import refuse_newer_formats
     from mega_brain_dagster.resources.history import open_history
@@ -138,7 +147,7 @@ def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:
     return counts, [
         f"the check {check.check_name} failed. `mega-brain check` gives its findings."
         for check in result.get_asset_check_evaluations()
-        if not check.passed and check.check_name != FILES_READ
+        if not check.passed and check.check_name not in (FILES_READ, LAYER_RULES)
     ]
 
 

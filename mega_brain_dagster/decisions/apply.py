@@ -22,6 +22,9 @@ class Applied:
     """The lines that the trigger log gained."""
     entries: Sequence[JournalEntry] = ()
 
+    def without_names(self) -> "Applied":
+        return Applied([event.without_names() for event in self.events])
+
 
 def record(home: Home, decision: Decision) -> JournalEntry:
     """Journal a decision, with the policy under which it was taken."""

@@ -24,7 +24,7 @@ def process(home: Home, *, dry_run: bool = False) -> Applied:
     if not home.inbox.is_dir():
         raise FileNotFoundError(f"There is no inbox at {home.inbox}. Run `mega-brain init` first.")
     if dry_run:
-        with open_registry(home) as registry:
+        with open_registry(home, private=True) as registry:
             merges = log_merges(registry, dry_run=True)
         documents = (write_documents(home, kind, dry_run=True) for kind in get_args(DocumentKind))
         applied = Applied([*merges, *(event for written in documents for event in written.events)])
@@ -42,7 +42,7 @@ def process(home: Home, *, dry_run: bool = False) -> Applied:
 def result_of(home: Home, applied: Applied) -> dict[str, Any]:
     """The public shape, for the Python API and for `--json`."""
     events = applied.events
-    findings = [f"{event.action.summary}: {event.detail}" for event in events if event.status in ("refused", "failed")]
+    findings = [f"{e.action.summary}: {e.detail or e.status}" for e in events if e.status in ("refused", "failed")]
     with open_registry(home) as registry:
         if pairs := registry.value("SELECT count(*) FROM review_queue"):
             findings.append(f"To review: {count_of(pairs, 'pair')} of names. Run `mega-brain review`.")

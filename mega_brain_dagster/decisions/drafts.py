@@ -37,6 +37,8 @@ class Decision:
     data: Json
     warning: str | None = None
     """A loss that the user is told of before the decision is taken."""
+    from_history: bool = False
+    """Whether its summary repeats the journal or the logs, which may name what is private."""
 
 
 def merge(registry: Registry, name: str, into: str, entity_type: EntityType | None = None) -> Decision:

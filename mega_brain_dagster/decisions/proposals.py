@@ -11,9 +11,10 @@ from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.privacy.findings import AuditResult, place_of
 from mega_brain_dagster.privacy.scope import WAIVE
+from mega_brain_dagster.store.registry import history_is_private
 
 
-def approve(home: Home, ids: Sequence[str]) -> Decision:
+def approve(home: Home, ids: Sequence[str], *, private: bool = False) -> Decision:
     """The decision that approves these proposals. Raises if one of them could not run now."""
     chosen, log = _chosen(home, ids), read_events(home)
     actions = [action for event in chosen if (action := log.whole_action(event))]
@@ -21,12 +22,19 @@ def approve(home: Home, ids: Sequence[str]) -> Decision:
         raise MegaBrainError("The content of a proposal is no longer kept. `mega-brain proposals run` renews it.")
     for event in act(home, actions, asked=True, dry_run=True):
         if event.status not in ("done", "unchanged"):
-            raise MegaBrainError(f"{event.action_id} ({event.action.summary}) cannot run. {event.detail}")
+            raise refusal(home, event, "cannot run", event.detail, private=private)
     return _on_actions(APPROVE, "Approve", chosen)
 
 
 def decline(home: Home, ids: Sequence[str]) -> Decision:
     return _on_actions(VETO, "Decline", _chosen(home, ids))
+
+
+def refusal(home: Home, event: Event, what: str, fault: str | None, *, private: bool) -> MegaBrainError:
+    """The error for an action that cannot be run or undone. It names the action only where history may be shown."""
+    if private or not history_is_private(home):
+        return MegaBrainError(f"{event.action_id} ({event.action.summary}) {what}. {fault}")
+    return MegaBrainError(f"{event.action_id} {what}. The reason may name something private: add --private to see it.")
 
 
 def _chosen(home: Home, ids: Sequence[str]) -> list[Event]:
@@ -41,7 +49,7 @@ def _chosen(home: Home, ids: Sequence[str]) -> list[Event]:
 def _on_actions(kind: str, verb: str, events: Sequence[Event]) -> Decision:
     first = f"{events[0].action_id}: {events[0].action.summary}"
     summary = f"{verb} {first if len(events) == 1 else count_of(len(events), 'proposal')}"
-    return Decision(kind, summary, {"actions": [reference(event) for event in events]})
+    return Decision(kind, summary, {"actions": [reference(event) for event in events]}, from_history=True)
 
 
 def waivers(results: Sequence[AuditResult], ids: Sequence[str]) -> list[Decision]:

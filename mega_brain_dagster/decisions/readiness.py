@@ -68,7 +68,7 @@ class _Published(NamedTuple):
 def cell_reports(home: Home) -> list[CellReport]:
     log, standing, proposals = read_events(home), in_force(read_journal(home)), open_proposals(home)
     outcomes, published, reports = read_outcomes(log), None, []
-    with suppress(NoRegistryError), open_registry(home) as registry:
+    with suppress(NoRegistryError), open_registry(home, private=True) as registry:
         published = _Published(set(registry.column(_COLUMNS)), check_integrity(registry))
     for name, cell in load_cells(home).items():
         events = [event for event in log.events if event.action.cell == name]

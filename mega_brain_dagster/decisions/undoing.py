@@ -9,6 +9,7 @@ from mega_brain_dagster.cells.gate import VETO, reference
 from mega_brain_dagster.cells.merges import MERGE_NAMES
 from mega_brain_dagster.cells.proposals import can_be_undone, to_take_back
 from mega_brain_dagster.decisions.drafts import Decision
+from mega_brain_dagster.decisions.proposals import refusal
 from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.files import now
@@ -17,7 +18,7 @@ from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.store.journal import CHECKPOINT, UNDO, JournalEntry, in_force, read_journal, undone_by
 
 
-def undo(home: Home, id_: str | None = None) -> Decision:
+def undo(home: Home, id_: str | None = None, *, private: bool = False) -> Decision:
     """Take back a journal entry by its number, an action by its id, or else the latest human decision."""
     journal = read_journal(home)
     if id_ is None:
@@ -30,7 +31,8 @@ def undo(home: Home, id_: str | None = None) -> Decision:
     already_due = {event.action_id for event in to_take_back(in_force(journal), log)}
     for event in to_take_back(then, log):
         if event.action_id not in already_due and (fault := handler_of(event.action).undo_gate(home, event.action)):
-            raise MegaBrainError(f"{event.action_id} ({event.action.summary}) cannot be undone. {fault}")
+            raise refusal(home, event, "cannot be undone", fault, private=private)
+    decision = replace(decision, from_history=True)
     withdrawn = decision.data.get("ids", ())
     if any(e.status == "done" and e.approval_record_id in withdrawn and not can_be_undone(e) for e in log.events):
         return replace(decision, summary=f"{decision.summary} (what it ran cannot be taken back)")
@@ -85,17 +87,16 @@ def _undo_entry(journal: Sequence[JournalEntry], number: int) -> Decision:
 def _undo_action(home: Home, journal: Sequence[JournalEntry], action_id: str) -> Decision:
     if not (event := read_events(home).latest.get(action_id)):
         raise MegaBrainError(f"No action or decision has the id {action_id!r}. `mega-brain log` shows the ids.")
-    named = f"{action_id} ({event.action.summary})"
     if event.status != "done":
         remedy = " `mega-brain proposals decline` refuses it." if event.status == "waiting" else ""
-        raise MegaBrainError(f"There is nothing to undo: the status of {named} is {event.status}.{remedy}")
+        raise MegaBrainError(f"There is nothing to undo: the status of {action_id} is {event.status}.{remedy}")
     if event.action.kind == MERGE_NAMES:
         return separation(event)
     if number := event.result.get("journal_entry"):
         return _undo_entry(journal, number)
     if not can_be_undone(event):
         cell = load_cells(home).get(event.action.cell)
-        raise MegaBrainError(f"{named} cannot be undone. {cell.compensation or '' if cell else ''}".strip())
+        raise MegaBrainError(f"{action_id} cannot be undone. {cell.compensation or '' if cell else ''}".strip())
     return Decision(VETO, f"Undo {action_id}: {event.action.summary}", {"actions": [reference(event)]})
 
 

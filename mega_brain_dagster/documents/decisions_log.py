@@ -1,9 +1,9 @@
 """People's decisions and the cells' actions as one history, for `log` and for `DECISIONS-LOG.md`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mega_brain_dagster.cells.events import OPEN, EventLog
+from mega_brain_dagster.cells.events import OPEN, EventLog, summary_of_kind
 from mega_brain_dagster.cells.gate import vetoes
 from mega_brain_dagster.documents.markdown import escape
 from mega_brain_dagster.foundation.files import write_file
@@ -32,6 +32,9 @@ class HistoryItem:
     status: str
     detail: str = ""
     policy_version: str | None = None
+
+    def without_names(self) -> "HistoryItem":
+        return replace(self, summary=summary_of_kind(self.kind), detail="")
 
 
 def describe_entry(entry: JournalEntry) -> str:

@@ -1,5 +1,6 @@
 """The proof that each quote in each document on disk stands word for word in its source."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from mega_brain_dagster.documents.inventory import DocumentKind, document_files, read_stamp, read_text
@@ -16,8 +17,11 @@ class Verbatim:
     findings: tuple[str, ...]
 
 
-def check_verbatim(home: Home, kind: DocumentKind | None = None) -> Verbatim:
-    """Compare each cited quote in our documents, hand-written ones included, with the shared (L2) chunk it cites."""
+def check_verbatim(home: Home, kind: DocumentKind | None = None, *, skip: Callable[[str], bool] = lambda _: False) -> Verbatim:
+    """Compare each cited quote in our documents, hand-written ones included, with the shared (L2) chunk it cites.
+
+    `skip` is asked of the text of each faulty quote, and says whether another check reports it.
+    """
     findings: list[str] = []
     quotes: list[tuple[str, QuoteBlock]] = []
     for _, path in document_files(home, kind):
@@ -30,12 +34,14 @@ def check_verbatim(home: Home, kind: DocumentKind | None = None) -> Verbatim:
         texts = registry.texts(quote.citation for _, quote in quotes)
     for place, quote in quotes:
         where = f"{place}, line {quote.line}"
+        if (quote.citation in texts and one_line(quote.text) in one_line(texts[quote.citation])) or skip(quote.text):
+            continue
         if quote.citation not in texts:
             findings.append(
                 f"{where}: no shared source has the citation {quote.citation}. "
                 "Run `mega-brain run`; if the quote stays, it was edited by hand, so delete it."
             )
-        elif one_line(quote.text) not in one_line(texts[quote.citation]):
+        else:
             findings.append(
                 f"{where}: the quote is not verbatim. "
                 f"Restore its words from `mega-brain show {quote.citation}`, or delete it."

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.contracts import autonomy_of, require_cell
-from mega_brain_dagster.cells.events import OPEN, Event
+from mega_brain_dagster.cells.events import OPEN, Event, kept_content
 from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore_file
 from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
 from mega_brain_dagster.cells.proposals import open_proposals
-from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.inventory import DocumentKind, read_text
 from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
+from mega_brain_dagster.documents.private_traces import PrivateTraces
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
@@ -34,7 +35,13 @@ def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) ->
     """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
     cell = f"{kind}_writer"
     changes = plan_documents(home, kind, withheld=withheld_subjects(home, cell))
-    events = act(home, [_action(home, cell, change) for change in changes], dry_run=dry_run, all_of=cell)
+    actions, private = [_action(home, cell, change) for change in changes], PrivateTraces(home)
+    required = {
+        action.id
+        for action, change in zip(actions, changes, strict=True)
+        if change.verb != "create" and private.only_in(read_text(home.root / change.path) or "", change.content or "")
+    }
+    events = act(home, actions, dry_run=dry_run, all_of=cell, required=required)
     if failures := [f"{event.action.summary} failed. {event.detail}" for event in events if event.status == "failed"]:
         raise MegaBrainError("\n".join(failures[:5]))
     outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
@@ -96,8 +103,19 @@ def _creation_undo_gate(home: Home, action: Action) -> str | None:
     return None if action.exact_evidence["subject"] else OWN_FILE.undo_gate(home, action)
 
 
+def _change_undo_gate(home: Home, action: Action) -> str | None:
+    path = action.params["path"]
+    if fault := OWN_FILE.undo_gate(home, action):
+        return fault
+    earlier = (kept_content(home, action.params["was"]) or b"").decode(errors="replace")
+    present = read_text(home.root / path) if (home.root / path).exists() else ""
+    if PrivateTraces(home).only_in(earlier, present or ""):
+        return f"What {path} held before draws on a source that is no longer shared. Share that source again instead."
+    return None
+
+
 HANDLERS = {
     "create_document": replace(OWN_FILE, undo=_take_back_creation, undo_gate=_creation_undo_gate),
-    "update_document": OWN_FILE,
-    "retire_document": OWN_FILE,
+    "update_document": replace(OWN_FILE, undo_gate=_change_undo_gate),
+    "retire_document": replace(OWN_FILE, undo_gate=_change_undo_gate),
 }

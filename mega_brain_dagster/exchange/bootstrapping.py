@@ -74,9 +74,9 @@ def _scan(
         return
     try:
         sources = read_file(path.read_bytes(), path.suffix.lower())
-    except Unreadable:
-        sources = []  # A blank agent file still names its role.
-    declared: Layer = max(filter(None, (source.layer for source in sources)), default="L2")
+        declared: Layer = max(filter(None, (source.layer for source in sources)), default="L2")
+    except Unreadable as refusal:
+        sources, declared = [], refusal.layer or "L2"  # A blank agent file still names its role.
     if rules.layer_of(path.relative_to(folder).as_posix(), declared) == "L3":
         yield Unread(place, "It is private, and what a bootstrap finds is shared. Move it to inbox/private.")
         return
@@ -149,7 +149,7 @@ def _carry_out(home: Home, listed: dict[_Key, Entity], artifacts: Sequence[Artif
     if force:
         record(home, checkpoint(home, CHECKPOINT_NAME))
     refresh(home, ["entity_registry"])
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         evidenced = set(registry.connection.execute("SELECT entity_type, canonical FROM entities").fetchall())
     paths: defaultdict[_Key, list[str]] = defaultdict(list)
     for found in artifacts:

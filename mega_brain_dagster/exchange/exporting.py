@@ -53,7 +53,7 @@ def export_registry(home: Home, folder: Path, layer: Layer = "L2", *, dry_run: b
     """Tables and ENTITY-REGISTRY.json. L1 and L3 get documents and a report too; those of L2 are in the home."""
     folder = folder.expanduser().resolve()
     earlier = earlier_export(home, folder)
-    with open_registry(home) as whole, tempfile.TemporaryDirectory(prefix="mega-brain-") as place:
+    with open_registry(home, private=True) as whole, tempfile.TemporaryDirectory(prefix="mega-brain-") as place:
         # A file that was made private since the last run is still shared in what is published.
         if layer != "L3" and (reason := outdated_assets(home).get("entity_registry")):
             raise MegaBrainError(f"{reason} The published layers may be out of date. Run `mega-brain run` first.")
@@ -110,5 +110,5 @@ def _audit(scope: Scope, layer: Layer, folder: Path, files: Sequence[str]) -> It
         yield from (f"{place_of(name, line)}: It holds a secret ({kind})." for line, kind, _ in keys_in(text))
         hits[name] = search(index, text) if index else []
     for name, line, overlap in only_above(scope, layer, hits):
-        origin = place_of(overlap.origin.path, overlap.origin.line)
+        origin = place_of(*scope.place(overlap.origin.path, overlap.origin.line))
         yield f"{place_of(name, line)}: It holds words that only {origin} has, which is more private."

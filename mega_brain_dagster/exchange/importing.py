@@ -87,7 +87,7 @@ def _gist(value: object) -> object:
 def _cites_private(home: Home, entities: Sequence[Entity]) -> bool:
     if not home.registry.exists():
         return False
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         private = set(registry.column("SELECT source_id FROM sources WHERE layer = 'L3' AND status = 'indexed'"))
     return any(private.intersection(entity.get("sources") or ()) for entity in entities)
 

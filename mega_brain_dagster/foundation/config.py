@@ -1,6 +1,7 @@
 """Config files: packaged defaults, a user's overrides on top, and every fault reported with its line."""
 
 import difflib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -13,9 +14,14 @@ from pydantic_core import ErrorDetails
 from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.errors import ConfigError, require_format
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import fold
 
 DEFAULTS = Path(__file__).resolve().parent.parent / "defaults"
 _FORMAT_VERSION = 1
+_NEAR_NAME = 0.82
+_TRANSLATED = {"camadas": "layers", "camada": "layers", "configuracoes": "settings"}
+# With any other, such as .bak or .old, a file is a copy that was put aside.
+_TEXT_SUFFIXES = frozenset({"yaml", "yml", "yam", "ymal", "txt", "rtf", "json", "toml"})
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 Keys = tuple[str | int, ...]
@@ -52,9 +58,26 @@ def load_config(model: type[S], name: str, home: Home, *, extend_lists: bool = F
     Mappings merge key by key. A list replaces the default one, or is added to it with `extend_lists`.
     """
     defaults, path = packaged(DEFAULTS / name), home.config / name
+    refuse_near_names(home, name)
     if not path.exists():
         return model.model_validate(_without_version(defaults, name))
     return override(model, defaults, path.read_bytes(), home.relative(path), extend_lists=extend_lists)
+
+
+def refuse_near_names(home: Home, name: str) -> None:
+    """Raise if `config/` has a file that seems meant as this one, such as `layers.yml`. It would go unread."""
+    right = home.config / name
+    for path in sorted(home.config.glob("[!.]*")):
+        stem, *suffixes = fold(path.name).split(".")
+        meant = _TRANSLATED.get(letters := re.sub("[^a-z]", "", stem), letters)
+        near = difflib.SequenceMatcher(None, meant, re.sub("[^a-z]", "", fold(right.stem))).ratio() >= _NEAR_NAME
+        if near and _TEXT_SUFFIXES.issuperset(suffixes) and path.is_file() and not _is_same(path, right):
+            remedy = f"Move what it says into config/{name}, and delete it" if right.exists() else f"Rename it to {name}"
+            raise ConfigError(f"{home.relative(path)} is not read under that name. {remedy}.")
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    return other.exists() and path.samefile(other)
 
 
 def override(model: type[S], base: Mapping[str, Any], data: bytes, place: str, *, extend_lists: bool = False) -> S:

@@ -9,6 +9,7 @@ ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 Layer = Literal["L1", "L2", "L3"]
 """Public, team, private. The names sort from least to most private, in Python and in SQL."""
 LAYERS: tuple[Layer, ...] = get_args(Layer)
+LAYER_NAMES = {"L1": "public", "L2": "team", "L3": "private"}
 
 SourceKind = Literal["prose", "agent_log", "adr"]
 

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, field_serializer, model_validator
 
 from mega_brain_dagster.foundation.config import Fraction, Settings, load_config
+from mega_brain_dagster.foundation.errors import ConfigError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.policy.layers import LayerRules
@@ -109,6 +110,9 @@ class Policy:
 
 
 def load_policy(home: Home) -> Policy:
+    for path in (folder / name for folder in (home.root, home.inbox) for name in ("layers.yaml", "layers.yml")):
+        if path.is_file():
+            raise ConfigError(f"{home.relative(path)} is not read there. Move it to config/layers.yaml, or rename it.")
     return Policy(
         load_config(TriggerConfig, "trigger_config.yaml", home),
         load_config(LayerRules, "layers.yaml", home, extend_lists=True),

@@ -37,15 +37,26 @@ AUDITS = (
 )
 
 
-def run_audits(home: Home) -> list[AuditResult]:
-    """Run every audit. One that cannot look fails with the reason, since that is no proof that nothing leaks."""
+def run_audits(home: Home, *, private: bool = False) -> list[AuditResult]:
+    """Run every audit. One that cannot look fails with the reason, since that is no proof that nothing leaks.
+
+    Without `private`, no finding names a private file.
+    """
     with ExitStack() as stack:
         try:
-            registry = stack.enter_context(open_registry(home)) if home.registry.exists() else None
+            registry = stack.enter_context(open_registry(home, private=True)) if home.registry.exists() else None
         except NoRegistryError as error:
             return [_result(audit, [_unable(error)]) for audit in AUDITS]
-        scope = Scope(home, registry)
+        scope = Scope(home, registry, names_private=private)
         return [_run(audit, scope) for audit in AUDITS]
+
+
+def holds_private_text(home: Home, text: str) -> bool:
+    """Whether `no_private_text` would find something in this text."""
+    with open_registry(home, private=True) as registry:
+        scope = Scope(home, registry)
+        index = leaks.index_above(scope, "L2")
+        return bool(index) and any(leaks.only_above(scope, "L2", {"": leaks.search(index, text)}))
 
 
 def _run(audit: Audit, scope: Scope) -> AuditResult:
@@ -62,7 +73,8 @@ def _run(audit: Audit, scope: Scope) -> AuditResult:
 
 
 def _result(audit: Audit, findings: Sequence[Finding], waived: int = 0) -> AuditResult:
-    return AuditResult(audit.name, tuple(map(str, findings)), audit.blocking, waived=waived, details=findings)
+    blocking = audit.blocking and not (findings and all(finding.is_outside_home for finding in findings))
+    return AuditResult(audit.name, tuple(map(str, findings)), blocking, waived=waived, details=findings)
 
 
 def _unable(error: Exception) -> Finding:

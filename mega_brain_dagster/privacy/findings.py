@@ -27,6 +27,10 @@ class Finding:
     def id(self) -> str | None:
         return f"w{digest(*self.keys)[:7]}" if self.keys else None
 
+    @property
+    def is_outside_home(self) -> bool:
+        return Path(self.path).is_absolute()
+
     def __str__(self) -> str:
         waiving = f" If it is harmless: `mega-brain check --waive {self.id}`." if self.id else ""
         place = f"{place_of(self.path, self.line)}: " if self.path else ""
@@ -35,7 +39,7 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class AuditResult(CheckResult):
-    """`blocking` means a leak, which fails the job after the registry is published."""
+    """`blocking` means a leak in the home, which fails the job after the registry is published."""
 
     details: Sequence[Finding] = ()
 

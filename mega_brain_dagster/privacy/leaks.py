@@ -11,7 +11,7 @@ import numpy as np
 from mega_brain_dagster.foundation.code import code_digest
 from mega_brain_dagster.foundation.config import DEFAULTS
 from mega_brain_dagster.foundation.home import DNA_FILE, Home
-from mega_brain_dagster.foundation.records import Layer
+from mega_brain_dagster.foundation.records import LAYER_NAMES, Layer
 from mega_brain_dagster.foundation.text import count_of, digest
 from mega_brain_dagster.privacy.findings import DoesNotApply, Finding, cached, keep, place_of
 from mega_brain_dagster.privacy.overlap import Overlap, TextIndex, TextPart, absent_from, batches, shown_text
@@ -29,7 +29,6 @@ _LEAK_RUN, _LEAK_SENTENCE = 8, 6
 _SHARED_RUN, _SHARED_SENTENCE = 12, 8
 _ROWS_AT_ONCE = 4096
 _NAMED_PLACES = 3
-_LAYER_NAMES = {"L1": "public", "L2": "team"}
 _REMEDY = "Run `mega-brain run`; what stays was put there by hand, so take it out."
 _DNA_REMEDY = "Run `mega-brain run` and then the task TSK-020 for this person, or delete the file."
 
@@ -61,7 +60,8 @@ def no_private_text(scope: Scope) -> Iterator[Finding]:
         ):
             hits[repository.shown(path)] = hits.get(repository.shown(path)) or found
     for path, line, overlap in only_above(scope, "L2", hits):
-        fault = f"It holds words that only {place_of(overlap.origin.path, overlap.origin.line)} has, which is private."
+        origin = place_of(*scope.place(overlap.origin.path, overlap.origin.line))
+        fault = f"It holds words that only {origin} has, which is private."
         remedy = _DNA_REMEDY if Path(path).name == DNA_FILE else _REMEDY
         yield Finding(path, line, fault, remedy, (digest(path, overlap.key),))
 
@@ -81,10 +81,10 @@ def no_shared_text(scope: Scope) -> Iterator[Finding]:
         places = list({p.path: place_of(p.path, p.line) for p in reversed(passages)}.values())[::-1]
         more = f"; and {count_of(len(places) - _NAMED_PLACES, 'more file')}" if len(places) > _NAMED_PLACES else ""
         fault = (
-            f"It is private, but shares {count_of(len(keys), 'passage')} with the {_LAYER_NAMES[layer]} layer: "
+            f"It is private, but shares {count_of(len(keys), 'passage')} with the {LAYER_NAMES[layer]} layer: "
             f"{'; '.join(places[:_NAMED_PLACES])}{more}."
         )
-        yield Finding(path, passages[0].private_line, fault, "Make those private, or take the text out.", keys)
+        yield Finding(*scope.place(path, passages[0].private_line), fault, "Make those private, or take the text out.", keys)
 
 
 def index_above(scope: Scope, ceiling: Layer) -> TextIndex:
@@ -135,7 +135,7 @@ def _shared_files(scope: Scope) -> Iterator[Path]:
 
 def _shared_passages(scope: Scope) -> Iterator[_Shared]:
     index = TextIndex(_pieces(scope, [source for source in scope.sources if source.layer == "L3"], labels=False))
-    for layer in _LAYER_NAMES if index else ():
+    for layer in ("L1", "L2") if index else ():
         for batch in batches(_pieces(scope, [s for s in scope.sources if s.layer == layer], labels=False)):
             for overlap in index.find(batch.text, run=_SHARED_RUN, sentence=_SHARED_SENTENCE, spoken_too=False):
                 origin, piece = overlap.origin, batch.piece_at(overlap.offset)

@@ -13,6 +13,7 @@ from mega_brain_dagster.privacy.repository import Repository
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import Registry
 
+UNNAMED = "a private inbox file (`check --private` names it)"
 WAIVE = "waive"
 """The kind of journal entry that accepts the findings with its `keys`."""
 
@@ -30,6 +31,15 @@ class Scope:
     home: Home
     registry: Registry | None
     """The whole (L3) registry, or None where nothing is published."""
+    names_private: bool = False
+    """Whether a finding may name a private file."""
+
+    def place(self, path: str, line: int | None = None) -> tuple[str, int | None]:
+        """A path relative to the home, with its line, as a finding may give them."""
+        inside = path.removeprefix("inbox/")
+        if self.names_private or inside == path or self.rules.layer_of(inside, self.layers.get(inside)) != "L3":
+            return path, line
+        return UNNAMED, None
 
     @cached_property
     def repository(self) -> Repository:

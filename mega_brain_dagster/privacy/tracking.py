@@ -34,14 +34,14 @@ def private_paths_ignored(scope: Scope) -> Iterator[Finding]:
     for place, files in found.items():
         if holds_private or place not in DERIVED:
             remedy = "Add it to .gitignore. `mega-brain init` writes one for a home that has none."
-            yield Finding(place, None, f"It is private{_counted(place, files)}, and git does not ignore it.", remedy)
+            yield Finding(*scope.place(place), f"It is private{_counted(place, files)}, and git does not ignore it.", remedy)
 
 
 def private_paths_untracked(scope: Scope) -> Iterator[Finding]:
     """Git tracks no .env file and no private path."""
     for place, files in _private_places(scope, scope.repository.tracked).items():
         remedy = "Untrack it with `git rm -r --cached`, and ignore it. Earlier commits still hold it."
-        yield Finding(place, None, f"It is private{_counted(place, files)}, and git tracks it.", remedy)
+        yield Finding(*scope.place(place), f"It is private{_counted(place, files)}, and git tracks it.", remedy)
 
 
 def no_tracked_keys(scope: Scope) -> Iterator[Finding]:
@@ -51,7 +51,7 @@ def no_tracked_keys(scope: Scope) -> Iterator[Finding]:
         for line, kind, hashed in hits:
             fault = f"A secret ({kind}) stands in a file that git tracks."
             remedy = "Revoke it, take it out, and stage the file."
-            yield Finding(repository.shown(path), line, fault, remedy, (digest(path, hashed),))
+            yield Finding(*scope.place(repository.shown(path), line), fault, remedy, (digest(path, hashed),))
 
 
 def keys_in(text: str) -> list[tuple[int, str, str]]:

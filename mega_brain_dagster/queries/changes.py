@@ -13,7 +13,7 @@ from mega_brain_dagster.foundation.config import override
 from mega_brain_dagster.foundation.errors import ConfigError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.policy.rules import TriggerConfig
-from mega_brain_dagster.store.registry import Registry, open_previous, open_registry, previous_path
+from mega_brain_dagster.store.registry import Registry, history_is_private, open_previous, open_registry, previous_path
 
 # For each aspect: a name, the state whose change matters (null where it is absent), and what is said of it.
 _ASPECTS = {
@@ -59,21 +59,32 @@ class Comparison:
     policy_before: str | None
     policy_after: str
     differences: list[Difference]
+    withheld: int = 0
+    """How many more things have vanished. They are not named, since they may have turned private."""
 
 
-def changes_since_previous(home: Home) -> Comparison:
+def changes_since_previous(home: Home, *, private: bool = False) -> Comparison:
     """What the latest publish changed. After the first run, everything has appeared."""
-    with open_registry(home) as published:
+    with open_registry(home, private=private) as published:
         if not previous_path(home).exists():
             return _compare(None, published)
-        with open_previous(home) as previous:
-            return _compare(previous, published)
+        with open_previous(home, private=private) as previous:
+            comparison = _compare(previous, published)
+            if private or not history_is_private(home) or _sources(previous) <= _sources(published):
+                return comparison
+        present = {(aspect, row["name"]) for aspect, sql in _ASPECTS.items() for row in published.rows(sql)}
+    kept = [replace(found, before=None) for found in comparison.differences if (found.aspect, found.name) in present]
+    return replace(comparison, differences=kept, withheld=len(comparison.differences) - len(kept))
 
 
-def what_if(home: Home, settings: Sequence[str], policy_file: Path | None) -> Comparison:
+def _sources(registry: Registry) -> set[tuple[str, int | None]]:
+    return set(registry.connection.execute("SELECT path, source_key FROM sources").fetchall())
+
+
+def what_if(home: Home, settings: Sequence[str], policy_file: Path | None, *, private: bool = False) -> Comparison:
     """What the stored evidence would give under the policy with these changes. Nothing in the home is written."""
-    with open_registry(home) as published:
-        inputs = stored_inputs(home)
+    with open_registry(home, private=private) as published:
+        inputs = replace(stored_inputs(home), ceiling="L3" if private else "L2")
         config = inputs.policy.config
         if policy_file:
             config = override(TriggerConfig, config.model_dump(), policy_file.read_bytes(), str(policy_file))

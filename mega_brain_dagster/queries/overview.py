@@ -1,11 +1,12 @@
 """What the published registry holds, as the lists and summaries that the doors show."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.records import LAYERS, EntityType
 from mega_brain_dagster.store.database import Row
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.store.registry import Registry, open_registry
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,8 @@ class Overview:
     policy_version: str
     sources: dict[str, int]
     """By status."""
+    layers: dict[str, int]
+    """The sources, by layer."""
     entities: dict[str, int]
     """By type."""
     chunks: int
@@ -46,6 +49,7 @@ def overview(registry: Registry) -> Overview:
         sources=counts(
             "SELECT status AS key, count(*) AS n FROM sources GROUP BY ALL", "indexed", "duplicate", "skipped", "failed"
         ),
+        layers=counts("SELECT layer AS key, count(*) AS n FROM sources GROUP BY ALL", *LAYERS),
         entities=counts(
             "SELECT entity_type AS key, count(*) AS n FROM entities GROUP BY ALL", "role", "person", "theme", "concept"
         ),
@@ -55,6 +59,16 @@ def overview(registry: Registry) -> Overview:
         to_review=registry.value("SELECT count(*) FROM review_queue"),
         nearest=registry.rows(nearest),
     )
+
+
+def home_overview(home: Home, *, private: bool = False) -> Overview:
+    """The overview of the shared build, unless `private`. Its counts of sources are always of the whole inbox."""
+    with open_registry(home, private=True) as registry:
+        whole = overview(registry)
+    if private or not whole.layers["L3"]:
+        return whole
+    with open_registry(home) as registry:
+        return replace(overview(registry), sources=whole.sources, layers=whole.layers)
 
 
 def list_entities(registry: Registry, entity_type: EntityType, *, limit: int | None = None) -> list[Row]:

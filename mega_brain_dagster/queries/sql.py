@@ -1,6 +1,6 @@
 """A user's own query, and tables as CSV."""
 
-import glob
+import re
 
 import duckdb
 import pandas as pd
@@ -10,16 +10,13 @@ from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.registry import Registry
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def run_query(registry: Registry, sql: str) -> pd.DataFrame:
-    """One SELECT on the registry and `chunk_text`. It can write nothing, and read no other file."""
-    connection = registry.with_text().connection
-    segments = (registry.home.evidence / "segments").as_posix()
-    connection.execute("SET allowed_directories = ?", [[segments, glob.escape(segments)]])
-    connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+    """One SELECT on the registry and `chunk_text`. It can write nothing, and read no file."""
+    connection = registry.with_text_in_memory().connection
     try:
-        # A read-only database still allows COPY TO, and the allowed folder could be its target.
         if [statement.type for statement in connection.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
             raise UsageError("Give one SELECT statement: the registry is read-only. `SHOW TABLES` lists its tables.")
         frame: pd.DataFrame = connection.sql(sql).select("*").to_arrow_table().to_pandas(types_mapper=pd.ArrowDtype)
@@ -38,7 +35,7 @@ def to_rows(frame: pd.DataFrame) -> list[Row]:
 
 
 def to_csv(frame: pd.DataFrame) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it. Lists are joined by semicolons."""
+    """Without terminal codes, and with an apostrophe before what a spreadsheet would run. Lists join by semicolons."""
     cells = [[_cell(value) for value in row] for row in frame.itertuples(index=False)]
     return pd.DataFrame(cells, columns=[_cell(name) for name in frame.columns], dtype=object).to_csv(index=False)
 
@@ -46,4 +43,7 @@ def to_csv(frame: pd.DataFrame) -> str:
 def _cell(value: object) -> object:
     if isinstance(value, list):
         value = "; ".join(map(str, value))
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    if not isinstance(value, str):
+        return value
+    text = _TERMINAL_CODE.sub("", value)
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text

@@ -6,7 +6,7 @@ import dagster as dg
 
 from mega_brain_dagster.build.integrity import CheckResult
 from mega_brain_dagster.build.runs import Cancelled, current_run, note_failure
-from mega_brain_dagster.checks import FILES_READ
+from mega_brain_dagster.checks import FILES_READ, LAYER_RULES
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
@@ -59,8 +59,8 @@ def _note(home: Home, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
 
     evaluated = dg.DagsterEventType.ASSET_CHECK_EVALUATION
     checks = [_check(event.asset_check_evaluation_data) for event in events if event.event_type == evaluated]
-    # These two warn of things that a repair task cannot mend.
-    checks = [check for check in checks if check.name not in (FILES_READ, UP_TO_DATE)]
+    # These warn of things that a repair task cannot mend.
+    checks = [check for check in checks if check.name not in (FILES_READ, LAYER_RULES, UP_TO_DATE)]
     # A blocking check that fails is reported as a failed step too, and is one fault.
     errors = [(step, error) for step, error in errors if error.cls_name != "DagsterAssetCheckFailedError"]
     step, said = (errors[0][0], errors[0][1].message.strip()) if errors else (None, None)

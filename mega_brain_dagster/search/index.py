@@ -194,7 +194,7 @@ def _passages_sql(text_files: Collection[Path]) -> str:
 def update_index(home: Home) -> IndexUpdate:
     """Bring the index up to date with the published registry. The caller is the home's writer."""
     state, folder = load_state(home), state_file(home).parent
-    with open_registry(home) as registry, open_registry(home, private=False) as team:
+    with open_registry(home, private=True) as registry, open_registry(home, private=False) as team:
         segments = segment_versions(registry, state.versions)
         # Of two copies the team's build keeps the shared one, where the whole build may keep the private one.
         wanted = indexed_versions(team, segments) | indexed_versions(registry, segments)

@@ -8,8 +8,9 @@ from typing import Any
 import yaml
 
 from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.records import LAYERS, Layer, Source
+from mega_brain_dagster.foundation.records import Layer, Source
 from mega_brain_dagster.sources.fields import Fields, fields_of, first, key_of, names, short_text
+from mega_brain_dagster.sources.layer_marks import HELD_BACK, layer_named
 from mega_brain_dagster.sources.times import clock, parse_seconds
 
 _FRONT_MATTER = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]*+\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
@@ -22,8 +23,6 @@ _MOST_BRACKETS = 500
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 LAYER_KEYS = ("layer", "camada")
-_LAYER_NAMES = (("l1", "1", "public", "publico"), ("l2", "2", "team", "equipe"), ("l3", "3", "private", "privado"))
-_LAYERS = {name: layer for layer, spellings in zip(LAYERS, _LAYER_NAMES, strict=True) for name in spellings}
 _DATE_KEYS = ("date", "publishdate", "published", "publishedat", "uploaddate", "releasedate", "data")
 _URL_KEYS = ("videourl", "youtubeurl", "videolink", "video", "youtube", "webpageurl", "url", "link", "sourceurl")
 _GUEST_KEYS = ("guests", "guest", "convidados", "convidado", "convidada")
@@ -96,7 +95,7 @@ def _empty_layer(given: dict[Any, Any]) -> dict[str, str]:
 def _salvage(block: str, fault: str) -> tuple[dict[str, Any], tuple[str, ...]]:
     fields = _entries(block)
     if _declares_layer(block):
-        return fields | {"layer": "L3"}, (f"The front matter {fault}. Until then the source is private (L3).",)
+        return fields | {"layer": "L3"}, (f"The front matter {fault}. Until then {HELD_BACK}.",)
     return fields, (f"The front matter {fault}.",)
 
 
@@ -138,9 +137,9 @@ def _layer(value: object) -> tuple[Layer | None, tuple[str, ...]]:
     if value is None:
         return None, ()
     name = short_text(value) or ""
-    if layer := _LAYERS.get(key_of(name)):
+    if layer := layer_named(name):
         return layer, ()
-    return "L3", (f'The layer "{name}" is not known, so the source is private (L3). Use public, team or private.',)
+    return "L3", (f'The layer "{name}" is not known, so {HELD_BACK}. Use public, team or private.',)
 
 
 def _date(fields: Fields) -> str | None:

@@ -8,6 +8,8 @@ from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.records import GENERATED_MARK, Source
 from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.errors import Unreadable
+from mega_brain_dagster.sources.layer_marks import looks_private, with_marks
+from mega_brain_dagster.sources.surface import surface_text
 
 __all__ = ["Unreadable", "read_file", "refusal_before_reading"]
 
@@ -86,6 +88,16 @@ def read_file(data: bytes, suffix: str, sidecar: bytes | None = None) -> list[So
 
 
 def _read(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
+    """Every format passes here, so a layer mark counts even where its reader left it out or gave up."""
+    texts = [surface_text(data), *([surface_text(sidecar)] if sidecar else [])]
+    try:
+        return with_marks(_parse(entry, data, sidecar), *texts)
+    except Unreadable as refusal:
+        refusal.layer = "L3" if any(map(looks_private, texts)) else None
+        raise
+
+
+def _parse(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
     from mega_brain_dagster.sources.metadata import with_sidecar
 
     reader = import_module(f"mega_brain_dagster.sources.formats.{entry.module}")

@@ -13,7 +13,7 @@ from typing import Any
 import duckdb
 
 from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
-from mega_brain_dagster.foundation.files import aside, replace
+from mega_brain_dagster.foundation.files import aside, replace, write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.store.database import Connection, Parameters, Row, connect, fetch_rows, literal, parquet_files
@@ -89,18 +89,34 @@ class Registry:
         return [self.home.evidence / "segments" / segment / "chunks.parquet" for segment in self.facts.segments]
 
     def with_text(self) -> "Registry":
-        """Add the view `chunk_text(chunk_id, source_id, ordinal, text)`, which reads the segments."""
+        """Add the view `chunk_text(chunk_id, source_id, ordinal, text)`, which reads the segments.
+
+        The segments hold every layer, so each view is of this registry's own sources only.
+        """
         if not self._has_text:
             stored = "(SELECT 0::BIGINT AS source_key, 0 AS ordinal, '' AS text LIMIT 0)"
             with self.reading_segments():
                 self.connection.execute(f"""
                     CREATE TEMP VIEW stored_text AS SELECT source_key, ordinal, text
-                    FROM {parquet_files(self.text_files) if self.facts.segments else stored};
+                    FROM {parquet_files(self.text_files) if self.facts.segments else stored}
+                    SEMI JOIN registry.main.sources USING (source_key);
                     CREATE TEMP VIEW chunk_text AS
                     SELECT s.source_id || ':' || t.ordinal AS chunk_id, s.source_id, t.ordinal, t.text
                     FROM stored_text t JOIN registry.main.sources s USING (source_key) WHERE s.status = 'indexed'
                 """)
             self._has_text = True
+        return self
+
+    def with_text_in_memory(self) -> "Registry":
+        """As `with_text`, after which the connection can open no file. So any query may be run on it."""
+        with self.reading_segments():
+            self.with_text().connection.execute("""
+                CREATE TEMP TABLE own_text AS FROM stored_text;
+                DROP VIEW stored_text;
+                ALTER TABLE own_text RENAME TO stored_text;
+                SET enable_external_access = false;
+                SET lock_configuration = true
+            """)
         return self
 
     def texts(self, chunk_ids: Iterable[str]) -> dict[str, str]:
@@ -142,18 +158,37 @@ def _unopened(path: Path, error: Exception) -> NoRegistryError:
     return NoRegistryError(f"{path} is damaged. Run `mega-brain run` to build it.")
 
 
-def open_registry(home: Home, *, private: bool = True) -> Registry:
-    """The published registry; without `private`, the L2 build that was published with it."""
-    registry = Registry(home, home.registry)
+def open_registry(home: Home, *, private: bool = False) -> Registry:
+    """The shared (L2) build, which never saw a private source. With `private`, the whole registry."""
+    return _open(home, home.registry, private)
+
+
+def _open(home: Home, path: Path, private: bool) -> Registry:
+    registry = Registry(home, path)
     if private or not registry.facts.team_registry:
         return registry
     with registry:
         return Registry(home, registries_folder(home) / registry.facts.team_registry)
 
 
-def open_previous(home: Home) -> Registry:
-    """The registry that the published one replaced."""
-    return Registry(home, previous_path(home))
+def open_previous(home: Home, *, private: bool = False) -> Registry:
+    """The registry that the published one replaced. What was shared then may be private now."""
+    return _open(home, previous_path(home), private)
+
+
+def history_is_private(home: Home) -> bool:
+    """Whether the journal and the logs may name something private, which is so once any source has been."""
+    facts = facts_of(home, home.registry)
+    return bool(facts and facts.team_registry) or _history_mark(home).exists()
+
+
+def mark_history_private(home: Home) -> None:
+    if not _history_mark(home).exists():
+        write_file(_history_mark(home), "This home has had private sources, so its logs and journal may name them.\n")
+
+
+def _history_mark(home: Home) -> Path:
+    return home.logs / "PRIVATE"
 
 
 def registries_folder(home: Home) -> Path:

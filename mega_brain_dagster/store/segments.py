@@ -20,7 +20,7 @@ _SPAN = {**_IN_CHUNK, "start_offset": _INT, "end_offset": _INT, "entity_type": _
 
 # A change here changes the extractor's hash, so older segments are replaced and need no migration.
 SCHEMAS = {
-    "refusals": pa.schema({"key": _TEXT, "status": _TEXT, "reason": _TEXT}),
+    "refusals": pa.schema({"key": _TEXT, "status": _TEXT, "reason": _TEXT, "layer": _TEXT}),
     "sources": pa.schema(
         {"key": _TEXT, "part": _INT, "source_key": pa.int64(), "format": _TEXT, "kind": _TEXT, "declared_id": _TEXT}
         | {"title": _TEXT, "date": _TEXT, "url": _TEXT, "guests": _TEXTS, "layer": _TEXT, "warnings": _TEXTS}

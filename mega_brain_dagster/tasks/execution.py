@@ -166,16 +166,16 @@ HANDLERS = {"run_script": _COMMAND, "run_delegate": _COMMAND}
 _CITED = re.compile(rf"\[({MEMORY_PREFIX}\w+)\]")
 
 
-def with_memories(home: Home, text: str) -> str:
+def with_memories(home: Home, text: str, *, private: bool) -> str:
     """Fill in the words of cited memories. Files hold only the citation, so that forgetting leaves no copy."""
     if not _CITED.search(text):
         return text
-    items = {item.id: item.text for item in load_memory(home).items}
+    items = {item.id: item.text if private or item.layer != "L3" else "(private)" for item in load_memory(home).items}
     return _CITED.sub(lambda cited: f"{items.get(cited[1], '(forgotten)')} {cited[0]}", text)
 
 
 def briefing(home: Home, task: Task, inputs: Values, context: Values, faults: Sequence[str] = ()) -> str:
-    parts = [f"# {task.id} {task.front.title}".strip(), with_memories(home, task.instructions)]
+    parts = [f"# {task.id} {task.front.title}".strip(), with_memories(home, task.instructions, private=True)]
     for heading, values in (("Inputs", inputs), ("Outputs of earlier tasks", context)):
         if values:
             parts.append(f"## {heading}\n\n{_json(values)}")

@@ -57,6 +57,7 @@ def ask(
             Home.locate(home),
             text,
             private=private,
+            knows_user=True,
             render=render,
             filters=filters,
             dry_run=dry_run,

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption, stands_alone
+from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption, PrivateOption, stands_alone
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
+from mega_brain_dagster.cli.reading import shows_history
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
 
@@ -22,18 +23,21 @@ AllOption = Annotated[str | None, typer.Option("--all", metavar="CELL", help="Ev
 
 
 @proposals.callback(invoke_without_command=True, epilog="Example: mega-brain proposals")
-def proposals_group(context: typer.Context, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def proposals_group(context: typer.Context, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List, approve or decline the actions that wait for a person."""
     if stands_alone(context):
-        list_proposals(as_json, home)
+        list_proposals(private, as_json, home)
 
 
 @proposals.command("list", epilog="Example: mega-brain proposals list --json")
-def list_proposals(as_json: JsonOption = False, home: HomeOption = None) -> None:
+def list_proposals(private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the actions that wait for approval or are recommended."""
     from mega_brain_dagster.cells.proposals import open_proposals
 
-    rows = [event.as_row() | {"params": event.action.params} for event in open_proposals(Home.locate(home))]
+    events = open_proposals(Home.locate(home))
+    if events and not shows_history(private=private):
+        events = [event.without_names() for event in events]
+    rows = [event.as_row() | {"params": event.action.params} for event in events]
     if as_json:
         print_json(rows)
     else:
@@ -42,12 +46,13 @@ def list_proposals(as_json: JsonOption = False, home: HomeOption = None) -> None
 
 
 @proposals.command(epilog="Example: mega-brain proposals run --dry-run")
-def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def run(dry_run: DryRunOption = False, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Let each cell do what it may, and propose the rest."""
     from mega_brain_dagster.cli.deciding import say_applied
     from mega_brain_dagster.decisions.autonomous import process, result_of
 
     effects = process(Home.locate(home), dry_run=dry_run)
+    effects = effects if shows_history(private=private) else effects.without_names()
     result = result_of(Home.locate(home), effects)
     if as_json:
         print_json(result)
@@ -72,24 +77,24 @@ def _ids(ids: list[str] | None, cell: str | None) -> list[str]:
 
 @proposals.command(epilog="Example: mega-brain proposals approve --all inbox_organizer")
 def approve(
-    ids: ProposalIds = None, all_of: AllOption = None, dry_run: DryRunOption = False, home: HomeOption = None
+    ids: ProposalIds = None, all_of: AllOption = None, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
 ) -> None:
     """Approve proposals, and carry them out."""
     from mega_brain_dagster.cli.deciding import carry_out
     from mega_brain_dagster.decisions.proposals import approve
 
-    carry_out(Home.locate(home), [approve(Home.locate(home), _ids(ids, all_of))], dry_run=dry_run)
+    carry_out(Home.locate(home), [approve(Home.locate(home), _ids(ids, all_of), private=private)], dry_run=dry_run, private=private)
 
 
 @proposals.command(epilog="Example: mega-brain proposals decline a3f9c1e20b")
 def decline(
-    ids: ProposalIds = None, all_of: AllOption = None, dry_run: DryRunOption = False, home: HomeOption = None
+    ids: ProposalIds = None, all_of: AllOption = None, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
 ) -> None:
     """Decline proposals, so that they are not made again."""
     from mega_brain_dagster.cli.deciding import carry_out
     from mega_brain_dagster.decisions.proposals import decline
 
-    carry_out(Home.locate(home), [decline(Home.locate(home), _ids(ids, all_of))], dry_run=dry_run)
+    carry_out(Home.locate(home), [decline(Home.locate(home), _ids(ids, all_of))], dry_run=dry_run, private=private)
 
 
 @cells.callback(invoke_without_command=True, epilog="Example: mega-brain cells")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
@@ -23,6 +23,7 @@ def check(
         list[str] | None, typer.Option("--waive", metavar="ID", help="Accept this finding as harmless, in the journal.")
     ] = None,
     dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -35,7 +36,8 @@ def check(
         _waive(place, waive, dry_run=dry_run)
     results = run_checks(place)
     passed = all(result.passed for result in results)
-    rows = [_described(result) for result in results]
+    # Tasks are made from `results`, so that these never name a private source.
+    rows = [_described(result) for result in (run_checks(place, private=True) if private and not passed else results)]
     tasks = [] if dry_run else note_checks(place, results)
     if as_json:
         print_json({"status": "success" if passed else "failure", "checks": rows, "tasks": tasks})

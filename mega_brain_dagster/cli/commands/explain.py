@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mega_brain_dagster.cli.options import EXPLAIN, LOOK, HomeOption, JsonOption, LimitOption, PrivateOption
-from mega_brain_dagster.cli.output import print_json, print_table, say, say_quote
+from mega_brain_dagster.cli.output import note, print_json, print_table, say, say_quote
 from mega_brain_dagster.cli.reading import shown_registry
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.records import LAYER_NAMES, EntityType
 from mega_brain_dagster.foundation.text import count_of
 
 if TYPE_CHECKING:
@@ -24,16 +24,23 @@ _SIGNS = {"appears": "+", "vanishes": "-", "changes": "~"}
 
 @app.command(epilog="Example: mega-brain why closer")
 def why(
-    name: Annotated[str, typer.Argument(metavar="ENTITY", help="A role, person, theme or concept.")],
+    name: Annotated[str, typer.Argument(metavar="ENTITY|FILE", help="A role, person, theme, concept or file.")],
     entity_type: Annotated[EntityType | None, typer.Option("--type", help="Where two types have the name.")] = None,
     limit: LimitOption = 10,
     private: PrivateOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Show the evidence on an entity and, apart from it, why the policy led to this result."""
+    """Show the evidence on an entity and, apart from it, what the policy makes of it; or what sets a file's layer."""
     from mega_brain_dagster.decisions.explaining import explain_entity
+    from mega_brain_dagster.queries.layers import explain_layer
 
+    if not entity_type and (file := explain_layer(Home.locate(home), name, private=private)):
+        if as_json:
+            print_json(file)
+        else:
+            say(f"{file.path} is {LAYER_NAMES[file.layer]} ({file.layer}). {file.rule}")
+        return
     with shown_registry(private=private) as registry:
         found = explain_entity(registry, name, entity_type)
     if as_json:
@@ -86,6 +93,7 @@ def whatif(
         Path | None, typer.Option(exists=True, dir_okay=False, metavar="FILE", help="A file like trigger_config.yaml.")
     ] = None,
     limit: LimitOption = 15,
+    private: PrivateOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -94,15 +102,17 @@ def whatif(
 
     if not (settings or policy):
         raise UsageError("Say what to try, with --set KEY=VALUE or --policy FILE.")
-    _print_comparison(what_if(Home.locate(home), settings or [], policy), limit, as_json=as_json)
+    _print_comparison(what_if(Home.locate(home), settings or [], policy, private=private), limit, as_json=as_json)
 
 
 @app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain changes")
-def changes(limit: LimitOption = 15, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def changes(
+    limit: LimitOption = 15, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
     """Show what the latest run or decision changed."""
     from mega_brain_dagster.queries.changes import changes_since_previous
 
-    _print_comparison(changes_since_previous(Home.locate(home)), limit, as_json=as_json)
+    _print_comparison(changes_since_previous(Home.locate(home), private=private), limit, as_json=as_json)
 
 
 def _print_comparison(comparison: "Comparison", limit: int, *, as_json: bool) -> None:
@@ -119,7 +129,9 @@ def _print_comparison(comparison: "Comparison", limit: int, *, as_json: bool) ->
             say(f"  {_SIGNS[difference.change]} {difference.name}: {detail}")
         if limit and len(found) > limit:
             say(f"  {len(found) - limit:,} more")
-    if not comparison.differences:
+    if comparison.withheld:
+        note(f"{comparison.withheld:,} more vanished, and may have turned private. Add --private to name them.")
+    elif not comparison.differences:
         say("No source, entity or trigger differs.")
 
 

@@ -61,14 +61,14 @@ def _list_entities(entity_type: EntityType, limit: int | None, *, private: bool,
 def sources(
     status: Annotated[SourceStatus | None, typer.Option(help="Only the sources with this status.")] = None,
     repeats: Annotated[bool, typer.Option("--repeats", help="List the repeated texts that were set aside.")] = False,
+    private: PrivateOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
     """Account for every inbox file, with the reason where it or a part of it does not count."""
     from mega_brain_dagster.queries.overview import list_set_aside, list_sources
-    from mega_brain_dagster.store.registry import open_registry
 
-    with open_registry(Home.locate(home)) as registry:
+    with shown_registry(private=private) as registry:
         rows = list_set_aside(registry) if repeats else list_sources(registry, status)
     if as_json:
         print_json(rows)

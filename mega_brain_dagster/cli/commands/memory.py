@@ -2,7 +2,7 @@
 
 import sys
 import textwrap
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -132,6 +132,7 @@ def forget(
     item: Annotated[str | None, typer.Argument(help=_ITEM)] = None,
     everything: Annotated[bool, typer.Option("--all", help="Erase all of memory, after asking.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    private: PrivateOption = False,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
@@ -145,6 +146,7 @@ def forget(
         raise UsageError("Give either one item to forget, or --all.")
     if item is not None:
         gone = remembering.forget(place, item, dry_run=dry_run)
+        gone = gone if private or gone.layer != "L3" else replace(gone, text="(private)")
         result, told = asdict(gone), f"{gone.id}: {gone.text}"
     else:
         if not (yes or dry_run):

@@ -1,17 +1,14 @@
 """What a newcomer needs: init, run, status and ui."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
-
-if TYPE_CHECKING:
-    from mega_brain_dagster.queries.overview import Overview
 
 app = typer.Typer()
 
@@ -32,36 +29,37 @@ def init(
 
 
 @app.command(epilog="Example: mega-brain run --home ~/brain")
-def run(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def run(
+    dry_run: DryRunOption = False, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
     """Bring the registry, the documents and the report up to date with the inbox."""
     from mega_brain_dagster.cli.running import run_job, say_plan
 
     if dry_run:
-        say_plan(Home.locate(home), as_json=as_json)
+        say_plan(Home.locate(home), private=private, as_json=as_json)
     else:
-        run_job(Home.locate(home), as_json=as_json)
+        run_job(Home.locate(home), private=private, as_json=as_json)
 
 
 @app.command(epilog="Example: mega-brain status --json")
-def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
+def status(private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show what is published, whether it is up to date, and how the latest run went."""
     from mega_brain_dagster.build.runs import run_status
     from mega_brain_dagster.cli.running import say_overview
-    from mega_brain_dagster.queries.overview import overview
+    from mega_brain_dagster.queries.layers import layer_warnings
+    from mega_brain_dagster.queries.overview import home_overview
     from mega_brain_dagster.refresh import why_outdated
-    from mega_brain_dagster.store.registry import open_registry
 
     place = Home.locate(home)
-    published: Overview | None = None
-    if place.registry.exists():
-        with open_registry(place) as registry:
-            published = overview(registry)
+    published = home_overview(place, private=private) if place.registry.exists() else None
+    warnings = layer_warnings(place, private=private) if published else []
     latest, outdated = run_status(place), why_outdated(place)
     if as_json:
-        print_json(
-            {"home": place.root, "outdated": outdated, "run": latest, **(asdict(published) if published else {})}
-        )
+        told = {"home": place.root, "outdated": outdated, "run": latest, "warnings": warnings}
+        print_json(told | (asdict(published) if published else {}))
         return
+    for warning in warnings:
+        note(f"Warning: {warning}")
     say(f"Home       {place.root}")
     if published:
         say(f"Published  {published.built_at}, policy {published.policy_version}")

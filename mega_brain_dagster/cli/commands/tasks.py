@@ -53,7 +53,7 @@ def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
 
 
 @tasks.command(epilog="Example: mega-brain task show TSK-020")
-def show(task_id: TaskId, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def show(task_id: TaskId, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show a task's instructions, its inputs and how it last ended."""
     from mega_brain_dagster.tasks.definition import load_task
     from mega_brain_dagster.tasks.execution import with_memories
@@ -61,7 +61,7 @@ def show(task_id: TaskId, as_json: JsonOption = False, home: HomeOption = None) 
 
     place = Home.locate(home)
     listed, task = describe_task(place, task_id), load_task(place, task_id)
-    instructions = with_memories(place, task.instructions)
+    instructions = with_memories(place, task.instructions, private=private)
     if as_json:
         print_json(asdict(listed) | task.front.model_dump() | {"path": task.path, "instructions": instructions})
         return

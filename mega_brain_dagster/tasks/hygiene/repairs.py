@@ -73,7 +73,8 @@ def _from_items(home: Home, error: str) -> Iterator[str]:
         query = _COMMAND.sub("", error)
         for hit in search(home, query, k=_SEARCHED, private=True, rerank=False)[0]:
             if hit.item and len(hit.matched) >= min(_FEWEST_WORDS, len(words(query))):
-                yield f"{hit.item.text[:_LONGEST]} ({hit.credit})" if hit.item.source_id else f"[{hit.item.id}]"
+                copied = hit.item.source_id and hit.item.layer != "L3"
+                yield f"{hit.item.text[:_LONGEST]} ({hit.credit})" if copied else f"[{hit.item.id}]"
 
 
 _ATTEMPTS = 3
