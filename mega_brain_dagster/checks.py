@@ -10,7 +10,14 @@ from typing import NamedTuple
 
 from mega_brain_dagster.build.build import Build, load_inputs
 from mega_brain_dagster.build.counting import COUNTING
-from mega_brain_dagster.build.integrity import CHECKS, CheckResult, as_shared, check_integrity, check_published, with_private_count
+from mega_brain_dagster.build.integrity import (
+    CHECKS,
+    CheckResult,
+    as_shared,
+    check_integrity,
+    check_published,
+    with_private_count,
+)
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.verbatim import check_verbatim
 from mega_brain_dagster.foundation.home import Home

@@ -1,9 +1,11 @@
-"""The MCP server. It reads the team's (L2) material only, and finds each new registry by itself."""
+"""The MCP server. It reads only shared (L2) material unless started as private, and finds each new registry itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import wraps
 from importlib.metadata import version
+from inspect import signature
 from typing import Annotated, Literal
 
 from mcp.server import MCPServer
@@ -126,12 +128,14 @@ def ask(
     folder: Folder = None,
     since: Since = None,
     until: Until = None,
+    *,
+    private: bool,
 ) -> Answer:
     """Answer a question with cited quotes, or say that there is no evidence."""
     with _serving("ask") as home:
         # The tool is marked read-only, so no sentence may change the profile, cancel a run or erase memory.
         filters = Filters.of(speaker, folder, since, until)
-        answer = respond(home, question, filters=filters, knows_user=False, side_effects=False)
+        answer = respond(home, question, private=private, filters=filters, side_effects=False)
     return Answer.model_validate(answer.as_dict())
 
 
@@ -141,10 +145,12 @@ def brief(
     folder: Folder = None,
     since: Since = None,
     until: Until = None,
+    *,
+    private: bool,
 ) -> Briefing:
     """Write a one-page cited briefing on a topic, grouped by voice. Two or more speakers are set side by side."""
     with _serving("brief") as home:
-        found = briefing.brief(home, topic, private=False, filters=Filters.of(speaker, folder, since, until))
+        found = briefing.brief(home, topic, private=private, filters=Filters.of(speaker, folder, since, until))
     return Briefing.model_validate(found.as_dict())
 
 
@@ -155,16 +161,20 @@ def recall(
     folder: Folder = None,
     since: Since = None,
     until: Until = None,
+    *,
+    private: bool,
 ) -> Recalled:
     """Search quotes, decisions, past failures and remembered notes, best first. A hit need not answer the query."""
     with _serving("recall") as home:
-        hits, warning = recalling.recall(home, query, k=k, filters=Filters.of(speaker, folder, since, until))
+        hits, warning = recalling.recall(
+            home, query, k=k, private=private, filters=Filters.of(speaker, folder, since, until)
+        )
     return Recalled(results=[Found.model_validate(hit.as_dict()) for hit in hits], warning=warning)
 
 
-def entity(name: str, entity_type: EntityType | None = None) -> Entity:
+def entity(name: str, entity_type: EntityType | None = None, *, private: bool) -> Entity:
     """Look up a role, person, theme or concept by any of its names: its standing, sources and best quotes."""
-    with _serving("entity") as home, open_registry(home, private=False) as registry:
+    with _serving("entity") as home, open_registry(home, private=private) as registry:
         found = explain_entity(registry, name, entity_type)
         quotes = quotes_about(registry, found.entity_type, found.canonical)
     facts = asdict(found)
@@ -173,53 +183,73 @@ def entity(name: str, entity_type: EntityType | None = None) -> Entity:
 
 
 def show(
-    citation: str, around: Annotated[int, Field(ge=0, le=10, description="How many chunks on each side.")] = 1
+    citation: str,
+    around: Annotated[int, Field(ge=0, le=10, description="How many chunks on each side.")] = 1,
+    *,
+    private: bool,
 ) -> Shown:
     """Give the whole text behind a citation, with what was said before and after it."""
     with _serving("show") as home:
-        return Shown.model_validate(asdict(show_citation(home, citation, around)))
+        return Shown.model_validate(asdict(show_citation(home, citation, around, private=private)))
 
 
 def remember(
     text: str,
     kind: Literal["note", "decision", "failure", "change_of_course"] = "note",
     supersedes: Annotated[str | None, Field(description="The id of the item that this one replaces.")] = None,
+    *,
+    private: bool,
 ) -> Stored:
     """Store one fact, decision or lesson for the whole team. A repeat is stored once, and nothing is deleted."""
     with _serving("remember") as home:
         if supersedes:
-            result = remembering.supersede(home, supersedes, text, private=False)
+            result = remembering.supersede(home, supersedes, text, private=private)
         else:
-            result = remembering.remember(home, text, kind=kind)
+            result = remembering.remember(home, text, kind=kind, private=private)
     item = result.item
     return Stored(id=item.id, outcome=result.outcome, replaces=result.replaces, superseded_by=item.superseded_by)
 
 
-def feedback(citations: Annotated[list[str], Field(min_length=1)], helped: bool, note: str = "") -> Recorded:
+def feedback(
+    citations: Annotated[list[str], Field(min_length=1)], helped: bool, note: str = "", *, private: bool
+) -> Recorded:
     """Record whether recalled items helped with the task, so that weak subjects can be found."""
     with _serving("feedback") as home:
-        records = remembering.give_feedback(home, citations, helped=helped, note=note)
+        records = remembering.give_feedback(home, citations, helped=helped, note=note, private=private)
     return Recorded(citations=[record.citation for record in records], helped=helped)
 
 
-def build_server() -> MCPServer:
+def build_server(*, private: bool = False) -> MCPServer:
     server = MCPServer("mega-brain", instructions=_INSTRUCTIONS, version=version("mega-brain-dagster"))
     for tool in (ask, brief, recall, entity, show):
-        server.add_tool(tool, annotations=_READS)
+        server.add_tool(_bound(tool, private), annotations=_READS)
     for adding, idempotent in ((remember, True), (feedback, False)):
         hints = ToolAnnotations(
             read_only_hint=False, destructive_hint=False, idempotent_hint=idempotent, open_world_hint=False
         )
-        server.add_tool(adding, annotations=hints)
+        server.add_tool(_bound(adding, private), annotations=hints)
     return server
 
 
-def serve() -> None:
+def _bound(tool: Callable[..., BaseModel], private: bool) -> Callable[..., BaseModel]:
+    """The tool without its parameter `private`, which is the server's to set and never a client's."""
+
+    @wraps(tool)
+    def call(**arguments: object) -> BaseModel:
+        return tool(**arguments, private=private)
+
+    whole = signature(tool)
+    offered = [parameter for name, parameter in whole.parameters.items() if name != "private"]
+    call.__signature__ = whole.replace(parameters=offered)  # type: ignore[attr-defined]
+    return call
+
+
+def serve(*, private: bool = False) -> None:
     """Over stdio, while the ranking model is fetched in the background."""
     # The first tool that meets a fault in the settings reports it.
     with suppress(MegaBrainError, OSError):
         prepare_for_serving(Home.locate())
-    build_server().run("stdio")
+    build_server(private=private).run("stdio")
 
 
 @contextmanager

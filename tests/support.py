@@ -61,7 +61,7 @@ def query(home, sql, parameters=(), *, private=True):
 
 def snapshot(home):
     """Every row of every table."""
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         return {table: registry.rows(f"FROM {table}") for table in registry_tables()}
 
 

@@ -8,7 +8,10 @@ from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.foundation.text import fold
 from mega_brain_dagster.policy.layers import Ruling, nearly_matches
 
-_DECLARED = "SELECT key, part, layer, true AS read FROM evidence_sources UNION ALL SELECT key, 0, layer, false FROM evidence_refusals"
+_DECLARED = """
+    SELECT key, part, layer, true AS read FROM evidence_sources
+    UNION ALL SELECT key, 0, layer, false FROM evidence_refusals
+"""
 _COMPANION = Ruling("L3", "It is not read, and is named like a private file beside it.")
 
 

@@ -40,7 +40,13 @@ VETO = "veto"
 
 
 def act(
-    home: Home, actions: Sequence[Action], *, asked: bool = False, dry_run: bool = False, all_of: str | None = None, required: Collection[str] = (),
+    home: Home,
+    actions: Sequence[Action],
+    *,
+    asked: bool = False,
+    dry_run: bool = False,
+    all_of: str | None = None,
+    required: Collection[str] = (),
 ) -> list[Event]:
     """What became of each action, in order. A failure is an event too, and stops no other action.
 

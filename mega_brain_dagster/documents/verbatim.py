@@ -17,7 +17,9 @@ class Verbatim:
     findings: tuple[str, ...]
 
 
-def check_verbatim(home: Home, kind: DocumentKind | None = None, *, skip: Callable[[str], bool] = lambda _: False) -> Verbatim:
+def check_verbatim(
+    home: Home, kind: DocumentKind | None = None, *, skip: Callable[[str], bool] = lambda _: False
+) -> Verbatim:
     """Compare each cited quote in our documents, hand-written ones included, with the shared (L2) chunk it cites.
 
     `skip` is asked of the text of each faulty quote, and says whether another check reports it.

@@ -72,7 +72,9 @@ def refuse_near_names(home: Home, name: str) -> None:
         meant = _TRANSLATED.get(letters := re.sub("[^a-z]", "", stem), letters)
         near = difflib.SequenceMatcher(None, meant, re.sub("[^a-z]", "", fold(right.stem))).ratio() >= _NEAR_NAME
         if near and _TEXT_SUFFIXES.issuperset(suffixes) and path.is_file() and not _is_same(path, right):
-            remedy = f"Move what it says into config/{name}, and delete it" if right.exists() else f"Rename it to {name}"
+            remedy = (
+                f"Move what it says into config/{name}, and delete it" if right.exists() else f"Rename it to {name}"
+            )
             raise ConfigError(f"{home.relative(path)} is not read under that name. {remedy}.")
 
 

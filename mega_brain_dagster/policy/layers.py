@@ -32,8 +32,7 @@ def _readings(pattern: str) -> list[str]:
     """A pattern as .gitignore has it, and as a path that was copied from a shell or a file manager."""
     sign, given = ("!", fold(pattern)[1:]) if pattern.startswith("!") else ("", fold(pattern))
     path = re.sub("/{2,}", "/", given.replace("\\", "/"))
-    paths = {path, path.removeprefix(".") if path.startswith("./") else _UP_TO_INBOX.sub("", path)}
-    paths |= {_UP_TO_INBOX.sub("", path)}
+    paths = {re.sub(r"^\./", "/", path), _UP_TO_INBOX.sub("", path)}
     readings = []
     for reading in sorted({given, *paths, *(re.sub(r"[\[\]#]", r"\\\g<0>", each) for each in paths)}):
         with suppress(ValueError):

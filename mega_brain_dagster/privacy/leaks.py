@@ -84,7 +84,9 @@ def no_shared_text(scope: Scope) -> Iterator[Finding]:
             f"It is private, but shares {count_of(len(keys), 'passage')} with the {LAYER_NAMES[layer]} layer: "
             f"{'; '.join(places[:_NAMED_PLACES])}{more}."
         )
-        yield Finding(*scope.place(path, passages[0].private_line), fault, "Make those private, or take the text out.", keys)
+        yield Finding(
+            *scope.place(path, passages[0].private_line), fault, "Make those private, or take the text out.", keys
+        )
 
 
 def index_above(scope: Scope, ceiling: Layer) -> TextIndex:

@@ -34,7 +34,9 @@ def private_paths_ignored(scope: Scope) -> Iterator[Finding]:
     for place, files in found.items():
         if holds_private or place not in DERIVED:
             remedy = "Add it to .gitignore. `mega-brain init` writes one for a home that has none."
-            yield Finding(*scope.place(place), f"It is private{_counted(place, files)}, and git does not ignore it.", remedy)
+            yield Finding(
+                *scope.place(place), f"It is private{_counted(place, files)}, and git does not ignore it.", remedy
+            )
 
 
 def private_paths_untracked(scope: Scope) -> Iterator[Finding]:

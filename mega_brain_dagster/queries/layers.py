@@ -65,7 +65,8 @@ def rule_warnings(rules: LayerRules, sources: Sequence[Row], *, private: bool = 
     for layer, pattern in rules.unmatched(paths):
         near = layer == "L3" and sum(nearly_matches(pattern, path) for path in paths)
         held = f" It seems meant for {count_of(near, 'file')}, held back as private." if near else ""
-        yield f"In config/layers.yaml, the {LAYER_NAMES[layer]} pattern {pattern} matches no file.{held} Mend or delete it."
+        named = f"the {LAYER_NAMES[layer]} pattern {pattern}"
+        yield f"In config/layers.yaml, {named} matches no file.{held} Mend or delete it."
     doubts = {row["path"]: warning for row in sources for warning in row["warnings"] if HELD_BACK in warning}
     if private:
         yield from (f"{path}: {warning}" for path, warning in doubts.items())

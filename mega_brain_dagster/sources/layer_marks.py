@@ -23,14 +23,18 @@ _PRIVATE = (
     *("confidential", "confidencial", "confidenciais", "sigiloso", "sigilosa", "sigilosos"),
 )
 # These mean private only as the value of a mark: a folder may well be on personal finance.
-_ALSO_PRIVATE = ("l3", "secret", "secreto", "secreta", "restricted", "restrito", "restrita", "personal", "pessoal", "particular")
+_ALSO_PRIVATE = frozenset(
+    {"l3", "secret", "secreto", "secreta", "restricted", "restrito", "restrita", "personal", "pessoal", "particular"}
+)
 _NAMES: dict[str, Layer] = {
     **dict.fromkeys(("l1", "1", "public", "publico", "publica"), "L1"),
     **dict.fromkeys(("l2", "2", "team", "equipe", "equipa", "time"), "L2"),
     **dict.fromkeys(("l3", "3", "private", "privado", "privada"), "L3"),
 }
 # Words that are one slip away from those above, and are no slip.
-_OTHER_WORDS = frozenset({"primate", "privates", "privato", "provado", "provada", "provados", "provadas", "primado", "primada", "privalo", "later", "player", "lawyer", "payer", "chamada", "amada"})
+_OTHER_WORDS = frozenset(
+    {"primate", "provado", "provada", "provados", "provadas", "primado", "later", "player", "lawyer", "chamada"}
+)
 _KEYS = ("layer", "camada")
 _OTHER_KEYS = frozenset(
     {"visibility", "visibilidade", "access", "acesso", "privacy", "privacidade", "classification", "classificacao"}
@@ -92,20 +96,14 @@ def _marked(source: Source, marks: Sequence[_Mark], *, was_read: bool) -> Source
         return source
     if any(mark.layer == "L3" for mark in marks):
         return replace(source, layer="L3")
-    if was_read:
-        # The file's own field outweighs a line that only looks like a mark, but not a stricter mark at its top.
-        stricter = [mark.layer for mark in marks if mark.at_top and mark.layer and source.layer]
-        return replace(source, layer=max([source.layer, *stricter])) if source.layer else source
-    if all(mark.layer and mark.at_top for mark in marks):
-        return replace(source, layer=max(mark.layer or "L3" for mark in marks))
+    # A field that was read, or a clear mark before all others, outweighs a later line that only looks like one.
+    if was_read or (marks[0].at_top and marks[0].layer):
+        clear = [mark.layer for mark in marks if mark.at_top]
+        return replace(source, layer=max(filter(None, [source.layer, *clear]), default=None))
     warning = (
         f"A line near its start looks like a layer mark, but is not understood, so {HELD_BACK}. "
         "Make `layer: public`, `layer: team` or `layer: private` its first line."
     )
-    declared = [mark.layer for mark in marks if mark.layer and mark.at_top]
-    # A clear mark as the very first settles it, or the remedy above would be none.
-    if declared and marks[0].at_top and marks[0].layer and not any(m.at_top and not m.layer for m in marks[1:2]):
-        return replace(source, layer=max(mark.layer or "L1" for mark in marks))
     return replace(source, layer="L3", warnings=(*source.warnings, warning))
 
 
@@ -117,7 +115,7 @@ def _in_speech(source: Source) -> Iterator[_Mark]:
 
 
 def _marks(text: str) -> Iterator[_Mark]:
-    lines = [line for line in _plain(text[:_HEAD_CHARACTERS]).split("\n") if any(map(str.isalnum, line)) or "```" in line]
+    lines = [line for line in _plain(text[:_HEAD_CHARACTERS]).split("\n") if "```" in line or words(line)]
     head = lines[:_HEAD_LINES]
     for number, line in enumerate(head):
         top = number < _TOP_LINES and not any("```" in above for above in head[:number])
@@ -139,7 +137,7 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
     if not (found := _LINE.fullmatch(line)):
         return None
     key, joint, value = found[1], found[2], words(found[3])
-    assigns = ":" in joint or "=" in joint
+    assigns = any(sign in joint for sign in (":", "=", " -"))
     if is_private_word(key):
         # "Confidential" alone, as on a company's every page, keeps a text from outsiders and not from the team.
         banner = at_top and not value and key.startswith("pri") and not line.endswith(".")
@@ -155,12 +153,15 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
         return _Mark("L3")
     if key not in _KEYS:
         return None
-    layer = _NAMES.get("".join(value))
-    # "Layer 3" is a heading in a text on networks.
-    if layer and (assigns or not (value[0].isdecimal() and not at_top) and not (value[0].isdecimal() and line.startswith("#"))):
-        is_field = line.startswith(('"', "{")) or (not assigns and value[0].isdecimal() and layer != "L3")
-        return _Mark(layer, at_top and not is_field) if assigns or not is_field else None
-    return _Mark(None, at_top) if assigns and (len(value) <= _MOST_VALUE_WORDS or any(map(is_private_word, value))) else None
+    layer, short = _NAMES.get("".join(value)), len(value) <= _MOST_VALUE_WORDS
+    if layer and not assigns and value[0].isdecimal():
+        # "Layer 2" is a heading in a text on networks.
+        return _Mark(None) if layer == "L3" and at_top and not line.startswith("#") else None
+    if layer:
+        # A JSON field that no reader took belongs to something else than the file.
+        return _Mark(layer, at_top and not line.startswith(('"', "{")))
+    is_doubtful = (assigns and short) or ((assigns or short) and any(map(is_private_word, value)))
+    return _Mark(None) if is_doubtful else None
 
 
 def _is_private_line(line: str) -> bool:

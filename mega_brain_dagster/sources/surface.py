@@ -8,16 +8,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.sources.limits import LARGEST_UNPACKED, MOST_PARTS
+from mega_brain_dagster.sources.limits import LARGEST_UNPACKED
 
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|body|meta|p\b|div|h\d|tt\b)", re.IGNORECASE)
 _PROPERTY = re.compile(r"""<[\w:-]{1,30}\s[^<>]{0,200}?\bname=["']([^"'<>]{1,40})["'][^<>]{0,200}>""")
 _CONTENT = re.compile(r"""\bcontent=["']([^"']*)""")
 _UNSHOWN = re.compile(r"<(script|style)\b(?:[^<]++|<(?!/\1))*+", re.IGNORECASE)
-_BREAK = re.compile(r"</(?:\w+:)?(?:p|h\d?|div|li|tr|title|subject|keywords?|description|property|user-defined)>|<(?:\w+:)?(?:br|cr|line-break)\b[^<>]*>|<!--|-->")
+_BREAK = re.compile(
+    r"</(?:\w+:)?(?:p|h\d?|div|li|tr|title|subject|keywords?|description|property|user-defined)>"
+    r"|<(?:\w+:)?(?:br|cr|line-break)\b[^<>]*>|<!--|-->"
+)
 _GAP = re.compile(r"</t[dh]>|<(?:\w+:)?(?:tab|s)\b[^<>]*>")
 _TAG = re.compile(r"<[^<>]*>")
-_TEXT_PART = re.compile(r"(?!.*(?:styles|theme|font|settings|numbering|layout|master|\]))(?:.*)\.(?:xml|x?html?|opf)", re.IGNORECASE)
+_TEXT_PART = re.compile(
+    r"(?!.*(?:styles|theme|font|settings|numbering|layout|master|\]))(?:.*)\.(?:xml|x?html?|opf)", re.IGNORECASE
+)
 # The main text goes first, and then what stands above each page.
 _FIRST_PARTS = ("word/header", "word/document", "content.xml", "ppt/slides/slide1.")
 _RTF_BYTE = re.compile(r"\\'([0-9a-f]{2})")
@@ -57,7 +62,7 @@ def _property(tag: re.Match[str]) -> str:
 def _parts(data: bytes) -> Iterator[str]:
     damage = (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError, OSError)
     with suppress(*damage), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = [part for part in archive.infolist()[:MOST_PARTS] if _TEXT_PART.fullmatch(part.filename)]
+        parts = [part for part in archive.infolist() if _TEXT_PART.fullmatch(part.filename)]
         if sum(part.file_size for part in parts) <= LARGEST_UNPACKED:
             for part in sorted(parts, key=lambda part: not part.filename.startswith(_FIRST_PARTS)):
                 with suppress(*damage):

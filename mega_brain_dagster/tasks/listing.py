@@ -31,7 +31,7 @@ def describe_task(home: Home, task_id: str) -> TaskSummary:
     if task.is_repair:
         shown = "resolved" if state.outcome == "success" else "open"
     pending = [request.inputs for request in state.requests.values() if request.outputs is None]
-    detail = state.detail and with_memories(home, state.detail)
+    detail = state.detail and with_memories(home, state.detail, private=False)
     return TaskSummary(
         task_id, shown, front.execution_type, front.title, front.inputs, front.depends_on, pending, detail
     )

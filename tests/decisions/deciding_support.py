@@ -23,7 +23,7 @@ FILES = {
 
 
 def on_registry(home, make, *arguments, **options):
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         return make(registry, *arguments, **options)
 
 

@@ -79,7 +79,7 @@ def test_layer_patterns_add_to_the_defaults_and_the_most_private_wins(home):
     configure(home, "layers.yaml", "private: ['*.1on1.md', inbox/Avaliações/]")
     layers = load_policy(home).layers
     paths = ["a.md", "public/a.md", "private/a.md", "public/ana.1on1.md", "avaliacoes/x.md", "x/private/a.md"]
-    assert [layers.layer_of(path) for path in paths] == ["L2", "L1", "L3", "L3", "L3", "L2"]
+    assert [layers.layer_of(path) for path in paths] == ["L2", "L1", "L3", "L3", "L3", "L3"]
     assert layers.layer_of("private/a.md", "L1") == "L3"
     assert layers.layer_of("a.md", "L1") == "L1"
 

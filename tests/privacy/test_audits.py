@@ -39,7 +39,7 @@ def write(path, text):
 
 
 def audit(home, name):
-    return next(result for result in run_audits(home) if result.name == name)
+    return next(result for result in run_audits(home, private=True) if result.name == name)
 
 
 def places(home, name):
@@ -223,3 +223,21 @@ def test_a_leak_fails_the_job_after_the_registry_is_published(home, tmp_path):
     done = subprocess.run([*command, "--select", "*"], capture_output=True, text=True, cwd=tmp_path, env=environment)
     assert done.returncode == 1 and "no_private_text" in done.stderr and "Quintessa" not in done.stderr
     assert query(home, "SELECT count(*) FROM sources") == [(3,)] and (home.agents / "closer.md").exists()
+
+
+def test_private_text_in_a_tracked_task(home, repository):
+    build(home, PRIVATE)
+    write(home.tasks / "MINE.md", PLAN)
+    git(repository, "add", "-f", "home/tasks")
+    assert places(home, "no_private_text") == [("tasks/MINE.md", 1)]
+
+
+def test_only_the_homes_own_files_can_fail_the_run(home, repository):
+    write(repository / "tests" / "fixture.py", f"TOKEN = '{KEY}'\n")
+    write(repository / ".env", "DEBUG=1\n")
+    git(repository, "add", "-A")
+    failed = {result.name: result.blocking for result in run_audits(home) if not result.passed}
+    assert failed == {"no_tracked_keys": False, "private_paths_untracked": False}
+    write(home.root / "notes" / "keys.md", KEY)
+    git(repository, "add", "-A")
+    assert audit(home, "no_tracked_keys").blocking

@@ -23,7 +23,9 @@ AllOption = Annotated[str | None, typer.Option("--all", metavar="CELL", help="Ev
 
 
 @proposals.callback(invoke_without_command=True, epilog="Example: mega-brain proposals")
-def proposals_group(context: typer.Context, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def proposals_group(
+    context: typer.Context, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
     """List, approve or decline the actions that wait for a person."""
     if stands_alone(context):
         list_proposals(private, as_json, home)
@@ -46,7 +48,9 @@ def list_proposals(private: PrivateOption = False, as_json: JsonOption = False, 
 
 
 @proposals.command(epilog="Example: mega-brain proposals run --dry-run")
-def run(dry_run: DryRunOption = False, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
+def run(
+    dry_run: DryRunOption = False, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+) -> None:
     """Let each cell do what it may, and propose the rest."""
     from mega_brain_dagster.cli.deciding import say_applied
     from mega_brain_dagster.decisions.autonomous import process, result_of
@@ -77,18 +81,31 @@ def _ids(ids: list[str] | None, cell: str | None) -> list[str]:
 
 @proposals.command(epilog="Example: mega-brain proposals approve --all inbox_organizer")
 def approve(
-    ids: ProposalIds = None, all_of: AllOption = None, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
+    ids: ProposalIds = None,
+    all_of: AllOption = None,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
+    home: HomeOption = None,
 ) -> None:
     """Approve proposals, and carry them out."""
     from mega_brain_dagster.cli.deciding import carry_out
     from mega_brain_dagster.decisions.proposals import approve
 
-    carry_out(Home.locate(home), [approve(Home.locate(home), _ids(ids, all_of), private=private)], dry_run=dry_run, private=private)
+    carry_out(
+        Home.locate(home),
+        [approve(Home.locate(home), _ids(ids, all_of), private=private)],
+        dry_run=dry_run,
+        private=private,
+    )
 
 
 @proposals.command(epilog="Example: mega-brain proposals decline a3f9c1e20b")
 def decline(
-    ids: ProposalIds = None, all_of: AllOption = None, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
+    ids: ProposalIds = None,
+    all_of: AllOption = None,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
+    home: HomeOption = None,
 ) -> None:
     """Decline proposals, so that they are not made again."""
     from mega_brain_dagster.cli.deciding import carry_out

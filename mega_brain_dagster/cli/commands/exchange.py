@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from mega_brain_dagster.cli.options import EXCHANGE, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import EXCHANGE, DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
@@ -85,8 +85,8 @@ def bootstrap(
 
 
 @app.command(epilog="Example: claude mcp add mega-brain -- mega-brain mcp --home ~/brain")
-def mcp(home: HomeOption = None) -> None:
+def mcp(private: PrivateOption = False, home: HomeOption = None) -> None:
     """Serve ask, brief, recall, entity, show, remember and feedback to an MCP client, over stdio."""
     from mega_brain_dagster.mcp_server import serve
 
-    serve()
+    serve(private=private)

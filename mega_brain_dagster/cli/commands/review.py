@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import DECIDE, DryRunOption, HomeOption, JsonOption, LimitOption, PrivateOption, stands_alone
+from mega_brain_dagster.cli.options import (
+    DECIDE,
+    DryRunOption,
+    HomeOption,
+    JsonOption,
+    LimitOption,
+    PrivateOption,
+    stands_alone,
+)
 from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table
 from mega_brain_dagster.cli.reading import shown_registry, shows_history
 from mega_brain_dagster.foundation.home import Home
@@ -35,7 +43,11 @@ def _decide(make: "Callable[[Registry], Sequence[Decision]]", *, dry_run: bool, 
 
 @reviews.callback(invoke_without_command=True, epilog="Example: mega-brain review --type person")
 def review(
-    context: typer.Context, entity_type: TypeOption = None, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
+    context: typer.Context,
+    entity_type: TypeOption = None,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
+    home: HomeOption = None,
 ) -> None:
     """Go through the names that may be one entity, with a quote for each side."""
     if stands_alone(context):
@@ -46,7 +58,11 @@ def review(
 
 @reviews.command("list", epilog="Example: mega-brain review list --json")
 def list_reviews(
-    entity_type: TypeOption = None, limit: LimitOption = 0, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+    entity_type: TypeOption = None,
+    limit: LimitOption = 0,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
 ) -> None:
     """List the open reviews, the one that would change the most first."""
     from mega_brain_dagster.decisions.review import review_items
@@ -69,7 +85,8 @@ def accept(
     keep: Annotated[
         str | None, typer.Option(metavar="NAME", help="The name that survives; by default the more frequent.")
     ] = None,
-    dry_run: DryRunOption = False, private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     home: HomeOption = None,
 ) -> None:
     """Say that the two names of a review are one entity."""
@@ -79,7 +96,9 @@ def accept(
 
 
 @reviews.command(epilog="Example: mega-brain review reject 3f9c1e20ab")
-def reject(ids: ReviewIds, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None) -> None:
+def reject(
+    ids: ReviewIds, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
+) -> None:
     """Keep the two names of a review apart, and never be asked again."""
     from mega_brain_dagster.decisions.review import answer_reviews
 
@@ -91,7 +110,8 @@ def merge(
     name: Name,
     into: Annotated[str, typer.Argument(help="The entity whose name stays.")],
     entity_type: TypeOption = None,
-    dry_run: DryRunOption = False, private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     home: HomeOption = None,
 ) -> None:
     """Make one entity part of another."""
@@ -101,7 +121,13 @@ def merge(
 
 
 @app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain split "Bia Nunes"')
-def split(name: Name, entity_type: TypeOption = None, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None) -> None:
+def split(
+    name: Name,
+    entity_type: TypeOption = None,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
+    home: HomeOption = None,
+) -> None:
     """Take a name out of the entity that it was merged into."""
     from mega_brain_dagster.decisions import drafts as decisions
 
@@ -113,17 +139,26 @@ def rename(
     name: Name,
     new_name: Annotated[str, typer.Argument(help="It is stored in the format of the entity's type.")],
     entity_type: TypeOption = None,
-    dry_run: DryRunOption = False, private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     home: HomeOption = None,
 ) -> None:
     """Show an entity under another name; the old one stays as an alias."""
     from mega_brain_dagster.decisions import drafts as decisions
 
-    _decide(lambda registry: [decisions.rename(registry, name, new_name, entity_type)], dry_run=dry_run, private=private)
+    _decide(
+        lambda registry: [decisions.rename(registry, name, new_name, entity_type)], dry_run=dry_run, private=private
+    )
 
 
 @app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain ignore intern --type role")
-def ignore(name: Name, entity_type: TypeOption = None, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None) -> None:
+def ignore(
+    name: Name,
+    entity_type: TypeOption = None,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
+    home: HomeOption = None,
+) -> None:
     """Leave an entity out of the registry and the documents."""
     from mega_brain_dagster.decisions import drafts as decisions
 
@@ -133,7 +168,8 @@ def ignore(name: Name, entity_type: TypeOption = None, dry_run: DryRunOption = F
 @app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain exclude "never discount the first offer"')
 def exclude(
     quote: Annotated[str, typer.Argument(help="Its citation, or its words.")],
-    dry_run: DryRunOption = False, private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     home: HomeOption = None,
 ) -> None:
     """Never show a quote again."""
@@ -149,7 +185,8 @@ def pin(
         str | None, typer.Option(metavar="NAME", help="A role, theme or person; by default what it is about.")
     ] = None,
     facet: Annotated[str | None, typer.Option(help="The section, such as pay; by default the one that fits.")] = None,
-    dry_run: DryRunOption = False, private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     home: HomeOption = None,
 ) -> None:
     """Put a passage in a subject's documents, ahead of the quotes that were chosen."""
@@ -162,7 +199,8 @@ def pin(
 def log(
     cell: Annotated[str | None, typer.Option(help="Only this cell's actions; `human` for people's decisions.")] = None,
     limit: LimitOption = 20,
-    private: PrivateOption = False, as_json: JsonOption = False,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
     """Show what people decided and what cells did, the latest first."""
@@ -189,20 +227,24 @@ def log(
 @app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain undo 12")
 def undo(
     id_: Annotated[str | None, typer.Argument(metavar="[ID]", help="From `mega-brain log`.")] = None,
-    dry_run: DryRunOption = False, private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     home: HomeOption = None,
 ) -> None:
     """Take back a decision or an automatic action; by default, the latest human decision."""
     from mega_brain_dagster.cli.deciding import carry_out
     from mega_brain_dagster.decisions import undoing
 
-    carry_out(Home.locate(home), [undoing.undo(Home.locate(home), id_, private=private)], dry_run=dry_run, private=private)
+    carry_out(
+        Home.locate(home), [undoing.undo(Home.locate(home), id_, private=private)], dry_run=dry_run, private=private
+    )
 
 
 @app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain checkpoint before-cleanup")
 def checkpoint(
     name: Annotated[str | None, typer.Argument(help="A name to roll back to.")] = None,
-    dry_run: DryRunOption = False, private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     home: HomeOption = None,
 ) -> None:
     """Mark the decisions as they stand, so that you can roll back to them."""
@@ -217,7 +259,8 @@ def rollback(
     to: Annotated[
         str | None, typer.Argument(metavar="[CHECKPOINT]", help="Its name or id; by default the latest.")
     ] = None,
-    dry_run: DryRunOption = False, private: PrivateOption = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     home: HomeOption = None,
 ) -> None:
     """Take back every decision since a checkpoint."""

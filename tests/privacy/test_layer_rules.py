@@ -1,0 +1,83 @@
+"""No rule is passed over in silence, and the user can see which one set a file's layer."""
+
+import json
+
+import pytest
+
+from mega_brain_dagster.checks import CHECK_GROUPS, LAYER_RULES
+from mega_brain_dagster.foundation.errors import ConfigError
+from mega_brain_dagster.policy.rules import load_policy
+from tests.privacy.running import printed
+from tests.support import build, configure, query
+
+
+@pytest.mark.parametrize(
+    ("pattern", "path"),
+    [
+        ("./hr/", "hr/a.txt"),
+        ("Call [id].txt", "calls/Call [id].txt"),
+        ("#pay.txt", "#pay.txt"),
+        ("hr\\reviews\\", "hr/reviews/a.txt"),
+        ("./data/inbox/hr/", "hr/a.txt"),
+        ("C:\\brain\\inbox\\hr", "hr/a.txt"),
+        ("call-[0-9].txt", "call-1.txt"),
+    ],
+)
+def test_a_pattern_works_as_it_was_meant(home, pattern, path):
+    configure(home, "layers.yaml", json.dumps({"private": [pattern]}))
+    rules = load_policy(home).layers
+    assert (rules.layer_of(path), rules.layer_of("other/a.txt")) == ("L3", "L2")
+
+
+def test_a_folder_named_like_private_is_private_until_a_pattern_names_it(home):
+    private = ["public/private/a", "team/private/a", "privado/a", "_Privadas 2024/a", "privte/a", "a [private].txt"]
+    shared = ["privacy-policy/a", "going-private.txt", "provado/a"]
+    rules = load_policy(home).layers
+    assert {rules.layer_of(path) for path in [*private, "private-equity/a"]} == {"L3"}
+    assert {rules.layer_of(path) for path in shared} == {"L2"}
+    configure(home, "layers.yaml", "team: [private-equity/, team/]")
+    rules = load_policy(home).layers
+    assert [rules.layer_of(path) for path in ("private-equity/a", "team/private/a")] == ["L2", "L3"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["layers.yml", "layer.yaml", "layers.yaml.txt", "Layers (1).yaml", "camadas.yaml", "layers", "../layers.yaml"],
+)
+def test_a_config_file_under_a_near_name_stops_the_run(home, name):
+    configure(home, name, "private: [hr/]")
+    with pytest.raises(ConfigError, match=r"is not read.*layers\.yaml"):
+        build(home, {"hr/a.txt": "Salaries rise in May."})
+    assert not home.registry.exists()
+
+
+def test_an_editors_copies_of_a_config_file_stop_nothing(home):
+    for name in ("layers.yaml", "layers.yaml~", "layers.yaml.bak", ".layers.yaml.swp"):
+        configure(home, name, "private: [hr/]")
+    assert load_policy(home).layers.layer_of("hr/a.txt") == "L3"
+
+
+def test_status_and_why_tell_the_layers_and_all_that_is_in_doubt(home):
+    configure(home, "layers.yaml", "private: [salarys/, board/, call-1.txt, '*.1on1.md']")
+    rules = {
+        "call-2.txt": ("L2", "default layer"),
+        "public/a.txt": ("L1", "pattern /public/"),
+        "ana.1on1.md": ("L3", "pattern *.1on1.md"),
+        "salary/a.txt": ("L3", "salarys/ matches nothing"),
+        "privado/a.txt": ("L3", 'says "privado"'),
+        "doubt.txt": ("L3", "layer mark"),
+        "doubt.mp3": ("L3", "named like a private file"),
+    }
+    build(home, {path: f"The words of {path}." for path in rules} | {"doubt.txt": "layer: hr\n\nSalaries rise."})
+    assert dict(query(home, "SELECT path, layer FROM sources")) == {path: rule[0] for path, rule in rules.items()}
+    for path, (layer, rule) in rules.items():
+        told = json.loads(printed("why", f"inbox/{path}", "--json"))
+        assert told["layer"] == layer and rule in told["rule"]
+
+    status = printed("status")
+    assert "1 public, 1 team, 5 private" in status and "doubt.txt" not in status
+    assert "board/ matches no file" in status and "salarys/ matches no file. It seems meant for 1 file" in status
+    assert "layer mark that is in doubt: 1 file" in status
+    assert "doubt.txt: A line near its start" in printed("status", "--private")
+    [check] = [result for result in CHECK_GROUPS[0].run(home) if result.name == LAYER_RULES]
+    assert len(check.findings) == 4

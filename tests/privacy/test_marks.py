@@ -1,0 +1,153 @@
+"""A layer mark counts however it is typed and saved. Ordinary text about layers does not."""
+
+import io
+import json
+import zipfile
+
+import pytest
+
+from mega_brain_dagster.sources.layer_marks import HELD_BACK
+from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.sources.surface import surface_text
+from tests.sources.test_documents import docx, pdf
+
+TEXT = "We agreed on the new salary bands for the whole sales team."
+CHAT = f"12/03/2024, 10:01 - Ana Lima: {TEXT}\n12/03/2024, 10:02 - Rui Melo: Good.\n"
+CUE = f"00:00:01.000 --> 00:00:04.000\n{TEXT}\n"
+ROW = json.dumps({"text": TEXT})
+
+
+def sources_of(content, suffix=".md", side=None):
+    return read_file(content if isinstance(content, bytes) else content.encode(), suffix, side)
+
+
+def layer(content, suffix=".md", side=None):
+    try:
+        [source] = sources_of(content, suffix, side)
+    except Unreadable as refusal:
+        return refusal.layer
+    return source.layer
+
+
+def paragraph(*runs):
+    return f"<w:p>{''.join(f'<w:r><w:t>{run}</w:t></w:r>' for run in runs)}</w:p>"
+
+
+def with_part(document, name, content):
+    with zipfile.ZipFile(file := io.BytesIO(document), "a") as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        *("# Board call\n---\nlayer: private\n---", "----\nlayer: private\n----", "—\nlayer: private\n—"),
+        *("–––\nlayer: private\n–––", "---\nlayer:\xa0private\n---", "---\nlayer\xa0: private\n---"),
+        *(
+            "---\nlayer private\n---",
+            "---\ntitle: Pay\nlayer private\n---",
+            "---\nlayer 3\n---",
+            "--- layer: private ---",
+        ),
+        *(
+            "Layer: Private",
+            "LAYER = PRIVATE",
+            "layer - private",
+            "layer — private",
+            "layer; private",
+            "layer：private",
+        ),
+        *("**Layer:** private", "- layer: private", "> layer: “private”", "| Layer | Private |", "layer:: private"),
+        *("<!-- layer: private -->", "#layer/private", "# Board call (layer: private)", "lay\u200ber: private"),
+        *("layer:\n  - private", "layer: private # HR only", "layer: private for now", "layer: L3", "layer: 3"),
+        *("layer: privte", "lyaer: private", "layers: private", "---\nlayr: private\n---", "layer: confidential"),
+        *("Camada: Privada", "camada privada", "camada: sigiloso", "Nível: privado", "Visibilidade: privada"),
+        *(
+            "---\nprivate: true\n---",
+            "Privado: sim",
+            "visibility: private",
+            "tags: [hr, private]",
+            "PRIVATE",
+            "[Privado]",
+        ),
+        *("---\nlayer: public\n---\nlayer: private", "```yaml\nlayer: private\n```", "Date: 1 May, layer: private"),
+    ],
+)
+@pytest.mark.parametrize("suffix", [".md", ".txt"])
+def test_a_private_mark_as_people_type_it(mark, suffix):
+    assert layer(f"{mark}\n\n{TEXT}\n", suffix) == "L3"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_private_mark_as_people_save_it(encoding, line_end):
+    assert layer(line_end.join(["Reunião", "—", "camada:\xa0privada", "—", TEXT]).encode(encoding), ".txt") == "L3"
+
+
+FORMATS = {
+    "at the end": (".txt", f"{TEXT}\n\n" * 500 + "layer: private\n"),
+    "above a chat": (".txt", f"layer: private\n{CHAT}"),
+    "first message": (".txt", f"12/03/2024, 10:00 - Ana Lima: layer private\n{CHAT}"),
+    "WebVTT note": (".vtt", f"WEBVTT\n\nNOTE layer private\n\n{CUE}"),
+    "above SRT": (".srt", f"layer: private\n\n1\n{CUE.replace('.000', ',000')}"),
+    "CSV title row": (".csv", f"layer: private,\nspeaker,text\nAna,{TEXT}\n"),
+    "CSV cells": (".csv", f'"Camada";"Privada"\r\nspeaker;text\r\nAna;{TEXT}\r\n'),
+    "CSV with no text column": (".csv", "name,salary,layer\nAna,10,private\n"),
+    "broken JSONL header": (".jsonl", f'{{"source_id": "a", "layer": "private"\n{ROW}\n{ROW}\n{ROW}\n'),
+    "JSONL header in other quotes": (".jsonl", f"{{'layer': 'private'}}\n{ROW}\n{ROW}\n{ROW}\n"),
+    "above JSON": (".json", f"// layer: private\n[{ROW}]"),
+    "above an agent's log": (".jsonl", '{"layer": "private"}\n' + json.dumps({"role": "user", "content": TEXT})),
+    "broken JSON": (".json", '{"layer": "private", "chunks": ['),
+    "only the mark": (".md", "---\nlayer: private\n---\n"),
+    "HTML": (".html", f"<html><body><p><b>Layer:</b>&nbsp;private</p><p>{TEXT}</p></body></html>"),
+    "HTML meta": (".html", f"<html><meta content='privado' name='Camada'><body><p>{TEXT}</p></body></html>"),
+    "DOCX": (".docx", docx(paragraph("—") + paragraph("Lay", "er: ", "private") + paragraph(TEXT))),
+    "PDF": (".pdf", pdf(["layer: private", TEXT])),
+}
+
+
+@pytest.mark.parametrize("case", FORMATS)
+def test_a_private_mark_in_every_format(case):
+    suffix, content = FORMATS[case]
+    assert layer(content, suffix) == "L3"
+
+
+def test_a_mark_in_the_page_header_or_properties_of_a_document_and_in_a_side_file():
+    plain = docx(paragraph(TEXT))
+    assert layer(with_part(plain, "word/header1.xml", paragraph("Camada: privada")), ".docx") == "L3"
+    custom = '<property pid="2" name="Layer"><vt:lpwstr>Private</vt:lpwstr></property>'
+    assert "\nLayer: Private\n" in surface_text(with_part(plain, "docProps/custom.xml", custom))
+    assert "layer: privé\n" in surface_text(rb"{\rtf1\ansi {\b layer:}\~priv\'e9\par Text}")
+    assert layer(f"WEBVTT\n\n{CUE}", ".vtt", b'{"title": "Talk", "layer": "private"}') == "L3"
+
+
+@pytest.mark.parametrize("mark", ["layer: hr only", "Camada: diretoria", "layer:", "a\nb\nc\nd\ne\nf\nlayer: public"])
+def test_a_mark_that_is_not_understood_holds_the_file_back_and_its_remedy_works(mark):
+    [source] = sources_of(text := f"# Notes\n\n{mark}\n\n{TEXT}")
+    assert source.layer == "L3" and HELD_BACK in source.warnings[-1]
+    assert layer(f"layer: team\n{text}") == "L2"
+
+
+def test_a_shared_mark_counts_at_the_top():
+    assert layer(f"# Talk\n----\nCamada: Pública\n----\n{TEXT}") == "L1"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("## Layer 3", "Layer 1: Awareness", "Layer 2", "The network layer: private subnets hold the database."),
+        *("Player: Private", "Later: private", "Private equity buys firms.", "Private: We march at dawn, sir."),
+        *("Confidential", "Chamada: privada", "Layer cake", "Access: private rooms are upstairs", "private: false"),
+    ],
+)
+def test_ordinary_text_is_no_mark(line):
+    assert layer(f"{line}\n\n{TEXT}") is None
+
+
+def test_each_source_of_a_file_keeps_its_own_layer_unless_a_line_is_lost():
+    rows = [{"source_id": "a", "layer": "private"}, {"source_id": "b", "layer": "public"}, {"source_id": "c"}]
+    lines = [json.dumps(row | {"text": TEXT}) for row in rows]
+    assert [source.layer for source in sources_of("\n".join(lines), ".jsonl")] == ["L3", "L1", None]
+    broken = "\n".join([*lines, '{"source_id": "c", "layer": "private", "text": "cut'])
+    assert {source.layer for source in sources_of(broken, ".jsonl")} == {"L3"}
