@@ -165,7 +165,8 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
 
 
 def _is_private_line(line: str) -> bool:
-    found = words(line)
+    """Whether a line, or all that follows a speaker's name on it, is a private mark without its colon."""
+    found = words(line.rpartition(": ")[2])
     return len(found) == 2 and found[0] in _KEYS and is_private_word(found[1])
 
 
