@@ -1,7 +1,7 @@
 """Saving what the Python functions found, as one journal entry that `undo` takes back."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from mega_brain_dagster.decisions.apply import decide
 from mega_brain_dagster.decisions.drafts import Decision
@@ -12,8 +12,10 @@ from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import count_of, digest, well_formed
+from mega_brain_dagster.policy.naming import format_name
 from mega_brain_dagster.policy.rules import Level
 from mega_brain_dagster.store.journal import in_force, read_journal
+from mega_brain_dagster.store.registry import open_registry
 
 _KIND = "register"
 _NAMES_SHOWN = 3
@@ -45,6 +47,11 @@ def save_mentions(
     standing = (entry.data for entry in in_force(read_journal(home)) if entry.kind == _KIND)
     if text and any(origin.items() <= data.items() for data in standing):
         return
+    private = _private_names(home, entity_type)
+    mentions = [
+        replace(m, name=format_name(m.alias, entity_type), alias=None) if m.alias and m.name in private else m
+        for m in mentions
+    ]
     has_secret = bool(text and secret_lines(text))
     parts = [
         asdict(m) | {"context": m.context and (m.name if has_secret else well_formed(m.context))} for m in mentions
@@ -53,3 +60,12 @@ def save_mentions(
     summary = f"Register {', '.join(names[:_NAMES_SHOWN])} ({count_of(len(names), 'name')})"
     data = origin | {"domain_hint": domain_hint, "detected_at": now(), "parts": parts}
     decide(home, [Decision(_KIND, summary, data)])
+
+
+def _private_names(home: Home, entity_type: EntityType) -> set[str]:
+    """The names that only private sources have. What is saved is shared, so it keeps the caller's spelling of these."""
+    if not home.registry.exists():
+        return set()
+    sql = "SELECT canonical FROM entities WHERE entity_type = ?"
+    with open_registry(home, private=True) as whole, open_registry(home) as shared:
+        return set(whole.column(sql, [entity_type])) - set(shared.column(sql, [entity_type]))

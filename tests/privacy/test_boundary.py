@@ -10,10 +10,10 @@ from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.refresh import refresh
 from tests.privacy.running import printed, replied
-from tests.support import CLOSER_FILES, configure, put, query
+from tests.support import CLOSER_PASSAGES, configure, put, query
 
 PLAN = "The board agreed to sell the Lisbon warehouse to Quintessa before the spring audit of our books begins."
-FILES = CLOSER_FILES | {
+FILES = CLOSER_PASSAGES | {
     "private/plan.txt": f"Bartolomeu Quintessa: {PLAN}\n\nRui Melo: Good.\n\nBartolomeu Quintessa: Yes.\n",
     "quintessa-empty.md": "---\nlayer: private\n---\n",
     "quintessa-broken.json": '{"layer": "private", "chunks": [',
