@@ -6,6 +6,7 @@ from mega_brain_dagster.cli.output import note
 from mega_brain_dagster.foundation.home import Home
 
 if TYPE_CHECKING:
+    from mega_brain_dagster.queries.titles import Titles
     from mega_brain_dagster.store.registry import Registry
 
 
@@ -26,3 +27,11 @@ def shows_history(*, private: bool) -> bool:
         return True
     note("Names are left out, since the history may hold private ones. Add --private to include them.")
     return False
+
+
+def shown_titles(*, private: bool = False) -> "Titles":
+    from mega_brain_dagster.queries.titles import Titles
+    from mega_brain_dagster.store.registry import open_registry
+
+    with open_registry(Home.locate(), private=private) as registry:
+        return Titles(registry)
