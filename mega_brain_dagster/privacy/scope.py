@@ -13,7 +13,7 @@ from mega_brain_dagster.privacy.repository import Repository
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import Registry
 
-UNNAMED = "a private inbox file (`check --private` names it)"
+UNNAMED = "a private inbox file"
 WAIVE = "waive"
 """The kind of journal entry that accepts the findings with its `keys`."""
 

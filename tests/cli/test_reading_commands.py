@@ -46,7 +46,7 @@ def test_lists_leave_private_sources_out_unless_asked(run):
     assert "Marta Quintela" in run("people")
     assert "Fair Trade Rule" in run("concepts")
     assert "07-PRICING" in run("themes")
-    assert "private/p.txt" in run("sources")
+    assert "private/p.txt" in run("sources", "--private") and "private/p.txt" not in run("sources")
     assert any(t["subject"] == "SALES-MANAGER" and t["needs"]["weighted_score"] > 0 for t in run("triggers", "--json"))
 
 

@@ -83,7 +83,7 @@ def test_an_undone_move_is_not_proposed_again(brain):
     settle(brain)
     put(brain, {"prices.txt": "A new file under the old name."})
     with pytest.raises(MegaBrainError, match="never overwritten"):
-        undo(brain, move)
+        undo(brain, move, private=True)
     (brain.inbox / "prices.txt").unlink()
     record(brain, undo(brain, move))
     process(brain)

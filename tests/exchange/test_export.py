@@ -106,7 +106,7 @@ def test_an_export_that_fails_its_audit_is_not_handed_over(home, tmp_path):
     build(home, {"private/board.txt": words})
     (tmp_path / "given.json").write_text(json.dumps({"roles": {"CFO": {"note": words}}}))
     import_registry(home, tmp_path / "given.json")
-    with pytest.raises(MegaBrainError, match=r"ENTITY-REGISTRY.json, line \d+: .*private/board.txt") as error:
+    with pytest.raises(MegaBrainError, match=r"ENTITY-REGISTRY.json, line \d+: .*a private inbox file") as error:
         export_registry(home, tmp_path / "out")
     assert "Lisbon" not in str(error.value) and not (tmp_path / "out").exists()
 

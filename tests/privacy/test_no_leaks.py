@@ -40,7 +40,12 @@ MARKS = (
 )
 FOLDERS = ("private/", "privado/", "public/private/", "team/Private 2024/")
 PATTERNS = {"./hr/": "hr/", "Calls [x]/": "Calls [x]/", "salarys/": "salary/"}
-THRESHOLDS = "thresholds: {agent_creation_cargo: {established: {min_weighted_score: 2, min_sources: 1}}}\n"
+THRESHOLDS = """
+thresholds:
+  agent_creation_cargo: {established: {min_weighted_score: 2, min_sources: 1}}
+  dossier_creation:
+    {deep_source_chunks: 1, theme: {min_deep_sources: 1, min_chunks: 2}, person: {min_chunks: 1, min_quotes: 1}}
+"""
 
 COMMANDS = [
     *(["status"], ["sources"], ["sources", "--repeats"], ["roles"], ["people"], ["themes"], ["concepts"]),

@@ -29,6 +29,7 @@ def check(
 ) -> None:
     """Check the registry, the documents' quotes and the layers, and exit 1 on a finding."""
     from mega_brain_dagster.checks import run_checks
+    from mega_brain_dagster.privacy.scope import UNNAMED
     from mega_brain_dagster.tasks.hygiene.repairs import note_checks
 
     place = Home.locate(home)
@@ -44,6 +45,8 @@ def check(
     else:
         for row in rows:
             _say_check(row)
+        if not private and any(UNNAMED in finding for row in rows for finding in row["findings"]):
+            note("Add --private to have the private files named.")
         if tasks:
             note(f"Open for this: {', '.join(tasks)}. `mega-brain task list` shows the tasks.")
     if not passed:
