@@ -87,7 +87,7 @@ def run_task_job() -> None:
 
 @dg.op
 def friction(context: dg.OpExecutionContext, folder: HomeResource) -> None:
-    """Writes a task for each subject that is often recalled and often fails."""
+    """Writes a task for each subject that is often recalled and often fails, and each recurring gap."""
     from mega_brain_dagster.tasks.hygiene.friction import sweep
 
     flags = sweep(folder.home)
@@ -96,7 +96,7 @@ def friction(context: dg.OpExecutionContext, folder: HomeResource) -> None:
 
 @dg.job
 def hygiene_sweep() -> None:
-    """Flag the subjects that are often recalled and often fail."""
+    """Flag the subjects that are often recalled and often fail, and the questions that often find no evidence."""
     friction()
 
 

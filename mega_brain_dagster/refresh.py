@@ -23,7 +23,7 @@ from mega_brain_dagster.build.publishing import publish
 from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.runs import current_run, report_progress, run_status, writing
 from mega_brain_dagster.build.trigger_log import log_trigger_changes, read_trigger_log
-from mega_brain_dagster.cells.contracts import load_cells
+from mega_brain_dagster.cells.contracts import load_cells, require_name_resolver
 from mega_brain_dagster.cells.events import Event, read_events
 from mega_brain_dagster.cells.file_actions import forget_old_contents
 from mega_brain_dagster.cells.merges import log_merges
@@ -160,6 +160,7 @@ def _stage(stage: Stage, home: Home, _changes: Changes) -> None:
 
 
 def _publish(home: Home, changes: Changes) -> None:
+    require_name_resolver(home)
     remember_language(home)
     changes.checks += publish(home)
     with open_registry(home) as registry:

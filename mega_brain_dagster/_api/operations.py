@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from mega_brain_dagster._api.protocol import logged, reported
-from mega_brain_dagster.build.integrity import check_published
+from mega_brain_dagster.checks import integrity_checks
 from mega_brain_dagster.decisions.autonomous import process, result_of
 from mega_brain_dagster.exchange.bootstrapping import bootstrap
 from mega_brain_dagster.foundation.home import Home
@@ -29,8 +29,8 @@ def bootstrap_registry(force: bool = False) -> dict[str, Any]:
 
 @reported
 def validate_integrity() -> dict[str, Any]:
-    """Check references, files, schemas and canonical names. `status` is `success` where there are no findings."""
-    results = check_published(Home.locate())
+    """Check the registry and the documents. `status` is `success` where there are no findings."""
+    results = integrity_checks(Home.locate())
     findings = [{"check": result.name, "message": finding} for result in results for finding in result.findings]
     return {
         "status": "failure" if findings else "success",

@@ -14,8 +14,8 @@ from mega_brain_dagster.build.knowledge_items import items_of
 from mega_brain_dagster.build.listing import look_at_inbox
 from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.trigger_log import TriggerKind
+from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.merges import MERGE_NAMES
 from mega_brain_dagster.decisions.review import quote_for, review_items
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import describe_entry, history

@@ -68,3 +68,7 @@ class Handler:
     undo: Callable[[Home, Action], None] | None = None
     """None where it cannot be taken back."""
     undo_gate: Gate = lambda _home, _action: None
+    only_asked: bool = False
+    """It runs only where a person asks for it or approves it, at any level."""
+    input_fault: Callable[[Home], str | None] = lambda _home: None
+    """What is wrong with the inputs that it reads outside the registry."""

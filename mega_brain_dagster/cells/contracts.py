@@ -1,22 +1,30 @@
 """`cells.yaml`: the contract of each part that acts, and the autonomy that it has now."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import fields
 from importlib import import_module
-from importlib.util import find_spec
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
+from pydantic import BeforeValidator
+
+from mega_brain_dagster.build.integrity import CHECKS
 from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.cells.events import Event
 from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, packaged
 from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.policy.decisions import AUTONOMY, NAME_RESOLVER
 from mega_brain_dagster.store.journal import JournalEntry
+from mega_brain_dagster.store.schema import registry_tables
 
 Autonomy = Literal["observe_only", "recommend_only", "human_approval", "controlled"]
 LEVELS: tuple[Autonomy, ...] = get_args(Autonomy)
 Permission = Literal["observe", "recommend", "mutate_with_approval", "mutate"]
 _PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 LoopRole = Literal["SENSE", "REASON", "PLAN", "VALIDATE", "DECIDE", "ACT", "LEARN"]
+_MOST_BY_STATUS: Mapping[str, Autonomy] = {"planned": "recommend_only", "experimental": "human_approval"}
+_APPROVED = "mutate_with_policy_approval"
+MERGE_NAMES = "merge_names"
 
 # A user's copy of `cells.yaml` may repeat the released names of the modules, so those stay, and are mapped here.
 _MOVED_MODULES = {
@@ -30,6 +38,10 @@ _MOVED_MODULES = {
 }
 
 
+def _approved_means(name: str) -> BeforeValidator:
+    return BeforeValidator(lambda given: name if given == _APPROVED else given)
+
+
 class Cell(Settings):
     cell_id: str
     name: str
@@ -37,8 +49,8 @@ class Cell(Settings):
     status: Literal["planned", "experimental", "active"]
     primary_srpvdal_role: LoopRole
     secondary_roles: tuple[LoopRole, ...]
-    autonomy_default: Autonomy
-    action_permissions: tuple[Permission, ...]
+    autonomy_default: Annotated[Autonomy, _approved_means("human_approval")]
+    action_permissions: tuple[Annotated[Permission, _approved_means("mutate_with_approval")], ...]
     source_contract: Mapping[str, tuple[str, ...]]
     """The registry tables that it reads, with their columns."""
     other_inputs: str | None = None
@@ -54,8 +66,9 @@ class Cell(Settings):
 
     @property
     def ceiling(self) -> Autonomy:
-        """The highest autonomy that its permissions allow."""
-        return LEVELS[max(map(_PERMISSIONS.index, self.action_permissions), default=0)]
+        """The highest autonomy that its permissions and its status allow."""
+        permitted = LEVELS[max(map(_PERMISSIONS.index, self.action_permissions), default=0)]
+        return min(permitted, _MOST_BY_STATUS.get(self.status, permitted), key=LEVELS.index)
 
 
 class _Cells(Settings):
@@ -75,6 +88,42 @@ def load_cells(home: Home) -> Mapping[str, Cell]:
     return cells
 
 
+def breach(name: str, cell: Cell, kind: str, handler: Handler) -> str | None:
+    """Why the cell's contract does not let it take an action of this kind, if it does not."""
+    faults = list(_unkept_promises(cell, kind, handler.gates))
+    if not (handler.undo or cell.compensation):
+        faults.append(f"{kind} cannot be undone, so it needs a compensation")
+    return _in_config(name, faults[0]) if faults else None
+
+
+def require_name_resolver(home: Home) -> None:
+    """The name resolver acts inside the build, where no action passes the gate. So its contract is checked before."""
+    gates = [check.name for check in CHECKS if check.blocking]
+    for fault in _unkept_promises(load_cells(home)[NAME_RESOLVER], MERGE_NAMES, gates):
+        raise ConfigError(_in_config(NAME_RESOLVER, fault))
+
+
+def _unkept_promises(cell: Cell, kind: str, gates: Collection[str]) -> Iterator[str]:
+    if kind not in cell.canonical_events:
+        yield f"canonical_events lacks {kind}"
+    for gate in cell.evaluation_gates:
+        if gate not in gates:
+            yield f"the gate {gate} does not exist, so it cannot pass. The cell has {', '.join(gates)}"
+    recorded = [field.name for field in fields(Event)]
+    for output in cell.audit_outputs:
+        if output not in recorded:
+            yield f"no event holds the audit output {output}. Events hold {', '.join(recorded)}"
+    tables = registry_tables()
+    for table, columns in cell.source_contract.items():
+        for column in columns:
+            if table not in tables or column not in (known.name for known in tables[table].columns):
+                yield f"source_contract names {table}.{column}, which the registry lacks"
+
+
+def _in_config(name: str, fault: str) -> str:
+    return f"config/cells.yaml, {name}: {fault}. Mend the contract, or take the change out."
+
+
 def require_cell(home: Home, name: str) -> Cell:
     cells = load_cells(home)
     if name not in cells:
@@ -83,25 +132,21 @@ def require_cell(home: Home, name: str) -> Cell:
 
 
 def autonomy_of(name: str, cell: Cell, standing: Sequence[JournalEntry]) -> Autonomy:
-    """The level that a person last set, else the default; never more than the permissions allow."""
+    """The level that a person last set, else the default; never more than its ceiling."""
     levels = [entry.data["level"] for entry in standing if entry.kind == AUTONOMY and entry.data["cell"] == name]
     level: Autonomy = levels[-1] if levels else cell.autonomy_default
     return min(level, cell.ceiling, key=LEVELS.index)
 
 
 def handlers_of(name: str) -> Mapping[str, Handler]:
-    """The handlers of a cell, by the kind of action. Empty for a cell that is only planned."""
-    given = _module_of(name) or ""
-    module = f"mega_brain_dagster.{_MOVED_MODULES.get(given, given)}"
-    try:
-        found = find_spec(module)
-    except ModuleNotFoundError:
-        found = None
-    handlers: Mapping[str, Handler] = import_module(module).HANDLERS if found else {}
+    """The handlers of a cell, by the kind of action. Empty for the name resolver, and for a name that no cell has."""
+    if not (given := _module_of(name)):
+        return {}
+    handlers: Mapping[str, Handler] = import_module(f"mega_brain_dagster.{_MOVED_MODULES[given]}").HANDLERS
     # Cells may share a module, and none may use what the packaged file gives only to another.
     cells = packaged(DEFAULTS / "cells.yaml")["cells"]
     declared = {kind for cell in cells.values() for kind in cell["canonical_events"]}
-    own = cells[name]["canonical_events"] if handlers else ()
+    own = cells[name]["canonical_events"]
     return {kind: handler for kind, handler in handlers.items() if kind in own or kind not in declared}
 
 

@@ -2,11 +2,14 @@
 
 import json
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
+
+from filelock import FileLock
 
 from mega_brain_dagster.cells.actions import Action, Json
 from mega_brain_dagster.foundation.errors import require_format
@@ -123,7 +126,38 @@ def append_events(home: Home, *events: Event) -> None:
     for event in events:
         if event.status in OPEN and event.action.payload is not None:
             keep_content(home, event.action.payload)
-    append_lines(events_path(home), *(event.as_record() for event in events))
+    if events:
+        with _changing(home):
+            append_lines(events_path(home), *(event.as_record() for event in events))
+
+
+def erase_outputs(home: Home, is_erased: Callable[[str], bool]) -> None:
+    """Erase each text that a task printed and that this picks. The events stay, since they spend approvals."""
+
+    def erased(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: erased(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(erased, value))
+        return "(forgotten)" if isinstance(value, str) and is_erased(value) else value
+
+    def rewritten(line: bytes) -> bytes:
+        with suppress(ValueError, KeyError, TypeError):
+            record = json.loads(line)
+            params = record["action"]["params"]
+            given = [record["result"], record["detail"], params["context"]]
+            if (kept := erased(given)) != given:
+                record["result"], record["detail"], params["context"] = kept
+                return (json.dumps(record) + "\n").encode()
+        return line
+
+    if (path := events_path(home)).is_file():
+        with _changing(home):
+            write_file(path, b"".join(map(rewritten, path.read_bytes().splitlines(keepends=True))))
+
+
+def _changing(home: Home) -> FileLock:
+    return FileLock(home.root / ".events.lock")
 
 
 def keep_content(home: Home, content: bytes) -> None:

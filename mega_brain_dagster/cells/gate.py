@@ -1,4 +1,4 @@
-"""The one way in which a cell acts: `act` applies vetoes, gates and autonomy, runs what may run, and logs it.
+"""The one way in which a cell acts: `act` applies vetoes, contract, gates and autonomy, runs what may run, and logs it.
 
 To add an action, give its cell's `module` (see `defaults/cells.yaml`) a `HANDLERS` mapping, and list the handler's
 kind and gates in the cell's `canonical_events` and `evaluation_gates`:
@@ -26,8 +26,17 @@ from typing import Any
 
 from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.cells.actions import Action, Handler
-from mega_brain_dagster.cells.contracts import Autonomy, autonomy_of, handler_of, load_cells
-from mega_brain_dagster.cells.events import OPEN, Event, EventLog, Origin, Status, append_events, read_events
+from mega_brain_dagster.cells.contracts import Autonomy, Cell, autonomy_of, breach, handler_of, handlers_of, load_cells
+from mega_brain_dagster.cells.events import (
+    OPEN,
+    Event,
+    EventLog,
+    Origin,
+    Status,
+    append_events,
+    keep_content,
+    read_events,
+)
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
@@ -37,6 +46,7 @@ APPROVE = "approve"
 """The kind of journal entry that approves each of its `actions` for one run."""
 VETO = "veto"
 """The kind of journal entry that stops each of its `actions`, and any other with the same cell and key."""
+_INERT: Mapping[Autonomy, Status] = {"observe_only": "observed", "recommend_only": "recommended"}
 
 
 def act(
@@ -73,8 +83,19 @@ def veto_detail(veto: JournalEntry) -> str:
     return f"Decision {veto.id} stops it. `mega-brain undo {veto.id}` lifts that."
 
 
-def level_detail(cell: str, level: Autonomy) -> str:
-    return f"The cell {cell} is at {level}. `mega-brain cells promote {cell}` raises it."
+def level_detail(name: str, cell: Cell, level: Autonomy) -> str:
+    if level == cell.ceiling:
+        most = f"the most that its permissions allow while it is {cell.status}"
+        return f"The cell {name} is at {level}, {most}. config/cells.yaml sets both."
+    return f"The cell {name} is at {level}. `mega-brain cells promote {name}` raises it."
+
+
+def why_unable(home: Home, name: str, kind: str) -> str | None:
+    """Why the cell would take no action of this kind, even for a person who asks."""
+    cell = load_cells(home)[name]
+    level = autonomy_of(name, cell, in_force(read_journal(home)))
+    fault = breach(name, cell, kind, handlers_of(name)[kind])
+    return fault or (level_detail(name, cell, level) if level in _INERT else None)
 
 
 def unspent_approvals(standing: Sequence[JournalEntry], log: EventLog) -> Mapping[str, int]:
@@ -96,7 +117,8 @@ class _Gate:
         standing = in_force(journal)
         self.home, self.asked, self.dry_run, self.position = home, asked, dry_run, len(journal)
         self.log = read_events(home)
-        self.levels = {name: autonomy_of(name, cell, standing) for name, cell in load_cells(home).items()}
+        self.cells = load_cells(home)
+        self.levels = {name: autonomy_of(name, cell, standing) for name, cell in self.cells.items()}
         self.vetoes = vetoes(standing)
         self.approvals = dict(unspent_approvals(standing, self.log))
 
@@ -118,6 +140,8 @@ class _Gate:
         earlier = self.log.latest.get(action.id)
         if approval or not earlier or (earlier.status, earlier.detail) != (status, detail):
             append_events(self.home, event)
+        elif status in OPEN and action.payload is not None:
+            keep_content(self.home, action.payload)  # It may have been deleted since.
         return event
 
     def withdraw_others(self, cell: str, proposed: set[str]) -> None:
@@ -131,13 +155,16 @@ class _Gate:
             return "vetoed", veto_detail(veto)
         if handler.is_done(self.home, action):
             return "unchanged", None
+        cell, level = self.cells[action.cell], self.levels[action.cell]
+        if fault := breach(action.cell, cell, action.kind, handler):
+            return "refused", fault
+        # A contract that lists fewer gates turns none off.
         for name, gate in handler.gates.items():
             if fault := gate(self.home, action):
                 return "refused", f"{fault} (gate {name})"
-        level = self.levels[action.cell]
-        if level in ("observe_only", "recommend_only"):
-            return "observed" if level == "observe_only" else "recommended", level_detail(action.cell, level)
-        if approved or (level == "controlled" and handler.effect == "own_files"):
+        if level in _INERT:
+            return _INERT[level], level_detail(action.cell, cell, level)
+        if approved or (level == "controlled" and handler.effect == "own_files" and not handler.only_asked):
             return "done", None
         return "waiting", f"It needs approval: `mega-brain proposals approve {action.id}`."
 

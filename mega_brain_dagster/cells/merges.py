@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import Event, Origin, append_events, read_events
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.policy.decisions import NAME_RESOLVER, Decisions
@@ -11,7 +12,6 @@ from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.journal import read_journal
 from mega_brain_dagster.store.registry import Registry
 
-MERGE_NAMES = "merge_names"
 HANDLERS: Mapping[str, Handler] = {}
 
 _MERGES = """

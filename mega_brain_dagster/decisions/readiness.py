@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
+from mega_brain_dagster.build.build import stored_inputs
 from mega_brain_dagster.build.integrity import CHECKS, CheckResult, check_integrity
 from mega_brain_dagster.cells.actions import Handler
 from mega_brain_dagster.cells.contracts import (
     LEVELS,
+    MERGE_NAMES,
     Autonomy,
     Cell,
     autonomy_of,
@@ -16,12 +19,12 @@ from mega_brain_dagster.cells.contracts import (
     load_cells,
     require_cell,
 )
-from mega_brain_dagster.cells.events import Event, read_events
-from mega_brain_dagster.cells.merges import MERGE_NAMES
+from mega_brain_dagster.cells.events import OPEN, Event, EventLog, read_events
+from mega_brain_dagster.cells.gate import act, level_detail
 from mega_brain_dagster.cells.outcomes import Outcome, read_outcomes
 from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.decisions import AUTONOMY, NAME_RESOLVER
@@ -45,7 +48,6 @@ class Criterion:
 class CellReport:
     name: str
     status: str
-    """As declared, but `planned` where the cell has no code."""
     autonomy: Autonomy
     health: str
     done: int
@@ -74,13 +76,13 @@ def cell_reports(home: Home) -> list[CellReport]:
         events = [event for event in log.events if event.action.cell == name]
         latest = [event for event in events if log.latest[event.action_id] is event]
         own = [outcome for outcome in outcomes if outcome.cell == name]
-        view = _CellView(name, cell, handlers_of(name), events, own, published)
+        view = _CellView(name, cell, handlers_of(name), log, events, own, published)
         drift = [*view.drift(), *log.damage]
         health = "failing" if view.failing else "drifted" if drift else "ok" if events else "idle"
         reports.append(
             CellReport(
                 name,
-                cell.status if view.kinds else "planned",
+                cell.status,
                 autonomy_of(name, cell, standing),
                 health,
                 done=sum(event.status == "done" for event in latest),
@@ -104,7 +106,7 @@ def promote(home: Home, name: str) -> Decision:
     """One level up, if all that this level needs is met."""
     report = cell_report(home, name)
     if report.autonomy == report.contract.ceiling:
-        raise MegaBrainError(f"{name} is at {report.autonomy}, the most that its permissions allow.")
+        raise MegaBrainError(level_detail(name, report.contract, report.autonomy))
     rank = LEVELS.index(report.autonomy) + 1
     if unmet := [c for c in report.readiness if c.fault and LEVELS.index(c.needed_for) <= rank]:
         faults = [f"  {criterion.name}: {criterion.fault}" for criterion in unmet]
@@ -127,6 +129,7 @@ class _CellView:
     name: str
     cell: Cell
     handlers: Mapping[str, Handler]
+    log: EventLog
     events: Sequence[Event]
     outcomes: Sequence[Outcome]
     published: _Published | None
@@ -150,26 +153,29 @@ class _CellView:
 
     def readiness(self, drift: Sequence[str]) -> list[Criterion]:
         cell, failing = self.cell, self.failing
-        no_code = None if self.kinds else "The cell has no code yet."
-        no_registry = None if self.published else "No registry is published."
+        reads = any(cell.source_contract.values())
+        no_registry = "No registry is published." if reads and not self.published else None
         faults: dict[Autonomy, dict[str, str | None]] = {
             "recommend_only": {
-                "source contract": None if cell.source_contract or cell.other_inputs else "It declares no input.",
-                "event schemas": no_code or _mismatch("actions", set(cell.canonical_events), self.kinds),
+                "source contract": None if reads or cell.other_inputs else "It declares no input.",
+                "event schemas": _mismatch("actions", set(cell.canonical_events), self.kinds),
                 "graph mapping": no_registry or self._mapping(),
                 "schema drift": no_registry or next(iter(drift), None),
                 "source health": no_registry or self._source_health(),
             },
             "human_approval": {
-                "errors and retries": f"Its latest action failed. {failing.detail}" if failing else None,
                 "provenance": self._provenance(),
-                "evaluation gates": no_code or self._gates(),
-                "approval": no_code or self._approval(),
-                "dry run": no_code,
-                "rollback": no_code or self._rollback(),
+                "evaluation gates": self._gates(),
+                "approval": self._approval(),
+                "dry run": self._dry_run(),
+                "rollback": self._rollback(),
                 "owner and runbook": None if cell.owner.strip() and cell.runbook.strip() else "One of them is blank.",
             },
-            "controlled": {"outcome learning": self._learning()},
+            # A cell can try again only once it may run approved actions.
+            "controlled": {
+                "errors and retries": f"Its latest action failed. {failing.detail}" if failing else None,
+                "outcome learning": self._learning(),
+            },
         }
         return [Criterion(name, level, fault) for level, named in faults.items() for name, fault in named.items()]
 
@@ -180,7 +186,28 @@ class _CellView:
     def _source_health(self) -> str | None:
         failed = (c for c in (self.published.checks if self.published else ()) if not c.blocking and not c.passed)
         read = self.cell.source_contract
-        return next((f"The check {check.name} warns: {check.findings[0]}" for check in failed if read), None)
+        warnings = (f"The check {check.name} warns: {check.findings[0]}" for check in failed if read)
+        others = (handler.input_fault(self.log.home) for handler in self.handlers.values())
+        return next(filter(None, chain(warnings, others)), None)
+
+    def _dry_run(self) -> str | None:
+        """Simulate the latest action of each kind, an open one if there is any, and see that it changes nothing."""
+        home, standing = self.log.home, (e for e in self.events if self.log.latest[e.action_id] is e)
+        if self.name == NAME_RESOLVER:
+            return _trial_fault(home) if self.published else None
+        ordered = sorted(standing, key=lambda event: event.status in OPEN)
+        for event in {event.action.kind: event for event in ordered if event.action.kind in self.handlers}.values():
+            action, state = self.log.whole_action(event), self.handlers[event.action.kind].state
+            if not action and event.status in OPEN:
+                return f"The content of {event.action_id} is no longer kept. `mega-brain proposals run` renews it."
+            try:
+                before = state(home, event.action)
+                act(home, [action or event.action], asked=True, dry_run=True)
+                if state(home, event.action) != before:
+                    return f"A dry run of {event.action_id} changed what it should only look at."
+            except (MegaBrainError, OSError) as error:
+                return f"A dry run of {event.action_id} fails. {describe_error(error)}"
+        return None
 
     def _provenance(self) -> str | None:
         for event in (event for event in self.events if event.status == "done"):
@@ -218,11 +245,22 @@ class _CellView:
         if self.name == NAME_RESOLVER:
             # Reviews below the threshold are expected to be rejected often, and say nothing of its merges.
             unwanted = sum(outcome.undone for outcome in self.outcomes)
-        if count < _FEWEST_OUTCOMES:
+        # A cell that never acts unasked gains no power with the last level, so it need not earn it.
+        only_asked = bool(self.handlers) and all(handler.only_asked for handler in self.handlers.values())
+        if count < _FEWEST_OUTCOMES and not only_asked:
             return f"It has {count_of(count, 'outcome')}, and needs {_FEWEST_OUTCOMES}."
         if unwanted > _MOST_UNWANTED * count:
             return f"{unwanted} of its {count} outcomes were declined or undone; {_MOST_UNWANTED:.0%} is the most."
         return None
+
+
+def _trial_fault(home: Home) -> str | None:
+    """The name resolver's dry run is a trial build, as `whatif` makes, which needs whole evidence."""
+    try:
+        stored_inputs(home)
+    except MegaBrainError as error:
+        return str(error)
+    return None
 
 
 def _mismatch(what: str, declared: set[str], built: set[str]) -> str | None:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mega_brain_dagster.cells.contracts import handler_of, load_cells
+from mega_brain_dagster.cells.contracts import MERGE_NAMES, handler_of, load_cells
 from mega_brain_dagster.cells.events import Event, read_events
 from mega_brain_dagster.cells.gate import VETO, reference
-from mega_brain_dagster.cells.merges import MERGE_NAMES
 from mega_brain_dagster.cells.proposals import can_be_undone, to_take_back
 from mega_brain_dagster.decisions.drafts import Decision
 from mega_brain_dagster.documents.decisions_log import describe_entry

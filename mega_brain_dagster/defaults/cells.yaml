@@ -1,6 +1,7 @@
 # The parts that act. In config/cells.yaml, give only the keys that you change, such as autonomy_default or owner.
 # Autonomy: observe_only, recommend_only, human_approval or controlled. Moving or changing your files and running
-# commands need approval at every level. `module` is the code with the cell's handlers, and cannot be changed.
+# commands need approval at every level. A planned cell only recommends, and an experimental one needs approval.
+# A cell that could not keep its contract does not act. `module` is the code with its handlers, and cannot be changed.
 version: 1
 
 cells:
@@ -37,6 +38,14 @@ cells:
     source_contract:
       triggers: [kind, entity_type, subject, tier, refusal, policy_version]
       quotes: [chunk_id, entity_type, canonical, facet, text]
+      entities: [entity_type, canonical, title, slug, reason]
+      aliases: [entity_type, canonical, alias]
+      merges: [entity_type, canonical, name, other]
+      sources: [source_id, path, title, url, warnings]
+      chunks: [chunk_id, speaker, start_seconds, line, page]
+      mentions: [chunk_id, entity_type, canonical]
+      theme_assignments: [chunk_id, theme]
+      voices: [theme, person, rank, chunk_count]
     canonical_events: [create_document, update_document, retire_document]
     evaluation_gates: [inside_home, unchanged_since_proposed]
     audit_outputs: *audited
@@ -64,6 +73,7 @@ cells:
       sources: [source_id, path, status, layer, date]
       chunks: [source_id, speaker, speaker_part, word_count]
       theme_assignments: [source_id, theme, confidence]
+      entities: [entity_type, canonical, slug]
     canonical_events: [move_file]
     evaluation_gates: [inside_inbox, same_layer, never_overwrites, unchanged_since_proposed]
     audit_outputs: *audited
@@ -84,6 +94,7 @@ cells:
     action_permissions: *approved
     source_contract:
       merges: [entity_type, name, other, method, score]
+    other_inputs: Your answers to reviews, and the merges that you undid.
     canonical_events: [set_threshold]
     evaluation_gates: [inside_home, unchanged_since_proposed]
     audit_outputs: *audited
@@ -140,10 +151,11 @@ cells:
     secondary_roles: [VALIDATE, ACT]
     autonomy_default: controlled
     action_permissions: *unasked
-    source_contract: {}
+    source_contract:
+      sources: [source_id, status, layer]
     other_inputs: An ENTITY-REGISTRY.json file, and existing agents, dossiers and notes.
     canonical_events: [import_entities]
-    evaluation_gates: []
+    evaluation_gates: [nothing_private]
     audit_outputs: *audited
     compensation: An import is a journal entry, which `mega-brain undo` takes back.
     owner: *owner
@@ -159,8 +171,9 @@ cells:
     secondary_roles: [SENSE, PLAN, ACT]
     autonomy_default: controlled
     action_permissions: *unasked
-    source_contract: {}
-    other_inputs: The files of the home.
+    source_contract:
+      mentions: [chunk_id, entity_type, canonical]
+    other_inputs: Failed runs and checks, and the questions, searches and feedback in memory/.
     canonical_events: [mint_task]
     evaluation_gates: [inside_home, unchanged_since_proposed]
     audit_outputs: *audited

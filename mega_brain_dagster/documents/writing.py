@@ -35,7 +35,7 @@ def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) ->
     cell = f"{kind}_writer"
     changes = plan_documents(home, kind, withheld=withheld_subjects(home, cell))
     events = act(home, [_action(home, cell, change) for change in changes], dry_run=dry_run, all_of=cell)
-    if failures := [f"{event.action.summary} failed. {event.detail}" for event in events if event.status == "failed"]:
+    if failures := [f"{e.action.summary} failed. {e.detail}" for e in events if e.status in ("failed", "refused")]:
         raise MegaBrainError("\n".join(failures[:5]))
     outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
     return Written(
@@ -62,8 +62,8 @@ def held_back(home: Home, entity_type: EntityType, subject: str, document: str |
     for event in open_proposals(home, cell):
         if event.action.exact_evidence == {"entity_type": entity_type, "subject": subject}:
             return event.detail
-    level = autonomy_of(cell, require_cell(home, cell), standing)
-    return level_detail(cell, level) if due and level != "controlled" else None
+    level = autonomy_of(cell, contract := require_cell(home, cell), standing)
+    return level_detail(cell, contract, level) if due and level != "controlled" else None
 
 
 def _action(home: Home, cell: str, change: DocumentChange) -> Action:

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.build.scanning import detect
+from mega_brain_dagster.cells.gate import why_unable
 from mega_brain_dagster.decisions.apply import record
 from mega_brain_dagster.decisions.undoing import checkpoint
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import Taxonomy
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.documents.inventory import read_stamp, read_text
-from mega_brain_dagster.exchange.importing import journal_import
+from mega_brain_dagster.exchange.importing import IMPORT_ENTITIES, IMPORTER, journal_import
 from mega_brain_dagster.exchange.registry_dict import Entity
+from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType, Layer
 from mega_brain_dagster.foundation.text import count_of, fold, words
@@ -128,6 +130,8 @@ def bootstrap(home: Home, *, force: bool = False, dry_run: bool = False) -> Boot
     if home.registry.exists() and not force:
         remedy = "With --force (in Python, force=True), a checkpoint is taken and every decision stays."
         return Bootstrapped(True, [f"A registry exists at {home.registry}, and is left alone. {remedy}"])
+    if fault := why_unable(home, IMPORTER, IMPORT_ENTITIES):
+        raise MegaBrainError(f"Nothing was imported. {fault}")
     vocabulary = load_vocabulary(home)
     scanned = list(scan_artifacts(home, vocabulary, load_policy(home).layers))
     artifacts = [found for found in scanned if isinstance(found, Artifact)]

@@ -44,18 +44,15 @@ def import_registry(home: Home, path: Path, *, dry_run: bool = False) -> Importe
     known_extras = {key: value for data in standing for key, value in data.get("extras", {}).items()}
     extras = {key: value for key, value in file.extras.items() if (key, value) not in known_extras.items()}
     entities = _unpublished(home, [entity for entity in file.entities if earlier.get(_key(entity)) != entity])
-    if entities and (file.is_private or cites_private(home, _sources_of(entities))):
-        raise MegaBrainError(
-            f"{path} draws on private (L3) sources, and all that is imported is shared with the team. "
-            "Import an export that was made without `--layer L3`; private evidence belongs in inbox/private."
-        )
     replaced = sum(_key(entity) in earlier for entity in entities)
     result = Imported(len(entities) - replaced, replaced, len(file.entities) - len(entities), list(extras))
-    if dry_run or not (entities or extras):
+    if not (entities or extras):
         return result
     summary = f"Import {count_of(len(entities), 'entity', 'entities')} from {path.name}"
-    entry = journal_import(home, path.name, summary, {"entities": entities, "extras": extras})
-    apply_journal(home)
+    data = {"entities": entities, "extras": extras}
+    entry = journal_import(home, path.name, summary, data, is_private=file.is_private, dry_run=dry_run)
+    if not dry_run:
+        apply_journal(home)
     return replace(result, entry=entry)
 
 
@@ -84,10 +81,6 @@ def _gist(value: object) -> object:
     return list(map(_gist, value)) if isinstance(value, list) else value
 
 
-def _sources_of(entities: Sequence[Entity]) -> list[str]:
-    return [source_id for entity in entities for source_id in entity.get("sources") or ()]
-
-
 def cites_private(home: Home, source_ids: Sequence[str]) -> bool:
     if not home.registry.exists():
         return False
@@ -96,21 +89,42 @@ def cites_private(home: Home, source_ids: Sequence[str]) -> bool:
     return not private.isdisjoint(source_ids)
 
 
-_KIND = "import_entities"
+IMPORTER, IMPORT_ENTITIES = "importer", "import_entities"
 
 
-def journal_import(home: Home, key: str, summary: str, data: dict[str, Any]) -> int:
-    """Put an `import` entry that a person asked for through the gate. Returns its number."""
-    params = {"entities": len(data["entities"]), "after_entry": len(read_journal(home))}
-    action = Action("importer", _KIND, key, summary, params, payload=json.dumps(data).encode())
-    [event] = act(home, [action], asked=True)
+def journal_import(
+    home: Home, key: str, summary: str, data: dict[str, Any], *, is_private: bool = False, dry_run: bool = False
+) -> int | None:
+    """Put an `import` entry that a person asked for through the gate. Returns its number, or None in a dry run."""
+    params = {"entities": len(data["entities"]), "after_entry": len(read_journal(home)), "is_private": is_private}
+    action = Action(IMPORTER, IMPORT_ENTITIES, key, summary, params, payload=json.dumps(data).encode())
+    [event] = act(home, [action], asked=True, dry_run=dry_run)
     if event.status != "done":
         raise MegaBrainError(f"Nothing was imported. {event.detail}")
-    return int(event.result["journal_entry"])
+    return event.result.get("journal_entry")
+
+
+def _nothing_private(home: Home, action: Action) -> str | None:
+    entities = json.loads(action.payload or b"{}").get("entities", ())
+    cited = [source_id for entity in entities for source_id in entity.get("sources") or ()]
+    if (entities and action.params.get("is_private")) or (cited and cites_private(home, cited)):
+        return (
+            f"{action.key} draws on private (L3) sources, and all that is imported is shared with the team. "
+            "Import an export that was made without `--layer L3`; private evidence belongs in inbox/private."
+        )
+    return None
 
 
 def _run(home: Home, action: Action) -> Json:
     return {"journal_entry": record(home, Decision("import", action.summary, json.loads(action.payload or b""))).id}
 
 
-HANDLERS = {_KIND: Handler("own_files", run=_run, state=lambda home, _: {"journal_entries": len(read_journal(home))})}
+HANDLERS = {
+    IMPORT_ENTITIES: Handler(
+        "own_files",
+        run=_run,
+        state=lambda home, _: {"journal_entries": len(read_journal(home))},
+        gates={"nothing_private": _nothing_private},
+        only_asked=True,
+    )
+}

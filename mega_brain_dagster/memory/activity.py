@@ -11,9 +11,11 @@ from typing import TypeVar
 from mega_brain_dagster.foundation.errors import require_format
 from mega_brain_dagster.foundation.files import append_lines, now, read_lines, write_file
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import digest, words
 from mega_brain_dagster.store.memory import changing_memory
 
 _FORMAT_VERSION = 1
+QUESTION_PREFIX = "question:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,32 @@ class Feedback:
     helped: bool
     text: str
     """The note that came with it, if any."""
+
+
+@dataclass(slots=True)
+class QuestionGroup:
+    """Questions with the same words, or with the same facet and subjects."""
+
+    id: str
+    latest_text: str
+    unanswered: list[Question]
+    """Each time that one found no evidence, unless those words were answered since. Oldest first."""
+
+
+def question_groups(questions: Sequence[Question]) -> list[QuestionGroup]:
+    groups: dict[tuple[str, ...], QuestionGroup] = {}
+    keys: dict[tuple[str, ...], tuple[str, ...]] = {}
+    for question in questions:
+        said = tuple(words(question.text))
+        meant = (question.facet, "", *sorted(question.subjects)) if question.facet and question.subjects else said
+        key = keys.setdefault(said, meant)
+        group = groups.setdefault(key, QuestionGroup(QUESTION_PREFIX + digest(*key)[:10], question.text, []))
+        if question.status == "no_evidence":
+            group.latest_text = question.text
+            group.unanswered.append(question)
+        else:
+            group.unanswered = [earlier for earlier in group.unanswered if tuple(words(earlier.text)) != said]
+    return list(groups.values())
 
 
 Record = TypeVar("Record", Question, Recalled, Feedback)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 
+from mega_brain_dagster.cells.events import erase_outputs
 from mega_brain_dagster.foundation.errors import MegaBrainError, NewerFormatError
 from mega_brain_dagster.foundation.files import sync_folder, write_file
 from mega_brain_dagster.foundation.home import Home
@@ -55,20 +56,26 @@ def wipe(home: Home, *, dry_run: bool = False) -> Wipe:
 
 
 def purge_logs(home: Home, texts: Iterable[str]) -> None:
-    """Drop the lines of `logs/intelligence.log` that hold any of these texts, as an error's message may."""
+    """Take these texts out of the logs. An error's message may hold one, and so may the output of a task."""
     path = home.logs / "intelligence.log"
     phrases = {f" {' '.join(said)} " for text in texts if (said := words(text))}
+
+    def holds_one(text: str) -> bool:
+        said = f" {' '.join(words(text))} "
+        return any(phrase in said for phrase in phrases)
+
     if phrases and path.is_file():
         lines = path.read_bytes().splitlines(keepends=True)
-        said_in = ((line, _said(line)) for line in lines)
-        write_file(path, b"".join(line for line, said in said_in if not any(phrase in said for phrase in phrases)))
+        write_file(path, b"".join(line for line in lines if not holds_one(_said(line))))
+    if phrases:
+        erase_outputs(home, holds_one)
 
 
 def _said(line: bytes) -> str:
     text = line.decode(errors="replace")
     with suppress(ValueError, AttributeError):
         text = " ".join(str(value) for key, value in json.loads(text).items() if key not in _OUR_OWN_FIELDS)
-    return f" {' '.join(words(text))} "
+    return text
 
 
 def _contents(home: Home) -> tuple[Wipe, list[str]]:

@@ -9,6 +9,9 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from shutil import which
 
 from filelock import FileLock, Timeout
 
@@ -18,10 +21,12 @@ from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.foundation.commands import CommandError, run_command
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.log import log_error
 from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.memory.activity import QUESTION_PREFIX, Question, question_groups, read_activity
 from mega_brain_dagster.store.memory import MEMORY_PREFIX, load_memory
-from mega_brain_dagster.tasks.definition import Task, load_task
+from mega_brain_dagster.tasks.definition import Task, load_task, task_ids
 from mega_brain_dagster.tasks.schemas import faults_of, parse_json
 from mega_brain_dagster.tasks.state import Values, changing_state, load_state, state_path
 
@@ -35,11 +40,16 @@ def task_action(home: Home, task: Task, inputs: Values, context: Values) -> Acti
     command = _command(home, task)
     if not command:
         return None
-    cell, kind = ("delegate", "run_delegate") if _is_agent(task) else ("task_runner", "run_script")
+    cell, kind = cell_of(task)
     shown = task.front.script or " ".join(command)
     tries = f", up to {task.front.attempts} times" if task.front.attempts > 1 else ""
     params = {"task_id": task.id, "digest": task.digest, "command": command, "inputs": inputs, "context": context}
     return Action(cell, kind, task.id, f"Run {task.id} with {shown}{tries}", params, reason=task.front.title)
+
+
+def cell_of(task: Task) -> tuple[str, str]:
+    """The cell that runs the task's command, and the kind of that action."""
+    return ("delegate", "run_delegate") if _is_agent(task) else ("task_runner", "run_script")
 
 
 def _is_agent(task: Task) -> bool:
@@ -125,7 +135,8 @@ def _attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> s
         name, stdin = f"The delegate {command[0]}", delegate_prompt(home, task, inputs, context, faults)
     else:
         name = task.front.script or command[0]
-        stdin = json.dumps({"task_id": task.id, "inputs": inputs, "context": context})
+        known = known_before(home, task, inputs)
+        stdin = json.dumps({"task_id": task.id, "inputs": inputs, "context": context, "knowledge_items": known})
     seconds = task.front.timeout_seconds
     return run_command(home, command, name=name, seconds=seconds, stdin=stdin, environment=_variables(inputs))
 
@@ -159,23 +170,54 @@ def _remember(home: Home, account: str) -> str | None:
     return f"[{item.id}]"
 
 
+def _unrunnable(types: Sequence[str], home: Home) -> str | None:
+    """The first fault in a task's file, or the first missing script or program of a task of these types."""
+    try:
+        tasks = [load_task(home, task_id) for task_id in task_ids(home)]
+        commands = [_command(home, task) for task in tasks if task.front.execution_type in types]
+    except (MegaBrainError, OSError) as error:
+        return describe_error(error)
+    programs = (command[0] for command in commands if command)
+    return next((f"There is no program {p}." for p in programs if not (which(p) or which(home.root / p))), None)
+
+
 _COMMAND = Handler("command", run=_run, state=_state, gates={"unchanged_since_proposed": _unchanged_since})
-HANDLERS = {"run_script": _COMMAND, "run_delegate": _COMMAND}
+HANDLERS = {
+    "run_script": replace(_COMMAND, input_fault=partial(_unrunnable, ("Script", "Hook"))),
+    "run_delegate": replace(_COMMAND, input_fault=partial(_unrunnable, ("Agent",))),
+}
 
 
-_CITED = re.compile(rf"\[({MEMORY_PREFIX}\w+)\]")
+_CITED = re.compile(rf"\[((?:{MEMORY_PREFIX}|{QUESTION_PREFIX})\w+)\]")
 
 
 def with_memories(home: Home, text: str) -> str:
-    """Fill in the words of cited memories. Files hold only the citation, so that forgetting leaves no copy."""
+    """Fill in the words of cited memories and questions. Files hold only the citation, so forgetting leaves no copy."""
     if not _CITED.search(text):
         return text
     items = {item.id: item.text for item in load_memory(home).items}
+    if QUESTION_PREFIX in text:
+        shared = [question for question in read_activity(home, Question) if not question.private]
+        items |= {group.id: group.latest_text for group in question_groups(shared)}
     return _CITED.sub(lambda cited: f"{items.get(cited[1], '(forgotten)')} {cited[0]}", text)
 
 
+def known_before(home: Home, task: Task, inputs: Values) -> str | None:
+    """What memory holds on the task, as a `<knowledge_items>` block. It is looked up as the task starts."""
+    from mega_brain_dagster.memory.context import known_about
+
+    texts = (task.front.title, *(value for value in inputs.values() if isinstance(value, str)), task.instructions)
+    try:
+        return known_about(home, with_memories(home, "\n".join(text[:_LONGEST_ACCOUNT] for text in texts)))
+    except (MegaBrainError, OSError) as error:
+        # The task may be the repair of what fails the search.
+        log_error(home, error, during="recall before a task")
+        return None
+
+
 def briefing(home: Home, task: Task, inputs: Values, context: Values, faults: Sequence[str] = ()) -> str:
-    parts = [f"# {task.id} {task.front.title}".strip(), with_memories(home, task.instructions)]
+    parts = [known_before(home, task, inputs) or "", f"# {task.id} {task.front.title}".strip(), task.instructions]
+    parts[1:] = [with_memories(home, part) for part in parts[1:]]
     for heading, values in (("Inputs", inputs), ("Outputs of earlier tasks", context)):
         if values:
             parts.append(f"## {heading}\n\n{_json(values)}")
@@ -212,6 +254,8 @@ def unmet_until(home: Home, task: Task) -> list[str]:
             return [str(error)]
     elif kind == "check":
         results = by_name(run_checks(home))
+        if name in results and (reason := results[name].skipped) and not task.is_repair:
+            return [f"The check {name} does not apply, so it proves nothing. {reason}"]
         if name in results:
             return [f"The check {name} fails: {finding}" for finding in results[name].findings]
         return [f"`mega-brain check` did not reach a check named {name}. It ran {', '.join(results)}."]

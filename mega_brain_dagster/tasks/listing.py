@@ -33,7 +33,14 @@ def describe_task(home: Home, task_id: str) -> TaskSummary:
     pending = [request.inputs for request in state.requests.values() if request.outputs is None]
     detail = state.detail and with_memories(home, state.detail)
     return TaskSummary(
-        task_id, shown, front.execution_type, front.title, front.inputs, front.depends_on, pending, detail
+        task_id,
+        shown,
+        front.execution_type,
+        with_memories(home, front.title),
+        front.inputs,
+        front.depends_on,
+        pending,
+        detail,
     )
 
 

@@ -29,11 +29,9 @@ def unmet(home, name="agent_writer"):
 
 def test_the_packaged_contracts_agree_with_the_code_and_the_registry(home):
     build(home, CLOSER_FILES)
-    built = [report for report in cell_reports(home) if report.status != "planned"]
-    assert len(built) >= 5
-    for report in built:
+    for report in cell_reports(home):
         assert (len(report.readiness), report.drift) == (13, [])
-        lacking = {"outcome learning"} | (set() if report.contract.evaluation_gates else {"evaluation gates"})
+        lacking = set() if report.name == "importer" else {"outcome learning"}
         assert {c.name for c in report.readiness if c.fault} == lacking, report.name
 
 

@@ -27,8 +27,10 @@ def at_level(home, level):
 
 
 @pytest.fixture
-def runs(monkeypatch):
+def runs(home, monkeypatch):
     """Gives a controlled cell a command, and collects its runs."""
+    contract = "canonical_events: [command], evaluation_gates: [], compensation: By hand"
+    configure(home, "cells.yaml", f"cells: {{agent_writer: {{{contract}}}}}")
     ran = []
     monkeypatch.setitem(writing.HANDLERS, "command", Handler("command", run=lambda _, action: ran.append(action.key)))
     return ran
@@ -96,7 +98,7 @@ def test_a_command_needs_one_approval_for_each_run_even_in_a_controlled_cell(hom
     assert runs == ["k"]
 
 
-def test_an_approved_command_cannot_start_itself_again(home, monkeypatch):
+def test_an_approved_command_cannot_start_itself_again(home, runs, monkeypatch):
     monkeypatch.setitem(writing.HANDLERS, "command", Handler("command", run=lambda home, _: {"inner": settle(home)}))
     act(home, [COMMAND])
     record(home, approve(home, [COMMAND.id]))

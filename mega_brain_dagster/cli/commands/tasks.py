@@ -56,14 +56,18 @@ def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
 def show(task_id: TaskId, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show a task's instructions, its inputs and how it last ended."""
     from mega_brain_dagster.tasks.definition import load_task
-    from mega_brain_dagster.tasks.execution import with_memories
+    from mega_brain_dagster.tasks.execution import known_before, with_memories
     from mega_brain_dagster.tasks.listing import describe_task
 
     place = Home.locate(home)
     listed, task = describe_task(place, task_id), load_task(place, task_id)
-    instructions = with_memories(place, task.instructions)
+    instructions, known = with_memories(place, task.instructions), known_before(place, task, {})
     if as_json:
-        print_json(asdict(listed) | task.front.model_dump() | {"path": task.path, "instructions": instructions})
+        print_json(
+            asdict(listed)
+            | task.front.model_dump()
+            | {"path": task.path, "instructions": instructions, "knowledge_items": known}
+        )
         return
     say(f"{task.id}  {listed.title}\nType     {listed.execution_type}\nState    {listed.state}\nFile     {task.path}")
     for label, schemas in (("Input", task.front.inputs), ("Output", task.front.acceptance)):
@@ -72,7 +76,7 @@ def show(task_id: TaskId, as_json: JsonOption = False, home: HomeOption = None) 
     for label, values in (("After", listed.depends_on), ("Pending", listed.pending), ("Latest", [listed.detail])):
         for value in filter(None, values):
             say(f"{label:<9}{value}")
-    say(f"\n{instructions}")
+    say("\n" + "\n\n".join(filter(None, (known, instructions))))
 
 
 @tasks.command(epilog='Example: mega-brain task run TSK-020 --input "person=Ana Lima"')
@@ -136,7 +140,8 @@ def complete(
 
 @tasks.command(epilog="Example: mega-brain task sweep --dry-run")
 def sweep(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
-    """Create a task for each subject that is often recalled and often fails."""
+    """Create a task for each subject that often fails, and each question that often finds no evidence."""
+    from mega_brain_dagster.tasks.execution import with_memories
     from mega_brain_dagster.tasks.hygiene import friction
 
     flags = friction.sweep(Home.locate(home), dry_run=dry_run)
@@ -144,7 +149,10 @@ def sweep(dry_run: DryRunOption = False, as_json: JsonOption = False, home: Home
         print_json(flags)
         return
     columns = {"subject": "Subject", "recalls": "Recalls", "failed": "Failed", "helped": "Helped", "task_id": "Task"}
-    print_table([asdict(flag) for flag in flags], columns, empty="No subject is often recalled and often fails.")
+    rows = [asdict(flag) for flag in flags]
+    for row in (row for row in rows if not row["citations"]):
+        row["subject"] = with_memories(Home.locate(home), f"[{row['subject']}]")
+    print_table(rows, columns, empty="No subject often fails, and no question often goes unanswered.")
 
 
 def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
@@ -159,11 +167,16 @@ def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
 
 
 def _say_plan(home: Home, task_id: str, texts: dict[str, str], *, as_json: bool) -> None:
+    from mega_brain_dagster.cells.gate import why_unable
+    from mega_brain_dagster.tasks.execution import cell_of
     from mega_brain_dagster.tasks.planning import input_faults, plan, typed_inputs
 
     planned = plan(home, task_id)
     if faults := list(input_faults(home, planned, typed_inputs(planned, texts), {})):
         raise MegaBrainError("\n".join(faults))
+    for task in (task for task in planned if task.front.execution_type != "Manual"):
+        if fault := why_unable(home, *cell_of(task)):
+            note(f"Warning: {task.id} will not run. {fault}")
     if as_json:
         print_json([{"task_id": task.id, **task.front.model_dump()} for task in planned])
         return

@@ -1,5 +1,6 @@
-"""The sweep: subjects that are often recalled and often fail those who recall them."""
+"""The sweep: subjects that are often recalled and often fail, and questions that often find no evidence."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -8,26 +9,36 @@ from dataclasses import dataclass, replace
 from mega_brain_dagster.documents.markdown import code
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.memory.activity import Feedback, Recalled, read_activity
+from mega_brain_dagster.memory.activity import (
+    QUESTION_PREFIX,
+    Feedback,
+    Question,
+    QuestionGroup,
+    Recalled,
+    question_groups,
+    read_activity,
+)
+from mega_brain_dagster.policy.rules import SweepRules, load_policy
 from mega_brain_dagster.search.search import is_citation, knowledge_items
 from mega_brain_dagster.store.items import SUPERSEDED
 from mega_brain_dagster.store.memory import MEMORY_PREFIX
 from mega_brain_dagster.store.registry import NoRegistryError, open_registry
-from mega_brain_dagster.tasks.definition import task_path
+from mega_brain_dagster.tasks.definition import task_ids, task_path
 from mega_brain_dagster.tasks.hygiene.new_tasks import create_task, task_ids_for
 from mega_brain_dagster.tasks.hygiene.repairs import update_proposals
-from mega_brain_dagster.tasks.state import load_state
+from mega_brain_dagster.tasks.state import changing_state, load_state
 
 _PREFIX = "TIDY"
-_FEWEST_RECALLS = 3
-_FEWEST_FAILURES = 2
+_GAP_PREFIX = "GAP"
+_GAP_ID = re.compile(rf"{_GAP_PREFIX}-[0-9a-f]{{6}}(-\d+)?")
 
 
 @dataclass(frozen=True, slots=True)
 class Flag:
     subject: str
-    """A citation, or a role or theme as in "theme pricing"."""
+    """A citation, a role or theme as in "theme pricing", or the id of a question."""
     recalls: int
+    """How often it was recalled or asked."""
     failed: int
     helped: int
     citations: tuple[str, ...]
@@ -38,14 +49,42 @@ class Flag:
 
 def sweep(home: Home, *, dry_run: bool = False) -> list[Flag]:
     """Flag the failing subjects, each with one open task. A task names citations, and holds no query or note."""
-    flags = _flags(home)
+    rules = load_policy(home).config.sweep
+    groups = question_groups([question for question in read_activity(home, Question) if not question.private])
+    found = [*_flags(home, rules), *_recurring(home, groups, rules)]
+    flags = [flag if _open_task(home, flag, dry_run=dry_run) else replace(flag, task_id=None) for flag in found]
     if not dry_run:
-        flags = [flag if _open_repair(home, flag) else replace(flag, task_id=None) for flag in flags]
+        _close_gaps(home, groups)
         update_proposals(home)
     return flags
 
 
-def _flags(home: Home) -> list[Flag]:
+def _recurring(home: Home, groups: Sequence[QuestionGroup], rules: SweepRules) -> list[Flag]:
+    flags = []
+    for group in (group for group in groups if len(group.unanswered) >= rules.min_unanswered):
+        since, task_id = _since_resolved(home, _GAP_PREFIX, group.id)
+        if (times := sum(question.timestamp > since for question in group.unanswered)) >= rules.min_unanswered:
+            flags.append(Flag(group.id, times, times, 0, (), task_id))
+    return sorted(flags, key=_worst_first)
+
+
+def _close_gaps(home: Home, groups: Sequence[QuestionGroup]) -> None:
+    """Complete the tasks of the questions that were answered or erased."""
+    wanted = {task_ids_for(home, _GAP_PREFIX, group.id)[1] for group in groups if group.unanswered}
+    for task_id in task_ids(home):
+        if _GAP_ID.fullmatch(task_id) and task_id not in wanted and load_state(home, task_id).outcome != "success":
+            with changing_state(home, task_id) as state:
+                state.requests.clear()
+                state.end("success", "The question was answered, or erased.")
+
+
+def _since_resolved(home: Home, prefix: str, subject: str) -> tuple[str, str]:
+    """When the subject's latest task was completed, or "", and the id of its open or next one."""
+    resolved, task_id = task_ids_for(home, prefix, subject)
+    return (load_state(home, resolved[-1]).timestamp or "") if resolved else "", task_id
+
+
+def _flags(home: Home, rules: SweepRules) -> list[Flag]:
     feedback = read_activity(home, Feedback)
     if all(record.helped for record in feedback):
         return []
@@ -57,14 +96,14 @@ def _flags(home: Home) -> list[Flag]:
     flags: list[Flag] = []
     cited = standing.union(*(recall.citations for recall in recalls))
     for subject, citations in _entities(home, cited).items():
-        flag = _judge(home, subject, citations, recalls, feedback)
+        flag = _judge(home, rules, subject, citations, recalls, feedback)
         # One bad quote says nothing of its theme, and one set of bad quotes needs one task.
         if flag and len(flag.citations) > 1:
             flags.append(flag)
     flags = list(_distinct(sorted(flags, key=_worst_first)))
     covered = {citation for flag in flags for citation in flag.citations}
     for citation in standing - covered:
-        if flag := _judge(home, citation, {citation}, recalls, feedback):
+        if flag := _judge(home, rules, citation, {citation}, recalls, feedback):
             flags.append(flag)
     return sorted(flags, key=_worst_first)
 
@@ -92,16 +131,20 @@ def _entities(home: Home, citations: Collection[str]) -> dict[str, set[str]]:
 
 
 def _judge(
-    home: Home, subject: str, citations: set[str], recalls: Sequence[Recalled], feedback: Sequence[Feedback]
+    home: Home,
+    rules: SweepRules,
+    subject: str,
+    citations: set[str],
+    recalls: Sequence[Recalled],
+    feedback: Sequence[Feedback],
 ) -> Flag | None:
     """Flag one subject if it is due, counting only what came after its latest completed task."""
-    resolved, task_id = task_ids_for(home, _PREFIX, subject)
-    since = (load_state(home, resolved[-1]).timestamp or "") if resolved else ""
+    since, task_id = _since_resolved(home, _PREFIX, subject)
     times = sum(recall.timestamp > since and not citations.isdisjoint(recall.citations) for recall in recalls)
     verdicts = [record for record in feedback if record.timestamp > since and record.citation in citations]
     bad = [record for record in verdicts if not record.helped]
     failed, helped = _occasions(bad), _occasions([record for record in verdicts if record.helped])
-    if times < _FEWEST_RECALLS or failed < max(_FEWEST_FAILURES, helped + 1):
+    if times < rules.min_recalls or failed < max(rules.min_failures, helped + 1):
         return None
     return Flag(subject, times, failed, helped, tuple(sorted({record.citation for record in bad})), task_id)
 
@@ -114,9 +157,22 @@ def _occasions(feedback: Sequence[Feedback]) -> int:
     return sum(max(citations.values()) for citations in at.values())
 
 
-def _open_repair(home: Home, flag: Flag) -> bool:
+def _open_task(home: Home, flag: Flag, *, dry_run: bool) -> bool:
     if not flag.task_id or task_path(home, flag.task_id).exists():
         return bool(flag.task_id)
+    title, body = _on_question(flag) if flag.subject.startswith(QUESTION_PREFIX) else _on_failures(flag)
+    return create_task(home, flag.task_id, {"title": title, "execution_type": "Manual"}, body, dry_run=dry_run)
+
+
+def _on_question(flag: Flag) -> tuple[str, str]:
+    body = (
+        f"It was asked {count_of(flag.recalls, 'time')}, with no evidence. Add a source that answers it to the inbox "
+        "and run, or store the answer with `mega-brain remember`. Once `ask` answers it, the next sweep completes this."
+    )
+    return f"Often asked, never answered: [{flag.subject}]", body
+
+
+def _on_failures(flag: Flag) -> tuple[str, str]:
     cited = (f"[{citation}]" if citation.startswith(MEMORY_PREFIX) else code(citation) for citation in flag.citations)
     body = [
         f"It was recalled {count_of(flag.recalls, 'time')}. Feedback says that it failed "
@@ -125,5 +181,4 @@ def _open_repair(home: Home, flag: Flag) -> bool:
         "Replace what is out of date with `mega-brain supersede`, take out what is wrong with `mega-brain forget` or "
         "`mega-brain exclude`, or add a better source to the inbox.",
     ]
-    front = {"title": f"Often recalled, often fails: {flag.subject}", "execution_type": "Manual"}
-    return create_task(home, flag.task_id, front, "\n\n".join(body))
+    return f"Often recalled, often fails: {flag.subject}", "\n\n".join(body)

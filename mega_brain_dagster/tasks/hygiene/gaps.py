@@ -1,7 +1,7 @@
 """What to collect next. It is worked out on each call and stored nowhere, so erasing a question erases its gap."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
@@ -9,8 +9,8 @@ from typing import Literal
 
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
-from mega_brain_dagster.foundation.text import count_of, words
-from mega_brain_dagster.memory.activity import Question, read_activity
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.memory.activity import Question, question_groups, read_activity
 from mega_brain_dagster.policy.rules import Policy, load_policy
 from mega_brain_dagster.policy.triggers import Figures, judge_entity, refuse_agent
 from mega_brain_dagster.quotes.facets import ROLE_FACETS, THEME_FACETS
@@ -75,18 +75,7 @@ def _wanted_roles(policy: Policy, vocabulary: Vocabulary, roles: Sequence[Row]) 
 
 
 def _unanswered(questions: Sequence[Question]) -> Iterator[Gap]:
-    """The questions that are still unanswered, grouped by their words or by their facet and subjects."""
-    open_: defaultdict[tuple[str, ...], list[Question]] = defaultdict(list)
-    keys: dict[tuple[str, ...], tuple[str, ...]] = {}
-    for question in questions:
-        said = tuple(words(question.text))
-        meant = (question.facet, "", *sorted(question.subjects)) if question.facet and question.subjects else said
-        key = keys.setdefault(said, meant)
-        if question.status == "no_evidence":
-            open_[key].append(question)
-        else:
-            open_[key] = [earlier for earlier in open_[key] if tuple(words(earlier.text)) != said]
-    for times in filter(None, open_.values()):
+    for times in filter(None, (group.unanswered for group in question_groups(questions))):
         reason = f"Asked {count_of(len(times), 'time')} with no evidence, last on {times[-1].timestamp[:10]}."
         yield Gap("unanswered_question", times[-1].text, 1 + len(times) / 2, reason)
 

@@ -25,7 +25,7 @@ def task_ids_for(home: Home, prefix: str, problem: str) -> tuple[list[str], str]
     return resolved, task_id
 
 
-def create_task(home: Home, task_id: str, front: Mapping[str, object], body: str) -> bool:
+def create_task(home: Home, task_id: str, front: Mapping[str, object], body: str, *, dry_run: bool = False) -> bool:
     """Write a task, and return whether it was written. Undoing that vetoes the problem's later tasks too."""
     header = yaml.safe_dump({"version": 1, **front}, allow_unicode=True, sort_keys=False, width=10**6)
     text = f"---\n# {GENERATED_MARK}\n{header}---\n\n{body}\n"
@@ -33,7 +33,7 @@ def create_task(home: Home, task_id: str, front: Mapping[str, object], body: str
     action = file_action(
         home, "hygiene", "mint_task", task_path(home, task_id), text, key=key, summary=f"Create {task_id}"
     )
-    return act(home, [action])[0].status == "done"
+    return act(home, [action], dry_run=dry_run)[0].status == "done"
 
 
 def _ids(first: str) -> Iterator[str]:
