@@ -10,6 +10,7 @@ import pytest
 
 import mega_brain_dagster as brain
 from mega_brain_dagster.answering.rendering import delegate_command
+from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.contracts import load_cells
 from mega_brain_dagster.cells.events import append_events, read_events
 from mega_brain_dagster.cells.file_actions import file_action
@@ -51,7 +52,7 @@ def contract(home, changes, cell="agent_writer"):
 
 
 def write(home, path="agents/note.md", **options):
-    action = file_action(home, "agent_writer", "update_document", home.root / path, "x", key=path, summary="Write")
+    action = file_action(home, Action("agent_writer", "update_document", path, "Write"), home.root / path, "x")
     return act(home, [action], **options)[0]
 
 
