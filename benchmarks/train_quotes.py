@@ -1,4 +1,4 @@
-"""Train the usefulness and role scores of passages, and write mega_brain_dagster/quotes/models.npz.
+"""Train the usefulness, role and theme scores of passages, and write mega_brain_dagster/quotes/models.npz.
 
     python -m benchmarks.train_quotes [--corpus DIR] [--dry-run]
 
@@ -20,7 +20,7 @@ from scipy import optimize, sparse, special
 from sklearn.metrics import roc_auc_score
 from tokenizers import Tokenizer
 
-from mega_brain_dagster.build.scanning import detect
+from mega_brain_dagster.build.scanning import detect, named_themes
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.foundation.aligned import fold_aligned
@@ -41,6 +41,7 @@ TARGETS = {"0a": 0, "0": 0, "1": 0.1, "2": 0.7, "3": 1}
 FOLDS = 5
 # How far each kind of weight may stray from 0.
 SPREAD = {"words": 1.5, "pairs": 1.3, "near_words": 1.2, "near_pairs": 1.2, "marks": 1.0, "measures": 1.0}
+SPREAD["theme_words"] = 2.0
 VECTOR_SPREAD = 0.8
 INVENTED_WEIGHT = 0.5
 WORD = re.compile(r"[a-zà-ÿ]{2,}")
@@ -63,10 +64,10 @@ def matrices(features, rows):
 
 
 def labelled_sources(corpus):
-    """Each source with its name and its labels, by the hash of a passage and a role ("-" for usefulness)."""
+    """Each source with its name and its labels, by the hash of a passage and a role or theme ("-" for usefulness)."""
     by_path = defaultdict(dict)
     for row in read_rows("corpus.tsv"):
-        by_path[row["path"]][row["hash"], row["role"]] = row["label"]
+        by_path[row["path"]][row["hash"], row["subject"]] = row["label"]
     for path, labels in sorted(by_path.items()):
         for source in read_file((corpus / path).read_bytes(), Path(path).suffix, None):
             yield path, source, labels
@@ -82,14 +83,14 @@ def examples(corpus):
     """For each model, its matrices, labels and sources' names; and all the words that were read."""
     with tempfile.TemporaryDirectory() as empty:
         vocabulary = load_vocabulary(Home(Path(empty)))
-    found, seen = {name: ([], [], []) for name in ("usefulness", "role")}, set()
+    found, seen = {name: ([], [], []) for name in ("usefulness", "role", "theme")}, set()
     for path, source, labels in labelled_sources(corpus):
         text = SourceText.of(source.chunks)
         seen.update(WORD.findall(text.text.lower()))
         passages = cut_passages(text)
         hashes = [text_hash(source.chunks[p.chunk].text[p.start : p.end])[:8] for p in passages]
-        mentions = detect(text, vocabulary, source.guests, source.title).mentions
-        filer = Filer(text, passages, mentions, source.title, vocabulary.roles.find)
+        detected = detect(text, vocabulary, source.guests, source.title)
+        filer = Filer(text, passages, detected.mentions, source.title, vocabulary.roles.find)
         given = {"usefulness": (filer.scorer.usefulness_features(), [labels.get((key, "-")) for key in hashes])}
         if pairs := filer.role_examples():
             keys = [
@@ -97,6 +98,9 @@ def examples(corpus):
                 for role, each in pairs
             ]
             given["role"] = filer.scorer.role_features([each for _, each in pairs]), [*map(labels.get, keys)]
+        if listed := filer.theme_examples(named_themes(detected.themes, vocabulary.taxonomy)):
+            keys = [(hashes[each.passage], each.theme) for each in listed]
+            given["theme"] = filer.scorer.theme_features(listed), [*map(labels.get, keys)]
         for name, (features, row_labels) in given.items():
             if rows := [row for row, label in enumerate(row_labels) if label]:
                 found[name][0].append(matrices(features, rows))
@@ -164,15 +168,19 @@ def fit(parts, labels, paths, priors):
     return tables, values[-1]
 
 
-def fit_both(found, vectors, fold=None):
-    """Both models, without the sources of one fold. The role's builds on what usefulness learned of each word."""
-    fitted, priors = {}, {"words": vectors * VECTOR_SPREAD}
-    for name, (parts, labels, paths) in found.items():
+def fit_all(found, vectors, fold=None):
+    """The models, without the sources of one fold. The role's builds on what usefulness learned of each word."""
+
+    def fitted(name, priors):
+        parts, labels, paths = found[name]
         kept = folds_of(paths) != fold
-        fitted[name] = fit({kind: part[kept] for kind, part in parts.items()}, labels[kept], paths[kept], priors)
-        words, pairs = (fitted[name][0][kind][:, None].astype(np.float32) for kind in ("words", "pairs"))
-        priors = {"words": np.hstack([priors["words"] / 2, words]), "pairs": pairs, "near_words": priors["words"]}
-    return fitted
+        return fit({kind: part[kept] for kind, part in parts.items()}, labels[kept], paths[kept], priors)
+
+    like = vectors * VECTOR_SPREAD
+    usefulness = fitted("usefulness", {"words": like})
+    words, pairs = (usefulness[0][kind][:, None].astype(np.float32) for kind in ("words", "pairs"))
+    role = fitted("role", {"words": np.hstack([like / 2, words]), "pairs": pairs, "near_words": like})
+    return {"usefulness": usefulness, "role": role, "theme": fitted("theme", {"words": like / 2})}
 
 
 def folds_of(paths):
@@ -182,7 +190,7 @@ def folds_of(paths):
 def out_of_fold(found, vectors):
     scores = {name: np.zeros(len(labels)) for name, (_, labels, _) in found.items()}
     for fold in range(FOLDS):
-        for name, (tables, bias) in fit_both(found, vectors, fold).items():
+        for name, (tables, bias) in fit_all(found, vectors, fold).items():
             parts, _, paths = found[name]
             out = folds_of(paths) == fold
             scores[name][out] = special.expit(sum(parts[kind][out] @ tables[kind] for kind in parts) + bias)
@@ -210,7 +218,7 @@ def main():
     for name, scores in out_of_fold(found, vectors).items():
         report(name, scores, *found[name][1:])
     if not options.dry_run:
-        save(fit_both(found, vectors))
+        save(fit_all(found, vectors))
 
 
 def save(fitted):

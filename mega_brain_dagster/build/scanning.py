@@ -103,7 +103,7 @@ def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) ->
     passages = cut_passages(text, secrets)
     filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
     usefulness = filer.scorer.usefulness().tolist()
-    themes = [(name, hit) for hit in found.themes for name in _theme_names(hit, vocabulary.taxonomy)]
+    themes = named_themes(found.themes, vocabulary.taxonomy)
     quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
     source_key = int(digest(key, str(part)), 16) >> 1
     rows: _Rows = defaultdict(list)
@@ -147,6 +147,11 @@ def _chunk_rows(
         )
         for position, (chunk, word_count, words_hash) in enumerate(measures)
     ]
+
+
+def named_themes(hits: Sequence[ThemeHit], taxonomy: Taxonomy) -> list[tuple[str, ThemeHit]]:
+    """Each hit with the name of its theme's entity."""
+    return [(name, hit) for hit in hits for name in _theme_names(hit, taxonomy)]
 
 
 def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:

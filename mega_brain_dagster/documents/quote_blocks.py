@@ -52,8 +52,8 @@ def write_quote(quote: Quote, place: str) -> str:
     """The question or heading, the words, and who said them where."""
     context = escape(_shortened((quote.context or "").replace(" > ", " › ")))
     said = [escape(line) for line in quote.text.split("\n") if line.strip()]
-    # A line break in a chunk stands between the items of a list.
-    lead = said[:1] if len(said) == 1 or said[0].endswith(":") else []
+    # A line break in a chunk stands between the items of a list or, in speech, between paragraphs.
+    lead = said[:1] if said[0].endswith(":") else said if len(said) == 1 or quote.speaker else []
     items = "\n> ".join(f"- {item}" for item in said[len(lead) :])
     paragraphs = (context and f"**{context}**", *lead, items, cite(quote, place))
     return "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs if paragraph)

@@ -6,7 +6,7 @@ Every chunk is covered, since any text may answer a question. Which passages are
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ _LONGEST_ASIDE = 40
 """Characters. A shorter turn, such as "Right.", does not end the answer that it interrupts."""
 _QUESTION_REACH = 2200
 """Characters. Further into an answer, the talk has moved on."""
-_CUTTING_LISTS = ("filler", "referents", "announcements", "prompts", "tags", "pauses")
+_CUTTING_LISTS = ("filler", "referents", "announcements", "prompts", "tags", "pauses", "contents")
 _LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) (?:\[[ x]\] )?")
 # What a cut costs, in words of distance from the middle.
 _BEFORE_REFERENT, _AFTER_ANNOUNCEMENT, _INSIDE_LINE, _LEAVES_SCRAP = 22, 45, 10, 25
@@ -74,6 +74,7 @@ class _Wording:
         self.announcement = re.compile(rf"\b{lists['announcements']}")
         self.prompt = re.compile(rf"{filler}*?{lists['prompts']}")
         self.tag = re.compile(rf"(?:^|, ){lists['tags']}\?$")
+        self.contents = re.compile(lists["contents"])
         self.pause = re.compile(rf" (?={lists['pauses']})")
 
 
@@ -123,7 +124,7 @@ def cut_passages(source: SourceText, hidden: Collection[int] = ()) -> list[Passa
         if position in hidden:
             continue
         before = chunks[position - 1] if position and position - 1 not in hidden else None
-        context = question or (chunk.heading and HEADING_JOINT.join(chunk.heading.split(HEADING_JOINT)[-3:]))
+        context = question or (chunk.heading and _nearest_headings(chunk.heading))
         for first, last in _runs(chunk):
             opening = chunk.sentences[first]
             mark = _LIST_MARK.match(chunk.folded, *opening)
@@ -144,6 +145,13 @@ def possible_edges(text: str) -> list[int]:
         if end - start > _RUN_ON:
             edges.update(pause.end() for pause in _wording().pause.finditer(chunk.folded, start, end))
     return sorted(edges)
+
+
+@lru_cache(maxsize=64)
+def _nearest_headings(path: str) -> str | None:
+    """Without the heading of a table of contents, under which a page may leave all its sections."""
+    telling = [each for each in path.split(HEADING_JOINT) if not _wording().contents.fullmatch(fold_aligned(each))]
+    return HEADING_JOINT.join(telling[-3:]) or None
 
 
 def _runs(chunk: _Chunk) -> Iterator[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""The two trained scores of a passage: whether it is useful, and whether it tells something of a role.
+"""The trained scores of a passage: whether it is useful, tells something of a role, or is about a theme.
 
 Each is a linear model over hashed words, pairs of words and a few measures. `benchmarks/train_quotes.py` makes the
 weights in `models.npz` from the same `Features` that are scored here.
@@ -10,6 +10,7 @@ from functools import cache
 from math import log
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,7 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 _AROUND_ROLE = (-3, -2, -1, 0, 1, 2)
 """Words before a role's name and, from 0, after it."""
 _NEAR_ROLE = (8, 14)
+_BROKEN_OFF = ("--", "...", "…", "—")
 _SPONSOR_READ_CHUNKS = 2
 _LONGEST_MONOLOGUE = 4
 
@@ -71,6 +73,28 @@ class RoleExample:
     other_roles: int
     cues: Sequence[float]
     """The points of each facet, in the sentences that name the role and above the passage."""
+
+
+class ThemeExample(NamedTuple):
+    passage: int
+    theme: str
+    distinct_terms: int
+    """The theme's terms in the passage."""
+    phrases: int
+    """Those of them that have several words."""
+    terms: int
+    """With their repeats."""
+    terms_above: int
+    rival_terms: int
+    """Of the other theme that has most in the passage."""
+    nearby: int
+    """The few chunks before and after that are on the theme."""
+    confidence: float
+    rival_confidence: float
+    source_share: float
+    """Of the source's theme hits."""
+    opens: bool
+    """A term stands in its first words."""
 
 
 class PassageScorer:
@@ -124,6 +148,23 @@ class PassageScorer:
         """From 0 to 1: whether a briefing on the role should quote the passage."""
         return score("role", self.role_features(examples)) if examples else np.zeros(0)
 
+    def theme_features(self, examples: Sequence[ThemeExample]) -> Features:
+        """A word counts for each theme in its own way. A theme that the user added is scored by the measures alone."""
+        rows = np.array([example.passage for example in examples], np.intp)
+        first, last = self._first[rows], self._last[rows]
+        sizes, ends = last - first, np.cumsum(last - first)
+        places = np.arange(ends[-1]) + np.repeat(last - ends, sizes)
+        themes = np.repeat(np.array([crc32(example.theme.encode()) for example in examples], np.uint64), sizes)
+        by_theme = Bag(bucket((self._hashes[places] + themes) * _ODD), ends - sizes, ends)
+        figures = np.array([example[2:] for example in examples], float)
+        density = 10 * figures[:, 2] / (sizes + 15)
+        measures = np.column_stack([self._measures[rows], np.log1p(figures[:, :6]), figures[:, 6:], density])
+        return Features({"words": Bag(self._words, first, last), "theme_words": by_theme}, measures)
+
+    def theme_scores(self, examples: Sequence[ThemeExample]) -> _Floats:
+        """From 0 to 1: whether the passage is about the theme."""
+        return score("theme", self.theme_features(examples)) if examples else np.zeros(0)
+
     def _bags(self, first: _Places, last: _Places) -> dict[str, Bag]:
         return {"words": Bag(self._words, first, last), "pairs": Bag(self._pairs, first, last)}
 
@@ -144,12 +185,12 @@ class PassageScorer:
                 *(spoken, passage.dangles, passage.unfinished, bool(passage.lead_in), spoken and bool(passage.context)),
                 *(text[-1] == "?", text[-1].isalnum(), text[0].islower(), passage.start == 0, "?" in text, "|" in text),
                 *("\n" in text, ": " in text, "http" in text, "(" in text, "[" in text, "--" in text, "..." in text),
-                *('"' in text, "%" in text, spoken * log(len(chunk.text)) / 4),
+                *('"' in text, "%" in text, spoken * log(len(chunk.text)) / 4, text.endswith(_BROKEN_OFF)),
             ))  # fmt: skip
         edges = np.minimum(self._spans[:, 0], len(source.text) - self._spans[:, 1]) < 0.02 * len(source.text)
         by_size = (np.log(sizes) / 2, sizes < 8, sizes < 15, sizes < 25, sizes < 40)
         return np.column_stack(
-            [np.array(rows, float).reshape(-1, 21), *(3 * share for share in shares), edges, *by_size]
+            [np.array(rows, float).reshape(-1, 22), *(3 * share for share in shares), edges, *by_size]
         )
 
 

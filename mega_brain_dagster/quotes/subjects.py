@@ -15,7 +15,7 @@ from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.quotes.cutting import HEADING_JOINT, Passage
 from mega_brain_dagster.quotes.facets import DEFINITION, best_facet, facet_of, facet_points
-from mega_brain_dagster.quotes.models import PassageScorer, RoleExample
+from mega_brain_dagster.quotes.models import PassageScorer, RoleExample, ThemeExample
 
 RoleFinder = Callable[[SourceText], Sequence[Mention]]
 
@@ -26,6 +26,8 @@ _FEWEST_WORDS = 5
 _FEWEST_OF_PERSON = 12
 _PASSAGES_UNDER_CONTEXT = 3
 """Further below a question or heading, a passage must name the role itself."""
+_OPENING = 90
+_SURELY_ABOUT = 0.8
 _NAMING_REACH = 25
 _BETWEEN_ROLES = 50
 _NEARBY_CHUNKS = 4
@@ -135,17 +137,49 @@ class Filer:
             if runs and (runs["head"] or _LEADER.search(self._folded(passage))):
                 yield Filed(passage, "role", f"VP-OF-{runs['head'] or runs['leader']}", facet, score, related)
 
-    def _on_themes(self, usefulness: Sequence[float], themes: Sequence[tuple[str, ThemeHit]]) -> Iterator[Filed]:
-        """A chunk may turn to a theme in passing, so a passage counts by the theme's terms that it holds itself."""
-        folded_above = cache(fold_aligned)
+    def theme_examples(self, themes: Sequence[tuple[str, ThemeHit]]) -> list[ThemeExample]:
+        """Each theme of a chunk with each of its passages, since a chunk may turn to a theme in passing."""
+        by_chunk: defaultdict[int, dict[str, ThemeHit]] = defaultdict(dict)
         for name, hit in themes:
-            terms = {fold_aligned(keyword) for keyword in hit.keywords}
-            for row in self._in_chunk.get(hit.chunk, ()):
-                passage = self._passages[row]
-                folded, above = self._folded(passage), folded_above(passage.above)
-                held = sum(min(folded.count(term), 2) for term in terms) + any(term in above for term in terms)
-                share = 1.0 if hit.confidence == 1 else min(held / 4, 1) ** 0.6 * (0.5 + hit.confidence / 2) * 1.1
-                yield Filed(passage, "theme", name, "", round(min(share, 1) * usefulness[row], 3))
+            by_chunk[hit.chunk][name] = hit
+        in_source, folded = Counter(name for name, _ in themes), cache(fold_aligned)
+        examples = []
+        for chunk, hits in by_chunk.items():
+            around = [by_chunk.get(at, ()) for at in range(chunk - _NEARBY_CHUNKS, chunk + _NEARBY_CHUNKS + 1)]
+            for row in self._in_chunk.get(chunk, ()):
+                text, above = self._folded(self._passages[row]), folded(self._passages[row].above)
+                held = {
+                    name: {term: min(text.count(term), 3) for term in map(folded, hit.keywords) if term in text}
+                    for name, hit in hits.items()
+                }
+                for name, hit in hits.items():
+                    terms, rivals = held[name], hits.keys() - {name}
+                    terms_above = sum(folded(term) in above for term in hit.keywords)
+                    if not (terms or terms_above or hit.confidence == 1):
+                        continue
+                    example = ThemeExample(
+                        passage=row,
+                        theme=name,
+                        distinct_terms=len(terms),
+                        phrases=sum(" " in term for term in terms),
+                        terms=sum(terms.values()),
+                        terms_above=terms_above,
+                        rival_terms=max((sum(held[rival].values()) for rival in rivals), default=0),
+                        nearby=sum(name in others for others in around) - 1,
+                        confidence=hit.confidence,
+                        rival_confidence=max((hits[rival].confidence for rival in rivals), default=0),
+                        source_share=in_source[name] / (len(themes) + 2),
+                        opens=any(term in text[:_OPENING] for term in terms),
+                    )
+                    examples.append(example)
+        return examples
+
+    def _on_themes(self, usefulness: Sequence[float], themes: Sequence[tuple[str, ThemeHit]]) -> Iterator[Filed]:
+        """A theme that a ready-made chunk declares is taken at its word."""
+        examples = [example for example in self.theme_examples(themes) if usefulness[example.passage] >= USABLE]
+        for example, about in zip(examples, self.scorer.theme_scores(examples).tolist(), strict=True):
+            score = usefulness[example.passage] * (1 if example.confidence == 1 else min(about / _SURELY_ABOUT, 1))
+            yield Filed(self._passages[example.passage], "theme", example.theme, "", round(score, 3))
 
     def _on_concepts(self, usefulness: Sequence[float]) -> Iterator[Filed]:
         """Where a concept is given its name or its meaning."""

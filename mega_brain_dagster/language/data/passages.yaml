@@ -60,6 +60,11 @@ pauses:
   en: and so, so, but, and then, okay, now, because, when, if you, and i, and we
   pt: então, mas, e aí, agora, porque, quando, se você
 
+# A heading that tells nothing of what stands below it.
+contents:
+  en: on this page, table of contents, contents
+  pt: nesta página, sumário, índice
+
 # A turn that holds one of these advertises, or opens or closes a show. None of it is quoted.
 promotion:
   en: >-
