@@ -28,6 +28,7 @@ from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.queries.overview import list_entities, list_triggers
+from mega_brain_dagster.queries.titles import Titles
 from mega_brain_dagster.refresh import Refresh
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.manifest import load_manifest
@@ -247,12 +248,13 @@ def _dossier_triggers(run: Refresh) -> Metadata:
 
 def _triggers(run: Refresh, kind: TriggerKind) -> Metadata:
     with open_registry(run.home) as registry:
-        triggers = list_triggers(registry, kind)
+        titles = Titles(registry)
+        triggers = list(map(titles.in_trigger, list_triggers(registry, kind)))
     groups: dict[str, list[dict[str, str]]] = {"ready": [], "refused": [], "pending": []}
     for row in triggers:
         group = "pending" if row["tier"] != "established" else "refused" if row["refusal"] else "ready"
         groups[group].append({"subject": row["subject"], "reason": row["refusal"] or row["reason"]})
-    changes = [line for line in run.changes.triggers if line["kind"] == kind]
+    changes = [titles.in_trigger(line) for line in run.changes.triggers if line["kind"] == kind]
     return {
         **{name: len(rows) for name, rows in groups.items()},
         **{f"top_{name}": table(rows) for name, rows in groups.items()},
@@ -271,9 +273,10 @@ def _knowledge_items(run: Refresh) -> Metadata:
     """The decisions and failures found in decision records and in the logs of coding agents."""
     with open_registry(run.home) as registry:
         items = items_of(registry)
+    decay = load_policy(run.home).config.decay
     return {
         **Counter(f"{item.kind}_items" for item in items),
-        "decayed": sum(item.weight < 1 for item in items),
+        "decayed": sum(decay.of(item.status) < 1 for item in items),
         "first": table([{"id": i.id, "kind": i.kind, "status": i.status, "text": i.text} for i in items]),
     }
 
