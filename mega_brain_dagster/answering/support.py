@@ -19,6 +19,8 @@ CONSIDERED = 44
 _SURELY = 0.5
 """Less than this is only a part of a name."""
 _LONGEST_ACRONYM = 4
+_MOST_TOPIC_WORDS = 2
+"""A question of more words often describes its answer in other words than the passage has."""
 _LARGE_INBOX = 20_000
 """Passages. In fewer, it tells less that a word is missing."""
 _OWN_FACETS = ("pay", "hiring")
@@ -28,6 +30,11 @@ _OWN_FACETS = ("pay", "hiring")
 def _is_name(term: Term) -> bool:
     """A capital tells a name also where the question has no other word to compare it with."""
     return term.kind == "name" or (term.kind == "word" and term.start > 0 and term.label.istitle())
+
+
+def _only_asks(text: str) -> bool:
+    """One question. Several in a row may be a checklist."""
+    return text.endswith("?") and len(list(sentence_spans(text))) == 1
 
 
 class Support:
@@ -64,7 +71,7 @@ class Support:
         # An advertisement or a guest's introduction answers only a question on what it names.
         if not (candidate.passage.usefulness or any(_is_name(t) and t.label in candidate.matched for t in query.terms)):
             return False
-        if self._has_subject_alone(candidate) or self._has_other_sense(candidate):
+        if _only_asks(candidate.passage.text) or self._has_subject_alone(candidate) or self._has_other_sense(candidate):
             return False
         asks_figure = query.form == "figure"
         if query.roles and (asks_figure or query.facet in _OWN_FACETS):
@@ -103,11 +110,15 @@ class Support:
         return probability(weighted(f"{self._ranked.scored_by}_answers", self.measures(candidates)))
 
     def _has_subject_alone(self, candidate: Candidate) -> bool:
-        """Whether it has the speaker or role, and nothing of what is asked of them. A model may see more than words."""
-        if self._ranked.scored_by != "first" or candidate.similarity or candidate.measures["facet"]:
+        """Whether it has the speaker or role, and nothing of what is asked of them.
+
+        The ranking model is no help here: it scores a passage highly for the name alone.
+        """
+        if candidate.similarity or candidate.measures["facet"]:
             return False
         asked = [held for term, held in zip(self._query.terms, candidate.held, strict=True) if term.kind == "word"]
-        return bool((self._query.roles or self._query.speakers) and asked) and max(asked) < _SURELY
+        has_subject = bool(self._query.roles or self._query.speakers)
+        return has_subject and 0 < len(asked) <= _MOST_TOPIC_WORDS and max(asked) < _SURELY
 
     def _has_other_sense(self, candidate: Candidate) -> bool:
         """Whether it holds a role's name only as an ordinary word: "we get closer to users"."""

@@ -78,6 +78,12 @@ def test_advertising_is_no_answer(invented):
     assert "Try it free" in ask("What is Pricewren?")["answer"]
 
 
+def test_a_bare_question_is_no_answer(invented):
+    assert "How do you think about pricing?" in [quote["text"] for quote in recall("pricing", k=20)]
+    quotes = ask("pricing", speaker=["Hugo Brandt", "Rui Matos"])["quotes"]
+    assert {quote["speaker"] for quote in quotes} == {"Rui Matos"}
+
+
 def test_a_remembered_item_goes_before_the_source_until_it_is_superseded(invented):
     item = remember(invented, "Parental leave is now 20 weeks.").item
     first, second = ask(LEAVE)["quotes"]

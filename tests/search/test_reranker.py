@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 from mcp import Client, StdioServerParameters
 
+from mega_brain_dagster import ask
 from mega_brain_dagster.foundation.errors import ConfigError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import words
@@ -160,6 +161,17 @@ def test_a_folder_is_the_reranker_until_it_is_turned_off(home, monkeypatch):
         assert judged() == {}
     configure(home, "settings.yaml", "recall: {reranker: off}")
     assert judged() == {}
+
+
+def test_a_model_that_likes_everything_does_not_make_a_near_miss_an_answer(home):
+    turns = "Ana Prado (00:00:05):\nOur SDRs earn a $48,000 salary.\n\nRui Matos (00:01:00):\nParental leave is long.\n"
+    build(home, {"talk.txt": turns})
+    write_cross_encoder(home.root / "model", WORDS, bias=30)
+    configure(home, "settings.yaml", "recall: {reranker: model}")
+    assert ask("What is the salary of an SDR?")["status"] == "answered"
+    for question in ("What does Ana Prado say about parental leave?", "What does a closer earn?", "SDR pay at Tesla?"):
+        result = ask(question)
+        assert (result["status"], bool(result["closest"])) == ("no_evidence", True), question
 
 
 def test_a_damaged_cache_is_converted_again(home):

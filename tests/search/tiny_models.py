@@ -35,7 +35,7 @@ def write_tokenizer(folder, words):
     return ids
 
 
-def write_cross_encoder(folder, words, *, kind="bert", scores=1, seed=0):
+def write_cross_encoder(folder, words, *, kind="bert", scores=1, seed=0, bias=0):
     """A BERT or XLM-RoBERTa classifier of random weights. Returns the ids of its words, and the weights."""
     ids, random, weights = write_tokenizer(folder, words), np.random.default_rng(seed), {}
     prefix = "bert" if kind == "bert" else "roberta"
@@ -60,7 +60,9 @@ def write_cross_encoder(folder, words, *, kind="bert", scores=1, seed=0):
         linear(f"{layer}.output.dense", inputs=2 * WIDTH)
         norm(f"{layer}.output.LayerNorm")
     linear("bert.pooler.dense" if kind == "bert" else "classifier.dense")
-    linear("classifier" if kind == "bert" else "classifier.out_proj", outputs=scores)
+    head = "classifier" if kind == "bert" else "classifier.out_proj"
+    linear(head, outputs=scores)
+    weights[f"{head}.bias"] += bias
     save_file({name: values.astype(np.float32) for name, values in weights.items()}, folder / "model.safetensors")
     config = {"model_type": kind, "hidden_act": "gelu", "layer_norm_eps": 1e-12}
     (folder / "config.json").write_text(
