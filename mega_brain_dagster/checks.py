@@ -18,6 +18,7 @@ from mega_brain_dagster.build.integrity import (
     check_published,
     with_private_count,
 )
+from mega_brain_dagster.documents.integrity import check_documents
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.verbatim import check_verbatim
 from mega_brain_dagster.foundation.home import Home
@@ -46,11 +47,13 @@ class CheckGroup:
 
 
 def run_checks(home: Home, *, private: bool = False) -> list[CheckResult]:
-    """The checks of `mega-brain check`: integrity, the documents' quotes, and the layer audits.
+    """The checks of `mega-brain check`: integrity and the layer audits. With `private` they name private files."""
+    return [*integrity_checks(home, private=private), *run_audits(home, private=private)]
 
-    Without `private`, no finding names a private source.
-    """
-    return [*check_published(home, private=private), *_quotes_verbatim(None, home), *run_audits(home, private=private)]
+
+def integrity_checks(home: Home, *, private: bool = False) -> list[CheckResult]:
+    """The checks on the published registry, and on the documents that were written from it."""
+    return [*check_published(home, private=private), *_quotes_verbatim(None, home), *_documents_whole(home)]
 
 
 def _integrity(home: Home) -> list[CheckResult]:
@@ -80,6 +83,14 @@ def _quotes_verbatim(kind: DocumentKind | None, home: Home) -> list[CheckResult]
     return [CheckResult(_VERBATIM.name, findings, _VERBATIM.blocking)]
 
 
+def _documents_whole(home: Home) -> list[CheckResult]:
+    try:
+        return [CheckResult(_WHOLE.name, tuple(check_documents(home)), _WHOLE.blocking)]
+    except NoRegistryError:
+        return []  # `registry_opens` says so.
+
+
+_WHOLE = CheckSpec("documents_whole", "Each document is there, is about a known entity, and has no broken link.")
 _READ = CheckSpec(FILES_READ, "Each file in the inbox could be read. Each that could not is named, with the remedy.")
 _RULES = CheckSpec(LAYER_RULES, "Each layer mark is understood, and each pattern in layers.yaml matches a file.")
 # Not blocking: what fails it is a person's edit, which must not hold back the other documents.
@@ -90,6 +101,7 @@ CHECK_GROUPS = (
     CheckGroup("entity_registry", [CheckSpec(c.name, c.about, c.blocking) for c in CHECKS], _integrity),
     CheckGroup("agent_files", [_VERBATIM], partial(_quotes_verbatim, "agent")),
     CheckGroup("dossiers", [_VERBATIM], partial(_quotes_verbatim, "dossier")),
+    CheckGroup("report", [_WHOLE], _documents_whole),
     # On an earlier asset, a blocking audit would hold back the very documents that take private text out again.
     CheckGroup("report", [CheckSpec(a.name, a.about, a.blocking) for a in AUDITS], run_audits),
 )

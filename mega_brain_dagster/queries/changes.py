@@ -111,7 +111,7 @@ def _decay_differences(registry: Registry, before: Decay, after: Decay) -> Itera
         status = SUPERSEDED if item.source_id and text_hash(item.text) in memory.overrides else item.status
         if item.layer != "L3" and before.of(status) != after.of(status):
             was, now = (f"{status}, keeps {decay.of(status):g} of its score" for decay in (before, after))
-            yield Difference("item", item.id, "changes", was, now)
+            yield Difference("item", item.id, "changes", was, now, None)
 
 
 def _compare(before: Registry | None, after: Registry) -> Comparison:
@@ -135,8 +135,6 @@ def _with_settings(config: TriggerConfig, settings: Sequence[str]) -> TriggerCon
     for setting in settings:
         key, equals, value = (part.strip() for part in setting.partition("="))
         meant = [full for full in keys if f".{full}".endswith(f".{key}")]
-        # `min_quotes` stays the key of `agents`, though a deeper one came later.
-        meant = [full for full in meant if full.count(".") == 1] or meant
         if not equals or len(meant) != 1:
             choices = "\n  ".join(meant if equals and meant else keys)
             raise UsageError(f"--set {setting}: write KEY=VALUE, where KEY is the end of one of:\n  {choices}")
