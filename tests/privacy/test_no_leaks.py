@@ -44,7 +44,7 @@ THRESHOLDS = """
 thresholds:
   agent_creation_cargo: {established: {min_weighted_score: 2, min_sources: 1}}
   dossier_creation:
-    {deep_source_chunks: 1, theme: {min_deep_sources: 1, min_chunks: 2}, person: {min_chunks: 1, min_quotes: 1}}
+    {deep_source_chunks: 1, theme: {min_deep_sources: 1, min_chunks: 2}, person: {min_chunks: 1, min_own_quotes: 1}}
 """
 
 COMMANDS = [
