@@ -46,8 +46,15 @@ def missing_sources(home: Home, files: Sequence[InboxFile]) -> str | None:
         return _describe(f"The inbox {home.inbox} is empty of files that can be read", earlier)
     for folder in unopened:
         if held := [path for path in earlier or () if path.startswith(f"{folder}/")]:
-            return _describe(f"The folder {home.inbox / folder} cannot be opened", held)
+            named = f"The folder {home.inbox / folder}" if _was_shared(home, held) else "A private folder of the inbox"
+            return _describe(f"{named} cannot be opened", held)
     return None
+
+
+def _was_shared(home: Home, paths: Sequence[str]) -> bool:
+    with suppress(NoRegistryError), open_registry(home) as registry:
+        return not set(paths).isdisjoint(registry.column("SELECT path FROM sources"))
+    return False
 
 
 def _is_out_of_reach(home: Home, file: InboxFile) -> bool:
@@ -57,7 +64,7 @@ def _is_out_of_reach(home: Home, file: InboxFile) -> bool:
 
 def _earlier_sources(home: Home) -> list[str] | None:
     """The path of each source that was last published or, failing that, scanned. None where neither is known."""
-    with suppress(NoRegistryError), open_registry(home) as registry:
+    with suppress(NoRegistryError), open_registry(home, private=True) as registry:
         return registry.column("SELECT path FROM sources WHERE status IN ('indexed', 'duplicate')")
     manifest = load_manifest(home)
     return [file.path for file in manifest.listing.files if file.key] if manifest and manifest.listing else None

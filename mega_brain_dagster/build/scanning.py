@@ -77,7 +77,7 @@ def scan_files(pickled_vocabulary: bytes, files: Sequence[tuple[str, Content]]) 
             if refusal.transient:
                 failures.append(ScanFailure(key, str(refusal)))
             else:
-                rows["refusals"].append((key, refusal.status, str(refusal)))
+                rows["refusals"].append((key, refusal.status, str(refusal), refusal.layer))
         except MemoryError:
             failures.append(ScanFailure(key, "Scanning it ran out of memory. Split it, or run with more memory."))
         except Exception as error:
@@ -119,7 +119,7 @@ def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) ->
     passages = cut_passages(text, secrets)
     filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
     usefulness = filer.scorer.usefulness().tolist()
-    themes = [(name, hit) for hit in found.themes for name in _theme_names(hit, vocabulary.taxonomy)]
+    themes = named_themes(found.themes, vocabulary.taxonomy)
     quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
     source_key = int(digest(key, str(part)), 16) >> 1
     rows: _Rows = defaultdict(list)
@@ -163,6 +163,11 @@ def _chunk_rows(
         )
         for position, (chunk, word_count, words_hash) in enumerate(measures)
     ]
+
+
+def named_themes(hits: Sequence[ThemeHit], taxonomy: Taxonomy) -> list[tuple[str, ThemeHit]]:
+    """Each hit with the name of its theme's entity."""
+    return [(name, hit) for hit in hits for name in _theme_names(hit, taxonomy)]
 
 
 def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:

@@ -10,8 +10,6 @@ from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
 
-UNCHANGED = "unchanged_since_proposed"
-"""The gate that refuses to overwrite what a person has saved meanwhile."""
 _VERSIONS_KEPT = 3
 
 
@@ -59,7 +57,7 @@ def _inside_home(home: Home, action: Action) -> str | None:
 
 def _unchanged_since(home: Home, action: Action) -> str | None:
     if _digest_of(_path(home, action)) != action.params["was"]:
-        return f"{action.params['path']} has changed since this was proposed."
+        return f"{action.params['path']} has changed since this was proposed. Run again."
     return None
 
 
@@ -97,7 +95,7 @@ OWN_FILE = Handler(
     run=_run,
     state=_state,
     is_done=_is_done,
-    gates={"inside_home": _inside_home, UNCHANGED: _unchanged_since},
+    gates={"inside_home": _inside_home, "unchanged_since_proposed": _unchanged_since},
     undo=restore_file,
     undo_gate=_undo_gate,
 )

@@ -1,4 +1,4 @@
-"""The one way in which a cell acts: `act` applies vetoes, gates and autonomy, runs what may run, and logs it.
+"""The one way in which a cell acts: `act` applies vetoes, contract, gates and autonomy, runs what may run, and logs it.
 
 To add an action, give its cell's `module` (see `defaults/cells.yaml`) a `HANDLERS` mapping, and list the handler's
 kind and gates in the cell's `canonical_events` and `evaluation_gates`:
@@ -19,15 +19,24 @@ An action that adds a journal entry, as an import does, returns `{"journal_entry
 takes the entry back. Call `decisions.apply.apply_journal` afterwards, to publish it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.cells.actions import Action, Handler
-from mega_brain_dagster.cells.contracts import Autonomy, autonomy_of, handler_of, load_cells
-from mega_brain_dagster.cells.events import OPEN, Event, EventLog, Origin, Status, append_events, read_events
+from mega_brain_dagster.cells.contracts import Autonomy, Cell, autonomy_of, breach, handler_of, handlers_of, load_cells
+from mega_brain_dagster.cells.events import (
+    OPEN,
+    Event,
+    EventLog,
+    Origin,
+    Status,
+    append_events,
+    keep_content,
+    read_events,
+)
 from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
@@ -37,21 +46,29 @@ APPROVE = "approve"
 """The kind of journal entry that approves each of its `actions` for one run."""
 VETO = "veto"
 """The kind of journal entry that stops each of its `actions`, and any other with the same cell and key."""
+_INERT: Mapping[Autonomy, Status] = {"observe_only": "observed", "recommend_only": "recommended"}
 
 
 def act(
-    home: Home, actions: Sequence[Action], *, asked: bool = False, dry_run: bool = False, all_of: str | None = None
+    home: Home,
+    actions: Sequence[Action],
+    *,
+    asked: bool = False,
+    dry_run: bool = False,
+    all_of: str | None = None,
+    required: Collection[str] = (),
 ) -> list[Event]:
     """What became of each action, in order. A failure is an event too, and stops no other action.
 
     With `all_of`, these are all that this cell now proposes, and its other open proposals are withdrawn.
+    The actions whose ids are `required` take private text out, so no veto or level of autonomy holds them back.
     A dry run logs nothing, and its events have the origin `simulated`.
     """
     handlers = {named: handler_of(action) for named, action in {(a.cell, a.kind): a for a in actions}.items()}
     # A command may take long, and may itself run Mega Brain.
     unlocked = dry_run or any(handler.effect == "command" for handler in handlers.values())
     with nullcontext() if unlocked else writing(home):
-        gate = _Gate(home, asked=asked, dry_run=dry_run)
+        gate = _Gate(home, asked=asked, dry_run=dry_run, required=required)
         events = [gate.put_through(action, handlers[action.cell, action.kind]) for action in actions]
         if all_of and not dry_run:
             gate.withdraw_others(all_of, {action.id for action in actions})
@@ -73,8 +90,19 @@ def veto_detail(veto: JournalEntry) -> str:
     return f"Decision {veto.id} stops it. `mega-brain undo {veto.id}` lifts that."
 
 
-def level_detail(cell: str, level: Autonomy) -> str:
-    return f"The cell {cell} is at {level}. `mega-brain cells promote {cell}` raises it."
+def level_detail(name: str, cell: Cell, level: Autonomy) -> str:
+    if level == cell.ceiling:
+        most = f"the most that its permissions allow while it is {cell.status}"
+        return f"The cell {name} is at {level}, {most}. config/cells.yaml sets both."
+    return f"The cell {name} is at {level}. `mega-brain cells promote {name}` raises it."
+
+
+def why_unable(home: Home, name: str, kind: str) -> str | None:
+    """Why the cell would take no action of this kind, even for a person who asks."""
+    cell = load_cells(home)[name]
+    level = autonomy_of(name, cell, in_force(read_journal(home)))
+    fault = breach(name, cell, kind, handlers_of(name)[kind])
+    return fault or (level_detail(name, cell, level) if level in _INERT else None)
 
 
 def unspent_approvals(standing: Sequence[JournalEntry], log: EventLog) -> Mapping[str, int]:
@@ -91,12 +119,14 @@ def unspent_approvals(standing: Sequence[JournalEntry], log: EventLog) -> Mappin
 
 
 class _Gate:
-    def __init__(self, home: Home, *, asked: bool, dry_run: bool) -> None:
+    def __init__(self, home: Home, *, asked: bool, dry_run: bool, required: Collection[str]) -> None:
+        self.required = required
         journal = read_journal(home)
         standing = in_force(journal)
         self.home, self.asked, self.dry_run, self.position = home, asked, dry_run, len(journal)
         self.log = read_events(home)
-        self.levels = {name: autonomy_of(name, cell, standing) for name, cell in load_cells(home).items()}
+        self.cells = load_cells(home)
+        self.levels = {name: autonomy_of(name, cell, standing) for name, cell in self.cells.items()}
         self.vetoes = vetoes(standing)
         self.approvals = dict(unspent_approvals(standing, self.log))
 
@@ -118,6 +148,8 @@ class _Gate:
         earlier = self.log.latest.get(action.id)
         if approval or not earlier or (earlier.status, earlier.detail) != (status, detail):
             append_events(self.home, event)
+        elif status in OPEN and action.payload is not None:
+            keep_content(self.home, action.payload)  # It may have been deleted since.
         return event
 
     def withdraw_others(self, cell: str, proposed: set[str]) -> None:
@@ -127,17 +159,22 @@ class _Gate:
 
     def _verdict(self, action: Action, handler: Handler, *, approved: bool) -> tuple[Status, str | None]:
         """Decide what becomes of an action. Autonomy is enforced here, and nowhere else."""
-        if (veto := self.vetoes.get((action.cell, action.key))) and not self.asked:
+        if (veto := self.vetoes.get((action.cell, action.key))) and not (self.asked or action.id in self.required):
             return "vetoed", veto_detail(veto)
         if handler.is_done(self.home, action):
             return "unchanged", None
+        cell, level = self.cells[action.cell], self.levels[action.cell]
+        if action.id not in self.required and (fault := breach(action.cell, cell, action.kind, handler)):
+            return "refused", fault
+        # A contract that lists fewer gates turns none off.
         for name, gate in handler.gates.items():
             if fault := gate(self.home, action):
                 return "refused", f"{fault} (gate {name})"
-        level = self.levels[action.cell]
-        if level in ("observe_only", "recommend_only"):
-            return "observed" if level == "observe_only" else "recommended", level_detail(action.cell, level)
-        if approved or (level == "controlled" and handler.effect == "own_files"):
+        if action.id in self.required:
+            return "done", None
+        if level in _INERT:
+            return _INERT[level], level_detail(action.cell, cell, level)
+        if approved or (level == "controlled" and handler.effect == "own_files" and not handler.only_asked):
             return "done", None
         return "waiting", f"It needs approval: `mega-brain proposals approve {action.id}`."
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.contracts import autonomy_of, require_cell
 from mega_brain_dagster.cells.events import OPEN, Event, kept_content
-from mega_brain_dagster.cells.file_actions import OWN_FILE, UNCHANGED, file_action, restore_file
+from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore_file
 from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
 from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.documents.inventory import DocumentKind, read_text
 from mega_brain_dagster.documents.moving import loses_edits
 from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
-from mega_brain_dagster.foundation.decoding import decode
+from mega_brain_dagster.documents.private_traces import PrivateTraces
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
@@ -39,15 +39,13 @@ def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) ->
     changes, done = plan_documents(home, kind, withheld=withheld), []
     if not dry_run and (first := [change for change in changes if change.brings_edits]):
         # Hand edits are written to their new file before the old one gives them up.
-        tried = zip(first, act(home, [_action(home, cell, change) for change in first]), strict=True)
+        tried = zip(first, _put_through(home, cell, first), strict=True)
         done = [(change, event) for change, event in tried if event.status == "done"]
         changes = plan_documents(home, kind, withheld=withheld)
-    events = act(home, [_action(home, cell, change) for change in changes], dry_run=dry_run, all_of=cell)
+    events = _put_through(home, cell, changes, dry_run=dry_run, all_of=cell)
     changes, events = [change for change, _ in done] + changes, [event for _, event in done] + events
-    if failures := [f"{event.action.summary} failed. {event.detail}" for event in events if event.status == "failed"]:
+    if failures := [f"{e.action.summary} failed. {e.detail}" for e in events if e.status in ("failed", "refused")]:
         raise MegaBrainError("\n".join(failures[:5]))
-    if saved := [e.action.params["path"] for e in events if e.status == "refused" and UNCHANGED in (e.detail or "")]:
-        raise MegaBrainError(f"{saved[0]} was saved while it was being rewritten, and is left as it is. Run again.")
     outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
     return Written(
         written=[path for path, verb, status in outcomes if status == "done" and verb != "retire"],
@@ -73,8 +71,20 @@ def held_back(home: Home, entity_type: EntityType, subject: str, document: str |
     for event in open_proposals(home, cell):
         if event.action.exact_evidence == {"entity_type": entity_type, "subject": subject}:
             return event.detail
-    level = autonomy_of(cell, require_cell(home, cell), standing)
-    return level_detail(cell, level) if due and level != "controlled" else None
+    level = autonomy_of(cell, contract := require_cell(home, cell), standing)
+    return level_detail(cell, contract, level) if due and level != "controlled" else None
+
+
+def _put_through(
+    home: Home, cell: str, changes: Sequence[DocumentChange], *, dry_run: bool = False, all_of: str | None = None
+) -> list[Event]:
+    actions, private = [_action(home, cell, change) for change in changes], PrivateTraces(home)
+    required = {
+        action.id
+        for action, change in zip(actions, changes, strict=True)
+        if change.verb != "create" and private.only_in(read_text(home.root / change.path) or "", change.content or "")
+    }
+    return act(home, actions, dry_run=dry_run, all_of=all_of, required=required)
 
 
 def _action(home: Home, cell: str, change: DocumentChange) -> Action:
@@ -97,19 +107,18 @@ def _action(home: Home, cell: str, change: DocumentChange) -> Action:
     return replace(action, key="{path}@{was}>{becomes}".format_map(action.params))
 
 
-def _undo_gate(home: Home, action: Action) -> str | None:
-    if fault := OWN_FILE.undo_gate(home, action):
-        return fault
+def _would_lose_edits(home: Home, action: Action) -> bool:
+    """Whether the action brought hand edits that no other file holds any more."""
     path, was = home.root / action.params["path"], action.params["was"]
-    before = decode(kept_content(home, was) or b"") if was else ""
-    if action.params.get("brings_edits") and path.exists() and loses_edits(read_text(path) or "", before):
-        return "It brought hand edits from another document, which would be lost. Undo the rename or merge."
-    return None
+    if not (action.params.get("brings_edits") and path.exists()):
+        return False
+    earlier = kept_content(home, was) if was else None
+    return loses_edits(read_text(path) or "", (earlier or b"").decode(errors="replace"))
 
 
 def _take_back_creation(home: Home, action: Action) -> None:
     """Undo a creation. A document with hand edits that this would lose is left to the next plan, which keeps them."""
-    if not _undo_gate(home, action):
+    if not (OWN_FILE.undo_gate(home, action) or _would_lose_edits(home, action)):
         restore_file(home, action)
 
 
@@ -117,8 +126,21 @@ def _creation_undo_gate(home: Home, action: Action) -> str | None:
     return None if action.exact_evidence["subject"] else OWN_FILE.undo_gate(home, action)
 
 
+def _change_undo_gate(home: Home, action: Action) -> str | None:
+    path = action.params["path"]
+    if fault := OWN_FILE.undo_gate(home, action):
+        return fault
+    if _would_lose_edits(home, action):
+        return "It brought hand edits from another document, which would be lost. Undo the rename or merge."
+    earlier = (kept_content(home, action.params["was"]) or b"").decode(errors="replace")
+    present = read_text(home.root / path) if (home.root / path).exists() else ""
+    if PrivateTraces(home).only_in(earlier, present or ""):
+        return f"What {path} held before draws on a source that is no longer shared. Share that source again instead."
+    return None
+
+
 HANDLERS = {
     "create_document": replace(OWN_FILE, undo=_take_back_creation, undo_gate=_creation_undo_gate),
-    "update_document": replace(OWN_FILE, undo_gate=_undo_gate),
-    "retire_document": OWN_FILE,
+    "update_document": replace(OWN_FILE, undo_gate=_change_undo_gate),
+    "retire_document": replace(OWN_FILE, undo_gate=_change_undo_gate),
 }

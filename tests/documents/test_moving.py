@@ -144,7 +144,7 @@ def test_an_edit_that_is_saved_during_a_run_is_not_overwritten(edited, monkeypat
             file.write("\nSaved just now.\n")
         return changes
 
-    with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match="was saved while it was being rewritten"):
+    with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match="has changed since this was proposed"):
         patch.setattr(writing, "plan_documents", plan_then_save)
         decide(edited, drafts.ignore, "closer")
     refresh(edited, ["agent_files"])

@@ -101,7 +101,7 @@ class Story:
         assert len(now) - len(journal) in ({1} if acknowledged else {0, 1} if code else {0})
         assert all(_edits_in(home)[edit] for edit in _EDITS.values())
         if moment.fault != "power loss":
-            with open_registry(home) as registry:
+            with open_registry(home, private=True) as registry:
                 assert not [result for result in check_integrity(registry) if result.blocking and not result.passed]
 
         with running(home):
