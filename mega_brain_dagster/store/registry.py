@@ -50,18 +50,29 @@ class BuildFacts:
 class Registry:
     """One whole state, read-only. It stays the same while it is open, whatever is published meanwhile."""
 
-    def __init__(self, home: Home, path: Path) -> None:
+    def __init__(self, home: Home, path: Path, *, shared: bool = False) -> None:
+        """With `shared`, it is the L2 build that was published with this file."""
         self.home = home
-        self.path = path
         self.connection = connect()
         self._has_text = False
-        self._scratch = tempfile.TemporaryDirectory(prefix="mega-brain-") if _log_of(path).exists() else None
+        self._attach(path)
+        if shared and self.facts.team_registry:
+            self.connection.execute("USE memory; DETACH registry")
+            if self._scratch:
+                self._scratch.cleanup()
+            self._attach(registries_folder(home) / self.facts.team_registry)
+
+    def _attach(self, path: Path) -> None:
+        self.path = path
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        if _log_of(path).exists():
+            self._scratch = tempfile.TemporaryDirectory(prefix="mega-brain-")
         try:
             # DuckDB would replay a write-ahead log that another program left, so the file is read away from it.
             file = shutil.copyfile(path, Path(self._scratch.name, path.name)) if self._scratch else path
             self.connection.execute(f"ATTACH {literal(file)} AS registry (READ_ONLY); USE registry")
             require_format(path, self.value("SELECT format_version FROM internal.build"), _FORMAT_VERSION)
-            self.facts = BuildFacts(**json.loads(self.value("SELECT facts FROM internal.build")))
+            self.facts: BuildFacts = BuildFacts(**json.loads(self.value("SELECT facts FROM internal.build")))
         except (duckdb.Error, TypeError, ValueError, FileNotFoundError) as error:
             self._close()
             raise _unopened(path, error) from None
@@ -176,20 +187,12 @@ def _unopened(path: Path, error: Exception) -> NoRegistryError:
 
 def open_registry(home: Home, *, private: bool = False) -> Registry:
     """The shared (L2) build, which never saw a private source. With `private`, the whole registry."""
-    return _open(home, home.registry, private)
-
-
-def _open(home: Home, path: Path, private: bool) -> Registry:
-    registry = Registry(home, path)
-    if private or not registry.facts.team_registry:
-        return registry
-    with registry:
-        return Registry(home, registries_folder(home) / registry.facts.team_registry)
+    return Registry(home, home.registry, shared=not private)
 
 
 def open_previous(home: Home, *, private: bool = False) -> Registry:
     """The registry that the published one replaced. What was shared then may be private now."""
-    return _open(home, previous_path(home), private)
+    return Registry(home, previous_path(home), shared=not private)
 
 
 def history_is_private(home: Home) -> bool:

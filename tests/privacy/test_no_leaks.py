@@ -49,17 +49,25 @@ thresholds:
 
 COMMANDS = [
     *(["status"], ["sources"], ["sources", "--repeats"], ["roles"], ["people"], ["themes"], ["concepts"]),
-    *(["triggers"], ["role", "closer"], ["experts", "pricing"], ["why", "closer"], ["why", "Nora Quill"], ["gaps"]),
+    *(
+        ["triggers"],
+        ["role", "closer"],
+        ["normalize", "person", "Nora Zorblatt"],
+        ["experts", "pricing"],
+        ["why", "closer"],
+        ["why", "Nora"],
+        ["gaps"],
+    ),
     *(["changes"], ["log", "--limit", "0"], ["proposals"], ["review", "list"], ["task", "list"], ["check"]),
-    *(["recall", "closer commission lease"], ["recall", "--list"], ["ask", "What does a closer earn?"]),
-    *(["sql", "FROM stored_text"], ["sql", "FROM aliases"], ["brief", "closer"], ["run", "--dry-run"], ["cells"]),
+    *(["recall", "lease"], ["recall", "--list"], ["ask", "What does a closer earn?"]),
+    *(["sql", "FROM stored_text"], ["sql", "FROM aliases"], ["brief", "lease"], ["run", "--dry-run"], ["cells"]),
     *(["whatif", "--set", "established.min_sources=3"], ["themes", "suggest"], ["proposals", "run", "--dry-run"]),
 ]
-PLAIN_COMMANDS = [["undo", "--dry-run"], ["ignore", "Nora", "--dry-run"], ["exclude", "closer earns a", "--dry-run"]]
+PLAIN_COMMANDS = [["undo", "--dry-run"], ["ignore", "Nora", "--dry-run"], ["exclude", "about the lease", "--dry-run"]]
 TOOLS = [
-    *(("ask", {"question": question}) for question in ("What is my name?", "Who negotiates the price?")),
-    ("brief", {"topic": "closer"}),
-    ("recall", {"query": "closer lease", "k": 50}),
+    *(("ask", {"question": question}) for question in ("What is my name?", "Whom do I ask about the lease?")),
+    ("brief", {"topic": "lease"}),
+    ("recall", {"query": "lease", "k": 50}),
     *(("entity", {"name": name}) for name in ("closer", "Nora")),
 ]
 
@@ -84,7 +92,8 @@ class Planted:
         name, said = f"{self.folder}{self.word}-call", "\n\n".join(CLOSER_PASSAGES.values()).split("\n\n")
         own = said[WORDS.index(self.word) :: 2]
         turns = [
-            f"{self.person}: {text.strip().replace(' the ', f' the {self.word} ')} Ask {self.word}." for text in own
+            f"{self.person}: {text.strip().replace(' the ', f' the {self.word} ')} Ask {self.word} about the lease."
+            for text in own
         ]
         head = f"---\nid: {self.word}\ntitle: On {self.word}\n---\n{self.mark}\n\n## {self.word} pay\n\n"
         text = head + "\n\nRui Melo: What else?\n\n".join(turns)
@@ -97,7 +106,9 @@ def first_home(tmp_path_factory):
     """All is shared at first, so that documents, logs and the previous registry hold what then turns private."""
     home = Home(tmp_path_factory.mktemp("leaks"))
     put(home, CLOSER_PASSAGES | {path: text for word in WORDS for path, text in Planted(word).files.items()})
-    configure(home, "trigger_config.yaml", THRESHOLDS + "counting: {set_aside_near_copies: false}")
+    configure(
+        home, "trigger_config.yaml", THRESHOLDS + "counting: {set_aside_near_copies: false, set_aside_repeats: false}"
+    )
     configure(home, "layers.yaml", json.dumps({"private": list(PATTERNS)}))
     configure(home, "settings.yaml", "documents: {language: en}\nrecall: {reranker: 'off'}")
     refresh(home)
@@ -160,7 +171,7 @@ class Sequence:
         """Each place that others may see, with its text."""
         home, export = self.home, self.home.root.parent / "export"
         for command in [*([*command, "--json"] for command in COMMANDS), *PLAIN_COMMANDS]:
-            yield " ".join(command), printed(*command)
+            yield " ".join(command), printed(*command).replace("Zorblatt", "")
         for tool, arguments in TOOLS:
             yield f"MCP {tool} {arguments}", replied(tool, **arguments)
         for source in self.planted:
@@ -197,5 +208,15 @@ def test_nothing_private_is_shared(home, seed):
 
 def test_the_search_finds_the_words_while_they_are_shared(home):
     holding = [place for place, text in Sequence(home, 0).shared() if WORDS[0] in text.lower()]
-    for kind in ("sources", "sql", "log", "MCP recall", "agents/closer.md", "report.html", "quotes.parquet"):
+    for kind in (
+        "sources",
+        "sql",
+        "log",
+        "normalize",
+        "MCP recall",
+        "MCP brief",
+        "agents/closer.md",
+        "report.html",
+        "quotes.parquet",
+    ):
         assert any(kind in place for place in holding), kind

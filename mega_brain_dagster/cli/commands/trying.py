@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import EXCHANGE, EXPLAIN, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import EXCHANGE, EXPLAIN, DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
+from mega_brain_dagster.cli.reading import shown_registry
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
@@ -67,13 +68,19 @@ def normalize(
     entity_type: Annotated[EntityType, typer.Argument(metavar="TYPE", help="person, role, theme or concept.")],
     name: Annotated[str, typer.Argument(help="The name as it was written.")],
     domain: Annotated[str | None, typer.Option(help="A domain, such as SALES, whose entities are favoured.")] = None,
+    private: PrivateOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
     """Show which entity a name resolves to, and store nothing."""
     from mega_brain_dagster._api.entities import normalize_entity
+    from mega_brain_dagster.exchange.registry_dict import registry_dict
 
-    result = normalize_entity(name, entity_type, domain_hint=domain)
+    known = {}
+    if Home.locate(home).registry.exists():
+        with shown_registry(private=private) as registry:
+            known = registry_dict(registry)
+    result = normalize_entity(name, entity_type, known, domain_hint=domain)
     if as_json:
         print_json(result)
         return
