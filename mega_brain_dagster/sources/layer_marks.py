@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -45,6 +46,7 @@ _YES = frozenset({"true", "yes", "sim", "1", "y", "s", "x"})
 _TOP_LINES, _HEAD_LINES, _HEAD_CHARACTERS, _LONGEST_LINE = 5, 40, 20_000, 300
 _AROUND = 80
 _MOST_VALUE_WORDS = 3
+_WORD = re.compile(r"[^\W_]")
 _KEY = re.compile("layer|camada")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]|</?[a-z][^<>\n]{0,80}>")
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
@@ -115,7 +117,8 @@ def _in_speech(source: Source) -> Iterator[_Mark]:
 
 
 def _marks(text: str) -> Iterator[_Mark]:
-    lines = [line for line in _plain(text[:_HEAD_CHARACTERS]).split("\n") if "```" in line or words(line)]
+    plain = (_plain(line) for line in text[:_HEAD_CHARACTERS].splitlines())
+    lines = list(islice((line for line in plain if "```" in line or _WORD.search(line)), _HEAD_LINES + 1))
     head = lines[:_HEAD_LINES]
     for number, line in enumerate(head):
         top = number < _TOP_LINES and not any("```" in above for above in head[:number])
