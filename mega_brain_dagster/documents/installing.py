@@ -21,6 +21,8 @@ from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import digest, slugify
+from mega_brain_dagster.queries.titles import Titles
+from mega_brain_dagster.store.registry import open_registry
 
 _LONGEST_SKILL_DESCRIPTION = 1024
 _LOCAL_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])+)\]\((?:\.\./)*(?:dossiers/\w+/)?[a-z0-9-]+\.md\)")
@@ -53,7 +55,9 @@ def install_agents(
             if entity_type == "role"
             else " It needs a dossier, and the quotes that `agents` in config/trigger_config.yaml asks for."
         )
-        raise MegaBrainError(f"{subject} has no agent file.{needs} `mega-brain why {shlex.quote(subject)}` says why.")
+        with open_registry(home, private=False) as registry:
+            title = Titles(registry).of(entity_type, subject)
+        raise MegaBrainError(f"{title} has no agent file.{needs} `mega-brain why {shlex.quote(title)}` says why.")
     footer = words["installed_from"].format(option=code(f"--home {shlex.quote(str(home.root))}"))
     changes: list[tuple[Installed, str | None]] = []
     for path, agent in agents.items():

@@ -2,15 +2,18 @@
 
 import random
 import re
+import shutil
 
 import pytest
 import yaml
 
+from mega_brain_dagster.decisions import drafts as decisions
 from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.quote_blocks import read_quotes
 from mega_brain_dagster.documents.verbatim import check_verbatim
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.refresh import refresh
+from tests.decisions.deciding_support import do
 from tests.documents.podcast import GUEST, HOST, HOST_ADVICE, INTRO, SPONSOR_READ
 from tests.support import configure, put, query
 
@@ -141,6 +144,15 @@ def test_a_role_of_the_user_gets_an_agent_that_fills_4000_words_and_no_more(own_
     [(usable,)] = query(own_vocabulary, "SELECT sum(len(split(text, ' '))) FROM quotes WHERE canonical = 'WHARFINGER'")
     assert usable > 4000
     assert 3700 < len(path.read_text("utf-8").split()) <= 4000
+
+
+def test_the_next_best_quote_steps_in_for_an_excluded_one(own_vocabulary, home):
+    shutil.copytree(own_vocabulary.root, home.root)
+    before = quoted(home.agents / "wharfinger.md")
+    do(home, decisions.exclude, before[0])
+    after = quoted(home.agents / "wharfinger.md")
+    assert before[0] not in after
+    assert set(after) - set(before)
 
 
 def test_a_theme_of_the_user_gets_a_dossier_and_an_agent(own_vocabulary):

@@ -76,7 +76,7 @@ def test_edits_on_both_sides_survive_an_update(brain, project):
 def test_faults_are_named(brain, project):
     with pytest.raises(MegaBrainError, match="is not a folder"):
         install_agents(brain, project / "missing")
-    with pytest.raises(MegaBrainError, match="FOUNDER has no agent file"):
+    with pytest.raises(MegaBrainError, match="Founder has no agent file"):
         install_agents(brain, project, only={("role", "FOUNDER")})
 
 
@@ -126,7 +126,7 @@ def test_each_tool_of_an_installed_agent_answers_from_the_installed_server(podca
     }
 
     async def call_each():
-        async with Client(StdioServerParameters(**entry, cwd=project)) as client:
+        async with Client(StdioServerParameters(**entry, cwd=project, env={"HF_HUB_OFFLINE": "1"})) as client:
             return {tool: (await client.call_tool(tool, arguments[tool])).structured_content for tool in tools}
 
     got = asyncio.run(asyncio.wait_for(call_each(), 240))
