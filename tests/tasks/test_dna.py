@@ -9,8 +9,10 @@ from mega_brain_dagster.tasks.dna import write_dna
 from tests.support import build, query
 
 SAID = {
-    "L1": "I believe that pricing should follow the value, because a discount teaches the buyer to wait.",
-    "L2": "I call it the Lantern Method: we show the price on the first call. The Lantern Method saves us weeks.",
+    "L1": "I believe that pricing should follow the value, because a discount teaches the buyer to wait. When you "
+    "charge for the result, your best customers pay more and they are happy to do it.",
+    "L2": "I call it the Lantern Method. The Lantern Method is a way to sell in which you show the price on the first "
+    "call, because buyers who cannot pay then leave early and you save weeks.",
     "L3": "As a rule of thumb, never give a discount above 10% on your pricing: that is our #1 rule.",
     "L4": "The first step in pricing is to list every discount that you gave last year.",
     "L5": "The biggest mistake in pricing is to offer a discount before the buyer asks for one.",
