@@ -1,10 +1,11 @@
 """The functions that work on a whole home: bootstrap, checks, audits, tasks and autonomous processing."""
 
 import sys
+from collections.abc import Mapping
 from typing import Any
 
 from mega_brain_dagster._api.protocol import logged, reported
-from mega_brain_dagster.build.integrity import check_published
+from mega_brain_dagster.checks import integrity_checks
 from mega_brain_dagster.decisions.autonomous import process, result_of
 from mega_brain_dagster.exchange.bootstrapping import bootstrap
 from mega_brain_dagster.foundation.home import Home
@@ -29,8 +30,8 @@ def bootstrap_registry(force: bool = False) -> dict[str, Any]:
 
 @reported
 def validate_integrity() -> dict[str, Any]:
-    """Check references, files, schemas and canonical names. `status` is `success` where there are no findings."""
-    results = check_published(Home.locate())
+    """Check the registry and the documents. `status` is `success` where there are no findings."""
+    results = integrity_checks(Home.locate(), private=True)
     findings = [{"check": result.name, "message": finding} for result in results for finding in result.findings]
     return {
         "status": "failure" if findings else "success",
@@ -46,7 +47,7 @@ def audit_layers() -> dict[str, Any]:
 
     `status` is `skipped` where no audit applies. In `checks`, one that does not apply is None; `skipped` says why.
     """
-    results = run_audits(Home.locate())
+    results = run_audits(Home.locate(), private=True)
     found = [(result, finding) for result in results for finding in result.details]
     return {
         "status": "failure" if found else "skipped" if all(result.skipped for result in results) else "success",
@@ -62,7 +63,7 @@ def audit_layers() -> dict[str, Any]:
 
 
 @logged
-def execute_task(task_id: str, inputs: dict[str, Any], context: dict[str, Any] | None = None) -> dict[str, Any]:
+def execute_task(task_id: str, inputs: Mapping[str, Any], context: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Run `tasks/<task_id>.md` after its dependencies. The call is the approval of the commands that they run.
 
     `context` holds the outputs of earlier tasks by id, and those are not run again. The result has `task_id`, `status`

@@ -57,7 +57,7 @@ def _inside_home(home: Home, action: Action) -> str | None:
 
 def _unchanged_since(home: Home, action: Action) -> str | None:
     if _digest_of(_path(home, action)) != action.params["was"]:
-        return f"{action.params['path']} has changed since this was proposed."
+        return f"{action.params['path']} has changed since this was proposed. Run again."
     return None
 
 

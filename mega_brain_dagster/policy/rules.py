@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, field_serializer, model_validator
 
 from mega_brain_dagster.foundation.config import DEFAULTS, Fraction, Settings, load_config, override, packaged
+from mega_brain_dagster.foundation.errors import ConfigError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import Mention
 from mega_brain_dagster.foundation.text import digest
@@ -181,6 +182,9 @@ def default_config() -> TriggerConfig:
 
 
 def load_policy(home: Home) -> Policy:
+    for path in (folder / name for folder in (home.root, home.inbox) for name in ("layers.yaml", "layers.yml")):
+        if path.is_file():
+            raise ConfigError(f"{home.relative(path)} is not read there. Move it to config/layers.yaml, or rename it.")
     return Policy(
         load_config(TriggerConfig, "trigger_config.yaml", home),
         load_config(LayerRules, "layers.yaml", home, extend_lists=True),
