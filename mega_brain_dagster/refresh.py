@@ -32,6 +32,7 @@ from mega_brain_dagster.cells.merges import log_merges
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import write_decisions_log
 from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
+from mega_brain_dagster.documents.private_traces import once_shared
 from mega_brain_dagster.documents.report import write_report
 from mega_brain_dagster.documents.writing import Written, write_documents
 from mega_brain_dagster.foundation.code import code_digest
@@ -390,7 +391,7 @@ def refuse_newer_formats(home: Home) -> None:
     for read in (
         *(load_settings, load_policy, load_vocabulary, load_cells, read_journal),
         *(run_status, load_receipts, load_listing, load_manifest, _read_registries, load_state),
-        *(read_trigger_log, read_first_seen, read_events, live_documents),
+        *(read_trigger_log, read_first_seen, read_events, live_documents, once_shared),
     ):
         try:
             read(home)

@@ -13,7 +13,7 @@ from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.documents.inventory import DocumentKind, read_text
 from mega_brain_dagster.documents.moving import loses_edits
 from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
-from mega_brain_dagster.documents.private_traces import PrivateTraces
+from mega_brain_dagster.documents.private_traces import PrivateTraces, remember_shared_names
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
@@ -79,6 +79,8 @@ def _put_through(
     home: Home, cell: str, changes: Sequence[DocumentChange], *, dry_run: bool = False, all_of: str | None = None
 ) -> list[Event]:
     actions, private = [_action(home, cell, change) for change in changes], PrivateTraces(home)
+    if changes and not dry_run:
+        remember_shared_names(home)
     required = {
         action.id
         for action, change in zip(actions, changes, strict=True)

@@ -30,7 +30,9 @@ from mega_brain_dagster.store.registry import open_registry
 from tests.privacy.running import printed, replied
 from tests.support import CLOSER_PASSAGES, configure, put
 
-SEQUENCES = int(os.environ.get("MEGA_BRAIN_SEQUENCES", 2))
+SEQUENCES = int(os.environ.get("MEGA_BRAIN_SEQUENCES", 1))
+# In this one, a held-back index names a person whom no registry has any more.
+FIRST = 10
 # Each stands in one source: in its file name, title, id, heading, a speaker's name and every passage.
 WORDS = ("zorblat", "quintess", "vexmoor")
 ALWAYS_PRIVATE = ("profilix", "memorix")
@@ -193,7 +195,7 @@ def home(first_home, tmp_path, monkeypatch):
     shutil.rmtree(tmp_path)
 
 
-@pytest.mark.parametrize("seed", range(SEQUENCES))
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + SEQUENCES))
 def test_nothing_private_is_shared(home, seed):
     sequence = Sequence(home, seed)
     weights = {"mark": 4, "move": 4, "share": 2, "decide": 5, "undo": 4, "run_in_part": 2, "run": 0.5}

@@ -187,7 +187,7 @@ def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
 
 
 @cells.command(epilog="Example: mega-brain cells tune --dry-run")
-def tune(dry_run: DryRunOption = False, home: HomeOption = None) -> None:
+def tune(dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None) -> None:
     """Apply the recommended threshold to config/trigger_config.yaml."""
     from mega_brain_dagster.cli.deciding import carry_out
     from mega_brain_dagster.decisions.threshold_tuner import NO_RECOMMENDATION, recommendation, tune
@@ -197,22 +197,26 @@ def tune(dry_run: DryRunOption = False, home: HomeOption = None) -> None:
     elif dry_run:
         say(f"Would decide: {advice.summary}. {advice.reason}")
     else:
-        carry_out(Home.locate(home), [tune(Home.locate(home))], dry_run=False)
+        carry_out(Home.locate(home), [tune(Home.locate(home))], dry_run=False, private=private)
 
 
 @cells.command(epilog="Example: mega-brain cells promote agent_writer")
-def promote(name: CellName, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
+def promote(
+    name: CellName, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
+) -> None:
     """Give a cell the next level of autonomy, if its gates pass."""
     from mega_brain_dagster.cli.deciding import carry_out
     from mega_brain_dagster.decisions.readiness import promote
 
-    carry_out(Home.locate(home), [promote(Home.locate(home), name)], dry_run=dry_run)
+    carry_out(Home.locate(home), [promote(Home.locate(home), name)], dry_run=dry_run, private=private)
 
 
 @cells.command(epilog="Example: mega-brain cells demote agent_writer")
-def demote(name: CellName, dry_run: DryRunOption = False, home: HomeOption = None) -> None:
+def demote(
+    name: CellName, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
+) -> None:
     """Take one level of autonomy from a cell."""
     from mega_brain_dagster.cli.deciding import carry_out
     from mega_brain_dagster.decisions.readiness import demote
 
-    carry_out(Home.locate(home), [demote(Home.locate(home), name)], dry_run=dry_run)
+    carry_out(Home.locate(home), [demote(Home.locate(home), name)], dry_run=dry_run, private=private)
