@@ -1,15 +1,18 @@
 """Timed captions to pieces, whichever format they came in."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from mega_brain_dagster.foundation.records import Chunk
 from mega_brain_dagster.sources.chunking import make_chunks
-from mega_brain_dagster.sources.pieces import Join, Piece
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
 from mega_brain_dagster.sources.turns import find_turns
 
 _MOST_ROLLING_LINES = 4
+_DASH = re.compile(r"[-–—] ?(?=[^\d>-])")
 
 
 class Cue(NamedTuple):
@@ -21,9 +24,9 @@ class Cue(NamedTuple):
     line: int | None = None
 
 
-def caption_chunks(cues: Sequence[Cue]) -> tuple[Chunk, ...]:
+def caption_chunks(cues: Sequence[Cue], notes: Notes) -> tuple[Chunk, ...]:
     """The cues joined into turns. A cue without a speaker goes on with the last one."""
-    return make_chunks(find_turns(_pieces([cue for cue in cues if cue.lines])))
+    return make_chunks(find_turns(_pieces([cue for cue in cues if cue.lines]), notes))
 
 
 def _pieces(cues: Sequence[Cue]) -> Iterator[Piece]:
@@ -31,9 +34,15 @@ def _pieces(cues: Sequence[Cue]) -> Iterator[Piece]:
     # People repeat themselves too, so repeats are dropped only where the captions plainly roll.
     rolls = sum(bool(repeat) and repeat < len(cue.lines) for repeat, cue in zip(repeats, cues, strict=False))
     rolling = rolls > 0 and sum(map(bool, repeats)) >= len(cues) * 0.3
+    before = ""
     for cue, repeat in zip(cues, repeats, strict=False):
         for speaker, text in cue.lines[repeat if rolling else 0 :]:
+            if dash := _DASH.match(text):
+                # A dash opens another speaker's line, unless it only goes on with a sentence.
+                text = text[dash.end() :]
+                speaker = speaker or (None if text[:1].islower() and not ends_sentence(before) else UNNAMED)
             yield Piece(text, Join.SPACE, cue.line, None, speaker, cue.start_seconds)
+            before = text
 
 
 def _overlap(before: Cue, cue: Cue) -> int:

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from mega_brain_dagster.foundation.text import words
-from mega_brain_dagster.sources.label_words import CONVERSATION
+from mega_brain_dagster.foundation.text import fold, words
+from mega_brain_dagster.sources.label_words import CONVERSATION, PRONOUNS
 from mega_brain_dagster.sources.labels import Likeness
 from mega_brain_dagster.sources.openings import Layout, Opening
 from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
@@ -127,6 +127,8 @@ class _Cast:
             return recurs and self._layouts[Layout.BARE] > 3 and likeness >= Likeness.PLACEHOLDER
         if likeness >= Likeness.PLACEHOLDER:
             return likeness == Likeness.PLACEHOLDER or recurs or " " in name or not self._is_everyday(name)
+        if fold(name) in PRONOUNS:
+            return recurs or any(fold(other) in PRONOUNS for other in self._counts if other != name)
         if opening.layout == Layout.TIMED:
             return recurs or (likeness == Likeness.NAME_SHAPED and not self._is_everyday(name))
         if " " in name and name.istitle() and self._counts[name] > 4 and opening.layout != Layout.BRACKETED:
@@ -134,16 +136,26 @@ class _Cast:
         # Brackets mostly hold sounds.
         if likeness != Likeness.NAME_SHAPED or opening.layout == Layout.BRACKETED:
             return False
+        if self._pieces[index].start_seconds is not None and self._opens_caption(index, opening):
+            return not self._is_everyday(name)
         if " " in name:
             # A title such as "Dark Horse: a memoir" opens a document too, but then sections follow.
             opens = index == 0 and self._pieces[0].heading == self._pieces[-1].heading
             return (recurs or opens) and not self._is_everyday(name)
         return recurs and name.istitle() and not self._is_everyday(name)
 
+    def _opens_caption(self, index: int, opening: Opening) -> bool:
+        """Whether a label stands between two sentences. Captions have no fields or lists to mistake it for."""
+        after_sentence = not index or ends_sentence(self._pieces[index - 1].text) or opening.label.name.isupper()
+        return after_sentence and not self._pieces[index].text[opening.end :].lstrip()[:1].islower()
+
     def _is_dialogue(self, sure: Mapping[int, Opening]) -> bool:
         """The labels govern most of the text, or known people answer one another."""
         people = [opening.label.name for opening in sure.values() if opening.label.likeness >= Likeness.PLACEHOLDER]
         if _people_converse(sure):
+            return True
+        captions = self._pieces[0].start_seconds is not None
+        if captions and (people or self._pieces[-1].start_seconds is not None):
             return True
         if not people and 0 not in sure and len({opening.label.name for opening in sure.values()}) == 1:
             return False
@@ -153,9 +165,8 @@ class _Cast:
             speaking = index in sure or (speaking and piece.heading == heading)
             heading = piece.heading
             spoken += len(piece.text) * speaking
-        captions = self._pieces[0].start_seconds is not None
         enough = self._length / (4 if len(set(people)) > 1 else 2)
-        return bool(spoken) and (spoken >= enough or (captions and bool(people)))
+        return bool(spoken) and spoken >= enough
 
     def _is_script(self, sure: Mapping[int, Opening]) -> bool:
         """Whether the unknown labels name the parts of a text, as "Example:" does, and not people.

@@ -10,6 +10,12 @@ from mega_brain_dagster.sources.pieces import clean
 
 Fields = Mapping[str, Any]
 
+TEXT_KEYS = (
+    *("text", "content", "texto", "conteudo", "chunktext", "pagecontent", "body", "transcript", "transcription"),
+    *("transcricao", "utterance", "sentence", "speech", "dialogue", "caption", "fala"),
+)
+SPEAKER_KEYS = ("speakername", "speaker", "speakerlabel", "speakerid", "falante", "orador", "locutor", "participant")
+
 _LONGEST_VALUE = 300
 _LIST_SEPARATOR = re.compile(r"[,;|\n]")
 

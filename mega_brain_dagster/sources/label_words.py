@@ -15,7 +15,7 @@ PLACEHOLDERS = _words(
     participant person presenter speaker spk unidentified unknown voice woman male female chair chairman chairwoman
     apresentador apresentadora convidada convidado desconhecido entrevistada entrevistado entrevistador entrevistadora
     homem locutor locutora moderador moderadora mulher narrador narradora operador operadora orador oradora participante
-    pessoa voz
+    pessoa voz interlocutor
     """
 )
 
@@ -94,3 +94,6 @@ GIVEN_NAMES = _words(
     """
 )
 """Added to the formal English names that the `nicknames` package knows."""
+
+PRONOUNS = _words("me you them others eu voce eles elas outros")
+"""What a recorder calls the two sides of a call. They are speakers only where they take turns."""

@@ -5,8 +5,11 @@ MEGABYTE = 2**20
 LARGEST_FILE = 100 * MEGABYTE
 LARGEST_UNPACKED = 200 * MEGABYTE
 MOST_LINES = 2_000_000
+MOST_PARTS = 50_000
 MOST_PAGES = 5_000
 DEEPEST_NESTING = 200
+DEEPEST_HTML = 2_000
+"""Higher, since pages leave tags open."""
 
 LARGEST_IN_PROCESS = 5 * MEGABYTE
 """A larger text file is read in a child process, where the next three limits hold."""

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Label, Likeness, read_label
+from mega_brain_dagster.sources.pieces import Join
 from mega_brain_dagster.sources.times import CLOCK, parse_seconds
 
 _RANGE = rf"({CLOCK})(?: ?(?:-->|[-–]) ?{CLOCK})?"
@@ -30,6 +31,15 @@ class Layout(Enum):
     """`Name` or `Name - Company` above the text, with no colon."""
 
 
+TEMPLATES = {
+    Layout.TIMED: "NAME TIME TEXT",
+    Layout.INLINE: "NAME: TEXT",
+    Layout.OWN_LINE: "NAME: / TEXT",
+    Layout.BRACKETED: "[NAME] TEXT",
+    Layout.BARE: "NAME / TEXT",
+}
+
+
 class Opening(NamedTuple):
     """A label that may be a speaker's."""
 
@@ -37,6 +47,8 @@ class Opening(NamedTuple):
     layout: Layout
     end: int
     seconds: float | None = None
+    join: Join | None = None
+    """How the turn follows one by the same speaker, where the layout tells."""
 
 
 def leading_time(text: str, *, bare: bool) -> tuple[float | None, int]:

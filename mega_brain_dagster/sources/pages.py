@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from mega_brain_dagster.sources.lines import Line
+from mega_brain_dagster.sources.notes import Notes
 
 _EDGE = 6
 _LONGEST_HEADER = 120
@@ -16,7 +17,7 @@ _NUMBERED = re.compile(r"(.{0,60}?)(?<![\d.,:])(\d{1,4})(?: ?(?:/|of|de) ?\d{1,4
 Key = tuple[str, int]
 
 
-def join_pages(pages: Sequence[Sequence[Line]]) -> list[Line]:
+def join_pages(pages: Sequence[Sequence[Line]], notes: Notes) -> list[Line]:
     """The lines of all pages, without those that recur at their top or bottom."""
     seen: Counter[Key] = Counter()
     for number, page in enumerate(pages):
@@ -28,7 +29,11 @@ def join_pages(pages: Sequence[Sequence[Line]]) -> list[Line]:
     for number, page in enumerate(pages):
         top, bottom = _margin(page, number, recurring), _margin(page[::-1], number, recurring)
         # Pages that are alike throughout are content, not headers.
-        lines += page[top : len(page) - bottom] if top + bottom < len(page) or len(page) < 2 else page
+        if top + bottom >= len(page) > 1:
+            top = bottom = 0
+        end = max(top, len(page) - bottom)
+        notes.leave_out("page headers", " ".join(text for text, _, _ in (*page[:top], *page[end:])))
+        lines += page[top:end]
     return lines
 
 
@@ -52,11 +57,11 @@ def _margin(page: Sequence[Line], number: int, recurring: set[Key]) -> int:
     return len(page)
 
 
-def without_page_margins(lines: list[Line]) -> list[Line]:
+def without_page_margins(lines: list[Line], notes: Notes) -> list[Line]:
     """Text that was copied out of a PDF still has its pages, shown by form feeds, numbers or a running title."""
     cuts = [index for index, (text, _, _) in enumerate(lines) if "\f" in text] or _page_numbers(lines)
     cuts = cuts or _running_title(lines)
-    return join_pages([lines[start:end] for start, end in pairwise([0, *cuts, len(lines)])]) if cuts else lines
+    return join_pages([lines[start:end] for start, end in pairwise([0, *cuts, len(lines)])], notes) if cuts else lines
 
 
 def _running_title(lines: Sequence[Line]) -> list[int]:

@@ -1,6 +1,7 @@
 """What every format is reduced to before chunking: short runs of text, each with its place."""
 
 import re
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -12,7 +13,10 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+_SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _LONGEST_HEADING = 200
+
+UNNAMED = ""
 
 
 class Join(IntEnum):
@@ -38,6 +42,7 @@ class Piece(NamedTuple):
     line: int | None = None
     heading: str | None = None
     speaker: str | None = None
+    """`UNNAMED` where someone else starts to speak. With None, the last speaker goes on."""
     start_seconds: float | None = None
     page: int | None = None
 
@@ -53,6 +58,24 @@ def clean(text: str) -> str:
 
 def ends_sentence(text: str) -> bool:
     return text[-4:].rstrip("\"'”’)] ").endswith((".", "!", "?", "…"))
+
+
+def paragraph_pieces(text: str, join: Join, heading: str | None) -> Iterator[Piece]:
+    """The lines of a word processor's paragraph. Their tabs stay, since they may part the columns of a header."""
+    for line in text.split("\n"):
+        if shown := clean(line):
+            yield Piece(line.strip(), Join.SPACE if join == Join.LINE and shown[0].islower() else join, heading=heading)
+            join = Join.LINE
+
+
+def row_piece(cells: Iterable[str], number: int, heading: str | None) -> Piece:
+    """A table's row. Row 0 starts a chunk."""
+    return Piece(" | ".join(filter(None, map(clean, cells))), Join.ITEM if number else Join.PARAGRAPH, heading=heading)
+
+
+def raised(text: str) -> str:
+    """A superscript. Its figures must not read as part of the number or word before them."""
+    return text.translate(_SUPERSCRIPTS)
 
 
 class Outline:

@@ -1,6 +1,7 @@
 """The way in: a file's bytes and suffix to its sources."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
@@ -26,13 +27,21 @@ FORMATS = (
     _TEXT,
     Format("markdown", (".md", ".markdown", ".mdx")),
     Format("subtitles", (".srt", ".vtt", ".sbv")),
-    Format("json_file", (".json", ".jsonl", ".ndjson")),
+    Format("json_file", (".json", ".jsonl", ".ndjson", ".json3")),
+    Format("timed_text", (".ttml", ".dfxp", ".xml", ".srv1", ".srv2", ".srv3")),
     Format("table", (".csv", ".tsv")),
     Format("html", (".html", ".htm", ".xhtml"), signature=rb"(?i)\s*<(?:!doctype html|html[ >])"),
     Format("docx", (".docx",), binary=True),
+    Format("pptx", (".pptx",), binary=True),
+    Format("odt", (".odt",), binary=True),
+    Format("epub", (".epub",), binary=True),
+    Format("rtf", (".rtf",), binary=True, signature=rb"\s*\{\\rtf"),
     Format("pdf", (".pdf",), binary=True, signature=rb"%PDF-\d"),
 )
 _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
+
+# What cp1252 makes of UTF-8, of Mac and DOS code pages, and of other alphabets.
+_GARBLED = re.compile("[ÃÂ][\xa1-\xbf]|â€|[a-z][‡ˆ‰‹‚ƒ†ŽÆ¡¢£\ufffd]|[à-ÿ]{4}")
 
 _NOT_READ = {
     suffix: reason
@@ -44,8 +53,8 @@ _NOT_READ = {
         (".bmp .gif .heic .jpeg .jpg .png .svg .tif .tiff .webp", "This is an image. If it shows text, run OCR on it."),
         (".7z .bz2 .gz .rar .tar .tgz .xz .zip", "This is an archive. Unpack it into the inbox."),
         (
-            ".doc .epub .key .odp .odt .pages .ppt .pptx .rtf",
-            "This type of document is not read. Save it as DOCX or PDF.",
+            ".doc .key .odp .pages .ppt",
+            "This type of document is not read. Save it as DOCX, PPTX or PDF.",
         ),
         (".numbers .ods .xls .xlsx", "Spreadsheets are not read. Save the sheet as CSV."),
     )
@@ -75,7 +84,7 @@ def read_file(data: bytes, suffix: str, sidecar: bytes | None = None) -> list[So
     if not data:
         raise _blank()
     entry = _BY_SUFFIX[suffix]
-    if entry is _TEXT:
+    if entry is _TEXT or data.startswith(b"{\\rtf"):
         entry = next((other for other in FORMATS if other.signature and re.match(other.signature, data[:200])), entry)
     if not entry.binary and len(data) <= limits.LARGEST_IN_PROCESS:
         return _read(entry, data, sidecar)
@@ -98,6 +107,8 @@ def _read(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
         raise Unreadable(f"The reader crashed on this file ({cause}). Export it again, or save it as text.") from error
     if not (sources := [source for source in sources if source.chunks]):
         raise _blank()
+    if not entry.binary and not data.isascii():
+        sources = [_check_encoding(source) for source in sources]
     return sources if sidecar is None else [with_sidecar(source, sidecar) for source in sources]
 
 
@@ -110,13 +121,21 @@ def _text(data: bytes) -> str:
     if GENERATED_MARK in text[:4096]:
         message = "Mega Brain wrote this file, and its own output is never evidence. Take it out of the inbox."
         raise Unreadable(message, "skipped")
-    if text.startswith("{\\rtf"):
-        raise Unreadable(_NOT_READ[".rtf"], "skipped")
     if not text or text.isspace():
         raise _blank()
     if text.count("\n") > limits.MOST_LINES:
         raise Unreadable(f"The file is over the limit of {limits.MOST_LINES:,} lines. Split it.")
     return text
+
+
+def _check_encoding(source: Source) -> Source:
+    sample = " ".join(chunk.text for chunk in source.chunks[:: 1 + len(source.chunks) // 20])[:4000]
+    if sample.isascii() or len(_GARBLED.findall(sample)) < max(3, len(sample) / 500):
+        return source
+    warning = (
+        "Its accented letters look garbled, so its encoding is mixed or is one that is not read. Save it as UTF-8."
+    )
+    return replace(source, warnings=(*source.warnings, warning))
 
 
 def _blank() -> Unreadable:

@@ -1,41 +1,47 @@
-"""Rows with named fields, from JSON or a table: ready-made chunks, or the timed segments of a transcript."""
+"""Rows with named fields, from JSON or a table: ready-made chunks, a transcript's segments or words, or a chat."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import html
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mega_brain_dagster.foundation.records import Chunk, Source
 from mega_brain_dagster.sources.captions import Cue, caption_chunks
 from mega_brain_dagster.sources.chunking import make_chunks
+from mega_brain_dagster.sources.columns import CHANNELS, find_speakers, find_starts, flatten, has_end, names_of_ids
 from mega_brain_dagster.sources.fields import Fields, first, names, short_text
-from mega_brain_dagster.sources.labels import speaker_name
+from mega_brain_dagster.sources.layout import CHAT_PAUSE
 from mega_brain_dagster.sources.lines import unwrap
 from mega_brain_dagster.sources.metadata import LAYER_KEYS, describe
-from mega_brain_dagster.sources.pieces import Join, Piece, clean, ends_sentence
-from mega_brain_dagster.sources.times import groups_thousands, parse_seconds
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.notices import without_placeholder
+from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, clean, ends_sentence
 from mega_brain_dagster.sources.turns import find_turns
 
-TEXT_KEYS = (
-    *("text", "content", "texto", "conteudo", "chunktext", "pagecontent", "body", "transcript", "transcription"),
-    *("transcricao", "utterance", "sentence", "speech", "dialogue", "caption", "fala"),
-)
-SPEAKER_KEYS = ("speakername", "speaker", "speakerlabel", "speakerid", "falante", "orador", "locutor", "participant")
 _ID_KEYS = ("chunkid", "idchunk", "id")
 _SOURCE_KEYS = ("sourceid", "source", "fonte")
-_SECOND_KEYS = ("startseconds", "start", "starttime", "starts", "startsec", "starttimes", "starttimeseconds", "begin")
-_CLOCK_KEYS = ("timestamp", "timecode", "starttimecode", "time", "inicio", "tempo")
-_MILLISECOND_KEYS = ("startms", "starttimems", "startmilliseconds")
-_START_KEYS = (*_SECOND_KEYS, *_CLOCK_KEYS)
-_END_KEYS = ("end", "endtime", "endseconds", "ends", "endms", "endtimems", "fim")
 _PEOPLE_KEYS = ("people", "persons", "pessoas")
 _THEME_KEYS = ("themes", "temas", "theme", "tema", "topics")
 _ROW_KEYS = frozenset({"id", "duration", "durationseconds", "duracao", *LAYER_KEYS})
 """On a row, these are about the row and not about its source."""
+_CHAT_MARKUP = re.compile(r"<(?:@(\w++)|(?:https?:|mailto:|[#!])[^<>|]*+)(?:\|([^<>]*+))?>|&(?:amp|lt|gt);")
+_EVENT = re.compile(r"service|system|(?:channel|group)_\w+")
+_LONGEST_WORD_GAP = 2
 
 
 class Row(NamedTuple):
     text: str
     fields: Fields
     line: int | None = None
+    unnamed: bool = False
+    """The row has a key for its speaker, and leaves it empty."""
+
+
+class _Said(NamedTuple):
+    row: Row
+    speaker: str | None
+    start: float | None
 
 
 def read_rows(
@@ -45,28 +51,53 @@ def read_rows(
     warnings: tuple[str, ...] = (),
     *,
     segments: bool | None = None,
+    roster: Mapping[str, str] | None = None,
 ) -> list[Source]:
     """One source for each that the rows declare. `header` is what the file declares for them all.
 
     `segments` says whether the rows are captions, to be joined into turns; without it, the rows have to show it.
+    `roster` gives the names of speakers' ids.
     """
     default = short_text(first(header, ("sourceid", "id", *_SOURCE_KEYS)))
+    declared = [short_text(first(row.fields, _SOURCE_KEYS)) for row in rows]
+    are_channels = all(name is None or name.lower() in CHANNELS for name in declared)
     groups: dict[str | None, list[Row]] = {}
-    for row in rows:
-        groups.setdefault(short_text(first(row.fields, _SOURCE_KEYS)) or default, []).append(row)
+    for row, name in zip(rows, declared, strict=True):
+        groups.setdefault(default if are_channels else name or default, []).append(row)
     sources = []
     for name, group in groups.items():
-        starts, time_warnings = _start_times(group)
-        if _are_captions(group, starts) if segments is None else segments:
-            chunks = caption_chunks([_cue(row, start) for row, start in zip(group, starts, strict=True)])
-        else:
-            chunks = tuple(chunk for row, start in zip(group, starts, strict=True) for chunk in _ready_made(row, start))
-        source = Source(chunks, format_name, declared_id=name, warnings=warnings + time_warnings)
+        notes = Notes()
+        chunks = _chunks(group, roster or {}, notes, segments=segments)
+        source = notes.onto(Source(chunks, format_name, declared_id=name, warnings=warnings))
         # A source has one layer, so its most private row decides.
         for layer in sorted({str(layer) for row in group if (layer := first(row.fields, LAYER_KEYS)) is not None}):
             source = describe(source, {"layer": layer})
         sources.append(describe(source, {**_shared(group), **header}))
     return sources
+
+
+def word_count(rows: Iterable[Row]) -> int:
+    return sum(len(row.text.split()) for row in rows)
+
+
+def _chunks(
+    rows: Sequence[Row], roster: Mapping[str, str], notes: Notes, *, segments: bool | None
+) -> tuple[Chunk, ...]:
+    flat = [flatten(row.fields) for row in rows]
+    starts = find_starts(flat, word_count(rows))
+    notes.warnings += starts.warnings
+    speakers = find_speakers(flat, roster, timed=bool(starts.instants) or starts.seconds.count(None) < len(rows))
+    said = list(map(_Said, rows, speakers, starts.seconds))
+    own = (*_PEOPLE_KEYS, *_THEME_KEYS, "chunkid", "idchunk")
+    declares = segments is False or (not segments and any(first(row.fields, own) is not None for row in rows))
+    if starts.instants and any(speakers) and not declares and not has_end(flat[0]):
+        notes.layout = "messages"
+        return make_chunks(_messages(said, starts.instants, {**roster, **names_of_ids(flat)}, notes))
+    if segments or (not declares and ((starts.instants and has_end(flat[0])) or _are_captions(said, flat[0]))):
+        are_words = len(rows) > 3 and word_count(rows) <= 1.1 * len(rows)
+        notes.layout = "words" if are_words else "segments"
+        return caption_chunks(list(_cues(_sentences(said) if are_words else said)), notes)
+    return tuple(chunk for entry in said for chunk in _ready_made(*entry))
 
 
 def _shared(rows: Sequence[Row]) -> Fields:
@@ -78,69 +109,80 @@ def _shared(rows: Sequence[Row]) -> Fields:
     }
 
 
-def _start_times(rows: Sequence[Row]) -> tuple[list[float | None], tuple[str, ...]]:
-    scale = 1000 if _counts_milliseconds(rows) else 1
-    grouped = groups_thousands([first(row.fields, _START_KEYS) for row in rows])
-    starts: list[float | None] = []
-    warnings: tuple[str, ...] = ()
-    for row in rows:
-        milliseconds = first(row.fields, _MILLISECOND_KEYS)
-        given = first(row.fields, _START_KEYS) if milliseconds is None else milliseconds
-        given = given[0] if isinstance(given, list) else given
-        starts.append(parse_seconds(given, per_second=scale if milliseconds is None else 1000, grouped=grouped))
-        if starts[-1] is None and given is not None and not warnings:
-            warnings = (f'"{short_text(given)}" is no time in a recording, and was left out. Use seconds or h:mm:ss.',)
-    return starts, warnings
-
-
-def _counts_milliseconds(rows: Sequence[Row]) -> bool:
-    """Whisper's TSV does not say so, but nobody takes twenty seconds over each word."""
-    length = words = 0
-    for row in rows:
-        start, end = str(first(row.fields, _START_KEYS)), str(first(row.fields, _END_KEYS))
-        if start.isdecimal() and end.isdecimal() and len(start + end) < 20:
-            length += int(end) - int(start)
-            words += len(row.text.split())
-    return length > 20 * words
-
-
-def _are_captions(rows: Sequence[Row], starts: Sequence[float | None]) -> bool:
-    """Timed rows that declare nothing of their own, and that have an end time or stop in mid-sentence."""
-    own = (*_PEOPLE_KEYS, *_THEME_KEYS, "chunkid", "idchunk")
-    if starts.count(None) > len(rows) / 2 or any(first(row.fields, own) is not None for row in rows):
+def _are_captions(said: Sequence[_Said], flat: Fields) -> bool:
+    """Timed rows that have an end time or stop in mid-sentence."""
+    if sum(entry.start is None for entry in said) > len(said) / 2:
         return False
-    fields = rows[0].fields
-    if first(fields, _END_KEYS) is not None:
+    if has_end(flat):
         # Transcribers number their segments; only chunks have names.
-        return str(fields.get("id", 0)).isdecimal()
-    if isinstance(fields.get("timestamp"), list):
+        return str(flat.get("id", 0)).isdecimal()
+    if isinstance(said[0].row.fields.get("timestamp"), list):
         return True
-    return "id" not in fields and sum(not ends_sentence(row.text) for row in rows[:-1]) > len(rows) / 5
+    return "id" not in flat and sum(not ends_sentence(entry.row.text) for entry in said[:-1]) > len(said) / 5
 
 
-def _speaker(row: Row) -> str | None:
-    label = short_text(first(row.fields, SPEAKER_KEYS))
-    if label and (label.isdecimal() or len(label) == 1):
-        # A bare number or letter is a diarizer's placeholder, not a name.
-        return f"Speaker {label}"
-    return (speaker_name(label) or None) if label else None
+def _sentences(words: Sequence[_Said]) -> Iterator[_Said]:
+    """Single words, joined up to each full stop, pause or change of speaker. Punctuation may have rows of its own."""
+    held: list[str] = []
+    opening, before = words[0], words[0].start
+    for word in words:
+        text = word.row.text.strip()
+        if held and not any(map(str.isalnum, text)) and text[:1] not in "([“¿¡$&-–—>":
+            held[-1] += text
+        elif text:
+            paused = word.start is not None and before is not None and word.start - before > _LONGEST_WORD_GAP
+            if held and (paused or ends_sentence(held[-1]) or word.speaker not in (None, opening.speaker)):
+                yield opening._replace(row=opening.row._replace(text=" ".join(held)))
+                held = []
+            opening, before = opening if held else word, word.start
+            held.append(text)
+    yield opening._replace(row=opening.row._replace(text=" ".join(held)))
 
 
-def _cue(row: Row, start: float | None) -> Cue:
-    text = clean(row.text)
-    return Cue(((_speaker(row), text),) if text else (), start, row.line)
+def _cues(said: Iterable[_Said]) -> Iterator[Cue]:
+    """A row that leaves its speaker empty ends the turn of the last one named."""
+    named = False
+    for row, speaker, start in said:
+        if text := clean(row.text):
+            yield Cue(((speaker or (UNNAMED if named and row.unnamed else None), text),), start, row.line)
+            named = bool(speaker) or (named and not row.unnamed)
 
 
-def _ready_made(row: Row, start: float | None) -> Iterator[Chunk]:
+def _messages(
+    said: Sequence[_Said], instants: Sequence[float | None], roster: Mapping[str, str], notes: Notes
+) -> Iterator[Piece]:
+    """A chat, oldest message first, without the program's own."""
+
+    def shown(markup: re.Match[str]) -> str:
+        if markup[1]:
+            return f"@{roster.get(markup[1]) or markup[2] or 'someone'}"
+        return html.unescape(markup[0]) if markup[0][0] == "&" else markup[2] or ""
+
+    timed = list(zip(said, (instant or 0 for instant in instants), strict=True))
+    if sum(later < earlier for (_, earlier), (_, later) in pairwise(timed)) > len(timed) / 2:
+        timed.reverse()
+    before = 0.0
+    for (row, speaker, start), instant in timed:
+        is_event = any(_EVENT.fullmatch(str(row.fields.get(key))) for key in ("type", "subtype"))
+        text = "" if is_event else without_placeholder(_CHAT_MARKUP.sub(shown, row.text))
+        if not text:
+            notes.leave_out("notices", row.text)
+        join = Join.LINE if speaker and instant - before < CHAT_PAUSE else Join.CHUNK
+        for line in text.splitlines():
+            yield Piece(line, join, row.line, None, speaker, start)
+            join = Join.LINE
+        before = instant
+
+
+def _ready_made(row: Row, speaker: str | None, start: float | None) -> Iterator[Chunk]:
     """One chunk, unless the text is too long for one or holds labelled turns."""
-    speaker = _speaker(row)
     lines = row.text.splitlines()
     pieces: Iterable[Piece] = [Piece(row.text.strip(), line=row.line, speaker=speaker)]
     if len(lines) > 1:
         unwrapped = unwrap([(line, row.line, None) for line in lines])
         pieces = (piece._replace(join=min(piece.join, Join.LINE), speaker=speaker) for piece in unwrapped)
     if ":" in row.text:
-        pieces = find_turns(pieces)
+        pieces = find_turns(pieces, Notes())
     declared_id = short_text(first(row.fields, _ID_KEYS))
     people, themes = names(first(row.fields, _PEOPLE_KEYS)), names(first(row.fields, _THEME_KEYS))
     for chunk in make_chunks(pieces):

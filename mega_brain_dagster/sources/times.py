@@ -4,10 +4,15 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?"
 """A pattern for m:ss and h:mm:ss, with an optional fraction."""
+ISO_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?:Z|[-+]\d\d:?\d\d)?(?! ?[AaPp][Mm]\b)"
 
+_ISO_TIME = re.compile(ISO_TIME)
+_EPOCH = re.compile(r"\d{10,16}(?:\.\d{1,9})?")
+_DAY = 24 * 3600
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2})(?:[.,](\d{1,9})|[:;]\d\d)?")
 _NUMBER = r"(\d{1,9}(?:[.,]\d{1,20})?)"
 _UNITS = re.compile(
@@ -32,6 +37,29 @@ def parse_seconds(value: object, *, per_second: int = 1, grouped: bool = False) 
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < _LONGEST * per_second:
         return None
     return round(value / per_second, 3)
+
+
+def parse_instant(value: object) -> float | None:
+    """The seconds since 1970 in an ISO time, or in a count of seconds or their thousandths or millionths since then."""
+    if isinstance(value, str) and _ISO_TIME.fullmatch(value):
+        try:
+            moment = datetime.fromisoformat(value)
+        except ValueError:
+            return None
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    if isinstance(value, str) and _EPOCH.fullmatch(value):
+        value = float(value)
+    if not isinstance(value, int | float):
+        return None
+    return next((value / scale for scale in (1, 10**3, 10**6) if 10**9 * scale <= value < 4 * 10**9 * scale), None)
+
+
+def from_first(instants: Sequence[float | None]) -> list[float | None]:
+    """Each moment counted from the earliest. Over more than a day they are no recording, and give nothing."""
+    known = [instant for instant in instants if instant is not None]
+    if not known or max(known) - (first := min(known)) > _DAY:
+        return [None] * len(instants)
+    return [None if instant is None else round(instant - first, 3) for instant in instants]
 
 
 def groups_thousands(column: Sequence[object]) -> bool:

@@ -6,40 +6,133 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from mega_brain_dagster.sources.cast import choose_speakers
+from mega_brain_dagster.sources.headers import lead_of
 from mega_brain_dagster.sources.labels import Likeness, read_label
-from mega_brain_dagster.sources.openings import Opening, find_opening, leading_time
-from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
+from mega_brain_dagster.sources.layout import apply_layout
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.notices import is_notice, without_placeholder
+from mega_brain_dagster.sources.openings import TEMPLATES, Opening, find_opening, leading_time
+from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
 from mega_brain_dagster.sources.times import CLOCK, parse_seconds
 
 _STAMP = re.compile(rf"\[(?:([A-Za-zÀ-ÿ]{{1,20}}) )?\\?({CLOCK})\]")
 _SECTION_MARK = re.compile(rf"\w{{1,20}}: ?\[{CLOCK}\](?: ?\S{{1,3}} ?\[{CLOCK}\])?")
 _COLON = re.compile(r":(?: [^a-zà-ÿ]|$)")
 _LABEL_AFTER_SENTENCE = re.compile(r"[.?!…] ((?:(?:Sra?|Dra?|Mrs?|Ms)\. )?[A-ZÀ-Þ][^.?!:]{1,60})$")
+_LABEL_IN_RUN = re.compile(r"(?:^|[.?!…] +|  )([A-ZÀ-Þ][\w'’-]{0,30}(?: [A-ZÀ-Þ\d][\w'’-]{0,30}){0,3}): ")
+_CHANGE_OF_SPEAKER = re.compile(r"(?:^|(?<=\s))(?:-? ?>>++|\[SPEAKER_TURN\])\s*+")
+_NO_SPEAKERS = (
+    "This looks like a transcript, but no speakers were found, so its quotes carry no name. "
+    'If it should have some, export it with names, or start each turn with "Name:".'
+)
 _LONG_PAUSE = 30
 _LONGEST_CAPTION = 60
 
 
-def find_turns(given: Iterable[Piece]) -> Iterator[Piece]:
-    """The pieces without their labels and timestamps. A speaker goes on until the next label or heading."""
-    pieces, timed = _take_leading_times([piece for piece in given if piece.text or piece.join >= Join.PARAGRAPH])
+def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
+    """The pieces without their headers, labels and times. A speaker goes on until the next label or heading."""
+    pieces = _split_runs_of_turns([piece for piece in given if piece.text or piece.join >= Join.PARAGRAPH])
+    pieces, turns, is_chat, timed_lines = apply_layout(pieces, notes)
+    if is_chat:
+        # A message may quote anyone, and name any hour.
+        return _follow(_without_notices(pieces, turns, notes, is_chat=True), turns, set())
+    pieces, timed = _take_leading_times(pieces, turns)
+    openings = _openings(pieces, timed) | turns
+    turns = choose_speakers(pieces, openings) | turns
+    if turns and not (notes.layout and "NAME" in notes.layout):
+        [(layout, _)] = Counter(turn.layout for turn in turns.values()).most_common(1)
+        notes.layout = (notes.layout or "TEXT").replace("TEXT", TEMPLATES[layout])
+    times = sum(piece.start_seconds is not None for piece in pieces)
+    named = bool(turns) or any(piece.speaker for piece in pieces)
+    if not named and _looks_like_transcript(pieces, openings, max(times, timed_lines)):
+        notes.warnings.append(_NO_SPEAKERS)
+    if not (named or times):
+        return _follow(pieces, {}, set()) if any("]" in piece.text for piece in pieces) else iter(pieces)
+    pieces = _without_notices(pieces, turns, notes, is_chat=False)
+    names = {turn.label.name for turn in turns.values()} | _names_inside_lines(pieces, turns) if turns else set()
+    return _follow(pieces, turns, names)
+
+
+def _split_runs_of_turns(pieces: list[Piece]) -> list[Piece]:
+    """Cut a line at each mark of a new speaker, and at each label where a whole dialogue stands on one line."""
+    if not any(piece.text.count(": ") > 2 or ">>" in piece.text or "_TURN]" in piece.text for piece in pieces):
+        return pieces
+    # Without times, a ">>" is more likely an arrow, or an e-mail's quotation.
+    timed = any(piece.start_seconds is not None or lead_of(piece.text) for piece in pieces[:20])
+    marked = (
+        timed or sum(piece.text.startswith(">> ") and piece.join != Join.SPACE for piece in pieces) > len(pieces) / 5
+    )
+    cut = []
+    for piece in pieces:
+        first, *others = _CHANGE_OF_SPEAKER.split(piece.text) if marked else [piece.text]
+        parts = [piece._replace(text=first)] if first or not others else []
+        for text in others:
+            speaker = UNNAMED if parts else piece.speaker or UNNAMED
+            parts.append(piece._replace(text=text, join=Join.SPACE if parts else piece.join, speaker=speaker))
+        for part in parts:
+            cut += _split_at_labels(part) if part.text.count(": ") > 2 and not part.speaker else [part]
+    return cut
+
+
+def _split_at_labels(piece: Piece) -> list[Piece]:
+    labels = list(_LABEL_IN_RUN.finditer(piece.text))
+    names = [label[1] for label in labels]
+    plausible = all(read_label(name).likeness >= Likeness.NAME_SHAPED for name in set(names) if names.count(name) > 1)
+    if len(names) < 3 or not 1 < len(set(names)) <= (len(names) + 1) / 2 or not plausible:
+        return [piece]
+    cuts = [label.start(1) for label in labels if label.start(1)]
+    texts = [piece.text[start:end].strip() for start, end in pairwise([0, *cuts, len(piece.text)])]
+    return [piece._replace(text=text, join=Join.LINE if at else piece.join) for at, text in enumerate(texts)]
+
+
+def _openings(pieces: Sequence[Piece], timed: set[int]) -> dict[int, Opening]:
     # Most lines of a handbook are items, and they are worth a look only if they could be a list of remarks.
     items = [piece.text for piece in pieces if piece.join == Join.ITEM]
     unlabelled = None if sum(":" in item for item in items) > len(items) * 0.6 else Join.ITEM
-    openings = {
+    return {
         index: opening
         for index, piece in enumerate(pieces)
         if not piece.speaker
         and (piece.join != unlabelled or index in timed)
         and (opening := find_opening(piece.text, timed=index in timed))
     }
-    turns = choose_speakers(pieces, openings)
-    if turns or any(piece.start_seconds is not None or piece.speaker or "]" in piece.text for piece in pieces):
-        return _follow(pieces, turns)
-    return iter(pieces)
 
 
-def _take_leading_times(pieces: list[Piece]) -> tuple[list[Piece], set[int]]:
-    starts = [index for index, piece in enumerate(pieces) if piece.text[:1] in "[(0123456789"]
+def _looks_like_transcript(pieces: Sequence[Piece], openings: Mapping[int, Opening], times: int) -> bool:
+    """Whether many lines have a time, or a few labels open most paragraphs of one section."""
+    if times >= max(4, len(pieces) / 4):
+        return True
+    names = [opening.label.name for opening in openings.values()]
+    if len(names) < max(6, 3 * len(set(names))) or len({pieces[index].heading for index in openings}) > 1:
+        return False
+    return len(names) > sum(piece.join != Join.SPACE for piece in pieces) / 3
+
+
+def _without_notices(pieces: list[Piece], turns: dict[int, Opening], notes: Notes, *, is_chat: bool) -> list[Piece]:
+    """Blank what the recorder added. A turn whose label is part of a notice is taken out of `turns`."""
+    speakers = {turn.label.name for turn in turns.values()}
+    for index, piece in enumerate(pieces):
+        start = turns[index].end if index in turns else 0
+        if is_chat and (said := without_placeholder(piece.text[start:])) != piece.text[start:]:
+            notes.leave_out("notices", piece.text[start + len(said) :])
+            pieces[index] = piece._replace(text=piece.text[:start] + said)
+        elif piece.start_seconds is None and is_notice(piece.text, speakers) and _stands_alone(index, pieces):
+            notes.leave_out("notices", piece.text)
+            pieces[index] = piece._replace(text="")
+            turns.pop(index, None)
+    return pieces
+
+
+def _stands_alone(index: int, pieces: Sequence[Piece]) -> bool:
+    """Whether a line is no part of a wrapped sentence."""
+    below = pieces[index + 1] if index + 1 < len(pieces) else None
+    return not pieces[index].text[:1].islower() and not (
+        below and below.join == Join.SPACE and below.text[:1].islower()
+    )
+
+
+def _take_leading_times(pieces: list[Piece], turns: Mapping[int, Opening]) -> tuple[list[Piece], set[int]]:
+    starts = [index for index, piece in enumerate(pieces) if piece.text[:1] in "[(0123456789" and index not in turns]
     bare = _has_bare_times([pieces[index].text for index in starts], len(pieces))
     timed = set()
     for index in starts:
@@ -63,9 +156,8 @@ def _has_bare_times(lines: Sequence[str], total: int) -> bool:
     return falls <= len(found) / 10 and (line.startswith("00:") or (first < 300 and len(found) > 2))
 
 
-def _follow(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> Iterator[Piece]:
-    names = {opening.label.name for opening in turns.values()}
-    names |= _names_inside_lines(pieces, turns) if turns else set()
+def _follow(pieces: Sequence[Piece], turns: Mapping[int, Opening], names: set[str]) -> Iterator[Piece]:
+    """`names` are those whose labels count inside a line too."""
     speaker: str | None = None
     now: float | None = None
     heading, before = None, ""
@@ -76,13 +168,15 @@ def _follow(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> Iterator[P
         if turn := turns.get(index):
             text, speaker = text[turn.end :].lstrip(), turn.label.name
             seconds = seconds if turn.seconds is None else turn.seconds
-            join = _join_after_label(piece, before)
+            join = _join_after_label(piece, before) if turn.join is None else turn.join
+        elif piece.speaker == UNNAMED:
+            speaker, join = None, Join.CHUNK
         elif seconds is not None and join == Join.LINE:
             join = Join.SPACE
         speaker = piece.speaker or speaker
         if seconds is not None:
-            if now is not None and seconds - now > _LONG_PAUSE and (ends_sentence(before) or seconds - now > 90):
-                join = Join.CHUNK
+            paused = now is not None and seconds - now > (_LONG_PAUSE if ends_sentence(before) else 3 * _LONG_PAUSE)
+            join = Join.CHUNK if paused else join
             now = seconds
         before = text or before
         if ":" not in text:

@@ -1,108 +1,110 @@
-"""Word documents, and the transcripts that Teams saves as such."""
+"""Word documents as Word shows them, and the transcripts that Teams saves as such."""
 
-import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.sources.captions import caption_chunks
 from mega_brain_dagster.sources.chunking import make_chunks
-from mega_brain_dagster.sources.errors import Unreadable
+from mega_brain_dagster.sources.formats.archive import attribute, open_archive
 from mega_brain_dagster.sources.formats.subtitles import has_cues, read_cues
-from mega_brain_dagster.sources.limits import DEEPEST_NESTING, LARGEST_UNPACKED, MEGABYTE
-from mega_brain_dagster.sources.pieces import Join, Outline, Piece, clean
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.pieces import Join, Outline, Piece, paragraph_pieces, raised, row_piece
 from mega_brain_dagster.sources.turns import find_turns
 
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HEADING = re.compile(r"heading ?(\d)|title")
-_CHARACTERS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
-# Tracked deletions, the second copy of each text box, and settings that have tab stops.
-_UNSHOWN = frozenset({"del", "moveFrom", "Fallback", "pPr"})
+_CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
+# Tracked deletions, the second copy of each text box, readings above a word, and settings that have tab stops.
+_UNSHOWN = frozenset({"del", "moveFrom", "Fallback", "rt", "pPr"})
+_OFF = ("0", "false", "off")
+_LONGEST_ANCESTRY = 20
 
 
 def read(data: bytes) -> list[Source]:
-    body, styles = _open(data)
-    blocks = list(_blocks(body))
-    lines = [line for block in blocks if block.tag == "p" for line in (*_text(block).split("\n"), "")]
-    if has_cues(lines):
-        cues = [cue._replace(line=None) for cue in read_cues([line for line in lines if line])]
-        return [Source(caption_chunks(cues), "docx")]
-    outline = Outline()
-    chunks = make_chunks(find_turns(piece for block in blocks for piece in _pieces(block, styles, outline)))
-    return [Source(chunks, "docx", title=outline.first)]
+    with open_archive(data, "DOCX") as archive:
+        main = archive.related_part("", "officeDocument") or "word/document.xml"
+        styles = archive.related_part(main, "styles") or "word/styles.xml"
+        body = archive.xml(main)
+        reader = _Reader(archive.xml(styles) if styles in archive.names else Element("styles"))
+    notes = reader.notes
+    pieces = [piece for block in _children(body, ("p", "tbl")) for piece in reader.pieces(block)]
+    if has_cues(lines := [piece.text for piece in pieces]):
+        cues = [cue._replace(line=None) for cue in read_cues(lines)]
+        return [notes.onto(Source(caption_chunks(cues, notes), "docx"))]
+    return [notes.onto(Source(make_chunks(find_turns(pieces, notes)), "docx", title=reader.outline.first))]
 
 
-def _open(data: bytes) -> tuple[Element, dict[str, str]]:
-    """The document, and the name of each style. Names are English in every language; ids are not."""
-    if data.startswith(_OLD_OFFICE):
-        raise Unreadable("The document is encrypted, or is an old .doc. Save it as DOCX, without a password.")
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = archive.namelist()
-            main = min(name for name in parts if re.fullmatch(r"word/document\d?\.xml", name))
-            body = _parse(archive, main)
-            styles = _parse(archive, "word/styles.xml") if "word/styles.xml" in parts else Element("styles")
-    except (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, ValueError, EOFError, RuntimeError):
-        raise Unreadable("The document is broken, or is no DOCX. Open it in Word and save it again.") from None
-    return body, {_value(style, "styleId"): _value(style.find("name")).lower() for style in styles.iter("style")}
-
-
-def _parse(archive: zipfile.ZipFile, name: str) -> Element:
-    """A part's tree, with no namespaces in its tags. `zipfile` never unpacks more than the declared size."""
-    if archive.getinfo(name).file_size > LARGEST_UNPACKED:
-        raise Unreadable(f"The document unpacks to over the limit of {LARGEST_UNPACKED // MEGABYTE} MB. Split it.")
-    depth = 0
-    with archive.open(name) as part:
-        for event, element in ElementTree.iterparse(part, ("start", "end")):
-            depth += 1 if event == "start" else -1
-            if depth > DEEPEST_NESTING:
-                raise Unreadable(f"The document nests over the limit of {DEEPEST_NESTING} levels. Save it as text.")
-            if event == "end":
-                element.tag = element.tag.rpartition("}")[2]
-    root: Element = element
-    return root
-
-
-def _value(element: Element | None, name: str = "val") -> str:
-    attributes = {} if element is None else element.attrib
-    return next((value for key, value in attributes.items() if key.rpartition("}")[2] == name), "")
-
-
-def _blocks(parent: Element) -> Iterator[Element]:
-    """Paragraphs and tables, also those inside content controls."""
+def _children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
+    """The children of these kinds, also those inside content controls."""
     for child in parent:
-        if child.tag in ("p", "tbl"):
+        if child.tag in tags:
             yield child
         elif child.tag not in _UNSHOWN:
-            yield from _blocks(child)
+            yield from _children(child, tags)
 
 
-def _text(element: Element) -> str:
-    if element.tag == "t":
-        return (element.text or "").replace("\n", " ")
-    if element.tag in _UNSHOWN:
-        return ""
-    inner = _CHARACTERS.get(element.tag) or "".join(map(_text, element))
-    return f"\n{inner}\n" if element.tag == "p" else inner
+class _Reader:
+    def __init__(self, styles: Element) -> None:
+        self.outline = Outline()
+        self.notes = Notes()
+        self._styles = {attribute(style, "styleId"): style for style in styles.iter("style")}
+
+    def pieces(self, block: Element) -> Iterator[Piece]:
+        if block.tag == "tbl":
+            for number, row in enumerate(_children(block, ("tr",))):
+                yield row_piece((self._text(cell, []) for cell in _children(row, ("tc",))), number, self.outline.path)
+            return
+        style_id = attribute(block.find("pPr/pStyle"))
+        styles = self._ancestry(style_id)
+        # Names are English in every language; ids are not.
+        names = [attribute(style.find("name")).lower() for style in styles] or [style_id.lower()]
+        text = self._text(block, [])
+        if names[0].startswith("toc "):
+            self.notes.leave_out("table of contents", text)
+        elif (level := _heading_level(block, styles, names)) is not None:
+            self.outline.enter(level, text)
+        else:
+            listed = block.find("pPr/numPr") is not None or names[0].startswith("list")
+            yield from paragraph_pieces(text, Join.ITEM if listed else Join.PARAGRAPH, self.outline.path)
+
+    def _ancestry(self, style_id: str) -> list[Element]:
+        """A style, and those that it is based on."""
+        styles: list[Element] = []
+        while style_id and style_id in self._styles and len(styles) < _LONGEST_ANCESTRY:
+            styles.append(self._styles[style_id])
+            style_id = attribute(styles[-1].find("basedOn"))
+        return styles
+
+    def _text(self, element: Element, styles: list[Element]) -> str:
+        """`styles` are those of the paragraph around the element."""
+        if element.tag == "t":
+            return (element.text or "").replace("\n", " ")
+        if element.tag in _UNSHOWN:
+            return ""
+        if element.tag == "p":
+            styles = self._ancestry(attribute(element.find("pPr/pStyle")))
+        inner = _CHARACTERS.get(element.tag) or "".join(self._text(child, styles) for child in element)
+        if element.tag == "r":
+            return self._as_shown(inner, [element, *self._ancestry(attribute(element.find("rPr/rStyle"))), *styles])
+        return f"\n{inner}\n" if element.tag == "p" else inner
+
+    def _as_shown(self, text: str, formats: list[Element]) -> str:
+        """A run's text. `formats` are the run and its styles, the one that prevails first."""
+        settings = {setting.tag: setting for holder in reversed(formats) for setting in holder.iterfind("rPr/*")}
+        if any(name in settings and attribute(settings[name]) not in _OFF for name in ("vanish", "strike", "dstrike")):
+            self.notes.leave_out("hidden or struck text", text)
+            return ""
+        return raised(text) if attribute(settings.get("vertAlign")) == "superscript" else text
 
 
-def _pieces(block: Element, styles: dict[str, str], outline: Outline) -> Iterator[Piece]:
-    if block.tag == "tbl":
-        for number, row in enumerate(block.findall("tr")):
-            cells = filter(None, (clean(_text(cell)) for cell in row))
-            yield Piece(" | ".join(cells), Join.ITEM if number else Join.PARAGRAPH, heading=outline.path)
-        return
-    style_id = _value(block.find("pPr/pStyle"))
-    style = styles.get(style_id, style_id.lower())
-    if heading := _HEADING.fullmatch(style):
-        outline.enter(int(heading[1] or 0), _text(block))
-    elif not style.startswith("toc "):
-        listed = block.find("pPr/numPr") is not None or style.startswith("list")
-        join = Join.ITEM if listed else Join.PARAGRAPH
-        for line in filter(None, map(clean, _text(block).split("\n"))):
-            yield Piece(line, Join.SPACE if join == Join.LINE and line[0].islower() else join, heading=outline.path)
-            join = Join.LINE
+def _heading_level(paragraph: Element, styles: list[Element], names: list[str]) -> int | None:
+    if heading := _HEADING.fullmatch(names[0]):
+        return int(heading[1] or 0)
+    for holder, name in zip([paragraph, *styles], ["", *names], strict=False):
+        if (level := attribute(holder.find("pPr/outlineLvl"))) in tuple("0123456789"):
+            # The last level means body text.
+            return None if level == "9" else int(level) + 1
+        if heading := _HEADING.fullmatch(name):
+            return int(heading[1] or 0)
+    return None

@@ -1,35 +1,30 @@
-"""HTML: the text that a browser shows, without menus, scripts and code.
+"""HTML: the text that a browser shows, without menus, scripts and code."""
 
-The tags are scanned here because `html.parser` takes quadratic time on broken input, and tree builders know no lines.
-"""
-
-import html
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
+
+from lxml import etree
 
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.sources.chunking import make_chunks
+from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.fields import key_of, short_text
+from mega_brain_dagster.sources.limits import DEEPEST_HTML
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
-from mega_brain_dagster.sources.pieces import Join, Outline, Piece, clean, ends_sentence
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.pieces import Join, Outline, Piece, clean, ends_sentence, raised
+from mega_brain_dagster.sources.preformatted import is_prose, prose_pieces
 from mega_brain_dagster.sources.times import CLOCK
 from mega_brain_dagster.sources.turns import find_turns
 
-_TAG = re.compile(
-    r"""<(?:!--|(?P<end>/?)(?P<name>[A-Za-z][\w:.-]*+)(?P<rest>(?:=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|[^<>])*+)>"""
-    r"|[!?][^<>]*+>)"
-)
-_ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++)))?""")
-_TITLE = re.compile(r"<title(?:\s[^<>]*+)?>([^<]*+)", re.IGNORECASE)
 _CLOCK = re.compile(CLOCK)
-_ENDLESS_NUMBER = re.compile(r"&#\d{10,}+;?")
+_WHOLE_TAGS = re.compile(r"[^>]*+(?:>[^\n]*>|>)?")
+_ENDLESS = re.compile(r"</(?:body|html)\s*+>|&#\d{10,}+;?", re.IGNORECASE)
+"""Browsers show what follows the end of the body."""
+_HIDING_STYLE = re.compile(r"display\s*+:\s*+none")
 
-_RAW = {name: re.compile(rf"</{name}\s*+>", re.IGNORECASE) for name in ("script", "style", "title", "textarea", "xml")}
-_COMMENT_END = re.compile("-->")
-_UNSHOWN = frozenset({"nav", "footer", "noscript", "template", "svg", "select", "button", "iframe", "pre", "rt"})
-_VOID = frozenset(
-    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
-)
+_NO_TEXT = frozenset({"script", "style", "title", "textarea", "xml", "template", "svg", "iframe", "rt", "rp"})
+_CONTROLS = frozenset({"nav", "footer", "noscript", "select", "button"})
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _ITEMS = frozenset({"li", "tr", "dt", "dd"})
 _LISTS = frozenset({"ul", "ol", "dl", "table"})
@@ -51,108 +46,123 @@ _META = {"ogtitle": "title", "date": "date", "articlepublishedtime": "date", "og
 
 def read(text: str) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
-    reader = _Reader(Outline(), 1, _UNSHOWN)
+    reader = _Reader(Outline(), Notes(), 1)
     pieces = reader.read(body)
     if not pieces:
         # Some tools wrap a whole transcript in <pre>.
-        reader = _Reader(Outline(), 1, _UNSHOWN - {"pre"})
+        reader = _Reader(Outline(), Notes(), 1, keeps_code=True)
         pieces = reader.read(body)
-    title = _TITLE.search(body, 0, 100_000)
-    name = (short_text(_unescape(title[1])) if title else None) or reader.outline.first
-    return [describe(Source(make_chunks(find_turns(pieces)), "html", title=name), reader.meta | fields, warnings)]
+    chunks = make_chunks(find_turns(pieces, reader.notes))
+    source = Source(chunks, "html", title=reader.title or reader.outline.first)
+    return [describe(reader.notes.onto(source), reader.meta | fields, warnings)]
 
 
-def html_pieces(text: str, outline: Outline, *, first_line: int) -> list[Piece]:
+def html_pieces(text: str, outline: Outline, notes: Notes, *, first_line: int = 1) -> list[Piece]:
     """The pieces of some HTML that stands inside another document."""
-    return _Reader(outline, first_line, _UNSHOWN).read(text)
-
-
-def _unescape(text: str) -> str:
-    return html.unescape(_ENDLESS_NUMBER.sub("", text)) if "&" in text else text
-
-
-def _tokens(text: str) -> Iterator[tuple[str, int, re.Match[str] | None]]:
-    """Each run of text, where it starts, and the tag after it. Comments and scripts are passed over."""
-    position = 0
-    while tag := _TAG.search(text, position):
-        yield text[position : tag.start()], position, tag
-        position = tag.end()
-        opens = tag["name"] and not tag["end"] and not tag["rest"].endswith("/")
-        if closer := (_COMMENT_END if tag[0] == "<!--" else _RAW.get(tag["name"].lower()) if opens else None):
-            end = closer.search(text, position)
-            position = end.end() if end else len(text)
-    yield text[position:], position, None
-
-
-def _attributes(text: str) -> dict[str, str]:
-    return {name.lower(): _unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(text)}
+    return _Reader(outline, notes, first_line).read(text)
 
 
 class _Reader:
-    def __init__(self, outline: Outline, line: int, unshown: frozenset[str]) -> None:
+    """A target of lxml's parser, which calls `start`, `data`, `end` and `close`. No tree is built."""
+
+    def __init__(self, outline: Outline, notes: Notes, line: int, *, keeps_code: bool = False) -> None:
         self.outline = outline
+        self.notes = notes
+        self.title: str | None = None
         self.meta: dict[str, str] = {}
-        self._unshown = unshown
+        self._keeps_code = keeps_code
         self._pieces: list[Piece] = []
         self._parts: list[str] = []
-        self._line = self._first_line = line
+        self._run: list[str] = []
+        self._line = self._first_line = self._run_line = line
         self._join = Join.PARAGRAPH
-        self._level = 0
-        self._lists = 0
-        self._in_cell = self._new_cell = self._in_time = self._in_pre = False
-        self._hidden: tuple[str, int] | None = None
-        """The element being passed over, and how many of its name are open."""
+        self._level = self._lists = self._depth = 0
+        self._in_cell = self._new_cell = False
+        self._inline = ""
+        """The element that has just opened."""
+        self._apart: tuple[str, int, int] | None = None
+        """An element that is not read as it comes: its name, depth and line."""
 
     def read(self, text: str) -> list[Piece]:
-        counted = 0
-        for run, start, tag in _tokens(text):
-            if run and not self._hidden:
-                words_start = start + len(run) - len(run.lstrip())
-                self._line += text.count("\n", counted, words_start)
-                counted = words_start
-                self._text(_unescape(run))
-            if tag and tag["name"]:
-                self._tag(tag["name"].lower(), not tag["end"], tag["rest"])
-        self._break(Join.PARAGRAPH)
+        parser = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[call-overload]
+        # The parser tells a target no line numbers, so it is fed up to the end of one line's tags at a time.
+        for part in _WHOLE_TAGS.findall(_ENDLESS.sub("", text)):
+            self._line += part.count("\n")
+            parser.feed(part)
+        parser.feed("<p>")
+        parser.close()
         return self._pieces
 
-    def _text(self, text: str) -> None:
-        if text.isspace():
-            self._parts += [" "] if self._parts else []
+    def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        if self._depth > DEEPEST_HTML:
+            raise Unreadable(f"The HTML nests over the limit of {DEEPEST_HTML:,} levels. Save it as text.")
+        if self._apart:
+            self._run += ["\n"] if name == "br" else []
             return
-        if not self._parts:
-            self._first_line = self._line
-        elif self._new_cell:
-            self._parts.append(" | ")
-        self._new_cell = False
-        if self._in_pre:
-            for number, line in enumerate(text.lstrip().split("\n"), self._line):
-                self._pieces.append(Piece(clean(line), Join.SPACE, number, self.outline.path))
-        else:
-            self._parts.append(f" [{text.strip()}] " if self._in_time and _CLOCK.fullmatch(text.strip()) else text)
-
-    def _tag(self, name: str, opens: bool, rest: str) -> None:
-        if self._hidden:
-            if name == self._hidden[0]:
-                depth = self._hidden[1] + (1 if opens else -1)
-                self._hidden = (name, depth) if depth else None
-        elif opens and self._hides(name, rest):
-            self._hidden = (name, 1)
+        self._end_run()
+        hidden = "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", ""))
+        if (
+            name in _NO_TEXT
+            or name in _CONTROLS
+            or name == "pre"
+            or (hidden and name in ("div", "span", "section", "p"))
+        ):
+            self._apart = (name, self._depth, self._line)
         elif name == "meta":
-            attributes = _attributes(rest)
             if key := _META.get(key_of(attributes.get("name") or attributes.get("property") or "")):
                 self.meta.setdefault(key, attributes.get("content", ""))
         else:
-            self._in_time = name == "time" and opens
-            self._in_pre = opens if name == "pre" else self._in_pre
-            self._structure(name, opens)
+            self._inline = name
+            self._structure(name, True)
 
-    def _hides(self, name: str, rest: str) -> bool:
-        if name in _VOID or rest.endswith("/"):
-            return False
-        # The end tag of a paragraph, item or cell may be left out, and then all the rest would be lost.
-        may_hide = "hidden" in rest and name in ("div", "span", "section")
-        return name in self._unshown or (may_hide and "hidden" in _attributes(rest))
+    def data(self, text: str) -> None:
+        self._run.append(text)
+
+    def end(self, name: str) -> None:
+        self._depth -= 1
+        if not self._apart:
+            self._end_run()
+            self._inline = ""
+            if name not in ("br", "hr"):
+                self._structure(name, False)
+        elif self._depth < self._apart[1]:
+            self._take_apart(self._apart[0], "".join(self._run), self._apart[2])
+            self._apart, self._run = None, []
+
+    def close(self) -> None:
+        self._end_run()
+        self._break(Join.PARAGRAPH)
+
+    def _take_apart(self, name: str, text: str, line: int) -> None:
+        if name == "title":
+            self.title = self.title or short_text(text)
+        elif name == "pre":
+            self._break(Join.PARAGRAPH)
+            lines = text.split("\n")
+            if self._keeps_code or is_prose(lines):
+                numbered = [(text, number, None) for number, text in enumerate(lines, line)]
+                self._pieces += [piece._replace(heading=self.outline.path) for piece in prose_pieces(numbered)]
+            else:
+                self.notes.leave_out("code", text)
+        elif name not in _NO_TEXT:
+            self.notes.leave_out("menus and footers" if name in _CONTROLS else "hidden text", text)
+
+    def _end_run(self) -> None:
+        """Take the text between two tags, which the parser may have handed over in several parts."""
+        text, self._run = "".join(self._run), []
+        line, self._run_line = self._run_line, self._line
+        if not text.strip():
+            self._parts += [" "] if text and self._parts else []
+            return
+        if not self._parts:
+            self._first_line = min(self._line, line + text.count("\n", 0, len(text) - len(text.lstrip())))
+        elif self._new_cell:
+            self._parts.append(" | ")
+        self._new_cell = False
+        if self._inline == "time" and _CLOCK.fullmatch(text.strip()):
+            text = f" [{text.strip()}] "
+        self._parts.append(raised(text) if self._inline == "sup" else text)
 
     def _structure(self, name: str, opens: bool) -> None:
         if name in ("td", "th"):

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.sources.errors import Unreadable
-from mega_brain_dagster.sources.formats import agent_log, json_chunks, json_transcript
+from mega_brain_dagster.sources.formats import agent_log, json_chunks, json_turns
 from mega_brain_dagster.sources.formats.json_records import JsonFile, Record
 from mega_brain_dagster.sources.limits import DEEPEST_NESTING
 
 SHAPES: tuple[Callable[[JsonFile], list[Source] | None], ...] = (
     agent_log.read,
-    json_transcript.read,
+    json_turns.read,
     json_chunks.read,
 )
 """Tried in order. Each returns None for a file that is not its own."""
@@ -33,7 +33,7 @@ def read(text: str) -> list[Source]:
             return sources
     raise Unreadable(
         "This is JSON of another shape. Give a list of chunks or an object with `chunks`, each a string or an object "
-        "with `text`; or a transcript with `segments`."
+        "with `text`; or a list of turns, each with a text and a speaker or a time."
     )
 
 

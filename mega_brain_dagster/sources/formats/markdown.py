@@ -27,13 +27,17 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _HTML_BLOCK = re.compile(rf"<(?:!--|/?(script|style|{BLOCK_TAGS})(?=[\s/>]|$))", re.IGNORECASE)
 _CLOSERS = {"": "-->", "script": "</script>", "style": "</style>", "pre": "</pre>", "table": "</table>"}
 _LINE_MARK = re.compile(r"^#{1,6} |(?<=^[-*] )\[[ xX]\] |^\| ?| ?\|$")
+# Obsidian's comments. In code, and after a figure, the signs mean something else.
+_PRIVATE = re.compile(r"```(?:[^`]++|`(?!``))*+(?:```)?|`[^`\n]++`|(?<![\d%])%%((?:[^%]++|%(?!%))*+)%%")
+_CALLOUT = re.compile(r"\[![\w-]{1,30}\][-+]?\s*+")
+_BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z0-9-]{4,40}$")
 _BLOCK_STARTS = frozenset("#-*+•_=`~<[0123456789")
 
 
 def read(text: str) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
     reader = _Reader(body)
-    chunks = make_chunks(find_turns(reader.read()))
+    chunks = make_chunks(find_turns(reader.read(), reader.notes))
     source = reader.notes.onto(Source(chunks, "markdown", title=reader.outline.first))
     return [as_decision_record(describe(source, fields, warnings), body, fields)]
 
@@ -48,7 +52,7 @@ class _Reader:
         self._reads_fences = reads_fences
         self.outline = Outline()
         self.notes = Notes()
-        self._lines = text.split("\n")
+        self._lines = (_PRIVATE.sub(self._without_comment, text) if "%%" in text else text).split("\n")
         self._next = 0
         """The position of the next line, which is also the number of the current one."""
         self._pieces: list[Piece] = []
@@ -67,6 +71,9 @@ class _Reader:
             text = raw.strip()
             if text.startswith(">"):
                 text = text.lstrip("> \t")
+                text = _CALLOUT.sub("", text, 1) if text.startswith("[!") else text
+            if "^" in text:
+                text = _BLOCK_ID.sub("", text)
             if not text:
                 self._flush()
                 self._in_table = False
@@ -74,6 +81,12 @@ class _Reader:
                 self._prose(text, raw)
         self._flush()
         return self._pieces
+
+    def _without_comment(self, match: re.Match[str]) -> str:
+        if match[1] is None:
+            return match[0]
+        self.notes.leave_out("comments", match[1])
+        return "\n" * match[1].count("\n")
 
     def _prose(self, text: str, raw: str) -> None:
         if not self._paragraph:
@@ -178,7 +191,7 @@ class _Reader:
         if tag in _CLOSERS and not text.startswith("</") and (end := self._find(_CLOSERS[tag])) is not None:
             self._flush()
             block = "\n".join(self._lines[self._next - 1 : end + 1])
-            for piece in html_pieces(block, self.outline, first_line=self._next):
+            for piece in html_pieces(block, self.outline, self.notes, first_line=self._next):
                 self._pieces.append(piece._replace(text=plain(piece.text)))
             self._next = end + 1
         elif tag[1:].isdecimal() and text.lower().endswith(f"</{tag}>"):

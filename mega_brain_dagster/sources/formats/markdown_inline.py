@@ -27,13 +27,14 @@ _MARKUP = re.compile(
     r"|<(?:https?://|mailto:)[^<>\s]*+>"
     rf"|</?(?i:{_INLINE_TAGS})(?:\s[^<>]*+)?/?>"
     rf"|<(?P<block>/?(?i:{BLOCK_TAGS}))(?:\s[^<>]*+)?/?>"
-    r"|<%[^<%]*+%>|\{%[^{%]*+%\}|\{\{[<%][^{}]*+\}\}|\{:[^{}]*+\}|\{#[\w-]++\}"
+    r"|<%[^<%]*+%>|\{%[^{%]*+%\}|\{\{[<%][^{}]*+\}\}|\{:[^{}]*+\}|\{#[\w:.-]++\}"
     r"|&(?P<entity>#?\w{1,30});"
+    r"|(?<![\w=])==(?P<marked>[^\s=](?:[^=]++|=(?!=))*+)(?<=\S)==(?!=)"
     r"|\*(?P<stars>\**+)|_(?P<scores>_*+)|~~"
     r"|<!--(?:(?!<!--|-->)[\s\S])*+-->"
     r"|:(?P<address>//[^\s<>*\[\]`\\]++)"
 )
-_MARKS = "[*\\`_<&{~"
+_MARKS = "[*\\`_<&{~="
 _ADDRESS_ASIDE = re.compile(r" \(https?://[^\s()]*+\)")
 
 
@@ -56,7 +57,9 @@ def _replace(match: re.Match[str]) -> str:
         return "\n" * match[0].count("\n")
     if kind in ("stars", "scores"):
         return "" if _is_emphasis(match) else match[0]
-    if kind == "label":
+    if kind == "wiki":
+        return match[kind].partition("#^")[0].replace("#", " > ").strip(" >")
+    if kind in ("label", "marked"):
         return "" if match[kind].startswith(("http://", "https://")) else plain(match[kind])
     if kind == "entity":
         return html.unescape(match[0]).replace("\n", " ")

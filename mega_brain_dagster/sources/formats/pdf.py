@@ -8,8 +8,10 @@ from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.errors import Unreadable
+from mega_brain_dagster.sources.formats.pdf_columns import in_reading_order
 from mega_brain_dagster.sources.limits import MOST_PAGES
 from mega_brain_dagster.sources.lines import unwrap
+from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pages import join_pages
 from mega_brain_dagster.sources.pieces import clean
 from mega_brain_dagster.sources.turns import find_turns
@@ -17,6 +19,13 @@ from mega_brain_dagster.sources.turns import find_turns
 # PDFium joins a line that ends in a hyphen to the next, and leaves this mark in place of the hyphen.
 _BROKEN_WORD = re.compile(r"(?<!\w)(\w*+)[\ufffe\x02](\w*+)")
 _COMPOUND = re.compile(r"(?<!\w)(\w++)-(?=(\w++))")
+_WORD = re.compile(r"\w+")
+# Parts of compounds that are hardly ever a syllable of one word.
+_COMPOUND_PARTS = re.compile(
+    r"(?:self|well|cross|half|full|high|long|short|best|world|follow|decision|vice|pós|pré|recém|bem|além|\d+)"
+    r"-(?!(?:ish|less|ness|ing|ers?|est|ly|ed|en(?:ed|ing)?|ways?|light\w*|[dmv]i[oa]s?)$).*"
+    r"|.*-(?:based|driven|facing|focused|friendly|oriented|related|owned|level|feira|chave|lhes?)"
+)
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 
@@ -31,9 +40,10 @@ def read(data: bytes) -> list[Source]:
     pages = [
         [(clean(line), None, number) for line in text.splitlines()] for number, text in enumerate(_mend_words(texts), 1)
     ]
-    chunks = make_chunks(find_turns(unwrap(join_pages(pages))))
+    notes = Notes()
+    chunks = make_chunks(find_turns(unwrap(join_pages(pages, notes)), notes))
     warning = f"No text was found on {count_of(len(empty), 'page')} of {len(texts)}. If they are scans, run OCR."
-    return [Source(chunks, "pdf", warnings=(warning,) if empty else ())]
+    return [notes.onto(Source(chunks, "pdf", warnings=(warning,) if empty else ()))]
 
 
 def _page_texts(data: bytes) -> list[str]:
@@ -43,7 +53,7 @@ def _page_texts(data: bytes) -> list[str]:
                 raise Unreadable(f"The PDF is over the limit of {MOST_PAGES:,} pages. Split it.")
             texts = []
             for page in document:
-                texts.append(page.get_textpage().get_text_range().translate(_LIGATURES))
+                texts.append(in_reading_order(page.get_textpage()).translate(_LIGATURES))
                 page.close()
             return texts
     except pypdfium2.PdfiumError as error:
@@ -53,11 +63,16 @@ def _page_texts(data: bytes) -> list[str]:
 
 
 def _mend_words(texts: list[str]) -> list[str]:
-    """A hyphen at a line's end stays before a capital or a figure, and where the document has that compound."""
-    compounds = {pair for text in texts for pair in _COMPOUND.findall(text.lower())}
+    """A hyphen at a line's end goes, unless it is a compound's. The document's own spelling decides first."""
+    whole = _BROKEN_WORD.sub(" ", "\n".join(texts).lower())
+    compounds, words = set(_COMPOUND.findall(whole)), set(_WORD.findall(whole))
 
     def mend(match: re.Match[str]) -> str:
         left, right = match.groups()
-        return f"{left}-{right}" if not right[:1].islower() or (left.lower(), right) in compounds else left + right
+        stays = not right[:1].islower() or (left.lower(), right) in compounds
+        if not stays and left.lower() + right not in words:
+            before, after = match.string[match.start() - 1 : match.start()], match.string[match.end() : match.end() + 1]
+            stays = "-" in (before, after) or bool(_COMPOUND_PARTS.fullmatch(f"{left.lower()}-{right}"))
+        return f"{left}-{right}" if stays else left + right
 
     return [_BROKEN_WORD.sub(mend, text) for text in texts]

@@ -9,6 +9,7 @@ from mega_brain_dagster.sources.captions import Cue, caption_chunks
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label, speaker_name
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
+from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import clean
 from mega_brain_dagster.sources.times import parse_seconds
 
@@ -19,10 +20,10 @@ _TEAMS_TIME = re.compile(r"(\d:\d\d?:\d\d?)\.(\d\d?)")
 _NOT_SPEECH = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
 _MARKUP = re.compile(
-    r"</?(?:[biucsv]|font|lang|ruby|rt|span|br)(?:[.\s][^<>]*+)?/?>|<\d[\d:.]*+>|\{\\[^{}]*+\}", re.IGNORECASE
+    r"<r[tp](?:[.\s][^<>]*+)?>[^<]*+|</?(?:[biucsv]|font|lang|ruby|r[tp]|span|br)(?:[.\s][^<>]*+)?/?>|<\d[\d:.]*+>|\{\\[^{}]*+\}",
+    re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&#?\w{1,30};")
-_DASH = re.compile(r"(?:>>+|[-–]) ?(?=[^\d-])")
 
 
 def read(text: str) -> list[Source]:
@@ -31,7 +32,9 @@ def read(text: str) -> list[Source]:
     cues = read_cues(body.split("\n"))
     if not cues and not is_vtt:
         raise Unreadable("No timed captions were found. If the file is plain text, give it the extension .txt.")
-    return [describe(Source(caption_chunks(cues), "vtt" if is_vtt else "srt"), fields, warnings)]
+    notes = Notes()
+    source = Source(caption_chunks(cues, notes), "vtt" if is_vtt else "srt")
+    return [describe(notes.onto(source), fields, warnings)]
 
 
 def has_cues(lines: Sequence[str]) -> bool:
@@ -82,8 +85,6 @@ def _speech(lines: Sequence[str]) -> Iterator[tuple[str | None, str]]:
         untagged, *voices = _VOICE.split(line)
         for voice, said in [("", untagged), *zip(voices[::2], voices[1::2], strict=True)]:
             text = clean(_unescape(_MARKUP.sub(lambda tag: " " * tag[0].lower().startswith("<br"), said)))
-            if dash := _DASH.match(text):
-                text = text[dash.end() :]
             if text or voice:
                 yield speaker_name(_unescape(voice)) or None, text
 

@@ -8,9 +8,9 @@ from itertools import islice
 
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.sources.errors import Unreadable
-from mega_brain_dagster.sources.fields import first, key_of
+from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, first, key_of
 from mega_brain_dagster.sources.limits import LARGEST_FILE
-from mega_brain_dagster.sources.rows import SPEAKER_KEYS, TEXT_KEYS, Row, read_rows
+from mega_brain_dagster.sources.rows import Row, read_rows
 
 _SEPARATORS = "\t,;|"
 _MOST_TITLE_ROWS = 30

@@ -5,15 +5,15 @@ from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.formats import subtitles
 from mega_brain_dagster.sources.lines import numbered, unwrap
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
+from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pages import without_page_margins
 from mega_brain_dagster.sources.turns import find_turns
-
-_OTTER_FOOTER = "Transcribed by https://otter.ai"
 
 
 def read(text: str) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
     if subtitles.has_cues(body[:10_000].lstrip().split("\n")):
         return subtitles.read(text)
-    pieces = unwrap(without_page_margins(numbered(body.rstrip().removesuffix(_OTTER_FOOTER))))
-    return [describe(Source(make_chunks(find_turns(pieces))), fields, warnings)]
+    notes = Notes()
+    pieces = unwrap(without_page_margins(numbered(body.rstrip()), notes))
+    return [describe(notes.onto(Source(make_chunks(find_turns(pieces, notes)))), fields, warnings)]

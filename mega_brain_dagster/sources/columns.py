@@ -1,0 +1,231 @@
+"""Who speaks in each record, and when. The fields are found by the pattern of their keys and by their values."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from mega_brain_dagster.sources.fields import SPEAKER_KEYS, Fields, first, key_of, short_text
+from mega_brain_dagster.sources.labels import speaker_name
+from mega_brain_dagster.sources.stamps import Kind, elapsed, stamp_at
+from mega_brain_dagster.sources.times import from_first, groups_thousands, parse_instant, parse_seconds
+
+_SPEAKER = "(?:speaker|spk|falante|orador|locutor|interlocutor|participante?|talker)"
+_SENDER = "(?:sender|author|autor|from|user|usuario|remetente|person|pessoa|attendee|member|actor|contact)"
+_FULL_NAME = "(?:realname|fullname|nomecompleto)"
+_NUMBER = "(?:label|id|tag|index|idx|number|uuid)"
+_WHO = [
+    re.compile(pattern)
+    for who in (_SPEAKER, _SENDER)
+    for pattern in (
+        rf"\w*{who}\w*{_FULL_NAME}",
+        rf"\w*{who}\w*(?:displayname|globalname|nickname)",
+        rf"\w*{who}\w*(?<!last)(?<!file)(?:name|nome)|nome(?:d[oa])?{who}",
+        rf"(?:detected)?{who}(?:label)?",
+        rf"{who}\w*?{_NUMBER}",
+    )
+] + [re.compile(rf"{_FULL_NAME}|displayname|name|nome|who|quem|role")]
+"""Keys that name a speaker, the best first. Those after the first five do so only in a conversation."""
+_SURE = 5
+_IDS = (3, 4, 8, 9)
+CHANNELS = {"microphone": "Me", "mic": "Me", "system": "Them", "speaker": "Them", "speakers": "Them"}
+"""A recorder on one's own computer knows only which side of the call a sound came from."""
+
+_SCALES = {"ms": 10**3, "milli": 10**3, "us": 10**6, "micro": 10**6, "tick": 10**7, "ns": 10**9, "nano": 10**9}
+_UNIT = (
+    r"(?:in)?(?:(?P<unit>ms|milli|us|micro|tick|ns|nano)(?:s|ec|ecs|seconds?)?|(?P<seconds>s|secs?|seconds|segundos))"
+)
+_WHEN = "(?:at|ts|time|timestamp|timecode|offset|tempo)"
+_START = rf"(?:t|audio)?(?:start|started|begin|inicio){_WHEN}{{0,2}}(?:relative|absolute)?"
+_STARTS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?:{_START}|{_WHEN}|from){_UNIT}",
+        rf"{_START}|tempo(?:de)?inicio|tempoinicial",
+        r"offsetsfrom|timestamps?(?:from|start)?|time(?:code|start|from)?|tempo|horario|hora|ts|t",
+        r"offset|from",
+        r"dateunixtime|(?:created|sent|posted|create)(?:at|time|date|datetime)|date|datetime|data|datahora",
+    )
+]
+_LOOSE = 3
+_END = re.compile(rf"(?:end|ended|stop|fim|to){_WHEN}{{0,2}}(?:relative|absolute)?(?:{_UNIT})?")
+_DEEPEST = 3
+
+
+class Starts(NamedTuple):
+    seconds: list[float | None]
+    instants: list[float | None] | None = None
+    """Where the records have times of day, these."""
+    warnings: tuple[str, ...] = ()
+
+
+def flatten(fields: Fields, depth: int = _DEEPEST) -> dict[str, object]:
+    """The scalars at any place in a record, by their joined keys: `speaker.display_name` is "speakerdisplayname"."""
+    flat: dict[str, object] = {}
+    for key, value in fields.items():
+        if isinstance(value, list) and value and len(value) <= 2 and not isinstance(value[0], dict):
+            value = value[0]
+        if isinstance(value, dict) and depth > 1:
+            inner = flatten({key_of(str(name)): entry for name, entry in value.items()}, depth - 1)
+            if inner.keys() & {"seconds", "nanos"} and inner.keys() <= {"seconds", "nanos"}:
+                flat[key] = (parse_seconds(inner.get("seconds")) or 0) + (
+                    parse_seconds(inner.get("nanos"), per_second=10**9) or 0
+                )
+            else:
+                flat |= {key + name: entry for name, entry in inner.items()}
+        elif isinstance(value, str | int | float) and not isinstance(value, bool) and value != "":
+            flat[key] = value
+    return flat
+
+
+def _ranked(records: Sequence[Fields], patterns: list[re.Pattern[str]]) -> list[tuple[int, str]]:
+    keys = dict.fromkeys(key for record in records for key in record)
+    return sorted((rank, key) for key in keys if (rank := _rank(key, tuple(patterns))) is not None)
+
+
+@lru_cache(maxsize=4096)
+def _rank(key: str, patterns: tuple[re.Pattern[str], ...]) -> int | None:
+    return next((rank for rank, pattern in enumerate(patterns) if len(key) < 60 and pattern.fullmatch(key)), None)
+
+
+def is_speaker_key(key: str) -> bool:
+    rank = _rank(key, tuple(_WHO))
+    return rank is not None and rank < _SURE
+
+
+def is_turn_key(key: str, value: object) -> bool:
+    """Whether a field may tell who speaks, or when."""
+    return any(
+        _rank(name, tuple(patterns)) is not None for name in flatten({key: value}) for patterns in (_WHO, _STARTS)
+    )
+
+
+def has_end(record: Fields) -> bool:
+    return any(_END.fullmatch(key) for key in record)
+
+
+def find_speakers(records: Sequence[Fields], roster: Mapping[str, str], *, timed: bool) -> list[str | None]:
+    """The speaker of each flat record. `roster` has the names that the file gives to ids elsewhere."""
+    ranked = _ranked(records, _WHO)
+    keys = [key for rank, key in ranked if rank < _SURE]
+    if not keys:
+        keys = [
+            key
+            for rank, key in ranked
+            if _converse([record.get(key) for record in records], timed and rank < len(_WHO) - 1)
+        ]
+    known = {**roster, **dict(_ids_with_names(records, [entry for entry in ranked if entry[1] in keys]))}
+    numbers: dict[str, int] = {}
+    speakers = []
+    for record in records:
+        key = next((key for key in keys if key in record), "")
+        label = short_text(record.get(key)) or CHANNELS.get(str(record.get("source")).lower() if timed else "")
+        if label and label not in known and key not in SPEAKER_KEYS and _is_opaque(label):
+            label = str(numbers.setdefault(label, len(numbers) + 1))
+        elif label:
+            label = known.get(label, label)
+        speakers.append(_as_speaker(label) if label else None)
+    return speakers
+
+
+def names_of_ids(records: Sequence[Fields]) -> dict[str, str]:
+    return dict(_ids_with_names(records, _ranked(records, _WHO)))
+
+
+def _ids_with_names(records: Sequence[Fields], ranked: Sequence[tuple[int, str]]) -> Iterator[tuple[str, str]]:
+    """A name may stand on only some of the records with that id."""
+    ids = [key for rank, key in ranked if rank in _IDS]
+    names = [key for rank, key in ranked if rank not in _IDS and rank < len(_WHO) - 1]
+    for record in records if ids and names else ():
+        if name := short_text(first(record, names)):
+            yield from ((str(record[key]), name) for key in ids if key in record)
+
+
+def _converse(values: Sequence[object], timed: bool) -> bool:
+    """An `author` or `name` is a speaker in timed messages, or where a few take turns."""
+    names = [value for value in values if isinstance(value, str) and parse_seconds(value) is None]
+    if timed or not names:
+        return bool(names)
+    changes = sum(one != other for one, other in pairwise(names))
+    return 1 < len(set(names)) <= len(names) / 2 and changes >= len(set(names))
+
+
+def _is_opaque(label: str) -> bool:
+    return len(label) > 7 and " " not in label and sum(map(str.isdecimal, label)) > 2 and label[0] != "+"
+
+
+@lru_cache(maxsize=1024)
+def _as_speaker(label: str) -> str | None:
+    # A bare number or letter is a diarizer's placeholder, not a name.
+    return f"Speaker {label}" if label.isdecimal() or len(label) == 1 else speaker_name(label) or None
+
+
+def find_starts(records: Sequence[Fields], words: int) -> Starts:
+    """The start of each flat record. `words` is how many they hold in all, which tells the unit where no key does."""
+    for rank, key in _ranked(records, _STARTS):
+        values = [record.get(key) for record in records]
+        if any(instants := [parse_instant(value) for value in values]):
+            if rank < _LOOSE or _ranked(records, _WHO):
+                return Starts(from_first(instants), instants)
+        elif dated := _dated(values):
+            return dated
+        elif rank < _LOOSE or (rank == _LOOSE and any(has_end(record) or "duration" in record for record in records)):
+            return _elapsed(
+                records, [key for other, key in _ranked(records, _STARTS) if other <= max(rank, _LOOSE - 1)], words
+            )
+    return Starts([None] * len(records))
+
+
+def _dated(values: Sequence[object]) -> Starts | None:
+    """Times such as "04/03/2025 14:10" and "2:10 PM"."""
+    stamps = []
+    for value in values:
+        stamp = stamp_at(value, 0) if isinstance(value, str) else None
+        if not (stamp and stamp.kind == Kind.OF_DAY):
+            return None
+        stamps.append(stamp)
+    return Starts(elapsed(stamps)) if stamps else None
+
+
+def _elapsed(records: Sequence[Fields], keys: Sequence[str], words: int) -> Starts:
+    given = [next(((key, record[key]) for key in keys if key in record), ("", None)) for record in records]
+    grouped = groups_thousands([value for _, value in given])
+    unstated = _unstated_scale(records, [value for _, value in given], words)
+    seconds: list[float | None] = []
+    warnings: tuple[str, ...] = ()
+    for key, value in given:
+        seconds.append(parse_seconds(value, per_second=_stated_scale(key) or unstated, grouped=grouped))
+        if seconds[-1] is None and value is not None and not warnings:
+            warnings = (f'"{short_text(value)}" is no time in a recording, and was left out. Use seconds or h:mm:ss.',)
+    return Starts(seconds, None, warnings)
+
+
+@lru_cache(maxsize=256)
+def _stated_scale(key: str) -> int | None:
+    if key == "offsetsfrom":
+        return _SCALES["ms"]
+    match = _STARTS[0].fullmatch(key)
+    return _SCALES.get(match["unit"], 1) if match else None
+
+
+def _unstated_scale(records: Sequence[Fields], starts: Sequence[object], words: int) -> int:
+    """How many units make a second. Nobody takes twenty seconds over each word."""
+    end_key = next((key for key in records[0] if _END.fullmatch(key)), "")
+    spans = [(_whole(start), _whole(record.get(end_key))) for start, record in zip(starts, records, strict=True)]
+    counts = [start for start, _ in spans if start is not None]
+    if lengths := [end - start for start, end in spans if start is not None and end is not None]:
+        pace, slowest = sum(lengths) / max(words, 1) * len(records) / len(lengths), 20
+    elif len(counts) > 3:
+        # With no ends, the pauses count too.
+        pace, slowest = (max(counts) - min(counts)) / max(words, 1), 100
+    else:
+        return 1
+    return (
+        1 if pace <= slowest else 10**3 if pace < 50_000 else next((s for s in (10**6, 10**7) if pace < 2 * s), 10**9)
+    )
+
+
+def _whole(value: object) -> int | None:
+    text = str(value).removesuffix(".0")
+    return int(text) if text.isascii() and text.isdecimal() and len(text) < 18 else None

@@ -1,0 +1,48 @@
+"""Rich Text, through striprtf."""
+
+import re
+
+from striprtf.striprtf import rtf_to_text
+
+from mega_brain_dagster.foundation.decoding import decode
+from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.sources.captions import caption_chunks
+from mega_brain_dagster.sources.chunking import make_chunks
+from mega_brain_dagster.sources.errors import Unreadable
+from mega_brain_dagster.sources.formats.subtitles import has_cues, read_cues
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.pieces import Join, Piece, row_piece
+from mega_brain_dagster.sources.turns import find_turns
+
+_BULLET = re.compile(r"\s*+[•·◦▪\uf0b7]\s*+")
+_LINK_TARGET = re.compile(r'\("https?://[^"]*+"\)')
+
+
+def read(data: bytes) -> list[Source]:
+    lines = [line for line in _text(data).split("\n") if line.strip()]
+    notes = Notes()
+    if has_cues(lines):
+        chunks = caption_chunks([cue._replace(line=None) for cue in read_cues(lines)], notes)
+    else:
+        chunks = make_chunks(find_turns(map(_piece, lines), notes))
+    return [notes.onto(Source(chunks, "rtf"))]
+
+
+def _text(data: bytes) -> str:
+    broken = Unreadable("The document is broken, or is no RTF. Open it and save it again.")
+    try:
+        markup = decode(data)
+        if not markup.lstrip().startswith("{\\rtf"):
+            raise broken
+        text: str = rtf_to_text(markup, errors="replace")  # type: ignore[no-untyped-call]
+    except (ValueError, TypeError, LookupError, OverflowError):
+        raise broken from None
+    # RTF writes an emoji as its two halves in UTF-16.
+    return _LINK_TARGET.sub("", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def _piece(line: str) -> Piece:
+    if line.endswith("|"):
+        return row_piece(line.split("|"), 1, None)
+    bullet = _BULLET.match(line)
+    return Piece(line[bullet.end() :], Join.ITEM) if bullet else Piece(line.strip())

@@ -1,0 +1,267 @@
+"""Turn headers: one layout for the whole file, inferred from what repeats.
+
+Each line is read in every way in which it could be a header. The readings are grouped by their shape: the order of name
+and time, and the marks around them. The commonest shape wins, if its names and times behave as those of a conversation.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.sources.label_words import PRONOUNS
+from mega_brain_dagster.sources.labels import LONGEST_LABEL, Label, Likeness, read_label
+from mega_brain_dagster.sources.pieces import Piece, clean, ends_sentence
+from mega_brain_dagster.sources.stamps import HINT, Kind, Stamp, find_stamp, is_time_of_day, stamp_at
+
+_BEFORE_TIME = re.compile(r"[\s\u200e\u200f]*+[\[(<{@#]{0,2} ?")
+_ROW_NUMBER = re.compile(r"\d{1,5}(?: \| |\t|\. )(?=[^\s|])")
+_AFTER_TIME = re.compile(r" ?[\])>}]?\s*+(?:[-–—|•·:,;>]{1,2}(?=\s|$)|[|:;])?\s*+")
+_AROUND_TIME = " \t\xa0[(<{@-–—|•·,;:"
+_NAME_ENDS = (
+    re.compile(r"(?P<name>[^:\t|]{1,100}?) ?(?P<mark>:)(?:\s++|$)"),
+    re.compile(r"[\[(<](?P<name>[^\[\]()<>]{1,60})(?P<mark>[\])>]):?\s*+"),
+    re.compile(r"(?P<name>[^:\t|]{1,60}?)(?P<mark> ?\| ?| [-–—>•·] |;(?=\S)| *\t|\s\s)\s*+"),
+    re.compile(
+        r"(?P<name>[^\W\d_]++[ _-]?\d{1,3}|(?:[A-ZÀ-Þ][\w'’-]++ ){1,3}?[A-ZÀ-Þ][\w'’-]++(?= [A-ZÀ-Þ]))(?P<mark> )"
+    ),
+)
+_WHOLE_NAME = re.compile(r"[^:\t|]{1,60}(?<![.,;?!…]) ?:?")
+_ADDRESSED = re.compile(r"(?:From|De|Von)\s++(.+?)(?:\s++(?:to|To|para|Para|a|an)\s.*)?")
+_SAMPLE = 12
+
+
+class Shape(NamedTuple):
+    template: str
+    """Such as "[TIME] NAME: TEXT". A slash stands for a line's end, and GAP for a tab or several spaces."""
+    kind: Kind | None
+
+
+class Header(NamedTuple):
+    first: int
+    last: int
+    """The positions of its first and last piece."""
+    end: int
+    """Where the speech begins in the last piece."""
+    label: Label
+    stamp: Stamp | None
+
+
+class Lead(NamedTuple):
+    """A time that opens a line."""
+
+    stamp: Stamp
+    end: int
+    marks: str
+
+
+class Headers(NamedTuple):
+    shape: Shape
+    found: list[Header]
+
+
+def leading_stamps(pieces: Sequence[Piece], hinted: Sequence[int]) -> dict[int, Lead]:
+    return {index: lead for index in hinted if (lead := lead_of(pieces[index].text))}
+
+
+def hinted_lines(pieces: Sequence[Piece]) -> list[int]:
+    """The positions of the lines that may have a time near their start."""
+    search = HINT.search
+    return [index for index, piece in enumerate(pieces) if not piece.speaker and search(piece.text, 0, LONGEST_LABEL)]
+
+
+def lead_of(text: str) -> Lead | None:
+    number = _ROW_NUMBER.match(text)
+    for start in (number.end(), 0) if number else (0,):
+        before = _BEFORE_TIME.match(text, start)
+        stamp = before and stamp_at(text, before.end())
+        if before and stamp and (after := _AFTER_TIME.match(text, stamp.end)):
+            apart = after.end() > stamp.end or stamp.end == len(text) or stamp.kind == Kind.ELAPSED
+            if apart and not (start and stamp.kind == Kind.NUMBER):
+                return Lead(stamp, after.end(), f"{_marks(before[0])}TIME{_closing(after[0])}")
+    return None
+
+
+def infer_headers(pieces: Sequence[Piece], hinted: Sequence[int], leads: dict[int, Lead]) -> Headers | None:
+    """The headers of the file's one layout, if it has one. `NAME: TEXT` alone is left to `cast`."""
+    shapes: defaultdict[Shape, list[Header]] = defaultdict(list)
+    for index in hinted:
+        lead = leads.get(index)
+        for shape, header in _time_first(pieces, index, lead) if lead else _name_first(pieces[index].text, index):
+            shapes[shape].append(header)
+    for shape, header in _untimed(pieces):
+        shapes[shape].append(header)
+    fitting = [Headers(shape, kept) for shape, found in shapes.items() if (kept := _turns_of(shape, found, pieces))]
+    # A few lines that fit by chance leave most of the file's times unexplained.
+    timed = Counter(lead.stamp.kind for lead in leads.values())
+    whole = [headers for headers in fitting if len(headers.found) >= 0.3 * timed[headers.shape.kind or Kind.CLOCK]]
+    return max(whole, key=_merit, default=None)
+
+
+def _merit(headers: Headers) -> tuple[bool, int, int]:
+    """Of two shapes that fit the same lines, the one with fewer names has cut them in the right place."""
+    return headers.shape.kind is not None, len(headers.found), -len({header.label.name for header in headers.found})
+
+
+def _marks(text: str) -> str:
+    return "".join(clean(text).split())
+
+
+def _closing(text: str) -> str:
+    return re.sub("(?=[-–—|•·])", " ", _marks(text), count=1)
+
+
+def _spaced(marks: str) -> str:
+    """The marks between a name and a time, as people type them."""
+    mark = marks.rstrip("[(<{@")
+    return f"{' ' * (mark not in ':,;')}{mark} {marks[len(mark) :]}"
+
+
+def _label(text: str) -> Label:
+    text = clean(text).lstrip("~@> ")
+    return read_label(addressed[1] if (addressed := _ADDRESSED.fullmatch(text)) else text)
+
+
+def _names_at(text: str, start: int) -> Iterator[tuple[str, Label, int]]:
+    """Each way in which a name could stand here: its marks, the name, and where the speech begins."""
+    for pattern in _NAME_ENDS:
+        if match := pattern.match(text, start):
+            mark = match["mark"].strip() or ("GAP" if match["mark"] != " " else "")
+            opener = text[start : match.start("name")]
+            yield f"{opener}NAME{mark if mark in ':])>' else f' {mark}'} TEXT", _label(match["name"]), match.end()
+
+
+def _time_first(pieces: Sequence[Piece], index: int, lead: Lead) -> Iterator[tuple[Shape, Header]]:
+    text, stamp = pieces[index].text, lead.stamp
+    alone = lead.end == len(text)
+    for marks, label, end in _names_at(text, lead.end):
+        yield Shape(f"{lead.marks} {marks}", stamp.kind), Header(index, index, end, label, stamp)
+    if name := _WHOLE_NAME.fullmatch(text, lead.end):
+        yield Shape(f"{lead.marks} NAME / TEXT", stamp.kind), Header(index, index, len(text), _label(name[0]), stamp)
+    if (
+        index
+        and (name := _WHOLE_NAME.fullmatch(pieces[index - 1].text))
+        and not HINT.search(name[0].lstrip("+0123456789 -"))
+    ):
+        shape = Shape(f"NAME / {lead.marks} {'/ ' * alone}TEXT", stamp.kind)
+        yield shape, Header(index - 1, index, lead.end, _label(name[0]), stamp)
+    if alone and index + 1 < len(pieces):
+        below = pieces[index + 1].text
+        if _WHOLE_NAME.fullmatch(below) and not lead_of(below):
+            shape = Shape(f"{lead.marks} / NAME / TEXT", stamp.kind)
+            yield shape, Header(index, index + 1, len(below), _label(below), stamp)
+
+
+def _name_first(text: str, index: int) -> Iterator[tuple[Shape, Header]]:
+    start = number.end() if (number := _ROW_NUMBER.match(text)) else 0
+    stamp = find_stamp(text, LONGEST_LABEL)
+    if not stamp or not (after := _AFTER_TIME.match(text, stamp.end)):
+        return
+    name = text[start : stamp.start].rstrip(_AROUND_TIME)
+    if name and ":" not in name and (after.end() > stamp.end or stamp.end == len(text)):
+        between, closing = _marks(text[start + len(name) : stamp.start]), _closing(after[0])
+        below = "/ " * (after.end() == len(text) and not closing.endswith(":"))
+        shape = Shape(f"NAME{_spaced(between)}TIME{closing} {below}TEXT", stamp.kind)
+        # "[Ana, 0:05]" opens its bracket before the name.
+        label = _label(name[1:] if name[0] in "[(" and name[-1] not in "])" else name)
+        yield shape, Header(index, index, after.end(), label, stamp)
+
+
+def _untimed(pieces: Sequence[Piece]) -> Iterator[tuple[Shape, Header]]:
+    """Names parted from the speech by something other than a colon. A sample shows whether it is worth looking."""
+    sample = pieces[:: 1 + len(pieces) // _SAMPLE]
+    for position in (1, 2, 3):
+        pattern = _NAME_ENDS[position]
+        names = [match["name"] for piece in sample if not piece.speaker and (match := pattern.match(piece.text))]
+        if len(names) < len(sample) / 4 or len(set(names)) == len(names) > 3:
+            continue
+        for index, piece in enumerate(pieces):
+            if piece.text[:1] != "[" and (match := pattern.match(piece.text)) and match.end() < len(piece.text):
+                label, mark = _label(match["name"]), match["mark"].strip()
+                if match["mark"] != " " or label.likeness == Likeness.PLACEHOLDER:
+                    template = f"{piece.text[0]}NAME{mark} TEXT" if position == 1 else f"NAME {mark or 'GAP'} TEXT"
+                    yield Shape(template, None), Header(index, index, match.end(), label, None)
+
+
+def _turns_of(shape: Shape, found: list[Header], pieces: Sequence[Piece]) -> list[Header]:
+    """The readings of one shape that are turns; none if they do not make a conversation."""
+    if len(found) < 2:
+        return []
+    counts = Counter(header.label.name for header in found)
+    is_chat = bool(found[0].stamp and is_time_of_day(found[0].stamp)) and "NAME: " in shape.template
+    kept = [header for header in found if _is_name(header.label, counts[header.label.name], is_chat=is_chat)]
+    sure = sum(_is_sure(header.label, counts[header.label.name]) for header in kept)
+    if len(kept) < 2 or sure < 0.4 * len(found) or len(kept) < 0.6 * len(found):
+        return []
+    if not _have_speech(kept, pieces) or not _govern(kept, pieces):
+        return []
+    stamps = [header.stamp for header in kept if header.stamp]
+    return kept if (keep_time(stamps) if stamps else _is_talk(kept, pieces)) else []
+
+
+def _is_name(label: Label, count: int, *, is_chat: bool) -> bool:
+    """In a chat, people go by any name or number. Elsewhere one that stands only once has to look like a name."""
+    if not any(map(str.isalnum, label.name)) and not is_chat:
+        return False
+    if count > 1 or is_chat:
+        return label.name.count(" ") < (6 if count > 1 else 4) or label.likeness >= Likeness.NAME_SHAPED
+    return label.likeness >= Likeness.NAME_SHAPED or (label.likeness == Likeness.ANYTHING and " " not in label.name)
+
+
+def _is_sure(label: Label, count: int) -> bool:
+    if label.likeness >= Likeness.PLACEHOLDER or fold(label.name) in PRONOUNS:
+        return True
+    if count == 1:
+        return False
+    return label.likeness > Likeness.LEAD_IN or label.name.startswith("+")
+
+
+def _have_speech(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:
+    """Unlike a list of chapters, in which one header follows another."""
+    nexts = [*(header.first for header in headers[1:]), len(pieces)]
+    said = sum(
+        header.end < len(pieces[header.last].text)
+        or (header.last + 1 < following and not _is_time(pieces[header.last + 1].text, following - header.last))
+        for header, following in zip(headers, nexts, strict=True)
+    )
+    return said >= 0.7 * len(headers)
+
+
+def _is_time(text: str, distance: int) -> bool:
+    return distance == 2 and (lead := lead_of(text)) is not None and lead.end == len(text)
+
+
+def _govern(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:
+    """Whether the turns, each up to the next heading, hold a good part of the text. A summary may stand above them."""
+    firsts = {header.first for header in headers}
+    spoken = whole = 0
+    heading, speaking = None, False
+    for index, piece in enumerate(pieces):
+        speaking, heading = index in firsts or (speaking and piece.heading == heading), piece.heading
+        spoken += len(piece.text) * speaking
+        whole += len(piece.text)
+    return spoken >= whole / (4 if headers[0].stamp else 2)
+
+
+def keep_time(stamps: Sequence[Stamp]) -> bool:
+    """Whether the times run forward, and are not the round hours of an agenda."""
+    falls = sum(after.seconds < before.seconds and after.day == before.day for before, after in pairwise(stamps))
+    step = 5 if stamps[0].kind == Kind.CLOCK and stamps[0].seconds < 1500 else 300
+    is_agenda = stamps[0].seconds >= 300 and not stamps[0].day and all(stamp.seconds % step == 0 for stamp in stamps)
+    return falls <= len(stamps) / 5 and not is_agenda
+
+
+def _is_talk(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:
+    """With no times to go by: a few people who take turns at saying sentences, unlike the rows of a table."""
+    names = [header.label.name for header in headers]
+    if all(header.label.likeness == Likeness.PLACEHOLDER for header in headers):
+        return len(set(names)) > 1 or len(names) > 3
+    people = sum(header.label.likeness >= Likeness.NAME_SHAPED for header in headers)
+    ends = [*(header.first - 1 for header in headers[1:]), len(pieces) - 1]
+    sentences = sum(ends_sentence(pieces[end].text) for end in ends)
+    changes = sum(one != other for one, other in pairwise(names))
+    one_section = pieces[headers[0].first].heading == pieces[headers[-1].first].heading
+    enough = len(names) >= max(4, 2 * len(set(names))) and changes >= len(set(names))
+    return enough and one_section and min(people, sentences) >= 0.7 * len(names)

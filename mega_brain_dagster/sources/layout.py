@@ -1,0 +1,233 @@
+"""Apply the layout that `headers` infers: take each header out of the text, and keep its name and time."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, key_of
+from mega_brain_dagster.sources.headers import (
+    Header,
+    Headers,
+    Lead,
+    hinted_lines,
+    infer_headers,
+    keep_time,
+    lead_of,
+    leading_stamps,
+)
+from mega_brain_dagster.sources.label_words import PRONOUNS
+from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.openings import Layout, Opening, find_opening
+from mega_brain_dagster.sources.pieces import Join, Piece, clean, ends_sentence
+from mega_brain_dagster.sources.stamps import HINT, Kind, elapsed, find_stamp, is_time_of_day
+
+_CHAPTER = re.compile(r"(?:Chapter|Capítulo) \d{1,3}: (.+)")
+_CELL_BORDER = re.compile(r" \| |\t|\s\s")
+CHAT_PAUSE = 300
+"""Seconds. Messages of one sender that follow sooner are one turn."""
+
+
+class Laid(NamedTuple):
+    pieces: list[Piece]
+    turns: dict[int, Opening]
+    """By the position of their piece."""
+    is_chat: bool = False
+    timed_lines: int = 0
+    """How many lines seem to have a time near their start."""
+
+
+def apply_layout(pieces: list[Piece], notes: Notes) -> Laid:
+    lowered = _headings_as_lines(pieces)
+    laid = _lay(lowered, notes) if lowered else None
+    if laid and (notes.layout or any(piece.speaker for piece in laid.pieces)):
+        return laid
+    return _lay(pieces, notes)
+
+
+def _lay(pieces: list[Piece], notes: Notes) -> Laid:
+    hinted = hinted_lines(pieces)
+    leads = leading_stamps(pieces, hinted)
+    if echoes := _echoes(pieces, leads):
+        return _lay([piece for index, piece in enumerate(pieces) if index not in echoes], notes)
+    headers = infer_headers(pieces, hinted, leads)
+    if headers and not _is_outnumbered(headers, pieces):
+        notes.layout = headers.shape.template
+        return _with_headers(list(pieces), headers, leads, notes)
+    timed = sum(index in leads or find_stamp(pieces[index].text, 60) is not None for index in hinted[:200])
+    return Laid(_with_times(pieces, leads, notes), {}, timed_lines=timed * len(hinted) // min(len(hinted) or 1, 200))
+
+
+def _is_outnumbered(headers: Headers, pieces: Sequence[Piece]) -> bool:
+    """Whether most turns have a plain label, and only a few a time as well."""
+    if headers.found[0].stamp and is_time_of_day(headers.found[0].stamp):
+        return False
+    names = {header.label.name for header in headers.found}
+    own = {index for header in headers.found for index in (header.first, header.last)}
+    others = (find_opening(piece.text, timed=False) for index, piece in enumerate(pieces) if index not in own)
+    plain = sum(bool(other and other.layout == Layout.INLINE and other.label.name in names) for other in others)
+    return plain > len(headers.found)
+
+
+def _echoes(pieces: list[Piece], leads: dict[int, Lead]) -> set[int]:
+    """Pages give each time twice, as "1:03" and, for screen readers, as "1 minute, 3 seconds"."""
+    alone = {index: lead.stamp for index, lead in leads.items() if lead.end == len(pieces[index].text)}
+    return {
+        index
+        for index, stamp in alone.items()
+        for other in (alone.get(index - 1), alone.get(index + 1))
+        if stamp.kind == Kind.ELAPSED and other and other.kind == Kind.CLOCK and other.seconds == stamp.seconds
+    }
+
+
+def _with_times(pieces: list[Piece], leads: dict[int, Lead], notes: Notes) -> list[Piece]:
+    """The pieces of a file whose lines open with a time and no name. Plain clocks are left to `turns`."""
+    untimed = {index: lead for index, lead in leads.items() if pieces[index].start_seconds is None}
+    kinds = Counter(lead.stamp.kind for lead in untimed.values())
+    alone = [index for index, lead in untimed.items() if lead.end == len(pieces[index].text)]
+    if kinds[Kind.ELAPSED] >= max(2, len(pieces) / 10):
+        chosen = [index for index, lead in untimed.items() if lead.stamp.kind == Kind.ELAPSED]
+    elif len(alone) > 1 and not kinds[Kind.NUMBER] and all(after - before > 1 for before, after in pairwise(alone)):
+        chosen = alone
+    else:
+        return pieces
+    stamps = [leads[index].stamp for index in chosen]
+    if not keep_time(stamps) or (stamps[0].day and chosen == alone and len(stamps) < len(pieces) / 10):
+        return pieces
+    notes.layout = f"{leads[chosen[0]].marks} {'/ ' * (chosen == alone)}TEXT"
+    pieces = list(pieces)
+    for index, seconds in zip(chosen, elapsed(stamps), strict=True):
+        pieces[index] = pieces[index]._replace(text=pieces[index].text[leads[index].end :], start_seconds=seconds)
+    return _with_chapters(pieces, set(chosen))
+
+
+def _with_chapters(pieces: list[Piece], timed: set[int]) -> list[Piece]:
+    """A video's page puts "Chapter 2: Pricing" between the timed lines."""
+    chapter = None
+    for index, piece in enumerate(pieces):
+        is_speech = index in timed or (index - 1 in timed and not pieces[index - 1].text)
+        if not is_speech and index + 1 in timed and (title := _CHAPTER.fullmatch(piece.text)):
+            chapter, pieces[index] = clean(title[1]), piece._replace(text="")
+        elif chapter:
+            pieces[index] = piece._replace(heading=chapter)
+    return pieces
+
+
+def _with_headers(pieces: list[Piece], headers: Headers, leads: dict[int, Lead], notes: Notes) -> Laid:
+    found, kind = headers.found, headers.shape.kind
+    is_chat = bool(found[0].stamp and is_time_of_day(found[0].stamp))
+    joins = _joins(found, pieces, is_chat=is_chat)
+    taken = {index for header in found for index in (header.first, header.last)}
+    for header in found:
+        _clear_around(header, pieces, taken)
+    _clear_column_names(found[0].first - 1, pieces)
+    opener = leads[found[0].first].marks.partition("TIME")[0] if found[0].first in leads else None
+    nameless = {
+        index: lead
+        for index, lead in leads.items()
+        if index not in taken
+        and pieces[index].text
+        and lead.stamp.kind == kind
+        and (index > found[0].first or opener is not None)
+        if lead.end == len(pieces[index].text) or lead.marks.partition("TIME")[0] == opener
+    }
+    stamps = {header.last: header.stamp for header in found if header.stamp}
+    stamps = dict(
+        sorted((stamps | {index: lead.stamp for index, lead in nameless.items() if not lead.stamp.day}).items())
+    )
+    times = dict(zip(stamps, elapsed(list(stamps.values())), strict=True)) if stamps else {}
+    for index, lead in nameless.items():
+        text = pieces[index].text[lead.end :]
+        if lead.stamp.day:
+            # A dated line of a chat that no one sent is the program's: "Ana added Rui".
+            notes.leave_out("notices", text)
+        pieces[index] = pieces[index]._replace(text="" if lead.stamp.day else text, start_seconds=times.get(index))
+    turns = {}
+    for header, join in zip(found, joins, strict=True):
+        piece = pieces[header.last]
+        if header.first != header.last:
+            pieces[header.first] = pieces[header.first]._replace(text="")
+        if header.last in leads or header.first != header.last:
+            pieces[header.last] = piece._replace(start_seconds=times.get(header.last))
+        if join is not None and header.end == len(piece.text) and header.last + 1 < len(pieces):
+            pieces[header.last + 1] = pieces[header.last + 1]._replace(join=join)
+        turns[header.last] = Opening(header.label, Layout.TIMED, header.end, times.get(header.last), join)
+    return Laid(pieces, turns, is_chat)
+
+
+def _joins(headers: Sequence[Header], pieces: Sequence[Piece], *, is_chat: bool) -> list[Join | None]:
+    """Where headers often cut a sentence, they are those of captions. In a chat, messages in a row are one turn."""
+    cuts = [False]
+    for before, header in pairwise(headers):
+        speech = pieces[header.last].text[header.end :] or pieces[min(header.last + 1, len(pieces) - 1)].text
+        goes_on = speech[:1].islower() and not ends_sentence(pieces[header.first - 1].text)
+        cuts.append(goes_on and before.label.name == header.label.name)
+    dated = bool(headers[0].stamp and headers[0].stamp.kind == Kind.OF_DAY)
+    if sum(cuts) > len(headers) / 5 and not dated:
+        return [Join.SPACE] * len(headers)
+    if not is_chat:
+        return [None] * len(headers)
+    stamps = [header.stamp for header in headers if header.stamp]
+    near = (one.day == other.day and other.seconds - one.seconds < CHAT_PAUSE for one, other in pairwise(stamps))
+    return [Join.CHUNK, *(Join.LINE if is_near else Join.CHUNK for is_near in near)]
+
+
+def _clear_around(header: Header, pieces: list[Piece], taken: set[int]) -> None:
+    """Pages repeat parts of a header above it: the name, the time, and the initials in an avatar."""
+    initials = {word[0].upper() for word in header.label.name.split()}
+    for index in range(header.first - 1, max(-1, header.first - 5), -1):
+        text = clean(pieces[index].text[:LONGEST_LABEL])
+        is_avatar = 0 < len(text) <= 3 and text.isalpha() and set(text) <= initials
+        lead = lead_of(text) if header.stamp else None
+        is_time = lead and header.stamp and lead.end == len(text) and abs(lead.stamp.seconds - header.stamp.seconds) < 2
+        if index in taken or not (is_avatar or is_time or text == header.label.name):
+            return
+        pieces[index] = pieces[index]._replace(text="", join=Join.SPACE)
+
+
+def _clear_column_names(index: int, pieces: list[Piece]) -> None:
+    keys = {key_of(cell) for cell in _CELL_BORDER.split(pieces[index].text[:200])} if index >= 0 else set()
+    if len(keys) > 1 and not keys.isdisjoint((*TEXT_KEYS, *SPEAKER_KEYS)):
+        pieces[index] = pieces[index]._replace(text="")
+
+
+def _headings_as_lines(pieces: Sequence[Piece]) -> list[Piece] | None:
+    """The pieces with each heading that is a turn's header as a line of its own; None if there are none."""
+    paths = [heading.split(" > ") for heading, _ in groupby(piece.heading for piece in pieces) if heading]
+    titles = {title for path in paths for title in path if HINT.search(title) and _is_header(title)}
+    names = _speaker_headings(paths)
+    if len(titles) < 2 and not names:
+        return None
+    lowered: list[Piece] = []
+    above: list[str] = []
+    for heading, section in groupby(pieces, key=lambda piece: piece.heading):
+        path, body = heading.split(" > ") if heading else [], list(section)
+        rest = " > ".join(title for title in path if title not in titles and title not in names) or None
+        for level, title in enumerate(path):
+            if path[: level + 1] != above[: level + 1] and (title in titles or title in names):
+                text, speaker = (title, None) if title in titles else ("", read_label(title).name)
+                lowered.append(Piece(text, Join.CHUNK, body[0].line, rest, speaker, page=body[0].page))
+        lowered += [piece._replace(heading=rest) for piece in body]
+        above = path
+    return lowered
+
+
+def _is_header(title: str) -> bool:
+    stamp = find_stamp(title, LONGEST_LABEL)
+    return stamp is not None and stamp.kind != Kind.NUMBER
+
+
+def _speaker_headings(paths: Sequence[list[str]]) -> set[str]:
+    """The names of people whose headings take turns under one parent, or under times."""
+    parents = [tuple(title for title in path[:-1] if not HINT.search(title)) for path in paths]
+    if len(paths) < 4:
+        return set()
+    [(parent, _)] = Counter(parents).most_common(1)
+    names = [path[-1] for path, above in zip(paths, parents, strict=True) if above == parent]
+    if len(names) < max(4, 2 * len(set(names))):
+        return set()
+    is_name = (read_label(name).likeness >= Likeness.NAME_SHAPED or fold(name) in PRONOUNS for name in names)
+    return set(names) if sum(is_name) >= 0.9 * len(names) else set()
