@@ -14,7 +14,9 @@ def decode(data: bytes) -> str:
     """NFC text with line feeds as its line ends. Raises `UnicodeError` for bytes that are not text."""
     import chardet
 
-    found = chardet.detect(data.rstrip(b"\0"), include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    # A file that was cut off while it was written may end in a run of zeros.
+    written = data.rstrip(b"\0") if data.endswith(bytes(4)) else data
+    found = chardet.detect(written, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     # It names none for an image, but neither for a text that opens as one does, such as "BM: Hello".
     text = data.decode(found or "utf-8", "replace" if found else "strict").rstrip("\x00\x1a")
     sample = text[:_SAMPLE]

@@ -69,7 +69,11 @@ def leading_stamps(pieces: Sequence[Piece], hinted: Sequence[int]) -> dict[int, 
 def hinted_lines(pieces: Sequence[Piece]) -> list[int]:
     """The positions of the lines that may have a time near their start."""
     search = HINT.search
-    return [index for index, piece in enumerate(pieces) if not piece.speaker and search(piece.text, 0, LONGEST_LABEL)]
+    return [
+        index
+        for index, piece in enumerate(pieces)
+        if search(piece.text, 0, LONGEST_LABEL) and not piece.speaker and piece.start_seconds is None
+    ]
 
 
 def lead_of(text: str) -> Lead | None:
@@ -195,6 +199,11 @@ def _turns_of(shape: Shape, found: list[Header], pieces: Sequence[Piece]) -> lis
     sure = sum(_is_sure(header.label, counts[header.label.name]) for header in kept)
     if len(kept) < 2 or sure < 0.4 * len(found) or len(kept) < 0.6 * len(found):
         return []
+    # With no known name, one label alone is a field, and so are labels beside numbers that could be anything.
+    likeliest = max(header.label.likeness for header in kept)
+    alone = len({header.label.name for header in kept}) == 1
+    if likeliest < (Likeness.PLACEHOLDER if shape.kind == Kind.NUMBER else Likeness.NAME_SHAPED if alone else 0):
+        return []
     if not _have_speech(kept, pieces) or not _govern(kept, pieces):
         return []
     stamps = [header.stamp for header in kept if header.stamp]
@@ -250,7 +259,8 @@ def keep_time(stamps: Sequence[Stamp]) -> bool:
     falls = sum(after.seconds < before.seconds and after.day == before.day for before, after in pairwise(stamps))
     step = 5 if stamps[0].kind == Kind.CLOCK and stamps[0].seconds < 1500 else 300
     is_agenda = stamps[0].seconds >= 300 and not stamps[0].day and all(stamp.seconds % step == 0 for stamp in stamps)
-    return falls <= len(stamps) / 5 and not is_agenda
+    stands_still = stamps[0].kind != Kind.OF_DAY and len({stamp.seconds for stamp in stamps}) < len(stamps) / 4
+    return falls <= len(stamps) / 5 and not is_agenda and not stands_still
 
 
 def _is_talk(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:

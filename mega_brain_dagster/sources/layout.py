@@ -36,8 +36,8 @@ class Laid(NamedTuple):
     turns: dict[int, Opening]
     """By the position of their piece."""
     is_chat: bool = False
-    timed_lines: int = 0
-    """How many lines seem to have a time near their start."""
+    has_times: bool = False
+    """Many lines have a rising time near their start, in no layout that was understood."""
 
 
 def apply_layout(pieces: list[Piece], notes: Notes) -> Laid:
@@ -57,8 +57,15 @@ def _lay(pieces: list[Piece], notes: Notes) -> Laid:
     if headers and not _is_outnumbered(headers, pieces):
         notes.layout = headers.shape.template
         return _with_headers(list(pieces), headers, leads, notes)
-    timed = sum(index in leads or find_stamp(pieces[index].text, 60) is not None for index in hinted[:200])
-    return Laid(_with_times(pieces, leads, notes), {}, timed_lines=timed * len(hinted) // min(len(hinted) or 1, 200))
+    return Laid(_with_times(pieces, leads, notes), {}, has_times=_has_times(pieces, hinted))
+
+
+def _has_times(pieces: Sequence[Piece], hinted: Sequence[int]) -> bool:
+    if len(hinted) < max(4, len(pieces) / 4):
+        return False
+    found = (find_stamp(pieces[index].text, LONGEST_LABEL) for index in hinted[:100])
+    stamps = [stamp for stamp in found if stamp and stamp.kind != Kind.NUMBER]
+    return len(stamps) >= max(4, 0.8 * len(hinted[:100])) and keep_time(stamps)
 
 
 def _is_outnumbered(headers: Headers, pieces: Sequence[Piece]) -> bool:

@@ -19,7 +19,7 @@ _STAMP = re.compile(rf"\[(?:([A-Za-zÀ-ÿ]{{1,20}}) )?\\?({CLOCK})\]")
 _SECTION_MARK = re.compile(rf"\w{{1,20}}: ?\[{CLOCK}\](?: ?\S{{1,3}} ?\[{CLOCK}\])?")
 _COLON = re.compile(r":(?: [^a-zà-ÿ]|$)")
 _LABEL_AFTER_SENTENCE = re.compile(r"[.?!…] ((?:(?:Sra?|Dra?|Mrs?|Ms)\. )?[A-ZÀ-Þ][^.?!:]{1,60})$")
-_LABEL_IN_RUN = re.compile(r"(?:^|[.?!…] +|  )([A-ZÀ-Þ][\w'’-]{0,30}(?: [A-ZÀ-Þ\d][\w'’-]{0,30}){0,3}): ")
+_LABEL_IN_RUN = re.compile(r"(?:^|[.?!…] +|  )((?:(?:Sra?|Dra?|Mrs?|Ms|Hon|Prof)\. )?[A-ZÀ-Þ][\w'’-]{0,30}(?: [A-ZÀ-Þ\d][\w'’-]{0,30}){0,3}): ")
 _CHANGE_OF_SPEAKER = re.compile(r"(?:^|(?<=\s))(?:-? ?>>++|\[SPEAKER_TURN\])\s*+")
 _NO_SPEAKERS = (
     "This looks like a transcript, but no speakers were found, so its quotes carry no name. "
@@ -32,7 +32,7 @@ _LONGEST_CAPTION = 60
 def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
     """The pieces without their headers, labels and times. A speaker goes on until the next label or heading."""
     pieces = _split_runs_of_turns([piece for piece in given if piece.text or piece.join >= Join.PARAGRAPH])
-    pieces, turns, is_chat, timed_lines = apply_layout(pieces, notes)
+    pieces, turns, is_chat, has_times = apply_layout(pieces, notes)
     if is_chat:
         # A message may quote anyone, and name any hour.
         return _follow(_without_notices(pieces, turns, notes, is_chat=True), turns, set())
@@ -44,7 +44,7 @@ def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
         notes.layout = (notes.layout or "TEXT").replace("TEXT", TEMPLATES[layout])
     times = sum(piece.start_seconds is not None for piece in pieces)
     named = bool(turns) or any(piece.speaker for piece in pieces)
-    if not named and _looks_like_transcript(pieces, openings, max(times, timed_lines)):
+    if not named and (has_times or times >= max(4, len(pieces) / 4) or _labels_take_turns(pieces, openings)):
         notes.warnings.append(_NO_SPEAKERS)
     if not (named or times):
         return _follow(pieces, {}, set()) if any("]" in piece.text for piece in pieces) else iter(pieces)
@@ -80,6 +80,8 @@ def _split_at_labels(piece: Piece) -> list[Piece]:
     plausible = all(read_label(name).likeness >= Likeness.NAME_SHAPED for name in set(names) if names.count(name) > 1)
     if len(names) < 3 or not 1 < len(set(names)) <= (len(names) + 1) / 2 or not plausible:
         return [piece]
+    if labels[0].start(1):
+        return [piece]
     cuts = [label.start(1) for label in labels if label.start(1)]
     texts = [piece.text[start:end].strip() for start, end in pairwise([0, *cuts, len(piece.text)])]
     return [piece._replace(text=text, join=Join.LINE if at else piece.join) for at, text in enumerate(texts)]
@@ -98,14 +100,12 @@ def _openings(pieces: Sequence[Piece], timed: set[int]) -> dict[int, Opening]:
     }
 
 
-def _looks_like_transcript(pieces: Sequence[Piece], openings: Mapping[int, Opening], times: int) -> bool:
-    """Whether many lines have a time, or a few labels open most paragraphs of one section."""
-    if times >= max(4, len(pieces) / 4):
-        return True
+def _labels_take_turns(pieces: Sequence[Piece], openings: Mapping[int, Opening]) -> bool:
+    """Whether a few labels open many paragraphs, in a text with no sections."""
     names = [opening.label.name for opening in openings.values()]
-    if len(names) < max(6, 3 * len(set(names))) or len({pieces[index].heading for index in openings}) > 1:
+    if len(names) < max(6, 3 * len(set(names))) or len({piece.heading for piece in pieces}) > 2:
         return False
-    return len(names) > sum(piece.join != Join.SPACE for piece in pieces) / 3
+    return len(set(names)) > 1 and len(names) > sum(piece.join != Join.SPACE for piece in pieces) / 3
 
 
 def _without_notices(pieces: list[Piece], turns: dict[int, Opening], notes: Notes, *, is_chat: bool) -> list[Piece]:

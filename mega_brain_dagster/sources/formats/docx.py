@@ -28,8 +28,10 @@ def read(data: bytes) -> list[Source]:
         body = archive.xml(main)
         reader = _Reader(archive.xml(styles) if styles in archive.names else Element("styles"))
     notes = reader.notes
-    pieces = [piece for block in _children(body, ("p", "tbl")) for piece in reader.pieces(block)]
-    if has_cues(lines := [piece.text for piece in pieces]):
+    blocks = [(block.tag, piece) for block in _children(body, ("p", "tbl")) for piece in reader.pieces(block)]
+    pieces = [piece for _, piece in blocks]
+    if has_cues(lines := [piece.text for tag, piece in blocks if tag == "p"]):
+        notes.leave_out("tables beside the captions", " ".join(piece.text for tag, piece in blocks if tag == "tbl"))
         cues = [cue._replace(line=None) for cue in read_cues(lines)]
         return [notes.onto(Source(caption_chunks(cues, notes), "docx"))]
     return [notes.onto(Source(make_chunks(find_turns(pieces, notes)), "docx", title=reader.outline.first))]

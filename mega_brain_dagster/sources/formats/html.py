@@ -124,7 +124,8 @@ class _Reader:
         if not self._apart:
             self._end_run()
             self._inline = ""
-            if name not in ("br", "hr"):
+            # The last paragraph of a cell does not end its row.
+            if name not in ("br", "hr") and not (name == "p" and self._in_cell):
                 self._structure(name, False)
         elif self._depth < self._apart[1]:
             self._take_apart(self._apart[0], "".join(self._run), self._apart[2])
