@@ -126,9 +126,9 @@ roles:
     aliases: [representative]
     ambiguous: [representative, representante]
     exclude:
-      [done your reps, do your reps, rep max, rep range, rep count, one more rep, last rep, rep for being, do reps,
-       reps of, high reps, reps in, more reps, enough reps, many reps, sets and reps, reps and sets,
-       house of representatives, representative of, bad rep, reps under]
+      [done your reps, do your reps, rep max, rep range, rep for being, do reps, reps of, high reps, get your reps,
+       get reps, getting reps, put in the reps, sets and reps, reps and sets, house of representatives,
+       representative of, bad rep, reps under]
   STRATEGIST:
     title_pt: Estrategista
     generic: true
@@ -193,8 +193,13 @@ roles:
     domains: [LEADERSHIP]
     aliases: [co-founder, cofounder]
     aliases_pt: [cofundador, co-fundador, sócio-fundador]
-    activities: [found company/startup, raise seed round]
-    activities_pt: [fundar empresa/startup]
+    activities:
+      - found/cofound company/startup/companies/startups
+      - raise seed round/series a/series b/venture capital/venture funding
+      - pitch investors/vcs
+      - raise money/funding/capital/round
+    activities_pt: [fundar empresa/startup, captar rodada/investimento anjo, levantar capital/rodada]
+    duties: [fundraising]
   PRESIDENT:
     title_pt: Presidente
     domains: [LEADERSHIP]
@@ -355,16 +360,40 @@ roles:
     domains: [SALES]
     acronyms: [SDR]
     aliases: [sales development representative, pre-seller]
-    aliases_pt: [pré-vendedor]
-    activities: [qualify inbound leads/leads, book discovery calls/qualified meetings]
-    activities_pt: [qualificar leads, agendar reuniões qualificadas]
+    aliases_pt: [pré-vendedor, analista de pré-vendas]
+    exclude: [internal meetings, team meetings]
+    activities:
+      - qualify/nurture inbound leads/leads/mqls
+      - book discovery calls/qualified meetings/meetings
+      - qualify prospects
+      - generate/build qualified pipeline/outbound pipeline
+      - call/contact/chase/follow leads
+      - convert/sequence/email leads/mqls
+      - set/schedule/secure sales meetings/intro calls/qualified meetings
+    activities_pt:
+      - qualificar leads/prospects
+      - agendar/marcar reuniões qualificadas/reuniões comerciais
+      - gerar pipeline qualificado
+      - ligar/abordar/contatar leads
+      - converter/nutrir leads
+    duties: [lead qualification, qualificação de leads, pré-venda]
   BDR:
     title: BDR
     domains: [SALES]
     acronyms: [BDR]
     aliases: [business development representative]
-    activities: [make/do cold calls/cold outreach/outbound prospecting, send/write cold emails]
-    activities_pt: [fazer prospecção ativa/cold calls/ligações frias, prospectar clientes]
+    activities:
+      - make/do cold calls/cold outreach/outbound prospecting
+      - send/write cold emails/outbound emails/outreach emails
+      - call/contact prospects
+      - build prospect lists/lead lists
+      - email/reach/target/identify prospects
+      - make/craft/send/write cold call/cold email/outreach sequences/outbound sequences
+    activities_pt:
+      - fazer prospecção ativa/cold calls/ligações frias
+      - prospectar clientes/empresas/leads
+      - abordar/contatar prospects
+    duties: [prospecting, outbound, outreach, cold calling, cold emailing, prospecção]
   SDR-MANAGER:
     title: SDR Manager
     title_pt: Gerente de Pré-Vendas
@@ -378,16 +407,27 @@ roles:
     acronyms: [AE, SAE]
     aliases: [sales executive, account exec]
     aliases_pt: [executivo de conta]
-    activities: [run/give sales demos/discovery calls, negotiate deals/renewal terms]
-    activities_pt: [conduzir/fazer demos/reuniões de descoberta, negociar propostas]
+    activities:
+      - run/give/do/lead/conduct sales demos/discovery calls/discovery call/product demos
+      - negotiate deals/deal/renewal terms/pricing
+      - give/present/deliver/run demos
+      - send/build/prepare quotes/sales proposals
+    activities_pt:
+      - conduzir/fazer demos/reuniões de descoberta
+      - negociar propostas
+      - enviar/apresentar proposta comercial/propostas comerciais
   ACCOUNT-MANAGER:
     title_pt: Gerente de Contas
     domains: [SALES]
     acronyms: [AM, KAM]
     aliases: [key account manager]
     ambiguous: [AM]
-    activities: [manage/grow key accounts/existing accounts/client accounts/book of business]
+    activities:
+      - manage/grow key accounts/existing accounts/client accounts/customer accounts/book of business
+      - upsell customers/accounts
+      - own/manage/expand accounts
     activities_pt: [gerenciar/gerir/atender contas-chave/carteira de clientes]
+    duties: [account management, upselling]
   STRATEGIC-ACCOUNT-LEADER:
     title_pt: Líder de Contas Estratégicas
     domains: [SALES]
@@ -404,18 +444,33 @@ roles:
     acronyms: [ISR]
     aliases:
       [sales representative, salesperson, sales person, sales people, sales professional, salesman, saleswoman,
-       sales guy, sales agent, sales associate, sales consultant, seller, inside sales rep, field sales rep]
-    aliases_pt: [vendedor, representante comercial]
+       sales guy, sales agent, sales associate, sales consultant, seller, inside sales rep, field sales rep,
+       account rep, sales hire, sales folk]
+    aliases_pt: [vendedor, representante comercial, consultor comercial]
     ambiguous: [seller]
     other_senses: [marketplace, marketplaces, ebay, etsy, amazon, real estate, acquirer, adquirência, maquininha]
     exclude: [best seller, best sellers, buyers and sellers, buyer and seller, short seller, short sellers]
-    activities: [make/take sales calls, carry quota]
-    activities_pt: [fazer ligações de vendas/visitas comerciais, bater meta de vendas]
+    activities:
+      - make/take/do/get/join sales calls/sales call
+      - carry/hit/make/miss quota
+      - close/win deals/contracts/sales
+      - sell ads/sponsorships/advertising/licenses
+      - pitch customers/prospects/clients
+      - close/win opportunities/opportunity/customers/new business
+      - work new business/deals/opportunities/territory
+      - sell product/products/software/solutions/subscriptions
+    activities_pt:
+      - fazer ligações de vendas/visitas comerciais
+      - bater meta de vendas
+      - fechar vendas/negócios/deals
+      - visitar clientes
+      - vender produtos/serviços/soluções
+    duties: [selling, sales, vendas]
   SALES-MANAGER:
     title_pt: Gerente de Vendas
     domains: [SALES]
     acronyms: [ASM]
-    aliases: [area sales manager]
+    aliases: [area sales manager, ae manager, isr manager]
     activities: [manage/coach/run sales team/sales reps/sales floor, run pipeline reviews/forecast calls]
     activities_pt: [gerenciar/gerir/liderar/treinar time de vendas/equipe de vendas/time comercial/equipe comercial]
   SALES-LEAD:
@@ -424,11 +479,37 @@ roles:
     aliases: [sales team lead, sales team leader]
     activities: [lead sales team]
     activities_pt: [coordenar time de vendas/equipe de vendas]
+  VP-OF-SALES:
+    title_pt: VP de Vendas
+    domains: [SALES]
+    activities: [build/scale sales org/sales organization]
+    activities_pt: [estruturar/escalar área de vendas/área comercial]
+  HEAD-OF-SALES:
+    title_pt: Head de Vendas
+    domains: [SALES]
+    aliases: [sales chief, sales boss]
+    activities: [run/head/own/oversee/lead sales]
+    activities_pt: [comandar/tocar/liderar vendas/área comercial]
+  SALES-DIRECTOR:
+    title_pt: Diretor Comercial
+    domains: [SALES]
+    activities: [set/define sales strategy/sales quotas]
+    activities_pt: [definir estratégia comercial/metas de vendas]
+  BUSINESS-DEVELOPMENT-MANAGER:
+    title_pt: Gerente de Novos Negócios
+    domains: [SALES]
+    aliases: [bizdev person, business developer]
+    activities: [do/run business development/bizdev/biz dev]
+    activities_pt: [desenvolver/buscar novos negócios]
+  SOCIAL-SELLER:
+    domains: [SALES]
+    activities: [do social selling]
+    activities_pt: [fazer social selling]
   SALES-ENGINEER:
     title_pt: Engenheiro de Vendas
     domains: [SALES]
     acronyms: [SE]
-    aliases: [solutions engineer, presales engineer]
+    aliases: [solutions engineer, presales engineer, solutions consultant]
     ambiguous: [SE]
     activities: [give/run technical demos]
     activities_pt: [fazer/conduzir demos técnicas/demonstrações técnicas]
@@ -469,13 +550,15 @@ roles:
     title_pt: Gerente de Parcerias
     domains: [SALES]
     aliases: [partner account manager]
-    activities: [manage/build/negotiate strategic partnerships/partner relationships]
+    activities: [manage/build/negotiate strategic partnerships/partner relationships, recruit/onboard/enable partners]
     activities_pt: [gerenciar/fechar/negociar parcerias estratégicas]
+    duties: [partnerships, parcerias]
   RENEWALS-MANAGER:
     title_pt: Gerente de Renovações
     domains: [SALES]
-    activities: [manage/handle/negotiate renewals]
+    activities: [manage/handle/negotiate/close/process renewals/renewal opportunities]
     activities_pt: [gerenciar/negociar renovações]
+    duties: [renewals]
   STORE-MANAGER:
     title_pt: Gerente de Loja
     domains: [SALES]
@@ -487,15 +570,75 @@ roles:
   MARKETER:
     title_pt: Profissional de Marketing
     domains: [MARKETING]
-    aliases: [marketeer, marketing person, marketing guy, digital marketer]
+    aliases: [marketeer, marketing person, marketing guy, digital marketer, marketing hire, marketing folk]
     aliases_pt: [marqueteiro]
-    activities: [run/launch marketing campaigns/marketing campaign]
-    activities_pt: [criar/rodar/lançar campanhas de marketing]
+    activities:
+      - run/launch/plan/create/build/execute/manage marketing campaigns/marketing campaign/campaigns
+      - generate leads/demand
+      - develop/design/implement/do campaigns/marketing plan/marketing plans
+    activities_pt:
+      - criar/rodar/lançar/planejar/desenvolver/gerenciar campanhas de marketing/campanhas
+      - gerar leads/demanda
+      - implementar/desenvolver/criar estratégias de marketing/plano de marketing
+    duties: [marketing, lead generation]
   MARKETING-MANAGER:
     title_pt: Gerente de Marketing
     domains: [MARKETING]
     activities: [manage marketing team/marketing budget]
     activities_pt: [gerenciar/gerir time de marketing/equipe de marketing/verba de marketing]
+  VP-OF-MARKETING:
+    title_pt: VP de Marketing
+    domains: [MARKETING]
+    activities: [build/scale marketing org/marketing organization]
+    activities_pt: [estruturar/escalar área de marketing]
+  HEAD-OF-MARKETING:
+    title_pt: Head de Marketing
+    domains: [MARKETING]
+    aliases: [marketing chief]
+    activities: [run/head/lead/own/oversee marketing]
+    activities_pt: [comandar/tocar/liderar marketing]
+  MARKETING-DIRECTOR:
+    title_pt: Diretor de Marketing
+    domains: [MARKETING]
+    activities: [set/approve marketing plan]
+    activities_pt: [definir/aprovar plano de marketing]
+  MARKETING-ANALYST:
+    title_pt: Analista de Marketing
+    domains: [MARKETING]
+    activities: [measure/analyze campaign performance/campaign results]
+    activities_pt: [medir/analisar resultados de campanhas]
+  HEAD-OF-GROWTH:
+    title_pt: Head de Growth
+    domains: [MARKETING]
+    activities: [run/lead/head growth team]
+    activities_pt: [comandar/liderar time de growth]
+    duties: [growth]
+  DEMAND-GENERATION-MANAGER:
+    title_pt: Gerente de Geração de Demanda
+    domains: [MARKETING]
+    aliases: [demand generation specialist, demand generation marketer]
+    activities: [run/do/own demand generation/demand gen]
+    activities_pt: [fazer/tocar geração de demanda]
+  EMAIL-MARKETING-MANAGER:
+    title_pt: Gerente de E-mail Marketing
+    domains: [MARKETING]
+    aliases: [email marketer, lifecycle marketer, email marketing specialist]
+    activities: [run/build/send/do/create email campaigns/drip campaigns/nurture campaigns]
+    activities_pt: [criar/disparar campanhas de e-mail/e-mail marketing]
+    duties: [email marketing]
+  PUBLIC-RELATIONS-MANAGER:
+    title_pt: Assessor de Imprensa
+    domains: [MARKETING]
+    aliases: [publicist, press officer, pr person]
+    activities: [write/draft/issue press releases/press release, pitch journalists/reporters]
+    activities_pt: [escrever/enviar releases, atender imprensa]
+  LAUNCH-MANAGER:
+    title_pt: Gestor de Lançamentos
+    domains: [MARKETING]
+    aliases: [launch strategist]
+    aliases_pt: [estrategista de lançamentos]
+    activities: [coordinate/orchestrate product launches]
+    activities_pt: [coordenar/planejar lançamentos digitais]
   COPYWRITER:
     domains: [MARKETING]
     aliases: [copy writer]
@@ -504,6 +647,7 @@ roles:
       - write/draft sales page copy/sales copy/ad copy/email copy/landing page copy/marketing copy/sales pages/sales letters/copy
     activities_pt:
       - escrever/redigir/criar copy/copys/página de vendas/páginas de vendas/carta de vendas/textos de vendas
+    duties: [copywriting]
   PAID-MEDIA-SPECIALIST:
     title_pt: Gestor de Tráfego
     domains: [MARKETING]
@@ -511,14 +655,18 @@ roles:
     aliases_pt: [gestor de tráfego pago, analista de mídia paga, analista de tráfego]
     activities:
       - run/manage/buy/optimize paid ads/paid media/facebook ads/google ads/meta ads/ad campaigns/paid campaigns/paid traffic
+      - run/buy ads
     activities_pt: [rodar/gerenciar/gerir/fazer/otimizar/comprar tráfego pago/anúncios/mídia paga/campanhas pagas]
+    duties: [paid acquisition, media buying, tráfego]
   PRODUCT-MARKETING-MANAGER:
     title_pt: Gerente de Marketing de Produto
     domains: [MARKETING, PRODUCT]
     acronyms: [PMM]
     aliases: [product marketer]
-    activities: [write/craft/define product positioning/product messaging/battlecards]
-    activities_pt: [definir/escrever posicionamento do produto/posicionamento de produto]
+    activities:
+      - write/craft/define/develop/refine product positioning/product messaging/battlecards/positioning/messaging
+    activities_pt: [definir/escrever/criar posicionamento do produto/posicionamento de produto/battlecards]
+    duties: [product marketing]
   FIELD-MARKETING-MANAGER:
     title_pt: Gerente de Marketing de Campo
     domains: [MARKETING]
@@ -530,14 +678,18 @@ roles:
     title_pt: Produtor de Conteúdo
     domains: [MARKETING]
     aliases_pt: [criador de conteúdo]
-    activities: [record/produce youtube videos/tutorials]
-    activities_pt: [gravar/produzir conteúdo/aulas]
+    activities:
+      - record/produce/make/create youtube videos/tutorials/screencasts/videos/online courses
+      - create/produce content
+    activities_pt: [gravar/produzir/criar conteúdo/conteúdos/aulas/vídeos]
+    duties: [content creation]
   CONTENT-MARKETER:
     title_pt: Analista de Conteúdo
     domains: [MARKETING]
     aliases: [content marketing manager, content writer]
     activities: [plan/run/manage content calendar/editorial calendar, produce/create marketing content]
-    activities_pt: [produzir/criar conteúdo de marketing, planejar calendário editorial]
+    activities_pt: [produzir/criar conteúdo de marketing, planejar calendário editorial, escrever conteúdo/conteúdos]
+    duties: [content marketing, marketing de conteúdo]
   SEO-SPECIALIST:
     title_pt: Especialista em SEO
     domains: [MARKETING]
@@ -555,6 +707,7 @@ roles:
     domains: [MARKETING]
     activities: [moderate/manage community forum/forums/online community]
     activities_pt: [moderar/gerenciar comunidade/fórum]
+    duties: [community management, moderation]
   GROWTH-MARKETER:
     title_pt: Profissional de Growth
     domains: [MARKETING]
@@ -571,21 +724,28 @@ roles:
     domains: [MARKETING]
     aliases: [event planner]
     aliases_pt: [produtor de eventos]
-    activities: [plan/organize corporate events/company events]
-    activities_pt: [organizar/produzir eventos corporativos]
+    activities:
+      - plan/organize/organise/host/run corporate events/company events/events/conferences/meetups
+      - organize/organise conference/event
+    activities_pt: [organizar/produzir eventos corporativos/eventos/conferências]
+    duties: [event planning]
   DEVELOPER-ADVOCATE:
+    title_pt: Developer Advocate
     domains: [MARKETING]
     aliases:
       [developer evangelist, dev advocate, technical evangelist, tech evangelist, developer relations engineer,
-       developer relations person, devrel person]
-    activities: [do developer advocacy/developer relations/devrel]
-    activities_pt: [fazer devrel/relações com desenvolvedores]
+       developer relations person, devrel person, devrel, dev rel, developer relations, developer advocacy,
+       developer educator]
+    aliases_pt: [evangelista técnico, evangelista de tecnologia]
+    activities: [give/do conference talks, give talks, speak conferences, educate/teach developer community]
+    activities_pt: [dar palestras técnicas]
   VIDEO-EDITOR:
     title_pt: Editor de Vídeo
     domains: [MARKETING]
     aliases: [videographer, video producer]
     activities: [edit/shoot videos]
     activities_pt: [editar/filmar vídeos]
+    duties: [video editing]
   WRITER:
     title_pt: Escritor
     domains: [MARKETING]
@@ -593,8 +753,8 @@ roles:
     ambiguous: [writer]
     other_senses: [mutex, database, buffer]
     exclude: [ia writer, single writer]
-    activities: [write/publish articles/blog posts]
-    activities_pt: [escrever/publicar artigos]
+    activities: [write/draft articles/blog posts/posts/essays/books/newsletters, write blog post/article/essay]
+    activities_pt: [escrever/publicar artigos/posts/livros]
   EDITOR-IN-CHIEF:
     title_pt: Editor-Chefe
     domains: [MARKETING]
@@ -621,13 +781,51 @@ roles:
     title_pt: Gerente de Produto
     domains: [PRODUCT]
     acronyms: [PM, GPM, APM]
-    aliases: [product person, technical product manager]
+    aliases: [product person, technical product manager, product hire, product folk, growth pm]
     ambiguous: [PM, APM]
     other_senses: [prime minister, polícia militar]
     activities:
-      - own/prioritize/define/manage product roadmap/product backlog
-      - write prds/product requirements/product specs
-    activities_pt: [priorizar/definir roadmap/backlog do produto, escrever requisitos do produto]
+      - own/prioritize/define/manage/set/plan/build/write product roadmap/product backlog/roadmap/roadmaps
+      - write prds/prd/product requirements/product specs/specs
+      - prioritize features/backlog/feature requests
+      - make product decisions
+      - decide what to build
+      - gather/collect/triage product feedback/feature requests
+      - define/scope features/requirements
+    activities_pt: [priorizar/definir roadmap/backlog do produto/funcionalidades, escrever requisitos do produto]
+    duties: [product, product management, product strategy, gestão de produto]
+  VP-OF-PRODUCT:
+    title_pt: VP de Produto
+    domains: [PRODUCT]
+    activities: [build/scale product org/product organization]
+    activities_pt: [estruturar/escalar área de produto]
+  HEAD-OF-PRODUCT:
+    title_pt: Head de Produto
+    domains: [PRODUCT]
+    aliases: [product chief]
+    activities: [run/lead/head product team/product teams]
+    activities_pt: [comandar/liderar time de produto]
+  PRODUCT-DIRECTOR:
+    title_pt: Diretor de Produto
+    domains: [PRODUCT]
+    activities: [manage/oversee product portfolio]
+    activities_pt: [gerir/gerenciar portfólio de produtos]
+  PRODUCT-LEAD:
+    title_pt: Líder de Produto
+    domains: [PRODUCT]
+    activities: [lead product area]
+    activities_pt: [liderar frente de produto]
+  PRODUCT-OPERATIONS-MANAGER:
+    title_pt: Gerente de Operações de Produto
+    domains: [PRODUCT]
+    aliases: [product ops person]
+    activities: [run/do product operations/product ops]
+    activities_pt: [tocar/fazer operações de produto]
+  PRODUCT-ANALYST:
+    title_pt: Analista de Produto
+    domains: [PRODUCT]
+    activities: [analyze/analyse product metrics/product usage]
+    activities_pt: [analisar métricas de produto]
   PRODUCT-OWNER:
     domains: [PRODUCT]
     acronyms: [PO]
@@ -640,14 +838,33 @@ roles:
     activities_pt: [refinar backlog, escrever histórias de usuário]
   DESIGNER:
     domains: [PRODUCT]
-    activities: [create/make/design mockups/mock-ups]
+    activities: [create/make/design/draw mockups/mock-ups, design screens/website/websites/icons/landing pages]
     activities_pt: [criar/fazer/desenhar mockups/layouts]
+    duties: [design, visual design, web design, graphic design]
   PRODUCT-DESIGNER:
     title_pt: Designer de Produto
     domains: [PRODUCT]
     aliases: [ux designer, ui designer, interaction designer]
-    activities: [design/create wireframes/user flows/user interfaces]
+    activities: [design/create wireframes/user flows/user interfaces, design ui/ux/interface/interfaces/user experience]
     activities_pt: [desenhar/criar wireframes/fluxos de usuário/interfaces de usuário]
+    duties: [product design, ux design, ui design, ux, user interface]
+  HEAD-OF-DESIGN:
+    title_pt: Head de Design
+    domains: [PRODUCT]
+    activities: [run/lead/head design team/design org]
+    activities_pt: [comandar/liderar time de design]
+  DESIGN-MANAGER:
+    title_pt: Gerente de Design
+    domains: [PRODUCT]
+    activities: [manage design team]
+    activities_pt: [gerenciar/gerir time de design]
+  CONTENT-DESIGNER:
+    title_pt: Designer de Conteúdo
+    domains: [PRODUCT]
+    aliases: [ux writer]
+    aliases_pt: [redator de ux]
+    activities: [write microcopy/ui copy/ui text]
+    activities_pt: [escrever microcopy/textos de interface]
   UX-RESEARCHER:
     title_pt: Pesquisador de UX
     domains: [PRODUCT]
@@ -659,23 +876,35 @@ roles:
     title_pt: Redator Técnico
     domains: [PRODUCT]
     aliases: [tech writer, documentation writer]
-    activities: [write/maintain documentation/technical documentation/user guides]
-    activities_pt: [escrever/redigir/manter documentação]
+    activities:
+      - write/maintain/improve/create/edit documentation/technical documentation/user guides/docs
+      - work/update/add/contribute documentation
+    activities_pt: [escrever/redigir/manter documentação, criar/atualizar documentação]
+    duties: [documentation, docs, technical writing, documentação]
   DATA-ANALYST:
     title_pt: Analista de Dados
     domains: [PRODUCT]
     aliases: [bi analyst, analytics analyst]
-    activities: [build/create dashboards, analyze/analyse usage data]
+    activities: [build/create dashboards, analyze/analyse usage data/data, write sql queries]
     activities_pt: [criar/montar/construir dashboards, analisar dados]
+    duties: [data analysis, analytics, análise de dados]
   DATA-SCIENTIST:
     title_pt: Cientista de Dados
     domains: [PRODUCT, ENGINEERING]
-    activities: [build/train predictive models/statistical models]
-    activities_pt: [criar/treinar/construir modelos preditivos/modelos estatísticos]
+    activities:
+      - build/train/tune/fit/evaluate predictive models/statistical models/models
+      - train model/classifier/neural network/neural networks
+    activities_pt: [criar/treinar/construir modelos preditivos/modelos estatísticos, treinar modelos]
+    duties: [data science, modeling, ciência de dados]
+  HEAD-OF-DATA:
+    title_pt: Head de Dados
+    domains: [PRODUCT]
+    activities: [run/lead/head data team/analytics team]
+    activities_pt: [comandar/liderar time de dados]
   BUSINESS-ANALYST:
     title_pt: Analista de Negócios
     domains: [PRODUCT, OPERATIONS]
-    activities: [gather/document business requirements]
+    activities: [gather/document business requirements, translate/analyze business requirements, gather requirements]
     activities_pt: [levantar/documentar requisitos]
 
   DEVELOPER:
@@ -688,13 +917,27 @@ roles:
     exclude:
       [sales dev, biz dev, business dev, dev to, in dev, web dev, dev and prod, dev ops, dev rel, dev team,
        dev teams, dev null]
-    activities: [write code, fix bugs]
-    activities_pt: [escrever código, corrigir bugs]
+    activities:
+      - write/ship/refactor/debug code
+      - fix/squash bugs
+      - write/develop software/backend/frontend
+      - implement/code features
+      - build/ship/deliver/develop features
+      - build/develop/write/code apps/applications/apis/libraries
+      - write tests/unit tests/scripts
+      - review/commit code
+    activities_pt:
+      - escrever/refatorar código
+      - corrigir bugs
+      - desenvolver software/sistemas
+      - desenvolver/implementar funcionalidades/aplicações/aplicativos
+      - consertar bugs
+    duties: [coding, programming, software development, programação]
   SOFTWARE-ENGINEER:
     title_pt: Engenheiro de Software
     domains: [ENGINEERING]
     acronyms: [SWE, SDE]
-    aliases: [software development engineer]
+    aliases: [software development engineer, engineering hire]
     activities: [review pull requests/merge requests, ship production code]
     activities_pt: [revisar pull requests/código]
   FRONTEND-ENGINEER:
@@ -735,6 +978,22 @@ roles:
     ambiguous: [EM]
     activities: [manage engineering team/engineering teams]
     activities_pt: [gerenciar/gerir time de engenharia/equipe de engenharia]
+  VP-OF-ENGINEERING:
+    title_pt: VP de Engenharia
+    domains: [ENGINEERING]
+    acronyms: [VPE]
+    activities: [build/scale engineering org/engineering organization]
+    activities_pt: [estruturar/escalar área de engenharia]
+  HEAD-OF-ENGINEERING:
+    title_pt: Head de Engenharia
+    domains: [ENGINEERING]
+    activities: [run/head/lead/oversee engineering]
+    activities_pt: [comandar/tocar/liderar engenharia]
+  ENGINEERING-DIRECTOR:
+    title_pt: Diretor de Engenharia
+    domains: [ENGINEERING]
+    activities: [run/lead engineering department]
+    activities_pt: [dirigir departamento de engenharia]
   TECH-LEAD:
     title_pt: Líder Técnico
     domains: [ENGINEERING]
@@ -751,21 +1010,31 @@ roles:
     title_pt: Engenheiro DevOps
     domains: [ENGINEERING]
     aliases: [devops person, operations engineer]
-    activities: [build/maintain/manage ci pipelines/ci cd pipelines/deployment pipelines, automate deployments]
+    activities:
+      - build/maintain/manage ci pipelines/ci cd pipelines/deployment pipelines
+      - automate deployments
+      - run/manage/maintain/provision/operate infrastructure/clusters/kubernetes clusters
     activities_pt: [manter/criar pipelines de ci/esteira de deploy, automatizar deploys]
+    duties: [devops, infrastructure, infraestrutura]
   SRE:
     title: SRE
     domains: [ENGINEERING]
     acronyms: [SRE]
     aliases: [site reliability engineer, reliability engineer]
-    activities: [handle/manage production incidents, carry pager, define slos]
+    activities: [handle/manage/resolve production incidents/outages, carry pager, define slos]
     activities_pt: [tratar/resolver incidentes de produção, definir slos]
+    duties: [reliability, uptime, incident response, on-call]
   SECURITY-ENGINEER:
     title_pt: Engenheiro de Segurança
     domains: [ENGINEERING]
     aliases: [application security engineer, penetration tester, pentester, pen tester]
-    activities: [run/do/perform penetration tests/security reviews/threat modeling, triage vulnerabilities]
+    activities:
+      - run/do/perform penetration tests/security reviews/threat modeling/security audits
+      - triage/patch vulnerabilities
+      - manage/handle/investigate/respond security incidents
+      - ensure security
     activities_pt: [fazer/realizar testes de invasão/pentests/modelagem de ameaças]
+    duties: [security, application security, segurança da informação]
   QA-ENGINEER:
     title_pt: Analista de QA
     domains: [ENGINEERING]
@@ -775,6 +1044,7 @@ roles:
     aliases_pt: [analista de testes, testador]
     activities: [write/run test plans/test cases/regression tests]
     activities_pt: [escrever/executar casos de teste/planos de teste/testes de regressão]
+    duties: [qa, quality assurance]
   DATA-ENGINEER:
     title_pt: Engenheiro de Dados
     domains: [ENGINEERING]
@@ -786,12 +1056,39 @@ roles:
     acronyms: [MLE]
     activities: [train/deploy machine learning models/ml models]
     activities_pt: [treinar/implantar modelos de machine learning]
+  AI-ENGINEER:
+    title_pt: Engenheiro de IA
+    domains: [ENGINEERING]
+    aliases: [llm engineer, ai developer]
+    activities: [build llm apps/llm applications/rag pipelines]
+    activities_pt: [construir/criar aplicações de ia/agentes de ia]
+  ANALYTICS-ENGINEER:
+    title_pt: Engenheiro de Analytics
+    domains: [ENGINEERING]
+    activities: [build/write dbt models]
+    activities_pt: [criar/escrever modelos dbt]
+  PLATFORM-ENGINEER:
+    title_pt: Engenheiro de Plataforma
+    domains: [ENGINEERING]
+    activities: [build/maintain internal platform/internal developer platform]
+    activities_pt: [construir/manter plataforma interna]
+  PRODUCT-ENGINEER:
+    title_pt: Engenheiro de Produto
+    domains: [ENGINEERING]
+    activities: [prototype product features]
+    activities_pt: [prototipar funcionalidades]
+  GROWTH-ENGINEER:
+    title_pt: Engenheiro de Growth
+    domains: [ENGINEERING]
+    activities: [build/implement growth experiments]
+    activities_pt: [implementar experimentos de growth]
   SYSTEM-ADMINISTRATOR:
     title_pt: Administrador de Sistemas
     domains: [ENGINEERING, OPERATIONS]
     aliases: [sysadmin, sys admin, systems administrator, it administrator]
-    activities: [administer/patch/maintain linux servers/servers]
+    activities: [administer/patch/maintain/manage/provision/rack/configure linux servers/servers, run/set servers]
     activities_pt: [administrar/manter servidores]
+    duties: [system administration]
   DATABASE-ADMINISTRATOR:
     title_pt: Administrador de Banco de Dados
     domains: [ENGINEERING]
@@ -811,23 +1108,45 @@ roles:
     exclude:
       [o sucesso do cliente, ao sucesso do cliente, no sucesso do cliente, pelo sucesso do cliente,
        drive customer success, driving customer success, ensure customer success, ensuring customer success]
-    activities: [handle/do/provide/run/manage customer support/customer service, onboard customers/clients]
+    activities: [handle/do/provide/run/manage customer support/customer service, onboard customers/clients/customer]
     activities_pt: [fazer/prestar/dar suporte ao cliente/atendimento ao cliente/onboarding de clientes]
+    duties: [customer onboarding, pós-venda]
   CUSTOMER-SUCCESS-MANAGER:
     title_pt: Gerente de Sucesso do Cliente
     domains: [CUSTOMER-SUCCESS]
     acronyms: [CSM]
-    aliases: [success manager]
+    aliases: [success manager, customer success rep, customer success person]
+    aliases_pt: [analista de sucesso do cliente]
     activities:
-      - run/hold/lead business reviews/quarterly business reviews/qbrs/cadence calls
-      - build/create success plans
-    activities_pt: [conduzir/fazer qbrs, criar planos de sucesso]
+      - run/hold/lead/conduct/deliver business reviews/business review/quarterly business reviews/qbrs/ebrs/cadence calls
+      - build/create/develop/maintain success plans/success plan
+      - drive adoption
+      - monitor/track/assess customer health/account health
+      - reduce/prevent/mitigate churn
+      - retain customers
+      - manage/own/build customer relationships/customer relationship
+    activities_pt:
+      - conduzir/fazer qbrs
+      - criar planos de sucesso
+      - reduzir/evitar churn/cancelamentos
+      - reter/fidelizar clientes
+    duties: [customer retention, customer health]
   CUSTOMER-SUCCESS-ENGINEER:
     title_pt: Engenheiro de Sucesso do Cliente
     domains: [CUSTOMER-SUCCESS]
     acronyms: [CSE]
     activities: [run/deliver enablement sessions/customer workshops]
     activities_pt: [conduzir workshops com clientes]
+  VP-OF-CUSTOMER-SUCCESS:
+    title_pt: VP de Sucesso do Cliente
+    domains: [CUSTOMER-SUCCESS]
+    activities: [build/scale post-sales org/post-sales organization]
+    activities_pt: [estruturar/escalar área de pós-venda]
+  HEAD-OF-CUSTOMER-SUCCESS:
+    title_pt: Head de Sucesso do Cliente
+    domains: [CUSTOMER-SUCCESS]
+    activities: [run/lead post-sales team]
+    activities_pt: [comandar/liderar time de pós-venda]
   TECHNICAL-ACCOUNT-MANAGER:
     title_pt: Gerente Técnico de Contas
     domains: [CUSTOMER-SUCCESS]
@@ -855,8 +1174,12 @@ roles:
     title_pt: Engenheiro de Suporte
     domains: [CUSTOMER-SUCCESS]
     aliases: [technical support engineer]
-    activities: [troubleshoot/debug customer issues]
+    activities:
+      - troubleshoot/debug/reproduce/resolve/investigate customer issues/customer problems
+      - solve/troubleshoot/resolve technical issues
+      - answer technical questions
     activities_pt: [diagnosticar/investigar problemas de clientes]
+    duties: [technical support, tech support]
   SUPPORT-AGENT:
     title_pt: Atendente
     domains: [CUSTOMER-SUCCESS]
@@ -864,8 +1187,28 @@ roles:
       [support rep, support specialist, support analyst, support person, customer support agent,
        customer service agent, call center agent]
     aliases_pt: [agente de suporte, agente de atendimento]
-    activities: [answer/resolve/handle/triage support tickets/customer tickets]
-    activities_pt: [responder/resolver/atender chamados/tickets]
+    activities:
+      - answer/resolve/handle/triage/close/take/work/solve/respond support tickets/customer tickets/tickets
+      - answer/handle/respond support requests/support emails/customer questions/customer emails/customer complaints
+      - support customers
+    activities_pt: [responder/resolver/atender chamados/tickets/solicitações/reclamações, atender clientes]
+    duties: [support, atendimento, suporte]
+  SUPPORT-MANAGER:
+    title_pt: Gerente de Suporte
+    domains: [CUSTOMER-SUCCESS]
+    activities: [manage support team]
+    activities_pt: [gerenciar/gerir time de suporte/equipe de atendimento]
+  HEAD-OF-SUPPORT:
+    title_pt: Head de Suporte
+    domains: [CUSTOMER-SUCCESS]
+    activities: [run/lead/head support team/support org]
+    activities_pt: [comandar/liderar área de suporte/área de atendimento]
+  ONBOARDING-SPECIALIST:
+    title_pt: Especialista em Onboarding
+    domains: [CUSTOMER-SUCCESS]
+    aliases: [onboarding analyst]
+    activities: [run/lead onboarding calls]
+    activities_pt: [conduzir/fazer reuniões de onboarding]
   IMPLEMENTATION-SPECIALIST:
     title_pt: Especialista em Implantação
     domains: [CUSTOMER-SUCCESS]
@@ -878,11 +1221,26 @@ roles:
     domains: [OPERATIONS]
     activities: [manage/run daily operations, write/document sops]
     activities_pt: [gerenciar/gerir operações diárias, documentar processos]
+  HEAD-OF-OPERATIONS:
+    title_pt: Head de Operações
+    domains: [OPERATIONS]
+    activities: [run/lead/head operations team]
+    activities_pt: [comandar/liderar time de operações]
+  BUSINESS-OPERATIONS-MANAGER:
+    title_pt: Gerente de Operações de Negócios
+    domains: [OPERATIONS]
+    aliases: [bizops person]
+    activities: [run/do business operations/bizops]
+    activities_pt: [tocar operações de negócios]
   PROJECT-MANAGER:
     title_pt: Gerente de Projetos
     domains: [OPERATIONS]
-    activities: [manage/track project timelines/project plans/project plan/project schedule]
+    activities:
+      - manage/track project timelines/project plans/project plan/project schedule
+      - develop/create/build/maintain project plan/project plans/project timeline
+      - manage/coordinate projects
     activities_pt: [gerenciar/gerir/acompanhar cronograma/cronogramas/projetos]
+    duties: [project management, gestão de projetos]
   PROGRAM-MANAGER:
     title_pt: Gerente de Programas
     domains: [OPERATIONS]
@@ -940,11 +1298,12 @@ roles:
     aliases_pt: [contabilista]
     activities: [close books, prepare/file tax returns/financial statements]
     activities_pt: [fazer fechamento contábil, apurar impostos, elaborar demonstrações financeiras]
+    duties: [accounting, contabilidade]
   BOOKKEEPER:
     title_pt: Auxiliar Contábil
     domains: [FINANCE]
     aliases: [book keeper]
-    activities: [do/handle bookkeeping, reconcile bank accounts/bank statements]
+    activities: [do/handle bookkeeping, do/keep/balance books, reconcile bank accounts/bank statements]
     activities_pt: [fazer conciliação bancária/lançamentos contábeis]
   CONTROLLER:
     domains: [FINANCE]
@@ -964,6 +1323,23 @@ roles:
     domains: [FINANCE]
     activities: [manage cash flow/company budget]
     activities_pt: [gerenciar/gerir/controlar fluxo de caixa/orçamento da empresa]
+    duties: [company finances, budgeting, financeiro]
+  VP-OF-FINANCE:
+    title_pt: VP de Finanças
+    domains: [FINANCE]
+    activities: [build/scale finance org/finance function]
+    activities_pt: [estruturar área financeira]
+  HEAD-OF-FINANCE:
+    title_pt: Head de Finanças
+    domains: [FINANCE]
+    aliases: [finance chief]
+    activities: [run/head/lead/oversee finance]
+    activities_pt: [comandar/tocar/liderar área financeira]
+  FINANCE-DIRECTOR:
+    title_pt: Diretor Financeiro
+    domains: [FINANCE]
+    activities: [set/approve annual budget]
+    activities_pt: [definir/aprovar orçamento anual]
   TREASURER:
     title_pt: Tesoureiro
     domains: [FINANCE]
@@ -982,12 +1358,14 @@ roles:
     aliases: [payroll analyst]
     activities: [run/process payroll]
     activities_pt: [rodar/processar/fechar folha de pagamento]
+    duties: [payroll, folha de pagamento]
   BILLING-SPECIALIST:
     title_pt: Analista de Faturamento
     domains: [FINANCE]
     aliases: [billing analyst]
     activities: [send/issue/chase invoices]
     activities_pt: [emitir notas fiscais/faturas/boletos]
+    duties: [invoicing, billing, faturamento]
   INVESTOR-RELATIONS-DIRECTOR:
     title_pt: Diretor de Relações com Investidores
     domains: [FINANCE]
@@ -1025,17 +1403,25 @@ roles:
     domains: [PEOPLE]
     aliases: [headhunter, head hunter, talent acquisition partner, talent acquisition specialist, talent partner]
     aliases_pt: [analista de recrutamento]
-    activities: [screen candidates/resumes/applicants, extend job offers]
-    activities_pt: [triar currículos/candidatos, recrutar candidatos]
+    activities:
+      - screen/review/read resumes/applicants/cvs
+      - screen/recruit/reject/decline candidates
+      - extend job offers
+      - run/do/conduct screening calls/phone screens
+      - contact/engage/close candidates
+      - negotiate/extend/prepare offers
+    activities_pt: [triar/analisar currículos, triar/recrutar/selecionar candidatos, abordar/atrair candidatos]
+    duties: [recruiting, recruitment, recrutamento]
   SOURCER:
     domains: [PEOPLE]
-    activities: [source candidates]
+    activities: [source/search/find candidates, source prospects/talent]
     activities_pt: [buscar/mapear candidatos]
+    duties: [sourcing]
   RECRUITING-COORDINATOR:
     title_pt: Coordenador de Recrutamento
     domains: [PEOPLE]
     aliases: [candidate experience specialist]
-    activities: [schedule interviews]
+    activities: [schedule/reschedule/coordinate interviews/interview]
     activities_pt: [agendar entrevistas]
   HIRING-MANAGER:
     title_pt: Gestor da Vaga
@@ -1051,6 +1437,28 @@ roles:
     aliases: [people operations manager]
     activities: [handle/manage employee relations/hr policies]
     activities_pt: [gerenciar/gerir políticas de rh/relações trabalhistas]
+    duties: [hr, human resources, people operations, people ops, rh]
+  VP-OF-PEOPLE:
+    title_pt: VP de Pessoas
+    domains: [PEOPLE]
+    activities: [build/scale people function/hr function]
+    activities_pt: [estruturar área de pessoas/área de rh]
+  HEAD-OF-PEOPLE:
+    title_pt: Head de Pessoas
+    domains: [PEOPLE]
+    activities: [run/head/lead hr/people team]
+    activities_pt: [comandar/tocar/liderar rh]
+  HEAD-OF-TALENT:
+    title_pt: Head de Talentos
+    domains: [PEOPLE]
+    activities: [run/head/lead recruiting team/talent team]
+    activities_pt: [comandar/liderar time de recrutamento]
+  EXECUTIVE-COACH:
+    title_pt: Coach Executivo
+    domains: [PEOPLE]
+    aliases: [leadership coach, ceo coach]
+    activities: [provide/do executive coaching]
+    activities_pt: [fazer coaching executivo]
   HR-BUSINESS-PARTNER:
     title_pt: Business Partner de RH
     domains: [PEOPLE]
@@ -1070,8 +1478,9 @@ roles:
     domains: [LEGAL]
     aliases: [attorney, legal counsel, corporate counsel, solicitor, in-house counsel]
     exclude: [power of attorney, advogado do diabo, attorney client]
-    activities: [draft/review/redline contracts/legal agreements]
+    activities: [draft/review/redline contracts/legal agreements/ndas, give/provide legal advice]
     activities_pt: [redigir/revisar/analisar contratos]
+    duties: [legal work]
   GENERAL-COUNSEL:
     title_pt: Diretor Jurídico
     domains: [LEGAL, LEADERSHIP]
