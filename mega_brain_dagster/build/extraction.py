@@ -34,7 +34,7 @@ _MOST_SMALL_SEGMENTS = 8
 _MOST_DEAD_SHARE = 0.25
 _EXTRACTING = ("foundation", "sources", "detection", "language", "quotes", "build/scanning.py", "store/segments.py")
 # Their word lists, patterns or parsers shape the evidence too.
-_EXTRACTING_LIBRARIES = ("detect-secrets", "nicknames", "pypdfium2")
+_EXTRACTING_LIBRARIES = ("charset-normalizer", "detect-secrets", "lxml", "nicknames", "pypdfium2", "striprtf")
 _FATAL = "Scanning it crashed, ran out of memory or took too long. Split it, or save it as plain text."
 
 _Batch = list[tuple[str, Content]]

@@ -109,6 +109,8 @@ class _Cast:
             piece.join != Join.SPACE or piece.start_seconds != before.start_seconds or index in self._all
             for index, (before, piece) in enumerate(pairwise(self._pieces), 1)
         )
+        # A title or two may stand above the first turn.
+        starts -= sum(piece.join != Join.SPACE for piece in self._pieces[1 : min(turns) + 1]) if min(turns) < 4 else 0
         if len(turns) < 0.9 * starts:
             return {}
         counts = Counter(names)
@@ -118,6 +120,7 @@ class _Cast:
             if counts[opening.label.name] > 1
             or opening.label.likeness >= Likeness.NAME_SHAPED
             or " " not in opening.label.name
+            or (len(turns) >= starts and opening.label.name.count(" ") < 4 and self._opens_sentence(index, opening))
         }
 
     def _is_sure(self, index: int, opening: Opening) -> bool:
@@ -147,7 +150,10 @@ class _Cast:
     def _opens_caption(self, index: int, opening: Opening) -> bool:
         """Whether a label stands between two sentences. Captions have no fields or lists to mistake it for."""
         after_sentence = not index or ends_sentence(self._pieces[index - 1].text) or opening.label.name.isupper()
-        return after_sentence and not self._pieces[index].text[opening.end :].lstrip()[:1].islower()
+        return after_sentence and self._opens_sentence(index, opening)
+
+    def _opens_sentence(self, index: int, opening: Opening) -> bool:
+        return not self._pieces[index].text[opening.end :].lstrip()[:1].islower()
 
     def _is_dialogue(self, sure: Mapping[int, Opening]) -> bool:
         """The labels govern most of the text, or known people answer one another."""

@@ -165,7 +165,8 @@ def find_starts(records: Sequence[Fields], words: int) -> Starts:
     """The start of each flat record. `words` is how many they hold in all, which tells the unit where no key does."""
     for rank, key in _ranked(records, _STARTS):
         values = [record.get(key) for record in records]
-        if any(instants := [parse_instant(value) for value in values]):
+        instants = [parse_instant(value) for value in values]
+        if _are_instants(instants, values, _stated_scale(key)):
             if rank < _LOOSE or _ranked(records, _WHO):
                 return Starts(from_first(instants), instants)
         elif dated := _dated(values):
@@ -175,6 +176,12 @@ def find_starts(records: Sequence[Fields], words: int) -> Starts:
                 records, [key for other, key in _ranked(records, _STARTS) if other <= max(rank, _LOOSE - 1)], words
             )
     return Starts([None] * len(records))
+
+
+def _are_instants(instants: Sequence[float | None], values: Sequence[object], scale: int | None) -> bool:
+    """Counts of small units reach the size of an epoch time within minutes, but do not start there."""
+    counts = [count for value in values if (count := _whole(value)) is not None]
+    return any(instants) and (not counts or min(counts) >= 10**9 * (scale or 1))
 
 
 def _dated(values: Sequence[object]) -> Starts | None:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mega_brain_dagster.foundation.text import fold
 from mega_brain_dagster.sources.label_words import PRONOUNS
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Label, Likeness, read_label
-from mega_brain_dagster.sources.pieces import Piece, clean, ends_sentence
+from mega_brain_dagster.sources.pieces import Join, Piece, clean, ends_sentence
 from mega_brain_dagster.sources.stamps import HINT, Kind, Stamp, find_stamp, is_time_of_day, stamp_at
 
 _BEFORE_TIME = re.compile(r"[\s\u200e\u200f]*+[\[(<{@#]{0,2} ?")
@@ -31,6 +31,8 @@ _NAME_ENDS = (
 _WHOLE_NAME = re.compile(r"[^:\t|]{1,60}(?<![.,;?!…]) ?:?")
 _ADDRESSED = re.compile(r"(?:From|De|Von)\s++(.+?)(?:\s++(?:to|To|para|Para|a|an)\s.*)?")
 _SAMPLE = 12
+_LONGEST_LAST_TURN = 300
+_LONGEST_BARE = 40
 
 
 class Shape(NamedTuple):
@@ -94,19 +96,51 @@ def infer_headers(pieces: Sequence[Piece], hinted: Sequence[int], leads: dict[in
     for index in hinted:
         lead = leads.get(index)
         for shape, header in _time_first(pieces, index, lead) if lead else _name_first(pieces[index].text, index):
-            shapes[shape].append(header)
+            name = header.label.name
+            # Beside a time, a lone letter is a diarizer's placeholder.
+            lettered = len(name) == 1 and name.isupper() and name.isascii()
+            shapes[shape].append(header._replace(label=read_label(f"Speaker {name}")) if lettered else header)
     for shape, header in _untimed(pieces):
         shapes[shape].append(header)
     fitting = [Headers(shape, kept) for shape, found in shapes.items() if (kept := _turns_of(shape, found, pieces))]
     # A few lines that fit by chance leave most of the file's times unexplained.
     timed = Counter(lead.stamp.kind for lead in leads.values())
     whole = [headers for headers in fitting if len(headers.found) >= 0.3 * timed[headers.shape.kind or Kind.CLOCK]]
-    return max(whole, key=_merit, default=None)
+    if not (best := max(whole, key=_merit, default=None)):
+        return None
+    return Headers(
+        best.shape, list(_with_odd_names(best.found, shapes[best.shape], timed[best.shape.kind or Kind.CLOCK]))
+    )
 
 
-def _merit(headers: Headers) -> tuple[bool, int, int]:
-    """Of two shapes that fit the same lines, the one with fewer names has cut them in the right place."""
-    return headers.shape.kind is not None, len(headers.found), -len({header.label.name for header in headers.found})
+def _with_odd_names(kept: list[Header], found: list[Header], timed_lines: int) -> Iterator[Header]:
+    """Someone who speaks once may go by "iPad 2" or a phone number. Where nearly every time has a name, so has theirs.
+
+    Their time has to fall between those of their neighbours, since a line of speech may end in a time too.
+    """
+    if len(kept) < 0.75 * max(len(found), timed_lines) or not kept[0].stamp:
+        yield from kept
+        return
+    place = 0
+    for header in found:
+        if place < len(kept) and header is kept[place]:
+            place += 1
+            yield header
+        elif header.stamp and header.label.likeness > Likeness.LEAD_IN and header.label.name.count(" ") < 4:
+            times = [other.stamp.seconds for other in kept[max(0, place - 1) : place + 1] if other.stamp]
+            earliest = times[0] if place else 0
+            latest = times[-1] if place < len(kept) else earliest + _LONGEST_LAST_TURN
+            if earliest <= header.stamp.seconds <= latest and (not place or header.first > kept[place - 1].last):
+                yield header
+
+
+def _merit(headers: Headers) -> tuple[int, bool, int, int]:
+    """A header with a time counts thrice. Of two shapes that fit the same lines, the one with the fewest names has cut
+    them in the right place, unless it has only one; and else the one that leaves less of the header in the speech.
+    """
+    names = len({header.label.name for header in headers.found})
+    weight = len(headers.found) * (3 if headers.shape.kind else 1)
+    return weight, names > 1, -names, sum(header.end for header in headers.found)
 
 
 def _marks(text: str) -> str:
@@ -164,7 +198,8 @@ def _name_first(text: str, index: int) -> Iterator[tuple[Shape, Header]]:
     if not stamp or not (after := _AFTER_TIME.match(text, stamp.end)):
         return
     name = text[start : stamp.start].rstrip(_AROUND_TIME)
-    if name and ":" not in name and (after.end() > stamp.end or stamp.end == len(text)):
+    in_sentence = text[after.end() : after.end() + 1].islower() and name.count(" ") > 4
+    if name and ":" not in name and not in_sentence and (after.end() > stamp.end or stamp.end == len(text)):
         between, closing = _marks(text[start + len(name) : stamp.start]), _closing(after[0])
         below = "/ " * (after.end() == len(text) and not closing.endswith(":"))
         shape = Shape(f"NAME{_spaced(between)}TIME{closing} {below}TEXT", stamp.kind)
@@ -175,18 +210,37 @@ def _name_first(text: str, index: int) -> Iterator[tuple[Shape, Header]]:
 
 def _untimed(pieces: Sequence[Piece]) -> Iterator[tuple[Shape, Header]]:
     """Names parted from the speech by something other than a colon. A sample shows whether it is worth looking."""
-    sample = pieces[:: 1 + len(pieces) // _SAMPLE]
+    sample = pieces[:: 1 + len(pieces) // _SAMPLE | 1]
+    yield from _above_speech(pieces, sample)
     for position in (1, 2, 3):
         pattern = _NAME_ENDS[position]
         names = [match["name"] for piece in sample if not piece.speaker and (match := pattern.match(piece.text))]
         if len(names) < len(sample) / 4 or len(set(names)) == len(names) > 3:
             continue
         for index, piece in enumerate(pieces):
-            if piece.text[:1] != "[" and (match := pattern.match(piece.text)) and match.end() < len(piece.text):
+            if (match := pattern.match(piece.text)) and match.end() < len(piece.text):
                 label, mark = _label(match["name"]), match["mark"].strip()
+                # Brackets also hold sounds and a script's directions, which `cast` tells from names.
+                if piece.text[0] == "[" and (position > 1 or label.name.isupper() or not label.name[:1].isupper()):
+                    continue
                 if match["mark"] != " " or label.likeness == Likeness.PLACEHOLDER:
                     template = f"{piece.text[0]}NAME{mark} TEXT" if position == 1 else f"NAME {mark or 'GAP'} TEXT"
                     yield Shape(template, None), Header(index, index, match.end(), label, None)
+
+
+def _above_speech(pieces: Sequence[Piece], sample: Sequence[Piece]) -> Iterator[tuple[Shape, Header]]:
+    """A name alone on its line."""
+
+    def is_alone(text: str) -> bool:
+        return len(text) < _LONGEST_BARE and text[:1].isupper() and text[-1].isalnum() and ":" not in text
+
+    if sum(is_alone(piece.text) and piece.join != Join.ITEM for piece in sample) < len(sample) / 5:
+        return
+    lines = [index for index, piece in enumerate(pieces) if is_alone(piece.text) and not piece.speaker]
+    if len({pieces[index].text for index in lines}) <= len(lines) / 2:
+        for index in lines:
+            text = pieces[index].text
+            yield Shape("NAME / TEXT", None), Header(index, index, len(text), _label(text), None)
 
 
 def _turns_of(shape: Shape, found: list[Header], pieces: Sequence[Piece]) -> list[Header]:
@@ -196,7 +250,10 @@ def _turns_of(shape: Shape, found: list[Header], pieces: Sequence[Piece]) -> lis
     counts = Counter(header.label.name for header in found)
     is_chat = bool(found[0].stamp and is_time_of_day(found[0].stamp)) and "NAME: " in shape.template
     kept = [header for header in found if _is_name(header.label, counts[header.label.name], is_chat=is_chat)]
-    sure = sum(_is_sure(header.label, counts[header.label.name]) for header in kept)
+    sure = sum(
+        _is_sure(header.label, counts[header.label.name]) or (is_chat and header.label.likeness == Likeness.NAME_SHAPED)
+        for header in kept
+    )
     if len(kept) < 2 or sure < 0.4 * len(found) or len(kept) < 0.6 * len(found):
         return []
     # With no known name, one label alone is a field, and so are labels beside numbers that could be anything.
@@ -204,10 +261,25 @@ def _turns_of(shape: Shape, found: list[Header], pieces: Sequence[Piece]) -> lis
     alone = len({header.label.name for header in kept}) == 1
     if likeliest < (Likeness.PLACEHOLDER if shape.kind == Kind.NUMBER else Likeness.NAME_SHAPED if alone else 0):
         return []
-    if not _have_speech(kept, pieces) or not _govern(kept, pieces):
+    if not _have_speech(kept, pieces) or not _govern(kept, pieces) or _stop_short(kept, pieces):
         return []
     stamps = [header.stamp for header in kept if header.stamp]
     return kept if (keep_time(stamps) if stamps else _is_talk(kept, pieces)) else []
+
+
+def _stop_short(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:
+    """Whether the real header stands below: there the name comes again, or in full after an avatar's initials."""
+    again = 0
+    for header in headers:
+        if header.end == len(pieces[header.last].text) and header.last + 1 < len(pieces):
+            name, below = header.label.name, pieces[header.last + 1].text[:LONGEST_LABEL]
+            is_avatar = is_initials(name.removeprefix("Speaker "), below) and not ends_sentence(below)
+            again += is_avatar or (below.startswith(name) and find_stamp(below, len(name) + 4) is not None)
+    return again > len(headers) / 2
+
+
+def is_initials(text: str, name: str) -> bool:
+    return 0 < len(text) <= 3 and text[0].isalpha() and set(text) <= {word[0].upper() for word in name.split()}
 
 
 def _is_name(label: Label, count: int, *, is_chat: bool) -> bool:

@@ -14,6 +14,7 @@ from mega_brain_dagster.sources.headers import (
     Lead,
     hinted_lines,
     infer_headers,
+    is_initials,
     keep_time,
     lead_of,
     leading_stamps,
@@ -23,7 +24,8 @@ from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_labe
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.openings import Layout, Opening, find_opening
 from mega_brain_dagster.sources.pieces import Join, Piece, clean, ends_sentence
-from mega_brain_dagster.sources.stamps import HINT, Kind, elapsed, find_stamp, is_time_of_day
+from mega_brain_dagster.sources.stamps import HINT, Kind, Stamp, elapsed, find_stamp, is_time_of_day
+from mega_brain_dagster.sources.turn_tables import with_tables_as_turns
 
 _CHAPTER = re.compile(r"(?:Chapter|Capítulo) \d{1,3}: (.+)")
 _CELL_BORDER = re.compile(r" \| |\t|\s\s")
@@ -41,6 +43,7 @@ class Laid(NamedTuple):
 
 
 def apply_layout(pieces: list[Piece], notes: Notes) -> Laid:
+    pieces = with_tables_as_turns(pieces, notes)
     lowered = _headings_as_lines(pieces)
     laid = _lay(lowered, notes) if lowered else None
     if laid and (notes.layout or any(piece.speaker for piece in laid.pieces)):
@@ -108,6 +111,7 @@ def _with_times(pieces: list[Piece], leads: dict[int, Lead], notes: Notes) -> li
     pieces = list(pieces)
     for index, seconds in zip(chosen, elapsed(stamps), strict=True):
         pieces[index] = pieces[index]._replace(text=pieces[index].text[leads[index].end :], start_seconds=seconds)
+    pieces[chosen[0]] = pieces[chosen[0]]._replace(join=Join.CHUNK)
     return _with_chapters(pieces, set(chosen))
 
 
@@ -125,6 +129,10 @@ def _with_chapters(pieces: list[Piece], timed: set[int]) -> list[Piece]:
 
 def _with_headers(pieces: list[Piece], headers: Headers, leads: dict[int, Lead], notes: Notes) -> Laid:
     found, kind = headers.found, headers.shape.kind
+    if _are_hours_and_minutes(found, pieces):
+        found = [header._replace(stamp=header.stamp and _as_time_of_day(header.stamp)) for header in found]
+        leads = {index: lead._replace(stamp=_as_time_of_day(lead.stamp)) for index, lead in leads.items()}
+        kind = Kind.OF_DAY
     is_chat = bool(found[0].stamp and is_time_of_day(found[0].stamp))
     joins = _joins(found, pieces, is_chat=is_chat)
     taken = {index for header in found for index in (header.first, header.last)}
@@ -165,6 +173,19 @@ def _with_headers(pieces: list[Piece], headers: Headers, leads: dict[int, Lead],
     return Laid(pieces, turns, is_chat)
 
 
+def _are_hours_and_minutes(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:
+    """Whether "14:05" is a time of day: as minutes and seconds, the times would leave no room for the words."""
+    first, last = headers[0].stamp, headers[-1].stamp
+    if not (first and last and first.kind == Kind.CLOCK and 6 * 60 <= first.seconds <= last.seconds < 24 * 60):
+        return False
+    words = sum(piece.text.count(" ") + 1 for piece in pieces[headers[0].last : headers[-1].first])
+    return first.end - first.start <= len("14:05") and words > 10 * (last.seconds - first.seconds)
+
+
+def _as_time_of_day(stamp: Stamp) -> Stamp:
+    return stamp._replace(kind=Kind.OF_DAY, seconds=stamp.seconds * 60) if stamp.kind == Kind.CLOCK else stamp
+
+
 def _joins(headers: Sequence[Header], pieces: Sequence[Piece], *, is_chat: bool) -> list[Join | None]:
     """Where headers often cut a sentence, they are those of captions. In a chat, messages in a row are one turn."""
     cuts = [False]
@@ -184,10 +205,9 @@ def _joins(headers: Sequence[Header], pieces: Sequence[Piece], *, is_chat: bool)
 
 def _clear_around(header: Header, pieces: list[Piece], taken: set[int]) -> None:
     """Pages repeat parts of a header above it: the name, the time, and the initials in an avatar."""
-    initials = {word[0].upper() for word in header.label.name.split()}
     for index in range(header.first - 1, max(-1, header.first - 5), -1):
         text = clean(pieces[index].text[:LONGEST_LABEL])
-        is_avatar = 0 < len(text) <= 3 and text.isalpha() and set(text) <= initials
+        is_avatar = is_initials(text, header.label.name)
         lead = lead_of(text) if header.stamp else None
         is_time = lead and header.stamp and lead.end == len(text) and abs(lead.stamp.seconds - header.stamp.seconds) < 2
         if index in taken or not (is_avatar or is_time or text == header.label.name):

@@ -12,11 +12,12 @@ _BY_SOMEONE = re.compile(
 _NOTICE = re.compile(
     r"(?:a |the )?(?:transcription|transcript|recording|meeting|transcrição|gravação|reunião)(?: has| was| foi)? "
     r"(?:ended|started|stopped|encerrada|iniciada|finalizada|terminou)"
-    r"(?: (?:after|at|após|depois de|em|às) [\d:]++\.?)?"
-    r"|(?:this|esta|essa) (?:\w+ )?transcri\w+ (?:\w+ )?(?:was|is|foi) (?:computer|auto\w*|ai|machine|gerada)\b.{0,200}"
+    r"(?: (?:after|at|após|depois de|em|às) [\d:]++)?\W{0,4}"
+    r"|(?:this|esta|essa) (?:\w+ )?transcri\w+ (?:\w+ )?(?:was|is|has been|foi) "
+    r"(?:computer|auto\w*|ai|machine|generated|gerada|(?:created|produced|criada|feita) auto\w+)\b.{0,200}"
     r"|(?:o )?(?:ai-generated content may be|conteúdo gerado por ia pode (?:estar|ser)) \w+\.?"
     r"|(?:transcribed|transcrito) (?:by|with|por|com) \S++"
-    r"|(?-i:[A-ZÇÃ ]{4,20}): .{0,300}\b(?-i:WATCH|ASSISTIR)(?:: \S++)?"
+    r"|(?-i:[A-ZÇÃ ]{4,20})(?::| -) .{0,300}\b(?-i:WATCH|ASSISTIR)(?:: \S++)?"
     r"|(?-i:ACTION ITEM|BOOKMARK|HIGHLIGHT|SCREEN SHARING|ITEM DE AÇÃO): .{0,300}",
     re.IGNORECASE,
 )
@@ -27,7 +28,13 @@ _PLACEHOLDER = re.compile(
     r"|(?:this message was deleted|you deleted this message"
     r"|(?:es[st]a )?mensagem (?:foi )?apagada|você apagou es[st]a mensagem)\.?"
     r"|(?:missed (?:voice|video) call|(?:chamada|ligação) de (?:voz|vídeo) perdida)\b.{0,40}"
-    r"|(?:reacted to|reagiu a) [\"“].*[\"”] (?:with|com) \S{1,12}|<[^<>]{1,40}>",
+    r"|(?:reacted to|reagiu a) [\"“].*[\"”] (?:with|com) \S{1,12}|<[^<>]{1,40}>"
+    r"|(?:replying to|respondendo a|em resposta a) [\"“].*[\"”]:?",
+    re.IGNORECASE,
+)
+_NOTES_TITLE = re.compile(
+    r"(?:(?:meeting|ai|call) )?(?:summary|notes|action items|next steps|key (?:points|takeaways)|highlights):?"
+    r"|(?:resumo|notas|anotações|itens de ação|próxim[oa]s (?:passos|etapas)|pontos principais)(?: da reunião)?:?",
     re.IGNORECASE,
 )
 _EDITED = re.compile(r"\u200e?<[^<>]{0,20}(?:edited|editada)>$")
@@ -42,6 +49,11 @@ def is_notice(line: str, speakers: set[str]) -> bool:
     if by_someone := _BY_SOMEONE.fullmatch(line):
         return by_someone[1] in speakers or (" " in by_someone[1] and by_someone[1].istitle() and line[-1] != ".")
     return bool(_NOTICE.fullmatch(line))
+
+
+def opens_notes(line: str) -> bool:
+    """Whether a line is the title of the notes that a recorder puts beside a transcript."""
+    return line[:1].isupper() and bool(_NOTES_TITLE.fullmatch(line))
 
 
 def without_placeholder(message: str) -> str:

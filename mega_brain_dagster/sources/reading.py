@@ -1,5 +1,6 @@
 """The way in: a file's bytes and suffix to its sources."""
 
+import codecs
 import re
 from dataclasses import replace
 from importlib import import_module
@@ -42,6 +43,11 @@ _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
 
 # What cp1252 makes of UTF-8, of Mac and DOS code pages, and of other alphabets.
 _GARBLED = re.compile("[ÃÂ][\xa1-\xbf]|â€|[a-z][‡ˆ‰‹‚ƒ†ŽÆ¡¢£\ufffd]|[à-ÿ]{4}")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_SAMPLE = 4096
+_NOT_TEXT = (
+    "The content is not text in an encoding that is read. Give the file its real extension, or save it as UTF-8 text."
+)
 
 _NOT_READ = {
     suffix: reason
@@ -52,10 +58,7 @@ _NOT_READ = {
         ),
         (".bmp .gif .heic .jpeg .jpg .png .svg .tif .tiff .webp", "This is an image. If it shows text, run OCR on it."),
         (".7z .bz2 .gz .rar .tar .tgz .xz .zip", "This is an archive. Unpack it into the inbox."),
-        (
-            ".doc .key .odp .pages .ppt",
-            "This type of document is not read. Save it as DOCX, PPTX or PDF.",
-        ),
+        (".doc .key .odp .pages .ppt", "This type of document is not read. Save it as DOCX, PPTX or PDF."),
         (".numbers .ods .xls .xlsx", "Spreadsheets are not read. Save the sheet as CSV."),
     )
     for suffix in suffixes.split()
@@ -116,12 +119,14 @@ def _text(data: bytes) -> str:
     try:
         text = decode(data)
     except UnicodeError:
-        message = "The content is not text. Give the file its real extension, or save it as UTF-8 text."
-        raise Unreadable(message, "skipped") from None
+        raise Unreadable(_NOT_TEXT, "skipped") from None
+    sample = text[:_SAMPLE]
+    if not text or len(_CONTROL.findall(sample)) > max(1, len(sample) / 50):
+        raise Unreadable(_NOT_TEXT, "skipped") if data.strip(codecs.BOM_UTF8 + codecs.BOM_UTF16) else _blank()
     if GENERATED_MARK in text[:4096]:
         message = "Mega Brain wrote this file, and its own output is never evidence. Take it out of the inbox."
         raise Unreadable(message, "skipped")
-    if not text or text.isspace():
+    if text.isspace():
         raise _blank()
     if text.count("\n") > limits.MOST_LINES:
         raise Unreadable(f"The file is over the limit of {limits.MOST_LINES:,} lines. Split it.")

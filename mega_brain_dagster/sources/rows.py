@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mega_brain_dagster.foundation.records import Chunk, Source
@@ -16,7 +16,7 @@ from mega_brain_dagster.sources.lines import unwrap
 from mega_brain_dagster.sources.metadata import LAYER_KEYS, describe
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.notices import without_placeholder
-from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, clean, ends_sentence
+from mega_brain_dagster.sources.pieces import UNNAMED, Join, Outline, Piece, clean, ends_sentence
 from mega_brain_dagster.sources.turns import find_turns
 
 _ID_KEYS = ("chunkid", "idchunk", "id")
@@ -26,6 +26,8 @@ _THEME_KEYS = ("themes", "temas", "theme", "tema", "topics")
 _ROW_KEYS = frozenset({"id", "duration", "durationseconds", "duracao", *LAYER_KEYS})
 """On a row, these are about the row and not about its source."""
 _CHAT_MARKUP = re.compile(r"<(?:@(\w++)|(?:https?:|mailto:|[#!])[^<>|]*+)(?:\|([^<>]*+))?>|&(?:amp|lt|gt);")
+_HTML = re.compile(r"<(?:p|div)[ >].*>\s*+", re.DOTALL)
+_EMPHASIS = re.compile(r"(?<![\w*])(\*\*?|_)(?=\w)([^*_]++)(?<=\S)\1(?![\w*])")
 _EVENT = re.compile(r"service|system|(?:channel|group)_\w+")
 _LONGEST_WORD_GAP = 2
 
@@ -96,7 +98,7 @@ def _chunks(
     if segments or (not declares and ((starts.instants and has_end(flat[0])) or _are_captions(said, flat[0]))):
         are_words = len(rows) > 3 and word_count(rows) <= 1.1 * len(rows)
         notes.layout = "words" if are_words else "segments"
-        return caption_chunks(list(_cues(_sentences(said) if are_words else said)), notes)
+        return caption_chunks(list(_cues(_in_order(list(_sentences(said)) if are_words else said))), notes)
     return tuple(chunk for entry in said for chunk in _ready_made(*entry))
 
 
@@ -139,6 +141,14 @@ def _sentences(words: Sequence[_Said]) -> Iterator[_Said]:
     yield opening._replace(row=opening.row._replace(text=" ".join(held)))
 
 
+def _in_order(said: list[_Said]) -> list[_Said]:
+    """Some files list all that one person said, and then all that the next did."""
+    runs = [speaker for speaker, _ in groupby(entry.speaker for entry in said)]
+    if len(runs) > len(set(runs)) or any(entry.start is None or not entry.speaker for entry in said):
+        return said
+    return sorted(said, key=lambda entry: entry.start or 0) if len(runs) > 1 else said
+
+
 def _cues(said: Iterable[_Said]) -> Iterator[Cue]:
     """A row that leaves its speaker empty ends the turn of the last one named."""
     named = False
@@ -164,14 +174,26 @@ def _messages(
     before = 0.0
     for (row, speaker, start), instant in timed:
         is_event = any(_EVENT.fullmatch(str(row.fields.get(key))) for key in ("type", "subtype"))
-        text = "" if is_event else without_placeholder(_CHAT_MARKUP.sub(shown, row.text))
+        text = "" if is_event else without_placeholder(_CHAT_MARKUP.sub(shown, _without_html(row.text, notes)))
         if not text:
             notes.leave_out("notices", row.text)
+        speaker = short_text(row.fields.get("forwardedfrom")) or speaker
         join = Join.LINE if speaker and instant - before < CHAT_PAUSE else Join.CHUNK
         for line in text.splitlines():
-            yield Piece(line, join, row.line, None, speaker, start)
+            if line.startswith("> "):
+                notes.leave_out("quoted messages", line[2:])
+                continue
+            yield Piece(_EMPHASIS.sub(r"\2", line), join, row.line, None, speaker, start)
             join = Join.LINE
         before = instant
+
+
+def _without_html(message: str, notes: Notes) -> str:
+    if not _HTML.fullmatch(message):
+        return message
+    from mega_brain_dagster.sources.formats.html import html_pieces
+
+    return "\n".join(piece.text for piece in html_pieces(message, Outline(), notes))
 
 
 def _ready_made(row: Row, speaker: str | None, start: float | None) -> Iterator[Chunk]:

@@ -20,6 +20,9 @@ _SPOKEN_PART = re.compile(r"(\d+) (?i:(ho|he|st)|(m)|s)")
 _SHORT_UNITS = r"(?:\d{1,2} ?h ?)?\d{1,3} ?m(?:in)? ?\d{1,2} ?s\b|\d{1,5}(?:[.,]\d{1,6})? ?s\b"
 
 _MONTH = r"(?:jan|fe[bv]|mar|a[pb]r|ma[iy]|ju[nl]|a[ug][go]|se[pt]|o[cu]t|nov|de[cz])[a-zç]{0,6}\.?"
+_WEEKDAY = (
+    r"(?:mon|tue|wed|thu|fri|sat|sun|seg|ter|qua|qui|sex|sáb|dom)(?:[a-zç]{0,4}day|[a-zç]{1,4}(?:-feira)?(?=,))?\.?"
+)
 _DATE = (
     r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\.?|\d{1,2}/\d{1,2}|today|yesterday|hoje|ontem"
     rf"|{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?(?:,? \d{{4}})?|\d{{1,2}} (?:de )?{_MONTH}(?:,? (?:de )?\d{{4}})?"
@@ -30,14 +33,15 @@ _AFTERNOON = re.compile(r"p\.?\s?m|tarde|noite", re.IGNORECASE)
 _MORNING = re.compile(r"a\.?\s?m|manhã|madrugada", re.IGNORECASE)
 _FIGURES = re.compile(r"(\d+)\D(\d\d)(?:[:.](\d\d))?")
 _DECIMAL = r"\d{1,5}[.,]\d{1,6}(?![\d:])"
+_TIMECODE = rf"{CLOCK}(?:(?<=:\d\d:\d\d)[:;]\d\d\b)?"
 _UNTIL = r"(?:\s*+(?:-{1,2}>|[-–—|,→]|to|até)\s*+|\s++)"
 
 _STAMP = re.compile(
     rf"(?P<iso>{ISO_TIME})"
-    rf"|(?P<day>{_DATE}),? (?:at |às |- )?(?P<of_day>{_OF_DAY})"
+    rf"|(?:{_WEEKDAY}, )?(?P<day>{_DATE}),? (?:at |às |- )?(?P<of_day>{_OF_DAY})"
     rf"|(?P<of_day_first>{_OF_DAY}), (?P<day_last>{_DATE})"
     rf"|(?P<half_day>\d{{1,2}}:\d\d(?::\d\d)?{_HALF}|\d{{1,2}}h\d\d\b)"
-    rf"|(?P<clock>{CLOCK}(?:(?<=:\d\d:\d\d)[:;]\d\d\b)?)(?:\s?(?P<echo>{_SPOKEN})|{_UNTIL}{CLOCK})?"
+    rf"|(?P<clock>{_TIMECODE})(?:\s?(?P<echo>{_SPOKEN})|{_UNTIL}{_TIMECODE})?"
     rf"|(?P<spoken>{_SPOKEN})(?:\s?{CLOCK})?"
     rf"|(?P<units>{_SHORT_UNITS})(?:{_UNTIL}(?:{_SHORT_UNITS}))?"
     rf"|(?P<start>{_DECIMAL}|\d{{1,5}}(?={_UNTIL}\d))(?:{_UNTIL}(?P<stop>{_DECIMAL}|\d{{1,5}}\b))?",

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from mega_brain_dagster.sources.cast import choose_speakers
 from mega_brain_dagster.sources.headers import lead_of
+from mega_brain_dagster.sources.label_words import PARTICLES
 from mega_brain_dagster.sources.labels import Likeness, read_label
 from mega_brain_dagster.sources.layout import apply_layout
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.notices import is_notice, without_placeholder
+from mega_brain_dagster.sources.notices import is_notice, opens_notes, without_placeholder
 from mega_brain_dagster.sources.openings import TEMPLATES, Opening, find_opening, leading_time
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
 from mega_brain_dagster.sources.times import CLOCK, parse_seconds
@@ -19,13 +20,17 @@ _STAMP = re.compile(rf"\[(?:([A-Za-zÀ-ÿ]{{1,20}}) )?\\?({CLOCK})\]")
 _SECTION_MARK = re.compile(rf"\w{{1,20}}: ?\[{CLOCK}\](?: ?\S{{1,3}} ?\[{CLOCK}\])?")
 _COLON = re.compile(r":(?: [^a-zà-ÿ]|$)")
 _LABEL_AFTER_SENTENCE = re.compile(r"[.?!…] ((?:(?:Sra?|Dra?|Mrs?|Ms)\. )?[A-ZÀ-Þ][^.?!:]{1,60})$")
-_LABEL_IN_RUN = re.compile(r"(?:^|[.?!…] +|  )((?:(?:Sra?|Dra?|Mrs?|Ms|Hon|Prof)\. )?[A-ZÀ-Þ][\w'’-]{0,30}(?: [A-ZÀ-Þ\d][\w'’-]{0,30}){0,3}): ")
+_LABEL_IN_RUN = re.compile(
+    r"(?:^|[.?!…] +|  )((?:(?:Sra?|Dra?|Mrs?|Ms|Hon|Prof)\. )?[A-ZÀ-Þ][\w'’-]{0,30}"
+    rf"(?: (?:(?:{'|'.join(sorted(PARTICLES))}) )?[A-ZÀ-Þ\d][\w'’-]{{0,30}}){{0,3}}): "
+)
 _CHANGE_OF_SPEAKER = re.compile(r"(?:^|(?<=\s))(?:-? ?>>++|\[SPEAKER_TURN\])\s*+")
 _NO_SPEAKERS = (
     "This looks like a transcript, but no speakers were found, so its quotes carry no name. "
     'If it should have some, export it with names, or start each turn with "Name:".'
 )
 _LONG_PAUSE = 30
+_LONGEST_TITLE = 30
 _LONGEST_CAPTION = 60
 
 
@@ -37,9 +42,9 @@ def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
         # A message may quote anyone, and name any hour.
         return _follow(_without_notices(pieces, turns, notes, is_chat=True), turns, set())
     pieces, timed = _take_leading_times(pieces, turns)
-    openings = _openings(pieces, timed) | turns
+    openings = _beside_headers(_openings(pieces, timed), turns, pieces) | turns
     turns = choose_speakers(pieces, openings) | turns
-    if turns and not (notes.layout and "NAME" in notes.layout):
+    if turns and "NAME" not in (notes.layout or ""):
         [(layout, _)] = Counter(turn.layout for turn in turns.values()).most_common(1)
         notes.layout = (notes.layout or "TEXT").replace("TEXT", TEMPLATES[layout])
     times = sum(piece.start_seconds is not None for piece in pieces)
@@ -49,6 +54,8 @@ def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
     if not (named or times):
         return _follow(pieces, {}, set()) if any("]" in piece.text for piece in pieces) else iter(pieces)
     pieces = _without_notices(pieces, turns, notes, is_chat=False)
+    for index in _nobodys(pieces, turns):
+        pieces[index] = pieces[index]._replace(speaker=UNNAMED)
     names = {turn.label.name for turn in turns.values()} | _names_inside_lines(pieces, turns) if turns else set()
     return _follow(pieces, turns, names)
 
@@ -77,7 +84,8 @@ def _split_runs_of_turns(pieces: list[Piece]) -> list[Piece]:
 def _split_at_labels(piece: Piece) -> list[Piece]:
     labels = list(_LABEL_IN_RUN.finditer(piece.text))
     names = [label[1] for label in labels]
-    plausible = all(read_label(name).likeness >= Likeness.NAME_SHAPED for name in set(names) if names.count(name) > 1)
+    least = Likeness.ANYTHING if len(names) >= 3 * len(set(names)) else Likeness.NAME_SHAPED
+    plausible = all(read_label(name).likeness >= least for name, count in Counter(names).items() if count > 1)
     if len(names) < 3 or not 1 < len(set(names)) <= (len(names) + 1) / 2 or not plausible:
         return [piece]
     if labels[0].start(1):
@@ -97,6 +105,21 @@ def _openings(pieces: Sequence[Piece], timed: set[int]) -> dict[int, Opening]:
         if not piece.speaker
         and (piece.join != unlabelled or index in timed)
         and (opening := find_opening(piece.text, timed=index in timed))
+    }
+
+
+def _beside_headers(
+    openings: dict[int, Opening], headers: Mapping[int, Opening], pieces: Sequence[Piece]
+) -> dict[int, Opening]:
+    """Where turns have headers, another label must look like a name, and must not open a header's own speech."""
+    if not headers:
+        return openings
+    names = {header.label.name for header in headers.values()}
+    return {
+        index: opening
+        for index, opening in openings.items()
+        if opening.label.likeness >= Likeness.NAME_SHAPED or opening.label.name in names
+        if index - 1 not in headers or headers[index - 1].end < len(pieces[index - 1].text)
     }
 
 
@@ -121,6 +144,22 @@ def _without_notices(pieces: list[Piece], turns: dict[int, Opening], notes: Note
             pieces[index] = piece._replace(text="")
             turns.pop(index, None)
     return pieces
+
+
+def _nobodys(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> Iterator[int]:
+    """Where the last speaker does not go on: at a summary's title, and at a bare caption where all others have names."""
+    if not turns:
+        return
+    for index, piece in enumerate(pieces):
+        if len(piece.text) < _LONGEST_TITLE and piece.join and index not in turns and opens_notes(piece.text):
+            yield from [index] * (index - 1 not in turns or turns[index - 1].end < len(pieces[index - 1].text))
+    if pieces[0].start_seconds is None or pieces[-1].start_seconds is None:
+        return
+    cues = [index for index, (one, other) in enumerate(pairwise(pieces), 1) if one.start_seconds != other.start_seconds]
+    bare = [index for index in cues if index not in turns and not pieces[index].speaker]
+    repeats = sum(one.label.name == other.label.name for one, other in pairwise(turns[at] for at in sorted(turns)))
+    if len(bare) < len(cues) / 4 and repeats > len(turns) / 4:
+        yield from (index for index in bare if not pieces[index].text[:1].islower())
 
 
 def _stands_alone(index: int, pieces: Sequence[Piece]) -> bool:

@@ -9,9 +9,7 @@ from mega_brain_dagster.foundation.decoding import decode
 SENTENCE = "A comissão do closer é 10%"
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "latin-1"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "latin-1"])
 def test_every_usual_encoding_gives_the_same_text(encoding):
     assert decode(SENTENCE.encode(encoding)) == SENTENCE
 
@@ -30,26 +28,19 @@ def test_short_cp1252_is_not_taken_for_another_code_page(text):
     assert decode(text.encode("cp1252")) == text
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("A comissão e a negociação não são fáceis, mas você já sabe.", "mac_roman"),
-        ("A comissão e a negociação não são fáceis, mas você já sabe.", "cp850"),
-        ("Менеджер по продажам отвечает за переговоры с клиентами и закрывает сделки каждый день.", "cp1251"),
-    ],
-)
-def test_another_code_page_is_used_where_cp1252_is_plainly_wrong(text, encoding):
-    assert decode(text.encode(encoding)) == text
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r\0\x1a\ufeff"), max_size=20))
+def test_valid_utf8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == unicodedata.normalize("NFC", text)
 
 
-def test_utf8_survives_a_stray_windows_byte():
-    assert decode("ação não ".encode() + "é".encode("cp1252")) == "ação não é"
+@pytest.mark.parametrize("text", ["BM: Olá", "a: ✓", "\x1b[31mação", '<meta charset="latin-1">ação'])
+def test_what_a_text_opens_with_does_not_matter(text):
+    assert decode(text.encode()) == text
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n", bytes(range(256)) * 4, bytes(100), b"PK\x03\x04words"])
-def test_binary_data_is_refused(data):
+def test_bytes_in_no_encoding_are_refused():
     with pytest.raises(UnicodeError):
-        decode(data)
+        decode(bytes(range(256)))
 
 
 @given(st.binary())

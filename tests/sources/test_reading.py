@@ -17,6 +17,12 @@ def test_encoding_changes_nothing(read):
     assert [source.chunks[0].text for source in sources] == [SENTENCE]
 
 
+@pytest.mark.parametrize(("encoding", "end"), [("mac_roman", b""), ("cp850", b""), ("utf-8", b"\xc3")])
+def test_an_encoding_that_is_not_read_gets_a_warning(read, encoding, end):
+    source = read("A comissão e a negociação não são fáceis, mas você já sabe.".encode(encoding) + end)
+    assert "Save it as UTF-8" in source.warnings[0]
+
+
 @pytest.mark.parametrize(
     ("content", "suffix", "status", "cause"),
     [
@@ -25,7 +31,10 @@ def test_encoding_changes_nothing(read):
         ("[]", ".json", "skipped", "blank"),
         ("WEBVTT\n", ".vtt", "skipped", "blank"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ".txt", "skipped", "not text"),
-        ("{\\rtf1 hello}", ".txt", "skipped", "DOCX"),
+        (SENTENCE.encode("utf-16-le"), ".txt", "skipped", "UTF-8"),
+        (bytes(100), ".txt", "skipped", "not text"),
+        (b"\xef\xbb\xbf", ".txt", "skipped", "blank"),
+        ("x", ".doc", "skipped", "DOCX"),
         (f"<!-- {GENERATED_MARK} -->\n# Closer\n\nHire a closer.", ".md", "skipped", "never evidence"),
         ("x", ".mp3", "skipped", "Transcribe"),
         ("x", ".xlsx", "skipped", "CSV"),

@@ -50,7 +50,7 @@ def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequen
     said_by = (
         _speakers_of_names(source, full, index) if any(name and " " not in name for name in labels.values()) else {}
     )
-    names = {label: name and _speaker_name(label, name, index, said_by) for label, name in labels.items()}
+    names = {label: name and _speaker_name(label, name, index, said_by, present) for label, name in labels.items()}
     mentions = [
         _mention(position, 0, 0, name, chunk.speaker, "speaker")
         for position, chunk in enumerate(source.chunks)
@@ -135,10 +135,14 @@ def _speakers_of_names(source: SourceText, full: Sequence[_Place], index: NameIn
     return said_by
 
 
-def _speaker_name(label: str, name: str, index: NameIndex, said_by: Mapping[str, set[str | None]]) -> str:
+def _speaker_name(
+    label: str, name: str, index: NameIndex, said_by: Mapping[str, set[str | None]], present: set[str]
+) -> str:
     """A speaker who goes by one name gets the only full name that fits, unless no one else says that name."""
     matches = () if " " in name else index.matches(fold(name))
-    fitting = [other for other in matches if index.is_present(other)] or list(matches)
+    # "Kevin Martin" is two people where Kevin and Martin both speak.
+    apart = [other for other in matches if not present.issuperset(other.split())]
+    fitting = [other for other in apart if index.is_present(other)] or apart
     if len(fitting) == 1 and (index.is_present(fitting[0]) or said_by[fitting[0]] != {label}):
         return fitting[0]
     return index.fullest(name)

@@ -26,14 +26,16 @@ _HIDING_STYLE = re.compile(r"display\s*+:\s*+none")
 _NO_TEXT = frozenset({"script", "style", "title", "textarea", "xml", "template", "svg", "iframe", "rt", "rp"})
 _CONTROLS = frozenset({"nav", "footer", "noscript", "select", "button"})
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_ITEMS = frozenset({"li", "tr", "dt", "dd"})
-_LISTS = frozenset({"ul", "ol", "dl", "table"})
+_ITEMS = frozenset({"li", "tr"})
+_SPANS = frozenset({"span", "a", "small"})
+_LISTS = frozenset({"ul", "ol", "table"})
 _SECTIONS = frozenset({"article", "aside", "body", "details", "div", "fieldset", "figure", "form", "header", "main"})
 _BLOCKS = _SECTIONS | {
     "address",
     "blockquote",
     "caption",
     "center",
+    "dl",
     "figcaption",
     "hr",
     "p",
@@ -161,8 +163,9 @@ class _Reader:
         elif self._new_cell:
             self._parts.append(" | ")
         self._new_cell = False
-        if self._inline == "time" and _CLOCK.fullmatch(text.strip()):
-            text = f" [{text.strip()}] "
+        if self._inline and len(text) < 20 and _CLOCK.fullmatch(text.strip()):
+            # Only a style sheet parts a time in its own element from the name beside it.
+            text = f" [{text.strip()}] " if self._inline == "time" else f" {text} " if self._inline in _SPANS else text
         self._parts.append(raised(text) if self._inline == "sup" else text)
 
     def _structure(self, name: str, opens: bool) -> None:
@@ -175,8 +178,10 @@ class _Reader:
         if name in _HEADINGS:
             self._break(Join.PARAGRAPH)
             self._level = _HEADINGS[name] if opens else 0
-        elif name == "br":
+        elif name == "br" or (name == "dd" and opens):
             self._break(Join.LINE)
+        elif name == "dt" and opens:
+            self._break(Join.PARAGRAPH)
         elif name in _ITEMS or name in _LISTS or name in _BLOCKS:
             self._block(name, opens)
 

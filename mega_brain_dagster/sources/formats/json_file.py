@@ -7,13 +7,14 @@ from collections.abc import Callable
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.sources.errors import Unreadable
-from mega_brain_dagster.sources.formats import agent_log, json_chunks, json_turns
+from mega_brain_dagster.sources.formats import agent_log, json_cells, json_chunks, json_turns
 from mega_brain_dagster.sources.formats.json_records import JsonFile, Record
 from mega_brain_dagster.sources.limits import DEEPEST_NESTING
 
 SHAPES: tuple[Callable[[JsonFile], list[Source] | None], ...] = (
     agent_log.read,
     json_turns.read,
+    json_cells.read,
     json_chunks.read,
 )
 """Tried in order. Each returns None for a file that is not its own."""

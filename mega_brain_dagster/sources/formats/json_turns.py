@@ -15,7 +15,7 @@ from typing import Any
 
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.sources.columns import find_speakers, find_starts, flatten, is_speaker_key, is_turn_key
-from mega_brain_dagster.sources.fields import Fields, fields_of, first, key_of, short_text
+from mega_brain_dagster.sources.fields import TEXT_KEYS, Fields, fields_of, first, key_of, short_text
 from mega_brain_dagster.sources.formats.json_records import ALTERNATIVES, JsonFile, Record, record_fields, text_rows
 from mega_brain_dagster.sources.labels import Likeness, read_label
 from mega_brain_dagster.sources.metadata import LAYER_KEYS, describe
@@ -48,15 +48,16 @@ class _Candidate:
         self.parts: list[tuple[_Node | None, list[Row]]] = []
         """The rows of each recording, with the object that holds it."""
         self.warnings: tuple[str, ...] = ()
+        self._tells = False
+        """Whether the records themselves name a speaker or time, unlike the styled runs of a message."""
         families = [list(family) for _, family in groupby(nodes, key=lambda node: id(node.parent))]
         for family in families:
             owner, inherited = _context(family[0])
-            rows, warnings = text_rows([Record(node.value, None if self.path else node.line) for node in family]) or (
-                [],
-                (),
-            )
+            records = [Record(node.value, None if self.path else node.line) for node in family]
+            rows, warnings = text_rows(records) or ([], ())
             if not self.parts or self.parts[-1][0] is not owner:
                 self.parts.append((owner, []))
+            self._tells = self._tells or any(is_turn_key(*field) for row in rows[:1] for field in row.fields.items())
             self.parts[-1][1].extend(_inheriting(rows, inherited))
             self.warnings = self.warnings or warnings
         self.parts = [(owner, _without_first_pass(rows)) for owner, rows in self.parts if rows]
@@ -85,7 +86,8 @@ class _Candidate:
     def merit(self) -> tuple[object, ...]:
         named = any(read_label(name).likeness != Likeness.PLACEHOLDER for name in self.speakers)
         are_words = self.words <= 1.1 * len(self.rows)
-        return bool(self.speakers), named, self.is_timed, not are_words, self.path[-1:] == ("chunks",), len(self.rows)
+        are_chunks = self.path[-1:] == ("chunks",)
+        return bool(self.speakers), named, self.is_timed, not are_words, are_chunks, self._tells, len(self.rows)
 
 
 def read(file: JsonFile) -> list[Source] | None:
@@ -117,6 +119,8 @@ def read(file: JsonFile) -> list[Source] | None:
 
 
 def _walk(value: Any, line: int | None, parent: _Node | None, path: _Path, *, listed: bool) -> Iterator[_Node]:
+    if isinstance(value, dict) and len(value) > 1 and path and all(map(_is_numbered, value.items())):
+        value = list(value.values())
     if isinstance(value, list):
         for item in value[:1] if path and path[-1] in ALTERNATIVES else value:
             if isinstance(item, dict | list):
@@ -128,6 +132,12 @@ def _walk(value: Any, line: int | None, parent: _Node | None, path: _Path, *, li
                 yield from _walk(inner, line, node, (*path, key_of(key)), listed=False)
 
 
+def _is_numbered(entry: tuple[str, Any]) -> bool:
+    """Whether this is a turn under its number, in an object that stands for a list."""
+    key, value = entry
+    return key.isdecimal() and isinstance(value, dict) and first(fields_of(value), TEXT_KEYS) is not None
+
+
 def _context(node: _Node) -> tuple[_Node | None, dict[str, Any]]:
     """The object that stands for the whole recording, and the speaker and time of the turns between it and the node."""
     inherited: dict[str, Any] = {}
@@ -135,6 +145,8 @@ def _context(node: _Node) -> tuple[_Node | None, dict[str, Any]]:
     while above:
         if above.listed:
             fields = record_fields(above.value)
+            if above.path and _ROSTER.fullmatch(above.path[-1][:60]) and (name := first(fields, _ROSTER_NAMES)):
+                fields["speakername"] = name
             if _is_recording(above, fields, node):
                 return holder, inherited
             inherited = {

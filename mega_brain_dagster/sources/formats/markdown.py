@@ -71,7 +71,9 @@ class _Reader:
             text = raw.strip()
             if text.startswith(">"):
                 text = text.lstrip("> \t")
-                text = _CALLOUT.sub("", text, 1) if text.startswith("[!") else text
+                if callout := _CALLOUT.match(text):
+                    self._callout(text[callout.end() :])
+                    continue
             if "^" in text:
                 text = _BLOCK_ID.sub("", text)
             if not text:
@@ -87,6 +89,13 @@ class _Reader:
             return match[0]
         self.notes.leave_out("comments", match[1])
         return "\n" * match[1].count("\n")
+
+    def _callout(self, title: str) -> None:
+        """The title is a line of its own, in one chunk with the text below it."""
+        self._open(Join.PARAGRAPH)
+        self._paragraph.append(title)
+        self._open(Join.LINE if title else Join.PARAGRAPH)
+        self._paragraph.append("")
 
     def _prose(self, text: str, raw: str) -> None:
         if not self._paragraph:

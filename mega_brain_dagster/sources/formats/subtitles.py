@@ -16,6 +16,7 @@ from mega_brain_dagster.sources.times import parse_seconds
 _TIME = r"(?:\d{1,4}:)?\d{1,4}:\d{1,2}(?:[.,:]\d{1,9})?"
 _TIMING = re.compile(rf"\s*+({_TIME})(?:\s*+(?:-{{1,2}}|[–—]) ?>\s*+\d|(?<=\.\d{{3}}),{_TIME}\s*+$)")
 _BROKEN_TIMING = re.compile(r"\s*+\S{0,20}\d:\S{0,20}\s*+-->")
+_NAME_AFTER_TIMING = re.compile(r"\d \[([^\[\]]{1,60})\]\s*+$")
 _TEAMS_TIME = re.compile(r"(\d:\d\d?:\d\d?)\.(\d\d?)")
 _NOT_SPEECH = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
@@ -51,7 +52,9 @@ def read_cues(lines: Sequence[str]) -> list[Cue]:
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         body = _without_next_id(lines[start + 1 : end]) if end < len(lines) else lines[start + 1 :]
         timing = _TIMING.match(lines[start])
-        cues.append(Cue(tuple(_speech(body)), _seconds(timing[1]) if timing else None, start + 2))
+        named = _NAME_AFTER_TIMING.search(lines[start]) if "[" in lines[start] else None
+        said = tuple((voice or (named and speaker_name(named[1])), text) for voice, text in _speech(body))
+        cues.append(Cue(said, _seconds(timing[1]) if timing else None, start + 2))
     return _with_name_lines(cues)
 
 

@@ -4,13 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.sources.columns import is_turn_key
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, first, key_of
 from mega_brain_dagster.sources.limits import LARGEST_FILE
 from mega_brain_dagster.sources.rows import Row, read_rows
+from mega_brain_dagster.sources.unnamed_columns import conversation_rows
 
 _SEPARATORS = "\t,;|"
 _MOST_TITLE_ROWS = 30
@@ -21,7 +24,9 @@ _ALIASES = {"name": "speaker", "nome": "speaker", "who": "speaker", "message": "
 
 def read(text: str) -> list[Source]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
-    separator, skipped, keys = _find_header(text)
+    if not (header := _find_header(text)):
+        return _without_header(text)
+    separator, skipped, keys = header
     body = text.split("\n", skipped)[-1]
     try:
         records = list(_records(body, separator, skipped, quoted=True))
@@ -39,7 +44,7 @@ def read(text: str) -> list[Source]:
     return read_rows(rows, "table", {})
 
 
-def _find_header(text: str) -> tuple[str, int, list[str]]:
+def _find_header(text: str) -> tuple[str, int, list[str]] | None:
     """The separator, the number of lines above the header, and the key of each column."""
     lines = islice(io.StringIO(text[:100_000]), _MOST_TITLE_ROWS)
     headers = [
@@ -48,12 +53,24 @@ def _find_header(text: str) -> tuple[str, int, list[str]]:
         for separator in _SEPARATORS
         if not set(keys := _keys(next(csv.reader([line], delimiter=separator), []))).isdisjoint(TEXT_KEYS)
     ]
-    if not headers:
-        raise Unreadable(
-            "The table has no column of text. Give it a header row with `text`, and if you like `speaker` and `start`."
-        )
-    # A title row may be the one word "Transcript", so a header of several columns goes first.
-    return min(headers, key=lambda header: (len(set(header[2]) - {""}) < 2, header[1], -len(header[2])))
+    # A title row may hold the word "Transcript", alone or beside a date, so a header of several names goes first.
+    return min(headers, key=lambda header: (_how_unlikely(header[2]), header[1], -len(header[2])), default=None)
+
+
+def _how_unlikely(keys: list[str]) -> tuple[bool, bool]:
+    names = {key for key in keys if key[:1].isalpha()}
+    return not any(is_turn_key(key, "0") for key in names), len(names) < 2
+
+
+def _without_header(text: str) -> list[Source]:
+    for separator in _SEPARATORS:
+        with suppress(Unreadable):
+            records = [record for record in _records(text, separator, 0, quoted=True) if any(record[1])]
+            if rows := conversation_rows([cells for _, cells in records], [line for line, _ in records]):
+                return read_rows(rows, "table", {}, segments=True)
+    raise Unreadable(
+        "The table has no column of text. Give it a header row with `text`, and if you like `speaker` and `start`."
+    )
 
 
 def _keys(cells: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import html
 import io
 import re
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError
 
 from mega_brain_dagster.foundation.records import Source
@@ -27,16 +28,28 @@ def read(text: str) -> list[Source]:
         raise Unreadable(f"The XML is broken ({error}). Export or download it again.") from None
     names = {attribute(agent, "id"): clean(agent.findtext("name") or "") for agent in root.iter("agent")}
     cues = []
-    for element in root.iter():
-        if element.tag in ("p", "text"):
-            agent = attribute(element, "agent")
-            speaker = speaker_name(names.get(agent) or agent) or None
-            # YouTube escapes its text twice.
-            said = html.unescape(_text(element)) if root.tag != "tt" else _text(element)
-            lines = filter(None, map(clean, said.split("\u2028" if root.tag == "tt" else "\n")))
-            cues.append(Cue(tuple((speaker, line) for line in lines), _start(element, root)))
+    for element, agent, start in _captions(root, root, "", None):
+        speaker = speaker_name(names.get(agent) or agent) or None
+        # YouTube escapes its text twice.
+        said = html.unescape(_text(element)) if root.tag != "tt" else _text(element)
+        lines = filter(None, map(clean, said.split("\u2028" if root.tag == "tt" else "\n")))
+        cues.append(Cue(tuple((speaker, line) for line in lines), start))
     notes = Notes()
     return [notes.onto(Source(caption_chunks(cues, notes), "ttml"))]
+
+
+def _captions(
+    element: Element, root: Element, agent: str, start: float | None
+) -> Iterator[tuple[Element, str, float | None]]:
+    """Each caption with its speaker and start. It inherits the one, and counts the other from its parent's."""
+    agent = attribute(element, "agent") or agent
+    if (own := _start(element, root)) is not None:
+        start = round(own + (start or 0), 3)
+    if element.tag in ("p", "text"):
+        yield element, agent or attribute(element.find("span"), "agent"), start
+    else:
+        for child in element:
+            yield from _captions(child, root, agent, start)
 
 
 def _text(element: Element) -> str:
