@@ -88,6 +88,12 @@ class _Cast:
         plain = opening.label.likeness >= Likeness.PLACEHOLDER
         return plain and (opening.layout != Layout.BARE or piece.text != opening.label.name)
 
+    def _is_wrapped(self, index: int) -> bool:
+        """Whether a line only goes on with the sentence above it."""
+        piece, before = self._pieces[index], self._pieces[index - 1]
+        same_caption = piece.join == Join.SPACE and piece.start_seconds == before.start_seconds
+        return same_caption and piece.text[0].islower() and not ends_sentence(before.text)
+
     def _runs_on(self, index: int) -> bool:
         return (
             index + 1 < len(self._pieces) and self._pieces[index + 1].join == Join.SPACE and index + 1 not in self._all
@@ -119,7 +125,7 @@ class _Cast:
             for index, opening in turns.items()
             if counts[opening.label.name] > 1
             or opening.label.likeness >= Likeness.NAME_SHAPED
-            or " " not in opening.label.name
+            or (" " not in opening.label.name and not self._is_wrapped(index))
             or (len(turns) >= starts and opening.label.name.count(" ") < 4 and self._opens_sentence(index, opening))
         }
 

@@ -31,8 +31,10 @@ _NAME_ENDS = (
 _WHOLE_NAME = re.compile(r"[^:\t|]{1,60}(?<![.,;?!…]) ?:?")
 _ADDRESSED = re.compile(r"(?:From|De|Von)\s++(.+?)(?:\s++(?:to|To|para|Para|a|an)\s.*)?")
 _SAMPLE = 12
+_LATEST_TIME = 80
 _LONGEST_LAST_TURN = 300
 _LONGEST_BARE = 40
+_MOST_SECTIONS = 4
 
 
 class Shape(NamedTuple):
@@ -74,7 +76,7 @@ def hinted_lines(pieces: Sequence[Piece]) -> list[int]:
     return [
         index
         for index, piece in enumerate(pieces)
-        if search(piece.text, 0, LONGEST_LABEL) and not piece.speaker and piece.start_seconds is None
+        if piece.start_seconds is None and search(piece.text, 0, _LATEST_TIME) and not piece.speaker
     ]
 
 
@@ -134,13 +136,13 @@ def _with_odd_names(kept: list[Header], found: list[Header], timed_lines: int) -
                 yield header
 
 
-def _merit(headers: Headers) -> tuple[int, bool, int, int]:
+def _merit(headers: Headers) -> tuple[int, bool, int, bool]:
     """A header with a time counts thrice. Of two shapes that fit the same lines, the one with the fewest names has cut
-    them in the right place, unless it has only one; and else the one that leaves less of the header in the speech.
+    them in the right place, unless it has only one; and else the one in which more than a space ends the name.
     """
     names = len({header.label.name for header in headers.found})
     weight = len(headers.found) * (3 if headers.shape.kind else 1)
-    return weight, names > 1, -names, sum(header.end for header in headers.found)
+    return weight, names > 1, -names, not headers.shape.template.endswith("NAME TEXT")
 
 
 def _marks(text: str) -> str:
@@ -194,7 +196,9 @@ def _time_first(pieces: Sequence[Piece], index: int, lead: Lead) -> Iterator[tup
 
 def _name_first(text: str, index: int) -> Iterator[tuple[Shape, Header]]:
     start = number.end() if (number := _ROW_NUMBER.match(text)) else 0
-    stamp = find_stamp(text, LONGEST_LABEL)
+    # No name holds a colon, so the time comes before the first one or just after it.
+    colon = text.find(": ", 0, LONGEST_LABEL)
+    stamp = find_stamp(text, LONGEST_LABEL if colon < 0 else colon + 5)
     if not stamp or not (after := _AFTER_TIME.match(text, stamp.end)):
         return
     name = text[start : stamp.start].rstrip(_AROUND_TIME)
@@ -202,7 +206,8 @@ def _name_first(text: str, index: int) -> Iterator[tuple[Shape, Header]]:
     if name and ":" not in name and not in_sentence and (after.end() > stamp.end or stamp.end == len(text)):
         between, closing = _marks(text[start + len(name) : stamp.start]), _closing(after[0])
         below = "/ " * (after.end() == len(text) and not closing.endswith(":"))
-        shape = Shape(f"NAME{_spaced(between)}TIME{closing} {below}TEXT", stamp.kind)
+        gap = "GAP " * (not (below or closing) and after[0] != " ")
+        shape = Shape(f"NAME{_spaced(between)}TIME{closing} {below}{gap}TEXT", stamp.kind)
         # "[Ana, 0:05]" opens its bracket before the name.
         label = _label(name[1:] if name[0] in "[(" and name[-1] not in "])" else name)
         yield shape, Header(index, index, after.end(), label, stamp)
@@ -211,6 +216,8 @@ def _name_first(text: str, index: int) -> Iterator[tuple[Shape, Header]]:
 def _untimed(pieces: Sequence[Piece]) -> Iterator[tuple[Shape, Header]]:
     """Names parted from the speech by something other than a colon. A sample shows whether it is worth looking."""
     sample = pieces[:: 1 + len(pieces) // _SAMPLE | 1]
+    if len({piece.heading for piece in sample}) > _MOST_SECTIONS:
+        return
     yield from _above_speech(pieces, sample)
     for position in (1, 2, 3):
         pattern = _NAME_ENDS[position]
@@ -245,7 +252,7 @@ def _above_speech(pieces: Sequence[Piece], sample: Sequence[Piece]) -> Iterator[
 
 def _turns_of(shape: Shape, found: list[Header], pieces: Sequence[Piece]) -> list[Header]:
     """The readings of one shape that are turns; none if they do not make a conversation."""
-    if len(found) < 2:
+    if len(found) < 2 or _are_few(found, pieces):
         return []
     counts = Counter(header.label.name for header in found)
     is_chat = bool(found[0].stamp and is_time_of_day(found[0].stamp)) and "NAME: " in shape.template
@@ -265,6 +272,15 @@ def _turns_of(shape: Shape, found: list[Header], pieces: Sequence[Piece]) -> lis
         return []
     stamps = [header.stamp for header in kept if header.stamp]
     return kept if (keep_time(stamps) if stamps else _is_talk(kept, pieces)) else []
+
+
+def _are_few(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:
+    """Whether most turns have a plain label, and only a few a time as well."""
+    if len(headers) > len(pieces) / 2 or (headers[0].stamp and is_time_of_day(headers[0].stamp)):
+        return False
+    labels = tuple({f"{header.label.name}: " for header in headers[:50]})
+    own = sum(pieces[index].text.startswith(labels) for header in headers for index in {header.first, header.last})
+    return sum(piece.text.startswith(labels) for piece in pieces) - own > len(headers)
 
 
 def _stop_short(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:

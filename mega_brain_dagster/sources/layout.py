@@ -1,9 +1,11 @@
 """Apply the layout that `headers` infers: take each header out of the text, and keep its name and time."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from mega_brain_dagster.foundation.text import fold
@@ -22,11 +24,12 @@ from mega_brain_dagster.sources.headers import (
 from mega_brain_dagster.sources.label_words import PRONOUNS
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.openings import Layout, Opening, find_opening
+from mega_brain_dagster.sources.openings import Layout, Opening
 from mega_brain_dagster.sources.pieces import Join, Piece, clean, ends_sentence
 from mega_brain_dagster.sources.stamps import HINT, Kind, Stamp, elapsed, find_stamp, is_time_of_day
 from mega_brain_dagster.sources.turn_tables import with_tables_as_turns
 
+_HEADING = attrgetter("heading")
 _CHAPTER = re.compile(r"(?:Chapter|Capítulo) \d{1,3}: (.+)")
 _CELL_BORDER = re.compile(r" \| |\t|\s\s")
 CHAT_PAUSE = 300
@@ -56,8 +59,7 @@ def _lay(pieces: list[Piece], notes: Notes) -> Laid:
     leads = leading_stamps(pieces, hinted)
     if echoes := _echoes(pieces, leads):
         return _lay([piece for index, piece in enumerate(pieces) if index not in echoes], notes)
-    headers = infer_headers(pieces, hinted, leads)
-    if headers and not _is_outnumbered(headers, pieces):
+    if headers := infer_headers(pieces, hinted, leads):
         notes.layout = headers.shape.template
         return _with_headers(list(pieces), headers, leads, notes)
     return Laid(_with_times(pieces, leads, notes), {}, has_times=_has_times(pieces, hinted))
@@ -69,17 +71,6 @@ def _has_times(pieces: Sequence[Piece], hinted: Sequence[int]) -> bool:
     found = (find_stamp(pieces[index].text, LONGEST_LABEL) for index in hinted[:100])
     stamps = [stamp for stamp in found if stamp and stamp.kind != Kind.NUMBER]
     return len(stamps) >= max(4, 0.8 * len(hinted[:100])) and keep_time(stamps)
-
-
-def _is_outnumbered(headers: Headers, pieces: Sequence[Piece]) -> bool:
-    """Whether most turns have a plain label, and only a few a time as well."""
-    if headers.found[0].stamp and is_time_of_day(headers.found[0].stamp):
-        return False
-    names = {header.label.name for header in headers.found}
-    own = {index for header in headers.found for index in (header.first, header.last)}
-    others = (find_opening(piece.text, timed=False) for index, piece in enumerate(pieces) if index not in own)
-    plain = sum(bool(other and other.layout == Layout.INLINE and other.label.name in names) for other in others)
-    return plain > len(headers.found)
 
 
 def _echoes(pieces: list[Piece], leads: dict[int, Lead]) -> set[int]:
@@ -147,7 +138,8 @@ def _with_headers(pieces: list[Piece], headers: Headers, leads: dict[int, Lead],
         and pieces[index].text
         and lead.stamp.kind == kind
         and (index > found[0].first or opener is not None)
-        if lead.end == len(pieces[index].text) or lead.marks.partition("TIME")[0] == opener
+        if lead.end == len(pieces[index].text)
+        or (lead.marks.partition("TIME")[0] == opener and _is_in_order(lead.stamp, index, found))
     }
     stamps = {header.last: header.stamp for header in found if header.stamp}
     stamps = dict(
@@ -171,6 +163,15 @@ def _with_headers(pieces: list[Piece], headers: Headers, leads: dict[int, Lead],
             pieces[header.last + 1] = pieces[header.last + 1]._replace(join=join)
         turns[header.last] = Opening(header.label, Layout.TIMED, header.end, times.get(header.last), join)
     return Laid(pieces, turns, is_chat)
+
+
+def _is_in_order(stamp: Stamp, index: int, headers: Sequence[Header]) -> bool:
+    """Whether a time falls between those of the headers around it. A wrapped line of speech may open with any."""
+    place = bisect_left(headers, index, key=lambda header: header.last)
+    before, after = headers[place - 1].stamp if place else None, headers[place].stamp if place < len(headers) else None
+    if stamp.day or (before and after and after.seconds < before.seconds):
+        return True
+    return (not before or before.seconds <= stamp.seconds) and (not after or stamp.seconds <= after.seconds + 5)
 
 
 def _are_hours_and_minutes(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:
@@ -223,8 +224,8 @@ def _clear_column_names(index: int, pieces: list[Piece]) -> None:
 
 def _headings_as_lines(pieces: Sequence[Piece]) -> list[Piece] | None:
     """The pieces with each heading that is a turn's header as a line of its own; None if there are none."""
-    paths = [heading.split(" > ") for heading, _ in groupby(piece.heading for piece in pieces) if heading]
-    titles = {title for path in paths for title in path if HINT.search(title) and _is_header(title)}
+    paths = [heading.split(" > ") for heading, _ in groupby(map(_HEADING, pieces)) if heading]
+    titles = {title for title in set(chain.from_iterable(paths)) if HINT.search(title) and _is_header(title)}
     names = _speaker_headings(paths)
     if len(titles) < 2 and not names:
         return None
@@ -249,9 +250,9 @@ def _is_header(title: str) -> bool:
 
 def _speaker_headings(paths: Sequence[list[str]]) -> set[str]:
     """The names of people whose headings take turns under one parent, or under times."""
-    parents = [tuple(title for title in path[:-1] if not HINT.search(title)) for path in paths]
-    if len(paths) < 4:
+    if len(paths) - len({path[-1] for path in paths}) < 2:
         return set()
+    parents = [tuple(title for title in path[:-1] if not HINT.search(title)) for path in paths]
     [(parent, _)] = Counter(parents).most_common(1)
     names = [path[-1] for path, above in zip(paths, parents, strict=True) if above == parent]
     if len(names) < max(4, 2 * len(set(names))):

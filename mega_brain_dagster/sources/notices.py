@@ -2,8 +2,11 @@
 
 import re
 
-_RECORD = r"(?:(?:the |a )?(?:live )?(?:transcription|recording|transcrição|gravação))"
-_MEETING = r"(?:the (?:meeting|call|conversation|chat)|[nd]a (?:reunião|chamada|conversa))"
+_RECORDS = ("transcription", "recording", "transcrição", "gravação")
+_MEETINGS = ("meeting", "call", "conversation", "chat", "reunião", "chamada", "conversa")
+_LAST_WORDS = _RECORDS + _MEETINGS
+_RECORD = rf"(?:the |a )?(?:live )?(?:{'|'.join(_RECORDS)})"
+_MEETING = rf"(?:the|[nd]a) (?:{'|'.join(_MEETINGS)})"
 _BY_SOMEONE = re.compile(
     rf"([^:.?!]{{1,60}}?) (?:has )?"
     rf"(?:(?:started|stopped|paused|resumed|iniciou|começou|parou|interrompeu|encerrou) {_RECORD}"
@@ -46,7 +49,7 @@ def is_notice(line: str, speakers: set[str]) -> bool:
     if len(line) > _LONGEST:
         return False
     line = line.strip()
-    if by_someone := _BY_SOMEONE.fullmatch(line):
+    if line.removesuffix(".").endswith(_LAST_WORDS) and (by_someone := _BY_SOMEONE.fullmatch(line)):
         return by_someone[1] in speakers or (" " in by_someone[1] and by_someone[1].istitle() and line[-1] != ".")
     return bool(_NOTICE.fullmatch(line))
 

@@ -1,7 +1,7 @@
 """The layouts in which a line can open with a time or a speaker's label."""
 
 import re
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Label, Likeness, read_label
@@ -18,7 +18,7 @@ _BARE_LABEL = re.compile(r"[^ ,]++(?: (?:[^\Wa-z_][^ ,]*+|[a-z]{1,3}(?= [^\Wa-z_
 _CHANGE_OF_SPEAKER = ">> "
 
 
-class Layout(Enum):
+class Layout(StrEnum):
     TIMED = auto()
     """`Name (12:34):`, `Name 12:34`, `[12:34] Name: text`."""
     INLINE = auto()

@@ -134,7 +134,7 @@ def _text(data: bytes) -> str:
 
 
 def _check_encoding(source: Source) -> Source:
-    sample = " ".join(chunk.text for chunk in source.chunks[:: 1 + len(source.chunks) // 20])[:4000]
+    sample = " ".join(chunk.text for chunk in source.chunks[:: 1 + len(source.chunks) // 20])[:2000]
     if sample.isascii() or len(_GARBLED.findall(sample)) < max(3, len(sample) / 500):
         return source
     warning = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from mega_brain_dagster.sources.times import CLOCK, ISO_TIME, from_first, parse_instant, parse_seconds
@@ -51,13 +51,13 @@ _WORD_START = re.compile(
     r"(?<![\w:./])(?:\d|(?i:jan|fe[bv]|ma[riy]|a[pb]r|ju[nl]|a[ug]|se[pt]|o[cun]t|nov|de[cz]|tod|yes|hoj))"
 )
 _GOES_ON = re.compile(r"[:/.-]\d| (?:min|se[cgk]|ho)")
-HINT = re.compile(r"\d(?:[:.,h]\d| ?(?:s\b|m\b|m\d|min|se[cgk]|ho[ur])|\s++\d)")
+HINT = re.compile(r"[0-9](?:[:.,h]\d| ?(?:s\b|m\b|m\d|min|se[cgk]|ho[ur])|\s++\d)")
 """Every stamp holds this, and it is far quicker to look for."""
 
 _LATEST_START = 6 * 3600
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     CLOCK = "clock"
     """12:34, which may also be a time of day."""
     ELAPSED = "elapsed"

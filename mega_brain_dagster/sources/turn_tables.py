@@ -15,7 +15,7 @@ _LONGEST_HEADER = 150
 
 def with_tables_as_turns(pieces: list[Piece], notes: Notes) -> list[Piece]:
     """The pieces, with each such table as its turns and without its header row."""
-    tops = [index for index, piece in enumerate(pieces) if _BORDER in piece.text and len(piece.text) < _LONGEST_HEADER]
+    tops = [index for index, piece in enumerate(pieces) if "|" in piece.text and len(piece.text) < _LONGEST_HEADER]
     laid: list[Piece] = []
     done = looked = 0
     for top in tops:
@@ -24,7 +24,7 @@ def with_tables_as_turns(pieces: list[Piece], notes: Notes) -> list[Piece]:
         below = (pieces[index] for index in range(top + 1, len(pieces)))
         rows = list(takewhile(lambda piece: piece.join == Join.ITEM, below))
         looked = top + 1 + len(rows)
-        if turns := _turns([key_of(cell) for cell in pieces[top].text.split(_BORDER)], rows):
+        if len(rows) > 1 and (turns := _turns([key_of(cell) for cell in pieces[top].text.split(_BORDER)], rows)):
             # What follows the table is not its last speaker's.
             laid += [*pieces[done:top], *turns, turns[-1]._replace(text="", speaker=UNNAMED, start_seconds=None)]
             done, notes.layout = looked, "table"

@@ -42,8 +42,8 @@ def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
         # A message may quote anyone, and name any hour.
         return _follow(_without_notices(pieces, turns, notes, is_chat=True), turns, set())
     pieces, timed = _take_leading_times(pieces, turns)
-    openings = _beside_headers(_openings(pieces, timed), turns, pieces) | turns
-    turns = choose_speakers(pieces, openings) | turns
+    openings = _beside_headers(_openings(pieces, timed, turns), turns, pieces)
+    turns = choose_speakers(pieces, openings | turns) | turns if openings else turns
     if turns and "NAME" not in (notes.layout or ""):
         [(layout, _)] = Counter(turn.layout for turn in turns.values()).most_common(1)
         notes.layout = (notes.layout or "TEXT").replace("TEXT", TEMPLATES[layout])
@@ -62,40 +62,57 @@ def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
 
 def _split_runs_of_turns(pieces: list[Piece]) -> list[Piece]:
     """Cut a line at each mark of a new speaker, and at each label where a whole dialogue stands on one line."""
-    if not any(piece.text.count(": ") > 2 or ">>" in piece.text or "_TURN]" in piece.text for piece in pieces):
-        return pieces
-    # Without times, a ">>" is more likely an arrow, or an e-mail's quotation.
-    timed = any(piece.start_seconds is not None or lead_of(piece.text) for piece in pieces[:20])
-    marked = (
-        timed or sum(piece.text.startswith(">> ") and piece.join != Join.SPACE for piece in pieces) > len(pieces) / 5
-    )
-    cut = []
-    for piece in pieces:
-        first, *others = _CHANGE_OF_SPEAKER.split(piece.text) if marked else [piece.text]
-        parts = [piece._replace(text=first)] if first or not others else []
-        for text in others:
-            speaker = UNNAMED if parts else piece.speaker or UNNAMED
-            parts.append(piece._replace(text=text, join=Join.SPACE if parts else piece.join, speaker=speaker))
-        for part in parts:
-            cut += _split_at_labels(part) if part.text.count(": ") > 2 and not part.speaker else [part]
-    return cut
+    marks = {
+        index
+        for index, piece in enumerate(pieces)
+        if (">" in piece.text and ">>" in piece.text) or ("_" in piece.text and "_TURN]" in piece.text)
+    }
+    if marks and _marks_are_turns(marks, pieces):
+        pieces = [
+            part
+            for index, piece in enumerate(pieces)
+            for part in (_split_at_marks(piece) if index in marks else [piece])
+        ]
+    runs = {
+        index: parts
+        for index, piece in enumerate(pieces)
+        if piece.text.find(":") < piece.text.rfind(":") and not piece.speaker and (parts := _split_at_labels(piece))
+    }
+    return [part for index, piece in enumerate(pieces) for part in runs.get(index, [piece])] if runs else pieces
+
+
+def _marks_are_turns(marks: set[int], pieces: Sequence[Piece]) -> bool:
+    """Without times, a ">>" is more likely an arrow, or an e-mail's quotation."""
+    if any(piece.start_seconds is not None or lead_of(piece.text) for piece in pieces[:20]):
+        return True
+    return sum(pieces[at].text.startswith(">> ") and pieces[at].join != Join.SPACE for at in marks) > len(pieces) / 5
+
+
+def _split_at_marks(piece: Piece) -> list[Piece]:
+    first, *others = _CHANGE_OF_SPEAKER.split(piece.text)
+    parts = [piece._replace(text=first)] if first or not others else []
+    for text in others:
+        speaker = UNNAMED if parts else piece.speaker or UNNAMED
+        parts.append(piece._replace(text=text, join=Join.SPACE if parts else piece.join, speaker=speaker))
+    return parts
 
 
 def _split_at_labels(piece: Piece) -> list[Piece]:
+    """None unless the line opens with a label, and a few labels take turns in it."""
+    if piece.text.count(": ") < 3 or not _LABEL_IN_RUN.match(piece.text):
+        return []
     labels = list(_LABEL_IN_RUN.finditer(piece.text))
     names = [label[1] for label in labels]
     least = Likeness.ANYTHING if len(names) >= 3 * len(set(names)) else Likeness.NAME_SHAPED
     plausible = all(read_label(name).likeness >= least for name, count in Counter(names).items() if count > 1)
     if len(names) < 3 or not 1 < len(set(names)) <= (len(names) + 1) / 2 or not plausible:
-        return [piece]
-    if labels[0].start(1):
-        return [piece]
+        return []
     cuts = [label.start(1) for label in labels if label.start(1)]
     texts = [piece.text[start:end].strip() for start, end in pairwise([0, *cuts, len(piece.text)])]
     return [piece._replace(text=text, join=Join.LINE if at else piece.join) for at, text in enumerate(texts)]
 
 
-def _openings(pieces: Sequence[Piece], timed: set[int]) -> dict[int, Opening]:
+def _openings(pieces: Sequence[Piece], timed: set[int], headers: Mapping[int, Opening]) -> dict[int, Opening]:
     # Most lines of a handbook are items, and they are worth a look only if they could be a list of remarks.
     items = [piece.text for piece in pieces if piece.join == Join.ITEM]
     unlabelled = None if sum(":" in item for item in items) > len(items) * 0.6 else Join.ITEM
@@ -103,6 +120,7 @@ def _openings(pieces: Sequence[Piece], timed: set[int]) -> dict[int, Opening]:
         index: opening
         for index, piece in enumerate(pieces)
         if not piece.speaker
+        and index not in headers
         and (piece.join != unlabelled or index in timed)
         and (opening := find_opening(piece.text, timed=index in timed))
     }

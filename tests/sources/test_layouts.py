@@ -66,7 +66,8 @@ def test_each_word_of_a_long_turn_keeps_its_speaker(read):
 
 
 def by_word(turns):
-    return [(name, word) for name, text in turns for word in text.split()]
+    """A dash that opens a wrapped line may be taken for a bullet."""
+    return [(name, word) for name, text in turns for word in text.split() if word != "-"]
 
 
 def each(turn, between="\n", before="", after=""):

@@ -1,6 +1,7 @@
 """Markdown inside a paragraph: keep the words, drop the marks and the link targets.
 
-No pattern here scans past the next character that could start it again, which keeps the time linear.
+No pattern here scans past the next character that could start it again, which keeps the time linear. Each
+alternative opens with a plain character, which lets the search skip to the next of those.
 """
 
 import html
@@ -29,7 +30,7 @@ _MARKUP = re.compile(
     rf"|<(?P<block>/?(?i:{BLOCK_TAGS}))(?:\s[^<>]*+)?/?>"
     r"|<%[^<%]*+%>|\{%[^{%]*+%\}|\{\{[<%][^{}]*+\}\}|\{:[^{}]*+\}|\{#[\w:.-]++\}"
     r"|&(?P<entity>#?\w{1,30});"
-    r"|(?<![\w=])==(?P<marked>[^\s=](?:[^=]++|=(?!=))*+)(?<=\S)==(?!=)"
+    r"|==(?<![\w=]==)(?P<marked>[^\s=](?:[^=]++|=(?!=))*+)(?<=\S)==(?!=)"
     r"|\*(?P<stars>\**+)|_(?P<scores>_*+)|~~"
     r"|<!--(?:(?!<!--|-->)[\s\S])*+-->"
     r"|:(?P<address>//[^\s<>*\[\]`\\]++)"
