@@ -1,6 +1,7 @@
 """The stage that gives each file its status, and has copies and repeated text count once."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -12,6 +13,7 @@ from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.policy.rules import Policy
 from mega_brain_dagster.store.database import Row
+from mega_brain_dagster.store.quotes import is_video_id, video_id
 
 _SAMPLE_REASON = "It is the invented sample, which never mixes with real material. You may delete inbox/sample."
 _ID_LENGTH = 8
@@ -31,6 +33,8 @@ class _SourceRow:
     original: "_SourceRow | None" = None
     source_id: str = ""
     warnings: list[str] = field(default_factory=list)
+    withheld: list[str] = field(default_factory=list)
+    """Which of "url" and "title" are in doubt."""
 
     @property
     def is_sample(self) -> bool:
@@ -78,6 +82,7 @@ def _count(build: Build) -> None:
             account.copies(account.original)
 
     _give_ids(accounts)
+    _doubt_links([account for account in accounts if account.status == "indexed"])
     _put_sources(build, accounts)
     build.script("speakers")
     build.script("repeats", **counting.model_dump())
@@ -88,7 +93,7 @@ def _source_rows(build: Build) -> Iterator[_SourceRow]:
     layers = build.inputs.policy.layers
     refusals = {row["key"]: row for row in build.rows("FROM evidence_refusals")}
     sources: dict[str | None, list[Row]] = {}
-    wanted = "key, part, source_key, kind, declared_id, layer, speech_hash, word_count, richness"
+    wanted = "key, part, source_key, kind, declared_id, layer, speech_hash, word_count, richness, url, title"
     for row in build.rows(f"SELECT {wanted} FROM evidence_sources ORDER BY key, part"):
         sources.setdefault(row["key"], []).append(row)
     for file in build.inputs.listing.files:
@@ -117,6 +122,30 @@ def _give_ids(accounts: list[_SourceRow]) -> None:
         holders[account.source_id] = account
 
 
+def _doubt_links(accounts: list[_SourceRow]) -> None:
+    """Withhold a video's link where its id is invalid, or where different files claim it; then its title, too."""
+    claims: dict[str, list[_SourceRow]] = {}
+    for account in accounts:
+        if (video := video_id(account.evidence["url"])) is None:
+            continue
+        if is_video_id(video):
+            claims.setdefault(video, []).append(account)
+        else:
+            account.withheld.append("url")
+            account.warnings.append("Its video link has no valid id, so it is withheld. Copy the link again.")
+    for rivals in claims.values():
+        titles = Counter(account.evidence["title"] for account in rivals)
+        paths = list(dict.fromkeys(account.path for account in sorted(rivals, key=lambda rival: rival.path)))
+        for account in rivals if len(paths) > 1 else ():
+            title = account.evidence["title"]
+            account.withheld += ["url", "title"] if title and titles[title] > 1 else ["url"]
+            account.warnings.append(
+                f"{paths[account.path == paths[0]]} has other words and declares the same video, so "
+                f"{'the link and title are' if 'title' in account.withheld else 'the link is'} withheld. "
+                "Correct or remove the wrong link."
+            )
+
+
 def _put_sources(build: Build, accounts: list[_SourceRow]) -> None:
     rows = [
         (
@@ -128,12 +157,13 @@ def _put_sources(build: Build, accounts: list[_SourceRow]) -> None:
             PurePosixPath(a.path).stem,
             a.original and a.original.source_id,
             a.warnings,
+            a.withheld,
             a.evidence.get("source_key"),
         )
         for a in accounts
     ]
     texts = dict.fromkeys(("source_id", "path", "status", "reason", "layer", "file_name", "duplicate_of"), str)
-    build.put("accounts", rows, **texts, warnings=list, source_key=int)
+    build.put("accounts", rows, **texts, warnings=list, withheld=list, source_key=int)
 
 
 def counting_rules(policy: Policy) -> str:

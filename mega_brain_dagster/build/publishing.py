@@ -12,6 +12,7 @@ from mega_brain_dagster.build.build import Build, Inputs, load_inputs
 from mega_brain_dagster.build.counting import COUNTING
 from mega_brain_dagster.build.integrity import CheckResult, check_integrity
 from mega_brain_dagster.build.judging import judge
+from mega_brain_dagster.build.moved_citations import log_moved_citations
 from mega_brain_dagster.build.pins import put_pins
 from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.runs import writing
@@ -61,6 +62,7 @@ def publish(home: Home) -> list[CheckResult]:
                 _check(home, team)
             else:
                 shutil.rmtree(home.evidence / "staged" / "L2", ignore_errors=True)
+            log_moved_citations(home, draft)
             swap_registry(home, draft)
             # An earlier release may have staged other tables, which hold names from the inbox.
             for ceiling in (home.evidence / "staged").glob("L*"):

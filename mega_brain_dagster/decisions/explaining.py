@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from mega_brain_dagster.build.moved_citations import current_citation
 from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
 from mega_brain_dagster.documents.writing import held_back
 from mega_brain_dagster.foundation.errors import MegaBrainError
@@ -116,6 +117,7 @@ def show_citation(home: Home, citation: str, around: int = 1, *, private: bool =
         item = find_item(home, citation, private=private)
         return InContext(unplaced(item.text, item.id, ""), [], [])
     with open_registry(home, private=private) as registry:
+        citation = current_citation(registry, citation)
         quotes = _chunks_around(registry, citation, around)
     position = [quote.citation for quote in quotes].index(citation)
     return InContext(quotes[position], quotes[:position], quotes[position + 1 :])

@@ -69,7 +69,9 @@ def list_entities(registry: Registry, entity_type: EntityType, *, limit: int | N
 
 def list_sources(registry: Registry, status: str | None = None) -> list[Row]:
     return registry.rows(
-        "SELECT * EXCLUDE (source_key, facts) FROM sources WHERE status = coalesce(?, status) ORDER BY path, source_id",
+        """SELECT * EXCLUDE (source_key, facts), facts ->> 'left_out' AS left_out,
+            coalesce((facts ->> 'left_out_words')::INTEGER, 0) AS left_out_words
+        FROM sources WHERE status = coalesce(?, status) ORDER BY path, source_id""",
         [status],
     )
 

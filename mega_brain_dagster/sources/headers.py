@@ -32,7 +32,7 @@ _WHOLE_NAME = re.compile(r"[^:\t|]{1,60}(?<![.,;?!…]) ?:?")
 _ADDRESSED = re.compile(r"(?:From|De|Von)\s++(.+?)(?:\s++(?:to|To|para|Para|a|an)\s.*)?")
 _SAMPLE = 12
 _LATEST_TIME = 80
-_LONGEST_LAST_TURN = 300
+LONGEST_TURN = 300
 _LONGEST_BARE = 40
 _MOST_SECTIONS = 4
 
@@ -131,7 +131,7 @@ def _with_odd_names(kept: list[Header], found: list[Header], timed_lines: int) -
         elif header.stamp and header.label.likeness > Likeness.LEAD_IN and header.label.name.count(" ") < 4:
             times = [other.stamp.seconds for other in kept[max(0, place - 1) : place + 1] if other.stamp]
             earliest = times[0] if place else 0
-            latest = times[-1] if place < len(kept) else earliest + _LONGEST_LAST_TURN
+            latest = times[-1] if place < len(kept) else earliest + LONGEST_TURN
             if earliest <= header.stamp.seconds <= latest and (not place or header.first > kept[place - 1].last):
                 yield header
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mega_brain_dagster.foundation.text import fold
 from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, key_of
 from mega_brain_dagster.sources.headers import (
+    LONGEST_TURN,
     Header,
     Headers,
     Lead,
@@ -139,7 +140,10 @@ def _with_headers(pieces: list[Piece], headers: Headers, leads: dict[int, Lead],
         and lead.stamp.kind == kind
         and (index > found[0].first or opener is not None)
         if lead.end == len(pieces[index].text)
-        or (lead.marks.partition("TIME")[0] == opener and _is_in_order(lead.stamp, index, found))
+        or (
+            lead.marks.partition("TIME")[0] == opener
+            and _is_in_order(lead.stamp, index, found, is_wrapped=lead.marks == "TIME" and not pieces[index].join)
+        )
     }
     stamps = {header.last: header.stamp for header in found if header.stamp}
     stamps = dict(
@@ -165,13 +169,15 @@ def _with_headers(pieces: list[Piece], headers: Headers, leads: dict[int, Lead],
     return Laid(pieces, turns, is_chat)
 
 
-def _is_in_order(stamp: Stamp, index: int, headers: Sequence[Header]) -> bool:
+def _is_in_order(stamp: Stamp, index: int, headers: Sequence[Header], *, is_wrapped: bool) -> bool:
     """Whether a time falls between those of the headers around it. A wrapped line of speech may open with any."""
     place = bisect_left(headers, index, key=lambda header: header.last)
     before, after = headers[place - 1].stamp if place else None, headers[place].stamp if place < len(headers) else None
     if stamp.day or (before and after and after.seconds < before.seconds):
         return True
-    return (not before or before.seconds <= stamp.seconds) and (not after or stamp.seconds <= after.seconds + 5)
+    earliest = before.seconds if before else 0
+    latest = after.seconds + 5 if after else earliest + LONGEST_TURN
+    return earliest <= stamp.seconds and (stamp.seconds <= latest or not (after or is_wrapped))
 
 
 def _are_hours_and_minutes(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:

@@ -1,6 +1,7 @@
 """Speaker labels and timestamps in running text become the speaker and time of each piece."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -165,19 +166,27 @@ def _without_notices(pieces: list[Piece], turns: dict[int, Opening], notes: Note
 
 
 def _nobodys(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> Iterator[int]:
-    """Where the last speaker does not go on: at a summary's title, and at a bare caption where all others have names."""
+    """Where the last speaker does not go on: at a summary's title, and at a caption that lacks the usual name."""
     if not turns:
         return
     for index, piece in enumerate(pieces):
         if len(piece.text) < _LONGEST_TITLE and piece.join and index not in turns and opens_notes(piece.text):
             yield from [index] * (index - 1 not in turns or turns[index - 1].end < len(pieces[index - 1].text))
-    if pieces[0].start_seconds is None or pieces[-1].start_seconds is None:
-        return
+    if pieces[0].start_seconds is not None and pieces[-1].start_seconds is not None:
+        yield from _unnamed_captions(pieces, turns)
+
+
+def _unnamed_captions(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> Iterator[int]:
+    """Where each caption repeats its speaker's name, one without it between two speakers may be either's."""
     cues = [index for index, (one, other) in enumerate(pairwise(pieces), 1) if one.start_seconds != other.start_seconds]
     bare = [index for index in cues if index not in turns and not pieces[index].speaker]
-    repeats = sum(one.label.name == other.label.name for one, other in pairwise(turns[at] for at in sorted(turns)))
-    if len(bare) < len(cues) / 4 and repeats > len(turns) / 4:
-        yield from (index for index in bare if not pieces[index].text[:1].islower())
+    named = sorted(turns)
+    names = [turns[index].label.name for index in named]
+    if len(bare) < len(cues) / 4 and sum(one == other for one, other in pairwise(names)) > len(names) / 4:
+        for index in bare:
+            place = bisect_left(named, index)
+            if len(set(names[max(0, place - 1) : place + 1])) > 1 and not pieces[index].text[:1].islower():
+                yield index
 
 
 def _stands_alone(index: int, pieces: Sequence[Piece]) -> bool:

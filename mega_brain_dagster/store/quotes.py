@@ -13,7 +13,7 @@ PLACE = """
     c.speaker, s.path, s.title, c.line, c.page, c.start_seconds, s.url, c.chunk_id AS citation, c.source_id
 """
 _YOUTUBE_HOSTS = {"youtube.com", "www.youtube.com", "m.youtube.com", "youtu.be"}
-_VIDEO_ID = re.compile(r"[\w-]+", re.ASCII)
+_VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,17 +62,27 @@ def clock(seconds: float) -> str:
     return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
 
 
-def link_at(url: str | None, seconds: float | None) -> str | None:
-    """A YouTube link that starts at this time, rounded down. Other links stay as they are."""
+def video_id(url: str | None) -> str | None:
+    """What stands as the id in a link to a YouTube video. None for any other link, such as a channel's."""
     try:
         parts = urlsplit(url or "")
     except ValueError:
-        return url
-    if seconds is None or parts.hostname not in _YOUTUBE_HOSTS:
-        return url
-    in_path = parts.hostname == "youtu.be" or parts.path.startswith(("/live/", "/shorts/", "/embed/"))
-    video = parts.path.rstrip("/").rpartition("/")[2] if in_path else parse_qs(parts.query).get("v", [""])[0]
-    if not _VIDEO_ID.fullmatch(video):
+        return None
+    if parts.hostname not in _YOUTUBE_HOSTS:
+        return None
+    if parts.hostname == "youtu.be" or parts.path.startswith(("/live/", "/shorts/", "/embed/")):
+        return parts.path.rstrip("/").rpartition("/")[2]
+    return parse_qs(parts.query).get("v", [""])[0] if parts.path == "/watch" else None
+
+
+def is_video_id(text: str) -> bool:
+    return bool(_VIDEO_ID.fullmatch(text))
+
+
+def link_at(url: str | None, seconds: float | None) -> str | None:
+    """A YouTube link that starts at this time, rounded down. Other links stay as they are."""
+    video = video_id(url)
+    if seconds is None or not (video and is_video_id(video)):
         return url
     return f"https://www.youtube.com/watch?{urlencode({'v': video, 't': f'{int(seconds)}s'})}"
 

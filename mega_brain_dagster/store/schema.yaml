@@ -15,7 +15,7 @@ sources:
     guests: ["VARCHAR[]", "The declared guests."]
     duplicate_of: [VARCHAR, "For a duplicate, the source that was kept."]
     warnings: ["VARCHAR[]", "What is doubtful about it."]
-    facts: [JSON, "What only its kind has, such as the status of an ADR."]
+    facts: [JSON, "The `layout` of its turns, its `left_out_words` and why (`left_out`), and the status of an ADR."]
     chunk_count: [INTEGER, "Its chunks."]
     word_count: [INTEGER, "Its words."]
     repeated_chunks: [INTEGER, "Its chunks that were set aside, because they are counted elsewhere."]

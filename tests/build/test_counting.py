@@ -82,3 +82,25 @@ def test_a_teaser_counts_where_it_stands_in_the_talk(home):
 def test_short_sentences_may_recur(home):
     build(home, {f"{n}.txt": f"Hire a recruiter.\n\n{prose(n)}" for n in range(3)})
     assert recruiter_mentions(home) == 3
+
+
+def test_a_video_link_in_doubt_is_withheld(home):
+    def linked(seed, link, title="Hiring"):
+        return f"---\ntitle: {title}\nurl: {link}\n---\n{talk(seed, 2)}"
+
+    watch, short = "https://www.youtube.com/watch?v=", "https://youtu.be/"
+    files = {
+        "one.txt": linked(1, f"{watch}aaaaaaaaaaa"),
+        "other.txt": linked(2, f"{short}aaaaaaaaaaa"),
+        "cut.txt": linked(3, f"{watch}aaaa"),
+        "sure.txt": linked(4, f"{short}bbbbbbbbbbb"),
+        "sure copy.txt": linked(4, f"{short}bbbbbbbbbbb"),
+    }
+    build(home, files)
+    rows = query(home, "SELECT path, title, url, len(warnings) FROM sources WHERE status = 'indexed' ORDER BY path")
+    assert rows == [
+        ("cut.txt", "Hiring", None, 1),
+        ("one.txt", "one", None, 1),
+        ("other.txt", "other", None, 1),
+        ("sure.txt", "Hiring", f"{short}bbbbbbbbbbb", 0),
+    ]

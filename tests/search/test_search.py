@@ -25,7 +25,7 @@ ADVERT = (
     "made in small copper pots by people who care, and sent to your door each month in a box that you can reuse."
 )
 FILES = {
-    "talk.txt": "---\nurl: https://youtu.be/abc123\n---\n"
+    "talk.txt": "---\nurl: https://youtu.be/abc_DEF-123\n---\n"
     "Ana Prado (00:12:34):\nOur closer earns a commission on every renewal.\n\n"
     "Rui Matos (00:13:00):\nWe stopped paying commissions on trials.\n\n"
     "Ana Prado (00:14:00):\nThe onboarding takes two weeks.\n",
@@ -69,7 +69,7 @@ def test_a_result_has_its_speaker_time_and_link(copy):
     best = mega_brain_dagster.recall("renewals and commissions")[0]
     assert (best["text"], best["path"]) == ("Our closer earns a commission on every renewal.", "talk.txt")
     assert (best["speaker"], best["start_seconds"]) == ("Ana Prado", 754)
-    assert best["url"] == "https://www.youtube.com/watch?v=abc123&t=754s"
+    assert best["url"] == "https://www.youtube.com/watch?v=abc_DEF-123&t=754s"
     assert query(copy, "SELECT text FROM chunk_text WHERE chunk_id = ?", [best["citation"]]) == [(best["text"],)]
     assert len(mega_brain_dagster.recall("commission", k=1)) == 1
 

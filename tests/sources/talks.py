@@ -64,7 +64,7 @@ class Turn(NamedTuple):
     @property
     def at(self):
         """The time of day. It passes noon."""
-        return datetime(2025, 3, 4, 11, 57, 13) + timedelta(seconds=self.start)  # noqa: DTZ001
+        return datetime(2025, 3, 4, 11, 57, 13) + timedelta(seconds=self.start)
 
     @property
     def epoch(self):

@@ -204,7 +204,7 @@ EXPORTS = {
         each(
             lambda t: (
                 f'<div class="message"><div class="userpic"><div>{initials(t)}</div></div><div class="body">'
-                f'<div class="date">{t.at:%H:%M}</div><div class="from_name">{t.name}</div><div>{t.text}</div></div></div>'
+                f'<div class="date">{t.at:%H:%M}</div><div>{t.name}</div><div>{t.text}</div></div></div>'
             )
         ),
         MINUTES,

@@ -17,7 +17,7 @@ def test_encoding_changes_nothing(read):
     assert [source.chunks[0].text for source in sources] == [SENTENCE]
 
 
-@pytest.mark.parametrize(("encoding", "end"), [("mac_roman", b""), ("cp850", b""), ("utf-8", b"\xc3")])
+@pytest.mark.parametrize(("encoding", "end"), [("cp850", b""), ("utf-8", b"\xc3")])
 def test_an_encoding_that_is_not_read_gets_a_warning(read, encoding, end):
     source = read("A comissão e a negociação não são fáceis, mas você já sabe.".encode(encoding) + end)
     assert "Save it as UTF-8" in source.warnings[0]
@@ -32,6 +32,7 @@ def test_an_encoding_that_is_not_read_gets_a_warning(read, encoding, end):
         ("WEBVTT\n", ".vtt", "skipped", "blank"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ".txt", "skipped", "not text"),
         (SENTENCE.encode("utf-16-le"), ".txt", "skipped", "UTF-8"),
+        ("ação".encode("mac_roman"), ".txt", "skipped", "UTF-8"),
         (bytes(100), ".txt", "skipped", "not text"),
         (b"\xef\xbb\xbf", ".txt", "skipped", "blank"),
         ("x", ".doc", "skipped", "DOCX"),

@@ -67,8 +67,9 @@ LEFT JOIN repeats r USING (source_key, ordinal)
 LEFT JOIN speakers p USING (source_key, label);
 
 CREATE TABLE counted_sources AS
-SELECT a.source_id, a.path, a.status, a.reason, a.layer, e.format, e.kind, coalesce(e.title, a.file_name) AS title,
-    e.date, e.url, coalesce(e.guests, []) AS guests, a.duplicate_of,
+SELECT a.source_id, a.path, a.status, a.reason, a.layer, e.format, e.kind,
+    coalesce(if('title' IN a.withheld, NULL, e.title), a.file_name) AS title,
+    e.date, if('url' IN a.withheld, NULL, e.url) AS url, coalesce(e.guests, []) AS guests, a.duplicate_of,
     list_concat(e.warnings, a.warnings) AS warnings, coalesce(e.facts, '{}') AS facts,
     coalesce(e.chunk_count, 0) AS chunk_count, coalesce(e.word_count, 0) AS word_count,
     coalesce(r.chunks, 0) AS repeated_chunks, source_key

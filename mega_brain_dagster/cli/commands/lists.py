@@ -81,7 +81,8 @@ def sources(
     else:
         noted = [row | {"notes": [*filter(None, [row["reason"]]), *row["warnings"]]} for row in rows]
         columns = {"path": "Path", "status": "Status", "layer": "Layer", "chunk_count": "Chunks"}
-        print_table(noted, columns | {"repeated_chunks": "Set aside", "notes": "Notes"}, empty="No sources.")
+        columns |= {"repeated_chunks": "Set aside", "left_out_words": "Words left out", "notes": "Notes"}
+        print_table(noted, columns, empty="No sources.")
         if repeated := sum(row["repeated_chunks"] for row in rows):
             note(f"Set aside as repeated text: {count_of(repeated, 'chunk')}. Add --repeats to read them.")
 

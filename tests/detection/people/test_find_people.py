@@ -213,3 +213,9 @@ def test_searching_the_dictionary_in_place_agrees_with_parsing_it(language):
     words = sorted(counts)
     for word in [*words[::97], words[-1], "zzzzq", ""]:
         assert dictionary(language).count(word) == counts.get(word, 0)
+
+
+def test_two_speakers_are_not_fused_into_one_full_name():
+    said = [("Laura", "Next is a chat between Kevin Martin and Denise Harrow."), ("Kevin", "Hi."), ("Martin", "Hi.")]
+    people = find_people(SourceText.of([Chunk(text, name) for name, text in said]))
+    assert [speaker[1] for speaker in people.speakers] == ["Laura", "Kevin", "Martin"]

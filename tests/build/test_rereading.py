@@ -1,0 +1,26 @@
+"""A release that reads a file in a new way keeps what people cited and decided."""
+
+from mega_brain_dagster import refresh
+from mega_brain_dagster.build import extraction
+from mega_brain_dagster.sources.formats import markdown
+from tests.support import build, cli, cli_json, query
+
+SCRIPT = "Open the call with a question about their goals, and then listen to the answer."
+ADVICE = "A closer should never discount the first offer, because the buyer then doubts the price."
+OTHER = "Pay the closer a tenth of each deal."
+
+
+def test_citations_and_exclusions_survive(home, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(markdown, "is_prose", lambda *_: False)
+        earlier.setattr(extraction, "extracting_code", lambda: "an earlier release")
+        earlier.setattr(refresh, "code_version", lambda: "an earlier release")
+        build(home, {"lesson.md": f"```\n{SCRIPT}\n```\n\n{ADVICE}\n\n{OTHER}"})
+        excluded, cited = (row[0] for row in query(home, "SELECT chunk_id FROM chunks ORDER BY ordinal"))
+        cli("exclude", excluded)
+    assert build(home) == ["lesson.md"]
+    assert query(home, "FROM chunks WHERE chunk_id = ?", [cited]) == []
+    shown = cli_json("show", cited, "--around", "2")
+    assert shown["quote"]["text"] == OTHER
+    assert shown["before"][0]["text"] == SCRIPT
+    assert "excluded" in shown["before"][1]["text"]

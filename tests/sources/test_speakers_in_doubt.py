@@ -1,0 +1,109 @@
+"""Words never go under the speaker before them only because their own is written oddly, or not at all."""
+
+import json
+
+import pytest
+
+SAID = [f"We review the {topic} every Monday." for topic in ("forecast", "plan", "quota", "script", "list", "deck")]
+PAIR = ["Ana Reis", "Rui Dias"] * 3
+
+
+def written(layout, names=PAIR):
+    rows = enumerate(zip(names, SAID, strict=False))
+    return "\n".join(layout.format(name=name, time=f"00:00:{7 + 9 * at:02}", text=text) for at, (name, text) in rows)
+
+
+def speakers(source):
+    return [(chunk.speaker, chunk.text) for chunk in source.chunks]
+
+
+@pytest.mark.parametrize("odd", ["iPhone de Marta", "conference room b", "Sales Team", "+55 11 98888-7777", "李明"])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{name}  {time}\n{text}\n",
+        "[{time}] {name}: {text}",
+        "{name}: {text}",
+        "{time}.000 --> {time}.900\n{name}: {text}\n",
+    ],
+)
+def test_an_odd_name_that_speaks_once(read, odd, layout):
+    names = [*PAIR[:3], odd, *PAIR[1:3]]
+    assert speakers(read(written(layout, names))) == list(zip(names, SAID, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("above", "layout", "suffix"),
+    [
+        ("Transcript;2024-03-01;\nspeaker;start;text\n", "{name};{time};{text}", ".csv"),
+        ("", "{time},{name},{text}", ".csv"),
+        ("", '["{time}", "{name}", "{text}"]', ".jsonl"),
+        ("", '{{"a": "{time}", "s": "{name}", "x": "{text}"}}', ".jsonl"),
+        ("", "1\n{time},000 --> {time},900 [{name}]\n{text}\n", ".srt"),
+    ],
+)
+def test_columns_without_their_usual_names(turns, above, layout, suffix):
+    assert turns(above + written(layout), suffix) == list(zip(PAIR, range(7, 60, 9), SAID, strict=True))
+
+
+def test_a_layer_on_unknown_records_still_counts(read):
+    assert read(json.dumps({"layer": "private", "x": list(zip(PAIR, SAID, strict=True))}), ".json").layer == "L3"
+
+
+def test_letters_beside_times_are_speakers(read):
+    assert [name for name, _ in speakers(read(written("[{time}] {name}: {text}", "ABAB")))] == [
+        "Speaker A",
+        "Speaker B",
+    ] * 2
+
+
+def test_a_summary_below_the_transcript_is_nobodys(read):
+    source = read(written("{name}: {text}") + "\n\nAction items\n- Send the quote")
+    assert speakers(source)[-2:] == [("Rui Dias", SAID[-1]), (None, "Action items\nSend the quote")]
+
+
+def test_text_below_a_table_of_turns_is_nobodys(read):
+    table = "| Time | Speaker | Text |\n|-|-|-|\n" + written("| {time} | {name} | {text} |", [*PAIR[:3], ""])
+    assert speakers(read(f"{table}\n\nThe call was short.", ".md"))[-3:] == [
+        ("Ana Reis", SAID[2]),
+        ("Ana Reis", SAID[3]),
+        (None, "The call was short."),
+    ]
+
+
+def test_marks_of_a_new_speaker_in_captions(turns):
+    cues = written("{time}.000 --> {time}.900\n{name}{text}\n", ["ANA REIS: ", ">> ", "- ", "Kofi: "])
+    assert [(name, text) for name, _, text in turns(cues, ".vtt")] == list(
+        zip(["ANA REIS", None, None, "Kofi"], SAID, strict=False)
+    )
+
+
+def test_a_bare_caption_is_unnamed_where_each_other_repeats_its_name(read):
+    names = ["Ana Reis: ", "Ana Reis: ", "Rui Dias: ", "Rui Dias: ", "", "Ana Reis: "]
+    assert (None, SAID[4]) in speakers(read(written("{time}.000 --> {time}.900\n{name}{text}\n", names), ".vtt"))
+
+
+def test_forwarded_and_quoted_messages(read):
+    messages = [
+        {"date": "2025-03-04T14:00:03", "from": "Ana Reis", "text": "*Big* news."},
+        {"date": "2025-03-04T14:00:13", "from": "Ana Reis", "forwarded_from": "Kofi", "text": SAID[0]},
+        {"date": "2025-03-04T14:00:23", "from": "Rui Dias", "text": "&gt; Big news.\nIt is."},
+    ]
+    source = read(json.dumps(messages), ".json")
+    assert speakers(source) == [("Ana Reis", "Big news."), ("Kofi", SAID[0]), ("Rui Dias", "It is.")]
+    assert dict(source.facts)["left_out"] == "quoted messages 2"
+
+
+def test_a_chat_message_may_name_anyone_and_any_hour(turns):
+    chat = "04/03/2025 14:10 - Ana: Lista:\nRui Dias: liga às 10:30\n05/03/2025 09:00 - Rui: Certo."
+    assert turns(chat) == [("Ana", None, "Lista:\nRui Dias: liga às 10:30"), ("Rui", None, "Certo.")]
+
+
+def test_times_without_speakers_get_a_warning(read):
+    source = read(
+        "0:000 segundoNosso vendedor revisa\n0:077 segundos20 propostas\n"
+        "0:099 segundospor dia\n1:011 minuto e 1 segundosem errar."
+    )
+    assert speakers(source) == [(None, "Nosso vendedor revisa 20 propostas por dia sem errar.")]
+    assert "no speakers were found" in source.warnings[0]
+    assert read("\n\n".join(SAID)).warnings == ()
