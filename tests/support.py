@@ -37,6 +37,17 @@ CLOSER_PASSAGES = {
     "Our closer reports to the sales manager. They should review two recorded calls together every week, because "
     "regular coaching is what makes people good at this job.\n",
 }
+# Invented. A second role with an agent file.
+COPYWRITER_PASSAGES = {
+    "three.txt": "Our copywriter is responsible for the launch emails. The job is to understand what the customer "
+    "wants, and to own each message until it is sent.\n\n"
+    "Hire a copywriter once you send two emails a week. You should ask for a sample, because a short test tells you "
+    "more about the skill than any interview.\n\nOur copywriter reports to the marketing manager.\n",
+    "four.txt": "Our copywriter is responsible for the headline of each landing page. The job is to make sure that "
+    "every page is measured, because you need to know which words sell.\n\n"
+    "Our copywriter owns the weekly newsletter. They are responsible for keeping it current, so they need to "
+    "understand the product and work closely with the team.\n\nOur copywriter earns a base salary of $50,000.\n",
+}
 
 
 def put(home, files):
@@ -76,7 +87,7 @@ def query(home, sql, parameters=(), *, private=True):
 
 def snapshot(home):
     """Every row of every table."""
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         return {table: registry.rows(f"FROM {table}") for table in registry_tables()}
 
 
@@ -136,3 +147,20 @@ def run_commands(folder, environment, commands, prepare=None):
 
 def cli_json(*arguments, **options):
     return json.loads(cli(*arguments, "--json", **options).stdout)
+
+
+def call_tool(tool, *, fails=False, **arguments):
+    """Call the MCP server through a real client, in this process. Returns the result, or the error's text."""
+    import asyncio
+
+    from mcp import Client
+
+    from mega_brain_dagster.mcp_server import build_server
+
+    async def call():
+        async with Client(build_server()) as client:
+            return await client.call_tool(tool, arguments)
+
+    result = asyncio.run(call())
+    assert result.is_error == fails, result.content
+    return result.content[0].text if fails else result.structured_content

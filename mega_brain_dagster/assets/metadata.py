@@ -14,8 +14,8 @@ from mega_brain_dagster.build.knowledge_items import items_of
 from mega_brain_dagster.build.listing import look_at_inbox
 from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.trigger_log import TriggerKind
+from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.merges import MERGE_NAMES
 from mega_brain_dagster.decisions.review import quote_for, review_items
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import describe_entry, history
@@ -28,6 +28,7 @@ from mega_brain_dagster.foundation.settings import load_settings
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.rules import load_policy
 from mega_brain_dagster.queries.overview import list_entities, list_triggers
+from mega_brain_dagster.queries.titles import Titles
 from mega_brain_dagster.refresh import Refresh
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.manifest import load_manifest
@@ -215,7 +216,7 @@ def _staged(run: Refresh, stage: Stage, main_table: str, *, counts: str, **previ
 def _entity_registry(run: Refresh) -> Metadata:
     """Every role, person, theme and concept with its evidence, in registry.duckdb. To answer the questions in
     review_queue, launch the job `review` with their ids, each in quotes."""
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         counts = {name: registry.value(f"SELECT count(*) FROM {name}") for name in registry_tables()}
         return {
             "review_queue": review_table(registry),
@@ -246,13 +247,14 @@ def _dossier_triggers(run: Refresh) -> Metadata:
 
 
 def _triggers(run: Refresh, kind: TriggerKind) -> Metadata:
-    with open_registry(run.home) as registry:
-        triggers = list_triggers(registry, kind)
+    with open_registry(run.home, private=True) as registry:
+        titles = Titles(registry)
+        triggers = list(map(titles.in_trigger, list_triggers(registry, kind)))
     groups: dict[str, list[dict[str, str]]] = {"ready": [], "refused": [], "pending": []}
     for row in triggers:
         group = "pending" if row["tier"] != "established" else "refused" if row["refusal"] else "ready"
         groups[group].append({"subject": row["subject"], "reason": row["refusal"] or row["reason"]})
-    changes = [line for line in run.changes.triggers if line["kind"] == kind]
+    changes = [titles.in_trigger(line) for line in run.changes.triggers if line["kind"] == kind]
     return {
         **{name: len(rows) for name, rows in groups.items()},
         **{f"top_{name}": table(rows) for name, rows in groups.items()},
@@ -269,7 +271,7 @@ def _schema(name: str) -> dg.TableSchema:
 
 def _knowledge_items(run: Refresh) -> Metadata:
     """The decisions and failures found in decision records and in the logs of coding agents."""
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         items = items_of(registry)
     decay = load_policy(run.home).config.decay
     return {
@@ -282,7 +284,7 @@ def _knowledge_items(run: Refresh) -> Metadata:
 def _search_index(run: Refresh) -> Metadata:
     """The index that questions and searches look things up in. Only what is new is added."""
     update = run.changes.index
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         sources = registry.value("SELECT count(*) FROM sources WHERE status = 'indexed'")
     return {
         "sources": sources,

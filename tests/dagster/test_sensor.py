@@ -156,6 +156,16 @@ def test_a_slip_in_the_settings_fails_the_tick_with_its_place(built, tick):
         tick()
 
 
+def test_a_missing_inbox_fails_each_tick_and_each_run_and_is_never_confirmed(built, instance, tick):
+    built.inbox.rename(built.root / "unmounted")
+    before = built.registry.read_bytes()
+    for _ in range(2):
+        with pytest.raises(dg.Failure, match="is missing, but it held"):
+            tick()
+    assert not materialize(instance=instance, raise_on_error=False).success
+    assert built.registry.read_bytes() == before and not built.inbox.exists()
+
+
 @pytest.mark.parametrize("job", ["refresh_brain", "hygiene_sweep"])
 def test_the_run_of_a_killed_process_is_failed(built, instance, tick, job):
     code = "from mega_brain_dagster.build.runs import this_process; print(this_process(), flush=True); input()"
