@@ -2,8 +2,11 @@
 
 from mega_brain_dagster import refresh
 from mega_brain_dagster.build import extraction
+from mega_brain_dagster.decisions.explaining import show_citation
+from mega_brain_dagster.foundation.text import text_hash
 from mega_brain_dagster.sources.formats import markdown
-from tests.support import build, cli, cli_json, query
+from mega_brain_dagster.store.journal import append_entry
+from tests.support import build, query
 
 SCRIPT = "Open the call with a question about their goals, and then listen to the answer."
 ADVICE = "A closer should never discount the first offer, because the buyer then doubts the price."
@@ -16,11 +19,10 @@ def test_citations_and_exclusions_survive(home, monkeypatch):
         earlier.setattr(extraction, "extracting_code", lambda: "an earlier release")
         earlier.setattr(refresh, "code_version", lambda: "an earlier release")
         build(home, {"lesson.md": f"```\n{SCRIPT}\n```\n\n{ADVICE}\n\n{OTHER}"})
-        excluded, cited = (row[0] for row in query(home, "SELECT chunk_id FROM chunks ORDER BY ordinal"))
-        cli("exclude", excluded)
+        [(cited,)] = query(home, "SELECT chunk_id FROM chunks WHERE ordinal = 2")
+        append_entry(home, "exclude", {"text_hash": text_hash(ADVICE)})
     assert build(home) == ["lesson.md"]
     assert query(home, "FROM chunks WHERE chunk_id = ?", [cited]) == []
-    shown = cli_json("show", cited, "--around", "2")
-    assert shown["quote"]["text"] == OTHER
-    assert shown["before"][0]["text"] == SCRIPT
-    assert "excluded" in shown["before"][1]["text"]
+    shown = show_citation(home, cited, 2, private=False)
+    assert (shown.quote.text, shown.before[0].text) == (OTHER, SCRIPT)
+    assert "excluded" in shown.before[1].text
