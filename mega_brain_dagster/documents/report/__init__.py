@@ -1,4 +1,4 @@
-"""`report.html`: one file with its data, styles and plotting library inside, so that it works offline."""
+"""`report.html`: the reader's pages and the documents in one file, which works offline and can be passed on."""
 
 from mega_brain_dagster.documents.report.page import render_report, write_report
 

@@ -1,20 +1,36 @@
-"""The page, put together from its parts."""
+"""The report, put together from the shared pages. Each is an inert template until its address is opened."""
 
-import json
-import re
-from importlib.util import find_spec
+import hashlib
+from base64 import b64encode
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from mega_brain_dagster.documents.inventory import Stamp, read_stamp
+from mega_brain_dagster.documents.pages.contents import Contents
+from mega_brain_dagster.documents.pages.rendering import FOLDER, SECTIONS, Pages, ReportLinks
 from mega_brain_dagster.documents.profiles import Catalogue
-from mega_brain_dagster.documents.report.content import report_content
-from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.language import LANGUAGES
+from mega_brain_dagster.language.guessing import stopwords
+from mega_brain_dagster.quotes.picking import pick
 from mega_brain_dagster.store.registry import Registry, open_registry
 
-_PARTS = Path(__file__).parent
-_SLOT = re.compile(rb"\{\{ (\w+) \}\}")
+_HERE = Path(__file__).parent
+_MOST_QUOTES = 8
+"""On a subject that has no document."""
+_REVIEWS = "SELECT entity_type, name, candidate FROM review_queue ORDER BY impact DESC, review_id"
+
+
+class _Page(NamedTuple):
+    address: str
+    section: str
+    body: Markup
+    names: str = ""
+    """Those by which the search finds it."""
 
 
 def write_report(home: Home) -> bool:
@@ -27,24 +43,46 @@ def write_report(home: Home) -> bool:
 
 
 def render_report(registry: Registry, folder: Home) -> bytes:
-    """The page. It links to the documents that are in `folder`."""
+    """The file. It holds the documents that are in `folder`."""
     catalogue = Catalogue(registry)
-    # With no "<" in it, no text can end the script element that holds it.
-    content = json.dumps(report_content(catalogue, folder), separators=(",", ":")).replace("<", "\\u003c")
-    parts = {
-        b"stamp": str(Stamp(registry.facts.policy_version, catalogue.layer)).encode(),
-        b"language": catalogue.language.encode(),
-        b"content": content.encode(),
-        b"plotly": _plotly_script(),
-        **{name.encode(): (_PARTS / f"{name}.js").read_bytes() for name in ("reader", "charts")},
-        b"styles": (_PARTS / "styles.css").read_bytes(),
-    }
-    return _SLOT.sub(lambda slot: parts[slot[1]], (_PARTS / "page.html").read_bytes())
+    contents = Contents(catalogue, folder)
+    pages = Pages(contents, ReportLinks(), _HERE / "templates", catalogue.language)
+    style = (FOLDER / "style.css").read_text("utf-8")
+    script = "\n".join(path.read_text("utf-8") for path in (FOLDER / "pages.js", _HERE / "report.js"))
+    return pages.render(
+        "report.html",
+        stamp=Markup(Stamp(registry.facts.policy_version, catalogue.layer)),
+        policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; img-src data:",
+        style=Markup(style),
+        script=Markup(script),
+        section="",
+        listed=list(_pages(catalogue, contents, pages)),
+    ).encode()
 
 
-def _plotly_script() -> bytes:
-    """Found without importing Plotly's Python side, which the page has no use for."""
-    package = find_spec("plotly")
-    if not (package and package.origin):
-        raise MegaBrainError("The report needs the package plotly. Run `pip install plotly`.")
-    return (Path(package.origin).parent / "package_data" / "plotly.min.js").read_bytes()
+def _pages(catalogue: Catalogue, contents: Contents, pages: Pages) -> Iterator[_Page]:
+    links = pages.links
+    yield _Page(links.page(""), "", pages.render("home.html", examples=(), inbox=None, home_option=""))
+    for entity_type, section in SECTIONS.items():
+        yield _Page(links.page(section), section, pages.render("subjects.html", entity_type=entity_type))
+    yield _Page(links.page("sources"), "sources", pages.render("sources.html"))
+    small_words = sorted({word for language in LANGUAGES for word in stopwords(language)})
+    yield _Page(links.page("search"), "", pages.render("search.html", small_words=small_words))
+    if contents.to_review:
+        yield _Page(links.page("review"), "review", pages.render("review.html", pairs=catalogue.registry.rows(_REVIEWS)))
+    for profile in catalogue.profiles():
+        subject, page = profile.subject, contents.subjects[profile.subject.key]
+        quotes = () if page.documents else pick(profile.quotes, limit=_MOST_QUOTES)
+        for kind in page.documents or [page.main_kind]:
+            is_main = kind == page.main_kind
+            yield _Page(
+                links.subject(*subject.key, agent=not is_main),
+                SECTIONS[subject.entity_type],
+                pages.subject(page, kind, quotes, why=None, home_option=""),
+                "|".join([subject.title, *page.other_names]) if is_main else "",
+            )
+
+
+def _allowed(text: str) -> str:
+    """The source of a content security policy that allows this very text."""
+    return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
