@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from mega_brain_dagster.language import Language, language_data
 from mega_brain_dagster.search.hits import Hit
+from mega_brain_dagster.search.search import Ranked
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ class Answer:
     confirmation: str | None = None
     """What must be passed back for a wipe to happen."""
     warning: str | None = None
+    ranked: Ranked | None = field(default=None, compare=False, repr=False)
+    """For a question on knowledge, all that was found, so that more can be shown without a second search."""
 
     def as_dict(self) -> dict[str, Any]:
         return {

@@ -42,7 +42,7 @@ def answer_from_evidence(
         )
     terms = [term.label for term in query.terms if term.is_essential]
     resolved = {"subjects": subjects, "facet": query.facet, "form": query.form, "terms": terms}
-    return replace(answer, resolved=resolved, warning=ranked.warning)
+    return replace(answer, resolved=resolved, warning=ranked.warning, ranked=ranked)
 
 
 def _answering(ranked: Ranked, support: Support) -> list[Hit]:

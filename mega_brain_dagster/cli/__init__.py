@@ -19,7 +19,7 @@ from mega_brain_dagster.foundation.log import log_error
 
 # What the help shows. Every other command is under `list` or `admin`, and can also be typed without that word.
 _MAIN = {
-    START: ("init", "run", "status", "ui"),
+    START: ("init", "run", "status", "read", "ui"),
     "Ask and look up": ("ask", "brief", "recall", "show", "why", "list"),
     "Correct": ("review", "undo", "check"),
     "Use elsewhere": ("export", "agents", "mcp"),

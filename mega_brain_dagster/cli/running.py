@@ -14,7 +14,7 @@ from typing import Any
 from mega_brain_dagster.build.runs import run_status, this_process, writing
 from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli.output import note, print_json, say
-from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.queries.overview import Overview, list_sources, overview
@@ -84,20 +84,28 @@ def say_overview(home: Home, published: Overview) -> None:
             say(f"Nearest    {row['subject']}: {row['reason']}")
 
 
-def serve_ui(home: Home, port: int) -> None:
-    """Become `dagster dev`, with its run history in the home."""
+def serve_ui(home: Home, port: int, *, reader_port: int | None, private: bool) -> None:
+    """Start the reader, and become `dagster dev`, with its run history in the home."""
     from dotenv import dotenv_values
 
+    from mega_brain_dagster.documents.pages.addresses import READER_VARIABLE
+    from mega_brain_dagster.reader.server import address_of, listen, serve_beside
     from mega_brain_dagster.resources.history import history_folder
 
+    if reader_port == port:
+        raise UsageError(f"--port and --reader-port are both {port}. Give each its own.")
+    listener = listen(reader_port, avoid=port)
+    reader = address_of(listener)
     if not any(home.config.glob("*")):
         set_up_home(home, sample=False, dry_run=False)
     history = history_folder(home)
-    note(f"Opening http://127.0.0.1:{port} for {home.root}. Stop with Ctrl+C.")
+    note(f"Home     {home.root}\nReader   {reader}\nDagster  http://127.0.0.1:{port}\nStop both with Ctrl+C.")
     arguments = ["dev", "-m", "mega_brain_dagster.definitions", "--host", "127.0.0.1", "--port", str(port)]
     # Dagster lets a .env in its working folder override the environment. So that is read here, and the home wins.
     from_file = {name: value for name, value in dotenv_values(".env").items() if value is not None}
     environment = os.environ | from_file | {HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(history)}
+    environment[READER_VARIABLE] = reader
+    serve_beside(listener, environment, private=private)
     os.chdir(history)
     # A shell starts `ui &` with SIGINT ignored, and Dagster would then ignore SIGTERM too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -111,7 +111,13 @@ def exclude(registry: Registry, quote: str) -> Decision:
     return Decision("exclude", summary, data, _loss(registry, sorted(hashes)))
 
 
-def pin(registry: Registry, citation: str, subject: str | None = None, facet: str | None = None) -> Decision:
+def pin(
+    registry: Registry,
+    citation: str,
+    subject: str | None = None,
+    facet: str | None = None,
+    entity_type: EntityType | None = None,
+) -> Decision:
     """Put a chunk in the documents of a subject: by default, of the one that it says most about."""
     citation = citation.strip().strip("[]`")
     if not (chunk := registry.texts([citation]).get(citation)):
@@ -121,7 +127,9 @@ def pin(registry: Registry, citation: str, subject: str | None = None, facet: st
         held = "a key or a password" if facts["has_secret"] else "an excluded quote"
         raise MegaBrainError(f"{citation} holds {held}, so it cannot be pinned.")
     if not (
-        found := [find_entity(registry, subject, None)] if subject else registry.rows(_SUBJECT_OF, {"id": citation})
+        found := [find_entity(registry, subject, entity_type)]
+        if subject
+        else registry.rows(_SUBJECT_OF, {"id": citation})
     ):
         raise UsageError(f"{citation} names no subject that has a document. Say where it belongs, with --to NAME.")
     kind, canonical, title = (found[0][key] for key in ("entity_type", "canonical", "title"))
@@ -148,7 +156,9 @@ def pin(registry: Registry, citation: str, subject: str | None = None, facet: st
     )
     if registry.value("SELECT layer = 'L3' FROM sources JOIN chunks USING (source_id) WHERE chunk_id = ?", [citation]):
         warning = f"{citation} is private, so no shared document shows it."
-    return Decision("pin", f"Pin {citation} to {title}", data | {"word_count": facts["word_count"]}, warning)
+    return Decision(
+        "pin", f"Pin {citation} to {title}", data | {"word_count": facts["word_count"], "pinned": citation}, warning
+    )
 
 
 def _contexts(registry: Registry, citation: str) -> list[str]:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from mega_brain_dagster.decisions.drafts import Decision, on_pair
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
+from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import EntityType
 from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.quotes import Quote, chunk_quotes
 from mega_brain_dagster.store.registry import Registry
 
@@ -19,11 +21,14 @@ _ITEMS = """
     JOIN entities b ON b.entity_type = q.entity_type AND b.canonical = q.candidate
     WHERE q.entity_type = coalesce(?, q.entity_type) ORDER BY q.impact DESC, q.score DESC, q.review_id
 """
-_MENTION = """
-    SELECT chunk_id, start_offset FROM mentions JOIN chunks USING (chunk_id)
-    WHERE entity_type = ? AND canonical = ? AND quotable
-    ORDER BY contains(surface, ' ') DESC, end_offset = 0, chunk_id IS DISTINCT FROM ?, -least(word_count, 40), 1, 2
-    LIMIT 1
+_MENTIONS = """
+    SELECT entity_type, canonical, chunk_id, start_offset
+    FROM (SELECT unnest(?::VARCHAR[]) AS entity_type, unnest(?::VARCHAR[]) AS canonical, unnest(?::VARCHAR[]) AS queued)
+    JOIN mentions USING (entity_type, canonical) JOIN chunks USING (chunk_id) WHERE quotable
+    QUALIFY 1 = row_number() OVER (
+        PARTITION BY entity_type, canonical ORDER BY contains(surface, ' ') DESC, end_offset = 0,
+            chunk_id IS DISTINCT FROM queued, -least(word_count, 40), chunk_id, start_offset
+    )
 """
 
 
@@ -50,10 +55,28 @@ def review_items(registry: Registry, entity_type: EntityType | None = None) -> l
 
 def quote_for(registry: Registry, entity_type: EntityType, canonical: str, chunk_id: str | None) -> Quote | None:
     """The words around one mention: the queue's chunk, unless that has only a first name and another has more."""
-    if not (found := registry.rows(_MENTION, [entity_type, canonical, chunk_id])):
-        return None
-    quote = chunk_quotes(registry, [found[0]["chunk_id"]])[found[0]["chunk_id"]]
-    offset, text = found[0]["start_offset"], quote.text
+    return _quotes_on(registry, [(entity_type, canonical, chunk_id)]).get((entity_type, canonical))
+
+
+def quotes_for(registry: Registry, items: Sequence[ReviewItem]) -> dict[tuple[str, str], Quote]:
+    """As `quote_for`, for both sides of each item at once, by type and name."""
+    sides = [(item.entity_type, item.name, item.name_chunk_id) for item in items]
+    return _quotes_on(registry, sides + [(item.entity_type, item.candidate, item.candidate_chunk_id) for item in items])
+
+
+def answered_reviews(home: Home) -> set[str]:
+    """The ids of the reviews that the journal answers. The queue holds them until the next build."""
+    return {entry.data["review_id"] for entry in in_force(read_journal(home)) if "review_id" in entry.data}
+
+
+def _quotes_on(registry: Registry, sides: Sequence[tuple[str, str, str | None]]) -> dict[tuple[str, str], Quote]:
+    found = registry.rows(_MENTIONS, [[side[column] for side in sides] for column in range(3)])
+    chunks = chunk_quotes(registry, [row["chunk_id"] for row in found])
+    return {(row["entity_type"], row["canonical"]): _cut(chunks[row["chunk_id"]], row["start_offset"]) for row in found}
+
+
+def _cut(quote: Quote, offset: int) -> Quote:
+    text = quote.text
     start = text.rfind(" ", 0, max(offset - _AROUND, 0)) + 1
     end = text.find(" ", max(offset + _AROUND, start + 2 * _AROUND))
     return replace(quote, text=("…" if start else "") + (text[start:] if end < 0 else f"{text[start:end]}…"))

@@ -25,6 +25,7 @@ LAYER_KEYS = ("layer", "camada")
 _LAYER_NAMES = (("l1", "1", "public", "publico"), ("l2", "2", "team", "equipe"), ("l3", "3", "private", "privado"))
 _LAYERS = {name: layer for layer, spellings in zip(LAYERS, _LAYER_NAMES, strict=True) for name in spellings}
 _DATE_KEYS = ("date", "publishdate", "published", "publishedat", "uploaddate", "releasedate", "data")
+LINK_WITHHELD = "The link may be another recording's, so it is withheld."
 _URL_KEYS = ("videourl", "youtubeurl", "videolink", "video", "youtube", "webpageurl", "url", "link", "sourceurl")
 _GUEST_KEYS = ("guests", "guest", "convidados", "convidado", "convidada")
 _URL = re.compile(r"https?://[^\s<>\"]{1,2000}", re.IGNORECASE)
@@ -175,6 +176,6 @@ def _check_duration(source: Source, fields: Fields) -> Source:
         return source
     warning = (
         f"The declared duration is {clock(duration)}, but the last time in the transcript is {clock(last)}. "
-        "The link may be another recording's, so it is withheld. Correct the link and the duration."
+        f"{LINK_WITHHELD} Correct the link and the duration."
     )
     return replace(source, url=None, warnings=(*source.warnings, warning))

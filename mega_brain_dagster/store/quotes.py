@@ -49,6 +49,11 @@ class Quote:
         return f"page {self.page}" if self.page else f"line {self.line}" if self.line else ""
 
     @property
+    def opens_at_time(self) -> bool:
+        """Whether its link starts the video where the quote does."""
+        return self.start_seconds is not None and (self.url or "").endswith(f"&t={int(self.start_seconds)}s")
+
+    @property
     def credit(self) -> str:
         """Who said it and where, as plain text."""
         return f"{', '.join(filter(None, (self.speaker, self.path, self.place)))} [{self.citation}]"

@@ -1,11 +1,11 @@
-"""What a newcomer needs: init, run, status and ui."""
+"""What a newcomer needs: init, run, status, ui and read."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from mega_brain_dagster.queries.overview import Overview
 
 app = typer.Typer()
+
+_READER_PORT = "The reader's port on 127.0.0.1. By default 3030, or a free one where that is taken."
 
 
 @app.command(epilog="Example: mega-brain init --sample")
@@ -78,10 +80,26 @@ def status(as_json: JsonOption = False, home: HomeOption = None) -> None:
 
 @app.command(epilog="Example: mega-brain ui --port 3001")
 def ui(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="Dagster's port on 127.0.0.1.")] = 3000,
+    reader_port: Annotated[int | None, typer.Option(min=1, max=65535, help=_READER_PORT)] = None,
+    private: Annotated[bool, typer.Option("--private", help="Show private (L3) sources in the reader too.")] = False,
     home: HomeOption = None,
 ) -> None:
-    """Open the Dagster UI, whose sensor then watches the inbox."""
+    """Open the reader and the Dagster UI, whose sensor then watches the inbox."""
     from mega_brain_dagster.cli.running import serve_ui
 
-    serve_ui(Home.locate(home), port)
+    serve_ui(Home.locate(home), port, reader_port=reader_port, private=private)
+
+
+@app.command(epilog="Example: mega-brain read --port 8080")
+def read(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help=_READER_PORT)] = None,
+    private: PrivateOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Open the reader: search, read and review in a browser."""
+    from mega_brain_dagster.reader.server import address_of, listen, serve
+
+    place, listener = Home.locate(home), listen(port)
+    note(f"The reader is at {address_of(listener)} for {place.root}. Stop with Ctrl+C.")
+    serve(place, listener, private=private)

@@ -8,15 +8,16 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.documents.drafting import INDEX
 from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.inventory import DocumentKind, read_text
 from mega_brain_dagster.documents.markdown import one_line, web_address
+from mega_brain_dagster.documents.pages.addresses import SECTIONS, ReaderLinks, ReportLinks
 from mega_brain_dagster.documents.pages.contents import Contents, SubjectPage
 from mega_brain_dagster.documents.pages.markdown_html import Article, article
 from mega_brain_dagster.documents.quote_blocks import place_of, write_quote
@@ -27,42 +28,8 @@ from mega_brain_dagster.quotes.picking import by_facet
 from mega_brain_dagster.store.quotes import Quote
 
 FOLDER = Path(__file__).parent
-SECTIONS = {"role": "roles", "person": "people", "theme": "topics"}
-"""The name of the page that lists each type of subject."""
 _INSTALL_OPTIONS = {"role": "--role", "person": "--expert", "theme": "--topic"}
 _COMMAND = re.compile(r"`([^`]+)`")
-
-
-class ReaderLinks:
-    """The addresses of the reader's pages."""
-
-    live = True
-
-    def page(self, name: str) -> str:
-        return f"/{name}"
-
-    def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
-        return f"/{SECTIONS[entity_type]}/{quote(name, safe='')}{'?view=agent' if agent else ''}"
-
-    def source(self, source_id: str, **query: object) -> str:
-        given = urlencode({name: value for name, value in query.items() if value})
-        return f"/sources/{quote(source_id, safe='')}{'?' if given else ''}{given}"
-
-    def passage(self, citation: str, marked: str = "") -> str:
-        source_id, _, ordinal = citation.rpartition(":")
-        return f"{self.source(source_id, at=ordinal, q=marked)}#cited"
-
-
-class ReportLinks:
-    """The addresses inside the report, which holds no source's full text."""
-
-    live = False
-
-    def page(self, name: str) -> str:
-        return f"#{name}"
-
-    def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
-        return "#" + quote(f"{'agent:' if agent else ''}{entity_type}:{name}", safe="")
 
 
 class Pages:
@@ -87,7 +54,9 @@ class Pages:
         if path:
             text = self.article(take_apart(read_text(path) or "")[1], self.contents.folder.relative(path))
         else:
-            text = self.article(self._quoted(subject.entity_type, quotes)) if quotes else Article(Markup(), Markup(), ())
+            text = (
+                self.article(self._quoted(subject.entity_type, quotes)) if quotes else Article(Markup(), Markup(), ())
+            )
         install = f"mega-brain agents install . {_INSTALL_OPTIONS[subject.entity_type]} {shlex.quote(subject.title)}"
         file = path and self.contents.folder.relative(path)
         return self.render("subject.html", page=page, kind=kind, text=text, file=file, install=install, **values)
@@ -100,7 +69,7 @@ class Pages:
             if not (self.contents and path in self.contents.by_path):
                 return self.links.page("") if path == INDEX else None
             page, kind = self.contents.by_path[path]
-            return self.links.subject(*page.subject.key, agent=kind != page.main_kind)
+            return self.links.subject(page.subject.entity_type, page.subject.canonical, agent=kind != page.main_kind)
 
         return article(markdown, resolve=resolve, credit=self._credit)
 
@@ -157,5 +126,6 @@ def _environment(templates: Path, language: str) -> Environment:
         "number": lambda value: f"{value:,.1f}".removesuffix(".0").translate(separators),
         "commands": lambda text: Markup(_COMMAND.sub(r"<code>\1</code>", escape(text))),
         "web_address": web_address,
+        "summary": describe_entry,
     }
     return environment  # type: ignore[no-any-return]

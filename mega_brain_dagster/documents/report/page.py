@@ -9,8 +9,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mega_brain_dagster.documents.inventory import Stamp, read_stamp
+from mega_brain_dagster.documents.pages.addresses import SECTIONS, ReportLinks
 from mega_brain_dagster.documents.pages.contents import Contents
-from mega_brain_dagster.documents.pages.rendering import FOLDER, SECTIONS, Pages, ReportLinks
+from mega_brain_dagster.documents.pages.rendering import FOLDER, Pages
 from mega_brain_dagster.documents.profiles import Catalogue
 from mega_brain_dagster.foundation.files import write_file
 from mega_brain_dagster.foundation.home import Home
@@ -69,14 +70,16 @@ def _pages(catalogue: Catalogue, contents: Contents, pages: Pages) -> Iterator[_
     small_words = sorted({word for language in LANGUAGES for word in stopwords(language)})
     yield _Page(links.page("search"), "", pages.render("search.html", small_words=small_words))
     if contents.to_review:
-        yield _Page(links.page("review"), "review", pages.render("review.html", pairs=catalogue.registry.rows(_REVIEWS)))
+        yield _Page(
+            links.page("review"), "review", pages.render("review.html", pairs=catalogue.registry.rows(_REVIEWS))
+        )
     for profile in catalogue.profiles():
         subject, page = profile.subject, contents.subjects[profile.subject.key]
         quotes = () if page.documents else pick(profile.quotes, limit=_MOST_QUOTES)
         for kind in page.documents or [page.main_kind]:
             is_main = kind == page.main_kind
             yield _Page(
-                links.subject(*subject.key, agent=not is_main),
+                links.subject(subject.entity_type, subject.canonical, agent=not is_main),
                 SECTIONS[subject.entity_type],
                 pages.subject(page, kind, quotes, why=None, home_option=""),
                 "|".join([subject.title, *page.other_names]) if is_main else "",
