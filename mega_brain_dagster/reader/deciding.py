@@ -34,7 +34,7 @@ def decisions(visit: Visit) -> Response:
     with visit.site.registry() as registry:
         entries = _standing(visit, registry)
     return visit.page(
-        visit.render("decisions.html", contents=contents, entries=entries, all=visit.site.private), "review"
+        visit.render("decisions.html", contents=contents, entries=entries, private=visit.site.private), "review"
     )
 
 

@@ -1,22 +1,23 @@
 // Tells when work that was under way has ended, and whether a run is due. The pages work without it.
-const state = document.querySelector("#state");
-
-async function follow(waited) {
-  const response = await fetch(waited ? "/status?waited=1" : "/status").catch(() => null);
+async function follow(place, address) {
+  const response = await fetch(address).catch(() => null);
   if (!response?.ok) return;
   const notice = new DOMParser().parseFromString(await response.text(), "text/html").body;
   // The same words are not put in again, or a screen reader would repeat them.
-  if (notice.textContent.trim() !== state.textContent.trim()) state.replaceChildren(...notice.children);
-  if (state.querySelector("[data-busy]")) setTimeout(follow, 1500, true);
+  if (notice.textContent.trim() !== place.textContent.trim()) place.replaceChildren(...notice.children);
+  if (place.querySelector("[data-busy]")) setTimeout(follow, 1000, place, "/status?waited=1");
 }
 
-if (state.querySelector("[data-busy]")) setTimeout(follow, 700, true);
-else if (location.pathname === "/") follow(false);
+const state = document.querySelector("#state"), due = document.querySelector("#due");
+if (state.querySelector("[data-busy]")) follow(state, "/status?waited=1");
+else if (due) follow(due, "/status");
 
 addEventListener("click", (event) => {
-  if (!event.target.matches("[data-reload]")) return;
-  event.preventDefault();
-  location.reload();
+  if (event.target.matches("[data-close]")) event.target.parentElement.remove();
+  if (event.target.matches("[data-reload]")) {
+    event.preventDefault();
+    location.reload();
+  }
 });
 addEventListener("submit", ({ target }) => target.setAttribute("aria-busy", "true"));
 addEventListener("pageshow", () => document.querySelector("form[aria-busy]")?.removeAttribute("aria-busy"));

@@ -115,7 +115,8 @@ class Site:
             facts = registry.facts
         hides_private = facts.ceiling != "L3"
         paths = {source["path"] for source in contents.sources.values()}
-        shown = {"source": paths, **dict.fromkeys(("agent", "dossier"), {name for _, name in contents.subjects})}
+        names = {name for _, name in contents.subjects}
+        shown = {"source": paths, "agent": names, "dossier": names}
         changes = [
             change
             for change in changes_since_previous(self.home).differences

@@ -41,7 +41,7 @@ class Pages:
         self.contents, self.links = contents, links
         self._words = words_of(language)
         self._environment = _environment(templates, language)
-        self._open = self._environment.from_string('{{ _("Read in context") }}').render()
+        self._open = self._environment.get_template("parts.html").module.open_label()  # type: ignore[attr-defined]
 
     def render(self, template: str, **values: object) -> Markup:
         shared = {"contents": self.contents, "links": self.links, "pages": self}
@@ -81,10 +81,11 @@ class Pages:
         source = self.contents and self.contents.sources.get(citation.rpartition(":")[0])
         cited = Markup("<code>{}</code>").format(citation)
         if source:
-            path = html.escape(one_line(source["path"]), quote=False)
-            if len(around := str(who_and_where).split(path)) == 2:
-                title = Markup('<cite title="{path}">{title}</cite>').format_map(source)
-                who_and_where = title.join(map(Markup, around))
+            who, path, where = str(who_and_where).rpartition(html.escape(one_line(source["path"]), quote=False))
+            if path:
+                speaker, comma, link = who.rpartition(", ")
+                title = source_name(source["title"], source["path"], with_folder=not speaker)
+                who_and_where = Markup(f"{speaker and f'<b>{speaker}</b>'}{comma}{link}{title}{where}")
             if isinstance(self.links, ReaderLinks):
                 cited = Markup('<a class="open" href="{}">{}</a>').format(self.links.passage(citation), self._open)
         return Markup('<span class="credit"><span>{}</span> {}</span>').format(who_and_where, cited)
@@ -97,6 +98,12 @@ class Pages:
             if facet in grouped
             for block in (f"## {headings[facet]}", *(write_quote(q, self.place(q)) for q in grouped[facet]))
         )
+
+
+def source_name(title: str, path: str, *, with_folder: bool) -> Markup:
+    """A handbook's page seldom says whose it is, and its top folders mostly do."""
+    folder = "/".join(path.split("/")[:-1][:2]) if with_folder else ""
+    return Markup('<cite title="{}">{}</cite>{}').format(path, title, folder and f" ({folder})")
 
 
 def translations(language: str) -> Mapping[str, str]:
@@ -121,10 +128,10 @@ def _environment(templates: Path, language: str) -> Environment:
         return known.get(sentence, sentence)
 
     environment.install_gettext_callables(translate, lambda one, many, n: translate(one if n == 1 else many), True)
-    environment.globals |= {"language": language, "sections": SECTIONS}
+    environment.globals |= {"language": language, "sections": SECTIONS, "source_name": source_name}
     environment.filters |= {
         "number": lambda value: f"{value:,.1f}".removesuffix(".0").translate(separators),
-        "commands": lambda text: Markup(_COMMAND.sub(r"<code>\1</code>", escape(text))),
+        "commands": lambda text: Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(text)))),
         "web_address": web_address,
         "summary": describe_entry,
     }
