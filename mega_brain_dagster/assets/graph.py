@@ -47,7 +47,7 @@ def root_events(
 ) -> list[dg.AssetMaterialization]:
     """An event for each root in `versions` that has changed since Dagster last heard of it."""
     return [
-        dg.AssetMaterialization(name, metadata=VIEWS[name].describe(Refresh(home)), tags={_VERSION_TAG: versions[name]})
+        dg.AssetMaterialization(name, metadata=VIEWS[name].metadata(Refresh(home)), tags={_VERSION_TAG: versions[name]})
         for name in (root.name for root in ROOTS)
         if name in versions and versions[name] != data_version(latest.get(name))
     ]
@@ -72,7 +72,7 @@ def _root_asset(root: Root) -> dg.AssetsDefinition:
     def observe(brain: BrainResource) -> dg.MaterializeResult[None]:
         with brain.stage(root.name) as home:
             version = dg.DataVersion(root.observe(home)[root.name])
-            return dg.MaterializeResult(data_version=version, metadata=VIEWS[root.name].describe(brain.refresh))
+            return dg.MaterializeResult(data_version=version, metadata=VIEWS[root.name].metadata(brain.refresh))
 
     return observe
 
@@ -115,7 +115,7 @@ def _materialize(
             for event in root_events(refresh.home, versions, latest_materializations(context.instance)):
                 context.log_event(event)
         rows = {} if receipt.rows is None else {"dagster/row_count": receipt.rows}
-        metadata = rows | VIEWS[name].describe(refresh)
+        metadata = rows | VIEWS[name].metadata(refresh)
         yield dg.MaterializeResult(asset_key=name, data_version=dg.DataVersion(receipt.version), metadata=metadata)
 
 

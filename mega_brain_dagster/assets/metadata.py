@@ -20,7 +20,9 @@ from mega_brain_dagster.decisions.review import quote_for, review_items
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import describe_entry, history
 from mega_brain_dagster.documents.hand_edits import take_apart
-from mega_brain_dagster.documents.inventory import DocumentKind, live_documents, read_text
+from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, read_text
+from mega_brain_dagster.documents.markdown import escape
+from mega_brain_dagster.documents.pages.addresses import ReaderLinks, reader_address
 from mega_brain_dagster.documents.report.key_chart import key_chart
 from mega_brain_dagster.documents.writing import Written
 from mega_brain_dagster.foundation.records import EntityType
@@ -37,6 +39,7 @@ from mega_brain_dagster.store.schema import registry_tables
 Metadata = dict[str, Any]
 
 _ROWS = 25
+_LINKS = ReaderLinks()
 _LOCAL_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^]\\])*)\]\((?!<?https?://)[^)]*\)")
 
 
@@ -305,13 +308,15 @@ def _dossiers(run: Refresh) -> Metadata:
 
 def _documents(run: Refresh, kind: DocumentKind) -> Metadata:
     home, result = run.home, run.changes.documents.get(kind, Written((), (), (), ()))
-    live = [document.path for document in live_documents(home, kind)]
+    documents = live_documents(home, kind)
+    live = [document.path for document in documents]
     outcomes = {"written": result.written, "retired": result.retired, "proposed": result.proposed}
     shown = next((path for path in result.written if path in live), live[0] if live else None)
     # A link to another file of the home leads nowhere in the browser.
     preview = _LOCAL_LINK.sub(r"\1", take_apart(read_text(shown) or "")[1]) if shown else "No document yet."
     return {
         "dagster/row_count": len(live),
+        "read": _reader_links(sorted(documents, key=lambda document: document.path not in result.written)),
         **{name: len(paths) for name, paths in outcomes.items()},
         "path": dg.MetadataValue.path(home.agents if kind == "agent" else home.dossiers),
         "changes": table([{"file": home.relative(p), "outcome": name} for name, ps in outcomes.items() for p in ps]),
@@ -319,8 +324,16 @@ def _documents(run: Refresh, kind: DocumentKind) -> Metadata:
     }
 
 
+def _reader_links(documents: Sequence[Document]) -> dg.MetadataValue[Any]:
+    links = [
+        f"[{escape(d.subject)}]({reader_address()}{_LINKS.subject(d.entity_type, d.subject, agent=d.kind == 'agent')})"
+        for d in documents[:_ROWS]
+    ]
+    return dg.MetadataValue.md(" · ".join(links) or "No document yet.")
+
+
 def _report(run: Refresh) -> Metadata:
-    """One page that works offline, with charts, a search and each role's quotes. Open its path in a browser."""
+    """One file to pass on, which works offline: every document, with a search. Open its path in a browser."""
     with open_registry(run.home, private=False) as registry:
         image = b64encode(key_chart(registry).encode()).decode()
     return {
@@ -345,26 +358,32 @@ class View(NamedTuple):
     group: str
     kind: str
     describe: Callable[[Refresh], Metadata]
+    page: str | None = None
+    """The page of the reader that shows it."""
+
+    def metadata(self, run: Refresh) -> Metadata:
+        link = {} if self.page is None else {"reader": dg.MetadataValue.url(reader_address() + _LINKS.page(self.page))}
+        return link | self.describe(run)
 
 
 VIEWS = {
-    "inbox_sources": View("inputs", "file", _inbox_sources),
+    "inbox_sources": View("inputs", "file", _inbox_sources, "sources"),
     "vocabulary": View("inputs", "yaml", _vocabulary),
     "policy": View("inputs", "yaml", _policy),
-    "journal": View("inputs", "json", _journal),
+    "journal": View("inputs", "json", _journal, "decisions"),
     "settings": View("inputs", "yaml", _settings),
-    "chunks": View("evidence", "parquet", _chunks),
-    "counted_chunks": View("evidence", "duckdb", _counted_chunks),
-    "detected_roles": View("evidence", "duckdb", _detected_roles),
-    "normalized_entities": View("evidence", "duckdb", _normalized_entities),
-    "theme_assignments": View("evidence", "duckdb", _theme_assignments),
-    "entity_registry": View("registry", "duckdb", _entity_registry),
-    "agent_triggers": View("registry", "duckdb", _agent_triggers),
-    "dossier_triggers": View("registry", "duckdb", _dossier_triggers),
-    "knowledge_items": View("recall", "json", _knowledge_items),
-    "search_index": View("recall", "tantivy", _search_index),
-    "agent_files": View("documents", "markdown", _agent_files),
-    "dossiers": View("documents", "markdown", _dossiers),
-    "report": View("documents", "plotly", _report),
-    "decisions_log": View("documents", "markdown", _decisions_log),
+    "chunks": View("evidence", "parquet", _chunks, "sources"),
+    "counted_chunks": View("evidence", "duckdb", _counted_chunks, "sources"),
+    "detected_roles": View("evidence", "duckdb", _detected_roles, "roles"),
+    "normalized_entities": View("evidence", "duckdb", _normalized_entities, "review"),
+    "theme_assignments": View("evidence", "duckdb", _theme_assignments, "topics"),
+    "entity_registry": View("registry", "duckdb", _entity_registry, "review"),
+    "agent_triggers": View("registry", "duckdb", _agent_triggers, "roles"),
+    "dossier_triggers": View("registry", "duckdb", _dossier_triggers, "topics"),
+    "knowledge_items": View("recall", "json", _knowledge_items, "search"),
+    "search_index": View("recall", "tantivy", _search_index, "search"),
+    "agent_files": View("documents", "markdown", _agent_files, "roles"),
+    "dossiers": View("documents", "markdown", _dossiers, "topics"),
+    "report": View("documents", "html", _report, ""),
+    "decisions_log": View("documents", "markdown", _decisions_log, "decisions"),
 }

@@ -157,7 +157,7 @@ def pin(
     if registry.value("SELECT layer = 'L3' FROM sources JOIN chunks USING (source_id) WHERE chunk_id = ?", [citation]):
         warning = f"{citation} is private, so no shared document shows it."
     return Decision(
-        "pin", f"Pin {citation} to {title}", data | {"word_count": facts["word_count"], "pinned": citation}, warning
+        "pin", f"Pin {citation} to {title}", data | {"word_count": facts["word_count"]}, warning
     )
 
 

@@ -15,7 +15,6 @@ from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.store.journal import CHECKPOINT, UNDO, JournalEntry, in_force, read_journal, undone_by
-from mega_brain_dagster.store.registry import Registry
 
 
 def undo(home: Home, id_: str | None = None) -> Decision:
@@ -36,29 +35,6 @@ def undo(home: Home, id_: str | None = None) -> Decision:
     if any(e.status == "done" and e.approval_record_id in withdrawn and not can_be_undone(e) for e in log.events):
         return replace(decision, summary=f"{decision.summary} (what it ran cannot be taken back)")
     return decision
-
-
-def decisions_on(registry: Registry) -> list[JournalEntry]:
-    """The standing decisions on names and quotes that this registry holds, the latest first.
-
-    The journal is private, and these name nothing that a reader of the registry may not see.
-    """
-    entries = [entry for entry in in_force(read_journal(registry.home))[::-1] if "summary" in entry.data]
-    if not entries:
-        return []
-    spellings = "SELECT canonical FROM entities UNION SELECT alias FROM aliases UNION SELECT name FROM merges"
-    names, sources = set(registry.column(spellings)), set(registry.column("SELECT source_id FROM sources"))
-
-    def is_held(entry: JournalEntry) -> bool:
-        data = entry.data
-        if entry.kind in ("merge", "separate"):
-            return {data.get("name"), data.get("other")} <= names
-        cited = {"exclude": data.get("citation"), "pin": data.get("name") in names and data.get("pinned")}.get(
-            entry.kind
-        )
-        return bool(cited) and str(cited).rpartition(":")[0] in sources
-
-    return list(filter(is_held, entries))
 
 
 def checkpoint(home: Home, name: str | None = None) -> Decision:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from typing import cast
 from urllib.parse import quote, urlencode
 
 from mega_brain_dagster.foundation.records import EntityType
@@ -25,8 +26,8 @@ class ReaderLinks:
     def page(self, name: str) -> str:
         return f"/{name}"
 
-    def subject(self, entity_type: EntityType, name: str, *, agent: bool = False) -> str:
-        return f"/{SECTIONS[entity_type]}/{quote(name, safe='')}{'?view=agent' if agent else ''}"
+    def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
+        return f"/{SECTIONS[cast(EntityType, entity_type)]}/{quote(name, safe='')}{'?view=agent' if agent else ''}"
 
     def source(self, source_id: str, **query: object) -> str:
         given = urlencode({name: value for name, value in query.items() if value})
@@ -45,5 +46,5 @@ class ReportLinks:
     def page(self, name: str) -> str:
         return f"#{name}"
 
-    def subject(self, entity_type: EntityType, name: str, *, agent: bool = False) -> str:
+    def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
         return "#" + quote(f"{'agent:' if agent else ''}{entity_type}:{name}", safe="")

@@ -69,7 +69,7 @@ class Pages:
             if not (self.contents and path in self.contents.by_path):
                 return self.links.page("") if path == INDEX else None
             page, kind = self.contents.by_path[path]
-            return self.links.subject(page.subject.entity_type, page.subject.canonical, agent=kind != page.main_kind)
+            return self.links.subject(*page.subject.key, agent=kind != page.main_kind)
 
         return article(markdown, resolve=resolve, credit=self._credit)
 

@@ -79,7 +79,7 @@ def _pages(catalogue: Catalogue, contents: Contents, pages: Pages) -> Iterator[_
         for kind in page.documents or [page.main_kind]:
             is_main = kind == page.main_kind
             yield _Page(
-                links.subject(subject.entity_type, subject.canonical, agent=not is_main),
+                links.subject(*subject.key, agent=not is_main),
                 SECTIONS[subject.entity_type],
                 pages.subject(page, kind, quotes, why=None, home_option=""),
                 "|".join([subject.title, *page.other_names]) if is_main else "",
