@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 run: $(VENV)/.product ## Set up, and run the main job on ./data
 	$(BIN)/mega-brain run
 
-ui: $(VENV)/.product ## Set up, and open the Dagster UI on ./data
+ui: $(VENV)/.product ## Set up, and open the reader and the Dagster UI on ./data
 	$(BIN)/mega-brain ui
 
 test: $(VENV)/.development ## Set up, and run the tests

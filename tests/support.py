@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import socket
 import subprocess
 import sys
 import tempfile
@@ -63,6 +64,12 @@ def snapshot(home):
     """Every row of every table."""
     with open_registry(home) as registry:
         return {table: registry.rows(f"FROM {table}") for table in registry_tables()}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 def cli(*arguments, expect=0, stdin=None):

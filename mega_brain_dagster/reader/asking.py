@@ -48,7 +48,9 @@ def answer(visit: Visit) -> Response:
 def briefing(visit: Visit) -> Response:
     def results(topic: str, filters: Filters) -> dict[str, Any]:
         found = brief(visit.site.home, topic, private=visit.site.private, filters=filters)
-        return {"text": visit.pages.article(found.text), "warning": found.warning}
+        # Above its quotes, a briefing has a title and a line on how to look them up in a terminal.
+        quoted = found.text.split("\n\n", 2)[-1]
+        return {"text": visit.pages.article(quoted), "warning": found.warning}
 
     return _page(visit, "brief", results)
 

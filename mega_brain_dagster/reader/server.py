@@ -42,6 +42,7 @@ def serve(home: Home, listener: socket.socket, *, private: bool) -> None:
     config = uvicorn.Config(build_app(site), log_level="warning", lifespan="off", ws="none", proxy_headers=False)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+    site.finish()
 
 
 def serve_beside(listener: socket.socket, environment: Mapping[str, str], *, private: bool) -> None:

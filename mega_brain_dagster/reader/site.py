@@ -63,7 +63,10 @@ class Site:
         with self._lock:
             stamps = _stamps([home.registry, *home.config.glob("*.yaml"), *(path for _, path in document_files(home))])
             if not self._published or self._published[0] != stamps:
-                self._published = stamps, self._read()
+                new = self._read()
+                if self._published and self._published[1].contents.sources.keys() - new.contents.sources.keys():
+                    self.decided.clear()  # A source may have turned private, and a decision may name what it said.
+                self._published = stamps, new
             return self._published[1]
 
     def pages(self) -> Pages:
@@ -87,6 +90,10 @@ class Site:
             self._applying.cancel()
         self._applying = self._worker.submit(self._apply)
         return entry
+
+    def finish(self) -> None:
+        """Wait until what was decided is applied."""
+        self._worker.shutdown()
 
     @property
     def is_applying(self) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import signal
-import socket
 import subprocess
 import sys
 import urllib.request
@@ -11,12 +10,7 @@ from contextlib import suppress
 import psutil
 
 from tests.faults.commands import until
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+from tests.support import free_port
 
 
 def assets_at(port):
@@ -29,9 +23,10 @@ def assets_at(port):
 
 def test_the_ui_sets_up_the_home_of_its_flag_and_stops_on_sigterm(home, tmp_path):
     (tmp_path / ".env").write_text(f"MEGA_BRAIN_HOME={tmp_path / 'other'}\nDELEGATE_COLOUR=green\n")
-    port = free_port()
+    port, reader_port = free_port(), free_port()
     ui = subprocess.Popen(
-        [sys.executable, "-m", "mega_brain_dagster", "ui", "--home", home.root, "--port", str(port)],
+        [sys.executable, "-m", "mega_brain_dagster", "ui", "--home", home.root, "--port", str(port)]
+        + ["--reader-port", str(reader_port)],
         cwd=tmp_path,
         # As a shell starts a command in the background.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),
@@ -43,8 +38,14 @@ def test_the_ui_sets_up_the_home_of_its_flag_and_stops_on_sigterm(home, tmp_path
         servers = [child.environ() for child in family[1:] if "dagster_webserver" in child.cmdline()]
         assert [(env["MEGA_BRAIN_HOME"], env["DELEGATE_COLOUR"]) for env in servers] == [(str(home.root), "green")]
         assert "#  min_quotes: " in (home.config / "trigger_config.yaml").read_text()
+        reader = f"http://127.0.0.1:{reader_port}"
+        assert servers[0]["MEGA_BRAIN_READER_URL"] == reader
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(reader) as response:
+            assert str(home.inbox) in response.read().decode()
+        [serving] = [child for child in family[1:] if "mega_brain_dagster.reader" in child.cmdline()]
         ui.terminate()
         assert ui.wait(120) == 0
+        until(lambda: not serving.is_running() or serving.status() == psutil.STATUS_ZOMBIE, "the reader stops too")
     finally:
         for process in family:
             with suppress(psutil.NoSuchProcess):

@@ -14,6 +14,8 @@ def test_the_assets_write_what_is_due_and_the_check_can_fail(brain):
     )
     assert (agents["written"].value, agents["retired"].value, dossiers["written"].value) == (1, 0, 0)
     assert agents["preview"].value.startswith("# SDR\n")
+    assert agents["read"].value.startswith("[SDR](http://127.0.0.1:3030/roles/SDR?view=agent)")
+    assert dossiers["reader"].value == "http://127.0.0.1:3030/topics"
     chart = ElementTree.fromstring(b64decode(report["roles"].value.partition("base64,")[2].rstrip(")")))
     assert "Closer" in list(chart.itertext())
     assert brain.report.is_file()

@@ -51,14 +51,15 @@ class Pages:
         """Its document of this kind, or else these quotes."""
         assert self.contents
         subject, path = page.subject, page.documents.get(kind)
+        file = self.contents.folder.relative(path) if path else ""
         if path:
-            text = self.article(take_apart(read_text(path) or "")[1], self.contents.folder.relative(path))
+            # That sentence tells how to look up a citation in a terminal.
+            text = self.article(take_apart(read_text(path) or "")[1].replace(self._words["dossier_intro"], "", 1), file)
         else:
             text = (
                 self.article(self._quoted(subject.entity_type, quotes)) if quotes else Article(Markup(), Markup(), ())
             )
         install = f"mega-brain agents install . {_INSTALL_OPTIONS[subject.entity_type]} {shlex.quote(subject.title)}"
-        file = path and self.contents.folder.relative(path)
         return self.render("subject.html", page=page, kind=kind, text=text, file=file, install=install, **values)
 
     def article(self, markdown: str, origin: str = "") -> Article:
@@ -103,7 +104,7 @@ class Pages:
 def source_name(title: str, path: str, *, with_folder: bool) -> Markup:
     """A handbook's page seldom says whose it is, and its top folders mostly do."""
     folder = "/".join(path.split("/")[:-1][:2]) if with_folder else ""
-    return Markup('<cite title="{}">{}</cite>{}').format(path, title, folder and f" ({folder})")
+    return Markup('<cite title="{}">{}</cite>{}').format(path, title, folder and f" · {folder}")
 
 
 def translations(language: str) -> Mapping[str, str]:

@@ -134,7 +134,7 @@ A pinned passage leads its section of a document. An excluded one is never quote
 
 # Asking
 Your question: Sua pergunta
-Ask a question, or type a few words: Pergunte, ou digite algumas palavras
+Ask, or type a few words: Pergunte ou busque
 Ask: Perguntar
 Filter by speaker, folder or date: Filtrar por quem fala, pasta ou data
 Speaker: Quem fala
@@ -182,7 +182,7 @@ No decisions yet.: Ainda não há decisões.
 Earlier decisions may name private sources. `mega-brain read --private` shows them.: Decisões anteriores podem citar fontes privadas. `mega-brain read --private` as mostra.
 
 # The report
-Search the names and quotes in this report: Buscar nomes e citações neste relatório
+Search this report: Buscar neste relatório
 Search results: Resultados da busca
 Nothing in this report matches.: Nada neste relatório corresponde.
 These names may be one and the same. Decide on them with `mega-brain read`.: Estes nomes podem ser um só. Decida com `mega-brain read`.

@@ -103,7 +103,7 @@ no_agent_file: Its subject has no agent file any more.
 installed_from: Give {option} to these commands.
 
 index: Index
-index_intro: What {sources} say, by theme, person and role. The [report](../report.html) has the charts and a search.
+index_intro: What {sources} say, by theme, person and role. The [report](../report.html) has them all, with a search.
 index_empty: Nothing has enough evidence for a document yet. Add sources to the inbox, then run `mega-brain run`.
 agents: Agent files
 refused: Established, but not written

@@ -102,7 +102,7 @@ no_agent_file: O assunto não tem mais arquivo de agente.
 installed_from: Passe {option} a esses comandos.
 
 index: Índice
-index_intro: O conteúdo de {sources}, por tema, pessoa e cargo. O [relatório](../report.html) tem os gráficos e a busca.
+index_intro: O conteúdo de {sources}, por tema, pessoa e cargo. O [relatório](../report.html) traz tudo, com uma busca.
 index_empty: Ainda não há evidência suficiente para um documento. Ponha fontes na inbox e rode `mega-brain run`.
 agents: Arquivos de agente
 refused: Estabelecidos, mas não escritos
