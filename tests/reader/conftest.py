@@ -100,7 +100,9 @@ def page(browser):
     page.set_default_timeout(60_000)
     page.on("pageerror", faults.append)
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on("console", lambda said: said.type == "error" and "status of 4" not in said.text and faults.append(said.text))
+    page.on(
+        "console", lambda said: said.type == "error" and "status of 4" not in said.text and faults.append(said.text)
+    )
     page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(sent.url))
     yield page
     page.close()

@@ -69,7 +69,10 @@ def test_documents_link_to_each_other_and_give_the_command_that_installs_them(pa
     expect(page.locator("blockquote", has_text="a 10% commission").first).to_be_visible()
     press(page, "Copy")
     expect(page.locator(".command button")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == f"mega-brain agents install . --role Closer --home {built.root}"
+    assert (
+        page.evaluate("navigator.clipboard.readText()")
+        == f"mega-brain agents install . --role Closer --home {built.root}"
+    )
 
     page.locator("article").get_by_role("link", name="SDR", exact=True).click()
     expect(page.locator("h1")).to_have_text("SDR")

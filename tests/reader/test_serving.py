@@ -150,7 +150,9 @@ def test_hand_edits_show_at_once_without_their_html_or_images(brain, serve):
     address = serve(brain).address
     assert "Ask Pia" not in fetch(address, "/roles/SDR").text
     agent = brain.agents / "sdr.md"
-    edit = "Ask Pia <script>alert(1)</script> ![a chart](https://brain.example/c.png) [x](javascript:alert(1)) [y](y.md)"
+    edit = (
+        "Ask Pia <script>alert(1)</script> ![a chart](https://brain.example/c.png) [x](javascript:alert(1)) [y](y.md)"
+    )
     agent.write_text(f"{agent.read_text()}\n{edit}\n")
     shown = fetch(address, "/roles/SDR").text.partition("Ask Pia")[2].partition("</p>")[0]
     assert re.findall(r"<(\w+)", shown) == ["a"] and shown.endswith('rel="noreferrer">a chart</a> x y')
@@ -173,7 +175,9 @@ def test_a_port_that_is_taken_is_named():
 
 def test_every_sentence_has_its_portuguese_and_no_other():
     environment = Environment(extensions=["jinja2.ext.i18n"])
-    found = [said for path in PACKAGE.rglob("*.html") for *_, said in environment.extract_translations(path.read_text())]
+    found = [
+        said for path in PACKAGE.rglob("*.html") for *_, said in environment.extract_translations(path.read_text())
+    ]
     sentences = {one for said in found for one in (said if isinstance(said, tuple) else [said]) if one}
     assert sentences == set(translations("pt"))
     for english, portuguese in translations("pt").items():

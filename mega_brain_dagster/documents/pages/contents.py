@@ -54,7 +54,7 @@ class Contents:
                 subject,
                 on_disk[subject.key],
                 catalogue.other_names(subject),
-                _CHUNK.sub("passage", catalogue.titled(subject.reason)),
+                _CHUNK.sub("passage", catalogue.titles.in_reason(subject.reason)),
                 related[subject.key][:_MOST_VOICES],
             )
             for subject in catalogue.subjects
