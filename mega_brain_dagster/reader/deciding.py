@@ -10,6 +10,7 @@ from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.records import ENTITY_TYPES
 from mega_brain_dagster.reader.asking import marked
+from mega_brain_dagster.reader.site import Site
 from mega_brain_dagster.reader.visit import Visit
 from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.store.registry import Registry
@@ -30,12 +31,9 @@ def review(visit: Visit) -> Response:
 
 
 def decisions(visit: Visit) -> Response:
-    contents = visit.contents
-    with visit.site.registry() as registry:
-        entries = _standing(visit, registry)
-    return visit.page(
-        visit.render("decisions.html", contents=contents, entries=entries, private=visit.site.private), "review"
-    )
+    site = visit.site
+    body = visit.render("decisions.html", entries=_standing(site), shows_all=site.shows_history)
+    return visit.page(body, "review")
 
 
 def decide(visit: Visit) -> Response:
@@ -65,19 +63,16 @@ def _draft(visit: Visit, registry: Registry) -> drafts.Decision:
         given, _, subject = visit.form.get("to", "").partition(":")
         return drafts.pin(registry, target, subject or None, None, next((t for t in ENTITY_TYPES if t == given), None))
     if action == "undo":
-        if target not in {str(entry.id) for entry in _standing(visit, registry)}:
+        if target not in {str(entry.id) for entry in _standing(visit.site)}:
             raise MegaBrainError("This decision is already undone, or is not one that the reader shows.")
         return undoing.undo(registry.home, target)
     raise UsageError("The form names no action. Reload the page, and try again.")
 
 
-def _standing(visit: Visit, registry: Registry) -> list[JournalEntry]:
+def _standing(site: Site) -> list[JournalEntry]:
     """Those that this reader may see and undo, the latest first."""
-    standing = in_force(read_journal(registry.home))[::-1]
-    if visit.site.private:
-        return standing
-    shown = {*visit.site.decided, *(entry.id for entry in undoing.decisions_on(registry))}
-    return [entry for entry in standing if entry.id in shown]
+    standing = in_force(read_journal(site.home))[::-1]
+    return standing if site.shows_history else [entry for entry in standing if entry.id in site.decided]
 
 
 def _with_name_marked(text: str, name: str) -> Markup:

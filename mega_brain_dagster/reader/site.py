@@ -23,7 +23,7 @@ from mega_brain_dagster.queries.changes import Difference, changes_since_previou
 from mega_brain_dagster.refresh import refuse_newer_formats
 from mega_brain_dagster.search.search import prepare_for_serving, search
 from mega_brain_dagster.store.journal import JournalEntry
-from mega_brain_dagster.store.registry import Registry, open_registry
+from mega_brain_dagster.store.registry import Registry, history_is_private, open_registry
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -34,7 +34,7 @@ class Published:
     built_at: str
     hides_private: bool
     changes: Sequence[Difference]
-    """What the latest publish changed among the sources and documents that this reader is shown."""
+    """What the latest publish changed."""
     speakers: Sequence[str]
 
 
@@ -54,6 +54,11 @@ class Site:
     def registry(self) -> Registry:
         """To be closed with the request, so that a run can replace the file on any system."""
         return open_registry(self.home, private=self.private)
+
+    @property
+    def shows_history(self) -> bool:
+        """Whether the words of the journal may be shown."""
+        return self.private or not history_is_private(self.home)
 
     def published(self) -> Published | None:
         """Read again whenever the registry, a document or the config has changed."""
@@ -120,17 +125,8 @@ class Site:
             contents = Contents(Catalogue(registry), self.home)
             speakers = registry.column("SELECT DISTINCT person FROM voices ORDER BY 1")
             facts = registry.facts
-        hides_private = facts.ceiling != "L3"
-        paths = {source["path"] for source in contents.sources.values()}
-        names = {name for _, name in contents.subjects}
-        shown = {"source": paths, "agent": names, "dossier": names}
-        changes = [
-            change
-            for change in changes_since_previous(self.home).differences
-            if change.aspect in shown
-            and (not hides_private if change.change == "vanishes" else change.name in shown[change.aspect])
-        ]
-        return Published(contents, facts.built_at, hides_private, changes, speakers)
+        changes = changes_since_previous(self.home, private=self.private).differences
+        return Published(contents, facts.built_at, facts.ceiling != "L3", changes, speakers)
 
 
 def _stamps(paths: Sequence[Path]) -> Hashable:

@@ -24,9 +24,9 @@ def assets_at(port):
 def test_the_ui_sets_up_the_home_of_its_flag_and_stops_on_sigterm(home, tmp_path):
     (tmp_path / ".env").write_text(f"MEGA_BRAIN_HOME={tmp_path / 'other'}\nDELEGATE_COLOUR=green\n")
     port, reader_port = free_port(), free_port()
+    ports = ["--port", str(port), "--reader-port", str(reader_port)]
     ui = subprocess.Popen(
-        [sys.executable, "-m", "mega_brain_dagster", "ui", "--home", home.root, "--port", str(port)]
-        + ["--reader-port", str(reader_port)],
+        [sys.executable, "-m", "mega_brain_dagster", "ui", "--home", home.root, *ports],
         cwd=tmp_path,
         # As a shell starts a command in the background.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN),

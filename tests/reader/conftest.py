@@ -22,11 +22,11 @@ VIDEO = "---\nid: {id}\ntitle: {title}\nurl: https://www.youtube.com/watch?v={id
 FILES = {
     "videos/kiosk.md": VIDEO.format(id="KIOSK", title="Running a kiosk", seconds=200)
     + "Ines Varela (00:00:05):\nHow do you stock a kiosk?\n\n"
-    "Tomas Brandt (00:01:30):\nYou should stock umbrellas by the door, because people buy them when the rain starts.\n\n"
+    "Tomas Brandt (00:01:30):\nYou should stock umbrellas by the door, because people buy them when it rains.\n\n"
     "Ines Varela (00:02:10):\nThat makes sense to me.\n\nTomas Brandt (00:02:20):\nIt took me years to learn.\n",
     "videos/stall.md": VIDEO.format(id="STALL", title="Running a stall", seconds=60)
     + "Ines Varela (00:00:05):\nWhat sells at a stall?\n\n"
-    "Tomas Brandt (00:41:30):\nPut the lemons at the front, because their colour draws a crowd from across the square.\n\n"
+    "Tomas Brandt (00:41:30):\nPut the lemons at the front, because their colour draws a crowd to the stall.\n\n"
     "Ines Varela (00:42:10):\nI will try that.\n\nTomas Brandt (00:42:20):\nTell me how it goes.\n",
     "long.txt": "\n\n".join(f"Ledger entry {n} records {n * 7} crates from quay {n * 3}." for n in range(1, 61)),
     "picture.txt": b"\x89PNG\0\0",
@@ -100,9 +100,7 @@ def page(browser):
     page.set_default_timeout(60_000)
     page.on("pageerror", faults.append)
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on(
-        "console", lambda said: said.type == "error" and "status of 4" not in said.text and faults.append(said.text)
-    )
+    page.on("console", lambda log: log.type == "error" and "status of 4" not in log.text and faults.append(log.text))
     page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(sent.url))
     yield page
     page.close()

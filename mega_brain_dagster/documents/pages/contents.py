@@ -44,7 +44,6 @@ class Contents:
 
     def __init__(self, catalogue: Catalogue, folder: Home) -> None:
         self.folder, self.language = folder, catalogue.language
-        self.is_private = catalogue.layer == "L3"
         on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
         for document in live_documents(folder):
             on_disk[document.entity_type, document.subject][document.kind] = document.path

@@ -22,7 +22,7 @@ _CREDIT = re.compile(r"(<p>|” )— ([^\n]*) · <code>([^<]*:\d+)</code>")
 _TAG = re.compile(r"<[^>]*>")
 
 Resolve = Callable[[str], str | None]
-Credit = Callable[[Markup, str], Markup]
+Credit = Callable[[str, str], str]
 
 
 class Article(NamedTuple):
@@ -36,7 +36,7 @@ class Article(NamedTuple):
 def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
     """`resolve` gives the address for a link to a local file, if there is one.
 
-    `credit` rewrites a quote's last line, from what stands before the citation and the citation itself.
+    `credit` rewrites a quote's last line, from the HTML that stands before the citation and the citation itself.
     """
 
     def link(match: re.Match[str]) -> str:
@@ -47,7 +47,7 @@ def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
         return f'<a href="{html.escape(address)}">{match[2]}</a>' if address else match[2]
 
     def cited(match: re.Match[str]) -> str:
-        return f"{match[1]}{credit(Markup(match[2]), html.unescape(match[3]))}"
+        return f"{match[1]}{credit(match[2], html.unescape(match[3]))}"
 
     text = _IMAGE.sub(r'<a href="\1">\2</a>', _TITLE.sub("", _rendered(markdown)))
     text = _CONTEXT.sub(r'<blockquote>\n<p class="context">\1</p>', _CREDIT.sub(cited, _LINK.sub(link, text)))

@@ -77,19 +77,19 @@ class Pages:
     def place(self, quote: Quote) -> str:
         return place_of(quote, self._words)
 
-    def _credit(self, who_and_where: Markup, citation: str) -> Markup:
-        """A document names the source's file, which an agent needs. A person is shown its title."""
+    def _credit(self, who_and_where: str, citation: str) -> str:
+        """HTML in and out. A document names the source's file, which an agent needs; a person is shown its title."""
         source = self.contents and self.contents.sources.get(citation.rpartition(":")[0])
-        cited = Markup("<code>{}</code>").format(citation)
+        cited = f"<code>{html.escape(citation)}</code>"
         if source:
-            who, path, where = str(who_and_where).rpartition(html.escape(one_line(source["path"]), quote=False))
+            who, path, where = who_and_where.rpartition(html.escape(one_line(source["path"]), quote=False))
             if path:
                 speaker, comma, link = who.rpartition(", ")
                 title = source_name(source["title"], source["path"], with_folder=not speaker)
-                who_and_where = Markup(f"{speaker and f'<b>{speaker}</b>'}{comma}{link}{title}{where}")
+                who_and_where = f"{speaker and f'<b>{speaker}</b>'}{comma}{link}{title}{where}"
             if isinstance(self.links, ReaderLinks):
-                cited = Markup('<a class="open" href="{}">{}</a>').format(self.links.passage(citation), self._open)
-        return Markup('<span class="credit"><span>{}</span> {}</span>').format(who_and_where, cited)
+                cited = f'<a class="open" href="{html.escape(self.links.passage(citation))}">{self._open}</a>'
+        return f'<span class="credit"><span>{who_and_where}</span> {cited}</span>'
 
     def _quoted(self, entity_type: str, quotes: Sequence[Quote]) -> str:
         headings, grouped = self._words["role_facets" if entity_type == "role" else "theme_facets"], by_facet(quotes)
@@ -104,7 +104,9 @@ class Pages:
 def source_name(title: str, path: str, *, with_folder: bool) -> Markup:
     """A handbook's page seldom says whose it is, and its top folders mostly do."""
     folder = "/".join(path.split("/")[:-1][:2]) if with_folder else ""
-    return Markup('<cite title="{}">{}</cite>{}').format(path, title, folder and f" · {folder}")
+    return Markup(
+        f'<cite title="{html.escape(path)}">{html.escape(title)}</cite>{folder and " · "}{html.escape(folder)}'
+    )
 
 
 def translations(language: str) -> Mapping[str, str]:
