@@ -9,10 +9,6 @@ from tests.reader.looking import faults_of, link, press
 from tests.support import CLOSER_FILES, put, query
 
 
-def updated(page):
-    link(page, "Show the new state").wait_for()
-
-
 def test_from_a_question_to_its_source_and_back_by_keyboard_alone(page, reader):
     page.goto(reader)
     page.keyboard.press("/")
@@ -63,7 +59,6 @@ def test_filters_a_briefing_and_no_evidence(page, reader):
 def test_documents_link_to_each_other_and_give_the_command_that_installs_them(page, reader, built):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(reader)
-    link(page, "Closer").wait_for()
     page.locator(".cards").get_by_role("link", name="Closer").click()
     expect(page.locator(".standing")).to_contain_text("Agent ready")
     expect(page.locator("blockquote", has_text="a 10% commission").first).to_be_visible()
@@ -91,8 +86,8 @@ def test_review_pin_exclude_and_undo(page, brain, serve):
     press(page, "Different")
     expect(page.locator("main")).to_contain_text("Nothing to review.")
     press(page, "Undo")
-    updated(page)
-    link(page, "Show the new state").click()
+    expect(page.locator("[data-busy]")).to_have_count(0)
+    page.reload()
     press(page, f"Same, as {kept}")
     expect(page.locator(".toast")).to_contain_text(f"Merge {merged} into {kept}")
 
@@ -109,8 +104,7 @@ def test_review_pin_exclude_and_undo(page, brain, serve):
     expect(page.locator("#cited")).not_to_contain_text("ten demos")
     page.goto(f"{address}/decisions")
     expect(page.locator(".rows li")).to_have_count(3)
-    while page.locator("[data-busy]").count():
-        updated(page)
+    expect(page.locator("[data-busy]")).to_have_count(0)
     agent = (brain.agents / "closer.md").read_text()
     assert "umbrellas" in agent and "more than ten demos a week" not in agent
     assert query(brain, "SELECT canonical FROM aliases WHERE alias = ?", [merged]) == [(kept,)]

@@ -104,9 +104,8 @@ class Pages:
 def source_name(title: str, path: str, *, with_folder: bool) -> Markup:
     """A handbook's page seldom says whose it is, and its top folders mostly do."""
     folder = "/".join(path.split("/")[:-1][:2]) if with_folder else ""
-    return Markup(
-        f'<cite title="{html.escape(path)}">{html.escape(title)}</cite>{folder and " · "}{html.escape(folder)}'
-    )
+    cited = f'<cite title="{html.escape(path)}">{html.escape(title)}</cite>'
+    return Markup(f"{cited} · {html.escape(folder)}" if folder else cited)
 
 
 def translations(language: str) -> Mapping[str, str]:
