@@ -16,14 +16,14 @@ from mega_brain_dagster.build.counting import COUNTING, counting_rules
 from mega_brain_dagster.build.extraction import extract_evidence, extracting_code, has_failed_scans
 from mega_brain_dagster.build.first_seen import log_new_sources, read_first_seen
 from mega_brain_dagster.build.home_language import remember_language
-from mega_brain_dagster.build.integrity import CheckResult
+from mega_brain_dagster.build.integrity import CheckResult, as_shared
 from mega_brain_dagster.build.knowledge_items import items_file, items_of, update_items
 from mega_brain_dagster.build.listing import hash_inbox, list_inbox
 from mega_brain_dagster.build.publishing import publish
 from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.runs import current_run, report_progress, run_status, writing
 from mega_brain_dagster.build.trigger_log import log_trigger_changes, read_trigger_log
-from mega_brain_dagster.cells.contracts import load_cells
+from mega_brain_dagster.cells.contracts import load_cells, require_name_resolver
 from mega_brain_dagster.cells.events import Event, read_events
 from mega_brain_dagster.cells.file_actions import forget_old_contents
 from mega_brain_dagster.cells.merges import log_merges
@@ -160,9 +160,10 @@ def _stage(stage: Stage, home: Home, _changes: Changes) -> None:
 
 
 def _publish(home: Home, changes: Changes) -> None:
+    require_name_resolver(home)
     remember_language(home)
-    changes.checks += publish(home)
-    with open_registry(home) as registry:
+    changes.checks += as_shared(home, publish(home))
+    with open_registry(home, private=True) as registry:
         log_new_sources(registry)
         changes.triggers += [*log_trigger_changes(registry, "agent"), *log_trigger_changes(registry, "dossier")]
         changes.events += log_merges(registry)
@@ -369,5 +370,5 @@ def refuse_newer_formats(home: Home) -> None:
 
 def _read_registries(home: Home) -> None:
     facts_of(home, previous_path(home))
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         items_of(registry)

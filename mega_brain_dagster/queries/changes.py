@@ -17,7 +17,7 @@ from mega_brain_dagster.foundation.text import text_hash
 from mega_brain_dagster.policy.rules import Decay, TriggerConfig
 from mega_brain_dagster.store.items import SUPERSEDED
 from mega_brain_dagster.store.memory import load_memory
-from mega_brain_dagster.store.registry import Registry, open_previous, open_registry, previous_path
+from mega_brain_dagster.store.registry import Registry, history_is_private, open_previous, open_registry, previous_path
 
 # For each aspect: a name, the state whose change matters (null where it is absent), and what is said of it.
 _ASPECTS = {
@@ -65,21 +65,32 @@ class Comparison:
     policy_before: str | None
     policy_after: str
     differences: list[Difference]
+    withheld: int = 0
+    """How many more things have vanished. They are not named, since they may have turned private."""
 
 
-def changes_since_previous(home: Home) -> Comparison:
+def changes_since_previous(home: Home, *, private: bool = False) -> Comparison:
     """What the latest publish changed. After the first run, everything has appeared."""
-    with open_registry(home) as published:
+    with open_registry(home, private=private) as published:
         if not previous_path(home).exists():
             return _compare(None, published)
-        with open_previous(home) as previous:
-            return _compare(previous, published)
+        with open_previous(home, private=private) as previous:
+            comparison = _compare(previous, published)
+            if private or not history_is_private(home) or _sources(previous) <= _sources(published):
+                return comparison
+        present = {(aspect, row["name"]) for aspect, sql in _ASPECTS.items() for row in published.rows(sql)}
+    kept = [replace(found, before=None) for found in comparison.differences if (found.aspect, found.name) in present]
+    return replace(comparison, differences=kept, withheld=len(comparison.differences) - len(kept))
 
 
-def what_if(home: Home, settings: Sequence[str], policy_file: Path | None) -> Comparison:
+def _sources(registry: Registry) -> set[tuple[str, int | None]]:
+    return set(registry.connection.execute("SELECT path, source_key FROM sources").fetchall())
+
+
+def what_if(home: Home, settings: Sequence[str], policy_file: Path | None, *, private: bool = False) -> Comparison:
     """What the stored evidence would give under the policy with these changes. Nothing in the home is written."""
-    with open_registry(home) as published:
-        inputs = stored_inputs(home)
+    with open_registry(home, private=private) as published:
+        inputs = replace(stored_inputs(home), ceiling="L3" if private else "L2")
         config = inputs.policy.config
         if policy_file:
             config = override(TriggerConfig, config.model_dump(), policy_file.read_bytes(), str(policy_file))
@@ -100,7 +111,7 @@ def _decay_differences(registry: Registry, before: Decay, after: Decay) -> Itera
         status = SUPERSEDED if item.source_id and text_hash(item.text) in memory.overrides else item.status
         if item.layer != "L3" and before.of(status) != after.of(status):
             was, now = (f"{status}, keeps {decay.of(status):g} of its score" for decay in (before, after))
-            yield Difference("item", item.id, "changes", was, now)
+            yield Difference("item", item.id, "changes", was, now, None)
 
 
 def _compare(before: Registry | None, after: Registry) -> Comparison:
@@ -124,8 +135,6 @@ def _with_settings(config: TriggerConfig, settings: Sequence[str]) -> TriggerCon
     for setting in settings:
         key, equals, value = (part.strip() for part in setting.partition("="))
         meant = [full for full in keys if f".{full}".endswith(f".{key}")]
-        # `min_quotes` stays the key of `agents`, though a deeper one came later.
-        meant = [full for full in meant if full.count(".") == 1] or meant
         if not equals or len(meant) != 1:
             choices = "\n  ".join(meant if equals and meant else keys)
             raise UsageError(f"--set {setting}: write KEY=VALUE, where KEY is the end of one of:\n  {choices}")
