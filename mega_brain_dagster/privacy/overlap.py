@@ -173,20 +173,12 @@ def absent_from(pieces: Iterable[TextPart], wanted: Hashes) -> Hashes:
     return wanted
 
 
-_PLOTLY = "<script>/**\n* plotly.js v"
 _ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\[nt]|&#?\w{2,8};|</?(?:b|i|em|strong|mark|span|br)\b[^<>\n]{0,80}>")
-
-
-def without_library(text: str) -> str:
-    """The text without the megabytes of plotting library that the report embeds."""
-    before, found, rest = text.partition(_PLOTLY)
-    library, closed, after = rest.partition("</script>")
-    return before + "\n" * (found + library).count("\n") + after if closed else text
 
 
 def shown_text(text: str) -> str:
     """A file as a reader sees it, with the escapes of JSON and HTML undone. Each line keeps its number."""
-    return _ESCAPE.sub(_unescaped, without_library(text))
+    return _ESCAPE.sub(_unescaped, text)
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -10,7 +10,6 @@ from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.foundation.code import code_digest
 from mega_brain_dagster.foundation.text import count_of, digest
 from mega_brain_dagster.privacy.findings import Finding
-from mega_brain_dagster.privacy.overlap import without_library
 from mega_brain_dagster.privacy.scope import Scope
 from mega_brain_dagster.sources.inbox import side_file_of
 
@@ -58,7 +57,6 @@ def no_tracked_keys(scope: Scope) -> Iterator[Finding]:
 
 def keys_in(text: str) -> list[tuple[int, str, str]]:
     """The line, the kind of secret and a hash of the line. A line can be allowed as detect-secrets allows it."""
-    text = without_library(text)
     found = secret_lines(text)
     lines = text.split("\n") if found else []
     return [(line, kind, digest(lines[line - 1])) for line, kind in found if _ALLOWED not in lines[line - 1]]
