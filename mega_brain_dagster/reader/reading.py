@@ -23,7 +23,7 @@ _MOST_QUOTES = 16
 def home(visit: Visit) -> Response:
     published, changes, examples = visit.site.published(), defaultdict(list), []
     if published:
-        for change in published.changes:
+        for change in published.changes.differences:
             changes[change.aspect, change.change].append(change.name)
         examples = [*published.contents.ready("role")[:1], *published.contents.ready("theme")[:2]]
     body = visit.render(
@@ -31,6 +31,7 @@ def home(visit: Visit) -> Response:
         examples=examples,
         inbox=visit.site.home.inbox,
         changes=dict(changes),
+        withheld=published and published.changes.withheld,
         built_at=published and datetime.fromisoformat(published.built_at).astimezone().strftime("%Y-%m-%d %H:%M"),
     )
     return visit.page(body)

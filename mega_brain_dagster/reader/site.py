@@ -19,7 +19,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
 from mega_brain_dagster.foundation.settings import load_settings
-from mega_brain_dagster.queries.changes import Difference, changes_since_previous
+from mega_brain_dagster.queries.changes import Comparison, changes_since_previous
 from mega_brain_dagster.refresh import refuse_newer_formats
 from mega_brain_dagster.search.search import prepare_for_serving, search
 from mega_brain_dagster.store.journal import JournalEntry
@@ -33,7 +33,7 @@ class Published:
     contents: Contents
     built_at: str
     hides_private: bool
-    changes: Sequence[Difference]
+    changes: Comparison
     """What the latest publish changed."""
     speakers: Sequence[str]
 
@@ -125,7 +125,7 @@ class Site:
             contents = Contents(Catalogue(registry), self.home)
             speakers = registry.column("SELECT DISTINCT person FROM voices ORDER BY 1")
             facts = registry.facts
-        changes = changes_since_previous(self.home, private=self.private).differences
+        changes = changes_since_previous(self.home, private=self.private)
         return Published(contents, facts.built_at, facts.ceiling != "L3", changes, speakers)
 
 

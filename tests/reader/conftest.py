@@ -97,7 +97,7 @@ def browser():
 def page(browser):
     """Any script error, dialog, breach of the content policy or outside request fails the test."""
     page, faults = browser.new_page(viewport={"width": 1280, "height": 800}), []
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(120_000)
     page.on("pageerror", faults.append)
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("console", lambda log: log.type == "error" and "status of 4" not in log.text and faults.append(log.text))

@@ -69,8 +69,8 @@ def test_documents_link_to_each_other_and_give_the_command_that_installs_them(pa
         == f"mega-brain agents install . --role Closer --home {built.root}"
     )
 
-    page.locator("article").get_by_role("link", name="SDR", exact=True).click()
-    expect(page.locator("h1")).to_have_text("SDR")
+    page.locator("article").get_by_role("link", name="Sales process", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Sales process")
     link(page, "Roles").click()
     page.get_by_role("link", name="Sales Manager").click()
     expect(page.locator(".standing")).to_contain_text("No agent yet")
@@ -160,6 +160,10 @@ def test_real_transcripts_and_handbooks(page, home, serve, shared_data):
     said = page.locator(".hit .said").first.text_content()
     link(page, "Read in context").click()
     expect(page.locator("#cited")).to_contain_text(said)
+    link(page, "Sources").click()
+    page.get_by_label("Filter this list").fill("FOUNDERS talk")
+    page.reload()
+    expect(page.locator(".rows li:visible")).to_have_count(3)
     link(page, "People").click()
     page.locator(".rows a").first.click()
     page.locator("blockquote").first.wait_for()

@@ -25,7 +25,10 @@ def test_documents_search_and_back(page, built):
     expect(page.locator("h1")).to_have_text("SDR")
     page.locator(".contents a").last.click()
     assert page.url.endswith("#role%3ASDR") and page.evaluate("scrollY") > 0
-    page.locator("article").get_by_role("link", name="Closer", exact=True).click()
+    page.locator("article").get_by_role("link", name="Sales process", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Sales process")
+    link(page, "Roles").click()
+    link(page, "Closer").click()
     expect(page.locator("article")).to_contain_text("a 10% commission")
     faults = faults_of(page)
 
@@ -48,7 +51,6 @@ def test_documents_search_and_back(page, built):
     expect(page.locator("article")).to_contain_text("the <script> tag")
     assert page.locator("img, main script, a[href^=javascript]").count() == 0
 
-    link(page, "Topics").click()
     page.goto(f"{built.report.as_uri()}#no%such")
     expect(page.locator(".cards")).to_contain_text("role agents")
     assert faults == []

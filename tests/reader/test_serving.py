@@ -70,6 +70,16 @@ def test_private_sources_and_earlier_decisions_need_the_flag(brain, serve):
     assert "Odile" in fetch(private, "/decisions").text
 
 
+def test_a_source_that_turns_private_leaves_the_running_reader(brain, serve):
+    address = serve(brain).address
+    assert "umbrellas by the door" in fetch(address, "/search?q=kiosk").text
+    (brain.inbox / "videos" / "kiosk.md").rename(brain.inbox / "private" / "kiosk.md")
+    refresh(brain)
+    for path in ("/", "/sources", "/search?q=umbrellas", "/sources/KIOSK?at=2"):
+        assert not re.search("Running a kiosk|kiosk.md|by the door", fetch(address, path).text), path
+    assert "removed, changed or made private" in fetch(address, "/").text
+
+
 def test_only_its_own_host_and_its_own_pages_are_served(reader, built):
     form = {"action": "exclude", "target": "KIOSK:2"}
     assert fetch(reader, "/", Host="brain.example").status == 400
@@ -102,7 +112,7 @@ def test_reading_on_gives_a_long_source_whole(reader, built):
     ("path", "status", "told"),
     [
         ("/roles/sales%20development%20representative", 303, ""),
-        ("/roles/closr", 404, "Did you mean CLOSER?"),
+        ("/roles/closr", 404, "Did you mean Closer?"),
         ("/roles/%3Cb%3E%3F", 404, "&lt;b&gt;"),
         ("/sources/KIOSK?at=99", 404, "No source has this passage."),
         ("/sources/KIOSK?at=two", 400, "must be a whole number"),

@@ -43,7 +43,7 @@ class Contents:
     """It is a copy, and stays usable after the registry is closed. The documents are those in `folder`."""
 
     def __init__(self, catalogue: Catalogue, folder: Home) -> None:
-        self.folder, self.language = folder, catalogue.language
+        self.folder, self.language, self.title = folder, catalogue.language, catalogue.titles.of
         on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
         for document in live_documents(folder):
             on_disk[document.entity_type, document.subject][document.kind] = document.path

@@ -80,6 +80,7 @@ New role agents: Novos agentes de cargo
 Role agents retired: Agentes de cargo retirados
 New experts and topics: Novos especialistas e temas
 Experts and topics retired: Especialistas e temas retirados
+Some sources were removed, changed or made private.: Algumas fontes foram removidas, alteradas ou tornadas privadas.
 No file, agent or dossier came or went.: Nenhum arquivo, agente ou dossiê entrou ou saiu.
 
 # Roles, people and topics
