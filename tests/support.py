@@ -38,6 +38,17 @@ CLOSER_PASSAGES = {
     "Our closer reports to the sales manager. They should review two recorded calls together every week, because "
     "regular coaching is what makes people good at this job.\n",
 }
+# Invented. A second role with an agent file.
+COPYWRITER_PASSAGES = {
+    "three.txt": "Our copywriter is responsible for the launch emails. The job is to understand what the customer "
+    "wants, and to own each message until it is sent.\n\n"
+    "Hire a copywriter once you send two emails a week. You should ask for a sample, because a short test tells you "
+    "more about the skill than any interview.\n\nOur copywriter reports to the marketing manager.\n",
+    "four.txt": "Our copywriter is responsible for the headline of each landing page. The job is to make sure that "
+    "every page is measured, because you need to know which words sell.\n\n"
+    "Our copywriter owns the weekly newsletter. They are responsible for keeping it current, so they need to "
+    "understand the product and work closely with the team.\n\nOur copywriter earns a base salary of $50,000.\n",
+}
 
 
 def put(home, files):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import duckdb
 
+from mega_brain_dagster.build.losses import find_losses
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.naming import format_name
@@ -176,6 +177,9 @@ def check_published(home: Home, *, private: bool = False) -> list[CheckResult]:
                     registry.value(f'SELECT max(hash(t)) FROM "{table}" t')
         with open_registry(home, private=True) as registry:
             results = check_integrity(registry)
-        return results if private else as_shared(home, results)
+        results = results if private else as_shared(home, results)
     except NoRegistryError as error:
         return [CheckResult("registry_opens", (str(error),), blocking=True)]
+    if losses := find_losses(home):
+        results.insert(0, CheckResult("nothing_vanished", tuple(losses), blocking=True))
+    return results

@@ -17,28 +17,32 @@ from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.cli.reading import shown_titles
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.foundation.machine import become
 from mega_brain_dagster.foundation.records import LAYER_NAMES
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.queries.layers import layer_warnings, shared_paths
 from mega_brain_dagster.queries.overview import Overview, home_overview, list_sources
+from mega_brain_dagster.store.journal import accept_missing_decisions, journal_warnings
 from mega_brain_dagster.store.registry import open_registry
 
 _SHOWN = 5
 
 
-def run_job(home: Home, *, private: bool, as_json: bool) -> None:
+def run_job(home: Home, *, private: bool, as_json: bool, sources_accepted: bool, decisions_accepted: bool) -> None:
     from mega_brain_dagster.build.executors import collect_rarely
     from mega_brain_dagster.build.extraction import expecting_extraction
 
     run_status(home)  # Refuses a newer format here, and not in the progress bar's thread.
     home.create()
+    if decisions_accepted:
+        accept_missing_decisions(home)
     collect_rarely()
     # Python would otherwise search all of Dagster's objects for cycles on its way out.
     atexit.register(gc.freeze)
     with expecting_extraction(home), _progress_bar(home):
-        counts, warnings = _materialize(home)
+        counts, warnings = _materialize(home, sources_accepted=sources_accepted)
     published = home_overview(home, private=private)
-    warnings = [*layer_warnings(home, private=private), *warnings]
+    warnings = [*layer_warnings(home, private=private), *journal_warnings(home), *warnings]
     with open_registry(home, private=private) as registry:
         unread = [row for status in ("failed", "skipped") for row in list_sources(registry, status)]
     if as_json:
@@ -58,7 +62,10 @@ def run_job(home: Home, *, private: bool, as_json: bool) -> None:
 
 def say_plan(home: Home, *, private: bool, as_json: bool) -> None:
     from mega_brain_dagster.build.extraction import plan_extraction
+    from mega_brain_dagster.build.losses import find_losses
 
+    for loss in find_losses(home):
+        note(f"Warning: {loss}")
     plan = plan_extraction(home)
     paths = [*plan.to_extract, *plan.to_drop]
     named = set(paths) if private else shared_paths(home, paths)
@@ -121,24 +128,26 @@ def serve_ui(home: Home, port: int, *, reader_port: int | None, private: bool) -
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Dagster's advice to use `dg dev` is nothing that a user of this command can act on.
     quiet = "ignore:Function `dev_command` is superseded"
-    os.execve(sys.executable, [sys.executable, "-W", quiet, "-m", "dagster", *arguments], environment)
+    become([sys.executable, "-W", quiet, "-m", "dagster", *arguments], environment)
 
 
-def _materialize(home: Home) -> tuple[dict[str, dict[str, int]], list[str]]:
+def _materialize(home: Home, *, sources_accepted: bool) -> tuple[dict[str, dict[str, int]], list[str]]:
     """Run the main job. Returns the counts that each asset reports, and the checks that failed without blocking."""
     import dagster as dg
 
     from mega_brain_dagster.checks import FILES_READ, LAYER_RULES
     from mega_brain_dagster.definitions import defs
-    from mega_brain_dagster.refresh import refuse_newer_formats
+    from mega_brain_dagster.refresh import require_ready
     from mega_brain_dagster.resources.history import open_history
 
     job = defs.resolve_job_def("refresh_brain")
-    quiet: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    config: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    if sources_accepted:
+        config["resources"] = {"brain": {"config": {"accept_missing_sources": True}}}
     with writing(home):
-        refuse_newer_formats(home)
+        require_ready(home, sources_accepted=sources_accepted)
         with open_history(home, warn=note) as instance:
-            result = job.execute_in_process(run_config=quiet, instance=instance, raise_on_error=False)
+            result = job.execute_in_process(run_config=config, instance=instance, raise_on_error=False)
         status = run_status(home)
     if not result.success:
         errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
