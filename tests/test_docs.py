@@ -17,7 +17,7 @@ from mega_brain_dagster.store.schema import registry_tables
 ROOT = Path(__file__).resolve().parents[1]
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
-SERVERS = {"ui", "mcp"}
+SERVERS = {"ui", "read", "mcp"}
 # A block under a line such as "`tasks/count.py`:" is a file of the home, which later examples use.
 BLOCK = re.compile(
     r"^(?:`(?P<file>tasks/[^`]+)`:\n\n)?(?P<fence>```+)(?P<language>\w*)\n(?P<body>.*?)^(?P=fence)$", re.M | re.S

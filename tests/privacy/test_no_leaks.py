@@ -23,7 +23,6 @@ from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.memory.remembering import remember
-from mega_brain_dagster.privacy.overlap import without_library
 from mega_brain_dagster.refresh import STEP_OF, refresh
 from mega_brain_dagster.store.memory import update_profile
 from mega_brain_dagster.store.registry import open_registry
@@ -172,7 +171,7 @@ class Sequence:
         folders = (home.agents, home.dossiers, export)
         for path in (home.report, *(path for folder in folders for path in folder.rglob("*") if path.is_file())):
             content = str(pq.read_table(path).to_pylist()) if path.suffix == ".parquet" else path.read_text("utf-8")
-            yield str(path), f"{path.name} {without_library(content)}"
+            yield str(path), f"{path.name} {(content)}"
 
 
 @pytest.fixture
