@@ -8,7 +8,7 @@ from tests.support import CLOSER_FILES, build, cli, cli_json
 def test_the_help_is_short_and_every_other_command_is_under_list_or_admin():
     commands = get_command(build_app()).commands
     shown = [name for name, command in commands.items() if not command.hidden]
-    assert shown[:4] == ["init", "run", "status", "ui"] and len(shown) <= 17
+    assert shown[:5] == ["init", "run", "status", "read", "ui"] and len(shown) <= 18
     grouped = commands["list"].commands | commands["admin"].commands
     assert grouped.keys() == commands.keys() - set(shown)
     assert not any(command.hidden for command in grouped.values())

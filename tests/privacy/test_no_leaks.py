@@ -171,7 +171,7 @@ class Sequence:
         folders = (home.agents, home.dossiers, export)
         for path in (home.report, *(path for folder in folders for path in folder.rglob("*") if path.is_file())):
             content = str(pq.read_table(path).to_pylist()) if path.suffix == ".parquet" else path.read_text("utf-8")
-            yield str(path), f"{path.name} {(content)}"
+            yield str(path), f"{path.name} {content}"
 
 
 @pytest.fixture
