@@ -111,11 +111,11 @@ def serve_ui(home: Home, port: int, *, reader_port: int | None, private: bool) -
 
     if reader_port == port:
         raise UsageError(f"--port and --reader-port are both {port}. Give each its own.")
-    listener = listen(reader_port, avoid=port)
-    reader = address_of(listener)
     if not any(home.config.glob("*")):
         set_up_home(home, sample=False, dry_run=False)
     history = history_folder(home)
+    listener = listen(reader_port, avoid=port)
+    reader = address_of(listener)
     note(f"Home     {home.root}\nReader   {reader}\nDagster  http://127.0.0.1:{port}\nStop both with Ctrl+C.")
     arguments = ["dev", "-m", "mega_brain_dagster.definitions", "--host", "127.0.0.1", "--port", str(port)]
     # Dagster lets a .env in its working folder override the environment. So that is read here, and the home wins.

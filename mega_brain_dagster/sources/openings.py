@@ -1,10 +1,11 @@
 """The layouts in which a line can open with a time or a speaker's label."""
 
 import re
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Label, Likeness, read_label
+from mega_brain_dagster.sources.pieces import Join
 from mega_brain_dagster.sources.times import CLOCK, parse_seconds
 
 _RANGE = rf"({CLOCK})(?: ?(?:-->|[-–]) ?{CLOCK})?"
@@ -17,7 +18,7 @@ _BARE_LABEL = re.compile(r"[^ ,]++(?: (?:[^\Wa-z_][^ ,]*+|[a-z]{1,3}(?= [^\Wa-z_
 _CHANGE_OF_SPEAKER = ">> "
 
 
-class Layout(Enum):
+class Layout(StrEnum):
     TIMED = auto()
     """`Name (12:34):`, `Name 12:34`, `[12:34] Name: text`."""
     INLINE = auto()
@@ -30,6 +31,15 @@ class Layout(Enum):
     """`Name` or `Name - Company` above the text, with no colon."""
 
 
+TEMPLATES = {
+    Layout.TIMED: "NAME TIME TEXT",
+    Layout.INLINE: "NAME: TEXT",
+    Layout.OWN_LINE: "NAME: / TEXT",
+    Layout.BRACKETED: "[NAME] TEXT",
+    Layout.BARE: "NAME / TEXT",
+}
+
+
 class Opening(NamedTuple):
     """A label that may be a speaker's."""
 
@@ -37,6 +47,8 @@ class Opening(NamedTuple):
     layout: Layout
     end: int
     seconds: float | None = None
+    join: Join | None = None
+    """How the turn follows one by the same speaker, where the layout tells."""
 
 
 def leading_time(text: str, *, bare: bool) -> tuple[float | None, int]:
