@@ -97,7 +97,7 @@ def _require_memory(sources: Sequence[Source]) -> None:
     letters = sum(len(chunk.text) for source in sources for chunk in source.chunks)
     if letters > LARGEST_IN_PROCESS and letters > (most := usable_memory() // MEMORY_PER_CHARACTER):
         raise Unreadable(
-            f"Its {letters / 1e6:,.0f} million characters of text are over the limit of {most / 1e6:,.0f} million that "
+            f"Its {letters:,} characters of text are over the limit of {most:,} that "
             f"{usable_memory() / 2**30:.1f} GB of memory allow. Split the file, or run with more memory.",
             transient=True,
         )
