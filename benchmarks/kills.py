@@ -17,6 +17,7 @@ def inject_faults(folder: Path, count: int, seed: int) -> int:
     """Faults at exact moments, none twice, and as many of each kind as it has. Returns how many were not survived."""
     story, chance = Story(folder), random.Random(seed)
     by_fault = [[moment for moment in story.moments if moment.fault == fault] for fault in FAULTS]
+    print(f"At each of the story's {len(by_fault[0])} moments, all hand edits and decisions were on disk.", flush=True)
     turns = [(turn, moment) for some in by_fault for turn, moment in enumerate(chance.sample(some, len(some)))]
     tried, acknowledged, failed = Counter(), 0, 0
     for _, moment in sorted(turns):

@@ -1,7 +1,8 @@
 """Injects a fault at one exact moment of a refresh or a decision, and holds the home to its promises afterwards.
 
-A home with hand edits goes through a story of steps. Each is first taken unharmed, which numbers its moments: the
-calls by which Python writes, syncs, renames, links or deletes a file. Native code writes between two of these.
+A home with hand edits goes through a story of steps. Its moments are the calls by which Python writes, syncs, renames,
+links or deletes a file; native code writes between two of these. Each step is first taken unharmed, which numbers its
+moments, and shows that at every one the hand edits and the decisions are on disk.
 """
 
 import errno
@@ -75,7 +76,7 @@ class Story:
             self._before[step] = shutil.copytree(home.root, folder / step)
             told, code = _in_a_process(home, Moment(step, "none", -1), STORY[step](home), 0)
             assert code == 0
-            calls = [call for call, _ in told if call != "acknowledged" and call != "synced"]
+            calls = [call for call, _ in told if call not in ("acknowledged", "synced")]
             self._outcomes[step] = found, (found := outcome(home))
             self._compare_with_fresh_build(home, found)
             for fault in FAULTS:
@@ -169,6 +170,9 @@ def _inject(home, moment, room, pipe):
 
     def before(call):
         pipe.send((call, None))
+        if moment.fault == "none":
+            # The disk is now as a kill would leave it.
+            assert all(_edits_in(home).values()) and not missing_decisions(home)
         if next(numbers) != moment.call:
             return
         pipe.send(("struck", None))
