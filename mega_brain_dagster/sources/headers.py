@@ -29,7 +29,7 @@ _NAME_ENDS = (
     ),
 )
 _WHOLE_NAME = re.compile(r"[^:\t|]{1,60}(?<![.,;?!…]) ?:?")
-_ADDRESSED = re.compile(r"(?:From|De|Von)\s++(.+?)(?:\s++(?:to|To|para|Para|a|an)\s.*)?")
+_ADDRESSED = re.compile(r"(?:From|FROM|De|Von)\s++(.+?)(?:\s++(?:to|To|TO|para|Para|a|an)\s.*)?")
 _SAMPLE = 12
 _LATEST_TIME = 80
 LONGEST_TURN = 300
@@ -146,7 +146,8 @@ def _merit(headers: Headers) -> tuple[int, bool, int, bool]:
 
 
 def _marks(text: str) -> str:
-    return "".join(clean(text).split())
+    """Autocorrection turns some hyphens into dashes."""
+    return "".join(clean(text).split()).replace("–", "-").replace("—", "-")
 
 
 def _closing(text: str) -> str:
@@ -168,7 +169,7 @@ def _names_at(text: str, start: int) -> Iterator[tuple[str, Label, int]]:
     """Each way in which a name could stand here: its marks, the name, and where the speech begins."""
     for pattern in _NAME_ENDS:
         if match := pattern.match(text, start):
-            mark = match["mark"].strip() or ("GAP" if match["mark"] != " " else "")
+            mark = _marks(match["mark"]) or ("GAP" if match["mark"] != " " else "")
             opener = text[start : match.start("name")]
             yield f"{opener}NAME{mark if mark in ':])>' else f' {mark}'} TEXT", _label(match["name"]), match.end()
 
@@ -226,7 +227,7 @@ def _untimed(pieces: Sequence[Piece]) -> Iterator[tuple[Shape, Header]]:
             continue
         for index, piece in enumerate(pieces):
             if (match := pattern.match(piece.text)) and match.end() < len(piece.text):
-                label, mark = _label(match["name"]), match["mark"].strip()
+                label, mark = _label(match["name"]), _marks(match["mark"])
                 # Brackets also hold sounds and a script's directions, which `cast` tells from names.
                 if piece.text[0] == "[" and (position > 1 or label.name.isupper() or not label.name[:1].isupper()):
                     continue
@@ -347,8 +348,10 @@ def keep_time(stamps: Sequence[Stamp]) -> bool:
     falls = sum(after.seconds < before.seconds and after.day == before.day for before, after in pairwise(stamps))
     step = 5 if stamps[0].kind == Kind.CLOCK and stamps[0].seconds < 1500 else 300
     is_agenda = stamps[0].seconds >= 300 and not stamps[0].day and all(stamp.seconds % step == 0 for stamp in stamps)
+    # "30 seconds" and "200s" are lengths and ranges. A recording's times are round only if they start at zero.
+    are_round = stamps[0].kind == Kind.ELAPSED and all(stamp.seconds and not stamp.seconds % 10 for stamp in stamps)
     stands_still = stamps[0].kind != Kind.OF_DAY and len({stamp.seconds for stamp in stamps}) < len(stamps) / 4
-    return falls <= len(stamps) / 5 and not is_agenda and not stands_still
+    return falls <= len(stamps) / 5 and not (is_agenda or are_round or stands_still)
 
 
 def _is_talk(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:

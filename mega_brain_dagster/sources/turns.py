@@ -37,7 +37,12 @@ _LONGEST_CAPTION = 60
 
 def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
     """The pieces without their headers, labels and times. A speaker goes on until the next label or heading."""
-    pieces = _split_runs_of_turns([piece for piece in given if piece.text or piece.join >= Join.PARAGRAPH])
+    pieces = [
+        piece._replace(text=piece.text.replace("\xa0", " ")) if "\xa0" in piece.text else piece
+        for piece in given
+        if piece.text or piece.join >= Join.PARAGRAPH
+    ]
+    pieces = _split_runs_of_turns(pieces)
     pieces, turns, is_chat, has_times = apply_layout(pieces, notes)
     if is_chat:
         # A message may quote anyone, and name any hour.

@@ -107,3 +107,14 @@ def test_times_without_speakers_get_a_warning(read):
     assert speakers(source) == [(None, "Nosso vendedor revisa 20 propostas por dia sem errar.")]
     assert "no speakers were found" in source.warnings[0]
     assert read("\n\n".join(SAID)).warnings == ()
+
+
+@pytest.mark.parametrize("typed", ["\xa0-\xa0", " – ", " — "])
+def test_one_header_that_an_editor_retyped(read, typed):
+    lines = written("04/03/2025 {time} - {name}: {text}").split("\n")
+    lines[3] = lines[3].replace(" - ", typed).replace("2025 ", f"2025{typed[0]}")
+    assert speakers(read("\n".join(lines))) == list(zip(PAIR, SAID, strict=True))
+
+
+def test_round_figures_are_not_times(turns):
+    assert turns("200s - Success\n\n400s - Refused") == [(None, None, "200s - Success"), (None, None, "400s - Refused")]
