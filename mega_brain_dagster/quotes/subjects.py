@@ -14,7 +14,7 @@ from mega_brain_dagster.foundation.text import sentence_spans
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.quotes.cutting import HEADING_JOINT, Passage
-from mega_brain_dagster.quotes.facets import DEFINITION, best_facet, facet_of, facet_points
+from mega_brain_dagster.quotes.facets import DEFINITION, GENERAL, best_facet, facet_of, facet_points
 from mega_brain_dagster.quotes.models import PassageScorer, RoleExample, ThemeExample
 
 RoleFinder = Callable[[SourceText], Sequence[Mention]]
@@ -26,6 +26,8 @@ _FEWEST_WORDS = 5
 _FEWEST_OF_PERSON = 12
 _PASSAGES_UNDER_CONTEXT = 3
 """Further below a question or heading, a passage must name the role itself."""
+_SHORT_NOTE = 2000
+"""Characters. What a note says of a role's facet was written down on purpose, however plain it is."""
 _OPENING = 90
 _SURELY_ABOUT = 0.8
 _NAMING_REACH = 25
@@ -131,6 +133,8 @@ class Filer:
         scores = self.scorer.role_scores([example for _, example in examples]).tolist()
         for (role, example), score in zip(examples, scores, strict=True):
             passage, facet = self._passages[example.passage], best_facet("role", example.cues)
+            if len(self._source.text) < _SHORT_NOTE and example.names and facet != GENERAL:
+                score = max(score, USABLE)
             related = self._reported_to(role, passage) if example.other_roles else None
             yield Filed(passage, "role", role, facet, score, related)
             runs = _RUNS_FUNCTION.fullmatch(role)
@@ -191,7 +195,7 @@ class Filer:
                 folded, start, end = self._folded(passage), mention.start - passage.start, mention.end - passage.start
                 explained = any(at < 4 for _, at, _ in passage_phrases("explaining").find(folded[end : end + 30]))
                 if explained or any(passage_phrases("naming").find(folded[max(start - _NAMING_REACH, 0) : start])):
-                    score = round(0.3 * explained + 0.1 + 0.6 * usefulness[row], 3)
+                    score = round(0.25 * explained + 0.15 + 0.6 * usefulness[row], 3)
                     yield Filed(passage, "concept", mention.name, DEFINITION, score)
 
     def _by_people(self, usefulness: Sequence[float], speakers: Sequence[Speaker]) -> Iterator[Filed]:
