@@ -10,11 +10,10 @@ from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.quotes import PLACE, Quote
 from mega_brain_dagster.store.registry import Registry
 
-SOUND = 0.42
-"""A quote of a lower score is shown only for want of better."""
+_SOUND = {"role": (0.42, 6), "theme": (0.52, 6), "person": (0.52, 3), "concept": (0.42, 3)}
+"""A quote under this score is shown only to make up this number. Few passages are on a role, so its bar is lower."""
 PINNED = 1.0
 """The score of a pinned quote. No other reaches it."""
-_FEWEST_SOUND = 6
 _CANDIDATES = 120
 _GRAM = 4
 _REPEATED_SHARE = 0.45
@@ -50,8 +49,7 @@ def pick(
 
     `quotes` come best first. Those taken are at most `limit`, and their sizes sum to at most `room`.
     """
-    sound = sum((quote.score or 0) >= SOUND for quote in quotes)
-    left, chosen, repeats = list(quotes[: max(sound, _FEWEST_SOUND)]), list[Quote](), Repeats()
+    left, chosen, repeats = list(quotes), list[Quote](), Repeats()
     voices: Counter[str] = Counter()
     facets: Counter[str | None] = Counter()
 
@@ -88,7 +86,7 @@ def candidate_quotes(
     speaker: str | None = None,
     by_speaker: bool = False,
 ) -> dict[str, list[Quote]]:
-    """The usable quotes on each of these entities, best first, for `pick` to choose from.
+    """The sound quotes on each of these entities, best first, for `pick` to choose from.
 
     With `by_speaker`, the names are those of speakers, and the quotes are on any entity of the type.
     """
@@ -104,8 +102,10 @@ def candidate_quotes(
         {"type": entity_type, "names": sorted(names), "facet": facet, "speaker": speaker},
     )
     grouped: dict[str, list[Quote]] = {name: [] for name in names}
+    least, fewest = _SOUND[entity_type]
     for row in _without_excluded(registry, rows):
-        grouped[row["subject"]].append(Quote.of(row))
+        if row["score"] >= least or len(grouped[row["subject"]]) < fewest:
+            grouped[row["subject"]].append(Quote.of(row))
     return grouped
 
 
