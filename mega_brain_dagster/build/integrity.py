@@ -167,7 +167,7 @@ def with_private_count(findings: tuple[str, ...], total: int) -> tuple[str, ...]
 
 
 def check_published(home: Home, *, private: bool = False) -> list[CheckResult]:
-    """The checks on the published registry, of which the first is that all of it can be read."""
+    """The checks on the published registry and its shared build. The first is that all of both can be read."""
     try:
         for whole in (True, False):
             with open_registry(home, private=whole) as registry:
@@ -175,7 +175,10 @@ def check_published(home: Home, *, private: bool = False) -> list[CheckResult]:
                 for table in registry.column("SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main'"):
                     registry.value(f'SELECT max(hash(t)) FROM "{table}" t')
         with open_registry(home, private=True) as registry:
-            results = check_integrity(registry)
+            results, has_shared_build = check_integrity(registry), registry.facts.team_registry
+        if has_shared_build and all(result.passed for result in results):
+            with open_registry(home) as shared:
+                return check_integrity(shared)
         return results if private else as_shared(home, results)
     except NoRegistryError as error:
         return [CheckResult("registry_opens", (str(error),), blocking=True)]

@@ -37,6 +37,14 @@ def test_a_fault_in_the_tables_is_found(home, fault, check):
     assert validate_integrity()["status"] == "failure"
 
 
+def test_a_fault_in_the_shared_build_alone_is_found(home):
+    build(home, CLOSER_FILES | {"private/note.txt": "The ferry leaves at noon.\n"})
+    assert failed() == set()
+    with duckdb.connect(next(home.evidence.glob("registries/*-team.duckdb"))) as connection:
+        connection.execute("DELETE FROM chunks WHERE ordinal = 1")
+    assert failed() == {"references"}
+
+
 def test_missing_files_are_found(home):
     build(home, CLOSER_FILES)
     (home.inbox / "one.txt").unlink()

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import duckdb
@@ -89,6 +90,17 @@ def test_a_cell_writes_nothing_that_its_contract_does_not_allow_even_when_asked(
 def test_these_contracts_call_for_approval(home, changes):
     contract(home, changes)
     assert [write(home, asked=asked).status for asked in (False, True)] == ["waiting", "done"]
+
+
+def test_no_contract_holds_back_the_removal_of_private_text(home, built):
+    assert home.agents / "closer.md" in refresh(home).documents["agent"].written
+    contract(home, "status: planned, evaluation_gates: [luck]")
+    (home.inbox / "private").mkdir(exist_ok=True)
+    for name in CLOSER_FILES:
+        (home.inbox / name).rename(home.inbox / "private" / name)
+    with suppress(MegaBrainError):
+        refresh(home)
+    assert not (home.agents / "closer.md").exists()
 
 
 def test_a_gate_that_the_contract_leaves_out_still_holds(home):

@@ -10,7 +10,7 @@ from tests.support import build, query
 
 SAID = {
     "L1": "I believe that pricing should follow the value, because a discount teaches the buyer to wait.",
-    "L2": "I call it the Lantern Method: we show the price on the first call. The Lantern Method saves us weeks.",
+    "L2": "I call it the Lantern Method. The Lantern Method means that you show the price on the first call.",
     "L3": "As a rule of thumb, never give a discount above 10% on your pricing: that is our #1 rule.",
     "L4": "The first step in pricing is to list every discount that you gave last year.",
     "L5": "The biggest mistake in pricing is to offer a discount before the buyer asks for one.",

@@ -27,7 +27,7 @@ def check(
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Check the registry, the documents' quotes and the layers, and exit 1 on a finding."""
+    """Check the registry, the documents and the layers, and exit 1 on a finding."""
     from mega_brain_dagster.checks import run_checks
     from mega_brain_dagster.privacy.scope import UNNAMED
     from mega_brain_dagster.tasks.hygiene.repairs import note_checks
