@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import duckdb
 
+from mega_brain_dagster.build.losses import find_losses
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.policy.naming import format_name
@@ -178,7 +179,11 @@ def check_published(home: Home, *, private: bool = False) -> list[CheckResult]:
             results, has_shared_build = check_integrity(registry), registry.facts.team_registry
         if has_shared_build and all(result.passed for result in results):
             with open_registry(home) as shared:
-                return check_integrity(shared)
-        return results if private else as_shared(home, results)
+                results = check_integrity(shared)
+        elif not private:
+            results = as_shared(home, results)
     except NoRegistryError as error:
         return [CheckResult("registry_opens", (str(error),), blocking=True)]
+    if losses := find_losses(home):
+        results.insert(0, CheckResult("nothing_vanished", tuple(losses), blocking=True))
+    return results

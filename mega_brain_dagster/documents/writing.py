@@ -11,6 +11,7 @@ from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore
 from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
 from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.documents.inventory import DocumentKind, read_text
+from mega_brain_dagster.documents.moving import loses_edits
 from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
 from mega_brain_dagster.documents.private_traces import PrivateTraces
 from mega_brain_dagster.foundation.errors import MegaBrainError
@@ -34,14 +35,15 @@ class Written:
 def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) -> Written:
     """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
     cell = f"{kind}_writer"
-    changes = plan_documents(home, kind, withheld=withheld_subjects(home, cell))
-    actions, private = [_action(home, cell, change) for change in changes], PrivateTraces(home)
-    required = {
-        action.id
-        for action, change in zip(actions, changes, strict=True)
-        if change.verb != "create" and private.only_in(read_text(home.root / change.path) or "", change.content or "")
-    }
-    events = act(home, actions, dry_run=dry_run, all_of=cell, required=required)
+    withheld = withheld_subjects(home, cell)
+    changes, done = plan_documents(home, kind, withheld=withheld), []
+    if not dry_run and (first := [change for change in changes if change.brings_edits]):
+        # Hand edits are written to their new file before the old one gives them up.
+        tried = zip(first, _put_through(home, cell, first), strict=True)
+        done = [(change, event) for change, event in tried if event.status == "done"]
+        changes = plan_documents(home, kind, withheld=withheld)
+    events = _put_through(home, cell, changes, dry_run=dry_run, all_of=cell)
+    changes, events = [change for change, _ in done] + changes, [event for _, event in done] + events
     if failures := [f"{e.action.summary} failed. {e.detail}" for e in events if e.status in ("failed", "refused")]:
         raise MegaBrainError("\n".join(failures[:5]))
     outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
@@ -73,6 +75,18 @@ def held_back(home: Home, entity_type: EntityType, subject: str, document: str |
     return level_detail(cell, contract, level) if due and level != "controlled" else None
 
 
+def _put_through(
+    home: Home, cell: str, changes: Sequence[DocumentChange], *, dry_run: bool = False, all_of: str | None = None
+) -> list[Event]:
+    actions, private = [_action(home, cell, change) for change in changes], PrivateTraces(home)
+    required = {
+        action.id
+        for action, change in zip(actions, changes, strict=True)
+        if change.verb != "create" and private.only_in(read_text(home.root / change.path) or "", change.content or "")
+    }
+    return act(home, actions, dry_run=dry_run, all_of=all_of, required=required)
+
+
 def _action(home: Home, cell: str, change: DocumentChange) -> Action:
     path = home.root / change.path
     action = Action(
@@ -85,15 +99,26 @@ def _action(home: Home, cell: str, change: DocumentChange) -> Action:
         exact_evidence={"entity_type": change.entity_type, "subject": change.subject},
     )
     action = file_action(home, action, path, change.content)
+    brings = {"brings_edits": True} if change.brings_edits else {}
+    action = replace(action, params={**action.params, "was": change.was, **brings})
     if change.verb == "create":
         return action
     # A veto holds back this one change. A later one may take out a quote that has since become private.
     return replace(action, key="{path}@{was}>{becomes}".format_map(action.params))
 
 
+def _would_lose_edits(home: Home, action: Action) -> bool:
+    """Whether the action brought hand edits that no other file holds any more."""
+    path, was = home.root / action.params["path"], action.params["was"]
+    if not (action.params.get("brings_edits") and path.exists()):
+        return False
+    earlier = kept_content(home, was) if was else None
+    return loses_edits(read_text(path) or "", (earlier or b"").decode(errors="replace"))
+
+
 def _take_back_creation(home: Home, action: Action) -> None:
-    """Undo a creation. A document that has changed since is left to the next plan, which keeps its hand edits."""
-    if not OWN_FILE.undo_gate(home, action):
+    """Undo a creation. A document with hand edits that this would lose is left to the next plan, which keeps them."""
+    if not (OWN_FILE.undo_gate(home, action) or _would_lose_edits(home, action)):
         restore_file(home, action)
 
 
@@ -105,6 +130,8 @@ def _change_undo_gate(home: Home, action: Action) -> str | None:
     path = action.params["path"]
     if fault := OWN_FILE.undo_gate(home, action):
         return fault
+    if _would_lose_edits(home, action):
+        return "It brought hand edits from another document, which would be lost. Undo the rename or merge."
     earlier = (kept_content(home, action.params["was"]) or b"").decode(errors="replace")
     present = read_text(home.root / path) if (home.root / path).exists() else ""
     if PrivateTraces(home).only_in(earlier, present or ""):

@@ -10,10 +10,9 @@ from mega_brain_dagster.exchange.importing import cites_private
 from mega_brain_dagster.foundation.errors import UsageError
 from mega_brain_dagster.foundation.files import now
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.foundation.records import EntityType, Level
 from mega_brain_dagster.foundation.text import count_of, digest, well_formed
 from mega_brain_dagster.policy.naming import format_name
-from mega_brain_dagster.policy.rules import Level
 from mega_brain_dagster.store.journal import in_force, read_journal
 from mega_brain_dagster.store.registry import open_registry
 

@@ -170,7 +170,7 @@ def test_an_import_that_waited_is_refused_once_its_source_is_private(home, tmp_p
     contract(home, "", "importer")
     build(home, {"a.md": "---\nid: A\nlayer: private\n---\nThe ferry leaves at noon.\n"})
     with pytest.raises(MegaBrainError, match="gate nothing_private"):
-        approve(home, [read_events(home).events[-1].action_id])
+        approve(home, [read_events(home).events[-1].action_id], private=True)
 
 
 def test_the_dry_run_criterion_fails_on_lost_content_and_on_a_side_effect(home, built, monkeypatch):

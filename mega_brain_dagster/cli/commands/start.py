@@ -30,7 +30,16 @@ def init(
 
 @app.command(epilog="Example: mega-brain run --home ~/brain")
 def run(
-    dry_run: DryRunOption = False, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
+    sources: Annotated[
+        bool, typer.Option("--accept-missing-sources", help="Drop the sources of a missing or emptied inbox.")
+    ] = False,
+    decisions: Annotated[
+        bool, typer.Option("--accept-missing-decisions", help="Go on with a journal that has lost entries.")
+    ] = False,
+    dry_run: DryRunOption = False,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
 ) -> None:
     """Bring the registry, the documents and the report up to date with the inbox."""
     from mega_brain_dagster.cli.running import run_job, say_plan
@@ -38,7 +47,9 @@ def run(
     if dry_run:
         say_plan(Home.locate(home), private=private, as_json=as_json)
     else:
-        run_job(Home.locate(home), private=private, as_json=as_json)
+        run_job(
+            Home.locate(home), private=private, as_json=as_json, sources_accepted=sources, decisions_accepted=decisions
+        )
 
 
 @app.command(epilog="Example: mega-brain status --json")
@@ -49,11 +60,13 @@ def status(private: PrivateOption = False, as_json: JsonOption = False, home: Ho
     from mega_brain_dagster.queries.layers import layer_warnings
     from mega_brain_dagster.queries.overview import home_overview
     from mega_brain_dagster.refresh import why_outdated
+    from mega_brain_dagster.store.journal import journal_warnings
 
     place = Home.locate(home)
     published = home_overview(place, private=private) if place.registry.exists() else None
     warnings = layer_warnings(place, private=private) if published else []
     latest, outdated = run_status(place), why_outdated(place)
+    warnings += journal_warnings(place)
     if as_json:
         told = {"home": place.root, "outdated": outdated, "run": latest, "warnings": warnings}
         print_json(told | (asdict(published) if published else {}))
@@ -71,7 +84,9 @@ def status(private: PrivateOption = False, as_json: JsonOption = False, home: Ho
     if latest and latest.state != "succeeded":
         ending = "failed" if latest.state == "failed" else f"was {latest.state}"
         say(f"The latest run {ending}.{f' {latest.error}' if latest.state == 'failed' else ''}")
-    say(f"{outdated} Run `mega-brain run`." if outdated else "All is up to date.")
+    if outdated and "`mega-brain run" not in outdated:
+        outdated += " Run `mega-brain run`."
+    say(outdated or "All is up to date.")
 
 
 @app.command(epilog="Example: mega-brain ui --port 3001")
