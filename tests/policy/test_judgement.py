@@ -47,7 +47,7 @@ def test_weights(home):
     [
         ("weights: {inferred: 0.75}", "one decimal at most"),
         ("weights: {strong: 10}", "between 0 and 9.9"),
-        ("counting: {repeat_share: 0}", "greater than 0"),
+        ("counting: {repeat_share: 0}", "more than 0"),
         ("decay: {superseded: 50}", "Did you mean 0.5"),
     ],
 )
