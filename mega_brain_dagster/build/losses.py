@@ -7,7 +7,7 @@ from contextlib import suppress
 from mega_brain_dagster.build.listing import look_at_inbox
 from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import InboxFile
+from mega_brain_dagster.foundation.records import GENERATED_MARK, InboxFile
 from mega_brain_dagster.foundation.text import count_of
 from mega_brain_dagster.store.journal import missing_decisions
 from mega_brain_dagster.store.manifest import load_manifest
@@ -40,7 +40,7 @@ def missing_sources(home: Home, files: Sequence[InboxFile]) -> str | None:
     earlier = _earlier_sources(home)
     if not home.inbox.is_dir():
         # A clone of a home has neither registry nor evidence, but its documents came from sources.
-        if earlier or (earlier is None and (any(home.agents.glob("*.md")) or any(home.dossiers.glob("*/*.md")))):
+        if earlier or (earlier is None and _has_generated_documents(home)):
             return _describe(f"The inbox {home.inbox} is missing", earlier)
     elif earlier and empty and len(earlier) >= _FEWEST_TO_DOUBT:
         return _describe(f"The inbox {home.inbox} is empty of files that can be read", earlier)
@@ -49,6 +49,12 @@ def missing_sources(home: Home, files: Sequence[InboxFile]) -> str | None:
             named = f"The folder {home.inbox / folder}" if _was_shared(home, held) else "A private folder of the inbox"
             return _describe(f"{named} cannot be opened", held)
     return None
+
+
+def _has_generated_documents(home: Home) -> bool:
+    """Hand-written ones, from which a home may be bootstrapped, came from no source."""
+    paths = (*home.agents.glob("*.md"), *home.dossiers.glob("*/*.md"))
+    return any(GENERATED_MARK.encode() in path.read_bytes() for path in paths if path.is_file())
 
 
 def _was_shared(home: Home, paths: Sequence[str]) -> bool:
