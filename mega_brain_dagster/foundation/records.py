@@ -11,6 +11,9 @@ Layer = Literal["L1", "L2", "L3"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 LAYER_NAMES = {"L1": "public", "L2": "team", "L3": "private"}
 
+Level = Literal["strong", "direct", "inferred", "emergent"]
+"""How plainly a mention names a role. The policy gives each level its points."""
+
 SourceKind = Literal["prose", "agent_log", "adr"]
 
 GENERATED_MARK = "mega-brain:generated"

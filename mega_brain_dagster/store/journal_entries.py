@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from mega_brain_dagster.foundation.records import ENTITY_TYPES
+from mega_brain_dagster.foundation.records import ENTITY_TYPES, Level
 from mega_brain_dagster.foundation.text import words
 
 
@@ -27,6 +27,8 @@ _NUMBER = _Rule("a whole number", lambda value: isinstance(value, int))
 _NAME = _Rule("a name", lambda value: isinstance(value, str) and value.strip())
 _ROLE = _Rule("a name with a letter or a digit", lambda value: isinstance(value, str) and words(value))
 _TYPE = _Rule(f"one of {', '.join(ENTITY_TYPES)}", lambda value: value in ENTITY_TYPES)
+_LEVEL = _Rule(f"one of {', '.join(get_args(Level))}", lambda value: value in (None, *get_args(Level)))
+_OF_MENTION = ("alias", "source_id", "context", "detected_at", "domain_hint")
 _ENTITY = {"entity_type": _TYPE, "name": _NAME}
 _ACTIONS = _list_of("actions, each with its id, cell and key", _having(id=_TEXT, cell=_TEXT, key=_TEXT))
 _ENTITIES = _list_of("entities, each with its entity_type and canonical", _having(entity_type=_TYPE, canonical=_NAME))
@@ -37,7 +39,7 @@ _RULES: Mapping[str, Mapping[str, _Rule]] = {
     "checkpoint": {"name": _OPTIONAL_TEXT},
     **dict.fromkeys(("merge", "separate", "rename"), _ENTITY | {"other": _NAME}),
     "ignore": _ENTITY,
-    "register": _ENTITY | {"alias": _OPTIONAL_TEXT, "source_id": _OPTIONAL_TEXT},
+    "register": {**_ENTITY, "level": _LEVEL, **dict.fromkeys(_OF_MENTION, _OPTIONAL_TEXT)},
     "approve": {"actions": _ACTIONS},
     "veto": {"actions": _ACTIONS},
     "exclude": {"text_hash": _TEXT},
