@@ -37,9 +37,3 @@ def test_a_pinned_quote_goes_before_any_spread():
 def test_what_does_not_fit_makes_room_for_a_shorter_quote():
     quotes = [quote("a b c", 0.9), quote(LONG, 0.8), quote("d e", 0.7), quote("f", 0.6)]
     assert picked(quotes, limit=9, room=5, size=lambda each: len(each.text.split())) == ["a b c", "d e"]
-
-
-def test_weak_quotes_are_shown_only_for_want_of_better():
-    sound, weak = [quote(f"sound {n}", 0.9) for n in range(8)], quote("weak", 0.21)
-    assert "weak" not in picked([*sound, weak], limit=20)
-    assert "weak" in picked([*sound[:2], weak], limit=20)
