@@ -125,7 +125,7 @@ def nested_docx(depth: int) -> bytes:
 
 
 def nested_html(depth: int) -> bytes:
-    return f"<html><body>{'<div>' * (depth - 2)}On a page: {_SENTENCE}".encode()
+    return f"<html><body>{'<div>' * (depth - 2)}On a page: {_SENTENCE}{'</div>' * (depth - 2)}".encode()
 
 
 class Limit(NamedTuple):
