@@ -7,6 +7,10 @@ from mega_brain_dagster.refresh import refresh
 from tests.support import CLOSER_FILES, configure, put
 
 
+def call(tool, **arguments):
+    return asyncio.run(mcp_server.build_server().call_tool(tool, arguments)).structured_content
+
+
 def tools():
     return asyncio.run(mcp_server.build_server().list_tools())
 
@@ -24,26 +28,24 @@ def test_a_tool_is_marked_read_only_or_idempotent_exactly_where_it_is(home):
     configure(home, "settings.yaml", "recall: {reranker: off}")
     put(home, CLOSER_FILES)
     refresh(home)
-    citation = mcp_server.entity("closer").quotes[0].citation
-    calls = {
-        **dict.fromkeys(("ask", "brief", "recall", "entity"), ("closer",)),
-        **{"show": (citation,), "remember": ("Demos are short.",), "feedback": ([citation], True)},
-    }
+    citation = call("entity", name="closer")["quotes"][0]["citation"]
+    arguments = dict.fromkeys(("question", "topic", "query", "name"), "closer")
+    arguments |= {"citation": citation, "text": "Demos are short.", "citations": [citation], "helped": True}
     for tool in tools():
         unchanged = []
         for _ in range(2):
             before = files()
-            getattr(mcp_server, tool.name)(*calls[tool.name])
+            call(tool.name, **{name: arguments[name] for name in tool.input_schema["required"]})
             unchanged.append(files() == before)
         assert unchanged == [tool.annotations.read_only_hint, tool.annotations.idempotent_hint], tool.name
 
 
 def test_remember_takes_a_kind_with_supersedes():
-    first = mcp_server.remember("Demos last 20 minutes.")
-    second = mcp_server.remember("Demos last 25 minutes.", "decision", first.id)
-    third = mcp_server.remember("Demos last 30 minutes.", supersedes=second.id)
-    assert [(stored.kind, stored.replaces) for stored in (first, second, third)] == [
+    first = call("remember", text="Demos last 20 minutes.")
+    second = call("remember", text="Demos last 25 minutes.", kind="decision", supersedes=first["id"])
+    third = call("remember", text="Demos last 30 minutes.", supersedes=second["id"])
+    assert [(stored["kind"], stored["replaces"]) for stored in (first, second, third)] == [
         ("note", None),
-        ("decision", first.id),
-        ("decision", second.id),
+        ("decision", first["id"]),
+        ("decision", second["id"]),
     ]

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import duckdb
@@ -91,6 +92,17 @@ def test_these_contracts_call_for_approval(home, changes):
     assert [write(home, asked=asked).status for asked in (False, True)] == ["waiting", "done"]
 
 
+def test_no_contract_holds_back_the_removal_of_private_text(home, built):
+    assert home.agents / "closer.md" in refresh(home).documents["agent"].written
+    contract(home, "status: planned, evaluation_gates: [luck]")
+    (home.inbox / "private").mkdir(exist_ok=True)
+    for name in CLOSER_FILES:
+        (home.inbox / name).rename(home.inbox / "private" / name)
+    with suppress(MegaBrainError):
+        refresh(home)
+    assert not (home.agents / "closer.md").exists()
+
+
 def test_a_gate_that_the_contract_leaves_out_still_holds(home):
     contract(home, "evaluation_gates: []")
     assert write(home, "inbox/note.md").status == "refused"
@@ -158,7 +170,7 @@ def test_an_import_that_waited_is_refused_once_its_source_is_private(home, tmp_p
     contract(home, "", "importer")
     build(home, {"a.md": "---\nid: A\nlayer: private\n---\nThe ferry leaves at noon.\n"})
     with pytest.raises(MegaBrainError, match="gate nothing_private"):
-        approve(home, [read_events(home).events[-1].action_id])
+        approve(home, [read_events(home).events[-1].action_id], private=True)
 
 
 def test_the_dry_run_criterion_fails_on_lost_content_and_on_a_side_effect(home, built, monkeypatch):
