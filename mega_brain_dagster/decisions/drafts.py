@@ -119,7 +119,13 @@ def exclude(registry: Registry, quote: str) -> Decision:
     return Decision("exclude", summary, data, _loss(registry, sorted(hashes)))
 
 
-def pin(registry: Registry, citation: str, subject: str | None = None, facet: str | None = None) -> Decision:
+def pin(
+    registry: Registry,
+    citation: str,
+    subject: str | None = None,
+    facet: str | None = None,
+    entity_type: EntityType | None = None,
+) -> Decision:
     """Put a chunk in the documents of a subject: by default, of the one that it says most about."""
     citation = citation.strip().strip("[]`")
     if not (chunk := registry.texts([citation]).get(citation)):
@@ -129,7 +135,9 @@ def pin(registry: Registry, citation: str, subject: str | None = None, facet: st
         held = "a key or a password" if facts["has_secret"] else "an excluded quote"
         raise MegaBrainError(f"{citation} holds {held}, so it cannot be pinned.")
     if not (
-        found := [find_entity(registry, subject, None)] if subject else registry.rows(_SUBJECT_OF, {"id": citation})
+        found := [find_entity(registry, subject, entity_type)]
+        if subject
+        else registry.rows(_SUBJECT_OF, {"id": citation})
     ):
         raise UsageError(f"{citation} names no subject that has a document. Say where it belongs, with --to NAME.")
     kind, canonical = found[0]["entity_type"], found[0]["canonical"]

@@ -22,9 +22,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType, Level
 from mega_brain_dagster.foundation.text import digest, fold
-from mega_brain_dagster.policy.rules import Level, Weights
+from mega_brain_dagster.policy.rules import Weights
 from mega_brain_dagster.store.journal import JournalEntry, in_force
 
 _ON_NAMES = ("merge", "separate", "rename", "ignore")

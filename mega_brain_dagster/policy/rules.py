@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, field_serializer, model_validator
 
 from mega_brain_dagster.foundation.config import DEFAULTS, Fraction, Settings, load_config, override, packaged
 from mega_brain_dagster.foundation.errors import ConfigError
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import Mention
+from mega_brain_dagster.foundation.records import Level, Mention
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.policy.layers import LayerRules
 
-Level = Literal["strong", "direct", "inferred", "emergent"]
 _MOST_POINTS = 9.9
 
 

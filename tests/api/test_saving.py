@@ -59,6 +59,11 @@ def test_normalizing_adds_to_the_score_but_an_entry_of_the_first_release_does_no
     assert query(home, "SELECT mention_count, weighted_score FROM entities") == [(2, 1)]
 
 
+def test_a_mention_of_an_unknown_level_is_not_stored(home):
+    with pytest.raises(brain.MegaBrainError, match="level is"):
+        append_entry(home, "register", {"entity_type": "role", "name": "CLOSER", "level": "loud"})
+
+
 def test_a_detection_keeps_its_time_through_later_runs_and_a_rename(home, monkeypatch):
     for day, (name, text) in enumerate(CLOSER_FILES.items(), 1):
         monkeypatch.setattr(publishing, "now", lambda day=day: f"2025-01-0{day}T00:00:00Z")
