@@ -36,7 +36,7 @@ _NAMES: dict[str, Layer] = {
 _OTHER_WORDS = frozenset(
     {"primate", "provado", "provada", "provados", "provadas", "primado", "later", "player", "lawyer", "chamada"}
 )
-_KEYS = ("layer", "camada")
+LAYER_KEYS = ("layer", "camada")
 _OTHER_KEYS = frozenset(
     {"visibility", "visibilidade", "access", "acesso", "privacy", "privacidade", "classification", "classificacao"}
     | {"confidentiality", "confidencialidade", "sensitivity", "sigilo", "level", "nivel", "tags", "tag", "status"}
@@ -148,13 +148,13 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
     if key in _OTHER_KEYS:
         short = assigns and len(value) <= (_MOST_VALUE_WORDS if key.startswith("tag") else 1)
         return _Mark("L3") if short and any(map(is_private_word, value)) else None
-    if not _is_one_of(key, _KEYS):
+    if not _is_one_of(key, LAYER_KEYS):
         return None
     if not value and len(words(following)) == 1:
         value = words(following)
     if value and _says_private(value[0]) and (assigns or len(value) == 1):
         return _Mark("L3")
-    if key not in _KEYS:
+    if key not in LAYER_KEYS:
         return None
     layer, short = _NAMES.get("".join(value)), len(value) <= _MOST_VALUE_WORDS
     if layer and not assigns and value[0].isdecimal():
@@ -170,7 +170,7 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
 def _is_private_line(line: str) -> bool:
     """Whether a line, or all that follows a speaker's name on it, is a private mark without its colon."""
     found = words(line.rpartition(": ")[2])
-    return len(found) == 2 and found[0] in _KEYS and is_private_word(found[1])
+    return len(found) == 2 and found[0] in LAYER_KEYS and is_private_word(found[1])
 
 
 def _inside(line: str) -> bool:

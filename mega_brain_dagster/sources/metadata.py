@@ -10,7 +10,7 @@ import yaml
 from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.records import Layer, Source
 from mega_brain_dagster.sources.fields import Fields, fields_of, first, key_of, names, short_text
-from mega_brain_dagster.sources.layer_marks import HELD_BACK, layer_named
+from mega_brain_dagster.sources.layer_marks import HELD_BACK, LAYER_KEYS, layer_named
 from mega_brain_dagster.sources.times import clock, parse_seconds
 
 _FRONT_MATTER = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]*+\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
@@ -22,7 +22,6 @@ _MOST_BRACKETS = 500
 # Every value stays as written: 1:02:03 is no number in base 60, and an id of 010 is not 8.
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
-LAYER_KEYS = ("layer", "camada")
 _DATE_KEYS = ("date", "publishdate", "published", "publishedat", "uploaddate", "releasedate", "data")
 LINK_WITHHELD = "The link may be another recording's, so it is withheld."
 _URL_KEYS = ("videourl", "youtubeurl", "videolink", "video", "youtube", "webpageurl", "url", "link", "sourceurl")

@@ -10,10 +10,12 @@ from mega_brain_dagster.sources.layer_marks import HELD_BACK
 from mega_brain_dagster.sources.reading import Unreadable, read_file
 from mega_brain_dagster.sources.surface import surface_text
 from tests.sources.test_documents import docx, pdf
+from tests.sources.test_office import zipped
 
 TEXT = "We agreed on the new salary bands for the whole sales team."
 CHAT = f"12/03/2024, 10:01 - Ana Lima: {TEXT}\n12/03/2024, 10:02 - Rui Melo: Good.\n"
 CUE = f"00:00:01.000 --> 00:00:04.000\n{TEXT}\n"
+ODT = f"<document-content><body><text><p>layer: <span>private</span></p><p>{TEXT}</p></text></body></document-content>"
 ROW = json.dumps({"text": TEXT})
 
 
@@ -103,6 +105,10 @@ FORMATS = {
     "HTML": (".html", f"<html><body><p><b>Layer:</b>&nbsp;private</p><p>{TEXT}</p></body></html>"),
     "HTML meta": (".html", f"<html><meta content='privado' name='Camada'><body><p>{TEXT}</p></body></html>"),
     "DOCX": (".docx", docx(paragraph("—") + paragraph("Lay", "er: ", "private") + paragraph(TEXT))),
+    "ODT": (".odt", zipped({"content.xml": ODT})),
+    "damaged PPTX": (".pptx", zipped({"ppt/slides/slide1.xml": "<a:p><a:r><a:t>Camada: privada</a:t></a:r></a:p>"})),
+    "damaged EPUB": (".epub", zipped({"one.xhtml": f"<body><h1>Notes</h1><p>layer: private</p><p>{TEXT}</p></body>"})),
+    "RTF": (".rtf", rf"{{\rtf1\ansi {{\header {{\b layer:}} private\par}}{TEXT}\par}}"),
     "PDF": (".pdf", pdf(["layer: private", TEXT])),
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 from mega_brain_dagster.foundation.records import Source
 from mega_brain_dagster.sources.fields import Fields, fields_of
 from mega_brain_dagster.sources.formats.json_records import JsonFile, Record, text_rows
-from mega_brain_dagster.sources.metadata import LAYER_KEYS
+from mega_brain_dagster.sources.layer_marks import LAYER_KEYS
 from mega_brain_dagster.sources.rows import read_rows
 from mega_brain_dagster.sources.unnamed_columns import conversation_rows
 

@@ -18,7 +18,8 @@ from mega_brain_dagster.sources.columns import find_speakers, find_starts, flatt
 from mega_brain_dagster.sources.fields import TEXT_KEYS, Fields, fields_of, first, key_of, short_text
 from mega_brain_dagster.sources.formats.json_records import ALTERNATIVES, JsonFile, Record, record_fields, text_rows
 from mega_brain_dagster.sources.labels import Likeness, read_label
-from mega_brain_dagster.sources.metadata import LAYER_KEYS, describe
+from mega_brain_dagster.sources.layer_marks import LAYER_KEYS
+from mega_brain_dagster.sources.metadata import describe
 from mega_brain_dagster.sources.rows import Row, read_rows, word_count
 
 _SEGMENT_KEYS = ("segments", "utterances", "transcription", "transcript", "sentences")
