@@ -17,6 +17,7 @@ from tests.documents.conftest import ODD_FILES
 from tests.support import free_port, put
 
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 # Invented. One video's link is sound, and the other's duration does not fit its transcript.
 VIDEO = "---\nid: {id}\ntitle: {title}\nurl: https://www.youtube.com/watch?v={id}\nduration: {seconds}\n---\n"
 FILES = {
@@ -29,7 +30,7 @@ FILES = {
     "Tomas Brandt (00:41:30):\nPut the lemons at the front, because their colour draws a crowd to the stall.\n\n"
     "Ines Varela (00:42:10):\nI will try that.\n\nTomas Brandt (00:42:20):\nTell me how it goes.\n",
     "long.txt": "\n\n".join(f"Ledger entry {n} records {n * 7} crates from quay {n * 3}." for n in range(1, 61)),
-    "picture.txt": b"\x89PNG\0\0",
+    "picture.txt": PICTURE,
     "private/plans.md": "---\nid: HUSH\ntitle: Zanzibar plans\n---\n"
     "We will open the Zanzibar office in spring, and Odile Ferrand is going to lead it.\n",
 }

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from mega_brain_dagster.documents.report import write_report
 from mega_brain_dagster.foundation.records import GENERATED_MARK
+from tests.reader.conftest import PICTURE
 from tests.reader.looking import faults_of, link
 from tests.support import build, configure
 
@@ -58,7 +59,7 @@ def test_documents_search_and_back(page, built):
 
 def test_an_inbox_with_nothing_to_read_gives_a_hint_and_the_reason_in_the_language_of_the_home(page, home):
     configure(home, "settings.yaml", "documents: {language: pt}")
-    build(home, {"picture.txt": b"\x89PNG\0\0"})
+    build(home, {"picture.txt": PICTURE})
     write_report(home)
     page.goto(home.report.as_uri())
     expect(page.locator("main")).to_contain_text("Ponha fontes na inbox.")
