@@ -24,7 +24,6 @@ _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 LAYER_KEYS = ("layer", "camada")
 _DATE_KEYS = ("date", "publishdate", "published", "publishedat", "uploaddate", "releasedate", "data")
-LINK_WITHHELD = "The link may be another recording's, so it is withheld."
 _URL_KEYS = ("videourl", "youtubeurl", "videolink", "video", "youtube", "webpageurl", "url", "link", "sourceurl")
 _GUEST_KEYS = ("guests", "guest", "convidados", "convidado", "convidada")
 _URL = re.compile(r"https?://[^\s<>\"]{1,2000}", re.IGNORECASE)
@@ -175,6 +174,6 @@ def _check_duration(source: Source, fields: Fields) -> Source:
         return source
     warning = (
         f"The declared duration is {clock(duration)}, but the last time in the transcript is {clock(last)}. "
-        f"{LINK_WITHHELD} Correct the link and the duration."
+        "The link may be another recording's, so it is withheld. Correct the link and the duration."
     )
     return replace(source, url=None, warnings=(*source.warnings, warning))

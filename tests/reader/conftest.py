@@ -19,7 +19,7 @@ from tests.support import free_port, put
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 # Invented. One video's link is sound, and the other's duration does not fit its transcript.
-VIDEO = "---\nid: {id}\ntitle: {title}\nurl: https://www.youtube.com/watch?v={id}\nduration: {seconds}\n---\n"
+VIDEO = "---\nid: {id}\ntitle: {title}\nurl: https://www.youtube.com/watch?v={id}-video\nduration: {seconds}\n---\n"
 FILES = {
     "videos/kiosk.md": VIDEO.format(id="KIOSK", title="Running a kiosk", seconds=200)
     + "Ines Varela (00:00:05):\nHow do you stock a kiosk?\n\n"

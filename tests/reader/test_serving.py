@@ -90,7 +90,7 @@ def test_only_its_own_host_and_its_own_pages_are_served(reader, built):
 
 
 def test_a_video_opens_at_the_moment_only_where_its_link_is_sound(reader):
-    moment = '<a href="https://www.youtube.com/watch?v=KIOSK&amp;t=90s" rel="noreferrer">Watch from 1:30</a>'
+    moment = '<a href="https://www.youtube.com/watch?v=KIOSK-video&amp;t=90s" rel="noreferrer">Watch from 1:30</a>'
     assert moment in fetch(reader, "/sources/KIOSK?at=2").text
     assert moment in fetch(reader, "/search?q=umbrellas").text
     assert "youtube" not in fetch(reader, "/sources/STALL?at=2").text

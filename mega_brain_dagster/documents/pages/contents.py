@@ -10,7 +10,6 @@ from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
 from mega_brain_dagster.documents.profiles import Catalogue, Subject, SubjectKey
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.queries.overview import list_sources
-from mega_brain_dagster.sources.metadata import LINK_WITHHELD
 from mega_brain_dagster.store.database import Row
 
 _CHUNK = re.compile(r"\bchunk(?=s?\b)")
@@ -100,4 +99,4 @@ def _related(catalogue: Catalogue) -> defaultdict[SubjectKey, list[SubjectKey]]:
 
 
 def _link_is_withheld(source: Row) -> bool:
-    return any(LINK_WITHHELD in warning for warning in source["warnings"])
+    return not source["url"] and any("link" in warning and "withheld" in warning for warning in source["warnings"])
