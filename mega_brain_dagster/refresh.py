@@ -171,7 +171,7 @@ def _publish(home: Home, changes: Changes) -> None:
 
 
 def _index(home: Home, changes: Changes) -> int:
-    changes.index = update_index(home)
+    changes.index = update_index(home, partial(report_progress, home, "search_index"))
     if model := load_settings(home).recall.embedding_model:
         from mega_brain_dagster.search.semantic import update_vectors
 

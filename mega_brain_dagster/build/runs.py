@@ -149,7 +149,7 @@ def _begin(home: Home) -> None:
     _cancel_file(home).unlink(missing_ok=True)
     for folder in (home.root, home.evidence):
         remove_drafts(folder)
-    for folder in (home.agents, home.dossiers, home.evidence / "vectors"):
+    for folder in (home.agents, home.dossiers, home.evidence / "vectors", home.evidence / "drafts"):
         remove_drafts(folder, below=True)
     _save(home, RunStatus("running", this_process(), now()))
 

@@ -21,8 +21,10 @@ from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.foundation.machine import usable_memory
 from mega_brain_dagster.foundation.records import Mention, Source, Speaker, ThemeHit
 from mega_brain_dagster.foundation.text import digest, text_hash
+from mega_brain_dagster.language import Language
 from mega_brain_dagster.language.guessing import guess_language
-from mega_brain_dagster.quotes.cutting import cut_passages
+from mega_brain_dagster.language.terms import passage_terms
+from mega_brain_dagster.quotes.cutting import Passage, cut_passages
 from mega_brain_dagster.quotes.subjects import Filed, Filer
 from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
 from mega_brain_dagster.sources.inbox import Content
@@ -127,11 +129,7 @@ def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) ->
     rows["chunks"] = _chunk_rows(source_key, source, found.speakers, secrets, prints)
     rows["mentions"] = [(source_key, mention.chunk + 1, *mention[1:]) for mention in found.mentions]
     rows["theme_hits"] = [(source_key, hit.chunk + 1, *hit[1:], name) for name, hit in themes]
-    languages = _languages(source)
-    rows["passages"] = [
-        (source_key, p.chunk + 1, p.start, p.end, useful, languages[p.chunk], p.context, p.lead_in)
-        for p, useful in zip(passages, usefulness, strict=True)
-    ]
+    rows["passages"] = _passage_rows(source_key, source, found.speakers, passages, usefulness)
     rows["quotes"] = [_quote_row(source_key, filed, source) for filed in quotes]
     columns = [np.full(len(prints.grams), source_key), prints.gram_chunks + 1, prints.gram_stretches, prints.grams]
     return rows, pa.table(columns, schema=SCHEMAS["fingerprints"])
@@ -165,6 +163,24 @@ def _chunk_rows(
     ]
 
 
+def _passage_rows(
+    source_key: int,
+    source: Source,
+    speakers: Sequence[Speaker],
+    passages: Sequence[Passage],
+    usefulness: Sequence[float],
+) -> list[tuple[object, ...]]:
+    languages, names = _languages(source), {speaker.label: speaker.name for speaker in speakers}
+    rows: list[tuple[object, ...]] = []
+    for p, useful in zip(passages, usefulness, strict=True):
+        label, language = source.chunks[p.chunk].speaker or "", languages[p.chunk]
+        terms = passage_terms(
+            names.get(label) or label, p.above, source.chunks[p.chunk].text[p.start : p.end], language
+        )
+        rows.append((source_key, p.chunk + 1, p.start, p.end, useful, language, p.context, p.lead_in, terms))
+    return rows
+
+
 def named_themes(hits: Sequence[ThemeHit], taxonomy: Taxonomy) -> list[tuple[str, ThemeHit]]:
     """Each hit with the name of its theme's entity."""
     return [(name, hit) for hit in hits for name in _theme_names(hit, taxonomy)]
@@ -177,7 +193,7 @@ def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:
     return names or [taxonomy.themes[hit.theme_code].slug]
 
 
-def _languages(source: Source) -> list[str]:
+def _languages(source: Source) -> list[Language]:
     """That of each chunk. A short one tells too little, and goes with the source."""
     chunks = source.chunks
     whole = guess_language(" ".join(chunk.text[:120] for chunk in chunks[:: len(chunks) // 30 + 1]), sample=4000)

@@ -4,8 +4,10 @@ import posixpath
 import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any, NamedTuple
 
+from mega_brain_dagster.documents.draft_cache import DraftCache
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.hand_edits import Draft
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp
@@ -13,7 +15,8 @@ from mega_brain_dagster.documents.markdown import code, escape
 from mega_brain_dagster.documents.profiles import Catalogue, Profile, Subject, SubjectKey, Tie
 from mega_brain_dagster.documents.quote_blocks import name_source, place_of, write_quote
 from mega_brain_dagster.documents.templating import Templates, words_of
-from mega_brain_dagster.foundation.text import slugify, words
+from mega_brain_dagster.foundation.code import code_digest
+from mega_brain_dagster.foundation.text import digest, slugify, words
 from mega_brain_dagster.quotes.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
 from mega_brain_dagster.quotes.picking import PINNED, by_facet, pick
 from mega_brain_dagster.store.quotes import Quote
@@ -57,12 +60,13 @@ class Drafter:
         self._policy_version = registry.facts.policy_version
         self._subjects = [subject for subject in self.catalogue.subjects if subject.key not in withheld]
         self._paths = {subject.key: subject.path for subject in self._subjects if subject.ready}
+        self._quote = cache(lambda quote: write_quote(quote, place_of(quote, self.words)))
 
     def stamp(self, subject: Subject | None = None, *, retired: bool = False) -> Stamp:
         entity_type, name = subject.key if subject else (None, None)
         return Stamp(self._policy_version, self.catalogue.layer, entity_type, name, retired)
 
-    def drafts(self, kind: DocumentKind) -> Iterator[Drafted]:
+    def drafts(self, kind: DocumentKind, earlier: DraftCache | None = None) -> Iterator[Drafted]:
         profiles = [profile for profile in self.catalogue.profiles() if profile.subject.key in self._paths]
         paths = {profile.subject.key: self.catalogue.path(profile.subject, kind) for profile in profiles}
         profiles = [profile for profile in profiles if paths[profile.subject.key]]
@@ -72,10 +76,26 @@ class Drafter:
             explained = dict(list(definitions.get(subject.key, {}).items())[:_MOST_DEFINITIONS])
             cited = {quote.citation for quote in explained.values()}
             candidates = [q for q in profile.quotes if q.citation not in cited or q.score == PINNED]
-            draft = self._agent if kind == "agent" else self._dossier
-            yield Drafted(path, subject, draft(replace(profile, quotes=candidates), explained, path))
+            given = replace(profile, quotes=candidates), explained, path
+            make = partial(self._agent if kind == "agent" else self._dossier, *given)
+            draft = earlier.draft(self._inputs(*given), self.stamp(subject), make) if earlier else make()
+            yield Drafted(path, subject, draft)
         if kind == "dossier":
             yield Drafted(INDEX, None, Draft(self.stamp(), {}, self._templates.render("index.md", self._index())))
+
+    def _inputs(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> str:
+        """A hash of all that a draft is made from."""
+        subject, ties = profile.subject, [tie for some in profile.ties.values() for tie in some]
+        used = {quote.source_id for quote in (*profile.quotes, *definitions.values())}
+        used.update(tie.other for tie in ties if tie.relation == "source")
+        looked_up = (
+            [self.catalogue.sources[source_id] for source_id in sorted(used)],
+            [self._paths.get((tie.relation, tie.other)) for tie in ties],
+            self.catalogue.other_names(subject),
+            self._figures(subject),
+        )
+        settings = code_digest(), self._templates.digest, self.catalogue.language, self._policy_version
+        return digest(*settings, repr((profile, definitions, path, looked_up)))
 
     def _dossier(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
         subject = profile.subject
@@ -232,9 +252,6 @@ class Drafter:
         if key not in self._paths:
             return escape(title)
         return f"[{escape(title)}]({posixpath.relpath(self._paths[key], posixpath.dirname(origin))})"
-
-    def _quote(self, quote: Quote) -> str:
-        return write_quote(quote, place_of(quote, self.words))
 
     def _warnings(self, profile: Profile, quoted: Sequence[Quote]) -> Iterator[str]:
         sources = profile.ties.get("source", ())

@@ -17,6 +17,8 @@ _MARKUP = re.compile(
     | ^[-+=>]""",
     re.VERBOSE,
 )
+# Most text has none of these, and they are many times quicker to look for.
+_SIGNS = re.compile(r"[\\`*\[\]|~<_#%={^&]")
 # GitHub and Obsidian take no price for mathematics: its closing sign has no space before it and no digit after it.
 _MATH = re.compile(r"\$\$|\$(?!\s)[^$]*(?<!\s)\$(?!\d)")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
@@ -31,7 +33,9 @@ def one_line(text: str) -> str:
 
 def escape(text: str) -> str:
     """One line of plain text, safe in a paragraph, a heading, a list item, a link's label and a table cell."""
-    text = _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), one_line(text))
+    text = one_line(text)
+    if text.startswith(("-", "+", ">")) or _SIGNS.search(text):
+        text = _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), text)
     if _MATH.search(text):
         text = text.replace("$", "\\$")
     return _NUMBERED.sub(r"\1\\\2", text)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from mega_brain_dagster.build.trigger_log import withdrawal_reason
+from mega_brain_dagster.documents.draft_cache import DraftCache
 from mega_brain_dagster.documents.drafting import Drafter
 from mega_brain_dagster.documents.hand_edits import hand_edits_alone
 from mega_brain_dagster.documents.inventory import (
@@ -43,21 +44,28 @@ class DocumentChange:
     """It takes in hand edits from another file, which gives them up in the plan after this change."""
 
 
-def plan_documents(home: Home, kind: DocumentKind, *, withheld: Collection[SubjectKey] = ()) -> list[DocumentChange]:
+def plan_documents(
+    home: Home, kind: DocumentKind, *, withheld: Collection[SubjectKey] = (), earlier: DraftCache | None = None
+) -> list[DocumentChange]:
     """The changes that bring the agent files or the dossiers up to date with the shared (L2) registry.
 
     A `withheld` subject is retired, and no document links to it.
     """
     with open_registry(home, private=False) as registry:
-        return plan_folder(registry, home, kind, withheld=withheld)
+        return plan_folder(registry, home, kind, withheld=withheld, earlier=earlier)
 
 
 def plan_folder(
-    registry: Registry, folder: Home, kind: DocumentKind, *, withheld: Collection[SubjectKey] = ()
+    registry: Registry,
+    folder: Home,
+    kind: DocumentKind,
+    *,
+    withheld: Collection[SubjectKey] = (),
+    earlier: DraftCache | None = None,
 ) -> list[DocumentChange]:
     """As `plan_documents`, for any registry and any folder that is laid out like a home."""
     drafter, version = Drafter(registry, withheld), registry.facts.policy_version
-    drafts = {folder.root / drafted.path: drafted for drafted in drafter.drafts(kind)}
+    drafts = {folder.root / drafted.path: drafted for drafted in drafter.drafts(kind, earlier)}
     ours = {*drafts, *(path for _, path in document_files(folder, kind))}
     seen = {path: digest(path.read_bytes()) for path in ours if path.is_file()}
     moves = Moves(registry, folder, kind, {each.subject.key: path for path, each in drafts.items() if each.subject})

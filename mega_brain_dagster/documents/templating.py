@@ -3,7 +3,7 @@
 import re
 import traceback
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from mega_brain_dagster.foundation.config import packaged
 from mega_brain_dagster.foundation.decoding import decode
 from mega_brain_dagster.foundation.errors import ConfigError
+from mega_brain_dagster.foundation.files import checksums
 from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.foundation.text import digest
 
 TEMPLATES = Path(__file__).with_name("templates")
 _NAMES = ("agent.md", "theme.md", "person.md", "index.md", "expert.md", "topic.md")
@@ -32,6 +34,11 @@ class Templates:
         self._own = {path.name: path for path in sorted((home.config / "templates").glob("[!.]*.md"))}
         if unknown := [path for name, path in self._own.items() if name not in _NAMES]:
             raise ConfigError(f"{home.relative(unknown[0])} is no template's name. Use one of {', '.join(_NAMES)}.")
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the home's own templates."""
+        return digest(repr(checksums(self._home.config, self._own.values())))
 
     def render(self, name: str, values: Mapping[str, Any]) -> str:
         if name not in self._own:

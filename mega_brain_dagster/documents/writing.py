@@ -10,6 +10,7 @@ from mega_brain_dagster.cells.events import OPEN, Event, kept_content
 from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore_file
 from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
 from mega_brain_dagster.cells.proposals import open_proposals
+from mega_brain_dagster.documents.draft_cache import DraftCache
 from mega_brain_dagster.documents.inventory import DocumentKind, read_text
 from mega_brain_dagster.documents.moving import loses_edits
 from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
@@ -35,13 +36,15 @@ class Written:
 def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) -> Written:
     """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
     cell = f"{kind}_writer"
-    withheld = withheld_subjects(home, cell)
-    changes, done = plan_documents(home, kind, withheld=withheld), []
+    withheld, drafts = withheld_subjects(home, cell), DraftCache(home, kind)
+    changes, done = plan_documents(home, kind, withheld=withheld, earlier=drafts), []
+    if not dry_run:
+        drafts.save()
     if not dry_run and (first := [change for change in changes if change.brings_edits]):
         # Hand edits are written to their new file before the old one gives them up.
         tried = zip(first, _put_through(home, cell, first), strict=True)
         done = [(change, event) for change, event in tried if event.status == "done"]
-        changes = plan_documents(home, kind, withheld=withheld)
+        changes = plan_documents(home, kind, withheld=withheld, earlier=drafts)
     events = _put_through(home, cell, changes, dry_run=dry_run, all_of=cell)
     changes, events = [change for change, _ in done] + changes, [event for _, event in done] + events
     if failures := [f"{e.action.summary} failed. {e.detail}" for e in events if e.status in ("failed", "refused")]:

@@ -16,8 +16,8 @@ from mega_brain_dagster.language import LANGUAGES, Language, language_data
 from mega_brain_dagster.language.glossary import LONGEST_ENTRY, Phrase, equivalents
 from mega_brain_dagster.language.guessing import guess_language, stopwords
 from mega_brain_dagster.language.stemming import stems
+from mega_brain_dagster.language.terms import WORD, query_words, term_of
 from mega_brain_dagster.search.speakers import SpeakerNames
-from mega_brain_dagster.search.terms import WORD, query_words, term_of
 
 TermKind = Literal["word", "name", "role", "light", "situation"]
 

@@ -17,11 +17,11 @@ from pathlib import Path
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.errors import require_format
 from mega_brain_dagster.language import language_data
+from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.search.candidates import TermStatistics
 from mega_brain_dagster.search.index import IndexedPassage
 from mega_brain_dagster.search.published import IndexedSource
 from mega_brain_dagster.search.query import ParsedQuery
-from mega_brain_dagster.search.terms import index_terms
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 FORMAT_VERSION = 1

@@ -37,7 +37,7 @@ SCHEMAS = {
     "passages": pa.schema(
         _IN_CHUNK
         | {"start_offset": _INT, "end_offset": _INT, "usefulness": _REAL, "language": _TEXT}
-        | {"context": _TEXT, "lead_in": _TEXT}
+        | {"context": _TEXT, "lead_in": _TEXT, "terms": _TEXT}
     ),
     "quotes": pa.schema(
         _SPAN | {"facet": _TEXT, "score": _REAL, "context": _TEXT, "related": _TEXT, "text": _TEXT, "text_hash": _TEXT}
@@ -90,7 +90,7 @@ def write_segment(home: Home, parts: Sequence[Evidence]) -> Segment:
                 table,
                 draft / f"{name}.parquet",
                 row_group_size=_CHUNKS_IN_ROW_GROUP if name == "chunks" else None,
-                use_dictionary=[column for column in table.column_names if column not in ("text", "gram")],
+                use_dictionary=[column for column in table.column_names if column not in ("text", "terms", "gram")],
             )
     return segment
 

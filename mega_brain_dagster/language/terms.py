@@ -45,6 +45,11 @@ class _Terms(dict[str, str]):
 _terms = cache(_Terms)
 
 
+def passage_terms(speaker: str, above: str, text: str, language: Language) -> str:
+    """Those by which a passage is found: of its speaker, its question or headings, and its own words."""
+    return index_terms(f"{speaker} {above} {text}", language)
+
+
 def index_terms(text: str, language: Language | None = None) -> str:
     """The terms of a text, each followed by a space."""
     return "".join(map(_terms(language or guess_language(text)).__getitem__, text.split()))
