@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from mega_brain_dagster.foundation.text import words
-from mega_brain_dagster.sources.label_words import CONVERSATION
+from mega_brain_dagster.foundation.text import fold, words
+from mega_brain_dagster.sources.label_words import CONVERSATION, PRONOUNS
 from mega_brain_dagster.sources.labels import Likeness
 from mega_brain_dagster.sources.openings import Layout, Opening
 from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
@@ -88,6 +88,12 @@ class _Cast:
         plain = opening.label.likeness >= Likeness.PLACEHOLDER
         return plain and (opening.layout != Layout.BARE or piece.text != opening.label.name)
 
+    def _is_wrapped(self, index: int) -> bool:
+        """Whether a line only goes on with the sentence above it."""
+        piece, before = self._pieces[index], self._pieces[index - 1]
+        same_caption = piece.join == Join.SPACE and piece.start_seconds == before.start_seconds
+        return same_caption and piece.text[0].islower() and not ends_sentence(before.text)
+
     def _runs_on(self, index: int) -> bool:
         return (
             index + 1 < len(self._pieces) and self._pieces[index + 1].join == Join.SPACE and index + 1 not in self._all
@@ -109,6 +115,8 @@ class _Cast:
             piece.join != Join.SPACE or piece.start_seconds != before.start_seconds or index in self._all
             for index, (before, piece) in enumerate(pairwise(self._pieces), 1)
         )
+        # A title or two may stand above the first turn.
+        starts -= sum(piece.join != Join.SPACE for piece in self._pieces[1 : min(turns) + 1]) if min(turns) < 4 else 0
         if len(turns) < 0.9 * starts:
             return {}
         counts = Counter(names)
@@ -117,7 +125,8 @@ class _Cast:
             for index, opening in turns.items()
             if counts[opening.label.name] > 1
             or opening.label.likeness >= Likeness.NAME_SHAPED
-            or " " not in opening.label.name
+            or (" " not in opening.label.name and not self._is_wrapped(index))
+            or (len(turns) >= starts and opening.label.name.count(" ") < 4 and self._opens_sentence(index, opening))
         }
 
     def _is_sure(self, index: int, opening: Opening) -> bool:
@@ -127,6 +136,8 @@ class _Cast:
             return recurs and self._layouts[Layout.BARE] > 3 and likeness >= Likeness.PLACEHOLDER
         if likeness >= Likeness.PLACEHOLDER:
             return likeness == Likeness.PLACEHOLDER or recurs or " " in name or not self._is_everyday(name)
+        if fold(name) in PRONOUNS:
+            return recurs or any(fold(other) in PRONOUNS for other in self._counts if other != name)
         if opening.layout == Layout.TIMED:
             return recurs or (likeness == Likeness.NAME_SHAPED and not self._is_everyday(name))
         if " " in name and name.istitle() and self._counts[name] > 4 and opening.layout != Layout.BRACKETED:
@@ -134,16 +145,29 @@ class _Cast:
         # Brackets mostly hold sounds.
         if likeness != Likeness.NAME_SHAPED or opening.layout == Layout.BRACKETED:
             return False
+        if self._pieces[index].start_seconds is not None and self._opens_caption(index, opening):
+            return not self._is_everyday(name)
         if " " in name:
             # A title such as "Dark Horse: a memoir" opens a document too, but then sections follow.
             opens = index == 0 and self._pieces[0].heading == self._pieces[-1].heading
             return (recurs or opens) and not self._is_everyday(name)
         return recurs and name.istitle() and not self._is_everyday(name)
 
+    def _opens_caption(self, index: int, opening: Opening) -> bool:
+        """Whether a label stands between two sentences. Captions have no fields or lists to mistake it for."""
+        after_sentence = not index or ends_sentence(self._pieces[index - 1].text) or opening.label.name.isupper()
+        return after_sentence and self._opens_sentence(index, opening)
+
+    def _opens_sentence(self, index: int, opening: Opening) -> bool:
+        return not self._pieces[index].text[opening.end :].lstrip()[:1].islower()
+
     def _is_dialogue(self, sure: Mapping[int, Opening]) -> bool:
         """The labels govern most of the text, or known people answer one another."""
         people = [opening.label.name for opening in sure.values() if opening.label.likeness >= Likeness.PLACEHOLDER]
         if _people_converse(sure):
+            return True
+        captions = self._pieces[0].start_seconds is not None
+        if captions and (people or self._pieces[-1].start_seconds is not None):
             return True
         if not people and 0 not in sure and len({opening.label.name for opening in sure.values()}) == 1:
             return False
@@ -153,9 +177,8 @@ class _Cast:
             speaking = index in sure or (speaking and piece.heading == heading)
             heading = piece.heading
             spoken += len(piece.text) * speaking
-        captions = self._pieces[0].start_seconds is not None
         enough = self._length / (4 if len(set(people)) > 1 else 2)
-        return bool(spoken) and (spoken >= enough or (captions and bool(people)))
+        return bool(spoken) and spoken >= enough
 
     def _is_script(self, sure: Mapping[int, Opening]) -> bool:
         """Whether the unknown labels name the parts of a text, as "Example:" does, and not people.

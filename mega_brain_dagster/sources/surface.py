@@ -39,7 +39,9 @@ def surface_text(data: bytes) -> str:
     try:
         text = decode(data)
     except UnicodeError:
-        text = data.decode("cp1252", "replace").replace("\0", "")
+        text = data.decode("cp1252", "replace")
+    # UTF-16 without a byte order mark is not read, but its layer still counts.
+    text = text.replace("\0", "")
     if text[:200].lstrip().startswith("{\\rtf"):
         text = _RTF_BYTE.sub(lambda found: bytes.fromhex(found[1]).decode("cp1252", "replace"), text)
         return "\n".join(_RTF_WORD.sub("", line.replace("\\~", " ")) for line in _RTF_BREAK.split(text))
