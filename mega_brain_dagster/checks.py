@@ -6,6 +6,7 @@ A check on the registry's tables goes in `build/integrity.py`, and one on privac
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from mega_brain_dagster.build.build import Build, load_inputs
@@ -21,6 +22,7 @@ from mega_brain_dagster.build.integrity import (
 from mega_brain_dagster.documents.integrity import check_documents
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.verbatim import check_verbatim
+from mega_brain_dagster.foundation.files import load_versioned, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.privacy.auditing import AUDITS, holds_private_text, run_audits
 from mega_brain_dagster.queries.layers import rule_warnings
@@ -28,6 +30,7 @@ from mega_brain_dagster.store.registry import NoRegistryError, open_registry
 
 FILES_READ = "every_file_read"
 LAYER_RULES = "layers_understood"
+_FORMAT_VERSION = 1
 
 
 class CheckSpec(NamedTuple):
@@ -44,6 +47,24 @@ class CheckGroup:
     asset: str
     specs: Sequence[CheckSpec]
     run: Callable[[Home], Sequence[CheckResult]]
+    looks_beyond: bool = False
+    """Whether it reads more than its asset's receipt covers, so that the same receipt may give another result."""
+
+    def results(self, home: Home, version: str | None, known: Sequence[CheckResult] = ()) -> Sequence[CheckResult]:
+        """Run the checks, unless their results are `known` or all have passed on this very `version` of the asset."""
+        if self.looks_beyond or version is None:
+            return known or self.run(home)
+        passed = load_versioned(passed_checks_file(home), _FORMAT_VERSION, lambda c: dict(c["passed"])) or {}
+        if passed.get(self.asset) == version:
+            return [CheckResult(spec.name, (), spec.blocking) for spec in self.specs]
+        results = known or self.run(home)
+        if all(result.passed for result in results):
+            save_versioned(passed_checks_file(home), _FORMAT_VERSION, {"passed": passed | {self.asset: version}})
+        return results
+
+
+def passed_checks_file(home: Home) -> Path:
+    return home.evidence / "passed_checks.json"
 
 
 def run_checks(home: Home, *, private: bool = False) -> list[CheckResult]:
@@ -103,5 +124,5 @@ CHECK_GROUPS = (
     CheckGroup("dossiers", [_VERBATIM], partial(_quotes_verbatim, "dossier")),
     CheckGroup("report", [_WHOLE], _documents_whole),
     # On an earlier asset, a blocking audit would hold back the very documents that take private text out again.
-    CheckGroup("report", [CheckSpec(a.name, a.about, a.blocking) for a in AUDITS], run_audits),
+    CheckGroup("report", [CheckSpec(a.name, a.about, a.blocking) for a in AUDITS], run_audits, looks_beyond=True),
 )

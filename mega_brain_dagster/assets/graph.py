@@ -124,8 +124,9 @@ def _run_checks(
 ) -> Iterator[tuple[str, CheckResult]]:
     for group in CHECK_GROUPS:
         if any((group.asset, spec.name) in selected for spec in group.specs):
-            published = refresh.changes.checks if group.asset == "entity_registry" else None
-            yield from ((group.asset, result) for result in published or group.run(refresh.home))
+            version = refresh.update(group.asset).version if group.asset in made else None
+            published = refresh.changes.checks if group.asset == "entity_registry" else ()
+            yield from ((group.asset, result) for result in group.results(refresh.home, version, published))
     unmade = [name for name in step.outputs if name not in made and (name, UP_TO_DATE) in selected]
     reasons = outdated_assets(refresh.home) if unmade else {}
     for name in step.outputs:

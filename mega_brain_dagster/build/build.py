@@ -21,7 +21,7 @@ from mega_brain_dagster.foundation.records import Layer
 from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.policy.decisions import Decisions
 from mega_brain_dagster.policy.rules import Policy, load_policy
-from mega_brain_dagster.store.database import Parameters, Row, connect, fetch_rows, literal, parquet_files
+from mega_brain_dagster.store.database import Parameters, Row, connect, fetch_rows, limit_memory, literal, parquet_files
 from mega_brain_dagster.store.journal import read_journal
 from mega_brain_dagster.store.manifest import Listing, Manifest
 from mega_brain_dagster.store.sealed import is_whole, remove_others, sealing
@@ -75,13 +75,17 @@ class Stage:
 
 
 class Build:
-    """The evidence tables are views named `evidence_<table>`. Without `keep`, nothing is written to the home."""
+    """The evidence tables are views named `evidence_<table>`.
 
-    def __init__(self, home: Home, inputs: Inputs, *, keep: bool = True) -> None:
+    Without `keep`, nothing is written to the home. Without `reuse`, every stage runs, whatever is kept there.
+    """
+
+    def __init__(self, home: Home, inputs: Inputs, *, keep: bool = True, reuse: bool = True) -> None:
         self.home = home
         self.inputs = inputs
         self.connection = connect()
-        self._keep = keep
+        limit_memory(self.connection, home.evidence)
+        self._keep, self._reuse = keep, reuse
         self._ready: set[str] = set()
         for name, schema in SCHEMAS.items():
             files = [segment_folder(home, segment.id) / f"{name}.parquet" for segment in inputs.manifest.segments]
@@ -125,7 +129,7 @@ class Build:
 
     def _provide(self, stage: Stage) -> None:
         folder = stage.folder(self.home, self.inputs.ceiling) / stage.digest(self.inputs)
-        if is_whole(folder):
+        if self._reuse and is_whole(folder):
             for table in stage.tables:
                 self.connection.execute(f"CREATE VIEW {table} AS FROM {parquet_files([folder / f'{table}.parquet'])}")
             return

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePosixPath
 
+import numpy as np
+import pyarrow as pa
+
 from mega_brain_dagster.build.build import Build, Inputs, Stage
 from mega_brain_dagster.build.layering import file_layers
 from mega_brain_dagster.foundation.records import Layer
@@ -18,6 +21,7 @@ from mega_brain_dagster.store.quotes import is_video_id, video_id
 _SAMPLE_REASON = "It is the invented sample, which never mixes with real material. You may delete inbox/sample."
 _ID_LENGTH = 8
 _FEWEST_WORDS = 30
+_GRAMS_AT_ONCE = 20_000_000
 
 
 @dataclass(slots=True)
@@ -74,6 +78,7 @@ def _count(build: Build) -> None:
     distinct = list(first_with.values())
     rows = [(rank, a.evidence["source_key"]) for rank, a in enumerate(distinct) if a.evidence["kind"] == "prose"]
     build.put("ranked_prose", rows, rank=int, source_key=int)
+    _put_repeated_grams(build)
     build.script("near_copies", fewest_words=_FEWEST_WORDS, **counting.model_dump())
     for copy in build.rows("FROM near_copies ORDER BY rank"):
         distinct[copy["rank"]].copies(distinct[copy["original"]])
@@ -87,6 +92,17 @@ def _count(build: Build) -> None:
     build.script("speakers")
     build.script("repeats", **counting.model_dump())
     build.script("roles", **build.inputs.policy.config.weights.model_dump())
+
+
+def _put_repeated_grams(build: Build) -> None:
+    """Sorting finds them several times as fast as GROUP BY. Very many are taken in parts, to bound the memory."""
+    build.connection.execute("CREATE TABLE repeated_grams (gram UBIGINT)")
+    parts = build.rows("SELECT count(*) AS n FROM evidence_fingerprints")[0]["n"] // _GRAMS_AT_ONCE + 1
+    for part in range(parts):
+        sql = f"SELECT gram FROM evidence_fingerprints WHERE gram % {parts} = {part}"
+        grams = np.sort(build.connection.execute(sql).fetchnumpy()["gram"])
+        repeated = np.unique(grams[1:][grams[1:] == grams[:-1]])
+        build.connection.from_arrow(pa.table({"gram": repeated})).insert_into("repeated_grams")
 
 
 def _source_rows(build: Build) -> Iterator[_SourceRow]:

@@ -191,7 +191,8 @@ class _Scan:
         self.todo = [file for file in listing.files if file.key and file.key not in self.claimed]
         self.extracted: list[str] = []
         self.failures: dict[str, str] = {}
-        self.done = 0
+        self.done = self.bytes_done = 0
+        self.bytes_to_do = sum(file.size for file in self.todo)
 
     def scan(self, vocabulary: Vocabulary) -> None:
         if not self.todo:
@@ -242,8 +243,7 @@ class _Scan:
         """Scan batches until there are none, or until a worker is lost. Returns those that are left undone."""
         pending: dict[Future[Scanned], _Batch] = {}
         unsent: list[_Batch] = []
-        size = sum(file.size for file in self.todo)
-        with open_workers(self.home, files=len(self.todo), size=size) as workers, suppress(WorkerLost):
+        with open_workers(self.home, files=len(self.todo), size=self.bytes_to_do) as workers, suppress(WorkerLost):
             for batch in batches:
                 unsent = [batch]
                 pending[_submit(workers, pickled, batch)] = batch
@@ -272,10 +272,13 @@ class _Scan:
     def _collect(self, workers: Workers, pending: dict[Future[Scanned], _Batch], *, leave: int) -> None:
         """Store results until only `leave` are in flight."""
         while len(pending) > leave:
-            report_progress(self.home, "chunks", self.done, len(self.todo))
+            share = self.bytes_done / max(self.bytes_to_do, self.bytes_done, 1)
+            report_progress(self.home, "chunks", self.done, len(self.todo), share=share)
             for future in workers.finished(pending):
                 self._keep(workers.result(future))
-                self.done += len(pending.pop(future))
+                batch = pending.pop(future)
+                self.done += len(batch)
+                self.bytes_done += sum(len(content.data) for _, content in batch)
 
     def _keep(self, scanned: Scanned) -> None:
         for failure in scanned.failures:

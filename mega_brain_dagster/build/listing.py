@@ -26,6 +26,13 @@ def hash_inbox(home: Home) -> Listing:
     return Listing.of([f._replace(stamp="") if _changed_at(f) > settled else f for f in files])
 
 
+def has_unnoticed_edits(home: Home) -> bool:
+    """Whether a file's content has changed although its stamp has not. This reads every file."""
+    listed = {(file.path, file.stamp): file.key for file in earlier.files} if (earlier := load_listing(home)) else {}
+    same_stamp = ((file, key) for file in look_at_inbox(home) if (key := listed.get((file.path, file.stamp))))
+    return any(_keyed(home, file, None).key not in (key, None) for file, key in same_stamp)
+
+
 def list_inbox(home: Home) -> Listing:
     """Hash the inbox, and store the listing for the scan and for the next hashing."""
     listing = hash_inbox(home)

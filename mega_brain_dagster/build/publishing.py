@@ -76,17 +76,19 @@ def publish(home: Home) -> list[CheckResult]:
 
 
 @contextmanager
-def trial_registry(home: Home, inputs: Inputs) -> Iterator[Registry]:
+def trial_registry(home: Home, inputs: Inputs, *, reuse: bool = True) -> Iterator[Registry]:
     """A registry of other inputs, such as a lower ceiling or another policy, which is gone afterwards."""
     with tempfile.TemporaryDirectory(prefix="mega-brain-") as folder:
-        _build(home, inputs, Path(folder) / "trial.duckdb", keep=False)
+        _build(home, inputs, Path(folder) / "trial.duckdb", keep=False, reuse=reuse)
         with Registry(home, Path(folder) / "trial.duckdb") as registry:
             yield registry
 
 
-def _build(home: Home, inputs: Inputs, path: Path, *, keep: bool = True, team_registry: str | None = None) -> bool:
+def _build(
+    home: Home, inputs: Inputs, path: Path, *, keep: bool = True, reuse: bool = True, team_registry: str | None = None
+) -> bool:
     """Write a registry file. Returns whether any of its sources is private."""
-    with Build(home, inputs, keep=keep) as build:
+    with Build(home, inputs, keep=keep, reuse=reuse) as build:
         build.need(RESOLUTION)
         build.put("excluded_quotes", [(quote,) for quote in inputs.decisions.excluded_quotes], text_hash=str)
         put_pins(build)

@@ -2,6 +2,8 @@
 
 import errno
 import os
+import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, fields, replace
@@ -16,8 +18,11 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.files import load_versioned, now, remove_drafts, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error, log_event
+from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.store.database import SPILL_PREFIX
 
 _FORMAT_VERSION = 1
+_SHORTEST_PACE_SECONDS = 5
 _CANCELLED = "The run was cancelled. What was published before stays; run again to go on."
 _SYSTEM_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOMEM)
 _DUCKDB_MEMORY = "Out of Memory Error"
@@ -38,6 +43,18 @@ class RunStatus:
     total: int = 0
     finished_at: str | None = None
     error: str | None = None
+    counting_since: float | None = None
+    """When the stage began to count its work, in seconds since 1970."""
+    seconds_left: int | None = None
+    """In this stage, at its pace so far."""
+
+    @property
+    def progress(self) -> str:
+        """Such as "chunks, 120 of 800 files, about 3 min left in this step"."""
+        told = [self.stage, f"{self.done:,} of {count_of(self.total, 'file')}"] if self.total else [self.stage]
+        if (left := self.seconds_left) is not None:
+            told.append(f"about {f'{left} s' if left < 100 else f'{round(left / 60)} min'} left in this step")
+        return ", ".join(told)
 
 
 def this_process() -> str:
@@ -102,12 +119,20 @@ def run_stage(home: Home, name: str) -> Iterator[None]:
         raise
 
 
-def report_progress(home: Home, stage: str, done: int = 0, total: int = 0) -> None:
-    """Inside a run, update the status file and raise `Cancelled` if that was asked. Outside one, do nothing."""
-    if status := current_run(home):
-        if _cancel_file(home).exists():
-            raise Cancelled(_CANCELLED)
-        _save(home, replace(status, stage=stage, done=done, total=total))
+def report_progress(home: Home, stage: str, done: int = 0, total: int = 0, *, share: float | None = None) -> None:
+    """Inside a run, update the status file and raise `Cancelled` if that was asked. Outside one, do nothing.
+
+    `share` is the part of the work that is done, where that is not `done / total`.
+    """
+    if not (status := current_run(home)):
+        return
+    if _cancel_file(home).exists():
+        raise Cancelled(_CANCELLED)
+    same_work = (status.stage, status.total) == (stage, total)
+    since = (same_work and status.counting_since) or time.time()
+    spent, share = time.time() - since, done / max(total, 1) if share is None else share
+    left = round(spent * (1 - share) / share) if share and spent >= _SHORTEST_PACE_SECONDS else None
+    _save(home, replace(status, stage=stage, done=done, total=total, counting_since=since, seconds_left=left))
 
 
 def run_status(home: Home) -> RunStatus | None:
@@ -115,7 +140,9 @@ def run_status(home: Home) -> RunStatus | None:
     names = [field.name for field in fields(RunStatus)]
     status = None
     with suppress(OSError):
-        status = load_versioned(_status_file(home), _FORMAT_VERSION, lambda c: RunStatus(*(c[name] for name in names)))
+        status = load_versioned(
+            _status_file(home), _FORMAT_VERSION, lambda c: RunStatus(**{n: c[n] for n in names if n in c})
+        )
     if status and status.state == "running" and not is_alive(status.process):
         return replace(status, state="interrupted")
     return status
@@ -151,6 +178,8 @@ def _begin(home: Home) -> None:
         remove_drafts(folder)
     for folder in (home.agents, home.dossiers, home.evidence / "vectors", home.evidence / "drafts"):
         remove_drafts(folder, below=True)
+    for folder in home.evidence.glob(f"{SPILL_PREFIX}*"):
+        shutil.rmtree(folder, ignore_errors=True)
     _save(home, RunStatus("running", this_process(), now()))
 
 

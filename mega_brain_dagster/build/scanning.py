@@ -173,10 +173,9 @@ def _passage_rows(
     languages, names = _languages(source), {speaker.label: speaker.name for speaker in speakers}
     rows: list[tuple[object, ...]] = []
     for p, useful in zip(passages, usefulness, strict=True):
-        label, language = source.chunks[p.chunk].speaker or "", languages[p.chunk]
-        terms = passage_terms(
-            names.get(label) or label, p.above, source.chunks[p.chunk].text[p.start : p.end], language
-        )
+        chunk, language = source.chunks[p.chunk], languages[p.chunk]
+        speaker = names.get(chunk.speaker or "") or chunk.speaker or ""
+        terms = passage_terms(speaker, p.above, chunk.text[p.start : p.end], language)
         rows.append((source_key, p.chunk + 1, p.start, p.end, useful, language, p.context, p.lead_in, terms))
     return rows
 

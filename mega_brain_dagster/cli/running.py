@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -26,6 +27,7 @@ from mega_brain_dagster.store.journal import accept_missing_decisions, journal_w
 from mega_brain_dagster.store.registry import open_registry
 
 _SHOWN = 5
+_LINE_SECONDS = 30
 
 
 def run_job(home: Home, *, private: bool, as_json: bool, sources_accepted: bool, decisions_accepted: bool) -> None:
@@ -176,7 +178,7 @@ def _changes(counts: Mapping[str, Mapping[str, int]]) -> str:
 
 @contextmanager
 def _progress_bar(home: Home) -> Iterator[None]:
-    """Show the run's progress on stderr, by following the status file."""
+    """Show the run's progress on stderr, by following the status file. A log gets a line now and then, and no bar."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -187,14 +189,16 @@ def _progress_bar(home: Home) -> Iterator[None]:
     finished = threading.Event()
 
     def follow() -> None:
-        told = False
+        told, last_line = False, time.monotonic()
         while not finished.wait(0.25):
             status = run_status(home)
             if not status or status.state != "running":
                 continue
             if status.process == this_process():
-                files = f" {status.done}/{status.total}" if status.total else ""
-                bar.update(task, description=status.stage + files, completed=status.done, total=status.total or 1)
+                bar.update(task, description=status.progress, completed=status.done, total=status.total or 1)
+                if not console.is_terminal and status.seconds_left and time.monotonic() - last_line > _LINE_SECONDS:
+                    last_line = time.monotonic()
+                    note(status.progress)
             elif not told:
                 told = True
                 note("Waiting for another run to finish.")

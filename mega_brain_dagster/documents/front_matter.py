@@ -12,7 +12,7 @@ from mega_brain_dagster.documents.markdown import one_line
 
 Front = Mapping[str, object]
 
-_LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BLOCK = re.compile(r"^---[ \t]*\n((?:(?!---[ \t]*$).*\n)*)---[ \t]*$\n?", re.MULTILINE)
 _ENTRY_START = re.compile(r"\n(?=[^\s\-\]}])")
 _KEY = re.compile(r"""["']?([^#:"'\n][^:"'\n]*)["']?:(?:\s|$)""")
@@ -31,14 +31,14 @@ class Entry(NamedTuple):
     def hash(self) -> str:
         """Of the value, not of its spelling: Obsidian writes the whole front matter anew when one key changes."""
         try:
-            return line_hash(repr(yaml.load(self.text, _LOADER)) + "".join(_COMMENT.findall(self.text)))
+            return line_hash(repr(yaml.load(self.text, LOADER)) + "".join(_COMMENT.findall(self.text)))
         except (yaml.YAMLError, ValueError, RecursionError):
             return line_hash(self.text)
 
 
 def scalar(text: str) -> str:
     """A YAML string on one line. Some readers split a file at any three hyphens."""
-    if _PLAIN.fullmatch(text) and "---" not in text and yaml.load(text, _LOADER) == text:
+    if _PLAIN.fullmatch(text) and "---" not in text and yaml.load(text, LOADER) == text:
         return text
     quoted = json.dumps(one_line(text), ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", quoted)

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import yaml
 
 from mega_brain_dagster.cells.events import OPEN, read_events
-from mega_brain_dagster.documents.front_matter import split_front
+from mega_brain_dagster.documents.front_matter import LOADER, split_front
 from mega_brain_dagster.documents.inventory import document_files, read_stamp, read_text
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.store.receipts import load_receipts
@@ -45,7 +45,7 @@ def check_documents(home: Home) -> Iterator[str]:
 
 def _loads_as_agent(text: str) -> bool:
     try:
-        front = yaml.safe_load("\n".join(entry.text for entry in split_front(text)[0]))
+        front = yaml.load("\n".join(entry.text for entry in split_front(text)[0]), LOADER)
     except (yaml.YAMLError, ValueError, RecursionError):
         return False
     return isinstance(front, dict) and bool(front.get("name") and front.get("description"))

@@ -12,6 +12,7 @@ from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.refresh import Refresh, begin_refresh
 from mega_brain_dagster.resources.run_end import note_run_end
+from mega_brain_dagster.verifying import verify
 
 PROCESS_TAG = "mega_brain/process"
 
@@ -37,6 +38,9 @@ class BrainResource(HomeResource):
     accept_missing_sources: bool = Field(
         default=False, description="Confirm that the sources of a missing or emptied inbox are to be dropped."
     )
+    verify: bool = Field(
+        default=False, description="First compare what is up to date with a fresh build, and repair what differs."
+    )
     _refresh: Refresh = PrivateAttr()
 
     @property
@@ -47,13 +51,15 @@ class BrainResource(HomeResource):
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         self.setup_for_execution(context)
-        self._refresh = Refresh(self.home, sources_accepted=self.accept_missing_sources)
         with as_failure(), writing(self.home):
-            for warning in begin_refresh(self.home, sources_accepted=self.accept_missing_sources):
-                if context.log:
-                    context.log.warning(warning)
+            warnings = begin_refresh(self.home, sources_accepted=self.accept_missing_sources)
             with running(self.home):
                 try:
+                    differing = verify(self.home) if self.verify else {}
+                    for warning in (*warnings, *differing.values()):
+                        if context.log:
+                            context.log.warning(warning)
+                    self._refresh = Refresh(self.home, force=differing, sources_accepted=self.accept_missing_sources)
                     yield self
                 finally:
                     note_run_end(self.home, context)

@@ -1,15 +1,22 @@
 """DuckDB connections as the product needs them: in memory, offline, with files attached by name."""
 
 import glob
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
+from mega_brain_dagster.foundation.machine import usable_memory
+
 Connection = duckdb.DuckDBPyConnection
 Parameters = Sequence[object] | Mapping[str, object]
 Row = dict[str, Any]
+
+SPILL_PREFIX = ".spill-"
+_MEMORY_SHARE = 3
+_MEMORY_PER_THREAD = 256_000_000
 
 
 def connect() -> Connection:
@@ -25,6 +32,20 @@ def connect() -> Connection:
     )
     connection.execute("SET enable_progress_bar = false")
     return connection
+
+
+def limit_memory(connection: Connection, spill_in: Path) -> None:
+    """Keep the connection within a share of the memory. What does not fit goes to a folder of its own in `spill_in`.
+
+    DuckDB makes that folder only when it needs it, and removes it when the connection is closed.
+    """
+    limit = max(usable_memory() // _MEMORY_SHARE, _MEMORY_PER_THREAD)
+    [(threads,)] = connection.execute("SELECT current_setting('threads')").fetchall()
+    connection.execute(f"""
+        SET memory_limit = '{limit}B';
+        SET threads = {min(threads, limit // _MEMORY_PER_THREAD)};
+        SET temp_directory = {literal(spill_in / f"{SPILL_PREFIX}{uuid.uuid4().hex}")}
+    """)
 
 
 def literal(value: str | Path) -> str:

@@ -55,6 +55,10 @@ def save_listing(home: Home, listing: Listing) -> None:
     _save(home.evidence / "inbox.json", asdict(listing))
 
 
+def forget_listing(home: Home) -> None:
+    (home.evidence / "inbox.json").unlink(missing_ok=True)
+
+
 def load_manifest(home: Home) -> Manifest | None:
     """None if it is missing or damaged, in which case all is extracted again."""
     return _load(home.evidence / "manifest.json", _manifest)

@@ -107,6 +107,10 @@ class Registry:
         """The first value of the first row, or None."""
         return next(iter(self.column(sql, parameters)), None)
 
+    def checksums(self) -> dict[str, int]:
+        """Of each table's rows, in any order."""
+        return {name: self.value(f"SELECT coalesce(sum(hash(t)), 0) FROM {name} t") for name in registry_tables()}
+
     @property
     def text_files(self) -> list[Path]:
         return [self.home.evidence / "segments" / segment / "chunks.parquet" for segment in self.facts.segments]

@@ -1,5 +1,5 @@
 -- Which sources are a near copy, or an excerpt, of one that ranks before them.
--- In: ranked_prose. Out: near_copies, and shared_grams for the repeats.
+-- In: ranked_prose, repeated_grams. Out: near_copies, and shared_grams for the repeats.
 
 -- Most grams occur once, and can tell nothing.
 CREATE TABLE shared_grams AS
@@ -7,7 +7,7 @@ WITH live AS (
     SELECT r.rank::INTEGER AS rank, f.ordinal, f.stretch, f.gram
     FROM evidence_fingerprints f JOIN ranked_prose r USING (source_key)
 )
-FROM live SEMI JOIN (SELECT gram FROM evidence_fingerprints GROUP BY gram HAVING count(*) > 1) USING (gram);
+FROM live SEMI JOIN repeated_grams USING (gram);
 
 CREATE TABLE near_copies AS
 WITH sizes AS (

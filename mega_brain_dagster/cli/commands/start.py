@@ -8,7 +8,6 @@ import typer
 from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import count_of
 
 app = typer.Typer()
 
@@ -78,8 +77,7 @@ def status(private: PrivateOption = False, as_json: JsonOption = False, home: Ho
         say(f"Published  {published.built_at}, policy {published.policy_version}")
         say_overview(place, published)
     if latest and latest.state == "running":
-        progress = f", {latest.done} of {count_of(latest.total, 'file')}" if latest.total else ""
-        say(f"A run is under way: {latest.stage}{progress}.")
+        say(f"A run is under way: {latest.progress}.")
         return
     if latest and latest.state != "succeeded":
         ending = "failed" if latest.state == "failed" else f"was {latest.state}"
