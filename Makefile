@@ -19,10 +19,10 @@ lint: $(VENV)/.development
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.development ## Measure speed and memory; needs ../shared
+bench: $(VENV)/.development ## Measure speed and memory; needs ../shared. BENCH="job --megabytes 205 1000" chooses
 	$(BIN)/python -m pip install --quiet -e '.[bench]'
 	$(BIN)/python -m compileall -q mega_brain_dagster
-	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.speed $(BENCH)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

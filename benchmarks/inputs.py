@@ -1,5 +1,6 @@
 """Seeded inputs for the speed benchmark."""
 
+import itertools
 import random
 import re
 from pathlib import Path
@@ -31,10 +32,10 @@ def reworded(text: str, seed: str) -> str:
     return (head.group() if head else "") + " ".join(pieces)
 
 
-def write_large_corpus(corpus: Path, folder: Path, times: int) -> None:
-    """Reworded copies of the corpus's files, until they have `times` its size."""
-    left = times * size_of(corpus)
-    for copy in range(times):
+def write_large_corpus(corpus: Path, folder: Path, size: int) -> None:
+    """Reworded copies of the corpus's files, until they have `size` bytes."""
+    left = size
+    for copy in itertools.count():
         files = text_files(corpus)
         random.Random(copy).shuffle(files)
         for file in files:
