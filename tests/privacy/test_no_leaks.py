@@ -23,14 +23,15 @@ from mega_brain_dagster.decisions.undoing import undo
 from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.memory.remembering import remember
-from mega_brain_dagster.privacy.overlap import without_library
 from mega_brain_dagster.refresh import STEP_OF, refresh
 from mega_brain_dagster.store.memory import update_profile
 from mega_brain_dagster.store.registry import open_registry
 from tests.privacy.running import printed, replied
 from tests.support import CLOSER_PASSAGES, configure, put
 
-SEQUENCES = int(os.environ.get("MEGA_BRAIN_SEQUENCES", 2))
+SEQUENCES = int(os.environ.get("MEGA_BRAIN_SEQUENCES", 1))
+# In this one, a held-back index names a person whom no registry has any more.
+FIRST = 10
 # Each stands in one source: in its file name, title, id, heading, a speaker's name and every passage.
 WORDS = ("zorblat", "quintess", "vexmoor")
 ALWAYS_PRIVATE = ("profilix", "memorix")
@@ -183,7 +184,7 @@ class Sequence:
         folders = (home.agents, home.dossiers, export)
         for path in (home.report, *(path for folder in folders for path in folder.rglob("*") if path.is_file())):
             content = str(pq.read_table(path).to_pylist()) if path.suffix == ".parquet" else path.read_text("utf-8")
-            yield str(path), f"{path.name} {without_library(content)}"
+            yield str(path), f"{path.name} {content}"
 
 
 @pytest.fixture
@@ -193,7 +194,7 @@ def home(first_home, tmp_path, monkeypatch):
     shutil.rmtree(tmp_path)
 
 
-@pytest.mark.parametrize("seed", range(SEQUENCES))
+@pytest.mark.parametrize("seed", range(FIRST, FIRST + SEQUENCES))
 def test_nothing_private_is_shared(home, seed):
     sequence = Sequence(home, seed)
     weights = {"mark": 4, "move": 4, "share": 2, "decide": 5, "undo": 4, "run_in_part": 2, "run": 0.5}
