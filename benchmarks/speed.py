@@ -1,4 +1,4 @@
-"""Speed and memory, as ratios from one run: `make bench`, or `python -m benchmarks.speed [PART ...] [--megabytes N ...]`.
+"""Speed and memory, as ratios from one run: `python -m benchmarks.speed [PART ...] [--megabytes N ...]`.
 
 It needs the corpus, the title lists and the baseline in `../shared`, and an otherwise idle machine.
 """
@@ -217,10 +217,8 @@ def job(scratch: Path, sizes: Sequence[int]) -> None:
         report_seconds(large := measure(home))
         report_ratios(large, corpus)
         if first:
-            growth, allowed = (
-                large.cold.seconds / first.cold.seconds,
-                ALLOWED_GROWTH * large.megabytes / first.megabytes,
-            )
+            growth = large.cold.seconds / first.cold.seconds
+            allowed = ALLOWED_GROWTH * large.megabytes / first.megabytes
             against = f"  cold job, against {first.megabytes:.0f} MB"
             report(against, f"{growth:.1f} times", f"<= {allowed:.1f} times", growth <= allowed)
         first = first or large

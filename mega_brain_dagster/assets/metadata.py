@@ -16,7 +16,7 @@ from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.trigger_log import TriggerKind
 from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.decisions.review import quote_for, review_items
+from mega_brain_dagster.decisions.review import quotes_for, review_items
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import describe_entry, history
 from mega_brain_dagster.documents.hand_edits import take_apart
@@ -59,23 +59,22 @@ def table(rows: Sequence[Mapping[str, Any]], limit: int = _ROWS, total: int | No
 def review_table(registry: Registry) -> dg.MetadataValue[Any]:
     """The open pairs, each with enough to decide on it."""
     items = review_items(registry)
+    quotes = quotes_for(registry, items[:_ROWS])
+
+    def example(entity_type: EntityType, name: str, mentions: int) -> str:
+        quote = quotes.get((entity_type, name))
+        return count_of(mentions, "mention") + (f": “{quote.text}” {quote.credit}" if quote else "")
+
     rows = [
         {
             "review id": item.review_id,
             "question": f"Are {item.name} and {item.candidate} the same {item.entity_type}? {item.score:.0%} alike.",
-            "the first": _example(registry, item.entity_type, item.name, item.name_mentions, item.name_chunk_id),
-            "the second": _example(
-                registry, item.entity_type, item.candidate, item.candidate_mentions, item.candidate_chunk_id
-            ),
+            "the first": example(item.entity_type, item.name, item.name_mentions),
+            "the second": example(item.entity_type, item.candidate, item.candidate_mentions),
         }
         for item in items[:_ROWS]
     ]
     return table(rows, total=len(items))
-
-
-def _example(registry: Registry, entity_type: EntityType, name: str, mentions: int, chunk_id: str | None) -> str:
-    quote = quote_for(registry, entity_type, name, chunk_id)
-    return count_of(mentions, "mention") + (f": “{quote.text}” {quote.credit}" if quote else "")
 
 
 def _plain(value: object) -> str:

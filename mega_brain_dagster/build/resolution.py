@@ -88,7 +88,7 @@ def _names_read(inputs: Inputs) -> object:
 
 RESOLUTION = Stage(
     "resolution",
-    ("unresolved_mentions", "unresolved_themes", "names", "name_merges", "review_pairs", "declared", "chunk_themes"),
+    ("unresolved_mentions", "names", "name_merges", "review_pairs", "declared", "chunk_themes"),
     _resolve,
     after=(COUNTING,),
     reads=_names_read,
