@@ -3,8 +3,8 @@
 from mega_brain_dagster.foundation.text import Span, fold
 from mega_brain_dagster.language import LANGUAGES
 from mega_brain_dagster.language.guessing import stopwords
+from mega_brain_dagster.language.terms import WORD, term_of
 from mega_brain_dagster.search.query import ParsedQuery
-from mega_brain_dagster.search.terms import WORD, term_of
 
 _SURE = 0.8
 """The least weight of a form: the word itself, an alias or a translation, but no loose synonym."""
