@@ -95,7 +95,7 @@ def _skip_by_name(name: str) -> str | None:
         return "It is a partial download or a temporary file. It is read once it has its final name."
     if name.endswith(SIDE_FILE_SUFFIX):
         return "It describes a video, and is read with the transcript of the same name."
-    if any(unicodedata.category(character) == "Cs" for character in name if not character.isascii()):
+    if not name.isascii() and any(unicodedata.category(character) == "Cs" for character in name):
         return "Its name is not valid Unicode. Rename it."
     return None
 
@@ -122,7 +122,8 @@ class _Walk:
                 elif entry.is_dir() and len(above) > _DEEPEST_FOLDER:
                     yield _skipped(path, f"It lies more than {_DEEPEST_FOLDER} folders deep. Move it up.")
                 elif entry.is_dir():
-                    yield from self.folder(entry.path, f"{path}/", (*above, os.path.realpath(entry)))
+                    real = os.path.realpath(entry) if entry.is_symlink() else f"{above[-1]}{os.sep}{name}"
+                    yield from self.folder(entry.path, f"{path}/", (*above, real))
                 else:
                     sides = [entries[n] for n in _side_file_names(name) if n in entries] if has_side_files else []
                     yield self._file(path, entry.stat(), sides)
@@ -134,7 +135,7 @@ class _Walk:
             return _skipped(path, "It is a pipe, socket or device. Put an ordinary file in its place.")
         stamp = "+".join([_stamp(status), *(_stamp(side.stat()) for side in sides if side.is_file())])
         file = InboxFile(path, status.st_size, stamp)
-        refusal = refusal_before_reading(PurePosixPath(path).suffix.lower(), status.st_size)
+        refusal = refusal_before_reading(PurePosixPath(path.rpartition("/")[2]).suffix.lower(), status.st_size)
         return refused(file, refusal) if refusal else file
 
     def _skip_link(self, entry: os.DirEntry[str], above: tuple[str, ...]) -> str | None:

@@ -11,11 +11,11 @@ FROM live SEMI JOIN repeated_grams USING (gram);
 
 CREATE TABLE near_copies AS
 WITH sizes AS (
-    SELECT r.rank, count(*) AS grams, count(DISTINCT f.stretch) AS stretches
-    FROM evidence_fingerprints f JOIN ranked_prose r USING (source_key)
+    SELECT r.rank, source_key, f.grams
+    FROM (SELECT source_key, count(*) AS grams FROM evidence_fingerprints GROUP BY source_key) f
+    JOIN ranked_prose r USING (source_key)
     SEMI JOIN (FROM evidence_sources WHERE word_count >= getvariable('fewest_words')) USING (source_key)
-    WHERE r.rank IN (SELECT rank FROM shared_grams) AND getvariable('set_aside_near_copies')
-    GROUP BY r.rank
+    WHERE getvariable('set_aside_near_copies')
 ),
 -- Pairing each gram with its first holder alone keeps a template in a thousand files from making a million pairs.
 first_holders AS (
@@ -33,10 +33,15 @@ in_common AS (
     FROM candidates c JOIN shared_grams g USING (rank)
     SEMI JOIN shared_grams o ON o.rank = c.original AND o.gram = g.gram
     GROUP BY c.rank, c.original
+),
+spreads AS (
+    SELECT rank, count(DISTINCT stretch) AS stretches
+    FROM evidence_fingerprints JOIN (FROM sizes SEMI JOIN candidates USING (rank)) USING (source_key)
+    GROUP BY rank
 )
 -- A second transcription differs a little everywhere. A filled-in template differs wholly somewhere, and is kept.
 SELECT o.rank, first(o.original ORDER BY o.grams DESC, o.original) AS original
-FROM in_common o JOIN sizes s USING (rank)
+FROM in_common o JOIN sizes s USING (rank) JOIN spreads p USING (rank)
 WHERE o.grams >= getvariable('near_copy_share')::DECIMAL(7, 6) * s.grams
-    AND o.stretches >= getvariable('near_copy_spread')::DECIMAL(7, 6) * s.stretches
+    AND o.stretches >= getvariable('near_copy_spread')::DECIMAL(7, 6) * p.stretches
 GROUP BY o.rank;
