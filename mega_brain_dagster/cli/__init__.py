@@ -98,6 +98,8 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     """Exits 0 for success, 1 for a failure or a failed check, and 2 for wrong usage."""
+    # Arrow's own allocator reserves a gigabyte of addresses at once, which counts against `ulimit -v`.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         build_app()(prog_name="mega-brain")
     except UsageError as error:

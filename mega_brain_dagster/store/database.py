@@ -15,7 +15,7 @@ Parameters = Sequence[object] | Mapping[str, object]
 Row = dict[str, Any]
 
 SPILL_PREFIX = ".spill-"
-_MEMORY_SHARE = 3
+_MEMORY_SHARE = 5
 _MEMORY_PER_THREAD = 256_000_000
 
 
