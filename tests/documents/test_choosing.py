@@ -12,7 +12,7 @@ from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.quote_blocks import read_quotes
 from mega_brain_dagster.documents.verbatim import check_verbatim
 from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.quotes.picking import candidate_quotes
+from mega_brain_dagster.quotes import picking
 from mega_brain_dagster.refresh import refresh
 from mega_brain_dagster.store.registry import open_registry
 from tests.decisions.deciding_support import do
@@ -58,13 +58,14 @@ def test_an_expert_agent_quotes_one_person_and_never_speaks_as_them(podcast):
     assert len(quoted(path)) >= 4
 
 
-def test_weak_quotes_are_shown_only_for_want_of_better(podcast):
+@pytest.mark.parametrize(("sound", "shown"), [(5, 5), (1, 3)])
+def test_weak_quotes_are_shown_only_for_want_of_better(podcast, monkeypatch, sound, shown):
     sql = "SELECT score FROM quotes WHERE entity_type = 'person' AND canonical = ? ORDER BY score DESC"
     scores = [score for (score,) in query(podcast, sql, [GUEST])]
+    monkeypatch.setitem(picking._SOUND, "person", (scores[sound - 1], 3))
     with open_registry(podcast) as registry:
-        shown = [quote.score for quote in candidate_quotes(registry, "person", [GUEST])[GUEST]]
-    assert min(scores) < 0.52
-    assert shown == [score for at, score in enumerate(scores) if score >= 0.52 or at < 3]
+        assert [quote.score for quote in picking.candidate_quotes(registry, "person", [GUEST])[GUEST]] == scores[:shown]
+    assert len(scores) > shown
 
 
 def test_a_guest_with_less_to_say_gets_no_expert_agent(podcast):
