@@ -23,6 +23,7 @@ SubjectKey = tuple[str, str]
 """An entity's type and canonical name."""
 
 _MOST_TIES = 12
+_SOUND_DEFINITION = 0.65
 _FOLDERS = {"role": "agents", "theme": "dossiers/themes", "person": "dossiers/people"}
 _SUBJECTS = """
     SELECT if(e.entity_type = 'role', 'agent', 'dossier') AS kind, e.entity_type, e.canonical, e.slug, t.tier,
@@ -185,7 +186,7 @@ class Catalogue:
         for profile in profiles:
             name, used = profile.subject.canonical, set[str]()
             for tie in profile.ties.get("concept", ()):
-                for quote in quotes.get(tie.other, ()):
+                for quote in (each for each in quotes.get(tie.other, ()) if (each.score or 0) >= _SOUND_DEFINITION):
                     if quote.citation not in used and (quote.speaker == name or (name, quote.citation) in on_theme):
                         used.add(quote.citation)
                         explained[profile.subject.key][tie.title] = quote

@@ -16,6 +16,10 @@ DEFINITION = "definition"
 """The one facet of a concept."""
 
 _WEIGHTS = {"strong": 1.0, "weak": 0.5}
+_SURE_OF_THEME = 1.5
+"""Talk on any theme is full of "should" and "mistake", so one cue does not tell its facet."""
+_NEED_STRONG_CUE = ("hiring", "pay")
+"""Their weak cues are also the daily work of some roles: a recruiter interviews candidates."""
 _ELSEWHERE = 0.5
 """The share of its weight that a cue keeps outside the sentences which name the role."""
 
@@ -41,7 +45,7 @@ def facet_points(
 def best_facet(entity_type: str, points: Sequence[float]) -> str:
     """Of equals the later, since the first facets are the broadest."""
     most, at = max((value, at) for at, value in enumerate(points))
-    return facets_of(entity_type)[at] if most >= 1 else GENERAL
+    return facets_of(entity_type)[at] if most >= (1 if entity_type == "role" else _SURE_OF_THEME) else GENERAL
 
 
 def facets_touched(entity_type: str, text: str) -> set[str]:
@@ -68,6 +72,9 @@ def _points(
     for phrase, share in shares.items():
         for facet, weight in meanings[phrase]:
             points[facet] += weight * share
+    strong = {facet for phrase in shares for facet, weight in meanings[phrase] if weight == _WEIGHTS["strong"]}
+    for facet in (points.keys() & _NEED_STRONG_CUE) - strong:
+        points[facet] = min(points[facet], _WEIGHTS["weak"] / 2)
     return points
 
 

@@ -178,7 +178,8 @@ class PassageScorer:
         by_word = ((initials >= ord("A")) & (initials <= ord("Z")), initials <= ord("9"), lengths > 8)
         shares = [_sums(values, self._first, self._last) / sizes for values in by_word]
         rows = []
-        for passage in self._passages:
+        voices = [None, *(source.chunks[passage.chunk].speaker for passage in self._passages), None]
+        for at, passage in enumerate(self._passages):
             chunk = source.chunks[passage.chunk]
             text, spoken = chunk.text[passage.start : passage.end], bool(chunk.speaker)
             rows.append((
@@ -186,11 +187,12 @@ class PassageScorer:
                 *(text[-1] == "?", text[-1].isalnum(), text[0].islower(), passage.start == 0, "?" in text, "|" in text),
                 *("\n" in text, ": " in text, "http" in text, "(" in text, "[" in text, "--" in text, "..." in text),
                 *('"' in text, "%" in text, spoken * log(len(chunk.text)) / 4, text.endswith(_BROKEN_OFF)),
+                *(text.count('"') % 2, *(spoken and voices[side] != chunk.speaker for side in (at, at + 2))),
             ))  # fmt: skip
         edges = np.minimum(self._spans[:, 0], len(source.text) - self._spans[:, 1]) < 0.02 * len(source.text)
         by_size = (np.log(sizes) / 2, sizes < 8, sizes < 15, sizes < 25, sizes < 40)
         return np.column_stack(
-            [np.array(rows, float).reshape(-1, 22), *(3 * share for share in shares), edges, *by_size]
+            [np.array(rows, float).reshape(-1, 25), *(3 * share for share in shares), edges, *by_size]
         )
 
 

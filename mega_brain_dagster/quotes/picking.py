@@ -10,14 +10,14 @@ from mega_brain_dagster.store.database import Row
 from mega_brain_dagster.store.quotes import PLACE, Quote
 from mega_brain_dagster.store.registry import Registry
 
-_SOUND = {"role": (0.42, 6), "theme": (0.52, 6), "person": (0.52, 3), "concept": (0.42, 3)}
+_SOUND = {"role": (0.42, 8), "theme": (0.58, 5), "person": (0.58, 3), "concept": (0.42, 3)}
 """A quote under this score is shown only to make up this number. Few passages are on a role, so its bar is lower."""
 PINNED = 1.0
 """The score of a pinned quote. No other reaches it."""
 _CANDIDATES = 120
 _GRAM = 4
 _REPEATED_SHARE = 0.45
-_SAME_VOICE_COST, _SAME_FACET_COST, _NEW_FACET_GAIN = 0.012, 0.004, 0.1
+_SAME_VOICE_COST, _SAME_FACET_COST, _NEW_FACET_GAIN = 0.012, 0.004, 0.04
 
 
 class Repeats:

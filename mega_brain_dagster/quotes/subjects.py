@@ -29,6 +29,7 @@ _PASSAGES_UNDER_CONTEXT = 3
 _SHORT_NOTE = 2000
 """Characters. What a note says of a role's facet was written down on purpose, however plain it is."""
 _OPENING = 90
+_MOST_SPOKEN_WORDS = 175
 _SURELY_ABOUT = 0.8
 _NAMING_REACH = 25
 _BETWEEN_ROLES = 50
@@ -89,7 +90,11 @@ class Filer:
         kept = []
         for (entity_type, _), group in groupby(ranked, key=lambda filed: filed[1:3]):
             usable = (filed for filed in group if filed.score >= USABLE and self._is_whole(filed.passage))
-            kept += [self._with_facet(filed) for filed in list(usable)[: _MOST_IN_SOURCE[entity_type]]]
+            distinct: dict[tuple[int, int, int], Filed] = {}
+            for filed in list(usable)[: _MOST_IN_SOURCE[entity_type]]:
+                shown = self._with_facet(filed)._replace(passage=self._as_shown(filed.passage))
+                distinct.setdefault(shown.passage[:3], shown)
+            kept += distinct.values()
         return sorted(kept, key=lambda filed: (filed.passage[:3], filed[1:3]))
 
     def role_examples(self) -> list[tuple[str, RoleExample]]:
@@ -212,6 +217,14 @@ class Filer:
         asks = text.endswith("?") and len(list(sentence_spans(text))) < 3
         lacks = passage.unfinished or (passage.dangles and not passage.above)
         return not (asks or lacks) and len(_WORD.findall(text[:200])) >= _FEWEST_WORDS
+
+    def _as_shown(self, passage: Passage) -> Passage:
+        """Speech makes its points slowly, so a part of a turn comes with the rest of it where that is not long."""
+        chunk, rows = self._source.chunks[passage.chunk], self._in_chunk[passage.chunk]
+        first, last = self._passages[rows[0]], self._passages[rows[-1]]
+        if chunk.speaker and chunk.text.count(" ", first.start, last.end) < _MOST_SPOKEN_WORDS:
+            return first._replace(end=last.end, unfinished=last.unfinished)
+        return passage
 
     def _with_facet(self, filed: Filed) -> Filed:
         passage = filed.passage

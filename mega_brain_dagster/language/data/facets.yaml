@@ -2,7 +2,8 @@
 # A new facet also needs its heading in documents/templates/words-*.yaml and its name in replies.yaml.
 #
 # Lists are comma-separated and compared without case or accents. A final * stands for any ending. Both languages apply
-# to every text. One `strong` cue decides, or two different `weak` ones. Cues in the heading above count too.
+# to every text. For a role, one `strong` cue decides, or two different `weak` ones; hiring and pay need a strong one.
+# A theme's facet needs one weak cue more. Cues in the heading above count too.
 # A passage with no cue is `general`.
 
 role:
@@ -29,14 +30,16 @@ role:
       pt: entender, saber, conhec*, experiencia, aprend*, domin*, bom, comunica*
   hiring:
     strong:
-      en: hire, hires, hired, hiring a, hiring an, hiring for, hiring your, hiring the, hiring someone, bring in a, bring on a, brought in a
+      en: >-
+        hire, hires, hired, hiring a, hiring an, hiring for, hiring your, hiring the, hiring someone,
+        interview process, bring in a, bring on a, brought in a
       pt: contrat*, recrutar, processo seletivo
     weak:
       en: hiring, interview*, candidate*, look for, looking for, recruit, recruiting, reference*
       pt: entrevista*, candidat*, vaga, vagas, selecao, curriculo
   pay:
     strong:
-      en: salary, salaries, commission*, compensat*, comp plan*, ote, on-target earnings, base pay, variable pay, get paid, are paid, is paid, wage*, spiff*
+      en: salary, salaries, commission, commissions, compensat*, comp plan*, ote, on-target earnings, base pay, variable pay, get paid, are paid, is paid, wage*, spiff*
       pt: salario*, comiss*, remunera*, fixo mais, variavel, bonifica*
     weak:
       en: pay, paid, paying, pays, bonus*, equity, earn*, stock, comp, incentive*
