@@ -65,6 +65,12 @@ def any_of(field: str, values: Collection[str]) -> Query:
     return Query.term_set_query(schema(), field, sorted(values))
 
 
+def useful_only(only: Query | None) -> Query:
+    """A filter narrowed to the passages that are likely to teach something."""
+    useful = Query.term_query(schema(), "useful", True, "basic")
+    return Query.boolean_query([(Occur.Must, useful), (Occur.Must, only)]) if only else useful
+
+
 def term_statistics(parts: Sequence[IndexPart], term: Term) -> TermStatistics:
     size = sum(part.size for part in parts)
     present = (form for form in term.forms if any(_may_hold(part.searcher, form) for part in parts))

@@ -32,6 +32,7 @@ _BATCH = 4096
 _STATE = "state.json"
 ITEM_SOURCE = "item"
 _ITEM_USEFULNESS = 0.6
+_USEFUL = 0.38
 # tantivy's BM25 favours short texts strongly, and a scrap is seldom the answer. Each is filled up to this many terms.
 _FEWEST_TERMS = 25
 
@@ -102,6 +103,7 @@ def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder().add_text_field("terms", tokenizer_name="whitespace", index_option="position")
     builder = builder.add_text_field("chunk", tokenizer_name="raw", index_option="basic")
     builder = builder.add_text_field("source", tokenizer_name="raw", index_option="basic", fast=True)
+    builder = builder.add_boolean_field("useful", indexed=True)
     return builder.add_bytes_field("passage", stored=True).build()
 
 
@@ -220,6 +222,7 @@ def _write(index: tantivy.Index, passages: Iterable[IndexedPassage], gone: Colle
         document.add_text("terms", terms + "_ " * (_FEWEST_TERMS - terms.count(" ")))
         document.add_text("chunk", passage.chunk)
         document.add_text("source", passage.source)
+        document.add_boolean("useful", passage.usefulness >= _USEFUL)
         document.add_bytes("passage", passage.packed())
         writer.add_document(document)
     writer.commit()

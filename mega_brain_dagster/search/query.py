@@ -80,6 +80,11 @@ class ParsedQuery:
     def subjects(self) -> list[str]:
         return [*self.roles, *self.topics, *self.speakers]
 
+    @property
+    def is_general(self) -> bool:
+        """It names no company or person, so it is advice that is wanted, and not one fact."""
+        return not any(term.kind == "name" for term in self.terms)
+
 
 class _Word(NamedTuple):
     typed: str

@@ -17,6 +17,7 @@ from pathlib import Path
 from mega_brain_dagster.foundation.aligned import fold_aligned
 from mega_brain_dagster.foundation.errors import require_format
 from mega_brain_dagster.language import language_data
+from mega_brain_dagster.quotes.cutting import HEADING_JOINT
 from mega_brain_dagster.search.candidates import TermStatistics
 from mega_brain_dagster.search.index import IndexedPassage
 from mega_brain_dagster.search.published import IndexedSource
@@ -33,6 +34,8 @@ _SHORT_SOURCE = 1500
 """Words. A page shorter than this is no more about a term for being short."""
 _MOST_BOOSTED = 40
 _BOOST = 0.6
+_BY_NEED = ("usefulness", "spoken", "host", "source", "bm25", "above", "together", "length")
+"""These measures count differently for a general question."""
 
 
 @dataclass
@@ -150,6 +153,7 @@ class Ranker:
             [match.start() for match in re.finditer(re.escape(forms[0][0]), text)] if forms else [] for forms in found
         ]
         above = _held(self._needles, f" {index_terms(passage.above, passage.language)}")
+        heading = "" if candidate.speaker else passage.context.rpartition(HEADING_JOINT)[2]
         speaks = _held(self._needles, f" {index_terms(candidate.speaker or '', passage.language)}")
         in_name = self.in_name(passage.source)
         near = list(map(max, in_text, above))
@@ -182,7 +186,11 @@ class Ranker:
             "filed": filed_score,
             "facet": filed_score * (facet == query.facet),
             "other_language": passage.language != query.language,
+            "spoken": bool(candidate.speaker),
+            "in_heading": self._share(_held(self._needles, f" {index_terms(heading, passage.language)}")),
         }
+        if query.is_general:
+            candidate.measures |= {f"general_{name}": candidate.measures[name] for name in _BY_NEED}
 
     def _together(self, places: Sequence[Sequence[int]], worths: Sequence[float]) -> float:
         """The largest share of the query that one short stretch holds."""

@@ -14,7 +14,14 @@ from mega_brain_dagster.language.guessing import guess_language
 from mega_brain_dagster.quotes.cutting import joined_context
 from mega_brain_dagster.quotes.picking import Repeats
 from mega_brain_dagster.search import reranking
-from mega_brain_dagster.search.candidates import TermStatistics, any_of, best_passages, passages_in, term_statistics
+from mega_brain_dagster.search.candidates import (
+    TermStatistics,
+    any_of,
+    best_passages,
+    passages_in,
+    term_statistics,
+    useful_only,
+)
 from mega_brain_dagster.search.corpus import Corpus, open_corpus, recall_settings
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit, unplaced
@@ -27,6 +34,7 @@ from mega_brain_dagster.store.quotes import Quote
 NO_FILTERS = Filters()
 _NO_RERANKER_VARIABLE = "MEGA_BRAIN_NO_RERANKER"
 _DEPTH = 250
+_USEFUL_DEPTH = 100
 _MOST_FILED = 60
 _NEAREST = 40
 _SIMILARITY_WEIGHT = 8
@@ -205,6 +213,8 @@ def _candidates(
     """By BM25, by the registry's best quotes on what the query names, and by meaning where that is configured."""
     published, parts = corpus.published, corpus.parts
     passages = best_passages(parts, terms, ranker.source_boosts(), depth, only)
+    if query.is_general:
+        passages += best_passages(parts, terms, {}, _USEFUL_DEPTH, useful_only(only))
     filed = published.quotes_on([*query.roles, *query.topics]) if published and query.subjects else {}
     best = sorted(filed, key=lambda key: (filed[key][0] != query.facet, -filed[key][1], key))[:_MOST_FILED]
     passages += [p for p in passages_in(parts, {chunk for chunk, _ in best}, only) if (p.chunk, p.start) in filed]
