@@ -90,7 +90,11 @@ class Support:
         ]
         whole = sum(share for share, _, _ in essential) or 1
         in_source = sum(s for s, term, held in essential if held or term.by_source.get(best.passage.source))
+        plain = [(share, term, held) for share, term, held in essential if term.term.kind == "word"]
         return best.measures | {
+            "words_held": sum(s * held for s, _, held in plain) / sum(s for s, _, _ in plain) if plain else 1,
+            "rare_lacking": max((term.rarity * (1 - held) for _, term, held in essential), default=0)
+            / math.log(size + 2),
             "bias": 1.0,
             "score": best.score / 4,
             "best_reranker": max(candidate.measures.get("reranker", -3) for candidate in candidates[:3]),

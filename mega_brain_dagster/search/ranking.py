@@ -34,7 +34,7 @@ _SHORT_SOURCE = 1500
 """Words. A page shorter than this is no more about a term for being short."""
 _MOST_BOOSTED = 40
 _BOOST = 0.6
-_BY_NEED = ("usefulness", "spoken", "host", "source", "bm25", "above", "together", "length")
+_BY_NEED = ("usefulness", "host", "source", "bm25")
 """These measures count differently for a general question."""
 
 
@@ -186,7 +186,6 @@ class Ranker:
             "filed": filed_score,
             "facet": filed_score * (facet == query.facet),
             "other_language": passage.language != query.language,
-            "spoken": bool(candidate.speaker),
             "in_heading": self._share(_held(self._needles, f" {index_terms(heading, passage.language)}")),
         }
         if query.is_general:

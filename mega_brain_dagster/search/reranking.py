@@ -72,6 +72,7 @@ def rerank(
     logits = encoder.score(query.text, [_shown(query, ranker, candidate) for candidate in judged])
     for candidate, logit in zip(judged, logits, strict=True):
         candidate.measures |= {"reranker": logit / 4, "first": candidate.score / 4}
+        candidate.measures["general_reranker"] = query.is_general * max(logit, 0) / 4
         candidate.score = weighted(name, candidate.measures)
     judged = best_first(judged)
     # The others keep their order, below all that were judged.
