@@ -14,8 +14,8 @@ from mega_brain_dagster.build.knowledge_items import items_of
 from mega_brain_dagster.build.listing import look_at_inbox
 from mega_brain_dagster.build.resolution import RESOLUTION
 from mega_brain_dagster.build.trigger_log import TriggerKind
+from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.merges import MERGE_NAMES
 from mega_brain_dagster.decisions.review import quote_for, review_items
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import describe_entry, history
@@ -216,7 +216,7 @@ def _staged(run: Refresh, stage: Stage, main_table: str, *, counts: str, **previ
 def _entity_registry(run: Refresh) -> Metadata:
     """Every role, person, theme and concept with its evidence, in registry.duckdb. To answer the questions in
     review_queue, launch the job `review` with their ids, each in quotes."""
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         counts = {name: registry.value(f"SELECT count(*) FROM {name}") for name in registry_tables()}
         return {
             "review_queue": review_table(registry),
@@ -247,7 +247,7 @@ def _dossier_triggers(run: Refresh) -> Metadata:
 
 
 def _triggers(run: Refresh, kind: TriggerKind) -> Metadata:
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         titles = Titles(registry)
         triggers = list(map(titles.in_trigger, list_triggers(registry, kind)))
     groups: dict[str, list[dict[str, str]]] = {"ready": [], "refused": [], "pending": []}
@@ -271,7 +271,7 @@ def _schema(name: str) -> dg.TableSchema:
 
 def _knowledge_items(run: Refresh) -> Metadata:
     """The decisions and failures found in decision records and in the logs of coding agents."""
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         items = items_of(registry)
     decay = load_policy(run.home).config.decay
     return {
@@ -284,7 +284,7 @@ def _knowledge_items(run: Refresh) -> Metadata:
 def _search_index(run: Refresh) -> Metadata:
     """The index that questions and searches look things up in. Only what is new is added."""
     update = run.changes.index
-    with open_registry(run.home) as registry:
+    with open_registry(run.home, private=True) as registry:
         sources = registry.value("SELECT count(*) FROM sources WHERE status = 'indexed'")
     return {
         "sources": sources,

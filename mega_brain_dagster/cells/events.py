@@ -2,11 +2,14 @@
 
 import json
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
+
+from filelock import FileLock
 
 from mega_brain_dagster.cells.actions import Action, Json
 from mega_brain_dagster.foundation.errors import require_format
@@ -66,6 +69,11 @@ class Event:
         fresh = {"detail": None, "before": None, "after": None, "result": {}, **more}
         return replace(self, status=status, origin=origin, timestamp=now(), journal_position=journal_position, **fresh)
 
+    def without_names(self) -> "Event":
+        """Its id, cell, kind and status, and nothing that could name a source or an entity."""
+        action = Action(self.action.cell, self.action.kind, "", summary_of_kind(self.action.kind))
+        return replace(self, action=action, detail=None, before=None, after=None, result={})
+
     def as_row(self) -> dict[str, Any]:
         """The fields that a list shows."""
         told = {name: getattr(self.action, name) for name in ("cell", "kind", "summary", "reason")}
@@ -98,6 +106,10 @@ class EventLog:
         return None if payload is None else replace(event.action, payload=payload)
 
 
+def summary_of_kind(kind: str) -> str:
+    return kind.replace("_", " ").capitalize()
+
+
 def events_path(home: Home) -> Path:
     return home.logs / "events.jsonl"
 
@@ -123,7 +135,38 @@ def append_events(home: Home, *events: Event) -> None:
     for event in events:
         if event.status in OPEN and event.action.payload is not None:
             keep_content(home, event.action.payload)
-    append_lines(events_path(home), *(event.as_record() for event in events))
+    if events:
+        with _changing(home):
+            append_lines(events_path(home), *(event.as_record() for event in events))
+
+
+def erase_outputs(home: Home, is_erased: Callable[[str], bool]) -> None:
+    """Erase each text that a task printed and that this picks. The events stay, since they spend approvals."""
+
+    def erased(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: erased(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(erased, value))
+        return "(forgotten)" if isinstance(value, str) and is_erased(value) else value
+
+    def rewritten(line: bytes) -> bytes:
+        with suppress(ValueError, KeyError, TypeError):
+            record = json.loads(line)
+            params = record["action"]["params"]
+            given = [record["result"], record["detail"], params["context"]]
+            if (kept := erased(given)) != given:
+                record["result"], record["detail"], params["context"] = kept
+                return (json.dumps(record) + "\n").encode()
+        return line
+
+    if (path := events_path(home)).is_file():
+        with _changing(home):
+            write_file(path, b"".join(map(rewritten, path.read_bytes().splitlines(keepends=True))))
+
+
+def _changing(home: Home) -> FileLock:
+    return FileLock(home.root / ".events.lock")
 
 
 def keep_content(home: Home, content: bytes) -> None:

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.build.scanning import detect
+from mega_brain_dagster.cells.gate import why_unable
 from mega_brain_dagster.decisions.apply import record
 from mega_brain_dagster.decisions.undoing import checkpoint
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import Taxonomy
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.documents.inventory import read_stamp, read_text
-from mega_brain_dagster.exchange.importing import journal_import
+from mega_brain_dagster.exchange.importing import IMPORT_ENTITIES, IMPORTER, journal_import
 from mega_brain_dagster.exchange.registry_dict import Entity
+from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType, Layer
 from mega_brain_dagster.foundation.text import count_of, fold, words
@@ -74,9 +76,9 @@ def _scan(
         return
     try:
         sources = read_file(path.read_bytes(), path.suffix.lower())
-    except Unreadable:
-        sources = []  # A blank agent file still names its role.
-    declared: Layer = max(filter(None, (source.layer for source in sources)), default="L2")
+        declared: Layer = max(filter(None, (source.layer for source in sources)), default="L2")
+    except Unreadable as refusal:
+        sources, declared = [], refusal.layer or "L2"  # A blank agent file still names its role.
     if rules.layer_of(path.relative_to(folder).as_posix(), declared) == "L3":
         yield Unread(place, "It is private, and what a bootstrap finds is shared. Move it to inbox/private.")
         return
@@ -128,6 +130,8 @@ def bootstrap(home: Home, *, force: bool = False, dry_run: bool = False) -> Boot
     if home.registry.exists() and not force:
         remedy = "With --force (in Python, force=True), a checkpoint is taken and every decision stays."
         return Bootstrapped(True, [f"A registry exists at {home.registry}, and is left alone. {remedy}"])
+    if fault := why_unable(home, IMPORTER, IMPORT_ENTITIES):
+        raise MegaBrainError(f"Nothing was imported. {fault}")
     vocabulary = load_vocabulary(home)
     scanned = list(scan_artifacts(home, vocabulary, load_policy(home).layers))
     artifacts = [found for found in scanned if isinstance(found, Artifact)]
@@ -149,7 +153,7 @@ def _carry_out(home: Home, listed: dict[_Key, Entity], artifacts: Sequence[Artif
     if force:
         record(home, checkpoint(home, CHECKPOINT_NAME))
     refresh(home, ["entity_registry"])
-    with open_registry(home) as registry:
+    with open_registry(home, private=True) as registry:
         evidenced = set(registry.connection.execute("SELECT entity_type, canonical FROM entities").fetchall())
     paths: defaultdict[_Key, list[str]] = defaultdict(list)
     for found in artifacts:

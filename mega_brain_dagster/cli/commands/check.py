@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import count_of
@@ -23,11 +23,13 @@ def check(
         list[str] | None, typer.Option("--waive", metavar="ID", help="Accept this finding as harmless, in the journal.")
     ] = None,
     dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
     """Check the registry, the documents' quotes and the layers, and exit 1 on a finding."""
     from mega_brain_dagster.checks import run_checks
+    from mega_brain_dagster.privacy.scope import UNNAMED
     from mega_brain_dagster.tasks.hygiene.repairs import note_checks
 
     place = Home.locate(home)
@@ -35,13 +37,16 @@ def check(
         _waive(place, waive, dry_run=dry_run)
     results = run_checks(place)
     passed = all(result.passed for result in results)
-    rows = [_described(result) for result in results]
+    # Tasks are made from `results`, so that these never name a private source.
+    rows = [_described(result) for result in (run_checks(place, private=True) if private and not passed else results)]
     tasks = [] if dry_run else note_checks(place, results)
     if as_json:
         print_json({"status": "success" if passed else "failure", "checks": rows, "tasks": tasks})
     else:
         for row in rows:
             _say_check(row)
+        if not private and any(UNNAMED in finding for row in rows for finding in row["findings"]):
+            note("Add --private to have the private files named.")
         if tasks:
             note(f"Open for this: {', '.join(tasks)}. `mega-brain task list` shows the tasks.")
     if not passed:
