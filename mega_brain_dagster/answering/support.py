@@ -14,7 +14,7 @@ from mega_brain_dagster.search.query import Term
 from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
 from mega_brain_dagster.search.search import Ranked
 
-CONFIDENT = 0.5
+CONFIDENT = 0.4
 CONSIDERED = 44
 _SURELY = 0.5
 """Less than this is only a part of a name."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 
 from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.text import Span
+from mega_brain_dagster.foundation.text import Span, sentence_spans
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import PhraseFinder, listed_phrases
 
@@ -17,7 +17,7 @@ DEFINITION = "definition"
 
 _WEIGHTS = {"strong": 1.0, "weak": 0.5}
 _SURE_OF_THEME = 1.5
-"""Talk on any theme is full of "should" and "mistake", so one cue does not tell its facet."""
+"""Talk on any theme is full of "should" and "mistake", so one cue in passing does not tell its facet."""
 _NEED_STRONG_CUE = ("hiring", "pay")
 """Their weak cues are also the daily work of some roles: a recruiter interviews candidates."""
 _ELSEWHERE = 0.5
@@ -30,8 +30,10 @@ def facets_of(entity_type: str) -> tuple[str, ...]:
 
 
 def facet_of(entity_type: str, folded: str, above: str) -> str:
-    """Of a folded passage, under its question or headings."""
-    return best_facet(entity_type, facet_points(entity_type, folded, above))
+    """Of a folded passage, under its question or headings. A cue in its opening counts for half as much again."""
+    opening = folded[slice(*next(sentence_spans(folded), (0, 0)))]
+    points = zip(facet_points(entity_type, folded, above), facet_points(entity_type, opening, ""), strict=True)
+    return best_facet(entity_type, [whole + first / 2 for whole, first in points])
 
 
 def facet_points(

@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -47,10 +48,12 @@ def test_a_speaker_who_says_nothing_on_it_keeps_a_column(invented):
 
 
 def test_a_briefing_keeps_to_a_page_and_hears_every_voice_and_keeps_text_as_text(home):
+    advice = "you should charge customers more because value grows when buyers pay early and churn falls"
+
     def turns(name, count):
         return "".join(
             f"{name} (00:{n:02}:00):\nRaise your pricing | <b>slowly</b>, because "
-            + " ".join(f"{name[:3].lower()}{n}x{word}" for word in range(50))
+            + " ".join(random.Random(f"{name}{n}").choices(advice.split(), k=50))
             + ".\n\n"
             for n in range(count)
         )
@@ -72,7 +75,7 @@ def test_a_topic_that_nobody_speaks_of_is_no_evidence(invented):
 
 def test_bad_requests_are_refused_and_no_home_is_made(home):
     for topic in (" ?", None):
-        with pytest.raises(UsageError, match="a few words"):
+        with pytest.raises(UsageError, match="topic is"):
             brief(topic)
     with pytest.raises(UsageError, match="at most 6 speakers"):
         brief("pricing", speaker=list("abcdefg"))

@@ -209,7 +209,7 @@ def test_any_text_is_understood(text):
 
 
 def test_what_is_not_text_is_refused():
-    with pytest.raises(MegaBrainError, match="must be text"):
+    with pytest.raises(MegaBrainError, match="must be a string"):
         understand(None)
 
 

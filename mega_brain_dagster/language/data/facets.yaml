@@ -3,7 +3,8 @@
 #
 # Lists are comma-separated and compared without case or accents. A final * stands for any ending. Both languages apply
 # to every text. For a role, one `strong` cue decides, or two different `weak` ones; hiring and pay need a strong one.
-# A theme's facet needs one weak cue more. Cues in the heading above count too.
+# A theme's facet needs one weak cue more, unless its cue opens the passage.
+# Cues in the heading above count too.
 # A passage with no cue is `general`.
 
 role:
