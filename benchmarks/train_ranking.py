@@ -45,7 +45,7 @@ ANSWERS = {
 }
 UNANSWERABLE_SHARES = {"first": 0.45, "english": 0.35, "multilingual": 0.4}
 """Words alone mislead more often, so they are trained to be more wary."""
-SMALL_INBOX_GAIN = 3.5
+SMALL_INBOX_GAIN = 4.0
 """In a small inbox few passages can fit by chance. Set on the invented questions of the tests."""
 
 

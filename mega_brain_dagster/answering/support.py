@@ -23,6 +23,7 @@ _MOST_TOPIC_WORDS = 2
 """A question of more words often describes its answer in other words than the passage has."""
 _LARGE_INBOX = 20_000
 """Passages. In fewer, it tells less that a word is missing."""
+_MANY_TERMS = 4
 _OWN_FACETS = ("pay", "hiring")
 """What is said of these for one role is no answer for another."""
 
@@ -106,7 +107,8 @@ class Support:
             "form_lacking": self._query.form in ("figure", "duration") and not best.measures["form"],
             "asks_figure": self._query.form in ("figure", "duration"),
             "passed_over": (ranked.candidates[0].score - best.score) / 4,
-            "smallness": smallness,
+            # The more words a question has, the less likely it is that a small inbox holds them all.
+            "smallness": smallness * min(len(essential) / _MANY_TERMS, 1),
         }
 
     def confidence(self, candidates: Sequence[Candidate]) -> float:

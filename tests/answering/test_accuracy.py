@@ -26,7 +26,7 @@ def test_invented_questions(invented):
         return [asked for asked, key in listed if not any(key in quote["text"] for quote in quotes_for(asked))]
 
     assert len(missed(lambda question: recall(question, k=3))) <= 4
-    assert len(missed(lambda question: ask(question)["quotes"])) <= 10
+    assert len(missed(lambda question: ask(question)["quotes"])) <= 9
     assert len([question for question in QUESTIONS["unanswerable"] if ask(question)["quotes"]]) <= 1
 
 
