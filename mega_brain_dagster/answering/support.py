@@ -14,7 +14,7 @@ from mega_brain_dagster.search.query import Term
 from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
 from mega_brain_dagster.search.search import Ranked
 
-CONFIDENT = 0.5
+CONFIDENT = 0.4
 CONSIDERED = 44
 _SURELY = 0.5
 """Less than this is only a part of a name."""
@@ -23,6 +23,7 @@ _MOST_TOPIC_WORDS = 2
 """A question of more words often describes its answer in other words than the passage has."""
 _LARGE_INBOX = 20_000
 """Passages. In fewer, it tells less that a word is missing."""
+_MANY_TERMS = 4
 _OWN_FACETS = ("pay", "hiring")
 """What is said of these for one role is no answer for another."""
 
@@ -90,7 +91,11 @@ class Support:
         ]
         whole = sum(share for share, _, _ in essential) or 1
         in_source = sum(s for s, term, held in essential if held or term.by_source.get(best.passage.source))
+        plain = [(share, term, held) for share, term, held in essential if term.term.kind == "word"]
         return best.measures | {
+            "words_held": sum(s * held for s, _, held in plain) / sum(s for s, _, _ in plain) if plain else 1,
+            "rare_lacking": max((term.rarity * (1 - held) for _, term, held in essential), default=0)
+            / math.log(size + 2),
             "bias": 1.0,
             "score": best.score / 4,
             "best_reranker": max(candidate.measures.get("reranker", -3) for candidate in candidates[:3]),
@@ -102,7 +107,8 @@ class Support:
             "form_lacking": self._query.form in ("figure", "duration") and not best.measures["form"],
             "asks_figure": self._query.form in ("figure", "duration"),
             "passed_over": (ranked.candidates[0].score - best.score) / 4,
-            "smallness": smallness,
+            # The more words a question has, the less likely it is that a small inbox holds them all.
+            "smallness": smallness * min(len(essential) / _MANY_TERMS, 1),
         }
 
     def confidence(self, candidates: Sequence[Candidate]) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 
 from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.text import Span
+from mega_brain_dagster.foundation.text import Span, sentence_spans
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import PhraseFinder, listed_phrases
 
@@ -16,6 +16,10 @@ DEFINITION = "definition"
 """The one facet of a concept."""
 
 _WEIGHTS = {"strong": 1.0, "weak": 0.5}
+_SURE_OF_THEME = 1.5
+"""Talk on any theme is full of "should" and "mistake", so one cue in passing does not tell its facet."""
+_NEED_STRONG_CUE = ("hiring", "pay")
+"""Their weak cues are also the daily work of some roles: a recruiter interviews candidates."""
 _ELSEWHERE = 0.5
 """The share of its weight that a cue keeps outside the sentences which name the role."""
 
@@ -26,8 +30,10 @@ def facets_of(entity_type: str) -> tuple[str, ...]:
 
 
 def facet_of(entity_type: str, folded: str, above: str) -> str:
-    """Of a folded passage, under its question or headings."""
-    return best_facet(entity_type, facet_points(entity_type, folded, above))
+    """Of a folded passage, under its question or headings. A cue in its opening counts for half as much again."""
+    opening = folded[slice(*next(sentence_spans(folded), (0, 0)))]
+    points = zip(facet_points(entity_type, folded, above), facet_points(entity_type, opening, ""), strict=True)
+    return best_facet(entity_type, [whole + first / 2 for whole, first in points])
 
 
 def facet_points(
@@ -41,7 +47,7 @@ def facet_points(
 def best_facet(entity_type: str, points: Sequence[float]) -> str:
     """Of equals the later, since the first facets are the broadest."""
     most, at = max((value, at) for at, value in enumerate(points))
-    return facets_of(entity_type)[at] if most >= 1 else GENERAL
+    return facets_of(entity_type)[at] if most >= (1 if entity_type == "role" else _SURE_OF_THEME) else GENERAL
 
 
 def facets_touched(entity_type: str, text: str) -> set[str]:
@@ -68,6 +74,9 @@ def _points(
     for phrase, share in shares.items():
         for facet, weight in meanings[phrase]:
             points[facet] += weight * share
+    strong = {facet for phrase in shares for facet, weight in meanings[phrase] if weight == _WEIGHTS["strong"]}
+    for facet in (points.keys() & _NEED_STRONG_CUE) - strong:
+        points[facet] = min(points[facet], _WEIGHTS["weak"] / 2)
     return points
 
 
