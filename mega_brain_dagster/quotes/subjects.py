@@ -87,7 +87,7 @@ class Filer:
             self._by_people(usefulness, speakers),
         )
         ranked = sorted(chain(*found), key=lambda filed: (filed[1:3], -filed.score, filed.passage[:3]))
-        kept = []
+        kept: list[Filed] = []
         for (entity_type, _), group in groupby(ranked, key=lambda filed: filed[1:3]):
             usable = (filed for filed in group if filed.score >= USABLE and self._is_whole(filed.passage))
             distinct: dict[tuple[int, int, int], Filed] = {}
