@@ -4,7 +4,8 @@
 
 A row points to a sentence of the corpus by its file and the start of its SHA-256; `chunk`, `start` and `end` say where
 it stood when it was labelled. `roles` lists the acceptable roles, or is "-" for none, or "?" for a doubtful sentence,
-which is not scored. docs/roles.md tells how the sentences were drawn.
+which is not scored. The sentences hold no title, and were drawn evenly for about 60 nouns of work, such as leads and
+tickets, so work without such a noun is missed more often than the score shows.
 """
 
 import argparse
