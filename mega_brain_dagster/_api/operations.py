@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
 from mega_brain_dagster._api.protocol import logged, reported
 from mega_brain_dagster.checks import integrity_checks
@@ -63,7 +63,11 @@ def audit_layers() -> dict[str, Any]:
 
 
 @logged
-def execute_task(task_id: str, inputs: Mapping[str, Any], context: Mapping[str, Any] | None = None) -> dict[str, Any]:
+def execute_task(
+    task_id: Annotated[str, "A wrong one gives a failure, not an error"],
+    inputs: Mapping[str, Any],
+    context: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
     """Run `tasks/<task_id>.md` after its dependencies. The call is the approval of the commands that they run.
 
     `context` holds the outputs of earlier tasks by id, and those are not run again. The result has `task_id`, `status`

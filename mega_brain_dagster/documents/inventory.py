@@ -71,9 +71,10 @@ def read_stamp(text: str, place: object) -> Stamp | None:
 def read_text(path: Path) -> str | None:
     """A document as an editor left it, in any encoding. None where the file is not text."""
     try:
-        return decode(path.read_bytes())
+        text = decode(path.read_bytes())
     except (UnicodeError, IsADirectoryError):
         return None
+    return None if "\0" in text else text
 
 
 def document_files(home: Home, kind: DocumentKind | None = None) -> Iterator[tuple[DocumentKind, Path]]:

@@ -24,19 +24,19 @@ class TaskSummary:
     detail: str | None
 
 
-def describe_task(home: Home, task_id: str) -> TaskSummary:
+def describe_task(home: Home, task_id: str, *, private: bool = False) -> TaskSummary:
     task, state = load_task(home, task_id), load_state(home, task_id)
     front = task.front
     shown: str = state.outcome or "ready"
     if task.is_repair:
         shown = "resolved" if state.outcome == "success" else "open"
     pending = [request.inputs for request in state.requests.values() if request.outputs is None]
-    detail = state.detail and with_memories(home, state.detail)
+    detail = state.detail and with_memories(home, state.detail, private=private)
     return TaskSummary(
         task_id,
         shown,
         front.execution_type,
-        with_memories(home, front.title),
+        with_memories(home, front.title, private=private),
         front.inputs,
         front.depends_on,
         pending,

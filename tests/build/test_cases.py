@@ -214,6 +214,7 @@ def test_small_segments_are_compacted_and_dead_ones_removed(home):
     assert len(load_manifest(home).segments) < 9
     assert closer(home) == [(24, 12, "active")]
     shutil.rmtree(home.inbox)
+    home.inbox.mkdir()
     build(home)
     assert list((home.evidence / "segments").iterdir()), "The previous registry still needs them."
     refresh(home, ["entity_registry"], force=["entity_registry"])

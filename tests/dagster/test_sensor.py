@@ -141,7 +141,7 @@ def press_control_c(_home, _instance):
 @pytest.mark.parametrize("stop", [terminate, press_control_c, lambda home, _: request_cancel(home)])
 def test_a_stopped_run_is_cancelled_and_left_alone_until_a_change(built, instance, tick, monkeypatch, stop):
     put(built, {"a.txt": "Hire a closer."})
-    monkeypatch.setattr("mega_brain_dagster.refresh.list_inbox", lambda home: stop(home, instance))
+    monkeypatch.setattr("mega_brain_dagster.refresh.save_listing", lambda home, _: stop(home, instance))
     materialize(instance=instance, raise_on_error=False)
     assert instance.get_runs(limit=1)[0].status == dg.DagsterRunStatus.CANCELED
     assert run_status(built).state == "cancelled"

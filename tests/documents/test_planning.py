@@ -133,7 +133,7 @@ def test_a_withheld_subject_is_retired_and_not_linked_to(brain, write):
 
 def test_files_that_are_not_ours_are_left_alone(brain):
     (brain.agents / "mine.md").write_text("My agent.")
-    (brain.agents / "sdr.md").write_bytes(b"\x89PNG\0\0")
+    (brain.agents / "sdr.md").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     assert plan_documents(brain, "agent") == []
     assert [finding.split(",")[0] for finding in check_verbatim(brain).findings] == ["agents/sdr.md is not text"]
 

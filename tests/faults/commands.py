@@ -78,10 +78,10 @@ def succeed(home, *lines, prepare=None):
 
 
 def refuse(home, line, prepare=None):
-    """The message of a command that must fail."""
+    """The message of a command that must fail, without the notes on privacy that may come before it."""
     done = Command(home, line, prepare=prepare).wait()
     assert done.code == 1, done.out + done.err
-    return done.err
+    return "".join(line for line in done.err.splitlines(True) if not line.endswith("--private to include them.\n"))
 
 
 def until(condition, what):

@@ -30,7 +30,7 @@ _INBOXES = (
     FILES | _SAMPLE,
     FILES | {"one.txt": FILES["one.txt"] + "\nOur closer sends the contract.\n", "three.txt": "Hire a setter next.\n"},
 )
-_IGNORE = "ignore CLOSER"
+_IGNORE, _UNDO = "ignore CLOSER --private", "undo --private"
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Harness:
 
     def _strike(self, kind):
         if kind == "decision":
-            lines = ("undo", _IGNORE) if self._ignored() else (_IGNORE, "undo")
+            lines = (_UNDO, _IGNORE) if self._ignored() else (_IGNORE, _UNDO)
         else:
             lines, self.inbox = ("run",), 1 - self.inbox
             _fill(self.home, self.inbox)

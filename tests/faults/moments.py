@@ -32,7 +32,8 @@ from tests.support import COPYWRITER_PASSAGES, FORKS, put
 
 FAULTS = ("kill", "power loss", "full disk", "failed fsync", "failed rename")
 _EDITS = {"closer": "Ask Rita before any discount.", "copywriter": "Drafts are due on Fridays."}
-_NOT_GENERATED = re.compile("|".join([*map(re.escape, _EDITS.values()), "<!-- mega-brain:note .*-->"]).encode())
+_AN_EDIT = "|".join(map(re.escape, _EDITS.values()))
+_NOT_GENERATED = re.compile(f"(<p>)?({_AN_EDIT})(</p>)?|<!-- (mega-brain:note|raw HTML omitted) .*-->".encode())
 _CALLS = {"os.rename": "rename", "os.remove": "delete", "os.rmdir": "delete", "os.link": "link"}
 
 
@@ -123,9 +124,9 @@ class Story:
 
 
 def _generated(found):
-    """Without the hand edits, and the retired documents that hold nothing else."""
+    """Without the hand edits, which the report shows too, and the retired documents that hold nothing else."""
     return {
-        key: _NOT_GENERATED.sub(b"", value).split() if str(key).endswith(".md") else value
+        key: _NOT_GENERATED.sub(b"", value).split() if str(key).endswith((".md", ".html")) else value
         for key, value in found.items()
         if not (str(key).endswith(".md") and b"state=retired" in value)
     }

@@ -11,6 +11,7 @@ import threading
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import ctranslate2
 import numpy as np
 import pytest
 from mcp import Client, StdioServerParameters
@@ -132,7 +133,10 @@ def plain_score(kind, ids, weights, question, text):
 
 
 @pytest.mark.parametrize("kind", ["bert", "xlm-roberta"])
-def test_the_converted_model_scores_as_the_original_does(home, kind):
+def test_the_converted_model_scores_as_the_original_does(home, kind, monkeypatch):
+    # Without VNNI, a processor's int8 sums overflow on these random weights, so the stored ones are widened first.
+    load = ctranslate2.Encoder
+    monkeypatch.setattr(ctranslate2, "Encoder", lambda path, **_: load(path, compute_type="float32"))
     ids, weights = write_cross_encoder(home.root / "model", WORDS, kind=kind)
     question, *texts = (" ".join(words(text)) for text in (QUESTION, *TEXTS))
     expected = [plain_score(kind, ids, weights, question, text) for text in texts]

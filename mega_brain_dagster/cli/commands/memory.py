@@ -89,7 +89,7 @@ def recall(
 def remember(
     text: Annotated[list[str], typer.Argument(help="What to remember; - reads it from stdin.")],
     kind: Annotated[Kind, typer.Option(help="What kind of item it is.")] = Kind.note,
-    private: Annotated[bool, typer.Option("--private", help="Keep it from MCP and all that is shared.")] = False,
+    private: Annotated[bool, typer.Option("--private", help="Show it only where --private is given.")] = False,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,

@@ -60,7 +60,7 @@ def show(task_id: TaskId, private: PrivateOption = False, as_json: JsonOption = 
     from mega_brain_dagster.tasks.listing import describe_task
 
     place = Home.locate(home)
-    listed, task = describe_task(place, task_id), load_task(place, task_id)
+    listed, task = describe_task(place, task_id, private=private), load_task(place, task_id)
     instructions, known = with_memories(place, task.instructions, private=private), known_before(place, task, {})
     if as_json:
         print_json(

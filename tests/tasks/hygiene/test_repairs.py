@@ -152,7 +152,8 @@ def test_a_repair_draws_on_memory_and_a_wipe_leaves_no_copy(home, broken):
     assert [event.status for event in approve_all(home)] == ["done"]
     assert states(home) == {task_id: "resolved"}
     assert (home.root / "calls").read_text() == "xx"
-    assert "zanzibar" in describe_task(home, task_id).detail
+    assert "zanzibar" in describe_task(home, task_id, private=True).detail
+    assert "zanzibar" not in describe_task(home, task_id).detail
     wipe(home)
     assert [path for path in home.root.rglob("*") if path.is_file() and b"zanzibar" in path.read_bytes()] == []
     assert "(forgotten)" in describe_task(home, task_id).detail
@@ -234,4 +235,4 @@ def test_real_runs_share_one_task_that_the_delegate_resolves(home):
     assert not materialize(raise_on_error=False).success
     assert [event.status for event in approve_all(home)] == ["done"]
     assert states(home) == {task_id: "resolved"}
-    assert "Removed the wrong threshold." in describe_task(home, task_id).detail
+    assert "Removed the wrong threshold." in cli("task", "show", task_id, "--private").stdout
