@@ -38,6 +38,8 @@ def fill(home):
     cli("review", "accept", cli_json("review", "list")[0]["review_id"])
     cli("rename", "Fair Trade Rule", "Trade Rule")
     cli("exclude", "Our SDRs report to the sales manager")
+    cli("pin", "SAMPLE-01:6", "--to", "closer", "--facet", "metrics")
+    cli("themes", "add", "Lighthouses", "lamp room", "fog horn")
     cli("ignore", "copywriter")
     cli("undo")
     normalize_entity("Nora Quillfeather", "person", source_id="CG001", auto_save=True)
@@ -56,8 +58,9 @@ def fill(home):
 
 
 def _anonymous(member):
-    # The report is large, and no stored format: each run writes it anew.
-    return None if member.name.endswith("report.html") else member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+    # Neither is a stored format of ours: each run writes the report anew, and Dagster's history names this machine.
+    left_out = member.name.endswith(("report.html", "logs/dagster"))
+    return None if left_out else member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 if __name__ == "__main__":

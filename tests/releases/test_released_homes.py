@@ -14,7 +14,7 @@ from tests.support import cli, materialize, query
 CHECKOUT = Path(__file__).parents[2]
 
 
-def holds_what_was_stored(home):
+def holds_what_was_stored(home, release):
     registry = brain.load_registry()
     assert "João P. Moreira" in registry["persons"]["João Moreira"]["aliases"]
     assert registry["persons"]["Nora Quillfeather"]["sources"] == ["CG001"]
@@ -28,15 +28,18 @@ def holds_what_was_stored(home):
     assert HAND_EDIT in (home.agents / "closer.md").read_text()
     assert "Our SDRs report to" not in (home.agents / "sdr.md").read_text()
     assert brain.validate_integrity()["status"] == "success"
+    if release != "1.0.0":
+        assert "SAMPLE-01:6" in (home.agents / "closer.md").read_text()
+        assert brain.normalize_entity("Lighthouses", "theme", {})["match_type"] == "taxonomy"
 
 
-@pytest.mark.parametrize("release", ["1.0.0"])
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
 def test_a_released_home_opens_runs_and_rolls_back(home, release):
     with tarfile.open(Path(__file__).with_name(f"home-{release}.tar.xz")) as archive:
         archive.extractall(home.root, filter="data")
-    holds_what_was_stored(home)
+    holds_what_was_stored(home, release)
     assert materialize().success
-    holds_what_was_stored(home)
+    holds_what_was_stored(home, release)
     assert "CALL" in cli("task", "list").stdout
     cli("rollback", "start")
     assert "Fair Trade Rule" in brain.load_registry()["concepts"]
