@@ -25,7 +25,7 @@ from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 from mega_brain_dagster.search.index import update_index
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
-TARGETS = {"lexical": 0.68, "hybrid": 0.72}
+TARGETS = {"default": 0.705, "hybrid": 0.72}
 RANKS = 10
 # An abstract may be several chunks, and counts where its first one stands.
 CHUNKS = 30
@@ -62,7 +62,7 @@ def measure(home: Home, claims: list[dict], model: str | None) -> bool:
 
         with writing(home):
             update_vectors(home, model)
-    name, score = "hybrid" if model else "lexical", statistics.mean(map(ndcg, claims))
+    name, score = "hybrid" if model else "default", statistics.mean(map(ndcg, claims))
     print(f"{name:8} nDCG@10 {score:.3f} on {len(claims)} claims (target {TARGETS[name]})", flush=True)
     return score >= TARGETS[name]
 
