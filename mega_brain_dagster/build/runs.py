@@ -143,7 +143,7 @@ def run_status(home: Home) -> RunStatus | None:
         status = load_versioned(
             _status_file(home), _FORMAT_VERSION, lambda c: RunStatus(**{n: c[n] for n in names if n in c})
         )
-    if status and status.state == "running" and not is_alive(status.process):
+    if status and status.state == "running" and status.process != this_process() and not is_alive(status.process):
         return replace(status, state="interrupted")
     return status
 

@@ -180,6 +180,8 @@ def _with_notes(text: str, notes: Sequence[Note]) -> str:
 
 
 def _without_notes(text: str) -> tuple[str, list[Note]]:
+    if "mega-brain:note" not in text:  # Few files have one, and the pattern is slow.
+        return text, []
     return _NOTE.sub("", text), [Note(about, own.replace(_NOTED_SHELF, SHELF)) for about, own in _NOTE.findall(text)]
 
 
