@@ -94,7 +94,8 @@ def say_overview(home: Home, published: Overview) -> None:
     found = [count_of(entities["role"], "role"), count_of(entities["person"], "person", "people")]
     found += [count_of(entities["theme"], "theme"), count_of(entities["concept"], "concept")]
     say(f"Found      {', '.join(found)} in {count_of(published.chunks, 'chunk')}")
-    say(f"Ready      {count_of(published.agents_ready, 'agent')}, {count_of(published.dossiers_ready, 'dossier')}")
+    ready = count_of(published.agents_ready, "role agent"), count_of(published.dossiers_ready, "dossier")
+    say(f"Ready      {', '.join(ready)}")
     if published.to_review:
         say(f"To review  {count_of(published.to_review, 'pair')} of names: `mega-brain review`")
     lacking = {"role": not published.agents_ready, "theme": not published.dossiers_ready}

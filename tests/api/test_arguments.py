@@ -20,8 +20,8 @@ PARAMETERS = [
     (function, name)
     for function in (getattr(brain, name) for name in brain.__all__ if name.islower())
     for name in inspect.signature(function).parameters
-    # These two are faults of the task's run, and so part of its result.
-    if name not in ("inputs", "context")
+    # These are faults of the task's run, and so part of its result.
+    if name not in ("task_id", "inputs", "context")
 ]
 
 
