@@ -16,6 +16,7 @@ from mega_brain_dagster.cli.output import note
 from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.log import log_error
+from mega_brain_dagster.foundation.machine import spare_addresses
 
 # What the help shows. Every other command is under `list` or `admin`, and can also be typed without that word.
 _MAIN = {
@@ -98,8 +99,7 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     """Exits 0 for success, 1 for a failure or a failed check, and 2 for wrong usage."""
-    # Arrow's own allocator reserves a gigabyte of addresses at once, which counts against `ulimit -v`.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    spare_addresses()
     try:
         build_app()(prog_name="mega-brain")
     except UsageError as error:

@@ -11,6 +11,7 @@ from typing import NoReturn
 import psutil
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_M_ARENA_MAX = -8
 
 
 def become(command: list[str], environment: Mapping[str, str]) -> NoReturn:
@@ -21,6 +22,20 @@ def become(command: list[str], environment: Mapping[str, str]) -> NoReturn:
         while True:
             with suppress(KeyboardInterrupt):  # Ctrl+C reaches the command too, which ends in its own time.
                 sys.exit(child.wait())
+
+
+def spare_addresses() -> None:
+    """Keep allocators from reserving addresses that they never use, which count against `ulimit -v`. Call it first."""
+    # Arrow's own allocator reserves a gigabyte at once.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if sys.platform == "linux":
+        import ctypes
+        import resource
+
+        # glibc reserves 64 MB for each thread's arena. Fewer arenas can be slower, so only where there is a limit.
+        is_limited = resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
+        if is_limited and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+            mallopt(_M_ARENA_MAX, 2)
 
 
 def usable_memory() -> int:
