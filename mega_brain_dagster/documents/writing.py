@@ -37,18 +37,19 @@ def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) ->
     """Bring the documents of one kind up to date with the published registry, as far as their cell may."""
     cell = f"{kind}_writer"
     withheld, drafts = withheld_subjects(home, cell), DraftCache(home, kind)
-    changes, done = plan_documents(home, kind, withheld=withheld, earlier=drafts), []
+    changes, ended = plan_documents(home, kind, withheld=withheld, earlier=drafts), []
     if not dry_run:
         drafts.save()
     if not dry_run and (first := [change for change in changes if change.brings_edits]):
         # Hand edits are written to their new file before the old one gives them up.
         tried = zip(first, _put_through(home, cell, first), strict=True)
-        done = [(change, event) for change, event in tried if event.status == "done"]
+        # A failure here fails the step even if the next write succeeds: the old file still has its edits to give up.
+        ended = [(change, event) for change, event in tried if event.status in ("done", "failed")]
         changes = plan_documents(home, kind, withheld=withheld, earlier=drafts)
     events = _put_through(home, cell, changes, dry_run=dry_run, all_of=cell)
-    changes, events = [change for change, _ in done] + changes, [event for _, event in done] + events
+    changes, events = [change for change, _ in ended] + changes, [event for _, event in ended] + events
     if failures := [f"{e.action.summary} failed. {e.detail}" for e in events if e.status in ("failed", "refused")]:
-        raise MegaBrainError("\n".join(failures[:5]))
+        raise MegaBrainError("\n".join(list(dict.fromkeys(failures))[:5]))
     outcomes = [(home.root / change.path, change.verb, e.status) for change, e in zip(changes, events, strict=True)]
     return Written(
         written=[path for path, verb, status in outcomes if status == "done" and verb != "retire"],
