@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import tantivy
 
+from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.foundation.files import checksums, load_versioned, save_versioned
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.foundation.text import digest
@@ -298,7 +299,13 @@ def _write(index: tantivy.Index, passages: Iterable[tuple[IndexedPassage, str]],
         writer.commit()
     finally:
         # This also gives up the index's lock, which a cancelled run would keep for as long as its error lives.
-        writer.wait_merging_threads()
+        try:
+            writer.wait_merging_threads()
+        except ValueError as error:
+            # tantivy does not say why a thread of its own failed.
+            raise MegaBrainError(
+                "The search index could not be written. Free some space if the disk is full, then try again."
+            ) from error
     index.reload()
 
 

@@ -7,12 +7,17 @@ import shutil
 import subprocess
 import sys
 from functools import partial
+from itertools import repeat
 
 import pytest
+import tantivy
 
 from mega_brain_dagster.build.integrity import check_published
+from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.foundation.files import aside
 from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.search.index import IndexedPassage, _write, schema, state_file
 from mega_brain_dagster.store.journal import read_journal
 from tests.faults.commands import outcome, refuse, stored, succeed
 from tests.support import build, put, snapshot
@@ -56,6 +61,25 @@ def test_a_full_disk_is_named_and_harms_nothing(model, small_disk, sound):
     (home.inbox / "new.txt").unlink()
     succeed(home, "run")
     assert outcome(home) == sound
+
+
+def test_an_index_that_fails_while_passages_still_arrive_names_a_remedy(tmp_path):
+    folder = tmp_path / "search"
+    folder.mkdir()
+    index = tantivy.Index(schema(), str(folder))
+
+    def passages():
+        shutil.rmtree(folder)
+        yield from repeat((IndexedPassage("a", "0", 0, 0.5, "en", "", "", "", "Hire."), "hire "), 1_000_000)
+
+    with pytest.raises(MegaBrainError, match="Free some space if the disk is full"):
+        _write(index, passages())
+
+
+def test_a_run_removes_the_draft_that_a_killed_index_update_left(built, sound):
+    aside(state_file(built)).write_text("{")
+    succeed(built, "run")
+    assert outcome(built) == sound
 
 
 def limit_files(size):
