@@ -174,9 +174,8 @@ def request_cancel(home: Home) -> bool:
 def _begin(home: Home) -> None:
     run_status(home)  # Refuses a newer format, which would be overwritten here.
     _cancel_file(home).unlink(missing_ok=True)
-    for folder in (home.root, home.evidence, home.evidence / "search"):
-        remove_drafts(folder)
-    for folder in (home.agents, home.dossiers, home.evidence / "vectors", home.evidence / "drafts"):
+    remove_drafts(home.root)
+    for folder in (home.agents, home.dossiers, home.evidence):
         remove_drafts(folder, below=True)
     for folder in home.evidence.glob(f"{SPILL_PREFIX}*"):
         shutil.rmtree(folder, ignore_errors=True)
