@@ -67,6 +67,9 @@ class Support:
             said_before = candidate.speaker and term.by_source.get(candidate.passage.source)
             if term.term.kind == "name" and held < _SURELY and not (is_acronym or said_before):
                 return False
+            # One word of a title that no source uses is worth showing in a search, but says nothing of that role.
+            if term.term.kind == "role" and not term.count and 0 < held < _SURELY:
+                return False
         if query.form == "duration" and not has_form(query, candidate.folded):
             return False
         # An advertisement or a guest's introduction answers only a question on what it names.

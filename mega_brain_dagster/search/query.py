@@ -165,7 +165,10 @@ class QueryParser:
     def _role_forms(self, role: str, typed: Phrase) -> list[Form]:
         names = [*self.vocabulary.roles.describe(role).aliases, *sorted(self._role_names.get(role, ()), key=len)]
         aliases = (_form_of(query_words(name), language, _ALIAS) for name in names for language in _languages_of(name))
-        return [*_own_forms(typed), *aliases, *(form for each in LANGUAGES for form in _glossary_forms(typed, each))]
+        translations = (form for each in LANGUAGES for form in _glossary_forms(typed, each))
+        # Almost any field makes a title. One that no source uses is still found by its words.
+        parts = [] if role in self._role_names else _part_forms(typed)
+        return [*_own_forms(typed), *aliases, *translations, *parts]
 
     def _topic(self, phrase: Phrase) -> tuple[str | None, list[Form]]:
         """The theme that goes by this name, and its other names."""
@@ -223,9 +226,7 @@ def _plain_terms(said: Sequence[_Word], language: Language, taken: set[int]) -> 
             pass
         elif capitals_tell and _is_name(word, small):
             end = _name_end(said, at, small, taken)
-            parts = [form._replace(weight=_PART) for part in folded[at:end] for form in _own_forms([part])]
-            forms = [*_own_forms(folded[at:end]), *_glossary_forms(folded[at:end], language), *parts]
-            yield _term(said, at, end, "name", forms)
+            yield _term(said, at, end, "name", _plain_forms(folded[at:end], language))
         else:
             stops = range(min(at + LONGEST_ENTRY, len(said)), at + 1, -1)
             whole = (e for e in stops if taken.isdisjoint(range(at, e)) and equivalents(folded[at:e], language))
@@ -235,8 +236,7 @@ def _plain_terms(said: Sequence[_Word], language: Language, taken: set[int]) -> 
                     _lists()["light"][language], language
                 )
                 kind: TermKind = "light" if is_light else "name" if _YEAR.fullmatch(word.folded) else "word"
-                parts = [form._replace(weight=_PART) for part in phrase for form in _own_forms([part])]
-                yield _term(said, at, end, kind, [*_own_forms(phrase), *_glossary_forms(phrase, language), *parts])
+                yield _term(said, at, end, kind, _plain_forms(phrase, language))
         at = end
 
 
@@ -282,6 +282,15 @@ def _form_of(phrase: Sequence[str], language: Language, weight: float) -> Form:
 def _own_forms(phrase: Sequence[str]) -> list[Form]:
     """Texts borrow words from the other language, so what was typed is looked for in both."""
     return [_form_of(phrase, language, 1.0) for language in LANGUAGES]
+
+
+def _part_forms(phrase: Phrase) -> list[Form]:
+    """Each word of a phrase by itself, so that the phrase is never required whole."""
+    return [form._replace(weight=_PART) for word in phrase for form in _own_forms([word])]
+
+
+def _plain_forms(phrase: Phrase, language: Language) -> list[Form]:
+    return [*_own_forms(phrase), *_glossary_forms(phrase, language), *_part_forms(phrase)]
 
 
 def _glossary_forms(phrase: Phrase, language: Language) -> list[Form]:

@@ -91,6 +91,8 @@ def test_a_speaker_is_not_said_to_be_absent(brain):
         "What does Ana Prado say about parental leave?",
         "What does Ana Nunes say about pricing?",
         "Which surveys does a closer use?",
+        "What does a pricing director do?",
+        "Should a pricing director raise the price every year?",
     ],
 )
 def test_a_near_miss_is_no_evidence(brain, question):

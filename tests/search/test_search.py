@@ -86,6 +86,17 @@ def test_nothing_in_a_query_is_syntax(built, words):
     assert texts(built, words) == ["The onboarding takes two weeks."]
 
 
+@pytest.mark.parametrize("title", ["onboarding HEAD", "head of onboarding", "onboarding manager", "VP, Onboarding"])
+def test_a_title_that_no_source_uses_is_found_by_its_words(built, title):
+    assert rank(built, title).query.roles
+    assert texts(built, title) == ["The onboarding takes two weeks."]
+
+
+def test_a_title_that_a_source_uses_is_looked_for_whole(copy):
+    build(copy, {"team.txt": "Our head of onboarding calls each new customer.\n"})
+    assert texts(copy, "head of onboarding") == ["Our head of onboarding calls each new customer."]
+
+
 @settings(max_examples=60)
 @given(st.text())
 def test_any_text_is_a_safe_query(built, words):
