@@ -2,4 +2,5 @@
 
 from mega_brain_dagster.cli import main
 
-main()
+if __name__ == "__main__":
+    main()

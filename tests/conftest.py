@@ -1,11 +1,14 @@
 import gc
 import os
+import pkgutil
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import mega_brain_dagster
 from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
 
 settings.register_profile(
@@ -24,7 +27,13 @@ def pytest_configure(config):
 
 
 def pytest_collection_finish():
-    """What the imports made stays to the end, so garbage collection need not search it again and again."""
+    """Load the whole package, so that the seeded examples do not depend on which tests ran before.
+
+    Hypothesis also draws on the literals of the modules that are loaded.
+    """
+    for module in pkgutil.walk_packages(mega_brain_dagster.__path__, "mega_brain_dagster."):
+        import_module(module.name)
+    # What the imports made stays to the end, so garbage collection need not search it again and again.
     gc.freeze()
 
 
