@@ -124,6 +124,8 @@ class QueryParser:
             taken |= set(range(start, end))
             roles += [] if said[start].in_situation else [role]
             terms.append(_term(said, start, end, "role", self._role_forms(role, _folded(said[start:end]))))
+            for at in self._qualifiers(_folded(said), start, end):
+                terms.append(_term(said, at, at + 1, "light", _plain_forms((said[at].folded,), language)))
         for term in _plain_terms(said, language, taken):
             topic, forms = self._topic(tuple(query_words(term.label)))
             topics += [topic] if topic and term.is_essential else []
@@ -161,6 +163,17 @@ class QueryParser:
             inside = [at for at, word in enumerate(said) if start <= word.start < end]
             if inside and taken.isdisjoint(inside) and not self.vocabulary.roles.describe(role).generic:
                 yield self.role_of(role), inside[0], inside[-1] + 1
+
+    def _qualifiers(self, said: Phrase, start: int, end: int) -> list[int]:
+        """The places of a title's words that its role does without: the "training" of "training sales reps"."""
+        roles, first, last = self.vocabulary.roles, start, end
+        if role := roles.lookup(" ".join(said[start:end])):
+            own = {word for alias in roles.describe(role).aliases for word in query_words(alias)}
+            while said[first] not in own and roles.lookup(" ".join(said[first + 1 : last])) == role:
+                first += 1
+            while said[last - 1] not in own and roles.lookup(" ".join(said[first : last - 1])) == role:
+                last -= 1
+        return [*range(start, first), *range(last, end)]
 
     def _role_forms(self, role: str, typed: Phrase) -> list[Form]:
         names = [*self.vocabulary.roles.describe(role).aliases, *sorted(self._role_names.get(role, ()), key=len)]

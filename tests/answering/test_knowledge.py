@@ -51,6 +51,7 @@ def brain(built, monkeypatch):
         ("What does a closer do?", "price negotiation"),
         ("O que faz um closer?", "price negotiation"),
         ("What does a bookkeeper do?", "Files the receipts"),
+        ("What does a Senior Bookkeeper do?", "Files the receipts"),
         ("Who owns the forecast?", "owns the forecast"),
         ("How do we get closer to users?", "weekly surveys"),
         ("How long is parental leave at Orbit?", "14 weeks"),

@@ -97,6 +97,12 @@ def test_a_title_that_a_source_uses_is_looked_for_whole(copy):
     assert texts(copy, "head of onboarding") == ["Our head of onboarding calls each new customer."]
 
 
+@pytest.mark.parametrize("words", ["onboarding sales reps", "onboarding SALES-REP", "onboarding SDRs"])
+def test_a_word_that_qualifies_a_role_is_still_looked_for(built, words):
+    assert rank(built, words).query.roles
+    assert "The onboarding takes two weeks." in texts(built, words)
+
+
 @settings(max_examples=60)
 @given(st.text())
 def test_any_text_is_a_safe_query(built, words):
