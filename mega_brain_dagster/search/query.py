@@ -123,9 +123,10 @@ class QueryParser:
         for role, start, end in self._roles_in(text, said, taken):
             taken |= set(range(start, end))
             roles += [] if said[start].in_situation else [role]
-            terms.append(_term(said, start, end, "role", self._role_forms(role, _folded(said[start:end]))))
-            for at in self._qualifiers(_folded(said), start, end):
-                terms.append(_term(said, at, at + 1, "light", _plain_forms((said[at].folded,), language)))
+            title = _folded(said[start:end])
+            terms.append(_term(said, start, end, "role", self._role_forms(role, title)))
+            for at in self._qualifiers(title):
+                terms.append(_term(said, start + at, start + at + 1, "light", _plain_forms((title[at],), language)))
         for term in _plain_terms(said, language, taken):
             topic, forms = self._topic(tuple(query_words(term.label)))
             topics += [topic] if topic and term.is_essential else []
@@ -164,16 +165,16 @@ class QueryParser:
             if inside and taken.isdisjoint(inside) and not self.vocabulary.roles.describe(role).generic:
                 yield self.role_of(role), inside[0], inside[-1] + 1
 
-    def _qualifiers(self, said: Phrase, start: int, end: int) -> list[int]:
-        """The places of a title's words that its role does without: the "training" of "training sales reps"."""
-        roles, first, last = self.vocabulary.roles, start, end
-        if role := roles.lookup(" ".join(said[start:end])):
+    def _qualifiers(self, title: Phrase) -> list[int]:
+        """The places of the words that a title's role does not need: the "training" of "training sales reps"."""
+        roles, first, last = self.vocabulary.roles, 0, len(title)
+        if role := roles.lookup(" ".join(title)):
             own = {word for alias in roles.describe(role).aliases for word in query_words(alias)}
-            while said[first] not in own and roles.lookup(" ".join(said[first + 1 : last])) == role:
+            while title[first] not in own and roles.lookup(" ".join(title[first + 1 : last])) == role:
                 first += 1
-            while said[last - 1] not in own and roles.lookup(" ".join(said[first : last - 1])) == role:
+            while title[last - 1] not in own and roles.lookup(" ".join(title[first : last - 1])) == role:
                 last -= 1
-        return [*range(start, first), *range(last, end)]
+        return [*range(first), *range(last, len(title))]
 
     def _role_forms(self, role: str, typed: Phrase) -> list[Form]:
         names = [*self.vocabulary.roles.describe(role).aliases, *sorted(self._role_names.get(role, ()), key=len)]
