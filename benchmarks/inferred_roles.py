@@ -16,11 +16,11 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Chunk
+from mega_brain_dagster.core.text import sentence_spans
 from mega_brain_dagster.detection.roles import load_roles, role_detector
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import Chunk
-from mega_brain_dagster.foundation.text import sentence_spans
 from mega_brain_dagster.sources.reading import read_file
 
 LABELS = Path(__file__).with_suffix(".tsv")

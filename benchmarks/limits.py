@@ -17,10 +17,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from mega_brain_dagster.build.setup import SAMPLE
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.setup import SAMPLE
+from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.sources import limits
-from mega_brain_dagster.store.registry import open_registry
 
 _CAP = 4 * 2**30
 _WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'

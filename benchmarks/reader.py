@@ -11,11 +11,11 @@ from urllib.request import ProxyHandler, build_opener
 
 import uvicorn
 
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.report import render_report
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.reader.app import build_app
-from mega_brain_dagster.reader.server import address_of, listen
-from mega_brain_dagster.reader.site import Site
+from mega_brain_dagster.web.app import build_app
+from mega_brain_dagster.web.server import address_of, listen
+from mega_brain_dagster.web.site import Site
 
 _TIMES = 5
 _QUESTION = quote("When should I hire my first sales rep?")

@@ -16,12 +16,12 @@ import tempfile
 from pathlib import Path
 
 import mega_brain_dagster
-from mega_brain_dagster.build.extraction import extract_evidence
-from mega_brain_dagster.build.listing import list_inbox
-from mega_brain_dagster.build.publishing import publish
-from mega_brain_dagster.build.runs import writing
-from mega_brain_dagster.foundation.files import write_file
-from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.files import write_file
+from mega_brain_dagster.core.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.runs import writing
+from mega_brain_dagster.evidence.extraction import extract_evidence
+from mega_brain_dagster.evidence.listing import list_inbox
+from mega_brain_dagster.registry.publisher import publish
 from mega_brain_dagster.search.index import update_index
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"

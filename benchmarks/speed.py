@@ -23,19 +23,19 @@ from pathlib import Path
 import psutil
 
 from benchmarks import inputs
-from mega_brain_dagster.answering.router import respond
-from mega_brain_dagster.build.runs import run_status
-from mega_brain_dagster.build.scanning import detect
+from mega_brain_dagster.answers.router import respond
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Chunk, Source
+from mega_brain_dagster.core.runs import run_status
 from mega_brain_dagster.detection.roles import import_titles
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import Chunk, Source
-from mega_brain_dagster.policy.naming import Naming
-from mega_brain_dagster.policy.resolution import resolve_names
-from mega_brain_dagster.policy.rules import load_policy
+from mega_brain_dagster.evidence.manifest import load_manifest
+from mega_brain_dagster.evidence.scan import detect
+from mega_brain_dagster.registry.name_groups import resolve_names
+from mega_brain_dagster.registry.naming import Naming
+from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.sources.reading import read_file
-from mega_brain_dagster.store.manifest import load_manifest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 CORPUS = SHARED / "data" / "corpus"

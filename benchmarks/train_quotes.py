@@ -20,16 +20,16 @@ from scipy import optimize, sparse, special
 from sklearn.metrics import roc_auc_score
 from tokenizers import Tokenizer
 
-from mega_brain_dagster.build.scanning import detect, named_themes
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Chunk, Source
+from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
-from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import Chunk, Source
-from mega_brain_dagster.foundation.text import text_hash
-from mega_brain_dagster.quotes import models
-from mega_brain_dagster.quotes.cutting import cut_passages
-from mega_brain_dagster.quotes.subjects import Filer
+from mega_brain_dagster.evidence.scan import detect, named_themes
+from mega_brain_dagster.passages import models
+from mega_brain_dagster.passages.cutting import cut_passages
+from mega_brain_dagster.passages.subjects import Filer
 from mega_brain_dagster.search.model_files import MULTILINGUAL_RERANKER, Model
 from mega_brain_dagster.sources.fingerprints import word_hashes
 from mega_brain_dagster.sources.reading import read_file

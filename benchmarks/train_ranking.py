@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 from scipy import optimize, special
 
-from mega_brain_dagster.answering.support import CONSIDERED, Support
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import text_hash
+from mega_brain_dagster.answers.support import CONSIDERED, Support
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.search import ranking
 from mega_brain_dagster.search.search import rank
 

@@ -9,9 +9,16 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mega_brain_dagster.build.build import Build, load_inputs
-from mega_brain_dagster.build.counting import COUNTING
-from mega_brain_dagster.build.integrity import (
+from mega_brain_dagster.core.files import load_versioned, save_versioned
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.documents.integrity import check_documents
+from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.verbatim import check_verbatim
+from mega_brain_dagster.privacy.auditing import AUDITS, holds_private_text, run_audits
+from mega_brain_dagster.registry.build import Build, load_inputs
+from mega_brain_dagster.registry.database import NoRegistryError, open_registry
+from mega_brain_dagster.registry.duplicates import COUNTING
+from mega_brain_dagster.registry.integrity import (
     CHECKS,
     CheckResult,
     as_shared,
@@ -19,14 +26,7 @@ from mega_brain_dagster.build.integrity import (
     check_published,
     with_private_count,
 )
-from mega_brain_dagster.documents.integrity import check_documents
-from mega_brain_dagster.documents.inventory import DocumentKind
-from mega_brain_dagster.documents.verbatim import check_verbatim
-from mega_brain_dagster.foundation.files import load_versioned, save_versioned
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.privacy.auditing import AUDITS, holds_private_text, run_audits
-from mega_brain_dagster.queries.layers import rule_warnings
-from mega_brain_dagster.store.registry import NoRegistryError, open_registry
+from mega_brain_dagster.registry.layer_reports import rule_warnings
 
 FILES_READ = "every_file_read"
 LAYER_RULES = "layers_understood"

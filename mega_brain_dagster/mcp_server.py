@@ -13,18 +13,18 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from mega_brain_dagster.answering import briefing
-from mega_brain_dagster.answering.router import respond
-from mega_brain_dagster.decisions.explaining import explain_entity, show_citation
-from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.log import log_error
-from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.answers import briefing
+from mega_brain_dagster.answers.router import respond
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_error
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.curation.explaining import explain_entity, show_citation
 from mega_brain_dagster.memory import recalling, remembering
-from mega_brain_dagster.quotes.picking import quotes_about
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.picks import quotes_about
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.search import prepare_for_serving
-from mega_brain_dagster.store.registry import open_registry
 
 _INSTRUCTIONS = (
     "A team's transcripts, handbooks, decisions and notes. Every result is a verbatim quote with a citation: cite it, "

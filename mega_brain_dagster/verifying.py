@@ -8,20 +8,20 @@ import shutil
 from dataclasses import replace
 from functools import partial
 
-from mega_brain_dagster.build.build import stored_inputs
-from mega_brain_dagster.build.listing import has_unnoticed_edits
-from mega_brain_dagster.build.publishing import trial_registry
 from mega_brain_dagster.checks import passed_checks_file
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_event
 from mega_brain_dagster.documents.draft_cache import DraftCache, drafts_folder
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.planning import plan_documents
 from mega_brain_dagster.documents.writing import withheld_subjects
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.log import log_event
-from mega_brain_dagster.refresh import outdated_assets
+from mega_brain_dagster.evidence.listing import has_unnoticed_edits
+from mega_brain_dagster.evidence.manifest import forget_listing
+from mega_brain_dagster.pipeline import outdated_assets
+from mega_brain_dagster.registry.build import stored_inputs
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.publisher import trial_registry
 from mega_brain_dagster.search.index import index_is_complete, state_file
-from mega_brain_dagster.store.manifest import forget_listing
-from mega_brain_dagster.store.registry import open_registry
 
 
 def verify(home: Home) -> dict[str, str]:

@@ -14,7 +14,7 @@ from mimesis import Address, Gender, Locale, Person
 from mimesis.random import Random
 from spellchecker import SpellChecker
 
-from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.language import LANGUAGES, WORD_LISTS
 
 HOME_LOCALES = ("en", "pt", "pt-br")

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import mega_brain_dagster
-from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

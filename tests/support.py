@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from mega_brain_dagster.refresh import refresh
-from mega_brain_dagster.store.registry import open_registry
-from mega_brain_dagster.store.schema import registry_tables
+from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.schema import registry_tables
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["tests.warm"])

@@ -3,7 +3,7 @@
 import asyncio
 
 from mega_brain_dagster import mcp_server
-from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.pipeline import refresh
 from tests.support import CLOSER_FILES, configure, put
 
 

@@ -8,16 +8,16 @@ import pyarrow.parquet as pq
 import pytest
 
 from mega_brain_dagster import checks
-from mega_brain_dagster.build.counting import COUNTING
-from mega_brain_dagster.build.listing import look_at_inbox
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.sealed import seal
 from mega_brain_dagster.definitions import defs
 from mega_brain_dagster.documents.drafting import Drafter
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import outdated_assets, refresh
+from mega_brain_dagster.evidence.listing import look_at_inbox
+from mega_brain_dagster.evidence.manifest import load_listing, save_listing
+from mega_brain_dagster.pipeline import outdated_assets, refresh
+from mega_brain_dagster.registry.duplicates import COUNTING
 from mega_brain_dagster.search import index
 from mega_brain_dagster.search.search import search
-from mega_brain_dagster.store.manifest import load_listing, save_listing
-from mega_brain_dagster.store.sealed import seal
 from mega_brain_dagster.verifying import verify
 from tests.support import CLOSER_PASSAGES, COPYWRITER_PASSAGES, materialize, put, snapshot
 

@@ -4,12 +4,12 @@ import gc
 import tempfile
 from pathlib import Path
 
+import mega_brain_dagster.automation.hygiene.repairs
 import mega_brain_dagster.definitions
-import mega_brain_dagster.tasks.hygiene.repairs
-from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli import build_app
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.setup import set_up_home
+from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.resources.history import open_history
 
 build_app()

@@ -5,11 +5,9 @@ from collections.abc import Iterator, Mapping
 import dagster as dg
 
 from mega_brain_dagster.assets.metadata import VIEWS, table
-from mega_brain_dagster.build.integrity import CheckResult
-from mega_brain_dagster.build.publishing import NotPublished
 from mega_brain_dagster.checks import CHECK_GROUPS, CheckSpec
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import (
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.pipeline import (
     ASSET_INPUTS,
     ROOTS,
     STEPS,
@@ -19,6 +17,8 @@ from mega_brain_dagster.refresh import (
     code_version,
     outdated_assets,
 )
+from mega_brain_dagster.registry.integrity import CheckResult
+from mega_brain_dagster.registry.publisher import NotPublished
 from mega_brain_dagster.resources import BrainResource
 from mega_brain_dagster.resources.run_end import UP_TO_DATE
 

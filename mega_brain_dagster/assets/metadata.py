@@ -8,15 +8,12 @@ from typing import Any, NamedTuple
 
 import dagster as dg
 
-from mega_brain_dagster.build.build import Build, Stage, load_inputs
-from mega_brain_dagster.build.counting import COUNTING
-from mega_brain_dagster.build.knowledge_items import items_of
-from mega_brain_dagster.build.listing import look_at_inbox
-from mega_brain_dagster.build.resolution import RESOLUTION
-from mega_brain_dagster.build.trigger_log import TriggerKind
 from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.decisions.review import quotes_for, review_items
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.settings import load_settings
+from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.curation.review import quotes_for, review_items
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import describe_entry, history
 from mega_brain_dagster.documents.hand_edits import take_apart
@@ -25,17 +22,20 @@ from mega_brain_dagster.documents.markdown import escape
 from mega_brain_dagster.documents.pages.addresses import ReaderLinks, reader_address
 from mega_brain_dagster.documents.report.key_chart import key_chart
 from mega_brain_dagster.documents.writing import Written
-from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.settings import load_settings
-from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.policy.rules import load_policy
-from mega_brain_dagster.queries.overview import list_entities, list_triggers
-from mega_brain_dagster.queries.titles import Titles
-from mega_brain_dagster.refresh import Refresh
-from mega_brain_dagster.store.journal import in_force, read_journal
-from mega_brain_dagster.store.manifest import load_manifest
-from mega_brain_dagster.store.registry import Registry, open_registry
-from mega_brain_dagster.store.schema import registry_tables
+from mega_brain_dagster.evidence.listing import look_at_inbox
+from mega_brain_dagster.evidence.manifest import load_manifest
+from mega_brain_dagster.pipeline import Refresh
+from mega_brain_dagster.registry.build import Build, Stage, load_inputs
+from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.duplicates import COUNTING
+from mega_brain_dagster.registry.journal import in_force, read_journal
+from mega_brain_dagster.registry.knowledge_items import items_of
+from mega_brain_dagster.registry.names import RESOLUTION
+from mega_brain_dagster.registry.overview import list_entities, list_triggers
+from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.schema import registry_tables
+from mega_brain_dagster.registry.titles import Titles
+from mega_brain_dagster.registry.trigger_log import TriggerKind
 
 Metadata = dict[str, Any]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 
 Json = Mapping[str, Any]
 

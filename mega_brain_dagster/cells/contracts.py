@@ -7,15 +7,15 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator
 
-from mega_brain_dagster.build.integrity import CHECKS
 from mega_brain_dagster.cells.actions import Action, Handler
 from mega_brain_dagster.cells.events import Event
-from mega_brain_dagster.foundation.config import DEFAULTS, Settings, load_config, packaged
-from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError, UsageError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.policy.decisions import AUTONOMY, NAME_RESOLVER
-from mega_brain_dagster.store.journal import JournalEntry
-from mega_brain_dagster.store.schema import registry_tables
+from mega_brain_dagster.core.config import DEFAULTS, Settings, load_config, packaged
+from mega_brain_dagster.core.errors import ConfigError, MegaBrainError, UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.registry.decisions import AUTONOMY, NAME_RESOLVER
+from mega_brain_dagster.registry.integrity import CHECKS
+from mega_brain_dagster.registry.journal import JournalEntry
+from mega_brain_dagster.registry.schema import registry_tables
 
 Autonomy = Literal["observe_only", "recommend_only", "human_approval", "controlled"]
 LEVELS: tuple[Autonomy, ...] = get_args(Autonomy)
@@ -30,10 +30,10 @@ MERGE_NAMES = "merge_names"
 _MOVED_MODULES = {
     "merging": "cells.merges",
     "writing": "documents.writing",
-    "organizing": "decisions.inbox_organizer",
-    "tuning": "decisions.threshold_tuner",
-    "hygiene.handlers": "tasks.hygiene.new_tasks",
-    "tasks.handlers": "tasks.execution",
+    "organizing": "automation.inbox_organizer",
+    "tuning": "automation.threshold_tuner",
+    "hygiene.handlers": "automation.hygiene.new_tasks",
+    "tasks.handlers": "automation.execution",
     "exchange.handlers": "exchange.importing",
 }
 

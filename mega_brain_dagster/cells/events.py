@@ -12,10 +12,10 @@ from typing import Any, Literal, get_args
 from filelock import FileLock
 
 from mega_brain_dagster.cells.actions import Action, Json
-from mega_brain_dagster.foundation.errors import require_format
-from mega_brain_dagster.foundation.files import append_lines, now, write_file
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.errors import require_format
+from mega_brain_dagster.core.files import append_lines, now, write_file
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 
 SCHEMA_VERSION = 1
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from mega_brain_dagster.cells.actions import Action, Handler, Json
 from mega_brain_dagster.cells.events import OPEN, EventLog, drop_contents, keep_content, kept_content
-from mega_brain_dagster.foundation.files import write_file
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.files import write_file
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 
 _VERSIONS_KEPT = 3
 

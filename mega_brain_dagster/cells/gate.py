@@ -24,7 +24,6 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.cells.actions import Action, Handler
 from mega_brain_dagster.cells.contracts import Autonomy, Cell, autonomy_of, breach, handler_of, handlers_of, load_cells
 from mega_brain_dagster.cells.events import (
@@ -37,10 +36,11 @@ from mega_brain_dagster.cells.events import (
     keep_content,
     read_events,
 )
-from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.log import log_error
-from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_error
+from mega_brain_dagster.core.runs import writing
+from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
 
 APPROVE = "approve"
 """The kind of journal entry that approves each of its `actions` for one run."""

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from mega_brain_dagster.cells.actions import Action, Handler
 from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import Event, Origin, append_events, read_events
-from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.policy.decisions import NAME_RESOLVER, Decisions
-from mega_brain_dagster.policy.naming import name_key
-from mega_brain_dagster.store.database import Row
-from mega_brain_dagster.store.journal import read_journal
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.decisions import NAME_RESOLVER, Decisions
+from mega_brain_dagster.registry.journal import read_journal
+from mega_brain_dagster.registry.naming import name_key
 
 HANDLERS: Mapping[str, Handler] = {}
 

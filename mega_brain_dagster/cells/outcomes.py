@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from mega_brain_dagster.cells.events import OPEN, EventLog
 from mega_brain_dagster.cells.gate import vetoes
-from mega_brain_dagster.policy.decisions import NAME_RESOLVER
-from mega_brain_dagster.store.journal import in_force, read_journal, undone_by
+from mega_brain_dagster.registry.decisions import NAME_RESOLVER
+from mega_brain_dagster.registry.journal import in_force, read_journal, undone_by
 
 _BAND = 5
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from mega_brain_dagster.build.runs import writing
 from mega_brain_dagster.cells.contracts import handlers_of
 from mega_brain_dagster.cells.events import OPEN, Event, EventLog, append_events, read_events
 from mega_brain_dagster.cells.gate import APPROVE, VETO, act, unspent_approvals, vetoes
-from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.store.journal import JournalEntry, in_force, read_journal
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.runs import writing
+from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
 
 
 def open_proposals(home: Home, cell: str | None = None) -> list[Event]:

@@ -13,10 +13,10 @@ from typer.core import TyperGroup
 from mega_brain_dagster.cli import commands
 from mega_brain_dagster.cli.options import PANELS, START, HomeOption
 from mega_brain_dagster.cli.output import note
-from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError, describe_error
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.log import log_error
-from mega_brain_dagster.foundation.machine import spare_addresses
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_error
+from mega_brain_dagster.core.machine import spare_addresses
 
 # What the help shows. Every other command is under `list` or `admin`, and can also be typed without that word.
 _MAIN = {

@@ -8,14 +8,14 @@ from typing import Any
 from mega_brain_dagster.cells.events import Event, summary_of_kind
 from mega_brain_dagster.cli.output import note, say
 from mega_brain_dagster.cli.reading import shown_registry, shown_titles, shows_history
-from mega_brain_dagster.decisions.apply import Applied, apply_journal, decide, record
-from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.decisions.review import Answers, ReviewItem, quote_for, review_items
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.curation.apply import Applied, apply_journal, decide, record
+from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.curation.review import Answers, ReviewItem, quote_for, review_items
+from mega_brain_dagster.registry.database import Registry
 
 _SHOWN = 5
 _KEYS = {

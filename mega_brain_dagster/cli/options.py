@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 
 START = "Start here"
 LOOK = "Look things up"

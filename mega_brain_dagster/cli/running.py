@@ -12,27 +12,27 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from mega_brain_dagster.build.runs import run_status, this_process, writing
-from mega_brain_dagster.build.setup import set_up_home
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.cli.reading import shown_titles
-from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
-from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
-from mega_brain_dagster.foundation.machine import become
-from mega_brain_dagster.foundation.records import LAYER_NAMES
-from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.queries.layers import layer_warnings, shared_paths
-from mega_brain_dagster.queries.overview import Overview, home_overview, list_sources
-from mega_brain_dagster.store.journal import accept_missing_decisions, journal_warnings
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.machine import become
+from mega_brain_dagster.core.records import LAYER_NAMES
+from mega_brain_dagster.core.runs import run_status, this_process, writing
+from mega_brain_dagster.core.setup import set_up_home
+from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.journal import accept_missing_decisions, journal_warnings
+from mega_brain_dagster.registry.layer_reports import layer_warnings, shared_paths
+from mega_brain_dagster.registry.overview import Overview, home_overview, list_sources
 
 _SHOWN = 5
 _LINE_SECONDS = 30
 
 
 def run_job(home: Home, *, private: bool, as_json: bool, sources_accepted: bool, decisions_accepted: bool) -> None:
-    from mega_brain_dagster.build.executors import collect_rarely
-    from mega_brain_dagster.build.extraction import expecting_extraction
+    from mega_brain_dagster.evidence.extraction import expecting_extraction
+    from mega_brain_dagster.evidence.workers import collect_rarely
 
     run_status(home)  # Refuses a newer format here, and not in the progress bar's thread.
     home.create()
@@ -63,8 +63,8 @@ def run_job(home: Home, *, private: bool, as_json: bool, sources_accepted: bool,
 
 
 def say_plan(home: Home, *, private: bool, as_json: bool) -> None:
-    from mega_brain_dagster.build.extraction import plan_extraction
-    from mega_brain_dagster.build.losses import find_losses
+    from mega_brain_dagster.evidence.extraction import plan_extraction
+    from mega_brain_dagster.registry.losses import find_losses
 
     for loss in find_losses(home):
         note(f"Warning: {loss}")
@@ -109,8 +109,8 @@ def serve_ui(home: Home, port: int, *, reader_port: int | None, private: bool) -
     from dotenv import dotenv_values
 
     from mega_brain_dagster.documents.pages.addresses import READER_VARIABLE
-    from mega_brain_dagster.reader.server import address_of, listen, serve_beside
     from mega_brain_dagster.resources.history import history_folder
+    from mega_brain_dagster.web.server import address_of, listen, serve_beside
 
     if reader_port == port:
         raise UsageError(f"--port and --reader-port are both {port}. Give each its own.")
@@ -140,7 +140,7 @@ def _materialize(home: Home, *, sources_accepted: bool) -> tuple[dict[str, dict[
 
     from mega_brain_dagster.checks import FILES_READ, LAYER_RULES
     from mega_brain_dagster.definitions import defs
-    from mega_brain_dagster.refresh import require_ready
+    from mega_brain_dagster.pipeline import require_ready
     from mega_brain_dagster.resources.history import open_history
 
     job = defs.resolve_job_def("refresh_brain")

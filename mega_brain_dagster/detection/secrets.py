@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.records import Chunk, Source
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.records import Chunk, Source
 
 if TYPE_CHECKING:
     from detect_secrets.plugins.base import BasePlugin

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.records import Chunk
-from mega_brain_dagster.foundation.text import Span
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.records import Chunk
+from mega_brain_dagster.core.text import Span
 
 _SEPARATOR = "\n\n"
 _UNTIDY = re.compile(r"\s{2,}|[^\S ]|\w[\u0300-\u036f]+")

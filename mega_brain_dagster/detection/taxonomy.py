@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
+from mega_brain_dagster.core.config import DEFAULTS, Settings, override, packaged
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import bare_words, digest, fold, words
 from mega_brain_dagster.detection.concepts import format_concept
 from mega_brain_dagster.detection.term_spellings import check_term, theme_language
-from mega_brain_dagster.foundation.config import DEFAULTS, Settings, override, packaged
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import bare_words, digest, fold, words
 from mega_brain_dagster.language import LANGUAGES, Language
 
 TAXONOMY_FILE = "DOMAINS-TAXONOMY.yaml"

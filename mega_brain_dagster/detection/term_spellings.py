@@ -15,8 +15,8 @@ import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from numpy.typing import NDArray
 
-from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.config import packaged
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.config import packaged
 from mega_brain_dagster.language import LANGUAGE_DATA, LANGUAGES, Language
 
 _MOST_SPELLINGS = 5000

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.roles import RoleDetector, RoleVocabulary, load_roles, role_detector
 from mega_brain_dagster.detection.taxonomy import Taxonomy, load_taxonomy
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from mega_brain_dagster.cells.events import OPEN, EventLog, summary_of_kind
 from mega_brain_dagster.cells.gate import vetoes
+from mega_brain_dagster.core.files import write_file
+from mega_brain_dagster.core.records import GENERATED_MARK
+from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.documents.markdown import escape
-from mega_brain_dagster.foundation.files import write_file
-from mega_brain_dagster.foundation.records import GENERATED_MARK
-from mega_brain_dagster.foundation.text import count_of
-from mega_brain_dagster.store.journal import INVALID, LOST, JournalEntry, in_force, read_journal, undone_by
+from mega_brain_dagster.registry.journal import INVALID, LOST, JournalEntry, in_force, read_journal, undone_by
 
 HUMAN = "human"
 _ACTIONS_SHOWN = 1000

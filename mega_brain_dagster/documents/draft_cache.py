@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from mega_brain_dagster.core.files import load_versioned, save_versioned
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.documents.hand_edits import Draft
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp
-from mega_brain_dagster.foundation.files import load_versioned, save_versioned
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
 
 _FORMAT_VERSION = 1
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from mega_brain_dagster.core.code import code_digest
+from mega_brain_dagster.core.text import digest, slugify, words
 from mega_brain_dagster.documents.draft_cache import DraftCache
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.hand_edits import Draft
@@ -15,12 +17,10 @@ from mega_brain_dagster.documents.markdown import code, escape
 from mega_brain_dagster.documents.profiles import Catalogue, Profile, Subject, SubjectKey, Tie
 from mega_brain_dagster.documents.quote_blocks import name_source, place_of, write_quote
 from mega_brain_dagster.documents.templating import Templates, words_of
-from mega_brain_dagster.foundation.code import code_digest
-from mega_brain_dagster.foundation.text import digest, slugify, words
-from mega_brain_dagster.quotes.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
-from mega_brain_dagster.quotes.picking import PINNED, by_facet, pick
-from mega_brain_dagster.store.quotes import Quote
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.passages.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.picks import PINNED, by_facet, pick
+from mega_brain_dagster.registry.quotes import Quote
 
 INDEX = "dossiers/index.md"
 _TOOLS = (

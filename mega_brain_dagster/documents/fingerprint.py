@@ -5,7 +5,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from mega_brain_dagster.foundation.decoding import compose
+from mega_brain_dagster.core.decoding import compose
 
 _HASH_LENGTH = 6
 FINGERPRINT = re.compile(r"<!--\s+mega-brain:lines\s[^<>]*?front=([\w+/\s]*);\s*body=([\w+/\s]*);\s*-->\n?")

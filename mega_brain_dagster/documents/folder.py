@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from mega_brain_dagster.core.files import write_file
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.planning import plan_folder
 from mega_brain_dagster.documents.profiles import SubjectKey
 from mega_brain_dagster.documents.report import render_report
-from mega_brain_dagster.foundation.files import write_file
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.registry.database import Registry
 
 
 def write_folder(registry: Registry, folder: Path, *, withheld: Collection[SubjectKey] = ()) -> list[Path]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.documents.fingerprint import FINGERPRINT, Fingerprint
 from mega_brain_dagster.documents.front_matter import (
     Entry,
@@ -15,7 +16,6 @@ from mega_brain_dagster.documents.front_matter import (
 )
 from mega_brain_dagster.documents.inventory import STAMP, Stamp
 from mega_brain_dagster.documents.line_merge import Line, join_lines, merge_lines, split_lines
-from mega_brain_dagster.foundation.records import GENERATED_MARK
 
 _MARK_REACH = 4096
 _EARLY_MARK = Entry(None, f"# {GENERATED_MARK}")

@@ -9,6 +9,11 @@ from typing import Literal
 
 import yaml
 
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.files import write_file
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.settings import load_settings
+from mega_brain_dagster.core.text import digest, slugify
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.hand_edits import Draft, hand_edits_alone, take_apart, with_hand_edits
 from mega_brain_dagster.documents.inventory import Document, Stamp, live_documents, read_stamp, read_text
@@ -16,13 +21,8 @@ from mega_brain_dagster.documents.markdown import code
 from mega_brain_dagster.documents.mcp_config import with_our_server
 from mega_brain_dagster.documents.profiles import SubjectKey
 from mega_brain_dagster.documents.templating import words_of
-from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
-from mega_brain_dagster.foundation.files import write_file
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.settings import load_settings
-from mega_brain_dagster.foundation.text import digest, slugify
-from mega_brain_dagster.queries.titles import Titles
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.titles import Titles
 
 _LONGEST_SKILL_DESCRIPTION = 1024
 _LOCAL_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])+)\]\((?:\.\./)*(?:dossiers/\w+/)?[a-z0-9-]+\.md\)")

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 import yaml
 
 from mega_brain_dagster.cells.events import OPEN, read_events
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.receipts import load_receipts
 from mega_brain_dagster.documents.front_matter import LOADER, split_front
 from mega_brain_dagster.documents.inventory import document_files, read_stamp, read_text
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.store.receipts import load_receipts
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.registry.database import open_registry
 
 _LINK = re.compile(r"(?<!\\)\]\(([^():#\s]+\.md)(?:#[^()\s]*)?\)")
 _FOLDERS = ("agents/", "dossiers/")

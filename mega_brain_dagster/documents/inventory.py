@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote, unquote
 
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.errors import require_format
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import GENERATED_MARK
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import require_format
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import GENERATED_MARK
 
 DocumentKind = Literal["agent", "dossier"]
 STAMP = re.compile(rf"<!--\s+{GENERATED_MARK}((?:\s+\w+=\S+)+)\s+-->\n?")

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import Literal
 
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
 
 SERVER = "mega-brain"
 Outcome = Literal["installed", "updated", "unchanged", "not ours"]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from mega_brain_dagster.build.trigger_log import withdrawal_reason
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.documents.draft_cache import DraftCache
 from mega_brain_dagster.documents.drafting import Drafter
 from mega_brain_dagster.documents.hand_edits import hand_edits_alone
@@ -20,9 +21,8 @@ from mega_brain_dagster.documents.inventory import (
 from mega_brain_dagster.documents.markdown import escape
 from mega_brain_dagster.documents.moving import Moves, written
 from mega_brain_dagster.documents.profiles import SubjectKey
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.store.registry import Registry, open_registry
+from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.trigger_log import withdrawal_reason
 
 _GONE = "No shared source gives evidence for it any more, or it was merged, renamed or ignored."
 

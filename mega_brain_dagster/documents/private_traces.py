@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from mega_brain_dagster.core.files import load_versioned, save_versioned
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import bare_words
 from mega_brain_dagster.documents.quote_blocks import read_quotes
-from mega_brain_dagster.foundation.files import load_versioned, save_versioned
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import bare_words
-from mega_brain_dagster.store.registry import history_is_private, open_registry
+from mega_brain_dagster.registry.database import history_is_private, open_registry
 
 _FILE, _FORMAT_VERSION = "shared_names.json", 1
 _NAMES = "SELECT unnest([canonical, title]) FROM entities UNION SELECT unnest([path, title]) FROM sources"

@@ -8,16 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import words
 from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind
-from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.text import words
-from mega_brain_dagster.policy.rules import load_policy
-from mega_brain_dagster.queries.titles import Titles
-from mega_brain_dagster.quotes.picking import candidate_quotes
-from mega_brain_dagster.store.quotes import Quote
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.picks import candidate_quotes
+from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.quotes import Quote
+from mega_brain_dagster.registry.titles import Titles
 
 SubjectKey = tuple[str, str]
 """An entity's type and canonical name."""

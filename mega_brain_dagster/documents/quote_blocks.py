@@ -6,9 +6,9 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from mega_brain_dagster.core.text import sentence_spans
 from mega_brain_dagster.documents.markdown import code, escape, link, unescape
-from mega_brain_dagster.foundation.text import sentence_spans
-from mega_brain_dagster.store.quotes import Quote
+from mega_brain_dagster.registry.quotes import Quote
 
 _LONGEST_TITLE = 70
 _SHORTEST_CONTEXT, _LONGEST_CONTEXT = 45, 170

@@ -10,12 +10,12 @@ from typing import Any
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from mega_brain_dagster.foundation.config import packaged
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.errors import ConfigError
-from mega_brain_dagster.foundation.files import checksums
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.config import packaged
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.files import checksums
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 
 TEMPLATES = Path(__file__).with_name("templates")
 _NAMES = ("agent.md", "theme.md", "person.md", "index.md", "expert.md", "topic.md")

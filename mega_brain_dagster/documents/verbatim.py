@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.inventory import DocumentKind, document_files, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import one_line
 from mega_brain_dagster.documents.quote_blocks import QuoteBlock, read_quotes
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.registry.database import open_registry
 
 
 @dataclass(frozen=True, slots=True)

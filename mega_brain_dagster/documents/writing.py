@@ -10,16 +10,16 @@ from mega_brain_dagster.cells.events import OPEN, Event, kept_content
 from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action, restore_file
 from mega_brain_dagster.cells.gate import act, level_detail, veto_detail, vetoes
 from mega_brain_dagster.cells.proposals import open_proposals
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.documents.draft_cache import DraftCache
 from mega_brain_dagster.documents.inventory import DocumentKind, read_text
 from mega_brain_dagster.documents.moving import loses_edits
 from mega_brain_dagster.documents.planning import DocumentChange, plan_documents
 from mega_brain_dagster.documents.private_traces import PrivateTraces, remember_shared_names
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import ENTITY_TYPES, EntityType
-from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.store.journal import in_force, read_journal
+from mega_brain_dagster.registry.journal import in_force, read_journal
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,31 +7,31 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from mega_brain_dagster.build.runs import writing
-from mega_brain_dagster.build.scanning import detect
 from mega_brain_dagster.cells.gate import why_unable
-from mega_brain_dagster.decisions.apply import record
-from mega_brain_dagster.decisions.undoing import checkpoint
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import GENERATED_MARK, EntityType, Layer
+from mega_brain_dagster.core.runs import writing
+from mega_brain_dagster.core.text import count_of, fold, words
+from mega_brain_dagster.curation.apply import record
+from mega_brain_dagster.curation.undoing import checkpoint
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import Taxonomy
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.documents.inventory import read_stamp, read_text
+from mega_brain_dagster.evidence.scan import detect
 from mega_brain_dagster.exchange.importing import IMPORT_ENTITIES, IMPORTER, journal_import
 from mega_brain_dagster.exchange.registry_dict import Entity
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType, Layer
-from mega_brain_dagster.foundation.text import count_of, fold, words
-from mega_brain_dagster.policy.layers import LayerRules
-from mega_brain_dagster.policy.naming import Naming, format_name
-from mega_brain_dagster.policy.rules import load_policy
+from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.privacy.leaks import NOTE_FOLDERS, files_in
-from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.journal import in_force, read_journal
+from mega_brain_dagster.registry.layers import LayerRules
+from mega_brain_dagster.registry.naming import Naming, format_name
+from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.sources.fields import first
 from mega_brain_dagster.sources.metadata import split_front_matter
 from mega_brain_dagster.sources.reading import Unreadable, read_file
-from mega_brain_dagster.store.journal import in_force, read_journal
-from mega_brain_dagster.store.registry import open_registry
 
 _SUFFIXES = (".md", ".markdown", ".txt")
 _PEOPLE_FOLDERS = {"people", "persons", "pessoas"}

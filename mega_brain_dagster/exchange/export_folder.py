@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
-from mega_brain_dagster.foundation.files import aside, load_versioned, replace, save_versioned
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import GENERATED_MARK, Layer
-from mega_brain_dagster.foundation.text import count_of, digest
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.files import aside, load_versioned, replace, save_versioned
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import GENERATED_MARK, Layer
+from mega_brain_dagster.core.text import count_of, digest
 
 MANIFEST = "mega-brain-export.json"
 _FORMAT_VERSION = 1

@@ -11,24 +11,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from mega_brain_dagster.build.build import stored_inputs
-from mega_brain_dagster.build.publishing import trial_registry
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Layer
+from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.documents.folder import write_folder
 from mega_brain_dagster.documents.writing import withheld_subjects
 from mega_brain_dagster.exchange.export_folder import MANIFEST, earlier_export, hand_over
 from mega_brain_dagster.exchange.registry_file import FILE_NAME, registry_json
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import Layer
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.pipeline import outdated_assets
 from mega_brain_dagster.privacy.findings import place_of
 from mega_brain_dagster.privacy.leaks import index_above, only_above, search
 from mega_brain_dagster.privacy.scope import Scope
 from mega_brain_dagster.privacy.tracking import keys_in
-from mega_brain_dagster.queries.sql import to_csv
-from mega_brain_dagster.refresh import outdated_assets
-from mega_brain_dagster.store.registry import Registry, open_registry
-from mega_brain_dagster.store.schema import registry_tables
+from mega_brain_dagster.registry.build import stored_inputs
+from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.publisher import trial_registry
+from mega_brain_dagster.registry.schema import registry_tables
+from mega_brain_dagster.registry.user_sql import to_csv
 
 _SHOWN = 10
 _WITHHELD = "(withheld: it holds a secret)"

@@ -8,15 +8,15 @@ from typing import Any
 
 from mega_brain_dagster.cells.actions import Action, Handler, Json
 from mega_brain_dagster.cells.gate import act
-from mega_brain_dagster.decisions.apply import apply_journal, record
-from mega_brain_dagster.decisions.drafts import Decision
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import count_of, fold
+from mega_brain_dagster.curation.apply import apply_journal, record
+from mega_brain_dagster.curation.drafts import Decision
 from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, registry_dict
 from mega_brain_dagster.exchange.registry_file import read_registry_file
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import count_of, fold
-from mega_brain_dagster.store.journal import in_force, read_journal
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.journal import in_force, read_journal
 
 # What an export says of the disk, of earlier imports and of the time of the build.
 _INCIDENTAL = ("entity_type", "has_agent", "quote_count", "as_imported", "timestamp")

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
-from mega_brain_dagster.build.first_seen import read_first_seen
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import excerpt, fold
 from mega_brain_dagster.documents.inventory import live_documents, read_stamp, read_text
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.text import excerpt, fold
-from mega_brain_dagster.policy.decisions import SAVED_HISTORY, history_item
-from mega_brain_dagster.store.journal import in_force, read_journal
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.decisions import SAVED_HISTORY, history_item
+from mega_brain_dagster.registry.first_seen import read_first_seen
+from mega_brain_dagster.registry.journal import in_force, read_journal
 
 Entity = dict[str, Any]
 SECTIONS: dict[EntityType, str] = {"role": "roles", "person": "persons", "theme": "themes", "concept": "concepts"}

@@ -6,17 +6,17 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any
 
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.files import now
+from mega_brain_dagster.core.records import EntityType, Level
+from mega_brain_dagster.core.text import words
 from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.exchange.registry_dict import HISTORY_LENGTH, SECTIONS, Entity, new_entity
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.files import now
-from mega_brain_dagster.foundation.records import EntityType, Level
-from mega_brain_dagster.foundation.text import words
-from mega_brain_dagster.policy.decisions import history_item
-from mega_brain_dagster.policy.matching import Match, Matcher
-from mega_brain_dagster.policy.naming import Naming
-from mega_brain_dagster.policy.rules import Policy
-from mega_brain_dagster.policy.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity, refuse_agent
+from mega_brain_dagster.registry.decisions import history_item
+from mega_brain_dagster.registry.matching import Match, Matcher
+from mega_brain_dagster.registry.naming import Naming
+from mega_brain_dagster.registry.policy import Policy
+from mega_brain_dagster.registry.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity, refuse_agent
 
 
 @dataclass(frozen=True, slots=True)

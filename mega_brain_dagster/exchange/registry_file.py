@@ -8,6 +8,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from mega_brain_dagster.core.config_faults import requirement
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import MegaBrainError, require_format
+from mega_brain_dagster.core.records import GENERATED_MARK, EntityType
+from mega_brain_dagster.core.text import count_of, fold, words
 from mega_brain_dagster.exchange.registry_dict import (
     GIVEN_TYPE,
     SECTIONS,
@@ -17,13 +22,8 @@ from mega_brain_dagster.exchange.registry_dict import (
     registry_dict,
     standing_imports,
 )
-from mega_brain_dagster.foundation.config_faults import requirement
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.errors import MegaBrainError, require_format
-from mega_brain_dagster.foundation.records import GENERATED_MARK, EntityType
-from mega_brain_dagster.foundation.text import count_of, fold, words
-from mega_brain_dagster.policy.naming import format_name
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.naming import format_name
 
 FILE_NAME = "ENTITY-REGISTRY.json"
 _STAMP = "_export"

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
-from mega_brain_dagster.decisions.apply import decide
-from mega_brain_dagster.decisions.drafts import Decision
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.files import now
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType, Level
+from mega_brain_dagster.core.text import count_of, digest, well_formed
+from mega_brain_dagster.curation.apply import decide
+from mega_brain_dagster.curation.drafts import Decision
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.exchange.importing import cites_private
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.files import now
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType, Level
-from mega_brain_dagster.foundation.text import count_of, digest, well_formed
-from mega_brain_dagster.policy.naming import format_name
-from mega_brain_dagster.store.journal import in_force, read_journal
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.journal import in_force, read_journal
+from mega_brain_dagster.registry.naming import format_name
 
 _KIND = "register"
 _NAMES_SHOWN = 3

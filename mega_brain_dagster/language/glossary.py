@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from mega_brain_dagster.foundation.text import fold, words
+from mega_brain_dagster.core.text import fold, words
 from mega_brain_dagster.language import LANGUAGE_DATA, LANGUAGES, Language
 from mega_brain_dagster.language.stemming import stems
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ahocorasick_rs import AhoCorasick
 
-from mega_brain_dagster.foundation.aligned import fold_aligned
+from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.language import language_data
 
 

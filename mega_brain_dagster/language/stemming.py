@@ -8,7 +8,7 @@ from typing import Any
 
 import Stemmer
 
-from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.language import Language, language_data
 
 # Snowball's Portuguese suffixes need their accents, and it keeps these plurals apart from their singular.

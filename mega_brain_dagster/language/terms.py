@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.language import Language
 from mega_brain_dagster.language.guessing import guess_language, stopwords
 from mega_brain_dagster.language.stemming import stem

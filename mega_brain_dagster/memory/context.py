@@ -5,9 +5,9 @@ import math
 import re
 from collections.abc import Sequence
 
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import sentence_spans
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import sentence_spans
 from mega_brain_dagster.search.hits import Hit
 from mega_brain_dagster.search.search import knowledge_items, rank
 

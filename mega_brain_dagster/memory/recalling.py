@@ -1,7 +1,7 @@
 """A search that is noted in memory, so that feedback and friction can be told of it."""
 
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import well_formed
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import well_formed
 from mega_brain_dagster.memory.activity import record_recall
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit

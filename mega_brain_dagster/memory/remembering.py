@@ -6,11 +6,11 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from mega_brain_dagster.foundation.decoding import compose
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.files import now
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import bare_words, count_of, digest, fold, text_hash, well_formed, words
+from mega_brain_dagster.core.decoding import compose
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.files import now
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import bare_words, count_of, digest, fold, text_hash, well_formed, words
 from mega_brain_dagster.memory.activity import (
     Feedback,
     Recalled,
@@ -19,9 +19,9 @@ from mega_brain_dagster.memory.activity import (
     rewrite_activity,
 )
 from mega_brain_dagster.memory.wiping import purge_logs
+from mega_brain_dagster.registry.items import SUPERSEDED, ItemKind, KnowledgeItem
+from mega_brain_dagster.registry.remembered import MEMORY_PREFIX, Memory, changing_memory, load_memory, save_memory
 from mega_brain_dagster.search.search import is_citation, knowledge_items
-from mega_brain_dagster.store.items import SUPERSEDED, ItemKind, KnowledgeItem
-from mega_brain_dagster.store.memory import MEMORY_PREFIX, Memory, changing_memory, load_memory, save_memory
 
 _LONGEST = 10_000
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass
 
 from mega_brain_dagster.cells.events import erase_outputs
-from mega_brain_dagster.foundation.errors import MegaBrainError, NewerFormatError
-from mega_brain_dagster.foundation.files import sync_folder, write_file
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import count_of, words
+from mega_brain_dagster.core.errors import MegaBrainError, NewerFormatError
+from mega_brain_dagster.core.files import sync_folder, write_file
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import count_of, words
 from mega_brain_dagster.memory.activity import Feedback, Question, Recalled, read_activity
-from mega_brain_dagster.store.memory import Memory, changing_memory, load_memory
+from mega_brain_dagster.registry.remembered import Memory, changing_memory, load_memory
 
 _OUR_OWN_FIELDS = ("version", "timestamp", "level", "event", "code", "during")
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.privacy import leaks, tracking
 from mega_brain_dagster.privacy.findings import AuditResult, DoesNotApply, Finding
 from mega_brain_dagster.privacy.scope import Scope
-from mega_brain_dagster.store.registry import NoRegistryError, open_registry
+from mega_brain_dagster.registry.database import NoRegistryError, open_registry
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mega_brain_dagster.build.integrity import CheckResult
-from mega_brain_dagster.foundation.errors import NewerFormatError
-from mega_brain_dagster.foundation.files import load_versioned, save_versioned
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.errors import NewerFormatError
+from mega_brain_dagster.core.files import load_versioned, save_versioned
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.registry.integrity import CheckResult
 
 
 @dataclass(frozen=True, slots=True)

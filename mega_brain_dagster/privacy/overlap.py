@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.sources.fingerprints import word_hashes
 
 GRAM_WORDS = 6

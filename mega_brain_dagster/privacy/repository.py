@@ -10,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.privacy.findings import DoesNotApply, cached, keep
 
 _T = TypeVar("_T")

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import Layer
-from mega_brain_dagster.policy.layers import LayerRules
-from mega_brain_dagster.policy.rules import load_policy
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.privacy.repository import Repository
-from mega_brain_dagster.store.journal import in_force, read_journal
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.journal import in_force, read_journal
+from mega_brain_dagster.registry.layers import LayerRules
+from mega_brain_dagster.registry.policy import load_policy
 
 UNNAMED = "a private inbox file"
 WAIVE = "waive"

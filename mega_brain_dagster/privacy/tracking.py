@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
+from mega_brain_dagster.core.code import code_digest
+from mega_brain_dagster.core.text import count_of, digest
 from mega_brain_dagster.detection.secrets import secret_lines
-from mega_brain_dagster.foundation.code import code_digest
-from mega_brain_dagster.foundation.text import count_of, digest
 from mega_brain_dagster.privacy.findings import Finding
 from mega_brain_dagster.privacy.scope import Scope
 from mega_brain_dagster.sources.inbox import side_file_of

@@ -7,10 +7,10 @@ from typing import Self
 import dagster as dg
 from pydantic import Field, PrivateAttr
 
-from mega_brain_dagster.build.runs import run_stage, running, this_process, writing
-from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import Refresh, begin_refresh
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.runs import run_stage, running, this_process, writing
+from mega_brain_dagster.pipeline import Refresh, begin_refresh
 from mega_brain_dagster.resources.run_end import note_run_end
 from mega_brain_dagster.verifying import verify
 

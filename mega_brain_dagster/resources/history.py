@@ -9,9 +9,9 @@ import dagster as dg
 from sqlalchemy import make_url
 from sqlalchemy.exc import DatabaseError
 
-from mega_brain_dagster.build.setup import prepare_history
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.setup import prepare_history
 
 # Capturing would take the terminal from the progress bar. The module is named as Dagster's manual names it.
 _NO_CAPTURE = {

@@ -4,14 +4,14 @@ from contextlib import suppress
 
 import dagster as dg
 
-from mega_brain_dagster.build.integrity import CheckResult
-from mega_brain_dagster.build.runs import Cancelled, current_run, note_failure
 from mega_brain_dagster.checks import FILES_READ, LAYER_RULES
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.log import log_error
-from mega_brain_dagster.foundation.text import digest
-from mega_brain_dagster.refresh import STEP_OF, Versions, code_version, observe_roots
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_error
+from mega_brain_dagster.core.runs import Cancelled, current_run, note_failure
+from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.pipeline import STEP_OF, Versions, code_version, observe_roots
+from mega_brain_dagster.registry.integrity import CheckResult
 
 STATE_TAG = "mega_brain/inbox_state"
 UP_TO_DATE = "up_to_date"
@@ -72,7 +72,7 @@ def _note(home: Home, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
         )
     # Most runs have nothing to tell, and are spared the imports.
     if message or any(not check.passed for check in checks) or any(home.tasks.glob("FIX-*.md")):
-        from mega_brain_dagster.tasks.hygiene.repairs import RunEnd, note_run
+        from mega_brain_dagster.automation.hygiene.repairs import RunEnd, note_run
 
         assets = {asset for asset, made_by in STEP_OF.items() if made_by.name in passed}
         note_run(home, RunEnd(message, step, frozenset(passed | assets), checks))

@@ -9,20 +9,20 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mega_brain_dagster.core.errors import ConfigError, UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.settings import RecallSettings, load_settings
+from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
-from mega_brain_dagster.foundation.errors import ConfigError, UsageError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.settings import RecallSettings, load_settings
-from mega_brain_dagster.foundation.text import text_hash
-from mega_brain_dagster.policy.rules import Decay, default_config, load_policy
+from mega_brain_dagster.registry.items import SUPERSEDED, KnowledgeItem
+from mega_brain_dagster.registry.policy import Decay, default_config, load_policy
+from mega_brain_dagster.registry.remembered import load_memory, memory_file
 from mega_brain_dagster.search.candidates import IndexPart
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.index import index_in_memory, item_passage, state_file, vectors_stamp
 from mega_brain_dagster.search.published import IndexedSource, Published
 from mega_brain_dagster.search.query import QueryParser
 from mega_brain_dagster.search.speakers import SpeakerNames
-from mega_brain_dagster.store.items import SUPERSEDED, KnowledgeItem
-from mega_brain_dagster.store.memory import load_memory, memory_file
 
 if TYPE_CHECKING:
     from mega_brain_dagster.search.semantic import Meanings

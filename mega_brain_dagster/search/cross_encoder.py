@@ -10,8 +10,8 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from mega_brain_dagster.foundation.errors import ConfigError
-from mega_brain_dagster.foundation.text import digest, slugify
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.text import digest, slugify
 from mega_brain_dagster.search.model_files import Model
 
 _FORMAT_VERSION = 1

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.text import fold, well_formed
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.text import fold, well_formed
 
 Speakers = str | Sequence[str] | None
 Day = str | date | int | None

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from mega_brain_dagster.store.items import KnowledgeItem
-from mega_brain_dagster.store.quotes import Quote
+from mega_brain_dagster.registry.items import KnowledgeItem
+from mega_brain_dagster.registry.quotes import Quote
 
 
 @dataclass(frozen=True, slots=True)

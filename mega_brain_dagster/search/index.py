@@ -17,17 +17,17 @@ from typing import NamedTuple
 
 import tantivy
 
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.files import checksums, load_versioned, save_versioned
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.database import parquet_files
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.files import checksums, load_versioned, save_versioned
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.language import LANGUAGE_DATA, Language
 from mega_brain_dagster.language.guessing import guess_language
 from mega_brain_dagster.language.terms import passage_terms
-from mega_brain_dagster.quotes.cutting import joined_context
-from mega_brain_dagster.store.database import parquet_files
-from mega_brain_dagster.store.items import KnowledgeItem
-from mega_brain_dagster.store.registry import Registry, open_registry
+from mega_brain_dagster.passages.cutting import joined_context
+from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.items import KnowledgeItem
 
 _FORMAT_VERSION = 1
 _HEAP = 96_000_000

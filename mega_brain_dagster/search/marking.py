@@ -1,6 +1,6 @@
 """Where a text holds what a query speaks of."""
 
-from mega_brain_dagster.foundation.text import Span, fold
+from mega_brain_dagster.core.text import Span, fold
 from mega_brain_dagster.language import LANGUAGES
 from mega_brain_dagster.language.guessing import stopwords
 from mega_brain_dagster.language.terms import WORD, term_of

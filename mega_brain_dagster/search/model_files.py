@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mega_brain_dagster.foundation.errors import ConfigError, MegaBrainError
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
+from mega_brain_dagster.core.home import Home
 
 ENGLISH_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mega_brain_dagster.build.knowledge_items import items_of
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.database import Row, fetch_rows, literal, parquet_files
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.language.terms import index_terms
-from mega_brain_dagster.quotes.exclusions import Exclusions
+from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.search import index
 from mega_brain_dagster.search.candidates import IndexPart, any_of
-from mega_brain_dagster.store.database import Row, fetch_rows, literal, parquet_files
-from mega_brain_dagster.store.registry import Registry, open_registry
 
 # Keys and citations are put together only for the chunks that a query asks about.
 _SEARCHED = """

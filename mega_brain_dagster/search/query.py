@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.decoding import compose
+from mega_brain_dagster.core.records import Chunk
+from mega_brain_dagster.core.text import sentence_spans, well_formed, words
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import Vocabulary
-from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.decoding import compose
-from mega_brain_dagster.foundation.records import Chunk
-from mega_brain_dagster.foundation.text import sentence_spans, well_formed, words
 from mega_brain_dagster.language import LANGUAGES, Language, language_data
 from mega_brain_dagster.language.glossary import LONGEST_ENTRY, Phrase, equivalents
 from mega_brain_dagster.language.guessing import guess_language, stopwords

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.language import Language
 from mega_brain_dagster.search.cross_encoder import CrossEncoder, converted_folder, load_cross_encoder
 from mega_brain_dagster.search.model_files import ENGLISH_RERANKER, MULTILINGUAL_RERANKER, HubUnreachable, Model

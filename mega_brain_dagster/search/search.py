@@ -7,12 +7,14 @@ from itertools import islice
 
 from tantivy import Occur, Query
 
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.settings import load_settings
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.language.guessing import guess_language
-from mega_brain_dagster.quotes.cutting import joined_context, only_announces
-from mega_brain_dagster.quotes.picking import Repeats
+from mega_brain_dagster.passages.cutting import joined_context, only_announces
+from mega_brain_dagster.registry.items import SUPERSEDED, KnowledgeItem
+from mega_brain_dagster.registry.picks import Repeats
+from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search import reranking
 from mega_brain_dagster.search.candidates import (
     TermStatistics,
@@ -28,8 +30,6 @@ from mega_brain_dagster.search.hits import Hit, unplaced
 from mega_brain_dagster.search.index import ITEM_SOURCE, IndexedPassage
 from mega_brain_dagster.search.query import ParsedQuery
 from mega_brain_dagster.search.ranking import Candidate, Ranker, best_first, probability
-from mega_brain_dagster.store.items import SUPERSEDED, KnowledgeItem
-from mega_brain_dagster.store.quotes import Quote
 
 NO_FILTERS = Filters()
 _NO_RERANKER_VARIABLE = "MEGA_BRAIN_NO_RERANKER"

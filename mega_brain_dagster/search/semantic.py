@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from mega_brain_dagster.build.knowledge_items import items_of
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.database import parquet_files
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.sealed import remove_others
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.knowledge_items import items_of
+from mega_brain_dagster.registry.remembered import changing_memory, load_memory
 from mega_brain_dagster.search import index
 from mega_brain_dagster.search.embedding import Embedder, load_embedder
 from mega_brain_dagster.search.vectors import Stored, embed_texts, fill_vectors, load_vectors, save_part, text_key
-from mega_brain_dagster.store.database import parquet_files
-from mega_brain_dagster.store.memory import changing_memory, load_memory
-from mega_brain_dagster.store.registry import open_registry
-from mega_brain_dagster.store.sealed import remove_others
 
 # Every text is nearest to something. Below this, one that shares no word with the query is no hit.
 _LEAST_SIMILARITY = 0.25

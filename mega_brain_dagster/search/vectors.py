@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mega_brain_dagster.foundation.errors import require_format
-from mega_brain_dagster.foundation.files import write_file
+from mega_brain_dagster.core.errors import require_format
+from mega_brain_dagster.core.files import write_file
+from mega_brain_dagster.core.sealed import remove_others
 from mega_brain_dagster.search.embedding import Embedder
-from mega_brain_dagster.store.sealed import remove_others
 
 _FORMAT_VERSION = 1
 _TEXTS_IN_PART = 256

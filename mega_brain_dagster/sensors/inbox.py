@@ -11,17 +11,17 @@ from itertools import takewhile
 import dagster as dg
 
 from mega_brain_dagster.assets.graph import data_version, latest_materializations, root_events
-from mega_brain_dagster.build.listing import list_inbox
-from mega_brain_dagster.build.losses import refuse_losses
-from mega_brain_dagster.build.runs import is_alive, run_status
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.receipts import load_receipts
+from mega_brain_dagster.core.runs import is_alive, run_status
+from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.evidence.listing import list_inbox
 from mega_brain_dagster.jobs import JOBS, refresh_brain
-from mega_brain_dagster.refresh import ASSET_INPUTS, STEP_OF, observe_roots, outdated_assets
+from mega_brain_dagster.pipeline import ASSET_INPUTS, STEP_OF, observe_roots, outdated_assets
+from mega_brain_dagster.registry.losses import refuse_losses
 from mega_brain_dagster.resources import PROCESS_TAG, HomeResource
 from mega_brain_dagster.resources.brain import as_failure
 from mega_brain_dagster.resources.run_end import STATE_TAG, UP_TO_DATE, state_of
-from mega_brain_dagster.store.receipts import load_receipts
 
 _FIRST_WAIT_SECONDS = 30
 _LONGEST_WAIT_SECONDS = 3600

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.records import Chunk
+from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence

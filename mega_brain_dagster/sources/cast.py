@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from mega_brain_dagster.foundation.text import fold, words
+from mega_brain_dagster.core.text import fold, words
 from mega_brain_dagster.sources.label_words import CONVERSATION, PRONOUNS
 from mega_brain_dagster.sources.labels import Likeness
 from mega_brain_dagster.sources.openings import Layout, Opening

@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from mega_brain_dagster.foundation.records import Chunk
-from mega_brain_dagster.foundation.text import Span, sentence_spans
+from mega_brain_dagster.core.records import Chunk
+from mega_brain_dagster.core.text import Span, sentence_spans
 from mega_brain_dagster.sources.pieces import Join, Piece, clean
 
 MOST_WORDS = 200

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.records import Layer
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.records import Layer
 
 Status = Literal["skipped", "failed"]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.core.text import words
 from mega_brain_dagster.sources.pieces import clean
 
 Fields = Mapping[str, Any]

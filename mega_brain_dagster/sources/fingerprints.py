@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.text import digest
 
 _GRAM_WORDS = 8
 _WINNOW_GRAMS = 8

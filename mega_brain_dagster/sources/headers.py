@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.sources.label_words import PRONOUNS
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Label, Likeness, read_label
 from mega_brain_dagster.sources.pieces import Join, Piece, clean, ends_sentence

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from mega_brain_dagster.foundation.records import InboxFile
-from mega_brain_dagster.foundation.text import digest
+from mega_brain_dagster.core.records import InboxFile
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.sources.reading import Unreadable, refusal_before_reading
 
 SIDE_FILE_SUFFIX = ".info.json"

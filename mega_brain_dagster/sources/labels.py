@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.text import fold, words
+from mega_brain_dagster.core.text import fold, words
 from mega_brain_dagster.sources import label_words
 from mega_brain_dagster.sources.pieces import clean
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from mega_brain_dagster.foundation.records import Layer, Source
-from mega_brain_dagster.foundation.text import fold, words
+from mega_brain_dagster.core.records import Layer, Source
+from mega_brain_dagster.core.text import fold, words
 
 HELD_BACK = "the source is private (L3)"
 """Stands in each warning about a mark that is in doubt."""

@@ -8,7 +8,7 @@ from itertools import chain, groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, key_of
 from mega_brain_dagster.sources.headers import (
     LONGEST_TURN,

@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.records import Layer, Source
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.records import Layer, Source
 from mega_brain_dagster.sources.fields import Fields, fields_of, first, key_of, names, short_text
 from mega_brain_dagster.sources.layer_marks import HELD_BACK, LAYER_KEYS, layer_named
 from mega_brain_dagster.sources.times import clock, parse_seconds

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from mega_brain_dagster.foundation.records import Source
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.records import Source
+from mega_brain_dagster.core.text import count_of
 
 _NOTABLE_WORDS = 50
 _NOTABLE_SHARE = 0.25

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.decoding import compose
+from mega_brain_dagster.core.decoding import compose
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 # Control characters other than white space, lone surrogates, and marks that only steer the display.

@@ -6,8 +6,8 @@ from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.records import GENERATED_MARK, Source
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.records import GENERATED_MARK, Source
 from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.layer_marks import looks_private, with_marks

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.records import Chunk, Source
+from mega_brain_dagster.core.records import Chunk, Source
 from mega_brain_dagster.sources.captions import Cue, caption_chunks
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.columns import CHANNELS, find_speakers, find_starts, flatten, has_end, names_of_ids

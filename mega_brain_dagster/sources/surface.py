@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-from mega_brain_dagster.foundation.decoding import decode
+from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.sources.limits import LARGEST_UNPACKED
 
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|body|meta|p\b|div|h\d|tt\b)", re.IGNORECASE)

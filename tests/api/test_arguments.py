@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import mega_brain_dagster as brain
-from mega_brain_dagster.decisions.apply import record
-from mega_brain_dagster.decisions.undoing import undo
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.refresh import refresh
-from mega_brain_dagster.store.journal import append_entry, journal_warnings
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.curation.apply import record
+from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry.journal import append_entry, journal_warnings
 from tests.support import CLOSER_FILES, cli, put, query
 
 REQUIRED = {"entity_type": "role", "entities_list": ["closer"], "inputs": {}}

@@ -3,13 +3,13 @@
 import pytest
 
 import mega_brain_dagster as brain
-from mega_brain_dagster.build import publishing
-from mega_brain_dagster.decisions.apply import decide
-from mega_brain_dagster.decisions.undoing import undo
-from mega_brain_dagster.foundation.errors import ConfigError, UsageError
-from mega_brain_dagster.queries.changes import what_if
-from mega_brain_dagster.refresh import refresh
-from mega_brain_dagster.store.journal import append_entry, read_journal
+from mega_brain_dagster.core.errors import ConfigError, UsageError
+from mega_brain_dagster.curation.apply import decide
+from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry import publisher as publishing
+from mega_brain_dagster.registry.changes import what_if
+from mega_brain_dagster.registry.journal import append_entry, read_journal
 from tests.support import CLOSER_FILES, build, configure, query
 
 TEXT = "Hire a recruiter now. Marta Quintela is running paid ads. Raise the price, and give no discount on pricing."

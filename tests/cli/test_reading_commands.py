@@ -6,10 +6,10 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from mega_brain_dagster.build.setup import SAMPLE
 from mega_brain_dagster.cli import build_app
-from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
-from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.setup import SAMPLE
 from tests.support import CLOSER_PASSAGES, build, cli, cli_json, put
 
 KEY = "AKIA" + "QWERTYUIOPASDFGH"

@@ -3,7 +3,7 @@ import shutil
 import dagster as dg
 import pytest
 
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.home import Home
 from tests.support import CLOSER_PASSAGES, cli, put
 
 

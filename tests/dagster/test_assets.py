@@ -7,11 +7,11 @@ import dagster as dg
 import pyarrow.parquet as pq
 import pytest
 
-from mega_brain_dagster.build.runs import run_status
+from mega_brain_dagster.core.code import PACKAGE
+from mega_brain_dagster.core.runs import run_status
+from mega_brain_dagster.core.sealed import seal
 from mega_brain_dagster.definitions import defs
-from mega_brain_dagster.foundation.code import PACKAGE
-from mega_brain_dagster.refresh import STEPS, outdated_assets, why_outdated
-from mega_brain_dagster.store.sealed import seal
+from mega_brain_dagster.pipeline import STEPS, outdated_assets, why_outdated
 from tests.dagster.ticks import unsynced
 from tests.support import CLOSER_PASSAGES, cli, cli_json, configure, materialize, put, query
 

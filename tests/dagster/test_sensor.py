@@ -7,11 +7,11 @@ import psutil
 import pytest
 
 import mega_brain_dagster as brain
-from mega_brain_dagster.build.runs import is_alive, request_cancel, run_status, this_process
+from mega_brain_dagster.core.runs import is_alive, request_cancel, run_status, this_process
 from mega_brain_dagster.definitions import defs
-from mega_brain_dagster.refresh import STEP_OF, why_outdated
+from mega_brain_dagster.pipeline import STEP_OF, why_outdated
+from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.resources import PROCESS_TAG
-from mega_brain_dagster.store.journal import append_entry
 from tests.dagster.ticks import Ticks, unsynced, warned
 from tests.support import cli, configure, materialize, put
 
@@ -101,13 +101,13 @@ def queue(result):
 
 
 def test_a_setting_that_publishing_writes_leaves_nothing_stale(built, instance, tick, monkeypatch):
-    from mega_brain_dagster.build.publishing import publish
+    from mega_brain_dagster.registry.publisher import publish
 
     def publish_and_choose(home):
         configure(home, "settings.yaml", "documents: {language: pt}")
         return publish(home)
 
-    monkeypatch.setattr("mega_brain_dagster.refresh.publish", publish_and_choose)
+    monkeypatch.setattr("mega_brain_dagster.pipeline.publish", publish_and_choose)
     built.registry.unlink()
     materialize(instance=instance)
     assert 'lang="pt' in built.report.read_text()
@@ -141,7 +141,7 @@ def press_control_c(_home, _instance):
 @pytest.mark.parametrize("stop", [terminate, press_control_c, lambda home, _: request_cancel(home)])
 def test_a_stopped_run_is_cancelled_and_left_alone_until_a_change(built, instance, tick, monkeypatch, stop):
     put(built, {"a.txt": "Hire a closer."})
-    monkeypatch.setattr("mega_brain_dagster.refresh.save_listing", lambda home, _: stop(home, instance))
+    monkeypatch.setattr("mega_brain_dagster.pipeline.save_listing", lambda home, _: stop(home, instance))
     materialize(instance=instance, raise_on_error=False)
     assert instance.get_runs(limit=1)[0].status == dg.DagsterRunStatus.CANCELED
     assert run_status(built).state == "cancelled"
@@ -168,7 +168,7 @@ def test_a_missing_inbox_fails_each_tick_and_each_run_and_is_never_confirmed(bui
 
 @pytest.mark.parametrize("job", ["refresh_brain", "hygiene_sweep"])
 def test_the_run_of_a_killed_process_is_failed(built, instance, tick, job):
-    code = "from mega_brain_dagster.build.runs import this_process; print(this_process(), flush=True); input()"
+    code = "from mega_brain_dagster.core.runs import this_process; print(this_process(), flush=True); input()"
     with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         run = tick.add_run(dg.DagsterRunStatus.STARTED, {PROCESS_TAG: process.stdout.readline().decode().strip()}, job)
         put(built, {"a.txt": "Hire a closer."})

@@ -42,7 +42,7 @@ def test_the_ui_sets_up_the_home_of_its_flag_and_stops_on_sigterm(home, tmp_path
         assert servers[0]["MEGA_BRAIN_READER_URL"] == reader
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(reader) as response:
             assert str(home.inbox) in response.read().decode()
-        [serving] = [child for child in family[1:] if "mega_brain_dagster.reader" in child.cmdline()]
+        [serving] = [child for child in family[1:] if "mega_brain_dagster.web" in child.cmdline()]
         ui.terminate()
         assert ui.wait(120) == 0
         until(lambda: not serving.is_running() or serving.status() == psutil.STATUS_ZOMBIE, "the reader stops too")

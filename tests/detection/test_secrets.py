@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import mega_brain_dagster
+from mega_brain_dagster.core.records import Chunk
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.secrets import chunks_with_secrets, secret_lines
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.records import Chunk
-from mega_brain_dagster.foundation.text import digest
 
 
 def noise(length):

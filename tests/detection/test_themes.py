@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mega_brain_dagster.core.records import Chunk, ThemeHit
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import load_taxonomy
 from mega_brain_dagster.detection.themes import theme_detector
-from mega_brain_dagster.foundation.records import Chunk, ThemeHit
 
 FILLER = "The rain kept falling on the old roof all night. "
 KEYWORDS = {

@@ -7,15 +7,15 @@ import shutil
 import pytest
 import yaml
 
-from mega_brain_dagster.decisions import drafts as decisions
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.curation import drafts as decisions
 from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.quote_blocks import read_quotes
 from mega_brain_dagster.documents.verbatim import check_verbatim
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.quotes import picking
-from mega_brain_dagster.refresh import refresh
-from mega_brain_dagster.store.registry import open_registry
-from tests.decisions.deciding_support import do
+from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry import picks as picking
+from mega_brain_dagster.registry.database import open_registry
+from tests.curation.deciding_support import do
 from tests.documents.podcast import GUEST, HOST, HOST_ADVICE, INTRO, SPONSOR_READ
 from tests.support import configure, put, query
 

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import mega_brain_dagster as brain
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.pipeline import refresh
 from tests.support import CLOSER_FILES, configure, put
 
 

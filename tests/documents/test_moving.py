@@ -9,17 +9,17 @@ import yaml
 from mega_brain_dagster.cells import file_actions
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.proposals import settle
-from mega_brain_dagster.decisions import drafts
-from mega_brain_dagster.decisions.apply import record
-from mega_brain_dagster.decisions.drafts import Decision
-from mega_brain_dagster.decisions.undoing import undo
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.curation import drafts
+from mega_brain_dagster.curation.apply import record
+from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.curation.undoing import undo
 from mega_brain_dagster.documents import writing
 from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.planning import plan_documents
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import refresh
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry.database import open_registry
 from tests.support import CLOSER_PASSAGES, COPYWRITER_PASSAGES, put
 
 ON_CLOSER, ON_COPYWRITER = "Ask Rita before any discount.", "Drafts are due on Fridays."

@@ -5,6 +5,8 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from mega_brain_dagster.core.errors import ConfigError, NewerFormatError
+from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.documents.folder import write_folder
 from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.inventory import live_documents
@@ -12,9 +14,7 @@ from mega_brain_dagster.documents.planning import plan_documents
 from mega_brain_dagster.documents.report import write_report
 from mega_brain_dagster.documents.templating import words_of
 from mega_brain_dagster.documents.verbatim import check_verbatim
-from mega_brain_dagster.foundation.errors import ConfigError, NewerFormatError
-from mega_brain_dagster.foundation.records import GENERATED_MARK
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.registry.database import open_registry
 from tests.support import build, configure, query
 
 

@@ -7,13 +7,13 @@ import shutil
 import pyarrow.parquet as pq
 import pytest
 
-from mega_brain_dagster.decisions.apply import apply_journal
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.curation.apply import apply_journal
 from mega_brain_dagster.exchange.exporting import export_registry
 from mega_brain_dagster.exchange.importing import import_registry
-from mega_brain_dagster.foundation.errors import MegaBrainError
 from mega_brain_dagster.privacy.auditing import run_audits
 from mega_brain_dagster.privacy.overlap import shown_text
-from mega_brain_dagster.store.schema import registry_tables
+from mega_brain_dagster.registry.schema import registry_tables
 from tests.support import CLOSER_FILES, CLOSER_PASSAGES, build, cli, configure, put, query
 
 

@@ -5,13 +5,13 @@ import json
 import pytest
 
 from mega_brain_dagster import load_registry
-from mega_brain_dagster.decisions.apply import decide
-from mega_brain_dagster.decisions.undoing import undo
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.curation.apply import decide
+from mega_brain_dagster.curation.undoing import undo
 from mega_brain_dagster.exchange.exporting import export_registry
 from mega_brain_dagster.exchange.importing import import_registry
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.store.journal import read_journal
+from mega_brain_dagster.registry.journal import read_journal
 from tests.support import CLOSER_FILES, build, cli, query, snapshot
 
 HISTORY = {"type": "direct", "weight": 1.0, "timestamp": "2024-01-02T03:04:05Z", "source": "A1", "context": "x", "n": 1}

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.pipeline import refresh
 from tests.faults.commands import FILES, outcome, succeed
 from tests.support import put
 

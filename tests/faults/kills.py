@@ -12,13 +12,13 @@ from dataclasses import dataclass
 
 import psutil
 
-from mega_brain_dagster.build.integrity import check_integrity, check_published
-from mega_brain_dagster.build.runs import run_status
-from mega_brain_dagster.foundation.config import DEFAULTS
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import refresh, why_outdated
-from mega_brain_dagster.store.journal import in_force, read_journal
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.core.config import DEFAULTS
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.runs import run_status
+from mega_brain_dagster.pipeline import refresh, why_outdated
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.integrity import check_integrity, check_published
+from mega_brain_dagster.registry.journal import in_force, read_journal
 from tests.faults.commands import FILES, Command, outcome, succeed, until
 from tests.support import configure, put
 

@@ -17,16 +17,16 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
-from mega_brain_dagster.build.integrity import check_integrity
-from mega_brain_dagster.build.runs import running
-from mega_brain_dagster.decisions import drafts
-from mega_brain_dagster.decisions.apply import apply_journal, record
-from mega_brain_dagster.decisions.undoing import undo
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import refresh
-from mega_brain_dagster.store.journal import missing_decisions, read_journal
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.runs import running
+from mega_brain_dagster.curation import drafts
+from mega_brain_dagster.curation.apply import apply_journal, record
+from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.integrity import check_integrity
+from mega_brain_dagster.registry.journal import missing_decisions, read_journal
 from tests.faults.commands import FILES, PATIENCE, outcome
 from tests.support import COPYWRITER_PASSAGES, FORKS, put
 

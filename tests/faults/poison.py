@@ -8,8 +8,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from mega_brain_dagster.build import extraction
-from mega_brain_dagster.build.extraction import scan_with
+from mega_brain_dagster.evidence import extraction
+from mega_brain_dagster.evidence.extraction import scan_with
 
 MARKS = "POISON_MARKS"
 

@@ -4,16 +4,16 @@ import shutil
 import time
 from pathlib import Path
 
-from mega_brain_dagster.build.extraction import extract_evidence
-from mega_brain_dagster.build.integrity import check_integrity
-from mega_brain_dagster.build.listing import list_inbox
-from mega_brain_dagster.build.publishing import publish
-from mega_brain_dagster.build.runs import writing
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.runs import writing
+from mega_brain_dagster.evidence.extraction import extract_evidence
+from mega_brain_dagster.evidence.listing import list_inbox
 from mega_brain_dagster.memory.recalling import recall
-from mega_brain_dagster.refresh import refresh, why_outdated
-from mega_brain_dagster.store.journal import append_entry
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.pipeline import refresh, why_outdated
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.integrity import check_integrity
+from mega_brain_dagster.registry.journal import append_entry
+from mega_brain_dagster.registry.publisher import publish
 from tests.faults.commands import FILES, Command, outcome
 from tests.support import build, put, query
 
@@ -82,7 +82,7 @@ def test_a_file_that_is_changed_for_the_scan_and_changed_back_is_out_of_date(hom
         return extraction
 
     with monkeypatch.context() as patch:
-        patch.setattr("mega_brain_dagster.refresh.extract_evidence", extract_another_text)
+        patch.setattr("mega_brain_dagster.pipeline.extract_evidence", extract_another_text)
         refresh(home)
     assert why_outdated(home) == "The inbox has changed."
 

@@ -5,9 +5,9 @@ import shutil
 import duckdb
 import pytest
 
-from mega_brain_dagster.build.integrity import check_published
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.refresh import refresh, why_outdated
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.pipeline import refresh, why_outdated
+from mega_brain_dagster.registry.integrity import check_published
 from tests.faults.commands import Command, outcome, refuse, succeed
 
 DERIVED = {

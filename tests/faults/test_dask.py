@@ -11,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from mega_brain_dagster.build import executors, extraction
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.evidence import extraction
+from mega_brain_dagster.evidence import workers as executors
 from tests.faults import poison
 from tests.faults.commands import FILES, PATIENCE, refuse, until
 from tests.support import build, configure, put, query, snapshot

@@ -12,13 +12,13 @@ from itertools import repeat
 import pytest
 import tantivy
 
-from mega_brain_dagster.build.integrity import check_published
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.files import aside
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.files import aside
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry.integrity import check_published
+from mega_brain_dagster.registry.journal import read_journal
 from mega_brain_dagster.search.index import IndexedPassage, _write, schema, state_file
-from mega_brain_dagster.store.journal import read_journal
 from tests.faults.commands import outcome, refuse, stored, succeed
 from tests.support import build, put, snapshot
 

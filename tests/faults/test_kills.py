@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from mega_brain_dagster.decisions.apply import apply_journal, record
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.curation.apply import apply_journal, record
+from mega_brain_dagster.pipeline import refresh
 from tests.faults.commands import FILES
 from tests.faults.kills import OUTSIDE, Harness
 from tests.faults.moments import FAULTS, STORY, Story

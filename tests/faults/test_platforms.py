@@ -11,14 +11,15 @@ from types import SimpleNamespace
 import duckdb
 import pytest
 
-from mega_brain_dagster.build import listing, scanning
-from mega_brain_dagster.build.runs import writing
-from mega_brain_dagster.foundation import files, machine
-from mega_brain_dagster.foundation.errors import MegaBrainError, describe_error
-from mega_brain_dagster.foundation.records import InboxFile
+from mega_brain_dagster.core import files, machine
+from mega_brain_dagster.core.database import connect
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
+from mega_brain_dagster.core.records import InboxFile
+from mega_brain_dagster.core.runs import writing
+from mega_brain_dagster.evidence import listing
+from mega_brain_dagster.evidence import scan as scanning
+from mega_brain_dagster.pipeline import refresh, why_outdated
 from mega_brain_dagster.privacy.auditing import run_audits
-from mega_brain_dagster.refresh import refresh, why_outdated
-from mega_brain_dagster.store.database import connect
 from tests.faults.commands import outcome
 from tests.support import build, configure, query, snapshot
 

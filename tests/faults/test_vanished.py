@@ -7,16 +7,16 @@ import subprocess
 
 import pytest
 
-from mega_brain_dagster import refresh as refreshing
-from mega_brain_dagster.build.integrity import check_published
-from mega_brain_dagster.build.setup import set_up_home
-from mega_brain_dagster.decisions import drafts
-from mega_brain_dagster.decisions.apply import decide, record
-from mega_brain_dagster.decisions.undoing import checkpoint, undo
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.refresh import refresh, why_outdated
-from mega_brain_dagster.store.journal import accept_missing_decisions, in_force, missing_decisions, read_journal
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster import pipeline as refreshing
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.setup import set_up_home
+from mega_brain_dagster.curation import drafts
+from mega_brain_dagster.curation.apply import decide, record
+from mega_brain_dagster.curation.undoing import checkpoint, undo
+from mega_brain_dagster.pipeline import refresh, why_outdated
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.integrity import check_published
+from mega_brain_dagster.registry.journal import accept_missing_decisions, in_force, missing_decisions, read_journal
 from tests.faults.commands import refuse, stored, succeed
 from tests.support import build, configure, put, query
 

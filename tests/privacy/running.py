@@ -10,7 +10,7 @@ from unittest.mock import patch
 from typer.main import get_command
 
 from mega_brain_dagster.cli import build_app
-from mega_brain_dagster.foundation.errors import MegaBrainError
+from mega_brain_dagster.core.errors import MegaBrainError
 
 
 @cache

@@ -7,8 +7,8 @@ import pytest
 from mega_brain_dagster import ask, normalize_entity
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.checks import run_checks
-from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
-from mega_brain_dagster.refresh import refresh
+from mega_brain_dagster.core.home import HOME_VARIABLE, Home
+from mega_brain_dagster.pipeline import refresh
 from tests.privacy.running import printed, replied
 from tests.support import CLOSER_PASSAGES, configure, put, query
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from mega_brain_dagster.checks import CHECK_GROUPS, LAYER_RULES
-from mega_brain_dagster.foundation.errors import ConfigError
-from mega_brain_dagster.policy.rules import load_policy
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.registry.policy import load_policy
 from tests.privacy.running import printed
 from tests.support import build, configure, query
 

@@ -14,18 +14,18 @@ from dataclasses import dataclass
 import pyarrow.parquet as pq
 import pytest
 
+from mega_brain_dagster.automation.readiness import demote
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.proposals import settle
-from mega_brain_dagster.decisions import drafts
-from mega_brain_dagster.decisions.apply import record
-from mega_brain_dagster.decisions.readiness import demote
-from mega_brain_dagster.decisions.undoing import undo
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import HOME_VARIABLE, Home
+from mega_brain_dagster.curation import drafts
+from mega_brain_dagster.curation.apply import record
+from mega_brain_dagster.curation.undoing import undo
 from mega_brain_dagster.memory.remembering import remember
-from mega_brain_dagster.refresh import STEP_OF, refresh
-from mega_brain_dagster.store.memory import update_profile
-from mega_brain_dagster.store.registry import open_registry
+from mega_brain_dagster.pipeline import STEP_OF, refresh
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.remembered import update_profile
 from tests.privacy.running import printed, replied
 from tests.support import CLOSER_PASSAGES, configure, put
 

@@ -9,9 +9,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mega_brain_dagster import normalize_entity
-from mega_brain_dagster.build.setup import SAMPLE
-from mega_brain_dagster.foundation.config import DEFAULTS
-from mega_brain_dagster.foundation.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.config import DEFAULTS
+from mega_brain_dagster.core.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.setup import SAMPLE
 from tests.support import cli, cli_json, configure, put
 
 HAND_EDIT = "Our own closers also join the kickoff."

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import mega_brain_dagster as brain
-from mega_brain_dagster.build.setup import SAMPLE
-from mega_brain_dagster.foundation.config import DEFAULTS
+from mega_brain_dagster.core.config import DEFAULTS
+from mega_brain_dagster.core.setup import SAMPLE
 from tests.releases.make_home import HAND_EDIT
 from tests.support import cli, materialize, query
 

@@ -17,9 +17,9 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from mega_brain_dagster import ask
-from mega_brain_dagster.foundation.errors import ConfigError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import words
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import words
 from mega_brain_dagster.search.cross_encoder import converted_folder, load_cross_encoder
 from mega_brain_dagster.search.model_files import ENGLISH_RERANKER, MULTILINGUAL_RERANKER, Model
 from mega_brain_dagster.search.search import rank
@@ -276,7 +276,7 @@ def test_the_mcp_server_fetches_in_the_background_and_answers_meanwhile(home, hu
 def test_the_pipeline_downloads_nothing_and_loads_no_model_library(home, hub, cache):
     put(home, CLOSER_FILES)
     script = (
-        "import sys; from mega_brain_dagster.refresh import refresh, Home; refresh(Home.locate()); print(*sys.modules)"
+        "import sys; from mega_brain_dagster.pipeline import refresh, Home; refresh(Home.locate()); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert (home.evidence / "search").is_dir()

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from mega_brain_dagster.foundation.errors import ConfigError
+from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.memory.remembering import remember
 from mega_brain_dagster.memory.wiping import wipe
 from mega_brain_dagster.search.embedding import load_embedder

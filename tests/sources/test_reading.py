@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from mega_brain_dagster.foundation.records import GENERATED_MARK
+from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.reading import FORMATS, refusal_before_reading
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mega_brain_dagster.foundation.records import Chunk
+from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.sources.reading import read_file
 
 

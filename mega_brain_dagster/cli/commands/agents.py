@@ -8,8 +8,8 @@ import typer
 
 from mega_brain_dagster.cli.options import EXCHANGE, DryRunOption, HomeOption, JsonOption
 from mega_brain_dagster.cli.output import note, print_json, say
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType
 
 app = typer.Typer()
 agents = typer.Typer(no_args_is_help=True)
@@ -37,8 +37,8 @@ def install(
 ) -> None:
     """Copy the agent files into a project, as Claude Code subagents or Agent Skills, and add our MCP server to it."""
     from mega_brain_dagster.documents.installing import install_agents
-    from mega_brain_dagster.queries.lookup import find_entity
-    from mega_brain_dagster.store.registry import open_registry
+    from mega_brain_dagster.registry.database import open_registry
+    from mega_brain_dagster.registry.lookup import find_entity
 
     place = Home.locate(home)
     with open_registry(place, private=False) as registry:

@@ -20,11 +20,11 @@ from mega_brain_dagster.cli.options import (
     UntilOption,
 )
 from mega_brain_dagster.cli.output import note, print_json, say
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import fold
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import fold
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.answering.answers import Answer
+    from mega_brain_dagster.answers.answers import Answer
 
 app = typer.Typer()
 
@@ -47,7 +47,7 @@ def ask(
     home: HomeOption = None,
 ) -> None:
     """Answer a question with cited quotes, or say that there is no evidence."""
-    from mega_brain_dagster.answering.router import respond
+    from mega_brain_dagster.answers.router import respond
     from mega_brain_dagster.search.filters import Filters
 
     filters = Filters.of(speaker, folder, since, until)
@@ -88,7 +88,7 @@ def brief(
     home: HomeOption = None,
 ) -> None:
     """Write a one-page cited briefing on a topic, by voice. Two or more speakers stand side by side."""
-    from mega_brain_dagster.answering import briefing
+    from mega_brain_dagster.answers import briefing
     from mega_brain_dagster.search.filters import Filters
 
     filters = Filters.of(speaker, folder, since, until)

@@ -8,8 +8,8 @@ import typer
 from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption, PrivateOption, stands_alone
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
 from mega_brain_dagster.cli.reading import shows_history
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
 
 app = typer.Typer()
 proposals = typer.Typer()
@@ -52,8 +52,8 @@ def run(
     dry_run: DryRunOption = False, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """Let each cell do what it may, and propose the rest."""
+    from mega_brain_dagster.automation.autonomous import process, result_of
     from mega_brain_dagster.cli.deciding import say_applied
-    from mega_brain_dagster.decisions.autonomous import process, result_of
 
     effects = process(Home.locate(home), dry_run=dry_run)
     effects = effects if shows_history(private=private) else effects.without_names()
@@ -89,7 +89,7 @@ def approve(
 ) -> None:
     """Approve proposals, and carry them out."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions.proposals import approve
+    from mega_brain_dagster.curation.proposals import approve
 
     carry_out(
         Home.locate(home),
@@ -109,7 +109,7 @@ def decline(
 ) -> None:
     """Decline proposals, so that they are not made again."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions.proposals import decline
+    from mega_brain_dagster.curation.proposals import decline
 
     carry_out(Home.locate(home), [decline(Home.locate(home), _ids(ids, all_of))], dry_run=dry_run, private=private)
 
@@ -124,7 +124,7 @@ def cells_group(context: typer.Context, as_json: JsonOption = False, home: HomeO
 @cells.command("list", epilog="Example: mega-brain cells list --json")
 def list_cells(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the cells, with their autonomy, health and readiness."""
-    from mega_brain_dagster.decisions.readiness import cell_reports
+    from mega_brain_dagster.automation.readiness import cell_reports
 
     reports = cell_reports(Home.locate(home))
     if as_json:
@@ -144,7 +144,7 @@ def list_cells(as_json: JsonOption = False, home: HomeOption = None) -> None:
 @cells.command(epilog="Example: mega-brain cells show inbox_organizer")
 def show(name: CellName, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show one cell's contract, runbook and readiness list."""
-    from mega_brain_dagster.decisions.readiness import cell_report
+    from mega_brain_dagster.automation.readiness import cell_report
 
     report = cell_report(Home.locate(home), name)
     if as_json:
@@ -171,9 +171,9 @@ def show(name: CellName, as_json: JsonOption = False, home: HomeOption = None) -
 @cells.command(epilog="Example: mega-brain cells outcomes --json")
 def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show accept, reject and undo rates by cell and score band, and the threshold that they suggest."""
+    from mega_brain_dagster.automation.threshold_tuner import NO_RECOMMENDATION, recommendation
     from mega_brain_dagster.cells.events import read_events
     from mega_brain_dagster.cells.outcomes import rates, read_outcomes
-    from mega_brain_dagster.decisions.threshold_tuner import NO_RECOMMENDATION, recommendation
 
     found, advice = rates(read_outcomes(read_events(Home.locate(home)))), recommendation(Home.locate(home))
     if as_json:
@@ -189,8 +189,8 @@ def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
 @cells.command(epilog="Example: mega-brain cells tune --dry-run")
 def tune(dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None) -> None:
     """Apply the recommended threshold to config/trigger_config.yaml."""
+    from mega_brain_dagster.automation.threshold_tuner import NO_RECOMMENDATION, recommendation, tune
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions.threshold_tuner import NO_RECOMMENDATION, recommendation, tune
 
     if not (advice := recommendation(Home.locate(home))):
         say(NO_RECOMMENDATION)
@@ -205,8 +205,8 @@ def promote(
     name: CellName, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
 ) -> None:
     """Give a cell the next level of autonomy, if its gates pass."""
+    from mega_brain_dagster.automation.readiness import promote
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions.readiness import promote
 
     carry_out(Home.locate(home), [promote(Home.locate(home), name)], dry_run=dry_run, private=private)
 
@@ -216,7 +216,7 @@ def demote(
     name: CellName, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
 ) -> None:
     """Take one level of autonomy from a cell."""
+    from mega_brain_dagster.automation.readiness import demote
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions.readiness import demote
 
     carry_out(Home.locate(home), [demote(Home.locate(home), name)], dry_run=dry_run, private=private)

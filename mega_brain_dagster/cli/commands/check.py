@@ -6,11 +6,11 @@ import typer
 
 from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.build.integrity import CheckResult
+    from mega_brain_dagster.registry.integrity import CheckResult
 
 app = typer.Typer()
 
@@ -28,10 +28,10 @@ def check(
     home: HomeOption = None,
 ) -> None:
     """Check the registry, the documents and the layers, and exit 1 on a finding."""
+    from mega_brain_dagster.automation.hygiene.repairs import note_checks
     from mega_brain_dagster.checks import run_checks
     from mega_brain_dagster.privacy.scope import UNNAMED
-    from mega_brain_dagster.store.journal import journal_warnings
-    from mega_brain_dagster.tasks.hygiene.repairs import note_checks
+    from mega_brain_dagster.registry.journal import journal_warnings
 
     place = Home.locate(home)
     if waive:
@@ -57,10 +57,10 @@ def check(
 
 
 def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
-    from mega_brain_dagster.decisions.apply import record
-    from mega_brain_dagster.decisions.proposals import waivers
+    from mega_brain_dagster.curation.apply import record
+    from mega_brain_dagster.curation.proposals import waivers
+    from mega_brain_dagster.pipeline import refresh
     from mega_brain_dagster.privacy.auditing import run_audits
-    from mega_brain_dagster.refresh import refresh
 
     for decision in waivers(run_audits(home), ids):
         if dry_run:

@@ -7,8 +7,8 @@ import typer
 
 from mega_brain_dagster.cli.options import EXCHANGE, DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import count_of
 
 app = typer.Typer()
 

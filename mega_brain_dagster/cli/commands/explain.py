@@ -10,14 +10,14 @@ import typer
 from mega_brain_dagster.cli.options import EXPLAIN, LOOK, HomeOption, JsonOption, LimitOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, print_table, say, say_quote
 from mega_brain_dagster.cli.reading import shown_registry, shown_titles
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import LAYER_NAMES, EntityType
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import LAYER_NAMES, EntityType
+from mega_brain_dagster.core.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.decisions.explaining import Assessment, Evidence
-    from mega_brain_dagster.queries.changes import Comparison
+    from mega_brain_dagster.curation.explaining import Assessment, Evidence
+    from mega_brain_dagster.registry.changes import Comparison
 
 app = typer.Typer()
 _SIGNS = {"appears": "+", "vanishes": "-", "changes": "~"}
@@ -33,8 +33,8 @@ def why(
     home: HomeOption = None,
 ) -> None:
     """Show the evidence on an entity and, apart from it, what the policy makes of it; or what sets a file's layer."""
-    from mega_brain_dagster.decisions.explaining import explain_entity
-    from mega_brain_dagster.queries.layers import explain_layer
+    from mega_brain_dagster.curation.explaining import explain_entity
+    from mega_brain_dagster.registry.layer_reports import explain_layer
 
     if not entity_type and (file := explain_layer(Home.locate(home), name, private=private)):
         if as_json:
@@ -100,7 +100,7 @@ def whatif(
     home: HomeOption = None,
 ) -> None:
     """Show what would appear and vanish under another policy, and change nothing."""
-    from mega_brain_dagster.queries.changes import what_if
+    from mega_brain_dagster.registry.changes import what_if
 
     if not (settings or policy):
         raise UsageError("Say what to try, with --set KEY=VALUE or --policy FILE.")
@@ -112,7 +112,7 @@ def changes(
     limit: LimitOption = 15, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """Show what the latest run or decision changed."""
-    from mega_brain_dagster.queries.changes import changes_since_previous
+    from mega_brain_dagster.registry.changes import changes_since_previous
 
     _print_comparison(changes_since_previous(Home.locate(home), private=private), limit, as_json=as_json)
 
@@ -148,7 +148,7 @@ def show(
     home: HomeOption = None,
 ) -> None:
     """Print a cited passage in its context, or a remembered item."""
-    from mega_brain_dagster.decisions.explaining import show_citation
+    from mega_brain_dagster.curation.explaining import show_citation
 
     found = show_citation(Home.locate(home), citation, around, private=private)
     if as_json:
@@ -171,7 +171,7 @@ def sql(
     home: HomeOption = None,
 ) -> None:
     """Query the registry and the chunks' text, read-only."""
-    from mega_brain_dagster.queries.sql import run_query, to_csv, to_rows
+    from mega_brain_dagster.registry.user_sql import run_query, to_csv, to_rows
 
     if as_csv and as_json:
         raise UsageError("Give either --csv or --json.")

@@ -16,13 +16,13 @@ from mega_brain_dagster.cli.options import (
 )
 from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say, say_quote
 from mega_brain_dagster.cli.reading import shown_registry, shown_titles
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.store.database import Row
+    from mega_brain_dagster.core.database import Row
 
 app = typer.Typer()
 themes_app = typer.Typer(invoke_without_command=True)
@@ -49,7 +49,7 @@ def _print_rows(rows: "list[Row]", columns: dict[str, str], limit: int | None, *
 
 
 def _list_entities(entity_type: EntityType, limit: int | None, *, private: bool, as_json: bool) -> None:
-    from mega_brain_dagster.queries.overview import list_entities
+    from mega_brain_dagster.registry.overview import list_entities
 
     with shown_registry(private=private) as registry:
         rows = list_entities(registry, entity_type)
@@ -69,7 +69,7 @@ def sources(
     home: HomeOption = None,
 ) -> None:
     """Account for every inbox file, with the reason where it or a part of it does not count."""
-    from mega_brain_dagster.queries.overview import list_set_aside, list_sources
+    from mega_brain_dagster.registry.overview import list_set_aside, list_sources
 
     with shown_registry(private=private) as registry:
         rows = list_set_aside(registry) if repeats else list_sources(registry, status)
@@ -117,7 +117,7 @@ def themes(
 ) -> None:
     """List the themes with their coverage, or suggest and add new ones."""
     if stands_alone(context):
-        from mega_brain_dagster.queries.overview import list_themes
+        from mega_brain_dagster.registry.overview import list_themes
 
         with shown_registry(private=private) as registry:
             rows = list_themes(registry)
@@ -136,7 +136,7 @@ def suggest(
     home: HomeOption = None,
 ) -> None:
     """Propose themes that the taxonomy lacks, each with its terms and sample passages."""
-    from mega_brain_dagster.decisions.new_themes import suggested_themes
+    from mega_brain_dagster.curation.new_themes import suggested_themes
 
     with shown_registry(private=private) as registry:
         found = suggested_themes(registry, limit=limit)
@@ -164,7 +164,7 @@ def add_theme(
     home: HomeOption = None,
 ) -> None:
     """Add a theme to config/DOMAINS-TAXONOMY.yaml, or add terms to a theme."""
-    from mega_brain_dagster.decisions import new_themes
+    from mega_brain_dagster.curation import new_themes
 
     here = Home.locate(home)
     with shown_registry(private=private) if here.registry.exists() else nullcontext() as registry:
@@ -198,9 +198,9 @@ def role(
     home: HomeOption = None,
 ) -> None:
     """Show what the sources say of a role, as cited quotes."""
-    from mega_brain_dagster.queries.lookup import find_entity
-    from mega_brain_dagster.quotes.facets import ROLE_FACETS
-    from mega_brain_dagster.quotes.picking import quotes_about
+    from mega_brain_dagster.passages.facets import ROLE_FACETS
+    from mega_brain_dagster.registry.lookup import find_entity
+    from mega_brain_dagster.registry.picks import quotes_about
 
     if facet and facet not in ROLE_FACETS:
         raise UsageError(f"--facet is {facet!r}, but it must be one of {', '.join(ROLE_FACETS)}.")
@@ -232,9 +232,9 @@ def experts(
     home: HomeOption = None,
 ) -> None:
     """Show who says the most on a theme, each with a quote."""
-    from mega_brain_dagster.queries.lookup import find_entity
-    from mega_brain_dagster.queries.overview import list_voices
-    from mega_brain_dagster.quotes.picking import quotes_about
+    from mega_brain_dagster.registry.lookup import find_entity
+    from mega_brain_dagster.registry.overview import list_voices
+    from mega_brain_dagster.registry.picks import quotes_about
 
     with shown_registry(private=private) as registry:
         name = find_entity(registry, theme, "theme")["canonical"]
@@ -260,7 +260,7 @@ def triggers(
     limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """List the agents and dossiers that are ready, refused or nearly there, with the reasons."""
-    from mega_brain_dagster.queries.overview import list_triggers
+    from mega_brain_dagster.registry.overview import list_triggers
 
     with shown_registry(private=private) as registry:
         rows = list_triggers(registry)

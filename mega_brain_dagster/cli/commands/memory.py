@@ -21,8 +21,8 @@ from mega_brain_dagster.cli.options import (
     UntilOption,
 )
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
 
 if TYPE_CHECKING:
     from mega_brain_dagster.search.hits import Hit

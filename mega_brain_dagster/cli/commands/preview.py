@@ -8,9 +8,9 @@ import typer
 
 from mega_brain_dagster.cli.options import EXPLAIN, HomeOption, JsonOption, LimitOption
 from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say
-from mega_brain_dagster.foundation.errors import MegaBrainError
-from mega_brain_dagster.foundation.records import Source
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.records import Source
+from mega_brain_dagster.core.text import count_of
 
 app = typer.Typer()
 

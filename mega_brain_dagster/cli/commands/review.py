@@ -17,12 +17,12 @@ from mega_brain_dagster.cli.options import (
 )
 from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table
 from mega_brain_dagster.cli.reading import shown_registry, shows_history
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.decisions.drafts import Decision
-    from mega_brain_dagster.store.registry import Registry
+    from mega_brain_dagster.curation.drafts import Decision
+    from mega_brain_dagster.registry.database import Registry
 
 app = typer.Typer()
 reviews = typer.Typer()
@@ -65,7 +65,7 @@ def list_reviews(
     home: HomeOption = None,
 ) -> None:
     """List the open reviews, the one that would change the most first."""
-    from mega_brain_dagster.decisions.review import review_items
+    from mega_brain_dagster.curation.review import review_items
 
     with shown_registry(private=private) as registry:
         items = review_items(registry, entity_type)
@@ -90,7 +90,7 @@ def accept(
     home: HomeOption = None,
 ) -> None:
     """Say that the two names of a review are one entity."""
-    from mega_brain_dagster.decisions.review import answer_reviews
+    from mega_brain_dagster.curation.review import answer_reviews
 
     _decide(lambda registry: answer_reviews(registry, accept=ids, keep=keep), dry_run=dry_run, private=private)
 
@@ -100,7 +100,7 @@ def reject(
     ids: ReviewIds, dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None
 ) -> None:
     """Keep the two names of a review apart, and never be asked again."""
-    from mega_brain_dagster.decisions.review import answer_reviews
+    from mega_brain_dagster.curation.review import answer_reviews
 
     _decide(lambda registry: answer_reviews(registry, reject=ids), dry_run=dry_run, private=private)
 
@@ -115,7 +115,7 @@ def merge(
     home: HomeOption = None,
 ) -> None:
     """Make one entity part of another."""
-    from mega_brain_dagster.decisions import drafts as decisions
+    from mega_brain_dagster.curation import drafts as decisions
 
     _decide(lambda registry: [decisions.merge(registry, name, into, entity_type)], dry_run=dry_run, private=private)
 
@@ -129,7 +129,7 @@ def split(
     home: HomeOption = None,
 ) -> None:
     """Take a name out of the entity that it was merged into."""
-    from mega_brain_dagster.decisions import drafts as decisions
+    from mega_brain_dagster.curation import drafts as decisions
 
     _decide(lambda registry: [decisions.split(registry, name, entity_type)], dry_run=dry_run, private=private)
 
@@ -144,7 +144,7 @@ def rename(
     home: HomeOption = None,
 ) -> None:
     """Show an entity under another name; the old one stays as an alias."""
-    from mega_brain_dagster.decisions import drafts as decisions
+    from mega_brain_dagster.curation import drafts as decisions
 
     _decide(
         lambda registry: [decisions.rename(registry, name, new_name, entity_type)], dry_run=dry_run, private=private
@@ -160,7 +160,7 @@ def ignore(
     home: HomeOption = None,
 ) -> None:
     """Leave an entity out of the registry and the documents."""
-    from mega_brain_dagster.decisions import drafts as decisions
+    from mega_brain_dagster.curation import drafts as decisions
 
     _decide(lambda registry: [decisions.ignore(registry, name, entity_type)], dry_run=dry_run, private=private)
 
@@ -173,7 +173,7 @@ def exclude(
     home: HomeOption = None,
 ) -> None:
     """Never show a quote again."""
-    from mega_brain_dagster.decisions import drafts as decisions
+    from mega_brain_dagster.curation import drafts as decisions
 
     _decide(lambda registry: [decisions.exclude(registry, quote)], dry_run=dry_run, private=private)
 
@@ -190,7 +190,7 @@ def pin(
     home: HomeOption = None,
 ) -> None:
     """Put a passage in a subject's documents, ahead of the quotes that were chosen."""
-    from mega_brain_dagster.decisions import drafts as decisions
+    from mega_brain_dagster.curation import drafts as decisions
 
     _decide(lambda registry: [decisions.pin(registry, citation, to, facet)], dry_run=dry_run, private=private)
 
@@ -233,7 +233,7 @@ def undo(
 ) -> None:
     """Take back a decision or an automatic action; by default, the latest human decision."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions import undoing
+    from mega_brain_dagster.curation import undoing
 
     carry_out(
         Home.locate(home), [undoing.undo(Home.locate(home), id_, private=private)], dry_run=dry_run, private=private
@@ -249,7 +249,7 @@ def checkpoint(
 ) -> None:
     """Mark the decisions as they stand, so that you can roll back to them."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions import undoing
+    from mega_brain_dagster.curation import undoing
 
     carry_out(Home.locate(home), [undoing.checkpoint(Home.locate(home), name)], dry_run=dry_run, private=private)
 
@@ -265,6 +265,6 @@ def rollback(
 ) -> None:
     """Take back every decision since a checkpoint."""
     from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.decisions import undoing
+    from mega_brain_dagster.curation import undoing
 
     carry_out(Home.locate(home), [undoing.rollback(Home.locate(home), to)], dry_run=dry_run, private=private)

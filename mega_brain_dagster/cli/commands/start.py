@@ -7,7 +7,7 @@ import typer
 
 from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
-from mega_brain_dagster.foundation.home import Home
+from mega_brain_dagster.core.home import Home
 
 app = typer.Typer()
 
@@ -21,7 +21,7 @@ def init(
     home: HomeOption = None,
 ) -> None:
     """Create the home, with its inbox and config files to start from."""
-    from mega_brain_dagster.build.setup import set_up_home
+    from mega_brain_dagster.core.setup import set_up_home
 
     place = Home.locate(home)
     for path in set_up_home(place, sample=sample, dry_run=dry_run):
@@ -56,12 +56,12 @@ def run(
 @app.command(epilog="Example: mega-brain status --json")
 def status(private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show what is published, whether it is up to date, and how the latest run went."""
-    from mega_brain_dagster.build.runs import run_status
     from mega_brain_dagster.cli.running import say_overview
-    from mega_brain_dagster.queries.layers import layer_warnings
-    from mega_brain_dagster.queries.overview import home_overview
-    from mega_brain_dagster.refresh import why_outdated
-    from mega_brain_dagster.store.journal import journal_warnings
+    from mega_brain_dagster.core.runs import run_status
+    from mega_brain_dagster.pipeline import why_outdated
+    from mega_brain_dagster.registry.journal import journal_warnings
+    from mega_brain_dagster.registry.layer_reports import layer_warnings
+    from mega_brain_dagster.registry.overview import home_overview
 
     place = Home.locate(home)
     published = home_overview(place, private=private) if place.registry.exists() else None
@@ -109,7 +109,7 @@ def read(
     home: HomeOption = None,
 ) -> None:
     """Open the reader: search, read and review in a browser."""
-    from mega_brain_dagster.reader.server import address_of, listen, serve
+    from mega_brain_dagster.web.server import address_of, listen, serve
 
     place, listener = Home.locate(home), listen(port)
     note(f"The reader is at {address_of(listener)} for {place.root}. Stop with Ctrl+C.")

@@ -8,10 +8,10 @@ import typer
 from mega_brain_dagster.cli.options import EXCHANGE, EXPLAIN, DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, print_table, say
 from mega_brain_dagster.cli.reading import shown_registry
-from mega_brain_dagster.foundation.errors import MegaBrainError, UsageError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.records import EntityType
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import count_of
 
 app = typer.Typer()
 vocabulary = typer.Typer(
@@ -30,7 +30,7 @@ def detect(
     home: HomeOption = None,
 ) -> None:
     """Show the roles, people and themes in a text or a file, and store nothing."""
-    from mega_brain_dagster._api.detection import analyze_themes, detect_people_in_text, detect_roles_in_text
+    from mega_brain_dagster.api.detection import analyze_themes, detect_people_in_text, detect_roles_in_text
     from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
     if (file is None) == (text is None):
@@ -73,7 +73,7 @@ def normalize(
     home: HomeOption = None,
 ) -> None:
     """Show which entity a name resolves to, and store nothing."""
-    from mega_brain_dagster._api.entities import normalize_entity
+    from mega_brain_dagster.api.entities import normalize_entity
     from mega_brain_dagster.exchange.registry_dict import registry_dict
 
     known = {}

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from mega_brain_dagster.core.records import Mention
+from mega_brain_dagster.core.text import Span, fold
 from mega_brain_dagster.detection.concepts.language import Cue, concept_language
 from mega_brain_dagster.detection.concepts.naming import concept_key, format_concept
 from mega_brain_dagster.detection.concepts.shapes import Naming, figurative_names, read_names
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.term_spellings import WordScanner, name_spellings
-from mega_brain_dagster.foundation.records import Mention
-from mega_brain_dagster.foundation.text import Span, fold
 
 if TYPE_CHECKING:
     # The taxonomy imports this package to format the names that it lists.

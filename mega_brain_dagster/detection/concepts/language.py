@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Literal, get_args
 
+from mega_brain_dagster.core.config import packaged
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.term_spellings import spellings, theme_language
-from mega_brain_dagster.foundation.config import packaged
-from mega_brain_dagster.foundation.text import fold
 from mega_brain_dagster.language import LANGUAGE_DATA, LANGUAGES
 
 Cue = Literal["coining", "citing", "crediting", "glossing", "heads", "capital_heads", "leading_heads", "figurative"]

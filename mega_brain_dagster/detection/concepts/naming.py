@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from mega_brain_dagster.core.text import fold, words
 from mega_brain_dagster.detection.concepts.language import concept_language
-from mega_brain_dagster.foundation.text import fold, words
 
 _PART = re.compile(r"[^\s/-]+")
 _POSSESSIVE = re.compile(r"'s\b")

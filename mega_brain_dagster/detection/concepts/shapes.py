@@ -4,10 +4,10 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
+from mega_brain_dagster.core.text import Span
 from mega_brain_dagster.detection.concepts.language import Cue, concept_language
 from mega_brain_dagster.detection.concepts.naming import concept_key
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.text import Span
 
 _REACH = 100
 _MOST_WORDS = 5

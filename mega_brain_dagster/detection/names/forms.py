@@ -5,8 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.names.lexicon import name_parts
-from mega_brain_dagster.foundation.text import fold
 
 _ASIDE = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|(?<= )["“][^"“”]*["”](?= )""")
 _GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{2})")

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from mega_brain_dagster.core.records import Mention, Speaker
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.names.forms import format_person, is_placeholder, person_key
 from mega_brain_dagster.detection.people.cues import Cues, cues_for, word_lists
 from mega_brain_dagster.detection.people.hosts import speaker_parts
@@ -14,8 +16,6 @@ from mega_brain_dagster.detection.people.scan import Candidate, candidates, like
 from mega_brain_dagster.detection.people.speakers import name_in_label
 from mega_brain_dagster.detection.people.words import Word
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.records import Mention, Speaker
-from mega_brain_dagster.foundation.text import fold
 
 _CLEARLY_A_THING = -4
 

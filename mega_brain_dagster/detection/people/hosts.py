@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
+from mega_brain_dagster.core.records import Chunk
+from mega_brain_dagster.core.text import words
 from mega_brain_dagster.detection.people.cues import word_lists
-from mega_brain_dagster.foundation.records import Chunk
-from mega_brain_dagster.foundation.text import words
 
 Part = Literal["host", "guest"]
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.names.forms import format_person, parse_name
 from mega_brain_dagster.detection.names.lexicon import nicknames
 from mega_brain_dagster.detection.names.similarity import SURE, name_similarity
-from mega_brain_dagster.foundation.text import fold
 
 
 class NameIndex:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
+from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.detection.people.context import context_points, opens_sentence
 from mega_brain_dagster.detection.people.cues import Cues, word_lists
 from mega_brain_dagster.detection.people.runs import runs_with_names
 from mega_brain_dagster.detection.people.shapes import ENOUGH, shapes_in
 from mega_brain_dagster.detection.people.words import Kind, Word, is_ordinary_phrase
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.aligned import fold_aligned
 
 _LIST_JOINTS = frozenset({", ", " and ", ", and ", " e ", " & ", " or ", " ou "})
 _BESIDE_A_PERSON = 3

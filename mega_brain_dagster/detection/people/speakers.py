@@ -2,10 +2,10 @@
 
 import re
 
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.names.forms import format_person, is_placeholder
 from mega_brain_dagster.detection.people.cues import Cues, word_lists
 from mega_brain_dagster.detection.people.words import GIVEN_KINDS, Kind, is_ordinary_phrase, read_word
-from mega_brain_dagster.foundation.text import fold
 
 _AFFILIATION = re.compile(r" [-–—|/@] |: ")
 _ASIDE = re.compile(r"\(([^()]{1,80})\)")

@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.names.lexicon import (
     common_surnames,
     familiar_given_names,
@@ -15,7 +16,6 @@ from mega_brain_dagster.detection.names.lexicon import (
 )
 from mega_brain_dagster.detection.people.cues import Cues, cues_of, word_lists
 from mega_brain_dagster.detection.people.dictionary import dictionary
-from mega_brain_dagster.foundation.text import fold
 from mega_brain_dagster.language import LANGUAGES
 
 _NAME_PREFIX = re.compile(r"(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[ODLd]['’]|[ae]l-)(?=[A-ZÀ-Þ])")

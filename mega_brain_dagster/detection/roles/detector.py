@@ -2,6 +2,7 @@
 
 from functools import cached_property, lru_cache
 
+from mega_brain_dagster.core.records import Chunk, Mention
 from mega_brain_dagster.detection.roles import direct, emergent
 from mega_brain_dagster.detection.roles.acronyms import with_own_acronyms
 from mega_brain_dagster.detection.roles.activities import inferred, without_named_doers
@@ -22,7 +23,6 @@ from mega_brain_dagster.detection.roles.titles import compile_lexicon, parse_who
 from mega_brain_dagster.detection.roles.views import Views, canonical_of, phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import RoleVocabulary
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.records import Chunk, Mention
 
 _LEVELS = {STRONG: "direct", DIRECT: "direct", INFERRED: "inferred", EMERGENT: "emergent"}
 

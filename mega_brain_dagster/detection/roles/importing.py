@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.files import write_file
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.detection.roles.lexicon import Lexicon
 from mega_brain_dagster.detection.roles.titles import compile_lexicon, parse_whole
 from mega_brain_dagster.detection.roles.views import phrase_key
 from mega_brain_dagster.detection.roles.vocabulary import IMPORTED_FILE, load_roles
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.errors import UsageError
-from mega_brain_dagster.foundation.files import write_file
-from mega_brain_dagster.foundation.home import Home
 
 _HEADER = """\
 # Job titles added by `mega-brain vocabulary import`, one a line. Delete a line, or this file, to take titles back.

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
-from mega_brain_dagster.foundation.aligned import fold_aligned
+from mega_brain_dagster.core.aligned import fold_aligned
 
 _REACH = 72
 _SIGNS = [chr(code) for code in range(128) if not chr(code).isalnum() and chr(code) not in "_&"]

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from mega_brain_dagster.core.config import Settings, load_config, override, packaged
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.roles.inflection import english_bases, portuguese_bases
 from mega_brain_dagster.detection.roles.views import canonical_of, phrase_key
-from mega_brain_dagster.foundation.config import Settings, load_config, override, packaged
-from mega_brain_dagster.foundation.errors import ConfigError
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.foundation.text import digest
 from mega_brain_dagster.language import LANGUAGE_DATA
 
 PATTERNS_FILE = "_ROLE_PATTERNS.yaml"

@@ -6,10 +6,10 @@ from typing import Any
 
 import yaml
 
+from mega_brain_dagster.core.config import parse_yaml
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.detection.taxonomy import TAXONOMY_FILE
-from mega_brain_dagster.foundation.config import parse_yaml
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.errors import ConfigError
 
 _PLACE = f"config/{TAXONOMY_FILE}"
 _NULL = "tag:yaml.org,2002:null"

@@ -8,9 +8,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.concepts.language import concept_language
 from mega_brain_dagster.detection.term_spellings import spaced, spellings, theme_language
-from mega_brain_dagster.foundation.text import fold
 from mega_brain_dagster.language import Language
 
 Numbers = NDArray[np.int64]

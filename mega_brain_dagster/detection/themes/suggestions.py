@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.text import fold, sentence_spans
 from mega_brain_dagster.detection.concepts import concept_key
 from mega_brain_dagster.detection.people.dictionary import dictionary
 from mega_brain_dagster.detection.term_spellings import WordScanner, spaced, spellings, theme_language
 from mega_brain_dagster.detection.themes.detector import theme_detector
 from mega_brain_dagster.detection.themes.phrases import Numbers, PhraseIndex
 from mega_brain_dagster.detection.vocabulary import Vocabulary
-from mega_brain_dagster.foundation.aligned import fold_aligned
-from mega_brain_dagster.foundation.text import fold, sentence_spans
 from mega_brain_dagster.language import LANGUAGES, Language
 from mega_brain_dagster.language.guessing import guess_language
 

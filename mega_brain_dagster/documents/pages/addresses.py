@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import cast
 from urllib.parse import quote, urlencode
 
-from mega_brain_dagster.foundation.records import EntityType
+from mega_brain_dagster.core.records import EntityType
 
 READER_PORT = 3030
 READER_VARIABLE = "MEGA_BRAIN_READER_URL"

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
 from mega_brain_dagster.documents.profiles import Catalogue, Subject, SubjectKey
-from mega_brain_dagster.foundation.home import Home
-from mega_brain_dagster.queries.overview import list_sources
-from mega_brain_dagster.store.database import Row
+from mega_brain_dagster.registry.overview import list_sources
 
 _CHUNK = re.compile(r"\bchunk(?=s?\b)")
 _MOST_VOICES = 3

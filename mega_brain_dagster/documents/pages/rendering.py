@@ -12,6 +12,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from mega_brain_dagster.core.config import packaged
 from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.documents.drafting import INDEX
 from mega_brain_dagster.documents.hand_edits import take_apart
@@ -22,10 +23,9 @@ from mega_brain_dagster.documents.pages.contents import Contents, SubjectPage
 from mega_brain_dagster.documents.pages.markdown_html import Article, article
 from mega_brain_dagster.documents.quote_blocks import place_of, write_quote
 from mega_brain_dagster.documents.templating import words_of
-from mega_brain_dagster.foundation.config import packaged
-from mega_brain_dagster.quotes.facets import facets_of
-from mega_brain_dagster.quotes.picking import by_facet
-from mega_brain_dagster.store.quotes import Quote
+from mega_brain_dagster.passages.facets import facets_of
+from mega_brain_dagster.registry.picks import by_facet
+from mega_brain_dagster.registry.quotes import Quote
 
 FOLDER = Path(__file__).parent
 _INSTALL_OPTIONS = {"role": "--role", "person": "--expert", "theme": "--topic"}

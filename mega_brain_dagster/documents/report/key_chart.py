@@ -4,8 +4,8 @@ import math
 from html import escape
 
 from mega_brain_dagster.documents.markdown import one_line
-from mega_brain_dagster.policy.rules import load_policy
-from mega_brain_dagster.store.registry import Registry
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.policy import load_policy
 
 _ROLES, _ROW, _LEFT, _SPAN, _TOP, _LONGEST_TITLE = 15, 22, 190, 380, 28, 28
 _COLOURS = {"ready": "#0f766e", "refused": "#c2801a", "below": "#94a3b8"}

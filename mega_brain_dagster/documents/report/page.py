@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from mega_brain_dagster.core.files import write_file
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.inventory import Stamp, read_stamp
 from mega_brain_dagster.documents.pages.addresses import SECTIONS, ReportLinks
 from mega_brain_dagster.documents.pages.contents import Contents
 from mega_brain_dagster.documents.pages.rendering import FOLDER, Pages
 from mega_brain_dagster.documents.profiles import Catalogue
-from mega_brain_dagster.foundation.files import write_file
-from mega_brain_dagster.foundation.home import Home
 from mega_brain_dagster.language import LANGUAGES
 from mega_brain_dagster.language.guessing import stopwords
-from mega_brain_dagster.quotes.picking import pick
-from mega_brain_dagster.store.registry import Registry, open_registry
+from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.picks import pick
 
 _HERE = Path(__file__).parent
 _MOST_QUOTES = 8

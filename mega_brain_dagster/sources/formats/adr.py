@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
-from mega_brain_dagster.foundation.records import Source
-from mega_brain_dagster.foundation.text import bare_words, fold, words
+from mega_brain_dagster.core.records import Source
+from mega_brain_dagster.core.text import bare_words, fold, words
 from mega_brain_dagster.sources.fields import Fields, first, short_text
 
 _STATUS_KEYS = ("status", "estado", "situacao")

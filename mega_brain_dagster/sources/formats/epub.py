@@ -1,7 +1,7 @@
 """EPUB books: the chapters in their reading order."""
 
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.formats.archive import Archive, attribute, beside, open_archive

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from lxml import etree
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.fields import key_of, short_text

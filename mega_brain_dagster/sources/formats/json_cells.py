@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.fields import Fields, fields_of
 from mega_brain_dagster.sources.formats.json_records import JsonFile, Record, text_rows
 from mega_brain_dagster.sources.layer_marks import LAYER_KEYS

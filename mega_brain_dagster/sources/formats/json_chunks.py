@@ -1,6 +1,6 @@
 """Ready-made chunks: a list of them, or one or more objects with `chunks`."""
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.fields import fields_of, key_of
 from mega_brain_dagster.sources.formats.json_records import JsonFile, Record, text_rows
 from mega_brain_dagster.sources.rows import read_rows

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Callable
 
-from mega_brain_dagster.foundation.records import Source
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.records import Source
+from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.formats import agent_log, json_cells, json_chunks, json_turns
 from mega_brain_dagster.sources.formats.json_records import JsonFile, Record

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.sources.columns import is_speaker_key
 from mega_brain_dagster.sources.fields import TEXT_KEYS, fields_of, first, key_of
 from mega_brain_dagster.sources.rows import Row

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.columns import find_speakers, find_starts, flatten, is_speaker_key, is_turn_key
 from mega_brain_dagster.sources.fields import TEXT_KEYS, Fields, fields_of, first, key_of, short_text
 from mega_brain_dagster.sources.formats.json_records import ALTERNATIVES, JsonFile, Record, record_fields, text_rows

@@ -6,7 +6,7 @@ real breaks and the headings.
 
 import re
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.formats.adr import as_decision_record
 from mega_brain_dagster.sources.formats.html import html_pieces

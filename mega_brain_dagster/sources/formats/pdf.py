@@ -4,8 +4,8 @@ import re
 
 import pypdfium2
 
-from mega_brain_dagster.foundation.records import Source
-from mega_brain_dagster.foundation.text import count_of
+from mega_brain_dagster.core.records import Source
+from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.formats.pdf_columns import in_reading_order

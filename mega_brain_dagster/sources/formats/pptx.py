@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.formats.archive import attribute, open_archive
 from mega_brain_dagster.sources.notes import Notes

@@ -4,8 +4,8 @@ import re
 
 from striprtf.striprtf import rtf_to_text
 
-from mega_brain_dagster.foundation.decoding import decode
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.captions import caption_chunks
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.errors import Unreadable

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.captions import Cue, caption_chunks
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label, speaker_name

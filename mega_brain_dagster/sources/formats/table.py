@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.columns import is_turn_key
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, first, key_of

@@ -1,6 +1,6 @@
 """Plain text, with or without front matter, speaker labels and timestamps."""
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.formats import subtitles
 from mega_brain_dagster.sources.lines import numbered, unwrap

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError
 
-from mega_brain_dagster.foundation.records import Source
+from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.captions import Cue, caption_chunks
 from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.formats.archive import attribute, parse_xml

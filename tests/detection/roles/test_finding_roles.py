@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.detection.roles import load_roles
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.foundation.records import Chunk
 
 
 @pytest.mark.parametrize(

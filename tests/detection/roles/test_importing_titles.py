@@ -1,8 +1,8 @@
 import pytest
 
+from mega_brain_dagster.core.errors import NewerFormatError, UsageError
+from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.detection.roles import import_titles, load_roles, role_detector
-from mega_brain_dagster.foundation.errors import NewerFormatError, UsageError
-from mega_brain_dagster.foundation.files import write_file
 
 
 @pytest.mark.parametrize(

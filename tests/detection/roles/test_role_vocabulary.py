@@ -2,9 +2,9 @@ import pickle
 
 import pytest
 
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.detection.roles import load_roles, role_detector
-from mega_brain_dagster.foundation.errors import ConfigError
-from mega_brain_dagster.foundation.files import write_file
 
 
 @pytest.fixture

@@ -1,0 +1,115 @@
+"""A one-page briefing on any topic: the passages that teach most about it, grouped by voice."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from mega_brain_dagster.answers.answers import listed, reply
+from mega_brain_dagster.answers.support import CONFIDENT, Support
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import well_formed, words
+from mega_brain_dagster.documents.markdown import escape
+from mega_brain_dagster.documents.quote_blocks import cite, place_of, write_quote
+from mega_brain_dagster.documents.templating import words_of
+from mega_brain_dagster.language import Language
+from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.hits import Hit
+from mega_brain_dagster.search.ranking import Candidate
+from mega_brain_dagster.search.search import Ranked, rank
+
+_MOST_QUOTES, _MOST_WORDS = 9, 700
+_MOST_OF_VOICE, _MOST_SIDE_BY_SIDE = 2, 3
+_MOST_SPEAKERS = 6
+_ON_TOPIC = 0.75
+"""The share of a topic's words that makes a passage one on it."""
+_LEAST_USEFULNESS = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Briefing:
+    status: Literal["answered", "no_evidence"]
+    text: str
+    """Markdown."""
+    hits: Sequence[Hit]
+    warning: str | None
+
+    def as_dict(self) -> dict[str, Any]:
+        quotes = [hit.as_dict() for hit in self.hits]
+        return {"status": self.status, "answer": self.text, "quotes": quotes, "warning": self.warning}
+
+
+def brief(home: Home, topic: str, *, private: bool, filters: Filters) -> Briefing:
+    """With two or more speakers among the filters, their quotes stand side by side."""
+    if not isinstance(topic, str) or not words(topic):
+        raise UsageError(f"The topic is {topic!r}, but it must be a few words, such as pricing.")
+    if len(filters.speakers) > _MOST_SPEAKERS:
+        raise UsageError(f"A briefing sets at most {_MOST_SPEAKERS} speakers side by side.")
+    compares = len(filters.speakers) > 1
+    each = [replace(filters, speakers=(name,)) for name in filters.speakers] if compares else [filters]
+    rankings = [rank(home, topic, private=private, filters=one, own_words=True, prefer_useful=True) for one in each]
+    found = [_on_topic(ranked, with_hosts=bool(filters.speakers)) for ranked in rankings]
+    language, voices = rankings[0].query.language, dict[str, list[Hit]]()
+    if compares:
+        for name, ranked, hits in zip(filters.speakers, rankings, found, strict=True):
+            voices[listed(language, ranked.corpus.speakers_meant([name]))] = hits[:_MOST_SIDE_BY_SIDE]
+    else:
+        for hit in _one_page(found[0]):
+            voices.setdefault(hit.quote.speaker or hit.quote.title or reply(language, "remembered"), []).append(hit)
+    shown = [hit for hits in voices.values() for hit in hits]
+    if shown:
+        sources = len({hit.quote.source_id for hit in shown})
+        parts = [reply(language, "brief_intro", quotes=len(shown), sources=sources)]
+        parts.append(_side_by_side(voices, language) if compares else _by_voice(voices, language))
+    else:
+        parts = [reply(language, "brief_empty" if home.registry.exists() else "nothing_published", inbox=home.inbox)]
+    text = "\n\n".join([f"# {escape(well_formed(topic))}", *parts])
+    return Briefing("answered" if shown else "no_evidence", text, shown, rankings[0].warning)
+
+
+def _on_topic(ranked: Ranked, *, with_hosts: bool) -> list[Hit]:
+    support = Support(ranked)
+
+    def belongs(candidate: Candidate) -> bool:
+        if (candidate.is_host and not with_hosts) or not candidate.passage.usefulness:
+            return False
+        return support.measures([candidate])["essential"] >= _ON_TOPIC or support.confidence([candidate]) >= CONFIDENT
+
+    candidates = list(filter(belongs, support.fitting()))
+    useful = [candidate for candidate in candidates if candidate.passage.usefulness >= _LEAST_USEFULNESS]
+    return ranked.hits(useful or candidates, len(candidates))
+
+
+def _one_page(hits: Sequence[Hit]) -> list[Hit]:
+    """The best, with each voice heard before one is heard a third time."""
+    heard: Counter[str] = Counter()
+    rounds = []
+    for hit in hits:
+        rounds.append(heard[hit.quote.speaker or hit.quote.source_id] // _MOST_OF_VOICE)
+        heard[hit.quote.speaker or hit.quote.source_id] += 1
+    chosen, room = list[Hit](), _MOST_WORDS
+    for _, hit in sorted(zip(rounds, hits, strict=True), key=lambda pair: pair[0]):
+        if len(chosen) < _MOST_QUOTES and ((size := len(hit.quote.text.split())) <= room or not chosen):
+            chosen.append(hit)
+            room -= size
+    return chosen
+
+
+def _by_voice(voices: Mapping[str, Sequence[Hit]], language: Language) -> str:
+    parts = []
+    for voice, hits in voices.items():
+        parts += [f"## {escape(voice)}", *(write_quote(h.quote, place_of(h.quote, words_of(language))) for h in hits)]
+    return "\n\n".join(parts)
+
+
+def _side_by_side(voices: Mapping[str, Sequence[Hit]], language: Language) -> str:
+    def cell(hits: Sequence[Hit], row: int) -> str:
+        if row >= len(hits):
+            return "" if row else reply(language, "brief_silent")
+        quote = hits[row].quote
+        credit = cite(replace(quote, speaker=None), place_of(quote, words_of(language)))
+        return f"“{escape(quote.text)}” {credit}".replace("\\|", "|").replace("|", "\\|")
+
+    rows = [[cell(hits, row) for hits in voices.values()] for row in range(max(map(len, voices.values())))]
+    return "\n".join(f"| {' | '.join(row)} |" for row in ([*map(escape, voices)], ["---"] * len(voices), *rows))

@@ -1,0 +1,179 @@
+"""The registry as a dict, the normalization of names, and the triggers."""
+
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from mega_brain_dagster.api.protocol import logged, reported
+from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
+from mega_brain_dagster.documents.inventory import live_documents
+from mega_brain_dagster.documents.writing import withheld_subjects
+from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, mark_agents, registry_dict
+from mega_brain_dagster.exchange.registry_editor import RegistryEditor
+from mega_brain_dagster.exchange.saving import SavedMention, save_mentions
+from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.matching import Match
+from mega_brain_dagster.registry.naming import format_name, name_key
+from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.triggers import Verdict
+
+_WITHHELD = "A person decided that its document is not to be written."
+
+
+@logged
+def load_registry() -> dict[str, Any]:
+    """The published registry as `{"roles": {canonical: entity}, "persons": ..., "themes": ..., "concepts": ...}`.
+
+    The dict is the caller's own to change. Its sections are empty where nothing is published yet.
+    """
+    home = Home.locate()
+    if not home.registry.exists():
+        return {section: {} for section in SECTIONS.values()}
+    status = home.registry.stat()
+    registry: dict[str, Any] = pickle.loads(_published(home, status.st_ino, status.st_mtime_ns))
+    mark_agents(home, registry["roles"])
+    return registry
+
+
+@reported
+def normalize_entity(
+    name: str,
+    entity_type: str,
+    registry: dict[str, Any] | None = None,
+    source_id: str | None = None,
+    auto_save: bool = False,
+    domain_hint: str | None = None,
+) -> dict[str, Any]:
+    """Resolve a name to its canonical entity, which is created where there is none.
+
+    In the review band `needs_review` is true, `canonical` is the candidate, and the dict stays as it was.
+    """
+    return _normalize([name], entity_type, registry, source_id, auto_save, domain_hint)[0]
+
+
+@logged
+def normalize_entities_batch(
+    entities_list: Iterable[str],
+    entity_type: str,
+    source_id: str | None = None,
+    auto_save: bool = False,
+    *,
+    registry: dict[str, Any] | None = None,
+    domain_hint: str | None = None,
+) -> list[dict[str, Any]]:
+    """`normalize_entity` for each name in turn, against one registry."""
+    if isinstance(entities_list, str):
+        raise UsageError("entities_list is one string, but it must be a list of names. Use normalize_entity for one.")
+    return _normalize(list(entities_list), entity_type, registry, source_id, auto_save, domain_hint)
+
+
+@reported
+def check_agent_triggers(registry: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The roles that have no agent yet.
+
+    `triggers_ready` are due one, `triggers_pending` are emerging and have `needs`, and `triggers_refused` are
+    established, but get none for the reason in `refusal`.
+    """
+    editor = open_editor(registry)
+    return _by_tier(agent_triggers(editor, editor.entities("role")))
+
+
+@reported
+def check_dossier_triggers(registry: dict[str, Any] | None = None) -> dict[str, Any]:
+    """As `check_agent_triggers`, for themes and people. An item has `subject`, `entity_type` and `has_dossier`."""
+    editor, home = open_editor(registry), Home.locate()
+    written = {(document.entity_type, document.subject) for document in live_documents(home, "dossier")}
+    withheld = withheld_subjects(home, "dossier_writer")
+    return _by_tier(
+        {"subject": name, "entity_type": kind, "has_dossier": (kind, name) in written}
+        | _trigger(editor, editor.entities(kind).get(name, {}), verdict, "create_dossier")
+        | _refused(verdict, _WITHHELD if (kind, name) in withheld else None)
+        for kind, name, verdict in editor.dossier_verdicts()
+    )
+
+
+def open_editor(registry: dict[str, Any] | None) -> RegistryEditor:
+    if not isinstance(registry, dict | None):
+        raise UsageError(
+            f"registry is a {type(registry).__name__}, but it must be a dict such as load_registry() gives."
+        )
+    home = Home.locate()
+    return RegistryEditor(load_registry() if registry is None else registry, load_policy(home), load_vocabulary(home))
+
+
+def agent_triggers(editor: RegistryEditor, roles: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """The trigger of each of these roles that has a tier and no agent."""
+    withheld = withheld_subjects(Home.locate(), "agent_writer")
+    for role in roles:
+        entity = editor.entities("role")[role]
+        if not entity.get("has_agent") and (verdict := editor.verdict("role", entity)).tier:
+            refusal = _WITHHELD if ("role", role) in withheld else editor.refusal(role, entity)
+            trigger = _trigger(editor, entity, verdict, "create_agent") | _refused(verdict, refusal)
+            yield {"role": role, **trigger, "has_agent": False}
+
+
+@lru_cache(maxsize=1)
+def _published(home: Home, *_identity: int) -> bytes:
+    """The published registry dict, pickled, which is the fastest way to hand each caller a copy."""
+    with open_registry(home, private=True) as registry:
+        return pickle.dumps(registry_dict(registry))
+
+
+def _normalize(
+    names: Sequence[str],
+    entity_type: str,
+    registry: dict[str, Any] | None,
+    source_id: str | None,
+    auto_save: bool,
+    domain_hint: str | None,
+) -> list[dict[str, Any]]:
+    if entity_type not in ENTITY_TYPES:
+        raise UsageError(f"entity_type is {entity_type!r}, but it must be one of {', '.join(ENTITY_TYPES)}.")
+    kind: EntityType = entity_type
+    editor = open_editor(registry)
+    results = editor.normalize(names, kind, source_id, domain_hint)
+    if auto_save:
+        saved = [_as_saved(name, kind, match) for name, (match, _) in zip(names, results, strict=True)]
+        save_mentions(Home.locate(), kind, saved, source_id, domain_hint=editor.domain(domain_hint))
+    return [
+        {"canonical": match.canonical, "match_type": match.match_type, "score": match.score, "entity_type": kind}
+        | {"created": created, "needs_review": match.needs_review}
+        for match, created in results
+    ]
+
+
+def _as_saved(name: str, entity_type: EntityType, match: Match) -> SavedMention:
+    """A name in the review band is stored as its own entity, to be reviewed."""
+    kept = format_name(name, entity_type) if match.needs_review else match.canonical
+    is_alias = name_key(name, entity_type) != name_key(kept, entity_type)
+    return SavedMention(kept, " ".join(name.split()) if is_alias else None)
+
+
+def _trigger(editor: RegistryEditor, entity: Entity, verdict: Verdict, when_established: str) -> dict[str, Any]:
+    return {
+        "tier": verdict.tier,
+        "weighted_score": float(entity.get("weighted_score") or 0),
+        "source_count": len(set(entity.get("sources") or ())),
+        "action": verdict.action(when_established),
+        "reason": verdict.reason,
+        "policy_version": editor.policy.version,
+    } | ({} if verdict.tier == "established" else {"needs": verdict.needs})
+
+
+def _refused(verdict: Verdict, refusal: str | None) -> dict[str, Any]:
+    return {"action": "refuse", "refusal": refusal} if refusal and verdict.tier == "established" else {}
+
+
+def _by_tier(triggers: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    ranked = sorted(
+        triggers, key=lambda trigger: (-trigger["weighted_score"], trigger.get("role") or trigger["subject"])
+    )
+    return {
+        "triggers_ready": [trigger for trigger in ranked if trigger["action"].startswith("create_")],
+        "triggers_pending": [trigger for trigger in ranked if trigger["tier"] == "emerging"],
+        "triggers_refused": [trigger for trigger in ranked if "refusal" in trigger],
+    }

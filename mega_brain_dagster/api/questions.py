@@ -1,0 +1,75 @@
+"""`understand`, `ask` and `brief`."""
+
+from typing import Any
+
+from mega_brain_dagster.answers import signals
+from mega_brain_dagster.api.protocol import logged
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.search.filters import Day, Filters, Folder, Speakers
+
+
+@logged
+def understand(text: str) -> dict[str, Any]:
+    """The 31 signals of an English or Portuguese text, each true or false, and its three extractions, or None.
+
+    `declared_name` and `declared_age` are strings. `declared_address_preference` is `(primary, secondary or None)`.
+    """
+    return signals.understand(text).as_dict()
+
+
+@logged
+def ask(
+    question: str,
+    *,
+    private: bool = False,
+    render: bool = False,
+    side_effects: bool = True,
+    confirmation: str | None = None,
+    speaker: Speakers = None,
+    folder: Folder = None,
+    since: Day = None,
+    until: Day = None,
+) -> dict[str, Any]:
+    """The `status` (`answered` or `no_evidence`), the `answer`, and its `quotes`, shaped like those of `recall`.
+
+    `private` adds L3 material, and `render` has the delegate reword the quotes. Without `side_effects`, no sentence can
+    change the profile, cancel a run or erase memory. A request to erase memory gives a `confirmation`, and is carried
+    out only when it is asked again with that. Without evidence, `closest` holds the nearest passages.
+
+    `speaker` (a name or a list), `folder` (relative to the inbox), and `since` and `until` (a year, month or day, both
+    inclusive) narrow the sources.
+    """
+    # `understand` needs neither DuckDB nor the search index.
+    from mega_brain_dagster.answers.router import respond
+
+    filters = Filters.of(speaker, folder, since, until)
+    return respond(
+        Home.locate(),
+        question,
+        private=private,
+        filters=filters,
+        knows_user=True,
+        render=render,
+        side_effects=side_effects,
+        confirmation=confirmation,
+    ).as_dict()
+
+
+@logged
+def brief(
+    topic: str,
+    *,
+    private: bool = False,
+    speaker: Speakers = None,
+    folder: Folder = None,
+    since: Day = None,
+    until: Day = None,
+) -> dict[str, Any]:
+    """A one-page briefing on any topic: its `status`, the Markdown `answer`, and its `quotes`, as `ask` gives them.
+
+    The filters are those of `ask`. Two or more speakers are set side by side.
+    """
+    from mega_brain_dagster.answers import briefing
+
+    filters = Filters.of(speaker, folder, since, until)
+    return briefing.brief(Home.locate(), topic, private=private, filters=filters).as_dict()

@@ -1,0 +1,199 @@
+"""One repair task for each failure of a run or a check, which shows how similar failures were resolved."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from mega_brain_dagster.automation.definition import Task, load_task, task_ids, task_path
+from mega_brain_dagster.automation.execution import by_name, task_action
+from mega_brain_dagster.automation.hygiene.new_tasks import create_task, task_ids_for
+from mega_brain_dagster.automation.state import changing_state, load_state
+from mega_brain_dagster.cells.events import OPEN, append_events, read_events
+from mega_brain_dagster.cells.gate import act
+from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_error
+from mega_brain_dagster.core.text import bare_words, words
+from mega_brain_dagster.detection.secrets import secret_lines
+from mega_brain_dagster.registry.integrity import CheckResult
+from mega_brain_dagster.registry.journal import read_journal
+
+REPAIR_PREFIX = "FIX"
+_SHOWN = 3
+_LEAST_LIKENESS = 60
+_FEWEST_WORDS = 3
+_LONGEST = 500
+_SEARCHED = 200
+# Most errors end with the same few remedies.
+_COMMAND = re.compile(r"(Run )?`mega-brain [^`]*`")
+_ERROR = re.compile(r"^## Error\n\n((?:    .*\n|\n)+)", re.MULTILINE)
+
+
+def repairs(home: Home) -> Iterator[Task]:
+    """The repair tasks. One that cannot be read is skipped here, and reported by `task list`."""
+    for task_id in task_ids(home):
+        if task_id.startswith(f"{REPAIR_PREFIX}-"):
+            with suppress(MegaBrainError, OSError):
+                load_state(home, task_id)
+                yield load_task(home, task_id)
+
+
+def error_section(error: str) -> str:
+    """The error as a section of a task, indented so that nothing in it is taken for Markdown."""
+    return "## Error\n\n" + "\n".join(f"    {line}" for line in error.splitlines())
+
+
+def similar_resolutions(home: Home, error: str) -> list[str]:
+    """A line for each resolution of a similar error, the most alike first. Memories are cited, never copied."""
+    from_tasks = _from_tasks(home, error)
+    from_items = []
+    # What failed the run may well fail a search too.
+    with suppress(MegaBrainError, OSError):
+        from_items = [line for line in _from_items(home, error) if not any(line in other for other in from_tasks)]
+    return from_tasks + from_items[:_SHOWN]
+
+
+def _from_tasks(home: Home, error: str) -> list[str]:
+    found = []
+    for task in repairs(home):
+        state, earlier = load_state(home, task.id), _ERROR.search(task.instructions + "\n")
+        if earlier and state.outcome == "success" and state.detail:
+            likeness = fuzz.token_sort_ratio(bare_words(error), bare_words(earlier[1]))
+            found.append((likeness, state.timestamp or "", f"{task.id} ({likeness:.0f}% alike): {state.detail}"))
+    return [line for likeness, _, line in sorted(found, reverse=True)[:_SHOWN] if likeness >= _LEAST_LIKENESS]
+
+
+def _from_items(home: Home, error: str) -> Iterator[str]:
+    from mega_brain_dagster.search.search import knowledge_items, search
+
+    if knowledge_items(home, private=True):
+        query = _COMMAND.sub("", error)
+        for hit in search(home, query, k=_SEARCHED, private=True, rerank=False)[0]:
+            if hit.item and len(hit.matched) >= min(_FEWEST_WORDS, len(words(query))):
+                copied = hit.item.source_id and hit.item.layer != "L3"
+                yield f"{hit.item.text[:_LONGEST]} ({hit.credit})" if copied else f"[{hit.item.id}]"
+
+
+_ATTEMPTS = 3
+_ATTEMPT_SECONDS = 1800
+_MOST_LINES = 40
+# Line numbers, sizes, times and temporary names differ between retries of one failure.
+_VARYING = re.compile(r"\b\w*\d\w*\b")
+
+
+@dataclass(frozen=True, slots=True)
+class RunEnd:
+    error: str | None
+    failed_step: str | None
+    passed_steps: frozenset[str]
+    checks: Sequence[CheckResult]
+
+
+def note_run(home: Home, end: RunEnd) -> None:
+    """Resolve what this run shows to be mended, and create a task for what failed in it."""
+    checks = list(end.checks)
+    if end.error:
+        # Checks that stopped the run judged a registry that was never published: they are part of its error.
+        stopped = any(check.blocking and not check.passed for check in checks)
+        checks = [check for check in checks if not stopped and not check.passed]
+        problem = f"run {_VARYING.sub('#', end.error.replace(str(home.root), ''))}"
+        title = f"The run fails at {end.failed_step}" if end.failed_step else "The run fails"
+        _open_repair(home, problem, title, f"run {end.failed_step or ''}".strip(), end.error)
+    elif end.passed_steps:
+        mended = {"run", *(f"run {step}" for step in end.passed_steps)}
+        _resolve(home, mended)
+    _note_checks(home, checks)
+
+
+def note_checks(home: Home, results: Sequence[CheckResult]) -> list[str]:
+    """Take all results of `mega-brain check`, passed ones too. Returns the open tasks of those that failed.
+
+    It never raises, so that it cannot hide the results, and it does nothing in a home that was never built.
+    """
+    try:
+        return _note_checks(home, results) if home.registry.exists() else []
+    except Exception as error:
+        log_error(home, error, during="hygiene")
+        return []
+
+
+def update_proposals(home: Home) -> None:
+    """Propose each open repair to the delegate once, and withdraw the proposals that have lost their point."""
+    log, wanted = read_events(home), []
+    # The settings may be the very thing that is broken.
+    with suppress(ConfigError):
+        untried = (task for task in _open(home) if task.is_repair and not load_state(home, task.id).attempts)
+        wanted = [action for task in untried if (action := task_action(home, task, {}, {}))]
+    # Only what is new goes to the gate, which would run an approved action right here, in the middle of a run.
+    if new := [a for a in wanted if a.id not in log.latest or log.latest[a.id].status in ("withdrawn", "observed")]:
+        act(home, new)
+    stale = [
+        event.then("withdrawn", "inferred", len(read_journal(home)))
+        for event in log.latest.values()
+        if event.status in OPEN
+        and event.action.cell == "delegate"
+        and event.action.key.startswith(f"{REPAIR_PREFIX}-")
+        and event.action_id not in {action.id for action in wanted}
+    ]
+    append_events(home, *stale)
+
+
+def _note_checks(home: Home, results: Sequence[CheckResult]) -> list[str]:
+    failed = [result for result in results if not result.passed]
+    passed = {f"check {name}" for name in by_name(results).keys() - {result.name for result in failed}}
+    _resolve(home, passed)
+    created = [
+        _open_repair(home, f"check {r.name}", f"The check {r.name} fails", f"check {r.name}", "\n".join(r.findings))
+        for r in failed
+    ]
+    update_proposals(home)
+    return [task_id for task_id in created if task_id]
+
+
+def _open(home: Home) -> list[Task]:
+    return [task for task in repairs(home) if load_state(home, task.id).outcome != "success"]
+
+
+def _resolve(home: Home, mended: Collection[str]) -> None:
+    for task in _open(home):
+        if task.front.until in mended:
+            with changing_state(home, task.id) as state:
+                state.end("success", _what_changed(home, task))
+
+
+def _what_changed(home: Home, task: Task) -> str | None:
+    """Name the config files that changed since the task was written, as its likely resolution."""
+    created = task.path.stat().st_mtime_ns
+    changed = [home.relative(path) for path in sorted(home.config.glob("*.yaml")) if path.stat().st_mtime_ns > created]
+    return f"It passed after a change to {', '.join(changed)}." if changed else None
+
+
+def _open_repair(home: Home, problem: str, title: str, until: str, error: str) -> str | None:
+    """The problem's open task, which is written now where there is none. None where the cell may not write it."""
+    _, task_id = task_ids_for(home, REPAIR_PREFIX, problem)
+    if task_path(home, task_id).exists():
+        return task_id
+    error = _without_secrets(error)
+    command = "mega-brain run" if until.startswith("run") else "mega-brain check"
+    past = "\n".join(f"- {' '.join(line.split())}" for line in similar_resolutions(home, error))
+    body = [
+        f"Find the cause of this error in the Mega Brain home and mend it, so that `{command}` no longer gives it. "
+        "Stack traces are in logs/intelligence.log. Delete nothing of inbox/, memory/ or journal.jsonl. "
+        "Then say in one or two sentences what the cause was and what you changed.",
+        error_section(error),
+        f"## Similar past resolutions\n\n{past or 'None is known.'}",
+    ]
+    front = {"title": title, "execution_type": "Agent", "until": until}
+    limits = {"attempts": _ATTEMPTS, "timeout_seconds": _ATTEMPT_SECONDS}
+    return task_id if create_task(home, task_id, {**front, **limits}, "\n\n".join(body)) else None
+
+
+def _without_secrets(error: str) -> str:
+    """The error without lines that hold a secret, since the task may go to the delegate."""
+    lines, secrets = error.split("\n"), dict(secret_lines(error))
+    kept = [f"(a line with a secret: {secrets[n]})" if n in secrets else line for n, line in enumerate(lines, 1)]
+    rest = [f"(and {len(kept) - _MOST_LINES} more lines)"] if len(kept) > _MOST_LINES else []
+    return "\n".join(kept[:_MOST_LINES] + rest)

@@ -1,0 +1,138 @@
+"""The cell that closes the loop: from outcomes to a threshold that a person may apply."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mega_brain_dagster.cells.actions import Action
+from mega_brain_dagster.cells.events import read_events
+from mega_brain_dagster.cells.file_actions import USER_FILE, file_action
+from mega_brain_dagster.cells.gate import act
+from mega_brain_dagster.cells.outcomes import Outcome, read_outcomes
+from mega_brain_dagster.core.config import DEFAULTS, override, packaged, parse_yaml
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.curation.proposals import approve
+from mega_brain_dagster.registry.decisions import NAME_RESOLVER
+from mega_brain_dagster.registry.policy import Bands, TriggerConfig, load_policy
+
+TUNER = "threshold_tuner"
+HANDLERS = {"set_threshold": USER_FILE}
+
+_FILE = "trigger_config.yaml"
+_SECTION = ("thresholds", "entity_canonicalization")
+_FEWEST_UNDONE = 3
+_FEWEST_ANSWERS = 20
+_TOLERATED = 0.05
+
+NO_RECOMMENDATION = (
+    f"No threshold change is recommended. That takes {_FEWEST_UNDONE} undone automatic merges, "
+    f"or {_FEWEST_ANSWERS} like answers at one end of the review band."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Recommendation:
+    setting: str
+    current: float
+    recommended: float
+    reason: str
+
+    @property
+    def summary(self) -> str:
+        return f"Change {self.setting} from {self.current:g} to {self.recommended:g}"
+
+
+def recommendation(home: Home) -> Recommendation | None:
+    return recommend(read_outcomes(read_events(home)), load_policy(home).bands)
+
+
+def recommend(found: Sequence[Outcome], bands: Bands) -> Recommendation | None:
+    """The one threshold change that the outcomes call for, or None. A change against wrong merges comes first."""
+    scored = [
+        (outcome.score, outcome) for outcome in found if outcome.cell == NAME_RESOLVER and outcome.score is not None
+    ]
+    low, high = bands.fuzzy_threshold, bands.auto_merge_threshold
+    merged = [(score, not outcome.undone) for score, outcome in scored if outcome.answer == "unasked" and score >= high]
+    answers = [
+        (score, outcome.answer == "accepted" and not outcome.undone)
+        for score, outcome in scored
+        if outcome.answer != "unasked" and low <= score < high
+    ]
+    steps = [step / 100 for step in range(math.floor(low * 100), 101)]
+
+    wrong = sum(not right for _, right in merged)
+    if wrong >= _FEWEST_UNDONE and wrong > _TOLERATED * len(merged):
+        for step in (step for step in steps if step > high):
+            left = [right for score, right in merged if score >= step]
+            if left.count(False) <= _TOLERATED * len(left):
+                reason = (
+                    f"{wrong} of {len(merged)} automatic merges were undone; from {step:g} up, {left.count(False)}."
+                )
+                return Recommendation("auto_merge_threshold", high, step, reason)
+        return None
+    # A threshold goes no lower than a score that someone has judged.
+    for step in sorted({math.floor(round(score * 100, 6)) / 100 for score, _ in answers}):
+        above = [right for score, right in answers if score >= step]
+        if step >= low and len(above) >= _FEWEST_ANSWERS and all(above):
+            reason = f"All {len(above)} reviews from {step:g} up were accepted."
+            return Recommendation("auto_merge_threshold", high, step, reason)
+    for step in sorted({math.floor(round(score * 100, 6) + 1) / 100 for score, _ in answers}, reverse=True):
+        below = [right for score, right in answers if score < step]
+        if step <= high and len(below) >= _FEWEST_ANSWERS and not any(below):
+            return Recommendation(
+                "fuzzy_threshold", low, step, f"All {len(below)} reviews below {step:g} were rejected."
+            )
+    return None
+
+
+def propose_tuning(home: Home) -> list[Action]:
+    """The recommendation as a change to the user's config file, or nothing."""
+    if not (advice := recommendation(home)):
+        return []
+    path = home.config / _FILE
+    text = with_setting(path.read_bytes() if path.exists() else b"", advice.setting, advice.recommended)
+    key, version = f"{advice.setting}={advice.recommended:g}", load_policy(home).version
+    action = Action(TUNER, "set_threshold", key, advice.summary, reason=advice.reason, policy_version=version)
+    return [file_action(home, action, path, text)]
+
+
+def tune(home: Home) -> Decision:
+    """Propose the recommended change, and give the approval with which a person applies it."""
+    events = act(home, propose_tuning(home), all_of=TUNER)
+    if stopped := next((event for event in events if event.status != "waiting"), None):
+        raise MegaBrainError(f"{stopped.action.summary}: this cannot be applied. {stopped.detail}")
+    return approve(home, [event.action_id for event in events])
+
+
+def with_setting(data: bytes, setting: str, value: float) -> str:
+    """The config file with this one value changed. Comments and layout stay, which a YAML dump would lose."""
+    place, keys = f"config/{_FILE}", (*_SECTION, setting)
+    lines, found = decode(data).splitlines(), parse_yaml(data, place)[1]
+    depth = max(depth for depth in range(len(keys) + 1) if not depth or keys[:depth] in found)
+    if depth == len(keys):
+        at = found[keys] - 1
+        lines[at] = re.sub(rf"({setting}\W?\s*:\s*)[^\s,}}#]+", rf"\g<1>{value:g}", lines[at], count=1)
+    else:
+        at = found[keys[:depth]] if depth else len(lines)
+        siblings = [line for key, line in found.items() if key[:-1] == keys[:depth]]
+        indent = _indent(lines[siblings[0] - 1]) if siblings else _indent(lines[at - 1]) + 2 if depth else 0
+        added = [f"{' ' * (indent + 2 * level)}{key}:" for level, key in enumerate(keys[depth:])]
+        lines[at:at] = [*added[:-1], f"{added[-1]} {value:g}"]
+    text = "\n".join(lines) + "\n"
+    defaults = packaged(DEFAULTS / _FILE)
+    expected = override(TriggerConfig, defaults, data, place).model_dump()
+    expected[_SECTION[0]][_SECTION[1]][setting] = value
+    try:
+        if override(TriggerConfig, defaults, text.encode(), place).model_dump() == expected:
+            return text
+    except ConfigError:
+        pass
+    raise MegaBrainError(f"{place} has a layout that cannot be edited safely. Set {'.'.join(keys)} to {value:g} there.")
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

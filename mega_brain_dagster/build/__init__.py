@@ -1,1 +1,0 @@
-"""From the inbox to the published registry: the scan, and the SQL steps."""

@@ -1,0 +1,46 @@
+"""`config/settings.yaml`: how the product works on this machine. Thresholds and rules are policy, and not here."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveInt, field_validator
+
+from mega_brain_dagster.core.config import Settings, load_config
+from mega_brain_dagster.core.home import Home
+
+
+class InboxSettings(Settings):
+    follow_links: bool
+
+
+class ExecutionSettings(Settings):
+    workers: PositiveInt | None
+    dask_scheduler: str | None
+
+
+class DocumentSettings(Settings):
+    language: Literal["en", "pt"]
+
+
+class RecallSettings(Settings):
+    reranker: Annotated[str, Field(min_length=1)]
+    embedding_model: str | None
+
+    @field_validator("reranker", mode="before")
+    @classmethod
+    def _as_typed(cls, given: object) -> object:
+        """YAML reads a bare off or on as false or true."""
+        if given is None or isinstance(given, bool):
+            return "auto" if given else "off"
+        return given.strip().lower() if isinstance(given, str) and given.strip().lower() in ("auto", "off") else given
+
+
+class HomeSettings(Settings):
+    inbox: InboxSettings
+    execution: ExecutionSettings
+    documents: DocumentSettings
+    recall: RecallSettings
+    delegate: Annotated[tuple[str, ...], Field(min_length=1)] | None
+
+
+def load_settings(home: Home) -> HomeSettings:
+    return load_config(HomeSettings, "settings.yaml", home)

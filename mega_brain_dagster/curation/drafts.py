@@ -1,0 +1,243 @@
+"""What a person may decide about names and quotes, checked against the registry. `apply.decide` records it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mega_brain_dagster.cells.actions import Json
+from mega_brain_dagster.core.database import Row, parquet_files
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.core.text import count_of, text_hash, words
+from mega_brain_dagster.documents.markdown import unescape
+from mega_brain_dagster.passages.facets import facets_of
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
+from mega_brain_dagster.registry.lookup import UnknownEntityError, find_entity
+from mega_brain_dagster.registry.naming import format_name, name_key
+from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.titles import Titles
+
+_FEWEST_QUOTE_WORDS = 3
+_SHOWN_CHARACTERS = 70
+_SUBJECT_OF = """
+    SELECT e.entity_type, e.canonical FROM entities e
+    JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical AND t.tier = 'established'
+    JOIN mentions m ON m.entity_type = e.entity_type AND m.canonical = e.canonical AND m.chunk_id = $id
+    WHERE t.refusal IS NULL AND (e.entity_type <> 'person' OR m.detection_type = 'speaker')
+    GROUP BY e.entity_type, e.canonical
+    ORDER BY list_position(['role', 'theme', 'person'], e.entity_type), count(*) DESC, min(m.start_offset), e.canonical
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A journal entry that is not written yet."""
+
+    kind: str
+    summary: str
+    data: Json
+    warning: str | None = None
+    """A loss that the user is told of before the decision is taken."""
+    from_history: bool = False
+    """Whether its summary repeats the journal or the logs, which may name what is private."""
+
+
+def merge(registry: Registry, name: str, into: str, entity_type: EntityType | None = None) -> Decision:
+    one, other = _pair(registry, name, into, entity_type)
+    if one["canonical"] == other["canonical"]:
+        raise MegaBrainError(f"{name} and {into} are already one {one['entity_type']}, {one['canonical']}.")
+    return on_pair(registry, "merge", one["entity_type"], one["canonical"], other["canonical"])
+
+
+def on_pair(registry: Registry, kind: str, entity_type: EntityType, name: str, other: str, **more: object) -> Decision:
+    """Merge or separate two entities, given by their canonical names."""
+    standing = in_force(read_journal(registry.home))
+    names = {"name": _original(standing, entity_type, name), "other": _original(standing, entity_type, other)}
+    titles = Titles(registry)
+    one, two = titles.of(entity_type, name), titles.of(entity_type, other)
+    summary = f"Merge {one} into {two}" if kind == "merge" else f"Keep {one} apart from {two}"
+    return Decision(kind, summary, {"entity_type": entity_type, **names, **more})
+
+
+def split(registry: Registry, name: str, entity_type: EntityType | None = None) -> Decision:
+    """Take one name out of its entity, and keep it apart from each of the other names."""
+    entity = find_entity(registry, name, entity_type)
+    kind, canonical = entity["entity_type"], entity["canonical"]
+    linked = "SELECT DISTINCT unnest([name, other]) FROM merges WHERE entity_type = ? AND canonical = ? ORDER BY 1"
+    if not (members := registry.column(linked, [kind, canonical])):
+        raise MegaBrainError(f"{canonical} was not merged from several names, so there is nothing to split.")
+    key = name_key(_original(in_force(read_journal(registry.home)), kind, name), kind)
+    if not (own := next((member for member in members if name_key(member, kind) == key), None)):
+        raise MegaBrainError(f"{name!r} is only a spelling of {canonical}. You can split off {' or '.join(members)}.")
+    others = [member for member in members if member != own]
+    data = {"entity_type": kind, "name": own, "parts": [{"other": other} for other in others]}
+    return Decision("separate", f"Split {own} from {', '.join(others)}", data)
+
+
+def rename(registry: Registry, name: str, new_name: str, entity_type: EntityType | None = None) -> Decision:
+    entity = find_entity(registry, name, entity_type)
+    kind, canonical = entity["entity_type"], entity["canonical"]
+    if not words(new_name) or not (new := format_name(new_name, kind)):
+        raise UsageError(f"{new_name!r} is not a name: it has no letter or digit.")
+    if new == canonical:
+        raise MegaBrainError(f"The {kind} {canonical} already has that name.")
+    holder = _find(registry, new, kind)
+    if holder and holder["canonical"] != canonical:
+        raise MegaBrainError(f"{new} already names the {kind} {holder['canonical']}. `mega-brain merge` joins the two.")
+    original = _original(in_force(read_journal(registry.home)), kind, canonical)
+    return Decision("rename", f"Rename {canonical} to {new}", {"entity_type": kind, "name": original, "other": new})
+
+
+def ignore(registry: Registry, name: str, entity_type: EntityType | None = None) -> Decision:
+    entity = find_entity(registry, name, entity_type)
+    kind, canonical = entity["entity_type"], entity["canonical"]
+    original = _original(in_force(read_journal(registry.home)), kind, canonical)
+    return Decision(
+        "ignore", f"Ignore the {kind} {Titles(registry).of(kind, canonical)}", {"entity_type": kind, "name": original}
+    )
+
+
+def exclude(registry: Registry, quote: str) -> Decision:
+    """A citation excludes the quotes of its chunk. A text excludes the quotes that hold it."""
+    citation = quote.strip().strip("[]`")
+    if chunk := registry.texts([citation]).get(citation):
+        hashes = {text_hash(chunk), *registry.column("SELECT text_hash FROM quotes WHERE chunk_id = ?", [citation])}
+        hashes |= {text_hash(context) for context in _contexts(registry, citation) if context in chunk}
+        summary = f"Exclude the quotes of {citation}"
+        standing = in_force(read_journal(registry.home))
+        earlier = next((entry for entry in standing if entry.data.get("citation") == citation), None)
+        if earlier and hashes <= {part["text_hash"] for part in earlier.data["parts"]}:
+            raise MegaBrainError(f"{citation} is already excluded, by decision {earlier.id}.")
+        named = {"citation": citation}
+    else:
+        found = _quotes_holding(registry, unescape(quote))
+        hashes, named = {row["text_hash"] for row in found}, {}
+        text = min((row["text"] for row in found), key=len)
+        summary = f'Exclude the quote "{text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"}"'
+    data = {**named, "parts": [{"text_hash": key} for key in sorted(hashes)]}
+    return Decision("exclude", summary, data, _loss(registry, sorted(hashes)))
+
+
+def pin(
+    registry: Registry,
+    citation: str,
+    subject: str | None = None,
+    facet: str | None = None,
+    entity_type: EntityType | None = None,
+) -> Decision:
+    """Put a chunk in the documents of a subject: by default, of the one that it says most about."""
+    citation = citation.strip().strip("[]`")
+    if not (chunk := registry.texts([citation]).get(citation)):
+        raise MegaBrainError(f"No chunk is cited as {citation!r}. Take the citation from an answer or a document.")
+    [facts] = registry.rows("SELECT word_count, has_secret, speaker FROM chunks WHERE chunk_id = ?", [citation])
+    if facts["has_secret"] or Exclusions.of(registry.home).cover(chunk):
+        held = "a key or a password" if facts["has_secret"] else "an excluded quote"
+        raise MegaBrainError(f"{citation} holds {held}, so it cannot be pinned.")
+    if not (
+        found := [find_entity(registry, subject, entity_type)]
+        if subject
+        else registry.rows(_SUBJECT_OF, {"id": citation})
+    ):
+        raise UsageError(f"{citation} names no subject that has a document. Say where it belongs, with --to NAME.")
+    kind, canonical = found[0]["entity_type"], found[0]["canonical"]
+    title = Titles(registry).of(kind, canonical)
+    if kind == "concept":
+        raise UsageError(f"{title} is a concept, which has no document. Give a role, a theme or a person.")
+    if kind == "person" and facts["speaker"] != canonical:
+        raise UsageError(f"{title} does not speak in {citation}, and a person's documents hold only their own words.")
+    if facet not in (None, *facets_of(kind)):
+        raise UsageError(f"--facet is {facet!r}, but for a {kind} it must be one of {', '.join(facets_of(kind))}.")
+    standing = in_force(read_journal(registry.home))
+    data = {
+        "entity_type": kind,
+        "name": _original(standing, kind, canonical),
+        "text_hash": text_hash(chunk),
+        "facet": facet,
+    }
+    if earlier := next((e for e in standing if e.kind == "pin" and data.items() <= e.data.items()), None):
+        raise MegaBrainError(f"{citation} is already pinned to {title}, by decision {earlier.id}.")
+    established = "SELECT 1 FROM triggers WHERE entity_type = ? AND subject = ? AND tier = 'established'"
+    warning = (
+        None
+        if registry.value(established, [kind, canonical])
+        else f"{title} has no document yet. The pin waits for one."
+    )
+    if registry.value("SELECT layer = 'L3' FROM sources JOIN chunks USING (source_id) WHERE chunk_id = ?", [citation]):
+        warning = f"{citation} is private, so no shared document shows it."
+    return Decision("pin", f"Pin {citation} to {title}", data | {"word_count": facts["word_count"]}, warning)
+
+
+def _contexts(registry: Registry, citation: str) -> list[str]:
+    """The questions and lead-ins that are shown above the passages just after a chunk."""
+    files = [path.with_name("passages.parquet") for path in registry.text_files]
+    if not all(path.with_name("quotes.parquet").exists() for path in files):
+        return []
+    sql = f"""SELECT DISTINCT ltrim(unnest([p.context, p.lead_in]), '…') FROM {parquet_files(files)} p
+        JOIN sources USING (source_key) JOIN chunks c USING (source_id)
+        WHERE c.chunk_id = ? AND p.ordinal - c.ordinal BETWEEN 1 AND 3"""
+    return [
+        context for context in registry.column(sql, [citation]) if context and len(words(context)) > _FEWEST_QUOTE_WORDS
+    ]
+
+
+def _loss(registry: Registry, hashes: Sequence[str]) -> str | None:
+    """Which agent files would be retired without these quotes."""
+    sql = """SELECT e.title FROM quotes q JOIN entities e USING (entity_type, canonical)
+        JOIN triggers t ON t.kind = 'agent' AND t.subject = e.canonical AND t.tier = 'established' AND t.refusal IS NULL
+        WHERE q.entity_type = 'role' AND q.text_hash IN (SELECT unnest(?::VARCHAR[]))
+        GROUP BY e.title, e.quote_count HAVING e.quote_count - count(DISTINCT q.text_hash) < ? ORDER BY 1"""
+    least = load_policy(registry.home).config.agents.min_quotes
+    if not (titles := registry.column(sql, [hashes, least])):
+        return None
+    return (
+        f"This retires the agent file of {', '.join(titles)}: it needs {count_of(least, 'quote')}, and no other can "
+        "step in. `mega-brain undo` brings it back, and so does a `mega-brain pin` of another passage."
+    )
+
+
+def _quotes_holding(registry: Registry, text: str) -> list[Row]:
+    if len(wanted := words(text)) < _FEWEST_QUOTE_WORDS or " " not in text.strip():
+        raise UsageError(
+            f"{text!r} is not a citation in the registry, and is too short for a quote. "
+            f"Give the citation as documents show it, or at least {_FEWEST_QUOTE_WORDS} of the quote's words."
+        )
+    phrase = f" {' '.join(wanted)} "
+    rows = registry.rows("SELECT DISTINCT chunk_id, text, text_hash FROM quotes ORDER BY ALL")
+    if not (found := [row for row in rows if phrase in f" {' '.join(words(row['text']))} "]):
+        raise MegaBrainError("No quote holds these words, or it is already excluded. Try its citation.")
+    hashes, chunks = {row["text_hash"] for row in found}, sorted({row["chunk_id"] for row in found})
+    if len(chunks) > 1 and len(hashes) > 1 and text_hash(text) not in hashes:
+        raise MegaBrainError(
+            f"These words stand in {count_of(len(chunks), 'chunk')}, such as {', '.join(chunks[:3])}. "
+            "Give more of the quote, or its citation."
+        )
+    return found
+
+
+def _find(registry: Registry, name: str, entity_type: EntityType) -> Row | None:
+    try:
+        return find_entity(registry, name, entity_type)
+    except UnknownEntityError:
+        return None
+
+
+def _pair(registry: Registry, name: str, other: str, entity_type: EntityType | None) -> tuple[Row, Row]:
+    """Two entities of one type. A name may be that of a role and of a theme."""
+    one, two = find_entity(registry, name, entity_type), find_entity(registry, other, entity_type)
+    if one["entity_type"] == two["entity_type"]:
+        return one, two
+    for kind in ENTITY_TYPES:
+        if (first := _find(registry, name, kind)) and (second := _find(registry, other, kind)):
+            return first, second
+    raise MegaBrainError(
+        f"{one['canonical']} is a {one['entity_type']} and {two['canonical']} is a {two['entity_type']}. "
+        "Only entities of one type can be merged."
+    )
+
+
+def _original(standing: Sequence[JournalEntry], entity_type: EntityType, name: str) -> str:
+    """The name that sources use for a renamed entity, so that a decision on it outlives the rename."""
+    key = name_key(name, entity_type)
+    renames = (e.data for e in reversed(standing) if e.kind == "rename" and e.data["entity_type"] == entity_type)
+    return next((data["name"] for data in renames if name_key(data["other"], entity_type) == key), name)

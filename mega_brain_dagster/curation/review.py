@@ -1,0 +1,138 @@
+"""The review queue: pairs of names that may be one entity, and a person's answers on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import words
+from mega_brain_dagster.curation.drafts import Decision, on_pair
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.journal import in_force, read_journal
+from mega_brain_dagster.registry.quotes import Quote, chunk_quotes
+
+_AROUND = 140
+_ITEMS = """
+    SELECT q.*, a.mention_count AS name_mentions, a.source_count AS name_sources,
+        b.mention_count AS candidate_mentions, b.source_count AS candidate_sources
+    FROM review_queue q
+    JOIN entities a ON a.entity_type = q.entity_type AND a.canonical = q.name
+    JOIN entities b ON b.entity_type = q.entity_type AND b.canonical = q.candidate
+    WHERE q.entity_type = coalesce(?, q.entity_type) ORDER BY q.impact DESC, q.score DESC, q.review_id
+"""
+_MENTIONS = """
+    SELECT entity_type, canonical, chunk_id, start_offset
+    FROM (SELECT unnest(?::VARCHAR[]) AS entity_type, unnest(?::VARCHAR[]) AS canonical, unnest(?::VARCHAR[]) AS queued)
+    JOIN mentions USING (entity_type, canonical) JOIN chunks USING (chunk_id) WHERE quotable
+    QUALIFY 1 = row_number() OVER (
+        PARTITION BY entity_type, canonical ORDER BY contains(surface, ' ') DESC, end_offset = 0,
+            chunk_id IS DISTINCT FROM queued, -least(word_count, 40), chunk_id, start_offset
+    )
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewItem:
+    review_id: str
+    entity_type: EntityType
+    name: str
+    candidate: str
+    score: float
+    impact: float
+    name_mentions: int
+    name_sources: int
+    name_chunk_id: str | None
+    candidate_mentions: int
+    candidate_sources: int
+    candidate_chunk_id: str | None
+
+
+def review_items(registry: Registry, entity_type: EntityType | None = None) -> list[ReviewItem]:
+    """The answer that would change the most comes first."""
+    return [ReviewItem(**row) for row in registry.rows(_ITEMS, [entity_type])]
+
+
+def quote_for(registry: Registry, entity_type: EntityType, canonical: str, chunk_id: str | None) -> Quote | None:
+    """The words around one mention: the queue's chunk, unless that has only a first name and another has more."""
+    return _quotes_on(registry, [(entity_type, canonical, chunk_id)]).get((entity_type, canonical))
+
+
+def quotes_for(registry: Registry, items: Sequence[ReviewItem]) -> dict[tuple[str, str], Quote]:
+    """As `quote_for`, for both sides of each item at once, by type and name."""
+    sides = [(item.entity_type, item.name, item.name_chunk_id) for item in items]
+    return _quotes_on(registry, sides + [(item.entity_type, item.candidate, item.candidate_chunk_id) for item in items])
+
+
+def answered_reviews(home: Home) -> set[str]:
+    """The ids of the reviews that the journal answers. The queue holds them until the next build."""
+    return {entry.data["review_id"] for entry in in_force(read_journal(home)) if "review_id" in entry.data}
+
+
+def _quotes_on(registry: Registry, sides: Sequence[tuple[str, str, str | None]]) -> dict[tuple[str, str], Quote]:
+    found = registry.rows(_MENTIONS, [[side[column] for side in sides] for column in range(3)])
+    chunks = chunk_quotes(registry, [row["chunk_id"] for row in found])
+    return {(row["entity_type"], row["canonical"]): _cut(chunks[row["chunk_id"]], row["start_offset"]) for row in found}
+
+
+def _cut(quote: Quote, offset: int) -> Quote:
+    text = quote.text
+    start = text.rfind(" ", 0, max(offset - _AROUND, 0)) + 1
+    end = text.find(" ", max(offset + _AROUND, start + 2 * _AROUND))
+    return replace(quote, text=("…" if start else "") + (text[start:] if end < 0 else f"{text[start:end]}…"))
+
+
+class Answers:
+    """Answers given since the last build. The queue does not show yet what they settle through a third name."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._merged_into: dict[tuple[str, str], str] = {}
+        self._rejected: list[ReviewItem] = []
+
+    def settled(self, item: ReviewItem) -> bool | None:
+        """True where the two are one by now, False where they are kept apart, and None where it is still open."""
+        sides = self._sides(item)
+        if len(sides) == 1:
+            return True
+        return False if any(self._sides(rejected) == sides for rejected in self._rejected) else None
+
+    def give(self, item: ReviewItem, *, accept: bool, keep: str | None = None) -> Decision:
+        """`keep` is the name that survives a merge. By default that is the candidate, which has more mentions."""
+        name, candidate = self._now(item, item.name), self._now(item, item.candidate)
+        if keep and words(keep) == words(item.name):
+            name, candidate = candidate, name
+        elif keep and words(keep) != words(item.candidate):
+            raise UsageError(f"--keep is {keep!r}, but review {item.review_id} is of {item.name} and {item.candidate}.")
+        if accept:
+            self._merged_into[item.entity_type, name] = candidate
+        else:
+            self._rejected.append(item)
+        kind = "merge" if accept else "separate"
+        more = {"review_id": item.review_id, "score": item.score}
+        return on_pair(self._registry, kind, item.entity_type, name, candidate, **more)
+
+    def _now(self, item: ReviewItem, name: str) -> str:
+        while (item.entity_type, name) in self._merged_into:
+            name = self._merged_into[item.entity_type, name]
+        return name
+
+    def _sides(self, item: ReviewItem) -> set[tuple[str, str]]:
+        return {(item.entity_type, self._now(item, name)) for name in (item.name, item.candidate)}
+
+
+def answer_reviews(
+    registry: Registry, *, accept: Sequence[str] = (), reject: Sequence[str] = (), keep: str | None = None
+) -> list[Decision]:
+    """The decisions for these review ids. One wrong id or contradiction refuses them all."""
+    items = {item.review_id: item for item in review_items(registry)}
+    if unknown := [review_id for review_id in (*accept, *reject) if review_id not in items]:
+        raise MegaBrainError(f"No open review has the id {', '.join(unknown)}. `mega-brain review list` shows them.")
+    answers, decisions = Answers(registry), []
+    for review_id, same in [*((id_, True) for id_ in accept), *((id_, False) for id_ in reject)]:
+        item = items[review_id]
+        if (settled := answers.settled(item)) is None:
+            decisions.append(answers.give(item, accept=same, keep=keep))
+        elif settled != same:
+            raise UsageError(f"The accepted reviews join {item.name} and {item.candidate}, which {review_id} rejects.")
+    return decisions

@@ -1,0 +1,116 @@
+"""Undo, checkpoints and rollback. Each is one more journal entry; nothing is rewritten."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mega_brain_dagster.cells.contracts import MERGE_NAMES, handler_of, load_cells
+from mega_brain_dagster.cells.events import Event, read_events
+from mega_brain_dagster.cells.gate import VETO, reference
+from mega_brain_dagster.cells.proposals import can_be_undone, to_take_back
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.files import now
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.curation.proposals import refusal
+from mega_brain_dagster.documents.decisions_log import describe_entry
+from mega_brain_dagster.registry.journal import (
+    CHECKPOINT,
+    INVALID,
+    LOST,
+    UNDO,
+    JournalEntry,
+    in_force,
+    read_journal,
+    undone_by,
+)
+
+_NO_DECISIONS = (CHECKPOINT, "register", LOST, INVALID)
+
+
+def undo(home: Home, id_: str | None = None, *, private: bool = False) -> Decision:
+    """Take back a journal entry by its number, an action by its id, or else the latest human decision."""
+    journal = read_journal(home)
+    if id_ is None:
+        decision = _undo_entry(journal, _latest_decision(journal).id)
+    else:
+        id_ = id_.removeprefix("#")
+        decision = _undo_entry(journal, int(id_)) if id_.isdecimal() else _undo_action(home, journal, id_)
+    then = in_force([*journal, JournalEntry(len(journal) + 1, now(), decision.kind, decision.data)])
+    log = read_events(home)
+    already_due = {event.action_id for event in to_take_back(in_force(journal), log)}
+    for event in to_take_back(then, log):
+        if event.action_id not in already_due and (fault := handler_of(event.action).undo_gate(home, event.action)):
+            raise refusal(home, event, "cannot be undone", fault, private=private)
+    decision = replace(decision, from_history=True)
+    withdrawn = decision.data.get("ids", ())
+    if any(e.status == "done" and e.approval_record_id in withdrawn and not can_be_undone(e) for e in log.events):
+        return replace(decision, summary=f"{decision.summary} (what it ran cannot be taken back)")
+    return decision
+
+
+def checkpoint(home: Home, name: str | None = None) -> Decision:
+    """The decision that marks a checkpoint. A name that was used before then means this later one."""
+    if not home.root.is_dir():
+        raise MegaBrainError(f"There is no home at {home.root}. Run `mega-brain init` first.")
+    if name is not None and (not name.strip() or name.strip().isdecimal()):
+        raise UsageError(f"{name!r} cannot name a checkpoint, since numbers are the journal's. Use a word.")
+    name = name and name.strip()
+    return Decision(CHECKPOINT, f"Checkpoint {name or ''}".strip(), {"name": name})
+
+
+def rollback(home: Home, target: str | None = None) -> Decision:
+    """Return to the decisions that stood at a checkpoint: the one of this name or number, else the latest."""
+    journal = read_journal(home)
+    marks = [entry for entry in (journal if target else in_force(journal)) if entry.kind == CHECKPOINT]
+    if not (found := [mark for mark in marks if target in (None, mark.data.get("name"), str(mark.id))]):
+        known = ", ".join(dict.fromkeys(mark.data.get("name") or str(mark.id) for mark in marks))
+        remedy = f"These exist: {known}." if known else "`mega-brain checkpoint` makes one."
+        raise MegaBrainError(f"There is no checkpoint{f' {target!r}' if target else ''}. {remedy}")
+    mark = found[-1]
+    label = mark.data.get("name") or mark.id
+    then, standing = ({e.id for e in in_force(part) if e.kind != CHECKPOINT} for part in (journal[: mark.id], journal))
+    if then == standing:
+        raise MegaBrainError(f"The decisions are as they were at the checkpoint {label}. Nothing needs rolling back.")
+    summary = f"Roll back {count_of(len(then ^ standing), 'decision')} to the checkpoint {label}"
+    return Decision(UNDO, summary, {"ids": [entry.id for entry in journal[mark.id :]], "checkpoint": mark.id})
+
+
+def _latest_decision(journal: Sequence[JournalEntry]) -> JournalEntry:
+    """The decision that a bare undo takes back. Undos and the Python API's registrations are skipped."""
+    undone = undone_by(journal)
+    for entry in reversed(journal):
+        decides = "checkpoint" in entry.data if entry.kind == UNDO else entry.kind not in _NO_DECISIONS
+        if decides and entry.id not in undone:
+            return entry
+    raise MegaBrainError("There is no decision to undo. For an automatic action, give its id from `mega-brain log`.")
+
+
+def _undo_entry(journal: Sequence[JournalEntry], number: int) -> Decision:
+    if not 1 <= number <= len(journal):
+        raise MegaBrainError(f"The journal has no entry {number}. `mega-brain log` shows the ids.")
+    if by := undone_by(journal).get(number):
+        raise MegaBrainError(f"Entry {number} is already undone. `mega-brain undo {by}` brings it back.")
+    return Decision(UNDO, f"Undo {number}: {describe_entry(journal[number - 1])}", {"ids": [number]})
+
+
+def _undo_action(home: Home, journal: Sequence[JournalEntry], action_id: str) -> Decision:
+    if not (event := read_events(home).latest.get(action_id)):
+        raise MegaBrainError(f"No action or decision has the id {action_id!r}. `mega-brain log` shows the ids.")
+    if event.status != "done":
+        remedy = " `mega-brain proposals decline` refuses it." if event.status == "waiting" else ""
+        raise MegaBrainError(f"There is nothing to undo: the status of {action_id} is {event.status}.{remedy}")
+    if event.action.kind == MERGE_NAMES:
+        return separation(event)
+    if number := event.result.get("journal_entry"):
+        return _undo_entry(journal, number)
+    if not can_be_undone(event):
+        cell = load_cells(home).get(event.action.cell)
+        raise MegaBrainError(f"{action_id} cannot be undone. {cell.compensation or '' if cell else ''}".strip())
+    return Decision(VETO, f"Undo {action_id}: {event.action.summary}", {"actions": [reference(event)]})
+
+
+def separation(event: Event) -> Decision:
+    """The standing veto on an automatic merge."""
+    names = event.action.exact_evidence
+    return Decision("separate", f"Undo {event.action_id}: keep {names['name']} apart from {names['other']}", names)

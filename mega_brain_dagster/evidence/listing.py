@@ -1,0 +1,52 @@
+"""What the inbox holds, and the key of each file's content."""
+
+import time
+
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import InboxFile
+from mega_brain_dagster.core.settings import load_settings
+from mega_brain_dagster.evidence.manifest import Listing, load_listing, save_listing
+from mega_brain_dagster.sources.inbox import fetch, unfetched, walk_inbox
+
+# Some file systems keep times to two seconds, so a file this young could change again under the same stamp.
+_COARSEST_CLOCK_NS = 2_000_000_000
+
+
+def look_at_inbox(home: Home) -> list[InboxFile]:
+    """The files from their names and times alone, with no keys."""
+    return walk_inbox(home.inbox, follow_links=load_settings(home).inbox.follow_links)
+
+
+def hash_inbox(home: Home) -> Listing:
+    """The files with their keys. Only those whose stamp has changed since the stored listing are read."""
+    settled = time.time_ns() - _COARSEST_CLOCK_NS
+    earlier = load_listing(home)
+    keys = {(file.path, file.stamp): file.key for file in earlier.files if file.key} if earlier else {}
+    files = [f if f.status else _keyed(home, f, keys.get((f.path, f.stamp))) for f in look_at_inbox(home)]
+    return Listing.of([f._replace(stamp="") if _changed_at(f) > settled else f for f in files])
+
+
+def has_unnoticed_edits(home: Home) -> bool:
+    """Whether a file's content has changed although its stamp has not. This reads every file."""
+    listed = {(file.path, file.stamp): file.key for file in earlier.files} if (earlier := load_listing(home)) else {}
+    same_stamp = ((file, key) for file in look_at_inbox(home) if (key := listed.get((file.path, file.stamp))))
+    return any(_keyed(home, file, None).key not in (key, None) for file, key in same_stamp)
+
+
+def list_inbox(home: Home) -> Listing:
+    """Hash the inbox, and store the listing for the scan and for the next hashing."""
+    listing = hash_inbox(home)
+    save_listing(home, listing)
+    return listing
+
+
+def _keyed(home: Home, file: InboxFile, known_key: str | None) -> InboxFile:
+    try:
+        return file._replace(key=known_key or fetch(home.inbox, file.path).key)
+    except OSError as error:
+        return unfetched(file, error)
+
+
+def _changed_at(file: InboxFile) -> int:
+    """The later of its two times, since on Windows st_ctime is that of its creation."""
+    return max((int(at) for stamp in file.stamp.split("+") for at in stamp.split(":")[1:]), default=0)

@@ -1,0 +1,269 @@
+"""Cutting a source into passages: complete thoughts, each inside one chunk, with what a reader needs above it.
+
+Every chunk is covered, since any text may answer a question. Which passages are worth showing is for the scores to say.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.records import Chunk
+from mega_brain_dagster.core.text import Span, sentence_spans
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.language import language_data
+from mega_brain_dagster.language.phrases import any_phrase, listed_phrases
+
+HEADING_JOINT = " > "
+_MOST_WORDS = 110
+_MOST_WORDS_WITH_REFERENT = 125
+_FEWEST_WORDS = 30
+_LONGEST_ANNOUNCEMENT = 14
+_LONGEST_CONTEXT = 320
+_RUN_ON = 520
+_SHORTEST_QUESTION = 45
+"""Characters. A shorter one, such as "Why is that?", takes in the sentence before it."""
+_LONGEST_ASIDE = 40
+"""Characters. A shorter turn, such as "Right.", does not end the answer that it interrupts."""
+_QUESTION_REACH = 2200
+"""Characters. Further into an answer, the talk has moved on."""
+_CUTTING_LISTS = ("filler", "referents", "announcements", "prompts", "tags", "pauses", "contents")
+_LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) (?:\[[ x]\] )?")
+# What a cut costs, in words of distance from the middle.
+_BEFORE_REFERENT, _AFTER_ANNOUNCEMENT, _INSIDE_LINE, _LEAVES_SCRAP = 22, 45, 10, 25
+
+
+class Passage(NamedTuple):
+    """A half-open span of a chunk's text."""
+
+    chunk: int
+    start: int
+    end: int
+    context: str | None
+    """The question that it answers, or the headings above it."""
+    lead_in: str | None
+    """The sentence that introduces it, where that stands in the chunk before or at the top of its list."""
+    dangles: bool
+    """It opens on a referent that it could not take in."""
+    unfinished: bool
+    """It announces a point that it could not take in."""
+
+    @property
+    def above(self) -> str:
+        return joined_context(self.context, self.lead_in)
+
+
+def joined_context(context: str | None, lead_in: str | None) -> str:
+    """All that a reader is shown above a passage."""
+    return f"{context}{HEADING_JOINT}{lead_in}" if context and lead_in else context or lead_in or ""
+
+
+class _Wording:
+    def __init__(self) -> None:
+        lists = {
+            name: any_phrase(listed_phrases(entry))
+            for name, entry in language_data("passages").items()
+            if name in _CUTTING_LISTS
+        }
+        filler = rf"(?:{lists['filler']}[ ,.!?~-]*+)"
+        self.filler = re.compile(rf"{filler}++")
+        self.referent = re.compile(rf"{filler}*?{lists['referents']}")
+        self.announcement = re.compile(rf"\b{lists['announcements']}")
+        self.prompt = re.compile(rf"{filler}*?{lists['prompts']}")
+        self.tag = re.compile(rf"(?:^|, ){lists['tags']}\?$")
+        self.contents = re.compile(lists["contents"])
+        self.pause = re.compile(rf" (?={lists['pauses']})")
+
+
+_wording = cache(_Wording)
+
+
+class _Chunk:
+    """A chunk's text beside its fold, which has the same offsets."""
+
+    __slots__ = ("folded", "heading", "sentences", "speaker", "text")
+
+    def __init__(self, chunk: Chunk, folded: str) -> None:
+        self.text, self.speaker, self.heading, self.folded = chunk.text, chunk.speaker, chunk.heading, folded
+        self.sentences = list(sentence_spans(self.text))
+
+    def words(self, start: int, end: int) -> int:
+        return self.text.count(" ", start, end) + self.text.count("\n", start, end) + 1
+
+    def leans(self, sentence: Span) -> bool:
+        return bool(_wording().referent.match(self.folded, *sentence))
+
+    def is_filler(self, sentence: Span) -> bool:
+        return bool(_wording().filler.fullmatch(self.folded, *sentence))
+
+    def announces(self, sentence: Span) -> bool:
+        start, end = sentence
+        if self.text[end - 1] == ":":
+            return True
+        short = end - start < 8 * _LONGEST_ANNOUNCEMENT and self.words(start, end) <= _LONGEST_ANNOUNCEMENT
+        return short and bool(_wording().announcement.search(self.folded, start, end))
+
+    def asks(self, sentence: Span) -> bool:
+        start, end = sentence
+        if self.text[end - 1] == "?":
+            return not _wording().tag.search(self.folded[max(start, end - 30) : end])
+        return bool(_wording().prompt.match(self.folded, start, end))
+
+
+def cut_passages(source: SourceText, hidden: Collection[int] = ()) -> list[Passage]:
+    """The passages in the order of the text. A `hidden` chunk gives none, and is no other passage's context."""
+    chunks = [
+        _Chunk(chunk, source.folded[start : start + len(chunk.text)])
+        for chunk, start in zip(source.chunks, source.starts, strict=True)
+    ]
+    passages = []
+    for position, (chunk, question) in enumerate(zip(chunks, _questions(chunks, hidden), strict=True)):
+        if position in hidden:
+            continue
+        before = chunks[position - 1] if position and position - 1 not in hidden else None
+        context = question or (chunk.heading and _nearest_headings(chunk.heading))
+        for first, last in _runs(chunk):
+            opening = chunk.sentences[first]
+            mark = _LIST_MARK.match(chunk.folded, *opening)
+            start, end = mark.end() if mark else opening[0], chunk.sentences[last][1]
+            dangles, unfinished = chunk.leans(opening), chunk.announces(chunk.sentences[last])
+            lead_in = _lead_in(chunk, first, before, dangles)
+            passages.append(Passage(position, start, end, context, lead_in, dangles, unfinished))
+    return passages
+
+
+def only_announces(text: str) -> bool:
+    """Whether a text is one sentence that promises a point."""
+    chunk = _Chunk(Chunk(text), fold_aligned(text))
+    return len(chunk.sentences) == 1 and chunk.announces(chunk.sentences[0])
+
+
+def possible_edges(text: str) -> list[int]:
+    """Each place in a chunk's text at which a quote can begin or end, in this release or an earlier one."""
+    chunk, edges = _Chunk(Chunk(text), fold_aligned(text)), {len(text)}
+    for start, end in chunk.sentences:
+        edges.update(first for first, _ in _clauses(chunk, start, end))
+        if mark := _LIST_MARK.match(chunk.folded, start, end):
+            edges.add(mark.end())
+        if end - start > _RUN_ON:
+            edges.update(pause.end() for pause in _wording().pause.finditer(chunk.folded, start, end))
+    return sorted(edges)
+
+
+@lru_cache(maxsize=64)
+def _nearest_headings(path: str) -> str | None:
+    """Without the heading of a table of contents, under which a page may leave all its sections."""
+    telling = [each for each in path.split(HEADING_JOINT) if not _wording().contents.fullmatch(fold_aligned(each))]
+    return HEADING_JOINT.join(telling[-3:]) or None
+
+
+def _runs(chunk: _Chunk) -> Iterator[tuple[int, int]]:
+    """The first and last sentence of each passage."""
+    if chunk.words(0, len(chunk.text)) > _MOST_WORDS:
+        chunk.sentences = [clause for sentence in chunk.sentences for clause in _clauses(chunk, *sentence)]
+    sentences = chunk.sentences
+    first, last = 0, len(sentences) - 1
+    while chunk.speaker and first < last and chunk.is_filler(sentences[first]):
+        first += 1
+    while chunk.speaker and first < last and chunk.is_filler(sentences[last]):
+        last -= 1
+    if chunk.words(sentences[first][0], sentences[last][1]) <= _MOST_WORDS:
+        yield first, last
+        return
+    totals = [0, *accumulate(chunk.words(*sentence) for sentence in sentences)]
+    for start, stop in _halves(chunk, totals, first, last + 1):
+        if stop <= last and chunk.announces(sentences[stop - 1]):
+            stop += totals[stop + 1] - totals[start] <= _MOST_WORDS_WITH_REFERENT
+        earliest = max(first, bisect_left(totals, totals[stop] - _MOST_WORDS_WITH_REFERENT))
+        back = range(start, max(min(earliest, start), start - 3) - 1, -1)
+        yield next((at for at in back if not chunk.leans(sentences[at])), back[:2][-1]), stop - 1
+
+
+def _halves(chunk: _Chunk, totals: Sequence[int], start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """Half-open runs of sentences, cut near the middle where one thought ends and another begins."""
+    if totals[stop] - totals[start] <= _MOST_WORDS or stop - start == 1:
+        yield start, stop
+        return
+
+    def cost(at: int) -> float:
+        left, right = totals[at] - totals[start], totals[stop] - totals[at]
+        before = chunk.sentences[at - 1]
+        return (
+            abs(left - right) / 2
+            + _BEFORE_REFERENT * chunk.leans(chunk.sentences[at])
+            + _AFTER_ANNOUNCEMENT * (chunk.text[before[1] - 1] == "?" or chunk.announces(before))
+            + _INSIDE_LINE * (chunk.text[before[1]] != "\n")
+            + _LEAVES_SCRAP * (min(left, right) < _FEWEST_WORDS)
+        )
+
+    cut = min(range(start + 1, stop), key=cost)
+    yield from _halves(chunk, totals, start, cut)
+    yield from _halves(chunk, totals, cut, stop)
+
+
+def _clauses(chunk: _Chunk, start: int, end: int) -> Iterator[Span]:
+    """A sentence that is too long for a passage, cut at a pause near its middle or else between two words."""
+    if end - start < 2 * _MOST_WORDS or chunk.words(start, end) <= _MOST_WORDS:
+        yield start, end
+        return
+    middle, reach = (start + end) // 2, (end - start) // 4
+    pauses = [pause.start() for pause in _wording().pause.finditer(chunk.folded, middle - reach, middle + reach)]
+    spaces = [at for at in (chunk.text.find(" ", middle, end), chunk.text.rfind(" ", start, middle)) if at > start]
+    cut = min(pauses or spaces, key=lambda at: abs(at - middle))
+    yield from _clauses(chunk, start, cut)
+    yield from _clauses(chunk, cut + 1, end)
+
+
+def _lead_in(chunk: _Chunk, first: int, before: _Chunk | None, dangles: bool) -> str | None:
+    start = chunk.sentences[first][0]
+    if start and chunk.text[start - 1] == "\n" and (colon := chunk.text.rfind(":\n", 0, start)) >= 0:
+        return _short(chunk.text[chunk.text.rfind("\n", 0, colon) + 1 : colon + 1])
+    if first or not before or (before.speaker, before.heading) != (chunk.speaker, chunk.heading):
+        return None
+    sentence = before.sentences[-1]
+    return _short(before.text[slice(*sentence)]) if dangles or before.announces(sentence) else None
+
+
+def _short(text: str) -> str | None:
+    return text if len(text) <= _LONGEST_CONTEXT else None
+
+
+def _questions(chunks: Sequence[_Chunk], hidden: Collection[int]) -> Iterator[str | None]:
+    """For each chunk, the question of another speaker that it answers."""
+    question = asker = answerer = None
+    spoken = 0
+    for position, chunk in enumerate(chunks):
+        is_aside = len(chunk.text) < _LONGEST_ASIDE and "?" not in chunk.text and not _question(chunk)
+        if chunk.speaker != asker and not is_aside:
+            answerer = answerer or chunk.speaker
+        answers = chunk.speaker and chunk.speaker == answerer and spoken < _QUESTION_REACH
+        yield question if answers else None
+        if is_aside:
+            continue
+        spoken += len(chunk.text)
+        hands_over = position + 1 < len(chunks) and chunks[position + 1].speaker != chunk.speaker
+        if chunk.speaker and hands_over and position not in hidden and (asked := _question(chunk)):
+            question, asker, answerer, spoken = asked, chunk.speaker, None, 0
+        elif not answers:
+            question = None
+
+
+def _question(chunk: _Chunk) -> str | None:
+    """The last question among a turn's last sentences, with what it needs before it."""
+    sentences = chunk.sentences[-5:]
+    asking = [at for at in range(max(len(sentences) - 3, 0), len(sentences)) if chunk.asks(sentences[at])]
+    if not asking:
+        return None
+    first, end = asking[-1], sentences[asking[-1]][1]
+    while first and end - sentences[first - 1][0] <= _LONGEST_CONTEXT and not chunk.is_filler(sentences[first - 1]):
+        is_bare = end - sentences[first][0] < _SHORTEST_QUESTION or chunk.leans(sentences[first])
+        if not (is_bare or first - 1 in asking):
+            break
+        first -= 1
+    start = sentences[first][0]
+    if end - start > _LONGEST_CONTEXT:
+        return "…" + chunk.text[end - _LONGEST_CONTEXT : end].partition(" ")[2]
+    return chunk.text[start:end]

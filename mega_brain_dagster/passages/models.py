@@ -1,0 +1,242 @@
+"""The trained scores of a passage: whether it is useful, tells something of a role, or is about a theme.
+
+Each is a linear model over hashed words, pairs of words and a few measures. `benchmarks/train_quotes.py` makes the
+weights in `models.npz` from the same `Features` that are scored here.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import log
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mega_brain_dagster.core.errors import require_format
+from mega_brain_dagster.core.text import Span
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.language.phrases import passage_phrases
+from mega_brain_dagster.passages.cutting import Passage
+from mega_brain_dagster.sources.fingerprints import word_hashes
+
+WEIGHTS_FILE = Path(__file__).with_name("models.npz")
+FORMAT_VERSION = 1
+BUCKET_BITS = 18
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_AROUND_ROLE = (-3, -2, -1, 0, 1, 2)
+"""Words before a role's name and, from 0, after it."""
+_NEAR_ROLE = (8, 14)
+_BROKEN_OFF = ("--", "...", "…", "—")
+_SPONSOR_READ_CHUNKS = 2
+_LONGEST_MONOLOGUE = 4
+
+_Places = NDArray[np.intp]
+_Floats = NDArray[np.float64]
+
+
+class Bag(NamedTuple):
+    """For each example, the half-open range from `first` to `last` of these buckets."""
+
+    buckets: _Places
+    first: _Places
+    last: _Places
+
+    @property
+    def damping(self) -> _Floats:
+        """What each bucket of an example counts for."""
+        return 1 / np.sqrt(self.last - self.first + 15.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """One row for each example. Each bag has its own table of weights."""
+
+    bags: Mapping[str, Bag]
+    measures: _Floats
+
+
+@dataclass(frozen=True, slots=True)
+class RoleExample:
+    passage: int
+    names: Sequence[Span]
+    """Where the passage names the role, as offsets in its chunk. May be empty."""
+    in_context: bool
+    in_title: bool
+    in_chunk: int
+    """How often its whole chunk names the role."""
+    nearby: int
+    """How often the few chunks before and after do."""
+    in_source: int
+    other_roles: int
+    cues: Sequence[float]
+    """The points of each facet, in the sentences that name the role and above the passage."""
+
+
+class ThemeExample(NamedTuple):
+    passage: int
+    theme: str
+    distinct_terms: int
+    """The theme's terms in the passage."""
+    phrases: int
+    """Those of them that have several words."""
+    terms: int
+    """With their repeats."""
+    terms_above: int
+    rival_terms: int
+    """Of the other theme that has most in the passage."""
+    nearby: int
+    """The few chunks before and after that are on the theme."""
+    confidence: float
+    rival_confidence: float
+    source_share: float
+    """Of the source's theme hits."""
+    opens: bool
+    """A term stands in its first words."""
+
+
+class PassageScorer:
+    """The passages of one source."""
+
+    def __init__(self, source: SourceText, passages: Sequence[Passage]) -> None:
+        self._source, self._passages = source, passages
+        self._offsets, hashes = word_hashes(source.text, source.folded)
+        # A place just outside the text has a word too.
+        self._hashes = np.append(hashes, np.uint64(0))
+        self._words = bucket(self._hashes)
+        self._pairs = bucket(self._hashes * _ODD + np.roll(self._hashes, -1))
+        spans = [(source.starts[p.chunk] + p.start, source.starts[p.chunk] + p.end) for p in passages]
+        self._spans = np.array(spans, np.intp).reshape(-1, 2)
+        self._first, self._last = np.searchsorted(self._offsets, self._spans).T
+        self._measures = self._measure()
+
+    def usefulness_features(self) -> Features:
+        places = (self._first, self._first + 1, self._last - 1)
+        marks = _marks([self._marked(place, kind) for kind, place in enumerate(places, 1)])
+        return Features({**self._bags(self._first, self._last), "marks": marks}, self._measures)
+
+    def usefulness(self) -> _Floats:
+        """From 0 to 1 for each passage. Advertising and a show's opening and closing words get 0."""
+        promoting = promoting_chunks(self._source)
+        return score("usefulness", self.usefulness_features()) * [p.chunk not in promoting for p in self._passages]
+
+    def role_features(self, examples: Sequence[RoleExample]) -> Features:
+        rows = np.array([example.passage for example in examples], np.intp)
+        starts = np.array([self._source.starts[self._passages[row].chunk] for row in rows], np.intp)
+        named = np.array([bool(example.names) for example in examples])
+        spans = np.array([example.names[0] if example.names else (0, 0) for example in examples], np.intp)
+        before, after = np.searchsorted(self._offsets, spans + starts[:, None]).T
+        around = [self._marked(step + (before if step < 0 else after), 10 + step) * named for step in _AROUND_ROLE]
+        plural = [self._source.folded[end - 1 : end] == "s" for end in (starts + spans[:, 1]).tolist()]
+        first, last = self._first[rows], self._last[rows]
+        counts = [
+            (len(e.names), e.in_context, e.in_title, e.in_chunk - len(e.names), e.nearby, e.in_source, e.other_roles)
+            for e in examples
+        ]
+        cues = np.minimum(np.array([example.cues for example in examples]), 2) / 2
+        shape = (named, named * plural, named * (before - first < 6), named * (before - first) / (last - first + 1))
+        measures = np.column_stack(
+            [self._measures[rows], np.log1p(np.array(counts, float)), *shape, cues, cues.max(axis=1)]
+        )
+        near = np.maximum(before - _NEAR_ROLE[0], first), np.minimum(after + _NEAR_ROLE[1], last)
+        focus = {f"near_{name}": bag for name, bag in self._bags(near[0] * named, near[1] * named).items()}
+        return Features({**self._bags(first, last), **focus, "marks": _marks(around)}, measures)
+
+    def role_scores(self, examples: Sequence[RoleExample]) -> _Floats:
+        """From 0 to 1: whether a briefing on the role should quote the passage."""
+        return score("role", self.role_features(examples)) if examples else np.zeros(0)
+
+    def theme_features(self, examples: Sequence[ThemeExample]) -> Features:
+        """A word counts for each theme in its own way. A theme that the user added is scored by the measures alone."""
+        rows = np.array([example.passage for example in examples], np.intp)
+        first, last = self._first[rows], self._last[rows]
+        sizes, ends = last - first, np.cumsum(last - first)
+        places = np.arange(ends[-1]) + np.repeat(last - ends, sizes)
+        themes = np.repeat(np.array([crc32(example.theme.encode()) for example in examples], np.uint64), sizes)
+        by_theme = Bag(bucket((self._hashes[places] + themes) * _ODD), ends - sizes, ends)
+        figures = np.array([example[2:] for example in examples], float)
+        density = 10 * figures[:, 2] / (sizes + 15)
+        measures = np.column_stack([self._measures[rows], np.log1p(figures[:, :6]), figures[:, 6:], density])
+        return Features({"words": Bag(self._words, first, last), "theme_words": by_theme}, measures)
+
+    def theme_scores(self, examples: Sequence[ThemeExample]) -> _Floats:
+        """From 0 to 1: whether the passage is about the theme."""
+        return score("theme", self.theme_features(examples)) if examples else np.zeros(0)
+
+    def _bags(self, first: _Places, last: _Places) -> dict[str, Bag]:
+        return {"words": Bag(self._words, first, last), "pairs": Bag(self._pairs, first, last)}
+
+    def _marked(self, places: _Places, kind: int) -> _Places:
+        return bucket((self._hashes.take(places, mode="wrap") + np.uint64(kind)) * _ODD)
+
+    def _measure(self) -> _Floats:
+        source, sizes = self._source, np.maximum(self._last - self._first, 1)
+        initials = np.frombuffer(source.text.encode("latin-1", "replace"), np.uint8)[self._offsets]
+        lengths = np.diff(self._offsets, append=len(source.text))
+        by_word = ((initials >= ord("A")) & (initials <= ord("Z")), initials <= ord("9"), lengths > 8)
+        shares = [_sums(values, self._first, self._last) / sizes for values in by_word]
+        rows = []
+        voices = [None, *(source.chunks[passage.chunk].speaker for passage in self._passages), None]
+        for at, passage in enumerate(self._passages):
+            chunk = source.chunks[passage.chunk]
+            text, spoken = chunk.text[passage.start : passage.end], bool(chunk.speaker)
+            rows.append((
+                *(spoken, passage.dangles, passage.unfinished, bool(passage.lead_in), spoken and bool(passage.context)),
+                *(text[-1] == "?", text[-1].isalnum(), text[0].islower(), passage.start == 0, "?" in text, "|" in text),
+                *("\n" in text, ": " in text, "http" in text, "(" in text, "[" in text, "--" in text, "..." in text),
+                *('"' in text, "%" in text, spoken * log(len(chunk.text)) / 4, text.endswith(_BROKEN_OFF)),
+                *(text.count('"') % 2, *(spoken and voices[side] != chunk.speaker for side in (at, at + 2))),
+            ))  # fmt: skip
+        edges = np.minimum(self._spans[:, 0], len(source.text) - self._spans[:, 1]) < 0.02 * len(source.text)
+        by_size = (np.log(sizes) / 2, sizes < 8, sizes < 15, sizes < 25, sizes < 40)
+        return np.column_stack(
+            [np.array(rows, float).reshape(-1, 25), *(3 * share for share in shares), edges, *by_size]
+        )
+
+
+def bucket(hashes: NDArray[np.uint64]) -> _Places:
+    """The row of each hash in a table of weights."""
+    return ((hashes * _ODD) >> np.uint64(64 - BUCKET_BITS)).astype(np.intp)
+
+
+def score(model: str, features: Features) -> _Floats:
+    """Rounded, so that the last bits of a processor's arithmetic change no document."""
+    weights = _weights(model)
+    total = (features.measures * weights["measures"]).sum(axis=1) + weights["bias"]
+    for name, bag in features.bags.items():
+        total += _sums(weights[name][bag.buckets], bag.first, bag.last) * bag.damping * weights["scale"]
+    return np.asarray(np.round(1 / (1 + np.exp(-total)), 3))
+
+
+def promoting_chunks(source: SourceText) -> set[int]:
+    """The chunks that hold a phrase of advertising, an intro or an outro, with the rest of a short turn."""
+    found, chunks = set[int](), source.chunks
+    for _, start, end in passage_phrases("promotion").find(source.folded):
+        first = last = source.locate(start, end)[0]
+        speaker = chunks[first].speaker
+        while speaker and last + 1 < len(chunks) and chunks[last + 1].speaker == speaker:
+            if (last := last + 1) - first > _LONGEST_MONOLOGUE:
+                last = first
+                break
+        found.update(range(first, min(last, first + _SPONSOR_READ_CHUNKS) + 1))
+    return found
+
+
+def _marks(columns: Sequence[_Places]) -> Bag:
+    """Words in telling places, such as the opening, from one column for each place."""
+    first = np.arange(len(columns[0])) * len(columns)
+    return Bag(np.stack(columns, axis=1).ravel(), first, first + len(columns))
+
+
+def _sums(values: NDArray[np.generic], first: _Places, last: _Places) -> _Floats:
+    totals = np.concatenate(([0.0], np.cumsum(values, dtype=np.float64)))
+    return np.asarray(totals[last] - totals[first])
+
+
+@cache
+def _weights(model: str) -> dict[str, NDArray[np.float64]]:
+    with np.load(WEIGHTS_FILE) as stored:
+        require_format(WEIGHTS_FILE, int(stored["version"]), FORMAT_VERSION)
+        return {key.partition(".")[2]: stored[key] for key in stored.files if key.startswith(f"{model}.")}

@@ -1,1 +1,0 @@
-"""Rules that can change a decision while the evidence stays the same."""

@@ -1,1 +1,0 @@
-"""Reading the registry: lookups, lists, differences and users' own SQL."""

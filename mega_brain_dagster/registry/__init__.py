@@ -1,0 +1,1 @@
+"""The registry: duplicates, names, policy, journal and triggers, and how it is published and queried."""

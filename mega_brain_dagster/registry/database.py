@@ -1,0 +1,272 @@
+"""The registry file: reading it, making a new one aside, and putting that in its place."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from mega_brain_dagster.core.database import Connection, Parameters, Row, connect, fetch_rows, literal, parquet_files
+from mega_brain_dagster.core.errors import MegaBrainError, require_format
+from mega_brain_dagster.core.files import aside, rename, replace, write_file
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Layer
+from mega_brain_dagster.core.sealed import is_whole
+from mega_brain_dagster.registry.schema import registry_tables
+
+_FORMAT_VERSION = 1
+
+
+class NoRegistryError(MegaBrainError):
+    """Nothing is published yet, or what was published cannot be opened."""
+
+
+@dataclass(frozen=True, slots=True)
+class BuildFacts:
+    """What a registry was built from. It is kept in `internal.build`, apart from the tables."""
+
+    built_at: str
+    ceiling: Layer
+    policy_version: str
+    content: str
+    """A hash of the evidence, policy and journal: two builds with the same one have the same tables."""
+    inbox_state: str
+    decisions: str
+    segments: list[str]
+    team_registry: str | None = None
+    """The file in `evidence/registries` that holds the L2 build. None where that is this registry itself."""
+    weights: dict[str, float] = field(
+        default_factory=lambda: {"strong": 2, "direct": 1, "inferred": 0.7, "emergent": 0.5}
+    )
+    """The points of a role's mention, by level. Release 1.0.0 had these, and stored none."""
+
+
+class Registry:
+    """One whole state, read-only. It stays the same while it is open, whatever is published meanwhile."""
+
+    def __init__(self, home: Home, path: Path, *, shared: bool = False) -> None:
+        """With `shared`, it is the L2 build that was published with this file."""
+        self.home = home
+        self.connection = connect()
+        self._has_text = False
+        self._attach(path)
+        if shared and self.facts.team_registry:
+            self.connection.execute("USE memory; DETACH registry")
+            if self._scratch:
+                self._scratch.cleanup()
+            self._attach(registries_folder(home) / self.facts.team_registry)
+
+    def _attach(self, path: Path) -> None:
+        self.path = path
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        if _log_of(path).exists():
+            self._scratch = tempfile.TemporaryDirectory(prefix="mega-brain-")
+        try:
+            # DuckDB would replay a write-ahead log that another program left, so the file is read away from it.
+            file = shutil.copyfile(path, Path(self._scratch.name, path.name)) if self._scratch else path
+            self.connection.execute(f"ATTACH {literal(file)} AS registry (READ_ONLY); USE registry")
+            require_format(path, self.value("SELECT format_version FROM internal.build"), _FORMAT_VERSION)
+            self.facts: BuildFacts = BuildFacts(**json.loads(self.value("SELECT facts FROM internal.build")))
+        except (duckdb.Error, TypeError, ValueError, FileNotFoundError) as error:
+            self._close()
+            raise _unopened(path, error) from None
+
+    def __enter__(self) -> "Registry":
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        self._close()
+        self.explain(error)
+
+    def _close(self) -> None:
+        self.connection.close()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def explain(self, error: BaseException | None) -> None:
+        """Raise a clear error where this one comes from damage, which shows only once a query reaches it."""
+        if isinstance(error, duckdb.Error | UnicodeDecodeError):
+            if "Corrupt database" in str(error):
+                raise _unopened(self.path, error) from error
+            if not all(is_whole(file.parent) for file in self.text_files):
+                raise self._lost_text() from error
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        return fetch_rows(self.connection, sql, parameters)
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.connection.execute(sql, parameters).fetchall()]
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first value of the first row, or None."""
+        return next(iter(self.column(sql, parameters)), None)
+
+    def checksums(self) -> dict[str, int]:
+        """Of each table's rows, in any order."""
+        return {name: self.value(f"SELECT coalesce(sum(hash(t)), 0) FROM {name} t") for name in registry_tables()}
+
+    @property
+    def text_files(self) -> list[Path]:
+        return [self.home.evidence / "segments" / segment / "chunks.parquet" for segment in self.facts.segments]
+
+    def with_text(self) -> "Registry":
+        """Add the view `chunk_text(chunk_id, source_id, ordinal, text)`, which reads the segments.
+
+        The segments hold every layer, so each view is of this registry's own sources only.
+        """
+        if not self._has_text:
+            stored = "(SELECT 0::BIGINT AS source_key, 0 AS ordinal, '' AS text LIMIT 0)"
+            with self.reading_segments():
+                self.connection.execute(f"""
+                    CREATE TEMP VIEW stored_text AS SELECT source_key, ordinal, text
+                    FROM {parquet_files(self.text_files) if self.facts.segments else stored}
+                    SEMI JOIN registry.main.sources USING (source_key);
+                    CREATE TEMP VIEW chunk_text AS
+                    SELECT s.source_id || ':' || t.ordinal AS chunk_id, s.source_id, t.ordinal, t.text
+                    FROM stored_text t JOIN registry.main.sources s USING (source_key) WHERE s.status = 'indexed'
+                """)
+            self._has_text = True
+        return self
+
+    def with_text_in_memory(self) -> "Registry":
+        """As `with_text`, after which the connection can open no file. So any query may be run on it."""
+        with self.reading_segments():
+            self.with_text().connection.execute("""
+                CREATE TEMP TABLE own_text AS FROM stored_text;
+                DROP VIEW stored_text;
+                ALTER TABLE own_text RENAME TO stored_text;
+                SET enable_external_access = false;
+                SET lock_configuration = true
+            """)
+        return self
+
+    def texts(self, chunk_ids: Iterable[str]) -> dict[str, str]:
+        """The text of these chunks. An unknown id is left out."""
+        wanted = set(chunk_ids)
+        source_ids = sorted({chunk_id.rpartition(":")[0] for chunk_id in wanted})
+        keys = self.column("SELECT source_key FROM sources WHERE source_id IN (SELECT unnest(?))", [source_ids])
+        if not (keys := [str(key) for key in keys if key is not None]):
+            return {}
+        # Keys as constants let DuckDB pass over the row groups of other sources.
+        sql = f"""
+            SELECT s.source_id || ':' || t.ordinal AS chunk_id, t.text
+            FROM stored_text t JOIN sources s USING (source_key)
+            WHERE t.source_key IN ({", ".join(keys)}) AND s.status = 'indexed' AND chunk_id IN (SELECT unnest(?))
+        """
+        with self.reading_segments():
+            return dict(self.with_text().connection.execute(sql, [sorted(wanted)]).fetchall())
+
+    @contextmanager
+    def reading_segments(self) -> Iterator[None]:
+        try:
+            yield
+        except duckdb.Error as error:
+            self.explain(error)
+            raise self._lost_text() from error
+
+    def _lost_text(self) -> NoRegistryError:
+        folder = self.home.evidence / "segments"
+        return NoRegistryError(f"The text in {folder} is missing or damaged. Run `mega-brain run` to mend it.")
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.wal")
+
+
+def _unopened(path: Path, error: Exception) -> NoRegistryError:
+    if not path.exists():
+        return NoRegistryError(f"There is no registry at {path}. Run `mega-brain run` to build it.")
+    if not os.access(path, os.R_OK):
+        return NoRegistryError(f"{path} may not be read. Check its permissions.")
+    if "Could not set lock" in str(error):
+        return NoRegistryError(f"Another program has {path} open for writing. Close it, or have it open it read-only.")
+    return NoRegistryError(f"{path} is damaged. Run `mega-brain run` to build it.")
+
+
+def open_registry(home: Home, *, private: bool = False) -> Registry:
+    """The shared (L2) build, which never saw a private source. With `private`, the whole registry."""
+    return Registry(home, home.registry, shared=not private)
+
+
+def open_previous(home: Home, *, private: bool = False) -> Registry:
+    """The registry that the published one replaced. What was shared then may be private now."""
+    return Registry(home, previous_path(home), shared=not private)
+
+
+def history_is_private(home: Home) -> bool:
+    """Whether the journal and the logs may name something private, which is so once any source has been."""
+    facts = facts_of(home, home.registry)
+    return bool(facts and facts.team_registry) or _history_mark(home).exists()
+
+
+def mark_history_private(home: Home) -> None:
+    if not _history_mark(home).exists():
+        write_file(_history_mark(home), "This home has had private sources, so its logs and journal may name them.\n")
+
+
+def _history_mark(home: Home) -> Path:
+    return home.logs / "PRIVATE"
+
+
+def registries_folder(home: Home) -> Path:
+    return home.evidence / "registries"
+
+
+def previous_path(home: Home) -> Path:
+    return registries_folder(home) / "previous.duckdb"
+
+
+def facts_of(home: Home, path: Path) -> BuildFacts | None:
+    """The build facts of a registry file. None if it is missing or damaged; a newer format is refused."""
+    if path.exists():
+        with suppress(NoRegistryError), Registry(home, path) as registry:
+            return registry.facts
+    return None
+
+
+def write_registry(connection: Connection, path: Path, facts: BuildFacts) -> None:
+    """Make a registry file from the connection's `registry_<table>` views."""
+    if "?" not in str(path):
+        _write_tables(connection, path, facts)
+        return
+    # DuckDB takes the mark for the start of a URL's query, and puts its write-ahead log in a folder that is not there.
+    with tempfile.TemporaryDirectory(prefix="mega-brain-") as folder:
+        _write_tables(connection, Path(folder) / path.name, facts)
+        shutil.copyfile(Path(folder) / path.name, path)
+
+
+def _write_tables(connection: Connection, path: Path, facts: BuildFacts) -> None:
+    # The older storage version lets tools that embed DuckDB 1.x open the file.
+    connection.execute(f"ATTACH {literal(path)} AS draft (STORAGE_VERSION 'v1.4.0'); BEGIN")
+    for table in registry_tables().values():
+        name = f"draft.{table.name}"
+        columns = ", ".join(f'"{column.name}"::{column.type} AS "{column.name}"' for column in table.columns)
+        connection.execute(f"CREATE TABLE {name} AS SELECT {columns} FROM registry_{table.name}")
+        comments = [f'COMMENT ON COLUMN {name}."{column.name}" IS {literal(column.about)}' for column in table.columns]
+        connection.execute(";".join([f"COMMENT ON TABLE {name} IS {literal(table.about)}", *comments]))
+    connection.execute("CREATE SCHEMA draft.internal")
+    connection.execute(
+        "CREATE TABLE draft.internal.build AS SELECT ?::INTEGER AS format_version, ?::JSON AS facts",
+        [_FORMAT_VERSION, json.dumps(asdict(facts))],
+    )
+    connection.execute("COMMIT; CHECKPOINT draft; DETACH draft")
+
+
+def swap_registry(home: Home, draft: Path) -> None:
+    """Publish `draft`, and keep what it replaces as the previous registry."""
+    if facts_of(home, home.registry):
+        copy = aside(previous_path(home))
+        try:
+            os.link(home.registry, copy)
+        except OSError:
+            shutil.copyfile(home.registry, copy)
+        rename(copy, previous_path(home))
+    # A write-ahead log that another program left would make the new file unopenable.
+    _log_of(home.registry).unlink(missing_ok=True)
+    replace(draft, home.registry)

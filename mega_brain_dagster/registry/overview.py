@@ -1,0 +1,125 @@
+"""What the published registry holds, as the lists and summaries that the doors show."""
+
+import json
+from dataclasses import dataclass, replace
+
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import LAYERS, EntityType
+from mega_brain_dagster.registry.database import Registry, open_registry
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    built_at: str
+    policy_version: str
+    sources: dict[str, int]
+    """By status."""
+    layers: dict[str, int]
+    """The sources, by layer."""
+    entities: dict[str, int]
+    """By type."""
+    chunks: int
+    agents_ready: int
+    dossiers_ready: int
+    to_review: int
+    nearest: list[Row]
+    """The roles and themes that lack the least, with what that is."""
+
+
+def overview(registry: Registry) -> Overview:
+    def counts(sql: str, *keys: str) -> dict[str, int]:
+        return dict.fromkeys(keys, 0) | {row["key"]: row["n"] for row in registry.rows(sql)}
+
+    ready = counts(
+        "SELECT kind AS key, count(*) AS n FROM triggers WHERE tier = 'established' AND refusal IS NULL GROUP BY ALL",
+        "agent",
+        "dossier",
+    )
+    nearest = """
+        SELECT e.entity_type, e.canonical AS subject, coalesce(t.refusal, t.reason, e.reason) AS reason
+        FROM entities e LEFT JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical
+        WHERE e.entity_type IN ('role', 'theme') AND (t.tier IS DISTINCT FROM 'established' OR t.refusal NOTNULL)
+        QUALIFY row_number() OVER (PARTITION BY e.entity_type ORDER BY e.weighted_score DESC, e.canonical) <= 3
+        ORDER BY e.entity_type, e.weighted_score DESC, e.canonical
+    """
+    return Overview(
+        built_at=registry.facts.built_at,
+        policy_version=registry.facts.policy_version,
+        sources=counts(
+            "SELECT status AS key, count(*) AS n FROM sources GROUP BY ALL", "indexed", "duplicate", "skipped", "failed"
+        ),
+        layers=counts("SELECT layer AS key, count(*) AS n FROM sources GROUP BY ALL", *LAYERS),
+        entities=counts(
+            "SELECT entity_type AS key, count(*) AS n FROM entities GROUP BY ALL", "role", "person", "theme", "concept"
+        ),
+        chunks=registry.value("SELECT count(*) FROM chunks"),
+        agents_ready=ready["agent"],
+        dossiers_ready=ready["dossier"],
+        to_review=registry.value("SELECT count(*) FROM review_queue"),
+        nearest=registry.rows(nearest),
+    )
+
+
+def home_overview(home: Home, *, private: bool = False) -> Overview:
+    """The overview of the shared build, unless `private`. Its counts of sources are always of the whole inbox."""
+    with open_registry(home, private=True) as registry:
+        whole = overview(registry)
+    if private or not whole.layers["L3"]:
+        return whole
+    with open_registry(home) as registry:
+        return replace(overview(registry), sources=whole.sources, layers=whole.layers)
+
+
+def list_entities(registry: Registry, entity_type: EntityType, *, limit: int | None = None) -> list[Row]:
+    """The entities of a type, the strongest first. People and concepts go by sources, not by mentions."""
+    first = "source_count" if entity_type in ("person", "concept") else "weighted_score"
+    return registry.rows(
+        f"""SELECT canonical, title, status, weighted_score, mention_count, source_count, quote_count FROM entities
+        WHERE entity_type = ? ORDER BY {first} DESC, weighted_score DESC, canonical LIMIT ?""",
+        [entity_type, limit],
+    )
+
+
+def list_sources(registry: Registry, status: str | None = None) -> list[Row]:
+    return registry.rows(
+        """SELECT * EXCLUDE (source_key, facts), facts ->> 'left_out' AS left_out,
+            coalesce((facts ->> 'left_out_words')::INTEGER, 0) AS left_out_words
+        FROM sources WHERE status = coalesce(?, status) ORDER BY path, source_id""",
+        [status],
+    )
+
+
+def list_set_aside(registry: Registry) -> list[Row]:
+    """The texts that stand in more than one place and count in only one, the most repeated first."""
+    return registry.with_text().rows("""
+        SELECT count(*) AS times, min(chunk_id) AS citation, t.text
+        FROM chunks c JOIN chunk_text t USING (chunk_id) WHERE c.repeated AND NOT c.has_secret
+        GROUP BY t.text ORDER BY times DESC, citation
+    """)
+
+
+def list_themes(registry: Registry) -> list[Row]:
+    return registry.rows("""
+        SELECT a.theme_code, e.canonical, e.title, e.mention_count AS chunk_count, e.source_count, t.tier,
+            (SELECT list(person ORDER BY rank) FROM voices WHERE theme = e.canonical AND rank <= 3) AS top_voices
+        FROM entities e
+        LEFT JOIN (SELECT theme, min(theme_code) AS theme_code FROM theme_assignments GROUP BY ALL) a
+            ON a.theme = e.canonical
+        LEFT JOIN triggers t ON t.entity_type = 'theme' AND t.subject = e.canonical
+        WHERE e.entity_type = 'theme' ORDER BY a.theme_code, e.canonical
+    """)
+
+
+def list_voices(registry: Registry, theme: str, *, limit: int | None = None) -> list[Row]:
+    return registry.rows("FROM voices WHERE theme = ? ORDER BY rank LIMIT ?", [theme, limit])
+
+
+def list_triggers(registry: Registry, kind: str | None = None) -> list[Row]:
+    """The triggers: the established first, and the strongest of them."""
+    rows = registry.rows(
+        """SELECT t.* FROM triggers t JOIN entities e ON e.entity_type = t.entity_type AND e.canonical = t.subject
+        WHERE t.kind = coalesce(?, t.kind) ORDER BY t.tier DESC, t.kind, e.weighted_score DESC, t.subject""",
+        [kind],
+    )
+    return [row | {"needs": json.loads(row["needs"])} for row in rows]

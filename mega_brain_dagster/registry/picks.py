@@ -1,0 +1,138 @@
+"""Picking the best few quotes: none twice, spread over facets, speakers and sources, within a number of words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import words
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.quotes import PLACE, Quote
+
+_SOUND = {"role": (0.42, 8), "theme": (0.58, 5), "person": (0.58, 3), "concept": (0.42, 3)}
+"""A quote under this score is shown only to make up this number. Few passages are on a role, so its bar is lower."""
+PINNED = 1.0
+"""The score of a pinned quote. No other reaches it."""
+_CANDIDATES = 120
+_GRAM = 4
+_REPEATED_SHARE = 0.45
+_SAME_VOICE_COST, _SAME_FACET_COST, _NEW_FACET_GAIN = 0.012, 0.004, 0.04
+
+
+class Repeats:
+    """Tells a text that is mostly one that was admitted before, or that takes in most of one."""
+
+    def __init__(self) -> None:
+        self._holders: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+        self._sizes: list[int] = []
+
+    def admit(self, text: str) -> bool:
+        said = words(text)
+        grams = {tuple(said[at : at + _GRAM]) for at in range(max(len(said) - _GRAM + 1, 1))}
+        shared = Counter(holder for gram in grams for holder in self._holders.get(gram, ()))
+        for holder, count in shared.items():
+            least = min(len(grams), self._sizes[holder])
+            # Two short sentences of one pattern may differ in just the word that matters.
+            if count == least or count > max(_REPEATED_SHARE * least, 2 * _GRAM):
+                return False
+        for gram in grams:
+            self._holders[gram].append(len(self._sizes))
+        self._sizes.append(len(grams))
+        return True
+
+
+def pick(
+    quotes: Sequence[Quote], *, limit: int, room: int | None = None, size: Callable[[Quote], int] = lambda _: 0
+) -> list[Quote]:
+    """Take the best in turn. A voice or facet that is already heard counts for less, and a repeat is left out.
+
+    `quotes` come best first. Those taken are at most `limit`, and their sizes sum to at most `room`.
+    """
+    left, chosen, repeats = list(quotes), list[Quote](), Repeats()
+    voices: Counter[str] = Counter()
+    facets: Counter[str | None] = Counter()
+
+    def worth(quote: Quote) -> float:
+        if quote.score == PINNED:
+            return float("inf")
+        by_facet = -_SAME_FACET_COST * facets[quote.facet] if facets[quote.facet] else _NEW_FACET_GAIN
+        return (quote.score or 0) - _SAME_VOICE_COST * voices[quote.speaker or quote.source_id] + by_facet
+
+    while left and len(chosen) < limit:
+        best = left.pop(max(range(len(left)), key=lambda at: worth(left[at])))
+        if (room is None or size(best) <= room) and repeats.admit(best.text):
+            room = room and room - size(best)
+            voices[best.speaker or best.source_id] += 1
+            facets[best.facet] += 1
+            chosen.append(best)
+    return chosen
+
+
+def by_facet(quotes: Iterable[Quote]) -> dict[str, list[Quote]]:
+    """The facets in the order of their first quotes."""
+    grouped: dict[str, list[Quote]] = {}
+    for quote in quotes:
+        grouped.setdefault(quote.facet or "", []).append(quote)
+    return grouped
+
+
+def candidate_quotes(
+    registry: Registry,
+    entity_type: EntityType,
+    names: Collection[str],
+    *,
+    facet: str | None = None,
+    speaker: str | None = None,
+    by_speaker: bool = False,
+) -> dict[str, list[Quote]]:
+    """The sound quotes on each of these entities, best first, for `pick` to choose from.
+
+    With `by_speaker`, the names are those of speakers, and the quotes are on any entity of the type.
+    """
+    subject = "c.speaker" if by_speaker else "q.canonical"
+    order = "q.score DESC, q.chunk_id, q.start_offset, q.canonical"
+    rows = registry.rows(
+        f"""SELECT {subject} AS subject, q.* EXCLUDE (source_id), {PLACE}
+        FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
+        WHERE q.entity_type = $type AND {subject} IN (SELECT unnest($names::VARCHAR[]))
+            AND q.facet = coalesce($facet, q.facet) AND ($speaker IS NULL OR c.speaker = $speaker)
+        QUALIFY row_number() OVER (PARTITION BY subject ORDER BY {order}) <= {_CANDIDATES}
+        ORDER BY subject, {order}""",
+        {"type": entity_type, "names": sorted(names), "facet": facet, "speaker": speaker},
+    )
+    grouped: dict[str, list[Quote]] = {name: [] for name in names}
+    least, fewest = _SOUND[entity_type]
+    for row in _without_excluded(registry, rows):
+        if row["score"] >= least or len(grouped[row["subject"]]) < fewest:
+            grouped[row["subject"]].append(Quote.of(row))
+    return grouped
+
+
+def quotes_about(
+    registry: Registry,
+    entity_type: EntityType,
+    canonical: str,
+    *,
+    facet: str | None = None,
+    speaker: str | None = None,
+    limit: int = 5,
+) -> list[Quote]:
+    """The best quotes on one entity."""
+    return pick(
+        candidate_quotes(registry, entity_type, [canonical], facet=facet, speaker=speaker)[canonical], limit=limit
+    )
+
+
+def _without_excluded(registry: Registry, rows: list[Row]) -> list[Row]:
+    """The registry lacks the very quotes that were excluded. This leaves out those that overlap one."""
+    if not (rows and (exclusions := Exclusions.of(registry.home))):
+        return rows
+    texts = registry.texts(row["chunk_id"] for row in rows)
+    struck = {chunk_id for chunk_id, text in texts.items() if exclusions.cover(text)}
+    return [
+        row | {"context": None} if exclusions.cover_context(row["context"]) else row
+        for row in rows
+        if row["chunk_id"] not in struck
+        or not exclusions.cover(texts[row["chunk_id"]], (row["start_offset"], row["end_offset"]))
+    ]

@@ -1,0 +1,190 @@
+"""The policy as data: `trigger_config.yaml` and `layers.yaml`, and the version that names them."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, field_serializer, model_validator
+
+from mega_brain_dagster.core.config import DEFAULTS, Fraction, Settings, load_config, override, packaged
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Level, Mention
+from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.registry.layers import LayerRules
+
+_MOST_POINTS = 9.9
+
+
+def _points(value: float) -> float:
+    """The registry sums tenths, so that a score is exact."""
+    if not 0 <= value <= _MOST_POINTS or round(value, 1) != value:
+        raise ValueError(f"it must lie between 0 and {_MOST_POINTS}, with one decimal at most")
+    return value
+
+
+Points = Annotated[float, AfterValidator(_points)]
+# At 0, text with nothing in common would be a repeat.
+Share = Annotated[Fraction, Field(gt=0)]
+
+
+def level_of(mention: Mention) -> Level:
+    """A detector marks a strong mention by a weight above 1. `build/sql/roles.sql` reads it in the same way."""
+    if mention.detection_type == "inferred":
+        return "inferred"
+    return "emergent" if mention.detection_type == "emergent" else "strong" if mention.weight > 1 else "direct"
+
+
+class Weights(Settings):
+    """The points of one mention of a role."""
+
+    strong: Points
+    direct: Points
+    inferred: Points
+    emergent: Points
+
+    def points(self, entity_type: str, level: Level) -> float:
+        """A mention of a person, theme or concept has one point."""
+        return float(getattr(self, level)) if entity_type == "role" else 1.0
+
+
+class Bar(Settings):
+    """The points and sources that a tier asks for."""
+
+    min_weighted_score: Annotated[Decimal, Field(ge=0)]
+    min_sources: NonNegativeInt
+
+    @field_serializer("min_weighted_score")
+    def _as_number(self, score: Decimal) -> float:
+        """So that 10 and 10.0 give one policy version."""
+        return float(score)
+
+
+class EmergingBar(Bar):
+    promotion_rules: Bar
+
+
+class Tiers(Settings):
+    established: Bar
+    emerging: EmergingBar
+
+
+class Bands(Settings):
+    fuzzy_threshold: Fraction
+    auto_merge_threshold: Fraction
+    min_occurrences_to_confirm: PositiveInt
+    domain_boost: Fraction
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.fuzzy_threshold > self.auto_merge_threshold:
+            raise ValueError("fuzzy_threshold must not exceed auto_merge_threshold")
+        return self
+
+    def boosted(self, score: float) -> float:
+        """The score of a pair in the hinted domain. The boost can lift it into review, and never into a merge."""
+        return max(score, round(min(score + self.domain_boost, self.auto_merge_threshold - 0.01), 4))
+
+
+class ThemeDossierRule(Settings):
+    min_deep_sources: NonNegativeInt
+    min_chunks: PositiveInt
+
+
+class PersonDossierRule(Settings):
+    top_voices: NonNegativeInt
+    min_chunks: PositiveInt
+    min_own_quotes: PositiveInt
+
+
+class DossierRules(Settings):
+    deep_source_chunks: PositiveInt
+    theme: ThemeDossierRule
+    person: PersonDossierRule
+
+
+class Thresholds(Settings):
+    agent_creation_cargo: Tiers
+    entity_canonicalization: Bands
+    dossier_creation: DossierRules
+
+
+class AgentRules(Settings):
+    min_quotes: NonNegativeInt
+    min_expert_quotes: PositiveInt
+    domains: tuple[str, ...]
+
+
+class Counting(Settings):
+    set_aside_near_copies: bool
+    set_aside_repeats: bool
+    near_copy_share: Share
+    near_copy_spread: Fraction
+    repeat_share: Share
+    widespread_share: Share
+    widespread_sources: Annotated[int, Field(ge=2)]
+
+
+class Decay(Settings):
+    """The share of its score that a knowledge item keeps once it no longer holds."""
+
+    superseded: Fraction
+    partly_superseded: Fraction
+    deprecated: Fraction
+    rejected: Fraction
+
+    def of(self, status: str) -> float:
+        shares: dict[str, float] = self.model_dump()
+        return shares.get(status.replace(" ", "_"), 1.0)
+
+
+class SweepRules(Settings):
+    min_recalls: PositiveInt
+    min_failures: PositiveInt
+    min_unanswered: PositiveInt
+
+
+class TriggerConfig(Settings):
+    weights: Weights
+    thresholds: Thresholds
+    agents: AgentRules
+    counting: Counting
+    decay: Decay
+    sweep: SweepRules
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    config: TriggerConfig
+    layers: LayerRules
+
+    @property
+    def version(self) -> str:
+        """A hash of the values, so comments and layout do not change it."""
+        return digest(self.config.model_dump_json(), self.layers.model_dump_json())[:12]
+
+    @property
+    def tiers(self) -> Tiers:
+        return self.config.thresholds.agent_creation_cargo
+
+    @property
+    def bands(self) -> Bands:
+        return self.config.thresholds.entity_canonicalization
+
+    @property
+    def dossiers(self) -> DossierRules:
+        return self.config.thresholds.dossier_creation
+
+
+def default_config() -> TriggerConfig:
+    return override(TriggerConfig, packaged(DEFAULTS / "trigger_config.yaml"), b"", "the defaults")
+
+
+def load_policy(home: Home) -> Policy:
+    for path in (folder / name for folder in (home.root, home.inbox) for name in ("layers.yaml", "layers.yml")):
+        if path.is_file():
+            raise ConfigError(f"{home.relative(path)} is not read there. Move it to config/layers.yaml, or rename it.")
+    return Policy(
+        load_config(TriggerConfig, "trigger_config.yaml", home),
+        load_config(LayerRules, "layers.yaml", home, extend_lists=True),
+    )

@@ -1,0 +1,83 @@
+"""`memory/memory.json`: the profile and the remembered items. They are the user's own, so each change is durable."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock
+
+from mega_brain_dagster.core.files import load_versioned, save_versioned
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.registry.items import KnowledgeItem
+
+_FORMAT_VERSION = 1
+MEMORY_PREFIX = "memory:"
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    name: str | None = None
+    age: int | None = None
+    address: str | None = None
+    """How the user wants to be addressed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    profile: Profile = field(default_factory=Profile)
+    items: tuple[KnowledgeItem, ...] = ()
+    """Oldest first, superseded ones included."""
+    overrides: dict[str, str] = field(default_factory=dict)
+    """From the text hash of an item of the inbox to the remembered item that supersedes it."""
+
+
+def memory_file(home: Home) -> Path:
+    return home.memory / "memory.json"
+
+
+@contextmanager
+def changing_memory(home: Home) -> Iterator[None]:
+    """Hold the memory's own lock, which a run never takes. The holder may enter again."""
+    home.memory.mkdir(parents=True, exist_ok=True)
+    with FileLock(home.memory / ".lock", is_singleton=True):
+        yield
+
+
+def load_memory(home: Home) -> Memory:
+    def parse(content: dict[str, Any]) -> Memory:
+        items = tuple(KnowledgeItem(**item) for item in content["items"])
+        return Memory(Profile(**content["profile"]), items, dict(content["overrides"]))
+
+    remedy = "Mend it, restore it from a backup, or erase it with `mega-brain forget --all`."
+    return load_versioned(memory_file(home), _FORMAT_VERSION, parse, remedy=remedy) or Memory()
+
+
+def save_memory(home: Home, memory: Memory) -> None:
+    """The caller holds `changing_memory`."""
+    save_versioned(memory_file(home), _FORMAT_VERSION, asdict(memory), indent=2)
+
+
+def load_profile(home: Home) -> Profile:
+    return load_memory(home).profile
+
+
+def update_profile(
+    home: Home,
+    *,
+    name: str | Literal[False] | None = False,
+    age: int | Literal[False] | None = False,
+    address: str | Literal[False] | None = False,
+) -> Profile:
+    """Set what is given, and keep the rest. None clears a field."""
+    with changing_memory(home):
+        memory = load_memory(home)
+        known = memory.profile
+        profile = Profile(
+            known.name if name is False else name,
+            known.age if age is False else age,
+            known.address if address is False else address,
+        )
+        save_memory(home, replace(memory, profile=profile))
+    return profile

@@ -1,1 +1,0 @@
-"""What is kept on disk: evidence segments, the registry and the journal."""

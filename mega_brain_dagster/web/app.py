@@ -1,0 +1,96 @@
+"""The reader's addresses, and what guards every one of them."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
+from mega_brain_dagster.core.log import log_error
+from mega_brain_dagster.documents.pages.addresses import SECTIONS
+from mega_brain_dagster.documents.pages.rendering import FOLDER
+from mega_brain_dagster.web import asking, deciding, reading
+from mega_brain_dagster.web.site import Site
+from mega_brain_dagster.web.visit import NotFound, Visit, error_page
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
+    "img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # With no-referrer, browsers would send our own forms without their origin.
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+_FILES = (FOLDER / "style.css", FOLDER / "pages.js", Path(__file__).with_name("reader.js"))
+_MOST_FIELDS, _LONGEST_FIELD = 20, 10_000
+
+View = Callable[[Visit], Response]
+
+
+def build_app(site: Site) -> Starlette:
+    views: dict[str, View] = {
+        "/": reading.home,
+        "/status": reading.status,
+        "/search": asking.answer,
+        "/brief": asking.briefing,
+        "/sources": reading.sources,
+        "/sources/{name:path}": reading.source,
+        "/review": deciding.review,
+        "/decisions": deciding.decisions,
+    }
+    for entity_type, section in SECTIONS.items():
+        views[f"/{section}"] = partial(reading.subjects, entity_type)
+        views[f"/{section}/{{name:path}}"] = partial(reading.subject, entity_type)
+    routes = [
+        *(Route(f"/static/{path.name}", _file(path)) for path in _FILES),
+        *(Route(path, _endpoint(site, view)) for path, view in views.items()),
+        Route("/decide", _endpoint(site, deciding.decide), methods=["POST"]),
+        Route("/{name:path}", _endpoint(site, reading.nothing)),
+    ]
+    guards = [
+        Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]),
+        Middleware(BaseHTTPMiddleware, dispatch=_guard),
+    ]
+    return Starlette(routes=routes, middleware=guards)
+
+
+async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
+    if request.method in ("GET", "HEAD") or request.headers.get("origin") == f"http://{request.headers['host']}":
+        response = await call_next(request)
+    else:
+        response = PlainTextResponse("Changes are taken only from the reader's own pages.", 403)
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _file(path: Path) -> Callable[[Request], Response]:
+    return lambda _: FileResponse(path)
+
+
+def _endpoint(site: Site, view: View) -> Callable[[Request], Awaitable[Response]]:
+    def respond(request: Request, form: dict[str, str]) -> Response:
+        try:
+            return view(Visit(site, request, form))
+        except (MegaBrainError, OSError) as error:
+            status = 404 if isinstance(error, NotFound) else 400 if isinstance(error, UsageError) else 409
+            return error_page(site, describe_error(error), status)
+        except Exception as error:
+            log_error(site.home, error, during=f"reader {request.url.path.split('/')[1]}")
+            told = f"Unexpected {type(error).__name__}. The home's logs/intelligence.log has the details."
+            return error_page(site, told, 500)
+
+    async def endpoint(request: Request) -> Response:
+        async with request.form(max_files=0, max_fields=_MOST_FIELDS, max_part_size=_LONGEST_FIELD) as form:
+            fields = {name: str(value) for name, value in form.items()}
+        return await run_in_threadpool(respond, request, fields)
+
+    return endpoint

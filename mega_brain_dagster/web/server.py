@@ -1,0 +1,55 @@
+"""Serving the reader on loopback, alone or beside Dagster."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.documents.pages.addresses import READER_PORT
+
+_LOOPBACK = "127.0.0.1"
+
+
+def listen(port: int | None, *, avoid: int | None = None) -> socket.socket:
+    """On this port; by default on the usual one, or on a free one where that is taken or to be avoided."""
+    try:
+        return socket.create_server((_LOOPBACK, port or (0 if avoid == READER_PORT else READER_PORT)))
+    except OSError as error:
+        if port:
+            cause = os.strerror(error.errno or 0)
+            raise MegaBrainError(f"The reader cannot use port {port}: {cause}. Choose another port.") from None
+    return socket.create_server((_LOOPBACK, 0))
+
+
+def address_of(listener: socket.socket) -> str:
+    return f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
+
+
+def serve(home: Home, listener: socket.socket, *, private: bool) -> None:
+    """Until the process is told to stop."""
+    import uvicorn
+
+    from mega_brain_dagster.web.app import build_app
+    from mega_brain_dagster.web.site import Site
+
+    site = Site(home, private=private)
+    threading.Thread(target=site.warm_up).start()
+    config = uvicorn.Config(build_app(site), log_level="warning", lifespan="off", ws="none", proxy_headers=False)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+    site.finish()
+
+
+def serve_beside(listener: socket.socket, environment: Mapping[str, str], *, private: bool) -> None:
+    """In a process that ends when this one does, however that ends and whatever program it has become."""
+    watched, held = os.pipe()
+    os.set_inheritable(held, True)
+    command = [sys.executable, "-m", __package__, str(listener.fileno()), *(["--private"] if private else [])]
+    with listener:
+        subprocess.Popen(command, stdin=watched, pass_fds=[listener.fileno()], env=environment)
+    os.close(watched)

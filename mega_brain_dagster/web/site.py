@@ -1,0 +1,138 @@
+"""What a running reader keeps between requests: the published contents, and the decisions that are being applied."""
+
+import shlex
+import threading
+from collections.abc import Hashable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_error
+from mega_brain_dagster.core.settings import load_settings
+from mega_brain_dagster.curation.apply import Applied, apply_journal, record
+from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.documents.inventory import document_files
+from mega_brain_dagster.documents.pages.addresses import ReaderLinks
+from mega_brain_dagster.documents.pages.contents import Contents
+from mega_brain_dagster.documents.pages.rendering import Pages
+from mega_brain_dagster.documents.profiles import Catalogue
+from mega_brain_dagster.pipeline import refuse_newer_formats
+from mega_brain_dagster.registry.changes import Comparison, changes_since_previous
+from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
+from mega_brain_dagster.registry.journal import JournalEntry
+from mega_brain_dagster.search.search import prepare_for_serving, search
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    contents: Contents
+    built_at: str
+    hides_private: bool
+    changes: Comparison
+    """What the latest publish changed."""
+    speakers: Sequence[str]
+
+
+class Site:
+    def __init__(self, home: Home, *, private: bool) -> None:
+        self.home, self.private = home, private
+        self.home_option = f" --home {shlex.quote(str(home.root))}"
+        self.decided: dict[int, JournalEntry] = {}
+        """What was decided through this reader, by id."""
+        self.deciding = threading.Lock()
+        """Held from drafting a decision to journalling it, so that a double click decides once."""
+        self._lock = threading.Lock()
+        self._published: tuple[Hashable, Published] | None = None
+        self._worker = ThreadPoolExecutor(1)
+        self._applying: Future[Applied] | None = None
+
+    def registry(self) -> Registry:
+        """To be closed with the request, so that a run can replace the file on any system."""
+        return open_registry(self.home, private=self.private)
+
+    @property
+    def shows_history(self) -> bool:
+        """Whether the words of the journal may be shown."""
+        return self.private or not history_is_private(self.home)
+
+    def published(self) -> Published | None:
+        """Read again whenever the registry, a document or the config has changed."""
+        home = self.home
+        if not home.registry.exists():
+            return None
+        with self._lock:
+            stamps = _stamps([home.registry, *home.config.glob("*.yaml"), *(path for _, path in document_files(home))])
+            if not self._published or self._published[0] != stamps:
+                new = self._read()
+                if self._published and self._published[1].contents.sources.keys() - new.contents.sources.keys():
+                    self.decided.clear()  # A source may have turned private, and a decision may name what it said.
+                self._published = stamps, new
+            return self._published[1]
+
+    def pages(self) -> Pages:
+        published = self.published()
+        language = published.contents.language if published else load_settings(self.home).documents.language
+        return Pages(published.contents if published else None, ReaderLinks(), TEMPLATES, language)
+
+    def warm_up(self) -> None:
+        """Start to fetch the ranking model, and load what the first page and question need. A page tells any fault."""
+        with suppress(MegaBrainError, OSError):
+            prepare_for_serving(self.home)
+            if self.published():
+                search(self.home, "role", private=self.private, rerank=False)
+
+    def decide(self, decision: Decision) -> JournalEntry:
+        """Journal it now, and apply it in the background: a rebuild takes seconds, and the next pair is waiting."""
+        refuse_newer_formats(self.home)
+        entry = record(self.home, decision)
+        self.decided[entry.id] = entry
+        if self._applying:
+            self._applying.cancel()
+        self._applying = self._worker.submit(self._apply)
+        return entry
+
+    def finish(self) -> None:
+        """Wait until what was decided is applied."""
+        self._worker.shutdown()
+
+    @property
+    def is_applying(self) -> bool:
+        return bool(self._applying and not self._applying.done())
+
+    @property
+    def failure(self) -> str | None:
+        """Why the latest decision could not be applied."""
+        if not (applying := self._applying) or not applying.done() or applying.cancelled():
+            return None
+        if error := applying.exception():
+            return describe_error(error)
+        return next((event.detail for event in applying.result().events if event.status == "failed"), None)
+
+    def _apply(self) -> Applied:
+        try:
+            return apply_journal(self.home)
+        except Exception as error:
+            log_error(self.home, error, during="reader")
+            raise
+
+    def _read(self) -> Published:
+        with self.registry() as registry:
+            contents = Contents(Catalogue(registry), self.home)
+            speakers = registry.column("SELECT DISTINCT person FROM voices ORDER BY 1")
+            facts = registry.facts
+        changes = changes_since_previous(self.home, private=self.private)
+        return Published(contents, facts.built_at, facts.ceiling != "L3", changes, speakers)
+
+
+def _stamps(paths: Sequence[Path]) -> Hashable:
+    stamps = []
+    for path in paths:
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            stamps.append((str(path), status.st_ino, status.st_size, status.st_mtime_ns))
+    return tuple(stamps)

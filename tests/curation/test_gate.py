@@ -1,0 +1,170 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.cells.contracts import load_cells
+from mega_brain_dagster.cells.events import events_path, read_events
+from mega_brain_dagster.cells.file_actions import file_action
+from mega_brain_dagster.cells.gate import act
+from mega_brain_dagster.cells.proposals import open_proposals, settle
+from mega_brain_dagster.core.errors import ConfigError, MegaBrainError, NewerFormatError
+from mega_brain_dagster.curation.apply import record
+from mega_brain_dagster.curation.proposals import approve, decline
+from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.documents import writing
+from mega_brain_dagster.documents.writing import write_documents
+from tests.support import CLOSER_PASSAGES, build, configure
+
+
+def note(home, text="one", path="agents/note.md"):
+    return file_action(home, Action("agent_writer", "update_document", path, "Write"), home.root / path, text)
+
+
+def at_level(home, level):
+    configure(home, "cells.yaml", f"cells: {{agent_writer: {{autonomy_default: {level}}}}}")
+
+
+@pytest.fixture
+def runs(home, monkeypatch):
+    """Gives a controlled cell a command, and collects its runs."""
+    contract = "canonical_events: [command], evaluation_gates: [], compensation: By hand"
+    configure(home, "cells.yaml", f"cells: {{agent_writer: {{{contract}}}}}")
+    ran = []
+    monkeypatch.setitem(writing.HANDLERS, "command", Handler("command", run=lambda _, action: ran.append(action.key)))
+    return ran
+
+
+COMMAND = Action("agent_writer", "command", "k", "Run it")
+
+
+@pytest.mark.parametrize(
+    ("level", "unasked", "asked"),
+    [
+        ("observe_only", "observed", "observed"),
+        ("recommend_only", "recommended", "recommended"),
+        ("human_approval", "waiting", "done"),
+        ("controlled", "done", "unchanged"),
+    ],
+)
+def test_autonomy_decides_what_runs(home, level, unasked, asked):
+    at_level(home, level)
+    action = note(home)
+    assert act(home, [action])[0].status == unasked
+    act(home, [action])
+    assert len(read_events(home).events) == 1
+    assert (home.agents / "note.md").exists() == (unasked == "done")
+    assert act(home, [action], asked=True)[0].status == asked
+
+
+def test_a_dry_run_touches_nothing(home):
+    [event] = act(home, [note(home)], dry_run=True)
+    assert (event.status, event.origin, home.root.exists()) == ("done", "simulated", False)
+
+
+def test_an_event_keeps_its_lineage_and_both_states(home):
+    evidence = {"sources": {"S1": "2025-01-02"}, "exact_evidence": {"a": 1}, "fuzzy_evidence": {"score": 0.9}}
+    action = replace(note(home), **evidence)
+    act(home, [action])
+    line = json.loads(events_path(home).read_text())
+    assert (line["schema_version"], line["origin"], line["raw_payload_hash"]) == (
+        1,
+        "inferred",
+        action.raw_payload_hash,
+    )
+    assert evidence.items() <= line["action"].items()
+    assert (line["before"], line["after"]) == ({"agents/note.md": None}, {"agents/note.md": line["content_key"]})
+
+
+def test_refusals_and_failures_are_events_and_stop_no_other_action(home):
+    home.create()
+    (home.root / "dossiers").write_text("a file where a folder should be")
+    events = act(home, [note(home, path="inbox/x.md"), note(home, path="dossiers/x.md"), note(home)])
+    assert [event.status for event in events] == ["refused", "failed", "done"]
+    assert [event.status for event in read_events(home).events] == ["refused", "failed", "done"]
+
+
+def test_a_command_needs_one_approval_for_each_run_even_in_a_controlled_cell(home, runs):
+    assert act(home, [COMMAND])[0].status == "waiting"
+    entry = record(home, approve(home, [COMMAND.id]))
+    [event] = settle(home)
+    assert (event.status, event.origin, event.approval_record_id) == ("done", "human", entry.id)
+    with pytest.raises(MegaBrainError, match="cannot be undone"):
+        undo(home, COMMAND.id)
+    assert (settle(home), act(home, [COMMAND])[0].status) == ([], "waiting")
+    events_path(home).unlink()
+    assert [act(home, [COMMAND])[0].status for _ in range(2)] == ["waiting", "waiting"]
+    assert runs == ["k"]
+
+
+def test_an_approved_command_cannot_start_itself_again(home, runs, monkeypatch):
+    monkeypatch.setitem(writing.HANDLERS, "command", Handler("command", run=lambda home, _: {"inner": settle(home)}))
+    act(home, [COMMAND])
+    record(home, approve(home, [COMMAND.id]))
+    assert [event.result for event in settle(home)] == [{"inner": []}]
+
+
+def test_a_declined_proposal_is_not_made_again(home, runs):
+    act(home, [COMMAND])
+    record(home, decline(home, [COMMAND.id]))
+    assert (act(home, [COMMAND])[0].status, open_proposals(home), runs) == ("vetoed", [], [])
+    record(home, undo(home))
+    assert [event.action_id for event in open_proposals(home)] == [COMMAND.id]
+
+
+def test_an_approval_never_overwrites_a_later_edit(home):
+    at_level(home, "human_approval")
+    [event] = act(home, [note(home)])
+    home.agents.mkdir()
+    (home.agents / "note.md").write_text("mine")
+    with pytest.raises(MegaBrainError, match="has changed since"):
+        approve(home, [event.action_id])
+
+
+def test_an_undo_never_overwrites_a_later_edit(home):
+    [event] = act(home, [note(home)])
+    (home.agents / "note.md").write_text("mine")
+    with pytest.raises(MegaBrainError, match="would lose that"):
+        undo(home, event.action_id)
+
+
+def test_documents_wait_for_approval_and_then_log_nothing_more(home):
+    at_level(home, "human_approval")
+    build(home, CLOSER_PASSAGES)
+    assert home.agents / "closer.md" in write_documents(home, "agent").proposed
+    stale = {event.action_id for event in open_proposals(home)}
+    build(home, {"three.txt": "Our closer is measured on a quota of eight deals a month.\n"})
+    write_documents(home, "agent")
+    fresh = {event.action_id for event in open_proposals(home)}
+    assert (len(fresh), fresh & stale, home.agents.exists()) == (len(stale), set(), False)
+    record(home, approve(home, sorted(fresh)))
+    settle(home)
+    assert "eight deals" in (home.agents / "closer.md").read_text()
+    size = events_path(home).stat().st_size
+    assert (write_documents(home, "agent").events, events_path(home).stat().st_size) == ([], size)
+
+
+def test_damage_in_the_event_log_is_reported_and_a_newer_schema_refused(home):
+    act(home, [note(home)])
+    whole = events_path(home).read_text()
+    events_path(home).write_text(f"[]\n{whole}{whole[:30]}")
+    log = read_events(home)
+    assert (len(log.events), [fault.split(":")[0] for fault in log.damage]) == (1, ["logs/events.jsonl, line 1"])
+    events_path(home).write_text(whole.replace('"schema_version": 1', '"schema_version": 2'))
+    with pytest.raises(NewerFormatError):
+        read_events(home)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("agent_writer: {module: organizing}", "cannot add a cell or change its module"),
+        ("agent_writer: {autonomy_default: total}", "line 1: autonomy_default is 'total'"),
+        ("name_resolver: {autonomy_default: observe_only}", "cells demote name_resolver"),
+    ],
+)
+def test_a_wrong_cell_config_is_refused(home, text, message):
+    configure(home, "cells.yaml", f"cells: {{{text}}}")
+    with pytest.raises(ConfigError, match=message):
+        load_cells(home)
