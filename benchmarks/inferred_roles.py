@@ -19,7 +19,8 @@ from pathlib import Path
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.text import sentence_spans
-from mega_brain_dagster.detection.roles import load_roles, role_detector
+from mega_brain_dagster.detection.role_vocabulary import load_roles
+from mega_brain_dagster.detection.roles import role_detector
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.sources.reading import read_file
 

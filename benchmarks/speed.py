@@ -27,7 +27,7 @@ from mega_brain_dagster.answers.router import respond
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Chunk, Source
 from mega_brain_dagster.core.runs import run_status
-from mega_brain_dagster.detection.roles import import_titles
+from mega_brain_dagster.detection.imported_titles import import_titles
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.evidence.manifest import load_manifest

@@ -28,8 +28,8 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.evidence.scan import detect, named_themes
 from mega_brain_dagster.passages import models
-from mega_brain_dagster.passages.cutting import cut_passages
-from mega_brain_dagster.passages.subjects import Filer
+from mega_brain_dagster.passages.cutter import cut_passages
+from mega_brain_dagster.passages.quotes import Filer
 from mega_brain_dagster.search.model_files import MULTILINGUAL_RERANKER, Model
 from mega_brain_dagster.sources.fingerprints import word_hashes
 from mega_brain_dagster.sources.reading import read_file

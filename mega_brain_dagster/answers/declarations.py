@@ -90,6 +90,6 @@ def _name(tokens: Sequence[Token], language: Language, longest: int) -> str | No
 
 
 def _is_given_name(word: str) -> bool:
-    from mega_brain_dagster.detection.names.lexicon import given_names
+    from mega_brain_dagster.detection.names import given_names
 
     return word in given_names()

@@ -9,9 +9,8 @@ from typing import Any
 from mega_brain_dagster.answers.declarations import Address, declared_address, declared_age, declared_name
 from mega_brain_dagster.answers.wording import Clause, Phrase, clauses, phrases, word_list
 from mega_brain_dagster.core.errors import UsageError
-from mega_brain_dagster.language import LANGUAGES, Language, language_data
-from mega_brain_dagster.language.guessing import guess_language
-from mega_brain_dagster.language.stemming import stems
+from mega_brain_dagster.language import LANGUAGES, Language, guess_language, language_data
+from mega_brain_dagster.language.terms import stems
 
 SIGNALS = (
     *("mentions_owner", "claims_creator_identity", "is_query", "asks_time", "asks_day", "asks_date", "asks_status"),

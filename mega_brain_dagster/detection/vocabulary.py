@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.detection.roles import RoleDetector, RoleVocabulary, load_roles, role_detector
+from mega_brain_dagster.detection.role_vocabulary import RoleVocabulary, load_roles
+from mega_brain_dagster.detection.roles import RoleDetector, role_detector
 from mega_brain_dagster.detection.taxonomy import Taxonomy, load_taxonomy
 
 

@@ -22,11 +22,10 @@ from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Taxonomy, format_
 from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.evidence.segments import SCHEMAS, table_of, to_bytes
-from mega_brain_dagster.language import Language
-from mega_brain_dagster.language.guessing import guess_language
+from mega_brain_dagster.language import Language, guess_language
 from mega_brain_dagster.language.terms import passage_terms
-from mega_brain_dagster.passages.cutting import Passage, cut_passages
-from mega_brain_dagster.passages.subjects import Filed, Filer
+from mega_brain_dagster.passages.cutter import Passage, cut_passages
+from mega_brain_dagster.passages.quotes import Filed, Filer
 from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
 from mega_brain_dagster.sources.inbox import Content
 from mega_brain_dagster.sources.limits import LARGEST_IN_PROCESS, MEMORY_PER_CHARACTER

@@ -1,12 +1,55 @@
-"""From text to index terms. A text is stemmed in its own language, and a word of a query in both."""
+"""The stemmer: Snowball, for words that are folded and so have no accents."""
 
 import re
-from functools import cache
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
 
-from mega_brain_dagster.core.text import fold
-from mega_brain_dagster.language import Language
-from mega_brain_dagster.language.guessing import guess_language, stopwords
-from mega_brain_dagster.language.stemming import stem
+import Stemmer
+
+from mega_brain_dagster.core.text import fold, words
+from mega_brain_dagster.language import LANGUAGE_DATA, LANGUAGES, Language, guess_language, language_data, stopwords
+
+# Snowball's Portuguese suffixes need their accents, and it keeps these plurals apart from their singular.
+_ENDINGS = {
+    **{"cao": "ção", "coes": "ção", "oes": "ao", "aes": "ao", "encia": "ência", "encias": "ência", "ancia": "ância"},
+    **{"ancias": "ância", "avel": "ável", "aveis": "ável", "ivel": "ível", "iveis": "ível", "ns": "m", "eis": "el"},
+    **{"ais": "al"},
+}
+_ENDING = re.compile(rf"(?<=\w\w)(?:{'|'.join(_ENDINGS)})$")
+# A Snowball stemmer keeps its state in itself.
+_lock = threading.Lock()
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str, language: Language) -> str:
+    """The stem of one folded word."""
+    if language == "pt":
+        word = _ENDING.sub(lambda ending: _ENDINGS[ending[0]], word)
+    elif word in _unstemmed():
+        return _unstemmed()[word]
+    with _lock:
+        stemmed: str = _stemmer(language).stemWord(word)
+    return stemmed if stemmed.isascii() else fold(stemmed)
+
+
+def stems(words: Iterable[str], language: Language) -> tuple[str, ...]:
+    """One stem for each folded word."""
+    return tuple(stem(word, language) for word in words)
+
+
+@cache
+def _stemmer(language: Language) -> Any:
+    return Stemmer.Stemmer(language, 0)
+
+
+@cache
+def _unstemmed() -> dict[str, str]:
+    listed = language_data("stopwords")["unstemmed"].split()
+    return {form: f"{word}=" for word in listed for form in (word, f"{word}s", f"{word[:-1]}ies")}
+
 
 # Names such as R&D, C++ and C# are one word, and so is a figure such as 3.0.
 WORD = re.compile(r"[^\W_]{1,2}&[^\W_]{1,2}(?![^\W_])|[^\W\d_](?:\+\+|#)(?![^\W_])|\d+(?:[.,]\d+)+|[^\W_]+")
@@ -53,3 +96,42 @@ def passage_terms(speaker: str, above: str, text: str, language: Language) -> st
 def index_terms(text: str, language: Language | None = None) -> str:
     """The terms of a text, each followed by a space."""
     return "".join(map(_terms(language or guess_language(text)).__getitem__, text.split()))
+
+
+Phrase = tuple[str, ...]
+LONGEST_ENTRY = 4
+
+
+def equivalents(phrase: Phrase, language: Language) -> list[tuple[Language, Phrase]]:
+    """The other ways to say these folded words, in either language. Empty where the glossary lacks them."""
+    wanted = stems(phrase, language)
+    senses = [
+        sense
+        for sense in map(_sense, _lines_by_opening(language).get(_opening(wanted[0]), ()))
+        if any(len(entry) == len(phrase) and stems(entry, language) == wanted for entry in sense[language])
+    ]
+    # A stem is shared by unrelated words, so the senses that list the very word go first.
+    senses = [sense for sense in senses if phrase in sense[language]] or senses
+    found = ((each, entry) for sense in senses for each in LANGUAGES for entry in sense[each])
+    return list(dict.fromkeys(pair for pair in found if (pair[0], stems(pair[1], pair[0])) != (language, wanted)))
+
+
+def _opening(word: str) -> str:
+    return word[:2]
+
+
+@cache
+def _sense(line: str) -> dict[Language, list[Phrase]]:
+    halves = zip(LANGUAGES, line.split("|"), strict=True)
+    return {language: [tuple(words(entry)) for entry in half.split(",")] for language, half in halves}
+
+
+@cache
+def _lines_by_opening(language: Language) -> dict[str, list[str]]:
+    """Only the lines that may hold a word are ever stemmed, which spares a first question a tenth of a second."""
+    found = defaultdict(list)
+    for line in map(fold, (LANGUAGE_DATA / "glossary.txt").read_text("utf-8").splitlines()):
+        if line and not line.startswith("#"):
+            for opening in {_opening(entry.strip()) for entry in line.split("|")[LANGUAGES.index(language)].split(",")}:
+                found[opening].append(line)
+    return found

@@ -19,7 +19,7 @@ from mega_brain_dagster.core.errors import require_format
 from mega_brain_dagster.core.text import Span
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.language.phrases import passage_phrases
-from mega_brain_dagster.passages.cutting import Passage
+from mega_brain_dagster.passages.cutter import Passage
 from mega_brain_dagster.sources.fingerprints import word_hashes
 
 WEIGHTS_FILE = Path(__file__).with_name("models.npz")

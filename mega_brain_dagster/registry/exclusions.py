@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import Span, bare_words, digest
-from mega_brain_dagster.passages.cutting import HEADING_JOINT, possible_edges
+from mega_brain_dagster.passages.cutter import HEADING_JOINT, possible_edges
 from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import read_journal
 

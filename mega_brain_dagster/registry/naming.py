@@ -9,8 +9,9 @@ from rapidfuzz import fuzz, process
 
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import bare_words, words
-from mega_brain_dagster.detection.concepts import concept_key, format_concept
-from mega_brain_dagster.detection.names import format_person, name_similarity, person_key, similar_names
+from mega_brain_dagster.detection.concept_names import concept_key, format_concept
+from mega_brain_dagster.detection.name_similarity import name_similarity, similar_names
+from mega_brain_dagster.detection.names import format_person, person_key
 from mega_brain_dagster.detection.taxonomy import format_theme
 from mega_brain_dagster.detection.vocabulary import Vocabulary
 

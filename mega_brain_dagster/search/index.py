@@ -22,10 +22,9 @@ from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.files import checksums, load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.language import LANGUAGE_DATA, Language
-from mega_brain_dagster.language.guessing import guess_language
+from mega_brain_dagster.language import LANGUAGE_DATA, Language, guess_language
 from mega_brain_dagster.language.terms import passage_terms
-from mega_brain_dagster.passages.cutting import joined_context
+from mega_brain_dagster.passages.cutter import joined_context
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.items import KnowledgeItem
 

@@ -1,8 +1,7 @@
 """Where a text holds what a query speaks of."""
 
 from mega_brain_dagster.core.text import Span, fold
-from mega_brain_dagster.language import LANGUAGES
-from mega_brain_dagster.language.guessing import stopwords
+from mega_brain_dagster.language import LANGUAGES, stopwords
 from mega_brain_dagster.language.terms import WORD, term_of
 from mega_brain_dagster.search.query import ParsedQuery
 

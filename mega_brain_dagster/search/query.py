@@ -12,11 +12,8 @@ from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.text import sentence_spans, well_formed, words
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import Vocabulary
-from mega_brain_dagster.language import LANGUAGES, Language, language_data
-from mega_brain_dagster.language.glossary import LONGEST_ENTRY, Phrase, equivalents
-from mega_brain_dagster.language.guessing import guess_language, stopwords
-from mega_brain_dagster.language.stemming import stems
-from mega_brain_dagster.language.terms import WORD, query_words, term_of
+from mega_brain_dagster.language import LANGUAGES, Language, guess_language, language_data, stopwords
+from mega_brain_dagster.language.terms import LONGEST_ENTRY, WORD, Phrase, equivalents, query_words, stems, term_of
 from mega_brain_dagster.search.speakers import SpeakerNames
 
 TermKind = Literal["word", "name", "role", "light", "situation"]

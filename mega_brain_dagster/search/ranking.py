@@ -18,7 +18,7 @@ from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.errors import require_format
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.terms import index_terms
-from mega_brain_dagster.passages.cutting import HEADING_JOINT
+from mega_brain_dagster.passages.cutter import HEADING_JOINT
 from mega_brain_dagster.search.candidates import TermStatistics
 from mega_brain_dagster.search.index import IndexedPassage
 from mega_brain_dagster.search.published import IndexedSource

@@ -10,8 +10,8 @@ from tantivy import Occur, Query
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.settings import load_settings
-from mega_brain_dagster.language.guessing import guess_language
-from mega_brain_dagster.passages.cutting import joined_context, only_announces
+from mega_brain_dagster.language import guess_language
+from mega_brain_dagster.passages.cutter import joined_context, only_announces
 from mega_brain_dagster.registry.items import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.registry.picks import Repeats
 from mega_brain_dagster.registry.quotes import Quote

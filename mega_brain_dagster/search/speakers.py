@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from rapidfuzz import fuzz, process
 
 from mega_brain_dagster.core.text import bare_words, fold
-from mega_brain_dagster.language import LANGUAGES
-from mega_brain_dagster.language.guessing import stopwords
+from mega_brain_dagster.language import LANGUAGES, stopwords
 
 _LONGEST_NAME = 5
 _TYPING_SLIP = 92

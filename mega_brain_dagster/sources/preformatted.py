@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mega_brain_dagster.language import LANGUAGES
-from mega_brain_dagster.language.guessing import stopwords
+from mega_brain_dagster.language import LANGUAGES, stopwords
 from mega_brain_dagster.sources.lines import Line, unwrap
 from mega_brain_dagster.sources.pieces import Join, Piece
 

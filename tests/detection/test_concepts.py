@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mega_brain_dagster.core.records import Chunk
-from mega_brain_dagster.detection.concepts import concept_key, find_concepts, format_concept
+from mega_brain_dagster.detection.concept_names import concept_key, format_concept
+from mega_brain_dagster.detection.concepts import find_concepts
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import load_taxonomy
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mega_brain_dagster.detection.themes.suggestions import ChunkText, describe_theme, suggest_themes
+from mega_brain_dagster.detection.theme_suggestions import ChunkText, describe_theme, suggest_themes
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
 BEES = [

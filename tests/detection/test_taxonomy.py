@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mega_brain_dagster.core.errors import ConfigError, NewerFormatError
+from mega_brain_dagster.detection.spellings import WordScanner, spellings
 from mega_brain_dagster.detection.taxonomy import format_theme, load_taxonomy
-from mega_brain_dagster.detection.term_spellings import WordScanner, spellings
 
 
 def configured(home, text):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.text import words
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.passages.cutting import cut_passages, possible_edges
+from mega_brain_dagster.passages.cutter import cut_passages, possible_edges
 
 QUESTION = "When should a founder hand the sales calls to somebody else?"
 ANSWER = "Keep selling until ten strangers have paid you."

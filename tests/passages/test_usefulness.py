@@ -4,7 +4,7 @@ import pytest
 
 from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.passages.cutting import cut_passages
+from mega_brain_dagster.passages.cutter import cut_passages
 from mega_brain_dagster.passages.models import PassageScorer
 
 ADVICE = {

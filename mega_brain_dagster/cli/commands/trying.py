@@ -98,7 +98,7 @@ def import_vocabulary(
     home: HomeOption = None,
 ) -> None:
     """Add the job titles in a CSV file to the roles that are known."""
-    from mega_brain_dagster.detection.roles import import_titles
+    from mega_brain_dagster.detection.imported_titles import import_titles
 
     result = import_titles(Home.locate(home), file.read_bytes(), dry_run=dry_run)
     if as_json:

@@ -15,8 +15,7 @@ from mega_brain_dagster.documents.pages.addresses import SECTIONS, ReportLinks
 from mega_brain_dagster.documents.pages.contents import Contents
 from mega_brain_dagster.documents.pages.rendering import FOLDER, Pages
 from mega_brain_dagster.documents.profiles import Catalogue
-from mega_brain_dagster.language import LANGUAGES
-from mega_brain_dagster.language.guessing import stopwords
+from mega_brain_dagster.language import LANGUAGES, stopwords
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.picks import pick
 

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from mega_brain_dagster.detection.names import name_similarity, similar_names
+from mega_brain_dagster.detection.name_similarity import name_similarity, similar_names
 
 
 def band(a, b):

@@ -1,7 +1,8 @@
 import pytest
 
 from mega_brain_dagster.core.records import Chunk
-from mega_brain_dagster.detection.roles import load_roles, role_detector
+from mega_brain_dagster.detection.role_vocabulary import load_roles
+from mega_brain_dagster.detection.roles import role_detector
 from mega_brain_dagster.detection.source_text import SourceText
 
 

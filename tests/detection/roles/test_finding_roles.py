@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mega_brain_dagster.core.records import Chunk
-from mega_brain_dagster.detection.roles import load_roles
+from mega_brain_dagster.detection.role_vocabulary import load_roles
 from mega_brain_dagster.detection.source_text import SourceText
 
 

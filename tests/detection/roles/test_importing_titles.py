@@ -2,7 +2,9 @@ import pytest
 
 from mega_brain_dagster.core.errors import NewerFormatError, UsageError
 from mega_brain_dagster.core.files import write_file
-from mega_brain_dagster.detection.roles import import_titles, load_roles, role_detector
+from mega_brain_dagster.detection.imported_titles import import_titles
+from mega_brain_dagster.detection.role_vocabulary import load_roles
+from mega_brain_dagster.detection.roles import role_detector
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import pytest
 
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.files import write_file
-from mega_brain_dagster.detection.roles import load_roles, role_detector
+from mega_brain_dagster.detection.role_vocabulary import load_roles
+from mega_brain_dagster.detection.roles import role_detector
 
 
 @pytest.fixture

@@ -1,28 +1,78 @@
-"""The role detector: what the rest of the product calls."""
+"""What is known of a role, given only its canonical name."""
 
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from mega_brain_dagster.core.records import Chunk, Mention
-from mega_brain_dagster.detection.roles import direct, emergent
-from mega_brain_dagster.detection.roles.acronyms import with_own_acronyms
-from mega_brain_dagster.detection.roles.activities import inferred, without_named_doers
-from mega_brain_dagster.detection.roles.imported import ImportedRoles
-from mega_brain_dagster.detection.roles.naming import RoleInfo, describe
-from mega_brain_dagster.detection.roles.scanning import Hits, Scanner
-from mega_brain_dagster.detection.roles.senses import in_job_sense
-from mega_brain_dagster.detection.roles.spans import (
+from mega_brain_dagster.detection.imported_titles import ImportedRoles
+from mega_brain_dagster.detection.role_activities import framed, inferred, without_named_doers
+from mega_brain_dagster.detection.role_context import (
     DIRECT,
     EMERGENT,
     INFERRED,
     STRONG,
     RoleSpan,
     fill_gaps,
+    in_job_sense,
     without_overlaps,
 )
-from mega_brain_dagster.detection.roles.titles import compile_lexicon, parse_whole, role_of
-from mega_brain_dagster.detection.roles.views import Views, canonical_of, phrase_key
-from mega_brain_dagster.detection.roles.vocabulary import RoleVocabulary
+from mega_brain_dagster.detection.role_matches import Hits, Scanner, titles_in, with_own_acronyms
+from mega_brain_dagster.detection.role_titles import Lexicon, compile_lexicon, parse_whole, role_of
+from mega_brain_dagster.detection.role_vocabulary import RoleVocabulary, Views, canonical_of, phrase_key
 from mega_brain_dagster.detection.source_text import SourceText
+
+_SMALL = frozenset({"of", "and", "in", "to", "for", "de", "da", "do", "das", "dos", "e", "em"})
+
+
+@dataclass(frozen=True, slots=True)
+class RoleInfo:
+    """A role for display and for policy."""
+
+    canonical: str
+    title: str
+    title_pt: str
+    domains: tuple[str, ...]
+    generic: bool
+    """A rank that names no particular work, such as manager."""
+    known: bool
+    """Listed, imported or composed from listed parts; false for an emergent role."""
+    aliases: tuple[str, ...]
+
+
+def describe(lexicon: Lexicon, imported: ImportedRoles, canonical: str) -> RoleInfo:
+    title = _display(lexicon, canonical)
+    if entry := lexicon.roles.get(canonical):
+        title = entry.title or title
+        aliases = [alias for alias in entry.aliases + entry.aliases_pt if alias not in lexicon.grammar.bound_words]
+        names = (title, entry.title_pt or title, *aliases, *entry.acronyms)
+        domains = tuple(dict.fromkeys(domain.upper() for domain in entry.domains))
+        return RoleInfo(canonical, title, names[1], domains, entry.generic, True, tuple(dict.fromkeys(names)))
+    parsed = parse_whole(lexicon, canonical)
+    if not parsed or not parsed.fields or role_of(lexicon, parsed) != canonical:
+        return RoleInfo(
+            canonical, title, title, (), False, imported.lookup(phrase_key(canonical)) is not None, (title,)
+        )
+    head, fields = lexicon.roles[parsed.head.role], [lexicon.fields[name] for name in parsed.fields]
+    title_pt = " de ".join(
+        [head.title_pt or _display(lexicon, parsed.head.role), *(field.title_pt for field in reversed(fields))]
+    )
+    for name, field in zip(parsed.fields, fields, strict=True):
+        title = title.replace(_display(lexicon, name), field.title)
+    if parsed.seniority:
+        title_pt = title
+    # The work of a "sales recruiter" is recruiting; that of a "sales manager" is sales.
+    domains = tuple(dict.fromkeys([*(() if head.generic else head.domains), *(f.domain for f in reversed(fields))]))
+    return RoleInfo(canonical, title, title_pt, domains, False, True, tuple(dict.fromkeys((title, title_pt))))
+
+
+def _display(lexicon: Lexicon, canonical: str) -> str:
+    capitals = {word.upper(): word for word in (*lexicon.grammar.capitals, *lexicon.teams.values())}
+    words = [
+        capitals.get(word) or (word.lower() if place and word.lower() in _SMALL else word.capitalize())
+        for place, word in enumerate(canonical.split("-"))
+    ]
+    return " ".join(words)
+
 
 _LEVELS = {STRONG: "direct", DIRECT: "direct", INFERRED: "inferred", EMERGENT: "emergent"}
 
@@ -82,7 +132,7 @@ class RoleDetector:
     def _find(self, views: Views) -> list[RoleSpan]:
         lexicon, words = self._lexicon, views.words()
         hits = self._scanner.scan(views.text, words)
-        found = in_job_sense(lexicon, views, words, direct.titles(lexicon, views, hits))
+        found = in_job_sense(lexicon, views, words, titles_in(lexicon, views, hits))
         if imported := [item for item in self._imported.find(views, words) if not hits.excludes(item.end, item.role)]:
             found = without_overlaps(found + imported)
         found = with_own_acronyms(lexicon, views, found)
@@ -96,7 +146,7 @@ class RoleDetector:
     def _indirect(self, views: Views, hits: Hits, titles: list[RoleSpan]) -> list[RoleSpan]:
         activities = filter(None, (inferred(self._lexicon.grammar, views, *hit) for hit in hits.objects))
         found = without_named_doers(self._lexicon, views, list(activities), titles)
-        found += filter(None, (emergent.framed(self._lexicon, views, *hit) for hit in hits.cues))
+        found += filter(None, (framed(self._lexicon, views, *hit) for hit in hits.cues))
         return [item for item in found if not hits.excludes(item.end, item.role)]
 
 

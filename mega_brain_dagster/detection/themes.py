@@ -11,8 +11,8 @@ from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.records import ThemeHit
 from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.detection.spellings import WordScanner, name_spellings, spellings
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Strength, Taxonomy, Term, Theme
-from mega_brain_dagster.detection.term_spellings import WordScanner, name_spellings, spellings
 from mega_brain_dagster.language import LANGUAGES
 
 _POINTS: Mapping[Strength, int] = {"strong": 3, "specific": 2, "weak": 1, "against": -2, "exclude": 0}

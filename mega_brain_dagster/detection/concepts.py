@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mega_brain_dagster.core.records import Mention
 from mega_brain_dagster.core.text import Span, fold
-from mega_brain_dagster.detection.concepts.language import Cue, concept_language
-from mega_brain_dagster.detection.concepts.naming import concept_key, format_concept
-from mega_brain_dagster.detection.concepts.shapes import Naming, figurative_names, read_names
+from mega_brain_dagster.detection.concept_names import (
+    Cue,
+    Naming,
+    concept_key,
+    concept_language,
+    figurative_names,
+    format_concept,
+    read_names,
+)
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.detection.term_spellings import WordScanner, name_spellings
-
-if TYPE_CHECKING:
-    # The taxonomy imports this package to format the names that it lists.
-    from mega_brain_dagster.detection.taxonomy import Taxonomy
+from mega_brain_dagster.detection.spellings import WordScanner, name_spellings
+from mega_brain_dagster.detection.taxonomy import Taxonomy
 
 _LONGEST_ACRONYM = 5
 _LONGEST_EVERYDAY_WORD = 8
@@ -40,7 +43,7 @@ class _Use(NamedTuple):
     credited: str | None = None
 
 
-def find_concepts(source: SourceText, taxonomy: "Taxonomy") -> list[Mention]:
+def find_concepts(source: SourceText, taxonomy: Taxonomy) -> list[Mention]:
     """The mentions of concepts, in the order of the text. No two overlap."""
     vocabulary = _vocabulary(taxonomy)
     uses: list[_Use] = []
@@ -71,7 +74,7 @@ def find_concepts(source: SourceText, taxonomy: "Taxonomy") -> list[Mention]:
 
 
 @lru_cache(maxsize=8)
-def _vocabulary(taxonomy: "Taxonomy") -> _Vocabulary:
+def _vocabulary(taxonomy: Taxonomy) -> _Vocabulary:
     meanings: dict[str, Cue | _Known] = dict(concept_language().cues)
     known_by_key = {}
     for name, entry in taxonomy.concepts.items():

@@ -13,7 +13,7 @@ from mega_brain_dagster.core.text import sentence_spans
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import passage_phrases
-from mega_brain_dagster.passages.cutting import HEADING_JOINT, Passage
+from mega_brain_dagster.passages.cutter import HEADING_JOINT, Passage
 from mega_brain_dagster.passages.facets import DEFINITION, GENERAL, best_facet, facet_of, facet_points
 from mega_brain_dagster.passages.models import PassageScorer, RoleExample, ThemeExample
 

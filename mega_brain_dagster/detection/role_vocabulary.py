@@ -1,18 +1,145 @@
-"""The role vocabulary as data: the packaged files, the user's additions and the imported titles."""
+"""Views of a source with the offsets of its text, and the keys under which phrases are found in them."""
 
+import unicodedata
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.config import Settings, load_config, override, packaged
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.detection.roles.inflection import english_bases, portuguese_bases
-from mega_brain_dagster.detection.roles.views import canonical_of, phrase_key
 from mega_brain_dagster.language import LANGUAGE_DATA
+
+_REACH = 72
+_SIGNS = [chr(code) for code in range(128) if not chr(code).isalnum() and chr(code) not in "_&"]
+_TO_WORDS = str.maketrans(dict.fromkeys(_SIGNS, " "))
+_TO_CLAUSES = str.maketrans({**dict.fromkeys(_SIGNS, "|"), **dict.fromkeys(" -/", " "), "'": "'"})
+
+
+def phrase_key(phrase: str) -> str:
+    """A phrase as it stands in `Views.words`."""
+    folded = phrase.lower() if phrase.isascii() else fold_aligned(unicodedata.normalize("NFC", phrase))
+    return " ".join(folded.translate(_TO_WORDS).split())
+
+
+def canonical_of(title: str) -> str:
+    """UPPER-CASE-WITH-HYPHENS, in ASCII."""
+    return "-".join(phrase_key(title).replace("&", " and ").replace("_", " ").upper().split())
+
+
+class Views(NamedTuple):
+    """One text in several forms."""
+
+    text: str
+    folded: str
+    clauses: str
+    """Folded, with a space for a hyphen or slash and "|" for each sign that a title does not cross."""
+
+    @classmethod
+    def of(cls, text: str, folded: str) -> "Views":
+        return cls(text, folded, folded.translate(_TO_CLAUSES))
+
+    def words(self) -> str:
+        """Folded, with a space for each sign and one at each end. " key " at `start` is `key` at `start` in `text`."""
+        return f" {self.folded.translate(_TO_WORDS)} "
+
+    def before(self, start: int) -> list[str]:
+        """The words of the clause before `start`, nearest first. Empty strings mark its end, and pad the list."""
+        found = self.clauses[start - _REACH if start > _REACH else 0 : start].rpartition("|")[2].split(" ")
+        return [*found[-2::-1], "", "", "", ""] if not found[-1] else ["", "", "", ""]
+
+    def words_ending_at(self, end: int) -> list[str]:
+        """The same, where a word ends at `end`."""
+        return [*self.clauses[max(0, end - _REACH) : end].rpartition("|")[2].split(" ")[::-1], "", "", "", ""]
+
+    def after(self, end: int) -> list[str]:
+        """The words of the clause after `end`, padded likewise."""
+        found = self.clauses[end : end + _REACH].partition("|")[0].split(" ")
+        return [*found[1:], "", "", "", ""] if not found[0] else ["", "", "", ""]
+
+
+_PT_ADJECTIVES = ("al", "eiro", "ico", "ivo", "ario", "ado")
+_PT_PLURALS = (("ao", "oes"), ("al", "ais"), ("el", "eis"), ("m", "ns"), ("r", "res"), ("z", "zes"), ("s", "s"))
+_PT_VERB_ENDINGS = {
+    "ar": "ar o a am amos ando ou aram ava avam ei e em ara",
+    "er": "er o e em emos endo eu eram ia iam i a am era",
+    "ir": "ir o e em imos indo iu iram ia iam i a am ira",
+}
+_ENGLISH_LINKS = (" of ", " in ", " at ")
+
+Form = tuple[str, bool]
+"""A spelling, and whether it is plural."""
+
+
+def _add_s(word: str) -> str:
+    if word.endswith(("s", "x", "z", "ch", "sh")):
+        return f"{word}es"
+    return f"{word[:-1]}ies" if word.endswith("y") and word[-2:-1] not in "aeiou" else f"{word}s"
+
+
+def english_forms(key: str, irregular: Mapping[str, str]) -> list[Form]:
+    """Singular and plural: "chief of staff", "chiefs of staff"."""
+    cut = min((key.index(link) for link in _ENGLISH_LINKS if link in key), default=len(key))
+    modifiers, space, noun = key[:cut].rpartition(" ")
+    ending = next((ending for ending in irregular if noun.endswith(ending)), None)
+    plural = noun.removesuffix(ending) + irregular[ending] if ending else _add_s(noun)
+    return [(key, False), (f"{modifiers}{space}{plural}{key[cut:]}", True)]
+
+
+def _plural_pt(word: str) -> str:
+    return next((word.removesuffix(end) + plural for end, plural in _PT_PLURALS if word.endswith(end)), f"{word}s")
+
+
+def _feminine(word: str) -> str:
+    if word.endswith("or"):
+        return f"{word}a"
+    return f"{word[:-1]}a" if word.endswith("o") and not word.endswith("ao") else word
+
+
+def portuguese_forms(key: str, connectors: Collection[str]) -> list[Form]:
+    """Both genders and numbers. The words before the first connector agree: "diretoras executivas de vendas"."""
+    words = key.split()
+    cut = next((place for place, word in enumerate(words) if place and word in connectors), len(words))
+    forms = []
+    for agreeing in (words[:cut], [_feminine(word) for word in words[:cut]]):
+        last = _plural_pt(agreeing[-1])
+        forms.append((" ".join(agreeing + words[cut:]), False))
+        forms.append((" ".join([*map(_plural_pt, agreeing), *words[cut:]]), True))
+        # A prefix does not agree: "vice-presidentes".
+        forms.append((" ".join([*agreeing[:-1], last, *words[cut:]]), True))
+    return list(dict.fromkeys(forms))
+
+
+def is_portuguese_adjective(key: str) -> bool:
+    return " " not in key and key.endswith(_PT_ADJECTIVES)
+
+
+def english_verb_forms(verb: str) -> set[str]:
+    """Spellings that are no word do no harm, so the last letter is tried both single and doubled."""
+    stems = (verb.removesuffix("e"), verb + verb[-1:], verb.removesuffix("y") + "i")
+    return {verb, _add_s(verb), *(stem + ending for stem in stems for ending in ("ing", "ed"))}
+
+
+def portuguese_verb_forms(verb: str) -> set[str]:
+    return {verb, *(verb[:-2] + ending for ending in _PT_VERB_ENDINGS.get(verb[-2:], "").split())}
+
+
+def english_bases(verb: str) -> list[str]:
+    """The verb, and what it may be a form of: "writing" of "write". Spellings that are no word do no harm."""
+    stems = (verb[:-cut] + end for cut in (1, 2, 3, 4) for end in ("", "e", "y"))
+    return [verb, *dict.fromkeys(s for s in stems if len(s) > 2 and s != verb and verb in english_verb_forms(s))]
+
+
+def portuguese_bases(verb: str) -> list[str]:
+    """The infinitive, of an infinitive or a gerund. Nothing for any other word."""
+    base = verb.removesuffix("ndo") + "r" if verb.endswith("ndo") else verb
+    return [base] if base[-2:] in _PT_VERB_ENDINGS else []
+
 
 PATTERNS_FILE = "_ROLE_PATTERNS.yaml"
 IMPORTED_FILE = "imported-titles.yaml"

@@ -1,22 +1,138 @@
-"""What one capitalised word can be, before its sentence is read."""
+"""The word lists of people detection, and the cues of each language."""
 
+import gzip
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum, auto
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.text import fold
-from mega_brain_dagster.detection.names.lexicon import (
+from mega_brain_dagster.detection.names import (
     common_surnames,
     familiar_given_names,
     given_names,
     name_parts,
     surnames,
 )
-from mega_brain_dagster.detection.people.cues import Cues, cues_of, word_lists
-from mega_brain_dagster.detection.people.dictionary import dictionary
-from mega_brain_dagster.language import LANGUAGES
+from mega_brain_dagster.language import LANGUAGES, WORD_LISTS, Language, guess_language, language_data, word_list
+
+_SAMPLE = 600
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Cues:
+    """One `people_<language>.yaml`. The fields are explained in the English file."""
+
+    language: Language
+    honorifics: frozenset[str]
+    everyday_given_names: frozenset[str]
+    word_count: int
+    given_word_count: int
+    word_endings: tuple[str, ...]
+    unknown_alone: int
+    unknown_last: int
+    word_last: int
+    verb_endings: tuple[str, ...]
+    before: Mapping[str, int]
+    after: Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class WordLists:
+    """The lists of `people.yaml`, where they are explained."""
+
+    ambiguous_given_names: frozenset[str]
+    verbs: frozenset[str]
+    plain_given_names: frozenset[str]
+    word_surnames: frozenset[str]
+    not_names: frozenset[str]
+    thing_nouns: frozenset[str]
+    thing_prefixes: frozenset[str]
+    abbreviations: frozenset[str]
+    role_nouns: frozenset[str]
+    host_labels: frozenset[str]
+    guest_labels: frozenset[str]
+    tag_questions: tuple[str, ...]
+    requests: tuple[str, ...]
+    host_greetings: tuple[str, ...]
+    guest_greetings: tuple[str, ...]
+    brands: frozenset[str]
+    places: frozenset[str]
+    introductions: tuple[str, ...]
+    towns: frozenset[str]
+    """Smaller places, many of which are named after people."""
+
+
+def _entries(listed: str) -> frozenset[str]:
+    return frozenset(entry.replace("_", " ") for entry in listed.split())
+
+
+def _points(lists: Mapping[int, str]) -> dict[str, int]:
+    return {entry: points for points, listed in lists.items() for entry in _entries(listed)}
+
+
+@cache
+def cues_of(language: Language) -> Cues:
+    data = language_data(f"people_{language}")
+    sets = {key: _entries(data[key]) for key in ("honorifics", "everyday_given_names")}
+    endings = {key: tuple(data[key].split()) for key in ("word_endings", "verb_endings")}
+    cues = {key: _points(data[key]) for key in ("before", "after")}
+    return Cues(language, **{**data, **sets, **endings, **cues})
+
+
+def cues_for(folded: str) -> Cues:
+    """The cues of a text's language, which is guessed from its start and its middle."""
+    middle = max(_SAMPLE, len(folded) // 2)
+    sample = f"{folded[:_SAMPLE]} {folded[middle : middle + _SAMPLE]}"
+    return cues_of(guess_language(sample, sample=len(sample)))
+
+
+@cache
+def word_lists() -> WordLists:
+    own = {key: _entries(listed) for key, listed in language_data("people").items()}
+    own["not_names"] = own["not_names"].union(own.pop("calendar"), word_list("nationalities"))
+    own["places"] |= word_list("places")
+    phrases = {
+        "introductions": tuple(own["introductions"]),
+        "requests": tuple(own["requests"]),
+        "tag_questions": tuple(f" {entry}" for entry in own["tag_questions"]),
+        "host_greetings": tuple(f" {entry} " for entry in own["host_greetings"]),
+        "guest_greetings": tuple(f" {entry} " for entry in own["guest_greetings"]),
+    }
+    lists: dict[str, Any] = {**own, **phrases}
+    return WordLists(**lists, towns=word_list("towns"))
+
+
+_PAGE = 768
+
+
+class Dictionary:
+    """Searches the file's sorted lines of word and count in place, as parsing them would cost each worker a second."""
+
+    def __init__(self, language: Language) -> None:
+        self._data = data = b"\n" + gzip.decompress((WORD_LISTS / f"counts-{language}.tsv.gz").read_bytes())
+        self._pages = [data.index(b"\n", offset) for offset in range(0, len(data) - _PAGE, _PAGE)]
+        self._first_words = [data[start + 1 : data.index(b"\t", start)] for start in self._pages]
+        self._pages.append(len(data))
+
+    def count(self, word: str) -> int:
+        """The count of a lower-case word with its accents; 0 for one that is not listed."""
+        key = word.encode("utf-8", "replace")
+        page = max(0, bisect_right(self._first_words, key) - 1)
+        found = self._data.find(b"\n%b\t" % key, self._pages[page], self._pages[page + 1])
+        if found < 0:
+            return 0
+        start = found + len(key) + 2
+        return int(self._data[start : self._data.index(b"\n", start)])
+
+
+@cache
+def dictionary(language: Language) -> Dictionary:
+    return Dictionary(language)
+
 
 _NAME_PREFIX = re.compile(r"(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[ODLd]['’]|[ae]l-)(?=[A-ZÀ-Þ])")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.){1,3}|[B-HJ-NP-Z]|[A-Z]J")
