@@ -30,7 +30,7 @@ from mega_brain_dagster.evidence.scan import detect, named_themes
 from mega_brain_dagster.passages import models
 from mega_brain_dagster.passages.cutter import cut_passages
 from mega_brain_dagster.passages.quotes import Filer
-from mega_brain_dagster.search.model_files import MULTILINGUAL_RERANKER, Model
+from mega_brain_dagster.search.models import MULTILINGUAL_RERANKER, Model
 from mega_brain_dagster.sources.fingerprints import word_hashes
 from mega_brain_dagster.sources.reading import read_file
 

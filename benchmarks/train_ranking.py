@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from scipy import optimize, special
 
-from mega_brain_dagster.answers.support import CONSIDERED, Support
+from mega_brain_dagster.answers.knowledge import CONSIDERED, Support
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.search import ranking

@@ -68,7 +68,7 @@ class TaskConfig(dg.Config):
 @dg.op
 def task(context: dg.OpExecutionContext, config: TaskConfig, folder: HomeResource) -> None:
     """Runs the task after its dependencies. Started by a sensor or a schedule, its commands wait for approval."""
-    from mega_brain_dagster.automation.running import run_task
+    from mega_brain_dagster.automation.task_runs import run_task
 
     asked = not any(tag in context.run.tags for tag in _STARTED_BY_ITSELF)
     result = run_task(folder.home, config.task_id, config.inputs, asked=asked)
@@ -89,7 +89,7 @@ def run_task_job() -> None:
 @dg.op
 def friction(context: dg.OpExecutionContext, folder: HomeResource) -> None:
     """Writes a task for each subject that is often recalled and often fails, and each recurring gap."""
-    from mega_brain_dagster.automation.hygiene.friction import sweep
+    from mega_brain_dagster.automation.gaps import sweep
 
     flags = sweep(folder.home)
     context.add_output_metadata({"flagged": len(flags), "subjects": table([asdict(flag) for flag in flags])})

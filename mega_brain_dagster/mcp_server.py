@@ -13,16 +13,17 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from mega_brain_dagster.answers import briefing
+from mega_brain_dagster.answers import briefs
 from mega_brain_dagster.answers.router import respond
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.curation import notes
 from mega_brain_dagster.curation.explaining import explain_entity, show_citation
-from mega_brain_dagster.memory import recalling, remembering
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.picks import quotes_about
+from mega_brain_dagster.search import search
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.search import prepare_for_serving
 
@@ -150,7 +151,7 @@ def brief(
 ) -> Briefing:
     """Write a one-page cited briefing on a topic, grouped by voice. Two or more speakers are set side by side."""
     with _serving("brief") as home:
-        found = briefing.brief(home, topic, private=private, filters=Filters.of(speaker, folder, since, until))
+        found = briefs.brief(home, topic, private=private, filters=Filters.of(speaker, folder, since, until))
     return Briefing.model_validate(found.as_dict())
 
 
@@ -169,7 +170,7 @@ def recall(
     A hit need not answer the query. The search is noted, to find what is often recalled and often fails.
     """
     with _serving("recall") as home:
-        hits, warning = recalling.recall(
+        hits, warning = search.recall(
             home, query, k=k, private=private, filters=Filters.of(speaker, folder, since, until)
         )
     return Recalled(results=[Found.model_validate(hit.as_dict()) for hit in hits], warning=warning)
@@ -214,9 +215,9 @@ def remember(
     """Store one fact, decision or lesson for the whole team. A repeat is stored once, and nothing is deleted."""
     with _serving("remember") as home:
         if supersedes:
-            result = remembering.supersede(home, supersedes, text, kind=kind, private=private)
+            result = notes.supersede(home, supersedes, text, kind=kind, private=private)
         else:
-            result = remembering.remember(home, text, kind=kind or "note", private=private)
+            result = notes.remember(home, text, kind=kind or "note", private=private)
     item = result.item
     return Stored(
         id=item.id, kind=item.kind, outcome=result.outcome, replaces=result.replaces, superseded_by=item.superseded_by
@@ -232,7 +233,7 @@ def feedback(
 ) -> Recorded:
     """Record whether recalled items helped with the task, so that weak subjects can be found."""
     with _serving("feedback") as home:
-        records = remembering.give_feedback(home, citations, helped=helped, note=note, private=private)
+        records = notes.give_feedback(home, citations, helped=helped, note=note, private=private)
     return Recorded(citations=[record.citation for record in records], helped=helped)
 
 

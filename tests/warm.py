@@ -4,7 +4,7 @@ import gc
 import tempfile
 from pathlib import Path
 
-import mega_brain_dagster.automation.hygiene.repairs
+import mega_brain_dagster.automation.repairs
 import mega_brain_dagster.definitions
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.core.home import Home

@@ -1,16 +1,200 @@
-"""The signals in a text, by the rules in `language/signals_*.yaml`. That file says how a rule is read."""
+"""A question as words: normalized, tokenized, with aliases mapped, and cut into clauses."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from mega_brain_dagster.answers.declarations import Address, declared_address, declared_age, declared_name
-from mega_brain_dagster.answers.wording import Clause, Phrase, clauses, phrases, word_list
+from mega_brain_dagster.core.decoding import compose
 from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.language import LANGUAGES, Language, guess_language, language_data
 from mega_brain_dagster.language.terms import stems
+
+Phrase = tuple[str, ...]
+
+_TOKEN = re.compile(r"(?:-(?=\d))?[^\W_]+(?:(?:['’-]|(?<=\d)[.,](?=\d))[^\W_]+)*|[.!?;,:\n—]")
+_WORD = re.compile(r"[^\W_]+")
+_ENDS, _PAUSES = frozenset(".!?;\n"), frozenset(",:—")
+_TITLES = frozenset({"mr", "mrs", "ms", "dr", "dra", "sr", "sra", "prof", "st", "vs"})
+
+
+class Token(NamedTuple):
+    word: str
+    """Folded, with its alias applied."""
+    raw: str
+    """As typed. Empty for the later words of "what's" or "Jean-Luc"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    tokens: tuple[Token, ...]
+    asked: bool
+    """It ends in a question mark."""
+
+    @property
+    def words(self) -> Phrase:
+        return tuple(token.word for token in self.tokens)
+
+    @property
+    def text(self) -> str:
+        """As it was typed, but for its pauses."""
+        return " ".join(token.raw for token in self.tokens if token.raw) + ("?" if self.asked else ".")
+
+
+def phrases(listed: str) -> list[Phrase]:
+    """The entries of a comma-separated list."""
+    return [phrase for entry in listed.split(",") if (phrase := tuple(_WORD.findall(fold(entry))))]
+
+
+@cache
+def word_list(language: Language, name: str) -> frozenset[str]:
+    return frozenset(fold(language_data(f"signals_{language}")["words"][name]).split())
+
+
+def places(phrase: Phrase, said: Phrase) -> list[int]:
+    """Each position at which the phrase begins."""
+    if phrase[0] not in said:
+        return []
+    return [at for at, word in enumerate(said) if word == phrase[0] and said[at : at + len(phrase)] == phrase]
+
+
+def clauses(text: str, language: Language) -> list[Clause]:
+    """The parts that can be understood alone. "For an SDR, ..." stays with what it qualifies."""
+    found = []
+    for sentence, asked in _sentences(text, language):
+        parts = _parts(sentence, language)
+        found += [Clause(tuple(part), asked and part is parts[-1]) for part in parts]
+    return found
+
+
+def _sentences(text: str, language: Language) -> Iterator[tuple[list[Token], bool]]:
+    aliases: Mapping[str, str] = language_data(f"signals_{language}")["aliases"]
+    sentence: list[Token] = []
+    for raw in _TOKEN.findall(compose(text)):
+        if raw in _PAUSES:
+            sentence.append(Token(",", raw))
+        elif raw not in _ENDS:
+            folded = fold(raw)
+            for ending in (ending for ending in ("n't", "'re", "'ve", "'ll", "'d") if folded.endswith(ending)):
+                folded = aliases.get(folded) or f"{folded.removesuffix(ending)} {aliases.get(ending, '')}"
+            said = _WORD.findall(aliases.get(folded, folded))
+            sentence += [Token(word, "" if at else raw) for at, word in enumerate(said)]
+        elif sentence and not (raw == "." and _is_abbreviation(sentence[-1])):
+            yield sentence, raw == "?"
+            sentence = []
+    if sentence:
+        yield sentence, False
+
+
+def _is_abbreviation(token: Token) -> bool:
+    return token.word in _TITLES or (len(token.raw) == 1 and token.raw.isupper() and token.raw != "I")
+
+
+def _parts(sentence: Sequence[Token], language: Language) -> list[list[Token]]:
+    qualifying, joining, opening = (word_list(language, name) for name in ("qualifying", "joining", "opening"))
+    parts: list[list[Token]] = [[]]
+    for token, following in zip(sentence, [*(token.word for token in sentence[1:]), ""], strict=True):
+        # Typed without its accent, the verb in "qual e o meu nome" looks like "and".
+        joins = (
+            token.raw.lower() in joining and following in opening and parts[-1] and parts[-1][-1].word not in opening
+        )
+        if token.word == "," or joins:
+            if parts[-1] and parts[-1][0].word not in qualifying and following not in qualifying:
+                parts.append([])
+        else:
+            parts[-1].append(token)
+    return [part for part in parts if part]
+
+
+Address = tuple[str, str | None]
+
+_OLDEST = 129
+_LONGEST_NAME = 6
+_LONGEST_ADDRESS = 3
+
+
+def declared_name(clause: Clause, language: Language) -> str | None:
+    for _, rest in _after(clause, language, "name"):
+        if name := _name(rest, language, _LONGEST_NAME):
+            return name
+    # "I am ..." is far more often followed by a job or a mood, so here it must look like a name.
+    for _, rest in _after(clause, language, "maybe_name"):
+        said = [token for token in rest if token.raw and token.word not in word_list(language, "particles")]
+        if said and not clause.asked and all(token.raw[0].isupper() and not token.raw.isupper() for token in said):
+            return _name(rest, language, _LONGEST_NAME) if _is_given_name(said[0].word) else None
+    return None
+
+
+def declared_age(clause: Clause, language: Language) -> str | None:
+    numbers: dict[str, int] = language_data(f"signals_{language}")["numbers"]
+    for cue, rest in (*_after(clause, language, "age"), *_after(clause, language, "age_with_unit")):
+        said = [token.word for token in rest if token.word not in word_list(language, "joining")]
+        figure = next((at for at, word in enumerate(said) if word not in numbers), len(said))
+        if figure:
+            age, tail = sum(numbers[word] for word in said[:figure]), said[figure:]
+        elif said and said[0].isdecimal() and len(said[0]) <= 3 and not rest[0].raw.startswith("-"):
+            age, tail = int(said[0]), said[1:]
+        else:
+            continue
+        unit = word_list(language, "age_units")
+        needs_unit = cue in _cues(language, "age_with_unit") and not unit.intersection(tail)
+        if age <= _OLDEST and not needs_unit and set(tail) <= unit | word_list(language, "courtesy"):
+            return str(age)
+    return None
+
+
+def declared_address(clause: Clause, language: Language) -> Address | None:
+    for _, rest in _after(clause, language, "address"):
+        cut = next((at for at, token in enumerate(rest) if token.word in word_list(language, "alternative")), len(rest))
+        if primary := _name(rest[:cut], language, _LONGEST_ADDRESS):
+            return primary, _name(rest[cut + 1 :], language, _LONGEST_ADDRESS)
+    return None
+
+
+@cache
+def _cues(language: Language, kind: str) -> list[Phrase]:
+    return sorted(phrases(language_data(f"signals_{language}")["declarations"][kind]), key=len, reverse=True)
+
+
+def _after(clause: Clause, language: Language, kind: str) -> Iterator[tuple[Phrase, Sequence[Token]]]:
+    """What follows each cue that only polite words precede: "customers call me boss" declares nothing."""
+    said, leading = clause.words, word_list(language, "leading") | word_list(language, "courtesy")
+    for cue in _cues(language, kind):
+        for at in places(cue, said):
+            if leading.issuperset(said[:at]):
+                yield cue, clause.tokens[at + len(cue) :]
+
+
+def _name(tokens: Sequence[Token], language: Language, longest: int) -> str | None:
+    """The words up to the first that cannot be part of a name. Capitals that the user typed are kept."""
+    particles, courtesy = word_list(language, "particles"), word_list(language, "courtesy")
+    ordinary = word_list(language, "small") | word_list(language, "not_names")
+    parts: list[str] = []
+    for token in (token for token in tokens if token.raw):
+        is_whole_name = len(tokens) == 1 and token.word in word_list(language, "small") and _is_given_name(token.word)
+        capitalized = (token.raw.istitle() and token.word != "i") or (is_whole_name and len(token.word) > 3)
+        if parts and token.word in particles:
+            parts.append(token.raw if capitalized else token.raw.lower())
+        elif token.word in courtesy and not parts and token.word in word_list(language, "leading"):
+            continue
+        elif not token.raw[0].isalpha() or (
+            not capitalized and token.word in (ordinary | courtesy if parts else ordinary)
+        ):
+            break
+        else:
+            parts.append(token.raw.title() if token.raw.islower() or token.raw.isupper() else token.raw)
+    while len(parts) > 1 and parts[-1] in particles:
+        parts.pop()
+    return " ".join(parts) if 0 < len(parts) <= longest else None
+
+
+def _is_given_name(word: str) -> bool:
+    from mega_brain_dagster.detection.names import given_names
+
+    return word in given_names()
+
 
 SIGNALS = (
     *("mentions_owner", "claims_creator_identity", "is_query", "asks_time", "asks_day", "asks_date", "asks_status"),

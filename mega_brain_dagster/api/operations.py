@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from mega_brain_dagster.api.protocol import logged, reported
-from mega_brain_dagster.automation.autonomous import process, result_of
-from mega_brain_dagster.automation.manual import Prompt
-from mega_brain_dagster.automation.running import run_task
+from mega_brain_dagster.automation.autonomy import process, result_of
+from mega_brain_dagster.automation.task_runs import Prompt, run_task
 from mega_brain_dagster.checks import integrity_checks
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.exchange.bootstrapping import bootstrap

@@ -69,7 +69,7 @@ def brief(
 
     The filters are those of `ask`. Two or more speakers are set side by side.
     """
-    from mega_brain_dagster.answers import briefing
+    from mega_brain_dagster.answers import briefs
 
     filters = Filters.of(speaker, folder, since, until)
-    return briefing.brief(Home.locate(), topic, private=private, filters=filters).as_dict()
+    return briefs.brief(Home.locate(), topic, private=private, filters=filters).as_dict()

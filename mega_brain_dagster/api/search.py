@@ -5,7 +5,7 @@ from typing import Any
 
 from mega_brain_dagster.api.protocol import logged
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.memory import recalling
+from mega_brain_dagster.search import search
 from mega_brain_dagster.search.filters import Day, Filters, Folder, Speakers
 
 
@@ -29,7 +29,7 @@ def recall(
     inclusive) narrow the sources. Where the ranking model cannot be had, a warning says so.
     """
     filters = Filters.of(speaker, folder, since, until)
-    hits, warning = recalling.recall(Home.locate(), query, k=int(k), private=private, filters=filters)
+    hits, warning = search.recall(Home.locate(), query, k=int(k), private=private, filters=filters)
     if warning:
         logging.getLogger("mega_brain_dagster").warning(warning)
     return [hit.as_dict() for hit in hits]

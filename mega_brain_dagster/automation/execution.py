@@ -15,9 +15,17 @@ from shutil import which
 
 from filelock import FileLock, Timeout
 
-from mega_brain_dagster.automation.definition import Task, load_task, task_ids
-from mega_brain_dagster.automation.schemas import faults_of, parse_json
-from mega_brain_dagster.automation.state import Values, changing_state, load_state, state_path
+from mega_brain_dagster.automation.tasks import (
+    Task,
+    Values,
+    changing_state,
+    faults_of,
+    load_state,
+    load_task,
+    parse_json,
+    state_path,
+    task_ids,
+)
 from mega_brain_dagster.cells.actions import Action, Handler, Json
 from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.commands import CommandError, run_command
@@ -27,8 +35,8 @@ from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.memory.activity import QUESTION_PREFIX, Question, question_groups, read_activity
+from mega_brain_dagster.memory.store import MEMORY_PREFIX, load_memory
 from mega_brain_dagster.registry.integrity import CHECKS, CheckResult
-from mega_brain_dagster.registry.remembered import MEMORY_PREFIX, load_memory
 
 _OBJECT_START = re.compile(r"^\{", re.MULTILINE)
 _LONGEST_VARIABLE = 8000
@@ -161,7 +169,7 @@ def _outputs(printed: str) -> Values:
 
 
 def _remember(home: Home, account: str) -> str | None:
-    from mega_brain_dagster.memory.remembering import remember
+    from mega_brain_dagster.curation.notes import remember
 
     try:
         item = remember(home, account[-_LONGEST_ACCOUNT:], kind="failure", private=True).item
@@ -204,7 +212,7 @@ def with_memories(home: Home, text: str, *, private: bool = False) -> str:
 
 def known_before(home: Home, task: Task, inputs: Values) -> str | None:
     """What memory holds on the task, as a `<knowledge_items>` block. It is looked up as the task starts."""
-    from mega_brain_dagster.memory.context import known_about
+    from mega_brain_dagster.search.search import known_about
 
     texts = (task.front.title, *(value for value in inputs.values() if isinstance(value, str)), task.instructions)
     try:

@@ -31,8 +31,8 @@ _MOVED_MODULES = {
     "merging": "cells.merges",
     "writing": "documents.writing",
     "organizing": "automation.inbox_organizer",
-    "tuning": "automation.threshold_tuner",
-    "hygiene.handlers": "automation.hygiene.new_tasks",
+    "tuning": "automation.autonomy",
+    "hygiene.handlers": "automation.repairs",
     "tasks.handlers": "automation.execution",
     "exchange.handlers": "exchange.importing",
 }

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mega_brain_dagster.cells.events import Event, summary_of_kind
-from mega_brain_dagster.cli.output import note, say
-from mega_brain_dagster.cli.reading import shown_registry, shown_titles, shows_history
+from mega_brain_dagster.cli.output import note, say, shown_registry, shown_titles, shows_history
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType

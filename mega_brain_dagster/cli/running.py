@@ -12,8 +12,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from mega_brain_dagster.cli.output import note, print_json, say
-from mega_brain_dagster.cli.reading import shown_titles
+from mega_brain_dagster.cli.output import note, print_json, say, shown_titles
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.core.machine import become

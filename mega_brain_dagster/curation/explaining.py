@@ -11,6 +11,7 @@ from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import words
 from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
 from mega_brain_dagster.documents.writing import held_back
+from mega_brain_dagster.memory.store import MEMORY_PREFIX
 from mega_brain_dagster.registry.citations import current_citation
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
@@ -18,7 +19,6 @@ from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.lookup import UnknownEntityError, find_entity
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.quotes import Quote, chunk_quotes
-from mega_brain_dagster.registry.remembered import MEMORY_PREFIX
 from mega_brain_dagster.registry.triggers import judge_voice
 
 _OF_ENTITY = "entity_type = $type AND canonical = $name"
@@ -111,7 +111,7 @@ def show_citation(home: Home, citation: str, around: int = 1, *, private: bool =
     """The cited chunk, with `around` chunks on each side, or the cited remembered item."""
     citation = citation.strip().strip("[]`")
     if citation.startswith(MEMORY_PREFIX):
-        from mega_brain_dagster.memory.remembering import find_item
+        from mega_brain_dagster.curation.notes import find_item
         from mega_brain_dagster.search.hits import unplaced
 
         item = find_item(home, citation, private=private)

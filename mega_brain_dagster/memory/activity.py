@@ -12,7 +12,7 @@ from mega_brain_dagster.core.errors import require_format
 from mega_brain_dagster.core.files import append_lines, now, read_lines, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest, words
-from mega_brain_dagster.registry.remembered import changing_memory
+from mega_brain_dagster.memory.store import changing_memory
 
 _FORMAT_VERSION = 1
 QUESTION_PREFIX = "question:"

@@ -11,6 +11,7 @@ from mega_brain_dagster.core.config import override
 from mega_brain_dagster.core.errors import ConfigError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import text_hash
+from mega_brain_dagster.memory.store import SUPERSEDED, load_memory
 from mega_brain_dagster.registry.build import stored_inputs
 from mega_brain_dagster.registry.database import (
     Registry,
@@ -19,11 +20,9 @@ from mega_brain_dagster.registry.database import (
     open_registry,
     previous_path,
 )
-from mega_brain_dagster.registry.items import SUPERSEDED
 from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.registry.policy import Decay, TriggerConfig
 from mega_brain_dagster.registry.publisher import trial_registry
-from mega_brain_dagster.registry.remembered import load_memory
 
 # For each aspect: a name, the state whose change matters (null where it is absent), and what is said of it.
 _ASPECTS = {

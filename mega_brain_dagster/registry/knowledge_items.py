@@ -1,9 +1,11 @@
 """The knowledge items of a registry's agent logs and decision records, and `evidence/knowledge_items.json`."""
 
 import json
+import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -11,9 +13,9 @@ from pathlib import Path
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.text import digest, text_hash
+from mega_brain_dagster.core.text import digest, fold, sentence_spans, text_hash
+from mega_brain_dagster.memory.store import PARTLY_SUPERSEDED, SUPERSEDED, ItemKind, KnowledgeItem
 from mega_brain_dagster.registry.database import Registry, open_registry
-from mega_brain_dagster.registry.items import KnowledgeItem
 
 _FORMAT_VERSION = 1
 _MOST_TYPED_LINES = 12
@@ -47,7 +49,6 @@ def _distil(registry: Registry) -> list[KnowledgeItem]:
     rows = registry.rows("FROM sources WHERE status = 'indexed' AND kind <> 'prose' ORDER BY date, path, source_id")
     if not rows:
         return []
-    from mega_brain_dagster.registry.decision_records import record_items
 
     sources = [row | {"facts": json.loads(row["facts"])} for row in rows]
     found = registry.rows(
@@ -64,7 +65,6 @@ def _distil(registry: Registry) -> list[KnowledgeItem]:
 
 def _log_items(sources: Sequence[Row], chunks: Mapping[str, Sequence[Row]]) -> list[KnowledgeItem]:
     """A resumed session repeats the one before it, so each statement is kept once, from the earliest."""
-    from mega_brain_dagster.registry.agent_logs import find_statements
 
     items: dict[str, KnowledgeItem] = {}
     for source in sources:
@@ -98,6 +98,138 @@ def _build_key(registry: Registry) -> str:
 
 @cache
 def _code() -> str:
-    return digest(
-        *(Path(__file__).with_stem(name).read_bytes() for name in ("agent_logs", "decision_records", "knowledge_items"))
+    return digest(Path(__file__).read_bytes())
+
+
+_DECISION = re.compile(r" > (?:[\d.]+ )?(?:decision|decisao|proposal|proposta)(?! drivers)")
+_PREAMBLE = re.compile(r" > (?:status|estado|situacao)\b")
+_FILE_NUMBER = re.compile(r"(?:adr\W?)?(\d{1,5})(?!\d)", re.IGNORECASE)
+_SHORTEST_DECISION = 4
+_IN_FORCE = ("accepted", "approved", SUPERSEDED, PARTLY_SUPERSEDED)
+
+
+def record_items(sources: Sequence[Row], chunks: Mapping[str, Sequence[Row]]) -> list[KnowledgeItem]:
+    """One item for each record: the first paragraph of its decision."""
+    records = {source["path"]: source for source in sources if chunks.get(source["source_id"])}
+    items = {path: _item(source, chunks[source["source_id"]]) for path, source in records.items()}
+    for path, source in records.items():
+        if SUPERSEDED in items[path].status and (successors := _linked(source, "superseded_by", records)):
+            items[path] = replace(items[path], superseded_by=items[successors[0]].id)
+    # Often only the newer record has the link. A mere proposal does not yet unseat the older one.
+    for path, source in records.items():
+        for relation, status in (("supersedes", SUPERSEDED), ("partly_supersedes", PARTLY_SUPERSEDED)):
+            for older in _linked(source, relation, records):
+                item = items[older]
+                if not item.superseded_by and (SUPERSEDED in item.status or source["facts"]["status"] in _IN_FORCE):
+                    kept = item.status if SUPERSEDED in item.status else status
+                    items[older] = replace(item, status=kept, superseded_by=items[path].id)
+    return list(items.values())
+
+
+def _item(source: Row, chunks: Sequence[Row]) -> KnowledgeItem:
+    def rank(chunk: Row) -> tuple[bool, bool, bool]:
+        section = " > " + fold(chunk["heading"] or "").removeprefix(fold(source["title"])).removeprefix(" > ")
+        is_preamble = section == " > " or bool(_PREAMBLE.search(section))
+        return not _DECISION.search(section), is_preamble, len(chunk["text"].split()) < _SHORTEST_DECISION
+
+    chunk, facts = min(chunks, key=rank), source["facts"]
+    return KnowledgeItem(
+        *(chunk["chunk_id"], "adr", chunk["text"], source["title"], facts["status"]),
+        date=source["date"],
+        layer=source["layer"],
+        source_id=source["source_id"],
+        metadata={"path": source["path"], **({"number": number} if (number := _number(source)) else {})},
     )
+
+
+def _linked(source: Row, relation: str, records: Mapping[str, Row]) -> list[str]:
+    """The paths of the records that these links name. A name or a number holds inside its own folder only."""
+    folder = posixpath.dirname(source["path"])
+    paths = []
+    for target in json.loads(source["facts"].get(relation, "[]")):
+        name = posixpath.basename(target)
+        number = _FILE_NUMBER.match(name)
+        exact = (posixpath.normpath(posixpath.join(folder, target)), posixpath.join(folder, name))
+        numbered = (
+            path
+            for path, other in records.items()
+            if number and posixpath.dirname(path) == folder and _number(other) == str(int(number[1]))
+        )
+        found = next((path for path in exact if path in records), None) or next(numbered, None)
+        if found and found != source["path"]:
+            paths.append(found)
+    return paths
+
+
+def _number(source: Row) -> str | None:
+    """That of the file's name comes first: a record that was begun as a copy often keeps the old one in its title."""
+    named = _FILE_NUMBER.match(posixpath.basename(source["path"]))
+    return str(int(named[1])) if named else source["facts"].get("number")
+
+
+_WE = r"(?:i|we)(?:'ll| will|'re going to|'m going to| should)|let's|let me"
+# In order of precedence, over folded text. Giving up one way for another also names a failure and a decision.
+_CUES: dict[ItemKind, str] = {
+    "change_of_course": rf"""
+        (?:{_WE}) (?:revert|roll back|undo|switch|abandon|go back)\b | \b(?:switch|pivot)(?:ed|ing) (?:to|from|away)\b
+        | \b(?:different|another|new|simpler|alternative|wrong) (?:approach|strategy)\b
+        | \bchange of (?:plans?|course)\b | \bon second thoughts?\b | \bscrap that\b
+        | \b(?:reverted|rolled back|abandoned)\b | \binstead[,.:!]? ?$
+        | ^instead, | ^(?:wait|actually)\b.{{0,40}}\b(?:wrong|not right|mistake|already tried)\b | \bi was wrong\b
+        | \b(?:mudanca de planos?|outra abordagem|pensando bem|revertemos|reverti|desistimos|mudamos para)\b
+        | \b(?:vou|vamos) (?:reverter|desfazer|voltar atras|mudar para|trocar)\b
+    """,
+    "decision": rf"""
+        \b(?:decided|chose|opted|settled on|agreed (?:to|on|that))\b | \bdecision(?::| is\b| was\b)
+        | (?:{_WE}) (?:use|go with|keep|stick|adopt|standardi[sz]e)\b | \b(?:going|went) with\b | \bfrom now on\b
+        | \bthe (?:\w+ )?(?:fix|solution|approach|plan) (?:is|was)\b | ^solution: | \b(?:now uses?|use) .+ instead of\b
+        | ^(?:always|never) (?!mind)\w+
+        | \b(?:decidi|decidimos|decidido|optei|optamos|escolhi|escolhemos|a solucao (?:e|foi)|de agora em diante)\b
+        | \bdecisao: | \b(?:vou|vamos) (?:usar|adotar|manter)\b
+    """,
+    "failure": r"""
+        \b(?:failed|fails|failing|broke|broken|crash(?:ed|es|ing)|timed out|deadlocked)\b | \broot cause\b
+        | \b(?:did|does|do|is|are|was|wo)(?:n't| not) work(?:ing)?\b | \b(?:was|is) caused by\b
+        | \bthe (?:\w+ )?(?:issue|problem|bug|cause|error|failure) (?:is|was)\b | ^(?:the )?(?:issue|problem|error):
+        | \b(?:falhou|falharam|falhando|quebrou|travou|deu erro|causa raiz|nao funcion\w+)\b
+        | \b(?:o (?:problema|erro) (?:e|era))\b
+    """,
+}
+_PATTERNS = {kind: re.compile("|".join(re.split(r"\s+\| ", cues.strip()))) for kind, cues in _CUES.items()}
+_DENIED = re.compile(
+    r"\b(?:no|not|nothing|none|never|0|zero|no longer|if|whether|why|unless|nada|nenhum|nao|ainda nao)"
+    r"(?: \w+){0,2} $|n't (?:\w+ )?$|\bfixed (?:the )?$"
+)
+_FEWEST_WORDS = 5
+_ENOUGH_WORDS = 14
+
+
+def find_statements(text: str) -> Iterator[tuple[ItemKind, str]]:
+    """Verbatim runs of sentences. One that is short, or leads up to something, takes the next one along."""
+    spans = list(sentence_spans(text))
+    kinds = [_kind(text[start:end]) for start, end in spans]
+    at = 0
+    while at < len(spans):
+        kind, (start, end) = kinds[at], spans[at]
+        at += 1
+        if not kind:
+            continue
+        while at < len(spans) and (kinds[at] == kind or (not kinds[at] and _goes_on(text, start, end))):
+            end = spans[at][1]
+            at += 1
+        if len(text[start:end].split()) >= _FEWEST_WORDS:
+            yield kind, text[start:end]
+
+
+def _kind(sentence: str) -> ItemKind | None:
+    folded = fold(sentence)
+    if folded.endswith("?"):
+        return None
+    for kind, pattern in _PATTERNS.items():
+        if any(not _DENIED.search(folded[max(0, cue.start() - 60) : cue.start()]) for cue in pattern.finditer(folded)):
+            return kind
+    return None
+
+
+def _goes_on(text: str, start: int, end: int) -> bool:
+    return text[end - 1] == ":" or (text[end] != "\n" and len(text[start:end].split()) < _ENOUGH_WORDS)

@@ -72,7 +72,7 @@ def _note(home: Home, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
         )
     # Most runs have nothing to tell, and are spared the imports.
     if message or any(not check.passed for check in checks) or any(home.tasks.glob("FIX-*.md")):
-        from mega_brain_dagster.automation.hygiene.repairs import RunEnd, note_run
+        from mega_brain_dagster.automation.repairs import RunEnd, note_run
 
         assets = {asset for asset, made_by in STEP_OF.items() if made_by.name in passed}
         note_run(home, RunEnd(message, step, frozenset(passed | assets), checks))

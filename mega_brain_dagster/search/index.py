@@ -10,12 +10,13 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import tantivy
+from tantivy import Occur, Query, Searcher
 
 from mega_brain_dagster.core.database import parquet_files
 from mega_brain_dagster.core.errors import MegaBrainError
@@ -24,13 +25,14 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.language import LANGUAGE_DATA, Language, guess_language
 from mega_brain_dagster.language.terms import passage_terms
+from mega_brain_dagster.memory.store import KnowledgeItem
 from mega_brain_dagster.passages.cutter import joined_context
 from mega_brain_dagster.registry.database import Registry, open_registry
-from mega_brain_dagster.registry.items import KnowledgeItem
 
 _FORMAT_VERSION = 1
 _HEAP = 96_000_000
 _BATCH = 4096
+_MOST_SOURCES = 2000
 _STATE = "state.json"
 ITEM_SOURCE = "item"
 _ITEM_USEFULNESS = 0.6
@@ -100,6 +102,37 @@ class IndexState:
     """The passages that were deleted since the index was made, and may still take room in it."""
     stamps: dict[str, str] = field(default_factory=dict)
     """Each file's size and time. A reader need not read a whole file for its checksum while these hold."""
+
+
+@dataclass(frozen=True)
+class IndexPart:
+    """One index, and what is in it but may not be shown."""
+
+    searcher: Searcher
+    hidden: Query | None = None
+
+    def showing(self, query: Query, only: Query | None = None) -> Query:
+        clauses = [(Occur.Must, query)]
+        clauses += [(Occur.Must, Query.const_score_query(only, 0.0))] if only else []
+        clauses += [(Occur.MustNot, self.hidden)] if self.hidden else []
+        return Query.boolean_query(clauses)
+
+    def count(self, query: Query) -> int:
+        count: int = self.searcher.search(self.showing(query), 1).count  # type: ignore[attr-defined]
+        return count
+
+    def count_by_source(self, query: Query) -> dict[str, int]:
+        request = {"sources": {"terms": {"field": "source", "size": _MOST_SOURCES}}}
+        buckets = self.searcher.aggregate(self.showing(query), request)["sources"]["buckets"]
+        return {bucket["key"]: bucket["doc_count"] for bucket in buckets}
+
+    @cached_property
+    def size(self) -> int:
+        return self.count(Query.all_query())
+
+
+def any_of(field: str, values: Collection[str]) -> Query:
+    return Query.term_set_query(schema(), field, sorted(values))
 
 
 def item_passage(item: KnowledgeItem) -> IndexedPassage:

@@ -1,28 +1,132 @@
-"""Ranking candidates: what is measured of each, and the trained weights that make one score of that.
+"""Candidates for a query, by BM25 over several indexes at once.
 
-`benchmarks/train_ranking.py` writes `weights.json`. Each measure is a share of the query or of the passage, so the
-same weights serve a small inbox and a large one.
+tantivy's own statistics count deleted and hidden passages, and one index only. So the rarity of each term is counted
+here, from what may be shown. That makes it the same for any history, and blind to private text.
 """
 
 import json
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
+
+from tantivy import Occur, Query, Searcher
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.errors import require_format
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.passages.cutter import HEADING_JOINT
-from mega_brain_dagster.search.candidates import TermStatistics
-from mega_brain_dagster.search.index import IndexedPassage
-from mega_brain_dagster.search.published import IndexedSource
-from mega_brain_dagster.search.query import ParsedQuery
+from mega_brain_dagster.search.corpus import IndexedSource
+from mega_brain_dagster.search.index import IndexedPassage, IndexPart, any_of, passage_at, schema
+from mega_brain_dagster.search.query import Form, ParsedQuery, Term
+
+_PARTIAL = 0.5
+"""A form of less weight than this is only a part or a neighbour of the thing."""
+
+
+@dataclass(frozen=True, slots=True)
+class TermStatistics:
+    """How often the passages that may be shown hold one term of a query."""
+
+    term: Term
+    forms: Mapping[Form, float]
+    """Those that some passage holds, each with what a match is worth, from 0 to 1."""
+    count: int
+    """The passages that hold any whole form of it."""
+    rarity: float
+    """Its inverse document frequency: near 0 for a word that is everywhere, about ln(N) for one that is nowhere."""
+    by_source: Mapping[str, int]
+
+
+def useful_only(only: Query | None) -> Query:
+    """A filter narrowed to the passages that are likely to teach something."""
+    useful = Query.term_query(schema(), "useful", True, "basic")
+    return Query.boolean_query([(Occur.Must, useful), (Occur.Must, only)]) if only else useful
+
+
+def term_statistics(parts: Sequence[IndexPart], term: Term) -> TermStatistics:
+    size = sum(part.size for part in parts)
+    present = (form for form in term.forms if any(_may_hold(part.searcher, form) for part in parts))
+    counts = {form: count for form in present if (count := sum(part.count(_holding(form)) for part in parts))}
+    whole = [form for form in counts if form.weight >= _PARTIAL]
+    typed = sum(count for form, count in counts.items() if form.weight == 1)
+    anywhere = sum(counts[form] for form in whole)
+    # A word that the sources use little is as common as its sense is, more or less.
+    rarity = _rarity(math.sqrt(typed * anywhere) if typed else anywhere, size)
+    forms = {form: form.weight * min(1.0, _rarity(count, size) / rarity) for form, count in counts.items()}
+    by_source: Counter[str] = Counter()
+    for part in parts if whole else ():
+        by_source.update(part.count_by_source(_either([_holding(form) for form in whole])))
+    return TermStatistics(term, forms, anywhere, rarity, by_source)
+
+
+def best_passages(
+    parts: Sequence[IndexPart],
+    terms: Sequence[TermStatistics],
+    source_boosts: Mapping[str, float],
+    depth: int,
+    only: Query | None,
+) -> list[IndexedPassage]:
+    """About `depth` passages of each index that hold any term, the best by BM25 and by their source's boost."""
+    boosts = [Query.const_score_query(any_of("source", [name]), boost) for name, boost in source_boosts.items()]
+    found = []
+    for part in parts:
+        matching = _either([_scored(part.searcher, term) for term in terms if term.forms])
+        query = Query.boolean_query([(Occur.Must, matching), *((Occur.Should, boost) for boost in boosts)])
+        query, limit = part.showing(query, only), depth + 1
+        hits = part.searcher.search(query, limit, count=False).hits
+        # Never cut between equals, which stand in the order of their indexing.
+        while len(hits) == limit and math.isclose(hits[-1][0], hits[depth // 2][0], rel_tol=1e-6):
+            limit *= 4
+            hits = part.searcher.search(query, limit, count=False).hits
+        if len(hits) == limit:
+            hits = [hit for hit in hits if not math.isclose(hit[0], hits[-1][0], rel_tol=1e-6)]
+        found += [passage_at(part.searcher, address) for _, address in hits]
+    return found
+
+
+def passages_in(parts: Sequence[IndexPart], chunks: Collection[str], only: Query | None) -> list[IndexedPassage]:
+    """All the passages of these chunks and items."""
+    return [
+        passage_at(part.searcher, address)
+        for part in (parts if chunks else ())
+        for _, address in part.searcher.search(part.showing(any_of("chunk", chunks), only), 8 * len(chunks)).hits
+    ]
+
+
+def _scored(searcher: Searcher, term: TermStatistics) -> Query:
+    """The best form that a passage holds, with our rarity in the place of tantivy's."""
+    choices = []
+    for form, worth in term.forms.items():
+        if _may_hold(searcher, form):
+            counts = [searcher.doc_freq("terms", each) for each in form.terms]
+            own_rarity = sum(_rarity(count, max(searcher.num_docs, count)) for count in counts)
+            choices.append(Query.boost_query(_holding(form), term.term.weight * term.rarity * worth / own_rarity))
+    return Query.disjunction_max_query(choices) if choices else Query.empty_query()
+
+
+def _either(queries: Sequence[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def _may_hold(searcher: Searcher, form: Form) -> bool:
+    return all(searcher.doc_freq("terms", term) for term in form.terms)
+
+
+def _holding(form: Form) -> Query:
+    if len(form.terms) > 1:
+        return Query.phrase_query(schema(), "terms", list(form.terms))
+    return Query.term_query(schema(), "terms", form.terms[0], "freq")
+
+
+def _rarity(count: float, size: int) -> float:
+    return math.log(1 + (max(size - count, 0) + 0.5) / (count + 0.5))
+
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 FORMAT_VERSION = 1

@@ -10,26 +10,30 @@ from tantivy import Occur, Query
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.settings import load_settings
+from mega_brain_dagster.core.text import well_formed
 from mega_brain_dagster.language import guess_language
+from mega_brain_dagster.memory.activity import record_recall
+from mega_brain_dagster.memory.store import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.passages.cutter import joined_context, only_announces
-from mega_brain_dagster.registry.items import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.registry.picks import Repeats
 from mega_brain_dagster.registry.quotes import Quote
-from mega_brain_dagster.search import reranking
-from mega_brain_dagster.search.candidates import (
+from mega_brain_dagster.search import reranker
+from mega_brain_dagster.search.corpus import Corpus, open_corpus, recall_settings
+from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.hits import Hit, context_block, unplaced
+from mega_brain_dagster.search.index import ITEM_SOURCE, IndexedPassage, any_of
+from mega_brain_dagster.search.query import ParsedQuery
+from mega_brain_dagster.search.ranking import (
+    Candidate,
+    Ranker,
     TermStatistics,
-    any_of,
+    best_first,
     best_passages,
     passages_in,
+    probability,
     term_statistics,
     useful_only,
 )
-from mega_brain_dagster.search.corpus import Corpus, open_corpus, recall_settings
-from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.hits import Hit, unplaced
-from mega_brain_dagster.search.index import ITEM_SOURCE, IndexedPassage
-from mega_brain_dagster.search.query import ParsedQuery
-from mega_brain_dagster.search.ranking import Candidate, Ranker, best_first, probability
 
 NO_FILTERS = Filters()
 _NO_RERANKER_VARIABLE = "MEGA_BRAIN_NO_RERANKER"
@@ -37,6 +41,8 @@ _DEPTH = 250
 _USEFUL_DEPTH = 100
 _MOST_FILED = 60
 _NEAREST = 40
+_MOST_ITEMS = 5
+CONTEXT_BUDGET = 1500
 _SIMILARITY_WEIGHT = 8
 _USEFULNESS_WEIGHT = 5
 _SCORE_SPREAD = 3
@@ -121,8 +127,8 @@ def rank(
     """
     if not isinstance(text, str):
         raise UsageError(f"The query must be text, not {type(text).__name__}.")
-    setting = _reranker(home) if rerank else reranking.OFF
-    reranking.start_loading(home, setting, guess_language(text))
+    setting = _reranker_setting(home) if rerank else reranker.OFF
+    reranker.start_loading(home, setting, guess_language(text))
     with open_corpus(home, private=private) as corpus:
         query = corpus.parser.parse(text)
         terms = [term_statistics(corpus.parts, term) for term in query.terms]
@@ -138,7 +144,7 @@ def rank(
         if prefer_useful:
             ranked = _useful_first(ranked)
         ranked = _without_announcements(_without_excluded(corpus, ranked))
-    ranked, scored_by, warning = reranking.rerank(home, setting, query, ranker, ranked)
+    ranked, scored_by, warning = reranker.rerank(home, setting, query, ranker, ranked)
     if prefer_useful and scored_by != "first":
         ranked = _useful_first(ranked)
     return Ranked(corpus, query, terms, ranker, ranked, scored_by, warning)
@@ -166,7 +172,7 @@ def search(
 
 def prepare_for_serving(home: Home) -> None:
     """Start to fetch the ranking model of the home's language. From here on, no search waits long for a download."""
-    reranking.fetch_in_background(home, _reranker(home), load_settings(home).documents.language)
+    reranker.fetch_in_background(home, _reranker_setting(home), load_settings(home).documents.language)
 
 
 def knowledge_items(home: Home, *, private: bool = False) -> list[KnowledgeItem]:
@@ -181,9 +187,9 @@ def is_citation(home: Home, citation: str, *, private: bool = False) -> bool:
         return citation in corpus.items or bool(corpus.published and corpus.published.keys_of([citation]))
 
 
-def _reranker(home: Home) -> str:
+def _reranker_setting(home: Home) -> str:
     setting = recall_settings(home).reranker
-    return reranking.OFF if os.environ.get(_NO_RERANKER_VARIABLE) else setting
+    return reranker.OFF if os.environ.get(_NO_RERANKER_VARIABLE) else setting
 
 
 def _narrowing(corpus: Corpus, filters: Filters, speakers: Collection[str]) -> Query | None:
@@ -290,3 +296,21 @@ def _distinct(hits: Iterable[Hit]) -> Iterator[Hit]:
 
 def _item_quote(item: KnowledgeItem) -> Quote:
     return unplaced(item.text, item.citation, item.source_id or "")
+
+
+def known_about(home: Home, text: str) -> str | None:
+    """The block of the shared knowledge items that are nearest to a text. None where no item has a word of it."""
+    if not knowledge_items(home):
+        return None
+    ranked = rank(home, text, rerank=False)
+    hits = ranked.hits([candidate for candidate in ranked.candidates if ranked.item_of(candidate)], _MOST_ITEMS)
+    return context_block(hits, CONTEXT_BUDGET) if hits else None
+
+
+def recall(
+    home: Home, query: str, *, k: int = 5, private: bool = False, filters: Filters = NO_FILTERS, history: bool = False
+) -> tuple[list[Hit], str | None]:
+    """The hits, best first, and a warning where the ranking model could not be used."""
+    hits, warning = search(home, query, k=k, private=private, filters=filters, history=history)
+    record_recall(home, well_formed(query), [hit.quote.citation for hit in hits], private=private)
+    return hits, warning

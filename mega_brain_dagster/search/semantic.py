@@ -1,21 +1,138 @@
-"""Search by meaning: keeping the vectors up to date, and finding the chunks nearest to a query."""
+"""A local sentence-embedding model in ONNX form. Nothing here is imported, or downloaded, unless one is configured."""
 
+import hashlib
 import heapq
-from collections.abc import Callable, Mapping, Sequence
+import io
+import json
+import uuid
+import zipfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mega_brain_dagster.core.database import parquet_files
+from mega_brain_dagster.core.errors import ConfigError, require_format
+from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.sealed import remove_others
+from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.memory.store import changing_memory, load_memory
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.knowledge_items import items_of
-from mega_brain_dagster.registry.remembered import changing_memory, load_memory
 from mega_brain_dagster.search import index
-from mega_brain_dagster.search.embedding import Embedder, load_embedder
-from mega_brain_dagster.search.vectors import Stored, embed_texts, fill_vectors, load_vectors, save_part, text_key
+from mega_brain_dagster.search.models import Model
+
+Vectors = NDArray[np.float32]
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_POOLING = "1_Pooling/config.json"
+_MOST_TOKENS = 256
+_SETTING = "config/settings.yaml: recall.embedding_model"
+
+
+class Embedder:
+    def __init__(self, model: Model) -> None:
+        try:
+            import onnxruntime
+            from tokenizers import Tokenizer, Truncation
+        except ImportError as error:
+            raise ConfigError(
+                f"{_SETTING} is set, but {error.name} is not installed. "
+                "Run `pip install '.[semantic]'` in the checkout, or set it to null."
+            ) from None
+        name, fetches = model.name, not model.local_file(_WEIGHTS)
+        tokenizer, weights = model.file(["tokenizer.json"]), model.file(_WEIGHTS)
+        # A model need not have this file, so only its first use asks the hub for it.
+        pooling = model.file([_POOLING]) if fetches and weights else model.local_file([_POOLING])
+        if not (tokenizer and weights):
+            raise ConfigError(
+                f"{_SETTING} is {name!r}, but no tokenizer.json and ONNX model can be had from there. Name a folder "
+                "or a hub model that has both, such as Xenova/all-MiniLM-L6-v2."
+            )
+        options = onnxruntime.SessionOptions()
+        # Threads that spin between two short texts would take the cores from everything else.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            settings = Tokenizer.from_file(str(tokenizer))
+            settings.truncation, settings.padding = Truncation(max_length=_MOST_TOKENS), None
+            self._tokenizer = settings.compile()
+            self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
+            self._first_token = bool(pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
+        except Exception as error:
+            raise ConfigError(f"{_SETTING}: {name} cannot be loaded ({error}). Fetch the model again.") from error
+        self.id = digest(weights.read_bytes(), tokenizer.read_bytes(), str(self._first_token))
+        """The same wherever the model is kept."""
+
+    def embed(self, text: str) -> Vectors:
+        """Of length 1. One text at a time, since a quantized model's output depends on the rest of its batch."""
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {given.name: known[given.name] for given in self._session.get_inputs()})[0][0]
+        pooled = output if output.ndim == 1 else output[0] if self._first_token else output.mean(axis=0)
+        return np.asarray(pooled / (np.linalg.norm(pooled) or 1), np.float32)
+
+
+@lru_cache(maxsize=1)
+def load_embedder(home: Home, name: str) -> Embedder:
+    """`name` is a folder, taken from the home where it is relative, or else a model on the Hugging Face hub."""
+    return Embedder(Model.named(home, name))
+
+
+_FORMAT_VERSION = 1
+_TEXTS_IN_PART = 256
+_MOST_PARTS = 16
+
+Stored = dict[str, NDArray[np.float16]]
+
+
+def text_key(text: str) -> str:
+    """As DuckDB's `md5` gives it, which keys all chunks without fetching their text."""
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+
+
+def load_vectors(folder: Path) -> Stored:
+    """A damaged part is passed over, and its texts are embedded again."""
+    stored: Stored = {}
+    for path in sorted(folder.glob("*.npz")):
+        try:
+            with path.open("rb") as file, np.load(file) as part:
+                require_format(path, int(part["version"]), _FORMAT_VERSION)
+                stored.update(zip(part["keys"].astype(str).tolist(), part["vectors"], strict=True))
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            continue
+    return stored
+
+
+def embed_texts(embedder: Embedder, texts: Iterable[str]) -> Stored:
+    return {text_key(text): embedder.embed(text).astype(np.float16) for text in texts}
+
+
+def save_part(folder: Path, stored: Stored) -> str:
+    content, name = io.BytesIO(), f"{uuid.uuid4().hex[:16]}.npz"
+    np.savez(content, version=_FORMAT_VERSION, keys=np.array(list(stored), "S32"), vectors=np.array([*stored.values()]))
+    write_file(folder / name, content.getvalue())
+    return name
+
+
+def fill_vectors(
+    folder: Path, embedder: Embedder, texts: Mapping[str, str], progress: Callable[[int, int], None]
+) -> int:
+    """Embed what the folder lacks of these keyed texts, and return how many that was. A kill loses one part at most."""
+    stored = load_vectors(folder)
+    lacking = [text for key, text in texts.items() if key not in stored]
+    for start in range(0, len(lacking), _TEXTS_IN_PART):
+        progress(start, len(lacking))
+        part = embed_texts(embedder, lacking[start : start + _TEXTS_IN_PART])
+        save_part(folder, part)
+        stored |= part
+    if len(stored) > 2 * len(texts) or len(list(folder.glob("*"))) > _MOST_PARTS:
+        remove_others(folder, {save_part(folder, {key: stored[key] for key in texts})})
+    return len(lacking)
+
 
 # Every text is nearest to something. Below this, one that shares no word with the query is no hit.
 _LEAST_SIMILARITY = 0.25

@@ -7,13 +7,12 @@ from urllib.parse import urlencode
 from markupsafe import Markup, escape
 from starlette.responses import Response
 
-from mega_brain_dagster.answers.briefing import brief
+from mega_brain_dagster.answers.briefs import brief
 from mega_brain_dagster.answers.router import respond
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.text import Span
 from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.marking import matching_spans
-from mega_brain_dagster.search.query import ParsedQuery
+from mega_brain_dagster.search.query import ParsedQuery, matching_spans
 from mega_brain_dagster.web.visit import Visit
 
 _FILTERS = ("speaker", "folder", "since", "until")

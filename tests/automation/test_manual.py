@@ -5,9 +5,7 @@ import sys
 import pytest
 
 from mega_brain_dagster import MegaBrainError, execute_task
-from mega_brain_dagster.automation.listing import describe_task
-from mega_brain_dagster.automation.manual import complete_task
-from mega_brain_dagster.automation.running import run_task
+from mega_brain_dagster.automation.task_runs import complete_task, describe_task, run_task
 from tests.support import cli, cli_json
 
 

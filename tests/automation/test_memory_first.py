@@ -6,15 +6,12 @@ import sys
 import pytest
 
 import mega_brain_dagster as brain
-from mega_brain_dagster.automation.hygiene.friction import sweep
-from mega_brain_dagster.automation.listing import describe_task
-from mega_brain_dagster.automation.manual import complete_task
-from mega_brain_dagster.automation.running import run_task
+from mega_brain_dagster.automation.gaps import sweep
+from mega_brain_dagster.automation.task_runs import complete_task, describe_task, run_task
 from mega_brain_dagster.cells.events import read_events
+from mega_brain_dagster.curation.notes import forget, remember, supersede, wipe
 from mega_brain_dagster.memory import activity
 from mega_brain_dagster.memory.activity import record_question
-from mega_brain_dagster.memory.remembering import forget, remember, supersede
-from mega_brain_dagster.memory.wiping import wipe
 from tests.support import cli, configure
 
 ECHO = [sys.executable, "-c", "import sys; print(sys.stdin.read(), 'Done.')"]

@@ -6,8 +6,7 @@ import psutil
 import pytest
 
 from mega_brain_dagster import execute_task
-from mega_brain_dagster.automation.listing import list_tasks
-from mega_brain_dagster.automation.running import run_task
+from mega_brain_dagster.automation.task_runs import list_tasks, run_task
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.proposals import open_proposals, settle
 from mega_brain_dagster.core.files import read_lines

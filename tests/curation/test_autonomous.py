@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from mega_brain_dagster import autonomous_process
-from mega_brain_dagster.automation.autonomous import process
+from mega_brain_dagster.automation.autonomy import process
 from mega_brain_dagster.cells.proposals import open_proposals, settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home

@@ -1,7 +1,7 @@
 import pytest
 
+from mega_brain_dagster.automation.autonomy import recommend, tune, with_setting
 from mega_brain_dagster.automation.readiness import cell_report, cell_reports, demote, promote
-from mega_brain_dagster.automation.threshold_tuner import recommend, tune, with_setting
 from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.file_actions import file_action

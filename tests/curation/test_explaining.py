@@ -4,8 +4,8 @@ from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.curation import drafts as decisions
 from mega_brain_dagster.curation.apply import apply_journal, decide
 from mega_brain_dagster.curation.explaining import explain_entity, show_citation
+from mega_brain_dagster.curation.notes import remember
 from mega_brain_dagster.curation.undoing import undo
-from mega_brain_dagster.memory.remembering import remember
 from tests.curation.deciding_support import do, logged, on_registry
 from tests.support import CLOSER_PASSAGES, build, configure, query
 

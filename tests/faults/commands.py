@@ -11,10 +11,10 @@ from pathlib import Path
 import psutil
 
 from mega_brain_dagster.core.home import HOME_VARIABLE
-from mega_brain_dagster.memory.recalling import recall
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.schema import registry_tables
 from mega_brain_dagster.search.index import load_state, open_index
+from mega_brain_dagster.search.search import recall
 from tests.support import CLOSER_PASSAGES, FORKS, run_commands
 
 PATIENCE = 240

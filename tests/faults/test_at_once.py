@@ -8,12 +8,12 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.runs import writing
 from mega_brain_dagster.evidence.extraction import extract_evidence
 from mega_brain_dagster.evidence.listing import list_inbox
-from mega_brain_dagster.memory.recalling import recall
 from mega_brain_dagster.pipeline import refresh, why_outdated
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.integrity import check_integrity
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.registry.publisher import publish
+from mega_brain_dagster.search.search import recall
 from tests.faults.commands import FILES, Command, outcome
 from tests.support import build, put, query
 

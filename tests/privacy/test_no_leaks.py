@@ -21,11 +21,11 @@ from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.curation import drafts
 from mega_brain_dagster.curation.apply import record
+from mega_brain_dagster.curation.notes import remember
 from mega_brain_dagster.curation.undoing import undo
-from mega_brain_dagster.memory.remembering import remember
+from mega_brain_dagster.memory.store import update_profile
 from mega_brain_dagster.pipeline import STEP_OF, refresh
 from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.remembered import update_profile
 from tests.privacy.running import printed, replied
 from tests.support import CLOSER_PASSAGES, configure, put
 

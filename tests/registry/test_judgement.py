@@ -7,7 +7,7 @@ import pytest
 import mega_brain_dagster as brain
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.curation.explaining import explain_entity
-from mega_brain_dagster.memory.remembering import remember, supersede
+from mega_brain_dagster.curation.notes import remember, supersede
 from mega_brain_dagster.registry.changes import what_if
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.policy import load_policy

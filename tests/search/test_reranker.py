@@ -20,8 +20,8 @@ from mega_brain_dagster import ask
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import words
-from mega_brain_dagster.search.cross_encoder import converted_folder, load_cross_encoder
-from mega_brain_dagster.search.model_files import ENGLISH_RERANKER, MULTILINGUAL_RERANKER, Model
+from mega_brain_dagster.search.models import ENGLISH_RERANKER, MULTILINGUAL_RERANKER, Model
+from mega_brain_dagster.search.reranker import converted_folder, load_cross_encoder
 from mega_brain_dagster.search.search import rank
 from tests.search.tiny_models import HEADS, LAYERS, write_cross_encoder, write_embedder
 from tests.support import CLOSER_FILES, build, cli, cli_json, configure, put

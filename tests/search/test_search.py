@@ -12,9 +12,9 @@ import mega_brain_dagster
 from mega_brain_dagster.core.errors import NewerFormatError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import text_hash
-from mega_brain_dagster.memory.context import context_block, estimate_tokens
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.hits import context_block, estimate_tokens
 from mega_brain_dagster.search.index import state_file, update_index
 from mega_brain_dagster.search.search import rank, search
 from tests.support import build, query

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption, PrivateOption, stands_alone
-from mega_brain_dagster.cli.output import note, print_json, print_table, say
-from mega_brain_dagster.cli.reading import shows_history
+from mega_brain_dagster.cli.output import note, print_json, print_table, say, shows_history
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 
@@ -52,7 +51,7 @@ def run(
     dry_run: DryRunOption = False, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """Let each cell do what it may, and propose the rest."""
-    from mega_brain_dagster.automation.autonomous import process, result_of
+    from mega_brain_dagster.automation.autonomy import process, result_of
     from mega_brain_dagster.cli.deciding import say_applied
 
     effects = process(Home.locate(home), dry_run=dry_run)
@@ -171,7 +170,7 @@ def show(name: CellName, as_json: JsonOption = False, home: HomeOption = None) -
 @cells.command(epilog="Example: mega-brain cells outcomes --json")
 def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show accept, reject and undo rates by cell and score band, and the threshold that they suggest."""
-    from mega_brain_dagster.automation.threshold_tuner import NO_RECOMMENDATION, recommendation
+    from mega_brain_dagster.automation.autonomy import NO_RECOMMENDATION, recommendation
     from mega_brain_dagster.cells.events import read_events
     from mega_brain_dagster.cells.outcomes import rates, read_outcomes
 
@@ -189,7 +188,7 @@ def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
 @cells.command(epilog="Example: mega-brain cells tune --dry-run")
 def tune(dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None) -> None:
     """Apply the recommended threshold to config/trigger_config.yaml."""
-    from mega_brain_dagster.automation.threshold_tuner import NO_RECOMMENDATION, recommendation, tune
+    from mega_brain_dagster.automation.autonomy import NO_RECOMMENDATION, recommendation, tune
     from mega_brain_dagster.cli.deciding import carry_out
 
     if not (advice := recommendation(Home.locate(home))):

@@ -28,7 +28,7 @@ def check(
     home: HomeOption = None,
 ) -> None:
     """Check the registry, the documents and the layers, and exit 1 on a finding."""
-    from mega_brain_dagster.automation.hygiene.repairs import note_checks
+    from mega_brain_dagster.automation.repairs import note_checks
     from mega_brain_dagster.checks import run_checks
     from mega_brain_dagster.privacy.scope import UNNAMED
     from mega_brain_dagster.registry.journal import journal_warnings

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mega_brain_dagster.cli.options import EXPLAIN, LOOK, HomeOption, JsonOption, LimitOption, PrivateOption
-from mega_brain_dagster.cli.output import note, print_json, print_table, say, say_quote
-from mega_brain_dagster.cli.reading import shown_registry, shown_titles
+from mega_brain_dagster.cli.output import note, print_json, print_table, say, say_quote, shown_registry, shown_titles
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYER_NAMES, EntityType

@@ -15,8 +15,7 @@ from mega_brain_dagster.cli.options import (
     PrivateOption,
     stands_alone,
 )
-from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table
-from mega_brain_dagster.cli.reading import shown_registry, shows_history
+from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, shown_registry, shows_history
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 

@@ -16,8 +16,7 @@ from mega_brain_dagster.cli.options import (
     PrivateOption,
     stands_alone,
 )
-from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say
-from mega_brain_dagster.cli.reading import shown_registry, shown_titles
+from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say, shown_registry, shown_titles
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 
@@ -39,7 +38,7 @@ def task_group(context: typer.Context, as_json: JsonOption = False, home: HomeOp
 @tasks.command("list", epilog="Example: mega-brain task list --json")
 def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the tasks, and where each stands."""
-    from mega_brain_dagster.automation.listing import list_tasks
+    from mega_brain_dagster.automation.task_runs import list_tasks
 
     listed = list_tasks(Home.locate(home))
     if as_json:
@@ -55,9 +54,9 @@ def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
 @tasks.command(epilog="Example: mega-brain task show TSK-020")
 def show(task_id: TaskId, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show a task's instructions, its inputs and how it last ended."""
-    from mega_brain_dagster.automation.definition import load_task
     from mega_brain_dagster.automation.execution import known_before, with_memories
-    from mega_brain_dagster.automation.listing import describe_task
+    from mega_brain_dagster.automation.task_runs import describe_task
+    from mega_brain_dagster.automation.tasks import load_task
 
     place = Home.locate(home)
     listed, task = describe_task(place, task_id, private=private), load_task(place, task_id)
@@ -92,8 +91,7 @@ def run(
     from contextlib import suppress
 
     from mega_brain_dagster.api.operations import terminal_prompt
-    from mega_brain_dagster.automation.planning import plan, typed_inputs
-    from mega_brain_dagster.automation.running import run_task
+    from mega_brain_dagster.automation.task_runs import plan, run_task, typed_inputs
 
     place, texts = Home.locate(home), _pairs(inputs, "--input")
     if dry_run:
@@ -127,8 +125,8 @@ def complete(
     home: HomeOption = None,
 ) -> None:
     """Record that you did a manual task or a repair, if it meets its criteria."""
-    from mega_brain_dagster.automation.hygiene.repairs import update_proposals
-    from mega_brain_dagster.automation.manual import complete_task
+    from mega_brain_dagster.automation.repairs import update_proposals
+    from mega_brain_dagster.automation.task_runs import complete_task
 
     place = Home.locate(home)
     given = _pairs(inputs, "--input")
@@ -142,9 +140,9 @@ def complete(
 def sweep(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Create a task for each subject that often fails, and each question that often finds no evidence."""
     from mega_brain_dagster.automation.execution import with_memories
-    from mega_brain_dagster.automation.hygiene import friction
+    from mega_brain_dagster.automation.gaps import sweep
 
-    flags = friction.sweep(Home.locate(home), dry_run=dry_run)
+    flags = sweep(Home.locate(home), dry_run=dry_run)
     if as_json:
         print_json(flags)
         return
@@ -168,7 +166,7 @@ def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
 
 def _say_plan(home: Home, task_id: str, texts: dict[str, str], *, as_json: bool) -> None:
     from mega_brain_dagster.automation.execution import cell_of
-    from mega_brain_dagster.automation.planning import input_faults, plan, typed_inputs
+    from mega_brain_dagster.automation.task_runs import input_faults, plan, typed_inputs
     from mega_brain_dagster.cells.gate import why_unable
 
     planned = plan(home, task_id)
@@ -190,7 +188,7 @@ def gaps(
     limit: LimitOption = 20, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """Rank what to collect next: unanswered questions, empty facets, roles near their threshold, thin themes."""
-    from mega_brain_dagster.automation.hygiene.gaps import find_gaps
+    from mega_brain_dagster.automation.gaps import find_gaps
 
     with shown_registry(private=private) as registry:
         found = find_gaps(registry, private=private)

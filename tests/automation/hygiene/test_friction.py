@@ -1,7 +1,7 @@
-from mega_brain_dagster.automation.hygiene.friction import sweep
-from mega_brain_dagster.automation.manual import complete_task
-from mega_brain_dagster.memory.recalling import recall
-from mega_brain_dagster.memory.remembering import give_feedback, remember, supersede
+from mega_brain_dagster.automation.gaps import sweep
+from mega_brain_dagster.automation.task_runs import complete_task
+from mega_brain_dagster.curation.notes import give_feedback, remember, supersede
+from mega_brain_dagster.search.search import recall
 from tests.support import CLOSER_FILES, build
 
 

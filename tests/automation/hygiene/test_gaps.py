@@ -1,8 +1,8 @@
 import pytest
 
-from mega_brain_dagster.automation.hygiene.gaps import find_gaps
+from mega_brain_dagster.automation.gaps import find_gaps
+from mega_brain_dagster.curation.notes import wipe
 from mega_brain_dagster.memory.activity import record_question
-from mega_brain_dagster.memory.wiping import wipe
 from mega_brain_dagster.registry.database import open_registry
 from tests.support import CLOSER_PASSAGES, build, cli_json
 

@@ -6,18 +6,16 @@ import dagster as dg
 import pytest
 
 from mega_brain_dagster import MegaBrainError, execute_task
-from mega_brain_dagster.automation.hygiene.repairs import RunEnd, note_checks, note_run
-from mega_brain_dagster.automation.listing import describe_task, list_tasks
-from mega_brain_dagster.automation.manual import complete_task
+from mega_brain_dagster.automation.repairs import RunEnd, note_checks, note_run
+from mega_brain_dagster.automation.task_runs import complete_task, describe_task, list_tasks
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import VETO, reference
 from mega_brain_dagster.cells.proposals import open_proposals, settle
 from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.files import read_lines
 from mega_brain_dagster.core.runs import request_cancel, run_status
+from mega_brain_dagster.curation.notes import remember, wipe
 from mega_brain_dagster.curation.proposals import approve
-from mega_brain_dagster.memory.remembering import remember
-from mega_brain_dagster.memory.wiping import wipe
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.resources import BrainResource
 from tests.support import CLOSER_FILES, build, cli, configure, materialize, put

@@ -1,25 +1,54 @@
-"""One repair task for each failure of a run or a check, which shows how similar failures were resolved."""
+"""The cell `hygiene`, whose one action is to write a task."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 
+import yaml
 from rapidfuzz import fuzz
 
-from mega_brain_dagster.automation.definition import Task, load_task, task_ids, task_path
 from mega_brain_dagster.automation.execution import by_name, task_action
-from mega_brain_dagster.automation.hygiene.new_tasks import create_task, task_ids_for
-from mega_brain_dagster.automation.state import changing_state, load_state
+from mega_brain_dagster.automation.tasks import Task, changing_state, load_state, load_task, task_ids, task_path
+from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.events import OPEN, append_events, read_events
+from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
-from mega_brain_dagster.core.text import bare_words, words
+from mega_brain_dagster.core.records import GENERATED_MARK
+from mega_brain_dagster.core.text import bare_words, digest, words
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.registry.integrity import CheckResult
 from mega_brain_dagster.registry.journal import read_journal
+
+HANDLERS = {"mint_task": OWN_FILE}
+
+
+def task_ids_for(home: Home, prefix: str, problem: str) -> tuple[list[str], str]:
+    """The ids of this problem's resolved tasks, and the id of its open or next one."""
+    ids = _ids(f"{prefix}-{digest(problem)[:6]}")
+    resolved: list[str] = []
+    while load_state(home, task_id := next(ids)).outcome == "success":
+        resolved.append(task_id)
+    return resolved, task_id
+
+
+def create_task(home: Home, task_id: str, front: Mapping[str, object], body: str, *, dry_run: bool = False) -> bool:
+    """Write a task, and return whether it was written. Undoing that vetoes the problem's later tasks too."""
+    header = yaml.safe_dump({"version": 1, **front}, allow_unicode=True, sort_keys=False, width=10**6)
+    text = f"---\n# {GENERATED_MARK}\n{header}---\n\n{body}\n"
+    key = "-".join(task_id.split("-")[:2])
+    action = file_action(home, Action("hygiene", "mint_task", key, f"Create {task_id}"), task_path(home, task_id), text)
+    return act(home, [action], dry_run=dry_run)[0].status == "done"
+
+
+def _ids(first: str) -> Iterator[str]:
+    yield first
+    yield from (f"{first}-{number}" for number in count(2))
+
 
 REPAIR_PREFIX = "FIX"
 _SHOWN = 3

@@ -1,15 +1,110 @@
-"""Answers about the system itself, from its real runs, stages, cells and paths."""
+"""An answer, and the sentences of `language/replies.yaml` that answers are made of."""
 
 import platform
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any, Literal
 
-from mega_brain_dagster.answers.answers import listed, reply
+from mega_brain_dagster.answers.signals import Understanding
 from mega_brain_dagster.core.code import PACKAGE
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.runs import RunStatus, request_cancel, run_status
-from mega_brain_dagster.language import Language
+from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.curation.notes import Wipe, wipe
+from mega_brain_dagster.language import Language, language_data
+from mega_brain_dagster.memory.store import load_profile, update_profile
+from mega_brain_dagster.search.hits import Hit
+from mega_brain_dagster.search.search import Ranked
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    route: str
+    status: Literal["answered", "no_evidence"] = "answered"
+    hits: tuple[Hit, ...] = ()
+    covered: tuple[str, ...] = ()
+    """Without evidence, what the sources do cover."""
+    closest: tuple[Hit, ...] = ()
+    """Without evidence, the passages that come nearest."""
+    resolved: Mapping[str, Any] = field(default_factory=dict)
+    """What a question on knowledge was taken to ask."""
+    signals: Mapping[str, Any] = field(default_factory=dict)
+    """Those that hold."""
+    confirmation: str | None = None
+    """What must be passed back for a wipe to happen."""
+    warning: str | None = None
+    ranked: Ranked | None = field(default=None, compare=False, repr=False)
+    """For a question on knowledge, all that was found, so that more can be shown without a second search."""
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            **{"status": self.status, "answer": self.text, "quotes": [hit.as_dict() for hit in self.hits]},
+            "closest": [hit.as_dict() for hit in self.closest],
+            **{"covered": list(self.covered), "route": self.route, "signals": dict(self.signals)},
+            **{"resolved": dict(self.resolved), "confirmation": self.confirmation, "warning": self.warning},
+        }
+
+
+def reply(language: Language, key: str, **facts: object) -> str:
+    sentence: str = language_data("replies")[key][language]
+    return sentence.format(**facts)
+
+
+def listed(language: Language, items: Sequence[str]) -> str:
+    """ "a, b and c"."""
+    return f" {reply(language, 'and')} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+_FIELDS = {"name": "asks_name_recall", "age": "asks_age_recall", "address": "asks_address_preference_recall"}
+
+
+def store_profile(home: Home, said: Understanding) -> Iterator[str]:
+    address = said.address and f" {reply(said.language, 'or')} ".join(filter(None, said.address))
+    profile = update_profile(
+        home, name=said.name or False, age=int(said.age) if said.age else False, address=address or False
+    )
+    for fact, given in (("name", said.name), ("age", said.age), ("address", address)):
+        if given:
+            yield f"{reply(said.language, 'noted')} {reply(said.language, fact, value=getattr(profile, fact))}"
+
+
+def recall_profile(home: Home, said: Understanding, *, withheld: bool) -> Iterator[Answer]:
+    summary = "asks_owner_summary" in said.signals
+    if not (asked := [fact for fact, signal in _FIELDS.items() if summary or signal in said.signals]):
+        return
+    if withheld:
+        yield Answer(reply(said.language, "profile_withheld"), "profile", "no_evidence")
+        return
+    profile = load_profile(home)
+    if not profile.address and not summary:
+        profile = replace(profile, address=profile.name)
+    known = {fact: value for fact in asked if (value := getattr(profile, fact)) is not None}
+    yield from (Answer(reply(said.language, fact, value=value), "profile") for fact, value in known.items())
+    unknown = ([] if known else ["profile"]) if summary else [fact for fact in asked if fact not in known]
+    yield from (Answer(reply(said.language, f"no_{fact}"), "profile", "no_evidence") for fact in unknown)
+
+
+def greeting(home: Home, language: Language) -> str:
+    profile = load_profile(home)
+    name = (profile.address or "").partition(f" {reply(language, 'or')} ")[0] or profile.name
+    return reply(language, "hello", name=f", {name}" if name else "")
+
+
+def wipe_memory(home: Home, language: Language, confirmation: str | None) -> Answer:
+    """Erase only for the code that an earlier answer gave, so that no single call or sentence can do it."""
+    covered = wipe(home, dry_run=True)
+    code = digest("wipe", str(home.root), repr(covered))[:8]
+    if confirmation == code:
+        return Answer(reply(language, "wiped", what=_contents(wipe(home), language)), "memory_wipe")
+    return Answer(reply(language, "wipe", what=_contents(covered, language)), "memory_wipe", confirmation=code)
+
+
+def _contents(covered: Wipe, language: Language) -> str:
+    return reply(language, "wipe_covers", wipe=covered)
+
 
 _POLL_SECONDS = 0.25
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from mega_brain_dagster.answers.answers import listed, reply
-from mega_brain_dagster.answers.support import CONFIDENT, Support
+from mega_brain_dagster.answers.knowledge import CONFIDENT, Support
+from mega_brain_dagster.answers.replies import listed, reply
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import well_formed, words

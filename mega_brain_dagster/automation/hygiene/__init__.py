@@ -1,1 +1,0 @@
-"""Keeping the brain sound: tasks for failures, flags for what misleads, and a ranking of what is missing."""
