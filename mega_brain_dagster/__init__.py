@@ -3,37 +3,64 @@
 The names in `__all__` and the module `definitions` are public. Every other module may change in any release.
 """
 
-from importlib import import_module as _import_module
 from typing import Any as _Any
 
-_EXPORTS = {
-    "MegaBrainError": "core.errors",
-    "analyze_themes": "api.detection",
-    "ask": "api.questions",
-    "audit_layers": "api.operations",
-    "autonomous_process": "api.operations",
-    "bootstrap_registry": "api.operations",
-    "brief": "api.questions",
-    "check_agent_triggers": "api.entities",
-    "check_dossier_triggers": "api.entities",
-    "detect_people_in_text": "api.detection",
-    "detect_roles_in_text": "api.detection",
-    "execute_task": "api.operations",
-    "load_registry": "api.entities",
-    "normalize_entities_batch": "api.entities",
-    "normalize_entity": "api.entities",
-    "recall": "api.search",
-    "understand": "api.questions",
-    "validate_integrity": "api.operations",
-}
-__all__ = list(_EXPORTS)
+__all__ = [
+    "MegaBrainError",
+    "analyze_themes",
+    "ask",
+    "audit_layers",
+    "autonomous_process",
+    "bootstrap_registry",
+    "brief",
+    "check_agent_triggers",
+    "check_dossier_triggers",
+    "detect_people_in_text",
+    "detect_roles_in_text",
+    "execute_task",
+    "load_registry",
+    "normalize_entities_batch",
+    "normalize_entity",
+    "recall",
+    "understand",
+    "validate_integrity",
+]
 
 
 def __getattr__(name: str) -> _Any:
-    """Import on first use, so that importing the package costs nothing."""
-    if name not in _EXPORTS:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(_import_module(f"{__name__}.{_EXPORTS[name]}"), name)
+    """Import a public name on its first use, so that importing the package costs nothing."""
+    match name:
+        case "MegaBrainError":
+            from mega_brain_dagster.core import errors
+
+            return getattr(errors, name)
+        case "analyze_themes" | "detect_people_in_text" | "detect_roles_in_text":
+            from mega_brain_dagster.api import detection
+
+            return getattr(detection, name)
+        case "ask" | "brief" | "understand":
+            from mega_brain_dagster.api import questions
+
+            return getattr(questions, name)
+        case "audit_layers" | "autonomous_process" | "bootstrap_registry" | "execute_task" | "validate_integrity":
+            from mega_brain_dagster.api import operations
+
+            return getattr(operations, name)
+        case (
+            "check_agent_triggers"
+            | "check_dossier_triggers"
+            | "load_registry"
+            | "normalize_entities_batch"
+            | "normalize_entity"
+        ):
+            from mega_brain_dagster.api import entities
+
+            return getattr(entities, name)
+        case "recall":
+            from mega_brain_dagster.api import search
+
+            return getattr(search, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

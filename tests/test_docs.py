@@ -40,10 +40,8 @@ def examples(page):
 
 
 def commands(group=None, above=""):
-    """Each command that does something, by the words that call it. `list` and `admin` only repeat others."""
+    """Each command that does something, by the words that call it."""
     for name, command in (group or get_command(build_app())).commands.items():
-        if not above and name in ("list", "admin"):
-            continue
         if getattr(command, "invoke_without_command", True):
             yield above + name, command
         if hasattr(command, "commands"):

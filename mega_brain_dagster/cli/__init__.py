@@ -1,52 +1,61 @@
 """The command line. Each module in `commands` has an `app`, and imports its work late, so that help stays fast."""
 
 import os
-import pkgutil
 import sys
-from copy import copy
-from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from mega_brain_dagster.cli import commands
-from mega_brain_dagster.cli.options import PANELS, START, HomeOption
+from mega_brain_dagster.cli.commands import (
+    agents,
+    ask,
+    autonomy,
+    check,
+    exchange,
+    explain,
+    lists,
+    preview,
+    review,
+    start,
+    tasks,
+)
+from mega_brain_dagster.cli.options import HomeOption
 from mega_brain_dagster.cli.output import note
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.machine import spare_addresses
 
-# What the help shows. Every other command is under `list` or `admin`, and can also be typed without that word.
-_MAIN = {
-    START: ("init", "run", "status", "read", "ui"),
-    "Ask and look up": ("ask", "brief", "recall", "show", "why", "list"),
+# The help describes these commands, in panels.
+_PANELS = {
+    "Start here": ("init", "run", "status", "read", "ui"),
+    "Ask and look up": ("ask", "brief", "recall", "show", "why"),
     "Correct": ("review", "undo", "check"),
     "Use elsewhere": ("export", "agents", "mcp"),
-    "More": ("admin",),
+}
+# It only names these, one line for each purpose.
+_LESS_USED = {
+    "List": ("sources", "roles", "people", "themes", "concepts", "role", "experts", "triggers"),
+    "Inspect": ("changes", "whatif", "gaps", "log", "sql", "preview", "detect", "normalize"),
+    "Decide": ("merge", "split", "rename", "ignore", "pin", "exclude", "checkpoint", "rollback"),
+    "Remember": ("remember", "supersede", "forget", "feedback"),
+    "Automate": ("task", "proposals", "cells"),
+    "Take in": ("import", "bootstrap", "vocabulary"),
 }
 _HELP = ["-h", "--help"]
-_LISTS = ("sources", "roles", "people", "themes", "concepts", "experts", "triggers")
 
 
 class _MainGroup(TyperGroup):
-    """Sorts the commands of all modules into the short help, `list` and `admin`."""
+    """The top command, whose help lists the main commands in panels and hides the others."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        panels = {name: panel for panel, names in _MAIN.items() for name in names}
+        panels = {name: panel for panel, names in _PANELS.items() for name in names}
         found: dict[str, Any] = dict(self.commands)
-        rest = [name for name in found if name not in panels and name not in _LISTS]
-        order = {panel: place for place, panel in enumerate(PANELS)}
-        for name in sorted(rest, key=lambda name: order.get(found[name].rich_help_panel, len(order))):
-            found["admin"].add_command(copy(found[name]), name)
-        for name in _LISTS:
-            found[name].rich_help_panel = None
-            found["list"].add_command(copy(found[name]), name)
         for name, command in found.items():
             command.hidden, command.rich_help_panel = name not in panels, panels.get(name)
-        self.commands = {name: found[name] for name in (*panels, *found) if name in found}
+        self.commands = {name: found[name] for name in (*panels, *found)}
         _hide_flag_types(self)
 
 
@@ -77,23 +86,19 @@ def _root(
 
 
 def build_app() -> typer.Typer:
+    """Return the Typer app with all commands."""
+    others = (f"{purpose}: {', '.join(names)}" for purpose, names in _LESS_USED.items())
     app = typer.Typer(
         cls=_MainGroup,
         callback=_root,
+        epilog="\n".join(["More commands, each with its own --help:", *others]),
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": _HELP},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
-    for name, about, example in (
-        ("list", "List the sources, roles, people, themes, concepts, experts or triggers.", "roles"),
-        ("admin", "All other commands. Each also works without the word admin.", "log"),
-    ):
-        app.add_typer(
-            typer.Typer(no_args_is_help=True), name=name, help=about, epilog=f"Example: mega-brain {name} {example}"
-        )
+    for module in (agents, ask, autonomy, check, exchange, explain, lists, preview, review, start, tasks):
+        app.add_typer(module.app)
     return app
 
 

@@ -1,4 +1,4 @@
-"""The options that many commands share, and the panels of the help."""
+"""The options that many commands share."""
 
 import os
 from pathlib import Path
@@ -7,16 +7,6 @@ from typing import Annotated
 import typer
 
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
-
-START = "Start here"
-LOOK = "Look things up"
-EXPLAIN = "Explain and try"
-DECIDE = "Decide"
-AUTOMATE = "Automate"
-REMEMBER = "Remember"
-EXCHANGE = "Take in and give out"
-PANELS = (LOOK, EXPLAIN, DECIDE, AUTOMATE, REMEMBER, EXCHANGE)
-"""The sections of `admin --help`. The package's `__init__` says which commands the main help shows instead."""
 
 
 def _choose_home(folder: Path | None) -> Path | None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import EXCHANGE, DryRunOption, HomeOption, JsonOption
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
@@ -17,7 +17,6 @@ app.add_typer(
     agents,
     name="agents",
     help="Use the agent files in other projects.",
-    rich_help_panel=EXCHANGE,
     epilog="Example: mega-brain agents install ~/my-project",
 )
 

@@ -12,9 +12,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mega_brain_dagster.cli.options import (
-    LOOK,
-    REMEMBER,
-    START,
     DryRunOption,
     FolderOption,
     HomeOption,
@@ -38,7 +35,7 @@ _LEAVING = {"exit", "quit", "bye", "sair", "tchau"}
 _AGREEING = {"yes", "sim"}
 
 
-@app.command(rich_help_panel=START, epilog='Example: mega-brain ask "When should I hire a closer?"')
+@app.command(epilog='Example: mega-brain ask "When should I hire a closer?"')
 def ask(
     question: Annotated[list[str] | None, typer.Argument(help="Without it, a prompt takes one after another.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the signals and the route.")] = False,
@@ -80,9 +77,7 @@ def ask(
         _show(answer, explain=explain, as_json=as_json)
 
 
-@app.command(
-    rich_help_panel=START, epilog='Example: mega-brain brief pricing --speaker "Ana Prado" --speaker "Rui Matos"'
-)
+@app.command(epilog='Example: mega-brain brief pricing --speaker "Ana Prado" --speaker "Rui Matos"')
 def brief(
     topic: Annotated[list[str], typer.Argument(help="Any topic, in a few words.")],
     speaker: SpeakerOption = None,
@@ -159,7 +154,7 @@ class Kind(StrEnum):
     change_of_course = "change_of_course"
 
 
-@app.command(rich_help_panel=LOOK, epilog='Example: mega-brain recall "closer commission" --context --budget 800')
+@app.command(epilog='Example: mega-brain recall "closer commission" --context --budget 800')
 def recall(
     query: Annotated[list[str] | None, typer.Argument(help="Any words; none of them is syntax.")] = None,
     limit: Annotated[int | None, typer.Option("--limit", "-k", min=1, help="How many results; 5 by default.")] = None,
@@ -202,7 +197,7 @@ def recall(
         note(f"Nothing matches.{unbuilt}")
 
 
-@app.command(rich_help_panel=REMEMBER, epilog='Example: mega-brain remember "Our closers earn 10% of a deal"')
+@app.command(epilog='Example: mega-brain remember "Our closers earn 10% of a deal"')
 def remember(
     text: Annotated[list[str], typer.Argument(help="What to remember; - reads it from stdin.")],
     kind: Annotated[Kind, typer.Option(help="What kind of item it is.")] = Kind.note,
@@ -226,7 +221,7 @@ def remember(
         say(f"{'Would remember' if dry_run else 'Remembered'} {item.id}")
 
 
-@app.command(rich_help_panel=REMEMBER, epilog='Example: mega-brain supersede "earn 10%" "Our closers earn 12%"')
+@app.command(epilog='Example: mega-brain supersede "earn 10%" "Our closers earn 12%"')
 def supersede(
     item: Annotated[str, typer.Argument(help=_ITEM)],
     text: Annotated[list[str], typer.Argument(help="What holds now; - reads it from stdin.")],
@@ -244,7 +239,7 @@ def supersede(
         say(f"{result.item.id} {'would supersede' if dry_run else 'supersedes'} {result.replaces}")
 
 
-@app.command(rich_help_panel=REMEMBER, epilog="Example: mega-brain forget memory:32f3ef5298")
+@app.command(epilog="Example: mega-brain forget memory:32f3ef5298")
 def forget(
     item: Annotated[str | None, typer.Argument(help=_ITEM)] = None,
     everything: Annotated[bool, typer.Option("--all", help="Erase all of memory, after asking.")] = False,
@@ -276,7 +271,7 @@ def forget(
         say(f"{'Would erase' if dry_run else 'Erased'} {told}")
 
 
-@app.command(rich_help_panel=REMEMBER, epilog='Example: mega-brain feedback --failed --note "out of date"')
+@app.command(epilog='Example: mega-brain feedback --failed --note "out of date"')
 def feedback(
     citations: Annotated[list[str] | None, typer.Argument(help="By default, all that the latest recall gave.")] = None,
     helped: Annotated[bool | None, typer.Option("--helped/--failed", help="Whether they helped.")] = None,

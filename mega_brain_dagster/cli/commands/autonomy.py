@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import AUTOMATE, DryRunOption, HomeOption, JsonOption, PrivateOption, stands_alone
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption, stands_alone
 from mega_brain_dagster.cli.output import note, print_json, print_table, say, shows_history
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
@@ -13,8 +13,8 @@ from mega_brain_dagster.core.home import Home
 app = typer.Typer()
 proposals = typer.Typer()
 cells = typer.Typer()
-app.add_typer(proposals, name="proposals", rich_help_panel=AUTOMATE)
-app.add_typer(cells, name="cells", rich_help_panel=AUTOMATE)
+app.add_typer(proposals, name="proposals")
+app.add_typer(cells, name="cells")
 
 CellName = Annotated[str, typer.Argument(metavar="CELL", help="From `mega-brain cells`.")]
 ProposalIds = Annotated[list[str] | None, typer.Argument(metavar="[ID...]", help="From `mega-brain proposals`.")]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from mega_brain_dagster.cli.options import EXCHANGE, DryRunOption, HomeOption, JsonOption, PrivateOption
+from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
@@ -41,7 +41,7 @@ def export(
         say(f"{'Would remove' if dry_run else 'Removed'} {count_of(len(result.removed), 'file')} of an earlier export.")
 
 
-@app.command("import", rich_help_panel=EXCHANGE, epilog="Example: mega-brain import ENTITY-REGISTRY.json")
+@app.command("import", epilog="Example: mega-brain import ENTITY-REGISTRY.json")
 def import_(
     file: Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False, help="An ENTITY-REGISTRY.json.")],
     dry_run: DryRunOption = False,
@@ -63,7 +63,7 @@ def import_(
             note(f"`mega-brain undo {result.entry}` takes that back.")
 
 
-@app.command(rich_help_panel=EXCHANGE, epilog="Example: mega-brain bootstrap --force")
+@app.command(epilog="Example: mega-brain bootstrap --force")
 def bootstrap(
     force: Annotated[bool, typer.Option("--force", help="Do it though a registry exists, after a checkpoint.")] = False,
     dry_run: DryRunOption = False,

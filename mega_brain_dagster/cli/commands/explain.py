@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mega_brain_dagster.cli.options import EXPLAIN, LOOK, HomeOption, JsonOption, LimitOption, PrivateOption
+from mega_brain_dagster.cli.options import HomeOption, JsonOption, LimitOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, print_table, say, say_quote, shown_registry, shown_titles
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
@@ -85,7 +85,7 @@ def _say_decision(decision: "Assessment") -> None:
         say(f"It may be the same as {' or '.join(decision.in_review_with)}: see `mega-brain review`.")
 
 
-@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain whatif --set established.min_weighted_score=6")
+@app.command(epilog="Example: mega-brain whatif --set established.min_weighted_score=6")
 def whatif(
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A key of trigger_config.yaml, or its end.")
@@ -106,7 +106,7 @@ def whatif(
     _print_comparison(what_if(Home.locate(home), settings or [], policy, private=private), limit, as_json=as_json)
 
 
-@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain changes")
+@app.command(epilog="Example: mega-brain changes")
 def changes(
     limit: LimitOption = 15, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
@@ -161,7 +161,7 @@ def show(
         say_quote(quote, bar=">" if quote is found.quote else " ")
 
 
-@app.command(rich_help_panel=LOOK, epilog='Example: mega-brain sql "SELECT text FROM chunk_text LIMIT 3"')
+@app.command(epilog='Example: mega-brain sql "SELECT text FROM chunk_text LIMIT 3"')
 def sql(
     query: Annotated[str, typer.Argument(help="One SELECT statement. SHOW TABLES lists the tables.")],
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,

@@ -7,9 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from mega_brain_dagster.cli.options import (
-    EXCHANGE,
-    EXPLAIN,
-    LOOK,
     DryRunOption,
     HomeOption,
     JsonOption,
@@ -37,7 +34,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 themes_app = typer.Typer(invoke_without_command=True)
-app.add_typer(themes_app, name="themes", rich_help_panel=LOOK, epilog="Example: mega-brain themes")
+app.add_typer(themes_app, name="themes", epilog="Example: mega-brain themes")
 
 _ROWS = 40
 _TEXT_SHOWN = 160
@@ -197,7 +194,7 @@ def add_theme(
         note("The next run scans every source again with it.")
 
 
-@app.command(rich_help_panel=LOOK, epilog='Example: mega-brain role "VP of sales" --facet hiring')
+@app.command(epilog='Example: mega-brain role "VP of sales" --facet hiring')
 def role(
     name: Annotated[str, typer.Argument(help="The role, by any of its names.")],
     facet: Annotated[
@@ -286,10 +283,10 @@ vocabulary = typer.Typer(
     help="Extend the vocabulary of roles.",
     epilog="Example: mega-brain vocabulary import titles.csv",
 )
-app.add_typer(vocabulary, name="vocabulary", rich_help_panel=EXCHANGE)
+app.add_typer(vocabulary, name="vocabulary")
 
 
-@app.command(rich_help_panel=EXPLAIN, epilog='Example: mega-brain detect --text "our closer handles the final call"')
+@app.command(epilog='Example: mega-brain detect --text "our closer handles the final call"')
 def detect(
     file: Annotated[Path | None, typer.Argument(exists=True, dir_okay=False, help="A file of any format read.")] = None,
     text: Annotated[str | None, typer.Option(help="A text, in place of a file.")] = None,
@@ -330,7 +327,7 @@ def _text_of(file: Path) -> str:
     return "\n\n".join(f"{chunk.speaker}: {chunk.text}" if chunk.speaker else chunk.text for chunk in chunks)
 
 
-@app.command(rich_help_panel=EXPLAIN, epilog='Example: mega-brain normalize person "alex hormozi"')
+@app.command(epilog='Example: mega-brain normalize person "alex hormozi"')
 def normalize(
     entity_type: Annotated[EntityType, typer.Argument(metavar="TYPE", help="person, role, theme or concept.")],
     name: Annotated[str, typer.Argument(help="The name as it was written.")],

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from mega_brain_dagster.cli.options import EXPLAIN, HomeOption, JsonOption, LimitOption
+from mega_brain_dagster.cli.options import HomeOption, JsonOption, LimitOption
 from mega_brain_dagster.cli.output import note, note_rest, print_json, print_table, say
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.records import Source
@@ -17,7 +17,7 @@ app = typer.Typer()
 _SHOWN_CHARACTERS = 160
 
 
-@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain preview call.vtt")
+@app.command(epilog="Example: mega-brain preview call.vtt")
 def preview(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A file of any format read.")],
     limit: LimitOption = 10,

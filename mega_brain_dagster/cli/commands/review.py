@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mega_brain_dagster.cli.options import (
-    DECIDE,
     DryRunOption,
     HomeOption,
     JsonOption,
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 reviews = typer.Typer()
-app.add_typer(reviews, name="review", rich_help_panel=DECIDE)
+app.add_typer(reviews, name="review")
 
 TypeOption = Annotated[EntityType | None, typer.Option("--type", help="Look only among entities of this type.")]
 Name = Annotated[str, typer.Argument(help="A name or an alias, in any case.")]
@@ -104,7 +103,7 @@ def reject(
     _decide(lambda registry: answer_reviews(registry, reject=ids), dry_run=dry_run, private=private)
 
 
-@app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain merge "Bia Nunes" "Beatriz Nunes"')
+@app.command(epilog='Example: mega-brain merge "Bia Nunes" "Beatriz Nunes"')
 def merge(
     name: Name,
     into: Annotated[str, typer.Argument(help="The entity whose name stays.")],
@@ -119,7 +118,7 @@ def merge(
     _decide(lambda registry: [decisions.merge(registry, name, into, entity_type)], dry_run=dry_run, private=private)
 
 
-@app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain split "Bia Nunes"')
+@app.command(epilog='Example: mega-brain split "Bia Nunes"')
 def split(
     name: Name,
     entity_type: TypeOption = None,
@@ -133,7 +132,7 @@ def split(
     _decide(lambda registry: [decisions.split(registry, name, entity_type)], dry_run=dry_run, private=private)
 
 
-@app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain rename closer "deal closer"')
+@app.command(epilog='Example: mega-brain rename closer "deal closer"')
 def rename(
     name: Name,
     new_name: Annotated[str, typer.Argument(help="It is stored in the format of the entity's type.")],
@@ -150,7 +149,7 @@ def rename(
     )
 
 
-@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain ignore intern --type role")
+@app.command(epilog="Example: mega-brain ignore intern --type role")
 def ignore(
     name: Name,
     entity_type: TypeOption = None,
@@ -164,7 +163,7 @@ def ignore(
     _decide(lambda registry: [decisions.ignore(registry, name, entity_type)], dry_run=dry_run, private=private)
 
 
-@app.command(rich_help_panel=DECIDE, epilog='Example: mega-brain exclude "never discount the first offer"')
+@app.command(epilog='Example: mega-brain exclude "never discount the first offer"')
 def exclude(
     quote: Annotated[str, typer.Argument(help="Its citation, or its words.")],
     dry_run: DryRunOption = False,
@@ -177,7 +176,7 @@ def exclude(
     _decide(lambda registry: [decisions.exclude(registry, quote)], dry_run=dry_run, private=private)
 
 
-@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain pin SAMPLE-01:4 --to closer --facet pay")
+@app.command(epilog="Example: mega-brain pin SAMPLE-01:4 --to closer --facet pay")
 def pin(
     citation: Annotated[str, typer.Argument(help="As an answer or a document gives it.")],
     to: Annotated[
@@ -194,7 +193,7 @@ def pin(
     _decide(lambda registry: [decisions.pin(registry, citation, to, facet)], dry_run=dry_run, private=private)
 
 
-@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain log --cell name_resolver")
+@app.command(epilog="Example: mega-brain log --cell name_resolver")
 def log(
     cell: Annotated[str | None, typer.Option(help="Only this cell's actions; `human` for people's decisions.")] = None,
     limit: LimitOption = 20,
@@ -223,7 +222,7 @@ def log(
     note_rest(len(items), len(rows))
 
 
-@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain undo 12")
+@app.command(epilog="Example: mega-brain undo 12")
 def undo(
     id_: Annotated[str | None, typer.Argument(metavar="[ID]", help="From `mega-brain log`.")] = None,
     dry_run: DryRunOption = False,
@@ -239,7 +238,7 @@ def undo(
     )
 
 
-@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain checkpoint before-cleanup")
+@app.command(epilog="Example: mega-brain checkpoint before-cleanup")
 def checkpoint(
     name: Annotated[str | None, typer.Argument(help="A name to roll back to.")] = None,
     dry_run: DryRunOption = False,
@@ -253,7 +252,7 @@ def checkpoint(
     carry_out(Home.locate(home), [undoing.checkpoint(Home.locate(home), name)], dry_run=dry_run, private=private)
 
 
-@app.command(rich_help_panel=DECIDE, epilog="Example: mega-brain rollback before-cleanup")
+@app.command(epilog="Example: mega-brain rollback before-cleanup")
 def rollback(
     to: Annotated[
         str | None, typer.Argument(metavar="[CHECKPOINT]", help="Its name or id; by default the latest.")

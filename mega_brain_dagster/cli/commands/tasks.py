@@ -7,8 +7,6 @@ from typing import Annotated
 import typer
 
 from mega_brain_dagster.cli.options import (
-    AUTOMATE,
-    EXPLAIN,
     DryRunOption,
     HomeOption,
     JsonOption,
@@ -22,7 +20,7 @@ from mega_brain_dagster.core.home import Home
 
 app = typer.Typer()
 tasks = typer.Typer()
-app.add_typer(tasks, name="task", rich_help_panel=AUTOMATE)
+app.add_typer(tasks, name="task")
 
 TaskId = Annotated[str, typer.Argument(metavar="ID", help="The name of a file in tasks/, without .md.")]
 Inputs = Annotated[list[str] | None, typer.Option("--input", "-i", metavar="NAME=VALUE", help="An input; repeatable.")]
@@ -183,7 +181,7 @@ def _say_plan(home: Home, task_id: str, texts: dict[str, str], *, as_json: bool)
         say(f"Would run {task.id} ({task.front.execution_type}){f': {runs}' if runs else ''}")
 
 
-@app.command(rich_help_panel=EXPLAIN, epilog="Example: mega-brain gaps --limit 10")
+@app.command(epilog="Example: mega-brain gaps --limit 10")
 def gaps(
     limit: LimitOption = 20, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
