@@ -22,7 +22,7 @@ from mega_brain_dagster.core.text import sentence_spans
 from mega_brain_dagster.detection.role_vocabulary import load_roles
 from mega_brain_dagster.detection.roles import role_detector
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.sources.reading import read_file
+from mega_brain_dagster.sources.reader import read_file
 
 LABELS = Path(__file__).with_suffix(".tsv")
 

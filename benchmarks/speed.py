@@ -35,7 +35,7 @@ from mega_brain_dagster.evidence.scan import detect
 from mega_brain_dagster.registry.name_groups import resolve_names
 from mega_brain_dagster.registry.naming import Naming
 from mega_brain_dagster.registry.policy import load_policy
-from mega_brain_dagster.sources.reading import read_file
+from mega_brain_dagster.sources.reader import read_file
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 CORPUS = SHARED / "data" / "corpus"

@@ -32,7 +32,7 @@ from mega_brain_dagster.passages.cutter import cut_passages
 from mega_brain_dagster.passages.quotes import Filer
 from mega_brain_dagster.search.models import MULTILINGUAL_RERANKER, Model
 from mega_brain_dagster.sources.fingerprints import word_hashes
-from mega_brain_dagster.sources.reading import read_file
+from mega_brain_dagster.sources.reader import read_file
 
 LABELS = Path(__file__).with_name("labels")
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "data" / "corpus"

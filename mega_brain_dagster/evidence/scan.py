@@ -29,7 +29,7 @@ from mega_brain_dagster.passages.quotes import Filed, Filer
 from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
 from mega_brain_dagster.sources.inbox import Content
 from mega_brain_dagster.sources.limits import LARGEST_IN_PROCESS, MEMORY_PER_CHARACTER
-from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.sources.reader import Unreadable, read_file
 
 _Rows = defaultdict[str, list[tuple[object, ...]]]
 

@@ -31,7 +31,7 @@ from mega_brain_dagster.registry.naming import Naming, format_name
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.sources.fields import first
 from mega_brain_dagster.sources.metadata import split_front_matter
-from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.sources.reader import Unreadable, read_file
 
 _SUFFIXES = (".md", ".markdown", ".txt")
 _PEOPLE_FOLDERS = {"people", "persons", "pessoas"}

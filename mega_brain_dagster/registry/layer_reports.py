@@ -17,7 +17,7 @@ from mega_brain_dagster.registry.layers import LayerRules, nearly_matches
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.sources.inbox import fetch
 from mega_brain_dagster.sources.layer_marks import HELD_BACK
-from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.sources.reader import Unreadable, read_file
 
 _NAMING = "`mega-brain sources --private` gives the names and the reasons."
 

@@ -6,9 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mega_brain_dagster.core.records import Chunk
-from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
+from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence, make_chunks
 from mega_brain_dagster.sources.turns import find_turns
 
 _MOST_ROLLING_LINES = 4

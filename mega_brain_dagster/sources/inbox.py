@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from mega_brain_dagster.core.records import InboxFile
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.sources.reading import Unreadable, refusal_before_reading
+from mega_brain_dagster.sources.reader import Unreadable, refusal_before_reading
 
 SIDE_FILE_SUFFIX = ".info.json"
 _PARTIAL = re.compile(r"\.(part|partial|crdownload|download|ytdl|tmp|swp|part-frag\d+)$|~$", re.IGNORECASE)

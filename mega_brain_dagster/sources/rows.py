@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from mega_brain_dagster.core.records import Chunk, Source
 from mega_brain_dagster.sources.captions import Cue, caption_chunks
-from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.columns import CHANNELS, find_speakers, find_starts, flatten, has_end, names_of_ids
 from mega_brain_dagster.sources.fields import Fields, first, names, short_text
 from mega_brain_dagster.sources.layer_marks import LAYER_KEYS
@@ -17,7 +16,7 @@ from mega_brain_dagster.sources.lines import unwrap
 from mega_brain_dagster.sources.metadata import describe
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.notices import without_placeholder
-from mega_brain_dagster.sources.pieces import UNNAMED, Join, Outline, Piece, clean, ends_sentence
+from mega_brain_dagster.sources.pieces import UNNAMED, Join, Outline, Piece, clean, ends_sentence, make_chunks
 from mega_brain_dagster.sources.turns import find_turns
 
 _ID_KEYS = ("chunkid", "idchunk", "id")

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from mega_brain_dagster.sources.layer_marks import HELD_BACK
-from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.sources.reader import Unreadable, read_file
 from mega_brain_dagster.sources.surface import surface_text
 from tests.sources.test_documents import docx, pdf
 from tests.sources.test_office import zipped

@@ -1,6 +1,6 @@
 import pytest
 
-from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.sources.reader import Unreadable, read_file
 
 
 def _bytes(content):

@@ -4,7 +4,7 @@ import random
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from mega_brain_dagster.sources.reading import read_file
+from mega_brain_dagster.sources.reader import read_file
 
 CASTS = [
     ["Helen Marsh", "Oscar Dunn", "Priya Nair"],

@@ -1,6 +1,6 @@
 import pytest
 
-from mega_brain_dagster.sources.chunking import MOST_CHARACTERS, MOST_WORDS
+from mega_brain_dagster.sources.pieces import MOST_CHARACTERS, MOST_WORDS
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".md"])

@@ -5,9 +5,7 @@ import time
 
 import pytest
 
-from mega_brain_dagster.sources.errors import Unreadable
-from mega_brain_dagster.sources.isolation import run_isolated
-from mega_brain_dagster.sources.limits import MOST_MEMORY
+from mega_brain_dagster.sources.limits import MOST_MEMORY, Unreadable, run_isolated
 
 
 def test_a_crash_fails_for_good():

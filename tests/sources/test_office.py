@@ -6,11 +6,16 @@ import zipfile
 import pytest
 
 from mega_brain_dagster.sources import limits
-from mega_brain_dagster.sources.formats import archive, docx, epub, odt, pptx, rtf
+from mega_brain_dagster.sources.formats import archive, office
 from mega_brain_dagster.sources.formats import pdf as pdf_format
-from mega_brain_dagster.sources.reading import Unreadable
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.reader import Unreadable
 from tests.sources.talks import conversation
 from tests.sources.test_documents import pdf
+
+
+def parse(reader, data):
+    return reader(data, Notes())
 
 
 def zipped(parts):
@@ -83,24 +88,24 @@ def test_docx_as_word_shows_it():
         f'<p><pPr><pStyle val="Own"/></pPr>{run("Pay")}</p><p>{runs}{run(" calls", "<strike val=&0&/>")}</p>'
         f"<tbl><sdt><sdtContent><tr><tc><p>{run('BDR')}</p></tc></tr></sdtContent></sdt></tbl>"
     )
-    [source] = docx.read(zipped(word(body.replace("&", '"'))))
+    [source] = parse(office.read_docx, zipped(word(body.replace("&", '"'))))
     assert placed(source) == [("Pay", "10² calls"), ("Pay", "BDR")]
     assert dict(source.facts)["left_out"] == "hidden or struck text 2"
 
 
 def test_odt():
     body = '<h>Pay</h><p>We<s/>pay <span style-name="S">late </span>well.<annotation><p>Do we?</p></annotation></p>'
-    assert placed(odt.read(zipped(writer(body)))[0]) == [("Pay", "We pay well.")]
+    assert placed(parse(office.read_odt, zipped(writer(body)))[0]) == [("Pay", "We pay well.")]
 
 
 def test_slides_in_their_order_with_notes():
-    [source] = pptx.read(zipped(deck(shape("body", "Base", "Bonus"))))
+    [source] = parse(office.read_pptx, zipped(deck(shape("body", "Base", "Bonus"))))
     assert placed(source) == [("Pay", "Base\nBonus"), ("Pay", "Say it slowly.")]
     assert dict(source.facts)["left_out"] == "hidden slides 2"
 
 
 def test_a_book_in_its_reading_order():
-    [source] = epub.read(zipped(book('<p>We <a id="p1"/>sell.</p>')))
+    [source] = parse(office.read_epub, zipped(book('<p>We <a id="p1"/>sell.</p>')))
     assert (source.title, placed(source)) == ("Selling", [("One", "We sell."), ("Two", "A comissão.")])
 
 
@@ -110,7 +115,7 @@ def test_rtf_with_accents_under_any_name(texts):
 
 
 def test_rtf_without_hidden_or_struck_text():
-    [source] = rtf.read(rb"{\rtf1 We pay {\strike late }{\v never }\strike old \strike0 well.}")
+    [source] = parse(office.read_rtf, rb"{\rtf1 We pay {\strike late }{\v never }\strike old \strike0 well.}")
     assert placed(source) == [(None, "We pay well.")]
 
 
@@ -123,14 +128,17 @@ def rtf_text(text):
 
 
 TRANSCRIPTS = [
-    (docx, lambda talk: zipped(word(f"<tbl>{''.join(map(word_row, talk))}</tbl>"))),
+    (office.read_docx, lambda talk: zipped(word(f"<tbl>{''.join(map(word_row, talk))}</tbl>"))),
     (
-        docx,
+        office.read_docx,
         lambda talk: zipped(word("".join(f"<p>{run(t.name)}<tab/>{run(t.ms)}<br/>{run(t.text)}</p>" for t in talk))),
     ),
-    (odt, lambda talk: zipped(writer("".join(f"<p>{t.hms}<tab/>{t.name}</p><p>{t.text}</p>" for t in talk)))),
     (
-        rtf,
+        office.read_odt,
+        lambda talk: zipped(writer("".join(f"<p>{t.hms}<tab/>{t.name}</p><p>{t.text}</p>" for t in talk))),
+    ),
+    (
+        office.read_rtf,
         lambda talk: rtf_text(
             "".join([r"{\rtf1 ", *(rf"{t.name} ({t.ms}): {t.text}\par " for t in talk), "}"])
         ).encode(),
@@ -141,11 +149,14 @@ TRANSCRIPTS = [
 @pytest.mark.parametrize(("reader", "write"), TRANSCRIPTS)
 def test_random_transcripts_in_documents(reader, write):
     for talk in map(conversation, range(12)):
-        [source] = reader.read(write(talk))
+        [source] = parse(reader, write(talk))
         assert [(chunk.speaker, chunk.start_seconds, chunk.text) for chunk in source.chunks] == talk
 
 
-@pytest.mark.parametrize(("reader", "parts"), [(docx, word), (odt, writer), (pptx, deck), (epub, book)])
+@pytest.mark.parametrize(
+    ("reader", "parts"),
+    [(office.read_docx, word), (office.read_odt, writer), (office.read_pptx, deck), (office.read_epub, book)],
+)
 @pytest.mark.parametrize("cause", ["nests", "unpacks", "parts", "broken"])
 def test_each_archive_has_the_same_limits(monkeypatch, reader, parts, cause):
     monkeypatch.setattr(archive, "LARGEST_UNPACKED", 100_000)
@@ -154,7 +165,7 @@ def test_each_archive_has_the_same_limits(monkeypatch, reader, parts, cause):
     body = {"nests": "<div>" * depth + "</div>" * depth, "unpacks": " " * 100_001}.get(cause, "")
     data = zipped(parts(body) | {"more": ""})
     with pytest.raises(Unreadable, match=cause):
-        reader.read(data[:-30] if cause == "broken" else data)
+        parse(reader, data[:-30] if cause == "broken" else data)
 
 
 def test_pdf_columns_that_are_drawn_row_by_row():
@@ -171,7 +182,7 @@ def test_pdf_columns_that_are_drawn_row_by_row():
         "and on who will decide.",
     ]
     rows = [f"{one}) Tj 250 0 Td ({other}) Tj -250 0 Td (" for one, other in zip(left, right, strict=True)]
-    [source] = pdf_format.read(pdf(rows))
+    [source] = parse(pdf_format.read, pdf(rows))
     assert (
         " ".join(chunk.text for chunk in source.chunks).split()
         == (

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mega_brain_dagster.sources.chunking import MOST_CHARACTERS, MOST_WORDS
-from mega_brain_dagster.sources.formats import docx
-from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.sources.formats import office
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.pieces import MOST_CHARACTERS, MOST_WORDS
+from mega_brain_dagster.sources.reader import Unreadable, read_file
 
 WORDS = ["we", "hire", "a", "closer", "comissão", "é", "10%", "Then", "now.", "why?", "e.g.", "well,", "x" * 900]
 SPEAKERS = ["Ana Reis", "Rui Dias"]
@@ -102,7 +103,7 @@ def test_a_damaged_docx_gives_clean_chunks_or_a_refusal(data):
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(zipfile.ZipInfo("word/document.xml"), damage(xml, data.draw) if inside else xml)
     try:
-        [source] = docx.read(buffer.getvalue() if inside else damage(buffer.getvalue(), data.draw))
+        [source] = office.read_docx(buffer.getvalue() if inside else damage(buffer.getvalue(), data.draw), Notes())
     except Unreadable:
         return
     for chunk in source.chunks:

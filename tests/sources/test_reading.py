@@ -6,7 +6,7 @@ import pytest
 
 from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.sources import limits
-from mega_brain_dagster.sources.reading import FORMATS, refusal_before_reading
+from mega_brain_dagster.sources.reader import FORMATS, refusal_before_reading
 
 SENTENCE = "A comissão do closer é 10%"
 
@@ -76,7 +76,7 @@ def test_content_wins_over_a_suffix_that_says_only_text(read):
 
 
 def test_asking_for_a_refusal_imports_no_parser():
-    script = "import sys, mega_brain_dagster.sources.reading; print({'yaml', 'pypdfium2', 'numpy'} & set(sys.modules))"
+    script = "import sys, mega_brain_dagster.sources.reader; print({'yaml', 'pypdfium2', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import pytest
 
-from mega_brain_dagster.sources.reading import Unreadable, read_file
+from mega_brain_dagster.sources.reader import Unreadable, read_file
 
 
 def read_path(path):

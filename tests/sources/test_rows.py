@@ -3,7 +3,7 @@ import json
 import pytest
 
 from mega_brain_dagster.core.records import Chunk
-from mega_brain_dagster.sources.reading import read_file
+from mega_brain_dagster.sources.reader import read_file
 
 
 @pytest.mark.parametrize("key", ["text", "content", "texto", "conteudo", "Conteúdo"])

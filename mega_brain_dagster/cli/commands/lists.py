@@ -316,7 +316,7 @@ def detect(
 
 def _text_of(file: Path) -> str:
     from mega_brain_dagster.sources.inbox import fetch
-    from mega_brain_dagster.sources.reading import Unreadable, read_file
+    from mega_brain_dagster.sources.reader import Unreadable, read_file
 
     content = fetch(file.parent, file.name)
     try:

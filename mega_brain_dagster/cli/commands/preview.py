@@ -26,7 +26,7 @@ def preview(
 ) -> None:
     """Show how a file is read: its layout, speakers and first turns. Nothing is stored."""
     from mega_brain_dagster.sources.inbox import fetch
-    from mega_brain_dagster.sources.reading import Unreadable, read_file, refusal_before_reading
+    from mega_brain_dagster.sources.reader import Unreadable, read_file, refusal_before_reading
 
     try:
         if refusal := refusal_before_reading(file.suffix.lower(), file.stat().st_size):

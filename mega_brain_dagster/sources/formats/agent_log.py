@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.sources.chunking import make_chunks
-from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.formats.json_records import JsonFile
 from mega_brain_dagster.sources.formats.markdown import markdown_pieces
-from mega_brain_dagster.sources.pieces import Join, Piece, clean
+from mega_brain_dagster.sources.limits import Unreadable
+from mega_brain_dagster.sources.pieces import Join, Piece, clean, make_chunks
 
 _Line = tuple[dict[str, Any], int | None]
 

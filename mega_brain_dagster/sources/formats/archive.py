@@ -11,8 +11,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from mega_brain_dagster.sources.errors import Unreadable
-from mega_brain_dagster.sources.limits import DEEPEST_NESTING, LARGEST_UNPACKED, MEGABYTE, MOST_PARTS
+from mega_brain_dagster.sources.limits import DEEPEST_NESTING, LARGEST_UNPACKED, MEGABYTE, MOST_PARTS, Unreadable
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _DAMAGE = (

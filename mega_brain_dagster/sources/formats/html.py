@@ -1,19 +1,18 @@
 """HTML: the text that a browser shows, without menus, scripts and code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from lxml import etree
 
 from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.sources.chunking import make_chunks
-from mega_brain_dagster.sources.errors import Unreadable
+from mega_brain_dagster.language import LANGUAGES, stopwords
 from mega_brain_dagster.sources.fields import key_of, short_text
-from mega_brain_dagster.sources.limits import DEEPEST_HTML
+from mega_brain_dagster.sources.limits import DEEPEST_HTML, Unreadable
+from mega_brain_dagster.sources.lines import Line, unwrap
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.pieces import Join, Outline, Piece, clean, ends_sentence, raised
-from mega_brain_dagster.sources.preformatted import is_prose, prose_pieces
+from mega_brain_dagster.sources.pieces import Join, Outline, Piece, clean, ends_sentence, make_chunks, raised
 from mega_brain_dagster.sources.times import CLOCK
 from mega_brain_dagster.sources.turns import find_turns
 
@@ -46,13 +45,13 @@ _BLOCKS = _SECTIONS | {
 _META = {"ogtitle": "title", "date": "date", "articlepublishedtime": "date", "ogurl": "url", "layer": "layer"}
 
 
-def read(text: str) -> list[Source]:
+def read(text: str, notes: Notes) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
-    reader = _Reader(Outline(), Notes(), 1)
+    reader = _Reader(Outline(), notes, 1)
     pieces = reader.read(body)
     if not pieces:
         # Some tools wrap a whole transcript in <pre>.
-        reader = _Reader(Outline(), Notes(), 1, keeps_code=True)
+        reader = _Reader(Outline(), notes.part(), 1, keeps_code=True)
         pieces = reader.read(body)
     chunks = make_chunks(find_turns(pieces, reader.notes))
     source = Source(chunks, "html", title=reader.title or reader.outline.first)
@@ -207,3 +206,45 @@ class _Reader:
             self._pieces.append(Piece(text, Join.SPACE if wrapped else self._join, self._first_line, self.outline.path))
             self._join = join
         self._parts = []
+
+
+_PROSE_LANGUAGES = frozenset({"", "markdown", "md", "none", "plain", "plaintext", "text", "texto", "txt"})
+_WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*|(?:R?\$|€|£)?\d[\d.,:]*[%ºªxkhms]?|R\$")
+_AROUND_WORD = "\"'“”‘’*_()[].,;:!?…"
+_CODE_LINE = re.compile(
+    r"""^(?:\$ |//|/\*|#!|</?[a-z]+[ >]|[\w.\[\]]++ ?[-+:]?= ?\S|[a-z_]++: |"\w++": )|[{}]$|\);$|\w\(\)|[a-z]_\w++\("""
+    r"|\s--\w|^(?:SELECT|FROM|WHERE|import|def|return|const|function|sudo|git|npm|pip|cd|export) "
+)
+_COMMENT = ("#", "--", ";", "%")
+_FRAME = re.compile("[\u2500-\u259f]+")
+_SAMPLE_LINES = 400
+
+
+def is_prose(lines: Sequence[str], language: str = "") -> bool:
+    """Whether a block is mostly plain words, with the small ones that sentences need, and hardly a line of code.
+
+    `language` is the one that the block declares. Where it may be a programming language, no sign of code is allowed.
+    """
+    texts = [text[:1000] for line in lines[:_SAMPLE_LINES] if any(map(str.isalnum, text := line.strip()))]
+    strict = language.lower() not in _PROSE_LANGUAGES
+    code = sum(bool(_CODE_LINE.search(text)) or (strict and text.startswith(_COMMENT)) for text in texts)
+    if code > (0 if strict else len(texts) / 4):
+        return False
+    tokens = [token.strip(_AROUND_WORD) for text in texts for token in text.split() if any(map(str.isalnum, token))]
+    words = [token.lower() for token in tokens if _WORD.fullmatch(token)]
+    small = max(([word for word in words if word in stopwords(language)] for language in LANGUAGES), key=len)
+    if strict and not any(text.rstrip('"”').endswith((".", "?", "!")) for text in texts):
+        return False
+    return len(words) >= max(5, 0.8 * len(tokens)) and len(small) >= len(words) / 10 and len(set(small)) > 1
+
+
+def prose_pieces(lines: Sequence[Line]) -> Iterator[Piece]:
+    """The lines without their frames. They were broken by hand, so a capital opens a new one unless a word dangles."""
+    bare = ((_FRAME.sub(" ", text) if any(map(str.isalnum, text)) else "", line, page) for text, line, page in lines)
+    before = ""
+    for piece in unwrap(list(bare)):
+        last = before.rpartition(" ")[2]
+        dangles = last.endswith(",") or any(last in stopwords(language) for language in LANGUAGES)
+        breaks = piece.join == Join.SPACE and not piece.text[:1].islower() and not dangles
+        yield piece._replace(join=Join.LINE) if breaks else piece
+        before = piece.text

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.formats import agent_log, json_cells, json_chunks, json_turns
 from mega_brain_dagster.sources.formats.json_records import JsonFile, Record
-from mega_brain_dagster.sources.limits import DEEPEST_NESTING
+from mega_brain_dagster.sources.limits import DEEPEST_NESTING, Unreadable
+from mega_brain_dagster.sources.notes import Notes
 
 SHAPES: tuple[Callable[[JsonFile], list[Source] | None], ...] = (
     agent_log.read,
@@ -26,7 +26,7 @@ _NOT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read(text: str) -> list[Source]:
+def read(text: str, notes: Notes) -> list[Source]:
     _check_nesting(text)
     file = _parse(text)
     for shape in SHAPES:

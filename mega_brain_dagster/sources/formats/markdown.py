@@ -7,14 +7,12 @@ real breaks and the headings.
 import re
 
 from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.sources.chunking import make_chunks
 from mega_brain_dagster.sources.formats.adr import as_decision_record
-from mega_brain_dagster.sources.formats.html import html_pieces
+from mega_brain_dagster.sources.formats.html import html_pieces, is_prose, prose_pieces
 from mega_brain_dagster.sources.formats.markdown_inline import BLOCK_TAGS, plain
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.pieces import Join, Outline, Piece, ends_sentence
-from mega_brain_dagster.sources.preformatted import is_prose, prose_pieces
+from mega_brain_dagster.sources.pieces import Join, Outline, Piece, ends_sentence, make_chunks
 from mega_brain_dagster.sources.turns import find_turns
 
 _ITEM = re.compile(r"(?:(?:[-*+•]|\d{1,3}[.)])(?:\s++|$)){1,4}(?:\[[ xX]\](?:\s++|$))?")
@@ -34,9 +32,10 @@ _BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z0-9-]{4,40}$")
 _BLOCK_STARTS = frozenset("#-*+•_=`~<[0123456789")
 
 
-def read(text: str) -> list[Source]:
+def read(text: str, notes: Notes) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
     reader = _Reader(body)
+    reader.notes = notes
     chunks = make_chunks(find_turns(reader.read(), reader.notes))
     source = reader.notes.onto(Source(chunks, "markdown", title=reader.outline.first))
     return [as_decision_record(describe(source, fields, warnings), body, fields)]

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.captions import Cue, caption_chunks
-from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label, speaker_name
+from mega_brain_dagster.sources.limits import Unreadable
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import clean
@@ -27,13 +27,12 @@ _MARKUP = re.compile(
 _ENTITY = re.compile(r"&#?\w{1,30};")
 
 
-def read(text: str) -> list[Source]:
+def read(text: str, notes: Notes) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
     is_vtt = body.lstrip().startswith("WEBVTT")
     cues = read_cues(body.split("\n"))
     if not cues and not is_vtt:
         raise Unreadable("No timed captions were found. If the file is plain text, give it the extension .txt.")
-    notes = Notes()
     source = Source(caption_chunks(cues, notes), "vtt" if is_vtt else "srt")
     return [describe(notes.onto(source), fields, warnings)]
 

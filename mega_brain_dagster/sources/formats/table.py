@@ -9,9 +9,9 @@ from itertools import islice
 
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.columns import is_turn_key
-from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, first, key_of
-from mega_brain_dagster.sources.limits import LARGEST_FILE
+from mega_brain_dagster.sources.limits import LARGEST_FILE, Unreadable
+from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.rows import Row, read_rows
 from mega_brain_dagster.sources.unnamed_columns import conversation_rows
 
@@ -22,7 +22,7 @@ _LONGEST_NAME = 60
 _ALIASES = {"name": "speaker", "nome": "speaker", "who": "speaker", "message": "text", "mensagem": "text"}
 
 
-def read(text: str) -> list[Source]:
+def read(text: str, notes: Notes) -> list[Source]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
     if not (header := _find_header(text)):
         return _without_header(text)

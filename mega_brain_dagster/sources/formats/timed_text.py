@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element, ParseError
 
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.captions import Cue, caption_chunks
-from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.formats.archive import attribute, parse_xml
 from mega_brain_dagster.sources.labels import speaker_name
+from mega_brain_dagster.sources.limits import Unreadable
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import clean
 from mega_brain_dagster.sources.times import parse_seconds
@@ -19,7 +19,7 @@ _ROOT = re.compile(r"<(?:\w++:)?(?:tt|timedtext|transcript)[\s>]")
 _COUNT = re.compile(r"([\d.]{1,20})(ms|t|f)")
 
 
-def read(text: str) -> list[Source]:
+def read(text: str, notes: Notes) -> list[Source]:
     if not _ROOT.search(text, 0, 2000):
         raise Unreadable("This XML holds no captions, and other XML is not read. Save it as text.", "skipped")
     try:
@@ -34,7 +34,6 @@ def read(text: str) -> list[Source]:
         said = html.unescape(_text(element)) if root.tag != "tt" else _text(element)
         lines = filter(None, map(clean, said.split("\u2028" if root.tag == "tt" else "\n")))
         cues.append(Cue(tuple((speaker, line) for line in lines), start))
-    notes = Notes()
     return [notes.onto(Source(caption_chunks(cues, notes), "ttml"))]
 
 

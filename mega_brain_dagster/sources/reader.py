@@ -2,23 +2,23 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.records import GENERATED_MARK, Source
 from mega_brain_dagster.sources import limits
-from mega_brain_dagster.sources.errors import Unreadable
 from mega_brain_dagster.sources.layer_marks import looks_private, with_marks
+from mega_brain_dagster.sources.limits import Unreadable
+from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.surface import surface_text
 
 __all__ = ["Unreadable", "read_file", "refusal_before_reading"]
 
 
 class Format(NamedTuple):
-    module: str
-    """In `sources.formats`, imported on first use. Its `read` takes text, or bytes if the format is binary."""
+    name: str
     suffixes: tuple[str, ...]
     binary: bool = False
     signature: bytes | None = None
@@ -30,7 +30,7 @@ FORMATS = (
     _TEXT,
     Format("markdown", (".md", ".markdown", ".mdx")),
     Format("subtitles", (".srt", ".vtt", ".sbv")),
-    Format("json_file", (".json", ".jsonl", ".ndjson", ".json3")),
+    Format("json", (".json", ".jsonl", ".ndjson", ".json3")),
     Format("timed_text", (".ttml", ".dfxp", ".xml", ".srv1", ".srv2", ".srv3")),
     Format("table", (".csv", ".tsv")),
     Format("html", (".html", ".htm", ".xhtml"), signature=rb"(?i)\s*<(?:!doctype html|html[ >])"),
@@ -93,10 +93,8 @@ def read_file(data: bytes, suffix: str, sidecar: bytes | None = None) -> list[So
         entry = next((other for other in FORMATS if other.signature and re.match(other.signature, data[:200])), entry)
     if not entry.binary and len(data) <= limits.LARGEST_IN_PROCESS:
         return _read(entry, data, sidecar)
-    from mega_brain_dagster.sources.isolation import run_isolated
-
     seconds = limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * len(data) / limits.MEGABYTE
-    return run_isolated(_read, entry, data, sidecar, seconds=seconds)
+    return limits.run_isolated(_read, entry, data, sidecar, seconds=seconds)
 
 
 def _read(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
@@ -112,9 +110,8 @@ def _read(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
 def _parse(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
     from mega_brain_dagster.sources.metadata import with_sidecar
 
-    reader = import_module(f"mega_brain_dagster.sources.formats.{entry.module}")
     try:
-        sources: list[Source] = reader.read(data if entry.binary else _text(data))
+        sources = _reader(entry.name)(data if entry.binary else _text(data), Notes())
     except (Unreadable, MemoryError):
         raise
     except Exception as error:
@@ -125,6 +122,31 @@ def _parse(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
     if not entry.binary and not data.isascii():
         sources = [_check_encoding(source) for source in sources]
     return sources if sidecar is None else [with_sidecar(source, sidecar) for source in sources]
+
+
+def _reader(name: str) -> Callable[[Any, Notes], list[Source]]:
+    """Return the function that reads a format. Parsers are imported here, since listing the inbox needs none."""
+    if name == "pdf":
+        from mega_brain_dagster.sources.formats import pdf
+
+        return pdf.read
+    from mega_brain_dagster.sources.formats import html, json_file, markdown, office, subtitles, table, text, timed_text
+
+    readers: dict[str, Callable[[Any, Notes], list[Source]]] = {
+        "text": text.read,
+        "markdown": markdown.read,
+        "subtitles": subtitles.read,
+        "json": json_file.read,
+        "timed_text": timed_text.read,
+        "table": table.read,
+        "html": html.read,
+        "docx": office.read_docx,
+        "pptx": office.read_pptx,
+        "odt": office.read_odt,
+        "epub": office.read_epub,
+        "rtf": office.read_rtf,
+    }
+    return readers[name]
 
 
 def _text(data: bytes) -> str:
