@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.documents.integrity import check_documents
+from mega_brain_dagster.documents.checks import check_documents, check_verbatim
 from mega_brain_dagster.documents.inventory import DocumentKind
-from mega_brain_dagster.documents.verbatim import check_verbatim
 from mega_brain_dagster.privacy.auditing import AUDITS, holds_private_text, run_audits
 from mega_brain_dagster.registry.build import Build, load_inputs
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry

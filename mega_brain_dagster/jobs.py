@@ -7,7 +7,7 @@ import dagster as dg
 from pydantic import Field
 
 from mega_brain_dagster.assets.metadata import review_table, table
-from mega_brain_dagster.cells.proposals import open_proposals
+from mega_brain_dagster.cells.gate import open_proposals
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.curation.apply import decide
 from mega_brain_dagster.curation.proposals import approve, decline

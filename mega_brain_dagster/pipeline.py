@@ -13,9 +13,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mega_brain_dagster.cells.contracts import load_cells, require_name_resolver
-from mega_brain_dagster.cells.events import Event, read_events
-from mega_brain_dagster.cells.file_actions import forget_old_contents
-from mega_brain_dagster.cells.merges import log_merges
+from mega_brain_dagster.cells.events import Event, forget_old_contents, read_events
+from mega_brain_dagster.cells.outcomes import log_merges
 from mega_brain_dagster.core.code import code_digest
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.errors import MegaBrainError, NewerFormatError
@@ -28,9 +27,8 @@ from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import write_decisions_log
 from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
-from mega_brain_dagster.documents.private_traces import once_shared
 from mega_brain_dagster.documents.report import write_report
-from mega_brain_dagster.documents.writing import Written, write_documents
+from mega_brain_dagster.documents.writer import Written, once_shared, write_documents
 from mega_brain_dagster.evidence.extraction import extract_evidence, extracting_code, has_failed_scans
 from mega_brain_dagster.evidence.listing import hash_inbox
 from mega_brain_dagster.evidence.manifest import load_listing, load_manifest, save_listing

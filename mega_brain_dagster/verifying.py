@@ -13,8 +13,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_event
 from mega_brain_dagster.documents.draft_cache import DraftCache, drafts_folder
 from mega_brain_dagster.documents.inventory import DocumentKind
-from mega_brain_dagster.documents.planning import plan_documents
-from mega_brain_dagster.documents.writing import withheld_subjects
+from mega_brain_dagster.documents.writer import plan_documents, withheld_subjects
 from mega_brain_dagster.evidence.listing import has_unnoticed_edits
 from mega_brain_dagster.evidence.manifest import forget_listing
 from mega_brain_dagster.pipeline import outdated_assets

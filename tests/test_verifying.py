@@ -11,7 +11,7 @@ from mega_brain_dagster import checks
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.sealed import seal
 from mega_brain_dagster.definitions import defs
-from mega_brain_dagster.documents.drafting import Drafter
+from mega_brain_dagster.documents.render import Drafter
 from mega_brain_dagster.evidence.listing import look_at_inbox
 from mega_brain_dagster.evidence.manifest import load_listing, save_listing
 from mega_brain_dagster.pipeline import outdated_assets, refresh

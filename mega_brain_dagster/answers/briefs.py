@@ -10,9 +10,8 @@ from mega_brain_dagster.answers.replies import listed, reply
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import well_formed, words
-from mega_brain_dagster.documents.markdown import escape
-from mega_brain_dagster.documents.quote_blocks import cite, place_of, write_quote
-from mega_brain_dagster.documents.templating import words_of
+from mega_brain_dagster.documents.markdown import cite, escape, place_of, write_quote
+from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.language import Language
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit

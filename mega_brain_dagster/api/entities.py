@@ -11,7 +11,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.inventory import live_documents
-from mega_brain_dagster.documents.writing import withheld_subjects
+from mega_brain_dagster.documents.writer import withheld_subjects
 from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, mark_agents, registry_dict
 from mega_brain_dagster.exchange.registry_editor import RegistryEditor
 from mega_brain_dagster.exchange.saving import SavedMention, save_mentions

@@ -16,12 +16,12 @@ from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.curation.review import quotes_for, review_items
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.decisions_log import describe_entry, history
-from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, read_text
 from mega_brain_dagster.documents.markdown import escape
-from mega_brain_dagster.documents.pages.addresses import ReaderLinks, reader_address
-from mega_brain_dagster.documents.report.key_chart import key_chart
-from mega_brain_dagster.documents.writing import Written
+from mega_brain_dagster.documents.notes import take_apart
+from mega_brain_dagster.documents.pages import ReaderLinks, reader_address
+from mega_brain_dagster.documents.report import key_chart
+from mega_brain_dagster.documents.writer import Written
 from mega_brain_dagster.evidence.listing import look_at_inbox
 from mega_brain_dagster.evidence.manifest import load_manifest
 from mega_brain_dagster.pipeline import Refresh

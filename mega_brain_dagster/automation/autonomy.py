@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from mega_brain_dagster.automation.inbox_organizer import ORGANIZER, propose_moves
-from mega_brain_dagster.cells.actions import Action
+from mega_brain_dagster.cells.actions import USER_FILE, Action, file_action
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.file_actions import USER_FILE, file_action
 from mega_brain_dagster.cells.gate import act
-from mega_brain_dagster.cells.merges import log_merges
-from mega_brain_dagster.cells.outcomes import Outcome, read_outcomes
+from mega_brain_dagster.cells.outcomes import Outcome, log_merges, read_outcomes
 from mega_brain_dagster.core.config import DEFAULTS, override, packaged, parse_yaml
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
@@ -22,7 +20,7 @@ from mega_brain_dagster.curation.apply import Applied, apply_journal
 from mega_brain_dagster.curation.drafts import Decision
 from mega_brain_dagster.curation.proposals import approve
 from mega_brain_dagster.documents.inventory import DocumentKind
-from mega_brain_dagster.documents.writing import write_documents
+from mega_brain_dagster.documents.writer import write_documents
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.decisions import NAME_RESOLVER

@@ -18,9 +18,8 @@ from mega_brain_dagster.cells.contracts import (
     require_cell,
 )
 from mega_brain_dagster.cells.events import OPEN, Event, EventLog, read_events
-from mega_brain_dagster.cells.gate import act, level_detail
+from mega_brain_dagster.cells.gate import act, level_detail, open_proposals
 from mega_brain_dagster.cells.outcomes import Outcome, read_outcomes
-from mega_brain_dagster.cells.proposals import open_proposals
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of

@@ -11,9 +11,8 @@ from rapidfuzz import fuzz
 
 from mega_brain_dagster.automation.execution import by_name, task_action
 from mega_brain_dagster.automation.tasks import Task, changing_state, load_state, load_task, task_ids, task_path
-from mega_brain_dagster.cells.actions import Action
+from mega_brain_dagster.cells.actions import OWN_FILE, Action, file_action
 from mega_brain_dagster.cells.events import OPEN, append_events, read_events
-from mega_brain_dagster.cells.file_actions import OWN_FILE, file_action
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
 from mega_brain_dagster.core.home import Home

@@ -28,8 +28,8 @@ MERGE_NAMES = "merge_names"
 
 # A user's copy of `cells.yaml` may repeat the released names of the modules, so those stay, and are mapped here.
 _MOVED_MODULES = {
-    "merging": "cells.merges",
-    "writing": "documents.writing",
+    "merging": "cells.outcomes",
+    "writing": "documents.writer",
     "organizing": "automation.inbox_organizer",
     "tuning": "automation.autonomy",
     "hygiene.handlers": "automation.repairs",

@@ -1,8 +1,8 @@
 """`logs/events.jsonl`: what became of each action. `logs/contents`: the file contents that undo and approval need."""
 
 import json
-import zlib
-from collections.abc import Callable, Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -11,13 +11,14 @@ from typing import Any, Literal, get_args
 
 from filelock import FileLock
 
-from mega_brain_dagster.cells.actions import Action, Json
+from mega_brain_dagster.cells.actions import Action, Json, drop_contents, keep_content, kept_content
 from mega_brain_dagster.core.errors import require_format
 from mega_brain_dagster.core.files import append_lines, now, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
 
 SCHEMA_VERSION = 1
+_VERSIONS_KEPT = 3
 
 Status = Literal[
     "observed",  # the cell only observes
@@ -169,24 +170,12 @@ def _changing(home: Home) -> FileLock:
     return FileLock(home.root / ".events.lock")
 
 
-def keep_content(home: Home, content: bytes) -> None:
-    write_file(_folder(home) / digest(content), zlib.compress(content))
-
-
-def kept_content(home: Home, key: str) -> bytes | None:
-    """The content with this digest. None where it is gone or damaged."""
-    try:
-        content = zlib.decompress((_folder(home) / key).read_bytes())
-    except (OSError, zlib.error):
-        return None
-    return content if digest(content) == key else None
-
-
-def drop_contents(home: Home, *, keep: Collection[str]) -> None:
-    for path in _folder(home).glob("*"):
-        if path.name not in keep:
-            path.unlink()
-
-
-def _folder(home: Home) -> Path:
-    return home.logs / "contents"
+def forget_old_contents(log: EventLog) -> None:
+    """Keep what open proposals need, and what undoes or redoes the last few changes of each file."""
+    changes = defaultdict(list)
+    for event in log.events:
+        if event.status == "done" and "was" in event.action.params:
+            changes[event.action.params["path"]].append(event.action.params)
+    recent = [change for of_file in changes.values() for change in of_file[-_VERSIONS_KEPT:]]
+    waiting = {event.content_key for event in log.latest.values() if event.status in OPEN and event.content_key}
+    drop_contents(log.home, keep=waiting | {change[side] for change in recent for side in ("was", "becomes")})

@@ -24,7 +24,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.cells.actions import Action, Handler, keep_content
 from mega_brain_dagster.cells.contracts import Autonomy, Cell, autonomy_of, breach, handler_of, handlers_of, load_cells
 from mega_brain_dagster.cells.events import (
     OPEN,
@@ -33,7 +33,6 @@ from mega_brain_dagster.cells.events import (
     Origin,
     Status,
     append_events,
-    keep_content,
     read_events,
 )
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
@@ -197,3 +196,65 @@ class _Gate:
         event = event.then("done", event.origin, self.position, before=before, after=after, result=result)
         append_events(self.home, event)
         return event
+
+
+def open_proposals(home: Home, cell: str | None = None) -> list[Event]:
+    """What waits or is recommended, and is not declined."""
+    declined = vetoes(in_force(read_journal(home)))
+    return [
+        event
+        for event in read_events(home).latest.values()
+        if event.status in OPEN
+        and cell in (None, event.action.cell)
+        and (event.action.cell, event.action.key) not in declined
+    ]
+
+
+def settle(home: Home) -> list[Event]:
+    """Take back what was vetoed or is no longer approved, and run what is approved. It is safe to repeat."""
+    with writing(home):
+        journal = read_journal(home)
+        due = to_take_back(in_force(journal), read_events(home))
+        events = [_take_back(home, event, len(journal)) for event in due]
+    log = read_events(home)
+    approved = [log.whole_action(log.latest[id_]) for id_ in unspent_approvals(in_force(journal), log)]
+    return events + [event for event in act(home, list(filter(None, approved))) if event.status != "vetoed"]
+
+
+def to_take_back(standing: Sequence[JournalEntry], log: EventLog) -> list[Event]:
+    """The actions that are done, and by this journal should not be. The latest comes first."""
+    approvals = {entry.id for entry in standing if entry.kind == APPROVE}
+    vetoed = {action["id"]: entry.id for entry in standing if entry.kind == VETO for action in entry.data["actions"]}
+    return [
+        event
+        for event in reversed(log.events)
+        if event.status == "done"
+        and log.latest[event.action_id] is event
+        and (
+            vetoed.get(event.action_id, 0) > event.journal_position
+            or (event.approval_record_id and event.approval_record_id not in approvals)
+        )
+        and can_be_undone(event)
+    ]
+
+
+def can_be_undone(event: Event) -> bool:
+    handler = handlers_of(event.action.cell).get(event.action.kind)
+    return bool(handler and handler.undo)
+
+
+def _take_back(home: Home, event: Event, position: int) -> Event:
+    action = event.action
+    handler = handlers_of(action.cell)[action.kind]
+    try:
+        before = handler.state(home, action)
+        if not (fault := handler.undo_gate(home, action)) and handler.undo:
+            handler.undo(home, action)
+    except (MegaBrainError, OSError) as error:
+        fault = describe_error(error)
+    if fault:
+        outcome = event.then("failed", "human", position, detail=f"It was not undone. {fault}")
+    else:
+        outcome = event.then("undone", "human", position, before=before, after=handler.state(home, action))
+    append_events(home, outcome)
+    return outcome

@@ -1,14 +1,20 @@
 """What people made of each cell's work: accept, reject and undo rates by score band."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from mega_brain_dagster.cells.events import OPEN, EventLog
+from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.cells.contracts import MERGE_NAMES
+from mega_brain_dagster.cells.events import OPEN, Event, EventLog, Origin, append_events, read_events
 from mega_brain_dagster.cells.gate import vetoes
-from mega_brain_dagster.registry.decisions import NAME_RESOLVER
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.decisions import NAME_RESOLVER, Decisions
 from mega_brain_dagster.registry.journal import in_force, read_journal, undone_by
+from mega_brain_dagster.registry.naming import name_key
 
 _BAND = 5
 
@@ -83,3 +89,60 @@ def _rates(cell: str, band: str, found: Sequence[Outcome]) -> Rates:
     shares = ((accepted, accepted + rejected), (rejected, accepted + rejected), (undone, accepted + unasked))
     accept, reject, undo = (round(part / whole, 4) if whole else None for part, whole in shares)
     return Rates(cell, band, unasked, accepted, rejected, undone, accept, reject, undo)
+
+
+HANDLERS: Mapping[str, Handler] = {}
+
+_MERGES = """
+    WITH seen AS (
+        SELECT DISTINCT entity_type, canonical, source_id, date FROM mentions JOIN sources USING (source_id)
+        SEMI JOIN (FROM merges WHERE method = 'fuzzy') USING (entity_type, canonical)
+    )
+    SELECT entity_type, canonical, name, other, score,
+        list([source_id, date] ORDER BY source_id) FILTER (source_id NOTNULL) AS sources
+    FROM merges LEFT JOIN seen USING (entity_type, canonical) WHERE method = 'fuzzy' GROUP BY ALL ORDER BY ALL
+"""
+
+
+def log_merges(registry: Registry, *, dry_run: bool = False) -> list[Event]:
+    """Add an event for each automatic merge that has appeared or gone since the log last spoke of it."""
+    journal = read_journal(registry.home)
+    position, latest = len(journal), read_events(registry.home).latest
+    logged = {id_: e for id_, e in latest.items() if e.action.kind == MERGE_NAMES and e.status == "done"}
+    events = []
+    for row in registry.rows(_MERGES):
+        if not logged.pop((action := _merge_action(row, registry.facts.policy_version)).id, None):
+            before, after = {"entities": [row["name"], row["other"]]}, {"entities": [row["canonical"]]}
+            origin: Origin = "simulated" if dry_run else "inferred"
+            events.append(Event.of(action, "done", origin, position, before=before, after=after))
+    apart = {
+        _merge_key(decision.entity_type, decision.name, decision.other)
+        for decision in Decisions.of(journal).on_names
+        if decision.kind == "separate" and decision.other
+    }
+    for event in logged.values():
+        if event.action.key in apart:
+            events.append(event.then("undone", "human", position, before=event.after, after=event.before))
+        else:
+            events.append(event.then("withdrawn", "inferred", position, detail="The build no longer makes this link."))
+    if not dry_run:
+        append_events(registry.home, *events)
+    return events
+
+
+def _merge_key(entity_type: EntityType, *names: str) -> str:
+    return ":".join([entity_type, *sorted(name_key(name, entity_type) for name in names)])
+
+
+def _merge_action(row: Row, policy_version: str) -> Action:
+    return Action(
+        NAME_RESOLVER,
+        MERGE_NAMES,
+        key=_merge_key(row["entity_type"], row["name"], row["other"]),
+        summary=f"Merge {row['name']} and {row['other']}",
+        reason=f"Their names are {row['score']:.2f} alike.",
+        policy_version=policy_version,
+        sources=dict(row["sources"] or ()),
+        exact_evidence={column: row[column] for column in ("entity_type", "name", "other")},
+        fuzzy_evidence={"score": row["score"]},
+    )

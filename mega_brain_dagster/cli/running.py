@@ -107,7 +107,7 @@ def serve_ui(home: Home, port: int, *, reader_port: int | None, private: bool) -
     """Start the reader, and become `dagster dev`, with its run history in the home."""
     from dotenv import dotenv_values
 
-    from mega_brain_dagster.documents.pages.addresses import READER_VARIABLE
+    from mega_brain_dagster.documents.pages import READER_VARIABLE
     from mega_brain_dagster.resources.history import history_folder
     from mega_brain_dagster.web.server import address_of, listen, serve_beside
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from mega_brain_dagster.cells.events import Event
-from mega_brain_dagster.cells.proposals import settle
+from mega_brain_dagster.cells.gate import settle
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home

@@ -10,7 +10,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import words
 from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
-from mega_brain_dagster.documents.writing import held_back
+from mega_brain_dagster.documents.writer import held_back
 from mega_brain_dagster.memory.store import MEMORY_PREFIX
 from mega_brain_dagster.registry.citations import current_citation
 from mega_brain_dagster.registry.database import Registry, open_registry

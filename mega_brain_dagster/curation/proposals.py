@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from mega_brain_dagster.cells.events import Event, read_events
-from mega_brain_dagster.cells.gate import APPROVE, VETO, act, reference
-from mega_brain_dagster.cells.proposals import open_proposals
+from mega_brain_dagster.cells.gate import APPROVE, VETO, act, open_proposals, reference
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of

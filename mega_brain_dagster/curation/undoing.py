@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from mega_brain_dagster.cells.contracts import MERGE_NAMES, handler_of, load_cells
 from mega_brain_dagster.cells.events import Event, read_events
-from mega_brain_dagster.cells.gate import VETO, reference
-from mega_brain_dagster.cells.proposals import can_be_undone, to_take_back
+from mega_brain_dagster.cells.gate import VETO, can_be_undone, reference, to_take_back
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.files import now
 from mega_brain_dagster.core.home import Home

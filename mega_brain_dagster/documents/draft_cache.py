@@ -8,8 +8,8 @@ from typing import Any
 from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.documents.hand_edits import Draft
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp
+from mega_brain_dagster.documents.notes import Draft
 
 _FORMAT_VERSION = 1
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.documents.planning import plan_folder
-from mega_brain_dagster.documents.profiles import SubjectKey
 from mega_brain_dagster.documents.report import render_report
+from mega_brain_dagster.documents.subjects import SubjectKey
+from mega_brain_dagster.documents.writer import plan_folder
 from mega_brain_dagster.registry.database import Registry
 
 

@@ -15,12 +15,12 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import digest, slugify
 from mega_brain_dagster.documents.front_matter import Front
-from mega_brain_dagster.documents.hand_edits import Draft, hand_edits_alone, take_apart, with_hand_edits
 from mega_brain_dagster.documents.inventory import Document, Stamp, live_documents, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import code
 from mega_brain_dagster.documents.mcp_config import with_our_server
-from mega_brain_dagster.documents.profiles import SubjectKey
-from mega_brain_dagster.documents.templating import words_of
+from mega_brain_dagster.documents.notes import Draft, hand_edits_alone, take_apart, with_hand_edits
+from mega_brain_dagster.documents.render import words_of
+from mega_brain_dagster.documents.subjects import SubjectKey
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.titles import Titles
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from mega_brain_dagster.documents.fingerprint import line_hash
-from mega_brain_dagster.documents.quote_blocks import bare_credit
+from mega_brain_dagster.documents.markdown import bare_credit
 
 _STRUCTURE = re.compile(r"#|\W*$")
 _OPENING = re.compile(r"(?:> |- )+")

@@ -1,7 +1,14 @@
 """Users' text as Markdown that GitHub and Obsidian show as that very text."""
 
 import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 from urllib.parse import quote
+
+from mega_brain_dagster.core.text import sentence_spans
+from mega_brain_dagster.registry.quotes import Quote
 
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 # Only what would be taken for markup is escaped, since agents and diffs read the source.
@@ -62,3 +69,83 @@ def link(label: str, url: str | None) -> str:
     """A link to the web, or the label alone."""
     address = web_address(url)
     return f"[{escape(label)}]({address})" if address else escape(label)
+
+
+_LONGEST_TITLE = 70
+_SHORTEST_CONTEXT, _LONGEST_CONTEXT = 45, 170
+_CREDIT = re.compile(r"— .*· (`+) ?(?P<citation>[^`].*?:\d+) ?\1")
+_CONTEXT = re.compile(r"\*\*.+\*\*")
+
+
+class QuoteBlock(NamedTuple):
+    line: int
+    text: str
+    citation: str
+
+
+def name_source(title: str, path: str, url: str | None = None) -> str:
+    """Its title and its file, or the file alone where the title only repeats the file's name."""
+    if PurePosixPath(path).stem == title:
+        return link(path, url)
+    if len(title) > _LONGEST_TITLE:
+        title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0].rstrip(" ,:;|(-") + "…"
+    return f"“{link(title, url)}” ({escape(path)})"
+
+
+def place_of(quote: Quote, words: Mapping[str, Any]) -> str:
+    """Its time, page or line, in the language of `words`."""
+    unit, _, number = quote.place.partition(" ")
+    return f"{words[unit]} {number}" if number else quote.place
+
+
+def cite(quote: Quote, place: str) -> str:
+    """Who said it, in which file and where, and its citation."""
+    timed = quote.start_seconds is not None
+    parts = (
+        escape(quote.speaker or ""),
+        link(quote.path, None if timed else quote.url),
+        link(place, quote.url if timed else None),
+    )
+    return f"— {', '.join(filter(None, parts))} · {code(quote.citation)}"
+
+
+def write_quote(quote: Quote, place: str) -> str:
+    """The question or heading, the words, and who said them where."""
+    context = escape(_shortened((quote.context or "").replace(" > ", " › ")))
+    said = [escape(line) for line in quote.text.split("\n") if line.strip()]
+    # A line break in a chunk stands between the items of a list or, in speech, between paragraphs.
+    lead = said[:1] if said[0].endswith(":") else said if len(said) == 1 or quote.speaker else []
+    items = "\n> ".join(f"- {item}" for item in said[len(lead) :])
+    paragraphs = (context and f"**{context}**", *lead, items, cite(quote, place))
+    return "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs if paragraph)
+
+
+def _shortened(context: str) -> str:
+    """A long question keeps its end, where it comes to the point."""
+    if len(context) <= _LONGEST_CONTEXT:
+        return context
+    starts = (
+        start for start, _ in sentence_spans(context) if _SHORTEST_CONTEXT <= len(context) - start <= _LONGEST_CONTEXT
+    )
+    start = next(starts, None)
+    return context[start:] if start else f"…{context[-_LONGEST_CONTEXT:].partition(' ')[2]}"
+
+
+def bare_credit(line: str) -> str | None:
+    """The last line of a quote's block, with its citation but without its speaker and source."""
+    credit = _CREDIT.match(line.removeprefix("> "))
+    return credit and f"> — (edited by hand) · {code(credit['citation'])}"
+
+
+def read_quotes(document: str) -> Iterator[QuoteBlock]:
+    """Each block that ends in a citation, whoever wrote it."""
+    numbered = enumerate(document.split("\n"), 1)
+    for quoted, lines in groupby(numbered, key=lambda pair: pair[1].startswith(">")):
+        said: list[tuple[int, str]] = []
+        for number, line in lines if quoted else ():
+            line = line[1:].strip()
+            if credit := _CREDIT.match(line):
+                yield QuoteBlock(said[0][0] if said else number, " ".join(text for _, text in said), credit["citation"])
+                said = []
+            elif line and (said or not _CONTEXT.fullmatch(line)):
+                said.append((number, unescape(line.removeprefix("- "))))

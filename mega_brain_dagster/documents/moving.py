@@ -17,9 +17,9 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.documents.fingerprint import FINGERPRINT
-from mega_brain_dagster.documents.hand_edits import SHELF, Draft, edits_of, with_hand_edits
 from mega_brain_dagster.documents.inventory import DocumentKind, document_files, entity_type_of, read_stamp, read_text
-from mega_brain_dagster.documents.profiles import SubjectKey
+from mega_brain_dagster.documents.notes import SHELF, Draft, edits_of, with_hand_edits
+from mega_brain_dagster.documents.subjects import SubjectKey
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.journal import read_journal
 from mega_brain_dagster.registry.naming import name_key

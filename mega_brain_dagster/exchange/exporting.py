@@ -16,7 +16,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.documents.folder import write_folder
-from mega_brain_dagster.documents.writing import withheld_subjects
+from mega_brain_dagster.documents.writer import withheld_subjects
 from mega_brain_dagster.exchange.export_folder import MANIFEST, earlier_export, hand_over
 from mega_brain_dagster.exchange.registry_file import FILE_NAME, registry_json
 from mega_brain_dagster.pipeline import outdated_assets

@@ -15,8 +15,7 @@ from starlette.routing import Route
 
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.core.log import log_error
-from mega_brain_dagster.documents.pages.addresses import SECTIONS
-from mega_brain_dagster.documents.pages.rendering import FOLDER
+from mega_brain_dagster.documents.pages import FOLDER, SECTIONS
 from mega_brain_dagster.web import asking, deciding, reading
 from mega_brain_dagster.web.site import Site
 from mega_brain_dagster.web.visit import NotFound, Visit, error_page

@@ -7,7 +7,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.curation.explaining import explain_entity, show_citation
-from mega_brain_dagster.documents.pages.addresses import SECTIONS
+from mega_brain_dagster.documents.pages import SECTIONS
 from mega_brain_dagster.pipeline import why_outdated
 from mega_brain_dagster.registry.lookup import UnknownEntityError
 from mega_brain_dagster.registry.picks import quotes_about

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.documents.pages.addresses import READER_PORT
+from mega_brain_dagster.documents.pages import READER_PORT
 
 _LOOPBACK = "127.0.0.1"
 

@@ -15,10 +15,8 @@ from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.curation.apply import Applied, apply_journal, record
 from mega_brain_dagster.curation.drafts import Decision
 from mega_brain_dagster.documents.inventory import document_files
-from mega_brain_dagster.documents.pages.addresses import ReaderLinks
-from mega_brain_dagster.documents.pages.contents import Contents
-from mega_brain_dagster.documents.pages.rendering import Pages
-from mega_brain_dagster.documents.profiles import Catalogue
+from mega_brain_dagster.documents.pages import Contents, Pages, ReaderLinks
+from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.pipeline import refuse_newer_formats
 from mega_brain_dagster.registry.changes import Comparison, changes_since_previous
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry

@@ -9,9 +9,7 @@ from starlette.responses import HTMLResponse
 
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.runs import run_status
-from mega_brain_dagster.documents.pages.addresses import ReaderLinks
-from mega_brain_dagster.documents.pages.contents import Contents
-from mega_brain_dagster.documents.pages.rendering import Pages
+from mega_brain_dagster.documents.pages import Contents, Pages, ReaderLinks
 from mega_brain_dagster.web.site import TEMPLATES, Site
 
 _LONGEST_NUMBER = 9

@@ -5,7 +5,7 @@ import pytest
 
 from mega_brain_dagster import brief
 from mega_brain_dagster.core.errors import UsageError
-from mega_brain_dagster.documents.quote_blocks import read_quotes
+from mega_brain_dagster.documents.markdown import read_quotes
 from tests.support import build
 
 

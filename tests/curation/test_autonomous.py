@@ -5,7 +5,7 @@ import pytest
 
 from mega_brain_dagster import autonomous_process
 from mega_brain_dagster.automation.autonomy import process
-from mega_brain_dagster.cells.proposals import open_proposals, settle
+from mega_brain_dagster.cells.gate import open_proposals, settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation.apply import decide, record

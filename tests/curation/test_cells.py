@@ -2,12 +2,10 @@ import pytest
 
 from mega_brain_dagster.automation.autonomy import recommend, tune, with_setting
 from mega_brain_dagster.automation.readiness import cell_report, cell_reports, demote, promote
-from mega_brain_dagster.cells.actions import Action
+from mega_brain_dagster.cells.actions import Action, file_action
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.file_actions import file_action
-from mega_brain_dagster.cells.gate import act
+from mega_brain_dagster.cells.gate import act, settle
 from mega_brain_dagster.cells.outcomes import Outcome, rates, read_outcomes
-from mega_brain_dagster.cells.proposals import settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.curation.apply import decide, record
 from mega_brain_dagster.curation.drafts import Decision

@@ -13,18 +13,17 @@ import mega_brain_dagster as brain
 from mega_brain_dagster.answers.router import delegate_command
 from mega_brain_dagster.automation.inbox_organizer import propose_moves
 from mega_brain_dagster.automation.readiness import cell_report, demote, promote
-from mega_brain_dagster.cells.actions import Action
+from mega_brain_dagster.cells.actions import Action, file_action
 from mega_brain_dagster.cells.contracts import load_cells
 from mega_brain_dagster.cells.events import append_events, read_events
-from mega_brain_dagster.cells.file_actions import file_action
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation.apply import record
 from mega_brain_dagster.curation.proposals import approve
 from mega_brain_dagster.curation.undoing import undo
-from mega_brain_dagster.documents import writing
-from mega_brain_dagster.documents.planning import plan_documents
+from mega_brain_dagster.documents import writer as writing
+from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.exchange.importing import import_registry
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.journal import read_journal

@@ -10,8 +10,8 @@ from mega_brain_dagster.curation import drafts as decisions
 from mega_brain_dagster.curation.apply import apply_journal, decide
 from mega_brain_dagster.curation.review import answer_reviews, review_items
 from mega_brain_dagster.curation.undoing import undo
-from mega_brain_dagster.documents.quote_blocks import read_quotes
-from mega_brain_dagster.documents.verbatim import check_verbatim
+from mega_brain_dagster.documents.checks import check_verbatim
+from mega_brain_dagster.documents.markdown import read_quotes
 from tests.curation.deciding_support import do, on_registry, review_id, talk
 from tests.documents.podcast import FILES, GUEST
 from tests.support import CLOSER_PASSAGES, cli, configure, put, query

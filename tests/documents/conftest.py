@@ -5,7 +5,7 @@ import pytest
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.setup import SAMPLE
-from mega_brain_dagster.documents.planning import plan_documents
+from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.pipeline import refresh
 from tests.documents.podcast import CONFIG, FILES
 from tests.support import build, configure, put

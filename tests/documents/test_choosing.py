@@ -9,9 +9,9 @@ import yaml
 
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation import drafts as decisions
-from mega_brain_dagster.documents.hand_edits import take_apart
-from mega_brain_dagster.documents.quote_blocks import read_quotes
-from mega_brain_dagster.documents.verbatim import check_verbatim
+from mega_brain_dagster.documents.checks import check_verbatim
+from mega_brain_dagster.documents.markdown import read_quotes
+from mega_brain_dagster.documents.notes import take_apart
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry import picks as picking
 from mega_brain_dagster.registry.database import open_registry

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.documents.fingerprint import Fingerprint
-from mega_brain_dagster.documents.hand_edits import Draft, hand_edits_alone, take_apart, with_hand_edits
 from mega_brain_dagster.documents.inventory import Stamp
-from mega_brain_dagster.documents.quote_blocks import read_quotes
+from mega_brain_dagster.documents.markdown import read_quotes
+from mega_brain_dagster.documents.notes import Draft, hand_edits_alone, take_apart, with_hand_edits
 
 STAMP, RETIRED = Stamp("p1", "L2", "role", "CLOSER"), Stamp("p1", "L2", retired=True)
 

@@ -5,8 +5,16 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from mega_brain_dagster.documents.front_matter import scalar
-from mega_brain_dagster.documents.markdown import code, escape, link, one_line, unescape
-from mega_brain_dagster.documents.quote_blocks import name_source, read_quotes, write_quote
+from mega_brain_dagster.documents.markdown import (
+    code,
+    escape,
+    link,
+    name_source,
+    one_line,
+    read_quotes,
+    unescape,
+    write_quote,
+)
 from mega_brain_dagster.registry.quotes import Quote
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -6,18 +6,18 @@ import shutil
 import pytest
 import yaml
 
-from mega_brain_dagster.cells import file_actions
+from mega_brain_dagster.cells import actions as file_actions
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.proposals import settle
+from mega_brain_dagster.cells.gate import settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation import drafts
 from mega_brain_dagster.curation.apply import record
 from mega_brain_dagster.curation.drafts import Decision
 from mega_brain_dagster.curation.undoing import undo
-from mega_brain_dagster.documents import writing
-from mega_brain_dagster.documents.hand_edits import take_apart
-from mega_brain_dagster.documents.planning import plan_documents
+from mega_brain_dagster.documents import writer as writing
+from mega_brain_dagster.documents.notes import take_apart
+from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
 from tests.support import CLOSER_PASSAGES, COPYWRITER_PASSAGES, put

@@ -7,13 +7,13 @@ from markdown_it import MarkdownIt
 
 from mega_brain_dagster.core.errors import ConfigError, NewerFormatError
 from mega_brain_dagster.core.records import GENERATED_MARK
+from mega_brain_dagster.documents.checks import check_verbatim
 from mega_brain_dagster.documents.folder import write_folder
-from mega_brain_dagster.documents.hand_edits import take_apart
 from mega_brain_dagster.documents.inventory import live_documents
-from mega_brain_dagster.documents.planning import plan_documents
+from mega_brain_dagster.documents.notes import take_apart
+from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.documents.report import write_report
-from mega_brain_dagster.documents.templating import words_of
-from mega_brain_dagster.documents.verbatim import check_verbatim
+from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.registry.database import open_registry
 from tests.support import build, configure, query
 

@@ -16,7 +16,7 @@ import pytest
 
 from mega_brain_dagster.automation.readiness import demote
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.proposals import settle
+from mega_brain_dagster.cells.gate import settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.curation import drafts

@@ -3,7 +3,7 @@ import yaml
 
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.setup import set_up_home
-from mega_brain_dagster.documents.templating import words_of
+from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.pipeline import refresh
 from tests.support import CLOSER_PASSAGES, build, cli, configure, put
 

@@ -14,7 +14,7 @@ from mega_brain_dagster.core.code import PACKAGE
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.files import checksums
 from mega_brain_dagster.core.runs import running, writing
-from mega_brain_dagster.documents.pages.rendering import translations
+from mega_brain_dagster.documents.pages import translations
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.journal import append_entry, read_journal
 from mega_brain_dagster.web.server import listen

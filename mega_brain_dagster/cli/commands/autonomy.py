@@ -33,7 +33,7 @@ def proposals_group(
 @proposals.command("list", epilog="Example: mega-brain proposals list --json")
 def list_proposals(private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """List the actions that wait for approval or are recommended."""
-    from mega_brain_dagster.cells.proposals import open_proposals
+    from mega_brain_dagster.cells.gate import open_proposals
 
     events = open_proposals(Home.locate(home))
     if events and not shows_history(private=private):
@@ -69,7 +69,7 @@ def run(
 
 def _ids(ids: list[str] | None, cell: str | None) -> list[str]:
     from mega_brain_dagster.cells.contracts import require_cell
-    from mega_brain_dagster.cells.proposals import open_proposals
+    from mega_brain_dagster.cells.gate import open_proposals
 
     if bool(ids) == bool(cell):
         raise UsageError("Give either the ids of proposals, or --all with a cell's name.")

@@ -9,8 +9,7 @@ from mega_brain_dagster import MegaBrainError, execute_task
 from mega_brain_dagster.automation.repairs import RunEnd, note_checks, note_run
 from mega_brain_dagster.automation.task_runs import complete_task, describe_task, list_tasks
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.cells.gate import VETO, reference
-from mega_brain_dagster.cells.proposals import open_proposals, settle
+from mega_brain_dagster.cells.gate import VETO, open_proposals, reference, settle
 from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.files import read_lines
 from mega_brain_dagster.core.runs import request_cancel, run_status

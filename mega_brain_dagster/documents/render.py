@@ -1,26 +1,89 @@
-"""From the registry to the generated text of each document. Templates are given values that are Markdown already."""
+"""The templates of the documents: ours, or a home's own from `config/templates/`, always in a sandbox."""
 
 import posixpath
+import re
 import shlex
+import traceback
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from jinja2 import StrictUndefined, Template, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
 from mega_brain_dagster.core.code import code_digest
+from mega_brain_dagster.core.config import packaged
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.files import checksums
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest, slugify, words
 from mega_brain_dagster.documents.draft_cache import DraftCache
 from mega_brain_dagster.documents.front_matter import Front
-from mega_brain_dagster.documents.hand_edits import Draft
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp
-from mega_brain_dagster.documents.markdown import code, escape
-from mega_brain_dagster.documents.profiles import Catalogue, Profile, Subject, SubjectKey, Tie
-from mega_brain_dagster.documents.quote_blocks import name_source, place_of, write_quote
-from mega_brain_dagster.documents.templating import Templates, words_of
+from mega_brain_dagster.documents.markdown import code, escape, name_source, place_of, write_quote
+from mega_brain_dagster.documents.notes import Draft
+from mega_brain_dagster.documents.subjects import Catalogue, Profile, Subject, SubjectKey, Tie
 from mega_brain_dagster.passages.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.picks import PINNED, by_facet, pick
 from mega_brain_dagster.registry.quotes import Quote
+
+TEMPLATES = Path(__file__).with_name("templates")
+_NAMES = ("agent.md", "theme.md", "person.md", "index.md", "expert.md", "topic.md")
+_EMPTY_LINES = re.compile(r"\n{3,}")
+
+
+def words_of(language: str) -> Mapping[str, Any]:
+    """The headings and sentences of one language."""
+    words: Mapping[str, Any] = packaged(TEMPLATES / f"words-{language}.yaml")
+    return words
+
+
+class Templates:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._own = {path.name: path for path in sorted((home.config / "templates").glob("[!.]*.md"))}
+        if unknown := [path for name, path in self._own.items() if name not in _NAMES]:
+            raise ConfigError(f"{home.relative(unknown[0])} is no template's name. Use one of {', '.join(_NAMES)}.")
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the home's own templates."""
+        return digest(repr(checksums(self._home.config, self._own.values())))
+
+    def render(self, name: str, values: Mapping[str, Any]) -> str:
+        if name not in self._own:
+            return _render(TEMPLATES / ("agent.md" if name in ("expert.md", "topic.md") else name), values)
+        place = self._home.relative(self._own[name])
+        remedy = "Mend the template, or delete it to use the packaged one."
+        try:
+            return _render(self._own[name], values)
+        except UnicodeError:
+            raise ConfigError(f"{place} is not text. Save it as UTF-8.") from None
+        except TemplateSyntaxError as error:
+            raise ConfigError(f"{place}, line {error.lineno}: {str(error.message).rstrip('.')}. {remedy}") from None
+        except Exception as error:  # A template is a user's program, and can fail in any way.
+            lines = [
+                frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"
+            ]
+            raise ConfigError(
+                f"{place}{f', line {lines[-1]}' if lines else ''}: {str(error).rstrip('.')}. "
+                f"The template is given {', '.join(sorted(values))}. {remedy}"
+            ) from None
+
+
+def _render(path: Path, values: Mapping[str, Any]) -> str:
+    return _EMPTY_LINES.sub("\n\n", _compile(decode(path.read_bytes())).render(values)).strip()
+
+
+@lru_cache(maxsize=16)
+def _compile(source: str) -> Template:
+    environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(source)
+
 
 INDEX = "dossiers/index.md"
 _TOOLS = (

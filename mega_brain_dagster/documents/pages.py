@@ -1,0 +1,335 @@
+"""The address of each page, in the reader and in the report."""
+
+import html
+import os
+import posixpath
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+from urllib.parse import quote, unquote, urlencode
+
+import cmarkgfm
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from mega_brain_dagster.core.config import packaged
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.documents.decisions_log import describe_entry
+from mega_brain_dagster.documents.inventory import DocumentKind, live_documents, read_text
+from mega_brain_dagster.documents.markdown import one_line, place_of, web_address, write_quote
+from mega_brain_dagster.documents.notes import take_apart
+from mega_brain_dagster.documents.render import INDEX, words_of
+from mega_brain_dagster.documents.subjects import Catalogue, Subject, SubjectKey
+from mega_brain_dagster.passages.facets import facets_of
+from mega_brain_dagster.registry.overview import list_sources
+from mega_brain_dagster.registry.picks import by_facet
+from mega_brain_dagster.registry.quotes import Quote
+
+READER_PORT = 3030
+READER_VARIABLE = "MEGA_BRAIN_READER_URL"
+SECTIONS: Mapping[EntityType, str] = {"role": "roles", "person": "people", "theme": "topics"}
+"""The name of the page that lists each type of subject."""
+
+
+def reader_address() -> str:
+    """Where `mega-brain ui` serves the reader, else where `mega-brain read` does by default."""
+    return os.environ.get(READER_VARIABLE) or f"http://127.0.0.1:{READER_PORT}"
+
+
+class ReaderLinks:
+    """The addresses of the reader's pages."""
+
+    live = True
+
+    def page(self, name: str) -> str:
+        return f"/{name}"
+
+    def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
+        return f"/{SECTIONS[cast(EntityType, entity_type)]}/{quote(name, safe='')}{'?view=agent' if agent else ''}"
+
+    def source(self, source_id: str, **query: object) -> str:
+        given = urlencode({name: value for name, value in query.items() if value})
+        return f"/sources/{quote(source_id, safe='')}{'?' if given else ''}{given}"
+
+    def passage(self, citation: str, marked: str = "") -> str:
+        source_id, _, ordinal = citation.rpartition(":")
+        return f"{self.source(source_id, at=ordinal, q=marked)}#cited"
+
+
+class ReportLinks:
+    """The addresses inside the report, which holds no source's full text."""
+
+    live = False
+
+    def page(self, name: str) -> str:
+        return f"#{name}"
+
+    def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
+        return "#" + quote(f"{'agent:' if agent else ''}{entity_type}:{name}", safe="")
+
+
+_CHUNK = re.compile(r"\bchunk(?=s?\b)")
+_MOST_VOICES = 3
+_REPORTING = """
+    SELECT canonical, related FROM quotes WHERE entity_type = 'role' AND related <> canonical
+    GROUP BY ALL ORDER BY count(DISTINCT text_hash) DESC, canonical, related
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class SubjectPage:
+    """A role, person or theme that has a page."""
+
+    subject: Subject
+    documents: Mapping[DocumentKind, Path]
+    """Those that are on disk."""
+    other_names: Sequence[str]
+    reason: str
+    related: Sequence[SubjectKey]
+    """A theme's leading voices, a person's main themes, or the roles to which a role is said to report."""
+
+    @property
+    def main_kind(self) -> DocumentKind:
+        """The document that its page opens on."""
+        return "dossier" if "dossier" in self.documents else "agent"
+
+
+class Contents:
+    """It is a copy, and stays usable after the registry is closed. The documents are those in `folder`."""
+
+    def __init__(self, catalogue: Catalogue, folder: Home) -> None:
+        self.folder, self.language, self.title = folder, catalogue.language, catalogue.titles.of
+        on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
+        for document in live_documents(folder):
+            on_disk[document.entity_type, document.subject][document.kind] = document.path
+        related = _related(catalogue)
+        self.subjects = {
+            subject.key: SubjectPage(
+                subject,
+                on_disk[subject.key],
+                catalogue.other_names(subject),
+                _CHUNK.sub("passage", catalogue.titles.in_reason(subject.reason)),
+                related[subject.key][:_MOST_VOICES],
+            )
+            for subject in catalogue.subjects
+        }
+        self.by_path = {
+            folder.relative(path): (page, kind)
+            for page in self.subjects.values()
+            for kind, path in page.documents.items()
+        }
+        sources = list_sources(catalogue.registry)
+        self.sources = {source["source_id"]: source for source in sources if source["status"] == "indexed"}
+        self.unread = [source for source in sources if source["status"] in ("failed", "skipped")]
+        self.copies = [source for source in sources if source["status"] == "duplicate"]
+        doubtful = [source for source in self.sources.values() if source["warnings"]]
+        self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
+        self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
+        self.to_review: int = catalogue.registry.value("SELECT count(*) FROM review_queue")
+
+    def ready(self, entity_type: str) -> list[SubjectPage]:
+        """Those that have a document, the most quoted first."""
+        found = (page for page in self._of(entity_type) if page.documents)
+        return sorted(found, key=lambda page: -page.subject.quote_count)
+
+    def not_ready(self, entity_type: str) -> list[SubjectPage]:
+        """Those that have none, the best evidenced first."""
+        return [page for page in self._of(entity_type) if not page.documents]
+
+    def _of(self, entity_type: str) -> list[SubjectPage]:
+        return [page for page in self.subjects.values() if page.subject.entity_type == entity_type]
+
+
+def _related(catalogue: Catalogue) -> defaultdict[SubjectKey, list[SubjectKey]]:
+    related: defaultdict[SubjectKey, list[SubjectKey]] = defaultdict(list)
+    known = {subject.key for subject in catalogue.subjects}
+    for one, other, sql in (
+        ("role", "role", _REPORTING),
+        ("theme", "person", "SELECT theme, person FROM voices ORDER BY theme, rank"),
+        ("person", "theme", "SELECT person, theme FROM voices ORDER BY person, chunk_count DESC, theme"),
+    ):
+        for name, other_name in catalogue.registry.connection.execute(sql).fetchall():
+            if (other, other_name) in known:
+                related[one, name].append((other, other_name))
+    return related
+
+
+def _link_is_withheld(source: Row) -> bool:
+    return not source["url"] and any("link" in warning and "withheld" in warning for warning in source["warnings"])
+
+
+# These read the library's own output, in which every bracket and quotation mark of the text is escaped.
+_TITLE = re.compile(r"\A<h1>.*</h1>\n")
+_HEADING = re.compile(r"^<h2>(.*)</h2>$", re.MULTILINE)
+_IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
+_LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
+_CONTEXT = re.compile(r"<blockquote>\n<p><strong>([^<]*)</strong></p>")
+_CREDIT = re.compile(r"(<p>|” )— ([^\n]*) · <code>([^<]*:\d+)</code>")
+_TAG = re.compile(r"<[^>]*>")
+
+Resolve = Callable[[str], str | None]
+Credit = Callable[[str, str], str]
+
+
+class Article(NamedTuple):
+    opening: Markup
+    """What stands between the title and the first section that holds a quote."""
+    body: Markup
+    headings: Sequence[tuple[str, str]]
+    """The id and the text of each section of the body."""
+
+
+def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
+    """`resolve` gives the address for a link to a local file, if there is one.
+
+    `credit` rewrites a quote's last line, from the HTML that stands before the citation and the citation itself.
+    """
+
+    def link(match: re.Match[str]) -> str:
+        target = html.unescape(match[1])
+        if address := web_address(target):
+            return f'<a href="{html.escape(address)}" rel="noreferrer">{match[2]}</a>'
+        address = resolve(unquote(target.partition("#")[0]))
+        return f'<a href="{html.escape(address)}">{match[2]}</a>' if address else match[2]
+
+    def cited(match: re.Match[str]) -> str:
+        return f"{match[1]}{credit(match[2], html.unescape(match[3]))}"
+
+    text = _IMAGE.sub(r'<a href="\1">\2</a>', _TITLE.sub("", _rendered(markdown)))
+    text = _CONTEXT.sub(r'<blockquote>\n<p class="context">\1</p>', _CREDIT.sub(cited, _LINK.sub(link, text)))
+    text = text.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
+    text = text.replace("></th>", ">#</th>")
+    start = text.rfind("<h2>", 0, text.find("<blockquote>")) if "<blockquote>" in text else 0
+    headings: list[tuple[str, str]] = []
+
+    def heading(match: re.Match[str]) -> str:
+        headings.append((f"section-{len(headings) + 1}", html.unescape(_TAG.sub("", match[1]))))
+        return f'<h2 id="{headings[-1][0]}">{match[1]}</h2>'
+
+    return Article(Markup(text[: max(start, 0)]), Markup(_HEADING.sub(heading, text[max(start, 0) :])), headings)
+
+
+@lru_cache(maxsize=1024)
+def _rendered(markdown: str) -> str:
+    """Kept, since the library frees nothing, and a reader that applies decisions writes the report many times."""
+    return str(cmarkgfm.markdown_to_html_with_extensions(markdown, extensions=["table", "strikethrough"]))
+
+
+FOLDER = Path(__file__).with_name("html")
+_INSTALL_OPTIONS = {"role": "--role", "person": "--expert", "theme": "--topic"}
+_COMMAND = re.compile(r"`([^`]+)`")
+
+
+class Pages:
+    """`templates` is a folder of further templates. Without `contents`, nothing is published."""
+
+    def __init__(
+        self, contents: Contents | None, links: ReaderLinks | ReportLinks, templates: Path, language: str
+    ) -> None:
+        self.contents, self.links = contents, links
+        self._words = words_of(language)
+        self._environment = _environment(templates, language)
+        self._open = self._environment.get_template("parts.html").module.open_label()  # type: ignore[attr-defined]
+
+    def render(self, template: str, **values: object) -> Markup:
+        shared = {"contents": self.contents, "links": self.links, "pages": self}
+        return Markup(self._environment.get_template(template).render(shared | values))
+
+    def subject(self, page: SubjectPage, kind: DocumentKind, quotes: Sequence[Quote], **values: object) -> Markup:
+        """Its document of this kind, or else these quotes."""
+        assert self.contents
+        subject, path = page.subject, page.documents.get(kind)
+        file = self.contents.folder.relative(path) if path else ""
+        if path:
+            # That sentence tells how to look up a citation in a terminal.
+            text = self.article(take_apart(read_text(path) or "")[1].replace(self._words["dossier_intro"], "", 1), file)
+        else:
+            text = (
+                self.article(self._quoted(subject.entity_type, quotes)) if quotes else Article(Markup(), Markup(), ())
+            )
+        install = f"mega-brain agents install . {_INSTALL_OPTIONS[subject.entity_type]} {shlex.quote(subject.title)}"
+        return self.render("subject.html", page=page, kind=kind, text=text, file=file, install=install, **values)
+
+    def article(self, markdown: str, origin: str = "") -> Article:
+        """`origin` is the file that the Markdown stands in, relative to the home."""
+
+        def resolve(target: str) -> str | None:
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), target))
+            if not (self.contents and path in self.contents.by_path):
+                return self.links.page("") if path == INDEX else None
+            page, kind = self.contents.by_path[path]
+            return self.links.subject(*page.subject.key, agent=kind != page.main_kind)
+
+        return article(markdown, resolve=resolve, credit=self._credit)
+
+    def place(self, quote: Quote) -> str:
+        return place_of(quote, self._words)
+
+    def _credit(self, who_and_where: str, citation: str) -> str:
+        """HTML in and out. A document names the source's file, which an agent needs; a person is shown its title."""
+        source = self.contents and self.contents.sources.get(citation.rpartition(":")[0])
+        cited = f"<code>{html.escape(citation)}</code>"
+        if source:
+            who, path, where = who_and_where.rpartition(html.escape(one_line(source["path"]), quote=False))
+            if path:
+                speaker, comma, link = who.rpartition(", ")
+                title = source_name(source["title"], source["path"], with_folder=not speaker)
+                who_and_where = f"{speaker and f'<b>{speaker}</b>'}{comma}{link}{title}{where}"
+            if isinstance(self.links, ReaderLinks):
+                cited = f'<a class="open" href="{html.escape(self.links.passage(citation))}">{self._open}</a>'
+        return f'<span class="credit"><span>{who_and_where}</span> {cited}</span>'
+
+    def _quoted(self, entity_type: str, quotes: Sequence[Quote]) -> str:
+        headings, grouped = self._words["role_facets" if entity_type == "role" else "theme_facets"], by_facet(quotes)
+        return "\n\n".join(
+            block
+            for facet in facets_of(entity_type)
+            if facet in grouped
+            for block in (f"## {headings[facet]}", *(write_quote(q, self.place(q)) for q in grouped[facet]))
+        )
+
+
+def source_name(title: str, path: str, *, with_folder: bool) -> Markup:
+    """A handbook's page seldom says whose it is, and its top folders mostly do."""
+    folder = "/".join(path.split("/")[:-1][:2]) if with_folder else ""
+    cited = f'<cite title="{html.escape(path)}">{html.escape(title)}</cite>'
+    return Markup(f"{cited} · {html.escape(folder)}" if folder else cited)
+
+
+def translations(language: str) -> Mapping[str, str]:
+    """From each English sentence of the templates to this language's."""
+    return {} if language == "en" else dict(packaged(FOLDER / f"words-{language}.yaml"))
+
+
+@cache
+def _environment(templates: Path, language: str) -> Environment:
+    environment: Any = Environment(
+        loader=FileSystemLoader([templates, FOLDER]),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        extensions=["jinja2.ext.i18n"],
+    )
+    known, separators = translations(language), str.maketrans(",.", words_of(language)["separators"])
+
+    def translate(sentence: str) -> str:
+        return known.get(sentence, sentence)
+
+    environment.install_gettext_callables(translate, lambda one, many, n: translate(one if n == 1 else many), True)
+    environment.globals |= {"language": language, "sections": SECTIONS, "source_name": source_name}
+    environment.filters |= {
+        "number": lambda value: f"{value:,.1f}".removesuffix(".0").translate(separators),
+        "commands": lambda text: Markup(_COMMAND.sub(r"<code>\1</code>", str(Markup.escape(text)))),
+        "web_address": web_address,
+        "summary": describe_entry,
+    }
+    return environment  # type: ignore[no-any-return]
