@@ -35,7 +35,7 @@ def __getattr__(name: str) -> _Any:
 
             return getattr(errors, name)
         case "analyze_themes" | "detect_people_in_text" | "detect_roles_in_text":
-            from mega_brain_dagster.api import detection
+            from mega_brain_dagster.api import entities as detection
 
             return getattr(detection, name)
         case "ask" | "brief" | "understand":
@@ -57,7 +57,7 @@ def __getattr__(name: str) -> _Any:
 
             return getattr(entities, name)
         case "recall":
-            from mega_brain_dagster.api import search
+            from mega_brain_dagster.api import questions as search
 
             return getattr(search, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -13,7 +13,7 @@ from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.checks import check_documents, check_verbatim
 from mega_brain_dagster.documents.inventory import DocumentKind
-from mega_brain_dagster.privacy.auditing import AUDITS, holds_private_text, run_audits
+from mega_brain_dagster.privacy.audits import AUDITS, holds_private_text, run_audits
 from mega_brain_dagster.registry.build import Build, load_inputs
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
 from mega_brain_dagster.registry.duplicates import COUNTING
@@ -25,7 +25,7 @@ from mega_brain_dagster.registry.integrity import (
     check_published,
     with_private_count,
 )
-from mega_brain_dagster.registry.layer_reports import rule_warnings
+from mega_brain_dagster.registry.source_layers import rule_warnings
 
 FILES_READ = "every_file_read"
 LAYER_RULES = "layers_understood"

@@ -9,8 +9,8 @@ from mega_brain_dagster.automation.autonomy import process, result_of
 from mega_brain_dagster.automation.task_runs import Prompt, run_task
 from mega_brain_dagster.checks import integrity_checks
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.exchange.bootstrapping import bootstrap
-from mega_brain_dagster.privacy.auditing import run_audits
+from mega_brain_dagster.exchange.bootstrap import bootstrap
+from mega_brain_dagster.privacy.audits import run_audits
 
 
 @reported

@@ -8,7 +8,6 @@ import typer
 from typer.core import TyperGroup
 
 from mega_brain_dagster.cli.commands import (
-    agents,
     ask,
     autonomy,
     check,
@@ -97,7 +96,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": _HELP},
     )
-    for module in (agents, ask, autonomy, check, exchange, explain, lists, preview, review, start, tasks):
+    for module in (ask, autonomy, check, exchange, explain, lists, preview, review, start, tasks):
         app.add_typer(module.app)
     return app
 

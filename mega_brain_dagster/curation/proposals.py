@@ -8,8 +8,7 @@ from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.curation.drafts import Decision
-from mega_brain_dagster.privacy.findings import AuditResult, place_of
-from mega_brain_dagster.privacy.scope import WAIVE
+from mega_brain_dagster.privacy.scope import WAIVE, AuditResult, place_of
 from mega_brain_dagster.registry.database import history_is_private
 
 

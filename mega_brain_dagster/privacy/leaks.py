@@ -15,11 +15,19 @@ from mega_brain_dagster.core.home import DNA_FILE, Home
 from mega_brain_dagster.core.records import LAYER_NAMES, Layer
 from mega_brain_dagster.core.text import count_of, digest
 from mega_brain_dagster.memory.store import load_memory, memory_file
-from mega_brain_dagster.privacy.findings import DoesNotApply, Finding, cached, keep, place_of
 from mega_brain_dagster.privacy.overlap import Overlap, TextIndex, TextPart, absent_from, batches, shown_text
-from mega_brain_dagster.privacy.repository import text_of
-from mega_brain_dagster.privacy.scope import LayeredSource, Scope
-from mega_brain_dagster.privacy.tracking import DERIVED, MEMORY
+from mega_brain_dagster.privacy.scope import (
+    DERIVED,
+    MEMORY,
+    DoesNotApply,
+    Finding,
+    LayeredSource,
+    Scope,
+    cached,
+    keep,
+    place_of,
+    text_of,
+)
 
 NOTE_FOLDERS = ("notes", "knowledge")
 """Where a home may hold notes that are written by hand and are no evidence."""

@@ -1,18 +1,194 @@
-"""What the audits of one home share. Each part is worked out when the first audit asks for it."""
+"""What an audit finds, and the cache of it. A finding names a file and a line, and never what stands there."""
 
-from collections.abc import Mapping
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
+from mega_brain_dagster.core.decoding import decode
+from mega_brain_dagster.core.errors import MegaBrainError, NewerFormatError
+from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Layer
-from mega_brain_dagster.privacy.repository import Repository
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.integrity import CheckResult
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.layers import LayerRules
 from mega_brain_dagster.registry.policy import load_policy
 
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    path: str
+    """Relative to the home where it lies inside it. Empty where the finding is about no file."""
+    line: int | None
+    fault: str
+    remedy: str
+    keys: tuple[str, ...] = ()
+    """Hashes of the text that was found, which a waiver lists. Without any, it cannot be waived."""
+
+    @property
+    def id(self) -> str | None:
+        return f"w{digest(*self.keys)[:7]}" if self.keys else None
+
+    @property
+    def is_outside_home(self) -> bool:
+        return Path(self.path).is_absolute()
+
+    def __str__(self) -> str:
+        waiving = f" If it is harmless: `mega-brain check --waive {self.id}`." if self.id else ""
+        place = f"{place_of(self.path, self.line)}: " if self.path else ""
+        return f"{place}{self.fault} {self.remedy}{waiving}"
+
+
+@dataclass(frozen=True, slots=True)
+class AuditResult(CheckResult):
+    """`blocking` means a leak in the home, which fails the job after the registry is published."""
+
+    details: Sequence[Finding] = ()
+
+
+class DoesNotApply(Exception):
+    """An audit has nothing to look at. The message says why."""
+
+
+def place_of(path: str, line: int | None) -> str:
+    return f"{path}, line {line}" if line else path
+
+
+def cached(home: Home, name: str, key: str) -> Any:
+    """What an audit stored under this key, which hashes all that it depends on, the code included. Else None."""
+    with suppress(OSError, NewerFormatError):
+        return load_versioned(_file(home, name), 1, lambda stored: stored["value"] if stored["key"] == key else None)
+    return None
+
+
+def keep(home: Home, name: str, key: str, value: object) -> None:
+    """Store a result for `cached`. An audit creates no home, and works in one that cannot be written to."""
+    if home.evidence.is_dir():
+        with suppress(OSError):
+            save_versioned(_file(home, name), 1, {"key": key, "value": value})
+
+
+def _file(home: Home, name: str) -> Path:
+    return home.evidence / "audits" / f"{name}.json"
+
+
+_T = TypeVar("_T")
+_LARGEST_FILE = 32 << 20
+# Without these, git may start a repository's own monitor, take the index's lock, or fetch missing objects.
+_GIT = ("git", "-c", "core.fsmonitor=false")
+_QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+
+
+class Repository:
+    """The git repository around a home, with paths relative to `root`. Raises `DoesNotApply` if there is none."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        found = (folder for folder in (home.root, *home.root.parents) if (folder / ".git").exists())
+        if not (root := next(found, None)):
+            raise DoesNotApply("The home is not in a git repository.")
+        if not shutil.which("git"):
+            raise DoesNotApply("git is not installed.")
+        self.root = root
+        self.prefix = "" if root == home.root else f"{home.root.relative_to(root).as_posix()}/"
+        """What the path of a file in the home begins with."""
+
+    @cached_property
+    def tracked(self) -> Mapping[str, str]:
+        """The blob id of each file in the index. Links and submodules hold no text, and are left out."""
+        entries = (entry.partition("\t") for entry in self._list("--stage") if entry.startswith("100"))
+        return {path: facts[7:-2] for facts, _, path in entries}
+
+    def not_ignored(self, *patterns: str) -> list[str]:
+        """The untracked files in the home, or of these patterns, that `git add` would take."""
+        return self._list("--others", "--exclude-standard", "--", f":(literal){self.prefix or '.'}", *patterns)
+
+    def shown(self, path: str) -> str:
+        return self.home.relative(self.root / path)
+
+    def scan(
+        self, name: str, version: str, find: Callable[[str], list[_T]], skip: Callable[[str], bool] | None = None
+    ) -> Iterator[tuple[str, list[_T]]]:
+        """What `find` finds in each tracked file, as it is staged and as it was edited since.
+
+        A blob in which it found nothing is not read again under the same `version`.
+        """
+        tracked = {path: blob for path, blob in self.tracked.items() if not skip(path)} if skip else self.tracked
+        blobs, clean = set(tracked.values()), set((cached(self.home, name, version) or "").split())
+        found = {blob: hits for blob, text in self._texts(blobs - clean) if (hits := find(text))}
+        if blobs - found.keys() != clean:
+            keep(self.home, name, version, " ".join(sorted(blobs - found.keys())))
+        edited = {path: find(text_of(self.root / path)) for path in self._modified if path in tracked}
+        for path, blob in tracked.items() if found or edited else ():
+            if hits := edited.get(path) or found.get(blob, []):
+                yield path, hits
+
+    @cached_property
+    def _modified(self) -> list[str]:
+        return self._list("--modified")
+
+    def _list(self, *options: str) -> list[str]:
+        command = [*_GIT, "ls-files", "-z", *options]
+        done = subprocess.run(command, cwd=self.root, env=_environment(), capture_output=True, check=False)
+        if done.returncode:
+            cause = next(iter(done.stderr.decode(errors="replace").splitlines()), "no reason given")
+            trust = shlex.join(["git", "config", "--global", "--add", "safe.directory", str(self.root)])
+            remedy = f" Another user owns it. If you trust them, run `{trust}`." if "dubious ownership" in cause else ""
+            raise MegaBrainError(f"git cannot read the repository at {self.root} ({cause}).{remedy}")
+        return os.fsdecode(done.stdout).split("\0")[:-1]
+
+    def _texts(self, blobs: set[str]) -> Iterator[tuple[str, str]]:
+        if not blobs:
+            return
+        command, pipe = [*_GIT, "cat-file", "--batch"], subprocess.PIPE
+        with subprocess.Popen(command, cwd=self.root, env=_environment(), stdin=pipe, stdout=pipe) as git:
+            assert git.stdin and git.stdout
+            for blob in sorted(blobs):
+                git.stdin.write(f"{blob}\n".encode())
+                git.stdin.flush()
+                size = git.stdout.readline().rpartition(b" ")[2].strip()
+                if not size.isdigit():
+                    continue  # A partial clone lacks it.
+                left = int(size) + 1
+                while left > 0 and (data := git.stdout.read(min(left, _LARGEST_FILE + 1))):
+                    left -= len(data)
+                if int(size) <= _LARGEST_FILE:
+                    yield blob, _decoded(data[:-1])
+
+
+def text_of(path: Path) -> str:
+    """The text of a file. Empty if it is gone, huge or not text."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        if path.is_file() and path.stat().st_size <= _LARGEST_FILE:
+            return _decoded(path.read_bytes())
+    return ""
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return decode(data)
+    except UnicodeError:
+        return ""
+
+
+def _environment() -> dict[str, str]:
+    """The environment without the variables that point at another repository inside a git hook."""
+    elsewhere = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    return {name: value for name, value in os.environ.items() if name not in elsewhere} | _QUIET
+
+
+DERIVED = ("registry.duckdb", "journal.jsonl", "DECISIONS-LOG.md", "logs/", "evidence/")
+"""What holds or names everything in the inbox, relative to the home."""
+MEMORY = "memory/"
 UNNAMED = "a private inbox file"
 WAIVE = "waive"
 """The kind of journal entry that accepts the findings with its `keys`."""

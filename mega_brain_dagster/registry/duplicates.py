@@ -14,9 +14,9 @@ from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.registry.build import Build, Inputs, Stage
-from mega_brain_dagster.registry.layering import file_layers
 from mega_brain_dagster.registry.policy import Policy
 from mega_brain_dagster.registry.quotes import is_video_id, video_id
+from mega_brain_dagster.registry.source_layers import file_layers
 
 _SAMPLE_REASON = "It is the invented sample, which never mixes with real material. You may delete inbox/sample."
 _ID_LENGTH = 8

@@ -24,7 +24,7 @@ from mega_brain_dagster.curation.proposals import approve
 from mega_brain_dagster.curation.undoing import undo
 from mega_brain_dagster.documents import writer as writing
 from mega_brain_dagster.documents.writer import plan_documents
-from mega_brain_dagster.exchange.importing import import_registry
+from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.journal import read_journal
 from mega_brain_dagster.registry.schema import registry_tables

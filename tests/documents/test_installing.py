@@ -7,7 +7,7 @@ import yaml
 from mcp import Client, StdioServerParameters
 
 from mega_brain_dagster.core.errors import MegaBrainError
-from mega_brain_dagster.documents.installing import install_agents
+from mega_brain_dagster.documents.installs import install_agents
 from mega_brain_dagster.documents.markdown import read_quotes
 from mega_brain_dagster.documents.notes import take_apart
 from tests.documents.podcast import GUEST

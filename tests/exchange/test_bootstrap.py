@@ -6,7 +6,7 @@ from mega_brain_dagster import bootstrap_registry, load_registry
 from mega_brain_dagster.curation import drafts as decisions
 from mega_brain_dagster.curation.apply import apply_journal, decide
 from mega_brain_dagster.curation.undoing import rollback
-from mega_brain_dagster.exchange.importing import import_registry
+from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import read_journal
 from tests.support import CLOSER_PASSAGES, build, cli, configure, query, snapshot

@@ -19,7 +19,7 @@ from mega_brain_dagster.core.runs import writing
 from mega_brain_dagster.evidence import listing
 from mega_brain_dagster.evidence import scan as scanning
 from mega_brain_dagster.pipeline import refresh, why_outdated
-from mega_brain_dagster.privacy.auditing import run_audits
+from mega_brain_dagster.privacy.audits import run_audits
 from tests.faults.commands import outcome
 from tests.support import build, configure, query, snapshot
 

@@ -16,8 +16,8 @@ from mega_brain_dagster.curation.apply import apply_journal, record
 from mega_brain_dagster.curation.proposals import waivers
 from mega_brain_dagster.curation.undoing import undo
 from mega_brain_dagster.memory.store import KnowledgeItem, Memory, save_memory
-from mega_brain_dagster.privacy import tracking
-from mega_brain_dagster.privacy.auditing import run_audits
+from mega_brain_dagster.privacy import audits as tracking
+from mega_brain_dagster.privacy.audits import run_audits
 from tests.support import CLOSER_PASSAGES, build, cli, cli_json, configure, put, query
 
 PLAN = "The board agreed to sell the Lisbon warehouse to Quintessa before the spring audit of our books begins."

@@ -60,7 +60,7 @@ def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
     from mega_brain_dagster.curation.apply import record
     from mega_brain_dagster.curation.proposals import waivers
     from mega_brain_dagster.pipeline import refresh
-    from mega_brain_dagster.privacy.auditing import run_audits
+    from mega_brain_dagster.privacy.audits import run_audits
 
     for decision in waivers(run_audits(home), ids):
         if dry_run:
@@ -72,7 +72,7 @@ def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
 
 
 def _described(result: "CheckResult") -> dict[str, Any]:
-    from mega_brain_dagster.privacy.findings import AuditResult
+    from mega_brain_dagster.privacy.scope import AuditResult
 
     details = result.details if isinstance(result, AuditResult) else ()
     return {

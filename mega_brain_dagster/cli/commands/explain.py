@@ -33,7 +33,7 @@ def why(
 ) -> None:
     """Show the evidence on an entity and, apart from it, what the policy makes of it; or what sets a file's layer."""
     from mega_brain_dagster.curation.explaining import explain_entity
-    from mega_brain_dagster.registry.layer_reports import explain_layer
+    from mega_brain_dagster.registry.source_layers import explain_layer
 
     if not entity_type and (file := explain_layer(Home.locate(home), name, private=private)):
         if as_json:

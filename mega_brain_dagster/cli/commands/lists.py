@@ -294,7 +294,7 @@ def detect(
     home: HomeOption = None,
 ) -> None:
     """Show the roles, people and themes in a text or a file, and store nothing."""
-    from mega_brain_dagster.api.detection import analyze_themes, detect_people_in_text, detect_roles_in_text
+    from mega_brain_dagster.api.entities import analyze_themes, detect_people_in_text, detect_roles_in_text
     from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
     if (file is None) == (text is None):

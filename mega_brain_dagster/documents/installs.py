@@ -1,7 +1,9 @@
 """Agent files copied into a project, as Claude Code subagents or as Agent Skills."""
 
+import json
 import re
 import shlex
+import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import Literal
 
 import yaml
 
+from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
@@ -17,7 +20,6 @@ from mega_brain_dagster.core.text import digest, slugify
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.inventory import Document, Stamp, live_documents, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import code
-from mega_brain_dagster.documents.mcp_config import with_our_server
 from mega_brain_dagster.documents.notes import Draft, hand_edits_alone, take_apart, with_hand_edits
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.documents.subjects import SubjectKey
@@ -126,3 +128,32 @@ def _copy(agent: Document, origin: str, footer: str, *, skill: bool) -> Draft:
     stamp = Stamp(agent.policy_version, agent.layer, agent.entity_type, agent.subject, origin=origin)
     body = _LOCAL_LINK.sub(r"\1", body)
     return Draft(stamp, front, f"{body}\n\n{footer}")
+
+
+SERVER = "mega-brain"
+Outcome = Literal["installed", "updated", "unchanged", "not ours"]
+
+
+def with_our_server(home: Home, path: Path) -> tuple[Outcome, str]:
+    """The file's new content, in which all else stays. An entry that serves another home is not ours to change."""
+    try:
+        text = decode(path.read_bytes()) if path.exists() else ""
+        config = json.loads(text) if text.strip() else {}
+        servers = config.setdefault("mcpServers", {})
+        entry = dict(servers.get(SERVER, {}))
+        arguments, named = list(entry.get("args", ())), dict(entry.get("env", {})).get("MEGA_BRAIN_HOME")
+    except (ValueError, AttributeError, TypeError) as error:
+        cause = error if isinstance(error, ValueError) else "mcpServers must map each name to an object"
+        raise MegaBrainError(
+            f"{path} cannot be read ({cause}). Nothing was installed. Mend it, and try again."
+        ) from None
+    named = arguments[arguments.index("--home") + 1] if "--home" in arguments[:-1] else named
+    served = path.parent / Path(str(named)).expanduser() if named else home.root
+    if served.is_dir() and served.resolve() != home.root.resolve():
+        return "not ours", text
+    # The interpreter itself, since a client's PATH seldom has the environment in which we are installed.
+    ours = entry | {"command": sys.executable, "args": ["-m", "mega_brain_dagster", "mcp", "--home", str(home.root)]}
+    if ours == entry:
+        return "unchanged", text
+    servers[SERVER] = ours
+    return "updated" if entry else "installed", json.dumps(config, indent=2, ensure_ascii=False) + "\n"

@@ -1,9 +1,11 @@
 """Exporting one layer of the registry: made aside, audited, and only then handed over."""
 
+import dataclasses
+import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -11,19 +13,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.files import aside, load_versioned, replace, save_versioned
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.records import Layer
-from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.core.records import GENERATED_MARK, Layer
+from mega_brain_dagster.core.text import count_of, digest
 from mega_brain_dagster.documents.folder import write_folder
 from mega_brain_dagster.documents.writer import withheld_subjects
-from mega_brain_dagster.exchange.export_folder import MANIFEST, earlier_export, hand_over
 from mega_brain_dagster.exchange.registry_file import FILE_NAME, registry_json
 from mega_brain_dagster.pipeline import outdated_assets
-from mega_brain_dagster.privacy.findings import place_of
+from mega_brain_dagster.privacy.audits import keys_in
 from mega_brain_dagster.privacy.leaks import index_above, only_above, search
-from mega_brain_dagster.privacy.scope import Scope
-from mega_brain_dagster.privacy.tracking import keys_in
+from mega_brain_dagster.privacy.scope import Scope, place_of
 from mega_brain_dagster.registry.build import stored_inputs
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.publisher import trial_registry
@@ -76,7 +77,7 @@ def export_registry(home: Home, folder: Path, layer: Layer = "L2", *, dry_run: b
 
 def _build(home: Home, layer: Layer) -> AbstractContextManager[Registry]:
     if layer == "L1":
-        return trial_registry(home, replace(stored_inputs(home), ceiling="L1"))
+        return trial_registry(home, dataclasses.replace(stored_inputs(home), ceiling="L1"))
     return open_registry(home, private=layer == "L3")
 
 
@@ -112,3 +113,74 @@ def _audit(scope: Scope, layer: Layer, folder: Path, files: Sequence[str]) -> It
     for name, line, overlap in only_above(scope, layer, hits):
         origin = place_of(*scope.place(overlap.origin.path, overlap.origin.line))
         yield f"{place_of(name, line)}: It holds words that only {origin} has, which is more private."
+
+
+MANIFEST = "mega-brain-export.json"
+_FORMAT_VERSION = 1
+_FOREIGN_SHOWN = 3
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+def earlier_export(home: Home, folder: Path) -> dict[str, str]:
+    """The files of the export in the folder, with their hashes. Raises where it holds anything else."""
+    own = (home.inbox, home.evidence, home.agents, home.dossiers, home.config, home.tasks, home.memory, home.logs)
+    if home.root.is_relative_to(folder) or any(folder.is_relative_to(place.resolve()) for place in own):
+        raise UsageError(f"{folder} is one of the home's own folders, or holds them. Give a new folder.")
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Give a new or empty folder.")
+    listed, present = _listed(folder), _files(folder)
+    if foreign := [name for name, hashed in present.items() if hashed not in listed.get(name, ())]:
+        raise MegaBrainError(
+            f"{folder} holds {count_of(len(foreign), 'file')} that no export wrote, or that changed since: "
+            f"{', '.join(foreign[:_FOREIGN_SHOWN])}{', ...' if len(foreign) > _FOREIGN_SHOWN else ''}. "
+            "Nothing was changed. Move that away, or give a new folder."
+        )
+    return present
+
+
+def hand_over(home: Home, draft: Path, folder: Path, layer: Layer, policy_version: str) -> None:
+    """Replace the earlier export with the draft. After a kill, the next export knows the files of both."""
+    old, new = earlier_export(home, folder), _files(draft)
+    if (folder / ".git").exists() and layer == "L3":
+        raise UsageError(f"{folder} is a git repository, and this export is private. Give another folder.")
+    both = {name: [side[name] for side in (old, new) if name in side] for name in old.keys() | new.keys()}
+    _write_manifest(folder, both, None, policy_version)
+    for name in sorted(old.keys() - new.keys(), reverse=True):
+        (folder / name).unlink()
+        for parent in list(Path(name).parents)[:-1]:
+            if not any((folder / parent).iterdir()):
+                (folder / parent).rmdir()
+    for name in (name for name, hashed in new.items() if old.get(name) != hashed):
+        replace(Path(shutil.copyfile(draft / name, aside(folder / name))), folder / name)
+    for leftover in folder.rglob(".*.partial"):
+        leftover.unlink()
+    _write_manifest(folder, {name: [hashed] for name, hashed in new.items()}, layer, policy_version)
+
+
+def _files(folder: Path) -> dict[str, str]:
+    """The files in the folder with their hashes, without `.git`. A link is never ours, and is not followed."""
+    paths = (path for top in folder.glob("*") if top.name != ".git" for path in (top, *top.rglob("*")))
+    return {
+        path.relative_to(folder).as_posix(): digest(path.read_bytes()) if _is_plain(path) else "not a file"
+        for path in sorted(paths)
+        if (path.is_symlink() or not path.is_dir())
+        and not (path == folder / MANIFEST or path.name in _LITTER or path.match(".*.partial"))
+    }
+
+
+def _is_plain(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink()
+
+
+def _listed(folder: Path) -> dict[str, list[str]]:
+    path = folder / MANIFEST
+    files = load_versioned(path, _FORMAT_VERSION, lambda content: {k: list(v) for k, v in content["files"].items()})
+    if files is None and path.exists():
+        raise MegaBrainError(f"{path} is damaged. Delete the folder, or give a new one.")
+    return files or {}
+
+
+def _write_manifest(folder: Path, files: Mapping[str, list[str]], layer: Layer | None, policy_version: str) -> None:
+    """An unfinished export has no layer."""
+    facts = {"mark": GENERATED_MARK, "layer": layer, "policy_version": policy_version}
+    save_versioned(folder / MANIFEST, _FORMAT_VERSION, facts | {"files": dict(sorted(files.items()))}, indent=2)

@@ -20,7 +20,7 @@ from mega_brain_dagster.detection.taxonomy import Taxonomy
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.documents.inventory import read_stamp, read_text
 from mega_brain_dagster.evidence.scan import detect
-from mega_brain_dagster.exchange.importing import IMPORT_ENTITIES, IMPORTER, journal_import
+from mega_brain_dagster.exchange.imports import IMPORT_ENTITIES, IMPORTER, journal_import
 from mega_brain_dagster.exchange.registry_dict import Entity
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.privacy.leaks import NOTE_FOLDERS, files_in
