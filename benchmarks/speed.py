@@ -32,8 +32,8 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.evidence.manifest import load_manifest
 from mega_brain_dagster.evidence.scan import detect
-from mega_brain_dagster.registry.name_groups import resolve_names
-from mega_brain_dagster.registry.naming import Naming
+from mega_brain_dagster.registry.name_forms import Naming
+from mega_brain_dagster.registry.names import resolve_names
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.sources.reader import read_file
 

@@ -9,8 +9,7 @@ from pydantic import Field
 from mega_brain_dagster.assets.metadata import review_table, table
 from mega_brain_dagster.cells.gate import open_proposals
 from mega_brain_dagster.core.errors import MegaBrainError
-from mega_brain_dagster.curation.apply import decide
-from mega_brain_dagster.curation.proposals import approve, decline
+from mega_brain_dagster.curation.decisions import approve, decide, decline
 from mega_brain_dagster.curation.review import answer_reviews
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.resources import HomeResource

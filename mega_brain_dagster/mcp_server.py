@@ -20,7 +20,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.curation import notes
-from mega_brain_dagster.curation.explaining import explain_entity, show_citation
+from mega_brain_dagster.curation.explanations import explain_entity, show_citation
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.picks import quotes_about
 from mega_brain_dagster.search import search

@@ -37,7 +37,7 @@ from mega_brain_dagster.registry.build import Build, Stage, load_inputs
 from mega_brain_dagster.registry.database import facts_of, open_registry, previous_path
 from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.duplicates import COUNTING, counting_rules
-from mega_brain_dagster.registry.first_seen import log_new_sources, read_first_seen
+from mega_brain_dagster.registry.history import log_new_sources, log_trigger_changes, read_first_seen, read_trigger_log
 from mega_brain_dagster.registry.home_language import remember_language
 from mega_brain_dagster.registry.integrity import CheckResult, as_shared
 from mega_brain_dagster.registry.journal import CHECKPOINT, copy_journal, in_force, journal_warnings, read_journal
@@ -46,7 +46,6 @@ from mega_brain_dagster.registry.losses import find_losses, missing_sources, ref
 from mega_brain_dagster.registry.names import RESOLUTION
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.publisher import publish
-from mega_brain_dagster.registry.trigger_log import log_trigger_changes, read_trigger_log
 from mega_brain_dagster.search.index import IndexUpdate, load_state, update_index
 
 INBOX = "inbox_sources"

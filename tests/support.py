@@ -10,8 +10,7 @@ import tempfile
 from pathlib import Path
 
 from mega_brain_dagster.pipeline import refresh
-from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.schema import registry_tables
+from mega_brain_dagster.registry.database import open_registry, registry_tables
 
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["tests.warm"])

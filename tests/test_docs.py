@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import mega_brain_dagster
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.core.home import HOME_VARIABLE
-from mega_brain_dagster.registry.schema import registry_tables
+from mega_brain_dagster.registry.database import registry_tables
 
 ROOT = Path(__file__).resolve().parents[1]
 DOCS = ROOT / "docs"

@@ -14,13 +14,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.curation.apply import decide, record
-from mega_brain_dagster.curation.drafts import Decision
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.decisions import decide, record, undo
 from mega_brain_dagster.pipeline import STEP_OF, outdated_assets, refresh
-from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.database import open_registry, registry_tables
 from mega_brain_dagster.registry.journal import in_force, read_journal
-from mega_brain_dagster.registry.schema import registry_tables
 from tests.support import CLOSER_PASSAGES, configure, put
 
 LONG = (

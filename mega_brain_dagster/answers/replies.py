@@ -169,7 +169,7 @@ def _latest_run(home: Home, language: Language) -> str:
 
 def _status(home: Home, language: Language, private: bool) -> str:
     from mega_brain_dagster.registry.database import open_registry
-    from mega_brain_dagster.registry.overview import overview
+    from mega_brain_dagster.registry.queries import overview
 
     if not home.registry.exists():
         return f"{_latest_run(home, language)} {reply(language, 'no_registry')}"

@@ -20,8 +20,7 @@ from mega_brain_dagster.documents.writer import withheld_subjects
 from mega_brain_dagster.exchange.imports import SavedMention, save_mentions
 from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, RegistryEditor, mark_agents, registry_dict
 from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.matching import Match
-from mega_brain_dagster.registry.naming import format_name, name_key
+from mega_brain_dagster.registry.name_forms import Match, format_name, name_key
 from mega_brain_dagster.registry.policy import level_of, load_policy
 from mega_brain_dagster.registry.triggers import Verdict
 

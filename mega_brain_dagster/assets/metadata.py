@@ -26,16 +26,15 @@ from mega_brain_dagster.evidence.listing import look_at_inbox
 from mega_brain_dagster.evidence.manifest import load_manifest
 from mega_brain_dagster.pipeline import Refresh
 from mega_brain_dagster.registry.build import Build, Stage, load_inputs
-from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.database import Registry, open_registry, registry_tables
 from mega_brain_dagster.registry.duplicates import COUNTING
+from mega_brain_dagster.registry.history import TriggerKind
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.knowledge_items import items_of
+from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.registry.names import RESOLUTION
-from mega_brain_dagster.registry.overview import list_entities, list_triggers
 from mega_brain_dagster.registry.policy import load_policy
-from mega_brain_dagster.registry.schema import registry_tables
-from mega_brain_dagster.registry.titles import Titles
-from mega_brain_dagster.registry.trigger_log import TriggerKind
+from mega_brain_dagster.registry.queries import list_entities, list_triggers
 
 Metadata = dict[str, Any]
 

@@ -16,9 +16,8 @@ from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.curation.apply import Applied, apply_journal
-from mega_brain_dagster.curation.drafts import Decision
-from mega_brain_dagster.curation.proposals import approve
+from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.decisions import Applied, apply_journal, approve
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.writer import write_documents
 from mega_brain_dagster.pipeline import refresh

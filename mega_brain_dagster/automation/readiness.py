@@ -23,7 +23,7 @@ from mega_brain_dagster.cells.outcomes import Outcome, read_outcomes
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.registry.build import stored_inputs
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
 from mega_brain_dagster.registry.decisions import AUTONOMY, NAME_RESOLVER

@@ -12,10 +12,10 @@ from mega_brain_dagster.cells.events import Event
 from mega_brain_dagster.core.config import DEFAULTS, Settings, load_config, packaged
 from mega_brain_dagster.core.errors import ConfigError, MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.registry.database import registry_tables
 from mega_brain_dagster.registry.decisions import AUTONOMY, NAME_RESOLVER
 from mega_brain_dagster.registry.integrity import CHECKS
 from mega_brain_dagster.registry.journal import JournalEntry
-from mega_brain_dagster.registry.schema import registry_tables
 
 Autonomy = Literal["observe_only", "recommend_only", "human_approval", "controlled"]
 LEVELS: tuple[Autonomy, ...] = get_args(Autonomy)

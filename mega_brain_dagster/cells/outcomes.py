@@ -14,7 +14,7 @@ from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.decisions import NAME_RESOLVER, Decisions
 from mega_brain_dagster.registry.journal import in_force, read_journal, undone_by
-from mega_brain_dagster.registry.naming import name_key
+from mega_brain_dagster.registry.name_forms import name_key
 
 _BAND = 5
 

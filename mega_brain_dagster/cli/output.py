@@ -87,7 +87,7 @@ def _encoded(value: object) -> object:
 
 if TYPE_CHECKING:
     from mega_brain_dagster.registry.database import Registry
-    from mega_brain_dagster.registry.titles import Titles
+    from mega_brain_dagster.registry.lookup import Titles
 
 
 def shown_registry(*, private: bool) -> "Registry":
@@ -111,7 +111,7 @@ def shows_history(*, private: bool) -> bool:
 
 def shown_titles(*, private: bool = False) -> "Titles":
     from mega_brain_dagster.registry.database import open_registry
-    from mega_brain_dagster.registry.titles import Titles
+    from mega_brain_dagster.registry.lookup import Titles
 
     with open_registry(Home.locate(), private=private) as registry:
         return Titles(registry)

@@ -22,7 +22,7 @@ from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import accept_missing_decisions, journal_warnings
-from mega_brain_dagster.registry.overview import Overview, home_overview, list_sources
+from mega_brain_dagster.registry.queries import Overview, home_overview, list_sources
 from mega_brain_dagster.registry.source_layers import layer_warnings, shared_paths
 
 _SHOWN = 5

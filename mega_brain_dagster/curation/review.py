@@ -7,7 +7,7 @@ from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import words
-from mega_brain_dagster.curation.drafts import Decision, on_pair
+from mega_brain_dagster.curation.corrections import Decision, on_pair
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.quotes import Quote, chunk_quotes

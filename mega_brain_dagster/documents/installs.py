@@ -24,7 +24,7 @@ from mega_brain_dagster.documents.notes import Draft, hand_edits_alone, take_apa
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.documents.subjects import SubjectKey
 from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.titles import Titles
+from mega_brain_dagster.registry.lookup import Titles
 
 _LONGEST_SKILL_DESCRIPTION = 1024
 _LOCAL_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])+)\]\((?:\.\./)*(?:dossiers/\w+/)?[a-z0-9-]+\.md\)")

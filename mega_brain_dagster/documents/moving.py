@@ -22,7 +22,7 @@ from mega_brain_dagster.documents.notes import SHELF, Draft, edits_of, with_hand
 from mega_brain_dagster.documents.subjects import SubjectKey
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.journal import read_journal
-from mega_brain_dagster.registry.naming import name_key
+from mega_brain_dagster.registry.name_forms import name_key
 
 _NOTE = re.compile(
     r"\n?^<!-- mega-brain:note of=(\w+) -->[ \t]*\n"

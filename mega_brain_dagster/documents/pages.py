@@ -28,8 +28,8 @@ from mega_brain_dagster.documents.notes import take_apart
 from mega_brain_dagster.documents.render import INDEX, words_of
 from mega_brain_dagster.documents.subjects import Catalogue, Subject, SubjectKey
 from mega_brain_dagster.passages.facets import facets_of
-from mega_brain_dagster.registry.overview import list_sources
 from mega_brain_dagster.registry.picks import by_facet
+from mega_brain_dagster.registry.queries import list_sources
 from mega_brain_dagster.registry.quotes import Quote
 
 READER_PORT = 3030

@@ -14,10 +14,10 @@ from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind
 from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.registry.picks import candidate_quotes
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.quotes import Quote
-from mega_brain_dagster.registry.titles import Titles
 
 SubjectKey = tuple[str, str]
 """An entity's type and canonical name."""

@@ -30,8 +30,8 @@ from mega_brain_dagster.documents.notes import hand_edits_alone
 from mega_brain_dagster.documents.render import Drafter
 from mega_brain_dagster.documents.subjects import SubjectKey
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
+from mega_brain_dagster.registry.history import withdrawal_reason
 from mega_brain_dagster.registry.journal import in_force, read_journal
-from mega_brain_dagster.registry.trigger_log import withdrawal_reason
 
 _FILE, _FORMAT_VERSION = "shared_names.json", 1
 _NAMES = "SELECT unnest([canonical, title]) FROM entities UNION SELECT unnest([path, title]) FROM sources"

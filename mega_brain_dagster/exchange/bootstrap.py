@@ -13,8 +13,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import GENERATED_MARK, EntityType, Layer
 from mega_brain_dagster.core.runs import writing
 from mega_brain_dagster.core.text import count_of, fold, words
-from mega_brain_dagster.curation.apply import record
-from mega_brain_dagster.curation.undoing import checkpoint
+from mega_brain_dagster.curation.decisions import checkpoint, record
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import Taxonomy
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
@@ -27,7 +26,7 @@ from mega_brain_dagster.privacy.leaks import NOTE_FOLDERS, files_in
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.layers import LayerRules
-from mega_brain_dagster.registry.naming import Naming, format_name
+from mega_brain_dagster.registry.name_forms import Naming, format_name
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.sources.fields import first
 from mega_brain_dagster.sources.metadata import split_front_matter

@@ -26,10 +26,9 @@ from mega_brain_dagster.privacy.audits import keys_in
 from mega_brain_dagster.privacy.leaks import index_above, only_above, search
 from mega_brain_dagster.privacy.scope import Scope, place_of
 from mega_brain_dagster.registry.build import stored_inputs
-from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.database import Registry, open_registry, registry_tables
 from mega_brain_dagster.registry.publisher import trial_registry
-from mega_brain_dagster.registry.schema import registry_tables
-from mega_brain_dagster.registry.user_sql import to_csv
+from mega_brain_dagster.registry.queries import to_csv
 
 _SHOWN = 10
 _WITHHELD = "(withheld: it holds a secret)"

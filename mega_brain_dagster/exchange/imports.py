@@ -13,14 +13,14 @@ from mega_brain_dagster.core.files import now
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType, Level
 from mega_brain_dagster.core.text import count_of, digest, fold, well_formed
-from mega_brain_dagster.curation.apply import apply_journal, decide, record
-from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.decisions import apply_journal, decide, record
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, registry_dict
 from mega_brain_dagster.exchange.registry_file import read_registry_file
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import in_force, read_journal
-from mega_brain_dagster.registry.naming import format_name
+from mega_brain_dagster.registry.name_forms import format_name
 
 # What an export says of the disk, of earlier imports and of the time of the build.
 _INCIDENTAL = ("entity_type", "has_agent", "quote_count", "as_imported", "timestamp")

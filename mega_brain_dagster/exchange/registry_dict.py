@@ -17,10 +17,9 @@ from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.documents.inventory import live_documents, read_stamp, read_text
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.decisions import SAVED_HISTORY, history_item
-from mega_brain_dagster.registry.first_seen import read_first_seen
+from mega_brain_dagster.registry.history import read_first_seen
 from mega_brain_dagster.registry.journal import in_force, read_journal
-from mega_brain_dagster.registry.matching import Match, Matcher
-from mega_brain_dagster.registry.naming import Naming
+from mega_brain_dagster.registry.name_forms import Match, Matcher, Naming
 from mega_brain_dagster.registry.policy import Policy
 from mega_brain_dagster.registry.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity, refuse_agent
 

@@ -23,7 +23,7 @@ from mega_brain_dagster.exchange.registry_dict import (
     standing_imports,
 )
 from mega_brain_dagster.registry.database import Registry
-from mega_brain_dagster.registry.naming import format_name
+from mega_brain_dagster.registry.name_forms import format_name
 
 FILE_NAME = "ENTITY-REGISTRY.json"
 _STAMP = "_export"

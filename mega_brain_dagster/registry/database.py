@@ -1,4 +1,4 @@
-"""The registry file: reading it, making a new one aside, and putting that in its place."""
+"""The registry's tables, from `schema.yaml`."""
 
 import json
 import os
@@ -7,8 +7,9 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 
@@ -18,7 +19,31 @@ from mega_brain_dagster.core.files import aside, rename, replace, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.sealed import is_whole
-from mega_brain_dagster.registry.schema import registry_tables
+
+
+class Column(NamedTuple):
+    name: str
+    type: str
+    about: str
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    about: str
+    columns: tuple[Column, ...]
+
+
+@cache
+def registry_tables() -> dict[str, Table]:
+    # Imported here, since a command that only reads the registry should not wait for the config models.
+    from mega_brain_dagster.core.config import packaged
+
+    return {
+        name: Table(name, table["about"], tuple(Column(column, *facts) for column, facts in table["columns"].items()))
+        for name, table in packaged(Path(__file__).with_name("schema.yaml")).items()
+    }
+
 
 _FORMAT_VERSION = 1
 

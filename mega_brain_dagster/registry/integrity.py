@@ -8,10 +8,9 @@ import duckdb
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.sealed import is_whole
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.registry.database import NoRegistryError, Registry, open_registry
+from mega_brain_dagster.registry.database import NoRegistryError, Registry, open_registry, registry_tables
 from mega_brain_dagster.registry.losses import find_losses
-from mega_brain_dagster.registry.naming import format_name
-from mega_brain_dagster.registry.schema import registry_tables
+from mega_brain_dagster.registry.name_forms import format_name
 
 NAMING = "`mega-brain check --private` and `sources --private` name them."
 _SHOWN = 10

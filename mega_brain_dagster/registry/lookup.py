@@ -1,13 +1,59 @@
-"""Finding the entity that a user means by a name."""
+"""The names by which roles and themes are shown to people. Keys, file names and JSON keep the canonical ones."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz, process
 
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import bare_words
 from mega_brain_dagster.registry.database import Registry
-from mega_brain_dagster.registry.titles import Titles
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.detection.vocabulary import Vocabulary
+
+_ON_THEME = re.compile(r"(?<= on )[\w-]+(?=, with )")
+
+
+class Titles:
+    """In the language of the documents. It can be used after its registry is closed."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._home = registry.home
+        self.language = load_settings(registry.home).documents.language
+        titles = registry.rows("SELECT entity_type, canonical, title FROM entities WHERE title <> canonical")
+        self._english: dict[tuple[str, str], str] = {(r["entity_type"], r["canonical"]): r["title"] for r in titles}
+
+    def of(self, entity_type: str, canonical: str) -> str:
+        """Also of a role or theme that the registry does not hold. Any other name is its own title."""
+        if entity_type not in ("role", "theme"):
+            return canonical
+        if self.language == "en" and (title := self._english.get((entity_type, canonical))):
+            return title
+        named = self._vocabulary.roles.describe if entity_type == "role" else self._vocabulary.taxonomy.theme_of
+        if found := named(canonical):
+            return found.title_pt if self.language == "pt" else found.title
+        return self._english.get((entity_type, canonical), canonical)
+
+    def in_reason(self, reason: str) -> str:
+        """A trigger's reason, with the title of a theme in the place of its slug."""
+        return _ON_THEME.sub(lambda slug: self.of("theme", slug[0]), reason)
+
+    def in_trigger(self, row: Row) -> Row:
+        """A row that has an `entity_type`, a `subject` and a `reason`, as it is shown."""
+        return row | {"subject": self.of(row["entity_type"], row["subject"]), "reason": self.in_reason(row["reason"])}
+
+    @cached_property
+    def _vocabulary(self) -> "Vocabulary":
+        # Imported here, since a list of English titles should not wait for the detectors.
+        from mega_brain_dagster.detection.vocabulary import load_vocabulary
+
+        return load_vocabulary(self._home)
+
 
 _NAMES = """
     SELECT entity_type, canonical, canonical AS name, 0 AS distance FROM entities
@@ -50,7 +96,7 @@ def find_entity(registry: Registry, name: str, entity_type: EntityType | None = 
 def _by_vocabulary(registry: Registry, name: str, rows: list[Row], spellings: list[str]) -> Row | None:
     """Find an entity by a form that no source used, such as the Portuguese title of a role."""
     from mega_brain_dagster.detection.vocabulary import load_vocabulary
-    from mega_brain_dagster.registry.naming import Naming
+    from mega_brain_dagster.registry.name_forms import Naming
 
     vocabulary = load_vocabulary(registry.home)
     namings = [Naming(kind, vocabulary) for kind in dict.fromkeys(row["entity_type"] for row in rows)]

@@ -4,7 +4,7 @@ from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.passages.facets import facet_of
 from mega_brain_dagster.registry.build import Build
-from mega_brain_dagster.registry.naming import name_key
+from mega_brain_dagster.registry.name_forms import name_key
 
 # The journal holds no text, so a pinned chunk is known by its hash, among those of about its length.
 _OF_LENGTH = """

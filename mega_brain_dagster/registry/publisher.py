@@ -32,7 +32,7 @@ from mega_brain_dagster.registry.duplicates import COUNTING
 from mega_brain_dagster.registry.integrity import CheckResult, check_integrity
 from mega_brain_dagster.registry.names import RESOLUTION
 from mega_brain_dagster.registry.pins import put_pins
-from mega_brain_dagster.registry.verdicts import judge
+from mega_brain_dagster.registry.triggers import judge
 
 
 class NotPublished(MegaBrainError):

@@ -16,9 +16,8 @@ from starlette.routing import Route
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.documents.pages import FOLDER, SECTIONS
-from mega_brain_dagster.web import asking, deciding, reading
-from mega_brain_dagster.web.site import Site
-from mega_brain_dagster.web.visit import NotFound, Visit, error_page
+from mega_brain_dagster.web import views
+from mega_brain_dagster.web.site import NotFound, Site, Visit, error_page
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
@@ -36,24 +35,24 @@ View = Callable[[Visit], Response]
 
 
 def build_app(site: Site) -> Starlette:
-    views: dict[str, View] = {
-        "/": reading.home,
-        "/status": reading.status,
-        "/search": asking.answer,
-        "/brief": asking.briefing,
-        "/sources": reading.sources,
-        "/sources/{name:path}": reading.source,
-        "/review": deciding.review,
-        "/decisions": deciding.decisions,
+    pages: dict[str, View] = {
+        "/": views.home,
+        "/status": views.status,
+        "/search": views.answer,
+        "/brief": views.briefing,
+        "/sources": views.sources,
+        "/sources/{name:path}": views.source,
+        "/review": views.review,
+        "/decisions": views.standing_decisions,
     }
     for entity_type, section in SECTIONS.items():
-        views[f"/{section}"] = partial(reading.subjects, entity_type)
-        views[f"/{section}/{{name:path}}"] = partial(reading.subject, entity_type)
+        pages[f"/{section}"] = partial(views.subjects, entity_type)
+        pages[f"/{section}/{{name:path}}"] = partial(views.subject, entity_type)
     routes = [
         *(Route(f"/static/{path.name}", _file(path)) for path in _FILES),
-        *(Route(path, _endpoint(site, view)) for path, view in views.items()),
-        Route("/decide", _endpoint(site, deciding.decide), methods=["POST"]),
-        Route("/{name:path}", _endpoint(site, reading.nothing)),
+        *(Route(path, _endpoint(site, view)) for path, view in pages.items()),
+        Route("/decide", _endpoint(site, views.decide), methods=["POST"]),
+        Route("/{name:path}", _endpoint(site, views.nothing)),
     ]
     guards = [
         Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"]),

@@ -4,7 +4,7 @@ import pytest
 
 from mega_brain_dagster import ask, brief, recall
 from mega_brain_dagster.core.text import text_hash
-from mega_brain_dagster.curation.explaining import show_citation
+from mega_brain_dagster.curation.explanations import show_citation
 from mega_brain_dagster.curation.notes import remember, supersede
 from mega_brain_dagster.memory.store import update_profile
 from mega_brain_dagster.registry.journal import append_entry

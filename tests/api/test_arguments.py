@@ -9,8 +9,7 @@ import pytest
 
 import mega_brain_dagster as brain
 from mega_brain_dagster.core.errors import UsageError
-from mega_brain_dagster.curation.apply import record
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation.decisions import record, undo
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.journal import append_entry, journal_warnings
 from tests.support import CLOSER_FILES, cli, put, query

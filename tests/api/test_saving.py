@@ -4,8 +4,7 @@ import pytest
 
 import mega_brain_dagster as brain
 from mega_brain_dagster.core.errors import ConfigError, UsageError
-from mega_brain_dagster.curation.apply import decide
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation.decisions import decide, undo
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry import publisher as publishing
 from mega_brain_dagster.registry.changes import what_if

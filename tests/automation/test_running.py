@@ -10,7 +10,7 @@ from mega_brain_dagster.automation.task_runs import list_tasks, run_task
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import open_proposals, settle
 from mega_brain_dagster.core.files import read_lines
-from mega_brain_dagster.curation.proposals import approve
+from mega_brain_dagster.curation.decisions import approve
 from mega_brain_dagster.registry.journal import append_entry
 from tests.support import configure
 

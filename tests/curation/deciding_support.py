@@ -1,7 +1,7 @@
 """An invented inbox with something to decide, and short ways to decide it."""
 
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.curation.apply import decide
+from mega_brain_dagster.curation.decisions import decide
 from mega_brain_dagster.curation.review import answer_reviews, review_items
 from mega_brain_dagster.registry.database import open_registry
 from tests.support import CLOSER_PASSAGES, query

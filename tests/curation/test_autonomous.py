@@ -8,9 +8,7 @@ from mega_brain_dagster.automation.autonomy import process
 from mega_brain_dagster.cells.gate import open_proposals, settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.curation.apply import decide, record
-from mega_brain_dagster.curation.proposals import approve
-from mega_brain_dagster.curation.undoing import checkpoint, rollback, undo
+from mega_brain_dagster.curation.decisions import approve, checkpoint, decide, record, rollback, undo
 from tests.curation.deciding_support import FILES, talk
 from tests.support import configure, put, query
 

@@ -7,10 +7,8 @@ from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import act, settle
 from mega_brain_dagster.cells.outcomes import Outcome, rates, read_outcomes
 from mega_brain_dagster.core.errors import MegaBrainError
-from mega_brain_dagster.curation.apply import decide, record
-from mega_brain_dagster.curation.drafts import Decision
-from mega_brain_dagster.curation.proposals import approve, decline
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.decisions import approve, decide, decline, record, undo
 from mega_brain_dagster.registry.policy import Bands, load_policy
 from tests.support import CLOSER_FILES, build, configure
 

@@ -19,15 +19,13 @@ from mega_brain_dagster.cells.events import append_events, read_events
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.curation.apply import record
-from mega_brain_dagster.curation.proposals import approve
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation.decisions import approve, record, undo
 from mega_brain_dagster.documents import writer as writing
 from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry.database import registry_tables
 from mega_brain_dagster.registry.journal import read_journal
-from mega_brain_dagster.registry.schema import registry_tables
 from tests.curation.deciding_support import talk
 from tests.support import CLOSER_FILES, build, configure, put
 

@@ -10,11 +10,10 @@ from mega_brain_dagster.cells.outcomes import rates, read_outcomes
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import GENERATED_MARK
-from mega_brain_dagster.curation import drafts as decisions
-from mega_brain_dagster.curation.apply import apply_journal, decide, record
-from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.decisions import apply_journal, checkpoint, decide, record, rollback, undo
 from mega_brain_dagster.curation.review import answer_reviews, review_items
-from mega_brain_dagster.curation.undoing import checkpoint, rollback, undo
 from mega_brain_dagster.documents.decisions_log import history
 from mega_brain_dagster.registry.database import facts_of
 from mega_brain_dagster.registry.decisions import Decisions
@@ -93,24 +92,24 @@ def test_a_split_parts_a_name_from_all_the_others(brain):
     ids = [item.review_id for item in on_registry(brain, review_items)]
     decide(brain, on_registry(brain, answer_reviews, accept=ids))
     assert (people(brain)[ROBERT], len(read_journal(brain))) == (9, 2)
-    do(brain, decisions.split, "rob lindqvist")
+    do(brain, corrections.split, "rob lindqvist")
     assert people(brain)[ROB] == 2
     assert on_registry(brain, review_items) == []
 
 
 def test_a_decision_on_a_renamed_entity_outlives_the_rename(brain):
-    do(brain, decisions.rename, ROBERT, "roberto lund")
-    do(brain, decisions.merge, BOB, "Roberto Lund")
+    do(brain, corrections.rename, ROBERT, "roberto lund")
+    do(brain, corrections.merge, BOB, "Roberto Lund")
     assert people(brain)["Roberto Lund"] == 7
     decide(brain, [undo(brain, "1")])
     assert people(brain)[ROBERT] == 7
 
 
 def test_documents_and_trigger_log_follow_a_decision_at_once(brain):
-    do(brain, decisions.rename, "closer", "deal finisher")
+    do(brain, corrections.rename, "closer", "deal finisher")
     assert (brain.agents / "deal-finisher.md").exists()
     assert not (brain.agents / "closer.md").exists()
-    effects = do(brain, decisions.ignore, "deal finisher")
+    effects = do(brain, corrections.ignore, "deal finisher")
     assert not (brain.agents / "deal-finisher.md").exists()
     assert [(line["subject"], line["change"]) for line in effects.triggers] == [("DEAL-FINISHER", "withdrawn")]
 
@@ -119,21 +118,21 @@ def test_documents_and_trigger_log_follow_a_decision_at_once(brain):
 def test_an_excluded_quote_leaves_the_documents(brain, by_citation):
     [(citation,)] = query(brain, "SELECT DISTINCT chunk_id FROM quotes WHERE text LIKE '%commission%'")
     assert "commission on each deal" in (brain.agents / "closer.md").read_text()
-    do(brain, decisions.exclude, f"[{citation}]" if by_citation else "earns a 10% Commission")
+    do(brain, corrections.exclude, f"[{citation}]" if by_citation else "earns a 10% Commission")
     assert "commission on each deal" not in (brain.agents / "closer.md").read_text()
 
 
 @pytest.mark.parametrize(
     ("make", "arguments", "message"),
     [
-        (decisions.merge, ("Robert Lindquist", BOB), "Did you mean Robert Lindqvist"),
-        (decisions.merge, ("Marta Kowalcyk", "Marta Kowalczyk"), "already one person"),
-        (decisions.merge, (BOB, "closer"), "Only entities of one type"),
-        (decisions.split, (BOB,), "nothing to split"),
-        (decisions.rename, (BOB, "robert lindqvist"), "`mega-brain merge` joins"),
-        (decisions.rename, (BOB, "?!"), "no letter or digit"),
-        (decisions.exclude, ("talk-2024-01:99",), "not a citation"),
-        (decisions.exclude, ("nobody ever said this",), "No quote holds"),
+        (corrections.merge, ("Robert Lindquist", BOB), "Did you mean Robert Lindqvist"),
+        (corrections.merge, ("Marta Kowalcyk", "Marta Kowalczyk"), "already one person"),
+        (corrections.merge, (BOB, "closer"), "Only entities of one type"),
+        (corrections.split, (BOB,), "nothing to split"),
+        (corrections.rename, (BOB, "robert lindqvist"), "`mega-brain merge` joins"),
+        (corrections.rename, (BOB, "?!"), "no letter or digit"),
+        (corrections.exclude, ("talk-2024-01:99",), "not a citation"),
+        (corrections.exclude, ("nobody ever said this",), "No quote holds"),
     ],
 )
 def test_a_wrong_decision_is_refused(built, make, arguments, message):
@@ -241,7 +240,7 @@ def _take(home, step):
         elif on_journal := {"undo": undo, "checkpoint": checkpoint, "rollback": rollback}.get(name):
             made = [on_journal(home, *arguments)]
         else:
-            made = [on_registry(home, getattr(decisions, name), *arguments)]
+            made = [on_registry(home, getattr(corrections, name), *arguments)]
     except MegaBrainError:
         return
     for decision in made:

@@ -1,11 +1,10 @@
 import pytest
 
 from mega_brain_dagster.core.errors import MegaBrainError
-from mega_brain_dagster.curation import drafts as decisions
-from mega_brain_dagster.curation.apply import apply_journal, decide
-from mega_brain_dagster.curation.explaining import explain_entity, show_citation
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.decisions import apply_journal, decide, undo
+from mega_brain_dagster.curation.explanations import explain_entity, show_citation
 from mega_brain_dagster.curation.notes import remember
-from mega_brain_dagster.curation.undoing import undo
 from tests.curation.deciding_support import do, logged, on_registry
 from tests.support import CLOSER_PASSAGES, build, configure, query
 
@@ -18,7 +17,7 @@ def test_an_excluded_quote_is_shown_neither_when_cited_nor_as_context(home):
     build(home, CLOSER_PASSAGES)
     [(cited,)] = query(home, "SELECT chunk_id FROM chunk_text WHERE text LIKE '%commission%'")
     neighbour = show_citation(home, cited).after[0]
-    do(home, decisions.exclude, "earns a 10% commission")
+    do(home, corrections.exclude, "earns a 10% commission")
     assert "excluded" in show_citation(home, cited).quote.text
     beside = show_citation(home, neighbour.citation)
     assert beside.quote == neighbour
@@ -59,16 +58,16 @@ def test_why_names_the_level_that_holds_a_document_back(home, level, remedy):
 def test_why_names_the_veto_that_holds_a_change_back(home):
     build(home, CLOSER_PASSAGES)
     apply_journal(home)
-    do(home, decisions.exclude, "earns a 10% commission")
+    do(home, corrections.exclude, "earns a 10% commission")
     updated = next(e for e in logged(home, "update_document") if e.action.params["path"] == "agents/closer.md")
     [veto] = decide(home, [undo(home, updated.action_id)]).entries
     assert f"mega-brain undo {veto.id}" in standing(home).held_back
-    do(home, decisions.exclude, "handles the final call")
+    do(home, corrections.exclude, "handles the final call")
     assert standing(home).held_back is None
 
 
 def test_why_names_the_decision_that_ignores_an_entity(home):
     build(home, CLOSER_PASSAGES)
-    do(home, decisions.ignore, "closer")
+    do(home, corrections.ignore, "closer")
     with pytest.raises(MegaBrainError, match="Decision 1 ignores closer"):
         standing(home)

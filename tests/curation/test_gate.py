@@ -8,9 +8,7 @@ from mega_brain_dagster.cells.contracts import load_cells
 from mega_brain_dagster.cells.events import events_path, read_events
 from mega_brain_dagster.cells.gate import act, open_proposals, settle
 from mega_brain_dagster.core.errors import ConfigError, MegaBrainError, NewerFormatError
-from mega_brain_dagster.curation.apply import record
-from mega_brain_dagster.curation.proposals import approve, decline
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation.decisions import approve, decline, record, undo
 from mega_brain_dagster.documents import writer as writing
 from mega_brain_dagster.documents.writer import write_documents
 from tests.support import CLOSER_PASSAGES, build, configure

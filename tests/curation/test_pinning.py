@@ -6,10 +6,9 @@ import pytest
 
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.curation import drafts as decisions
-from mega_brain_dagster.curation.apply import apply_journal, decide
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.decisions import apply_journal, decide, undo
 from mega_brain_dagster.curation.review import answer_reviews, review_items
-from mega_brain_dagster.curation.undoing import undo
 from mega_brain_dagster.documents.checks import check_verbatim
 from mega_brain_dagster.documents.markdown import read_quotes
 from tests.curation.deciding_support import do, on_registry, review_id, talk
@@ -64,20 +63,20 @@ def test_a_pin_leads_its_document_and_is_undone(brain):
     assert check_verbatim(brain).findings == ()
     assert ASIDE not in brain.journal.read_text()
     with pytest.raises(MegaBrainError, match="already pinned to Closer, by decision 1"):
-        on_registry(brain, decisions.pin, aside, "closer", "rules")
+        on_registry(brain, corrections.pin, aside, "closer", "rules")
     decide(brain, [undo(brain)])
     assert path.read_text() == before
 
 
 def test_a_pin_follows_its_words_and_its_subject(brain):
-    do(brain, decisions.pin, citation(brain, ASIDE), "closer")
+    do(brain, corrections.pin, citation(brain, ASIDE), "closer")
     put(brain, {"aside.txt": f"A new first paragraph.\n\n{ASIDE}"})
-    do(brain, decisions.rename, "closer", "finisher")
+    do(brain, corrections.rename, "closer", "finisher")
     assert ASIDE in (brain.agents / "finisher.md").read_text()
 
 
 def test_a_private_pin_is_in_no_shared_document(brain):
-    decision = on_registry(brain, decisions.pin, citation(brain, PRIVATE), "closer")
+    decision = on_registry(brain, corrections.pin, citation(brain, PRIVATE), "closer")
     assert "is private" in decision.warning
     decide(brain, [decision])
     assert query(brain, "SELECT text FROM quotes WHERE score = 1") == [(PRIVATE,)]
@@ -85,7 +84,7 @@ def test_a_private_pin_is_in_no_shared_document(brain):
 
 
 def test_a_pin_finds_its_subject_or_says_what_is_wrong(built):
-    assert on_registry(built, decisions.pin, citation(built, "price negotiation")).summary.endswith("to Closer")
+    assert on_registry(built, corrections.pin, citation(built, "price negotiation")).summary.endswith("to Closer")
     aside = citation(built, ASIDE)
     for arguments, message in (
         (("nothing:1",), "No chunk is cited"),
@@ -94,18 +93,18 @@ def test_a_pin_finds_its_subject_or_says_what_is_wrong(built):
         ((aside, "closer", "steps"), "must be one of owns"),
     ):
         with pytest.raises(MegaBrainError, match=message):
-            on_registry(built, decisions.pin, *arguments)
+            on_registry(built, corrections.pin, *arguments)
 
 
 def test_an_agent_outlives_an_exclusion_and_its_loss_is_announced_first(brain):
     configure(brain, "trigger_config.yaml", "agents: {min_quotes: 5}\n")
     first, second, *others = cited(brain)
-    decision = on_registry(brain, decisions.exclude, first)
+    decision = on_registry(brain, corrections.exclude, first)
     assert decision.warning is None
     decide(brain, [decision])
     assert set(cited(brain)) == {second, *others}
     assert "This retires the agent file of Closer" in cli("exclude", second, "--dry-run").stderr
-    do(brain, decisions.exclude, second)
+    do(brain, corrections.exclude, second)
     assert not (brain.agents / "closer.md").exists()
 
 

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.curation import drafts as decisions
+from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.documents.checks import check_verbatim
 from mega_brain_dagster.documents.markdown import read_quotes
 from mega_brain_dagster.documents.notes import take_apart
@@ -161,7 +161,7 @@ def test_a_role_of_the_user_gets_an_agent_that_fills_4000_words_and_no_more(own_
 def test_the_next_best_quote_steps_in_for_an_excluded_one(own_vocabulary, home):
     shutil.copytree(own_vocabulary.root, home.root)
     before = quoted(home.agents / "wharfinger.md")
-    do(home, decisions.exclude, before[0])
+    do(home, corrections.exclude, before[0])
     after = quoted(home.agents / "wharfinger.md")
     assert before[0] not in after
     assert set(after) - set(before)

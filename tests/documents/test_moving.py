@@ -11,10 +11,9 @@ from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.curation import drafts
-from mega_brain_dagster.curation.apply import record
-from mega_brain_dagster.curation.drafts import Decision
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.decisions import record, undo
 from mega_brain_dagster.documents import writer as writing
 from mega_brain_dagster.documents.notes import take_apart
 from mega_brain_dagster.documents.writer import plan_documents
@@ -70,7 +69,7 @@ def decide(home, draft, *names):
 
 def test_a_rename_and_its_undo_move_the_edits_and_keep_their_place(edited):
     before = agents(edited)
-    decide(edited, drafts.rename, "closer", "Deal Maker")
+    decide(edited, corrections.rename, "closer", "Deal Maker")
     assert set(agents(edited)) == {"deal-maker", "copywriter"}
     assert f"{ON_CLOSER}\n\n## " in agents(edited)["deal-maker"]
     assert model(edited, "deal-maker") == "small"
@@ -79,12 +78,12 @@ def test_a_rename_and_its_undo_move_the_edits_and_keep_their_place(edited):
 
 
 def test_a_merge_joins_the_edits_and_its_undo_parts_them_even_after_a_rename(edited):
-    decide(edited, drafts.merge, "copywriter", "closer")
+    decide(edited, corrections.merge, "copywriter", "closer")
     assert (where(edited, ON_CLOSER), where(edited, ON_COPYWRITER)) == (["closer"], ["closer"])
     assert (set(agents(edited)), model(edited, "closer")) == ({"closer"}, "small")
     path = edited.agents / "closer.md"
     path.write_text(path.read_text().replace(ON_COPYWRITER, f"{ON_COPYWRITER}\nOr on Mondays."))
-    decide(edited, drafts.rename, "closer", "Deal Maker")
+    decide(edited, corrections.rename, "closer", "Deal Maker")
     apply(edited, undo(edited, "1"))
     assert where(edited, ON_CLOSER) == ["deal-maker"]
     assert where(edited, ON_COPYWRITER) == where(edited, "Or on Mondays.") == ["copywriter"]
@@ -94,7 +93,7 @@ def test_a_merge_joins_the_edits_and_its_undo_parts_them_even_after_a_rename(edi
 
 @pytest.mark.parametrize("marked", [True, False], ids=["marked", "as release 1.0.0 left it"])
 def test_the_edits_of_a_retired_document_find_their_subject_under_its_new_name(edited, marked):
-    decide(edited, drafts.ignore, "closer")
+    decide(edited, corrections.ignore, "closer")
     path = edited.agents / "closer.md"
     assert ON_CLOSER in path.read_text() and "final call" not in path.read_text()
     if not marked:
@@ -116,7 +115,7 @@ def test_a_failed_write_on_either_side_neither_loses_nor_doubles_an_edit(edited,
 
     with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match="No space left"):
         patch.setattr(file_actions, "_put", put_or_fail)
-        decide(edited, drafts.merge, "copywriter", "closer")
+        decide(edited, corrections.merge, "copywriter", "closer")
     assert "copywriter" in where(edited, ON_COPYWRITER)
     refresh(edited, ["agent_files"])
     assert (where(edited, ON_CLOSER), where(edited, ON_COPYWRITER)) == (["closer"], ["closer"])
@@ -126,10 +125,10 @@ def test_undoing_the_write_that_brought_edits_does_not_lose_them(edited):
     def latest(summary):
         return next(e.action_id for e in reversed(read_events(edited).events) if e.action.summary == summary)
 
-    decide(edited, drafts.merge, "copywriter", "closer")
+    decide(edited, corrections.merge, "copywriter", "closer")
     with pytest.raises(MegaBrainError, match="It brought hand edits"):
         undo(edited, latest("Update agents/closer.md"))
-    decide(edited, drafts.rename, "closer", "Deal Maker")
+    decide(edited, corrections.rename, "closer", "Deal Maker")
     record(edited, undo(edited, latest("Create agents/deal-maker.md")))
     settle(edited)
     refresh(edited, ["agent_files"])
@@ -146,6 +145,6 @@ def test_an_edit_that_is_saved_during_a_run_is_not_overwritten(edited, monkeypat
 
     with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match="has changed since this was proposed"):
         patch.setattr(writing, "plan_documents", plan_then_save)
-        decide(edited, drafts.ignore, "closer")
+        decide(edited, corrections.ignore, "closer")
     refresh(edited, ["agent_files"])
     assert where(edited, "Saved just now.") == ["closer"] and "final call" not in agents(edited)["closer"]

@@ -3,9 +3,8 @@
 import json
 
 from mega_brain_dagster import bootstrap_registry, load_registry
-from mega_brain_dagster.curation import drafts as decisions
-from mega_brain_dagster.curation.apply import apply_journal, decide
-from mega_brain_dagster.curation.undoing import rollback
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.decisions import apply_journal, decide, rollback
 from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import read_journal
@@ -48,7 +47,7 @@ def test_force_takes_a_checkpoint_and_keeps_evidence_and_decisions(home, tmp_pat
     (tmp_path / "given.json").write_text(json.dumps({"themes": {"pricing": {"mention_count": 40}}}))
     import_registry(home, tmp_path / "given.json")
     with open_registry(home) as registry:
-        decision = decisions.ignore(registry, "sales manager")
+        decision = corrections.ignore(registry, "sales manager")
     decide(home, [decision])
     before, known = snapshot(home), load_registry()
     assert bootstrap_registry()["status"] == "skipped" and len(read_journal(home)) == 2

@@ -8,12 +8,12 @@ import pyarrow.parquet as pq
 import pytest
 
 from mega_brain_dagster.core.errors import MegaBrainError
-from mega_brain_dagster.curation.apply import apply_journal
+from mega_brain_dagster.curation.decisions import apply_journal
 from mega_brain_dagster.exchange.export import export_registry
 from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.privacy.audits import run_audits
 from mega_brain_dagster.privacy.overlap import shown_text
-from mega_brain_dagster.registry.schema import registry_tables
+from mega_brain_dagster.registry.database import registry_tables
 from tests.support import CLOSER_FILES, CLOSER_PASSAGES, build, cli, configure, put, query
 
 

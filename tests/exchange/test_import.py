@@ -7,8 +7,7 @@ import pytest
 from mega_brain_dagster import load_registry
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.curation.apply import decide
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation.decisions import decide, undo
 from mega_brain_dagster.exchange.export import export_registry
 from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.registry.journal import read_journal

@@ -11,8 +11,7 @@ from pathlib import Path
 import psutil
 
 from mega_brain_dagster.core.home import HOME_VARIABLE
-from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.schema import registry_tables
+from mega_brain_dagster.registry.database import open_registry, registry_tables
 from mega_brain_dagster.search.index import load_state, open_index
 from mega_brain_dagster.search.search import recall
 from tests.support import CLOSER_PASSAGES, FORKS, run_commands

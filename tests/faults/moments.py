@@ -20,9 +20,8 @@ from typing import NamedTuple
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.runs import running
-from mega_brain_dagster.curation import drafts
-from mega_brain_dagster.curation.apply import apply_journal, record
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.decisions import apply_journal, record, undo
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.integrity import check_integrity
@@ -48,10 +47,10 @@ def _drafted(draft, *names):
 # Each is a change of the inbox, or gives a decision.
 STORY = {
     "edit files": lambda home: put(home, {"one.txt": FILES["one.txt"] + "\nOur closer sends the contract.\n"}),
-    "merge": _drafted(drafts.merge, "copywriter", "closer"),
-    "rename": _drafted(drafts.rename, "closer", "Deal Maker"),
+    "merge": _drafted(corrections.merge, "copywriter", "closer"),
+    "rename": _drafted(corrections.rename, "closer", "Deal Maker"),
     "undo the merge": lambda home: undo(home, "1"),
-    "retire": _drafted(drafts.ignore, "copywriter"),
+    "retire": _drafted(corrections.ignore, "copywriter"),
     "undo that": undo,
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mega_brain_dagster.core.errors import MegaBrainError
-from mega_brain_dagster.curation.apply import apply_journal, record
+from mega_brain_dagster.curation.decisions import apply_journal, record
 from mega_brain_dagster.pipeline import refresh
 from tests.faults.commands import FILES
 from tests.faults.kills import OUTSIDE, Harness

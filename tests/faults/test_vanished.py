@@ -10,9 +10,8 @@ import pytest
 from mega_brain_dagster import pipeline as refreshing
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.setup import set_up_home
-from mega_brain_dagster.curation import drafts
-from mega_brain_dagster.curation.apply import decide, record
-from mega_brain_dagster.curation.undoing import checkpoint, undo
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.decisions import checkpoint, decide, record, undo
 from mega_brain_dagster.pipeline import refresh, why_outdated
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.integrity import check_published
@@ -100,7 +99,7 @@ def test_an_inbox_that_vanishes_after_the_refresh_began_is_noticed(built):
 def test_a_shortened_journal_stops_all_writing_until_it_is_restored_or_accepted(built):
     quote, agent = "Our closer handles the final call with the buyer.", built.agents / "deal-closer.md"
     with open_registry(built) as registry:
-        decide(built, [drafts.exclude(registry, quote)])
+        decide(built, [corrections.exclude(registry, quote)])
     first, _ = built.journal.read_text().splitlines(keepends=True)
     built.journal.write_text(first)
     before = stored(built)

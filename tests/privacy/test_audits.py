@@ -12,9 +12,7 @@ from mega_brain_dagster import audit_layers
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.setup import set_up_home
-from mega_brain_dagster.curation.apply import apply_journal, record
-from mega_brain_dagster.curation.proposals import waivers
-from mega_brain_dagster.curation.undoing import undo
+from mega_brain_dagster.curation.decisions import apply_journal, record, undo, waivers
 from mega_brain_dagster.memory.store import KnowledgeItem, Memory, save_memory
 from mega_brain_dagster.privacy import audits as tracking
 from mega_brain_dagster.privacy.audits import run_audits

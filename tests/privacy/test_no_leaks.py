@@ -19,10 +19,9 @@ from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
-from mega_brain_dagster.curation import drafts
-from mega_brain_dagster.curation.apply import record
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.decisions import record, undo
 from mega_brain_dagster.curation.notes import remember
-from mega_brain_dagster.curation.undoing import undo
 from mega_brain_dagster.memory.store import update_profile
 from mega_brain_dagster.pipeline import STEP_OF, refresh
 from mega_brain_dagster.registry.database import open_registry
@@ -143,11 +142,11 @@ class Sequence:
         """As the owner, with `--private`. The next refresh applies it."""
         one, other = self.random.sample(self.planted, 2)
         choices = (
-            lambda registry: drafts.merge(registry, self.random.choice(["Rui Melo", one.person]), other.person),
-            lambda registry: drafts.rename(registry, "closer", "finisher"),
-            lambda registry: drafts.ignore(registry, one.person),
-            lambda registry: drafts.exclude(registry, f"{one.word}:1"),
-            lambda registry: drafts.pin(registry, f"{one.word}:3", "closer"),
+            lambda registry: corrections.merge(registry, self.random.choice(["Rui Melo", one.person]), other.person),
+            lambda registry: corrections.rename(registry, "closer", "finisher"),
+            lambda registry: corrections.ignore(registry, one.person),
+            lambda registry: corrections.exclude(registry, f"{one.word}:1"),
+            lambda registry: corrections.pin(registry, f"{one.word}:3", "closer"),
             lambda _: demote(self.home, self.random.choice(["agent_writer", "dossier_writer"])),
         )
         with suppress(MegaBrainError), open_registry(self.home, private=True) as registry:

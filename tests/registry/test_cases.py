@@ -13,7 +13,7 @@ from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.evidence.manifest import load_manifest
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.trigger_log import read_trigger_log
+from mega_brain_dagster.registry.history import read_trigger_log
 from tests.support import CLOSER_FILES, build, configure, put, query, snapshot
 
 PNG = b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR" + bytes(range(256))

@@ -6,7 +6,7 @@ import pytest
 
 import mega_brain_dagster as brain
 from mega_brain_dagster.core.errors import ConfigError
-from mega_brain_dagster.curation.explaining import explain_entity
+from mega_brain_dagster.curation.explanations import explain_entity
 from mega_brain_dagster.curation.notes import remember, supersede
 from mega_brain_dagster.registry.changes import what_if
 from mega_brain_dagster.registry.database import open_registry

@@ -2,7 +2,7 @@
 
 from mega_brain_dagster import pipeline as refresh
 from mega_brain_dagster.core.text import text_hash
-from mega_brain_dagster.curation.explaining import show_citation
+from mega_brain_dagster.curation.explanations import show_citation
 from mega_brain_dagster.evidence import extraction
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.sources.formats import markdown

@@ -52,7 +52,7 @@ def run(
 ) -> None:
     """Let each cell do what it may, and propose the rest."""
     from mega_brain_dagster.automation.autonomy import process, result_of
-    from mega_brain_dagster.cli.deciding import say_applied
+    from mega_brain_dagster.cli.decisions import say_applied
 
     effects = process(Home.locate(home), dry_run=dry_run)
     effects = effects if shows_history(private=private) else effects.without_names()
@@ -87,8 +87,8 @@ def approve(
     home: HomeOption = None,
 ) -> None:
     """Approve proposals, and carry them out."""
-    from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.curation.proposals import approve
+    from mega_brain_dagster.cli.decisions import carry_out
+    from mega_brain_dagster.curation.decisions import approve
 
     carry_out(
         Home.locate(home),
@@ -107,8 +107,8 @@ def decline(
     home: HomeOption = None,
 ) -> None:
     """Decline proposals, so that they are not made again."""
-    from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.curation.proposals import decline
+    from mega_brain_dagster.cli.decisions import carry_out
+    from mega_brain_dagster.curation.decisions import decline
 
     carry_out(Home.locate(home), [decline(Home.locate(home), _ids(ids, all_of))], dry_run=dry_run, private=private)
 
@@ -189,7 +189,7 @@ def outcomes(as_json: JsonOption = False, home: HomeOption = None) -> None:
 def tune(dry_run: DryRunOption = False, private: PrivateOption = False, home: HomeOption = None) -> None:
     """Apply the recommended threshold to config/trigger_config.yaml."""
     from mega_brain_dagster.automation.autonomy import NO_RECOMMENDATION, recommendation, tune
-    from mega_brain_dagster.cli.deciding import carry_out
+    from mega_brain_dagster.cli.decisions import carry_out
 
     if not (advice := recommendation(Home.locate(home))):
         say(NO_RECOMMENDATION)
@@ -205,7 +205,7 @@ def promote(
 ) -> None:
     """Give a cell the next level of autonomy, if its gates pass."""
     from mega_brain_dagster.automation.readiness import promote
-    from mega_brain_dagster.cli.deciding import carry_out
+    from mega_brain_dagster.cli.decisions import carry_out
 
     carry_out(Home.locate(home), [promote(Home.locate(home), name)], dry_run=dry_run, private=private)
 
@@ -216,6 +216,6 @@ def demote(
 ) -> None:
     """Take one level of autonomy from a cell."""
     from mega_brain_dagster.automation.readiness import demote
-    from mega_brain_dagster.cli.deciding import carry_out
+    from mega_brain_dagster.cli.decisions import carry_out
 
     carry_out(Home.locate(home), [demote(Home.locate(home), name)], dry_run=dry_run, private=private)

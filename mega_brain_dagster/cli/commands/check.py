@@ -57,8 +57,7 @@ def check(
 
 
 def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
-    from mega_brain_dagster.curation.apply import record
-    from mega_brain_dagster.curation.proposals import waivers
+    from mega_brain_dagster.curation.decisions import record, waivers
     from mega_brain_dagster.pipeline import refresh
     from mega_brain_dagster.privacy.audits import run_audits
 

@@ -15,7 +15,7 @@ from mega_brain_dagster.core.records import LAYER_NAMES, EntityType
 from mega_brain_dagster.core.text import count_of
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.curation.explaining import Assessment, Evidence
+    from mega_brain_dagster.curation.explanations import Assessment, Evidence
     from mega_brain_dagster.registry.changes import Comparison
 
 app = typer.Typer()
@@ -32,7 +32,7 @@ def why(
     home: HomeOption = None,
 ) -> None:
     """Show the evidence on an entity and, apart from it, what the policy makes of it; or what sets a file's layer."""
-    from mega_brain_dagster.curation.explaining import explain_entity
+    from mega_brain_dagster.curation.explanations import explain_entity
     from mega_brain_dagster.registry.source_layers import explain_layer
 
     if not entity_type and (file := explain_layer(Home.locate(home), name, private=private)):
@@ -147,7 +147,7 @@ def show(
     home: HomeOption = None,
 ) -> None:
     """Print a cited passage in its context, or a remembered item."""
-    from mega_brain_dagster.curation.explaining import show_citation
+    from mega_brain_dagster.curation.explanations import show_citation
 
     found = show_citation(Home.locate(home), citation, around, private=private)
     if as_json:
@@ -170,7 +170,7 @@ def sql(
     home: HomeOption = None,
 ) -> None:
     """Query the registry and the chunks' text, read-only."""
-    from mega_brain_dagster.registry.user_sql import run_query, to_csv, to_rows
+    from mega_brain_dagster.registry.queries import run_query, to_csv, to_rows
 
     if as_csv and as_json:
         raise UsageError("Give either --csv or --json.")

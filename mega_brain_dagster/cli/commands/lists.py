@@ -57,7 +57,7 @@ def _print_rows(rows: "list[Row]", columns: dict[str, str], limit: int | None, *
 
 
 def _list_entities(entity_type: EntityType, limit: int | None, *, private: bool, as_json: bool) -> None:
-    from mega_brain_dagster.registry.overview import list_entities
+    from mega_brain_dagster.registry.queries import list_entities
 
     with shown_registry(private=private) as registry:
         rows = list_entities(registry, entity_type)
@@ -77,7 +77,7 @@ def sources(
     home: HomeOption = None,
 ) -> None:
     """Account for every inbox file, with the reason where it or a part of it does not count."""
-    from mega_brain_dagster.registry.overview import list_set_aside, list_sources
+    from mega_brain_dagster.registry.queries import list_set_aside, list_sources
 
     with shown_registry(private=private) as registry:
         rows = list_set_aside(registry) if repeats else list_sources(registry, status)
@@ -125,7 +125,7 @@ def themes(
 ) -> None:
     """List the themes with their coverage, or suggest and add new ones."""
     if stands_alone(context):
-        from mega_brain_dagster.registry.overview import list_themes
+        from mega_brain_dagster.registry.queries import list_themes
 
         with shown_registry(private=private) as registry:
             rows = list_themes(registry)
@@ -241,8 +241,8 @@ def experts(
 ) -> None:
     """Show who says the most on a theme, each with a quote."""
     from mega_brain_dagster.registry.lookup import find_entity
-    from mega_brain_dagster.registry.overview import list_voices
     from mega_brain_dagster.registry.picks import quotes_about
+    from mega_brain_dagster.registry.queries import list_voices
 
     with shown_registry(private=private) as registry:
         name = find_entity(registry, theme, "theme")["canonical"]
@@ -268,7 +268,7 @@ def triggers(
     limit: RowsOption = None, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
     """List the agents and dossiers that are ready, refused or nearly there, with the reasons."""
-    from mega_brain_dagster.registry.overview import list_triggers
+    from mega_brain_dagster.registry.queries import list_triggers
 
     with shown_registry(private=private) as registry:
         rows = list_triggers(registry)

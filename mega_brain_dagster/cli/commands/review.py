@@ -19,7 +19,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.curation.drafts import Decision
+    from mega_brain_dagster.curation.corrections import Decision
     from mega_brain_dagster.registry.database import Registry
 
 app = typer.Typer()
@@ -32,7 +32,7 @@ ReviewIds = Annotated[list[str], typer.Argument(metavar="ID...", help="From `meg
 
 
 def _decide(make: "Callable[[Registry], Sequence[Decision]]", *, dry_run: bool, private: bool) -> None:
-    from mega_brain_dagster.cli.deciding import carry_out
+    from mega_brain_dagster.cli.decisions import carry_out
 
     with shown_registry(private=private) as registry:
         decisions = make(registry)
@@ -49,7 +49,7 @@ def review(
 ) -> None:
     """Go through the names that may be one entity, with a quote for each side."""
     if stands_alone(context):
-        from mega_brain_dagster.cli.deciding import walk_reviews
+        from mega_brain_dagster.cli.decisions import walk_reviews
 
         walk_reviews(Home.locate(home), entity_type, dry_run=dry_run, private=private)
 
@@ -113,9 +113,9 @@ def merge(
     home: HomeOption = None,
 ) -> None:
     """Make one entity part of another."""
-    from mega_brain_dagster.curation import drafts as decisions
+    from mega_brain_dagster.curation import corrections
 
-    _decide(lambda registry: [decisions.merge(registry, name, into, entity_type)], dry_run=dry_run, private=private)
+    _decide(lambda registry: [corrections.merge(registry, name, into, entity_type)], dry_run=dry_run, private=private)
 
 
 @app.command(epilog='Example: mega-brain split "Bia Nunes"')
@@ -127,9 +127,9 @@ def split(
     home: HomeOption = None,
 ) -> None:
     """Take a name out of the entity that it was merged into."""
-    from mega_brain_dagster.curation import drafts as decisions
+    from mega_brain_dagster.curation import corrections
 
-    _decide(lambda registry: [decisions.split(registry, name, entity_type)], dry_run=dry_run, private=private)
+    _decide(lambda registry: [corrections.split(registry, name, entity_type)], dry_run=dry_run, private=private)
 
 
 @app.command(epilog='Example: mega-brain rename closer "deal closer"')
@@ -142,10 +142,10 @@ def rename(
     home: HomeOption = None,
 ) -> None:
     """Show an entity under another name; the old one stays as an alias."""
-    from mega_brain_dagster.curation import drafts as decisions
+    from mega_brain_dagster.curation import corrections
 
     _decide(
-        lambda registry: [decisions.rename(registry, name, new_name, entity_type)], dry_run=dry_run, private=private
+        lambda registry: [corrections.rename(registry, name, new_name, entity_type)], dry_run=dry_run, private=private
     )
 
 
@@ -158,9 +158,9 @@ def ignore(
     home: HomeOption = None,
 ) -> None:
     """Leave an entity out of the registry and the documents."""
-    from mega_brain_dagster.curation import drafts as decisions
+    from mega_brain_dagster.curation import corrections
 
-    _decide(lambda registry: [decisions.ignore(registry, name, entity_type)], dry_run=dry_run, private=private)
+    _decide(lambda registry: [corrections.ignore(registry, name, entity_type)], dry_run=dry_run, private=private)
 
 
 @app.command(epilog='Example: mega-brain exclude "never discount the first offer"')
@@ -171,9 +171,9 @@ def exclude(
     home: HomeOption = None,
 ) -> None:
     """Never show a quote again."""
-    from mega_brain_dagster.curation import drafts as decisions
+    from mega_brain_dagster.curation import corrections
 
-    _decide(lambda registry: [decisions.exclude(registry, quote)], dry_run=dry_run, private=private)
+    _decide(lambda registry: [corrections.exclude(registry, quote)], dry_run=dry_run, private=private)
 
 
 @app.command(epilog="Example: mega-brain pin SAMPLE-01:4 --to closer --facet pay")
@@ -188,9 +188,9 @@ def pin(
     home: HomeOption = None,
 ) -> None:
     """Put a passage in a subject's documents, ahead of the quotes that were chosen."""
-    from mega_brain_dagster.curation import drafts as decisions
+    from mega_brain_dagster.curation import corrections
 
-    _decide(lambda registry: [decisions.pin(registry, citation, to, facet)], dry_run=dry_run, private=private)
+    _decide(lambda registry: [corrections.pin(registry, citation, to, facet)], dry_run=dry_run, private=private)
 
 
 @app.command(epilog="Example: mega-brain log --cell name_resolver")
@@ -230,11 +230,11 @@ def undo(
     home: HomeOption = None,
 ) -> None:
     """Take back a decision or an automatic action; by default, the latest human decision."""
-    from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.curation import undoing
+    from mega_brain_dagster.cli.decisions import carry_out
+    from mega_brain_dagster.curation import decisions
 
     carry_out(
-        Home.locate(home), [undoing.undo(Home.locate(home), id_, private=private)], dry_run=dry_run, private=private
+        Home.locate(home), [decisions.undo(Home.locate(home), id_, private=private)], dry_run=dry_run, private=private
     )
 
 
@@ -246,10 +246,10 @@ def checkpoint(
     home: HomeOption = None,
 ) -> None:
     """Mark the decisions as they stand, so that you can roll back to them."""
-    from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.curation import undoing
+    from mega_brain_dagster.cli.decisions import carry_out
+    from mega_brain_dagster.curation import decisions
 
-    carry_out(Home.locate(home), [undoing.checkpoint(Home.locate(home), name)], dry_run=dry_run, private=private)
+    carry_out(Home.locate(home), [decisions.checkpoint(Home.locate(home), name)], dry_run=dry_run, private=private)
 
 
 @app.command(epilog="Example: mega-brain rollback before-cleanup")
@@ -262,7 +262,7 @@ def rollback(
     home: HomeOption = None,
 ) -> None:
     """Take back every decision since a checkpoint."""
-    from mega_brain_dagster.cli.deciding import carry_out
-    from mega_brain_dagster.curation import undoing
+    from mega_brain_dagster.cli.decisions import carry_out
+    from mega_brain_dagster.curation import decisions
 
-    carry_out(Home.locate(home), [undoing.rollback(Home.locate(home), to)], dry_run=dry_run, private=private)
+    carry_out(Home.locate(home), [decisions.rollback(Home.locate(home), to)], dry_run=dry_run, private=private)

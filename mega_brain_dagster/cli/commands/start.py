@@ -60,7 +60,7 @@ def status(private: PrivateOption = False, as_json: JsonOption = False, home: Ho
     from mega_brain_dagster.core.runs import run_status
     from mega_brain_dagster.pipeline import why_outdated
     from mega_brain_dagster.registry.journal import journal_warnings
-    from mega_brain_dagster.registry.overview import home_overview
+    from mega_brain_dagster.registry.queries import home_overview
     from mega_brain_dagster.registry.source_layers import layer_warnings
 
     place = Home.locate(home)

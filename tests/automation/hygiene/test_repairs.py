@@ -13,8 +13,8 @@ from mega_brain_dagster.cells.gate import VETO, open_proposals, reference, settl
 from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.files import read_lines
 from mega_brain_dagster.core.runs import request_cancel, run_status
+from mega_brain_dagster.curation.decisions import approve
 from mega_brain_dagster.curation.notes import remember, wipe
-from mega_brain_dagster.curation.proposals import approve
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.resources import BrainResource
 from tests.support import CLOSER_FILES, build, cli, configure, materialize, put

@@ -11,8 +11,8 @@ from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.curation.apply import Applied, apply_journal, decide, record
-from mega_brain_dagster.curation.drafts import Decision
+from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.decisions import Applied, apply_journal, decide, record
 from mega_brain_dagster.curation.review import Answers, ReviewItem, quote_for, review_items
 from mega_brain_dagster.registry.database import Registry
 

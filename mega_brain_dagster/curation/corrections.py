@@ -13,10 +13,9 @@ from mega_brain_dagster.passages.facets import facets_of
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
-from mega_brain_dagster.registry.lookup import UnknownEntityError, find_entity
-from mega_brain_dagster.registry.naming import format_name, name_key
+from mega_brain_dagster.registry.lookup import Titles, UnknownEntityError, find_entity
+from mega_brain_dagster.registry.name_forms import format_name, name_key
 from mega_brain_dagster.registry.policy import load_policy
-from mega_brain_dagster.registry.titles import Titles
 
 _FEWEST_QUOTE_WORDS = 3
 _SHOWN_CHARACTERS = 70

@@ -1,28 +1,128 @@
-"""Undo, checkpoints and rollback. Each is one more journal entry; nothing is rewritten."""
+"""Recording decisions in the journal, and applying them at once. After a kill, the next run catches up."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from mega_brain_dagster.cells.contracts import MERGE_NAMES, handler_of, load_cells
 from mega_brain_dagster.cells.events import Event, read_events
-from mega_brain_dagster.cells.gate import VETO, can_be_undone, reference, to_take_back
-from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.cells.gate import (
+    APPROVE,
+    VETO,
+    act,
+    can_be_undone,
+    open_proposals,
+    reference,
+    settle,
+    to_take_back,
+)
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.core.files import now
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.curation.drafts import Decision
-from mega_brain_dagster.curation.proposals import refusal
+from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.documents.decisions_log import describe_entry
+from mega_brain_dagster.pipeline import refresh, require_ready
+from mega_brain_dagster.privacy.scope import WAIVE, AuditResult, place_of
+from mega_brain_dagster.registry.database import history_is_private
 from mega_brain_dagster.registry.journal import (
     CHECKPOINT,
     INVALID,
     LOST,
     UNDO,
     JournalEntry,
+    append_entry,
     in_force,
     read_journal,
     undone_by,
 )
+from mega_brain_dagster.registry.policy import load_policy
+
+
+@dataclass(frozen=True, slots=True)
+class Applied:
+    events: Sequence[Event] = ()
+    """What the cells did, took back or proposed as a result."""
+    triggers: Sequence[Row] = ()
+    """The lines that the trigger log gained."""
+    entries: Sequence[JournalEntry] = ()
+
+    def without_names(self) -> "Applied":
+        return Applied([event.without_names() for event in self.events])
+
+
+def record(home: Home, decision: Decision) -> JournalEntry:
+    """Journal a decision, with the policy under which it was taken."""
+    noted = {"summary": decision.summary, "policy_version": load_policy(home).version}
+    return append_entry(home, decision.kind, {**decision.data, **noted})
+
+
+def decide(home: Home, decisions: Sequence[Decision]) -> Applied:
+    require_ready(home)
+    entries = [record(home, decision) for decision in decisions]
+    try:
+        return replace(apply_journal(home), entries=entries)
+    except (MegaBrainError, OSError) as error:
+        raise MegaBrainError(
+            f"{describe_error(error)}\nThe decision is in the journal, and takes effect with the next run."
+        ) from error
+
+
+def apply_journal(home: Home, *, force: Collection[str] = ()) -> Applied:
+    """Run or take back the actions that the journal speaks of, and then refresh everything."""
+    events = settle(home)
+    changes = refresh(home, force=force)
+    return Applied([e for e in events + changes.events if e.status not in ("unchanged", "vetoed")], changes.triggers)
+
+
+def approve(home: Home, ids: Sequence[str], *, private: bool = False) -> Decision:
+    """The decision that approves these proposals. Raises if one of them could not run now."""
+    chosen, log = _chosen(home, ids), read_events(home)
+    actions = [action for event in chosen if (action := log.whole_action(event))]
+    if len(actions) < len(chosen):
+        raise MegaBrainError("The content of a proposal is no longer kept. `mega-brain proposals run` renews it.")
+    for event in act(home, actions, asked=True, dry_run=True):
+        if event.status not in ("done", "unchanged"):
+            raise refusal(home, event, "cannot run", event.detail, private=private)
+    return _on_actions(APPROVE, "Approve", chosen)
+
+
+def decline(home: Home, ids: Sequence[str]) -> Decision:
+    return _on_actions(VETO, "Decline", _chosen(home, ids))
+
+
+def refusal(home: Home, event: Event, what: str, fault: str | None, *, private: bool) -> MegaBrainError:
+    """The error for an action that cannot be run or undone. It names the action only where history may be shown."""
+    if private or not history_is_private(home):
+        return MegaBrainError(f"{event.action_id} ({event.action.summary}) {what}. {fault}")
+    return MegaBrainError(f"{event.action_id} {what}. The reason may name something private: add --private to see it.")
+
+
+def _chosen(home: Home, ids: Sequence[str]) -> list[Event]:
+    proposals = {event.action_id: event for event in open_proposals(home)}
+    if unknown := [id_ for id_ in ids if id_ not in proposals]:
+        raise MegaBrainError(f"No open proposal has the id {', '.join(unknown)}. `mega-brain proposals` lists them.")
+    if not ids:
+        raise MegaBrainError("No proposal is open. `mega-brain proposals run` looks for new ones.")
+    return [proposals[id_] for id_ in dict.fromkeys(ids)]
+
+
+def _on_actions(kind: str, verb: str, events: Sequence[Event]) -> Decision:
+    first = f"{events[0].action_id}: {events[0].action.summary}"
+    summary = f"{verb} {first if len(events) == 1 else count_of(len(events), 'proposal')}"
+    return Decision(kind, summary, {"actions": [reference(event) for event in events]}, from_history=True)
+
+
+def waivers(results: Sequence[AuditResult], ids: Sequence[str]) -> list[Decision]:
+    """One decision for each of the findings with these ids."""
+    found = {finding.id: finding for result in results for finding in result.details if finding.id}
+    if unknown := [id_ for id_ in ids if id_ not in found]:
+        raise UsageError(f"No open finding has the id {', '.join(unknown)}. `mega-brain check` shows the ids.")
+    return [
+        Decision(WAIVE, f"Waive {id_} in {place_of(found[id_].path, found[id_].line)}", {"keys": list(found[id_].keys)})
+        for id_ in dict.fromkeys(ids)
+    ]
+
 
 _NO_DECISIONS = (CHECKPOINT, "register", LOST, INVALID)
 

@@ -10,7 +10,7 @@ from mega_brain_dagster.core.files import append_lines, now, read_lines
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.registry.database import Registry
 
-_FORMAT_VERSION = 1
+_TRIGGER_LOG_VERSION = 1
 TriggerKind = Literal["agent", "dossier"]
 
 
@@ -19,16 +19,16 @@ def log_trigger_changes(registry: Registry, kind: TriggerKind) -> list[Row]:
     lines = read_trigger_log(registry.home)
     logged = {(line["entity_type"], line["subject"]): line for line in lines if line["kind"] == kind}
     standing = {key: line for key, line in logged.items() if line["tier"]}
-    stamp = {"version": _FORMAT_VERSION, "timestamp": now()}
+    stamp = {"version": _TRIGGER_LOG_VERSION, "timestamp": now()}
     changes = [stamp | change for change in _changes(registry, kind, standing)]
-    append_lines(_path(registry.home), *changes)
+    append_lines(_trigger_log_path(registry.home), *changes)
     return changes
 
 
 def read_trigger_log(home: Home) -> list[Row]:
     """The lines of the log, oldest first. Damaged ones are skipped, since history is not input."""
-    lines = [line for line in read_lines(_path(home)) if isinstance(line.get("version"), int)]
-    require_format(_path(home), max((line["version"] for line in lines), default=0), _FORMAT_VERSION)
+    lines = [line for line in read_lines(_trigger_log_path(home)) if isinstance(line.get("version"), int)]
+    require_format(_trigger_log_path(home), max((line["version"] for line in lines), default=0), _TRIGGER_LOG_VERSION)
     return [line for line in lines if line.keys() >= {"kind", "entity_type", "subject", "tier", "refusal"}]
 
 
@@ -43,7 +43,7 @@ def withdrawal_reason(registry: Registry, entity_type: str, subject: str) -> str
     return "No counted source mentions it any more, or it was renamed or ignored."
 
 
-def _path(home: Home) -> Path:
+def _trigger_log_path(home: Home) -> Path:
     return home.logs / "triggers.jsonl"
 
 
@@ -68,3 +68,28 @@ def _changes(registry: Registry, kind: TriggerKind, standing: dict[tuple[str, st
             "policy_version": registry.facts.policy_version,
             "previous_tier": earlier["tier"],
         }
+
+
+_FIRST_SEEN_VERSION = 1
+
+
+def log_new_sources(registry: Registry) -> None:
+    present = registry.column("SELECT source_key FROM sources WHERE status = 'indexed'")
+    if new := sorted(set(present) - read_first_seen(registry.home).keys()):
+        line = {"version": _FIRST_SEEN_VERSION, "timestamp": registry.facts.built_at, "source_keys": new}
+        append_lines(_first_seen_path(registry.home), line)
+
+
+def read_first_seen(home: Home) -> dict[int, str]:
+    """The time for each source key. Damaged lines are skipped, since history is not input."""
+    times: dict[int, str] = {}
+    for line in reversed(read_lines(_first_seen_path(home))):
+        match line:
+            case {"version": int(version), "timestamp": str(timestamp), "source_keys": list(keys)}:
+                require_format(_first_seen_path(home), version, _FIRST_SEEN_VERSION)
+                times |= {key: timestamp for key in keys if isinstance(key, int)}
+    return times
+
+
+def _first_seen_path(home: Home) -> Path:
+    return home.logs / "first_seen.jsonl"

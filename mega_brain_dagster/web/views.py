@@ -1,0 +1,263 @@
+"""The pages that show what is published: home, the subjects and the sources."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup, escape
+from starlette.datastructures import URL
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from mega_brain_dagster.answers.briefs import brief
+from mega_brain_dagster.answers.router import respond
+from mega_brain_dagster.core.aligned import fold_aligned
+from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
+from mega_brain_dagster.core.text import Span
+from mega_brain_dagster.curation import corrections, decisions
+from mega_brain_dagster.curation.explanations import explain_entity, show_citation
+from mega_brain_dagster.curation.review import answer_reviews, answered_reviews, quotes_for, review_items
+from mega_brain_dagster.documents.pages import SECTIONS
+from mega_brain_dagster.pipeline import why_outdated
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
+from mega_brain_dagster.registry.lookup import UnknownEntityError
+from mega_brain_dagster.registry.picks import quotes_about
+from mega_brain_dagster.search.corpus import open_corpus
+from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.query import ParsedQuery, matching_spans
+from mega_brain_dagster.web.site import NotFound, Site, Visit
+
+_AROUND = 12
+"""Chunks on each side of the one that a source is opened at."""
+_MOST_QUOTES = 16
+
+
+def home(visit: Visit) -> Response:
+    published, changes, examples = visit.site.published(), defaultdict(list), []
+    if published:
+        for change in published.changes.differences:
+            changes[change.aspect, change.change].append(change.name)
+        examples = [*published.contents.ready("role")[:1], *published.contents.ready("theme")[:2]]
+    body = visit.render(
+        "home.html",
+        examples=examples,
+        inbox=visit.site.home.inbox,
+        changes=dict(changes),
+        withheld=published and published.changes.withheld,
+        built_at=published and datetime.fromisoformat(published.built_at).astimezone().strftime("%Y-%m-%d %H:%M"),
+    )
+    return visit.page(body)
+
+
+def status(visit: Visit) -> Response:
+    """Pages fetch this after they are shown, since looking through the inbox takes a while."""
+    site = visit.site
+    is_due = visit.pages.contents and not site.is_applying and why_outdated(site.home)
+    return HTMLResponse(visit.state(outdated=bool(is_due), waited=bool(visit.text("waited"))))
+
+
+def subjects(entity_type: EntityType, visit: Visit) -> Response:
+    body = visit.render("subjects.html", entity_type=entity_type, contents=visit.contents)
+    return visit.page(body, SECTIONS[entity_type])
+
+
+def subject(entity_type: EntityType, visit: Visit) -> Response:
+    name, contents, links = visit.request.path_params["name"], visit.contents, visit.pages.links
+    as_agent = visit.text("view") == "agent"
+    with visit.site.registry() as registry:
+        try:
+            why = explain_entity(registry, name, entity_type)
+        except UnknownEntityError as error:
+            raise NotFound(str(error)) from None
+        if not (page := contents.subjects.get((entity_type, why.canonical))):
+            raise NotFound(f"{why.title} has no page. {why.decision.reason}")
+        if why.canonical != name:
+            return RedirectResponse(links.subject(entity_type, why.canonical, agent=as_agent), 303)
+        quotes = [] if page.documents else quotes_about(registry, entity_type, name, limit=_MOST_QUOTES)
+    kind = "agent" if as_agent and "agent" in page.documents else page.main_kind
+    body = visit.pages.subject(page, kind, quotes, why=why, home_option=visit.site.home_option)
+    return visit.page(body, SECTIONS[entity_type])
+
+
+def sources(visit: Visit) -> Response:
+    return visit.page(visit.render("sources.html", contents=visit.contents), "sources")
+
+
+def source(visit: Visit) -> Response:
+    """A stretch of a source: around the cited chunk `at`, or `near` another."""
+    site, source_id, at = visit.site, visit.request.path_params["name"], visit.number("at")
+    found = visit.contents.sources.get(source_id)
+    near = visit.number("near") or at
+    if not found or not all(1 <= n <= found["chunk_count"] for n in (at, near) if n is not None):
+        raise NotFound("No source has this passage. Citations change with a source's words, so search for it again.")
+    near = near or min(_AROUND + 1, found["chunk_count"])
+    shown = show_citation(site.home, f"{source_id}:{near}", _AROUND, private=site.private)
+    query = None
+    if text := visit.text("q"):
+        with open_corpus(site.home, private=site.private) as corpus:
+            query = corpus.parser.parse(text)
+    first, last, step = near - len(shown.before), near + len(shown.after), 2 * _AROUND + 1
+    body = visit.render(
+        "source.html",
+        source=found,
+        turns=list(enumerate((*shown.before, shown.quote, *shown.after), first)),
+        at=at,
+        q=text,
+        mark=marker(query),
+        earlier=max(near - step, 1) if first > 1 else None,
+        later=min(near + step, found["chunk_count"]) if last < found["chunk_count"] else None,
+    )
+    return visit.page(body, "sources")
+
+
+def nothing(_visit: Visit) -> Response:
+    raise NotFound("There is no page at this address.")
+
+
+_FILTERS = ("speaker", "folder", "since", "until")
+_PASSAGES, _MOST_PASSAGES = 10, 100
+
+
+def answer(visit: Visit) -> Response:
+    """A page that is only read changes nothing: the question is not recorded, and no sentence is a command."""
+
+    def results(question: str, filters: Filters) -> dict[str, Any]:
+        site = visit.site
+        found = respond(site.home, question, private=site.private, filters=filters, knows_user=False, dry_run=True)
+        if not (ranked := found.ranked):
+            return {"answer": found, "warning": None}
+        wanted, query = min(visit.number("show") or _PASSAGES, _MOST_PASSAGES), ranked.query
+        given = {(hit.quote.citation, hit.quote.text) for hit in found.hits}
+        hits = ranked.hits(ranked.candidates, wanted + 1)
+        named = {("role", name) for name in query.roles} | {("theme", name) for name in query.topics}
+        named |= {("person", name) for name in query.speakers}
+        return {
+            "answer": found,
+            "warning": found.warning,
+            "passages": [hit for hit in hits[:wanted] if (hit.quote.citation, hit.quote.text) not in given],
+            "show_next": wanted + 2 * _PASSAGES if len(hits) > wanted and wanted < _MOST_PASSAGES else None,
+            "named": [page for key, page in visit.contents.subjects.items() if key in named],
+            "mark": marker(query),
+        }
+
+    return _page(visit, "search", results)
+
+
+def briefing(visit: Visit) -> Response:
+    def results(topic: str, filters: Filters) -> dict[str, Any]:
+        found = brief(visit.site.home, topic, private=visit.site.private, filters=filters)
+        # Above its quotes, a briefing has a title and a line on how to look them up in a terminal.
+        quoted = found.text.split("\n\n", 2)[-1]
+        return {"text": visit.pages.article(quoted), "warning": found.warning}
+
+    return _page(visit, "brief", results)
+
+
+def marker(query: ParsedQuery | None) -> Callable[[str], Markup]:
+    """A function that gives a text with the query's words marked."""
+    return lambda text: marked(text, matching_spans(text, query) if query else [])
+
+
+def marked(text: str, spans: list[Span]) -> Markup:
+    parts, done = [], 0
+    for start, end in spans:
+        parts.append(Markup("{}<mark>{}</mark>").format(text[done:start], text[start:end]))
+        done = end
+    return Markup().join([*parts, escape(text[done:])])
+
+
+def _page(visit: Visit, name: str, results: Callable[[str, Filters], dict[str, Any]]) -> Response:
+    """A filter that is wrong is told below the form, which keeps what was typed."""
+    text, contents, published = visit.text("q"), visit.contents, visit.site.published()
+    given = {key: visit.text(key) for key in _FILTERS}
+    found, fault = None, None
+    try:
+        filters = Filters.of(given["speaker"].split(","), given["folder"] or None, given["since"], given["until"])
+        found = results(text, filters) if text else None
+    except UsageError as error:
+        fault = str(error)
+    folders = {
+        "/".join(source["path"].split("/")[:-1][:depth]) for source in contents.sources.values() for depth in (1, 2)
+    }
+    body = visit.render(
+        "asking.html",
+        name=name,
+        q=text,
+        filters=given,
+        query=urlencode({key: value for key, value in {"q": text, **given}.items() if value}),
+        speakers=published.speakers if published else (),
+        folders=sorted(filter(None, folders)),
+        found=found,
+        fault=fault,
+    )
+    return visit.page(body, status=400 if fault else 200, title=text)
+
+
+_PAIRS = 5
+
+
+def review(visit: Visit) -> Response:
+    contents = visit.contents
+    with visit.site.registry() as registry:
+        answered = answered_reviews(visit.site.home)
+        items = [item for item in review_items(registry) if item.review_id not in answered]
+        start = min(visit.number("skip") or 0, max(len(items) - 1, 0) // _PAIRS * _PAIRS)
+        shown = items[start : start + _PAIRS]
+        quotes = quotes_for(registry, shown)
+    values = {"pairs": shown, "quotes": quotes, "start": start, "total": len(items), "size": _PAIRS}
+    return visit.page(visit.render("review.html", contents=contents, mark=_with_name_marked, **values), "review")
+
+
+def standing_decisions(visit: Visit) -> Response:
+    site = visit.site
+    body = visit.render("decisions.html", entries=_standing(site), shows_all=site.shows_history)
+    return visit.page(body, "review")
+
+
+def decide(visit: Visit) -> Response:
+    """A decision that would lose something is shown first, and taken when the form is sent again."""
+    back = visit.form.get("back", "")
+    if not back.startswith("/") or back.startswith("//") or "\\" in back or not back.isprintable():
+        back = "/"
+    with visit.site.deciding, visit.site.registry() as registry:
+        decision = _draft(visit, registry)
+        if decision.warning and "confirmed" not in visit.form:
+            return visit.page(visit.render("confirm.html", decision=decision, form=visit.form, back=back))
+        entry = visit.site.decide(decision)
+    return RedirectResponse(URL(back).include_query_params(decided=entry.id), 303)
+
+
+def _draft(visit: Visit, registry: Registry) -> corrections.Decision:
+    action, target = visit.form.get("action"), visit.form.get("target", "")
+    if action in ("accept", "reject"):
+        if target in answered_reviews(registry.home):
+            raise MegaBrainError("This pair is already decided.")
+        if action == "reject":
+            return answer_reviews(registry, reject=[target])[0]
+        return answer_reviews(registry, accept=[target], keep=visit.form.get("keep"))[0]
+    if action == "exclude":
+        return corrections.exclude(registry, target)
+    if action == "pin":
+        given, _, subject = visit.form.get("to", "").partition(":")
+        return corrections.pin(
+            registry, target, subject or None, None, next((t for t in ENTITY_TYPES if t == given), None)
+        )
+    if action == "undo":
+        if target not in {str(entry.id) for entry in _standing(visit.site)}:
+            raise MegaBrainError("This decision is already undone, or is not one that the reader shows.")
+        return decisions.undo(registry.home, target)
+    raise UsageError("The form names no action. Reload the page, and try again.")
+
+
+def _standing(site: Site) -> list[JournalEntry]:
+    """Those that this reader may see and undo, the latest first."""
+    standing = in_force(read_journal(site.home))[::-1]
+    return standing if site.shows_history else [entry for entry in standing if entry.id in site.decided]
+
+
+def _with_name_marked(text: str, name: str) -> Markup:
+    start = fold_aligned(text).find(fold_aligned(name))
+    return marked(text, [(start, start + len(name))] if start >= 0 else [])
