@@ -1,0 +1,158 @@
+"""Finding text again after it was edited or cut into other chunks, by the runs of three words that it keeps."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from itertools import accumulate, chain
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from mega_brain_dagster.core.text import Span, digest, fold
+
+SIGNS = "$€£¥%"
+"""The signs that count as words, since $40 is not €40."""
+_TOKEN = re.compile(rf"[^\W_]+|[{SIGNS}]")
+_KEPT_SHARE = 0.6
+_SHORT_WORDS = 8
+_NEARBY_CHUNKS = 5
+_MOST_PLACES = 32
+_LONGEST_GAP = 12
+
+
+class Counterpart(NamedTuple):
+    """The chunk of a new text that stands for a chunk of an old one."""
+
+    position: int
+    kind: Literal["same", "recut", "revised"]
+    """`recut`: the words are all there, but begin or end inside a chunk. `revised`: some of them differ."""
+
+
+def shingles(text: str) -> list[str]:
+    """Return a short hash of each run of three words, by which `find_again` knows the text without holding it."""
+    return sorted({_shingle(triple) for triple in _triples(_tokens(text))})
+
+
+def find_again(wanted: Collection[str], text: str) -> Span | None:
+    """Return the part of `text` that has most of these shingles, or None if no part has enough of them.
+
+    One changed word takes away three shingles, which a text of seven words or more can spare.
+    """
+    known, found = set(wanted), list(_TOKEN.finditer(text))
+    runs: list[list[tuple[int, str]]] = []
+    for at, triple in enumerate(_triples([fold(token[0]) for token in found])):
+        if (shingle := _shingle(triple)) in known:
+            if not runs or at - runs[-1][-1][0] > _LONGEST_GAP:
+                runs.append([])
+            runs[-1].append((at, shingle))
+    best = max(runs, key=lambda run: len({shingle for _, shingle in run}), default=[])
+    needed = min(_KEPT_SHARE * len(known), max(len(known) - 3, 2))
+    if not best or len({shingle for _, shingle in best}) < needed:
+        return None
+    return found[best[0][0]].start(), found[best[-1][0] + 2].end()
+
+
+def counterparts(old: Sequence[str], new: Sequence[str]) -> list[Counterpart | None]:
+    """Return the counterpart of each old chunk among the new ones, or None for a chunk that was removed.
+
+    Equal chunks are paired first, so only the text that differs is compared word by word.
+    """
+    found = _equal_chunks(old, new)
+    if all(found):
+        return found
+    rest = _Remainder(new, {counterpart.position for counterpart in found if counterpart})
+    tokens = {at: _tokens(old[at]) for at, counterpart in enumerate(found) if not counterpart}
+    for at, words in tokens.items():
+        if at - 1 not in tokens and at and (before := found[at - 1]):
+            rest.move_past(before.position)
+        edges = tokens.get(at - 1, [])[-1:], tokens.get(at + 1, [])[:1]
+        found[at] = rest.find_whole(words, *edges) or rest.find_revised(words)
+    return found
+
+
+def _equal_chunks(old: Sequence[str], new: Sequence[str]) -> list[Counterpart | None]:
+    """Pair the chunks with equal text. A short one that recurs, such as "Yes.", also needs an equal neighbour."""
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    for at, text in enumerate(new):
+        places[text].append(at)
+    uses, expected = Counter(old), 0
+    found: list[Counterpart | None] = [None] * len(old)
+    for at, text in enumerate(old):
+        if not (same := places.get(text)):
+            continue
+        place = same[min(bisect_left(same, expected), len(same) - 1)]
+        is_distinct = text.count(" ") >= _SHORT_WORDS or uses[text] == len(same) == 1
+        if is_distinct or old[at - 1 : at] == new[place - 1 : place] or old[at : at + 2] == new[place : place + 2]:
+            found[at], expected = Counterpart(place, "same"), place + 1
+    return found
+
+
+class _Remainder:
+    """The new chunks that equal no old one, as one stream of words, with a cursor after the latest match."""
+
+    def __init__(self, chunks: Sequence[str], taken: Collection[int]) -> None:
+        self._positions = [at for at in range(len(chunks)) if at not in taken]
+        self._chunks = [_tokens(chunks[at]) for at in self._positions]
+        self._starts = [0, *accumulate(map(len, self._chunks))]
+        self._edges = set(self._starts)
+        self._words = list(chain.from_iterable(self._chunks))
+        self._cursor = 0
+        self._places: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+        for at, triple in enumerate(_triples(self._words)):
+            if len(places := self._places[triple]) < _MOST_PLACES:
+                places.append(at)
+
+    def move_past(self, position: int) -> None:
+        """Put the cursor on the first of these chunks after that position in the new text."""
+        self._cursor = self._starts[bisect_right(self._positions, position)]
+
+    def find_whole(self, words: list[str], before: list[str], after: list[str]) -> Counterpart | None:
+        """Find these words in a row, between chunk edges or between the words that stood `before` and `after` them.
+
+        So "Discounts are allowed" is not found in "No discounts are allowed".
+        """
+        for start in (self._cursor, *self._places.get(tuple(words[:3]), ())) if words else ():
+            end = start + len(words)
+            if (
+                self._words[start:end] == words
+                and (start in self._edges or self._words[start - 1 : start] == before)
+                and (end in self._edges or self._words[end : end + 1] == after)
+            ):
+                self._cursor, chunk = end, self._chunk_at(start)
+                return Counterpart(self._positions[chunk], "same" if self._chunks[chunk] == words else "recut")
+        return None
+
+    def find_revised(self, words: list[str]) -> Counterpart | None:
+        """Find the chunk that has most of these words: one after the cursor, or the one with most of their triples."""
+        holders = [{self._chunk_at(at) for at in self._places.get(triple, ())} for triple in _triples(words)]
+        voted = [chunk for chunk, _ in Counter(chain.from_iterable(map(sorted, holders))).most_common(1)]
+        first = self._chunk_at(self._cursor)
+        candidates = [*range(first, min(first + _NEARBY_CHUNKS, len(self._chunks))), *voted]
+        scores = {chunk: Indel.normalized_similarity(words, self._chunks[chunk]) for chunk in candidates}
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best is None or not words:
+            return None
+        if scores[best] < _KEPT_SHARE:
+            # The words may be spread over several chunks, or be a small part of one.
+            best = voted[0] if voted else best
+            kept = sum(any(abs(chunk - best) <= _NEARBY_CHUNKS for chunk in chunks) for chunks in holders)
+            if not kept or kept < _KEPT_SHARE * len(holders):
+                return None
+        self._cursor = self._starts[best + 1]
+        return Counterpart(self._positions[best], "revised")
+
+    def _chunk_at(self, word: int) -> int:
+        return bisect_right(self._starts, word) - 1
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(fold(text))
+
+
+def _triples(words: Sequence[str]) -> list[tuple[str, ...]]:
+    return list(zip(words, words[1:], words[2:], strict=False))
+
+
+def _shingle(triple: tuple[str, ...]) -> str:
+    return digest(" ".join(triple))[:8]
