@@ -1,8 +1,6 @@
 """The word lists of people detection, and the cues of each language."""
 
-import gzip
 import re
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -17,7 +15,7 @@ from mega_brain_dagster.detection.names import (
     name_parts,
     surnames,
 )
-from mega_brain_dagster.language import LANGUAGES, WORD_LISTS, Language, guess_language, language_data, word_list
+from mega_brain_dagster.language import LANGUAGES, Language, dictionary, guess_language, language_data, word_list
 
 _SAMPLE = 600
 
@@ -104,34 +102,6 @@ def word_lists() -> WordLists:
     }
     lists: dict[str, Any] = {**own, **phrases}
     return WordLists(**lists, towns=word_list("towns"))
-
-
-_PAGE = 768
-
-
-class Dictionary:
-    """Searches the file's sorted lines of word and count in place, as parsing them would cost each worker a second."""
-
-    def __init__(self, language: Language) -> None:
-        self._data = data = b"\n" + gzip.decompress((WORD_LISTS / f"counts-{language}.tsv.gz").read_bytes())
-        self._pages = [data.index(b"\n", offset) for offset in range(0, len(data) - _PAGE, _PAGE)]
-        self._first_words = [data[start + 1 : data.index(b"\t", start)] for start in self._pages]
-        self._pages.append(len(data))
-
-    def count(self, word: str) -> int:
-        """The count of a lower-case word with its accents; 0 for one that is not listed."""
-        key = word.encode("utf-8", "replace")
-        page = max(0, bisect_right(self._first_words, key) - 1)
-        found = self._data.find(b"\n%b\t" % key, self._pages[page], self._pages[page + 1])
-        if found < 0:
-            return 0
-        start = found + len(key) + 2
-        return int(self._data[start : self._data.index(b"\n", start)])
-
-
-@cache
-def dictionary(language: Language) -> Dictionary:
-    return Dictionary(language)
 
 
 _NAME_PREFIX = re.compile(r"(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[ODLd]['’]|[ae]l-)(?=[A-ZÀ-Þ])")

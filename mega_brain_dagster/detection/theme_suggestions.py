@@ -14,11 +14,10 @@ from numpy.typing import NDArray
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.text import fold, sentence_spans
 from mega_brain_dagster.detection.concept_names import concept_key, concept_language
-from mega_brain_dagster.detection.person_words import dictionary
 from mega_brain_dagster.detection.spellings import WordScanner, spaced, spellings, theme_language
 from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.detection.vocabulary import Vocabulary
-from mega_brain_dagster.language import LANGUAGES, Language, guess_language
+from mega_brain_dagster.language import LANGUAGES, Language, dictionary, guess_language
 
 Numbers = NDArray[np.int64]
 

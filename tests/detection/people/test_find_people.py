@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 from mega_brain_dagster.core.records import Chunk, Speaker
 from mega_brain_dagster.detection.people import find_people
-from mega_brain_dagster.detection.person_words import dictionary
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.language import WORD_LISTS
+from mega_brain_dagster.language import WORD_LISTS, dictionary
 
 
 def people(*chunks, **options):
