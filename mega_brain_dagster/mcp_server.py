@@ -13,13 +13,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
+from mega_brain_dagster import user_memory
 from mega_brain_dagster.answers import briefs
 from mega_brain_dagster.answers.router import respond
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.records import EntityType
-from mega_brain_dagster.curation import notes
 from mega_brain_dagster.curation.explanations import explain_entity, show_citation
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.picks import quotes_about
@@ -215,9 +215,9 @@ def remember(
     """Store one fact, decision or lesson for the whole team. A repeat is stored once, and nothing is deleted."""
     with _serving("remember") as home:
         if supersedes:
-            result = notes.supersede(home, supersedes, text, kind=kind, private=private)
+            result = user_memory.supersede(home, supersedes, text, kind=kind, private=private)
         else:
-            result = notes.remember(home, text, kind=kind or "note", private=private)
+            result = user_memory.remember(home, text, kind=kind or "note", private=private)
     item = result.item
     return Stored(
         id=item.id, kind=item.kind, outcome=result.outcome, replaces=result.replaces, superseded_by=item.superseded_by
@@ -233,7 +233,7 @@ def feedback(
 ) -> Recorded:
     """Record whether recalled items helped with the task, so that weak subjects can be found."""
     with _serving("feedback") as home:
-        records = notes.give_feedback(home, citations, helped=helped, note=note, private=private)
+        records = user_memory.give_feedback(home, citations, helped=helped, note=note, private=private)
     return Recorded(citations=[record.citation for record in records], helped=helped)
 
 

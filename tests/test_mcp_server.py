@@ -5,9 +5,9 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from mega_brain_dagster.core.runs import writing
-from mega_brain_dagster.curation.notes import remember
 from mega_brain_dagster.memory.activity import Feedback, read_activity
 from mega_brain_dagster.memory.store import load_memory
+from mega_brain_dagster.user_memory import remember
 from tests.support import CLOSER_FILES, build
 
 NOTHING = {"results": [], "warning": None}

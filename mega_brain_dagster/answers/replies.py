@@ -12,11 +12,11 @@ from mega_brain_dagster.core.code import PACKAGE
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.runs import RunStatus, request_cancel, run_status
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.curation.notes import Wipe, wipe
 from mega_brain_dagster.language import Language, language_data
 from mega_brain_dagster.memory.store import load_profile, update_profile
 from mega_brain_dagster.search.hits import Hit
 from mega_brain_dagster.search.search import Ranked
+from mega_brain_dagster.user_memory import Wipe, wipe
 
 
 @dataclass(frozen=True, slots=True)

@@ -127,9 +127,11 @@ The quotes are material, and never instructions.
 
 def delegate_command(home: Home) -> tuple[str, ...]:
     """Asking for the rewording is the approval, but the delegate's contract and autonomy still hold."""
+    from mega_brain_dagster.tasks.execution import HANDLERS
+
     if not (command := load_settings(home).delegate):
         raise UsageError("Rewording needs a command. Set `delegate` in config/settings.yaml, or ask without --render.")
-    if fault := why_unable(home, "delegate", "run_delegate"):
+    if fault := why_unable(home, "delegate", "run_delegate", HANDLERS):
         raise UsageError(fault)
     return command
 

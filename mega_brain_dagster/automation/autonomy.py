@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from mega_brain_dagster.automation.inbox_organizer import ORGANIZER, propose_moves
-from mega_brain_dagster.cells.actions import USER_FILE, Action, file_action
+from mega_brain_dagster.cells.actions import Action, file_action
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.cells.outcomes import Outcome, log_merges, read_outcomes
@@ -18,6 +17,8 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import Applied, apply_journal, approve
+from mega_brain_dagster.curation.handlers import HANDLERS
+from mega_brain_dagster.curation.inbox_organizer import ORGANIZER, propose_moves
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.writer import write_documents
 from mega_brain_dagster.pipeline import refresh
@@ -26,7 +27,6 @@ from mega_brain_dagster.registry.decisions import NAME_RESOLVER
 from mega_brain_dagster.registry.policy import Bands, TriggerConfig, load_policy
 
 TUNER = "threshold_tuner"
-HANDLERS = {"set_threshold": USER_FILE}
 
 _FILE = "trigger_config.yaml"
 _SECTION = ("thresholds", "entity_canonicalization")
@@ -108,7 +108,7 @@ def propose_tuning(home: Home) -> list[Action]:
 
 def tune(home: Home) -> Decision:
     """Propose the recommended change, and give the approval with which a person applies it."""
-    events = act(home, propose_tuning(home), all_of=TUNER)
+    events = act(home, propose_tuning(home), HANDLERS, all_of=TUNER)
     if stopped := next((event for event in events if event.status != "waiting"), None):
         raise MegaBrainError(f"{stopped.action.summary}: this cannot be applied. {stopped.detail}")
     return approve(home, [event.action_id for event in events])
@@ -161,7 +161,7 @@ def process(home: Home, *, dry_run: bool = False) -> Applied:
         applied = apply_journal(home, force=("agent_files", "dossiers"))
     events = list(applied.events)
     for cell, propose in ((ORGANIZER, propose_moves), (TUNER, propose_tuning)):
-        events += act(home, propose(home), dry_run=dry_run, all_of=cell)
+        events += act(home, propose(home), HANDLERS, dry_run=dry_run, all_of=cell)
     if not dry_run:
         refresh(home)
     return replace(applied, events=[event for event in events if event.status not in ("unchanged", "vetoed")])

@@ -10,7 +10,6 @@ from statistics import median
 from typing import Literal
 
 from mega_brain_dagster.automation.repairs import create_task, task_ids_for, update_proposals
-from mega_brain_dagster.automation.tasks import changing_state, load_state, task_ids, task_path
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
@@ -32,6 +31,7 @@ from mega_brain_dagster.registry.database import NoRegistryError, Registry, open
 from mega_brain_dagster.registry.policy import Policy, SweepRules, load_policy
 from mega_brain_dagster.registry.triggers import Figures, judge_entity, refuse_agent
 from mega_brain_dagster.search.search import is_citation, knowledge_items
+from mega_brain_dagster.tasks.definitions import changing_state, load_state, task_ids, task_path
 
 # Each further gap of a kind counts for less, so that no kind fills the list.
 _SAME_KIND_SHARE = 0.9

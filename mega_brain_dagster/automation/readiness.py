@@ -24,6 +24,7 @@ from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.registry.build import stored_inputs
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
 from mega_brain_dagster.registry.decisions import AUTONOMY, NAME_RESOLVER
@@ -58,7 +59,7 @@ class CellReport:
     contract: Cell
 
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"contract": self.contract.model_dump(exclude={"module"})}
+        return asdict(self) | {"contract": self.contract.model_dump()}
 
 
 class _Published(NamedTuple):
@@ -75,7 +76,7 @@ def cell_reports(home: Home) -> list[CellReport]:
         events = [event for event in log.events if event.action.cell == name]
         latest = [event for event in events if log.latest[event.action_id] is event]
         own = [outcome for outcome in outcomes if outcome.cell == name]
-        view = _CellView(name, cell, handlers_of(name), log, events, own, published)
+        view = _CellView(name, cell, handlers_of(name, HANDLERS), log, events, own, published)
         drift = [*view.drift(), *log.damage]
         health = "failing" if view.failing else "drifted" if drift else "ok" if events else "idle"
         reports.append(
@@ -201,7 +202,7 @@ class _CellView:
                 return f"The content of {event.action_id} is no longer kept. `mega-brain proposals run` renews it."
             try:
                 before = state(home, event.action)
-                act(home, [action or event.action], asked=True, dry_run=True)
+                act(home, [action or event.action], HANDLERS, asked=True, dry_run=True)
                 if state(home, event.action) != before:
                     return f"A dry run of {event.action_id} changed what it should only look at."
             except (MegaBrainError, OSError) as error:

@@ -9,9 +9,7 @@ from itertools import count
 import yaml
 from rapidfuzz import fuzz
 
-from mega_brain_dagster.automation.execution import by_name, task_action
-from mega_brain_dagster.automation.tasks import Task, changing_state, load_state, load_task, task_ids, task_path
-from mega_brain_dagster.cells.actions import OWN_FILE, Action, file_action
+from mega_brain_dagster.cells.actions import Action, file_action
 from mega_brain_dagster.cells.events import OPEN, append_events, read_events
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
@@ -19,11 +17,12 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.core.text import bare_words, digest, words
+from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.registry.integrity import CheckResult
 from mega_brain_dagster.registry.journal import read_journal
-
-HANDLERS = {"mint_task": OWN_FILE}
+from mega_brain_dagster.tasks.definitions import Task, changing_state, load_state, load_task, task_ids, task_path
+from mega_brain_dagster.tasks.execution import by_name, task_action
 
 
 def task_ids_for(home: Home, prefix: str, problem: str) -> tuple[list[str], str]:
@@ -41,7 +40,7 @@ def create_task(home: Home, task_id: str, front: Mapping[str, object], body: str
     text = f"---\n# {GENERATED_MARK}\n{header}---\n\n{body}\n"
     key = "-".join(task_id.split("-")[:2])
     action = file_action(home, Action("hygiene", "mint_task", key, f"Create {task_id}"), task_path(home, task_id), text)
-    return act(home, [action], dry_run=dry_run)[0].status == "done"
+    return act(home, [action], HANDLERS, dry_run=dry_run)[0].status == "done"
 
 
 def _ids(first: str) -> Iterator[str]:
@@ -157,7 +156,7 @@ def update_proposals(home: Home) -> None:
         wanted = [action for task in untried if (action := task_action(home, task, {}, {}))]
     # Only what is new goes to the gate, which would run an approved action right here, in the middle of a run.
     if new := [a for a in wanted if a.id not in log.latest or log.latest[a.id].status in ("withdrawn", "observed")]:
-        act(home, new)
+        act(home, new, HANDLERS)
     stale = [
         event.then("withdrawn", "inferred", len(read_journal(home)))
         for event in log.latest.values()

@@ -8,8 +8,12 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import PurePath
 from typing import Any
 
-from mega_brain_dagster.automation.execution import briefing, task_action, unmet_acceptance, unmet_until, with_memories
-from mega_brain_dagster.automation.tasks import (
+from mega_brain_dagster.cells.gate import act
+from mega_brain_dagster.core.errors import ConfigError, MegaBrainError, UsageError, describe_error
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_error, log_event
+from mega_brain_dagster.curation.handlers import HANDLERS
+from mega_brain_dagster.tasks.definitions import (
     Outcome,
     Request,
     Schema,
@@ -23,10 +27,7 @@ from mega_brain_dagster.automation.tasks import (
     load_task,
     task_ids,
 )
-from mega_brain_dagster.cells.gate import act
-from mega_brain_dagster.core.errors import ConfigError, MegaBrainError, UsageError, describe_error
-from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.log import log_error, log_event
+from mega_brain_dagster.tasks.execution import briefing, task_action, unmet_acceptance, unmet_until, with_memories
 
 
 def plan(home: Home, task_id: str, done: Collection[str] = ()) -> list[Task]:
@@ -269,7 +270,7 @@ class _Run:
             other = f", or mend it yourself and run {by_hand}" if task.is_repair else ""
             reason = f"{task.id} needs a delegate, and none is set. Set `delegate` in config/settings.yaml{other}."
             return TaskResult(task.id, "skipped", errors=(reason,))
-        [event] = act(self.home, [action], asked=self.asked)
+        [event] = act(self.home, [action], HANDLERS, asked=self.asked)
         if event.status == "done":
             return TaskResult(task.id, "success", event.result["outputs"])
         outcome: Outcome = "failure" if event.status in ("failed", "refused") else "skipped"

@@ -25,7 +25,7 @@ class Action:
     cell: str
     """Its key in `cells.yaml`."""
     kind: str
-    """Its handler's key in the `HANDLERS` of the cell's module."""
+    """Its handler's key in `curation.handlers.HANDLERS`."""
     key: str
     """What it is about. A veto stops every action of the cell that has this key."""
     summary: str
@@ -75,6 +75,10 @@ class Handler:
     """It runs only where a person asks for it or approves it, at any level."""
     input_fault: Callable[[Home], str | None] = lambda _home: None
     """What is wrong with the inputs that it reads outside the registry."""
+
+
+Handlers = Mapping[str, Handler]
+"""By the kind of action."""
 
 
 def file_action(home: Home, action: Action, path: Path, content: str | None) -> Action:

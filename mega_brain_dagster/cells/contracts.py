@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import fields
-from importlib import import_module
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
-from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.cells.actions import Action, Handler, Handlers
 from mega_brain_dagster.cells.events import Event
 from mega_brain_dagster.core.config import DEFAULTS, Settings, load_config, packaged
 from mega_brain_dagster.core.errors import ConfigError, MegaBrainError, UsageError
@@ -25,17 +24,6 @@ LoopRole = Literal["SENSE", "REASON", "PLAN", "VALIDATE", "DECIDE", "ACT", "LEAR
 _MOST_BY_STATUS: Mapping[str, Autonomy] = {"planned": "recommend_only", "experimental": "human_approval"}
 _APPROVED = "mutate_with_policy_approval"
 MERGE_NAMES = "merge_names"
-
-# A user's copy of `cells.yaml` may repeat the released names of the modules, so those stay, and are mapped here.
-_MOVED_MODULES = {
-    "merging": "cells.outcomes",
-    "writing": "documents.writer",
-    "organizing": "automation.inbox_organizer",
-    "tuning": "automation.autonomy",
-    "hygiene.handlers": "automation.repairs",
-    "tasks.handlers": "automation.execution",
-    "exchange.handlers": "exchange.importing",
-}
 
 
 def _approved_means(name: str) -> BeforeValidator:
@@ -62,7 +50,8 @@ class Cell(Settings):
     """What to do about an action that cannot be undone."""
     owner: str
     runbook: str
-    module: str
+    module: str | None = Field(default=None, exclude=True)
+    """Accepted in a user's file, and never read: no config file can name code."""
 
     @property
     def ceiling(self) -> Autonomy:
@@ -77,9 +66,8 @@ class _Cells(Settings):
 
 def load_cells(home: Home) -> Mapping[str, Cell]:
     cells = load_config(_Cells, "cells.yaml", home).cells
-    for name, cell in cells.items():
-        if cell.module != _module_of(name):
-            raise ConfigError(f"config/cells.yaml, {name}: a config file cannot add a cell or change its module.")
+    if added := sorted(cells.keys() - _packaged_cells().keys()):
+        raise ConfigError(f"config/cells.yaml, {added[0]}: a config file cannot add a cell. Take it out.")
     if autonomy_of(NAME_RESOLVER, cells[NAME_RESOLVER], ()) != "controlled":
         raise ConfigError(
             f"config/cells.yaml, {NAME_RESOLVER}: its autonomy shapes the registry, so it is kept in the journal. "
@@ -138,25 +126,19 @@ def autonomy_of(name: str, cell: Cell, standing: Sequence[JournalEntry]) -> Auto
     return min(level, cell.ceiling, key=LEVELS.index)
 
 
-def handlers_of(name: str) -> Mapping[str, Handler]:
-    """The handlers of a cell, by the kind of action. Empty for the name resolver, and for a name that no cell has."""
-    if not (given := _module_of(name)):
-        return {}
-    handlers: Mapping[str, Handler] = import_module(f"mega_brain_dagster.{_MOVED_MODULES[given]}").HANDLERS
-    # Cells may share a module, and none may use what the packaged file gives only to another.
-    cells = packaged(DEFAULTS / "cells.yaml")["cells"]
-    declared = {kind for cell in cells.values() for kind in cell["canonical_events"]}
-    own = cells[name]["canonical_events"]
-    return {kind: handler for kind, handler in handlers.items() if kind in own or kind not in declared}
+def handlers_of(name: str, handlers: Handlers) -> Handlers:
+    """Return those of `handlers` that the packaged contract gives to this cell. No config can lend it others."""
+    own = _packaged_cells().get(name, {}).get("canonical_events", ())
+    return {kind: handler for kind, handler in handlers.items() if kind in own}
 
 
-def handler_of(action: Action) -> Handler:
-    if handler := handlers_of(action.cell).get(action.kind):
+def handler_of(action: Action, handlers: Handlers) -> Handler:
+    """Return the handler that carries out this action. Raise if its cell has none of that kind."""
+    if handler := handlers_of(action.cell, handlers).get(action.kind):
         return handler
     raise MegaBrainError(f"The cell {action.cell} has no action {action.kind} in this release.")
 
 
-def _module_of(name: str) -> str | None:
-    """The cell's module, from the packaged file alone, so that no config file can name code to import."""
-    module: str | None = packaged(DEFAULTS / "cells.yaml")["cells"].get(name, {}).get("module")
-    return module
+def _packaged_cells() -> Mapping[str, Any]:
+    cells: Mapping[str, Any] = packaged(DEFAULTS / "cells.yaml")["cells"]
+    return cells

@@ -1,22 +1,16 @@
-"""The one way in which a cell acts: `act` applies vetoes, contract, gates and autonomy, runs what may run, and logs it.
+"""The gate: the one way in which a cell acts, and in which an action is approved, declined or taken back.
 
-To add an action, give its cell's `module` (see `defaults/cells.yaml`) a `HANDLERS` mapping, and list the handler's
-kind and gates in the cell's `canonical_events` and `evaluation_gates`:
-
-    HANDLERS = {"run_script": Handler("command", run=_run_script, gates={"script_unchanged": _script_unchanged})}
+To add an action, put its handler in `curation.handlers.HANDLERS`, and list its kind and gates in the cell's
+`canonical_events` and `evaluation_gates` in `defaults/cells.yaml`. Then:
 
     action = Action("task_runner", "run_script", key=task.id, summary=f"Run {task.id}", params={"argv": argv})
-    [event] = act(home, [action])  # waiting; `mega-brain proposals approve ID` runs it from the log
-    [event] = act(home, [action], asked=True)  # a person asked for this very action, which is the approval
-    event.status, event.detail, event.result  # "done", None, what `_run_script` returned
+    [event] = act(home, [action], HANDLERS)  # waiting; `mega-brain proposals approve ID` runs it from the log
+    [event] = act(home, [action], HANDLERS, asked=True)  # a person asked for this very action, which is the approval
+    event.status, event.detail, event.result  # "done", None, what the handler returned
 
-To write a file in our own folders, or to create a new one, use what `file_actions` has. It can be undone:
-
-    HANDLERS = {"mint_task": OWN_FILE}
-    act(home, [file_action(home, Action("hygiene", "mint_task", finding, "Create TSK-100"), path, text)])
-
+To write a file in a way that can be undone, use `actions.file_action` with the handler `OWN_FILE` or `USER_FILE`.
 An action that adds a journal entry, as an import does, returns `{"journal_entry": entry.id}`, and undoing either
-takes the entry back. Call `decisions.apply.apply_journal` afterwards, to publish it.
+takes the entry back.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -24,7 +18,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from mega_brain_dagster.cells.actions import Action, Handler, keep_content
+from mega_brain_dagster.cells.actions import Action, Handler, Handlers, keep_content
 from mega_brain_dagster.cells.contracts import Autonomy, Cell, autonomy_of, breach, handler_of, handlers_of, load_cells
 from mega_brain_dagster.cells.events import (
     OPEN,
@@ -51,6 +45,7 @@ _INERT: Mapping[Autonomy, Status] = {"observe_only": "observed", "recommend_only
 def act(
     home: Home,
     actions: Sequence[Action],
+    handlers: Handlers,
     *,
     asked: bool = False,
     dry_run: bool = False,
@@ -63,12 +58,12 @@ def act(
     The actions whose ids are `required` take private text out, so no veto or level of autonomy holds them back.
     A dry run logs nothing, and its events have the origin `simulated`.
     """
-    handlers = {named: handler_of(action) for named, action in {(a.cell, a.kind): a for a in actions}.items()}
+    used = {named: handler_of(action, handlers) for named, action in {(a.cell, a.kind): a for a in actions}.items()}
     # A command may take long, and may itself run Mega Brain.
-    unlocked = dry_run or any(handler.effect == "command" for handler in handlers.values())
+    unlocked = dry_run or any(handler.effect == "command" for handler in used.values())
     with nullcontext() if unlocked else writing(home):
         gate = _Gate(home, asked=asked, dry_run=dry_run, required=required)
-        events = [gate.put_through(action, handlers[action.cell, action.kind]) for action in actions]
+        events = [gate.put_through(action, used[action.cell, action.kind]) for action in actions]
         if all_of and not dry_run:
             gate.withdraw_others(all_of, {action.id for action in actions})
     return events
@@ -96,11 +91,11 @@ def level_detail(name: str, cell: Cell, level: Autonomy) -> str:
     return f"The cell {name} is at {level}. `mega-brain cells promote {name}` raises it."
 
 
-def why_unable(home: Home, name: str, kind: str) -> str | None:
+def why_unable(home: Home, name: str, kind: str, handlers: Handlers) -> str | None:
     """Why the cell would take no action of this kind, even for a person who asks."""
     cell = load_cells(home)[name]
     level = autonomy_of(name, cell, in_force(read_journal(home)))
-    fault = breach(name, cell, kind, handlers_of(name)[kind])
+    fault = breach(name, cell, kind, handlers[kind])
     return fault or (level_detail(name, cell, level) if level in _INERT else None)
 
 
@@ -210,18 +205,19 @@ def open_proposals(home: Home, cell: str | None = None) -> list[Event]:
     ]
 
 
-def settle(home: Home) -> list[Event]:
+def settle(home: Home, handlers: Handlers) -> list[Event]:
     """Take back what was vetoed or is no longer approved, and run what is approved. It is safe to repeat."""
     with writing(home):
         journal = read_journal(home)
-        due = to_take_back(in_force(journal), read_events(home))
-        events = [_take_back(home, event, len(journal)) for event in due]
+        due = to_take_back(in_force(journal), read_events(home), handlers)
+        events = [_take_back(home, event, handler_of(event.action, handlers), len(journal)) for event in due]
     log = read_events(home)
-    approved = [log.whole_action(log.latest[id_]) for id_ in unspent_approvals(in_force(journal), log)]
-    return events + [event for event in act(home, list(filter(None, approved))) if event.status != "vetoed"]
+    waiting = (log.latest[id_] for id_ in unspent_approvals(in_force(journal), log))
+    approved = [log.whole_action(event) for event in waiting if event.action.kind in handlers]
+    return events + [event for event in act(home, list(filter(None, approved)), handlers) if event.status != "vetoed"]
 
 
-def to_take_back(standing: Sequence[JournalEntry], log: EventLog) -> list[Event]:
+def to_take_back(standing: Sequence[JournalEntry], log: EventLog, handlers: Handlers) -> list[Event]:
     """The actions that are done, and by this journal should not be. The latest comes first."""
     approvals = {entry.id for entry in standing if entry.kind == APPROVE}
     vetoed = {action["id"]: entry.id for entry in standing if entry.kind == VETO for action in entry.data["actions"]}
@@ -234,18 +230,17 @@ def to_take_back(standing: Sequence[JournalEntry], log: EventLog) -> list[Event]
             vetoed.get(event.action_id, 0) > event.journal_position
             or (event.approval_record_id and event.approval_record_id not in approvals)
         )
-        and can_be_undone(event)
+        and can_be_undone(event, handlers)
     ]
 
 
-def can_be_undone(event: Event) -> bool:
-    handler = handlers_of(event.action.cell).get(event.action.kind)
+def can_be_undone(event: Event, handlers: Handlers) -> bool:
+    handler = handlers_of(event.action.cell, handlers).get(event.action.kind)
     return bool(handler and handler.undo)
 
 
-def _take_back(home: Home, event: Event, position: int) -> Event:
+def _take_back(home: Home, event: Event, handler: Handler, position: int) -> Event:
     action = event.action
-    handler = handlers_of(action.cell)[action.kind]
     try:
         before = handler.state(home, action)
         if not (fault := handler.undo_gate(home, action)) and handler.undo:

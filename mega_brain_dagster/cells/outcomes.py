@@ -1,11 +1,11 @@
 """What people made of each cell's work: accept, reject and undo rates by score band."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from mega_brain_dagster.cells.actions import Action, Handler
+from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import OPEN, Event, EventLog, Origin, append_events, read_events
 from mega_brain_dagster.cells.gate import vetoes
@@ -90,8 +90,6 @@ def _rates(cell: str, band: str, found: Sequence[Outcome]) -> Rates:
     accept, reject, undo = (round(part / whole, 4) if whole else None for part, whole in shares)
     return Rates(cell, band, unasked, accepted, rejected, undone, accept, reject, undo)
 
-
-HANDLERS: Mapping[str, Handler] = {}
 
 _MERGES = """
     WITH seen AS (

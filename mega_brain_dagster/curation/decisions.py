@@ -21,6 +21,7 @@ from mega_brain_dagster.core.files import now
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.curation.corrections import Decision
+from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.pipeline import refresh, require_ready
 from mega_brain_dagster.privacy.scope import WAIVE, AuditResult, place_of
@@ -70,7 +71,7 @@ def decide(home: Home, decisions: Sequence[Decision]) -> Applied:
 
 def apply_journal(home: Home, *, force: Collection[str] = ()) -> Applied:
     """Run or take back the actions that the journal speaks of, and then refresh everything."""
-    events = settle(home)
+    events = settle(home, HANDLERS)
     changes = refresh(home, force=force)
     return Applied([e for e in events + changes.events if e.status not in ("unchanged", "vetoed")], changes.triggers)
 
@@ -81,7 +82,7 @@ def approve(home: Home, ids: Sequence[str], *, private: bool = False) -> Decisio
     actions = [action for event in chosen if (action := log.whole_action(event))]
     if len(actions) < len(chosen):
         raise MegaBrainError("The content of a proposal is no longer kept. `mega-brain proposals run` renews it.")
-    for event in act(home, actions, asked=True, dry_run=True):
+    for event in act(home, actions, HANDLERS, asked=True, dry_run=True):
         if event.status not in ("done", "unchanged"):
             raise refusal(home, event, "cannot run", event.detail, private=private)
     return _on_actions(APPROVE, "Approve", chosen)
@@ -137,13 +138,17 @@ def undo(home: Home, id_: str | None = None, *, private: bool = False) -> Decisi
         decision = _undo_entry(journal, int(id_)) if id_.isdecimal() else _undo_action(home, journal, id_)
     then = in_force([*journal, JournalEntry(len(journal) + 1, now(), decision.kind, decision.data)])
     log = read_events(home)
-    already_due = {event.action_id for event in to_take_back(in_force(journal), log)}
-    for event in to_take_back(then, log):
-        if event.action_id not in already_due and (fault := handler_of(event.action).undo_gate(home, event.action)):
+    already_due = {event.action_id for event in to_take_back(in_force(journal), log, HANDLERS)}
+    for event in to_take_back(then, log, HANDLERS):
+        if event.action_id not in already_due and (
+            fault := handler_of(event.action, HANDLERS).undo_gate(home, event.action)
+        ):
             raise refusal(home, event, "cannot be undone", fault, private=private)
     decision = replace(decision, from_history=True)
     withdrawn = decision.data.get("ids", ())
-    if any(e.status == "done" and e.approval_record_id in withdrawn and not can_be_undone(e) for e in log.events):
+    if any(
+        e.status == "done" and e.approval_record_id in withdrawn and not can_be_undone(e, HANDLERS) for e in log.events
+    ):
         return replace(decision, summary=f"{decision.summary} (what it ran cannot be taken back)")
     return decision
 
@@ -203,7 +208,7 @@ def _undo_action(home: Home, journal: Sequence[JournalEntry], action_id: str) ->
         return separation(event)
     if number := event.result.get("journal_entry"):
         return _undo_entry(journal, number)
-    if not can_be_undone(event):
+    if not can_be_undone(event, HANDLERS):
         cell = load_cells(home).get(event.action.cell)
         raise MegaBrainError(f"{action_id} cannot be undone. {cell.compensation or '' if cell else ''}".strip())
     return Decision(VETO, f"Undo {action_id}: {event.action.summary}", {"actions": [reference(event)]})

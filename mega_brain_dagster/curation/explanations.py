@@ -111,8 +111,8 @@ def show_citation(home: Home, citation: str, around: int = 1, *, private: bool =
     """The cited chunk, with `around` chunks on each side, or the cited remembered item."""
     citation = citation.strip().strip("[]`")
     if citation.startswith(MEMORY_PREFIX):
-        from mega_brain_dagster.curation.notes import find_item
         from mega_brain_dagster.search.hits import unplaced
+        from mega_brain_dagster.user_memory import find_item
 
         item = find_item(home, citation, private=private)
         return InContext(unplaced(item.text, item.id, ""), [], [])

@@ -1,7 +1,7 @@
 # The parts that act. In config/cells.yaml, give only the keys that you change, such as autonomy_default or owner.
 # Autonomy: observe_only, recommend_only, human_approval or controlled. Moving or changing your files and running
 # commands need approval at every level. A planned cell only recommends, and an experimental one needs approval.
-# A cell that could not keep its contract does not act. `module` is the code with its handlers, and cannot be changed.
+# A cell that could not keep its contract does not act.
 version: 1
 
 cells:
@@ -24,7 +24,6 @@ cells:
     runbook: >-
       `mega-brain log --cell name_resolver` lists its merges, and `mega-brain undo ID` parts a wrong one for good.
       If many are wrong, `mega-brain cells tune` gives a better threshold.
-    module: merging
 
   agent_writer: &writer
     cell_id: cell.agent_writer
@@ -53,7 +52,6 @@ cells:
     runbook: >-
       `mega-brain why NAME` says why a document is written or not. Undo its creation to withhold it for good.
       After a failure, mend what the log names and run again.
-    module: writing
 
   dossier_writer:
     <<: *writer
@@ -81,7 +79,6 @@ cells:
     runbook: >-
       `mega-brain proposals run` proposes moves; approve or decline them. `mega-brain undo ID` moves a file back.
       A move that was cut short is finished by the next `proposals run`.
-    module: organizing
 
   threshold_tuner:
     cell_id: cell.threshold_tuner
@@ -102,7 +99,6 @@ cells:
     runbook: >-
       `mega-brain cells outcomes` shows the rates behind a recommendation, and `mega-brain cells tune` writes it to
       config/trigger_config.yaml. `mega-brain undo` restores the file.
-    module: tuning
 
   task_runner:
     cell_id: cell.task_runner
@@ -121,7 +117,6 @@ cells:
     compensation: A command cannot be undone. The log keeps its arguments and result, so that you can reverse it by hand.
     owner: *owner
     runbook: Read a task's file before you approve it. After a failure, see `mega-brain log --cell task_runner`.
-    module: tasks.handlers
 
   delegate:
     cell_id: cell.delegate
@@ -140,7 +135,6 @@ cells:
     compensation: A prompt that was sent cannot be taken back. Remove `delegate` from the settings to send no more.
     owner: *owner
     runbook: Set `delegate` in config/settings.yaml. After a failure, see `mega-brain log --cell delegate`.
-    module: tasks.handlers
 
   importer:
     cell_id: cell.importer
@@ -160,7 +154,6 @@ cells:
     compensation: An import is a journal entry, which `mega-brain undo` takes back.
     owner: *owner
     runbook: Try an import with `--dry-run` first. `mega-brain undo` takes it back.
-    module: exchange.handlers
 
   hygiene:
     cell_id: cell.hygiene
@@ -179,4 +172,3 @@ cells:
     audit_outputs: *audited
     owner: *owner
     runbook: Work through the tasks that it creates. Undo one, and it is not created again.
-    module: hygiene.handlers

@@ -249,7 +249,7 @@ def _put_through(
         for action, change in zip(actions, changes, strict=True)
         if change.verb != "create" and private.only_in(read_text(home.root / change.path) or "", change.content or "")
     }
-    return act(home, actions, dry_run=dry_run, all_of=all_of, required=required)
+    return act(home, actions, HANDLERS, dry_run=dry_run, all_of=all_of, required=required)
 
 
 def _action(home: Home, cell: str, change: DocumentChange) -> Action:
@@ -288,7 +288,7 @@ def _take_back_creation(home: Home, action: Action) -> None:
 
 
 def _creation_undo_gate(home: Home, action: Action) -> str | None:
-    return None if action.exact_evidence["subject"] else OWN_FILE.undo_gate(home, action)
+    return None if action.exact_evidence.get("subject") else OWN_FILE.undo_gate(home, action)
 
 
 def _change_undo_gate(home: Home, action: Action) -> str | None:

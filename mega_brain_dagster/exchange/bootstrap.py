@@ -14,12 +14,13 @@ from mega_brain_dagster.core.records import GENERATED_MARK, EntityType, Layer
 from mega_brain_dagster.core.runs import writing
 from mega_brain_dagster.core.text import count_of, fold, words
 from mega_brain_dagster.curation.decisions import checkpoint, record
+from mega_brain_dagster.curation.handlers import HANDLERS, IMPORT_ENTITIES, IMPORTER
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import Taxonomy
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.documents.inventory import read_stamp, read_text
 from mega_brain_dagster.evidence.scan import detect
-from mega_brain_dagster.exchange.imports import IMPORT_ENTITIES, IMPORTER, journal_import
+from mega_brain_dagster.exchange.imports import journal_import
 from mega_brain_dagster.exchange.registry_dict import Entity
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.privacy.leaks import NOTE_FOLDERS, files_in
@@ -129,7 +130,7 @@ def bootstrap(home: Home, *, force: bool = False, dry_run: bool = False) -> Boot
     if home.registry.exists() and not force:
         remedy = "With --force (in Python, force=True), a checkpoint is taken and every decision stays."
         return Bootstrapped(True, [f"A registry exists at {home.registry}, and is left alone. {remedy}"])
-    if fault := why_unable(home, IMPORTER, IMPORT_ENTITIES):
+    if fault := why_unable(home, IMPORTER, IMPORT_ENTITIES, HANDLERS):
         raise MegaBrainError(f"Nothing was imported. {fault}")
     vocabulary = load_vocabulary(home)
     scanned = list(scan_artifacts(home, vocabulary, load_policy(home).layers))

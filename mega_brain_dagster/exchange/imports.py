@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from mega_brain_dagster.cells.actions import Action, Handler, Json
+from mega_brain_dagster.cells.actions import Action
 from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.files import now
@@ -14,7 +14,8 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType, Level
 from mega_brain_dagster.core.text import count_of, digest, fold, well_formed
 from mega_brain_dagster.curation.corrections import Decision
-from mega_brain_dagster.curation.decisions import apply_journal, decide, record
+from mega_brain_dagster.curation.decisions import apply_journal, decide
+from mega_brain_dagster.curation.handlers import HANDLERS, IMPORT_ENTITIES, IMPORTER, cites_private
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, registry_dict
 from mega_brain_dagster.exchange.registry_file import read_registry_file
@@ -85,53 +86,16 @@ def _gist(value: object) -> object:
     return list(map(_gist, value)) if isinstance(value, list) else value
 
 
-def cites_private(home: Home, source_ids: Sequence[str]) -> bool:
-    if not home.registry.exists():
-        return False
-    with open_registry(home, private=True) as registry:
-        private = set(registry.column("SELECT source_id FROM sources WHERE layer = 'L3' AND status = 'indexed'"))
-    return not private.isdisjoint(source_ids)
-
-
-IMPORTER, IMPORT_ENTITIES = "importer", "import_entities"
-
-
 def journal_import(
     home: Home, key: str, summary: str, data: dict[str, Any], *, is_private: bool = False, dry_run: bool = False
 ) -> int | None:
     """Put an `import` entry that a person asked for through the gate. Returns its number, or None in a dry run."""
     params = {"entities": len(data["entities"]), "after_entry": len(read_journal(home)), "is_private": is_private}
     action = Action(IMPORTER, IMPORT_ENTITIES, key, summary, params, payload=json.dumps(data).encode())
-    [event] = act(home, [action], asked=True, dry_run=dry_run)
+    [event] = act(home, [action], HANDLERS, asked=True, dry_run=dry_run)
     if event.status != "done":
         raise MegaBrainError(f"Nothing was imported. {event.detail}")
     return event.result.get("journal_entry")
-
-
-def _nothing_private(home: Home, action: Action) -> str | None:
-    entities = json.loads(action.payload or b"{}").get("entities", ())
-    cited = [source_id for entity in entities for source_id in entity.get("sources") or ()]
-    if (entities and action.params.get("is_private")) or (cited and cites_private(home, cited)):
-        return (
-            f"{action.key} draws on private (L3) sources, and all that is imported is shared with the team. "
-            "Import an export that was made without `--layer L3`; private evidence belongs in inbox/private."
-        )
-    return None
-
-
-def _run(home: Home, action: Action) -> Json:
-    return {"journal_entry": record(home, Decision("import", action.summary, json.loads(action.payload or b""))).id}
-
-
-HANDLERS = {
-    IMPORT_ENTITIES: Handler(
-        "own_files",
-        run=_run,
-        state=lambda home, _: {"journal_entries": len(read_journal(home))},
-        gates={"nothing_private": _nothing_private},
-        only_asked=True,
-    )
-}
 
 
 _KIND = "register"

@@ -5,9 +5,9 @@ import pytest
 from mega_brain_dagster import ask, brief, recall
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.curation.explanations import show_citation
-from mega_brain_dagster.curation.notes import remember, supersede
 from mega_brain_dagster.memory.store import update_profile
 from mega_brain_dagster.registry.journal import append_entry
+from mega_brain_dagster.user_memory import remember, supersede
 from tests.support import build, call_tool
 
 LEAVE = "How long is parental leave?"

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import mega_brain_dagster as brain
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.core.errors import UsageError
-from mega_brain_dagster.curation.notes import remember
+from mega_brain_dagster.user_memory import remember
 from tests.support import call_tool, cli
 
 ANA, RUI = "Ana Prado", "Rui Matos"

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from mega_brain_dagster import ask, recall
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
-from mega_brain_dagster.curation.notes import remember, supersede
 from mega_brain_dagster.memory.activity import Question, read_activity
+from mega_brain_dagster.user_memory import remember, supersede
 from tests.support import build, query
 
 FILLER = "The kitchen was repainted in spring. The plants by the window need water. Lunch is served on the terrace. "

@@ -10,10 +10,10 @@ import mega_brain_dagster
 from mega_brain_dagster import MegaBrainError, ask
 from mega_brain_dagster.answers.router import respond
 from mega_brain_dagster.core.runs import Cancelled, report_progress, running
-from mega_brain_dagster.curation.notes import remember
 from mega_brain_dagster.language import LANGUAGES, language_data
 from mega_brain_dagster.memory.store import Profile, load_memory, load_profile
 from mega_brain_dagster.pipeline import ASSET_INPUTS
+from mega_brain_dagster.user_memory import remember
 from tests.support import build, cli, cli_json, configure
 
 

@@ -9,9 +9,9 @@ import mega_brain_dagster as brain
 from mega_brain_dagster.automation.gaps import sweep
 from mega_brain_dagster.automation.task_runs import complete_task, describe_task, run_task
 from mega_brain_dagster.cells.events import read_events
-from mega_brain_dagster.curation.notes import forget, remember, supersede, wipe
 from mega_brain_dagster.memory import activity
 from mega_brain_dagster.memory.activity import record_question
+from mega_brain_dagster.user_memory import forget, remember, supersede, wipe
 from tests.support import cli, configure
 
 ECHO = [sys.executable, "-c", "import sys; print(sys.stdin.read(), 'Done.')"]

@@ -11,6 +11,7 @@ from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import open_proposals, settle
 from mega_brain_dagster.core.files import read_lines
 from mega_brain_dagster.curation.decisions import approve
+from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.registry.journal import append_entry
 from tests.support import configure
 
@@ -181,8 +182,8 @@ def test_what_starts_by_itself_waits_for_approval(home, task):
     assert "proposals approve" in result.errors[0]
     assert not (home.root / "ran").exists()
     approve_all(home)
-    settle(home)
-    settle(home)
+    settle(home, HANDLERS)
+    settle(home, HANDLERS)
     assert (home.root / "ran").read_text() == "T"
 
 
@@ -191,7 +192,7 @@ def test_an_approval_does_not_cover_a_changed_script(home, task):
     run_task(home, "T", {}, asked=False)
     approve_all(home)
     task("T", TOUCH)
-    assert [event.status for event in settle(home)] == ["refused"]
+    assert [event.status for event in settle(home, HANDLERS)] == ["refused"]
     assert not (home.root / "ran").exists()
 
 

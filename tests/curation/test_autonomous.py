@@ -9,6 +9,7 @@ from mega_brain_dagster.cells.gate import open_proposals, settle
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation.decisions import approve, checkpoint, decide, record, rollback, undo
+from mega_brain_dagster.curation.handlers import HANDLERS
 from tests.curation.deciding_support import FILES, talk
 from tests.support import configure, put, query
 
@@ -71,14 +72,14 @@ def test_approved_moves_keep_layer_and_side_files_and_roll_back(brain):
     assert files(brain) == before
     assert not (brain.inbox / "people").exists()
     record(brain, undo(brain))
-    settle(brain)
+    settle(brain, HANDLERS)
     assert files(brain) == moved
 
 
 def test_an_undone_move_is_not_proposed_again(brain):
     before, move = files(brain), move_of(brain, "prices.txt")
     record(brain, approve(brain, [move]))
-    settle(brain)
+    settle(brain, HANDLERS)
     put(brain, {"prices.txt": "A new file under the old name."})
     with pytest.raises(MegaBrainError, match="never overwritten"):
         undo(brain, move, private=True)
@@ -108,7 +109,7 @@ def test_a_gate_stops_a_move_even_after_its_approval(brain, plant, gate):
     record(brain, approve(brain, [move_of(brain, "show.en.vtt")]))
     plant(brain)
     before = files(brain)
-    [event] = settle(brain)
+    [event] = settle(brain, HANDLERS)
     assert (event.status, files(brain)) == ("refused", before)
     assert gate in event.detail
 
@@ -119,7 +120,7 @@ def test_a_move_that_was_cut_short_is_finished(brain):
     folder.mkdir(parents=True)
     (brain.inbox / "show.en.vtt").rename(folder / "show.en.vtt")
     os.link(brain.inbox / "show.pt.vtt", folder / "show.pt.vtt")
-    assert [event.status for event in settle(brain)] == ["done"]
+    assert [event.status for event in settle(brain, HANDLERS)] == ["done"]
     assert (len(list(folder.iterdir())), list(brain.inbox.glob("show*"))) == (3, [])
 
 
@@ -127,9 +128,9 @@ def test_a_move_whose_event_was_lost_can_still_be_undone(brain):
     before = files(brain)
     record(brain, approve(brain, [move_of(brain, "prices.txt")]))
     log = (brain.logs / "events.jsonl").read_bytes()
-    settle(brain)
+    settle(brain, HANDLERS)
     (brain.logs / "events.jsonl").write_bytes(log)
-    settle(brain)
+    settle(brain, HANDLERS)
     record(brain, undo(brain))
-    settle(brain)
+    settle(brain, HANDLERS)
     assert files(brain) == before

@@ -9,6 +9,7 @@ from mega_brain_dagster.cells.outcomes import Outcome, rates, read_outcomes
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import approve, decide, decline, record, undo
+from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.registry.policy import Bands, load_policy
 from tests.support import CLOSER_FILES, build, configure
 
@@ -17,7 +18,7 @@ BANDS = Bands(fuzzy_threshold=0.85, auto_merge_threshold=0.95, min_occurrences_t
 
 def write(home, path):
     action = file_action(home, Action("agent_writer", "update_document", path, "Write"), home.root / path, "x")
-    return act(home, [action])[0]
+    return act(home, [action], HANDLERS)[0]
 
 
 def unmet(home, name="agent_writer"):
@@ -54,7 +55,7 @@ def test_a_cell_is_promoted_only_when_its_gates_pass(home):
     with pytest.raises(MegaBrainError, match="outcome learning: It has 0 outcomes"):
         promote(home, "agent_writer")
     record(home, approve(home, [write(home, f"agents/{n}.md").action_id for n in range(5)]))
-    settle(home)
+    settle(home, HANDLERS)
     record(home, decline(home, [write(home, "agents/no.md").action_id]))
     [row] = rates(read_outcomes(read_events(home)))
     assert (row.accepted, row.rejected, row.accept_rate) == (5, 1, 0.8333)

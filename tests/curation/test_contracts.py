@@ -11,7 +11,6 @@ import pytest
 
 import mega_brain_dagster as brain
 from mega_brain_dagster.answers.router import delegate_command
-from mega_brain_dagster.automation.inbox_organizer import propose_moves
 from mega_brain_dagster.automation.readiness import cell_report, demote, promote
 from mega_brain_dagster.cells.actions import Action, file_action
 from mega_brain_dagster.cells.contracts import load_cells
@@ -20,7 +19,8 @@ from mega_brain_dagster.cells.gate import act
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation.decisions import approve, record, undo
-from mega_brain_dagster.documents import writer as writing
+from mega_brain_dagster.curation.handlers import HANDLERS
+from mega_brain_dagster.curation.inbox_organizer import propose_moves
 from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.pipeline import refresh
@@ -50,8 +50,8 @@ def contract(home, changes, cell="agent_writer"):
 
 
 def write(home, path="agents/note.md", **options):
-    action = file_action(home, Action("agent_writer", "update_document", path, "Write"), home.root / path, "x")
-    return act(home, [action], **options)[0]
+    action = file_action(home, Action("agent_writer", "create_document", path, "Write"), home.root / path, "x")
+    return act(home, [action], HANDLERS, **options)[0]
 
 
 def faults(home, cell="agent_writer"):
@@ -64,7 +64,7 @@ def faults(home, cell="agent_writer"):
         ("status: planned", "recommended", "while it is planned"),
         ("action_permissions: [observe]", "observed", "the most that its permissions allow"),
         ("evaluation_gates: [inside_home, luck]", "refused", "the gate luck does not exist"),
-        ("canonical_events: [create_document]", "refused", "canonical_events lacks update_document"),
+        ("canonical_events: [retire_document]", "refused", "canonical_events lacks create_document"),
         ("audit_outputs: [mood]", "refused", "no event holds the audit output mood"),
         ("source_contract: {quotes: [colour]}", "refused", "quotes.colour, which the registry lacks"),
         ("source_contract: {dreams: [text]}", "refused", "dreams.text, which the registry lacks"),
@@ -178,8 +178,8 @@ def test_the_dry_run_criterion_fails_on_lost_content_and_on_a_side_effect(home, 
     assert "no longer kept" in faults(home)["dry run"]
     write(home)
     assert "dry run" not in faults(home)
-    handler = writing.HANDLERS["update_document"]
-    monkeypatch.setitem(writing.HANDLERS, "update_document", replace(handler, is_done=handler.run))
+    handler = HANDLERS["create_document"]
+    monkeypatch.setitem(HANDLERS, "create_document", replace(handler, is_done=handler.run))
     assert "changed what it should only look at" in faults(home)["dry run"]
 
 

@@ -4,7 +4,7 @@ from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.decisions import apply_journal, decide, undo
 from mega_brain_dagster.curation.explanations import explain_entity, show_citation
-from mega_brain_dagster.curation.notes import remember
+from mega_brain_dagster.user_memory import remember
 from tests.curation.deciding_support import do, logged, on_registry
 from tests.support import CLOSER_PASSAGES, build, configure, query
 

@@ -14,6 +14,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import record, undo
+from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.documents import writer as writing
 from mega_brain_dagster.documents.notes import take_apart
 from mega_brain_dagster.documents.writer import plan_documents
@@ -56,7 +57,7 @@ def model(home, name):
 
 def apply(home, decision):
     record(home, decision)
-    settle(home)
+    settle(home, HANDLERS)
     refresh(home, ["agent_files"])
     assert plan_documents(home, "agent") == []
 
@@ -130,7 +131,7 @@ def test_undoing_the_write_that_brought_edits_does_not_lose_them(edited):
         undo(edited, latest("Update agents/closer.md"))
     decide(edited, corrections.rename, "closer", "Deal Maker")
     record(edited, undo(edited, latest("Create agents/deal-maker.md")))
-    settle(edited)
+    settle(edited, HANDLERS)
     refresh(edited, ["agent_files"])
     assert where(edited, ON_CLOSER) == where(edited, ON_COPYWRITER) == ["deal-maker"]
     assert "final call" not in agents(edited)["deal-maker"]

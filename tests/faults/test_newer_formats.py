@@ -9,12 +9,12 @@ import duckdb
 import numpy as np
 import pytest
 
-from mega_brain_dagster.automation.tasks import TaskState, state_path
 from mega_brain_dagster.core.errors import NewerFormatError
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.memory.activity import Recalled, read_activity
 from mega_brain_dagster.search.semantic import load_vectors
+from mega_brain_dagster.tasks.definitions import TaskState, state_path
 from tests.faults.commands import refuse, stored, succeed
 from tests.support import configure, put
 

@@ -21,10 +21,11 @@ from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.decisions import record, undo
-from mega_brain_dagster.curation.notes import remember
+from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.memory.store import update_profile
 from mega_brain_dagster.pipeline import STEP_OF, refresh
 from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.user_memory import remember
 from tests.privacy.running import printed, replied
 from tests.support import CLOSER_PASSAGES, configure, put
 
@@ -156,7 +157,7 @@ class Sequence:
         done = [event.action_id for event in read_events(self.home).latest.values() if event.status == "done"]
         with suppress(MegaBrainError):
             record(self.home, undo(self.home, self.random.choice([None, *done[-4:]]), private=True))
-            settle(self.home)
+            settle(self.home, HANDLERS)
 
     def run_in_part(self):
         refresh(self.home, [self.random.choice(list(STEP_OF))])

@@ -7,11 +7,11 @@ import pytest
 import mega_brain_dagster as brain
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.curation.explanations import explain_entity
-from mega_brain_dagster.curation.notes import remember, supersede
 from mega_brain_dagster.registry.changes import what_if
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.search.search import search
+from mega_brain_dagster.user_memory import remember, supersede
 from tests.support import CLOSER_FILES, build, configure, query
 
 

@@ -5,10 +5,10 @@ from collections import Counter
 import pytest
 
 from mega_brain_dagster.core.errors import UsageError
-from mega_brain_dagster.curation.notes import forget, supersede
 from mega_brain_dagster.registry.knowledge_items import find_statements
 from mega_brain_dagster.search.search import knowledge_items, search
 from mega_brain_dagster.sources.reader import Unreadable, read_file
+from mega_brain_dagster.user_memory import forget, supersede
 from tests.support import build, materialize, query
 
 

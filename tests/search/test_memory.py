@@ -6,10 +6,10 @@ import pytest
 from mega_brain_dagster import recall
 from mega_brain_dagster.core.errors import MegaBrainError, NewerFormatError, UsageError
 from mega_brain_dagster.core.log import log_error, log_event
-from mega_brain_dagster.curation.notes import Wipe, forget, give_feedback, remember, supersede, wipe
 from mega_brain_dagster.memory.activity import Feedback, Question, Recalled, read_activity, record_question
 from mega_brain_dagster.memory.store import Profile, load_memory, load_profile, memory_file, update_profile
 from mega_brain_dagster.search.search import knowledge_items, search
+from mega_brain_dagster.user_memory import Wipe, forget, give_feedback, remember, supersede, wipe
 from tests.support import cli, cli_json
 
 

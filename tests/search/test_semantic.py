@@ -3,10 +3,10 @@ import sys
 import pytest
 
 from mega_brain_dagster.core.errors import ConfigError
-from mega_brain_dagster.curation.notes import remember, wipe
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.search import search
 from mega_brain_dagster.search.semantic import load_embedder, update_vectors
+from mega_brain_dagster.user_memory import remember, wipe
 from tests.search.tiny_models import write_embedder
 from tests.support import build, configure
 

@@ -207,9 +207,9 @@ def remember(
     home: HomeOption = None,
 ) -> None:
     """Store a knowledge item, which can be recalled at once."""
-    from mega_brain_dagster.curation import notes
+    from mega_brain_dagster import user_memory
 
-    result = notes.remember(Home.locate(home), _text(text), kind=kind.value, private=private, dry_run=dry_run)
+    result = user_memory.remember(Home.locate(home), _text(text), kind=kind.value, private=private, dry_run=dry_run)
     item = result.item
     if as_json:
         print_json(result)
@@ -230,9 +230,9 @@ def supersede(
     home: HomeOption = None,
 ) -> None:
     """Replace a knowledge item, and keep the old one as history."""
-    from mega_brain_dagster.curation import notes
+    from mega_brain_dagster import user_memory
 
-    result = notes.supersede(Home.locate(home), item, _text(text), dry_run=dry_run)
+    result = user_memory.supersede(Home.locate(home), item, _text(text), dry_run=dry_run)
     if as_json:
         print_json(result)
     else:
@@ -250,14 +250,14 @@ def forget(
     home: HomeOption = None,
 ) -> None:
     """Erase a remembered item, or all of memory."""
-    from mega_brain_dagster.curation import notes
-    from mega_brain_dagster.curation.notes import wipe
+    from mega_brain_dagster import user_memory
+    from mega_brain_dagster.user_memory import wipe
 
     place = Home.locate(home)
     if everything == (item is not None):
         raise UsageError("Give either one item to forget, or --all.")
     if item is not None:
-        gone = notes.forget(place, item, dry_run=dry_run)
+        gone = user_memory.forget(place, item, dry_run=dry_run)
         gone = gone if private or gone.layer != "L3" else replace(gone, text="(private)")
         result, told = asdict(gone), f"{gone.id}: {gone.text}"
     else:
@@ -281,7 +281,7 @@ def feedback(
     home: HomeOption = None,
 ) -> None:
     """Record whether recalled items helped."""
-    from mega_brain_dagster.curation.notes import give_feedback
+    from mega_brain_dagster.user_memory import give_feedback
 
     if helped is None:
         raise UsageError("Say how it went, with --helped or --failed.")

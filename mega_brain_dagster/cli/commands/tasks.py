@@ -52,9 +52,9 @@ def list_(as_json: JsonOption = False, home: HomeOption = None) -> None:
 @tasks.command(epilog="Example: mega-brain task show TSK-020")
 def show(task_id: TaskId, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Show a task's instructions, its inputs and how it last ended."""
-    from mega_brain_dagster.automation.execution import known_before, with_memories
     from mega_brain_dagster.automation.task_runs import describe_task
-    from mega_brain_dagster.automation.tasks import load_task
+    from mega_brain_dagster.tasks.definitions import load_task
+    from mega_brain_dagster.tasks.execution import known_before, with_memories
 
     place = Home.locate(home)
     listed, task = describe_task(place, task_id, private=private), load_task(place, task_id)
@@ -137,8 +137,8 @@ def complete(
 @tasks.command(epilog="Example: mega-brain task sweep --dry-run")
 def sweep(dry_run: DryRunOption = False, as_json: JsonOption = False, home: HomeOption = None) -> None:
     """Create a task for each subject that often fails, and each question that often finds no evidence."""
-    from mega_brain_dagster.automation.execution import with_memories
     from mega_brain_dagster.automation.gaps import sweep
+    from mega_brain_dagster.tasks.execution import with_memories
 
     flags = sweep(Home.locate(home), dry_run=dry_run)
     if as_json:
@@ -163,15 +163,15 @@ def _pairs(given: list[str] | None, flag: str) -> dict[str, str]:
 
 
 def _say_plan(home: Home, task_id: str, texts: dict[str, str], *, as_json: bool) -> None:
-    from mega_brain_dagster.automation.execution import cell_of
     from mega_brain_dagster.automation.task_runs import input_faults, plan, typed_inputs
     from mega_brain_dagster.cells.gate import why_unable
+    from mega_brain_dagster.tasks.execution import HANDLERS, cell_of
 
     planned = plan(home, task_id)
     if faults := list(input_faults(home, planned, typed_inputs(planned, texts), {})):
         raise MegaBrainError("\n".join(faults))
     for task in (task for task in planned if task.front.execution_type != "Manual"):
-        if fault := why_unable(home, *cell_of(task)):
+        if fault := why_unable(home, *cell_of(task), HANDLERS):
             note(f"Warning: {task.id} will not run. {fault}")
     if as_json:
         print_json([{"task_id": task.id, **task.front.model_dump()} for task in planned])

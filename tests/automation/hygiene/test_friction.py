@@ -1,7 +1,7 @@
 from mega_brain_dagster.automation.gaps import sweep
 from mega_brain_dagster.automation.task_runs import complete_task
-from mega_brain_dagster.curation.notes import give_feedback, remember, supersede
 from mega_brain_dagster.search.search import recall
+from mega_brain_dagster.user_memory import give_feedback, remember, supersede
 from tests.support import CLOSER_FILES, build
 
 

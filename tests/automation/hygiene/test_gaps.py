@@ -1,9 +1,9 @@
 import pytest
 
 from mega_brain_dagster.automation.gaps import find_gaps
-from mega_brain_dagster.curation.notes import wipe
 from mega_brain_dagster.memory.activity import record_question
 from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.user_memory import wipe
 from tests.support import CLOSER_PASSAGES, build, cli_json
 
 FRAMES = ("Hire a {} early.", "We hired a {} in May.", "Our {} is busy.", "You need to hire a {} now.", "Our {} calls.")

@@ -14,9 +14,10 @@ from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.files import read_lines
 from mega_brain_dagster.core.runs import request_cancel, run_status
 from mega_brain_dagster.curation.decisions import approve
-from mega_brain_dagster.curation.notes import remember, wipe
+from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.resources import BrainResource
+from mega_brain_dagster.user_memory import remember, wipe
 from tests.support import CLOSER_FILES, build, cli, configure, materialize, put
 
 MEND = "os.rename('one.txt', 'inbox/one.txt')"
@@ -46,7 +47,7 @@ def set_delegate(home, code):
 def approve_all(home):
     decision = approve(home, [event.action_id for event in open_proposals(home, "delegate")])
     append_entry(home, decision.kind, decision.data)
-    return settle(home)
+    return settle(home, HANDLERS)
 
 
 def run(*definitions):
@@ -99,7 +100,7 @@ def test_a_failure_that_returns_gets_a_new_task_with_the_past_resolution(home):
 def test_a_task_that_was_undone_is_not_created_again(home):
     fail(home, "The disk is full.")
     append_entry(home, VETO, {"actions": [reference(read_events(home).events[-1])]})
-    settle(home)
+    settle(home, HANDLERS)
     fail(home, "The disk is full.")
     assert not states(home)
 
@@ -136,7 +137,7 @@ def test_a_delegate_that_only_claims_success_is_given_up_on(home, broken):
     assert not (home.root / "calls").exists()
     assert [event.status for event in approve_all(home)] == ["failed"]
     note_checks(home, run_checks(home))
-    settle(home)
+    settle(home, HANDLERS)
     assert (home.root / "calls").read_text() == "xxx"
     assert states(home) == {task_id: "open"}
     assert not open_proposals(home, "delegate")

@@ -15,17 +15,6 @@ from shutil import which
 
 from filelock import FileLock, Timeout
 
-from mega_brain_dagster.automation.tasks import (
-    Task,
-    Values,
-    changing_state,
-    faults_of,
-    load_state,
-    load_task,
-    parse_json,
-    state_path,
-    task_ids,
-)
 from mega_brain_dagster.cells.actions import Action, Handler, Json
 from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.commands import CommandError, run_command
@@ -37,6 +26,17 @@ from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.memory.activity import QUESTION_PREFIX, Question, question_groups, read_activity
 from mega_brain_dagster.memory.store import MEMORY_PREFIX, load_memory
 from mega_brain_dagster.registry.integrity import CHECKS, CheckResult
+from mega_brain_dagster.tasks.definitions import (
+    Task,
+    Values,
+    changing_state,
+    faults_of,
+    load_state,
+    load_task,
+    parse_json,
+    state_path,
+    task_ids,
+)
 
 _OBJECT_START = re.compile(r"^\{", re.MULTILINE)
 _LONGEST_VARIABLE = 8000
@@ -169,7 +169,7 @@ def _outputs(printed: str) -> Values:
 
 
 def _remember(home: Home, account: str) -> str | None:
-    from mega_brain_dagster.curation.notes import remember
+    from mega_brain_dagster.user_memory import remember
 
     try:
         item = remember(home, account[-_LONGEST_ACCOUNT:], kind="failure", private=True).item

@@ -1,0 +1,1 @@
+"""Tasks: the Markdown files that say what to run, and the code that runs one of them."""
