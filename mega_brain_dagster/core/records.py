@@ -66,6 +66,8 @@ class Source:
     date: str | None = None
     url: str | None = None
     guests: tuple[str, ...] = ()
+    host: str | None = None
+    """The name or label of its host, as the front matter or the user's config gives it."""
     layer: Layer | None = None
     """The layer that the file declares."""
     warnings: tuple[str, ...] = ()

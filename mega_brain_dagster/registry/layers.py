@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Annotated, NamedTuple
 
-from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator
 from rapidfuzz import fuzz
 
 from mega_brain_dagster.core.config import DEFAULTS, Settings, packaged
+from mega_brain_dagster.core.path_patterns import path_spec, pattern_readings
 from mega_brain_dagster.core.records import LAYER_NAMES, Layer
 from mega_brain_dagster.core.text import fold, words
 from mega_brain_dagster.sources.layer_marks import is_private_word
 
-_UP_TO_INBOX = re.compile(r"^(?:.*?/)??inbox(?=/)")
 _NAME_TAG = re.compile(r"[\[(.](\w+)(?=[\]).])")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NEAR = 80
@@ -28,26 +26,8 @@ class Ruling(NamedTuple):
     """The rule that set it, as a sentence."""
 
 
-def _readings(pattern: str) -> list[str]:
-    """A pattern as .gitignore has it, and as a path that was copied from a shell or a file manager."""
-    sign, given = ("!", fold(pattern)[1:]) if pattern.startswith("!") else ("", fold(pattern))
-    path = re.sub("/{2,}", "/", given.replace("\\", "/"))
-    paths = {re.sub(r"^\./", "/", path), _UP_TO_INBOX.sub("", path)}
-    readings = []
-    for reading in sorted({given, *paths, *(re.sub(r"[\[\]#]", r"\\\g<0>", each) for each in paths)}):
-        with suppress(ValueError):
-            GitIgnoreSpec.from_lines([reading])
-            readings.append(sign + reading)
-    return readings
-
-
-@cache
-def _spec(patterns: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines([reading for pattern in patterns for reading in _readings(pattern)])
-
-
 def _valid(patterns: tuple[str, ...]) -> tuple[str, ...]:
-    if wrong := [pattern for pattern in patterns if not _readings(pattern)]:
+    if wrong := [pattern for pattern in patterns if not pattern_readings(pattern)]:
         raise ValueError(f"each must be a pattern as in .gitignore, which {wrong[0]!r} is not")
     return patterns
 
@@ -68,9 +48,9 @@ class LayerRules(Settings):
         """The most private of what the patterns, the path's names and the file say; else the default."""
         folded = fold(path)
         matched = {
-            layer: [pattern for pattern in patterns if _spec((pattern,)).match_file(folded)]
+            layer: [pattern for pattern in patterns if path_spec((pattern,)).match_file(folded)]
             for layer, patterns in self._patterns.items()
-            if patterns and _spec(patterns).match_file(folded)
+            if patterns and path_spec(patterns).match_file(folded)
         }
         said = [
             Ruling(layer, f"It matches the {LAYER_NAMES[layer]} pattern {found[0]} of layers.yaml.")
@@ -91,7 +71,7 @@ class LayerRules(Settings):
         folded, shipped = [fold(path) for path in paths], packaged(DEFAULTS / "layers.yaml")
         for layer, patterns in self._patterns.items():
             for pattern in (pattern for pattern in patterns if pattern not in shipped[LAYER_NAMES[layer]]):
-                if not any(map(_spec((pattern.removeprefix("!"),)).match_file, folded)):
+                if not any(map(path_spec((pattern.removeprefix("!"),)).match_file, folded)):
                     yield layer, pattern
 
     @property

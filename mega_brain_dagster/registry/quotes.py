@@ -10,7 +10,7 @@ from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.registry.database import Registry
 
 PLACE = """
-    c.speaker, s.path, s.title, c.line, c.page, c.start_seconds, s.url, c.chunk_id AS citation, c.source_id
+    c.speaker, s.path, s.title, s.date, c.line, c.page, c.start_seconds, s.url, c.chunk_id AS citation, c.source_id
 """
 _YOUTUBE_HOSTS = {"youtube.com", "www.youtube.com", "m.youtube.com", "youtu.be"}
 _VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)
@@ -34,6 +34,8 @@ class Quote:
     facet: str | None = None
     related: str | None = None
     score: float | None = None
+    date: str | None = None
+    """The date of its source: 2025-03-04, or 2025-03 or 2025 where no more is known."""
 
     @classmethod
     def of(cls, row: Row) -> "Quote":
@@ -55,8 +57,8 @@ class Quote:
 
     @property
     def credit(self) -> str:
-        """Who said it and where, as plain text."""
-        return f"{', '.join(filter(None, (self.speaker, self.path, self.place)))} [{self.citation}]"
+        """Return who said it, when and where, as plain text."""
+        return f"{', '.join(filter(None, (self.speaker, self.date, self.path, self.place)))} [{self.citation}]"
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -75,9 +77,10 @@ def video_id(url: str | None) -> str | None:
         return None
     if parts.hostname not in _YOUTUBE_HOSTS:
         return None
-    if parts.hostname == "youtu.be" or parts.path.startswith(("/live/", "/shorts/", "/embed/")):
+    in_path = parts.path.rstrip("/").startswith(("/live/", "/shorts/", "/embed/", "/watch/"))
+    if parts.hostname == "youtu.be" or in_path:
         return parts.path.rstrip("/").rpartition("/")[2]
-    return parse_qs(parts.query).get("v", [""])[0] if parts.path == "/watch" else None
+    return parse_qs(parts.query).get("v", [""])[0] if parts.path.rstrip("/") == "/watch" else None
 
 
 def is_video_id(text: str) -> bool:
