@@ -1,25 +1,33 @@
 """A cross-encoder on this machine: converted once into the user's cache, and run through CTranslate2."""
 
+import math
 import os
 import shutil
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
-from platformdirs import user_cache_path
 
-from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest, slugify
 from mega_brain_dagster.language import Language
-from mega_brain_dagster.search.models import ENGLISH_RERANKER, MULTILINGUAL_RERANKER, HubUnreachable, Model
+from mega_brain_dagster.search.models import (
+    ENGLISH_RERANKER,
+    MULTILINGUAL_RERANKER,
+    PAUSE_SECONDS,
+    FetchError,
+    Model,
+    ModelError,
+    cache_error,
+    cache_folder,
+)
 from mega_brain_dagster.search.query import ParsedQuery
 from mega_brain_dagster.search.ranking import Candidate, Ranker, best_first, weighted
 
@@ -51,26 +59,37 @@ class CrossEncoder:
         def one(text: str) -> float:
             pair = self._tokenizer.encode((question, text), encode_special_tokens=True)
             output = self._encoder.forward_batch([pair.ids], token_type_ids=[pair.type_ids])
-            return float(np.asarray(output.pooler_output)[0] @ self._weight) + self._bias
+            if not math.isfinite(logit := float(np.asarray(output.pooler_output)[0] @ self._weight) + self._bias):
+                raise ValueError("its score is not a number")
+            return logit
 
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(one, texts))
 
 
 def converted_folder(model: Model) -> Path:
-    """Where the model is kept once it is converted. A model in a folder is converted again when its files change."""
-    files = [model.folder / name for name in _FILES] if model.folder else []
-    stamps = [f"{file}:{file.stat().st_size}:{file.stat().st_mtime_ns}" for file in files if file.is_file()]
+    """Return where the converted model is kept. A model in a folder gets a new place when its files change."""
+    stamps = []
+    for file in [model.folder / name for name in _FILES] if model.folder else []:
+        with suppress(OSError):
+            stamps.append(f"{file}:{file.stat().st_size}:{file.stat().st_mtime_ns}")
     name = f"{slugify(model.name)}-{digest(model.revision or '', *stamps)}"
-    return user_cache_path("mega-brain") / f"rerankers-{_FORMAT_VERSION}" / name
+    return cache_folder() / f"rerankers-{_FORMAT_VERSION}" / name
+
+
+def _is_converted(model: Model) -> bool:
+    # Unlike `Path.is_dir`, this does not raise for a cache that may not be entered.
+    return os.path.isdir(converted_folder(model))  # noqa: PTH112
 
 
 def load_cross_encoder(model: Model) -> CrossEncoder:
     """Fetch and convert it where that is not done yet, or where the cache was damaged."""
     folder = converted_folder(model)
-    if folder.is_dir():
+    if _is_converted(model):
         try:
             return CrossEncoder(folder)
+        except ImportError:
+            raise
         except Exception:  # Each of its three libraries has errors of its own.
             shutil.rmtree(folder, ignore_errors=True)
     _convert(model, folder)
@@ -78,26 +97,27 @@ def load_cross_encoder(model: Model) -> CrossEncoder:
 
 
 def _convert(model: Model, folder: Path) -> None:
+    """Fetch the model's files and convert them into `folder`. Raises `ModelError`."""
     from mega_brain_dagster.search.conversion import convert
 
-    setting = f"config/settings.yaml: recall.reranker is {model.name}"
-    remedy = "Name a cross-encoder, or set it to auto or off."
-    files = []
-    for name in _FILES:
-        if not (file := model.file([name])):
-            raise ConfigError(f"{setting}, which has no {name}. {remedy}")
-        files.append(file)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        if not folder.is_dir():
-            (draft := Path(scratch) / "model").mkdir()
-            try:
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        files = []
+        for name in _FILES:
+            if not (file := model.file([name])):
+                raise ModelError(f"{model.name} has no {name}.")
+            files.append(file)
+        with FileLock(folder.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            if not folder.is_dir():
+                (draft := Path(scratch) / "model").mkdir()
                 convert(files[0], files[1], files[2], draft)
-            except OSError:
-                raise
-            except Exception as error:
-                raise ConfigError(f"{setting}, which cannot be used: {error}. {remedy}") from error
-            draft.rename(folder)
+                draft.rename(folder)
+    except ModelError:
+        raise
+    except OSError as error:
+        raise cache_error(model, error) from error
+    except Exception as error:  # Each of its three libraries has errors of its own.
+        raise ModelError(f"{model.name} cannot be used: {error}.") from error
 
 
 AUTO, OFF = "auto", "off"
@@ -107,7 +127,6 @@ _LOOKED_AT = 10
 _FEWEST_FOREIGN = 4
 """Of the first candidates, to call for the multilingual model."""
 _CONTEXT_WORDS, _TITLE_WORDS = 24, 8
-_SECONDS_TO_RETRY = 300
 _SERVER_PATIENCE = 4
 
 
@@ -132,7 +151,7 @@ def fetch_in_background(home: Home, setting: str, language: Language) -> None:
 
 def start_loading(home: Home, setting: str, language: Language) -> None:
     """Load the likely model beside the index, if it is on this machine."""
-    if setting != OFF and converted_folder(model := _model(home, setting, language == "en")).is_dir():
+    if setting != OFF and _is_converted(model := _model(home, setting, language == "en")):
         _start_loading(model)
 
 
@@ -148,14 +167,15 @@ def rerank(
     loading = _start_loading(model)
     if loading.fetches and _serving.is_set() and not wait([loading.future], _SERVER_PATIENCE).done:
         return list(ranked), "first", "The ranking model is still being fetched, so this was ranked by words alone."
-    try:
-        encoder = loading.future.result()
-    except HubUnreachable as error:
-        remedy = "Ask again online, or set recall.reranker to off in config/settings.yaml."
-        return list(ranked), "first", f"{error}, so this was ranked by words alone. {remedy}"
     name = "multilingual" if model.name == MULTILINGUAL_RERANKER else "english"
     judged, rest = ranked[: _DEPTHS[name]], ranked[_DEPTHS[name] :]
-    logits = encoder.score(query.text, [_shown(query, ranker, candidate) for candidate in judged])
+    texts = [_shown(query, ranker, candidate) for candidate in judged]
+    try:
+        logits = loading.future.result().score(query.text, texts)
+    except Exception as error:  # Whatever fails in the model or its native libraries, the question is answered.
+        cause = error if isinstance(error, ModelError) else f"{model.name} failed ({type(error).__name__}: {error})."
+        remedy = "Set recall.reranker in config/settings.yaml to choose another model, auto or off."
+        return list(ranked), "first", f"This was ranked by words alone. {cause} {remedy}"
     for candidate, logit in zip(judged, logits, strict=True):
         candidate.measures |= {"reranker": logit / 4, "first": candidate.score / 4}
         candidate.measures["general_reranker"] = query.is_general * max(logit, 0) / 4
@@ -192,12 +212,10 @@ def _start_loading(model: Model) -> _Loading:
     with _lock:
         known = _loading.get(str(folder))
         error = known and known.future.done() and known.future.exception()
-        waits = known and isinstance(error, HubUnreachable) and time.monotonic() - known.since < _SECONDS_TO_RETRY
+        waits = known and isinstance(error, FetchError) and time.monotonic() - known.since < PAUSE_SECONDS
         if known and (not error or waits):
             return known
-        loading = _loading[str(folder)] = _Loading(Future(), time.monotonic(), not folder.is_dir())
-    if loading.fetches and not model.folder:
-        print(f"Fetching the ranking model {model.name}, once, into {folder.parent}.", file=sys.stderr)  # noqa: T201
+        loading = _loading[str(folder)] = _Loading(Future(), time.monotonic(), not _is_converted(model))
 
     def load() -> None:
         try:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mega_brain_dagster.core.database import parquet_files
-from mega_brain_dagster.core.errors import ConfigError, require_format
+from mega_brain_dagster.core.errors import require_format
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.sealed import remove_others
@@ -24,7 +24,7 @@ from mega_brain_dagster.memory.store import changing_memory, load_memory
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.search import index
-from mega_brain_dagster.search.models import Model
+from mega_brain_dagster.search.models import Model, ModelError
 
 Vectors = NDArray[np.float32]
 
@@ -40,7 +40,7 @@ class Embedder:
             import onnxruntime
             from tokenizers import Tokenizer, Truncation
         except ImportError as error:
-            raise ConfigError(
+            raise ModelError(
                 f"{_SETTING} is set, but {error.name} is not installed. "
                 "Run `pip install '.[semantic]'` in the checkout, or set it to null."
             ) from None
@@ -49,7 +49,7 @@ class Embedder:
         # A model need not have this file, so only its first use asks the hub for it.
         pooling = model.file([_POOLING]) if fetches and weights else model.local_file([_POOLING])
         if not (tokenizer and weights):
-            raise ConfigError(
+            raise ModelError(
                 f"{_SETTING} is {name!r}, but no tokenizer.json and ONNX model can be had from there. Name a folder "
                 "or a hub model that has both, such as Xenova/all-MiniLM-L6-v2."
             )
@@ -63,7 +63,7 @@ class Embedder:
             self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
             self._first_token = bool(pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
         except Exception as error:
-            raise ConfigError(f"{_SETTING}: {name} cannot be loaded ({error}). Fetch the model again.") from error
+            raise ModelError(f"{_SETTING}: {name} cannot be loaded ({error}). Fetch the model again.") from error
         self.id = digest(weights.read_bytes(), tokenizer.read_bytes(), str(self._first_token))
         """The same wherever the model is kept."""
 
