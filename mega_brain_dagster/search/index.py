@@ -361,5 +361,4 @@ def _stamps(folder: Path) -> dict[str, str]:
 @cache
 def _analysis() -> str:
     files = [Path(__file__), LANGUAGE_DATA.with_name("terms.py"), LANGUAGE_DATA / "stopwords.yaml"]
-    files.append(LANGUAGE_DATA.with_name("stemming.py"))
     return digest(tantivy.tantivy.__version__, *(file.read_bytes() for file in files))
