@@ -51,9 +51,7 @@ def lose_a_mention(home, _monkeypatch):
 def lose_passages(home, monkeypatch):
     write = index._write
     index.state_file(home).unlink()
-    monkeypatch.setattr(
-        index, "_write", lambda to, found, gone: write(to, [p for p in found if "10%" not in p[0].text])
-    )
+    monkeypatch.setattr(index, "_write", lambda to, found, gone: write(to, [p for p in found if b"10%" not in p[-1]]))
 
 
 def spoil_a_draft(home, monkeypatch):

@@ -219,6 +219,17 @@ def open_registry(home: Home, *, private: bool = False) -> Registry:
     return Registry(home, home.registry, shared=not private)
 
 
+@contextmanager
+def published_builds(home: Home) -> Iterator[list[Registry]]:
+    """Open the team's build, where there is a separate one, and the whole registry, in that order."""
+    with open_registry(home, private=True) as whole:
+        if not whole.facts.team_registry:
+            yield [whole]
+            return
+        with Registry(home, home.registry, shared=True) as team:
+            yield [team, whole]
+
+
 def open_previous(home: Home, *, private: bool = False) -> Registry:
     """The registry that the published one replaced. What was shared then may be private now."""
     return Registry(home, previous_path(home), shared=not private)

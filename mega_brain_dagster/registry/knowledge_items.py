@@ -15,7 +15,7 @@ from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest, fold, sentence_spans, text_hash
 from mega_brain_dagster.memory.store import PARTLY_SUPERSEDED, SUPERSEDED, ItemKind, KnowledgeItem
-from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.database import Registry, published_builds
 
 _FORMAT_VERSION = 1
 _MOST_TYPED_LINES = 12
@@ -34,11 +34,11 @@ def items_of(registry: Registry) -> list[KnowledgeItem]:
 
 def update_items(home: Home) -> list[KnowledgeItem]:
     """Store the items of the published registry and of its team build, and return the former."""
-    with open_registry(home, private=True) as registry, open_registry(home, private=False) as team:
-        builds = {key: items_of(build) for key, build in {_build_key(b): b for b in (team, registry)}.items()}
-        plain = {key: [asdict(item) for item in items] for key, items in builds.items()}
-        save_versioned(items_file(home), _FORMAT_VERSION, {"builds": plain}, indent=1)
-        return builds[_build_key(registry)]
+    with published_builds(home) as registries:
+        builds = {_build_key(registry): items_of(registry) for registry in registries}
+    plain = {key: [asdict(item) for item in items] for key, items in builds.items()}
+    save_versioned(items_file(home), _FORMAT_VERSION, {"builds": plain}, indent=1)
+    return list(builds.values())[-1]
 
 
 def items_file(home: Home) -> Path:

@@ -1,6 +1,5 @@
 """One published registry, made ready for searching."""
 
-import json
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -11,7 +10,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mega_brain_dagster.core.database import Row, fetch_rows, literal, parquet_files
+from mega_brain_dagster.core.database import Row, fetch_rows, parquet_files
 from mega_brain_dagster.core.errors import ConfigError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.settings import RecallSettings, load_settings
@@ -23,9 +22,25 @@ from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.registry.policy import Decay, default_config, load_policy
-from mega_brain_dagster.search import index
 from mega_brain_dagster.search.filters import Filters, SpeakerNames
-from mega_brain_dagster.search.index import IndexPart, any_of, index_in_memory, item_passage, state_file, vectors_stamp
+from mega_brain_dagster.search.index import (
+    IndexPart,
+    Versions,
+    any_of,
+    entries_of,
+    entry_of,
+    held_versions,
+    index_in_memory,
+    indexed_versions,
+    item_passage,
+    listed_sql,
+    load_state,
+    open_index,
+    segment_versions,
+    state_file,
+    vectors_stamp,
+    versions_sql,
+)
 from mega_brain_dagster.search.query import QueryParser
 
 # Keys and citations are put together only for the chunks that a query asks about.
@@ -69,22 +84,22 @@ class Published:
 
     def _load(self, home: Home, registry: Registry) -> None:
         self.exclusions = Exclusions.of(home)
-        state = index.load_state(home)
-        segments = index.segment_versions(registry, state.versions)
-        versions = index.indexed_versions(registry, segments)
+        state = load_state(home)
+        segments = segment_versions(registry, state.versions)
+        versions = indexed_versions(registry, segments)
         self._copy_tables(versions)
         listed = "SELECT version, source_id, kind, path, title, date, word_count FROM memory.origins"
         self.sources = {version: IndexedSource(*facts) for version, *facts in self._fetch(listed)}
         """By their versions."""
         self.parts: list[IndexPart] = []
         held: set[str] = set()
-        if stored := index.open_index(home, state):
+        if stored := open_index(home, state):
             searcher = stored.searcher()
-            held = set(index.held_versions(searcher))
+            held = set(held_versions(searcher))
             others = held - set(versions.values())
             self.parts.append(IndexPart(searcher, any_of("source", others) if others else None))
         if lacking := {key: version for key, version in versions.items() if version not in held}:
-            self.parts.append(IndexPart(index.index_in_memory(index.passages_of(registry, segments, lacking))))
+            self.parts.append(IndexPart(index_in_memory(entries_of(registry, segments, lacking))))
         items = items_of(registry)
         shown = self.keys_of(item.citation for item in items) if items else {}
         self.items = [item for item in items if item.citation in shown and not self.exclusions.cover(item.text)]
@@ -154,13 +169,11 @@ class Published:
     def _fetch(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self._connection.execute(sql, parameters).fetchall()
 
-    def _copy_tables(self, versions: index.Versions) -> None:
+    def _copy_tables(self, versions: Versions) -> None:
         self._fetch(f"""
             CREATE TABLE memory.origins AS
-            SELECT source_id, source_key, version, path, title, url, kind, date, word_count FROM sources JOIN (
-                SELECT unnest({_listed(map(str, versions))})::BIGINT AS source_key,
-                    unnest({_listed(versions.values())}) AS version
-            ) USING (source_key)
+            SELECT source_id, source_key, version, path, title, url, kind, date, word_count
+            FROM sources JOIN ({versions_sql(versions)}) USING (source_key)
             WHERE status = 'indexed';
             CREATE TABLE memory.quotable AS
             SELECT source_key, ordinal, speaker, speaker_part IS NOT DISTINCT FROM 'host' AS is_host, line, page,
@@ -179,12 +192,8 @@ class Published:
 def _among(column: str, source_column: str, chunks: Collection[str]) -> str:
     """The condition for these keys or citations. Naming their sources spares the chunks of all others."""
     sources = {chunk.rpartition(":")[0] for chunk in chunks}
-    return f"{source_column} IN (SELECT unnest({_listed(sources)})) AND {column} IN (SELECT unnest({_listed(chunks)}))"
-
-
-def _listed(texts: Iterable[str]) -> str:
-    """A list of strings as SQL. DuckDB takes far longer to bind a long list than to parse it from JSON."""
-    return f"{literal(json.dumps(list(texts)))}::JSON::VARCHAR[]"
+    return f"""{source_column} IN (SELECT unnest({listed_sql(sources)}))
+        AND {column} IN (SELECT unnest({listed_sql(chunks)}))"""
 
 
 if TYPE_CHECKING:
@@ -204,7 +213,7 @@ class Corpus:
         self.records = {item.source_id or "": item for item in self.items.values() if item.kind == "adr"}
         """The item of each ADR, by its source's id."""
         passages = [item_passage(item) for item in self.items.values()]
-        self.parts = [IndexPart(index_in_memory(passages))] if passages else []
+        self.parts = [IndexPart(index_in_memory(map(entry_of, passages)))] if passages else []
         self.parts += published.parts if published else []
         self.meanings = copy(meanings)
         if self.meanings:

@@ -5,29 +5,32 @@ which chunks are left out, so it is indexed again only when these change. Which 
 each search.
 """
 
+import json
+import os
 import shutil
+import tempfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import tantivy
 from tantivy import Occur, Query, Searcher
 
-from mega_brain_dagster.core.database import parquet_files
+from mega_brain_dagster.core.database import literal, parquet_files
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.files import checksums, load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.language import LANGUAGE_DATA, Language, guess_language
-from mega_brain_dagster.language.terms import passage_terms
+from mega_brain_dagster.language import Language, guess_language
+from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.memory.store import KnowledgeItem
 from mega_brain_dagster.passages.cutter import joined_context
-from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.database import Registry, published_builds
 
 _FORMAT_VERSION = 1
 _HEAP = 96_000_000
@@ -44,6 +47,9 @@ Versions = Mapping[int, str]
 """From a source's key in the segments to the version of its text."""
 Segments = Mapping[str, Mapping[str, str]]
 """For each segment, a hash of the passages of each source in it."""
+Entry = tuple[str, str, str, bool, bytes]
+"""One passage as it is indexed: its source's version, its chunk's key, its terms, whether it is useful, and the fields
+of its `IndexedPassage`, joined by NUL."""
 
 
 class IndexedPassage(NamedTuple):
@@ -69,13 +75,6 @@ class IndexedPassage(NamedTuple):
     @property
     def above(self) -> str:
         return joined_context(self.context, self.lead_in)
-
-    @property
-    def terms(self) -> str:
-        return passage_terms(self.speaker, self.above, self.text, self.language)
-
-    def packed(self) -> bytes:
-        return "\0".join(map(str, self)).encode()
 
     @classmethod
     def unpack(cls, data: bytes) -> "IndexedPassage":
@@ -164,7 +163,7 @@ def load_state(home: Home) -> IndexState:
 
 
 def open_index(home: Home, state: IndexState) -> tantivy.Index | None:
-    """None where it is missing, damaged or made by other code."""
+    """Open the stored index. Return None if it is missing, damaged or made by other code."""
     folder = state_file(home).parent
     if state.analysis != _analysis():
         return None
@@ -172,14 +171,36 @@ def open_index(home: Home, state: IndexState) -> tantivy.Index | None:
         touched = [folder / name for name, stamp in _stamps(folder).items() if state.stamps.get(name) != stamp]
         # A file that is gone was merged away, or else opening fails.
         if all(state.checksums.get(name, found) == found for name, found in checksums(folder, touched).items()):
-            return _ready(tantivy.Index.open(str(folder)))
+            return _ready(tantivy.Index.open(str(folder))) if _may_lock(folder) else _open_elsewhere(folder)
     return None
 
 
-def index_in_memory(passages: Iterable[IndexedPassage]) -> tantivy.Searcher:
+def _may_lock(folder: Path) -> bool:
+    """Return whether tantivy can write its lock file there, which it does even to read."""
+    lock = folder / ".tantivy-meta.lock"
+    return os.access(lock if lock.exists() else folder, os.W_OK)
+
+
+def _open_elsewhere(folder: Path) -> tantivy.Index:
+    """Open a read-only index through links in a temporary folder. Its files stay mapped once that is gone."""
+    with tempfile.TemporaryDirectory(prefix="mega-brain-", ignore_cleanup_errors=True) as links:
+        for path in folder.glob("[!.]*"):
+            Path(links, path.name).symlink_to(path)
+        return _ready(tantivy.Index.open(links))
+
+
+def index_in_memory(entries: Iterable[Entry]) -> tantivy.Searcher:
+    """Index these entries without touching the disk."""
     index = _ready(tantivy.Index(schema()))
-    _write(index, ((passage, passage.terms) for passage in passages))
+    _write(index, entries)
     return index.searcher()
+
+
+def entry_of(passage: IndexedPassage) -> Entry:
+    """Return what the index takes for a knowledge item's passage. `_entries_sql` does the same for a source's."""
+    terms = index_terms(f"{passage.above} {passage.text}", passage.language)
+    filled = terms + "_ " * (_FEWEST_TERMS - terms.count(" "))
+    return passage.source, passage.chunk, filled, passage.usefulness >= _USEFUL, "\0".join(map(str, passage)).encode()
 
 
 def held_versions(searcher: tantivy.Searcher) -> dict[str, int]:
@@ -195,8 +216,8 @@ def segment_versions(registry: Registry, known: Mapping[str, dict[str, str]]) ->
     sql = "SELECT source_key::VARCHAR, hex(hash(source_key, bit_xor(hash(p)))) FROM ({}) p GROUP BY source_key"
     with registry.reading_segments():
         return {
-            segment: known.get(segment) or dict(registry.connection.sql(sql.format(_passages_sql(path))).fetchall())
-            for segment, path in zip(registry.facts.segments, registry.text_files, strict=True)
+            segment: known.get(segment) or dict(registry.connection.sql(sql.format(passages)).fetchall())
+            for segment, passages in _passage_tables(registry).items()
         }
 
 
@@ -213,46 +234,58 @@ def indexed_versions(registry: Registry, segments: Segments) -> dict[int, str]:
     return {key: texts[key] + left_out for key, left_out in registry.connection.sql(sql).fetchall() if key in texts}
 
 
-def passages_of(registry: Registry, segments: Segments, versions: Versions) -> Iterator[IndexedPassage]:
-    """The passages of these sources that may be quoted."""
-    return (passage for passage, _ in _read(registry, segments, versions, terms="NULL"))
-
-
-def _read(
-    registry: Registry, segments: Segments, versions: Versions, *, terms: str = "terms"
-) -> Iterator[tuple[IndexedPassage, str]]:
-    """Each with the terms that its scan stored, which an earlier release may have stemmed in another way."""
+def entries_of(registry: Registry, segments: Segments, versions: Versions) -> Iterator[Entry]:
+    """Yield what the index takes for each passage of these sources that may be quoted."""
     with registry.reading_segments():
-        for sql in _quotable_sql(registry, segments, versions, terms):
+        for sql in _entries_sql(registry, segments, versions):
             result = registry.connection.execute(sql)
             while rows := result.fetchmany(_BATCH):
-                for key, ordinal, start, usefulness, language, *texts, stored in rows:
-                    language = language or guess_language(texts[-1])
-                    yield IndexedPassage(versions[key], str(ordinal), start, usefulness, language, *texts), stored
+                yield from rows
 
 
-def _quotable_sql(registry: Registry, segments: Segments, versions: Versions, terms: str) -> Iterator[str]:
-    """A query for each segment that holds any of these sources, so that little text is in memory at once."""
-    for segment, path in zip(registry.facts.segments, registry.text_files, strict=True):
-        if keys := ", ".join(key for key in segments[segment] if int(key) in versions):
+def _entries_sql(registry: Registry, segments: Segments, versions: Versions) -> Iterator[str]:
+    """Yield a query for each segment that holds any of these sources, so that little text is in memory at once.
+
+    DuckDB puts the entries together, since Python would take longer for that than tantivy takes to index them.
+    """
+    for segment, passages in _passage_tables(registry).items():
+        if wanted := {key: versions[key] for key in map(int, segments[segment]) if key in versions}:
+            keys = ", ".join(map(str, wanted))
             yield f"""
-                FROM ({_passages_sql(path, terms)}) ANTI JOIN (
+                SELECT version, version || ':' || ordinal,
+                    terms || repeat('_ ', {_FEWEST_TERMS} + 1 - len(string_split(terms, ' '))), usefulness >= {_USEFUL},
+                    encode(concat_ws(
+                        chr(0), version, ordinal, start_offset, usefulness::DOUBLE, language,
+                        speaker, context, lead_in, text
+                    ))
+                FROM ({passages}) JOIN ({versions_sql(wanted)}) USING (source_key) ANTI JOIN (
                     SELECT source_key, ordinal FROM chunks JOIN sources USING (source_id)
                     WHERE NOT quotable AND source_key IN ({keys})
                 ) USING (source_key, ordinal)
                 WHERE source_key IN ({keys})"""
 
 
-def _passages_sql(text_file: Path, terms: str = "NULL") -> str:
-    """Evidence from release 1.0.0 has no passages, so until a run its chunks stand in."""
-    chunks, speaker = parquet_files([text_file]), "coalesce(person, label, '')"
-    if not text_file.with_name("quotes.parquet").exists():
-        return f"""SELECT source_key, ordinal, 0, 0.5::DOUBLE, NULL, {speaker}, coalesce(heading, ''), '', text, NULL
-            FROM {chunks} WHERE NOT has_secret"""
-    return f"""SELECT source_key, ordinal, start_offset, usefulness, language, {speaker},
-            coalesce(context, ''), coalesce(lead_in, ''), text[start_offset + 1 : end_offset], {terms}
-        FROM {parquet_files([text_file.with_name("passages.parquet")])} passages
-        JOIN {chunks} chunks USING (source_key, ordinal)"""
+def versions_sql(versions: Versions) -> str:
+    """Return a query whose rows are these pairs of `source_key` and `version`."""
+    keys, names = listed_sql(map(str, versions)), listed_sql(versions.values())
+    return f"SELECT unnest({keys})::BIGINT AS source_key, unnest({names}) AS version"
+
+
+def listed_sql(texts: Iterable[str]) -> str:
+    """Return a list of strings as SQL. DuckDB takes far longer to bind a long list than to parse it from JSON."""
+    return f"{literal(json.dumps(list(texts)))}::JSON::VARCHAR[]"
+
+
+def _passage_tables(registry: Registry) -> dict[str, str]:
+    """Return, for each segment, a query for its passages with their text."""
+    return {
+        segment: f"""SELECT source_key, ordinal, start_offset, usefulness, language, terms,
+                coalesce(person, label, '') AS speaker, coalesce(context, '') AS context,
+                coalesce(lead_in, '') AS lead_in, substr(text, start_offset + 1, end_offset - start_offset) AS text
+            FROM {parquet_files([text_file.with_name("passages.parquet")])} passages
+            JOIN {parquet_files([text_file])} chunks USING (source_key, ordinal)"""
+        for segment, text_file in zip(registry.facts.segments, registry.text_files, strict=True)
+    }
 
 
 def update_index(home: Home, progress: Callable[[int, int], None] = lambda done, total: None) -> IndexUpdate:
@@ -261,9 +294,9 @@ def update_index(home: Home, progress: Callable[[int, int], None] = lambda done,
     `progress` is told how many of the new sources are indexed.
     """
     state, folder = load_state(home), state_file(home).parent
-    with open_registry(home, private=True) as registry, open_registry(home, private=False) as team:
-        segments = segment_versions(registry, state.versions)
-        builds = _versions_by_build(team, registry, segments)
+    with published_builds(home) as registries:
+        segments = segment_versions(registries[-1], state.versions)
+        builds = _versions_by_build(registries, segments)
         wanted = {version for _, versions in builds for version in versions.values()}
         index = open_index(home, replace(state, stamps={}))
         if rebuilt := index is None or state.removed > index.searcher().num_docs:
@@ -275,8 +308,8 @@ def update_index(home: Home, progress: Callable[[int, int], None] = lambda done,
         new, gone = wanted - held.keys(), sorted(held.keys() - wanted)
         removed = (0 if rebuilt else state.removed) + sum(held[version] for version in gone)
         if new or gone:
-            found = (_read(build, segments, {k: v for k, v in own.items() if v in new}) for build, own in builds)
-            _write(index, _counting(chain.from_iterable(found), lambda done: progress(done, len(new))), gone)
+            found = (entries_of(build, segments, {k: v for k, v in own.items() if v in new}) for build, own in builds)
+            _write(index, _with_progress(chain.from_iterable(found), lambda done: progress(done, len(new))), gone)
     stamps = _stamps(folder)
     saved = IndexState(_analysis(), checksums(folder, map(folder.joinpath, stamps)), segments, removed, stamps)
     save_versioned(state_file(home), _FORMAT_VERSION, asdict(saved))
@@ -286,47 +319,55 @@ def update_index(home: Home, progress: Callable[[int, int], None] = lambda done,
 def index_is_complete(home: Home) -> bool:
     """Whether the index holds the sources, and as many passages of each, that a fresh one would."""
     expected: Counter[str] = Counter()
-    with open_registry(home, private=True) as registry, open_registry(home, private=False) as team:
-        segments = segment_versions(registry, {})
-        for build, versions in _versions_by_build(team, registry, segments):
-            for sql in _quotable_sql(build, segments, versions, "NULL"):
-                counts = build.connection.sql(f"SELECT source_key, count(*) FROM ({sql}) GROUP BY ALL").fetchall()
-                expected.update({versions[key]: count for key, count in counts})
+    with published_builds(home) as registries:
+        segments = segment_versions(registries[-1], {})
+        for build, versions in _versions_by_build(registries, segments):
+            for sql in _entries_sql(build, segments, versions):
+                expected.update(
+                    dict(build.connection.sql(f"SELECT version, count(*) FROM ({sql}) GROUP BY 1").fetchall())
+                )
     index = open_index(home, replace(load_state(home), stamps={}))
     return index is not None and held_versions(index.searcher()) == expected
 
 
-def _versions_by_build(team: Registry, whole: Registry, segments: Segments) -> list[tuple[Registry, Versions]]:
-    """Each version once. The team's build may keep another of two copies, and find fewer repeats in a source."""
-    shared = indexed_versions(team, segments)
-    own = indexed_versions(whole, segments) if whole.path != team.path else {}
-    return [(team, shared), (whole, {key: version for key, version in own.items() if shared.get(key) != version})]
+def _versions_by_build(registries: Sequence[Registry], segments: Segments) -> list[tuple[Registry, Versions]]:
+    """Pair each build with the versions that no build before it has.
+
+    The team's build may keep another of two copies, and find fewer repeats in a source.
+    """
+    paired, seen = list[tuple[Registry, Versions]](), set[str]()
+    for registry in registries:
+        versions = {
+            key: version for key, version in indexed_versions(registry, segments).items() if version not in seen
+        }
+        paired.append((registry, versions))
+        seen.update(versions.values())
+    return paired
 
 
-def _counting(
-    passages: Iterable[tuple[IndexedPassage, str]], tell: Callable[[int], None]
-) -> Iterator[tuple[IndexedPassage, str]]:
+def _with_progress(entries: Iterator[Entry], tell: Callable[[int], None]) -> Iterator[Entry]:
+    """Pass the entries on, and after each batch tell how many sources were seen."""
     sources: set[str] = set()
-    for number, entry in enumerate(passages):
-        if not number % _BATCH:
-            tell(len(sources))
-        sources.add(entry[0].source)
-        yield entry
+    while batch := list(islice(entries, _BATCH)):
+        tell(len(sources))
+        sources.update(entry[0] for entry in batch)
+        yield from batch
 
 
-def _write(index: tantivy.Index, passages: Iterable[tuple[IndexedPassage, str]], gone: Collection[str] = ()) -> None:
+def _write(index: tantivy.Index, entries: Iterable[Entry], gone: Collection[str] = ()) -> None:
     """In one commit, so that a kill leaves all of it or none."""
     writer = index.writer(_HEAP, num_threads=1)
     try:
         for version in gone:
             writer.delete_documents_by_term("source", version)
-        for passage, terms in passages:
+        for source, chunk, terms, is_useful, packed in entries:
             document = tantivy.Document()
-            document.add_text("terms", terms + "_ " * (_FEWEST_TERMS - terms.count(" ")))
-            document.add_text("chunk", passage.chunk)
-            document.add_text("source", passage.source)
-            document.add_boolean("useful", passage.usefulness >= _USEFUL)
-            document.add_bytes("passage", passage.packed())
+            document.add_text("terms", terms)
+            document.add_text("chunk", chunk)
+            document.add_text("source", source)
+            if is_useful:
+                document.add_boolean("useful", True)
+            document.add_bytes("passage", packed)
             writer.add_document(document)
         writer.commit()
     finally:
@@ -360,5 +401,5 @@ def _stamps(folder: Path) -> dict[str, str]:
 
 @cache
 def _analysis() -> str:
-    files = [Path(__file__), LANGUAGE_DATA.with_name("terms.py"), LANGUAGE_DATA / "stopwords.yaml"]
-    return digest(tantivy.tantivy.__version__, *(file.read_bytes() for file in files))
+    """Hash the code that lays the index out. The terms come from the evidence, and are part of each version."""
+    return digest(tantivy.tantivy.__version__, Path(__file__).read_bytes())

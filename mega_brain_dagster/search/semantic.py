@@ -21,7 +21,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.sealed import remove_others
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.memory.store import changing_memory, load_memory
-from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.database import published_builds
 from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.search import index
 from mega_brain_dagster.search.models import Model, ModelError
@@ -141,16 +141,14 @@ _LEAST_SIMILARITY = 0.25
 def update_vectors(home: Home, model: str, progress: Callable[[int, int], None] = lambda done, total: None) -> int:
     """Embed each published text that has no vector yet, and return how many. The caller is the home's writer."""
     embedder, texts = load_embedder(home, model), list[str]()
-    for private in (True, False):
-        with open_registry(home, private=private) as registry:
+    with published_builds(home) as registries:
+        for registry in registries:
             if registry.text_files:
                 with registry.reading_segments():
                     texts += registry.column(f"""SELECT concat_ws(chr(10), nullif(heading, ''), text)
                         FROM {parquet_files(registry.text_files)} WHERE NOT has_secret
                         AND source_key IN (SELECT source_key FROM sources WHERE status = 'indexed')""")
             texts += [_embedded(index.item_passage(item)) for item in items_of(registry)]
-            if private and not registry.facts.team_registry:
-                break
     folder = _folder(home.evidence, embedder)
     count = fill_vectors(folder, embedder, {text_key(text): text for text in texts}, progress)
     remove_others(folder.parent, {folder.name})

@@ -18,7 +18,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.integrity import check_published
 from mega_brain_dagster.registry.journal import read_journal
-from mega_brain_dagster.search.index import IndexedPassage, _write, schema, state_file
+from mega_brain_dagster.search.index import _write, schema, state_file
 from tests.faults.commands import outcome, refuse, stored, succeed
 from tests.support import build, put, snapshot
 
@@ -70,7 +70,7 @@ def test_an_index_that_fails_while_passages_still_arrive_names_a_remedy(tmp_path
 
     def passages():
         shutil.rmtree(folder)
-        yield from repeat((IndexedPassage("a", "0", 0, 0.5, "en", "", "", "", "Hire."), "hire "), 1_000_000)
+        yield from repeat(("a", "a:0", "hire ", True, b"Hire."), 1_000_000)
 
     with pytest.raises(MegaBrainError, match="Free some space if the disk is full"):
         _write(index, passages())
