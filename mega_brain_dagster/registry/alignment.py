@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from mega_brain_dagster.core.text import Span, digest, fold
+from mega_brain_dagster.core.text import fold
 
 SIGNS = "$€£¥%"
 """The signs that count as words, since $40 is not €40."""
@@ -18,7 +18,6 @@ _KEPT_SHARE = 0.6
 _SHORT_WORDS = 8
 _NEARBY_CHUNKS = 5
 _MOST_PLACES = 32
-_LONGEST_GAP = 12
 
 
 class Counterpart(NamedTuple):
@@ -27,30 +26,6 @@ class Counterpart(NamedTuple):
     position: int
     kind: Literal["same", "recut", "revised"]
     """`recut`: the words are all there, but begin or end inside a chunk. `revised`: some of them differ."""
-
-
-def shingles(text: str) -> list[str]:
-    """Return a short hash of each run of three words, by which `find_again` knows the text without holding it."""
-    return sorted({_shingle(triple) for triple in _triples(_tokens(text))})
-
-
-def find_again(wanted: Collection[str], text: str) -> Span | None:
-    """Return the part of `text` that has most of these shingles, or None if no part has enough of them.
-
-    One changed word takes away three shingles, which a text of seven words or more can spare.
-    """
-    known, found = set(wanted), list(_TOKEN.finditer(text))
-    runs: list[list[tuple[int, str]]] = []
-    for at, triple in enumerate(_triples([fold(token[0]) for token in found])):
-        if (shingle := _shingle(triple)) in known:
-            if not runs or at - runs[-1][-1][0] > _LONGEST_GAP:
-                runs.append([])
-            runs[-1].append((at, shingle))
-    best = max(runs, key=lambda run: len({shingle for _, shingle in run}), default=[])
-    needed = min(_KEPT_SHARE * len(known), max(len(known) - 3, 2))
-    if not best or len({shingle for _, shingle in best}) < needed:
-        return None
-    return found[best[0][0]].start(), found[best[-1][0] + 2].end()
 
 
 def counterparts(old: Sequence[str], new: Sequence[str]) -> list[Counterpart | None]:
@@ -152,7 +127,3 @@ def _tokens(text: str) -> list[str]:
 
 def _triples(words: Sequence[str]) -> list[tuple[str, ...]]:
     return list(zip(words, words[1:], words[2:], strict=False))
-
-
-def _shingle(triple: tuple[str, ...]) -> str:
-    return digest(" ".join(triple))[:8]

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mega_brain_dagster.registry.alignment import counterparts, find_again, shingles
+from mega_brain_dagster.registry.alignment import counterparts
 
 PAY = "A closer earns a base salary of $48,000 and a tenth of each deal."
 CALLS = "Each rep reviews two recorded calls with a manager every week."
@@ -31,10 +31,3 @@ def test_what_is_called_unchanged_is_there(old, new):
     for text, found in zip(old, counterparts(old, new), strict=True):
         if found and found.kind == "same":
             assert new[found.position] == text
-
-
-def test_shingles_find_a_corrected_passage_and_no_other():
-    text = f"{LUNCH} {PAY.replace('tenth', 'fifth')} {CALLS}"
-    start, end = find_again(shingles(PAY), text)
-    assert text[start:end] == PAY.replace("tenth", "fifth").rstrip(".")
-    assert find_again(shingles(PAY), f"{LUNCH} A closer earns respect. {CALLS}") is None
