@@ -83,7 +83,7 @@ def _entry(registry: Registry, quote: Quote) -> dict[str, Any]:
 
 
 def _no_evidence(registry: Registry, person: str) -> str:
-    chunks = registry.value("SELECT count(*) FROM chunks WHERE speaker = ?", [person])
+    chunks = registry.value("SELECT count(*) FROM chunks WHERE person = ?", [person])
     cause = (
         f"{person} speaks in {count_of(chunks, 'chunk')}, but none was found to define a concept, "
         "or to give a principle, rule, step or mistake on a known theme or role"

@@ -1,6 +1,6 @@
 """What a person may decide about names and quotes, checked against the registry. `apply.decide` records it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mega_brain_dagster.cells.actions import Json
@@ -14,7 +14,7 @@ from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.registry.lookup import Titles, UnknownEntityError, find_entity
-from mega_brain_dagster.registry.name_forms import format_name, name_key
+from mega_brain_dagster.registry.name_forms import format_name, name_key, without_place
 from mega_brain_dagster.registry.policy import load_policy
 
 _FEWEST_QUOTE_WORDS = 3
@@ -51,12 +51,11 @@ def merge(registry: Registry, name: str, into: str, entity_type: EntityType | No
 
 def on_pair(registry: Registry, kind: str, entity_type: EntityType, name: str, other: str, **more: object) -> Decision:
     """Merge or separate two entities, given by their canonical names."""
-    standing = in_force(read_journal(registry.home))
-    names = {"name": _original(standing, entity_type, name), "other": _original(standing, entity_type, other)}
+    names = _named(registry, entity_type, name=name, other=other)
     titles = Titles(registry)
     one, two = titles.of(entity_type, name), titles.of(entity_type, other)
     summary = f"Merge {one} into {two}" if kind == "merge" else f"Keep {one} apart from {two}"
-    return Decision(kind, summary, {"entity_type": entity_type, **names, **more})
+    return Decision(kind, summary, names | more)
 
 
 def split(registry: Registry, name: str, entity_type: EntityType | None = None) -> Decision:
@@ -70,7 +69,12 @@ def split(registry: Registry, name: str, entity_type: EntityType | None = None) 
     if not (own := next((member for member in members if name_key(member, kind) == key), None)):
         raise MegaBrainError(f"{name!r} is only a spelling of {canonical}. You can split off {' or '.join(members)}.")
     others = [member for member in members if member != own]
-    data = {"entity_type": kind, "name": own, "parts": [{"other": other} for other in others]}
+    speakers = _speakers(registry, kind, canonical, {"name": own})
+    parts = [
+        {"other": other, "speakers": speakers | _speakers(registry, kind, canonical, {"other": other})}
+        for other in others
+    ]
+    data = {"entity_type": kind, "name": own, "parts": parts}
     return Decision("separate", f"Split {own} from {', '.join(others)}", data)
 
 
@@ -84,17 +88,14 @@ def rename(registry: Registry, name: str, new_name: str, entity_type: EntityType
     holder = _find(registry, new, kind)
     if holder and holder["canonical"] != canonical:
         raise MegaBrainError(f"{new} already names the {kind} {holder['canonical']}. `mega-brain merge` joins the two.")
-    original = _original(in_force(read_journal(registry.home)), kind, canonical)
-    return Decision("rename", f"Rename {canonical} to {new}", {"entity_type": kind, "name": original, "other": new})
+    return Decision("rename", f"Rename {canonical} to {new}", _named(registry, kind, name=canonical) | {"other": new})
 
 
 def ignore(registry: Registry, name: str, entity_type: EntityType | None = None) -> Decision:
     entity = find_entity(registry, name, entity_type)
     kind, canonical = entity["entity_type"], entity["canonical"]
-    original = _original(in_force(read_journal(registry.home)), kind, canonical)
-    return Decision(
-        "ignore", f"Ignore the {kind} {Titles(registry).of(kind, canonical)}", {"entity_type": kind, "name": original}
-    )
+    summary = f"Ignore the {kind} {Titles(registry).of(kind, canonical)}"
+    return Decision("ignore", summary, _named(registry, kind, name=canonical))
 
 
 def exclude(registry: Registry, quote: str) -> Decision:
@@ -129,7 +130,7 @@ def pin(
     citation = citation.strip().strip("[]`")
     if not (chunk := registry.texts([citation]).get(citation)):
         raise MegaBrainError(f"No chunk is cited as {citation!r}. Take the citation from an answer or a document.")
-    [facts] = registry.rows("SELECT word_count, has_secret, speaker FROM chunks WHERE chunk_id = ?", [citation])
+    [facts] = registry.rows("SELECT word_count, has_secret, person FROM chunks WHERE chunk_id = ?", [citation])
     if facts["has_secret"] or Exclusions.of(registry.home).cover(chunk):
         held = "a key or a password" if facts["has_secret"] else "an excluded quote"
         raise MegaBrainError(f"{citation} holds {held}, so it cannot be pinned.")
@@ -143,7 +144,7 @@ def pin(
     title = Titles(registry).of(kind, canonical)
     if kind == "concept":
         raise UsageError(f"{title} is a concept, which has no document. Give a role, a theme or a person.")
-    if kind == "person" and facts["speaker"] != canonical:
+    if kind == "person" and facts["person"] != canonical:
         raise UsageError(f"{title} does not speak in {citation}, and a person's documents hold only their own words.")
     if facet not in (None, *facets_of(kind)):
         raise UsageError(f"--facet is {facet!r}, but for a {kind} it must be one of {', '.join(facets_of(kind))}.")
@@ -233,6 +234,27 @@ def _pair(registry: Registry, name: str, other: str, entity_type: EntityType | N
         f"{one['canonical']} is a {one['entity_type']} and {two['canonical']} is a {two['entity_type']}. "
         "Only entities of one type can be merged."
     )
+
+
+def _named(registry: Registry, entity_type: EntityType, **entities: str) -> dict[str, object]:
+    """Return the journal data that names these entities, each under its keyword, as the sources name them."""
+    standing = in_force(read_journal(registry.home))
+    names, speakers = {}, {}
+    for side, canonical in entities.items():
+        names[side] = without_place(_original(standing, entity_type, canonical))
+        speakers |= _speakers(registry, entity_type, canonical, {side: names[side]})
+    return {"entity_type": entity_type, **names} | ({"speakers": speakers} if speakers else {})
+
+
+def _speakers(
+    registry: Registry, entity_type: EntityType, canonical: str, names: Mapping[str, str]
+) -> dict[str, list[str]]:
+    """Return a source for each bare first name of this entity, so that a decision reaches no namesake elsewhere."""
+    sql = """SELECT [path, source_id] FROM mentions JOIN sources USING (source_id)
+        WHERE entity_type = 'person' AND detection_type = 'speaker' AND canonical = ?
+        ORDER BY contains(surface, ' '), path, source_id LIMIT 1"""
+    bare = [side for side, name in names.items() if entity_type == "person" and " " not in name]
+    return dict.fromkeys(bare, source) if bare and (source := registry.value(sql, [canonical])) else {}
 
 
 def _original(standing: Sequence[JournalEntry], entity_type: EntityType, name: str) -> str:

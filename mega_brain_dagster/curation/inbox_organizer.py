@@ -24,10 +24,10 @@ _FEWEST_THEME_CHUNKS = 2
 # A person who says most of what the host does not, else a theme that most of the themed chunks are about.
 _SUBJECTS = """
     WITH spoken AS (
-        SELECT s.path, 'person' AS entity_type, c.speaker AS canonical,
+        SELECT s.path, 'person' AS entity_type, c.person AS canonical,
             sum(c.word_count) / sum(sum(c.word_count)) OVER (PARTITION BY s.path) AS share
         FROM chunks c JOIN sources s USING (source_id) WHERE c.speaker_part IS DISTINCT FROM 'host'
-        GROUP BY s.path, c.speaker
+        GROUP BY s.path, c.person
     ),
     themed AS (SELECT path, theme, chunk_id FROM theme_assignments JOIN sources USING (source_id)),
     covered AS (

@@ -45,7 +45,7 @@ agents:
 counting:
   set_aside_near_copies: true
   set_aside_repeats: true
-  near_copy_share: 0.5 # a source is a near copy where this much of its text stands in one other source,
+  near_copy_share: 0.5 # a source is a version of another where this much of its text stands in that one,
   near_copy_spread: 0.93 # and this many of its stretches hold some of that
   repeat_share: 0.6 # a chunk is a repeat where this much of it is counted elsewhere,
   widespread_share: 0.3 # or this much of it is widespread text, such as a sponsor read

@@ -81,6 +81,8 @@ _KEY_BREAK = re.compile(r"[-‐‑–.,_*\"“”]")
 _LABEL_WORD = re.compile(r"[^\W\d_]+")
 _WRAPPING = ' *_"“”:;'
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_HELD_SHIFT = re.compile(r"[A-Z]{2}[a-z]")
+_RAREST_ACCENTS = 20
 _MOST_PASSES = 8
 _CACHED_NAMES = 1 << 14
 
@@ -116,6 +118,14 @@ def _formatted(name: str) -> str:
         return name
     shouted = "".join(tokens).isupper()
     return " ".join(_cased(token, shouted, 0 < at < len(tokens) - 1, at > 0) for at, token in enumerate(tokens))
+
+
+def usual_spelling(uses: Mapping[str, int]) -> str:
+    """Return the commonest of one name's spellings. One with accents goes first, unless it is as rare as a slip."""
+    least = sum(uses.values()) / _RAREST_ACCENTS
+    return min(
+        uses, key=lambda name: (name.isascii() or uses[name] < least, -uses[name], bool(_HELD_SHIFT.search(name)), name)
+    )
 
 
 def person_key(name: str) -> str:

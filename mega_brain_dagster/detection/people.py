@@ -5,13 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
 
 from mega_brain_dagster.core.records import Chunk, Mention, Speaker
 from mega_brain_dagster.core.text import bare_words, fold
 from mega_brain_dagster.detection.name_similarity import SURE, name_similarity
-from mega_brain_dagster.detection.names import format_person, is_placeholder, nicknames, parse_name, person_key
+from mega_brain_dagster.detection.names import (
+    format_person,
+    is_placeholder,
+    nicknames,
+    parse_name,
+    person_key,
+    usual_spelling,
+)
 from mega_brain_dagster.detection.person_candidates import Candidate, candidates, likely_people, listed_names
 from mega_brain_dagster.detection.person_words import (
     GIVEN_KINDS,
@@ -28,9 +35,9 @@ from mega_brain_dagster.detection.source_text import SourceText
 
 class NameIndex:
     def __init__(self, present: Iterable[str], named: Iterable[str]) -> None:
-        """`present` are speakers, guests and declared people; `named` are spoken of."""
-        present = {format_person(name) for name in present}
-        self._fullest = _fullest_forms(present.union(map(format_person, named)))
+        """`present` are speakers, guests and declared people; `named` are spoken of. Each comes once for each use."""
+        present = [format_person(name) for name in present]
+        self._fullest = _fullest_forms(Counter([*present, *map(format_person, named)]))
         self._present = {self._fullest[name] for name in present}
         self._matches: defaultdict[str, set[str]] = defaultdict(set)
         for name in self._fullest.values():
@@ -64,25 +71,23 @@ def _outer_words(name: str) -> tuple[str, ...]:
     return tuple(word for word in (written[0], written[-1]) if "-" in word or "'" in word)
 
 
-def _fullness(name: str) -> tuple[int, int, int, str]:
-    """Longer is fuller; then a form with accents, then one with inner capitals."""
-    return len(name), len(name.encode("utf-8", "replace")), sum(map(str.isupper, name)), name
+def _fullest_forms(names: Mapping[str, int]) -> dict[str, str]:
+    """Return the fullest form of each name that is surely the same person's, in its usual spelling.
 
-
-def _fullest_forms(names: Iterable[str]) -> dict[str, str]:
-    """Each name with the fullest form that is surely the same person's. Doubtful pairs are left to the registry."""
+    `names` counts the uses of each. Doubtful pairs are left to the registry.
+    """
     groups: defaultdict[tuple[str, ...], dict[str, list[str]]] = defaultdict(dict)
     for name in names:
         parsed = parse_name(name)
         groups[parsed.tokens[:1] + parsed.tokens[-1:]].setdefault(parsed.key, []).append(name)
     fullest = {}
     for group in groups.values():
-        forms = list(group.values())
+        forms = {usual_spelling({name: names[name] for name in same}): same for same in group.values()}
         # Among three forms, the short one could be either of the others.
-        if len(forms) == 2 and name_similarity(forms[0][0], forms[1][0]) >= SURE:
-            forms = [forms[0] + forms[1]]
-        for same in forms:
-            fullest.update(dict.fromkeys(same, max(same, key=_fullness)))
+        if len(forms) == 2 and name_similarity(*forms) >= SURE:
+            forms = {max(forms, key=lambda name: (len(name), names[name], name)): [*chain(*forms.values())]}
+        for shown, same in forms.items():
+            fullest.update(dict.fromkeys(same, shown))
     return fullest
 
 
@@ -272,7 +277,8 @@ def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequen
     found = candidates(source, cues)
     people = likely_people(found, source)
     full = _full_names(source, found, people, present, known)
-    index = NameIndex(present, {place.name for place in full})
+    spoken = (labels[chunk.speaker] for chunk in source.chunks if chunk.speaker is not None)
+    index = NameIndex([*present, *filter(None, spoken)], [place.name for place in full])
 
     said_by = (
         _speakers_of_names(source, full, index) if any(name and " " not in name for name in labels.values()) else {}

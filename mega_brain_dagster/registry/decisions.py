@@ -44,6 +44,8 @@ class NameDecision(NamedTuple):
     entity_type: EntityType
     name: str
     other: str | None
+    speakers: Mapping[str, Sequence[str]] = {}
+    """For a "name" or "other" that is a bare first name, the path and id of a source in which that person speaks."""
 
 
 class Pin(NamedTuple):
@@ -117,11 +119,7 @@ class Decisions:
             for entity in entry.data["entities"]
         }
         return cls(
-            on_names=tuple(
-                NameDecision(entry.kind, entry.data["entity_type"], entry.data["name"], entry.data.get("other"))
-                for entry in entries
-                if entry.kind in (*_ON_NAMES, ASK_FIRST)
-            ),
+            on_names=tuple(_name_decision(entry) for entry in entries if entry.kind in (*_ON_NAMES, ASK_FIRST)),
             excluded_quotes=frozenset(entry.data["text_hash"] for entry in entries if entry.kind == "exclude"),
             pins=tuple(Pin._make(map(entry.data.get, Pin._fields)) for entry in entries if entry.kind == "pin"),
             imported=tuple(imported.values()),
@@ -130,6 +128,11 @@ class Decisions:
             ),
             digest=digest(json.dumps([(entry.kind, entry.data) for entry in entries], sort_keys=True)),
         )
+
+
+def _name_decision(entry: JournalEntry) -> NameDecision:
+    data = entry.data
+    return NameDecision(entry.kind, data["entity_type"], data["name"], data.get("other"), data.get("speakers") or {})
 
 
 def _parts(entry: JournalEntry) -> list[JournalEntry]:

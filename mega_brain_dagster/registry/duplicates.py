@@ -1,8 +1,8 @@
-"""The stage that gives each file its status, and has copies and repeated text count once."""
+"""Each source's status and id, and which of its chunks count: copies, versions and repeated text count once."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePosixPath
@@ -13,13 +13,23 @@ import pyarrow as pa
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.registry.alignment import SIGNS
 from mega_brain_dagster.registry.build import Build, Inputs, Stage
 from mega_brain_dagster.registry.policy import Policy
 from mega_brain_dagster.registry.quotes import is_video_id, video_id
 from mega_brain_dagster.registry.source_layers import file_layers
+from mega_brain_dagster.registry.versions import (
+    Candidate,
+    compare_versions,
+    group_versions,
+    mostly_shared,
+    short_namesakes,
+)
 
 _SAMPLE_REASON = "It is the invented sample, which never mixes with real material. You may delete inbox/sample."
-_ID_LENGTH = 8
+_ID_LENGTH, _SUFFIX_LENGTH = 8, 4
+_TURNS = 8
+"""From this richness on, a source has speakers or times."""
 _FEWEST_WORDS = 30
 _GRAMS_AT_ONCE = 20_000_000
 
@@ -35,6 +45,9 @@ class _SourceRow:
     reason: str | None = None
     evidence: Row = field(default_factory=dict)
     original: "_SourceRow | None" = None
+    newest: "_SourceRow | None" = None
+    """The newest of its versions, if it has any."""
+    version_rank: int | None = None
     source_id: str = ""
     warnings: list[str] = field(default_factory=list)
     withheld: list[str] = field(default_factory=list)
@@ -45,20 +58,22 @@ class _SourceRow:
         return self.path.startswith("sample/") and self.wanted_id.startswith("SAMPLE-")
 
     @property
-    def preference(self) -> tuple[object, ...]:
-        """The sort key that picks which copy is kept: the least private, as under a lower ceiling, then the richest."""
-        facts = self.evidence
-        return self.layer, -facts["richness"], -facts["word_count"], len(self.path), self.path, facts["part"]
+    def key(self) -> int:
+        return int(self.evidence["source_key"])
 
-    def copies(self, original: "_SourceRow") -> None:
-        self.status, self.original = "duplicate", original.original or original
-        if self.evidence["speech_hash"] == self.original.evidence["speech_hash"]:
-            self.reason = f"It says the same as {self.original.path}, which is counted. Nothing needs doing."
-        else:
-            self.reason = (
-                f"It is a near copy or an excerpt of {self.original.path}, which is counted. "
-                "To count both, turn off counting.set_aside_near_copies in config/trigger_config.yaml."
-            )
+    @property
+    def preference(self) -> tuple[object, ...]:
+        """The sort key that picks which copy is kept: the least private, then the richest, then the latest."""
+        facts = self.evidence
+        day = int(re.sub(r"\D", "", facts["date"] or "")[:8].ljust(8, "0"))
+        return self.layer, -facts["richness"], -facts["word_count"], -day, len(self.path), self.path, facts["part"]
+
+    def set_aside(self, original: "_SourceRow") -> None:
+        """Make this source a duplicate of another, which has all of its words."""
+        self.status, self.original = "duplicate", original
+        is_whole = self.evidence["speech_hash"] == original.evidence["speech_hash"]
+        relation = "says the same as" if is_whole else "says nothing that is not in"
+        self.reason = f"It {relation} {original.path}, which is counted. Nothing needs doing."
 
 
 def _count(build: Build) -> None:
@@ -69,29 +84,99 @@ def _count(build: Build) -> None:
                 account.status, account.reason, account.evidence = "skipped", _SAMPLE_REASON, {}
     accounts = [account for account in accounts if account.layer <= build.inputs.ceiling]
     ranked = sorted((account for account in accounts if account.evidence), key=lambda account: account.preference)
-    counting = build.inputs.policy.config.counting
-
-    first_with: dict[str, _SourceRow] = {}
-    for account in ranked:
-        if (first := first_with.setdefault(account.evidence["speech_hash"], account)) is not account:
-            account.copies(first)
-    distinct = list(first_with.values())
-    rows = [(rank, a.evidence["source_key"]) for rank, a in enumerate(distinct) if a.evidence["kind"] == "prose"]
-    build.put("ranked_prose", rows, rank=int, source_key=int)
-    _put_repeated_grams(build)
-    build.script("near_copies", fewest_words=_FEWEST_WORDS, **counting.model_dump())
-    for copy in build.rows("FROM near_copies ORDER BY rank"):
-        distinct[copy["rank"]].copies(distinct[copy["original"]])
+    _set_aside_copies(build, ranked)
+    _compare_near_copies(build, [a for a in ranked if a.status == "indexed" and a.evidence["kind"] == "prose"])
     for account in ranked:
         if account.original and account.original.original:
-            account.copies(account.original)
+            account.set_aside(account.original.original)
 
     _give_ids(accounts)
     _doubt_links([account for account in accounts if account.status == "indexed"])
     _put_sources(build, accounts)
     build.script("speakers")
-    build.script("repeats", **counting.model_dump())
+    build.script("repeats", **build.inputs.policy.config.counting.model_dump())
     build.script("roles", **build.inputs.policy.config.weights.model_dump())
+
+
+def _set_aside_copies(build: Build, ranked: Sequence[_SourceRow]) -> None:
+    """Make each source a duplicate that has the same words, currency signs and percent signs as one before it."""
+    same_words: defaultdict[str, list[_SourceRow]] = defaultdict(list)
+    for account in ranked:
+        same_words[account.evidence["speech_hash"]].append(account)
+    groups = [group for group in same_words.values() if len(group) > 1]
+    texts = _texts(build, (a.key for group in groups if len({a.key for a in group}) > 1 for a in group))
+    for group in groups:
+        first_with: dict[tuple[str, ...], _SourceRow] = {}
+        for account in group:
+            signs = tuple(re.findall(f"[{SIGNS}]", "".join(texts[account.key])))
+            if (first := first_with.setdefault(signs, account)) is not account:
+                account.set_aside(first)
+
+
+def _compare_near_copies(build: Build, prose: Sequence[_SourceRow]) -> None:
+    """Find the versions among these sources, and make the tables `standing` and `version_chunks`.
+
+    A version that has nothing of its own, such as an excerpt, becomes a duplicate.
+    """
+    accounts = {account.key: account for account in prose}
+    ranks = {key: rank for rank, key in enumerate(accounts)}
+    build.put("ranked_prose", [(rank, key) for key, rank in ranks.items()], rank=int, source_key=int)
+    _put_repeated_grams(build)
+    build.script("near_copies", fewest_words=_FEWEST_WORDS, **build.inputs.policy.config.counting.model_dump())
+    groups, texts = _version_groups(build, [_candidate(account) for account in prose])
+
+    # The versions of one text take each other's turns, so that the newest is counted first.
+    turns, families, shared = dict(ranks), dict(ranks), []
+    for group in groups:
+        versions = list(compare_versions(group, texts))
+        newest = accounts[versions[0].key]
+        kept = [v for v in versions if not v.adds_nothing or accounts[v.key].layer < newest.layer]
+        for version in versions:
+            if version not in kept:
+                accounts[version.key].set_aside(newest)
+        for version, turn in zip(kept, sorted(ranks[v.key] for v in kept), strict=True):
+            turns[version.key], families[version.key] = turn, ranks[newest.key]
+            shared += [(version.key, chunk.ordinal, *(chunk.revised_by or (None, None))) for chunk in version.shared]
+            if len(kept) > 1:
+                accounts[version.key].newest, accounts[version.key].version_rank = newest, version.rank
+    standing = [(ranks[a.key], a.key, turns[a.key], families[a.key]) for a in prose if a.status == "indexed"]
+    build.put("standing", standing, rank=int, source_key=int, turn=int, family=int)
+    build.put("version_chunks", shared, source_key=int, ordinal=int, newer_key=int, newer_ordinal=int)
+
+
+def _version_groups(
+    build: Build, sources: Sequence[Candidate]
+) -> tuple[list[list[Candidate]], Mapping[int, Sequence[str]]]:
+    """Return the sets of versions among these ranked sources, and the texts of their chunks by source key."""
+    if not build.inputs.policy.config.counting.set_aside_near_copies:
+        return [], {}
+    pairs, namesakes = [], list(short_namesakes(sources))
+    for row in build.rows("FROM source_overlaps ORDER BY rank, original"):
+        one, other = sources[row["rank"]], sources[row["original"]]
+        if row["is_near_copy"]:
+            pairs.append((one.key, other.key))
+        elif one.name == other.name:
+            namesakes.append((one.key, other.key))
+    texts = _texts(build, (key for pair in (*pairs, *namesakes) for key in pair))
+    pairs += [(one, other) for one, other in namesakes if mostly_shared(texts[one], texts[other])]
+    return group_versions(sources, pairs), texts
+
+
+def _candidate(account: _SourceRow) -> Candidate:
+    declared = (account.evidence[name] for name in ("title", "date", "declared_id", "word_count"))
+    title, date, declared_id, word_count = declared
+    has_turns = account.evidence["richness"] >= _TURNS
+    return Candidate(account.key, account.path, title, date, declared_id, word_count, has_turns)
+
+
+def _texts(build: Build, keys: Iterable[int]) -> Mapping[int, Sequence[str]]:
+    """Return the texts of the chunks of these sources, in order. Any other key gives none."""
+    texts: defaultdict[int, list[str]] = defaultdict(list)
+    if wanted := ", ".join(map(str, set(keys))):
+        sql = f"SELECT source_key, text FROM evidence_chunks WHERE source_key IN ({wanted}) ORDER BY ordinal"
+        for key, text in build.connection.execute(sql).fetchall():
+            texts[key].append(text)
+    return texts
 
 
 def _put_repeated_grams(build: Build) -> None:
@@ -109,7 +194,7 @@ def _source_rows(build: Build) -> Iterator[_SourceRow]:
     layers = file_layers(build)
     refusals = {row["key"]: row for row in build.rows("FROM evidence_refusals")}
     sources: dict[str | None, list[Row]] = {}
-    wanted = "key, part, source_key, kind, declared_id, speech_hash, word_count, richness, url, title"
+    wanted = "key, part, source_key, kind, declared_id, speech_hash, word_count, richness, url, title, date"
     for row in build.rows(f"SELECT {wanted} FROM evidence_sources ORDER BY key, part"):
         sources.setdefault(row["key"], []).append(row)
     for file in build.inputs.listing.files:
@@ -123,19 +208,31 @@ def _source_rows(build: Build) -> Iterator[_SourceRow]:
             yield _SourceRow(file.path, layers[file.path, 0].layer, source_id, refusal["status"], refusal["reason"])
 
 
-def _give_ids(accounts: list[_SourceRow]) -> None:
-    """Give each source a unique id. Less private ones choose first, so a citation is the same under every ceiling."""
-    holders: dict[str, _SourceRow] = {}
-    suffixes: dict[str, Iterator[int]] = {}
-    for account in sorted(accounts, key=lambda a: (a.layer, a.status != "indexed", a.path, a.evidence.get("part", 0))):
-        wanted = account.source_id = account.wanted_id
-        while account.source_id in holders:
-            account.source_id = f"{wanted}~{next(suffixes.setdefault(wanted, count(2)))}"
-        if account.source_id != wanted and account.status == "indexed":
-            account.warnings.append(
-                f"Its id {wanted} is taken by {holders[wanted].path}, so it is {account.source_id}. Give it its own."
-            )
-        holders[account.source_id] = account
+def _give_ids(accounts: Sequence[_SourceRow]) -> None:
+    """Give each source a unique id. Where indexed sources declare the same one, each gets a suffix from its words.
+
+    So no citation passes from one file to another. A more private source never takes the bare id from a less
+    private one, whose citations must be the same under every ceiling.
+    """
+    ordered = sorted(accounts, key=lambda a: (a.layer, a.status != "indexed", a.path, a.evidence.get("part", 0)))
+    claims: defaultdict[str, list[_SourceRow]] = defaultdict(list)
+    for account in ordered:
+        if account.status == "indexed" and account.evidence["declared_id"]:
+            claims[account.wanted_id].append(account)
+    for wanted, (first, *others) in claims.items():
+        for account in (first, *others) if others else ():
+            if (rival := others[0] if account is first else first).layer <= account.layer:
+                account.source_id = f"{wanted}~{account.evidence['speech_hash'][:_SUFFIX_LENGTH]}"
+                account.warnings.append(
+                    f"{rival.path} declares the id {wanted} too, so this is {account.source_id}. Give each its own."
+                )
+    taken: set[str] = set()
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    for account in ordered:
+        wanted = account.source_id = account.source_id or account.wanted_id
+        while account.source_id in taken or (account.status != "indexed" and account.source_id in claims):
+            account.source_id = f"{wanted}~{next(numbers[wanted])}"
+        taken.add(account.source_id)
 
 
 def _doubt_links(accounts: list[_SourceRow]) -> None:
@@ -172,14 +269,18 @@ def _put_sources(build: Build, accounts: list[_SourceRow]) -> None:
             a.layer,
             PurePosixPath(a.path).stem,
             a.original and a.original.source_id,
+            a.newest and a.newest.source_id,
+            a.version_rank,
             a.warnings,
             a.withheld,
             a.evidence.get("source_key"),
         )
         for a in accounts
     ]
-    texts = dict.fromkeys(("source_id", "path", "status", "reason", "layer", "file_name", "duplicate_of"), str)
-    build.put("accounts", rows, **texts, warnings=list, withheld=list, source_key=int)
+    texts = dict.fromkeys(
+        ("source_id", "path", "status", "reason", "layer", "file_name", "duplicate_of", "version_of"), str
+    )
+    build.put("accounts", rows, **texts, version_rank=int, warnings=list, withheld=list, source_key=int)
 
 
 def counting_rules(policy: Policy) -> str:

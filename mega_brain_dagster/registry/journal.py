@@ -42,13 +42,18 @@ _OF_MENTION = ("alias", "source_id", "context", "detected_at", "domain_hint")
 _ENTITY = {"entity_type": _TYPE, "name": _NAME}
 _ACTIONS = _list_of("actions, each with its id, cell and key", _having(id=_TEXT, cell=_TEXT, key=_TEXT))
 _ENTITIES = _list_of("entities, each with its entity_type and canonical", _having(entity_type=_TYPE, canonical=_NAME))
+_TEXTS = _list_of("texts", _TEXT.holds)
+_SPEAKERS = _Rule(
+    "an object of lists of texts",
+    lambda value: value is None or (isinstance(value, dict) and all(map(_TEXTS.holds, value.values()))),
+)
 _PARTS = _list_of("objects", _having())
 
 _RULES: Mapping[str, Mapping[str, _Rule]] = {
     "undo": {"ids": _list_of("entry numbers", _NUMBER.holds)},
     "checkpoint": {"name": _OPTIONAL_TEXT},
-    **dict.fromkeys(("merge", "separate", "rename"), _ENTITY | {"other": _NAME}),
-    "ignore": _ENTITY,
+    **dict.fromkeys(("merge", "separate", "rename"), _ENTITY | {"other": _NAME, "speakers": _SPEAKERS}),
+    "ignore": _ENTITY | {"speakers": _SPEAKERS},
     "register": {**_ENTITY, "level": _LEVEL, **dict.fromkeys(_OF_MENTION, _OPTIONAL_TEXT)},
     "approve": {"actions": _ACTIONS},
     "veto": {"actions": _ACTIONS},
@@ -56,7 +61,7 @@ _RULES: Mapping[str, Mapping[str, _Rule]] = {
     "pin": _ENTITY | {"text_hash": _TEXT, "word_count": _NUMBER, "facet": _OPTIONAL_TEXT},
     "import": {"entities": _ENTITIES},
     "autonomy": {"cell": _TEXT, "level": _TEXT},
-    "waive": {"keys": _list_of("texts", _TEXT.holds)},
+    "waive": {"keys": _TEXTS},
 }
 
 

@@ -20,6 +20,22 @@ from mega_brain_dagster.registry.policy import Bands
 _BLOCK_LETTERS = 4
 _ROWS_AT_ONCE = 512
 _MARKER = re.compile(r"\b(?:\w*\d\w*|\w|[ivx]{2,3})\b")
+_LOCAL = re.compile(r"(\S+) \(in (.+)\)")
+
+
+def local_name(first_name: str, place: str) -> str:
+    """Return the name of a speaker who is known only by a first name, in one file or folder."""
+    return f"{first_name} (in {place})"
+
+
+def without_place(name: str) -> str:
+    """Return the first name that a local name was made from. Any other name stays as it is."""
+    return local[1] if (local := _LOCAL.fullmatch(name)) else name
+
+
+def is_local(name: str) -> bool:
+    """Return whether `local_name` made this name."""
+    return bool(_LOCAL.fullmatch(name))
 
 
 def format_name(name: str, entity_type: EntityType) -> str:
@@ -27,14 +43,15 @@ def format_name(name: str, entity_type: EntityType) -> str:
     if entity_type == "role":
         return "-".join(words(name)).upper()
     if entity_type == "person":
-        return format_person(name)
+        return name if is_local(name) else format_person(name)
     return format_theme(name) if entity_type == "theme" else format_concept(name)
 
 
 def name_key(name: str, entity_type: EntityType) -> str:
     """The folded form of a name. Names with one key are an exact match."""
     if entity_type == "person":
-        return person_key(name)
+        local = _LOCAL.fullmatch(name)
+        return local_name(person_key(local[1]), local[2]) if local else person_key(name)
     return concept_key(name) if entity_type == "concept" else format_name(name, entity_type).lower()
 
 
@@ -55,7 +72,7 @@ class Naming:
         """The canonical name that the taxonomy or the role vocabulary gives to this one."""
         if self.entity_type == "role":
             return self.vocabulary.roles.lookup(name)
-        found = self.vocabulary.taxonomy.lookup(name, self.entity_type)
+        found = None if is_local(name) else self.vocabulary.taxonomy.lookup(name, self.entity_type)
         return found and self.format(found)
 
     def domains(self, canonical: str) -> tuple[str, ...]:
@@ -79,13 +96,14 @@ class Naming:
 
     def similarity(self, a: str, b: str) -> float:
         if self.entity_type == "person":
-            return name_similarity(a, b)
+            return 0.0 if is_local(a) or is_local(b) else name_similarity(a, b)
         return _phrase_similarity(bare_words(a), bare_words(b))
 
     def similar(self, names: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
         """The pairs of positions, lower first, whose similarity reaches the threshold."""
         if self.entity_type == "person":
-            return similar_names(names, threshold)
+            at = [position for position, name in enumerate(names) if not is_local(name)]
+            return ((at[a], at[b], score) for a, b, score in similar_names([names[n] for n in at], threshold))
         return _similar_phrases([bare_words(name) for name in names], threshold)
 
 

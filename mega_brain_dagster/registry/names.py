@@ -9,15 +9,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.records import ENTITY_TYPES
 from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.detection.names import usual_spelling
 from mega_brain_dagster.registry.build import Build, Inputs, Stage
 from mega_brain_dagster.registry.decisions import ASK_FIRST, NameDecision
 from mega_brain_dagster.registry.duplicates import COUNTING
-from mega_brain_dagster.registry.name_forms import Naming, format_name
+from mega_brain_dagster.registry.name_forms import Naming, format_name, local_name
 from mega_brain_dagster.registry.policy import Bands
+
+_REGULAR_SOURCES = 5
 
 
 class Merge(NamedTuple):
@@ -98,9 +102,11 @@ class _Groups:
         self._preferred: dict[str, tuple[int, str]] = {}
         self._renamed: dict[str, str] = {}
         self._preferences = 0
-        # A spelling with accents is the careful one, however rare.
-        for name in sorted(counts, key=lambda name: (name.isascii(), -counts[name], name)):
-            self.mentions[self.add(name, self.keys[name])] += counts[name]
+        spellings: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for name, count in sorted(counts.items()):
+            spellings[self.keys[name]][name] = count
+        for key, uses in spellings.items():
+            self.mentions[self.add(usual_spelling(uses), key)] = sum(uses.values())
 
     def add(self, name: str, key: str | None = None) -> str:
         key = self.naming.key(name) if key is None else key
@@ -253,8 +259,18 @@ class _Declared(NamedTuple):
         )
 
 
+class _Speaker(NamedTuple):
+    """Someone whom a source calls by one word alone."""
+
+    name: str
+    source_id: str
+    path: str
+    place: str
+
+
 def _resolve(build: Build) -> None:
     inputs = build.inputs
+    on_names = _put_local_names(build)
     build.script("names")
     # The journal says nothing of an entity's layer, so what it adds is the team's and never public.
     imported, registered = (
@@ -274,7 +290,7 @@ def _resolve(build: Build) -> None:
             counts[kind],
             Naming(kind, inputs.vocabulary),
             inputs.policy.bands,
-            [decision for decision in inputs.decisions.on_names if decision.entity_type == kind],
+            [decision for decision in on_names if decision.entity_type == kind],
             [(alias, entity.name) for entity in declared if entity.entity_type == kind for alias in entity.aliases],
             [(format_name(m.name, kind), m.domain_hint) for m in registered if m.entity_type == kind and m.domain_hint],
         )
@@ -286,6 +302,66 @@ def _resolve(build: Build) -> None:
     build.put("review_pairs", review_pairs, entity_type=str, review_id=str, name=str, candidate=str, score=float)
     build.put("declared", declared, **_Declared.__annotations__)
     _assign_themes(build)
+
+
+def _put_local_names(build: Build) -> list[NameDecision]:
+    """Make the table `local_names`, of the first names that speakers in several places have.
+
+    A name that the taxonomy lists, or that a decision names with no source, is one person everywhere. Returns the
+    decisions on names, each with the local name of the speaker that it meant, who may be absent.
+    """
+    naming, decisions = Naming("person", build.inputs.vocabulary), build.inputs.decisions.on_names
+    tied = {
+        naming.key(name)
+        for decision in decisions
+        for side, name in (("name", decision.name), ("other", decision.kind != "rename" and decision.other))
+        if decision.entity_type == "person" and name and side not in decision.speakers
+    }
+    speakers = list(_first_name_speakers(build))
+    places: defaultdict[str, set[str]] = defaultdict(set)
+    for speaker in speakers:
+        if (key := naming.key(speaker.name)) not in tied and not naming.listed(speaker.name):
+            places[key].add(speaker.place)
+    local = {s: local_name(s.name, s.place) for s in speakers if len(places[naming.key(s.name)]) > 1}
+    rows = [(speaker.source_id, speaker.name, name) for speaker, name in local.items()]
+    build.put("local_names", rows, source_id=str, name=str, local_name=str)
+    known = {(naming.key(s.name), mark): local.get(s, s.name) for s in speakers for mark in (s.path, s.source_id)}
+
+    def meant(name: str, marks: Sequence[str] | None) -> str:
+        if not marks or naming.key(name) in tied:
+            return name
+        found = (known.get((naming.key(name), mark)) for mark in marks)
+        return next(filter(None, found), local_name(name, marks[0]))
+
+    return [
+        d._replace(
+            name=meant(d.name, d.speakers.get("name")), other=d.other and meant(d.other, d.speakers.get("other"))
+        )
+        for d in decisions
+    ]
+
+
+def _first_name_speakers(build: Build) -> Iterator[_Speaker]:
+    """Yield each speaker whom a source calls by one word, with the place in which that word means one person.
+
+    That is the source with its versions, or its folder if the name speaks in half of the sources there and in five
+    at least, as the host of a show or the teacher of a course does.
+    """
+    sources = build.rows("SELECT source_id, path, version_of FROM counted_sources WHERE status = 'indexed'")
+    folders = {source["source_id"]: f"{PurePosixPath(source['path']).parent}/" for source in sources}
+    in_folder, in_file = Counter(folders.values()), Counter(source["path"] for source in sources)
+    places = {s["source_id"]: s["path"] + f"#{s['source_id']}" * (in_file[s["path"]] > 1) for s in sources}
+    texts = {source["source_id"]: source["version_of"] or source["source_id"] for source in sources}
+    first_place = {texts[id_]: place for id_, place in sorted(places.items(), key=lambda item: item[1], reverse=True)}
+    rows = build.connection.execute("""
+        SELECT person, source_id, path FROM (SELECT DISTINCT person, source_id FROM counted_chunks)
+        JOIN counted_sources USING (source_id) WHERE NOT contains(person, ' ') ORDER BY ALL
+    """).fetchall()
+    speaks_in = Counter((name, folders[source_id]) for name, source_id, _ in rows)
+    for name, source_id, path in rows:
+        folder = folders[source_id]
+        is_regular = speaks_in[name, folder] >= max(_REGULAR_SOURCES, in_folder[folder] / 2)
+        yield _Speaker(name, source_id, path, folder if is_regular else first_place[texts[source_id]])
 
 
 def _assign_themes(build: Build) -> None:
@@ -300,7 +376,7 @@ def _names_read(inputs: Inputs) -> object:
 
 RESOLUTION = Stage(
     "resolution",
-    ("unresolved_mentions", "names", "name_merges", "review_pairs", "declared", "chunk_themes"),
+    ("unresolved_mentions", "names", "name_merges", "review_pairs", "declared", "chunk_themes", "local_names"),
     _resolve,
     after=(COUNTING,),
     reads=_names_read,

@@ -90,13 +90,13 @@ def candidate_quotes(
 
     With `by_speaker`, the names are those of speakers, and the quotes are on any entity of the type.
     """
-    subject = "c.speaker" if by_speaker else "q.canonical"
+    subject = "c.person" if by_speaker else "q.canonical"
     order = "q.score DESC, q.chunk_id, q.start_offset, q.canonical"
     rows = registry.rows(
         f"""SELECT {subject} AS subject, q.* EXCLUDE (source_id), {PLACE}
         FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
         WHERE q.entity_type = $type AND {subject} IN (SELECT unnest($names::VARCHAR[]))
-            AND q.facet = coalesce($facet, q.facet) AND ($speaker IS NULL OR c.speaker = $speaker)
+            AND q.facet = coalesce($facet, q.facet) AND ($speaker IS NULL OR $speaker IN (c.speaker, c.person))
         QUALIFY row_number() OVER (PARTITION BY subject ORDER BY {order}) <= {_CANDIDATES}
         ORDER BY subject, {order}""",
         {"type": entity_type, "names": sorted(names), "facet": facet, "speaker": speaker},

@@ -14,6 +14,8 @@ sources:
     url: [VARCHAR, "The declared link, unless it was withheld."]
     guests: ["VARCHAR[]", "The declared guests."]
     duplicate_of: [VARCHAR, "For a duplicate, the source that was kept."]
+    version_of: [VARCHAR, "Where it is one of several versions of a text, the newest of them, which may be itself."]
+    version_rank: [INTEGER, "Its place among those versions, from 1 for the newest. Equal where nothing tells which is newer."]
     warnings: ["VARCHAR[]", "What is doubtful about it."]
     facts: [JSON, "The `layout` of its turns, its `left_out_words` and why (`left_out`), and the status of an ADR."]
     chunk_count: [INTEGER, "Its chunks."]
@@ -27,6 +29,7 @@ chunks:
     source_id: [VARCHAR, "Its source."]
     ordinal: [INTEGER, "Its place in the source, from 1."]
     speaker: [VARCHAR, "The person who speaks, or the label where it names nobody."]
+    person: [VARCHAR, "The speaker's entity. It tells apart speakers who are known by the same first name alone."]
     speaker_part: [VARCHAR, "host or guest, where the sources show it."]
     start_seconds: [DOUBLE, "When it begins."]
     line: [INTEGER, "The line on which it begins."]
@@ -36,7 +39,8 @@ chunks:
     word_count: [INTEGER, "Its words."]
     repeated: [BOOLEAN, "Its text is counted in another chunk, so it gives no mentions."]
     has_secret: [BOOLEAN, "It holds a key or a password."]
-    quotable: [BOOLEAN, "It is not repeated, is not widespread (by default, in three or more sources), and holds no secret."]
+    quotable: [BOOLEAN, "It holds no secret, is not widespread (by default, in three or more sources), and is no mere copy or teaser."]
+    revised_by: [VARCHAR, "In an older version, the chunk of a newer one that has other words for it."]
 mentions:
   about: One row for each place where a counted chunk names or implies an entity.
   columns:

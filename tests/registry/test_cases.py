@@ -139,8 +139,8 @@ def test_a_clash_of_declared_ids_gets_a_suffix_and_a_warning(home):
 
     build(home, {"a.json": chunks("Hire a closer."), "b.json": chunks("Hire a setter.")})
     (first, second) = query(home, "SELECT source_id, warnings FROM sources ORDER BY path")
-    assert first == ("CG001", [])
-    assert second[0] == "CG001~2"
+    assert [first[0][:6], second[0][:6]] == ["CG001~"] * 2
+    assert "b.json" in first[1][0]
     assert "a.json" in second[1][0]
 
 

@@ -55,11 +55,13 @@ def test_a_second_transcription_is_a_near_copy_but_a_filled_in_template_is_not(h
     misheard = " ".join("um" if n % 40 == 20 else word for n, word in enumerate(heard))
     files = {"a.txt": talk("a"), "again.txt": misheard, "template.txt": talk("a", 6) + "\n\n" + talk("b", 2)}
     build(home, files)
-    assert statuses(home) == {"a.txt": "indexed", "again.txt": "duplicate", "template.txt": "indexed"}
+    versions = "SELECT path FROM sources WHERE version_of NOTNULL"
+    assert query(home, versions) == [("a.txt",), ("again.txt",)]
+    assert query(home, "SELECT repeated_chunks FROM sources WHERE path = 'again.txt'") == [(8,)]
     assert query(home, "SELECT repeated_chunks FROM sources WHERE path = 'template.txt'") == [(6,)]
     configure(home, "trigger_config.yaml", "counting: {set_aside_near_copies: false}")
     assert build(home) == []
-    assert set(statuses(home).values()) == {"indexed"}
+    assert query(home, versions) == []
 
 
 def test_a_reworded_sponsor_read_counts_once_and_is_never_quoted(home):

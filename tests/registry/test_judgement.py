@@ -67,8 +67,8 @@ def test_repeat_shares(home):
     assert varied(home, "repeat_share=0.2").keys() == {("role", "CLOSER")}
     assert ("role", "RECRUITER") in varied(home, "widespread_share=0.9")
     assert ("role", "RECRUITER") in varied(home, "widespread_sources=4")
-    assert "duplicate" in varied(home, "near_copy_share=0.1", "near_copy_spread=0.1").values()
-    assert "duplicate" not in varied(home, "near_copy_share=0.1").values()
+    assert ("role", "RECRUITER") in varied(home, "near_copy_share=0.1", "near_copy_spread=0.1")
+    assert not varied(home, "near_copy_share=0.1")
     configure(home, "trigger_config.yaml", "counting: {repeat_share: 0.2}")
     assert (build(home), dict(query(home, scores))["CLOSER"]) == ([], 1)
 

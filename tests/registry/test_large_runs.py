@@ -37,7 +37,7 @@ def test_what_exceeds_the_memory_goes_to_disk_and_is_removed(tmp_path, monkeypat
 def test_repeats_are_the_same_when_the_fingerprints_are_taken_in_parts(home, tmp_path, monkeypatch):
     files = CLOSER_PASSAGES | {"again.txt": CLOSER_PASSAGES["two.txt"].replace("margin", "profit")}
     build(home, files)
-    assert query(home, "SELECT count(*) FROM sources WHERE status = 'duplicate'") == [(1,)]
+    assert query(home, "SELECT count(*) FROM sources WHERE version_of NOTNULL") == [(2,)]
     monkeypatch.setattr(counting, "_GRAMS_AT_ONCE", 10)
     build(in_parts := Home(tmp_path / "parts"), files)
     assert snapshot(in_parts) == snapshot(home)

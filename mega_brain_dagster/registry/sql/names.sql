@@ -9,10 +9,12 @@ WITH completed AS (
 )
 FROM role_mentions
 UNION ALL BY NAME
-SELECT c.chunk_id, c.source_id, m.* EXCLUDE (name, weight), coalesce(f.full_name, m.name) AS name,
-    m.weight::DECIMAL(2, 1) AS weight
+SELECT c.chunk_id, c.source_id, m.* EXCLUDE (name, weight, detail), coalesce(f.full_name, l.local_name, m.name) AS name,
+    m.weight::DECIMAL(2, 1) AS weight, coalesce(introducer.local_name, m.detail) AS detail
 FROM evidence_mentions m JOIN counted_chunks c USING (source_key, ordinal)
 LEFT JOIN completed f USING (source_key, entity_type, name)
+LEFT JOIN local_names l ON l.source_id = c.source_id AND l.name = if(m.entity_type = 'person', m.name, NULL)
+LEFT JOIN local_names introducer ON introducer.source_id = c.source_id AND introducer.name = m.detail
 WHERE m.entity_type <> 'role' AND m.detection_type <> 'unresolved' AND NOT c.repeated;
 
 CREATE TABLE unresolved_themes AS

@@ -1,5 +1,5 @@
--- Which sources are a near copy, or an excerpt, of one that ranks before them.
--- In: ranked_prose, repeated_grams. Out: near_copies, and shared_grams for the repeats.
+-- Which sources have much of their text in one that ranks before them, and which of these are near copies.
+-- In: ranked_prose, repeated_grams. Out: source_overlaps, and shared_grams for the repeats.
 
 -- Most grams occur once, and can tell nothing.
 CREATE TABLE shared_grams AS
@@ -9,7 +9,7 @@ WITH live AS (
 )
 FROM live SEMI JOIN repeated_grams USING (gram);
 
-CREATE TABLE near_copies AS
+CREATE TABLE source_overlaps AS
 WITH sizes AS (
     SELECT r.rank, source_key, f.grams
     FROM (SELECT source_key, count(*) AS grams FROM evidence_fingerprints GROUP BY source_key) f
@@ -39,9 +39,8 @@ spreads AS (
     FROM evidence_fingerprints JOIN (FROM sizes SEMI JOIN candidates USING (rank)) USING (source_key)
     GROUP BY rank
 )
--- A second transcription differs a little everywhere. A filled-in template differs wholly somewhere, and is kept.
-SELECT o.rank, first(o.original ORDER BY o.grams DESC, o.original) AS original
-FROM in_common o JOIN sizes s USING (rank) JOIN spreads p USING (rank)
-WHERE o.grams >= getvariable('near_copy_share')::DECIMAL(7, 6) * s.grams
-    AND o.stretches >= getvariable('near_copy_spread')::DECIMAL(7, 6) * p.stretches
-GROUP BY o.rank;
+-- A revision or a second transcription differs a little here and there. A filled-in template differs wholly somewhere.
+SELECT o.rank, o.original,
+    o.grams >= getvariable('near_copy_share')::DECIMAL(7, 6) * s.grams
+        AND o.stretches >= getvariable('near_copy_spread')::DECIMAL(7, 6) * p.stretches AS is_near_copy
+FROM in_common o JOIN sizes s USING (rank) JOIN spreads p USING (rank);

@@ -1,10 +1,13 @@
--- One view for each table of store/schema.yaml. Each is wholly ordered, so that equal inputs give equal rows.
+-- One view for each table of schema.yaml. Each is wholly ordered, so that equal inputs give equal rows.
 
 CREATE VIEW registry_sources AS FROM counted_sources ORDER BY path, source_id;
 
 CREATE VIEW registry_chunks AS
-SELECT c.*, coalesce(p.canonical, c.person, c.label) AS speaker
-FROM counted_chunks c LEFT JOIN people p ON p.name = c.person
+SELECT c.* EXCLUDE (person), p.canonical AS person,
+    coalesce(regexp_replace(p.canonical, ' \(in .+\)$', ''), c.person, c.label) AS speaker
+FROM counted_chunks c
+LEFT JOIN local_names l ON l.source_id = c.source_id AND l.name = c.person
+LEFT JOIN people p ON p.name = coalesce(l.local_name, c.person)
 ORDER BY c.source_id, c.ordinal;
 
 CREATE VIEW registry_mentions AS

@@ -1,29 +1,27 @@
 -- Which chunks repeat text that is counted elsewhere, and which are too widespread to quote.
--- In: accounts, ranked_prose, shared_grams, speakers. Out: counted_sources, counted_chunks.
-
-CREATE TABLE standing AS
-SELECT r.rank, r.source_key FROM ranked_prose r
-SEMI JOIN (FROM accounts WHERE status = 'indexed') USING (source_key)
-WHERE getvariable('set_aside_repeats');
+-- In: accounts, standing, version_chunks, shared_grams, speakers. Out: counted_sources, counted_chunks.
 
 -- A place orders the chunks that share a text, and the first one counts. Inside a source that is the last chunk,
--- since a teaser comes before the talk that it is cut from.
+-- since a teaser comes before the talk that it is cut from. The versions of one text are one family.
 CREATE TABLE long_chunks AS
-SELECT s.rank, source_key, c.ordinal, c.words_hash, (s.rank << 32) - c.ordinal AS place
+SELECT s.rank, s.family, source_key, c.ordinal, c.words_hash, (s.turn << 32) + (2147483647 - c.ordinal) AS place
 FROM evidence_chunks c JOIN standing s USING (source_key)
-WHERE c.word_count >= getvariable('fewest_words');
+WHERE c.word_count >= getvariable('fewest_words') AND getvariable('set_aside_repeats');
 
+-- `adds_nothing`: its very words, or the talk that it is cut from, can be quoted in its stead.
 CREATE TABLE repeats AS
 WITH grams AS (
-    SELECT c.rank, c.source_key, c.ordinal, c.place, g.gram FROM shared_grams g JOIN long_chunks c USING (rank, ordinal)
+    SELECT c.family, c.source_key, c.ordinal, c.place, g.gram
+    FROM shared_grams g JOIN long_chunks c USING (rank, ordinal)
 ),
 holders AS (
-    SELECT gram, min(place) AS first_place, count(DISTINCT rank) >= getvariable('widespread_sources') AS widespread
+    SELECT gram, min(place) AS first_place, count(DISTINCT family) >= getvariable('widespread_sources') AS widespread
     FROM grams GROUP BY gram
 ),
 shared AS (
     SELECT source_key, ordinal,
         count_if(place > first_place) AS elsewhere,
+        count_if(place > first_place AND place >> 32 = first_place >> 32) AS in_own_source,
         count_if(widespread) AS widespread,
         count_if(widespread AND place > first_place) AS widespread_elsewhere
     FROM grams JOIN holders USING (gram)
@@ -39,37 +37,47 @@ in_part AS (
     SELECT source_key, ordinal,
         elsewhere >= getvariable('repeat_share')::DECIMAL(7, 6) * grams
             OR widespread_elsewhere >= getvariable('widespread_share')::DECIMAL(7, 6) * grams AS repeated,
+        in_own_source >= getvariable('repeat_share')::DECIMAL(7, 6) * grams AS adds_nothing,
         widespread >= getvariable('widespread_share')::DECIMAL(7, 6) * grams AS widespread
     FROM shared JOIN sizes USING (source_key, ordinal)
 ),
 in_whole AS (
-    SELECT source_key, ordinal, place > first_place AS repeated, widespread
+    SELECT source_key, ordinal, place > first_place AS repeated, repeated AS adds_nothing, widespread
     FROM long_chunks JOIN (
         SELECT words_hash, min(place) AS first_place,
-            count(DISTINCT rank) >= getvariable('widespread_sources') AS widespread
+            count(DISTINCT family) >= getvariable('widespread_sources') AS widespread
         FROM long_chunks SEMI JOIN (SELECT words_hash FROM long_chunks GROUP BY ALL HAVING count(*) > 1) USING (words_hash)
         GROUP BY words_hash
     ) USING (words_hash)
 )
-SELECT source_key, ordinal, bool_or(repeated) AS repeated, bool_or(widespread) AS widespread
+SELECT source_key, ordinal, bool_or(repeated) AS repeated, bool_or(adds_nothing) AS adds_nothing,
+    bool_or(widespread) AS widespread
 FROM (FROM in_part UNION ALL FROM in_whole)
 GROUP BY ALL;
 
+-- A repeat in other words gives no mentions, yet can be quoted: the one word that differs may be the figure.
 CREATE TABLE counted_chunks AS
 SELECT a.source_id || ':' || c.ordinal AS chunk_id, a.source_id, source_key, ordinal,
     c.label, p.person, p.speaker_part, c.start_seconds, c.line, c.page, c.heading, c.declared_id, c.word_count,
     c.has_secret,
-    r.repeated IS TRUE AS repeated,
-    NOT (r.repeated IS TRUE OR r.widespread IS TRUE OR c.has_secret) AS quotable
+    r.repeated IS TRUE OR v.ordinal NOTNULL AS repeated,
+    NOT (c.has_secret OR r.widespread IS TRUE OR if(v.ordinal NOTNULL, v.newer_key IS NULL, r.adds_nothing IS TRUE))
+        AS quotable,
+    v.revised_by
 FROM evidence_chunks c
 JOIN (FROM accounts WHERE status = 'indexed') a USING (source_key)
 LEFT JOIN repeats r USING (source_key, ordinal)
+LEFT JOIN (
+    SELECT v.*, newer.source_id || ':' || v.newer_ordinal AS revised_by
+    FROM version_chunks v LEFT JOIN (FROM accounts WHERE status = 'indexed') newer ON newer.source_key = v.newer_key
+) v USING (source_key, ordinal)
 LEFT JOIN speakers p USING (source_key, label);
 
 CREATE TABLE counted_sources AS
 SELECT a.source_id, a.path, a.status, a.reason, a.layer, e.format, e.kind,
     coalesce(if('title' IN a.withheld, NULL, e.title), a.file_name) AS title,
     e.date, if('url' IN a.withheld, NULL, e.url) AS url, coalesce(e.guests, []) AS guests, a.duplicate_of,
+    a.version_of, a.version_rank,
     list_concat(e.warnings, a.warnings) AS warnings, coalesce(e.facts, '{}') AS facts,
     coalesce(e.chunk_count, 0) AS chunk_count, coalesce(e.word_count, 0) AS word_count,
     coalesce(r.chunks, 0) AS repeated_chunks, source_key
