@@ -92,13 +92,13 @@ def examples(corpus):
         detected = detect(text, vocabulary, source.guests, source.title)
         filer = Filer(text, passages, detected.mentions, source.title, vocabulary.roles.find)
         given = {"usefulness": (filer.scorer.usefulness_features(), [labels.get((key, "-")) for key in hashes])}
-        if pairs := filer.role_examples():
+        if pairs := filer.role_examples(range(len(passages))):
             keys = [
                 (hashes[each.passage], "*" if path.startswith("invented") and each.names else role)
                 for role, each in pairs
             ]
             given["role"] = filer.scorer.role_features([each for _, each in pairs]), [*map(labels.get, keys)]
-        if listed := filer.theme_examples(named_themes(detected.themes, vocabulary.taxonomy)):
+        if listed := filer.theme_examples(range(len(passages)), named_themes(detected.themes, vocabulary.taxonomy)):
             keys = [(hashes[each.passage], each.theme) for each in listed]
             given["theme"] = filer.scorer.theme_features(listed), [*map(labels.get, keys)]
         for name, (features, row_labels) in given.items():

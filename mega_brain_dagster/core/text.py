@@ -8,8 +8,10 @@ from collections.abc import Iterator
 Span = tuple[int, int]
 
 # Letters that Unicode does not decompose into a base letter and an accent.
-_PLAIN = str.maketrans({"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"})
-_ACCENTS = re.compile("[\u0300-\u036f]+")
+_PLAIN = {"ø": "o", "đ": "d", "ð": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
+_NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_SIGNS_TO_SPACES = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -17,14 +19,20 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _LONGEST_SLUG = 64
 _AROUND = 80
 
-_SENTENCE_END = re.compile(r"""[.!?…]["'”’)\]]{0,3} (?=["'“‘(\[]?[A-ZÀ-Þ0-9])|\n""")
-_ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Dra|Prof|Sr|Sra|Jr|St|vs|e\.g|i\.e|ex)|(?<![\w'’])[A-HJ-Z])\.$")
+# It opens with one set of characters, which `re` finds several times faster than alternatives.
+_SENTENCE_END = re.compile(
+    r"""[.!?…\n](?:(?<=\n)|
+    (?<!\b(?:Mr|Ms|Dr|Sr|Jr|St|vs|ex)\.)(?<!\b(?:Mrs|Dra|Sra|e\.g|i\.e)\.)(?<!\bProf\.)(?<!(?<![\w'’])[A-HJ-Z]\.)
+    ["'”’)\]]{0,3}[ ](?=["'“‘(\[]?[A-ZÀ-Þ0-9]))""",
+    re.VERBOSE,
+)
 
 
 def fold(text: str) -> str:
     """Lower case, no accents, single spaces: the form in which texts are compared."""
     if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN)
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+        text = _NOT_PLAIN.sub(lambda letter: _PLAIN[letter[0]], text)
     return " ".join(text.lower().split())
 
 
@@ -35,7 +43,8 @@ def well_formed(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """The folded runs of letters and digits."""
-    return _WORD.findall(fold(text))
+    folded = text.lower() if text.isascii() else fold(text)
+    return folded.encode().translate(_SIGNS_TO_SPACES).decode().split() if folded.isascii() else _WORD.findall(folded)
 
 
 def bare_words(text: str) -> str:
@@ -71,12 +80,10 @@ def sentence_spans(text: str) -> Iterator[Span]:
     """The sentences of a chunk's text, without the space between them. A line break ends a sentence too."""
     start = 0
     for match in _SENTENCE_END.finditer(text):
-        stop = match.start()
-        if text[stop] == "." and _ABBREVIATION.search(text, max(start, stop - 5), stop + 1):
-            continue
-        if match.end() - 1 > start:
-            yield start, match.end() - 1
-        start = match.end()
+        end = match.end()
+        if end - 1 > start:
+            yield start, end - 1
+        start = end
     if start < len(text):
         yield start, len(text)
 

@@ -231,9 +231,8 @@ def _asks(text: str) -> bool:
     """Whether a turn ends by asking the next speaker for something: with a question, or as in "tell us how"."""
     lists, end = word_lists(), text[-_QUESTION_REACH:].lower()
     *questions, rest = end.split("?")
-    return any(not question.endswith(lists.tag_questions) for question in questions) or any(
-        request in rest for request in lists.requests
-    )
+    is_question = any(not question.endswith(lists.tag_questions) for question in questions)
+    return is_question or bool(lists.requests.find_matches_as_indexes(rest))
 
 
 def _by_greetings(turns: Sequence[_Turn]) -> dict[str, Part]:

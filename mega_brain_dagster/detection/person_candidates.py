@@ -8,7 +8,7 @@ from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import BytesAhoCorasick
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.detection.names import name_parts
@@ -380,14 +380,15 @@ def _also_in_lower_case(source: SourceText, names: set[tuple[Word, ...]]) -> set
     doubtful = sorted({word.folded for words in names for word in words if word.kind in _UNLISTED})
     if not doubtful:
         return set()
-    hits = AhoCorasick([f" {word} " for word in doubtful]).find_matches_as_indexes(source.folded, overlapping=True)
+    automaton = BytesAhoCorasick([f" {word} ".encode() for word in doubtful])
+    hits = automaton.find_matches_as_indexes(source.folded.encode(), overlapping=True)
     ordinary = {doubtful[index] for index, start, _ in hits if source.text[start + 1].islower()}
     return {words for words in names if any(word.folded in ordinary for word in words)}
 
 
 @lru_cache(4)
-def _automaton(names: tuple[str, ...]) -> AhoCorasick:
-    return AhoCorasick([fold_aligned(name) for name in names])
+def _automaton(names: tuple[str, ...]) -> BytesAhoCorasick:
+    return BytesAhoCorasick([fold_aligned(name).encode() for name in names])
 
 
 def listed_names(source: SourceText, names: tuple[str, ...]) -> Iterator[tuple[int, int, str]]:
@@ -395,7 +396,7 @@ def listed_names(source: SourceText, names: tuple[str, ...]) -> Iterator[tuple[i
     if not names:
         return
     text, folded = source.text, source.folded
-    for index, start, end in _automaton(names).find_matches_as_indexes(folded, overlapping=True):
+    for index, start, end in _automaton(names).find_matches_as_indexes(folded.encode(), overlapping=True):
         name = names[index]
         whole = not (start and folded[start - 1].isalnum()) and not folded[end : end + 1].isalnum()
         # The fold writes all letters outside the Latin alphabet alike.

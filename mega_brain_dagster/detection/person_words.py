@@ -7,6 +7,8 @@ from enum import IntEnum, auto
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from ahocorasick_rs import AhoCorasick
+
 from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.names import (
     common_surnames,
@@ -54,7 +56,7 @@ class WordLists:
     host_labels: frozenset[str]
     guest_labels: frozenset[str]
     tag_questions: tuple[str, ...]
-    requests: tuple[str, ...]
+    requests: AhoCorasick
     host_greetings: tuple[str, ...]
     guest_greetings: tuple[str, ...]
     brands: frozenset[str]
@@ -95,7 +97,7 @@ def word_lists() -> WordLists:
     own["places"] |= word_list("places")
     phrases = {
         "introductions": tuple(own["introductions"]),
-        "requests": tuple(own["requests"]),
+        "requests": AhoCorasick(own["requests"]),
         "tag_questions": tuple(f" {entry}" for entry in own["tag_questions"]),
         "host_greetings": tuple(f" {entry} " for entry in own["host_greetings"]),
         "guest_greetings": tuple(f" {entry} " for entry in own["guest_greetings"]),

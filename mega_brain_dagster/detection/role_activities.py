@@ -133,8 +133,7 @@ def _skip_amounts(grammar: Grammar, before: list[str], place: int) -> int:
 
 
 def _may_modify(grammar: Grammar, word: str) -> bool:
-    small = (grammar.function_words, grammar.subjects, grammar.determiners, grammar.determiners_pt)
-    return bool(word) and not any(word in words for words in small)
+    return bool(word) and word not in grammar.small_words
 
 
 def _is_verb_here(grammar: Grammar, before: list[str], place: int) -> bool:
@@ -151,7 +150,7 @@ def _is_verb_here(grammar: Grammar, before: list[str], place: int) -> bool:
 
 def _duty_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, str] | None:
     """The same for words such as "in charge of" and "handles"."""
-    if not work.duty_of:
+    if not work.duty_of or grammar.duty_openers.isdisjoint(before):
         return None
     for place in _reach(grammar, before):
         if f"{before[place + 1]} {before[place]}" in grammar.duty_verbs:
@@ -176,6 +175,8 @@ def _is_duty_here(grammar: Grammar, before: list[str], place: int) -> bool:
 def _verb_after(views: Views, work: Work, start: int, end: int) -> RoleSpan | None:
     """The activity in "the deals that she closed" and "the deals were closed"."""
     after = views.after(end)
+    if work.by_verb.keys().isdisjoint(after):
+        return None
     place = int(after[0] in ("that", "which", "to", "will"))
     verb = after[place + 1]
     is_active = after[place].partition("'")[0] in _PRONOUNS

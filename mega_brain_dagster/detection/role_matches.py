@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from mega_brain_dagster.detection.role_activities import Work, compile_activities, shaped
 from mega_brain_dagster.detection.role_context import (
@@ -82,17 +82,21 @@ class Scanner:
             patterns += [(phrase_key(phrase), _Strong(role)) for phrase in entry.strong]
             patterns += [(phrase_key(phrase), _OtherSense(role)) for phrase in entry.other_senses]
         self._patterns = [pattern for _, pattern in patterns]
-        self._automaton = AhoCorasick([f" {key} " for key, _ in patterns], implementation=Implementation.DFA)
+        self._automaton = BytesAhoCorasick(
+            [f" {key} ".encode() for key, _ in patterns], implementation=Implementation.ContiguousNFA
+        )
 
     def scan(self, text: str, words: str) -> Hits:
         """`words` is `Views.words` of `text`."""
         hits, patterns = Hits(), self._patterns
         heads = hits.heads
-        for index, start, stop in self._automaton.find_matches_as_indexes(words, overlapping=True):
+        for index, start, stop in self._automaton.find_matches_as_indexes(words.encode(), overlapping=True):
             pattern, end = patterns[index], stop - 2
             if "\n" in text[start:end]:
                 continue
-            if not isinstance(pattern, Head):
+            if isinstance(pattern, Work):
+                hits.objects.append((pattern, start, end))
+            elif not isinstance(pattern, Head):
                 _note(hits, pattern, words, start, end)
             elif end not in heads or start < heads[end][1]:
                 if pattern.acronym is None or text[start:end].removesuffix("s") == pattern.acronym:
@@ -105,11 +109,9 @@ class Scanner:
         return hits
 
 
-def _note(hits: Hits, pattern: _Pattern, words: str, start: int, end: int) -> None:
+def _note(hits: Hits, pattern: _Exclude | _Strong | _OtherSense | str, words: str, start: int, end: int) -> None:
     if isinstance(pattern, str):
         hits.cues.append((pattern, start, end))
-    elif isinstance(pattern, Work):
-        hits.objects.append((pattern, start, end))
     elif isinstance(pattern, _Exclude):
         for word in words[start + 1 : end + 1].split(" "):
             start += len(word) + 1
@@ -214,8 +216,8 @@ def _uses(lexicon: Lexicon, views: Views, taught: dict[str, RoleSpan]) -> Iterat
     if not taught:
         return
     text, spellings = views.text, [acronym + ending for acronym in taught for ending in ("", "s")]
-    automaton = AhoCorasick(spellings, implementation=Implementation.DFA)
-    for index, start, end in automaton.find_matches_as_indexes(text, overlapping=True):
+    automaton = BytesAhoCorasick([spelling.encode() for spelling in spellings])
+    for index, start, end in automaton.find_matches_as_indexes(text.encode("ascii", "replace"), overlapping=True):
         if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
             acronym = spellings[index].removesuffix("s")
             meaning, ambiguous = taught[acronym], len(acronym) < 3 and text[start - 1 : start] != "("

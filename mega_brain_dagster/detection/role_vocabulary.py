@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -292,6 +292,16 @@ class Grammar(Settings):
     adjective_endings: Endings
     irregular_plurals: dict[str, str]
     irregular_verbs: dict[str, Words]
+
+    @cached_property
+    def duty_openers(self) -> frozenset[str]:
+        """Return the first word of each duty verb, such as the "charge" of "charge of"."""
+        return frozenset(verb.split()[0] for verb in self.duty_verbs)
+
+    @cached_property
+    def small_words(self) -> frozenset[str]:
+        """Return the words that never modify a noun: function words, subjects and determiners."""
+        return self.function_words | self.subjects | self.determiners | self.determiners_pt
 
 
 class ImportedTitles(Settings):

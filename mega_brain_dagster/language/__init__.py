@@ -48,6 +48,10 @@ def guess_language(text: str, *, sample: int = 400, otherwise: Language = "en") 
     """That of most of the small words in the first `sample` characters, and `otherwise` where they do not tell."""
     opening = text[:sample].lower()
     said = opening.split()
+    # Most texts hold no small word of the other language, which spares counting.
+    other: Language = "pt" if otherwise == "en" else "en"
+    if _telling(other).isdisjoint(said) and not _telling(otherwise).isdisjoint(said):
+        return otherwise
     lead = sum(map(_telling("pt").__contains__, said)) - sum(map(_telling("en").__contains__, said))
     if lead:
         return "pt" if lead > 0 else "en"

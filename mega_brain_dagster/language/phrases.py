@@ -1,11 +1,11 @@
 """The phrase lists of the language data, as patterns and automata over text that `fold_aligned` has folded."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import groupby
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.language import language_data
@@ -35,16 +35,18 @@ class PhraseFinder:
     """Finds whole phrases in folded text, many times faster than a pattern. A final * stands for any ending."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
-        self.phrases = list(dict.fromkeys(phrases))
-        self._automaton = AhoCorasick([phrase.removesuffix("*") for phrase in self.phrases])
-        self._edges = [(phrase[0].isalnum(), phrase[-1].isalnum()) for phrase in self.phrases]
+        self._phrases = [(phrase, phrase[0].isalnum(), phrase[-1].isalnum()) for phrase in dict.fromkeys(phrases)]
+        patterns = [phrase.removesuffix("*").encode() for phrase, _, _ in self._phrases]
+        self._automaton = BytesAhoCorasick(patterns, implementation=Implementation.DFA)
 
-    def find(self, folded: str) -> Iterator[tuple[str, int, int]]:
-        """Each phrase that the text holds, with its span. They may overlap."""
-        for number, start, end in self._automaton.find_matches_as_indexes(folded, overlapping=True):
-            opens, closes = self._edges[number]
+    def find(self, folded: str) -> list[tuple[str, int, int]]:
+        """Return each phrase that the text holds, with its span. Spans may overlap."""
+        found = []
+        for number, start, end in self._automaton.find_matches_as_indexes(folded.encode("ascii", "replace"), True):
+            phrase, opens, closes = self._phrases[number]
             if not ((opens and folded[start - 1 : start].isalnum()) or (closes and folded[end : end + 1].isalnum())):
-                yield self.phrases[number], start, end
+                found.append((phrase, start, end))
+        return found
 
 
 @cache

@@ -23,7 +23,6 @@ _ENDING = re.compile(rf"(?<=\w\w)(?:{'|'.join(_ENDINGS)})$")
 _lock = threading.Lock()
 
 
-@lru_cache(maxsize=1 << 17)
 def stem(word: str, language: Language) -> str:
     """The stem of one folded word."""
     if language == "pt":
@@ -55,6 +54,12 @@ def _unstemmed() -> dict[str, str]:
 WORD = re.compile(r"[^\W_]{1,2}&[^\W_]{1,2}(?![^\W_])|[^\W\d_](?:\+\+|#)(?![^\W_])|\d+(?:[.,]\d+)+|[^\W_]+")
 _LONGEST_WORD = 64
 _MOST_REMEMBERED = 500_000
+_WORD_BYTES, _FIGURE_BYTES = (
+    bytes(code if code > 127 or chr(code).isalnum() or chr(code) in kept else ord(" ") for code in range(256)).lower()
+    for kept in ("&+#", "&+#.,")
+)
+_FIGURE_SHAPE = bytes.maketrans(b"123456789,", b"000000000.")
+_NO_PART_OF_FIGURE = bytes(code for code in range(256) if chr(code) not in "0123456789.,")
 # Both languages share one field. The mark keeps the Portuguese "time", a team, apart from the English word.
 _MARKS = {"en": "", "pt": "·"}
 
@@ -69,33 +74,53 @@ def query_words(text: str) -> list[str]:
     return [word for word in WORD.findall(fold(text)) if len(word) <= _LONGEST_WORD]
 
 
-class _Terms(dict[str, str]):
-    """From what stands between two spaces to its terms. Looking these up is many times faster than stemming."""
+class _Terms(dict[bytes, str]):
+    """The index terms of each token seen so far. Looking a token up is many times faster than stemming it."""
 
     def __init__(self, language: Language) -> None:
-        self._language = language
+        self._language, self._small = language, stopwords(language)
 
-    def __missing__(self, token: str) -> str:
+    def __missing__(self, token: bytes) -> str:
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        small = stopwords(self._language)
-        terms = self[token] = "".join(
-            f"{term_of(word, self._language)} " for word in query_words(token) if word not in small
-        )
+        if token.isalpha() and len(token) <= _LONGEST_WORD:
+            word = token.decode()
+            terms = "" if word in self._small else f"{stem(word, self._language)}{_MARKS[self._language]} "
+        else:
+            terms = "".join([self._of_word(word) for word in query_words(token.decode("utf-8", "replace"))])
+        self[token] = terms
         return terms
+
+    def _of_word(self, word: str) -> str:
+        if word.isascii() and word.isalpha():
+            return self[word.encode()]
+        return "" if word in self._small else f"{term_of(word, self._language)} "
 
 
 _terms = cache(_Terms)
 
 
 def passage_terms(speaker: str, above: str, text: str, language: Language) -> str:
-    """Those by which a passage is found: of its speaker, its question or headings, and its own words."""
-    return index_terms(f"{speaker} {above} {text}", language)
+    """Return the terms by which a passage is found: those of its speaker, its question or headings, and its text."""
+    return _shared_terms(speaker, above, language) + index_terms(text, language)
+
+
+@lru_cache(maxsize=64)
+def _shared_terms(speaker: str, above: str, language: Language) -> str:
+    return index_terms(f"{speaker} {above}", language)
 
 
 def index_terms(text: str, language: Language | None = None) -> str:
-    """The terms of a text, each followed by a space."""
-    return "".join(map(_terms(language or guess_language(text)).__getitem__, text.split()))
+    """Return the stems of a text's words, each followed by a space. Stop words are left out."""
+    # With capitals and punctuation gone, there are half as many distinct tokens to stem.
+    written = text.encode("utf-8", "replace")
+    plain = written.translate(_FIGURE_BYTES if _has_figure(written) else _WORD_BYTES)
+    return "".join(map(_terms(language or guess_language(text)).__getitem__, plain.split()))
+
+
+def _has_figure(written: bytes) -> bool:
+    """Tell whether a text may hold a figure such as 3.5, whose full stop or comma is part of the word."""
+    return b"0.0" in written.translate(_FIGURE_SHAPE, _NO_PART_OF_FIGURE)
 
 
 Phrase = tuple[str, ...]

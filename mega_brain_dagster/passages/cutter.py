@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 from mega_brain_dagster.core.aligned import fold_aligned
@@ -15,7 +16,7 @@ from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.text import Span, sentence_spans
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.language import language_data
-from mega_brain_dagster.language.phrases import any_phrase, listed_phrases
+from mega_brain_dagster.language.phrases import any_phrase, listed_phrases, passage_phrases
 
 HEADING_JOINT = " > "
 _MOST_WORDS = 110
@@ -30,10 +31,14 @@ _LONGEST_ASIDE = 40
 """Characters. A shorter turn, such as "Right.", does not end the answer that it interrupts."""
 _QUESTION_REACH = 2200
 """Characters. Further into an answer, the talk has moved on."""
-_CUTTING_LISTS = ("filler", "referents", "announcements", "prompts", "tags", "pauses", "contents")
+_CUTTING_LISTS = ("filler", "referents", "prompts", "tags", "pauses", "contents")
 _LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) (?:\[[ x]\] )?")
 # What a cut costs, in words of distance from the middle.
 _BEFORE_REFERENT, _AFTER_ANNOUNCEMENT, _INSIDE_LINE, _LEAVES_SCRAP = 22, 45, 10, 25
+
+_Excerpt = tuple[str | None, Span | None]
+"""Words that are shown above a passage, and their span in the whole source."""
+_NOTHING: _Excerpt = (None, None)
 
 
 class Passage(NamedTuple):
@@ -50,6 +55,10 @@ class Passage(NamedTuple):
     """It opens on a referent that it could not take in."""
     unfinished: bool
     """It announces a point that it could not take in."""
+    question_span: Span | None = None
+    """Where the question stands in the whole source, if the context is one."""
+    lead_in_span: Span | None = None
+    """Where the lead-in stands in the whole source."""
 
     @property
     def above(self) -> str:
@@ -71,7 +80,7 @@ class _Wording:
         filler = rf"(?:{lists['filler']}[ ,.!?~-]*+)"
         self.filler = re.compile(rf"{filler}++")
         self.referent = re.compile(rf"{filler}*?{lists['referents']}")
-        self.announcement = re.compile(rf"\b{lists['announcements']}")
+        self.announcements = passage_phrases("announcements")
         self.prompt = re.compile(rf"{filler}*?{lists['prompts']}")
         self.tag = re.compile(rf"(?:^|, ){lists['tags']}\?$")
         self.contents = re.compile(lists["contents"])
@@ -82,67 +91,87 @@ _wording = cache(_Wording)
 
 
 class _Chunk:
-    """A chunk's text beside its fold, which has the same offsets."""
+    """A chunk's text and its fold, cut into sentences. `offset` is where it starts in the source."""
 
-    __slots__ = ("folded", "heading", "sentences", "speaker", "text")
+    __slots__ = ("folded", "heading", "offset", "sentences", "speaker", "text", "wording")
 
-    def __init__(self, chunk: Chunk, folded: str) -> None:
-        self.text, self.speaker, self.heading, self.folded = chunk.text, chunk.speaker, chunk.heading, folded
+    def __init__(self, chunk: Chunk, folded: str, offset: int = 0) -> None:
+        self.text, self.speaker, self.heading = chunk.text, chunk.speaker, chunk.heading
+        self.folded, self.offset, self.wording = folded, offset, _wording()
         self.sentences = list(sentence_spans(self.text))
 
     def words(self, start: int, end: int) -> int:
+        """Count the words in a span."""
         return self.text.count(" ", start, end) + self.text.count("\n", start, end) + 1
 
+    def fits(self, start: int, end: int) -> bool:
+        """Tell whether a span is short enough for one passage."""
+        return end - start < 2 * _MOST_WORDS or self.words(start, end) <= _MOST_WORDS
+
     def leans(self, sentence: Span) -> bool:
-        return bool(_wording().referent.match(self.folded, *sentence))
+        """Tell whether a sentence opens with a word, such as "that", which needs the sentence before it."""
+        return self.wording.referent.match(self.folded, sentence[0], sentence[1]) is not None
 
     def is_filler(self, sentence: Span) -> bool:
-        return bool(_wording().filler.fullmatch(self.folded, *sentence))
+        """Tell whether a sentence is only words such as "yeah" and "right"."""
+        return self.wording.filler.fullmatch(self.folded, sentence[0], sentence[1]) is not None
 
     def announces(self, sentence: Span) -> bool:
+        """Tell whether a sentence promises a point that the next one makes."""
         start, end = sentence
-        if self.text[end - 1] == ":":
-            return True
-        short = end - start < 8 * _LONGEST_ANNOUNCEMENT and self.words(start, end) <= _LONGEST_ANNOUNCEMENT
-        return short and bool(_wording().announcement.search(self.folded, start, end))
+        return self.text[end - 1] == ":" or (
+            end - start < 8 * _LONGEST_ANNOUNCEMENT
+            and bool(self.wording.announcements.find(self.folded[start:end]))
+            and self.words(start, end) <= _LONGEST_ANNOUNCEMENT
+        )
 
     def asks(self, sentence: Span) -> bool:
+        """Tell whether a sentence is a real question or a request such as "tell us how"."""
         start, end = sentence
         if self.text[end - 1] == "?":
-            return not _wording().tag.search(self.folded[max(start, end - 30) : end])
-        return bool(_wording().prompt.match(self.folded, start, end))
+            return not self.wording.tag.search(self.folded[max(start, end - 30) : end])
+        return self.wording.prompt.match(self.folded, start, end) is not None
+
+    def excerpt(self, start: int, end: int) -> _Excerpt:
+        """Return the text of a span, with its place in the source."""
+        return self.text[start:end], (self.offset + start, self.offset + end)
 
 
 def cut_passages(source: SourceText, hidden: Collection[int] = ()) -> list[Passage]:
-    """The passages in the order of the text. A `hidden` chunk gives none, and is no other passage's context."""
+    """Cut a source into passages, in text order. A `hidden` chunk gives none, and is no other passage's context."""
     chunks = [
-        _Chunk(chunk, source.folded[start : start + len(chunk.text)])
+        _Chunk(chunk, source.folded[start : start + len(chunk.text)], start)
         for chunk, start in zip(source.chunks, source.starts, strict=True)
     ]
     passages = []
-    for position, (chunk, question) in enumerate(zip(chunks, _questions(chunks, hidden), strict=True)):
+    for position, (chunk, (question, asked_at)) in enumerate(zip(chunks, _questions(chunks, hidden), strict=True)):
         if position in hidden:
             continue
         before = chunks[position - 1] if position and position - 1 not in hidden else None
         context = question or (chunk.heading and _nearest_headings(chunk.heading))
         for first, last in _runs(chunk):
-            opening = chunk.sentences[first]
-            mark = _LIST_MARK.match(chunk.folded, *opening)
-            start, end = mark.end() if mark else opening[0], chunk.sentences[last][1]
-            dangles, unfinished = chunk.leans(opening), chunk.announces(chunk.sentences[last])
-            lead_in = _lead_in(chunk, first, before, dangles)
-            passages.append(Passage(position, start, end, context, lead_in, dangles, unfinished))
+            opening, closing = chunk.sentences[first], chunk.sentences[last]
+            mark = _LIST_MARK.match(chunk.folded, opening[0], opening[1])
+            start, dangles, unfinished = (
+                mark.end() if mark else opening[0],
+                chunk.leans(opening),
+                chunk.announces(closing),
+            )
+            lead_in, led_at = _lead_in(chunk, first, before, dangles)
+            passages.append(
+                Passage(position, start, closing[1], context, lead_in, dangles, unfinished, asked_at, led_at)
+            )
     return passages
 
 
 def only_announces(text: str) -> bool:
-    """Whether a text is one sentence that promises a point."""
+    """Tell whether a text is one sentence that promises a point without making it."""
     chunk = _Chunk(Chunk(text), fold_aligned(text))
     return len(chunk.sentences) == 1 and chunk.announces(chunk.sentences[0])
 
 
 def possible_edges(text: str) -> list[int]:
-    """Each place in a chunk's text at which a quote can begin or end, in this release or an earlier one."""
+    """Return each offset in a chunk's text at which a quote can begin or end, in this release or an earlier one."""
     chunk, edges = _Chunk(Chunk(text), fold_aligned(text)), {len(text)}
     for start, end in chunk.sentences:
         edges.update(first for first, _ in _clauses(chunk, start, end))
@@ -161,8 +190,9 @@ def _nearest_headings(path: str) -> str | None:
 
 
 def _runs(chunk: _Chunk) -> Iterator[tuple[int, int]]:
-    """The first and last sentence of each passage."""
-    if chunk.words(0, len(chunk.text)) > _MOST_WORDS:
+    """Yield the first and last sentence of each passage, leaving out the filler that opens or closes a turn."""
+    is_long = not chunk.fits(0, len(chunk.text))
+    if is_long and max(end - start for start, end in chunk.sentences) >= 2 * _MOST_WORDS:
         chunk.sentences = [clause for sentence in chunk.sentences for clause in _clauses(chunk, *sentence)]
     sentences = chunk.sentences
     first, last = 0, len(sentences) - 1
@@ -170,7 +200,7 @@ def _runs(chunk: _Chunk) -> Iterator[tuple[int, int]]:
         first += 1
     while chunk.speaker and first < last and chunk.is_filler(sentences[last]):
         last -= 1
-    if chunk.words(sentences[first][0], sentences[last][1]) <= _MOST_WORDS:
+    if not is_long or chunk.fits(sentences[first][0], sentences[last][1]):
         yield first, last
         return
     totals = [0, *accumulate(chunk.words(*sentence) for sentence in sentences)]
@@ -188,25 +218,29 @@ def _halves(chunk: _Chunk, totals: Sequence[int], start: int, stop: int) -> Iter
         yield start, stop
         return
 
-    def cost(at: int) -> float:
+    def cost_by_size(at: int) -> float:
         left, right = totals[at] - totals[start], totals[stop] - totals[at]
-        before = chunk.sentences[at - 1]
-        return (
-            abs(left - right) / 2
-            + _BEFORE_REFERENT * chunk.leans(chunk.sentences[at])
-            + _AFTER_ANNOUNCEMENT * (chunk.text[before[1] - 1] == "?" or chunk.announces(before))
-            + _INSIDE_LINE * (chunk.text[before[1]] != "\n")
-            + _LEAVES_SCRAP * (min(left, right) < _FEWEST_WORDS)
-        )
+        inside_line = chunk.text[chunk.sentences[at - 1][1]] != "\n"
+        is_scrap = left < _FEWEST_WORDS or right < _FEWEST_WORDS
+        return abs(left - right) / 2 + _INSIDE_LINE * inside_line + _LEAVES_SCRAP * is_scrap
 
-    cut = min(range(start + 1, stop), key=cost)
+    # Wording only adds to a cost, and is slow to read, so it is read only where the cut may still be the best.
+    best = (inf, 0)
+    for cost, at in sorted([(cost_by_size(at), at) for at in range(start + 1, stop)]):
+        if cost > best[0]:
+            break
+        before = chunk.sentences[at - 1]
+        cost += _BEFORE_REFERENT * chunk.leans(chunk.sentences[at])
+        cost += _AFTER_ANNOUNCEMENT * (chunk.text[before[1] - 1] == "?" or chunk.announces(before))
+        best = min(best, (cost, at))
+    cut = best[1]
     yield from _halves(chunk, totals, start, cut)
     yield from _halves(chunk, totals, cut, stop)
 
 
 def _clauses(chunk: _Chunk, start: int, end: int) -> Iterator[Span]:
     """A sentence that is too long for a passage, cut at a pause near its middle or else between two words."""
-    if end - start < 2 * _MOST_WORDS or chunk.words(start, end) <= _MOST_WORDS:
+    if chunk.fits(start, end):
         yield start, end
         return
     middle, reach = (start + end) // 2, (end - start) // 4
@@ -217,30 +251,31 @@ def _clauses(chunk: _Chunk, start: int, end: int) -> Iterator[Span]:
     yield from _clauses(chunk, cut + 1, end)
 
 
-def _lead_in(chunk: _Chunk, first: int, before: _Chunk | None, dangles: bool) -> str | None:
+def _lead_in(chunk: _Chunk, first: int, before: _Chunk | None, dangles: bool) -> _Excerpt:
+    """Return the line that introduces a passage's list, or the sentence of the chunk before that the passage needs."""
     start = chunk.sentences[first][0]
     if start and chunk.text[start - 1] == "\n" and (colon := chunk.text.rfind(":\n", 0, start)) >= 0:
-        return _short(chunk.text[chunk.text.rfind("\n", 0, colon) + 1 : colon + 1])
-    if first or not before or (before.speaker, before.heading) != (chunk.speaker, chunk.heading):
-        return None
+        return _if_short(chunk, chunk.text.rfind("\n", 0, colon) + 1, colon + 1)
+    if first or not before or before.speaker != chunk.speaker or before.heading != chunk.heading:
+        return _NOTHING
     sentence = before.sentences[-1]
-    return _short(before.text[slice(*sentence)]) if dangles or before.announces(sentence) else None
+    return _if_short(before, *sentence) if dangles or before.announces(sentence) else _NOTHING
 
 
-def _short(text: str) -> str | None:
-    return text if len(text) <= _LONGEST_CONTEXT else None
+def _if_short(chunk: _Chunk, start: int, end: int) -> _Excerpt:
+    return chunk.excerpt(start, end) if end - start <= _LONGEST_CONTEXT else _NOTHING
 
 
-def _questions(chunks: Sequence[_Chunk], hidden: Collection[int]) -> Iterator[str | None]:
-    """For each chunk, the question of another speaker that it answers."""
-    question = asker = answerer = None
+def _questions(chunks: Sequence[_Chunk], hidden: Collection[int]) -> Iterator[_Excerpt]:
+    """Yield, for each chunk, the question of another speaker that it answers."""
+    question, asker, answerer = _NOTHING, None, None
     spoken = 0
     for position, chunk in enumerate(chunks):
         is_aside = len(chunk.text) < _LONGEST_ASIDE and "?" not in chunk.text and not _question(chunk)
         if chunk.speaker != asker and not is_aside:
             answerer = answerer or chunk.speaker
         answers = chunk.speaker and chunk.speaker == answerer and spoken < _QUESTION_REACH
-        yield question if answers else None
+        yield question if answers else _NOTHING
         if is_aside:
             continue
         spoken += len(chunk.text)
@@ -248,10 +283,10 @@ def _questions(chunks: Sequence[_Chunk], hidden: Collection[int]) -> Iterator[st
         if chunk.speaker and hands_over and position not in hidden and (asked := _question(chunk)):
             question, asker, answerer, spoken = asked, chunk.speaker, None, 0
         elif not answers:
-            question = None
+            question = _NOTHING
 
 
-def _question(chunk: _Chunk) -> str | None:
+def _question(chunk: _Chunk) -> _Excerpt | None:
     """The last question among a turn's last sentences, with what it needs before it."""
     sentences = chunk.sentences[-5:]
     asking = [at for at in range(max(len(sentences) - 3, 0), len(sentences)) if chunk.asks(sentences[at])]
@@ -265,5 +300,6 @@ def _question(chunk: _Chunk) -> str | None:
         first -= 1
     start = sentences[first][0]
     if end - start > _LONGEST_CONTEXT:
-        return "…" + chunk.text[end - _LONGEST_CONTEXT : end].partition(" ")[2]
-    return chunk.text[start:end]
+        tail = chunk.text[end - _LONGEST_CONTEXT : end].partition(" ")[2]
+        return f"…{tail}", chunk.excerpt(end - len(tail), end)[1]
+    return chunk.excerpt(start, end)

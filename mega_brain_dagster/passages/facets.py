@@ -1,8 +1,9 @@
 """What a passage tells of a role or a theme: its facet, by the cues of `language/data/facets.yaml`."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from operator import add
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.text import Span, sentence_spans
@@ -14,6 +15,8 @@ THEME_FACETS: tuple[str, ...] = tuple(language_data("facets")["theme"])
 GENERAL = "general"
 DEFINITION = "definition"
 """The one facet of a concept."""
+Cue = tuple[str, int, int]
+"""A phrase that points to a facet, with its span."""
 
 _WEIGHTS = {"strong": 1.0, "weak": 0.5}
 _SURE_OF_THEME = 1.5
@@ -30,69 +33,95 @@ def facets_of(entity_type: str) -> tuple[str, ...]:
 
 
 def facet_of(entity_type: str, folded: str, above: str) -> str:
-    """Of a folded passage, under its question or headings. A cue in its opening counts for half as much again."""
-    opening = folded[slice(*next(sentence_spans(folded), (0, 0)))]
-    points = zip(facet_points(entity_type, folded, above), facet_points(entity_type, opening, ""), strict=True)
-    return best_facet(entity_type, [whole + first / 2 for whole, first in points])
+    """Return the facet of a folded passage, given the question or headings above it.
+
+    A cue in the passage's first line counts for half as much again.
+    """
+    cues = find_cues(entity_type, folded)
+    opening = next(sentence_spans(folded), (0, 0))[1] if cues else 0
+    first = _points(entity_type, {phrase: 1 for phrase, _, end in cues if end <= opening})
+    whole = facet_points(entity_type, cues, above)
+    return best_facet(entity_type, [total + extra / 2 for total, extra in zip(whole, first, strict=True)])
+
+
+def find_cues(entity_type: str, folded: str) -> list[Cue]:
+    """Return the phrases of a folded text that point to a facet, with their spans."""
+    return _cues(entity_type)[0].find(folded)
 
 
 def facet_points(
-    entity_type: str, folded: str, above: str, naming: Collection[Span] = (), own: Collection[Span] = ()
+    entity_type: str, cues: Iterable[Cue], above: str, naming: Collection[Span] = (), own: Collection[Span] = ()
 ) -> list[float]:
-    """One figure for each facet. `naming` are the sentences that name the subject; the words in `own` are no cues."""
-    points, from_above = _points(entity_type, folded, naming, own), _points_above(entity_type, above)
-    return [points[facet] + from_above.get(facet, 0) for facet in facets_of(entity_type)]
+    """Return the points that a passage's cues, and the text above it, give to each facet.
+
+    A cue counts in full inside `naming`, the sentences that name the subject. A cue inside `own` does not count.
+    """
+    shares: dict[str, float] = {}
+    for phrase, start, _ in cues:
+        if not _is_inside(start, own):
+            shares[phrase] = 1 if not naming or _is_inside(start, naming) else shares.get(phrase, _ELSEWHERE)
+    return list(map(add, _points(entity_type, shares), _points_above(entity_type, above)))
 
 
 def best_facet(entity_type: str, points: Sequence[float]) -> str:
-    """Of equals the later, since the first facets are the broadest."""
-    most, at = max((value, at) for at, value in enumerate(points))
-    return facets_of(entity_type)[at] if most >= (1 if entity_type == "role" else _SURE_OF_THEME) else GENERAL
+    """Return the facet with the most points, or `GENERAL` if it has too few. A tie goes to the later, narrower one."""
+    most = max(points)
+    if most < (1 if entity_type == "role" else _SURE_OF_THEME):
+        return GENERAL
+    return facets_of(entity_type)[-1 - points[::-1].index(most)]
 
 
 def facets_touched(entity_type: str, text: str) -> set[str]:
-    """Each facet on which a text says something, wherever it is filed."""
-    return {facet for facet, points in _points(entity_type, fold_aligned(text)).items() if points >= 1}
+    """Return each facet on which a text says something, wherever the text is filed."""
+    points = facet_points(entity_type, find_cues(entity_type, fold_aligned(text)), "")
+    return {facet for facet, total in zip(facets_of(entity_type), points, strict=True) if total >= 1}
 
 
 def cues_of(facet: str, folded: str) -> list[int]:
-    """Where a text holds a cue of this facet of a role."""
+    """Return the offsets at which a folded text holds a cue of this facet of a role."""
     finder, meanings = _cues("role")
-    return [start for phrase, start, _ in finder.find(folded) if any(facet == name for name, _ in meanings[phrase])]
+    found = finder.find(folded)
+    return [start for phrase, start, _ in found if any(ROLE_FACETS[at] == facet for at, _ in meanings[phrase])]
 
 
-def _points(
-    entity_type: str, folded: str, naming: Collection[Span] = (), own: Collection[Span] = ()
-) -> defaultdict[str, float]:
-    finder, meanings = _cues("role" if entity_type == "role" else "theme")
-    shares: dict[str, float] = {}
-    for phrase, start, _ in finder.find(folded):
-        if not any(first <= start < last for first, last in own):
-            near = not naming or any(first <= start < last for first, last in naming)
-            shares[phrase] = max(shares.get(phrase, 0), 1 if near else _ELSEWHERE)
-    points: defaultdict[str, float] = defaultdict(float)
+def _is_inside(place: int, spans: Collection[Span]) -> bool:
+    for start, end in spans:  # noqa: SIM110 (a generator would take three times as long)
+        if start <= place < end:
+            return True
+    return False
+
+
+def _points(entity_type: str, shares: Mapping[str, float]) -> list[float]:
+    """Sum the weights of these cues for each facet, each times its share."""
+    facets, meanings = facets_of(entity_type), _cues(entity_type)[1]
+    points, strong, doubtful = [0.0] * len(facets), set(), set()
     for phrase, share in shares.items():
-        for facet, weight in meanings[phrase]:
-            points[facet] += weight * share
-    strong = {facet for phrase in shares for facet, weight in meanings[phrase] if weight == _WEIGHTS["strong"]}
-    for facet in (points.keys() & _NEED_STRONG_CUE) - strong:
-        points[facet] = min(points[facet], _WEIGHTS["weak"] / 2)
+        for at, weight in meanings[phrase]:
+            points[at] += weight * share
+            if facets[at] in _NEED_STRONG_CUE:
+                (strong if weight == _WEIGHTS["strong"] else doubtful).add(at)
+    for at in doubtful - strong:
+        points[at] = min(points[at], _WEIGHTS["weak"] / 2)
     return points
 
 
 @lru_cache(maxsize=256)
-def _points_above(entity_type: str, above: str) -> dict[str, float]:
-    """Only the nearest heading tells the facet. A question wanders, so its cues count for less."""
+def _points_above(entity_type: str, above: str) -> tuple[float, ...]:
+    """Return the points of the nearest heading, or of the question. A question wanders, so its cues count for less."""
     nearest = fold_aligned(above.rpartition(" > ")[2])
     share = 0.5 if len(nearest) > 60 else 1.1
-    return {facet: share * min(points, 1.5) for facet, points in _points(entity_type, nearest).items()}
+    points = _points(entity_type, {phrase: 1 for phrase, _, _ in find_cues(entity_type, nearest)})
+    return tuple([total and share * min(total, 1.5) for total in points])
 
 
 @cache
-def _cues(entity_type: str) -> tuple[PhraseFinder, dict[str, list[tuple[str, float]]]]:
+def _cues(entity_type: str) -> tuple[PhraseFinder, dict[str, list[tuple[int, float]]]]:
+    """Return a finder of all cues, and for each cue the positions of its facets with its weight there."""
+    if entity_type not in ("role", "theme"):
+        return _cues("theme")
     meanings = defaultdict(list)
-    for facet, lists in language_data("facets")[entity_type].items():
+    for at, lists in enumerate(language_data("facets")[entity_type].values()):
         for strength, by_language in lists.items():
             for phrase in listed_phrases(by_language):
-                meanings[phrase].append((facet, _WEIGHTS[strength]))
+                meanings[phrase].append((at, _WEIGHTS[strength]))
     return PhraseFinder(meanings), dict(meanings)

@@ -4,10 +4,11 @@ Each is a linear model over hashed words, pairs of words and a few measures. `be
 weights in `models.npz` from the same `Features` that are scored here.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import log
+from itertools import repeat
+from operator import contains, ne, truth
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -30,6 +31,7 @@ _AROUND_ROLE = (-3, -2, -1, 0, 1, 2)
 """Words before a role's name and, from 0, after it."""
 _NEAR_ROLE = (8, 14)
 _BROKEN_OFF = ("--", "...", "…", "—")
+_SIGNS = ("?", "|", "\n", ": ", "http", "(", "[", "--", "...", '"', "%")
 _SPONSOR_READ_CHUNKS = 2
 _LONGEST_MONOLOGUE = 4
 
@@ -58,8 +60,7 @@ class Features:
     measures: _Floats
 
 
-@dataclass(frozen=True, slots=True)
-class RoleExample:
+class RoleExample(NamedTuple):
     passage: int
     names: Sequence[Span]
     """Where the passage names the role, as offsets in its chunk. May be empty."""
@@ -106,19 +107,24 @@ class PassageScorer:
         # A place just outside the text has a word too.
         self._hashes = np.append(hashes, np.uint64(0))
         self._words = bucket(self._hashes)
-        self._pairs = bucket(self._hashes * _ODD + np.roll(self._hashes, -1))
+        pairs = self._hashes * _ODD
+        pairs[:-1] += self._hashes[1:]
+        self._pairs = bucket(pairs)
         spans = [(source.starts[p.chunk] + p.start, source.starts[p.chunk] + p.end) for p in passages]
         self._spans = np.array(spans, np.intp).reshape(-1, 2)
         self._first, self._last = np.searchsorted(self._offsets, self._spans).T
-        self._measures = self._measure()
+        self._measures = self._measure() if passages else np.zeros((0, 0))
 
     def usefulness_features(self) -> Features:
         places = (self._first, self._first + 1, self._last - 1)
         marks = _marks([self._marked(place, kind) for kind, place in enumerate(places, 1)])
-        return Features({**self._bags(self._first, self._last), "marks": marks}, self._measures)
+        words, pairs = (Bag(buckets, self._first, self._last) for buckets in (self._words, self._pairs))
+        return Features({"words": words, "pairs": pairs, "marks": marks}, self._measures)
 
     def usefulness(self) -> _Floats:
         """From 0 to 1 for each passage. Advertising and a show's opening and closing words get 0."""
+        if not self._passages:
+            return np.zeros(0)
         promoting = promoting_chunks(self._source)
         return score("usefulness", self.usefulness_features()) * [p.chunk not in promoting for p in self._passages]
 
@@ -151,54 +157,69 @@ class PassageScorer:
     def theme_features(self, examples: Sequence[ThemeExample]) -> Features:
         """A word counts for each theme in its own way. A theme that the user added is scored by the measures alone."""
         rows = np.array([example.passage for example in examples], np.intp)
-        first, last = self._first[rows], self._last[rows]
-        sizes, ends = last - first, np.cumsum(last - first)
-        places = np.arange(ends[-1]) + np.repeat(last - ends, sizes)
+        places, first, last = _gathered(self._first[rows], self._last[rows])
+        sizes = last - first
         themes = np.repeat(np.array([crc32(example.theme.encode()) for example in examples], np.uint64), sizes)
-        by_theme = Bag(bucket((self._hashes[places] + themes) * _ODD), ends - sizes, ends)
+        by_theme = Bag(bucket((self._hashes[places] + themes) * _ODD), first, last)
         figures = np.array([example[2:] for example in examples], float)
         density = 10 * figures[:, 2] / (sizes + 15)
         measures = np.column_stack([self._measures[rows], np.log1p(figures[:, :6]), figures[:, 6:], density])
-        return Features({"words": Bag(self._words, first, last), "theme_words": by_theme}, measures)
+        return Features({"words": Bag(self._words.take(places), first, last), "theme_words": by_theme}, measures)
 
     def theme_scores(self, examples: Sequence[ThemeExample]) -> _Floats:
         """From 0 to 1: whether the passage is about the theme."""
         return score("theme", self.theme_features(examples)) if examples else np.zeros(0)
 
     def _bags(self, first: _Places, last: _Places) -> dict[str, Bag]:
-        return {"words": Bag(self._words, first, last), "pairs": Bag(self._pairs, first, last)}
+        """Return the words and the pairs of words in these ranges of the source's words."""
+        places, *ranges = _gathered(first, last)
+        return {"words": Bag(self._words.take(places), *ranges), "pairs": Bag(self._pairs.take(places), *ranges)}
 
     def _marked(self, places: _Places, kind: int) -> _Places:
         return bucket((self._hashes.take(places, mode="wrap") + np.uint64(kind)) * _ODD)
 
     def _measure(self) -> _Floats:
-        source, sizes = self._source, np.maximum(self._last - self._first, 1)
-        initials = np.frombuffer(source.text.encode("latin-1", "replace"), np.uint8)[self._offsets]
-        lengths = np.diff(self._offsets, append=len(source.text))
+        """Return a row of figures for each passage: its place in the talk, its punctuation and its kinds of words."""
+        source, passages, sizes = self._source, self._passages, np.maximum(self._last - self._first, 1)
+        voices = [source.chunks[passage.chunk].speaker for passage in passages]
+        spoken, turn_lengths = _flags(voices), np.array([len(source.chunks[p.chunk].text) for p in passages])
+        _, starts, _, contexts, lead_ins, dangles, unfinished, *_ = zip(*passages, strict=True)
+        by_setting = (spoken, _flags(dangles), _flags(unfinished), _flags(lead_ins), spoken & _flags(contexts))
+
+        texts = [source.text[start:end] for start, end in self._spans.tolist()]
+        last = [text[-1] for text in texts]
+        by_edges = (
+            _flags(map("?".__eq__, last)),
+            _flags(map(str.isalnum, last)),
+            _flags(t[0].islower() for t in texts),
+        )
+        signs = [_flags(map(contains, texts, repeat(sign))) for sign in _SIGNS]
+        changes = _flags(map(ne, [None, *voices], [*voices, None]))
+        by_turn = (
+            spoken * np.log(turn_lengths) / 4,
+            _flags(map(str.endswith, texts, repeat(_BROKEN_OFF))),
+            _flags([text.count('"') % 2 for text in texts]),
+            spoken & changes[:-1],
+            spoken & changes[1:],
+        )
+
+        initials = np.frombuffer(source.text.encode("latin-1", "replace"), np.uint8).take(self._offsets)
+        lengths = np.append(self._offsets[1:], len(source.text)) - self._offsets
         by_word = ((initials >= ord("A")) & (initials <= ord("Z")), initials <= ord("9"), lengths > 8)
-        shares = [_sums(values, self._first, self._last) / sizes for values in by_word]
-        rows = []
-        voices = [None, *(source.chunks[passage.chunk].speaker for passage in self._passages), None]
-        for at, passage in enumerate(self._passages):
-            chunk = source.chunks[passage.chunk]
-            text, spoken = chunk.text[passage.start : passage.end], bool(chunk.speaker)
-            rows.append((
-                *(spoken, passage.dangles, passage.unfinished, bool(passage.lead_in), spoken and bool(passage.context)),
-                *(text[-1] == "?", text[-1].isalnum(), text[0].islower(), passage.start == 0, "?" in text, "|" in text),
-                *("\n" in text, ": " in text, "http" in text, "(" in text, "[" in text, "--" in text, "..." in text),
-                *('"' in text, "%" in text, spoken * log(len(chunk.text)) / 4, text.endswith(_BROKEN_OFF)),
-                *(text.count('"') % 2, *(spoken and voices[side] != chunk.speaker for side in (at, at + 2))),
-            ))  # fmt: skip
+        shares = [3 * (_sums(values, self._first, self._last) / sizes) for values in by_word]
         edges = np.minimum(self._spans[:, 0], len(source.text) - self._spans[:, 1]) < 0.02 * len(source.text)
         by_size = (np.log(sizes) / 2, sizes < 8, sizes < 15, sizes < 25, sizes < 40)
-        return np.column_stack(
-            [np.array(rows, float).reshape(-1, 25), *(3 * share for share in shares), edges, *by_size]
-        )
+        columns = (*by_setting, *by_edges, ~_flags(starts), *signs, *by_turn, *shares, edges, *by_size)
+        return np.array(columns, float).T
+
+
+def _flags(values: Iterable[object]) -> NDArray[np.bool_]:
+    return np.frombuffer(bytes(map(truth, values)), np.bool_)
 
 
 def bucket(hashes: NDArray[np.uint64]) -> _Places:
     """The row of each hash in a table of weights."""
-    return ((hashes * _ODD) >> np.uint64(64 - BUCKET_BITS)).astype(np.intp)
+    return ((hashes * _ODD) >> np.uint64(64 - BUCKET_BITS)).view(np.intp)
 
 
 def score(model: str, features: Features) -> _Floats:
@@ -206,7 +227,7 @@ def score(model: str, features: Features) -> _Floats:
     weights = _weights(model)
     total = (features.measures * weights["measures"]).sum(axis=1) + weights["bias"]
     for name, bag in features.bags.items():
-        total += _sums(weights[name][bag.buckets], bag.first, bag.last) * bag.damping * weights["scale"]
+        total += _sums(weights[name].take(bag.buckets), bag.first, bag.last) * bag.damping * weights["scale"]
     return np.asarray(np.round(1 / (1 + np.exp(-total)), 3))
 
 
@@ -224,6 +245,13 @@ def promoting_chunks(source: SourceText) -> set[int]:
     return found
 
 
+def _gathered(first: _Places, last: _Places) -> tuple[_Places, _Places, _Places]:
+    """Return all places in these half-open ranges as one array, and the range that each takes in that array."""
+    sizes = np.maximum(last - first, 0)
+    ends = sizes.cumsum()
+    return np.arange(ends[-1]) + np.repeat(first + sizes - ends, sizes), ends - sizes, ends
+
+
 def _marks(columns: Sequence[_Places]) -> Bag:
     """Words in telling places, such as the opening, from one column for each place."""
     first = np.arange(len(columns[0])) * len(columns)
@@ -231,8 +259,12 @@ def _marks(columns: Sequence[_Places]) -> Bag:
 
 
 def _sums(values: NDArray[np.generic], first: _Places, last: _Places) -> _Floats:
-    totals = np.concatenate(([0.0], np.cumsum(values, dtype=np.float64)))
-    return np.asarray(totals[last] - totals[first])
+    """Sum the whole numbers in each half-open range of `values`."""
+    bounds = np.empty(2 * len(first), np.intp)
+    bounds[::2], bounds[1::2] = first, last
+    # `reduceat` takes no bound past the end, and gives an empty range its first value.
+    sums = np.add.reduceat(np.concatenate((values, np.zeros(1, values.dtype))), bounds, dtype=np.int32)[::2]
+    return np.asarray(sums * (first < last), float)
 
 
 @cache

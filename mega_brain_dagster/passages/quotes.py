@@ -1,26 +1,28 @@
 """Filing the passages of one source under the roles, themes, concepts and people that they tell something of."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import chain, groupby, pairwise
+from bisect import bisect, bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.records import Chunk, EntityType, Mention, Speaker, ThemeHit
-from mega_brain_dagster.core.text import sentence_spans
+from mega_brain_dagster.core.text import Span, sentence_spans
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.passages.cutter import HEADING_JOINT, Passage
-from mega_brain_dagster.passages.facets import DEFINITION, GENERAL, best_facet, facet_of, facet_points
+from mega_brain_dagster.passages.facets import DEFINITION, GENERAL, best_facet, facet_of, facet_points, find_cues
 from mega_brain_dagster.passages.models import PassageScorer, RoleExample, ThemeExample
 
 RoleFinder = Callable[[SourceText], Sequence[Mention]]
 
 USABLE = 0.2
 """The least score of a quote."""
+_LEAST_USEFUL_ON_ROLE = 0.1
+"""Half of all passages are less useful than this, and hardly any of those scores as a quote on a role."""
 _MOST_IN_SOURCE: Mapping[EntityType, int] = {"role": 40, "theme": 12, "concept": 3, "person": 30}
 _FEWEST_WORDS = 5
 _FEWEST_OF_PERSON = 12
@@ -32,12 +34,8 @@ _OPENING = 90
 _MOST_SPOKEN_WORDS = 175
 _SURELY_ABOUT = 0.8
 _NAMING_REACH = 25
-_BETWEEN_ROLES = 50
 _NEARBY_CHUNKS = 4
-# Whoever runs a function is called its VP, its head or its leader, as each company likes.
-_RUNS_FUNCTION = re.compile(r"HEAD-OF-(?P<head>.+)|(?P<leader>.+)-LEAD")
-_LEADER = re.compile(r"\b(?:leader|lider)")
-_NO_LINE = re.compile(r"[.!?;\n]|\b(?:not|never|nao|nunca)\b|n't")
+_WHOLE_WORDS = re.compile(rf"(?:\W*+\w++){{{_FEWEST_WORDS}}}")
 _WORD = re.compile(r"\w+")
 
 
@@ -71,123 +69,152 @@ class Filer:
         self._in_chunk = {
             chunk: list(rows) for chunk, rows in groupby(range(len(passages)), lambda n: passages[n].chunk)
         }
+        self._facets: dict[Passage, str] = {}
+        self._named = sorted(
+            m for m in mentions if m.entity_type == "role" and m.detection_type != "inferred" and m.end
+        )
+        self._named_at = [source.starts[mention.chunk] + mention.start for mention in self._named]
+        self._chunks_naming: defaultdict[str, list[int]] = defaultdict(list)
         self._roles: defaultdict[int, list[Mention]] = defaultdict(list)
-        for mention in sorted(mentions):
-            if mention.entity_type == "role" and mention.detection_type != "inferred" and mention.end:
-                self._roles[mention.chunk].append(mention)
+        for mention in self._named:
+            self._chunks_naming[mention.name].append(mention.chunk)
+            self._roles[mention.chunk].append(mention)
 
     def file(
         self, usefulness: Sequence[float], themes: Sequence[tuple[str, ThemeHit]], speakers: Sequence[Speaker]
     ) -> list[Filed]:
-        """The best few quotes on each entity, in the order of the text. Each theme hit comes with its theme's slug."""
+        """Return the best few quotes on each entity, in text order. Each theme hit comes with its theme's slug."""
+        is_note = len(self._source.text) < _SHORT_NOTE
+        least = 0 if is_note else _LEAST_USEFUL_ON_ROLE
+        rows = [row for row, useful in enumerate(usefulness) if useful > least and self._is_whole(self._passages[row])]
+        useful = {row: usefulness[row] for row in rows if usefulness[row] >= USABLE}
         found = (
-            self._on_roles(usefulness),
-            self._on_themes(usefulness, themes),
+            self._on_roles(rows, is_note=is_note),
+            self._on_themes(useful, themes),
             self._on_concepts(usefulness),
-            self._by_people(usefulness, speakers),
+            self._by_people(useful, speakers),
         )
-        ranked = sorted(chain(*found), key=lambda filed: (filed[1:3], -filed.score, filed.passage[:3]))
-        kept: list[Filed] = []
-        for (entity_type, _), group in groupby(ranked, key=lambda filed: filed[1:3]):
-            usable = (filed for filed in group if filed.score >= USABLE and self._is_whole(filed.passage))
-            distinct: dict[tuple[int, int, int], Filed] = {}
-            for filed in list(usable)[: _MOST_IN_SOURCE[entity_type]]:
-                shown = self._with_facet(filed)._replace(passage=self._as_shown(filed.passage))
-                distinct.setdefault(shown.passage[:3], shown)
-            kept += distinct.values()
-        return sorted(kept, key=lambda filed: (filed.passage[:3], filed[1:3]))
+        by_entity: defaultdict[tuple[EntityType, str], list[Filed]] = defaultdict(list)
+        for filed in chain(*found):
+            if filed.score >= USABLE:
+                by_entity[filed.entity_type, filed.name].append(filed)
+        kept: dict[tuple[int, int, int, str, str], Filed] = {}
+        for (entity_type, name), group in by_entity.items():
+            group.sort(key=lambda filed: (-filed.score, filed.passage[:3]))
+            for filed in group[: _MOST_IN_SOURCE[entity_type]]:
+                shown = self._as_shown(filed.passage)
+                if (key := (*shown[:3], entity_type, name)) not in kept:
+                    kept[key] = Filed(shown, entity_type, name, filed.facet or self._facet(filed.passage), filed.score)
+        return [kept[key] for key in sorted(kept)]
 
-    def role_examples(self) -> list[tuple[str, RoleExample]]:
-        """Each role with each passage that names it, or stands just below a question, heading or title that does."""
-        in_source = Counter(mention.name for found in self._roles.values() for mention in found)
+    def role_examples(self, rows: Sequence[int]) -> list[tuple[str, RoleExample]]:
+        """Pair each of these passages with each role that it, its chunk, or the text just above it names."""
         # A title's role is the subject of a page, but only the guest's job in an interview.
         is_page = not any(chunk.speaker for chunk in self._source.chunks[:20])
-        named_above = self._roles_in({self._title, *(passage.above for passage in self._passages)})
-        examples = []
-        for above, rows in groupby(range(len(self._passages)), key=lambda row: self._passages[row].above):
-            for depth, row in enumerate(rows):
-                passage = self._passages[row]
-                in_chunk = self._roles.get(passage.chunk, ())
-                inside = [mention for mention in in_chunk if passage.start <= mention.start < passage.end]
-                roles = {mention.name for mention in inside}
-                if depth < _PASSAGES_UNDER_CONTEXT:
-                    roles |= named_above[above] | (named_above[self._title] if is_page else set())
-                roles |= {name for name, count in Counter(m.name for m in in_chunk).items() if count > 1}
-                for role in sorted(roles):
-                    names = [(mention.start, mention.end) for mention in inside if mention.name == role]
-                    around = range(passage.chunk - _NEARBY_CHUNKS, passage.chunk + _NEARBY_CHUNKS + 1)
-                    here = sum(mention.name == role for mention in in_chunk)
-                    nearby = sum(mention.name == role for chunk in around for mention in self._roles.get(chunk, ()))
-                    counts = here, nearby - here, in_source[role], len(inside) - len(names)
-                    where = role in named_above[above], role in named_above[self._title]
-                    examples.append((role, RoleExample(row, names, *where, *counts, self._cues(role, passage, inside))))
+        passages = [self._passages[row] for row in rows]
+        headed = self._roles_of_headings({self._title, *(p.context or "" for p in passages if not p.question_span)})
+        in_title, examples = headed[self._title], []
+        for row, passage in zip(rows, passages, strict=True):
+            above = self._roles_at(passage.question_span) if passage.question_span else headed[passage.context or ""]
+            above = above | self._roles_at(passage.lead_in_span) if passage.lead_in_span else above
+            from_context = above | in_title if is_page else above
+            roles = set(from_context) if from_context and self._is_near_context(row) else set()
+            in_chunk = self._roles.get(passage.chunk, ())
+            if not (roles or in_chunk):
+                continue
+            inside = [mention for mention in in_chunk if passage.start <= mention.start < passage.end]
+            listed = [mention.name for mention in in_chunk]
+            roles.update([mention.name for mention in inside], [name for name in listed if listed.count(name) > 1])
+            for role, cues in self._cues(sorted(roles), passage, inside):
+                names = [(mention.start, mention.end) for mention in inside if mention.name == role]
+                chunks, here = self._chunks_naming.get(role, ()), listed.count(role)
+                near = bisect(chunks, passage.chunk + _NEARBY_CHUNKS) - bisect_left(
+                    chunks, passage.chunk - _NEARBY_CHUNKS
+                )
+                counts = here, near - here, len(chunks), len(inside) - len(names)
+                examples.append((role, RoleExample(row, names, role in above, role in in_title, *counts, cues)))
         return examples
 
-    def _roles_in(self, texts: Iterable[str]) -> defaultdict[str, set[str]]:
-        listed = sorted(filter(None, texts))
+    def _is_near_context(self, row: int) -> bool:
+        """Tell whether a passage is among the first few below its question or headings."""
+        before = self._passages[max(0, row - _PASSAGES_UNDER_CONTEXT) : row]
+        above = self._passages[row].above
+        return len(before) < _PASSAGES_UNDER_CONTEXT or any(passage.above != above for passage in before)
+
+    def _roles_at(self, span: Span) -> set[str]:
+        """Return the roles that were found by their titles in a span of the source."""
+        found = self._named[bisect_left(self._named_at, span[0]) : bisect_left(self._named_at, span[1])]
+        return {mention.name for mention in found if mention.detection_type == "direct"}
+
+    def _roles_of_headings(self, paths: Collection[str]) -> dict[str, set[str]]:
+        """Return the roles that each title or path of headings is about.
+
+        A word that the source's text uses, and never for the job, does not mean the job in a heading either.
+        """
+        headings = sorted({heading for path in paths for heading in path.split(HEADING_JOINT) if heading})
         # A word such as "closer" is taken for a role only after a determiner, which headings leave out.
-        chunks = [Chunk(f"our {_with_doers(text)}".replace(HEADING_JOINT, ". our ")) for text in listed]
+        chunks = [Chunk(f"our {_with_doers(heading)}") for heading in headings]
+        in_source = {mention.name for mention in self._mentions if mention.entity_type == "role"}
         found: defaultdict[str, set[str]] = defaultdict(set)
         for mention in self._find_roles(SourceText.of(chunks)) if chunks else ():
-            if mention.detection_type == "direct":
-                found[listed[mention.chunk]].add(mention.name)
-        return found
+            means_job = mention.name in in_source or fold_aligned(mention.surface) not in self._source.folded
+            if mention.detection_type == "direct" and means_job:
+                found[headings[mention.chunk]].add(mention.name)
+        return {path: {role for heading in path.split(HEADING_JOINT) for role in found[heading]} for path in paths}
 
-    def _on_roles(self, usefulness: Sequence[float]) -> Iterator[Filed]:
-        examples = [(role, example) for role, example in self.role_examples() if usefulness[example.passage]]
+    def _on_roles(self, rows: Sequence[int], *, is_note: bool) -> Iterator[Filed]:
+        """Score these passages as quotes on the roles that they name."""
+        examples = self.role_examples(rows)
         scores = self.scorer.role_scores([example for _, example in examples]).tolist()
         for (role, example), score in zip(examples, scores, strict=True):
-            passage, facet = self._passages[example.passage], best_facet("role", example.cues)
-            if len(self._source.text) < _SHORT_NOTE and example.names and facet != GENERAL:
-                score = max(score, USABLE)
-            related = self._reported_to(role, passage) if example.other_roles else None
-            yield Filed(passage, "role", role, facet, score, related)
-            runs = _RUNS_FUNCTION.fullmatch(role)
-            if runs and (runs["head"] or _LEADER.search(self._folded(passage))):
-                yield Filed(passage, "role", f"VP-OF-{runs['head'] or runs['leader']}", facet, score, related)
+            if score >= USABLE or (is_note and example.names):
+                facet = best_facet("role", example.cues)
+                score = score if facet == GENERAL else max(score, USABLE)
+                yield Filed(self._passages[example.passage], "role", role, facet, score)
 
-    def theme_examples(self, themes: Sequence[tuple[str, ThemeHit]]) -> list[ThemeExample]:
-        """Each theme of a chunk with each of its passages, since a chunk may turn to a theme in passing."""
+    def theme_examples(self, rows: Iterable[int], themes: Sequence[tuple[str, ThemeHit]]) -> list[ThemeExample]:
+        """Pair each of these passages with each theme of its chunk whose terms stand in or above the passage."""
         by_chunk: defaultdict[int, dict[str, ThemeHit]] = defaultdict(dict)
+        chunks_on: defaultdict[str, list[int]] = defaultdict(list)
         for name, hit in themes:
             by_chunk[hit.chunk][name] = hit
-        in_source, folded = Counter(name for name, _ in themes), cache(fold_aligned)
+            chunks_on[name].append(hit.chunk)
         examples = []
-        for chunk, hits in by_chunk.items():
-            around = [by_chunk.get(at, ()) for at in range(chunk - _NEARBY_CHUNKS, chunk + _NEARBY_CHUNKS + 1)]
-            for row in self._in_chunk.get(chunk, ()):
-                text, above = self._folded(self._passages[row]), folded(self._passages[row].above)
-                held = {
-                    name: {term: min(text.count(term), 3) for term in map(folded, hit.keywords) if term in text}
-                    for name, hit in hits.items()
-                }
-                for name, hit in hits.items():
-                    terms, rivals = held[name], hits.keys() - {name}
-                    terms_above = sum(folded(term) in above for term in hit.keywords)
-                    if not (terms or terms_above or hit.confidence == 1):
-                        continue
-                    example = ThemeExample(
-                        passage=row,
-                        theme=name,
-                        distinct_terms=len(terms),
-                        phrases=sum(" " in term for term in terms),
-                        terms=sum(terms.values()),
-                        terms_above=terms_above,
-                        rival_terms=max((sum(held[rival].values()) for rival in rivals), default=0),
-                        nearby=sum(name in others for others in around) - 1,
-                        confidence=hit.confidence,
-                        rival_confidence=max((hits[rival].confidence for rival in rivals), default=0),
-                        source_share=in_source[name] / (len(themes) + 2),
-                        opens=any(term in text[:_OPENING] for term in terms),
-                    )
-                    examples.append(example)
+        for row in rows:
+            passage = self._passages[row]
+            if not (hits := by_chunk.get(chunk := passage.chunk)):
+                continue
+            text, above = self._folded(passage), fold_aligned(passage.above)
+            keywords = {name: list(map(fold_aligned, hit.keywords)) for name, hit in hits.items()}
+            held = {name: {t: min(n, 3) for t in terms if (n := text.count(t))} for name, terms in keywords.items()}
+            totals = {name: sum(terms.values()) for name, terms in held.items()}
+            for name, hit in hits.items():
+                terms, terms_above = held[name], sum(map(above.__contains__, keywords[name]))
+                if not (terms or terms_above or hit.confidence == 1):
+                    continue
+                rivals, chunks = hits.keys() - {name}, chunks_on[name]
+                example = ThemeExample(
+                    passage=row,
+                    theme=name,
+                    distinct_terms=len(terms),
+                    phrases=sum([" " in term for term in terms]),
+                    terms=totals[name],
+                    terms_above=terms_above,
+                    rival_terms=max([0, *(totals[rival] for rival in rivals)]),
+                    nearby=bisect(chunks, chunk + _NEARBY_CHUNKS) - bisect_left(chunks, chunk - _NEARBY_CHUNKS) - 1,
+                    confidence=hit.confidence,
+                    rival_confidence=max([0, *(hits[rival].confidence for rival in rivals)]),
+                    source_share=len(chunks) / (len(themes) + 2),
+                    opens=any(map(text[:_OPENING].__contains__, terms)),
+                )
+                examples.append(example)
         return examples
 
-    def _on_themes(self, usefulness: Sequence[float], themes: Sequence[tuple[str, ThemeHit]]) -> Iterator[Filed]:
-        """A theme that a ready-made chunk declares is taken at its word."""
-        examples = [example for example in self.theme_examples(themes) if usefulness[example.passage] >= USABLE]
+    def _on_themes(self, useful: Mapping[int, float], themes: Sequence[tuple[str, ThemeHit]]) -> Iterator[Filed]:
+        """Score the useful passages as quotes on their themes. A theme that a chunk declares is taken at its word."""
+        examples = self.theme_examples(useful, themes)
         for example, about in zip(examples, self.scorer.theme_scores(examples).tolist(), strict=True):
-            score = usefulness[example.passage] * (1 if example.confidence == 1 else min(about / _SURELY_ABOUT, 1))
+            score = useful[example.passage] * (1 if example.confidence == 1 else min(about / _SURELY_ABOUT, 1))
             yield Filed(self._passages[example.passage], "theme", example.theme, "", round(score, 3))
 
     def _on_concepts(self, usefulness: Sequence[float]) -> Iterator[Filed]:
@@ -195,7 +222,8 @@ class Filer:
         for mention in self._mentions:
             for row in self._in_chunk.get(mention.chunk, ()) if mention.entity_type == "concept" else ():
                 passage = self._passages[row]
-                if not (mention.end and usefulness[row] and passage.start <= mention.start < passage.end):
+                holds = mention.end and passage.start <= mention.start < passage.end
+                if not (holds and usefulness[row] and self._is_whole(passage)):
                     continue
                 folded, start, end = self._folded(passage), mention.start - passage.start, mention.end - passage.start
                 explained = any(at < 4 for _, at, _ in passage_phrases("explaining").find(folded[end : end + 30]))
@@ -203,20 +231,23 @@ class Filer:
                     score = round(0.25 * explained + 0.15 + 0.6 * usefulness[row], 3)
                     yield Filed(passage, "concept", mention.name, DEFINITION, score)
 
-    def _by_people(self, usefulness: Sequence[float], speakers: Sequence[Speaker]) -> Iterator[Filed]:
+    def _by_people(self, useful: Mapping[int, float], speakers: Sequence[Speaker]) -> Iterator[Filed]:
+        """File each useful passage under the person who says it, unless that is the host."""
         names = {speaker.label: speaker.name for speaker in speakers if speaker.part != "host"}
-        for passage, useful in zip(self._passages, usefulness, strict=True):
+        for row, score in useful.items():
+            passage = self._passages[row]
             chunk = self._source.chunks[passage.chunk]
-            name = useful >= USABLE and (names.get(chunk.speaker or "") or (not chunk.speaker and _only(chunk.people)))
+            name = names.get(chunk.speaker) if chunk.speaker else _only(chunk.people)
             if name and chunk.text.count(" ", passage.start, passage.end) >= _FEWEST_OF_PERSON - 1:
-                yield Filed(passage, "person", name, "", useful)
+                yield Filed(passage, "person", name, "", score)
 
     def _is_whole(self, passage: Passage) -> bool:
-        """Whether it can be read alone: it is no question or scrap, and what it refers to or announces is with it."""
+        """Tell whether a passage can be read alone: it is no question or scrap, and lacks nothing that it refers to."""
+        if passage.unfinished or (passage.dangles and not passage.above):
+            return False
         text = self._source.chunks[passage.chunk].text[passage.start : passage.end]
-        asks = text.endswith("?") and len(list(sentence_spans(text))) < 3
-        lacks = passage.unfinished or (passage.dangles and not passage.above)
-        return not (asks or lacks) and len(_WORD.findall(text[:200])) >= _FEWEST_WORDS
+        asks = text[-1] == "?" and len(list(sentence_spans(text))) < 3
+        return not asks and _WHOLE_WORDS.match(text) is not None
 
     def _as_shown(self, passage: Passage) -> Passage:
         """Speech makes its points slowly, so a part of a turn comes with the rest of it where that is not long."""
@@ -226,27 +257,22 @@ class Filer:
             return first._replace(end=last.end, unfinished=last.unfinished)
         return passage
 
-    def _with_facet(self, filed: Filed) -> Filed:
-        passage = filed.passage
-        return filed._replace(facet=filed.facet or facet_of(filed.entity_type, self._folded(passage), passage.above))
+    def _facet(self, passage: Passage) -> str:
+        """Return the facet of a passage as a quote on a theme or by a person."""
+        if passage not in self._facets:
+            self._facets[passage] = facet_of("theme", self._folded(passage), passage.above)
+        return self._facets[passage]
 
-    def _cues(self, role: str, passage: Passage, inside: Sequence[Mention]) -> list[float]:
-        text = self._source.chunks[passage.chunk].text[passage.start : passage.end]
-        starts = [mention.start - passage.start for mention in inside if mention.name == role]
-        naming = [span for span in sentence_spans(text) if any(span[0] <= start < span[1] for start in starts)]
+    def _cues(self, roles: list[str], passage: Passage, inside: list[Mention]) -> Iterator[tuple[str, list[float]]]:
+        """Yield each role with the points that the passage gives to each of its facets."""
+        cues, above = find_cues("role", self._folded(passage)) if roles else [], passage.above
         names = [(mention.start - passage.start, mention.end - passage.start) for mention in inside]
-        return facet_points("role", self._folded(passage), passage.above, naming, names)
-
-    def _reported_to(self, role: str, passage: Passage) -> str | None:
-        """The next role in the sentence, where only a phrase such as "reports to the" stands between the two."""
-        offset = self._source.starts[passage.chunk]
-        inside = (mention for mention in self._roles[passage.chunk] if passage.start <= mention.start < passage.end)
-        for one, other in pairwise(inside):
-            between = self._source.folded[offset + one.end : offset + other.start]
-            adjacent = one.name == role and len(between) <= _BETWEEN_ROLES and not _NO_LINE.search(between)
-            if adjacent and any(passage_phrases("reports_to").find(between)):
-                return other.name
-        return None
+        text = self._source.chunks[passage.chunk].text[passage.start : passage.end]
+        sentences = list(sentence_spans(text)) if cues and inside else []
+        for role in roles:
+            starts = (mention.start - passage.start for mention in inside if mention.name == role)
+            naming = [span for start in starts for span in sentences if span[0] <= start < span[1]]
+            yield role, facet_points("role", cues, above, naming, names)
 
     def _folded(self, passage: Passage) -> str:
         offset = self._source.starts[passage.chunk]
