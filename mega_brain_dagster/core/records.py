@@ -32,6 +32,8 @@ class InboxFile(NamedTuple):
     """A hash of all that reading depends on: the content, the suffix and the side file."""
     status: Literal["skipped", "failed"] | None = None
     reason: str | None = None
+    target: str | None = None
+    """Where the file really lies, if a link leads to it: its path below the folders that also hold the inbox."""
 
 
 class Chunk(NamedTuple):

@@ -16,6 +16,7 @@ from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_jou
 from mega_brain_dagster.registry.lookup import Titles, UnknownEntityError, find_entity
 from mega_brain_dagster.registry.name_forms import format_name, name_key, without_place
 from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.sketches import sketch
 
 _FEWEST_QUOTE_WORDS = 3
 _SHOWN_CHARACTERS = 70
@@ -102,20 +103,21 @@ def exclude(registry: Registry, quote: str) -> Decision:
     """A citation excludes the quotes of its chunk. A text excludes the quotes that hold it."""
     citation = quote.strip().strip("[]`")
     if chunk := registry.texts([citation]).get(citation):
-        hashes = {text_hash(chunk), *registry.column("SELECT text_hash FROM quotes WHERE chunk_id = ?", [citation])}
-        hashes |= {text_hash(context) for context in _contexts(registry, citation) if context in chunk}
+        texts = [chunk, *registry.column("SELECT text FROM quotes WHERE chunk_id = ?", [citation])]
+        texts += [context for context in _contexts(registry, citation) if context in chunk]
+        hashes = {text_hash(text): sketch(text) for text in texts}
         summary = f"Exclude the quotes of {citation}"
         standing = in_force(read_journal(registry.home))
         earlier = next((entry for entry in standing if entry.data.get("citation") == citation), None)
-        if earlier and hashes <= {part["text_hash"] for part in earlier.data["parts"]}:
+        if earlier and hashes.keys() <= {part["text_hash"] for part in earlier.data["parts"]}:
             raise MegaBrainError(f"{citation} is already excluded, by decision {earlier.id}.")
         named = {"citation": citation}
     else:
         found = _quotes_holding(registry, unescape(quote))
-        hashes, named = {row["text_hash"] for row in found}, {}
+        hashes, named = {row["text_hash"]: sketch(row["text"]) for row in found}, {}
         text = min((row["text"] for row in found), key=len)
         summary = f'Exclude the quote "{text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"}"'
-    data = {**named, "parts": [{"text_hash": key} for key in sorted(hashes)]}
+    data = {**named, "parts": [{"text_hash": key, "sketch": hashes[key]} for key in sorted(hashes)]}
     return Decision("exclude", summary, data, _loss(registry, sorted(hashes)))
 
 

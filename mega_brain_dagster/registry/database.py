@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from mega_brain_dagster.core.files import aside, rename, replace, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.sealed import is_whole
+from mega_brain_dagster.registry.gate import withdrawn_sources
 
 
 class Column(NamedTuple):
@@ -52,6 +53,10 @@ class NoRegistryError(MegaBrainError):
     """Nothing is published yet, or what was published cannot be opened."""
 
 
+class WithheldError(NoRegistryError):
+    """The shared build holds a source that is private now, so nothing of it is given out until the next run."""
+
+
 @dataclass(frozen=True, slots=True)
 class BuildFacts:
     """What a registry was built from. It is kept in `internal.build`, apart from the tables."""
@@ -79,6 +84,8 @@ class Registry:
         """With `shared`, it is the L2 build that was published with this file."""
         self.home = home
         self.connection = connect()
+        self.deleted: frozenset[int] = frozenset()
+        """The keys of its sources whose files have left the inbox since. Only the shared build is told of them."""
         self._has_text = False
         self._attach(path)
         if shared and self.facts.team_registry:
@@ -215,8 +222,21 @@ def _unopened(path: Path, error: Exception) -> NoRegistryError:
 
 
 def open_registry(home: Home, *, private: bool = False) -> Registry:
-    """The shared (L2) build, which never saw a private source. With `private`, the whole registry."""
-    return Registry(home, home.registry, shared=not private)
+    """Open the shared (L2) build, which never saw a private source. With `private`, open the whole registry.
+
+    All that leaves the home is read through here, so this is where the shared build passes the gate. It raises
+    `WithheldError` if one of its sources has turned private since it was published.
+    """
+    registry = Registry(home, home.registry, shared=not private)
+    if not private:
+        with ExitStack() as on_error:
+            on_error.enter_context(registry)
+            withdrawn = withdrawn_sources(registry)
+            if withdrawn.private:
+                raise WithheldError(withdrawn.notice)
+            registry.deleted = withdrawn.deleted
+            on_error.pop_all()
+    return registry
 
 
 @contextmanager

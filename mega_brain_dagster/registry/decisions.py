@@ -6,7 +6,7 @@
 | `separate` | entity_type, name, other               | The two stay apart and are not asked about again    |
 | `rename`   | entity_type, name, other               | The entity that holds `name` is shown as `other`    |
 | `ignore`   | entity_type, name                      | The entity that holds `name` leaves the registry    |
-| `exclude`  | text_hash                              | That quote is never shown                           |
+| `exclude`  | text_hash, sketch                      | That quote is never shown                           |
 | `pin`      | entity_type, name, text_hash, word_count, facet | That chunk stands in the entity's documents |
 | `register` | the fields of `Registered`             | One mention from the Python API                     |
 | `import`   | entities: ENTITY-REGISTRY entities, each with its entity_type | Their figures add to the evidence |
@@ -97,7 +97,8 @@ def history_item(kind: str, weight: float, timestamp: str | None, source: str | 
 class Decisions:
     on_names: tuple[NameDecision, ...]
     """Oldest first; a later one overrides an earlier one."""
-    excluded_quotes: frozenset[str]
+    excluded_quotes: Mapping[str, str | None]
+    """The sketch of each excluded passage, by its hash."""
     pins: tuple[Pin, ...]
     imported: tuple[Mapping[str, Any], ...]
     """Entities in the shape of ENTITY-REGISTRY.json."""
@@ -120,7 +121,7 @@ class Decisions:
         }
         return cls(
             on_names=tuple(_name_decision(entry) for entry in entries if entry.kind in (*_ON_NAMES, ASK_FIRST)),
-            excluded_quotes=frozenset(entry.data["text_hash"] for entry in entries if entry.kind == "exclude"),
+            excluded_quotes={e.data["text_hash"]: e.data.get("sketch") for e in entries if e.kind == "exclude"},
             pins=tuple(Pin._make(map(entry.data.get, Pin._fields)) for entry in entries if entry.kind == "pin"),
             imported=tuple(imported.values()),
             registered=tuple(

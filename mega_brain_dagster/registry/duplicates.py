@@ -199,9 +199,10 @@ def _source_rows(build: Build) -> Iterator[_SourceRow]:
         sources.setdefault(row["key"], []).append(row)
     for file in build.inputs.listing.files:
         for source in sources.get(file.key, ()):
-            layer = layers[file.path, source["part"]].layer
+            ruling = layers[file.path, source["part"]]
             declared = re.sub(r"\s+", " ", source["declared_id"] or "").strip()
-            yield _SourceRow(file.path, layer, declared or f"s{source['speech_hash'][:_ID_LENGTH]}", evidence=source)
+            wanted_id = declared or f"s{source['speech_hash'][:_ID_LENGTH]}"
+            yield _SourceRow(file.path, ruling.layer, wanted_id, evidence=source, warnings=ruling.warnings)
         if file.key not in sources:
             refusal = refusals.get(file.key, {"status": file.status, "reason": file.reason})
             source_id = f"s{(file.key or digest(file.path))[:_ID_LENGTH]}"
@@ -289,7 +290,7 @@ def counting_rules(policy: Policy) -> str:
 
 
 def _reads(inputs: Inputs) -> object:
-    files = [(file.path, file.key, file.status, file.reason) for file in inputs.listing.files]
+    files = [(file.path, file.key, file.status, file.reason, file.target) for file in inputs.listing.files]
     return inputs.manifest.extractor, files, counting_rules(inputs.policy), inputs.ceiling
 
 

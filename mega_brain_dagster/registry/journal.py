@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -33,6 +34,7 @@ def _having(**rules: _Rule) -> Callable[[Any], bool]:
 
 _TEXT = _Rule("text", lambda value: isinstance(value, str))
 _OPTIONAL_TEXT = _Rule("text", lambda value: isinstance(value, str | None))
+_SKETCH = _Rule("hex digits", lambda value: value is None or bool(re.fullmatch("(?:[0-9a-f]{2})*", str(value))))
 _NUMBER = _Rule("a whole number", lambda value: isinstance(value, int))
 _NAME = _Rule("a name", lambda value: isinstance(value, str) and value.strip())
 _ROLE = _Rule("a name with a letter or a digit", lambda value: isinstance(value, str) and words(value))
@@ -57,7 +59,7 @@ _RULES: Mapping[str, Mapping[str, _Rule]] = {
     "register": {**_ENTITY, "level": _LEVEL, **dict.fromkeys(_OF_MENTION, _OPTIONAL_TEXT)},
     "approve": {"actions": _ACTIONS},
     "veto": {"actions": _ACTIONS},
-    "exclude": {"text_hash": _TEXT},
+    "exclude": {"text_hash": _TEXT, "sketch": _SKETCH},
     "pin": _ENTITY | {"text_hash": _TEXT, "word_count": _NUMBER, "facet": _OPTIONAL_TEXT},
     "import": {"entities": _ENTITIES},
     "autonomy": {"cell": _TEXT, "level": _TEXT},

@@ -1,7 +1,8 @@
-"""Which layer an inbox file belongs to, and by which rule."""
+"""The layer of each inbox file, and the rule that sets it: a pattern, a name, a mark, or a private original."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Annotated, NamedTuple
@@ -10,20 +11,51 @@ from pydantic import AfterValidator
 from rapidfuzz import fuzz
 
 from mega_brain_dagster.core.config import DEFAULTS, Settings, packaged
+from mega_brain_dagster.core.database import Connection, Row, fetch_rows
 from mega_brain_dagster.core.path_patterns import path_spec, pattern_readings
-from mega_brain_dagster.core.records import LAYER_NAMES, Layer
+from mega_brain_dagster.core.records import LAYER_NAMES, InboxFile, Layer
 from mega_brain_dagster.core.text import fold, words
-from mega_brain_dagster.sources.layer_marks import is_private_word
+from mega_brain_dagster.sources.layer_marks import HELD_BACK, private_words_in
 
-_NAME_TAG = re.compile(r"[\[(.](\w+)(?=[\]).])")
-_LETTERS = re.compile(r"[^\W\d_]+")
+TO_SHARE = "To share it, add its path to the `team` patterns in config/layers.yaml."
+COPY_SHARE = 0.4
+"""A source is a copy of private ones if this share of its fingerprints stands in them."""
+
+# What file managers, browsers and sync clients add to the name of a copy.
+_COPY_MARK = re.compile(
+    r"(?:(?<=/)|^)(?:copy of|copia de) "
+    r"|(?: ?\(\d+\)| \([^()/]*(?:conflict|conflito|copy|copia)[^()/]*\)|[ _-]+(?:copy|copia)(?: \d+)?| \d"
+    r"|[._-](?:sync-)?conflict[^./]*)+(?=\.[^./]*$|$)"
+)
 _NEAR = 80
+_DECLARED = """
+    SELECT key, part, layer, source_key, speech_hash FROM evidence_sources
+    UNION ALL SELECT key, 0, layer, NULL, NULL FROM evidence_refusals
+"""
+_COPIES = """
+    WITH private AS (SELECT DISTINCT gram FROM evidence_fingerprints WHERE source_key IN (SELECT unnest($private)))
+    SELECT source_key FROM evidence_fingerprints LEFT JOIN private p USING (gram)
+    GROUP BY source_key HAVING count(p.gram) >= $share * count(*)
+"""
+
+SourcePlace = tuple[str, int]
+"""A file's path, and the place of a source in that file. A file that gave no source has the place 0."""
 
 
 class Ruling(NamedTuple):
     layer: Layer
     rule: str
     """The rule that set it, as a sentence."""
+    is_default: bool = False
+
+    @property
+    def warnings(self) -> list[str]:
+        """The rule, if it holds back a source that the user may have meant to share."""
+        return [self.rule] if HELD_BACK in self.rule else []
+
+
+_COMPANION = Ruling("L3", "It is not read, and is named like a private file beside it.")
+_COPY = Ruling("L3", f"It is a copy of a private source, in whole or in large part, so {HELD_BACK}. {TO_SHARE}")
 
 
 def _valid(patterns: tuple[str, ...]) -> tuple[str, ...]:
@@ -44,8 +76,11 @@ class LayerRules(Settings):
     def layer_of(self, path: str, declared: Layer | None = None) -> Layer:
         return self.ruling(path, declared).layer
 
-    def ruling(self, path: str, declared: Layer | None = None) -> Ruling:
-        """The most private of what the patterns, the path's names and the file say; else the default."""
+    def ruling(self, path: str, declared: Layer | None = None, target: str | None = None) -> Ruling:
+        """Return the most private of what the patterns, the path's names and the file's mark say, else the default.
+
+        `target` is where the file really lies, if a link leads to it. Its names count like those of the path.
+        """
         folded = fold(path)
         matched = {
             layer: [pattern for pattern in patterns if path_spec((pattern,)).match_file(folded)]
@@ -57,13 +92,17 @@ class LayerRules(Settings):
             for layer, found in matched.items()
         ]
         # Whoever writes `team: [private-equity/]` has seen the name, and means otherwise.
-        spelled = {word for found in matched.values() for word in _LETTERS.findall(fold(" ".join(found)))}
-        if word := next((word for word in _private_words(folded) if word not in spelled), None):
-            remedy = "To share it, rename that, or give a team pattern with that word in config/layers.yaml."
-            said.append(Ruling("L3", f'A folder or a tag in its path says "{word}". {remedy}'))
+        spelled = fold(" ".join(pattern for found in matched.values() for pattern in found))
+        for name in f"{path}/{target or ''}".split("/"):
+            if word := next((word for word in private_words_in(name) if word not in spelled), None):
+                is_plain = len(words(name)) == 1 and name in path.split("/")
+                held = f". {TO_SHARE}" if is_plain else f", so {HELD_BACK}. {TO_SHARE}"
+                said.append(Ruling("L3", f'A name in its path, or in that of its link, says "{word}"{held}'))
+        if not (matched or declared) and path_spec(self.private).match_file(_COPY_MARK.sub("", folded)):
+            said.append(_COPY)
         if declared:
             said.append(Ruling(declared, "A layer mark in the file says so, or is not understood."))
-        otherwise = Ruling(self.default, "No rule speaks of it, so it has the default layer of layers.yaml.")
+        otherwise = Ruling(self.default, "No rule speaks of it, so it has the default layer of layers.yaml.", True)
         return max(said, key=lambda ruling: ruling.layer, default=otherwise)
 
     def unmatched(self, paths: Collection[str]) -> Iterator[tuple[Layer, str]]:
@@ -97,7 +136,55 @@ def _bare_name(name: str) -> str:
     return "".join(words(PurePosixPath(name).stem))
 
 
-def _private_words(folded_path: str) -> Iterator[str]:
-    """Those in the names of its folders, and a tag such as `[private]` in its own name."""
-    folders, _, name = folded_path.rpartition("/")
-    return filter(is_private_word, [*_LETTERS.findall(folders), *_NAME_TAG.findall(name)])
+def source_rulings(evidence: Connection, rules: LayerRules, files: Sequence[InboxFile]) -> dict[SourcePlace, Ruling]:
+    """Return the ruling on each source of these files. The connection must have the `evidence_*` views."""
+    declared: defaultdict[str | None, list[Row]] = defaultdict(list)
+    for row in fetch_rows(evidence, _DECLARED):
+        declared[row["key"]].append(row)
+    missed = [pattern for layer, pattern in rules.unmatched([file.path for file in files]) if layer == "L3"]
+    rulings, read = {}, {}
+    for file in files:
+        near = next((pattern for pattern in missed if nearly_matches(pattern, file.path)), None)
+        for row in declared.get(file.key) or [{"part": 0, "layer": None, "source_key": None}]:
+            ruling = rules.ruling(file.path, row["layer"], file.target)
+            if near and ruling.layer != "L3":
+                ruling = Ruling("L3", f"The private pattern {near} matches nothing, and seems meant for it. Mend that.")
+            rulings[file.path, row["part"]] = ruling
+            if row["source_key"] is not None:
+                read[file.path, row["part"]] = row
+    while copies := _copies(evidence, rulings, read):
+        rulings |= dict.fromkeys(copies, _COPY)
+    return rulings | dict.fromkeys(_companions(rulings, {path for path, _ in read}), _COMPANION)
+
+
+def _copies(
+    evidence: Connection, rulings: Mapping[SourcePlace, Ruling], read: Mapping[SourcePlace, Row]
+) -> list[SourcePlace]:
+    """Return the sources that are shared by default only, and that say the same as private ones."""
+    private = [row for place, row in read.items() if rulings[place].layer == "L3"]
+    by_default = [place for place in read if rulings[place].is_default and rulings[place].layer != "L3"]
+    if not (private and by_default):
+        return []
+    parameters = {"private": [row["source_key"] for row in private], "share": COPY_SHARE}
+    near = {key for (key,) in evidence.execute(_COPIES, parameters).fetchall()}
+    same = {row["speech_hash"] for row in private}
+    return [place for place in by_default if read[place]["source_key"] in near or read[place]["speech_hash"] in same]
+
+
+def _companions(rulings: Mapping[SourcePlace, Ruling], read: Collection[str]) -> Iterator[SourcePlace]:
+    """Yield the unread files, such as recordings, that are named like a private file in the same folder."""
+    private: defaultdict[PurePosixPath, set[str]] = defaultdict(set)
+    for (path, _), ruling in rulings.items():
+        if ruling.layer == "L3":
+            private[PurePosixPath(path).parent].add(_stem(path))
+    for (path, part), ruling in rulings.items():
+        if path not in read and ruling.layer != "L3":
+            stem, beside = _stem(path), private[PurePosixPath(path).parent]
+            # Word's lock file has its mark in place of the first letters of a long name.
+            if stem in beside or ("~$" in path and any(stem in (name[1:], name[2:]) for name in beside)):
+                yield path, part
+
+
+def _stem(path: str) -> str:
+    """Return the part of a name that a transcript shares with its recording, its `.info.json` and editors' files."""
+    return fold(PurePosixPath(path).name).removeprefix(".~lock").lstrip("._~$#").partition(".")[0].rstrip("~#")

@@ -181,10 +181,14 @@ def default_config() -> TriggerConfig:
 
 
 def load_policy(home: Home) -> Policy:
+    """Read the thresholds and the layer rules of a home, over the packaged defaults."""
+    layers = load_layer_rules(home)
+    return Policy(load_config(TriggerConfig, "trigger_config.yaml", home), layers)
+
+
+def load_layer_rules(home: Home) -> LayerRules:
+    """Read `config/layers.yaml` over the defaults. Raise `ConfigError` for such a file in another folder."""
     for path in (folder / name for folder in (home.root, home.inbox) for name in ("layers.yaml", "layers.yml")):
         if path.is_file():
             raise ConfigError(f"{home.relative(path)} is not read there. Move it to config/layers.yaml, or rename it.")
-    return Policy(
-        load_config(TriggerConfig, "trigger_config.yaml", home),
-        load_config(LayerRules, "layers.yaml", home, extend_lists=True),
-    )
+    return load_config(LayerRules, "layers.yaml", home, extend_lists=True)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYERS, EntityType
-from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.database import Registry, WithheldError, open_registry
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,10 +71,11 @@ def home_overview(home: Home, *, private: bool = False) -> Overview:
     """The overview of the shared build, unless `private`. Its counts of sources are always of the whole inbox."""
     with open_registry(home, private=True) as registry:
         whole = overview(registry)
-    if private or not whole.layers["L3"]:
+    if private:
         return whole
-    with open_registry(home) as registry:
-        return replace(overview(registry), sources=whole.sources, layers=whole.layers)
+    with suppress(WithheldError), open_registry(home) as registry:
+        return replace(overview(registry), sources=whole.sources, layers=whole.layers) if whole.layers["L3"] else whole
+    return replace(whole, nearest=[])
 
 
 def list_entities(registry: Registry, entity_type: EntityType, *, limit: int | None = None) -> list[Row]:

@@ -1,66 +1,31 @@
 """The layer of each source, from the rules, its own mark, and the rest of the inbox."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.database import Row, connect
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYER_NAMES, Layer
 from mega_brain_dagster.core.text import count_of, fold
+from mega_brain_dagster.evidence.listing import look_at_inbox
 from mega_brain_dagster.registry.build import Build, stored_inputs
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
-from mega_brain_dagster.registry.layers import LayerRules, Ruling, nearly_matches
+from mega_brain_dagster.registry.gate import read_sources
+from mega_brain_dagster.registry.layers import LayerRules, Ruling, SourcePlace, nearly_matches, source_rulings
 from mega_brain_dagster.registry.policy import load_policy
-from mega_brain_dagster.sources.inbox import fetch
+from mega_brain_dagster.registry.private_record import were_private
 from mega_brain_dagster.sources.layer_marks import HELD_BACK
-from mega_brain_dagster.sources.reader import Unreadable, read_file
-
-_DECLARED = """
-    SELECT key, part, layer, true AS read FROM evidence_sources
-    UNION ALL SELECT key, 0, layer, false FROM evidence_refusals
-"""
-_COMPANION = Ruling("L3", "It is not read, and is named like a private file beside it.")
 
 
-def file_layers(build: Build) -> dict[tuple[str, int], Ruling]:
-    """By path and by the source's place in its file. A file that gave no source has the place 0."""
-    rules, files = build.inputs.policy.layers, build.inputs.listing.files
-    declared: defaultdict[str | None, dict[int, Layer | None]] = defaultdict(dict)
-    read = set()
-    for row in build.rows(_DECLARED):
-        declared[row["key"]][row["part"]] = row["layer"]
-        read |= {row["key"]} if row["read"] else set()
-    missed = [pattern for layer, pattern in rules.unmatched([file.path for file in files]) if layer == "L3"]
-    rulings = {}
-    for file in files:
-        near = next((pattern for pattern in missed if nearly_matches(pattern, file.path)), None)
-        for part, layer in (declared.get(file.key) or {0: None}).items():
-            ruling = rules.ruling(file.path, layer)
-            if near and ruling.layer != "L3":
-                ruling = Ruling("L3", f"The private pattern {near} matches nothing, and seems meant for it. Mend that.")
-            rulings[file.path, part] = ruling
-    private: defaultdict[PurePosixPath, set[str]] = defaultdict(set)
-    for (path, _), ruling in rulings.items():
-        if ruling.layer == "L3":
-            private[PurePosixPath(path).parent].add(_stem(path))
-    for file in files:
-        if file.key not in read and rulings[file.path, 0].layer != "L3":
-            stem, beside = _stem(file.path), private[PurePosixPath(file.path).parent]
-            # Word's lock file has its mark in place of the first letters of a long name.
-            if stem in beside or ("~$" in file.path and any(stem in (name[1:], name[2:]) for name in beside)):
-                rulings[file.path, 0] = _COMPANION
-    return rulings
+def file_layers(build: Build) -> dict[SourcePlace, Ruling]:
+    """Return the ruling on each source in a build's inbox, whatever the build's ceiling."""
+    return source_rulings(build.connection, build.inputs.policy.layers, build.inputs.listing.files)
 
 
-def _stem(path: str) -> str:
-    """What a transcript's name has in common with its recording, its `.info.json`, and an editor's files for it."""
-    return fold(PurePosixPath(path).name).removeprefix(".~lock").lstrip("._~$#").partition(".")[0].rstrip("~#")
-
-
+_TO_SHARE = "A `team` pattern in config/layers.yaml shares one that is held back for its name or as a copy."
 _NAMING = "`mega-brain sources --private` gives the names and the reasons."
 
 
@@ -89,7 +54,7 @@ def explain_layer(home: Home, name: str, *, private: bool = False) -> FileLayer 
     path = typed if typed in paths else min(paths)
     with Build(home, stored_inputs(home), keep=False) as build:
         rulings = [ruling for (other, _), ruling in file_layers(build).items() if other == path]
-    return FileLayer(path, *max(rulings)) if rulings else None
+    return FileLayer(path, *max(rulings)[:2]) if rulings else None
 
 
 def layer_warnings(home: Home, *, private: bool = False) -> list[str]:
@@ -113,30 +78,24 @@ def rule_warnings(rules: LayerRules, sources: Sequence[Row], *, private: bool = 
     if private:
         yield from (f"{path}: {warning}" for path, warning in doubts.items())
     elif doubts:
-        yield f"Held back as private, for a layer mark that is in doubt: {count_of(len(doubts), 'file')}. {_NAMING}"
+        held = count_of(len(doubts), "file")
+        yield f"Held back as private, for a name, a mark or text that looks private: {held}. {_NAMING} {_TO_SHARE}"
 
 
 def shared_paths(home: Home, paths: Sequence[str]) -> set[str]:
-    """Those of these paths that may be named before a run. A file is read for its mark; one that is gone was shared."""
+    """Return those of these inbox paths that may be named before a run.
+
+    Each file is read for its mark and its text. One that is gone may be named if it was published as shared.
+    """
     rules, published = load_policy(home).layers, set()
     with suppress(NoRegistryError), open_registry(home) as registry:
         published = set(registry.column("SELECT path FROM sources"))
-    present = [path.relative_to(home.inbox).as_posix() for path in home.inbox.rglob("*")]
-    missed = [pattern for layer, pattern in rules.unmatched(present) if layer == "L3"]
-    return {
-        path
-        for path in paths
-        if not any(nearly_matches(pattern, path) for pattern in missed)
-        and rules.layer_of(path, _declared(home, path, otherwise="L2" if path in published else "L3")) != "L3"
-    }
-
-
-def _declared(home: Home, path: str, *, otherwise: Layer) -> Layer | None:
-    try:
-        content = fetch(home.inbox, path)
-        sources = read_file(content.data, content.suffix, content.side_file)
-    except OSError:
-        return otherwise
-    except Unreadable as refusal:
-        return refusal.layer
-    return max(filter(None, (source.layer for source in sources)), default=None)
+    files = {file.path: file for file in look_at_inbox(home)}
+    present = [files[path]._replace(key=path) for path in paths if path in files]
+    others = [files[path] for path in files.keys() - set(paths)]
+    with connect() as evidence:
+        read_sources(evidence, home, present)
+        rulings = source_rulings(evidence, rules, [*present, *others])
+        private = {path for (path, _), ruling in rulings.items() if ruling.layer == "L3"}
+        private |= were_private(home, evidence, present, rulings)
+    return {path for path in paths if path not in private and (path in files or path in published)}

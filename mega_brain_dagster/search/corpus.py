@@ -20,6 +20,7 @@ from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.memory.store import SUPERSEDED, KnowledgeItem, load_memory, memory_file
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.registry.policy import Decay, default_config, load_policy
 from mega_brain_dagster.search.filters import Filters, SpeakerNames
@@ -87,6 +88,7 @@ class Published:
         state = load_state(home)
         segments = segment_versions(registry, state.versions)
         versions = indexed_versions(registry, segments)
+        versions = {key: version for key, version in versions.items() if key not in registry.deleted}
         self._copy_tables(versions)
         listed = "SELECT version, source_id, kind, path, title, date, word_count FROM memory.origins"
         self.sources = {version: IndexedSource(*facts) for version, *facts in self._fetch(listed)}
@@ -291,7 +293,8 @@ def open_corpus(home: Home, *, private: bool) -> Iterator[Corpus]:
             home.journal,
             *sorted(home.config.glob("*.yaml")),
         )
-        yield _corpus(home, private, tuple(map(_stamp, watched)), _stamp(memory_file(home)))
+        stamps = (*map(_stamp, watched), private or sharing_stamp(home))
+        yield _corpus(home, private, stamps, _stamp(memory_file(home)))
 
 
 def recall_settings(home: Home) -> RecallSettings:

@@ -126,7 +126,7 @@ class _Walk:
                     yield from self.folder(entry.path, f"{path}/", (*above, real))
                 else:
                     sides = [entries[n] for n in _side_file_names(name) if n in entries] if has_side_files else []
-                    yield self._file(path, entry.stat(), sides)
+                    yield self._file(path, entry.stat(), sides)._replace(target=self._target(entry, above[-1]))
             except OSError as error:
                 yield unfetched(InboxFile(path, 0, ""), error)
 
@@ -137,6 +137,18 @@ class _Walk:
         file = InboxFile(path, status.st_size, stamp)
         refusal = refusal_before_reading(PurePosixPath(path.rpartition("/")[2]).suffix.lower(), status.st_size)
         return refused(file, refusal) if refusal else file
+
+    def _target(self, entry: os.DirEntry[str], folder: str) -> str | None:
+        """Return where a file really lies if that is outside the inbox, without the folders that both are in."""
+        if not self.follow_links:
+            return None
+        real = Path(os.path.realpath(entry) if entry.is_symlink() else f"{folder}{os.sep}{entry.name}")
+        if real.is_relative_to(self.inbox):
+            return None
+        # On macOS, /tmp and /var really lie in /private, which says nothing of the file.
+        first = 2 if real.parts[1:3] in (("private", "tmp"), ("private", "var")) else 1
+        common = next((folder for folder in real.parents if self.inbox.is_relative_to(folder)), Path())
+        return "/".join(real.parts[max(first, len(common.parts)) :])
 
     def _skip_link(self, entry: os.DirEntry[str], above: tuple[str, ...]) -> str | None:
         if not entry.is_symlink():

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from mega_brain_dagster.core.records import Layer, Source
-from mega_brain_dagster.core.text import fold, words
+from mega_brain_dagster.core.text import bare_words, fold, words
 
 HELD_BACK = "the source is private (L3)"
 """Stands in each warning about a mark that is in doubt."""
@@ -42,6 +42,25 @@ _OTHER_KEYS = frozenset(
     | {"confidentiality", "confidencialidade", "sensitivity", "sigilo", "level", "nivel", "tags", "tag", "status"}
 )
 _YES = frozenset({"true", "yes", "sim", "1", "y", "s", "x"})
+_NO = frozenset({"false", "no", "nao", "0", "n", "null", "none"})
+
+# What "private" says of a whole file, where "private equity" says nothing of it.
+_FILE_WORDS = frozenset(
+    {"note", "notes", "call", "meeting", "conversation", "memo", "document", "file", "draft", "journal", "diary"}
+    | {"nota", "notas", "anotacoes", "conversa", "reuniao", "ligacao", "documento", "arquivo", "rascunho", "diario"}
+)
+_EMPHASIS = frozenset(
+    {"strictly", "highly", "very", "and", "keep", "only", "estritamente", "altamente", "muito", "e", "manter", "uso"}
+)
+_KEEP_IT = re.compile(
+    r"\b(?:(?:do not|don t|never|not to be|not for) (?:shar|forward|distribut|circulat)"
+    r"|nao (?:compartilh|partilh|divulg|encaminh|distribu))"
+)
+_LABEL_PARTS = re.compile(r"[|;!*]|\s-+\s?|-+\s|--")
+_BRACKETED = re.compile(r"[\[(]([^\[\]()]*)[\])]")
+_NAME_WORDS = re.compile(r"[^\W\d_]+")
+_CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_MOST_LABEL_WORDS = 14
 
 _TOP_LINES, _HEAD_LINES, _HEAD_CHARACTERS, _LONGEST_LINE = 5, 40, 20_000, 300
 _AROUND = 80
@@ -73,6 +92,18 @@ def is_private_word(word: str) -> bool:
     return _is_one_of(word, _PRIVATE)
 
 
+@lru_cache(maxsize=4096)
+def private_words_in(name: str) -> tuple[str, ...]:
+    """Return the folded words of a file's or folder's name that say private, also where they are run together."""
+    found = []
+    for word in _NAME_WORDS.findall(fold(_CAMEL_JOINT.sub(" ", name))):
+        if is_private_word(word):
+            found.append(word)
+        elif not word.endswith(("ly", "mente", "ity", "idade")):
+            found += [known for known in _PRIVATE if word.startswith(known) or word.endswith(known)]
+    return tuple(found)
+
+
 def with_marks(sources: Sequence[Source], text: str, side_text: str = "") -> list[Source]:
     """The sources of a file, with the layer of any mark that their reader did not take.
 
@@ -82,12 +113,16 @@ def with_marks(sources: Sequence[Source], text: str, side_text: str = "") -> lis
         text = _FIELD.sub("", text)  # Each source has the layer of its own fields.
     marks = [*_marks(text), *(mark for mark in _marks(side_text) if mark.layer == "L3")]
     was_read = any(source.layer for source in sources)
-    return [_marked(source, [*marks, *_in_speech(source)], was_read=was_read) for source in sources]
+    marks += _label_marks(_first_lines(text)) if len(sources) == 1 else ()
+    return [
+        _marked(source, [*marks, *_in_speech(source), *_label_marks(_labels(source))], was_read=was_read)
+        for source in sources
+    ]
 
 
 def looks_private(text: str) -> bool:
     """For a file that gave no source. Its layout is unknown, so a mark's two words may stand apart, as in a table."""
-    if any(mark.layer in ("L3", None) for mark in _marks(text)):
+    if any(mark.layer in ("L3", None) for mark in (*_marks(text), *_label_marks(_first_lines(text)))):
         return True
     head = _plain(text[:_HEAD_CHARACTERS])
     return bool(_KEY.search(head)) and any(word == "l3" or is_private_word(word) for word in words(head))
@@ -103,7 +138,7 @@ def _marked(source: Source, marks: Sequence[_Mark], *, was_read: bool) -> Source
         clear = [mark.layer for mark in marks if mark.at_top]
         return replace(source, layer=max(filter(None, [source.layer, *clear]), default=None))
     warning = (
-        f"A line near its start looks like a layer mark, but is not understood, so {HELD_BACK}. "
+        f"A line near its start may mark it as private, so {HELD_BACK}. "
         "Make `layer: public`, `layer: team` or `layer: private` its first line."
     )
     return replace(source, layer="L3", warnings=(*source.warnings, warning))
@@ -114,6 +149,61 @@ def _in_speech(source: Source) -> Iterator[_Mark]:
     opening = "\n".join(chunk.text[:_LONGEST_LINE] for chunk in source.chunks[:_TOP_LINES])
     if _KEY.search(opening.lower()):
         yield from (mark for mark in _marks(opening) if mark.layer == "L3")
+
+
+def _first_lines(text: str) -> list[str]:
+    return list(islice(filter(_WORD.search, text[:_HEAD_CHARACTERS].splitlines()), _TOP_LINES))
+
+
+def _labels(source: Source) -> list[str]:
+    """Return a source's title and first heading, written as headings, and the first line of its text."""
+    first = source.chunks[0]
+    return [*(f"# {label}" for label in (source.title, first.heading) if label), first.text.partition("\n")[0]]
+
+
+def _label_marks(lines: Sequence[str]) -> Iterator[_Mark]:
+    """Yield a mark for each title or opening line that calls the file private.
+
+    A tag such as `[PRIVATE]` is a clear mark. "Private notes" or "Confidential" is a mark in doubt.
+    """
+    for line in lines:
+        plain = _plain(line[:_LONGEST_LINE])
+        said = words(plain)
+        places = [at for at, word in enumerate(said) if is_private_word(word)]
+        keeps = _KEEP_IT.search(" ".join(said))
+        is_short = len(said) <= _MOST_LABEL_WORDS
+        if places and (keeps or _has_tag(plain) or (is_short and _is_shouted(line))):
+            # "Confidential" alone may stand on a company's every page, so a `layer` line can overrule it.
+            yield _Mark("L3" if keeps or any(said[at].startswith("pri") for at in places) else None)
+        elif is_short and (
+            (keeps and keeps.start() == 0)
+            or any(not _FILE_WORDS.isdisjoint(said[max(at - 2, 0) : at + 3]) for at in places)
+        ):
+            yield _Mark(None)
+
+
+def _has_tag(line: str) -> bool:
+    """Tell whether a private word stands apart in a folded line: alone, in brackets, or beside a dash or colon."""
+    before, _, after = line.partition(":")
+    if bare_words(after) in _NO:
+        return False
+    if _is_tag(line) or any(map(_is_tag, _BRACKETED.findall(line))):
+        return True
+    # In a sentence it may be a speaker's rank, or a remark between dashes.
+    is_sentence = line.endswith((".", "?")) and not line.startswith("#")
+    is_label = not is_sentence and len(words(line)) <= _MOST_LABEL_WORDS
+    return is_label and any(map(_is_tag, [before, *_LABEL_PARTS.split(line)]))
+
+
+def _is_tag(text: str) -> bool:
+    said = [word for word in words(text) if word not in _EMPHASIS]
+    return bool(said) and all(map(is_private_word, said))
+
+
+def _is_shouted(line: str) -> bool:
+    """Tell whether a private word stands in capitals in a line that is otherwise not."""
+    shouted = (word for word in _NAME_WORDS.findall(line) if word.isupper())
+    return not line.isupper() and any(is_private_word(fold(word)) for word in shouted)
 
 
 def _marks(text: str) -> Iterator[_Mark]:
@@ -142,9 +232,7 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
     key, joint, value = found[1], found[2], words(found[3])
     assigns = any(sign in joint for sign in (":", "=", " -"))
     if is_private_word(key):
-        # "Confidential" alone, as on a company's every page, keeps a text from outsiders and not from the team.
-        banner = at_top and not value and key.startswith("pri") and not line.endswith(".")
-        return _Mark("L3") if banner or (assigns and len(value) == 1 and value[0] in _YES) else None
+        return _Mark("L3") if assigns and len(value) == 1 and value[0] in _YES else None
     if key in _OTHER_KEYS:
         short = assigns and len(value) <= (_MOST_VALUE_WORDS if key.startswith("tag") else 1)
         return _Mark("L3") if short and any(map(is_private_word, value)) else None

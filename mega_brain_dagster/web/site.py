@@ -26,6 +26,7 @@ from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.pipeline import refuse_newer_formats
 from mega_brain_dagster.registry.changes import Comparison, changes_since_previous
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
+from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.journal import JournalEntry
 from mega_brain_dagster.search.search import prepare_for_serving, search
 
@@ -71,6 +72,7 @@ class Site:
             return None
         with self._lock:
             stamps = _stamps([home.registry, *home.config.glob("*.yaml"), *(path for _, path in document_files(home))])
+            stamps = stamps, self.private or sharing_stamp(home)
             if not self._published or self._published[0] != stamps:
                 new = self._read()
                 if self._published and self._published[1].contents.sources.keys() - new.contents.sources.keys():

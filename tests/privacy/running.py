@@ -12,6 +12,13 @@ from typer.main import get_command
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.core.errors import MegaBrainError
 
+# Invented, and long enough for an edited copy to be known as one.
+REVIEW = (
+    "Bia asked for a raise in her spring review, and we agreed on ninety thousand from July. She is unhappy with the "
+    "way that Rui hands out the large accounts, and has an offer from the Zorblat agency. We promised to look at her "
+    "territory again before the summer, and to keep all of this between the two of us until the board has met."
+)
+
 
 @cache
 def _app():

@@ -7,8 +7,8 @@ import pytest
 from mega_brain_dagster.checks import CHECK_GROUPS, LAYER_RULES
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.registry.policy import load_policy
-from tests.privacy.running import printed
-from tests.support import build, configure, query
+from tests.privacy.running import REVIEW, printed
+from tests.support import CLOSER_PASSAGES, build, configure, query
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,8 @@ def test_a_pattern_works_as_it_was_meant(home, pattern, path):
 
 def test_a_folder_named_like_private_is_private_until_a_pattern_names_it(home):
     private = ["public/private/a", "team/private/a", "privado/a", "_Privadas 2024/a", "privte/a", "a [private].txt"]
-    shared = ["privacy-policy/a", "going-private.txt", "provado/a"]
+    private += ["PRIVATE - salaries.txt", "salaries_private.md", "PrivateNotes/a", "notasprivadas/a", "RHPrivado2.md"]
+    shared = ["privacy-policy/a", "privately-held.txt", "provado/a", "confidence.md"]
     rules = load_policy(home).layers
     assert {rules.layer_of(path) for path in [*private, "private-equity/a"]} == {"L3"}
     assert {rules.layer_of(path) for path in shared} == {"L2"}
@@ -77,7 +78,53 @@ def test_status_and_why_tell_the_layers_and_all_that_is_in_doubt(home):
     status = printed("status")
     assert "1 public, 1 team, 5 private" in status and "doubt.txt" not in status
     assert "board/ matches no file" in status and "salarys/ matches no file. It seems meant for 1 file" in status
-    assert "layer mark that is in doubt: 1 file" in status
+    assert "text that looks private: 1 file" in status
     assert "doubt.txt: A line near its start" in printed("status", "--private")
     [check] = [result for result in CHECK_GROUPS[0].run(home) if result.name == LAYER_RULES]
     assert len(check.findings) == 4
+
+
+def test_a_name_that_may_say_private_is_held_back_with_a_remedy_that_works(home):
+    build(home, {"private-equity.md": "Funds buy firms with debt."})
+    assert "looks private: 1 file" in printed("status") and "`team` pattern" in printed("status")
+    assert "private-equity.md: A name in its path" in printed("status", "--private")
+    configure(home, "layers.yaml", "team: [private-equity.md]")
+    assert load_policy(home).layers.layer_of("private-equity.md") == "L2"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("bia-salary (1).txt", "bia-salary - Copy.txt", "bia-salary - Cópia (2).txt", "bia-salary 2.txt"),
+        *("bia-salary (Ana's conflicted copy 2025-03-04).txt", "bia-salary.sync-conflict-20250304-101500-ABC.txt"),
+    ],
+)
+def test_a_copys_name_does_not_escape_a_private_pattern(home, name):
+    configure(home, "layers.yaml", "private: ['*-salary.txt']")
+    assert load_policy(home).layers.layer_of(f"hr/{name}") == "L3"
+
+
+def test_a_copy_of_a_private_source_is_private_unless_a_rule_of_its_own_shares_it(home):
+    edited = REVIEW.replace("spring", "autumn") + " She signed on Monday."
+    copies = {"same.md": REVIEW.upper(), "edited.txt": edited, "short.txt": "Bia earns more."}
+    shared = {"public/own.txt": REVIEW, "marked.md": f"layer: team\n\n{edited}", "other.txt": "Rui likes demos."}
+    build(home, {"private/review.txt": REVIEW, "private/short.md": "Bia earns more!"} | copies | shared)
+    assert {path for (path,) in query(home, "SELECT path FROM sources", private=False)} == set(shared)
+    assert "copy of a private source" in printed("why", "inbox/edited.txt")
+
+
+def test_a_private_note_that_quotes_a_shared_source_leaves_it_shared(home):
+    build(home, {"talk.txt": "\n\n".join([*CLOSER_PASSAGES.values(), REVIEW]), "private/note.txt": REVIEW})
+    assert query(home, "SELECT path FROM sources", private=False) == [("talk.txt",)]
+
+
+def test_a_followed_link_into_a_private_folder_is_private(home, tmp_path):
+    for folder in ("drive/private/hr", "drive/talks"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a.txt").write_text(f"The words in {folder}.")
+    configure(home, "settings.yaml", "inbox: {follow_links: true}")
+    home.inbox.mkdir()
+    for name, target in {"hr": "drive/private/hr", "one.txt": "drive/private/hr/a.txt", "talks": "drive/talks"}.items():
+        (home.inbox / name).symlink_to(tmp_path / target)
+    build(home)
+    assert query(home, "SELECT path FROM sources", private=False) == [("talks/a.txt",)]

@@ -135,6 +135,33 @@ def test_a_mark_that_is_not_understood_holds_the_file_back_and_its_remedy_works(
     assert layer(f"layer: team\n{text}") == "L2"
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        *("PRIVATE - do not share", "PRIVATE DO NOT FORWARD", "Strictly private & confidential", "PRIVATE board call"),
+        *("Privado: não compartilhar.", "CONFIDENCIAL – não divulgar", "# Board call (private)", "# Private: pay"),
+        *("---\ntitle: '[PRIVATE] Board call'\n---", "# [Privado] Reunião do conselho", "Board call\nPrivate."),
+        "---\na: 1\nb: 2\nc: 3\nd: 4\ne: 5\nf: 6\n---\nPRIVATE - board",
+    ],
+)
+def test_a_title_or_first_line_that_says_private_is_a_mark(opening):
+    assert layer(f"{opening}\n\n{TEXT}") == "L3"
+
+
+@pytest.mark.parametrize(
+    "opening", ["Confidential", "# Private notes on Bia", "Este documento é privado.", "Do not share", "Notas privadas"]
+)
+def test_a_line_that_may_say_private_holds_the_file_back_until_it_is_marked(opening):
+    [source] = sources_of(text := f"{opening}\n\n{TEXT}")
+    assert source.layer == "L3" and HELD_BACK in source.warnings[-1]
+    assert layer(f"layer: team\n\n{text}") == "L2"
+
+
+def test_a_private_title_in_a_field_or_a_side_file_is_a_mark():
+    assert layer(json.dumps({"title": "[PRIVATE] Board call", "chunks": [{"text": TEXT}]}), ".json") == "L3"
+    assert layer(f"WEBVTT\n\n{CUE}", ".vtt", b'{"title": "Board call - private"}') == "L3"
+
+
 def test_a_shared_mark_counts_at_the_top():
     assert layer(f"# Talk\n----\nCamada: Pública\n----\n{TEXT}") == "L1"
 
@@ -144,7 +171,8 @@ def test_a_shared_mark_counts_at_the_top():
     [
         *("## Layer 3", "Layer 1: Awareness", "Layer 2", "The network layer: private subnets hold the database."),
         *("Player: Private", "Later: private", "Private equity buys firms.", "Private: We march at dawn, sir."),
-        *("Confidential", "Chamada: privada", "Layer cake", "Access: private rooms are upstairs", "private: false"),
+        *("Going private", "Private equity: a primer", "# How to run a private company", "Privado: não"),
+        *("Layer cake", "Access: private rooms are upstairs", "private: false"),
     ],
 )
 def test_ordinary_text_is_no_mark(line):

@@ -1,0 +1,175 @@
+"""The gate for all that leaves a home: is each source of the published shared build still to be shared?
+
+A run takes a private source out of the shared build. Until then, and after a failed run, only this gate knows of the
+change. It judges by the inbox and the layer rules as they are now, and reads only files that have changed.
+"""
+
+from collections.abc import Collection, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mega_brain_dagster.core.database import Connection, connect, parquet_files
+from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import InboxFile
+from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.evidence.listing import hash_inbox, look_at_inbox
+from mega_brain_dagster.registry.layers import LayerRules, source_rulings
+from mega_brain_dagster.registry.policy import load_layer_rules, load_policy
+from mega_brain_dagster.sources.inbox import fetch
+from mega_brain_dagster.sources.layer_marks import looks_private
+from mega_brain_dagster.sources.reader import Unreadable, read_file
+from mega_brain_dagster.sources.surface import surface_text
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.registry.database import Registry
+
+# The part of the evidence that decides a layer.
+_TABLES = {
+    "sources": {
+        "key": "VARCHAR",
+        "part": "INTEGER",
+        "layer": "VARCHAR",
+        "source_key": "BIGINT",
+        "speech_hash": "VARCHAR",
+    },
+    "refusals": {"key": "VARCHAR", "layer": "VARCHAR"},
+    "fingerprints": {"source_key": "BIGINT", "gram": "UBIGINT"},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawn:
+    """What has happened to the sources of a shared build since it was published."""
+
+    private: int = 0
+    """How many are private now, or may be."""
+    deleted: frozenset[int] = frozenset()
+    """The evidence keys of those whose files have left the inbox."""
+
+    @property
+    def notice(self) -> str:
+        """Why nothing is given out, and the remedy. It names no file."""
+        return (
+            f"{count_of(self.private, 'shared source')} turned private since the last run, so nothing is shown or "
+            "handed out. Run `mega-brain run` first. Until then, `--private` shows everything."
+        )
+
+
+_latest: dict[Hashable, Withdrawn] = {}
+
+
+def withdrawn_sources(shared: "Registry") -> Withdrawn:
+    """Compare a shared build with the inbox and the rules. The answer is kept until one of them is written to."""
+    state = shared.home, shared.facts.content, sharing_stamp(shared.home)
+    if (withdrawn := _latest.get(state)) is None:
+        withdrawn = _compare(shared)
+        _latest.clear()
+        _latest[state] = withdrawn
+    return withdrawn
+
+
+def sharing_stamp(home: Home) -> Hashable:
+    """Return a value that changes when an inbox or config file does. Whoever keeps shared content watches it."""
+    config = [(path.name, path.read_bytes()) for path in sorted(home.config.glob("[lL]ayers*")) if path.is_file()]
+    return hash((*look_at_inbox(home), *config))
+
+
+def _compare(shared: "Registry") -> Withdrawn:
+    home = shared.home
+    rules, listing = load_layer_rules(home), hash_inbox(home)
+    with suppress(ConfigError):  # A slip in a threshold must not stop the search for its remedy.
+        if (listing.state, load_policy(home).version) == (shared.facts.inbox_state, shared.facts.policy_version):
+            return Withdrawn()
+    with connect() as evidence, shared.reading_segments():
+        _attach_evidence(evidence, [file.parent for file in shared.text_files])
+        known = evidence.execute("SELECT source_key, key, part FROM evidence_sources").fetchall()
+        origins = {source_key: (key, part) for source_key, key, part in known}
+        published = [
+            (row["source_key"], row["path"], *origins.get(row["source_key"], (None, 0)))
+            for row in shared.rows("SELECT path, source_key FROM sources")
+        ]
+        keys, paths = {file.key for file in listing.files}, {file.path for file in listing.files}
+        gone = {source for source, path, key, _ in published if key and key not in keys and path not in paths}
+        scanned = _known_keys(evidence)
+        new = [file for file in listing.files if file.key and file.key not in scanned]
+        watched = paths if gone else {path for _, path, _, _ in published}
+        _read_into(evidence, home, [file for file in new if _may_matter(home, file, rules, watched)])
+        rulings = source_rulings(evidence, rules, listing.files)
+
+    key_of = {file.path: file.key for file in listing.files}
+    private = [place for place, ruling in rulings.items() if ruling.layer == "L3"]
+    private_paths = {path for path, _ in private}
+    hidden = {(key_of[path], part) for path, part in private}
+    shown = {(key_of[path], part) for (path, part), ruling in rulings.items() if ruling.layer != "L3"}
+    # A file that was moved to a private place and then edited looks like a deleted one.
+    may_have_moved = any(file.path in private_paths for file in new)
+
+    def is_private(source: int | None, path: str, key: str | None, part: int) -> bool:
+        if path not in paths:
+            moved = key and (key, part) in hidden and (key, part) not in shown
+            return bool(moved) or (source in gone and may_have_moved) or rules.ruling(path, "L1").layer == "L3"
+        return rulings[path, part].layer == "L3" if key and key_of[path] == key else path in private_paths
+
+    # A missing inbox is more likely a drive that is not mounted than a deletion.
+    return Withdrawn(sum(is_private(*source) for source in published), frozenset(gone if home.inbox.is_dir() else ()))
+
+
+def _known_keys(evidence: Connection) -> set[str]:
+    sql = "SELECT key FROM evidence_sources UNION SELECT key FROM evidence_refusals"
+    return {key for (key,) in evidence.execute(sql).fetchall()}
+
+
+def _may_matter(home: Home, file: InboxFile, rules: LayerRules, watched: Collection[str]) -> bool:
+    """Tell whether new content must be read. Elsewhere than at a watched path, only private content can matter."""
+    if file.path in watched or rules.ruling(file.path, None, file.target).layer == "L3":
+        return True
+    try:
+        return looks_private(surface_text(fetch(home.inbox, file.path).data))
+    except OSError:
+        return False
+
+
+def read_sources(evidence: Connection, home: Home, files: Sequence[InboxFile]) -> None:
+    """Read these files, and give an empty connection the `evidence_*` views that decide their layers."""
+    _attach_evidence(evidence, ())
+    _read_into(evidence, home, files)
+
+
+def _attach_evidence(evidence: Connection, segments: Sequence[Path]) -> None:
+    """Create the `evidence_*` views over these segments and over the tables `new_*`, which start empty."""
+    for name, columns in _TABLES.items():
+        files = parquet_files(folder / f"{name}.parquet" for folder in segments)
+        stored = f"UNION ALL SELECT {', '.join(columns)} FROM {files}" if segments else ""
+        evidence.execute(f"""
+            CREATE TABLE new_{name} ({", ".join(f"{column} {kind}" for column, kind in columns.items())});
+            CREATE VIEW evidence_{name} AS FROM new_{name} {stored}
+        """)
+
+
+def _read_into(evidence: Connection, home: Home, files: Sequence[InboxFile]) -> None:
+    """Parse these files, and add their marks and fingerprints to the tables `new_*`."""
+    if not files:
+        return
+    from mega_brain_dagster.detection.source_text import SourceText
+    from mega_brain_dagster.sources.fingerprints import fingerprint
+
+    number = 0
+    for key, path in {file.key: file.path for file in files}.items():
+        try:
+            content = fetch(home.inbox, path)
+            sources = read_file(content.data, content.suffix, content.side_file)
+        except (OSError, Unreadable) as error:
+            layer = error.layer if isinstance(error, Unreadable) else None
+            evidence.execute("INSERT INTO new_refusals VALUES (?, ?)", [key, layer])
+            continue
+        for part, source in enumerate(sources):
+            text = SourceText.of(source.chunks)
+            prints = fingerprint(text.text, text.folded, text.starts)
+            number -= 1  # The keys of stored sources are positive.
+            row = [key, part, source.layer, number, prints.speech_hash]
+            evidence.execute("INSERT INTO new_sources VALUES (?, ?, ?, ?, ?)", row)
+            grams = ",".join(map(str, prints.grams.tolist()))
+            evidence.execute(f"INSERT INTO new_fingerprints SELECT {number}, unnest('[{grams}]'::UBIGINT[])")
