@@ -106,6 +106,8 @@ class Shown(BaseModel):
     quote: Quoted
     before: list[Quoted] = []
     after: list[Quoted] = []
+    changed: str | None = Field(None, description="Set where the citation has stood for other words, or has moved.")
+    earlier: list[Quoted] = Field([], description="The other words that it has stood for, the latest first.")
 
 
 class Stored(BaseModel):

@@ -1,6 +1,7 @@
 """Why an entity stands as it does, and what a citation says in its context."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -12,7 +13,7 @@ from mega_brain_dagster.core.text import words
 from mega_brain_dagster.documents.inventory import DocumentKind, live_documents
 from mega_brain_dagster.documents.writer import held_back
 from mega_brain_dagster.memory.store import MEMORY_PREFIX
-from mega_brain_dagster.registry.citations import current_citation
+from mega_brain_dagster.registry.citations import Trail, follow_citation
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.journal import in_force, read_journal
@@ -36,8 +37,13 @@ _SOURCES = f"""
     FROM mentions JOIN chunks c USING (chunk_id, source_id) JOIN sources s USING (source_id) WHERE {_OF_ENTITY}
     GROUP BY ALL ORDER BY points DESC, s.path, source_id
 """
+_MOST_EARLIER = 5
 _HOLDS_KEY = "(This chunk holds a key or a password, and is not shown.)"
 _EXCLUDED = "(This chunk holds a quote that was excluded, and is not shown.)"
+
+
+class UnknownCitationError(MegaBrainError):
+    """A citation leads to no words that can be shown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +94,12 @@ class InContext:
     quote: Quote
     before: list[Quote]
     after: list[Quote]
+    changed: str | None = None
+    """What has become of the words that the citation was given for, unless these are the only ones."""
+    earlier: Sequence[Quote] = ()
+    """The other words that it has stood for, the latest first. Those that only moved have their present citation."""
+    is_removed: bool = False
+    """Whether `quote` holds words that its source has lost."""
 
 
 def explain_entity(registry: Registry, name: str, entity_type: EntityType | None = None) -> Explanation:
@@ -108,7 +120,10 @@ def explain_entity(registry: Registry, name: str, entity_type: EntityType | None
 
 
 def show_citation(home: Home, citation: str, around: int = 1, *, private: bool = False) -> InContext:
-    """The cited chunk, with `around` chunks on each side, or the cited remembered item."""
+    """Return the cited chunk with `around` chunks on each side, or the cited remembered item.
+
+    Where the citation has stood for other words, the result says so, and gives those that may still be shown.
+    """
     citation = citation.strip().strip("[]`")
     if citation.startswith(MEMORY_PREFIX):
         from mega_brain_dagster.search.hits import unplaced
@@ -117,20 +132,72 @@ def show_citation(home: Home, citation: str, around: int = 1, *, private: bool =
         item = find_item(home, citation, private=private)
         return InContext(unplaced(item.text, item.id, ""), [], [])
     with open_registry(home, private=private) as registry:
-        citation = current_citation(registry, citation)
-        quotes = _chunks_around(registry, citation, around)
+        trails = follow_citation(registry, citation)
+        if quotes := _chunks_around(registry, citation, around):
+            return _with_history(registry, _in_context(quotes, citation), trails)
+        return _followed(registry, citation, [trail for trail in trails if trail.source_id], around)
+
+
+def _with_history(registry: Registry, found: InContext, trails: Sequence[Trail]) -> InContext:
+    """Add to a present citation the other words that it was given for earlier."""
+    citation, said = found.quote.citation, found.quote.text
+    quotes = [
+        _cited_words(registry, citation, trail) for trail in trails if trail.changed or trail.citation != citation
+    ]
+    if not (others := [quote for quote in quotes if not quote or quote.text != said]):
+        return found
+    earlier = list({quote.text: quote for quote in others if quote}.values())[:_MOST_EARLIER]
+    lost = "" if all(others) else " Words that were removed or made private are not shown."
+    changed = f"The text has changed: if you were given {citation} before that, it stood for other words.{lost}"
+    return replace(found, changed=changed, earlier=earlier)
+
+
+def _followed(registry: Registry, citation: str, trails: Sequence[Trail], around: int) -> InContext:
+    """Return what became of the words of a citation that no chunk has now."""
+    earlier = [quote for trail in trails if (quote := _cited_words(registry, citation, trail))]
+    now = (trails[0].citation if trails else None) or ""
+    if quotes := _chunks_around(registry, now, around):
+        found = _in_context(quotes, now)
+        others = list({quote.text: quote for quote in earlier if quote.text != found.quote.text}.values())
+        if others or (trails[0].changed and not earlier):
+            changed = f"The text has changed since it was cited as {citation}. Its place is now {now}."
+        else:
+            changed = f"{citation} is now cited as {now}. The words are the same."
+        return replace(found, changed=changed, earlier=others[:_MOST_EARLIER])
+    if earlier:
+        changed = f"The text has changed: these words were cited as {citation}, and {earlier[0].path} has lost them."
+        return InContext(earlier[0], [], [], changed, earlier[1:_MOST_EARLIER], is_removed=True)
+    if trails:
+        raise UnknownCitationError(f"The text cited as {citation} has changed, and its earlier words are not kept.")
+    hidden = "" if registry.facts.ceiling == "L3" else " Private sources were left out."
+    raise UnknownCitationError(
+        f"No chunk is cited as {citation!r}. A citation is a source's id, a colon and a number, as the documents "
+        f"give it. If it was given earlier, its source has been removed or its text has changed.{hidden}"
+    )
+
+
+def _cited_words(registry: Registry, citation: str, trail: Trail) -> Quote | None:
+    """Return the words at the start of a trail. None if they are not kept, or they or their successor are hidden."""
+    place = next(iter(_chunks_around(registry, trail.citation or f"{trail.source_id or ''}:1", 0)), None)
+    if not (place and trail.changed):
+        return place
+    is_hidden = trail.citation and place.text in (_HOLDS_KEY, _EXCLUDED)
+    if not trail.words or is_hidden or Exclusions.of(registry.home).cover(trail.words):
+        return None
+    unplaced = replace(place, line=None, page=None, start_seconds=None, url=None, context=None)
+    return replace(unplaced, text=trail.words, speaker=trail.speaker, citation=citation)
+
+
+def _in_context(quotes: list[Quote], citation: str) -> InContext:
     position = [quote.citation for quote in quotes].index(citation)
     return InContext(quotes[position], quotes[:position], quotes[position + 1 :])
 
 
 def _chunks_around(registry: Registry, chunk_id: str, around: int) -> list[Quote]:
+    """Return a chunk among its neighbours, with a notice for hidden words. An unknown id gives none."""
     place = registry.rows("SELECT source_id, ordinal FROM chunks WHERE chunk_id = ?", [chunk_id])
     if not place:
-        hidden = "" if registry.facts.ceiling == "L3" else " Private sources were left out."
-        raise MegaBrainError(
-            f"No chunk is cited as {chunk_id!r}. A citation is a source's id, a colon and a number, as the documents "
-            f"give it. It changes when the words of its source do, so take it from a current document.{hidden}"
-        )
+        return []
     exclusions = Exclusions.of(registry.home)
     near = registry.rows(
         "SELECT chunk_id, has_secret FROM chunks WHERE source_id = ? AND abs(ordinal - ?) <= ? ORDER BY ordinal",

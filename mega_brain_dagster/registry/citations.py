@@ -1,74 +1,289 @@
-"""`logs/citations.jsonl`: where a citation leads after a new release has read an unchanged file into other words.
+"""`logs/citations.jsonl`: what became of the words behind citations that were given out earlier.
 
-Such a source gets a new id, and people have copied the old one into their notes.
+Each publish adds a line for each source that changed its words, its chunks or its id, or that is gone. The log is
+history: no table or document depends on it. It holds words only for as long as their file is in the inbox.
 """
 
-from collections.abc import Iterator, Sequence
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.database import Row, parquet_files
 from mega_brain_dagster.core.errors import require_format
-from mega_brain_dagster.core.files import append_lines, read_lines
+from mega_brain_dagster.core.files import read_lines, write_file
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.sealed import is_whole
+from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.registry.alignment import counterparts
 from mega_brain_dagster.registry.database import NoRegistryError, Registry
 
-_FORMAT_VERSION = 1
-_INDEXED = "SELECT source_key, source_id FROM sources WHERE status = 'indexed'"
-_MOST_WORDS = 20_000
-"""In one changed stretch. Aligning more would be slow."""
+_FORMAT_VERSION = 2
+_SOURCES = """
+    SELECT s.source_id, s.source_key AS key, s.path, s.layer, s.chunk_count, s.status = 'indexed' AS indexed,
+        coalesce(original.source_key, s.source_key) AS counted_key
+    FROM sources s LEFT JOIN sources original ON original.source_id = s.duplicate_of
+    WHERE s.source_key NOTNULL ORDER BY s.status DESC, s.path, s.source_id
+"""
+_SOURCES_AT_ONCE = 500
+
+
+class Trail(NamedTuple):
+    """Where the words that a citation stood for at one time are now."""
+
+    source_id: str | None
+    """None if their source is gone, or is not in this registry."""
+    ordinal: int | None
+    """None if they were removed from it."""
+    changed: bool
+    """Whether that chunk has other words, or other edges."""
+    words: str | None
+    """What they were, if they changed and may still be shown."""
+    speaker: str | None
+
+    @property
+    def citation(self) -> str | None:
+        return f"{self.source_id}:{self.ordinal}" if self.ordinal else None
+
+
+@dataclass(frozen=True, slots=True)
+class _Change:
+    """One line of the log: a source as it was published, and where its chunks went."""
+
+    source_id: str
+    key: int
+    chunk_count: int
+    private: bool
+    successor: int | None = None
+    """The key of the source that took its place. None if only its id changed, or if it is gone."""
+    same_file: bool = False
+    """Whether the successor is an edit or a new reading of the same file. If not, no words are kept."""
+    runs: list[list[int]] = field(default_factory=list)
+    """The chunks that are unchanged: a first ordinal, its new one, and how many follow in a row."""
+    changed: dict[str, Row] = field(default_factory=dict)
+    """By ordinal, each other chunk's `text`, its `speaker`, and the ordinal of its counterpart as `to`."""
+    replaces: str | None = None
+    """For a new reading of the same bytes, a hash of the segments with the old one."""
+
+
+def follow_citation(registry: Registry, citation: str) -> list[Trail]:
+    """Return what became of the words of a citation, for each source that it has led to, the latest first.
+
+    The earlier words of a source that was private are given only from the whole registry.
+    """
+    lines = _read(registry.home)
+    source_id, _, number = citation.rpartition(":")
+    if not (lines and number.isdecimal()):
+        return []
+    ids = {row["key"]: row["source_id"] for row in registry.rows(_SOURCES) if row["indexed"]}
+    changes = [change for change in _changes(lines) if change.replaces != _reading(registry)]
+    if not (source_id in ids.values() or any(change.source_id == source_id for change in changes)):
+        source_id, number = _renumbered(lines, source_id, number)
+        if source_id in ids.values():
+            return [Trail(source_id, int(number), False, None, None)]
+    private = registry.facts.ceiling == "L3"
+    trails = [
+        _follow(changes[at:], int(number), ids, private=private)
+        for at, change in enumerate(changes)
+        if change.source_id == source_id and 1 <= int(number) <= change.chunk_count
+    ]
+    return list(dict.fromkeys(reversed(trails)))
+
+
+def _follow(changes: Sequence[_Change], ordinal: int, ids: Mapping[int, str], *, private: bool) -> Trail:
+    """Follow a chunk of the first change's source through all of them, to the last state that is in the registry."""
+    key, may_show = changes[0].key, True
+    trail = Trail(ids.get(key), ordinal, False, None, None)
+    found = trail if trail.source_id else Trail(None, None, True, None, None)
+    for change in changes:
+        if change.key != key or change.successor is None:
+            continue
+        key, may_show = change.successor, may_show and change.same_file and (private or not change.private)
+        at = trail.ordinal or 0
+        if moved := next((new + at - old for old, new, count in change.runs if old <= at < old + count), None):
+            trail = trail._replace(ordinal=moved)
+        else:
+            chunk = change.changed.get(str(at), {})
+            if not trail.changed:
+                trail = trail._replace(changed=True, words=chunk.get("text"), speaker=chunk.get("speaker"))
+            trail = trail._replace(ordinal=chunk.get("to"))
+        if key in ids:
+            found = trail._replace(source_id=ids[key], words=trail.words if may_show else None)
+    return found
+
+
+def _renumbered(lines: Iterable[Row], source_id: str, number: str) -> tuple[str, str]:
+    """Apply the lines that release 1.1.0 wrote, which say where it put the chunks of release 1.0.0."""
+    for line in lines:
+        if line.get("from") == source_id and (moved := line.get("ordinals", {}).get(number)):
+            source_id, number = line["to"], str(moved)
+    return source_id, number
 
 
 def log_moved_citations(home: Home, draft: Path) -> None:
-    """Compare the published registry with the one that is about to replace it."""
-    with suppress(NoRegistryError), Registry(home, home.registry) as old, Registry(home, draft) as new:
-        # An id also changes when a clash of ids ends, but then no evidence was replaced.
-        if set(old.facts.segments).isdisjoint(new.facts.segments):
-            append_lines(_path(home), *_moves(old, new))
+    """Log how the sources differ between the published registry and its successor, and forget erased files' words."""
+    lines = _read(home)
+    with Registry(home, draft) as new:
+        changes = logged = _changes(lines)
+        with suppress(NoRegistryError), Registry(home, home.registry, any_release=True) as old:
+            # A run that was killed before its swap has logged this new reading already.
+            changes = [change for change in logged if change.replaces != _reading(old)] + _compare(old, new)
+        changes = _without_erased_words(changes, new.column("SELECT source_key FROM sources"))
+    if changes != logged:
+        records = [line for line in lines if "from" in line]
+        records += [{"version": _FORMAT_VERSION, **asdict(change)} for change in changes]
+        write_file(_path(home), "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
 
 
-def current_citation(registry: Registry, citation: str) -> str:
-    """The citation itself, unless it is no chunk's and has moved."""
-    if registry.value("SELECT 1 FROM chunks WHERE chunk_id = ?", [citation]):
-        return citation
-    lines = [line for line in read_lines(_path(registry.home)) if isinstance(line.get("version"), int)]
-    require_format(_path(registry.home), max((line["version"] for line in lines), default=0), _FORMAT_VERSION)
-    source_id, _, ordinal = citation.rpartition(":")
-    for line in lines:
-        if line.get("from") == source_id and (moved := line["ordinals"].get(ordinal)):
-            source_id, ordinal = line["to"], str(moved)
-    moved_to = f"{source_id}:{ordinal}"
-    return moved_to if registry.value("SELECT 1 FROM chunks WHERE chunk_id = ?", [moved_to]) else citation
+def _without_erased_words(changes: Sequence[_Change], present: Collection[int]) -> list[_Change]:
+    """Return the changes, with words only in those that lead by edits of one file to a source that is present."""
+    alive, kept = set(present), []
+    for change in reversed(changes):
+        if change.same_file and change.successor in alive:
+            alive.add(change.key)
+            kept.append(change)
+        else:
+            places = {ordinal: {"to": chunk["to"]} for ordinal, chunk in change.changed.items() if chunk.get("to")}
+            kept.append(replace(change, changed=places))
+    return kept[::-1]
+
+
+def _compare(old: Registry, new: Registry) -> list[_Change]:
+    """Return a change for each source of the old registry whose citations the new one would read otherwise."""
+    before, after = old.rows(_SOURCES), new.rows(_SOURCES)
+    present = {row["key"]: row for row in reversed(after)}
+    reread, changes, pairs = _reread(old, new), [], []
+    gone = [row for row in before if row["indexed"] and row["key"] not in present]
+    known = {row["key"] for row in before}
+    successors = _successors(old, new, gone, [row for row in after if row["key"] not in known])
+    for source in (row for row in before if row["indexed"]):
+        now = present.get(source["key"]) or successors.get(source["key"])
+        change = _Change(source["source_id"], source["key"], source["chunk_count"], source["layer"] == "L3")
+        if now and (now["counted_key"] != source["key"] or source["key"] in reread):
+            same_file = now["key"] == source["key"] or now["path"] == source["path"]
+            replaces = _reading(old) if now["counted_key"] == source["key"] else None
+            pairs.append(replace(change, successor=now["counted_key"], same_file=same_file, replaces=replaces))
+        elif not now or now["source_id"] != source["source_id"]:
+            changes.append(change)
+    # New readings go first, since the other changes lead to chunks as they are read now.
+    pairs.sort(key=lambda change: not change.replaces)
+    for start in range(0, len(pairs), _SOURCES_AT_ONCE):
+        changes += _aligned(old, new, pairs[start : start + _SOURCES_AT_ONCE])
+    return changes
+
+
+def _reread(old: Registry, new: Registry) -> set[int]:
+    """Return the keys of the old sources that the new segments do not hold in the same chunks, as after an upgrade."""
+    dropped, added = (
+        [file for file in one.text_files if file not in other.text_files] for one, other in ((old, new), (new, old))
+    )
+    whole = [file for file in dropped if is_whole(file.parent)]
+    keys: set[int] = set()
+    if whole and added:
+        sql = "SELECT source_key, bit_xor(hash(ordinal, text)) FROM {} GROUP BY ALL"
+        keys.update(new.column(f"{sql.format(parquet_files(whole))} EXCEPT {sql.format(parquet_files(added))}"))
+    if whole != dropped:
+        # The old text is lost, and the lengths of its chunks are all that is left to compare.
+        sql = """SELECT source_key, bit_xor(hash(ordinal, c.word_count))
+            FROM chunks c JOIN sources USING (source_id) GROUP BY ALL"""
+        was, now = (set(registry.connection.execute(sql).fetchall()) for registry in (old, new))
+        keys.update(key for key, _ in was - now)
+    return keys
+
+
+def _successors(old: Registry, new: Registry, gone: Sequence[Row], arrived: Sequence[Row]) -> dict[int, Row]:
+    """Return the new source that continues each one that is gone: the one with half of its text, or with its file."""
+    if not (gone and arrived):
+        return {}
+    at_path: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in arrived:
+        at_path[row["path"]].append(row)
+    leaving: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in gone:
+        leaving[row["path"]].append(row)
+    found = {rows[0]["key"]: at_path[path][0] for path, rows in leaving.items() if len(rows) == len(at_path[path]) == 1}
+    by_id, by_key = ({row[name]: row for row in arrived} for name in ("source_id", "key"))
+    rest = [row for row in gone if row["key"] not in found]
+    if rest and (files := _whole_files(old)):
+        sql = f"""
+            WITH was AS ({_hashed_chunks(files, rest)}), now AS ({_hashed_chunks(new.text_files, arrived)}),
+            sizes AS (SELECT source_key, sum(size) AS size FROM was GROUP BY ALL),
+            shared AS (
+                SELECT was.source_key, now.source_key AS successor, sum(was.size) AS size
+                FROM was
+                JOIN (SELECT text_hash, min(source_key) AS source_key FROM now GROUP BY ALL) now USING (text_hash)
+                GROUP BY ALL
+            )
+            SELECT source_key, arg_max(successor, (shared.size, successor)) FROM shared JOIN sizes USING (source_key)
+            WHERE 2 * shared.size >= sizes.size GROUP BY ALL
+        """
+        found |= {key: by_key[successor] for key, successor in new.connection.execute(sql).fetchall()}
+    return {row["key"]: by_id[row["source_id"]] for row in rest if row["source_id"] in by_id} | found
+
+
+def _aligned(old: Registry, new: Registry, changes: Sequence[_Change]) -> Iterator[_Change]:
+    """Yield each change with the place of each old chunk in its successor. If none is left, the source was erased."""
+    was = _chunks(old, _whole_files(old), [change.key for change in changes])
+    now = _chunks(new, new.text_files, [change.successor for change in changes if change.successor])
+    sql = f"""SELECT source_key, list(speaker ORDER BY ordinal) FROM chunks JOIN sources USING (source_id)
+        WHERE {_among(change.key for change in changes)} GROUP BY ALL"""
+    speakers = dict(old.connection.execute(sql).fetchall())
+    for change in changes:
+        chunks, runs, changed = was[change.key], list[list[int]](), {}
+        found = counterparts([text for text, _ in chunks], [text for text, _ in now[change.successor or 0]])
+        for ordinal, ((text, has_secret), counterpart) in enumerate(zip(chunks, found, strict=True), 1):
+            to = counterpart.position + 1 if counterpart else None
+            if not (to and counterpart and counterpart.kind == "same"):
+                speaker = speakers[change.key][ordinal - 1]
+                changed[str(ordinal)] = {"to": to} | ({} if has_secret else {"text": text, "speaker": speaker})
+            elif runs and [ordinal, to] == [start + runs[-1][2] for start in runs[-1][:2]]:
+                runs[-1][2] += 1
+            else:
+                runs.append([ordinal, to, 1])
+        yield replace(change, runs=runs, changed=changed, same_file=change.same_file and any(found))
+
+
+def _chunks(registry: Registry, files: Sequence[Path], keys: Sequence[int]) -> Mapping[int, list[tuple[str, bool]]]:
+    """Return the text of each chunk of these sources and whether it holds a secret, by source key and in order."""
+    chunks: defaultdict[int, list[tuple[str, bool]]] = defaultdict(list)
+    if files:
+        sql = f"SELECT source_key, text, has_secret FROM {parquet_files(files)} WHERE {_among(keys)} ORDER BY ordinal"
+        for key, text, has_secret in registry.connection.execute(sql).fetchall():
+            chunks[key].append((text, has_secret))
+    return chunks
+
+
+def _hashed_chunks(files: Sequence[Path], sources: Iterable[Row]) -> str:
+    keys = _among(source["key"] for source in sources)
+    return f"SELECT source_key, hash(text) AS text_hash, length(text) AS size FROM {parquet_files(files)} WHERE {keys}"
+
+
+def _among(keys: Iterable[int]) -> str:
+    return f"source_key IN ({', '.join(map(str, keys))})"
+
+
+def _whole_files(registry: Registry) -> list[Path]:
+    return [file for file in registry.text_files if is_whole(file.parent)]
+
+
+def _reading(registry: Registry) -> str:
+    return digest(*registry.facts.segments)
+
+
+def _read(home: Home) -> list[Row]:
+    lines = [line for line in read_lines(_path(home)) if isinstance(line.get("version"), int)]
+    require_format(_path(home), max((line["version"] for line in lines), default=0), _FORMAT_VERSION)
+    return lines
+
+
+def _changes(lines: Iterable[Row]) -> list[_Change]:
+    """Return the changes among these lines. Damaged ones are skipped, since history is not input."""
+    names = set(_Change.__slots__)
+    return [_Change(**{name: line[name] for name in names}) for line in lines if line.keys() >= names]
 
 
 def _path(home: Home) -> Path:
     return home.logs / "citations.jsonl"
-
-
-def _moves(old: Registry, new: Registry) -> Iterator[Row]:
-    ids = {row["source_key"]: row["source_id"] for row in new.rows(_INDEXED)}
-    for row in old.rows(_INDEXED):
-        before, after = row["source_id"], ids.get(row["source_key"])
-        if after and after != before:
-            ordinals = {str(one + 1): other + 1 for one, other in _matches(_texts(old, before), _texts(new, after))}
-            yield {"version": _FORMAT_VERSION, "from": before, "to": after, "ordinals": ordinals}
-
-
-def _texts(registry: Registry, source_id: str) -> list[str]:
-    ids = registry.column("SELECT chunk_id FROM chunks WHERE source_id = ? ORDER BY ordinal", [source_id])
-    texts = registry.texts(ids)
-    return [texts[chunk_id] for chunk_id in ids]
-
-
-def _matches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The position of each old chunk, with that of the same chunk, or else of the first that has some of its words."""
-    for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        if kind == "equal":
-            yield from zip(range(start, end), range(new_start, new_end), strict=True)
-            continue
-        ours = [(word, at) for at in range(start, end) for word in old[at].split()][:_MOST_WORDS]
-        theirs = [(word, at) for at in range(new_start, new_end) for word in new[at].split()][:_MOST_WORDS]
-        blocks = SequenceMatcher(None, [word for word, _ in ours], [word for word, _ in theirs]).get_matching_blocks()
-        pairs = [(ours[one + at][1], theirs[other + at][1]) for one, other, size in blocks for at in range(size)]
-        yield from dict(reversed(pairs)).items()

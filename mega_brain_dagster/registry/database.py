@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, fields
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,7 +47,10 @@ def registry_tables() -> dict[str, Table]:
     }
 
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
+# DuckDB's words on POSIX, and on Windows, where the system's own may be in any language.
+_OPEN_ELSEWHERE = re.compile("Could not set lock|File is already open in|being used by another process")
+_NOT_OPENED = re.compile(r'Cannot open file ".*": (.+)')
 
 
 class NoRegistryError(MegaBrainError):
@@ -69,20 +73,22 @@ class BuildFacts:
     inbox_state: str
     decisions: str
     segments: list[str]
+    weights: dict[str, float]
+    """The points of a role's mention, by level."""
     team_registry: str | None = None
     """The file in `evidence/registries` that holds the L2 build. None where that is this registry itself."""
-    weights: dict[str, float] = field(
-        default_factory=lambda: {"strong": 2, "direct": 1, "inferred": 0.7, "emergent": 0.5}
-    )
-    """The points of a role's mention, by level. Release 1.0.0 had these, and stored none."""
 
 
 class Registry:
     """One whole state, read-only. It stays the same while it is open, whatever is published meanwhile."""
 
-    def __init__(self, home: Home, path: Path, *, shared: bool = False) -> None:
-        """With `shared`, it is the L2 build that was published with this file."""
+    def __init__(self, home: Home, path: Path, *, shared: bool = False, any_release: bool = False) -> None:
+        """Open a registry file or, with `shared`, the L2 build that was published with it.
+
+        One that an earlier release built opens only with `any_release`, and then lacks the newer columns and facts.
+        """
         self.home = home
+        self._any_release = any_release
         self.connection = connect()
         self.deleted: frozenset[int] = frozenset()
         """The keys of its sources whose files have left the inbox since. Only the shared build is told of them."""
@@ -103,11 +109,16 @@ class Registry:
             # DuckDB would replay a write-ahead log that another program left, so the file is read away from it.
             file = shutil.copyfile(path, Path(self._scratch.name, path.name)) if self._scratch else path
             self.connection.execute(f"ATTACH {literal(file)} AS registry (READ_ONLY); USE registry")
-            require_format(path, self.value("SELECT format_version FROM internal.build"), _FORMAT_VERSION)
-            self.facts: BuildFacts = BuildFacts(**json.loads(self.value("SELECT facts FROM internal.build")))
-        except (duckdb.Error, TypeError, ValueError, FileNotFoundError) as error:
+            [stored] = self.rows("SELECT format_version, facts FROM internal.build")
+            require_format(path, stored["format_version"], _FORMAT_VERSION)
+            facts = json.loads(stored["facts"])
+            self.facts: BuildFacts = BuildFacts(**{fact.name: facts.get(fact.name) for fact in fields(BuildFacts)})
+        except (duckdb.Error, TypeError, ValueError, AttributeError, FileNotFoundError) as error:
             self._close()
             raise _unopened(path, error) from None
+        if stored["format_version"] < _FORMAT_VERSION and not self._any_release:
+            self._close()
+            raise NoRegistryError(f"An earlier release built {path}. Run `mega-brain run` to bring it up to date.")
 
     def __enter__(self) -> "Registry":
         return self
@@ -123,6 +134,8 @@ class Registry:
 
     def explain(self, error: BaseException | None) -> None:
         """Raise a clear error where this one comes from damage, which shows only once a query reaches it."""
+        if isinstance(error, duckdb.OutOfMemoryException):
+            raise _unopened(self.path, error) from error
         if isinstance(error, duckdb.Error | UnicodeDecodeError):
             if "Corrupt database" in str(error):
                 raise _unopened(self.path, error) from error
@@ -211,13 +224,18 @@ def _log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.wal")
 
 
-def _unopened(path: Path, error: Exception) -> NoRegistryError:
+def _unopened(path: Path, error: Exception) -> MegaBrainError:
+    """Return the error that says why a registry cannot be read. It is called damaged only for want of another cause."""
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return MegaBrainError(f"The memory ran out while {path} was read. Free some, then try again.")
     if not path.exists():
         return NoRegistryError(f"There is no registry at {path}. Run `mega-brain run` to build it.")
     if not os.access(path, os.R_OK):
         return NoRegistryError(f"{path} may not be read. Check its permissions.")
-    if "Could not set lock" in str(error):
+    if _OPEN_ELSEWHERE.search(str(error)):
         return NoRegistryError(f"Another program has {path} open for writing. Close it, or have it open it read-only.")
+    if refused := _NOT_OPENED.search(str(error)):
+        return NoRegistryError(f"{path} cannot be opened: {refused[1].rstrip('.')}. Mend that, then try again.")
     return NoRegistryError(f"{path} is damaged. Run `mega-brain run` to build it.")
 
 
@@ -252,7 +270,7 @@ def published_builds(home: Home) -> Iterator[list[Registry]]:
 
 def open_previous(home: Home, *, private: bool = False) -> Registry:
     """The registry that the published one replaced. What was shared then may be private now."""
-    return Registry(home, previous_path(home), shared=not private)
+    return Registry(home, previous_path(home), shared=not private, any_release=True)
 
 
 def history_is_private(home: Home) -> bool:
@@ -281,7 +299,7 @@ def previous_path(home: Home) -> Path:
 def facts_of(home: Home, path: Path) -> BuildFacts | None:
     """The build facts of a registry file. None if it is missing or damaged; a newer format is refused."""
     if path.exists():
-        with suppress(NoRegistryError), Registry(home, path) as registry:
+        with suppress(NoRegistryError), Registry(home, path, any_release=True) as registry:
             return registry.facts
     return None
 

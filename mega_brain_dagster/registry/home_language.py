@@ -8,7 +8,7 @@ from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.registry.build import Build, load_inputs
-from mega_brain_dagster.registry.database import facts_of, open_registry
+from mega_brain_dagster.registry.database import Registry, facts_of
 from mega_brain_dagster.registry.duplicates import COUNTING
 
 _REAL_SOURCE = "status = 'indexed' AND kind = 'prose' AND source_id NOT LIKE 'SAMPLE-%'"
@@ -44,5 +44,5 @@ def remember_language(home: Home) -> None:
 def _had_sources(home: Home) -> bool:
     if not facts_of(home, home.registry):
         return any(home.dossiers.glob("*/*.md")) or any(home.agents.glob("*.md"))
-    with open_registry(home, private=True) as registry:
+    with Registry(home, home.registry, any_release=True) as registry:
         return bool(registry.value(f"SELECT 1 FROM sources WHERE {_REAL_SOURCE} AND layer <> 'L3' LIMIT 1"))

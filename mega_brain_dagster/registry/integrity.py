@@ -145,6 +145,8 @@ def check_integrity(registry: Registry) -> list[CheckResult]:
         try:
             for finding in check.find(registry):
                 findings.append(finding)
+        except duckdb.OutOfMemoryException:
+            raise
         except duckdb.Error as error:
             findings.append(f"The tables cannot be read ({str(error).splitlines()[0]}). Run `mega-brain run`.")
         results.append(CheckResult(check.name, tuple(findings), check.blocking))

@@ -10,7 +10,7 @@ from mega_brain_dagster.core.records import GENERATED_MARK, InboxFile
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.evidence.listing import look_at_inbox
 from mega_brain_dagster.evidence.manifest import load_manifest
-from mega_brain_dagster.registry.database import NoRegistryError, open_registry
+from mega_brain_dagster.registry.database import NoRegistryError, Registry
 from mega_brain_dagster.registry.journal import missing_decisions
 
 _FEWEST_TO_DOUBT = 20
@@ -58,7 +58,7 @@ def _has_generated_documents(home: Home) -> bool:
 
 
 def _was_shared(home: Home, paths: Sequence[str]) -> bool:
-    with suppress(NoRegistryError), open_registry(home) as registry:
+    with suppress(NoRegistryError), Registry(home, home.registry, shared=True, any_release=True) as registry:
         return not set(paths).isdisjoint(registry.column("SELECT path FROM sources"))
     return False
 
@@ -70,7 +70,7 @@ def _is_out_of_reach(home: Home, file: InboxFile) -> bool:
 
 def _earlier_sources(home: Home) -> list[str] | None:
     """The path of each source that was last published or, failing that, scanned. None where neither is known."""
-    with suppress(NoRegistryError), open_registry(home, private=True) as registry:
+    with suppress(NoRegistryError), Registry(home, home.registry, any_release=True) as registry:
         return registry.column("SELECT path FROM sources WHERE status IN ('indexed', 'duplicate')")
     manifest = load_manifest(home)
     return [file.path for file in manifest.listing.files if file.key] if manifest and manifest.listing else None

@@ -17,7 +17,7 @@ from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.core.text import Span
 from mega_brain_dagster.curation import corrections, decisions
-from mega_brain_dagster.curation.explanations import explain_entity, show_citation
+from mega_brain_dagster.curation.explanations import UnknownCitationError, explain_entity, show_citation
 from mega_brain_dagster.curation.review import answer_reviews, answered_reviews, quotes_for, review_items
 from mega_brain_dagster.documents.pages import SECTIONS
 from mega_brain_dagster.pipeline import why_outdated
@@ -89,10 +89,18 @@ def sources(visit: Visit) -> Response:
 def source(visit: Visit) -> Response:
     """A stretch of a source: around the cited chunk `at`, or `near` another."""
     site, source_id, at = visit.site, visit.request.path_params["name"], visit.number("at")
-    found = visit.contents.sources.get(source_id)
-    near = visit.number("near") or at
-    if not found or not all(1 <= n <= found["chunk_count"] for n in (at, near) if n is not None):
-        raise NotFound("No source has this passage. Citations change with a source's words, so search for it again.")
+    cited = None
+    if at is not None:
+        try:
+            cited = show_citation(site.home, f"{source_id}:{at}", 0, private=site.private)
+        except UnknownCitationError as error:
+            raise NotFound(str(error)) from None
+        source_id = cited.quote.source_id
+        at = None if cited.is_removed else int(cited.quote.citation.rpartition(":")[2])
+    found, near = visit.contents.sources.get(source_id), visit.number("near")
+    if not found or (near is not None and not 1 <= near <= found["chunk_count"]):
+        raise NotFound("No source has this passage. Search for it again.")
+    near = near or at
     near = near or min(_AROUND + 1, found["chunk_count"])
     shown = show_citation(site.home, f"{source_id}:{near}", _AROUND, private=site.private)
     query = None
@@ -105,6 +113,7 @@ def source(visit: Visit) -> Response:
         source=found,
         turns=list(enumerate((*shown.before, shown.quote, *shown.after), first)),
         at=at,
+        cited=cited,
         q=text,
         mark=marker(query),
         earlier=max(near - step, 1) if first > 1 else None,

@@ -157,8 +157,13 @@ def show(
         say(found.quote.text)
         return
     say(found.quote.title)
+    if found.changed:
+        say(found.changed)
     for quote in (*found.before, found.quote, *found.after):
         say_quote(quote, bar=">" if quote is found.quote else " ")
+    for quote in found.earlier:
+        say(f"\nEarlier, {citation} stood for:")
+        say_quote(quote, bar="-")
 
 
 @app.command(epilog='Example: mega-brain sql "SELECT text FROM chunk_text LIMIT 3"')

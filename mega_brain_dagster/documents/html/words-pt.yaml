@@ -13,6 +13,7 @@ Search: Buscar
 Ask or search: Pergunte ou busque
 Every quote is word for word from your sources.: Toda citação vem, palavra por palavra, das suas fontes.
 Read in context: Ler no contexto
+Cited earlier: Citado antes
 "%(n)s quote": "%(n)s citação"
 "%(n)s quotes": "%(n)s citações"
 "%(n)s source": "%(n)s fonte"
