@@ -42,7 +42,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
-S = TypeVar("S", bound=Settings)
+S = TypeVar("S", bound=BaseModel)
 
 
 def _fraction(value: float) -> float:
@@ -91,14 +91,25 @@ def _is_same(path: Path, other: Path) -> bool:
     return other.exists() and path.samefile(other)
 
 
-def override(model: type[S], base: Mapping[str, Any], data: bytes, place: str, *, extend_lists: bool = False) -> S:
-    """Validate `base` with the YAML in `data` on top. `place` names that YAML in errors."""
+def override(
+    model: type[S],
+    base: Mapping[str, Any],
+    data: bytes,
+    place: str,
+    *,
+    extend_lists: bool = False,
+    example: Mapping[str, Any] | None = None,
+) -> S:
+    """Validate `base` with the YAML in `data` on top. `place` names that YAML in errors.
+
+    `example` shows the known keys, for a file that has no defaults to show them.
+    """
     given, lines = parse_yaml(data, place)
     merged = _merge(base, given, extend_lists)
     try:
         return model.model_validate(_without_version(merged, place))
     except ValidationError as error:
-        faults = (describe_fault(fault, place, lines, base) for fault in error.errors())
+        faults = (describe_fault(fault, place, lines, example or base) for fault in error.errors())
         raise ConfigError("\n".join(dict.fromkeys(faults))) from None
 
 

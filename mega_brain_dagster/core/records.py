@@ -27,13 +27,15 @@ class InboxFile(NamedTuple):
     """Relative to the inbox, with forward slashes."""
     size: int
     stamp: str
-    """Changes whenever the file or its side file is written to."""
+    """Changes whenever the file or its side file is written to, or its entry changes."""
     key: str | None = None
-    """A hash of all that reading depends on: the content, the suffix and the side file."""
+    """A hash of all that reading depends on: the content, the suffix, the side file and the entry."""
     status: Literal["skipped", "failed"] | None = None
     reason: str | None = None
     target: str | None = None
     """Where the file really lies, if a link leads to it: its path below the folders that also hold the inbox."""
+    entry: str = ""
+    """What `config/sources.yaml` settles about it, as JSON."""
 
 
 class Chunk(NamedTuple):
@@ -75,6 +77,10 @@ class Source:
     warnings: tuple[str, ...] = ()
     facts: tuple[tuple[str, str], ...] = ()
     """What only this kind of source has, as names and values: the status of an ADR, say."""
+    durations: tuple[float, ...] = ()
+    """The seconds that its declared duration may mean, the likeliest first."""
+    left_out: tuple[tuple[str, str], ...] = ()
+    """Text that was not read, after its reason. `read_file` returns only that for which no reason is known."""
 
 
 class Mention(NamedTuple):

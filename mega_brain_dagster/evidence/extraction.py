@@ -41,7 +41,16 @@ _MOST_SMALL_SEGMENTS = 8
 _MOST_DEAD_SHARE = 0.25
 _EXTRACTING = ("core", "sources", "detection", "language", "passages", "evidence/scan.py", "evidence/segments.py")
 # Their word lists, patterns or parsers shape the evidence too.
-_EXTRACTING_LIBRARIES = ("charset-normalizer", "detect-secrets", "lxml", "nicknames", "pypdfium2", "striprtf")
+_EXTRACTING_LIBRARIES = (
+    "charset-normalizer",
+    "cmarkgfm",
+    "detect-secrets",
+    "lxml",
+    "nicknames",
+    "pypdfium2",
+    "python-dateutil",
+    "striprtf",
+)
 _FATAL = "Scanning it crashed, ran out of memory or took too long. Split it, or save it as plain text."
 
 _Batch = list[tuple[str, Content]]
@@ -228,7 +237,7 @@ class _Scan:
         size = 0
         for file in self.todo:
             try:
-                content = fetch(self.home.inbox, file.path)
+                content = fetch(self.home.inbox, file.path, file.entry)
             except OSError as error:
                 self.files[file.path] = unfetched(file, error)
                 continue

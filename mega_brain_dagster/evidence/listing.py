@@ -5,8 +5,10 @@ import time
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import InboxFile
 from mega_brain_dagster.core.settings import load_settings
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.evidence.manifest import Listing, load_listing, save_listing
 from mega_brain_dagster.sources.inbox import fetch, unfetched, walk_inbox
+from mega_brain_dagster.sources.source_config import load_source_config
 
 # Some file systems keep times to two seconds, so a file this young could change again under the same stamp.
 _COARSEST_CLOCK_NS = 2_000_000_000
@@ -14,7 +16,14 @@ _COARSEST_CLOCK_NS = 2_000_000_000
 
 def look_at_inbox(home: Home) -> list[InboxFile]:
     """The files from their names and times alone, with no keys."""
-    return walk_inbox(home.inbox, follow_links=load_settings(home).inbox.follow_links)
+    config = load_source_config(home)
+    files = walk_inbox(home.inbox, follow_links=load_settings(home).inbox.follow_links)
+    return [
+        file._replace(entry=entry, stamp=f"{file.stamp}+{digest(entry)}")
+        if not file.status and (entry := config.entry_for(file.path))
+        else file
+        for file in files
+    ]
 
 
 def hash_inbox(home: Home) -> Listing:
@@ -42,7 +51,7 @@ def list_inbox(home: Home) -> Listing:
 
 def _keyed(home: Home, file: InboxFile, known_key: str | None) -> InboxFile:
     try:
-        return file._replace(key=known_key or fetch(home.inbox, file.path).key)
+        return file._replace(key=known_key or fetch(home.inbox, file.path, file.entry).key)
     except OSError as error:
         return unfetched(file, error)
 

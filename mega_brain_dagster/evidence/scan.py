@@ -29,7 +29,7 @@ from mega_brain_dagster.passages.quotes import Filed, Filer
 from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
 from mega_brain_dagster.sources.inbox import Content
 from mega_brain_dagster.sources.limits import LARGEST_IN_PROCESS, MEMORY_PER_CHARACTER
-from mega_brain_dagster.sources.reader import Unreadable, read_file
+from mega_brain_dagster.sources.reader import Unreadable
 
 _Rows = defaultdict[str, list[tuple[object, ...]]]
 
@@ -71,7 +71,7 @@ def scan_files(pickled_vocabulary: bytes, files: Sequence[tuple[str, Content]]) 
     failures = []
     for key, content in files:
         try:
-            sources = read_file(content.data, content.suffix, content.side_file)
+            sources = content.read()
             _require_memory(sources)
             scanned = [_scan_source(key, part, source, vocabulary) for part, source in enumerate(sources)]
         except Unreadable as refusal:

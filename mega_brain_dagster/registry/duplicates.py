@@ -1,11 +1,10 @@
 """Each source's status and id, and which of its chunks count: copies, versions and repeated text count once."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import PurePosixPath
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +14,8 @@ from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.registry.alignment import SIGNS
 from mega_brain_dagster.registry.build import Build, Inputs, Stage
+from mega_brain_dagster.registry.descriptions import Claim, describe_sources
 from mega_brain_dagster.registry.policy import Policy
-from mega_brain_dagster.registry.quotes import is_video_id, video_id
 from mega_brain_dagster.registry.source_layers import file_layers
 from mega_brain_dagster.registry.versions import (
     Candidate,
@@ -50,8 +49,6 @@ class _SourceRow:
     version_rank: int | None = None
     source_id: str = ""
     warnings: list[str] = field(default_factory=list)
-    withheld: list[str] = field(default_factory=list)
-    """Which of "url" and "title" are in doubt."""
 
     @property
     def is_sample(self) -> bool:
@@ -91,7 +88,6 @@ def _count(build: Build) -> None:
             account.set_aside(account.original.original)
 
     _give_ids(accounts)
-    _doubt_links([account for account in accounts if account.status == "indexed"])
     _put_sources(build, accounts)
     build.script("speakers")
     build.script("repeats", **build.inputs.policy.config.counting.model_dump())
@@ -194,7 +190,7 @@ def _source_rows(build: Build) -> Iterator[_SourceRow]:
     layers = file_layers(build)
     refusals = {row["key"]: row for row in build.rows("FROM evidence_refusals")}
     sources: dict[str | None, list[Row]] = {}
-    wanted = "key, part, source_key, kind, declared_id, speech_hash, word_count, richness, url, title, date"
+    wanted = "key, part, source_key, kind, declared_id, speech_hash, word_count, richness, url, title, date, warnings"
     for row in build.rows(f"SELECT {wanted} FROM evidence_sources ORDER BY key, part"):
         sources.setdefault(row["key"], []).append(row)
     for file in build.inputs.listing.files:
@@ -236,52 +232,23 @@ def _give_ids(accounts: Sequence[_SourceRow]) -> None:
         taken.add(account.source_id)
 
 
-def _doubt_links(accounts: list[_SourceRow]) -> None:
-    """Withhold a video's link where its id is invalid, or where different files claim it; then its title, too."""
-    claims: dict[str, list[_SourceRow]] = {}
-    for account in accounts:
-        if (video := video_id(account.evidence["url"])) is None:
-            continue
-        if is_video_id(video):
-            claims.setdefault(video, []).append(account)
-        else:
-            account.withheld.append("url")
-            account.warnings.append("Its video link has no valid id, so it is withheld. Copy the link again.")
-    for rivals in claims.values():
-        titles = Counter(account.evidence["title"] for account in rivals)
-        paths = list(dict.fromkeys(account.path for account in sorted(rivals, key=lambda rival: rival.path)))
-        for account in rivals if len(paths) > 1 else ():
-            title = account.evidence["title"]
-            account.withheld += ["url", "title"] if title and titles[title] > 1 else ["url"]
-            account.warnings.append(
-                f"{paths[account.path == paths[0]]} has other words and declares the same video, so "
-                f"{'the link and title are' if 'title' in account.withheld else 'the link is'} withheld. "
-                "Correct or remove the wrong link."
-            )
-
-
 def _put_sources(build: Build, accounts: list[_SourceRow]) -> None:
+    entries = {file.path: file.entry for file in build.inputs.listing.files}
+    works = [(kept.newest or kept).source_id for kept in (a.original or a for a in accounts)]
+    claims = [
+        Claim(a.path, a.evidence, entries[a.path], work, a.status == "indexed")
+        for a, work in zip(accounts, works, strict=True)
+    ]
     rows = [
         (
-            a.source_id,
-            a.path,
-            a.status,
-            a.reason,
-            a.layer,
-            PurePosixPath(a.path).stem,
-            a.original and a.original.source_id,
-            a.newest and a.newest.source_id,
-            a.version_rank,
-            a.warnings,
-            a.withheld,
-            a.evidence.get("source_key"),
+            *(a.source_id, a.path, a.status, a.reason, a.layer, shown.title, shown.date, shown.url),
+            *(a.original and a.original.source_id, a.newest and a.newest.source_id, a.version_rank),
+            *(shown.warnings + a.warnings, a.evidence.get("source_key")),
         )
-        for a in accounts
+        for a, shown in zip(accounts, describe_sources(claims), strict=True)
     ]
-    texts = dict.fromkeys(
-        ("source_id", "path", "status", "reason", "layer", "file_name", "duplicate_of", "version_of"), str
-    )
-    build.put("accounts", rows, **texts, version_rank=int, warnings=list, withheld=list, source_key=int)
+    texts = ("source_id", "path", "status", "reason", "layer", "title", "date", "url", "duplicate_of", "version_of")
+    build.put("accounts", rows, **dict.fromkeys(texts, str), version_rank=int, warnings=list, source_key=int)
 
 
 def counting_rules(policy: Policy) -> str:

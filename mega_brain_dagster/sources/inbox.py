@@ -8,15 +8,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from mega_brain_dagster.core.records import InboxFile
+from mega_brain_dagster.core.records import InboxFile, Source
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.sources.reader import Unreadable, refusal_before_reading
+from mega_brain_dagster.sources.reader import Unreadable, read_file, refusal_before_reading
 
 SIDE_FILE_SUFFIX = ".info.json"
 _PARTIAL = re.compile(r"\.(part|partial|crdownload|download|ytdl|tmp|swp|part-frag\d+)$|~$", re.IGNORECASE)
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
-# Subtitles are saved as "talk.en.vtt" or "talk.pt-BR.srt", beside "talk.info.json".
-_LANGUAGE_TAG = re.compile(r"\.[a-z]{2,3}(-[\w-]+)?$", re.IGNORECASE)
+# Captions are saved as "talk.en.vtt" or "talk.pt-BR.srt", beside "talk.info.json". In other names, what follows a dot
+# is as likely a person or a team, so only the languages that are read count there.
+_LANGUAGE_TAG = re.compile(
+    r"\.(?:eng?|pt|por|[a-z]{2}(?=[\w-]*\.(?:srt|vtt|sbv|ttml|srv\d|json3)$))(?:[-_][\w-]+)?\.\w+$", re.IGNORECASE
+)
 _READ_TRIES = 3
 _DEEPEST_FOLDER = 100
 
@@ -28,10 +31,16 @@ class Content:
     data: bytes
     suffix: str
     side_file: bytes | None
+    entry: str = ""
+    """What `config/sources.yaml` settles about the file, as JSON."""
 
     @property
     def key(self) -> str:
-        return digest(self.data, self.suffix, self.side_file or b"")
+        return digest(self.data, self.suffix, self.side_file or b"", *([self.entry] if self.entry else []))
+
+    def read(self) -> list[Source]:
+        """Return the sources in the file. Raises `Unreadable` for any fault of it."""
+        return read_file(self.data, self.suffix, self.side_file, self.entry)
 
 
 class UnsteadyFile(OSError):
@@ -51,7 +60,7 @@ def side_file_of(path: Path) -> Path | None:
     return next(filter(Path.is_file, map(path.with_name, _side_file_names(path.name))), None)
 
 
-def fetch(inbox: Path, path: str) -> Content:
+def fetch(inbox: Path, path: str, entry: str = "") -> Content:
     """Raises `OSError` where the file is gone, unreadable or still being written."""
     file = inbox / path
     for _ in range(_READ_TRIES):
@@ -60,7 +69,7 @@ def fetch(inbox: Path, path: str) -> Content:
         if _stamp(file.stat()) == _stamp(before):
             side_file = side_file_of(file)
             fits = side_file and not refusal_before_reading(".json", side_file.stat().st_size)
-            return Content(data, file.suffix.lower(), side_file.read_bytes() if side_file and fits else None)
+            return Content(data, file.suffix.lower(), side_file.read_bytes() if side_file and fits else None, entry)
     raise UnsteadyFile
 
 
@@ -78,8 +87,8 @@ def refused(file: InboxFile, refusal: Unreadable) -> InboxFile:
 
 
 def _side_file_names(name: str) -> list[str]:
-    stem = name.rpartition(".")[0] or name
-    return [stem + SIDE_FILE_SUFFIX, _LANGUAGE_TAG.sub("", stem) + SIDE_FILE_SUFFIX]
+    stem, tag = name.rpartition(".")[0] or name, _LANGUAGE_TAG.search(name)
+    return [stem + SIDE_FILE_SUFFIX, *([name[: tag.start()] + SIDE_FILE_SUFFIX] if tag else [])]
 
 
 def _stamp(status: os.stat_result) -> str:

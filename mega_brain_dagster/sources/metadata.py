@@ -9,9 +9,11 @@ import yaml
 
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.records import Layer, Source
+from mega_brain_dagster.sources.dates import read_date
 from mega_brain_dagster.sources.fields import Fields, fields_of, first, key_of, names, short_text
 from mega_brain_dagster.sources.layer_marks import HELD_BACK, LAYER_KEYS, layer_named
-from mega_brain_dagster.sources.times import clock, parse_seconds
+from mega_brain_dagster.sources.notes import how_to_settle
+from mega_brain_dagster.sources.times import parse_seconds
 
 _FRONT_MATTER = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]*+\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _OPENING = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]*+\n?){0,40}+)")
@@ -22,11 +24,42 @@ _MOST_BRACKETS = 500
 # Every value stays as written: 1:02:03 is no number in base 60, and an id of 010 is not 8.
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
-_DATE_KEYS = ("date", "publishdate", "published", "publishedat", "uploaddate", "releasedate", "data")
-_URL_KEYS = ("videourl", "youtubeurl", "videolink", "video", "youtube", "webpageurl", "url", "link", "sourceurl")
-_GUEST_KEYS = ("guests", "guest", "convidados", "convidado", "convidada")
-_URL = re.compile(r"https?://[^\s<>\"]{1,2000}", re.IGNORECASE)
-_DATE = re.compile(r"(\d{4})[-/]?(0[1-9]|1[0-2])[-/]?([0-3]\d)(?:[T ].*)?")
+# In order of preference: when it was published, when it took place, when it was written, when it was last changed.
+_DATE_KEYS = (
+    re.compile(r"dat[ea]|datetime"),
+    re.compile(r"(?:first)?(?:published|posted|released|uploaded|aired|publicado)(?:at|on|em|time)?"),
+    re.compile(r"(?:pub|release|upload|air)\w*date|date(?:pub|rel)\w+|data(?:d[ae])?(?:publicacao|lancamento)"),
+    re.compile(r"(?:recorded|created|gravado|criado)(?:at|on|em)?|date(?!mod|upd)\w+|datad[aeo]\w+"),
+    re.compile(r"(?!\w*(?:up|candi|due|end|expir|birth|next))\w+date"),
+    re.compile(r"(?:last|date)?(?:updated?|modified|mod|atualizado)(?:at|on|em|date)?|year|ano"),
+)
+_DATE_LINE = re.compile(
+    r"^[-*_> ]{0,8}(?:dat[ea]|published|recorded|publicado|gravado)(?: on| em)?[*_ ]{0,3}:[*_ \t]*+(.+?)[*_ ]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HEAD_LINES = 30
+UNCLEAR_DATE = "The date "
+"""Opens the warning about a date that was not read whole."""
+_URL_KEYS = (
+    *("videourl", "youtubeurl", "videolink", "video", "youtube", "media", "mediaurl", "webpageurl", "url", "link"),
+    *(
+        "sourceurl",
+        "source",
+        "fonte",
+        "episodeurl",
+        "permalink",
+        "canonicalurl",
+        "recording",
+        "recordingurl",
+        "gravacao",
+    ),
+)
+_GUEST_KEYS = ("guests", "guest", "guestname", "convidados", "convidado", "convidada", "interviewee", "entrevistado")
+_HOST_KEYS = ("host", "hosts", "interviewer", "apresentador", "apresentadora", "anfitriao", "entrevistador")
+# Alone, in angle brackets, or as a Markdown link.
+_LINK = re.compile(
+    r"(?:<|\[[^\[\]]*\]\()?+(https?://|(?=www\.|youtu\.be/|youtube\.com/))([^\s<>\"]{1,2000})>?", re.IGNORECASE
+)
 _AND = re.compile(r" (?:and|e|&|\+) ")
 
 
@@ -45,6 +78,14 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], tuple[str, ...], str]
     if (match := _OPENING.match(head)) and _declares_layer(match[1]):
         return *_salvage(match[1], "is never closed. End it with a line of three dashes"), text
     return {}, (), text
+
+
+def front_matter_of(text: str) -> str:
+    """Return the front matter that opens a text, as written, or ""."""
+    head = text[:_LONGEST_FRONT_MATTER]
+    match = _FRONT_MATTER.match(head)
+    found = match if match and _holds_entries(match[1]) else _TOML.match(head)
+    return found[0] if found else ""
 
 
 def _blank_out(text: str, match: re.Match[str]) -> str:
@@ -102,17 +143,28 @@ def describe(source: Source, fields: Fields, warnings: tuple[str, ...] = ()) -> 
     """The source with what `fields` declare on top."""
     layer, layer_warnings = _layer(first(fields, LAYER_KEYS))
     guests = tuple(name for entry in names(first(fields, _GUEST_KEYS)) for name in _AND.split(entry))
-    described = replace(
+    date, date_warnings = _date(fields)
+    return replace(
         source,
         declared_id=source.declared_id or short_text(first(fields, ("sourceid", "id"))),
         title=short_text(first(fields, ("title", "titulo"))) or source.title,
-        date=_date(fields) or source.date,
+        date=date or source.date,
         url=_url(fields) or source.url,
         guests=guests or source.guests,
+        host=next(iter(names(first(fields, _HOST_KEYS))), source.host),
+        durations=_durations(fields) or source.durations,
         layer=max(filter(None, (layer, source.layer)), default=None),
-        warnings=(*source.warnings, *warnings, *layer_warnings),
+        warnings=(*source.warnings, *warnings, *date_warnings, *layer_warnings),
     )
-    return _check_duration(described, fields)
+
+
+def with_date_line(source: Source, text: str) -> Source:
+    """Return the source with the date of a line such as "Date: May 2019" among the first of its text."""
+    head = "\n".join(text.lstrip()[:3000].split("\n")[:_HEAD_LINES])
+    found = _DATE_LINE.search(head)
+    if source.date or not (found and read_date(found[1])[0]):
+        return source
+    return describe(source, {"date": found[1]})
 
 
 def with_sidecar(source: Source, sidecar: bytes) -> Source:
@@ -127,9 +179,20 @@ def with_sidecar(source: Source, sidecar: bytes) -> Source:
     fields = fields_of(given)
     # In these files `url` is a media stream that expires, not the video's page.
     fields.pop("url", None)
-    title = short_text(fields.get("title"))
-    filled = replace(source, title=source.title or title, date=source.date or _date(fields))
-    return filled if source.url else _check_duration(replace(filled, url=_url(fields)), fields)
+    return replace(
+        source,
+        title=source.title or short_text(fields.get("title")),
+        date=source.date or _date(fields)[0],
+        url=source.url or _url(fields),
+        durations=source.durations if source.url else _durations({"durationseconds": fields.get("duration")}),
+    )
+
+
+def read_link(text: str) -> str | None:
+    """Return the web address that a value is, with its scheme, or None."""
+    if not ((found := _LINK.fullmatch(text.strip())) and found[0].isprintable()):
+        return None
+    return (found[1] or "https://") + (found[2].removesuffix(")") if found[0].startswith("[") else found[2])
 
 
 def _layer(value: object) -> tuple[Layer | None, tuple[str, ...]]:
@@ -141,38 +204,32 @@ def _layer(value: object) -> tuple[Layer | None, tuple[str, ...]]:
     return "L3", (f'The layer "{name}" is not known, so {HELD_BACK}. Use public, team or private.',)
 
 
-def _date(fields: Fields) -> str | None:
-    """ISO 8601 where the year comes first. 01/02/2024 has two readings, so it stays as written."""
-    date = short_text(first(fields, _DATE_KEYS))
-    if match := _DATE.fullmatch(date or ""):
-        return "-".join(match.groups())
-    return date if date and len(date) <= 40 and any(map(str.isdecimal, date)) else None
+def _date(fields: Fields) -> tuple[str | None, tuple[str, ...]]:
+    """Return what is certain of the best date among the fields, and a warning if some of it had to be left out."""
+    for key in (key for pattern in _DATE_KEYS for key in fields if pattern.fullmatch(key)):
+        # "published: true" is no date.
+        if (text := short_text(fields[key])) and any(map(str.isdecimal, text)):
+            date, fault = read_date(text)
+            if not fault:
+                return date, ()
+            if date or key != "data":
+                kept = f"only {date} is kept" if date else "it is left out"
+                return date, (f'{UNCLEAR_DATE}"{text[:60]}" {fault}, so {kept}. {how_to_settle({"date": ""})}',)
+    return None, ()
 
 
 def _url(fields: Fields) -> str | None:
-    for key in _URL_KEYS:
-        value = fields.get(key)
-        if isinstance(value, str) and _URL.fullmatch(url := value.strip()) and url.isprintable():
-            return url
-    return None
+    given = (fields[key] for key in _URL_KEYS if key in fields)
+    values = (value[0] if isinstance(value, list) and len(value) == 1 else value for value in given)
+    return next(filter(None, (read_link(value) for value in values if isinstance(value, str))), None)
 
 
-def _check_duration(source: Source, fields: Fields) -> Source:
-    """Withhold a link that seems to be another recording's."""
-    duration = parse_seconds(first(fields, ("durationseconds", "duration", "duracao")))
-    timed = [chunk for chunk in source.chunks if chunk.start_seconds is not None]
-    if not (source.url and duration and timed):
-        return source
-    last = max(chunk.start_seconds or 0 for chunk in timed)
-    # Times may be sparse, so the words after the last one count too, at the pace of slow speech.
-    tail = sum(chunk.text.count(" ") + 1 for chunk in source.chunks if chunk.start_seconds == last) / 1.5
-    slack = max(120, duration * 0.1)
-    # A handful of timed lines is an excerpt, which may well stop early.
-    stops_early = len(timed) >= 20 and last + tail < duration - 2 * slack
-    if last <= duration + slack and not stops_early:
-        return source
-    warning = (
-        f"The declared duration is {clock(duration)}, but the last time in the transcript is {clock(last)}. "
-        "The link may be another recording's, so it is withheld. Correct the link and the duration."
-    )
-    return replace(source, url=None, warnings=(*source.warnings, warning))
+def _durations(fields: Fields) -> tuple[float, ...]:
+    """Return the seconds that the declared duration may mean: 45 may be minutes, and 1:05 an hour and five."""
+    exact, given = fields.get("durationseconds"), first(fields, ("duration", "duracao"))
+    if not (seconds := parse_seconds(exact) or parse_seconds(given)):
+        return ()
+    text = str(given).strip()
+    if not exact and text.replace(".", "", 1).isdecimal():
+        return seconds, seconds * 60, seconds / 1000
+    return (seconds, seconds * 60) if not exact and text.count(":") == 1 else (seconds,)

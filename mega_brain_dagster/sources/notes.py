@@ -1,14 +1,17 @@
-"""What a reader notes about a file besides its text: the layout of its turns, what it left out, and warnings."""
+"""What a reader notes about a source besides its text: its layout, what was left out, doubts and warnings."""
 
-from collections import Counter
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.core.text import count_of
 
-_NOTABLE_WORDS = 50
-_NOTABLE_SHARE = 0.25
+_THIS_FILE = '"/<this file>"'
+"""Stands for the path in a warning, since reading never sees where a file lies."""
+_MOST_DOUBTS = 3
+_MOST_LABELS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,8 @@ class Notes:
         self.settled = settled or Declared()
         self.layout: str | None = None
         self.warnings: list[str] = []
-        self._left_out: Counter[str] = Counter()
+        self._doubts: list[tuple[int | None, str | None, str]] = []
+        self._left_out: list[tuple[str, str]] = []
 
     def part(self) -> "Notes":
         """Return empty notes for another source of the same file."""
@@ -39,23 +43,38 @@ class Notes:
 
     def doubt(self, line: int | None, label: str | None, why: str) -> None:
         """Note that a speaker or time was withheld. `why` is a whole sentence, without the remedy."""
-        self.warnings.append(f"Line {line}: {why}" if line else why)
+        self._doubts.append((line, label, why))
 
     def leave_out(self, reason: str, text: str) -> None:
-        """Count words that are not read. The reason is a noun, such as "code"."""
-        self._left_out[reason] += len(text.split())
+        """Note text that is not read. The reason is a noun, such as "code"."""
+        self._left_out.append((reason, text))
 
     def onto(self, source: Source) -> Source:
-        """The source with these notes among its facts and warnings."""
-        facts = {"layout": self.layout} if self.layout else {}
-        warnings = list(dict.fromkeys(self.warnings))
-        if lost := self._left_out.total():
-            reasons = ", ".join(f"{reason} {count:,}" for reason, count in self._left_out.most_common() if count)
-            facts |= {"left_out_words": str(lost), "left_out": reasons}
-            whole = lost + sum(chunk.text.count(" ") + chunk.text.count("\n") + 1 for chunk in source.chunks)
-            if lost >= max(_NOTABLE_WORDS, _NOTABLE_SHARE * whole):
-                warnings.append(
-                    f"{count_of(lost, 'word')} of {whole:,} were left out: {reasons}. "
-                    "If they are prose or speech, save them as plain text."
-                )
-        return replace(source, warnings=(*source.warnings, *warnings), facts=(*source.facts, *facts.items()))
+        """Return the source with these notes added."""
+        return replace(
+            source,
+            warnings=(*source.warnings, *dict.fromkeys(self.warnings), *filter(None, [self._doubt_warning()])),
+            facts=(*source.facts, *([("layout", self.layout)] if self.layout else [])),
+            left_out=(*source.left_out, *self._left_out),
+        )
+
+    def _doubt_warning(self) -> str | None:
+        if not self._doubts:
+            return None
+        doubts = list(dict.fromkeys(f"Line {line}: {why}" if line else why for line, _, why in self._doubts))
+        if more := doubts[_MOST_DOUBTS:]:
+            doubts[_MOST_DOUBTS:] = [f"The same goes for {count_of(len(more), 'more place')}."]
+        labels = list(dict.fromkeys(label for _, label, _ in self._doubts if label))[:_MOST_LABELS]
+        entry = {"labels": {label: label for label in labels}} if labels else {"speaker": ""}
+        return " ".join([*doubts, how_to_settle(entry)])
+
+
+def how_to_settle(entry: Mapping[str, Any]) -> str:
+    """Return the last sentence of a warning, with the line to write into `config/sources.yaml`."""
+    keys = ", ".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items())
+    return f"To settle it, complete this line and add it to config/sources.yaml: {_THIS_FILE}: {{{keys}}}"
+
+
+def with_path(warning: str, path: str) -> str:
+    """Return a warning with the file's path, below the inbox, in the line that it suggests."""
+    return warning.replace(_THIS_FILE, json.dumps(f"/{path}", ensure_ascii=False))

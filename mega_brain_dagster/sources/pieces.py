@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mega_brain_dagster.core.decoding import compose
 from mega_brain_dagster.core.records import Chunk
-from mega_brain_dagster.core.text import Span, sentence_spans
+from mega_brain_dagster.core.text import Span, bare_words, sentence_spans
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 # Control characters other than white space, lone surrogates, and marks that only steer the display.
@@ -20,6 +20,11 @@ _INVISIBLE = re.compile(
 )
 _SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _LONGEST_HEADING = 200
+_GENERIC_TITLE = re.compile(
+    r"(?:(?:full|raw|the) )?(?:transcript(?:ion)?|transcricao|captions|subtitles|legendas?|index|readme|leia ?me"
+    r"|untitled|sem titulo|notes|notas|texto?|content|conteudo|audio|recording|gravacao)"
+    r"(?: (?:completa|en|pt|br|us|\d{1,2}))*|"
+)
 
 UNNAMED = ""
 
@@ -83,6 +88,11 @@ def raised(text: str) -> str:
     return text.translate(_SUPERSCRIPTS)
 
 
+def is_generic_title(text: str) -> bool:
+    """Tell whether a heading or a file's name, such as "Transcript", could be that of any source."""
+    return bool(_GENERIC_TITLE.fullmatch(bare_words(text)))
+
+
 class Outline:
     """The headings above the place that a reader has reached."""
 
@@ -95,7 +105,7 @@ class Outline:
         if title := clean(text)[:_LONGEST_HEADING].strip():
             self._open = [*(entry for entry in self._open if entry[0] < level), (level, title)]
             self.path = " > ".join(name for _, name in self._open)
-            self.first = self.first or title
+            self.first = self.first or (None if is_generic_title(title) else title)
 
 
 MOST_WORDS = 200

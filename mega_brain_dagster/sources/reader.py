@@ -1,9 +1,11 @@
 """The way in: a file's bytes and suffix to its sources."""
 
 import codecs
+import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.decoding import decode
@@ -11,8 +13,9 @@ from mega_brain_dagster.core.records import GENERATED_MARK, Source
 from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.layer_marks import looks_private, with_marks
 from mega_brain_dagster.sources.limits import Unreadable
-from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.notes import Declared, Notes
 from mega_brain_dagster.sources.surface import surface_text
+from mega_brain_dagster.sources.word_account import FRONT_MATTER, with_word_account
 
 __all__ = ["Unreadable", "read_file", "refusal_before_reading"]
 
@@ -43,13 +46,20 @@ FORMATS = (
 )
 _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
 
-# What cp1252 makes of UTF-8, of Mac and DOS code pages, and of other alphabets.
-_GARBLED = re.compile("[ÃÂ][\xa1-\xbf]|â€|[a-z][‡ˆ‰‹‚ƒ†ŽÆ¡¢£\ufffd]|[à-ÿ]{4}")
+_BEYOND_ASCII = re.compile("[\x80-\u02ff‚†‡‰‹\ufffd]")
+# What cp1252 makes of UTF-8, of Mac and DOS code pages, and of other alphabets: a capital or a sign within a word, a
+# letter before an amount or in place of a quotation mark or dash, or a word of accented letters alone.
+_GARBLED = re.compile(
+    r"[ÃÂ][\xa1-\xbf]|â€|\ufffd|[a-z][À-ÖØ-ÞŒŠŽŸ‡ˆ‰‹‚ƒ¡¢£¤]|[‡ˆ‚ƒ¢¤][a-z]|[œÛ] ?\d|[ÒÐ]|[.,!?][ÓÕ]|\s[Ñ¥]\s|[à-ÿ]{4}"
+)
+_SAMPLED_LETTERS = 200
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 4096
 _NOT_TEXT = (
     "The content is not text in an encoding that is read. Give the file its real extension, or save it as UTF-8 text."
 )
+
+_GARBLED_WARNING = "Some letters look garbled, so its encoding is mixed or is one that is not read. Save it as UTF-8."
 
 _NOT_READ = {
     suffix: reason
@@ -79,39 +89,58 @@ def refusal_before_reading(suffix: str, size: int) -> Unreadable | None:
     return None
 
 
-def read_file(data: bytes, suffix: str, sidecar: bytes | None = None) -> list[Source]:
+def read_file(data: bytes, suffix: str, sidecar: bytes | None = None, entry: str = "") -> list[Source]:
     """The sources in a file, each with at least one chunk. Raises `Unreadable` for any fault of the file.
 
-    `suffix` is in lower case with its dot, or empty. `sidecar` is the yt-dlp `.info.json` beside the file.
+    `suffix` is in lower case with its dot, or empty. `sidecar` is the yt-dlp `.info.json` beside the file, and
+    `entry` what `config/sources.yaml` settles about it, as JSON.
     """
     if refusal := refusal_before_reading(suffix, len(data)):
         raise refusal
     if not data:
         raise _blank()
-    entry = _BY_SUFFIX[suffix]
-    if entry is _TEXT or data.startswith(b"{\\rtf"):
-        entry = next((other for other in FORMATS if other.signature and re.match(other.signature, data[:200])), entry)
-    if not entry.binary and len(data) <= limits.LARGEST_IN_PROCESS:
-        return _read(entry, data, sidecar)
+    form = _BY_SUFFIX[suffix]
+    if form is _TEXT or data.startswith(b"{\\rtf"):
+        form = next((other for other in FORMATS if other.signature and re.match(other.signature, data[:200])), form)
+    settled = json.loads(entry or "{}")
+    if not form.binary and len(data) <= limits.LARGEST_IN_PROCESS:
+        return _read(form, data, sidecar, settled)
     seconds = limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * len(data) / limits.MEGABYTE
-    return limits.run_isolated(_read, entry, data, sidecar, seconds=seconds)
+    return limits.run_isolated(_read, form, data, sidecar, settled, seconds=seconds)
 
 
-def _read(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
-    """Every format passes here, so a layer mark counts even where its reader left it out or gave up."""
-    texts = [surface_text(data), *([surface_text(sidecar)] if sidecar else [])]
+def _read(form: Format, data: bytes, sidecar: bytes | None, entry: dict[str, Any]) -> list[Source]:
+    """Parse a file, and hold the result against its whole text for layer marks and for lost words."""
+    from mega_brain_dagster.sources.metadata import front_matter_of, with_date_line, with_sidecar
+    from mega_brain_dagster.sources.trust import with_trusted_description
+
+    side_texts = [surface_text(sidecar)] if sidecar else []
+    notes = Notes(
+        Declared(host=entry.get("host") or None, speaker=entry.get("speaker") or None, labels=entry.get("labels", {}))
+    )
     try:
-        return with_marks(_parse(entry, data, sidecar), *texts)
+        text = "" if form.binary else _text(data)
+        notes.leave_out(FRONT_MATTER, front_matter := front_matter_of(text))
+        sources = _parse(form, text or data, notes)
     except Unreadable as refusal:
-        refusal.layer = "L3" if any(map(looks_private, texts)) else None
+        refusal.layer = "L3" if any(map(looks_private, [surface_text(data), *side_texts])) else None
         raise
+    whole = surface_text(data, text or None)
+    if sidecar is not None:
+        sources = [with_sidecar(source, sidecar) for source in sources]
+    sources = with_marks(sources, whole, *side_texts)
+    if len(sources) == 1:
+        sources = [with_date_line(sources[0], whole[len(front_matter) :])]
+    if _looks_garbled(text):
+        sources = [replace(source, warnings=(*source.warnings, _GARBLED_WARNING)) for source in sources]
+    sources = with_word_account(sources, whole, text, is_json=form.name == "json")
+    return [with_trusted_description(source, entry) for source in sources]
 
 
-def _parse(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
-    from mega_brain_dagster.sources.metadata import with_sidecar
-
+def _parse(form: Format, content: str | bytes, notes: Notes) -> list[Source]:
+    read = _reader(form.name)
     try:
-        sources = _reader(entry.name)(data if entry.binary else _text(data), Notes())
+        sources = read(content, notes)
     except (Unreadable, MemoryError):
         raise
     except Exception as error:
@@ -119,9 +148,7 @@ def _parse(entry: Format, data: bytes, sidecar: bytes | None) -> list[Source]:
         raise Unreadable(f"The reader crashed on this file ({cause}). Export it again, or save it as text.") from error
     if not (sources := [source for source in sources if source.chunks]):
         raise _blank()
-    if not entry.binary and not data.isascii():
-        sources = [_check_encoding(source) for source in sources]
-    return sources if sidecar is None else [with_sidecar(source, sidecar) for source in sources]
+    return sources
 
 
 def _reader(name: str) -> Callable[[Any, Notes], list[Source]]:
@@ -167,14 +194,13 @@ def _text(data: bytes) -> str:
     return text
 
 
-def _check_encoding(source: Source) -> Source:
-    sample = " ".join(chunk.text for chunk in source.chunks[:: 1 + len(source.chunks) // 20])[:2000]
-    if sample.isascii() or len(_GARBLED.findall(sample)) < max(3, len(sample) / 500):
-        return source
-    warning = (
-        "Its accented letters look garbled, so its encoding is mixed or is one that is not read. Save it as UTF-8."
+def _looks_garbled(text: str) -> bool:
+    """Tell whether a good share of the letters beyond ASCII stand where neither English nor Portuguese puts them."""
+    places = (
+        [] if text.isascii() else [found.start() for found in islice(_BEYOND_ASCII.finditer(text), _SAMPLED_LETTERS)]
     )
-    return replace(source, warnings=(*source.warnings, warning))
+    garbled = sum(bool(_GARBLED.search(text, max(0, at - 1), at + 4)) for at in places)
+    return garbled > len(places) / 5
 
 
 def _blank() -> Unreadable:

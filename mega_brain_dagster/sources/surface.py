@@ -1,14 +1,14 @@
-"""All the text in a file, with no regard for its structure. Layer marks are looked for in this."""
+"""All the text in a file, with no regard for its structure. Layer marks and lost words are looked for in this."""
 
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from mega_brain_dagster.core.decoding import decode
-from mega_brain_dagster.sources.limits import LARGEST_UNPACKED
+from mega_brain_dagster.sources.limits import LARGEST_UNPACKED, MOST_PAGES
 
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|body|meta|p\b|div|h\d|tt\b)", re.IGNORECASE)
 _PROPERTY = re.compile(r"""<[\w:-]{1,30}\s[^<>]{0,200}?\bname=["']([^"'<>]{1,40})["'][^<>]{0,200}>""")
@@ -30,14 +30,17 @@ _RTF_BREAK = re.compile(r"\\(?:par|line|row|page|pard)\b ?|\\\n")
 _RTF_WORD = re.compile(r"\\[a-zA-Z]+-?\d* ?|[{}\n]")
 
 
-def surface_text(data: bytes) -> str:
-    """With page headers, comments, hidden text and document properties. Of a damaged file, what is left."""
+def surface_text(data: bytes, text: str | None = None) -> str:
+    """Return all of a file's text, with page headers, comments, hidden text and properties.
+
+    Of a damaged file, return what is left. `text` is the decoded file, where the caller has it already.
+    """
     if data.startswith(b"PK\x03\x04"):
-        return "\n".join(map(_without_tags, _parts(data)))
+        return "\n".join(part for _, part in archive_texts(data))
     if data.startswith(b"%PDF-"):
         return "\n".join(_pages(data))
     try:
-        text = decode(data)
+        text = decode(data) if text is None else text
     except UnicodeError:
         text = data.decode("cp1252", "replace")
     # UTF-16 without a byte order mark is not read, but its layer still counts.
@@ -61,21 +64,24 @@ def _property(tag: re.Match[str]) -> str:
     return f"\n{tag[1]}: {content[1]}\n" if content else f"\n{tag[1]}: "
 
 
-def _parts(data: bytes) -> Iterator[str]:
+def archive_texts(data: bytes, but: Collection[str] = ()) -> Iterator[tuple[str, str]]:
+    """Yield the name and the text of each part of a ZIP archive that may hold any, `but` those named."""
     damage = (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError, OSError)
     with suppress(*damage), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = [part for part in archive.infolist() if _TEXT_PART.fullmatch(part.filename)]
+        parts = [
+            part for part in archive.infolist() if _TEXT_PART.fullmatch(part.filename) and part.filename not in but
+        ]
         if sum(part.file_size for part in parts) <= LARGEST_UNPACKED:
             for part in sorted(parts, key=lambda part: not part.filename.startswith(_FIRST_PARTS)):
                 with suppress(*damage):
-                    yield archive.read(part).decode("utf-8", "replace")
+                    yield part.filename, _without_tags(archive.read(part).decode("utf-8", "replace"))
 
 
 def _pages(data: bytes) -> Iterator[str]:
-    """The first and the last page, whose margins the reader leaves out, and the properties."""
+    """Yield the text of each page, and then the properties."""
     import pypdfium2
 
     with suppress(pypdfium2.PdfiumError), pypdfium2.PdfDocument(data) as document:
-        for number in sorted({0, len(document) - 1} if len(document) else ()):
-            yield document[number].get_textpage().get_text_range()
+        for number in range(min(len(document), MOST_PAGES)):
+            yield document[number].get_textpage().get_text_range().replace("\ufffe", "")
         yield from document.get_metadata_dict(skip_empty=True).values()

@@ -1,5 +1,7 @@
 import pytest
 
+from mega_brain_dagster.sources.word_account import count_words
+
 
 @pytest.mark.parametrize(
     ("markdown", "text"),
@@ -85,10 +87,10 @@ def test_prose_in_a_code_fence_is_read(read, language):
 )
 def test_code_that_is_left_out_is_counted(read, block):
     source = read(f"Before.\n\n{block}", ".md")
-    words = len(block.split()) - 2
+    words = count_words(block.partition("\n")[2])
     assert [chunk.text for chunk in source.chunks] == ["Before."]
-    assert (dict(source.facts), source.warnings) == ({"left_out_words": str(words), "left_out": f"code {words}"}, ())
+    assert (dict(source.facts)["left_out"].split(", ")[0], source.warnings) == (f"code {words}", ())
 
 
 def test_a_large_share_left_out_is_a_warning(read):
-    assert "60 words of 61" in read("Before.\n\n```\n" + "x = 1\n" * 20 + "```", ".md").warnings[0]
+    assert "60 words of 61" in read("Before.\n\n```\n" + "x = y(z)\n" * 20 + "```", ".md").warnings[0]

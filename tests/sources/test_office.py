@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import Counter
 
 import pytest
 
@@ -16,6 +17,11 @@ from tests.sources.test_documents import pdf
 
 def parse(reader, data):
     return reader(data, Notes())
+
+
+def left_out(source):
+    counts = Counter(reason for reason, text in source.left_out for _ in text.split())
+    return ", ".join(f"{reason} {count}" for reason, count in counts.most_common())
 
 
 def zipped(parts):
@@ -90,7 +96,7 @@ def test_docx_as_word_shows_it():
     )
     [source] = parse(office.read_docx, zipped(word(body.replace("&", '"'))))
     assert placed(source) == [("Pay", "10² calls"), ("Pay", "BDR")]
-    assert dict(source.facts)["left_out"] == "hidden or struck text 2"
+    assert left_out(source) == "hidden or struck text 2"
 
 
 def test_odt():
@@ -101,7 +107,7 @@ def test_odt():
 def test_slides_in_their_order_with_notes():
     [source] = parse(office.read_pptx, zipped(deck(shape("body", "Base", "Bonus"))))
     assert placed(source) == [("Pay", "Base\nBonus"), ("Pay", "Say it slowly.")]
-    assert dict(source.facts)["left_out"] == "hidden slides 2"
+    assert left_out(source) == "hidden slides 2"
 
 
 def test_a_book_in_its_reading_order():

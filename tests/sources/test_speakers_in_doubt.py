@@ -91,7 +91,7 @@ def test_forwarded_and_quoted_messages(read):
     ]
     source = read(json.dumps(messages), ".json")
     assert speakers(source) == [("Ana Reis", "Big news."), ("Kofi", SAID[0]), ("Rui Dias", "It is.")]
-    assert dict(source.facts)["left_out"] == "quoted messages 2"
+    assert "quoted messages 2" in dict(source.facts)["left_out"]
 
 
 def test_a_chat_message_may_name_anyone_and_any_hour(turns):

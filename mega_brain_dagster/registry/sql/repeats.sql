@@ -75,10 +75,9 @@ LEFT JOIN speakers p USING (source_key, label);
 
 CREATE TABLE counted_sources AS
 SELECT a.source_id, a.path, a.status, a.reason, a.layer, e.format, e.kind,
-    coalesce(if('title' IN a.withheld, NULL, e.title), a.file_name) AS title,
-    e.date, if('url' IN a.withheld, NULL, e.url) AS url, coalesce(e.guests, []) AS guests, a.duplicate_of,
+    a.title, a.date, a.url, coalesce(e.guests, []) AS guests, a.duplicate_of,
     a.version_of, a.version_rank,
-    list_concat(e.warnings, a.warnings) AS warnings, coalesce(e.facts, '{}') AS facts,
+    a.warnings, coalesce(e.facts, '{}') AS facts,
     coalesce(e.chunk_count, 0) AS chunk_count, coalesce(e.word_count, 0) AS word_count,
     coalesce(r.chunks, 0) AS repeated_chunks, source_key
 FROM accounts a

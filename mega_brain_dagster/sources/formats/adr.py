@@ -16,7 +16,6 @@ _STATUS = re.compile(
     rf"^(?:#{{1,4}} *+{_LABEL} *+:?\s++|{_LABEL} *+\n-{{3,}}+\s++|[-*#> ]{{0,8}}{_LABEL}[*_ ]{{0,3}}:[*_ ]{{0,4}})(.+)",
     re.IGNORECASE | re.MULTILINE,
 )
-_DATE = re.compile(r"^[-*> ]{0,8}dat[ea][*_ ]{0,3}:[*_ ]{0,4}(\d{4}-\d\d-\d\d)", re.IGNORECASE | re.MULTILINE)
 _SECTION = re.compile(r"(?:\d+ )*(?:decision|decisao|context|contexto)\b")
 _NUMBER = re.compile(r"(?:adr\W{0,3})?(\d{1,5})\b", re.IGNORECASE)
 _STATUSES = {
@@ -68,8 +67,7 @@ def as_decision_record(source: Source, body: str, fields: Fields) -> Source:
     for relation in ("superseded_by", "supersedes", "partly_supersedes"):
         if targets := list(dict.fromkeys(target for kind, target in links if kind == relation)):
             facts[relation] = json.dumps(targets, ensure_ascii=False)
-    date = source.date or (dated[1] if (dated := _DATE.search(head)) else None)
-    return replace(source, kind="adr", date=date, facts=tuple(facts.items()))
+    return replace(source, kind="adr", facts=(*source.facts, *facts.items()))
 
 
 def _has_label(head: str) -> bool:

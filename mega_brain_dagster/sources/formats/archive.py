@@ -12,8 +12,16 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from mega_brain_dagster.sources.limits import DEEPEST_NESTING, LARGEST_UNPACKED, MEGABYTE, MOST_PARTS, Unreadable
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.surface import archive_texts
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_UNREAD_PARTS = {
+    **{"footnote": "footnotes", "endnote": "footnotes", "comment": "comments"},
+    **{"header": "page headers", "footer": "page headers", "diagram": "diagrams", "chart": "diagrams"},
+    **{"notesslide": "hidden slides", "htm": "pages outside the reading order"},
+}
+"""Why a part that no reader opened is left out, by a word in its name."""
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -30,6 +38,7 @@ class Archive:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._unpacked = 0
+        self.opened: set[str] = set()
         self.names = set(archive.namelist())
         if len(self.names) > MOST_PARTS:
             raise Unreadable(f"The document is over the limit of {MOST_PARTS:,} parts. Split it.")
@@ -41,6 +50,7 @@ class Archive:
 
     def open(self, name: str) -> IO[bytes]:
         self.check_size([name])
+        self.opened.add(name)
         self._unpacked += self._archive.getinfo(name).file_size
         return self._archive.open(name)
 
@@ -63,13 +73,17 @@ class Archive:
 
 
 @contextmanager
-def open_archive(data: bytes, kind: str) -> Iterator[Archive]:
+def open_archive(data: bytes, kind: str, notes: Notes) -> Iterator[Archive]:
     """Any damage that is met while it is open, such as a missing part, is raised as `Unreadable`."""
     if data.startswith(_OLD_OFFICE):
         raise Unreadable(f"The document is encrypted, or is in an old format. Save it as {kind}, without a password.")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            yield Archive(archive)
+            yield (opened := Archive(archive))
+        for name, text in archive_texts(data, but=opened.opened):
+            notes.leave_out(
+                next((why for word, why in _UNREAD_PARTS.items() if word in name.lower()), "properties"), text
+            )
     except _DAMAGE:
         raise Unreadable(f"The document is broken, or is no {kind}. Open it and save it again.") from None
 

@@ -27,7 +27,7 @@ _LONGEST_ANCESTRY = 20
 
 
 def read_docx(data: bytes, notes: Notes) -> list[Source]:
-    with open_archive(data, "DOCX") as archive:
+    with open_archive(data, "DOCX", notes) as archive:
         main = archive.related_part("", "officeDocument") or "word/document.xml"
         styles = archive.related_part(main, "styles") or "word/styles.xml"
         body = archive.xml(main)
@@ -87,6 +87,7 @@ class _WordReader:
         if element.tag == "t":
             return (element.text or "").replace("\n", " ")
         if element.tag in _WORD_UNSHOWN:
+            self.notes.leave_out("hidden or struck text", "".join(element.itertext()))
             return ""
         if element.tag == "p":
             styles = self._ancestry(attribute(element.find("pPr/pStyle")))
@@ -117,11 +118,14 @@ def _heading_level(paragraph: Element, styles: list[Element], names: list[str]) 
 
 
 _ODT_CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
-_ODT_UNSHOWN = frozenset({"annotation", "note", "tracked-changes", "table-of-content", "ruby-text", "desc", "title"})
+_ODT_UNSHOWN = {
+    **{"annotation": "comments", "note": "footnotes", "table-of-content": "table of contents"},
+    **dict.fromkeys(("tracked-changes", "ruby-text", "desc", "title"), "hidden or struck text"),
+}
 
 
 def read_odt(data: bytes, notes: Notes) -> list[Source]:
-    with open_archive(data, "ODT") as archive:
+    with open_archive(data, "ODT", notes) as archive:
         manifest = "META-INF/manifest.xml"
         if manifest in archive.names and archive.xml(manifest).find(".//encryption-data") is not None:
             raise Unreadable("The document is encrypted. Save a copy without the password.")
@@ -147,12 +151,15 @@ class _OdtReader:
                 yield from paragraph_pieces(self._text(child), join, self.outline.path)
             elif child.tag == "table-row":
                 yield row_piece(map(self._text, child), number + 1, self.outline.path)
-            elif child.tag not in _ODT_UNSHOWN:
+            elif child.tag in _ODT_UNSHOWN:
+                self.notes.leave_out(_ODT_UNSHOWN[child.tag], " ".join(child.itertext()))
+            else:
                 yield from [Piece("", Join.PARAGRAPH, heading=self.outline.path)] if child.tag == "table" else []
                 yield from self.pieces(child, Join.ITEM if child.tag == "list" else join)
 
     def _text(self, element: Element) -> str:
         if element.tag in _ODT_UNSHOWN:
+            self.notes.leave_out(_ODT_UNSHOWN[element.tag], " ".join(element.itertext()))
             return ""
         own = _ODT_CHARACTERS.get(element.tag) or (element.text or "").replace("\n", " ")
         text = own + "".join(self._text(child) + (child.tail or "").replace("\n", " ") for child in element)
@@ -171,7 +178,7 @@ _SLIDE_MARGINS = ("sldNum", "dt", "ftr", "hdr")
 def read_pptx(data: bytes, notes: Notes) -> list[Source]:
     outline = Outline()
     pieces: list[Piece] = []
-    with open_archive(data, "PPTX") as archive:
+    with open_archive(data, "PPTX", notes) as archive:
         main = archive.related_part("", "officeDocument") or "ppt/presentation.xml"
         parts = archive.related(main)
         links = (link for slide in archive.xml(main).iterfind("sldIdLst/sldId") for link in slide.items())
@@ -285,7 +292,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 def read_epub(data: bytes, notes: Notes) -> list[Source]:
     outline = Outline()
     pieces = []
-    with open_archive(data, "EPUB") as archive:
+    with open_archive(data, "EPUB", notes) as archive:
         main = attribute(archive.xml("META-INF/container.xml").find(".//rootfile"), "full-path")
         package = archive.xml(main)
         pages = {

@@ -1,0 +1,181 @@
+"""The account of a file's words: each is read, or is left out for a reason.
+
+It compares the file's whole text with what came out, and trusts no reader, so it holds for layouts that none knows.
+"""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, groupby
+from json.decoder import JSONDecoder
+
+from mega_brain_dagster.core.records import Source
+from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.sources.pieces import ends_sentence
+
+UNEXPLAINED = "no known reason"
+FRONT_MATTER, MARKUP, TOOL_RECORDS = "front matter", "markup", "tool records"
+_SCRAPS = "labels, keys and repeats"
+_EXPECTED = frozenset(
+    {FRONT_MATTER, MARKUP, TOOL_RECORDS, _SCRAPS, "properties", "labels and times", "repeated captions"}
+)
+"""Reasons that are no cause for a warning, however much they cover."""
+
+_WORD = re.compile(r"[^\W_]+")
+_MARKUP = re.compile(
+    r"</?[A-Za-z][\w:-]*+(?:\s[^<>]*+)?/?>|\]\((?:[^()\n]++|\([^()\n]*+\))*+\)|!\[[^\[\]]*+(?=\])|\]\[[^\[\]\n]*+\]"
+    r"|https?://[^\s<>\"]++|\{[{%:#][^{}]*+\}|\"\w++\":|(?<=\d) --> .*+"
+)
+_JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
+_SHORTEST_STRETCH, _LONGEST_LABEL = 4, 200
+_NOTABLE_UNEXPLAINED, _NOTABLE_WORDS, _NOTABLE_SHARE = 6, 50, 0.25
+
+_Trigram = tuple[str, str, str]
+
+
+def with_word_account(sources: Sequence[Source], whole: str, lines: str = "", *, is_json: bool = False) -> list[Source]:
+    """Return a file's sources, the first with the count of words left out for each reason, and with any warning.
+
+    `whole` is all the text that the file holds, and `lines` the file as it stands, if it is text.
+    """
+    if is_json:
+        whole = _JSON_ESCAPES.sub(_unescaped, whole)
+    first, *others = sources
+    read = "\n".join(chunk.text for source in sources for chunk in source.chunks)
+    names = "\n".join({name for source in sources for name in _names(source) if name})
+    given = [entry for source in sources for entry in source.left_out]
+    rest, unmatched = _without_shared_phrases(whole, read)
+    rest = html.unescape(html.unescape(rest)) if "&" in rest else rest
+    lost = _count(rest) - _count(unmatched)
+    counts: Counter[str] = Counter()
+    for reason, texts in groupby(sorted(given), key=lambda entry: entry[0]):
+        counts[reason] = _take(lost, "\n".join(text for _, text in texts))
+    # Names, headings and times are read too, though they are in no chunk's text.
+    labels = _count(names)
+    lost = Counter({word: count for word, count in lost.items() if count and not (word in labels or word.isdecimal())})
+    counts[MARKUP] += _take(lost, "\n".join(_MARKUP.findall(rest))) if lost else 0
+    stretches: list[str] = []
+    if first.kind == "agent_log":
+        counts[TOOL_RECORDS] = lost.total()
+    elif lost:
+        speakers = {chunk.speaker.rpartition(" ")[2] for source in sources for chunk in source.chunks if chunk.speaker}
+        stretches = _lost_stretches(rest, +lost, speakers, [read, names, *(text for _, text in given)])
+        counts[UNEXPLAINED] = min(lost.total(), sum(len(_words(stretch)) for stretch in stretches))
+        counts[_SCRAPS] = lost.total() - counts[UNEXPLAINED]
+    reasons = ", ".join(f"{reason} {count:,}" for reason, count in counts.most_common() if count)
+    facts = (("left_out_words", str(counts.total())), ("left_out", reasons)) if reasons else ()
+    first = replace(
+        first,
+        facts=(*first.facts, *facts),
+        warnings=(
+            *first.warnings,
+            *_warnings(counts, read.count(" ") + read.count("\n") + 1, _place(stretches, lines)),
+        ),
+        left_out=tuple((UNEXPLAINED, stretch) for stretch in stretches),
+    )
+    return [first, *(replace(source, left_out=()) for source in others)]
+
+
+def count_words(text: str) -> int:
+    """Count words as the account does."""
+    return len(_words(text))
+
+
+def _names(source: Source) -> Iterator[str | None]:
+    yield from (source.title, source.declared_id, source.date)
+    for speaker, heading, people, themes in {(c.speaker, c.heading, c.people, c.themes) for c in source.chunks}:
+        yield from (speaker, heading, *people, *themes)
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    with suppress(ValueError):
+        return str(JSONDecoder().decode(f'"{escapes[0]}"'))
+    return escapes[0]
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def _count(text: str) -> Counter[str]:
+    return Counter(_words(text))
+
+
+def _take(lost: Counter[str], text: str) -> int:
+    """Take the words of a text out of those that are lost, and return how many there were."""
+    taken = _count(text) & lost
+    lost.subtract(taken)
+    return taken.total()
+
+
+def _phrases(text: str) -> list[str]:
+    return text.replace("**", "").replace(". ", ".\n").replace("? ", "?\n").replace(": ", ":\n").split("\n")
+
+
+def _without_shared_phrases(whole: str, read: str) -> tuple[str, str]:
+    """Return both texts without the phrases that they share, which spares counting most words one by one."""
+    unmatched, rest = Counter(_phrases(read)), []
+    for phrase in filter(None, _phrases(whole)):
+        if count := unmatched.get(phrase):
+            unmatched[phrase] = count - 1
+        else:
+            rest.append(phrase)
+    return "\n".join(rest), "\n".join([f"{phrase}\n" * count for phrase, count in unmatched.items() if count])
+
+
+def _lost_stretches(rest: str, lost: Counter[str], speakers: set[str], explained: Iterable[str]) -> list[str]:
+    """Return the runs of words in `rest` that stand nowhere in the explained texts."""
+    if lost.total() < _SHORTEST_STRETCH:
+        return []
+    lines = [_words(line) for line in _MARKUP.sub("\n", rest).split("\n") if not _is_label(line, speakers)]
+    runs = [
+        list(run) for line in lines for is_lost, run in groupby(line, lambda w: w in lost or w.isdecimal()) if is_lost
+    ]
+    if not (runs := [run for run in runs if _is_long(run)]):
+        return []
+    known = set(chain.from_iterable(_trigrams(_words(text)) for text in explained))
+    stretches = []
+    for run in runs:
+        covered = {at + step for at, trigram in enumerate(_trigrams(run)) if trigram in known for step in range(3)}
+        # Any prose shares a few trigrams with the rest of its file by chance.
+        if len(covered) < 0.8 * len(run) and _is_long([word for at, word in enumerate(run) if at not in covered]):
+            stretches.append(" ".join(run))
+    return stretches
+
+
+def _is_label(line: str, speakers: set[str]) -> bool:
+    """Tell whether a line names a speaker with their job or company, and is no sentence. `speakers` are last names."""
+    return len(line) <= _LONGEST_LABEL and not ends_sentence(line) and any(name in line for name in speakers)
+
+
+def _is_long(run: Sequence[str]) -> bool:
+    return len(run) >= _SHORTEST_STRETCH and sum(map(str.isalpha, run)) >= _SHORTEST_STRETCH
+
+
+def _trigrams(words: Sequence[str]) -> Iterator[_Trigram]:
+    return zip(words, words[1:], words[2:], strict=False)
+
+
+def _place(stretches: Sequence[str], lines: str) -> str:
+    found = stretches and re.search(r"[\W_]+".join(stretches[0].split()[:8]), lines, re.IGNORECASE)
+    return f", from line {lines.count(chr(10), 0, found.start()) + 1}" if found else ""
+
+
+def _warnings(counts: Counter[str], read: int, place: str) -> Iterator[str]:
+    if counts[UNEXPLAINED] >= _NOTABLE_UNEXPLAINED:
+        yield (
+            f"{count_of(counts[UNEXPLAINED], 'word')} were left out for {UNEXPLAINED}{place}. "
+            "`mega-brain preview` shows them. If they matter, save them as plain text."
+        )
+    notable = Counter({reason: count for reason, count in counts.items() if reason not in {*_EXPECTED, UNEXPLAINED}})
+    if counts[FRONT_MATTER] > max(read, 4 * _NOTABLE_WORDS):
+        notable[FRONT_MATTER] = counts[FRONT_MATTER]
+    if (lost := notable.total()) >= max(_NOTABLE_WORDS, _NOTABLE_SHARE * (read + lost)):
+        reasons = ", ".join(f"{reason} {count:,}" for reason, count in notable.most_common() if count)
+        yield (
+            f"{count_of(lost, 'word')} of {read + lost:,} were left out: {reasons}. "
+            "If they are prose or speech, save them as plain text."
+        )
