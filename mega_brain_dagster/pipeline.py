@@ -370,6 +370,13 @@ def why_outdated(home: Home) -> str | None:
     return "\n".join(find_losses(home)) or next(iter(outdated_assets(home).values()), None)
 
 
+def journal_is_applied(home: Home) -> bool:
+    """Return whether every step has taken in the journal as it is now. The inbox is not looked at."""
+    versions = _observe_journal(home)
+    given = (pair for receipt in load_receipts(home).values() for pair in receipt.inputs.items())
+    return all(versions.get(name, version) == version for name, version in given)
+
+
 def _why_due(home: Home, step: Step, receipt: Receipt, versions: Versions) -> str | None:
     if receipt.code != code_version():
         return "Mega Brain was upgraded."

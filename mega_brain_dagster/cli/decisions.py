@@ -12,7 +12,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.curation.corrections import Decision
-from mega_brain_dagster.curation.decisions import Applied, apply_journal, decide, record
+from mega_brain_dagster.curation.decisions import Applied, apply_journal, catch_up, decide, record
 from mega_brain_dagster.curation.review import Answers, ReviewItem, quote_for, review_items
 from mega_brain_dagster.registry.database import Registry
 
@@ -71,6 +71,8 @@ def say_applied(applied: Applied) -> None:
 def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool, private: bool) -> None:
     """Each answer is journalled as it is given, and the registry is rebuilt once, at the end."""
     given = 0
+    if not dry_run:
+        catch_up(home)
     with shown_registry(private=private) as registry:
         items, answers = review_items(registry, entity_type), Answers(registry)
         if not items:
@@ -78,11 +80,16 @@ def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool, p
         for number, item in enumerate(items, 1):
             if answers.settled(item) is not None:
                 continue
+            now = answers.current(item)
             _show(registry, item, f"[{number}/{len(items)}]")
-            if (answer := _ask(item)) == "quit":
+            for was, name in {item.name: now.name, item.candidate: now.candidate}.items():
+                if was != name:
+                    say(f"  {was} is now part of {name}.")
+            if (answer := _ask(now)) == "quit":
                 break
             if answer != "skip":
-                decision = answers.give(item, accept=answer != "no", keep=item.name if answer == "other" else None)
+                keep = {"yes": now.candidate, "other": now.name}.get(answer)
+                decision = answers.give(item, accept=answer != "no", keep=keep)
                 label = "Would decide" if dry_run else f"Decision {record(home, decision).id}"
                 say(f"{label}: {decision.summary}")
                 given += 1

@@ -1,6 +1,6 @@
 """What a person may decide about names and quotes, checked against the registry. `apply.decide` records it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mega_brain_dagster.cells.actions import Json
@@ -10,7 +10,9 @@ from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.core.text import count_of, text_hash, words
 from mega_brain_dagster.documents.markdown import unescape
 from mega_brain_dagster.passages.facets import facets_of
+from mega_brain_dagster.registry.citations import follow_citation
 from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.registry.lookup import Titles, UnknownEntityError, find_entity
@@ -20,6 +22,7 @@ from mega_brain_dagster.registry.sketches import sketch
 
 _FEWEST_QUOTE_WORDS = 3
 _SHOWN_CHARACTERS = 70
+_CHUNK = "SELECT c.*, s.path, s.layer FROM chunks c JOIN sources s USING (source_id) WHERE chunk_id = ?"
 _SUBJECT_OF = """
     SELECT e.entity_type, e.canonical FROM entities e
     JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical AND t.tier = 'established'
@@ -101,7 +104,7 @@ def ignore(registry: Registry, name: str, entity_type: EntityType | None = None)
 
 def exclude(registry: Registry, quote: str) -> Decision:
     """A citation excludes the quotes of its chunk. A text excludes the quotes that hold it."""
-    citation = quote.strip().strip("[]`")
+    citation, changed = _present_citation(registry, quote)
     if chunk := registry.texts([citation]).get(citation):
         texts = [chunk, *registry.column("SELECT text FROM quotes WHERE chunk_id = ?", [citation])]
         texts += [context for context in _contexts(registry, citation) if context in chunk]
@@ -118,7 +121,7 @@ def exclude(registry: Registry, quote: str) -> Decision:
         text = min((row["text"] for row in found), key=len)
         summary = f'Exclude the quote "{text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"}"'
     data = {**named, "parts": [{"text_hash": key, "sketch": hashes[key]} for key in sorted(hashes)]}
-    return Decision("exclude", summary, data, _loss(registry, sorted(hashes)))
+    return Decision("exclude", summary, data, " ".join(filter(None, (changed, _loss(registry, hashes)))) or None)
 
 
 def pin(
@@ -129,10 +132,10 @@ def pin(
     entity_type: EntityType | None = None,
 ) -> Decision:
     """Put a chunk in the documents of a subject: by default, of the one that it says most about."""
-    citation = citation.strip().strip("[]`")
+    citation, changed = _present_citation(registry, citation)
     if not (chunk := registry.texts([citation]).get(citation)):
         raise MegaBrainError(f"No chunk is cited as {citation!r}. Take the citation from an answer or a document.")
-    [facts] = registry.rows("SELECT word_count, has_secret, person FROM chunks WHERE chunk_id = ?", [citation])
+    [facts] = registry.rows(_CHUNK, [citation])
     if facts["has_secret"] or Exclusions.of(registry.home).cover(chunk):
         held = "a key or a password" if facts["has_secret"] else "an excluded quote"
         raise MegaBrainError(f"{citation} holds {held}, so it cannot be pinned.")
@@ -165,9 +168,22 @@ def pin(
         if registry.value(established, [kind, canonical])
         else f"{title} has no document yet. The pin waits for one."
     )
-    if registry.value("SELECT layer = 'L3' FROM sources JOIN chunks USING (source_id) WHERE chunk_id = ?", [citation]):
+    if facts["layer"] == "L3":
         warning = f"{citation} is private, so no shared document shows it."
-    return Decision("pin", f"Pin {citation} to {title}", data | {"word_count": facts["word_count"]}, warning)
+    marks = {"word_count": facts["word_count"], "sketch": sketch(chunk), "source": [facts["source_id"], facts["path"]]}
+    return Decision(
+        "pin", f"Pin {citation} to {title}", data | marks, " ".join(filter(None, (changed, warning))) or None
+    )
+
+
+def _present_citation(registry: Registry, given: str) -> tuple[str, str | None]:
+    """Return the citation that a given one has become, with a warning if it has stood for other words."""
+    citation = given.strip().strip("[]`")
+    trails = follow_citation(registry, citation)
+    now = citation if not trails or registry.rows(_CHUNK, [citation]) else trails[0].citation or citation
+    if any(trail.changed or trail.citation != now for trail in trails):
+        return now, f"The text has changed, and this decides on the words that {now} has now. See `mega-brain show`."
+    return now, None
 
 
 def _contexts(registry: Registry, citation: str) -> list[str]:
@@ -183,14 +199,16 @@ def _contexts(registry: Registry, citation: str) -> list[str]:
     ]
 
 
-def _loss(registry: Registry, hashes: Sequence[str]) -> str | None:
-    """Which agent files would be retired without these quotes."""
+def _loss(registry: Registry, hashes: Iterable[str]) -> str | None:
+    """Say which agent files would be retired without these quotes, and those excluded since the build."""
     sql = """SELECT e.title FROM quotes q JOIN entities e USING (entity_type, canonical)
         JOIN triggers t ON t.kind = 'agent' AND t.subject = e.canonical AND t.tier = 'established' AND t.refusal IS NULL
         WHERE q.entity_type = 'role' AND q.text_hash IN (SELECT unnest(?::VARCHAR[]))
         GROUP BY e.title, e.quote_count HAVING e.quote_count - count(DISTINCT q.text_hash) < ? ORDER BY 1"""
     least = load_policy(registry.home).config.agents.min_quotes
-    if not (titles := registry.column(sql, [hashes, least])):
+    if not (
+        titles := registry.column(sql, [[*hashes, *Decisions.of(read_journal(registry.home)).excluded_quotes], least])
+    ):
         return None
     return (
         f"This retires the agent file of {', '.join(titles)}: it needs {count_of(least, 'quote')}, and no other can "

@@ -25,7 +25,8 @@ from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.pipeline import refresh, require_ready
 from mega_brain_dagster.privacy.scope import WAIVE, AuditResult, place_of
-from mega_brain_dagster.registry.database import history_is_private
+from mega_brain_dagster.registry.database import facts_of, history_is_private
+from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import (
     CHECKPOINT,
     INVALID,
@@ -67,6 +68,13 @@ def decide(home: Home, decisions: Sequence[Decision]) -> Applied:
         raise MegaBrainError(
             f"{describe_error(error)}\nThe decision is in the journal, and takes effect with the next run."
         ) from error
+
+
+def catch_up(home: Home) -> None:
+    """Apply the decisions that the registry lacks, so that the next one is taken in sight of them."""
+    facts = facts_of(home, home.registry)
+    if facts and facts.decisions != Decisions.of(read_journal(home)).digest:
+        apply_journal(home)
 
 
 def apply_journal(home: Home, *, force: Collection[str] = ()) -> Applied:

@@ -195,8 +195,8 @@ def _in_context(quotes: list[Quote], citation: str) -> InContext:
 
 def _chunks_around(registry: Registry, chunk_id: str, around: int) -> list[Quote]:
     """Return a chunk among its neighbours, with a notice for hidden words. An unknown id gives none."""
-    place = registry.rows("SELECT source_id, ordinal FROM chunks WHERE chunk_id = ?", [chunk_id])
-    if not place:
+    place = registry.rows("FROM chunks JOIN sources USING (source_id) WHERE chunk_id = ?", [chunk_id])
+    if not place or place[0]["source_key"] in registry.deleted:
         return []
     exclusions = Exclusions.of(registry.home)
     near = registry.rows(

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
-from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import words
 from mega_brain_dagster.curation.corrections import Decision, on_pair
 from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.decisions import Decisions, built_entries
 from mega_brain_dagster.registry.journal import in_force, read_journal
+from mega_brain_dagster.registry.name_forms import name_key
 from mega_brain_dagster.registry.quotes import Quote, chunk_quotes
 
 _AROUND = 140
@@ -64,9 +65,38 @@ def quotes_for(registry: Registry, items: Sequence[ReviewItem]) -> dict[tuple[st
     return _quotes_on(registry, sides + [(item.entity_type, item.candidate, item.candidate_chunk_id) for item in items])
 
 
-def answered_reviews(home: Home) -> set[str]:
-    """The ids of the reviews that the journal answers. The queue holds them until the next build."""
-    return {entry.data["review_id"] for entry in in_force(read_journal(home)) if "review_id" in entry.data}
+def open_reviews(registry: Registry, seen: int | None = None) -> list[ReviewItem]:
+    """Return the reviews that no later decision has touched: none since the build, nor after the entry `seen`.
+
+    The others show names and counts that are out of date. Those that are still open come back with the next build.
+    """
+    journal = read_journal(registry.home)
+    since = min(built_entries(journal, registry.facts.decisions), len(journal) if seen is None else seen)
+    items, later = review_items(registry), Decisions.of([entry for entry in in_force(journal) if entry.id > since])
+    if not later.on_names:
+        return items
+    entities = _entities_by_name(registry)
+    touched, parted = set[tuple[str, str | None]](), []
+    for decision in later.on_names:
+        kind, names = decision.entity_type, (decision.name, decision.other)
+        sides = {(kind, entities.get((kind, name_key(name, kind)))) for name in names if name}
+        if decision.kind == "separate":
+            parted.append(sides)
+        else:
+            touched |= sides
+    pairs = ({(item.entity_type, item.name), (item.entity_type, item.candidate)} for item in items)
+    return [item for item, pair in zip(items, pairs, strict=True) if touched.isdisjoint(pair) and pair not in parted]
+
+
+def _entities_by_name(registry: Registry) -> dict[tuple[str, str], str]:
+    """Return each entity that is under review, by its type and the key of each of its names."""
+    sql = """
+        SELECT entity_type, canonical, alias
+        FROM (FROM aliases UNION ALL SELECT entity_type, canonical, canonical FROM entities)
+        SEMI JOIN (SELECT entity_type, unnest([name, candidate]) AS canonical FROM review_queue)
+        USING (entity_type, canonical)
+    """
+    return {(kind, name_key(alias, kind)): name for kind, name, alias in registry.connection.execute(sql).fetchall()}
 
 
 def _quotes_on(registry: Registry, sides: Sequence[tuple[str, str, str | None]]) -> dict[tuple[str, str], Quote]:
@@ -89,6 +119,12 @@ class Answers:
         self._registry = registry
         self._merged_into: dict[tuple[str, str], str] = {}
         self._rejected: list[ReviewItem] = []
+        earlier = Decisions.of(read_journal(registry.home)).on_names
+        self._chosen = {(d.entity_type, d.other) for d in earlier if d.kind in ("merge", "rename")}
+
+    def current(self, item: ReviewItem) -> ReviewItem:
+        """Return a review with the names that its two sides have by now."""
+        return replace(item, name=self._now(item, item.name), candidate=self._now(item, item.candidate))
 
     def settled(self, item: ReviewItem) -> bool | None:
         """True where the two are one by now, False where they are kept apart, and None where it is still open."""
@@ -98,14 +134,19 @@ class Answers:
         return False if any(self._sides(rejected) == sides for rejected in self._rejected) else None
 
     def give(self, item: ReviewItem, *, accept: bool, keep: str | None = None) -> Decision:
-        """`keep` is the name that survives a merge. By default that is the candidate, which has more mentions."""
+        """Return the decision that answers a review. `keep` is the name that survives a merge.
+
+        By default that is one which an earlier decision chose, else the candidate, which has more mentions.
+        """
         name, candidate = self._now(item, item.name), self._now(item, item.candidate)
-        if keep and words(keep) == words(item.name):
+        chosen = [(item.entity_type, side) in self._chosen for side in (name, candidate)]
+        if keep and words(keep) not in (words(name), words(candidate)):
+            raise UsageError(f"--keep is {keep!r}, but review {item.review_id} is of {name} and {candidate}.")
+        if words(keep) == words(name) if keep else chosen == [True, False]:
             name, candidate = candidate, name
-        elif keep and words(keep) != words(item.candidate):
-            raise UsageError(f"--keep is {keep!r}, but review {item.review_id} is of {item.name} and {item.candidate}.")
         if accept:
             self._merged_into[item.entity_type, name] = candidate
+            self._chosen.add((item.entity_type, candidate))
         else:
             self._rejected.append(item)
         kind = "merge" if accept else "separate"

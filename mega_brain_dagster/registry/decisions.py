@@ -18,6 +18,7 @@ no table.
 """
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -54,6 +55,15 @@ class Pin(NamedTuple):
     text_hash: str
     word_count: int
     facet: str | None
+    sketch: str | None
+    source: tuple[str, ...]
+    """The id and the path that its source had."""
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any]) -> "Pin":
+        """Read a pin's entry. One of release 1.1.0 has no sketch, and names its source only in its summary."""
+        source = data.get("source") or re.findall(r"^Pin (.+?):\d+ to ", str(data.get("summary")))
+        return cls._make([*map(data.get, cls._fields[:-1]), tuple(source)])
 
 
 class Registered(NamedTuple):
@@ -122,13 +132,18 @@ class Decisions:
         return cls(
             on_names=tuple(_name_decision(entry) for entry in entries if entry.kind in (*_ON_NAMES, ASK_FIRST)),
             excluded_quotes={e.data["text_hash"]: e.data.get("sketch") for e in entries if e.kind == "exclude"},
-            pins=tuple(Pin._make(map(entry.data.get, Pin._fields)) for entry in entries if entry.kind == "pin"),
+            pins=tuple(Pin.of(entry.data) for entry in entries if entry.kind == "pin"),
             imported=tuple(imported.values()),
             registered=tuple(
                 Registered._make(map(e.data.get, Registered._fields)) for e in entries if e.kind == "register"
             ),
             digest=digest(json.dumps([(entry.kind, entry.data) for entry in entries], sort_keys=True)),
         )
+
+
+def built_entries(journal: Sequence[JournalEntry], built: str) -> int:
+    """Return how many entries of the journal a registry has taken in, from the digest of its decisions."""
+    return next((count for count in range(len(journal), 0, -1) if Decisions.of(journal[:count]).digest == built), 0)
 
 
 def _name_decision(entry: JournalEntry) -> NameDecision:

@@ -45,6 +45,7 @@ _ENTITY = {"entity_type": _TYPE, "name": _NAME}
 _ACTIONS = _list_of("actions, each with its id, cell and key", _having(id=_TEXT, cell=_TEXT, key=_TEXT))
 _ENTITIES = _list_of("entities, each with its entity_type and canonical", _having(entity_type=_TYPE, canonical=_NAME))
 _TEXTS = _list_of("texts", _TEXT.holds)
+_OPTIONAL_TEXTS = _Rule(_TEXTS.must_be, lambda value: value is None or _TEXTS.holds(value))
 _SPEAKERS = _Rule(
     "an object of lists of texts",
     lambda value: value is None or (isinstance(value, dict) and all(map(_TEXTS.holds, value.values()))),
@@ -60,7 +61,7 @@ _RULES: Mapping[str, Mapping[str, _Rule]] = {
     "approve": {"actions": _ACTIONS},
     "veto": {"actions": _ACTIONS},
     "exclude": {"text_hash": _TEXT, "sketch": _SKETCH},
-    "pin": _ENTITY | {"text_hash": _TEXT, "word_count": _NUMBER, "facet": _OPTIONAL_TEXT},
+    "pin": _ENTITY | {"text_hash": _TEXT, "word_count": _NUMBER, "facet": _OPTIONAL_TEXT, "source": _OPTIONAL_TEXTS},
     "import": {"entities": _ENTITIES},
     "autonomy": {"cell": _TEXT, "level": _TEXT},
     "waive": {"keys": _TEXTS},

@@ -1,36 +1,86 @@
 """The passages that the user pinned, as rows for the registry's quotes."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+
 from mega_brain_dagster.core.aligned import fold_aligned
-from mega_brain_dagster.core.text import text_hash
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.text import digest, sentence_spans, text_hash, words
 from mega_brain_dagster.passages.facets import facet_of
 from mega_brain_dagster.registry.build import Build
+from mega_brain_dagster.registry.decisions import Pin
 from mega_brain_dagster.registry.name_forms import name_key
+from mega_brain_dagster.registry.sketches import find_sketch
 
-# The journal holds no text, so a pinned chunk is known by its hash, among those of about its length.
-_OF_LENGTH = """
-    SELECT c.chunk_id, c.source_id, e.text, arg_min(p.context, p.start_offset) AS context
-    FROM counted_chunks c JOIN evidence_chunks e USING (source_key, ordinal)
-    JOIN evidence_passages p USING (source_key, ordinal)
-    WHERE abs(c.word_count - ?) <= 2 AND NOT (c.has_secret OR c.repeated)
-    GROUP BY c.chunk_id, c.source_id, e.text ORDER BY c.chunk_id
+_SLACK = range(-2, 3)
+"""By how much two ways of counting a chunk's words may differ."""
+_CHUNKS = """
+    SELECT c.chunk_id, c.source_id, s.path, source_key, ordinal, e.text
+    FROM counted_chunks c JOIN counted_sources s USING (source_id, source_key)
+    JOIN evidence_chunks e USING (source_key, ordinal)
+    WHERE NOT c.has_secret AND (c.quotable OR NOT c.repeated) AND ({}) ORDER BY c.source_id, ordinal
+"""
+_CONTEXTS = """
+    SELECT chunk_id, arg_min(context, start_offset)
+    FROM evidence_passages JOIN counted_chunks USING (source_key, ordinal)
+    WHERE chunk_id IN (SELECT unnest(?::VARCHAR[])) GROUP BY chunk_id
 """
 
 
 def put_pins(build: Build) -> None:
     """Make the table `pinned_quotes`. A pin lies dormant while its chunk or its subject is absent."""
     rows = {}
-    for pin in build.inputs.decisions.pins:
-        key = name_key(pin.name, pin.entity_type)
-        names = build.rows("FROM names WHERE entity_type = ? ORDER BY name", [pin.entity_type])
-        subject = next(
-            (n["canonical"] for n in names if key in (name_key(n[c], pin.entity_type) for c in ("name", "canonical"))),
-            None,
-        )
-        chunks = build.rows(_OF_LENGTH, [pin.word_count]) if subject else []
-        if chunk := next((chunk for chunk in chunks if text_hash(chunk["text"]) == pin.text_hash), None):
-            text, context = chunk["text"], chunk["context"]
-            facet = pin.facet or facet_of(pin.entity_type, fold_aligned(text), context or "")
-            place = chunk["chunk_id"], chunk["source_id"], pin.entity_type, subject
-            rows[place] = (*place, facet, text, pin.text_hash, context)
+    if found := _pinned_chunks(build, build.inputs.decisions.pins):
+        subjects = {
+            (name["entity_type"], name_key(name[column], name["entity_type"])): name["canonical"]
+            for name in build.rows("FROM names ORDER BY name DESC")
+            for column in ("canonical", "name")
+        }
+        contexts = dict(build.connection.execute(_CONTEXTS, [[c["chunk_id"] for c in found.values()]]).fetchall())
+        for pin, chunk in found.items():
+            subject = subjects.get((pin.entity_type, name_key(pin.name, pin.entity_type)))
+            if subject and chunk["chunk_id"] in contexts:
+                text, context = chunk["text"], contexts[chunk["chunk_id"]]
+                facet = pin.facet or facet_of(pin.entity_type, fold_aligned(text), context or "")
+                place = chunk["chunk_id"], chunk["source_id"], pin.entity_type, subject
+                rows[place] = (*place, facet, text, text_hash(text), context)
     columns = ("chunk_id", "source_id", "entity_type", "canonical", "facet", "text", "text_hash", "context")
     build.put("pinned_quotes", list(rows.values()), **dict.fromkeys(columns, str))
+
+
+def _pinned_chunks(build: Build, pins: Sequence[Pin]) -> dict[Pin, Row]:
+    """Return the chunk of each pin: in its own source, corrected or cut anew, or else word for word in any source."""
+    if not pins:
+        return {}
+    marks = sorted({mark for pin in pins for mark in pin.source})
+    own: defaultdict[str, list[Row]] = defaultdict(list)
+    for chunk in build.rows(_CHUNKS.format("c.source_id IN $1::VARCHAR[] OR s.path IN $1::VARCHAR[]"), [marks]):
+        own[chunk["source_id"]].append(chunk)
+        own[chunk["path"]].append(chunk)
+    found = {pin: _in_source(pin, next(filter(None, map(own.get, pin.source)), [])) for pin in pins}
+    if lengths := sorted({pin.word_count + more for pin in pins if not found[pin] for more in _SLACK}):
+        chunks = build.rows(_CHUNKS.format("c.word_count IN $1::INTEGER[]"), [lengths])
+        by_hash = {text_hash(chunk["text"]): chunk for chunk in reversed(chunks)}
+        found = {pin: chunk or by_hash.get(pin.text_hash) for pin, chunk in found.items()}
+    return {pin: chunk for pin, chunk in found.items() if chunk}
+
+
+def _in_source(pin: Pin, chunks: Sequence[Row]) -> Row | None:
+    """Return the chunk that has most of a pin's words: by their hash, else by their sketch."""
+    said = [words(chunk["text"]) for chunk in chunks]
+    stream, edges = list(chain.from_iterable(said)), [0, *accumulate(map(len, said))]
+    for start in _sentence_starts(chunks, edges):
+        for end in (start + pin.word_count + more for more in _SLACK):
+            if digest(" ".join(stream[start:end])) == pin.text_hash:
+                return chunks[max(range(len(chunks)), key=lambda at: min(edges[at + 1], end) - max(edges[at], start))]
+    matches = [(match, chunk) for chunk in chunks if pin.sketch and (match := find_sketch(pin.sketch, chunk["text"]))]
+    best = max(matches, key=lambda found: found[0].similarity * (found[0].end - found[0].start), default=None)
+    return best[1] if best else None
+
+
+def _sentence_starts(chunks: Sequence[Row], edges: Sequence[int]) -> Iterator[int]:
+    """Yield the number of words before each sentence of a source, since a chunk may once have begun at any."""
+    for chunk, edge in zip(chunks, edges, strict=False):
+        lengths = [len(words(chunk["text"][start:end])) for start, end in sentence_spans(chunk["text"])]
+        yield from accumulate(lengths[:-1], initial=edge)

@@ -38,6 +38,7 @@ def build_app(site: Site) -> Starlette:
     pages: dict[str, View] = {
         "/": views.home,
         "/status": views.status,
+        "/report.html": views.report,
         "/search": views.answer,
         "/brief": views.briefing,
         "/sources": views.sources,
@@ -66,7 +67,8 @@ async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Respon
         response = await call_next(request)
     else:
         response = PlainTextResponse("Changes are taken only from the reader's own pages.", 403)
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     return response
 
 

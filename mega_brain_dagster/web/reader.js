@@ -5,7 +5,7 @@ async function follow(place, address) {
   const notice = new DOMParser().parseFromString(await response.text(), "text/html").body;
   // The same words are not put in again, or a screen reader would repeat them.
   if (notice.textContent.trim() !== place.textContent.trim()) place.replaceChildren(...notice.children);
-  if (place.querySelector("[data-busy]")) setTimeout(follow, 1000, place, "/status?waited=1");
+  if (place.querySelector("[data-busy]")) setTimeout(follow, 200, place, "/status?waited=1");
 }
 
 const state = document.querySelector("#state"), due = document.querySelector("#due");

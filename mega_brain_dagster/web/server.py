@@ -38,6 +38,7 @@ def serve(home: Home, listener: socket.socket, *, private: bool) -> None:
     from mega_brain_dagster.web.site import Site
 
     site = Site(home, private=private)
+    site.resume()
     threading.Thread(target=site.warm_up).start()
     config = uvicorn.Config(build_app(site), log_level="warning", lifespan="off", ws="none", proxy_headers=False)
     with suppress(KeyboardInterrupt):

@@ -2,7 +2,7 @@
 
 import shlex
 import threading
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,11 +23,10 @@ from mega_brain_dagster.curation.decisions import Applied, apply_journal, record
 from mega_brain_dagster.documents.inventory import document_files
 from mega_brain_dagster.documents.pages import Contents, Pages, ReaderLinks
 from mega_brain_dagster.documents.subjects import Catalogue
-from mega_brain_dagster.pipeline import refuse_newer_formats
-from mega_brain_dagster.registry.changes import Comparison, changes_since_previous
+from mega_brain_dagster.pipeline import journal_is_applied, refuse_newer_formats
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
 from mega_brain_dagster.registry.gate import sharing_stamp
-from mega_brain_dagster.registry.journal import JournalEntry
+from mega_brain_dagster.registry.journal import JournalEntry, read_journal
 from mega_brain_dagster.search.search import prepare_for_serving, search
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -38,8 +37,6 @@ class Published:
     contents: Contents
     built_at: str
     hides_private: bool
-    changes: Comparison
-    """What the latest publish changed."""
     speakers: Sequence[str]
 
 
@@ -51,8 +48,9 @@ class Site:
         """What was decided through this reader, by id."""
         self.deciding = threading.Lock()
         """Held from drafting a decision to journalling it, so that a double click decides once."""
+        self._latest_form: tuple[Mapping[str, str], JournalEntry] | None = None
         self._lock = threading.Lock()
-        self._published: tuple[Hashable, Published] | None = None
+        self._published: tuple[tuple[Hashable, Hashable], Published] | None = None
         self._worker = ThreadPoolExecutor(1)
         self._applying: Future[Applied] | None = None
 
@@ -66,13 +64,18 @@ class Site:
         return self.private or not history_is_private(self.home)
 
     def published(self) -> Published | None:
-        """Read again whenever the registry, a document or the config has changed."""
+        """Return the published contents, read again if the registry, a document, the config or the inbox changed.
+
+        While a decision is being applied, its own writes do not count: reading them half done would only slow it.
+        """
         home = self.home
         if not home.registry.exists():
             return None
         with self._lock:
-            stamps = _stamps([home.registry, *home.config.glob("*.yaml"), *(path for _, path in document_files(home))])
-            stamps = stamps, self.private or sharing_stamp(home)
+            given = _stamps(home.config.glob("*.yaml")), self.private or sharing_stamp(home)
+            if self.is_applying and self._published and self._published[0][0] == given:
+                return self._published[1]
+            stamps = given, _stamps([home.registry, *(path for _, path in document_files(home))])
             if not self._published or self._published[0] != stamps:
                 new = self._read()
                 if self._published and self._published[1].contents.sources.keys() - new.contents.sources.keys():
@@ -92,15 +95,29 @@ class Site:
             if self.published():
                 search(self.home, "role", private=self.private, rerank=False)
 
-    def decide(self, decision: Decision) -> JournalEntry:
+    def just_decided(self, form: Mapping[str, str]) -> JournalEntry | None:
+        """Return the journal's last entry if this very form made it, as on the second click of a double click."""
+        sent, entry = self._latest_form or (None, None)
+        return entry if entry and sent == form and entry.id == len(read_journal(self.home)) else None
+
+    def decide(self, decision: Decision, form: Mapping[str, str]) -> JournalEntry:
         """Journal it now, and apply it in the background: a rebuild takes seconds, and the next pair is waiting."""
         refuse_newer_formats(self.home)
         entry = record(self.home, decision)
-        self.decided[entry.id] = entry
+        self.decided[entry.id], self._latest_form = entry, (form, entry)
+        self._start_applying()
+        return entry
+
+    def resume(self) -> None:
+        """Start to apply the decisions that an earlier reader or command was stopped in."""
+        with suppress(MegaBrainError, OSError), self.deciding:
+            if self.home.registry.exists() and not journal_is_applied(self.home):
+                self._start_applying()
+
+    def _start_applying(self) -> None:
         if self._applying:
             self._applying.cancel()
         self._applying = self._worker.submit(self._apply)
-        return entry
 
     def finish(self) -> None:
         """Wait until what was decided is applied."""
@@ -131,11 +148,10 @@ class Site:
             contents = Contents(Catalogue(registry), self.home)
             speakers = registry.column("SELECT DISTINCT person FROM voices ORDER BY 1")
             facts = registry.facts
-        changes = changes_since_previous(self.home, private=self.private)
-        return Published(contents, facts.built_at, facts.ceiling != "L3", changes, speakers)
+        return Published(contents, facts.built_at, facts.ceiling != "L3", speakers)
 
 
-def _stamps(paths: Sequence[Path]) -> Hashable:
+def _stamps(paths: Iterable[Path]) -> Hashable:
     stamps = []
     for path in paths:
         with suppress(FileNotFoundError):

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup, escape
 from starlette.datastructures import URL
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 
 from mega_brain_dagster.answers.briefs import brief
 from mega_brain_dagster.answers.router import respond
@@ -18,10 +18,11 @@ from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.core.text import Span
 from mega_brain_dagster.curation import corrections, decisions
 from mega_brain_dagster.curation.explanations import UnknownCitationError, explain_entity, show_citation
-from mega_brain_dagster.curation.review import answer_reviews, answered_reviews, quotes_for, review_items
+from mega_brain_dagster.curation.review import answer_reviews, open_reviews, quotes_for
 from mega_brain_dagster.documents.pages import SECTIONS
 from mega_brain_dagster.pipeline import why_outdated
-from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.changes import changes_since_previous
+from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.registry.lookup import UnknownEntityError
 from mega_brain_dagster.registry.picks import quotes_about
@@ -33,12 +34,17 @@ from mega_brain_dagster.web.site import NotFound, Site, Visit
 _AROUND = 12
 """Chunks on each side of the one that a source is opened at."""
 _MOST_QUOTES = 16
+_REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; form-action 'none'; "
+    "frame-ancestors 'none'"
+)
 
 
 def home(visit: Visit) -> Response:
     published, changes, examples = visit.site.published(), defaultdict(list), []
-    if published:
-        for change in published.changes.differences:
+    latest = published and changes_since_previous(visit.site.home, private=visit.site.private)
+    if published and latest:
+        for change in latest.differences:
             changes[change.aspect, change.change].append(change.name)
         examples = [*published.contents.ready("role")[:1], *published.contents.ready("theme")[:2]]
     body = visit.render(
@@ -46,10 +52,19 @@ def home(visit: Visit) -> Response:
         examples=examples,
         inbox=visit.site.home.inbox,
         changes=dict(changes),
-        withheld=published and published.changes.withheld,
+        withheld=latest and latest.withheld,
         built_at=published and datetime.fromisoformat(published.built_at).astimezone().strftime("%Y-%m-%d %H:%M"),
     )
     return visit.page(body)
+
+
+def report(visit: Visit) -> Response:
+    """Serve the home's report, for the links of the Dagster UI. It holds its own style and script."""
+    # The shared build does not open while one of its sources has turned private.
+    with open_registry(visit.site.home):
+        if not visit.site.home.report.is_file():
+            raise NotFound("There is no report yet. `mega-brain run` writes it.")
+    return FileResponse(visit.site.home.report, headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
 def status(visit: Visit) -> Response:
@@ -211,12 +226,11 @@ _PAIRS = 5
 def review(visit: Visit) -> Response:
     contents = visit.contents
     with visit.site.registry() as registry:
-        answered = answered_reviews(visit.site.home)
-        items = [item for item in review_items(registry) if item.review_id not in answered]
+        seen, items = len(read_journal(visit.site.home)), open_reviews(registry)
         start = min(visit.number("skip") or 0, max(len(items) - 1, 0) // _PAIRS * _PAIRS)
         shown = items[start : start + _PAIRS]
         quotes = quotes_for(registry, shown)
-    values = {"pairs": shown, "quotes": quotes, "start": start, "total": len(items), "size": _PAIRS}
+    values = {"pairs": shown, "quotes": quotes, "start": start, "total": len(items), "size": _PAIRS, "seen": seen}
     return visit.page(visit.render("review.html", contents=contents, mark=_with_name_marked, **values), "review")
 
 
@@ -231,19 +245,25 @@ def decide(visit: Visit) -> Response:
     back = visit.form.get("back", "")
     if not back.startswith("/") or back.startswith("//") or "\\" in back or not back.isprintable():
         back = "/"
-    with visit.site.deciding, visit.site.registry() as registry:
-        decision = _draft(visit, registry)
-        if decision.warning and "confirmed" not in visit.form:
-            return visit.page(visit.render("confirm.html", decision=decision, form=visit.form, back=back))
-        entry = visit.site.decide(decision)
+    with visit.site.deciding:
+        if not (entry := visit.site.just_decided(visit.form)):
+            with visit.site.registry() as registry:
+                decision = _draft(visit, registry)
+            if decision.warning and "confirmed" not in visit.form:
+                return visit.page(visit.render("confirm.html", decision=decision, form=visit.form, back=back))
+            entry = visit.site.decide(decision, visit.form)
     return RedirectResponse(URL(back).include_query_params(decided=entry.id), 303)
 
 
 def _draft(visit: Visit, registry: Registry) -> corrections.Decision:
     action, target = visit.form.get("action"), visit.form.get("target", "")
     if action in ("accept", "reject"):
-        if target in answered_reviews(registry.home):
-            raise MegaBrainError("This pair is already decided.")
+        seen = visit.form.get("seen", "")
+        if target not in {item.review_id for item in open_reviews(registry, int(seen) if seen.isdecimal() else 0)}:
+            raise MegaBrainError(
+                "This pair was withdrawn, since one of its names has been decided on since the page was shown. "
+                "Nothing was changed. If it is still open, the review shows it anew."
+            )
         if action == "reject":
             return answer_reviews(registry, reject=[target])[0]
         return answer_reviews(registry, accept=[target], keep=visit.form.get("keep"))[0]

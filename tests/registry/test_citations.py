@@ -9,9 +9,11 @@ import pytest
 
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import text_hash
+from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.explanations import UnknownCitationError, show_citation
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.sources import pieces
+from tests.curation.deciding_support import on_registry
 from tests.support import build, cli, query, snapshot
 
 OPEN = "Open the call with a question about their goals, and then listen to the answer."
@@ -130,3 +132,21 @@ def test_the_citations_of_an_earlier_release_survive_another_cut(home, monkeypat
     assert any(text != now for text, now, _, _ in results)
     for text, now, earlier, changed in results:
         assert now == text or ("has changed" in changed and any(text.startswith(words) for words in earlier))
+
+
+def test_a_pin_follows_a_correction_and_another_cut(home):
+    long = f"{PRICE} {PAY} {OPEN}"
+    build(home, {"a.md": note(OTHER, long)})
+    pin = on_registry(home, corrections.pin, citations(home)[long], "closer")
+    entry = append_entry(home, "pin", pin.data)
+    build(home, {"a.md": note(OTHER, long.replace(PRICE, MENDED), "Hire a closer.")})
+    pinned = "SELECT text FROM quotes WHERE score = 1"
+    assert query(home, pinned) == [(long.replace(PRICE, MENDED),)]
+    build(home, {"a.md": note(OTHER, long, id_="T")})
+    as_released = {name: value for name, value in pin.data.items() if name not in ("sketch", "source")}
+    append_entry(home, "undo", {"ids": [entry.id]})
+    append_entry(home, "pin", as_released | {"summary": "Pin T:2 to Closer"})
+    build(home, {"a.md": note(OTHER, f"{PRICE} {PAY}", OPEN, id_="T")})
+    assert query(home, pinned) == [(f"{PRICE} {PAY}",)]
+    build(home, {"a.md": note(OPEN, OTHER, id_="T")})
+    assert "has changed" in on_registry(home, corrections.exclude, "T:2").warning

@@ -45,6 +45,7 @@ class Served(NamedTuple):
 def serving(home, *, private=False):
     """The real app on a loopback port."""
     site, listener = Site(home, private=private), listen(free_port())
+    site.resume()
     server = uvicorn.Server(uvicorn.Config(build_app(site), log_level="warning", lifespan="off", ws="none"))
     thread = threading.Thread(target=server.run, args=([listener],))
     address = address_of(listener)

@@ -114,7 +114,7 @@ def test_reading_on_gives_a_long_source_whole(reader, built):
         ("/roles/sales%20development%20representative", 303, ""),
         ("/roles/closr", 404, "Did you mean Closer?"),
         ("/roles/%3Cb%3E%3F", 404, "&lt;b&gt;"),
-        ("/sources/KIOSK?at=99", 404, "No source has this passage."),
+        ("/sources/KIOSK?at=99", 404, "No chunk is cited"),
         ("/sources/KIOSK?at=two", 400, "must be a whole number"),
         ("/search?q=pay&since=May", 400, "must be a date"),
         ("/search?q=pay&folder=nowhere", 400, "No source lies in nowhere."),
@@ -133,9 +133,9 @@ def test_a_double_click_decides_once_and_pages_are_served_while_the_writer_is_bu
     [(review_id,)] = query(brain, "SELECT review_id FROM review_queue")
     form = {"action": "reject", "target": review_id, "back": "//brain.example/"}
     with writing(brain), ThreadPoolExecutor(2) as pool:
-        replies = sorted(pool.map(lambda _: fetch(address, "/decide", form), range(2)))
-        assert [reply.status for reply in replies] == [303, 409]
-        assert replies[0].headers["Location"] == "/?decided=1"
+        replies = pool.map(lambda _: fetch(address, "/decide", form), range(2))
+        assert [(reply.status, reply.headers["Location"]) for reply in replies] == [(303, "/?decided=1")] * 2
+        assert len(read_journal(brain)) == 1
         text = fetch(address, "/review").text
         assert "Nothing to review." in text and "Updating the documents" in text
     site.finish()

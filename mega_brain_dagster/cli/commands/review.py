@@ -33,7 +33,10 @@ ReviewIds = Annotated[list[str], typer.Argument(metavar="ID...", help="From `meg
 
 def _decide(make: "Callable[[Registry], Sequence[Decision]]", *, dry_run: bool, private: bool) -> None:
     from mega_brain_dagster.cli.decisions import carry_out
+    from mega_brain_dagster.curation.decisions import catch_up
 
+    if not dry_run:
+        catch_up(Home.locate())
     with shown_registry(private=private) as registry:
         decisions = make(registry)
     carry_out(Home.locate(), decisions, dry_run=dry_run, private=private)
