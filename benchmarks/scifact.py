@@ -19,9 +19,8 @@ import mega_brain_dagster
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.core.runs import writing
-from mega_brain_dagster.evidence.extraction import extract_evidence
 from mega_brain_dagster.evidence.listing import list_inbox
-from mega_brain_dagster.registry.publisher import publish
+from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.search.index import update_index
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -43,8 +42,7 @@ def build(home: Home, abstracts: list[dict]) -> None:
             path.write_text(f"# {abstract['title']}\n\n{abstract['text']}\n", "utf-8")
     with writing(home):
         list_inbox(home)
-        extract_evidence(home)
-        publish(home)
+        refresh(home, ["entity_registry"])
         update_index(home)
 
 

@@ -31,7 +31,7 @@ from mega_brain_dagster.detection.imported_titles import import_titles
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.evidence.manifest import load_manifest
-from mega_brain_dagster.evidence.scan import detect
+from mega_brain_dagster.evidence.mentions import detect
 from mega_brain_dagster.registry.name_forms import Naming
 from mega_brain_dagster.registry.names import resolve_names
 from mega_brain_dagster.registry.policy import load_policy

@@ -26,7 +26,7 @@ from mega_brain_dagster.core.records import Chunk, Source
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
-from mega_brain_dagster.evidence.scan import detect, named_themes
+from mega_brain_dagster.evidence.mentions import detect, named_themes
 from mega_brain_dagster.passages import models
 from mega_brain_dagster.passages.cutter import cut_passages
 from mega_brain_dagster.passages.quotes import Filer

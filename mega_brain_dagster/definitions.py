@@ -2,14 +2,17 @@
 
 import dagster as dg
 
-from mega_brain_dagster.assets.graph import ASSETS
+from mega_brain_dagster.assets import documents, entities, evidence, inputs, registry, search, triggers
 from mega_brain_dagster.jobs import JOBS
 from mega_brain_dagster.resources import BrainResource, HomeResource
 from mega_brain_dagster.sensors.inbox import inbox_sensor
 from mega_brain_dagster.sensors.schedules import daily_refresh, daily_sweep
 
+_SUBJECTS = [inputs, evidence, entities, triggers, registry, search, documents]
+
 defs = dg.Definitions(
-    assets=ASSETS,
+    assets=dg.load_assets_from_modules(_SUBJECTS),
+    asset_checks=dg.load_asset_checks_from_modules(_SUBJECTS),
     jobs=JOBS,
     schedules=[daily_refresh, daily_sweep],
     sensors=[inbox_sensor],

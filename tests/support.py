@@ -66,7 +66,7 @@ def configure(home, name, text):
 def build(home, files=None):
     """Publish the registry without Dagster. Returns the paths that were extracted."""
     put(home, files or {})
-    return refresh(home, ["entity_registry"]).extracted
+    return refresh(home, ["entity_registry"]).parsed
 
 
 def materialize(selection=None, **options):

@@ -1,1 +1,1 @@
-"""The Dagster assets. `graph` makes them from the step table in `refresh.py`; `metadata` says what each shows."""
+"""The assets, in a module for each subject. Each calls one function of `steps`, and reports what it made."""

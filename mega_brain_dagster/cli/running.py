@@ -1,13 +1,14 @@
-"""Starting Dagster from the command line, and telling what a run did."""
+"""The work of `run` and `ui`: starting Dagster from the command line, and telling what a run did."""
 
 import atexit
 import gc
 import os
 import signal
+import socket
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
@@ -17,31 +18,32 @@ from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.core.machine import become
 from mega_brain_dagster.core.records import LAYER_NAMES
-from mega_brain_dagster.core.runs import run_status, this_process, writing
+from mega_brain_dagster.core.runs import run_status, this_process, worked_since_run, writing
 from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.journal import accept_missing_decisions, journal_warnings
+from mega_brain_dagster.registry.journal import journal_warnings
 from mega_brain_dagster.registry.queries import Overview, home_overview, list_sources
 from mega_brain_dagster.registry.source_layers import layer_warnings, shared_paths
+from mega_brain_dagster.steps import Confirmation
 
 _SHOWN = 5
 _LINE_SECONDS = 30
+_NOTHING = {
+    "chunks": {"files_extracted": 0},
+    "entity_registry": {"triggers_changed": 0},
+    "agent_files": {"written": 0, "retired": 0},
+    "dossiers": {"written": 0, "retired": 0},
+}
+# By this tag, the UI lists a run under the job of the code location that `ui` serves.
+_LOCATION = {".dagster/repository": "__repository__@mega_brain_dagster.definitions"}
 
 
-def run_job(home: Home, *, private: bool, as_json: bool, sources_accepted: bool, decisions_accepted: bool) -> None:
-    from mega_brain_dagster.evidence.extraction import expecting_extraction
-    from mega_brain_dagster.evidence.workers import collect_rarely
-
-    run_status(home)  # Refuses a newer format here, and not in the progress bar's thread.
+def run_job(home: Home, confirmed: Collection[Confirmation], *, private: bool, as_json: bool) -> None:
+    """Run the main job, unless nothing has changed since it last succeeded, and say what it did."""
     home.create()
-    if decisions_accepted:
-        accept_missing_decisions(home)
-    collect_rarely()
-    # Python would otherwise search all of Dagster's objects for cycles on its way out.
-    atexit.register(gc.freeze)
-    with expecting_extraction(home), _progress_bar(home):
-        counts, warnings = _materialize(home, sources_accepted=sources_accepted)
+    counts, warnings = ({}, []) if _nothing_to_do(home) else _materialize(home, confirmed)
+    counts = {asset: _NOTHING.get(asset, {}) | counts.get(asset, {}) for asset in _NOTHING | counts}
     published = home_overview(home, private=private)
     warnings = [*layer_warnings(home, private=private), *journal_warnings(home), *warnings]
     with open_registry(home, private=private) as registry:
@@ -62,15 +64,16 @@ def run_job(home: Home, *, private: bool, as_json: bool, sources_accepted: bool,
 
 
 def say_plan(home: Home, *, private: bool, as_json: bool) -> None:
+    """Say which files a run would scan and which it would drop."""
     from mega_brain_dagster.evidence.extraction import plan_extraction
     from mega_brain_dagster.registry.losses import find_losses
 
     for loss in find_losses(home):
         note(f"Warning: {loss}")
-    plan = plan_extraction(home)
-    paths = [*plan.to_extract, *plan.to_drop]
+    to_extract, to_drop = plan_extraction(home)
+    plan, paths = {"to_extract": to_extract, "to_drop": to_drop}, [*to_extract, *to_drop]
     named = set(paths) if private else shared_paths(home, paths)
-    shown = {work: [path for path in listed if path in named] for work, listed in asdict(plan).items()}
+    shown = {work: [path for path in listed if path in named] for work, listed in plan.items()}
     if unnamed := len(paths) - len(named):
         note(f"Not named: {count_of(unnamed, 'private file')}. Add --private to include them.")
     if as_json:
@@ -79,10 +82,11 @@ def say_plan(home: Home, *, private: bool, as_json: bool) -> None:
     for work, listed in shown.items():
         for path in listed:
             say(f"Would {work.removeprefix('to_')} {path}")
-    say(f"{count_of(len(plan.to_extract), 'file')} to extract and {len(plan.to_drop)} to drop. Nothing was changed.")
+    say(f"{count_of(len(to_extract), 'file')} to extract and {len(to_drop)} to drop. Nothing was changed.")
 
 
 def say_overview(home: Home, published: Overview) -> None:
+    """Print the counts of what is published, and what to do next."""
     entities = published.entities
     say(f"Sources    {', '.join(f'{n:,} {status}' for status, n in published.sources.items() if n) or 'none'}")
     if any(published.layers.values()):
@@ -107,24 +111,31 @@ def serve_ui(home: Home, port: int, *, reader_port: int | None, private: bool) -
     """Start the reader, and become `dagster dev`, with its run history in the home."""
     from dotenv import dotenv_values
 
-    from mega_brain_dagster.documents.pages import READER_VARIABLE
+    from mega_brain_dagster.documents.pages import note_reader_address
     from mega_brain_dagster.resources.history import history_folder
     from mega_brain_dagster.web.server import address_of, listen, serve_beside
 
     if reader_port == port:
         raise UsageError(f"--port and --reader-port are both {port}. Give each its own.")
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise MegaBrainError(
+            f"Dagster cannot use port {port}: {os.strerror(error.errno or 0)}. "
+            "Stop the program that has it, such as the UI of another home, or choose another with --port."
+        ) from None
+    with listen(reader_port, avoid=port) as listener:
+        reader, reader_port = address_of(listener), listener.getsockname()[1]
     if not any(home.config.glob("*")):
         set_up_home(home, sample=False, dry_run=False)
     history = history_folder(home)
-    listener = listen(reader_port, avoid=port)
-    reader = address_of(listener)
+    note_reader_address(home, reader)
     note(f"Home     {home.root}\nReader   {reader}\nDagster  http://127.0.0.1:{port}\nStop both with Ctrl+C.")
     arguments = ["dev", "-m", "mega_brain_dagster.definitions", "--host", "127.0.0.1", "--port", str(port)]
     # Dagster lets a .env in its working folder override the environment. So that is read here, and the home wins.
     from_file = {name: value for name, value in dotenv_values(".env").items() if value is not None}
     environment = os.environ | from_file | {HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(history)}
-    environment[READER_VARIABLE] = reader
-    serve_beside(listener, environment, private=private)
+    serve_beside(home, reader_port, environment, private=private)
     os.chdir(history)
     # A shell starts `ui &` with SIGINT ignored, and Dagster would then ignore SIGTERM too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -133,23 +144,50 @@ def serve_ui(home: Home, port: int, *, reader_port: int | None, private: bool) -
     become([sys.executable, "-W", quiet, "-m", "dagster", *arguments], environment)
 
 
-def _materialize(home: Home, *, sources_accepted: bool) -> tuple[dict[str, dict[str, int]], list[str]]:
+def _nothing_to_do(home: Home) -> bool:
+    """Tell whether the latest run succeeded and all is as it left it, so that Dagster need not be loaded."""
+    from mega_brain_dagster.pipeline import why_outdated
+    from mega_brain_dagster.steps import has_failed_scans
+
+    status = run_status(home)
+    if not status or status.state != "succeeded" or worked_since_run(home):
+        return False
+    try:
+        if why_outdated(home) or has_failed_scans(home):
+            return False
+        from mega_brain_dagster.privacy.audits import run_audits
+
+        # The audits look beyond the home's own files, as at what git tracks.
+        return all(audit.passed for audit in run_audits(home))
+    except (MegaBrainError, OSError):
+        return False  # The run shows the fault on its asset.
+
+
+def _materialize(home: Home, confirmed: Collection[Confirmation]) -> tuple[dict[str, dict[str, int]], list[str]]:
     """Run the main job. Returns the counts that each asset reports, and the checks that failed without blocking."""
+    from mega_brain_dagster.evidence.extraction import prepare_workers
+    from mega_brain_dagster.evidence.workers import collect_rarely
+
+    collect_rarely()
+    # Python would otherwise search all of Dagster's objects for cycles on its way out.
+    atexit.register(gc.freeze)
+    prepare_workers(home)
+
     import dagster as dg
 
     from mega_brain_dagster.checks import FILES_READ, LAYER_RULES
     from mega_brain_dagster.definitions import defs
     from mega_brain_dagster.pipeline import require_ready
-    from mega_brain_dagster.resources.history import open_history
+    from mega_brain_dagster.resources.history import UP_TO_DATE, open_history
 
     job = defs.resolve_job_def("refresh_brain")
     config: dict[str, Any] = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    if sources_accepted:
-        config["resources"] = {"brain": {"config": {"accept_missing_sources": True}}}
-    with writing(home):
-        require_ready(home, sources_accepted=sources_accepted)
+    if confirmed:
+        config["resources"] = {"brain": {"config": {f"accept_{name}": True for name in confirmed}}}
+    with _progress_bar(home), writing(home):
+        require_ready(home, confirmed)
         with open_history(home, warn=note) as instance:
-            result = job.execute_in_process(run_config=config, instance=instance, raise_on_error=False)
+            result = job.execute_in_process(run_config=config, instance=instance, tags=_LOCATION, raise_on_error=False)
         status = run_status(home)
     if not result.success:
         errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
@@ -165,7 +203,9 @@ def _materialize(home: Home, *, sources_accepted: bool) -> tuple[dict[str, dict[
         for made in [event.step_materialization_data.materialization]
     }
     return counts, [
-        f"the check {check.check_name} failed. `mega-brain check` gives its findings."
+        f"{check.description} Run again."
+        if check.check_name == UP_TO_DATE
+        else f"the check {check.check_name} failed. `mega-brain check` gives its findings."
         for check in result.get_asset_check_evaluations()
         if not check.passed and check.check_name not in (FILES_READ, LAYER_RULES)
     ]
@@ -177,7 +217,7 @@ def _changes(counts: Mapping[str, Mapping[str, int]]) -> str:
 
     changes = (
         (total("files_extracted", "chunks"), "file", " extracted"),
-        (total("changed", "agent_triggers", "dossier_triggers"), "trigger", ""),
+        (total("triggers_changed", "entity_registry"), "trigger", ""),
         (total("written", "agent_files", "dossiers"), "document", " written"),
         (total("retired", "agent_files", "dossiers"), "document", " retired"),
     )

@@ -8,11 +8,13 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from mega_brain_dagster.core.errors import MegaBrainError, require_format
+
+DERIVED_FORMAT = 2
+"""The one format version of all that a run can make again. Each kind of the user's own data has its own."""
 
 _REPLACE_TRIES = 20
 _T = TypeVar("_T")
@@ -99,7 +101,7 @@ def save_versioned(
 
 
 def load_versioned(
-    path: Path, version: int, parse: Callable[[dict[str, Any]], _T], *, remedy: str | None = None
+    path: Path, version: int, parse: Callable[[dict[str, Any]], _T], *, remedy: str | None = None, oldest: int = 0
 ) -> _T | None:
     """Read what `save_versioned` wrote. Returns None if the file is missing or damaged, and refuses a newer format.
 
@@ -107,8 +109,8 @@ def load_versioned(
     """
     try:
         content = json.loads(path.read_bytes())
-        require_format(path, content.pop("version"), version)
-        return parse(content)
+        require_format(path, found := content.pop("version"), version)
+        return parse(content) if found >= oldest else None
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -117,26 +119,26 @@ def load_versioned(
         return None
 
 
+def save_derived(path: Path, content: Mapping[str, Any], *, durable: bool = True) -> bool:
+    """Write a JSON object that a run can make again. Returns whether the file changed."""
+    return save_versioned(path, DERIVED_FORMAT, content, durable=durable)
+
+
+def load_derived(path: Path, parse: Callable[[dict[str, Any]], _T]) -> _T | None:
+    """Read what `save_derived` wrote. Returns None if it is missing, damaged or older, and refuses a newer format."""
+    return load_versioned(path, DERIVED_FORMAT, parse, oldest=DERIVED_FORMAT)
+
+
 def checksums(folder: Path, files: Iterable[Path]) -> dict[str, int]:
-    """The CRC-32 of each of these files that exists, by its path relative to `folder`."""
+    """Return the CRC-32 of each of these files that exists, by its path relative to `folder`."""
     found = {}
     for path in sorted(files):
-        with suppress(FileNotFoundError, IsADirectoryError):
-            stat = path.stat()
-            # On Windows st_ctime is the time of creation, so only st_mtime tells of a write.
-            stamp = stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
-            found[path.relative_to(folder).as_posix()] = _checksum(path, *stamp)
+        with suppress(FileNotFoundError, IsADirectoryError), path.open("rb") as file:
+            checksum = 0
+            while block := file.read(1 << 20):
+                checksum = zlib.crc32(block, checksum)
+            found[path.relative_to(folder).as_posix()] = checksum
     return found
-
-
-@lru_cache(maxsize=16384)
-def _checksum(path: Path, *_stamp: int) -> int:
-    """Cached by the file's stamp, so that a process reads it again only after it was written to."""
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
 
 
 def append_lines(path: Path, *records: Mapping[str, Any]) -> None:

@@ -6,7 +6,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -16,12 +16,11 @@ from filelock import FileLock
 
 from mega_brain_dagster.core.database import SPILL_PREFIX
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
-from mega_brain_dagster.core.files import load_versioned, now, remove_drafts, save_versioned
+from mega_brain_dagster.core.files import load_derived, now, remove_drafts, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error, log_event
 from mega_brain_dagster.core.text import count_of
 
-_FORMAT_VERSION = 1
 _SHORTEST_PACE_SECONDS = 5
 _CANCELLED = "The run was cancelled. What was published before stays; run again to go on."
 _SYSTEM_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOMEM)
@@ -137,15 +136,19 @@ def report_progress(home: Home, stage: str, done: int = 0, total: int = 0, *, sh
 
 def run_status(home: Home) -> RunStatus | None:
     """The run under way, else the latest one. None if there has been none."""
-    names = [field.name for field in fields(RunStatus)]
     status = None
     with suppress(OSError):
-        status = load_versioned(
-            _status_file(home), _FORMAT_VERSION, lambda c: RunStatus(**{n: c[n] for n in names if n in c})
-        )
+        status = load_derived(_status_file(home), lambda content: RunStatus(**content))
     if status and status.state == "running" and status.process != this_process() and not is_alive(status.process):
         return replace(status, state="interrupted")
     return status
+
+
+def worked_since_run(home: Home) -> bool:
+    """Tell whether a step or a cell has acted since the latest run ended, as after a decision or a task."""
+    records = (_status_file(home), home.evidence / "receipts.json", home.logs / "events.jsonl")
+    ended, *others = (path.stat().st_mtime_ns if path.exists() else 0 for path in records)
+    return max(others) > ended
 
 
 def current_run(home: Home) -> RunStatus | None:
@@ -212,7 +215,7 @@ def _as_system_errors(home: Home) -> Iterator[None]:
 def _save(home: Home, status: RunStatus) -> None:
     """Write the status file, without fsync, since it is written often. A full disk must not stop a run here."""
     with suppress(OSError):
-        save_versioned(_status_file(home), _FORMAT_VERSION, asdict(status), durable=False)
+        save_derived(_status_file(home), asdict(status), durable=False)
 
 
 def _status_file(home: Home) -> Path:

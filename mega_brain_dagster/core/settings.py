@@ -18,7 +18,7 @@ class ExecutionSettings(Settings):
 
 
 class DocumentSettings(Settings):
-    language: Literal["en", "pt"]
+    language: Literal["en", "pt"] | None
 
 
 class RecallSettings(Settings):

@@ -188,8 +188,8 @@ def _present_citation(registry: Registry, given: str) -> tuple[str, str | None]:
 
 def _contexts(registry: Registry, citation: str) -> list[str]:
     """The questions and lead-ins that are shown above the passages just after a chunk."""
-    files = [path.with_name("passages.parquet") for path in registry.text_files]
-    if not all(path.with_name("quotes.parquet").exists() for path in files):
+    files = registry.passage_files
+    if not files:
         return []
     sql = f"""SELECT DISTINCT ltrim(unnest([p.context, p.lead_in]), '…') FROM {parquet_files(files)} p
         JOIN sources USING (source_key) JOIN chunks c USING (source_id)

@@ -9,7 +9,7 @@ execution:
   dask_scheduler: null # such as tcp://127.0.0.1:8786; needs the dask extra
 
 documents:
-  language: en # of the headings: en or pt
+  language: # of the headings: en or pt; by default that of most of the shared text
 
 recall:
   reranker: auto # the model that ranks answers: auto, off, a hub name or a folder

@@ -68,7 +68,9 @@ def check_documents(home: Home) -> Iterator[str]:
     latest = read_events(home).latest.values()
     held = {event.action.params.get("path") for event in latest if event.status in (*OPEN, "observed")}
     receipts = load_receipts(home)
-    for place in (place for step in ("agent_files", "dossiers") if step in receipts for place in receipts[step].files):
+    for place in (
+        place for step in ("agent_files", "dossiers") if step in receipts for place in receipts[step].files.checksums
+    ):
         if not (home.root / place).is_file():
             yield f"{place} is gone since the last run. {_RUN}."
     with open_registry(home, private=False) as registry:

@@ -15,7 +15,6 @@ from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import digest, slugify
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.inventory import Document, Stamp, live_documents, read_stamp, read_text
@@ -24,7 +23,7 @@ from mega_brain_dagster.documents.notes import Draft, hand_edits_alone, take_apa
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.documents.subjects import SubjectKey
 from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.lookup import Titles
+from mega_brain_dagster.registry.lookup import Titles, home_language
 
 _LONGEST_SKILL_DESCRIPTION = 1024
 _LOCAL_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])+)\]\((?:\.\./)*(?:dossiers/\w+/)?[a-z0-9-]+\.md\)")
@@ -48,7 +47,7 @@ def install_agents(
     if not project.is_dir():
         raise UsageError(f"{project} is not a folder. Give the root of a project.")
     folder = project / ".claude" / ("skills" if skills else "agents")
-    words = words_of(load_settings(home).documents.language)
+    words = words_of(home_language(home))
     origin = digest(str(home.root))[:8]
     agents = {folder / f"{_name(a)}{'/SKILL' if skills else ''}.md": a for a in live_documents(home, "agent")}
     for entity_type, subject in sorted(set(only) - {(a.entity_type, a.subject) for a in agents.values()}):

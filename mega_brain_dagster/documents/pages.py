@@ -1,12 +1,12 @@
 """The address of each page, in the reader and in the report."""
 
 import html
-import os
 import posixpath
 import re
 import shlex
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from markupsafe import Markup
 
 from mega_brain_dagster.core.config import packaged
 from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.documents.decisions_log import describe_entry
@@ -33,14 +34,21 @@ from mega_brain_dagster.registry.queries import list_sources
 from mega_brain_dagster.registry.quotes import Quote
 
 READER_PORT = 3030
-READER_VARIABLE = "MEGA_BRAIN_READER_URL"
 SECTIONS: Mapping[EntityType, str] = {"role": "roles", "person": "people", "theme": "topics"}
 """The name of the page that lists each type of subject."""
 
 
-def reader_address() -> str:
-    """Where `mega-brain ui` serves the reader, else where `mega-brain read` does by default."""
-    return os.environ.get(READER_VARIABLE) or f"http://127.0.0.1:{READER_PORT}"
+def reader_address(home: Home) -> str:
+    """Return where this home's reader was last served, else where it is by default."""
+    stored = load_derived(home.evidence / "reader.json", lambda content: str(content["address"]))
+    return stored or f"http://127.0.0.1:{READER_PORT}"
+
+
+def note_reader_address(home: Home, address: str) -> None:
+    """Record where the reader is served, for the links of every later run. A home that was never run is left alone."""
+    with suppress(OSError):
+        if home.evidence.is_dir():
+            save_derived(home.evidence / "reader.json", {"address": address}, durable=False)
 
 
 class ReaderLinks:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from mega_brain_dagster.core.code import code_digest
+from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.config import packaged
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import ConfigError
@@ -157,7 +157,7 @@ class Drafter:
             self.catalogue.other_names(subject),
             self._figures(subject),
         )
-        settings = code_digest(), self._templates.digest, self.catalogue.language, self._policy_version
+        settings = code_version(), self._templates.digest, self.catalogue.language, self._policy_version
         return digest(*settings, repr((profile, definitions, path, looked_up)))
 
     def _dossier(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:

@@ -1,190 +1,208 @@
-"""Scan each content that has no evidence yet, and keep the segments in order."""
+"""Evidence kept in step with the inbox: each content is parsed once, and searched once for a vocabulary."""
 
 import pickle
-import socket
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache, partial
-from importlib.metadata import version
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
-from mega_brain_dagster.core.code import PACKAGE, code_digest
+import pyarrow as pa
+
+from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_event
 from mega_brain_dagster.core.records import InboxFile
-from mega_brain_dagster.core.runs import report_progress
 from mega_brain_dagster.core.sealed import is_whole
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
-from mega_brain_dagster.evidence.listing import hash_inbox, list_inbox, look_at_inbox
-from mega_brain_dagster.evidence.manifest import Listing, Manifest, Segment, load_listing, load_manifest, save_manifest
-from mega_brain_dagster.evidence.scan import Scanned, scan_files
-from mega_brain_dagster.evidence.segments import (
-    Evidence,
-    from_bytes,
-    read_segment,
+from mega_brain_dagster.evidence.chunks import parse_file
+from mega_brain_dagster.evidence.listing import hash_inbox, look_at_inbox
+from mega_brain_dagster.evidence.manifest import (
+    Kind,
+    Listing,
+    Manifest,
+    Segment,
+    load_manifest,
+    save_manifest,
     segment_folder,
-    size_of,
-    write_segment,
 )
-from mega_brain_dagster.evidence.workers import WorkerLost, Workers, note_risk, open_workers, starting_workers
-from mega_brain_dagster.sources import limits
-from mega_brain_dagster.sources.inbox import Content, fetch, unfetched
+from mega_brain_dagster.evidence.mentions import detect_in_file, parsed_sources
+from mega_brain_dagster.evidence.scan import Item, Scan
+from mega_brain_dagster.evidence.segments import Evidence, read_segment, read_table, rows_with, size_of, write_segment
+from mega_brain_dagster.evidence.workers import start_workers, stop_workers
+from mega_brain_dagster.sources.inbox import fetch, unfetched
 
-_BATCH_BYTES = 500_000
-_BATCH_FILES = 200
-_SEGMENT_BYTES = 48_000_000
+_SEGMENT_BYTES = 32_000_000
 _MOST_SMALL_SEGMENTS = 8
 _MOST_DEAD_SHARE = 0.25
-_EXTRACTING = ("core", "sources", "detection", "language", "passages", "evidence/scan.py", "evidence/segments.py")
-# Their word lists, patterns or parsers shape the evidence too.
-_EXTRACTING_LIBRARIES = (
-    "charset-normalizer",
-    "cmarkgfm",
-    "detect-secrets",
-    "lxml",
-    "nicknames",
-    "pypdfium2",
-    "python-dateutil",
-    "striprtf",
-)
-_FATAL = "Scanning it crashed, ran out of memory or took too long. Split it, or save it as plain text."
-
-_Batch = list[tuple[str, Content]]
-# Scanning these loads the word lists of both languages.
-_FIRST_TEXTS = [
-    (text, Content(text.encode(), ".md", None))
-    for text in ("Ana Lima: Our closer sets the price of the plan.", "Ana Lima: O closer não define o preço do plano.")
-]
 
 
-@dataclass(frozen=True, slots=True)
-class Extraction:
-    manifest: Manifest
-    extracted: Sequence[str]
-    """The paths that were scanned this time."""
+def parse_inbox(home: Home, listing: Listing) -> tuple[Listing, list[str]]:
+    """Parse each listed content that has no chunks yet. The caller holds the writer's lock.
+
+    Returns the inbox as it was read, since a file may change after it is listed, and the paths that were parsed.
+    """
+    store = _ChunkStore(home)
+    files, parsed = {file.path: file for file in listing.files}, []
+    claimed = {key for segment in store.segments for key in segment.keys}
+    todo = [file for file in listing.files if file.key and file.key not in claimed]
+
+    def contents() -> Iterator[Item]:
+        for file in todo:
+            try:
+                content = fetch(home.inbox, file.path, file.entry)
+            except OSError as error:
+                files[file.path] = unfetched(file, error)
+                continue
+            key = content.key
+            files[file.path] = file._replace(key=key)
+            if key not in claimed:
+                claimed.add(key)
+                parsed.append(file.path)
+                yield Item(key, content, len(content.data))
+
+    scan = Scan(home, "chunks", "chunks", parse_file, todo)
+    if todo:
+        scan.run(contents(), store.add)
+    # Without stamps, the manifest stays the same when a file is only touched.
+    as_read = Listing.of([file._replace(stamp="") for file in files.values()])
+    settled = Listing(as_read.state, scan.marked(as_read.files))
+    store.compact({file.key for file in settled.files if file.key})
+    save_manifest(home, "chunks", Manifest(code_version(), store.segments, settled, bool(scan.failures)))
+    log_event(home, "extracted", files=len(files), extracted=len(parsed), segments=len(store.segments))
+    return as_read, sorted(parsed)
 
 
-@dataclass(frozen=True, slots=True)
-class ExtractionPlan:
-    to_extract: Sequence[str]
-    to_drop: Sequence[str]
+def detect_mentions(home: Home, vocabulary: Vocabulary) -> list[str]:
+    """Search each parsed content that this vocabulary has not searched yet. Returns the paths that were searched.
+
+    Each segment of chunks gets one segment of mentions, which takes over what earlier ones found in its sources.
+    """
+    parsed, version = load_manifest(home), _detector_version(vocabulary)
+    if not parsed or not parsed.listing:
+        raise MegaBrainError(f"The chunks in {home.evidence} are missing. Run `mega-brain run` again.")
+    earlier = _usable(home, "mentions", version)
+    known = {key for segment in earlier for key in segment.keys}
+    todo = {file.key: file for file in reversed(parsed.listing.files) if file.key and file.key not in known}
+    task = partial(detect_in_file, pickle.dumps(vocabulary))
+    scan, segments = Scan(home, "detected_roles", "mentions", task, list(todo.values())), list[Segment]()
+    for chunks in parsed.segments:
+        segments.append(_detect_in_segment(home, chunks, earlier, scan, todo))
+        if segments[-1] not in earlier:
+            # So that a killed run goes on from here.
+            waiting = [old for old in earlier if old.parent not in {new.parent for new in segments}]
+            save_manifest(home, "mentions", Manifest(version, [*segments, *waiting]))
+    stop_workers()
+    listing = Listing(parsed.listing.state, scan.marked(parsed.listing.files))
+    save_manifest(home, "mentions", Manifest(version, segments, listing, bool(scan.failures)))
+    return sorted(file.path for file in todo.values())
 
 
-def extractor_version(vocabulary: Vocabulary) -> str:
-    return digest(extracting_code(), vocabulary.digest)
+def whole_evidence(home: Home, vocabulary: Vocabulary) -> Manifest | None:
+    """Return the manifest of mentions, if all its evidence is finished, undamaged and of this code and vocabulary."""
+    manifest = load_manifest(home, "mentions")
+    if not manifest or not manifest.listing or manifest.extractor != _detector_version(vocabulary):
+        return None
+    folders = (segment_folder(home, name) for segment in manifest.segments for name in (segment.id, segment.parent))
+    return manifest if all(map(is_whole, folders)) else None
 
 
-@cache
-def extracting_code() -> str:
-    return digest(code_digest(*_EXTRACTING), *map(version, _EXTRACTING_LIBRARIES))
-
-
-def scan_with(code: str, pickled_vocabulary: bytes, batch: _Batch) -> Scanned:
-    """Scan a batch in a worker, after checking that the worker runs the same code as the run."""
-    if code != extracting_code():
-        libraries = ", ".join(f"{name} {version(name)}" for name in _EXTRACTING_LIBRARIES)
-        raise MegaBrainError(
-            f"A worker on {socket.gethostname()} runs other code than this run does. It has {PACKAGE} with "
-            f"{libraries}. Install the same versions everywhere, restart the workers, and run again."
-        )
-    return scan_files(pickled_vocabulary, batch)
-
-
-@contextmanager
-def expecting_extraction(home: Home) -> Iterator[None]:
-    """Before a first run, have the workers load the detectors while the caller is still starting."""
-    with ExitStack() as stack:
-        # The run itself reports a fault in the config or the inbox.
-        with suppress(MegaBrainError, OSError):
-            if not load_manifest(home):
-                files = [file for file in look_at_inbox(home) if not file.status]
-                task = partial(scan_files, pickle.dumps(load_vocabulary(home)), _FIRST_TEXTS)
-                stack.enter_context(starting_workers(home, task, files=len(files), size=sum(f.size for f in files)))
-        yield
-
-
-def current_evidence(home: Home) -> Manifest:
-    """The evidence as the latest extraction left it. Where that is unfinished, damaged or outdated, it is made anew."""
-    return whole_evidence(home) or extract_evidence(home).manifest
-
-
-def whole_evidence(home: Home) -> Manifest | None:
-    manifest = load_manifest(home)
-    if manifest and manifest.listing and len(_usable(home, manifest, load_vocabulary(home))) == len(manifest.segments):
-        return manifest
-    return None
-
-
-def extract_evidence(home: Home) -> Extraction:
-    """Scan each file of the stored listing that has no evidence yet. The caller holds the writer's lock."""
-    listing = load_listing(home) or list_inbox(home)
-    vocabulary = load_vocabulary(home)
-    earlier = load_manifest(home)
-    store = _SegmentWriter(home, extractor_version(vocabulary), _usable(home, earlier, vocabulary) if earlier else [])
-    work = _Scan(home, listing, store)
-    work.scan(vocabulary)
-    files = work.settled()
-    store.compact({file.key for file in files if file.key})
-    manifest = Manifest(store.extractor, store.segments, Listing(Listing.of(list(work.files.values())).state, files))
-    save_manifest(home, manifest)
-    log_event(home, "extracted", files=len(files), extracted=len(work.extracted), segments=len(store.segments))
-    return Extraction(manifest, sorted(work.extracted))
-
-
-def has_failed_scans(home: Home) -> bool:
-    """Whether a file's scan crashed or timed out, which another try may mend."""
-    manifest = load_manifest(home)
-    return bool(manifest and manifest.listing and manifest.listing.state != Listing.of(manifest.listing.files).state)
-
-
-def plan_extraction(home: Home) -> ExtractionPlan:
-    """What a run would scan and what it would forget. Nothing is written."""
+def plan_extraction(home: Home) -> tuple[list[str], list[str]]:
+    """Return the paths that a run would scan, and those that it would forget. Nothing is written."""
     files, earlier = hash_inbox(home).files, load_manifest(home)
-    known = (
-        {key for segment in _usable(home, earlier, load_vocabulary(home)) for key in segment.keys} if earlier else ()
-    )
+    parsed = {key for segment in _usable(home, "chunks", code_version()) for key in segment.keys}
+    searched = _usable(home, "mentions", _detector_version(load_vocabulary(home)))
+    known = parsed.intersection(key for segment in searched for key in segment.keys)
     before = {file.path for file in earlier.listing.files} if earlier and earlier.listing else set()
-    return ExtractionPlan(
-        [file.path for file in files if file.key and file.key not in known],
-        sorted(before - {file.path for file in files}),
-    )
+    to_scan = [file.path for file in files if file.key and file.key not in known]
+    return to_scan, sorted(before - {file.path for file in files})
 
 
-def _usable(home: Home, manifest: Manifest, vocabulary: Vocabulary) -> list[Segment]:
-    if manifest.extractor != extractor_version(vocabulary):
-        return []
-    return [segment for segment in manifest.segments if is_whole(segment_folder(home, segment.id))]
+def prepare_workers(home: Home) -> None:
+    """Before a first run, start the workers, so that they load their code while the caller is still starting."""
+    # The run itself reports a fault in the config or the inbox.
+    with suppress(MegaBrainError, OSError):
+        if not load_manifest(home):
+            files = [file for file in look_at_inbox(home) if not file.status]
+            start_workers(home, _warm_up, files=len(files), size=sum(file.size for file in files))
 
 
-class _SegmentWriter:
-    """Gathers evidence into segments of a good size."""
+def _warm_up() -> None:
+    """Have a worker import this module, and with it the readers and detectors, and hash its code."""
+    code_version()
 
-    def __init__(self, home: Home, extractor: str, segments: list[Segment]) -> None:
-        self.home = home
-        self.extractor = extractor
-        self.segments = segments
+
+def _detector_version(vocabulary: Vocabulary) -> str:
+    return digest(code_version(), vocabulary.digest)
+
+
+def _usable(home: Home, kind: Kind, extractor: str) -> list[Segment]:
+    """Return the stored segments that are undamaged, if this extractor made them."""
+    manifest = load_manifest(home, kind)
+    segments = manifest.segments if manifest and manifest.extractor == extractor else ()
+    return [segment for segment in segments if is_whole(segment_folder(home, segment.id))]
+
+
+def _detect_in_segment(
+    home: Home, chunks: Segment, earlier: Sequence[Segment], scan: Scan, todo: dict[str, InboxFile]
+) -> Segment:
+    """Return the segment of mentions for a segment of chunks. It is an earlier one where that lacks nothing."""
+    own = next((segment for segment in earlier if segment.parent == chunks.id), None)
+    new = todo.keys() & set(chunks.keys)
+    known = set(chunks.keys).intersection(key for segment in earlier for key in segment.keys)
+    if own and not new and known <= set(own.keys):
+        return own
+    sources = read_table(home, chunks, "sources")
+    parts: list[Evidence] = []
+    keys: set[str] = set()
+
+    def keep(evidence: Evidence, scanned: list[str]) -> None:
+        parts.append(evidence)
+        keys.update(scanned)
+
+    if new:
+        wanted = rows_with(sources, "key", new)
+        scan.run(_parsed_files(home, chunks, wanted, todo), keep)
+        keys |= new - set(wanted["key"].to_pylist())  # A file that was refused has nothing to search.
+    if own and not keys and known <= set(own.keys):
+        return own
+    for segment in earlier:
+        if held := known.intersection(segment.keys) - keys:
+            keep(read_segment(home, "mentions", segment, rows_with(sources, "key", held)), list(held))
+    return write_segment(home, "mentions", parts, keys, parent=chunks.id)
+
+
+def _parsed_files(home: Home, segment: Segment, sources: pa.Table, files: dict[str, InboxFile]) -> Iterator[Item]:
+    chunks = rows_with(read_table(home, segment, "chunks"), "source_key", sources["source_key"].to_pylist())
+    for key, parts in groupby(parsed_sources(sources, chunks), itemgetter(0)):
+        found = [source for _, source in parts]
+        letters = sum(len(chunk.text) for part in found for chunk in part.source.chunks)
+        yield Item(key, found, max(letters, files[key].size))
+
+
+class _ChunkStore:
+    """Gathers what is parsed into segments of a good size."""
+
+    def __init__(self, home: Home) -> None:
+        self.segments = _usable(home, "chunks", code_version())
+        self._home = home
         self._waiting: list[Evidence] = []
-        self._size = 0
+        self._keys: list[str] = []
 
-    def add(self, evidence: Evidence) -> bool:
-        """Returns whether a segment was written."""
+    def add(self, evidence: Evidence, keys: list[str]) -> None:
+        """Take the evidence of these contents, and write a segment once there is enough."""
         self._waiting.append(evidence)
-        self._size += size_of(evidence)
-        if full := self._size >= _SEGMENT_BYTES:
-            self.flush()
-        return full
-
-    def flush(self) -> None:
-        if any(table.num_rows for evidence in self._waiting for table in evidence.values()):
-            self.segments.append(write_segment(self.home, self._waiting))
-        self._waiting, self._size = [], 0
+        self._keys += keys
+        if sum(map(size_of, self._waiting)) >= _SEGMENT_BYTES:
+            self._flush()
+            # So that a killed run goes on from here.
+            save_manifest(self._home, "chunks", Manifest(code_version(), self.segments))
 
     def compact(self, live: set[str]) -> None:
-        """Rewrite the segments in which too much is dead, and the small ones once there are many."""
+        """Write what waits, and rewrite the segments that are largely dead, and the small ones once they are many."""
+        self._flush()
         small = [segment.id for segment in self.segments if segment.size < _SEGMENT_BYTES / 4]
         crowded = set(small) if len(small) > _MOST_SMALL_SEGMENTS else set()
         for segment in list(self.segments):
@@ -192,122 +210,14 @@ class _SegmentWriter:
             if segment.id in crowded or len(alive) < (1 - _MOST_DEAD_SHARE) * len(segment.keys):
                 self.segments.remove(segment)
                 if alive:
-                    self.add(read_segment(self.home, segment, alive))
-        self.flush()
+                    sources, refusals = (
+                        rows_with(read_table(self._home, segment, name), "key", alive)
+                        for name in ("sources", "refusals")
+                    )
+                    self.add(read_segment(self._home, "chunks", segment, sources) | {"refusals": refusals}, list(alive))
+        self._flush()
 
-
-class _Scan:
-    """The state of one extraction: which files are left, and how each turned out."""
-
-    def __init__(self, home: Home, listing: Listing, store: _SegmentWriter) -> None:
-        self.home = home
-        self.store = store
-        self.files = {file.path: file for file in listing.files}
-        self.claimed = {key for segment in store.segments for key in segment.keys}
-        self.todo = [file for file in listing.files if file.key and file.key not in self.claimed]
-        self.extracted: list[str] = []
-        self.failures: dict[str, str] = {}
-        self.done = self.bytes_done = 0
-        self.bytes_to_do = sum(file.size for file in self.todo)
-
-    def scan(self, vocabulary: Vocabulary) -> None:
-        if not self.todo:
-            return
-        pickled = pickle.dumps(vocabulary)
-        batches = self._batches()
-        # A worker that dies takes the whole pool with it. Its files are then tried alone, to find the one at fault.
-        while lost := self._run(pickled, batches):
-            suspects = deque(file for batch in lost for file in batch)
-            while suspects:
-                self._run_alone(pickled, suspects)
-        note_risk(self.home, risky=_FATAL in self.failures.values())
-        self.store.flush()
-
-    def settled(self) -> list[InboxFile]:
-        """The files for the manifest. Without stamps, it stays the same when a file is only touched."""
-        return [
-            file._replace(key=None, status="failed", reason=self.failures[file.key])
-            if file.key in self.failures and file.key
-            else file
-            for file in (file._replace(stamp="") for file in self.files.values())
-        ]
-
-    def _batches(self) -> Iterator[_Batch]:
-        batch: _Batch = []
-        size = 0
-        for file in self.todo:
-            try:
-                content = fetch(self.home.inbox, file.path, file.entry)
-            except OSError as error:
-                self.files[file.path] = unfetched(file, error)
-                continue
-            # The file may have changed since it was listed; what counts is what is scanned.
-            key = content.key
-            self.files[file.path] = file._replace(key=key)
-            if key not in self.claimed:
-                self.claimed.add(key)
-                self.extracted.append(file.path)
-                batch.append((key, content))
-                size += len(content.data)
-            if size >= _BATCH_BYTES or len(batch) >= _BATCH_FILES:
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch
-
-    def _run(self, pickled: bytes, batches: Iterable[_Batch]) -> list[_Batch]:
-        """Scan batches until there are none, or until a worker is lost. Returns those that are left undone."""
-        pending: dict[Future[Scanned], _Batch] = {}
-        unsent: list[_Batch] = []
-        with open_workers(self.home, files=len(self.todo), size=self.bytes_to_do) as workers, suppress(WorkerLost):
-            for batch in batches:
-                unsent = [batch]
-                pending[_submit(workers, pickled, batch)] = batch
-                unsent = []
-                self._collect(workers, pending, leave=2 * workers.slots - 1)
-            self._collect(workers, pending, leave=0)
-        return [*pending.values(), *unsent]
-
-    def _run_alone(self, pickled: bytes, suspects: deque[tuple[str, Content]]) -> None:
-        """Scan these files one by one, up to the first that loses the worker."""
-        with open_workers(self.home, files=1, size=0, isolated=True) as workers:
-            try:
-                self._collect(workers, {_submit(workers, pickled, []): []}, leave=0)
-            except WorkerLost:
-                raise MegaBrainError(
-                    "The worker processes end before they scan anything, perhaps for lack of memory. "
-                    "Free some, or set execution.workers to 1 in config/settings.yaml, and run again."
-                ) from None
-            try:
-                while suspects:
-                    batch = [suspects.popleft()]
-                    self._collect(workers, {_submit(workers, pickled, batch): batch}, leave=0)
-            except WorkerLost:
-                self.failures[batch[0][0]] = _FATAL
-
-    def _collect(self, workers: Workers, pending: dict[Future[Scanned], _Batch], *, leave: int) -> None:
-        """Store results until only `leave` are in flight."""
-        while len(pending) > leave:
-            share = self.bytes_done / max(self.bytes_to_do, self.bytes_done, 1)
-            report_progress(self.home, "chunks", self.done, len(self.todo), share=share)
-            for future in workers.finished(pending):
-                self._keep(workers.result(future))
-                batch = pending.pop(future)
-                self.done += len(batch)
-                self.bytes_done += sum(len(content.data) for _, content in batch)
-
-    def _keep(self, scanned: Scanned) -> None:
-        for failure in scanned.failures:
-            self.failures[failure.key] = failure.reason
-            facts = {"code": "UNEXPECTED", "message": failure.reason, "stack_trace": failure.stack_trace}
-            log_event(self.home, "error", level="error", during="chunks", **facts)
-        if self.store.add(from_bytes(scanned.streams)):
-            # So that a killed run goes on from here.
-            save_manifest(self.home, Manifest(self.store.extractor, self.store.segments, None))
-
-
-def _submit(workers: Workers, pickled: bytes, batch: _Batch) -> Future[Scanned]:
-    """Send a batch to a worker, with twice the time of a parser in a child, whose limit must strike first."""
-    megabytes = sum(len(content.data) for _, content in batch) / limits.MEGABYTE
-    seconds = 2 * (limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * megabytes)
-    return workers.submit(partial(scan_with, extracting_code(), pickled, batch), seconds=seconds)
+    def _flush(self) -> None:
+        if self._keys:
+            self.segments.append(write_segment(self._home, "chunks", self._waiting, self._keys))
+        self._waiting, self._keys = [], []

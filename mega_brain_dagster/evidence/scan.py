@@ -1,49 +1,50 @@
-"""The one scan: from a file's bytes to all its evidence. This is what a worker runs, and it needs no disk."""
+"""Scanning files in batches, in workers, so that one bad file never stops the rest. Parsing and detection share it."""
 
-import json
-import pickle
+import socket
 import traceback
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
+from typing import Any, NamedTuple
 
-import numpy as np
 import pyarrow as pa
 
-from mega_brain_dagster.core.machine import usable_memory
-from mega_brain_dagster.core.records import Mention, Source, Speaker, ThemeHit
-from mega_brain_dagster.core.text import digest, text_hash
-from mega_brain_dagster.detection.concepts import find_concepts
-from mega_brain_dagster.detection.people import find_people
-from mega_brain_dagster.detection.secrets import chunks_with_secrets, without_labelling_secrets
-from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Taxonomy, format_theme
-from mega_brain_dagster.detection.themes import theme_detector
-from mega_brain_dagster.detection.vocabulary import Vocabulary
-from mega_brain_dagster.evidence.segments import SCHEMAS, table_of, to_bytes
-from mega_brain_dagster.language import Language, guess_language
-from mega_brain_dagster.language.terms import passage_terms
-from mega_brain_dagster.passages.cutter import Passage, cut_passages
-from mega_brain_dagster.passages.quotes import Filed, Filer
-from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
-from mega_brain_dagster.sources.inbox import Content
-from mega_brain_dagster.sources.limits import LARGEST_IN_PROCESS, MEMORY_PER_CHARACTER
+from mega_brain_dagster.core.code import PACKAGE, code_version, library_versions
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.log import log_event
+from mega_brain_dagster.core.records import InboxFile
+from mega_brain_dagster.core.runs import report_progress
+from mega_brain_dagster.evidence.manifest import Kind
+from mega_brain_dagster.evidence.segments import SCHEMAS_OF, Evidence, from_bytes, table_of, to_bytes
+from mega_brain_dagster.evidence.workers import WorkerLost, Workers, note_risk, open_workers
+from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.reader import Unreadable
 
-_Rows = defaultdict[str, list[tuple[object, ...]]]
+_BATCH_BYTES = 500_000
+_BATCH_FILES = 200
+_FATAL = "Scanning it crashed, ran out of memory or took too long. Split it, or save it as plain text."
+
+Rows = Iterable[tuple[str, Sequence[tuple[object, ...]] | pa.Table]]
+"""What a task found in one file: the names of evidence tables, each with rows for it."""
+Task = Callable[[str, Any], Rows]
+"""The work on one file, given its key and content. It is sent to workers, so it must be picklable."""
+Keep = Callable[[Evidence, list[str]], None]
 
 
-@dataclass(frozen=True, slots=True)
-class Findings:
-    mentions: Sequence[Mention] = ()
-    themes: Sequence[ThemeHit] = ()
-    speakers: Sequence[Speaker] = ()
+class Item(NamedTuple):
+    """One file's content, as a task takes it."""
+
+    key: str
+    content: Any
+    size: int
 
 
-@dataclass(frozen=True, slots=True)
-class ScanFailure:
-    """A failure that is not stored as evidence, so that the next run tries the file again."""
+class Failure(NamedTuple):
+    """Why a file gave no evidence. It is not stored as evidence, so that the next run tries the file again."""
 
     key: str
     reason: str
@@ -52,158 +53,143 @@ class ScanFailure:
 
 @dataclass(frozen=True, slots=True)
 class Scanned:
+    """The result of one batch: its tables as Arrow bytes, and the files that failed."""
+
     streams: dict[str, bytes]
-    failures: Sequence[ScanFailure]
+    failures: Sequence[Failure]
 
 
-def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = (), title: str | None = None) -> Findings:
-    """The roles, people, concepts and themes of one source."""
-    people = find_people(text, guests=guests, known=vocabulary.known_people)
-    mentions = [*vocabulary.roles.find(text, title=title), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
-    return Findings(mentions, theme_detector(vocabulary.taxonomy).find(text), people.speakers)
-
-
-def scan_files(pickled_vocabulary: bytes, files: Sequence[tuple[str, Content]]) -> Scanned:
-    """The evidence of these keyed contents, as Arrow bytes. One bad file never stops the rest."""
-    vocabulary = _unpickled(pickled_vocabulary)
-    rows: _Rows = defaultdict(list)
-    grams = [SCHEMAS["fingerprints"].empty_table()]
+def scan_batch(code: str, kind: Kind, task: Task, batch: Sequence[Item]) -> Scanned:
+    """Run the task on each file of a batch. This is what a worker runs, and it needs no disk."""
+    if code != code_version():
+        raise MegaBrainError(
+            f"A worker on {socket.gethostname()} runs other code than this run does. It has {PACKAGE} with "
+            f"{library_versions()}. Install the same versions everywhere, restart the workers, and run again."
+        )
+    rows: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
+    tables: defaultdict[str, list[pa.Table]] = defaultdict(list)
     failures = []
-    for key, content in files:
+    for key, content, _ in batch:
         try:
-            sources = content.read()
-            _require_memory(sources)
-            scanned = [_scan_source(key, part, source, vocabulary) for part, source in enumerate(sources)]
+            found = list(task(key, content))
         except Unreadable as refusal:
-            if refusal.transient:
-                failures.append(ScanFailure(key, str(refusal)))
-            else:
-                rows["refusals"].append((key, refusal.status, str(refusal), refusal.layer))
+            failures.append(Failure(key, str(refusal)))
         except MemoryError:
-            failures.append(ScanFailure(key, "Scanning it ran out of memory. Split it, or run with more memory."))
+            failures.append(Failure(key, "Scanning it ran out of memory. Split it, or run with more memory."))
         except Exception as error:
             reason = f"Scanning it failed ({type(error).__name__}). logs/intelligence.log has the details to report."
-            failures.append(ScanFailure(key, reason, traceback.format_exc()))
+            failures.append(Failure(key, reason, traceback.format_exc()))
         else:
-            for source_rows, source_grams in scanned:
-                grams.append(source_grams)
-                for name, found in source_rows.items():
-                    rows[name] += found
-    evidence = {name: table_of(name, rows[name]) for name in SCHEMAS}
-    return Scanned(to_bytes(evidence | {"fingerprints": pa.concat_tables(grams).combine_chunks()}), failures)
+            for name, part in found:
+                if isinstance(part, pa.Table):
+                    tables[name].append(part)
+                else:
+                    rows[name] += part
+    evidence = {
+        name: pa.concat_tables([table_of(name, rows[name]), *tables[name]]).combine_chunks()
+        for name in SCHEMAS_OF[kind]
+    }
+    return Scanned(to_bytes(evidence), failures)
 
 
-def _require_memory(sources: Sequence[Source]) -> None:
-    """Refuse at once the text that would exhaust this machine's memory. On a larger one it is tried again."""
-    letters = sum(len(chunk.text) for source in sources for chunk in source.chunks)
-    if letters > LARGEST_IN_PROCESS and letters > (most := usable_memory() // MEMORY_PER_CHARACTER):
-        raise Unreadable(
-            f"Its {letters:,} characters of text are over the limit of {most:,} that "
-            f"{usable_memory() / 2**30:.1f} GB of memory allow. Split the file, or run with more memory.",
-            transient=True,
-        )
+class Scan:
+    """One step's work on the files that lack its evidence: how far it is, and which files failed."""
+
+    def __init__(self, home: Home, step: str, kind: Kind, task: Task, files: Sequence[InboxFile]) -> None:
+        self.failures: dict[str, str] = {}
+        """The reason for each failure, by the key of the file's content."""
+        self._home, self._step = home, step
+        self._work = partial(scan_batch, code_version(), kind, task)
+        self._files, self._size = len(files), sum(file.size for file in files)
+        self._done = self._size_done = 0
+
+    def run(self, items: Iterable[Item], keep: Keep) -> None:
+        """Scan the items, and hand `keep` each batch's evidence with the keys that it covers."""
+        batches = _batches(items)
+        # A worker that dies takes the whole pool with it. Its files are then tried alone, to find the one at fault.
+        while lost := self._run_together(batches, keep):
+            suspects = deque(item for batch in lost for item in batch)
+            while suspects:
+                self._run_alone(suspects, keep)
+        note_risk(self._home, self._step, risky=_FATAL in self.failures.values())
+
+    def marked(self, files: Iterable[InboxFile]) -> list[InboxFile]:
+        """Return the files with those that failed marked so, each with its reason."""
+        return [
+            file._replace(key=None, status="failed", reason=reason)
+            if (reason := self.failures.get(file.key or ""))
+            else file
+            for file in files
+        ]
+
+    def _run_together(self, batches: Iterable[list[Item]], keep: Keep) -> list[list[Item]]:
+        """Scan batches until there are none, or until a worker is lost. Returns those that are left undone."""
+        pending: dict[Future[Scanned], list[Item]] = {}
+        unsent: list[list[Item]] = []
+        with suppress(WorkerLost), open_workers(self._home, self._step, files=self._files, size=self._size) as workers:
+            for batch in batches:
+                unsent = [batch]
+                pending[self._submit(workers, batch)] = batch
+                unsent = []
+                self._collect(workers, pending, keep, leave=2 * workers.slots - 1)
+            self._collect(workers, pending, keep, leave=0)
+        return [*pending.values(), *unsent]
+
+    def _run_alone(self, suspects: deque[Item], keep: Keep) -> None:
+        """Scan these files one by one, up to the first that loses the worker."""
+        batch: list[Item] = []
+        try:
+            with open_workers(self._home, self._step, files=1, size=0, isolated=True) as workers:
+                self._collect(workers, {self._submit(workers, batch): batch}, keep, leave=0)
+                while suspects:
+                    batch = [suspects.popleft()]
+                    self._collect(workers, {self._submit(workers, batch): batch}, keep, leave=0)
+        except WorkerLost:
+            if not batch:
+                raise MegaBrainError(
+                    "The worker processes end before they scan anything, perhaps for lack of memory. "
+                    "Free some, or set execution.workers to 1 in config/settings.yaml, and run again."
+                ) from None
+            self.failures[batch[0].key] = _FATAL
+
+    def _submit(self, workers: Workers, batch: list[Item]) -> Future[Scanned]:
+        """Send a batch to a worker, with twice the time of a parser in a child, whose limit must strike first."""
+        megabytes = sum(item.size for item in batch) / limits.MEGABYTE
+        seconds = 2 * (limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * megabytes)
+        return workers.submit(partial(self._work, batch), seconds=seconds)
+
+    def _collect(
+        self,
+        workers: Workers,
+        pending: dict[Future[Scanned], list[Item]],
+        keep: Keep,
+        *,
+        leave: int,
+    ) -> None:
+        """Take in results until only `leave` batches are under way."""
+        while len(pending) > leave:
+            share = self._size_done / max(self._size, self._size_done, 1)
+            report_progress(self._home, self._step, self._done, self._files, share=share)
+            for future in workers.finished(pending):
+                scanned = workers.result(future)
+                batch = pending.pop(future)
+                for key, reason, stack_trace in scanned.failures:
+                    self.failures[key] = reason
+                    facts = {"code": "UNEXPECTED", "message": reason, "stack_trace": stack_trace}
+                    log_event(self._home, "error", level="error", during=self._step, **facts)
+                keep(from_bytes(scanned.streams), [item.key for item in batch if item.key not in self.failures])
+                self._done += len(batch)
+                self._size_done += sum(item.size for item in batch)
 
 
-@lru_cache(maxsize=1)
-def _unpickled(data: bytes) -> Vocabulary:
-    vocabulary: Vocabulary = pickle.loads(data)
-    return vocabulary
-
-
-def _scan_source(key: str, part: int, source: Source, vocabulary: Vocabulary) -> tuple[_Rows, pa.Table]:
-    source = without_labelling_secrets(source)
-    text = SourceText.of(source.chunks)
-    prints = fingerprint(text.text, text.folded, text.starts)
-    secrets = chunks_with_secrets(text)
-    is_prose = source.kind == "prose"
-    found = detect(text, vocabulary, source.guests, source.title) if is_prose else Findings()
-    passages = cut_passages(text, secrets)
-    filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
-    usefulness = filer.scorer.usefulness().tolist()
-    themes = named_themes(found.themes, vocabulary.taxonomy)
-    quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
-    source_key = int(digest(key, str(part)), 16) >> 1
-    rows: _Rows = defaultdict(list)
-    rows["sources"] = [(key, part, source_key, *_describe(source, prints))]
-    rows["chunks"] = _chunk_rows(source_key, source, found.speakers, secrets, prints)
-    rows["mentions"] = [(source_key, mention.chunk + 1, *mention[1:]) for mention in found.mentions]
-    rows["theme_hits"] = [(source_key, hit.chunk + 1, *hit[1:], name) for name, hit in themes]
-    rows["passages"] = _passage_rows(source_key, source, found.speakers, passages, usefulness)
-    rows["quotes"] = [_quote_row(source_key, filed, source) for filed in quotes]
-    columns = [np.full(len(prints.grams), source_key), prints.gram_chunks + 1, prints.gram_stretches, prints.grams]
-    return rows, pa.table(columns, schema=SCHEMAS["fingerprints"])
-
-
-def _describe(source: Source, prints: Fingerprints) -> tuple[object, ...]:
-    has_speakers = any(chunk.speaker for chunk in source.chunks)
-    has_times = any(chunk.start_seconds is not None for chunk in source.chunks)
-    declared = (source.url, source.declared_id, source.title, source.date)
-    # Of two copies the richer is kept: speakers first, then times, then what it declares.
-    richness = 16 * has_speakers + 8 * has_times + sum(map(bool, declared))
-    return (
-        *(source.format, source.kind, source.declared_id, source.title, source.date, source.url, source.guests),
-        *(source.layer, source.warnings, json.dumps(dict(source.facts), ensure_ascii=False), prints.speech_hash),
-        *(int(prints.chunk_words.sum()), len(source.chunks), richness),
-    )
-
-
-def _chunk_rows(
-    source_key: int, source: Source, speakers: Sequence[Speaker], secrets: set[int], prints: Fingerprints
-) -> list[tuple[object, ...]]:
-    who: dict[str | None, tuple[str | None, str | None]] = {s.label: (s.name, s.part) for s in speakers}
-    measures = zip(source.chunks, prints.chunk_words.tolist(), prints.chunk_hashes.tolist(), strict=True)
-    return [
-        (
-            *(source_key, position + 1, chunk.text, chunk.speaker, *who.get(chunk.speaker, (None, None))),
-            *(chunk.start_seconds, chunk.line, chunk.page, chunk.heading, chunk.declared_id, position in secrets),
-            *(word_count, words_hash),
-        )
-        for position, (chunk, word_count, words_hash) in enumerate(measures)
-    ]
-
-
-def _passage_rows(
-    source_key: int,
-    source: Source,
-    speakers: Sequence[Speaker],
-    passages: Sequence[Passage],
-    usefulness: Sequence[float],
-) -> list[tuple[object, ...]]:
-    languages, names = _languages(source), {speaker.label: speaker.name for speaker in speakers}
-    rows: list[tuple[object, ...]] = []
-    for p, useful in zip(passages, usefulness, strict=True):
-        chunk, language = source.chunks[p.chunk], languages[p.chunk]
-        speaker = names.get(chunk.speaker or "") or chunk.speaker or ""
-        terms = passage_terms(speaker, p.above, chunk.text[p.start : p.end], language)
-        rows.append((source_key, p.chunk + 1, p.start, p.end, useful, language, p.context, p.lead_in, terms))
-    return rows
-
-
-def named_themes(hits: Sequence[ThemeHit], taxonomy: Taxonomy) -> list[tuple[str, ThemeHit]]:
-    """Each hit with the name of its theme's entity."""
-    return [(name, hit) for hit in hits for name in _theme_names(hit, taxonomy)]
-
-
-def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:
-    """A declared theme that the taxonomy lacks is filed under the last code, and is an entity of its own."""
-    declared = hit.theme_code == OTHER_THEME and hit.confidence == 1
-    names = [name for keyword in hit.keywords if (name := format_theme(keyword))] if declared else []
-    return names or [taxonomy.themes[hit.theme_code].slug]
-
-
-def _languages(source: Source) -> list[Language]:
-    """That of each chunk. A short one tells too little, and goes with the source."""
-    chunks = source.chunks
-    whole = guess_language(" ".join(chunk.text[:120] for chunk in chunks[:: len(chunks) // 30 + 1]), sample=4000)
-    return [
-        guess_language(chunk.text, sample=200, otherwise=whole) if len(chunk.text) > 60 else whole for chunk in chunks
-    ]
-
-
-def _quote_row(source_key: int, filed: Filed, source: Source) -> tuple[object, ...]:
-    passage = filed.passage
-    text = source.chunks[passage.chunk].text[passage.start : passage.end]
-    return (
-        *(source_key, passage.chunk + 1, passage.start, passage.end, *filed[1:5]),
-        *(passage.above or None, filed.related, text, text_hash(text)),
-    )
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += item.size
+        if size >= _BATCH_BYTES or len(batch) >= _BATCH_FILES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

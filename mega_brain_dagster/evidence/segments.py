@@ -1,16 +1,16 @@
 """Evidence on disk: immutable segments, each a sealed folder with one Parquet file for each table."""
 
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from mega_brain_dagster.core.database import Row, connect, fetch_rows, parquet_files
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.sealed import sealing
-from mega_brain_dagster.evidence.manifest import Segment
+from mega_brain_dagster.evidence.manifest import Kind, Segment, load_manifest, segment_folder
 
 Evidence = Mapping[str, pa.Table]
 
@@ -19,41 +19,43 @@ _IN_CHUNK = {"source_key": pa.int64(), "ordinal": _INT}
 _SPAN = {**_IN_CHUNK, "start_offset": _INT, "end_offset": _INT, "entity_type": _TEXT, "name": _TEXT}
 
 # A change here changes the extractor's hash, so older segments are replaced and need no migration.
-SCHEMAS = {
+CHUNK_SCHEMAS = {
     "refusals": pa.schema({"key": _TEXT, "status": _TEXT, "reason": _TEXT, "layer": _TEXT}),
     "sources": pa.schema(
         {"key": _TEXT, "part": _INT, "source_key": pa.int64(), "format": _TEXT, "kind": _TEXT, "declared_id": _TEXT}
         | {"title": _TEXT, "date": _TEXT, "url": _TEXT, "guests": _TEXTS, "layer": _TEXT, "warnings": _TEXTS}
         | {"facts": _TEXT, "speech_hash": _TEXT, "word_count": _INT, "chunk_count": _INT, "richness": _INT}
+        | {"host": _TEXT}
     ),
     "chunks": pa.schema(
         _IN_CHUNK
-        | {"text": _TEXT, "label": _TEXT, "person": _TEXT, "speaker_part": _TEXT, "start_seconds": _REAL}
+        | {"text": _TEXT, "label": _TEXT, "start_seconds": _REAL, "people": _TEXTS, "themes": _TEXTS}
         | {"line": _INT, "page": _INT, "heading": _TEXT, "declared_id": _TEXT, "has_secret": _FLAG}
         | {"word_count": _INT, "words_hash": pa.uint64()}
     ),
+    "fingerprints": pa.schema(_IN_CHUNK | {"stretch": _INT, "gram": pa.uint64()}),
+}
+MENTION_SCHEMAS = {
+    "speakers": pa.schema({"source_key": pa.int64(), "label": _TEXT, "person": _TEXT, "speaker_part": _TEXT}),
     "mentions": pa.schema(_SPAN | {"surface": _TEXT, "detection_type": _TEXT, "weight": _REAL, "detail": _TEXT}),
     "theme_hits": pa.schema(_IN_CHUNK | {"theme_code": _TEXT, "confidence": _REAL, "keywords": _TEXTS, "name": _TEXT}),
     "passages": pa.schema(
         _IN_CHUNK
         | {"start_offset": _INT, "end_offset": _INT, "usefulness": _REAL, "language": _TEXT}
-        | {"context": _TEXT, "lead_in": _TEXT, "terms": _TEXT}
+        | {"speaker": _TEXT, "context": _TEXT, "lead_in": _TEXT, "terms": _TEXT}
     ),
     "quotes": pa.schema(
         _SPAN | {"facet": _TEXT, "score": _REAL, "context": _TEXT, "related": _TEXT, "text": _TEXT, "text_hash": _TEXT}
     ),
-    "fingerprints": pa.schema(_IN_CHUNK | {"stretch": _INT, "gram": pa.uint64()}),
 }
+SCHEMAS = CHUNK_SCHEMAS | MENTION_SCHEMAS
+SCHEMAS_OF = {"chunks": CHUNK_SCHEMAS, "mentions": MENTION_SCHEMAS}
 # Small row groups let a reader fetch one chunk's text without unpacking a whole segment.
 _CHUNKS_IN_ROW_GROUP = 4096
 
 
-def segment_folder(home: Home, segment_id: str = "") -> Path:
-    return home.evidence / "segments" / segment_id
-
-
 def table_of(name: str, rows: Sequence[Sequence[object]]) -> pa.Table:
-    """Rows whose values are in the order of the schema's columns."""
+    """Make one of the evidence tables from rows whose values are in the order of the schema's columns."""
     schema = SCHEMAS[name]
     columns = zip(*rows, strict=True) if rows else [()] * len(schema)
     return pa.table(
@@ -62,7 +64,7 @@ def table_of(name: str, rows: Sequence[Sequence[object]]) -> pa.Table:
 
 
 def to_bytes(evidence: Evidence) -> dict[str, bytes]:
-    """Arrow's stream format, in which evidence leaves a worker."""
+    """Serialize tables to Arrow's stream format, in which evidence leaves a worker."""
     streams = {}
     for name, table in evidence.items():
         sink = pa.BufferOutputStream()
@@ -73,17 +75,24 @@ def to_bytes(evidence: Evidence) -> dict[str, bytes]:
 
 
 def from_bytes(streams: Mapping[str, bytes]) -> Evidence:
+    """Read the tables that `to_bytes` serialized."""
     return {name: pa.ipc.open_stream(stream).read_all() for name, stream in streams.items()}
 
 
 def size_of(evidence: Evidence) -> int:
+    """Return the bytes that these tables take in memory."""
     return sum(table.nbytes for table in evidence.values())
 
 
-def write_segment(home: Home, parts: Sequence[Evidence]) -> Segment:
-    evidence = {name: pa.concat_tables(part[name] for part in parts) for name in SCHEMAS}
-    keys = {key for name in ("sources", "refusals") for key in evidence[name]["key"].to_pylist()}
-    segment = Segment(uuid.uuid4().hex[:16], sorted(keys), size_of(evidence))
+def write_segment(
+    home: Home, kind: Kind, parts: Sequence[Evidence], keys: Collection[str], parent: str = ""
+) -> Segment:
+    """Join the evidence of these file contents, and store it as a new segment."""
+    evidence = {
+        name: pa.concat_tables([schema.empty_table(), *(part[name] for part in parts)])
+        for name, schema in SCHEMAS_OF[kind].items()
+    }
+    segment = Segment(uuid.uuid4().hex[:16], sorted(keys), size_of(evidence), parent)
     with sealing(segment_folder(home, segment.id)) as draft:
         for name, table in evidence.items():
             pq.write_table(
@@ -95,14 +104,33 @@ def write_segment(home: Home, parts: Sequence[Evidence]) -> Segment:
     return segment
 
 
-def read_segment(home: Home, segment: Segment, keys: Iterable[str]) -> Evidence:
-    """The evidence that a segment holds for these file contents."""
-    folder = segment_folder(home, segment.id)
-    tables = {name: pq.ParquetFile(folder / f"{name}.parquet").read().cast(SCHEMAS[name]) for name in SCHEMAS}
-    wanted = pa.array(sorted(keys), _TEXT)
-    kept = {name: tables[name].filter(pc.is_in(tables[name]["key"], wanted)) for name in ("sources", "refusals")}
-    source_keys = kept["sources"]["source_key"]
+def read_table(home: Home, segment: Segment, name: str) -> pa.Table:
+    """Read one table of a segment."""
+    return pq.ParquetFile(segment_folder(home, segment.id) / f"{name}.parquet").read().cast(SCHEMAS[name])
+
+
+def read_segment(home: Home, kind: Kind, segment: Segment, sources: pa.Table) -> dict[str, pa.Table]:
+    """Read what a segment holds on these rows of the table `sources`."""
     return {
-        name: kept[name] if name in kept else table.filter(pc.is_in(table["source_key"], source_keys))
-        for name, table in tables.items()
+        name: rows_with(read_table(home, segment, name), "source_key", sources["source_key"].to_pylist())
+        for name in SCHEMAS_OF[kind]
+        if name != "refusals"
     }
+
+
+def rows_with(table: pa.Table, column: str, values: Collection[object]) -> pa.Table:
+    """Keep the rows that have one of these values in the column."""
+    return table.filter(pc.is_in(table[column], pa.array(list(values), table.schema.field(column).type)))
+
+
+def query_evidence(home: Home, table: str, sql: str) -> list[Row]:
+    """Run a query on the view `evidence`: the rows of one stored table that belong to files now in the inbox."""
+    manifest = load_manifest(home, "chunks" if table in CHUNK_SCHEMAS else "mentions")
+    if not manifest or not manifest.listing or not manifest.segments:
+        return []
+    files = parquet_files(segment_folder(home, s.id) / f"{table}.parquet" for s in manifest.segments)
+    sources = parquet_files(segment_folder(home, s.parent or s.id) / "sources.parquet" for s in manifest.segments)
+    live = f"SELECT source_key FROM {sources} WHERE key IN (SELECT unnest(string_split(?, ' ')))"
+    with connect() as connection:
+        keys = " ".join(file.key for file in manifest.listing.files if file.key)
+        return fetch_rows(connection, f"WITH evidence AS (FROM {files} WHERE source_key IN ({live})) {sql}", [keys])

@@ -28,10 +28,10 @@ _SERIAL_FILES = 200
 _CONNECT_SECONDS = 10
 _LONGEST_START_SECONDS = 120
 _WORKERLESS_SECONDS = 30
+_IDLE_SECONDS = 20
 _OR_LOCALLY = "or remove execution.dask_scheduler from config/settings.yaml."
 _ONE_AT_A_TIME = threading.Lock()
 _T = TypeVar("_T")
-_started: dict[Home, "_Pool"] = {}
 
 
 class WorkerLost(BaseException):
@@ -63,41 +63,47 @@ class Workers:
 
 
 @contextmanager
-def open_workers(home: Home, *, files: int, size: int, isolated: bool = False) -> Iterator[Workers]:
-    """Open the workers that suit this much work. With `isolated`, they are never this process itself."""
+def open_workers(home: Home, step: str, *, files: int, size: int, isolated: bool = False) -> Iterator[Workers]:
+    """Open the workers that suit this much of a step's work. With `isolated`, they are never this process itself.
+
+    Local processes stay for the next step, until `stop_workers` or until they have long been idle.
+    """
     settings = load_settings(home).execution
     if settings.dask_scheduler:
         with _open_cluster(settings.dask_scheduler) as cluster:
             yield cluster
         return
     little = not settings.workers and _is_little(files, size)
-    if (little or settings.workers == 1) and not isolated and not _risk_file(home).exists():
+    if (little or settings.workers == 1) and not isolated and not _risk_file(home, step).exists():
         # Should a scan take this process down, the note stays.
-        note_risk(home, risky=True)
+        note_risk(home, step, risky=True)
         try:
             yield _ThisProcess(Executor(), 1)
         finally:
-            note_risk(home, risky=False)
+            note_risk(home, step, risky=False)
         return
-    with _started.pop(home, None) or _Pool(settings.workers, 1 if little else files) as workers:
-        yield workers
+    try:
+        yield _local_pool(settings.workers, 1 if little else files)
+    except BaseException:
+        stop_workers()
+        raise
 
 
-@contextmanager
-def starting_workers(home: Home, task: Callable[[], object], *, files: int, size: int) -> Iterator[None]:
+def start_workers(home: Home, task: Callable[[], object], *, files: int, size: int) -> None:
     """Start the local processes that this much work will want, each on `task`, for `open_workers` to take over."""
     settings = load_settings(home).execution
-    if settings.dask_scheduler or settings.workers == 1 or _is_little(files, size):
-        yield
-        return
-    with _Pool(settings.workers, files) as workers:
-        _started[home] = workers
-        try:
-            for _ in range(workers.slots):
-                workers.submit(task, seconds=_LONGEST_START_SECONDS)
-            yield
-        finally:
-            _started.pop(home, None)
+    if not (settings.dask_scheduler or settings.workers == 1 or _is_little(files, size)):
+        workers = _local_pool(settings.workers, files)
+        for _ in range(workers.slots):
+            workers.submit(task, seconds=_LONGEST_START_SECONDS)
+
+
+def stop_workers() -> None:
+    """End the local worker processes, if any were started."""
+    if "loky" in sys.modules:
+        import loky
+
+        loky.get_reusable_executor(reuse=True).shutdown(kill_workers=True)
 
 
 def collect_rarely() -> None:
@@ -105,28 +111,23 @@ def collect_rarely() -> None:
     gc.set_threshold(100_000, 50, 100)
 
 
-def note_risk(home: Home, *, risky: bool) -> None:
+def note_risk(home: Home, step: str, *, risky: bool) -> None:
     """Record whether a file may crash its scan. While one may, nothing is scanned in a run's own process."""
     if risky:
-        _risk_file(home).touch()
+        _risk_file(home, step).touch()
     else:
-        _risk_file(home).unlink(missing_ok=True)
+        _risk_file(home, step).unlink(missing_ok=True)
 
 
-class _Pool(Workers):
-    def __init__(self, wanted: int | None, most: int) -> None:
-        # Unlike the standard pool, loky starts clean processes without running the caller's script again.
-        import loky
+def _local_pool(wanted: int | None, most: int) -> Workers:
+    # Unlike the standard pool, loky starts clean processes without running the caller's script again.
+    import loky
 
-        slots, quiet = min(wanted or loky.cpu_count(), most), {"PYTHONFAULTHANDLER": ""}
-        self._pool = loky.ProcessPoolExecutor(slots, initializer=_prepare, initargs=(this_process(),), env=quiet)
-        super().__init__(self._pool, slots)
-
-    def __enter__(self) -> "_Pool":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._pool.shutdown(kill_workers=True)
+    slots, quiet = min(wanted or loky.cpu_count(), most), {"PYTHONFAULTHANDLER": ""}
+    pool = loky.get_reusable_executor(
+        slots, timeout=_IDLE_SECONDS, initializer=_prepare, initargs=(this_process(),), env=quiet
+    )
+    return Workers(pool, slots)
 
 
 class _ThisProcess(Workers):
@@ -214,8 +215,8 @@ def _is_little(files: int, size: int) -> bool:
     return size < _SERIAL_BYTES and files < _SERIAL_FILES
 
 
-def _risk_file(home: Home) -> Path:
-    return home.evidence / "scan-in-workers"
+def _risk_file(home: Home, step: str) -> Path:
+    return home.evidence / f"{step}-in-workers"
 
 
 def _or_exit(task: Callable[[], _T], seconds: float) -> _T:

@@ -19,7 +19,7 @@ from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import Taxonomy
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.documents.inventory import read_stamp, read_text
-from mega_brain_dagster.evidence.scan import detect
+from mega_brain_dagster.evidence.mentions import detect
 from mega_brain_dagster.exchange.imports import journal_import
 from mega_brain_dagster.exchange.registry_dict import Entity
 from mega_brain_dagster.pipeline import refresh

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from mega_brain_dagster.core.code import code_digest
+from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of, digest
@@ -49,7 +49,7 @@ def private_paths_untracked(scope: Scope) -> Iterator[Finding]:
 def no_tracked_keys(scope: Scope) -> Iterator[Finding]:
     """No file that git tracks holds a key, token or password."""
     repository = scope.repository
-    for path, hits in repository.scan("keys", code_digest("detection"), keys_in):
+    for path, hits in repository.scan("keys", code_version(), keys_in):
         for line, kind, hashed in hits:
             fault = f"A secret ({kind}) stands in a file that git tracks."
             remedy = "Revoke it, take it out, and stage the file."

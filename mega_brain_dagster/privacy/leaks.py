@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mega_brain_dagster.core.code import code_digest
+from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.config import DEFAULTS
 from mega_brain_dagster.core.database import parquet_files
 from mega_brain_dagster.core.home import DNA_FILE, Home
@@ -62,7 +62,7 @@ def no_private_text(scope: Scope) -> Iterator[Finding]:
         repository = scope.repository
         # The other audits answer for these.
         theirs = tuple(repository.prefix + place for place in ("inbox/", MEMORY, *DERIVED))
-        version = digest(code_digest("privacy"), index.digest)
+        version = digest(code_version(), index.digest)
         for path, found in repository.scan(
             "private_text", version, lambda text: search(index, text), skip=lambda path: path.startswith(theirs)
         ):
@@ -78,7 +78,7 @@ def no_shared_text(scope: Scope) -> Iterator[Finding]:
     """No passage of a private inbox file stands in a less private one."""
     if not (scope.registry and scope.private_files):
         return
-    version = digest(code_digest("privacy"), scope.registry.facts.content, scope.rules.model_dump_json())
+    version = digest(code_version(), scope.registry.facts.content, scope.rules.model_dump_json())
     if (rows := cached(scope.home, "shared_text", version)) is None:
         keep(scope.home, "shared_text", version, rows := list(_shared_passages(scope)))
     groups: defaultdict[tuple[str, str, bool], list[_Shared]] = defaultdict(list)

@@ -10,13 +10,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import duckdb
 
 from mega_brain_dagster.core.database import Connection, Parameters, Row, connect, fetch_rows, literal, parquet_files
 from mega_brain_dagster.core.errors import MegaBrainError, require_format
-from mega_brain_dagster.core.files import aside, rename, replace, write_file
+from mega_brain_dagster.core.files import DERIVED_FORMAT, aside, rename, replace, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.sealed import is_whole
@@ -47,7 +47,6 @@ def registry_tables() -> dict[str, Table]:
     }
 
 
-_FORMAT_VERSION = 2
 # DuckDB's words on POSIX, and on Windows, where the system's own may be in any language.
 _OPEN_ELSEWHERE = re.compile("Could not set lock|File is already open in|being used by another process")
 _NOT_OPENED = re.compile(r'Cannot open file ".*": (.+)')
@@ -73,6 +72,11 @@ class BuildFacts:
     inbox_state: str
     decisions: str
     segments: list[str]
+    """The segments of chunks."""
+    mention_segments: list[str]
+    """For each segment of chunks, that of its mentions and passages."""
+    language: Literal["en", "pt"]
+    """The language in which most of the shared text is written."""
     weights: dict[str, float]
     """The points of a role's mention, by level."""
     team_registry: str | None = None
@@ -110,13 +114,13 @@ class Registry:
             file = shutil.copyfile(path, Path(self._scratch.name, path.name)) if self._scratch else path
             self.connection.execute(f"ATTACH {literal(file)} AS registry (READ_ONLY); USE registry")
             [stored] = self.rows("SELECT format_version, facts FROM internal.build")
-            require_format(path, stored["format_version"], _FORMAT_VERSION)
+            require_format(path, stored["format_version"], DERIVED_FORMAT)
             facts = json.loads(stored["facts"])
             self.facts: BuildFacts = BuildFacts(**{fact.name: facts.get(fact.name) for fact in fields(BuildFacts)})
         except (duckdb.Error, TypeError, ValueError, AttributeError, FileNotFoundError) as error:
             self._close()
             raise _unopened(path, error) from None
-        if stored["format_version"] < _FORMAT_VERSION and not self._any_release:
+        if stored["format_version"] < DERIVED_FORMAT and not self._any_release:
             self._close()
             raise NoRegistryError(f"An earlier release built {path}. Run `mega-brain run` to bring it up to date.")
 
@@ -159,6 +163,11 @@ class Registry:
     @property
     def text_files(self) -> list[Path]:
         return [self.home.evidence / "segments" / segment / "chunks.parquet" for segment in self.facts.segments]
+
+    @property
+    def passage_files(self) -> list[Path]:
+        """Return, for each of `text_files`, the file with the passages that were cut from its chunks."""
+        return [self.home.evidence / "segments" / name / "passages.parquet" for name in self.facts.mention_segments]
 
     def with_text(self) -> "Registry":
         """Add the view `chunk_text(chunk_id, source_id, ordinal, text)`, which reads the segments.
@@ -327,7 +336,7 @@ def _write_tables(connection: Connection, path: Path, facts: BuildFacts) -> None
     connection.execute("CREATE SCHEMA draft.internal")
     connection.execute(
         "CREATE TABLE draft.internal.build AS SELECT ?::INTEGER AS format_version, ?::JSON AS facts",
-        [_FORMAT_VERSION, json.dumps(asdict(facts))],
+        [DERIVED_FORMAT, json.dumps(asdict(facts))],
     )
     connection.execute("COMMIT; CHECKPOINT draft; DETACH draft")
 

@@ -13,9 +13,8 @@ from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.registry.alignment import SIGNS
-from mega_brain_dagster.registry.build import Build, Inputs, Stage
+from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.descriptions import Claim, describe_sources
-from mega_brain_dagster.registry.policy import Policy
 from mega_brain_dagster.registry.source_layers import file_layers
 from mega_brain_dagster.registry.versions import (
     Candidate,
@@ -73,7 +72,8 @@ class _SourceRow:
         self.reason = f"It {relation} {original.path}, which is counted. Nothing needs doing."
 
 
-def _count(build: Build) -> None:
+def count_once(build: Build) -> None:
+    """Give each file its layer and status, and mark the copies and repeated chunks, which count once."""
     accounts = list(_source_rows(build))
     if any(account.status == "indexed" and not account.is_sample for account in accounts):
         for account in accounts:
@@ -249,16 +249,3 @@ def _put_sources(build: Build, accounts: list[_SourceRow]) -> None:
     ]
     texts = ("source_id", "path", "status", "reason", "layer", "title", "date", "url", "duplicate_of", "version_of")
     build.put("accounts", rows, **dict.fromkeys(texts, str), version_rank=int, warnings=list, source_key=int)
-
-
-def counting_rules(policy: Policy) -> str:
-    """The part of the policy that this stage depends on, as a hash."""
-    return digest(policy.layers.model_dump_json(), policy.config.model_dump_json(include={"counting", "weights"}))
-
-
-def _reads(inputs: Inputs) -> object:
-    files = [(file.path, file.key, file.status, file.reason, file.target) for file in inputs.listing.files]
-    return inputs.manifest.extractor, files, counting_rules(inputs.policy), inputs.ceiling
-
-
-COUNTING = Stage("counting", ("counted_sources", "counted_chunks", "role_mentions"), _count, reads=_reads)

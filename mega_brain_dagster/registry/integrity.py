@@ -116,7 +116,7 @@ def _canonical_names(registry: Registry) -> Iterator[str]:
 
 def _segments_exist(registry: Registry) -> Iterator[str]:
     """The segments that hold the chunks' text are there, and undamaged."""
-    for file in registry.text_files:
+    for file in (*registry.text_files, *registry.passage_files):
         if not is_whole(file.parent):
             yield f"{registry.home.relative(file.parent)} is missing or damaged. Run `mega-brain run` to mend it."
 

@@ -8,10 +8,12 @@ from rapidfuzz import fuzz, process
 
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import bare_words
-from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.language import Language
+from mega_brain_dagster.registry.database import Registry, facts_of
 
 if TYPE_CHECKING:
     from mega_brain_dagster.detection.vocabulary import Vocabulary
@@ -24,7 +26,7 @@ class Titles:
 
     def __init__(self, registry: Registry) -> None:
         self._home = registry.home
-        self.language = load_settings(registry.home).documents.language
+        self.language = load_settings(registry.home).documents.language or registry.facts.language
         titles = registry.rows("SELECT entity_type, canonical, title FROM entities WHERE title <> canonical")
         self._english: dict[tuple[str, str], str] = {(r["entity_type"], r["canonical"]): r["title"] for r in titles}
 
@@ -102,3 +104,10 @@ def _by_vocabulary(registry: Registry, name: str, rows: list[Row], spellings: li
     namings = [Naming(kind, vocabulary) for kind in dict.fromkeys(row["entity_type"] for row in rows)]
     wanted = {(naming.entity_type, bare_words(naming.listed(name) or naming.format(name))) for naming in namings}
     return next((row for row, text in zip(rows, spellings, strict=True) if (row["entity_type"], text) in wanted), None)
+
+
+def home_language(home: Home) -> Language:
+    """Return the language of the home's documents: the one that is set, else that of most of its shared text."""
+    if chosen := load_settings(home).documents.language:
+        return chosen
+    return (facts.language if (facts := facts_of(home, home.registry)) else None) or "en"

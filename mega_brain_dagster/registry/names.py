@@ -15,9 +15,8 @@ from typing import Any, NamedTuple
 from mega_brain_dagster.core.records import ENTITY_TYPES
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.names import usual_spelling
-from mega_brain_dagster.registry.build import Build, Inputs, Stage
+from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.decisions import ASK_FIRST, NameDecision
-from mega_brain_dagster.registry.duplicates import COUNTING
 from mega_brain_dagster.registry.name_forms import Naming, format_name, local_name
 from mega_brain_dagster.registry.policy import Bands
 
@@ -268,7 +267,8 @@ class _Speaker(NamedTuple):
     place: str
 
 
-def _resolve(build: Build) -> None:
+def normalize_names(build: Build) -> None:
+    """Make the tables that give each spelling its entity, with the merges made and the pairs left to review."""
     inputs = build.inputs
     on_names = _put_local_names(build)
     build.script("names")
@@ -301,7 +301,6 @@ def _resolve(build: Build) -> None:
     build.put("name_merges", merges, entity_type=str, canonical=str, name=str, other=str, method=str, score=float)
     build.put("review_pairs", review_pairs, entity_type=str, review_id=str, name=str, candidate=str, score=float)
     build.put("declared", declared, **_Declared.__annotations__)
-    _assign_themes(build)
 
 
 def _put_local_names(build: Build) -> list[NameDecision]:
@@ -364,20 +363,8 @@ def _first_name_speakers(build: Build) -> Iterator[_Speaker]:
         yield _Speaker(name, source_id, path, folder if is_regular else first_place[texts[source_id]])
 
 
-def _assign_themes(build: Build) -> None:
+def assign_chunk_themes(build: Build) -> None:
+    """Make the table `chunk_themes`: each chunk's themes, under their names after merges and renames."""
     listed = [(theme.slug, theme.code) for theme in build.inputs.vocabulary.taxonomy.themes.values()]
     build.put("listed_themes", listed, slug=str, theme_code=str)
     build.script("themes")
-
-
-def _names_read(inputs: Inputs) -> object:
-    return inputs.decisions.digest, inputs.policy.bands.model_dump()
-
-
-RESOLUTION = Stage(
-    "resolution",
-    ("unresolved_mentions", "names", "name_merges", "review_pairs", "declared", "chunk_themes", "local_names"),
-    _resolve,
-    after=(COUNTING,),
-    reads=_names_read,
-)

@@ -52,7 +52,7 @@ def explain_layer(home: Home, name: str, *, private: bool = False) -> FileLayer 
             raise MegaBrainError(f"{name} is not in the registry. If it is in the inbox, run `mega-brain run` first.")
         return None
     path = typed if typed in paths else min(paths)
-    with Build(home, stored_inputs(home), keep=False) as build:
+    with Build(home, stored_inputs(home)) as build:
         rulings = [ruling for (other, _), ruling in file_layers(build).items() if other == path]
     return FileLayer(path, *max(rulings)[:2]) if rulings else None
 

@@ -12,6 +12,7 @@ from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.core.text import count_of, digest, slugify
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.name_forms import Naming
+from mega_brain_dagster.registry.pins import put_pins
 from mega_brain_dagster.registry.policy import Bar, Policy
 
 Tier = Literal["established", "emerging"]
@@ -170,36 +171,57 @@ def refuse_agent(*, quotes: int, generic: bool, domains: tuple[str, ...], policy
 _TIER_CHANGE_IMPACT, _DOCUMENT_IMPACT = 100, 1000
 # An index stands beside the documents under these names.
 _RESERVED_SLUGS = {"index", "readme"}
+_TRIGGER_COLUMNS = dict.fromkeys(
+    ("kind", "entity_type", "subject", "tier", "action", "reason", "needs", "refusal", "policy_version"), str
+)
 
 
-def judge(build: Build) -> None:
-    """Make the tables `judged`, `recommended` and `impacts`."""
+def add_up_evidence(build: Build) -> None:
+    """Make the tables that the policy judges: mentions, quotes and voices by entity, and each entity's figures."""
+    build.put("excluded_quotes", [(quote,) for quote in build.inputs.decisions.excluded_quotes], text_hash=str)
+    put_pins(build)
+    build.script("figures")
+
+
+def fire_agent_triggers(build: Build) -> None:
+    """Make the table `agent_triggers`: a row for each role that is established or emerging."""
+    policy, vocabulary = build.inputs.policy, build.inputs.vocabulary
+    naming, triggers = Naming("role", vocabulary), []
+    for role in build.rows("FROM figures WHERE entity_type = 'role' ORDER BY canonical"):
+        name, verdict = role["canonical"], judge_entity(_figures(role), policy)
+        if verdict.tier:
+            generic, domains = vocabulary.roles.describe(name).generic, naming.domains(name)
+            refusal = refuse_agent(quotes=role["quote_count"], generic=generic, domains=domains, policy=policy)
+            triggers.append(_trigger("agent", "role", name, verdict, policy, refusal))
+    build.put("agent_triggers", triggers, **_TRIGGER_COLUMNS)
+
+
+def fire_dossier_triggers(build: Build) -> None:
+    """Make the table `dossier_triggers`: a row for each theme and person that is established or emerging."""
+    policy = build.inputs.policy
+    people = build.rows("SELECT canonical, quote_count FROM figures WHERE entity_type = 'person' ORDER BY canonical")
+    verdicts = judge_dossiers(_coverage(build), policy, {row["canonical"]: row["quote_count"] for row in people})
+    triggers = [_trigger("dossier", kind, name, verdict, policy) for kind, name, verdict in verdicts if verdict.tier]
+    build.put("dossier_triggers", triggers, **_TRIGGER_COLUMNS)
+
+
+def judge_entities(build: Build) -> None:
+    """Make the tables `judged`, with each entity's status and title, and `impacts`, which orders the reviews."""
     policy = build.inputs.policy
     namings = {kind: Naming(kind, build.inputs.vocabulary) for kind in ENTITY_TYPES}
     entities = build.rows("FROM figures ORDER BY entity_type, canonical")
-    slugs = _slugs(entities)
-    judged, triggers = [], []
-    for entity, slug in zip(entities, slugs, strict=True):
+    judged = []
+    for entity, slug in zip(entities, _slugs(entities), strict=True):
         kind, name = entity["entity_type"], entity["canonical"]
         verdict, domains = judge_entity(_figures(entity), policy), namings[kind].domains(name)
         judged.append((kind, name, namings[kind].title(name), slug, verdict.status, verdict.reason, domains))
-        if kind == "role" and verdict.tier:
-            generic = build.inputs.vocabulary.roles.describe(name).generic
-            refusal = refuse_agent(quotes=entity["quote_count"], generic=generic, domains=domains, policy=policy)
-            triggers.append(_trigger("agent", kind, name, verdict, policy, refusal))
-    spoken = {entity["canonical"]: entity["quote_count"] for entity in entities if entity["entity_type"] == "person"}
-    dossiers = judge_dossiers(_coverage(build), policy, spoken)
-    triggers += [_trigger("dossier", kind, name, verdict, policy) for kind, name, verdict in dossiers if verdict.tier]
-
-    by_name = {(entity["entity_type"], entity["canonical"]): entity for entity in entities}
-    written = {
-        (kind, name) for _, kind, name, tier, *_, refusal, _ in triggers if tier == "established" and not refusal
-    }
-    impacts = [(pair["review_id"], _impact(pair, by_name, written, policy)) for pair in build.rows("FROM review_pairs")]
     texts = ("entity_type", "canonical", "title", "slug", "status", "reason")
     build.put("judged", judged, **dict.fromkeys(texts, str), domains=list)
-    columns = ("kind", "entity_type", "subject", "tier", "action", "reason", "needs", "refusal", "policy_version")
-    build.put("recommended", triggers, **dict.fromkeys(columns, str))
+
+    by_name = {(entity["entity_type"], entity["canonical"]): entity for entity in entities}
+    ready = "FROM (FROM agent_triggers UNION ALL FROM dossier_triggers) WHERE tier = 'established' AND refusal IS NULL"
+    written = {(trigger["entity_type"], trigger["subject"]) for trigger in build.rows(ready)}
+    impacts = [(pair["review_id"], _impact(pair, by_name, written, policy)) for pair in build.rows("FROM review_pairs")]
     build.put("impacts", impacts, review_id=str, impact=float)
 
 

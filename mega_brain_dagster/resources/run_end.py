@@ -1,20 +1,24 @@
-"""Reading from Dagster's events how a run of assets ended, for the status file, the sensor and the repair tasks."""
+"""The end of a run of assets, read from Dagster's events for the status file, the sensor and the repair tasks."""
 
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
 
 import dagster as dg
 
 from mega_brain_dagster.checks import FILES_READ, LAYER_RULES
-from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.code import code_version
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.runs import Cancelled, current_run, note_failure
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.pipeline import STEP_OF, Versions, code_version, observe_roots
+from mega_brain_dagster.privacy.audits import run_audits
 from mega_brain_dagster.registry.integrity import CheckResult
+from mega_brain_dagster.registry.losses import find_losses
+from mega_brain_dagster.resources.history import UP_TO_DATE, check_up_to_date, up_to_date_event
+from mega_brain_dagster.roots import ROOTS, Roots
 
 STATE_TAG = "mega_brain/inbox_state"
-UP_TO_DATE = "up_to_date"
 
 _STOPPED = (dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED)
 _INTERRUPTS = ("DagsterExecutionInterruptedError", "KeyboardInterrupt")
@@ -26,17 +30,23 @@ _EVENTS = {
 }
 
 
-def state_of(roots: Versions) -> str:
-    """One hash of all that a run starts from."""
-    return digest(code_version(), *roots.values())
+def state_of(home: Home) -> str:
+    """Return one hash of all that can make a run fail or succeed: the code, the roots, and what the audits find."""
+    roots, parts = Roots(home), [code_version()]
+    looks: list[Callable[[], object]] = [partial(roots.version, name) for name in ROOTS]
+    looks += [partial(find_losses, home), partial(run_audits, home)]
+    for look in looks:
+        try:
+            parts.append(repr(look()))
+        except (MegaBrainError, OSError) as error:
+            parts.append(describe_error(error))
+    return digest(*parts)
 
 
 def note_run_end(home: Home, context: dg.InitResourceContext) -> None:
-    """Never raises: a fault here must not hide the run's own error, nor fail a run that went well."""
+    """Record how a run ended. It never raises: that would hide the run's own error, or fail a run that went well."""
     try:
         if context.instance and context.run and (run := context.instance.get_run_by_id(context.run.run_id)):
-            with suppress(MegaBrainError, OSError):
-                context.instance.add_run_tags(run.run_id, {STATE_TAG: state_of(observe_roots(home))})
             _note(home, context.instance, run)
     except Exception as error:
         log_error(home, error, during="hygiene")
@@ -49,7 +59,15 @@ def _note(home: Home, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
     passed = {event.step_key for event in events if event.is_step_success and event.step_key}
     unfinished = {event.step_key for event in events if event.is_asset_materialization_planned} - passed
     status = current_run(home)
-    interrupted = any(error.cls_name in _INTERRUPTS for _, error in errors) or (unfinished and not failures)
+    interrupted = any(error.cls_name in _INTERRUPTS for _, error in errors) or (
+        unfinished and not failures and not (status and status.error)
+    )
+    evaluated = dg.DagsterEventType.ASSET_CHECK_EVALUATION
+    checks = [_check(event.asset_check_evaluation_data) for event in events if event.event_type == evaluated]
+    if all(check.name != UP_TO_DATE for check in checks):
+        instance.report_runless_asset_event(up_to_date_event(check_up_to_date(home)))
+    if failures or unfinished:
+        instance.add_run_tags(run.run_id, {STATE_TAG: state_of(home)})
     if interrupted or run.status in _STOPPED or (status and status.state == "cancelled"):
         note_failure(home, Cancelled())
         if run.status not in _STOPPED:
@@ -57,8 +75,6 @@ def _note(home: Home, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
             instance.report_run_canceling(run)
         return
 
-    evaluated = dg.DagsterEventType.ASSET_CHECK_EVALUATION
-    checks = [_check(event.asset_check_evaluation_data) for event in events if event.event_type == evaluated]
     # These warn of things that a repair task cannot mend.
     checks = [check for check in checks if check.name not in (FILES_READ, LAYER_RULES, UP_TO_DATE)]
     # A blocking check that fails is reported as a failed step too, and is one fault.
@@ -74,8 +90,7 @@ def _note(home: Home, instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
     if message or any(not check.passed for check in checks) or any(home.tasks.glob("FIX-*.md")):
         from mega_brain_dagster.automation.repairs import RunEnd, note_run
 
-        assets = {asset for asset, made_by in STEP_OF.items() if made_by.name in passed}
-        note_run(home, RunEnd(message, step, frozenset(passed | assets), checks))
+        note_run(home, RunEnd(message, step, frozenset(passed), checks))
 
 
 def _check(evaluation: dg.AssetCheckEvaluation) -> CheckResult:

@@ -280,11 +280,13 @@ def _passage_tables(registry: Registry) -> dict[str, str]:
     """Return, for each segment, a query for its passages with their text."""
     return {
         segment: f"""SELECT source_key, ordinal, start_offset, usefulness, language, terms,
-                coalesce(person, label, '') AS speaker, coalesce(context, '') AS context,
+                speaker, coalesce(context, '') AS context,
                 coalesce(lead_in, '') AS lead_in, substr(text, start_offset + 1, end_offset - start_offset) AS text
-            FROM {parquet_files([text_file.with_name("passages.parquet")])} passages
+            FROM {parquet_files([passage_file])} passages
             JOIN {parquet_files([text_file])} chunks USING (source_key, ordinal)"""
-        for segment, text_file in zip(registry.facts.segments, registry.text_files, strict=True)
+        for segment, text_file, passage_file in zip(
+            registry.facts.mention_segments, registry.text_files, registry.passage_files, strict=True
+        )
     }
 
 

@@ -9,12 +9,12 @@ from tantivy import Occur, Query
 
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import well_formed
 from mega_brain_dagster.language import guess_language
 from mega_brain_dagster.memory.activity import record_recall
 from mega_brain_dagster.memory.store import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.passages.cutter import joined_context, only_announces
+from mega_brain_dagster.registry.lookup import home_language
 from mega_brain_dagster.registry.picks import Repeats
 from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search import reranker
@@ -172,7 +172,7 @@ def search(
 
 def prepare_for_serving(home: Home) -> None:
     """Start to fetch the ranking model of the home's language. From here on, no search waits long for a download."""
-    reranker.fetch_in_background(home, _reranker_setting(home), load_settings(home).documents.language)
+    reranker.fetch_in_background(home, _reranker_setting(home), home_language(home))
 
 
 def knowledge_items(home: Home, *, private: bool = False) -> list[KnowledgeItem]:

@@ -4,25 +4,33 @@ It uses no run key: with one, a file that is changed back would launch nothing, 
 """
 
 import time
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import takewhile
 
 import dagster as dg
 
-from mega_brain_dagster.assets.graph import data_version, latest_materializations, root_events
+from mega_brain_dagster.assets.metadata import reader_link
+from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.receipts import load_receipts
 from mega_brain_dagster.core.runs import is_alive, run_status
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.evidence.listing import list_inbox
+from mega_brain_dagster.evidence.manifest import save_listing
 from mega_brain_dagster.jobs import JOBS, refresh_brain
-from mega_brain_dagster.pipeline import ASSET_INPUTS, STEP_OF, observe_roots, outdated_assets
-from mega_brain_dagster.registry.losses import refuse_losses
+from mega_brain_dagster.pipeline import ASSET_INPUTS
 from mega_brain_dagster.resources import PROCESS_TAG, HomeResource
 from mega_brain_dagster.resources.brain import as_failure
-from mega_brain_dagster.resources.run_end import STATE_TAG, UP_TO_DATE, state_of
+from mega_brain_dagster.resources.history import (
+    asset_histories,
+    check_up_to_date,
+    unheard_events,
+    up_to_date_event,
+    version_tags,
+)
+from mega_brain_dagster.resources.run_end import STATE_TAG, state_of
+from mega_brain_dagster.roots import INBOX, ROOTS, Roots
 
+_UP_TO_DATE = "up to date"
 _FIRST_WAIT_SECONDS = 30
 _LONGEST_WAIT_SECONDS = 3600
 _LONGEST_START_SECONDS = 180
@@ -36,51 +44,51 @@ _STARTED = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.Dagste
     description="Watches the inbox, the config and the journal, marks what is out of date, and starts a run.",
 )
 def inbox_sensor(context: dg.SensorEvaluationContext, folder: HomeResource) -> dg.SensorResult:
+    """Request a run once a change has settled. A fault starts one too, so that it shows on a red asset."""
     home, instance = folder.home, context.instance
     with as_failure():
         status = run_status(home)
-        if _reap_runs(instance) or (status and status.state == "running"):
-            return dg.SensorResult(skip_reason="A run is under way.")
-        refuse_losses(home)
-        # Stored, so that the next tick need not read the files that were only touched.
-        with suppress(OSError):
-            list_inbox(home)
-        roots = observe_roots(home)
-        outdated, latest = outdated_assets(home, roots), latest_materializations(instance)
-        events = root_events(home, roots, latest)
-    reason = next(iter(outdated.values()), None) or _why_behind(home, latest, changed=bool(events))
-    if not reason:
-        return dg.SensorResult(skip_reason="All is up to date.", cursor="up to date")
-    state = state_of(roots)
-    # A run that stops early clears the warnings of the assets that it had planned, so they are given again after it.
-    seen = digest(state, *outdated.values(), status.started_at if status else "")
+    if _reap_runs(instance) or (status and status.state == "running"):
+        return dg.SensorResult(skip_reason="A run is under way.")
+    roots, versions = Roots(home), {}
+    for name in ROOTS:
+        with suppress(MegaBrainError, OSError):
+            versions[name] = roots.version(name)
+    if INBOX in versions:
+        with suppress(OSError):  # Stored, so that the next tick need not read the files that were only touched.
+            save_listing(home, roots.listing)
+    check = check_up_to_date(home, roots)
+    if not (reason := next(iter(check.findings), None) or _why_behind(home, instance, roots)):
+        events = [] if context.cursor in (None, _UP_TO_DATE) else [up_to_date_event(check)]
+        return dg.SensorResult(skip_reason="All is up to date.", cursor=_UP_TO_DATE, asset_events=events)
+    seen = digest(*versions.values(), *check.findings, status.started_at if status else "")
     if context.cursor != seen:
-        warnings = [_warning(name, why) for name, why in outdated.items() if name in latest]
-        waiting = f"{reason} Waiting until the files are steady."
-        return dg.SensorResult(skip_reason=waiting, cursor=seen, asset_events=[*events, *warnings])
+        return dg.SensorResult(
+            skip_reason=f"{reason} Waiting until the files are steady.",
+            cursor=seen,
+            asset_events=[*unheard_events(instance, versions, roots.version), up_to_date_event(check)],
+        )
+    state = state_of(home)
     if wait := _why_wait(instance, state):
         return dg.SensorResult(skip_reason=wait)
-    return dg.SensorResult([dg.RunRequest(tags={STATE_TAG: state, "mega_brain/reason": reason})])
+    return dg.SensorResult([dg.RunRequest(tags={STATE_TAG: state, "mega_brain/reason": reason.partition("\n")[0]})])
 
 
-def _warning(asset: str, reason: str) -> dg.AssetCheckEvaluation:
-    return dg.AssetCheckEvaluation(
-        dg.AssetKey(asset), UP_TO_DATE, passed=False, severity=dg.AssetCheckSeverity.WARN, description=reason
-    )
+def _why_behind(home: Home, instance: dg.DagsterInstance, roots: Roots) -> str | None:
+    """Say why an up-to-date home still needs a run. Decisions and the Python API change it outside Dagster."""
+    receipts, known = load_receipts(home), asset_histories(instance)
+    run_ids = list({asset.run_id for asset in known.values() if asset.run_id})
+    if run_ids and instance.get_runs_count(dg.RunsFilter(run_ids=run_ids, statuses=[dg.DagsterRunStatus.FAILURE])):
+        return "The latest run failed."
 
+    def version_of(name: str) -> str:
+        return receipts[name].version if name in receipts else roots.version(name)
 
-def _why_behind(home: Home, latest: Mapping[str, dg.EventLogRecord], *, changed: bool) -> str | None:
-    """Decisions and the Python API refresh the home outside Dagster. A run then only brings its records up to date."""
-    receipts = load_receipts(home)
-    for name, step in STEP_OF.items():
-        receipt, parents = receipts.get(step.name), [latest.get(parent) for parent in ASSET_INPUTS[name]]
-        if (
-            changed
-            or not receipt
-            or data_version(latest.get(name)) != receipt.version
-            or any(not parent or parent.storage_id > latest[name].storage_id for parent in parents)
-        ):
-            return "The home is up to date, but Dagster does not show that yet."
+    if not all(known[name].has_tags(version_tags(name, version_of)) for name in ASSET_INPUTS):
+        return "The home is up to date, but Dagster does not show that yet."
+    made = known["report"].made
+    if not made or "reader" not in made.metadata or made.metadata["reader"] != reader_link(home, ""):
+        return "The links to the reader are out of date."
     return None
 
 
@@ -101,9 +109,12 @@ def _reap_runs(instance: dg.DagsterInstance) -> bool:
 
 
 def _why_wait(instance: dg.DagsterInstance, state: str) -> str | None:
-    """A cancelled run waits for a change. After each failure in a row on these same inputs, the wait doubles."""
-    tagged = (record for record in instance.get_run_records(limit=20) if STATE_TAG in record.dagster_run.tags)
-    failed = list(takewhile(lambda r: r.dagster_run.tags[STATE_TAG] == state and not r.dagster_run.is_success, tagged))
+    """Say why no run starts yet. After a cancel it takes a change; each failure on one state doubles the wait."""
+    others = {job.name for job in JOBS if job is not refresh_brain}
+    runs = (record for record in instance.get_run_records(limit=20) if record.dagster_run.job_name not in others)
+    failed = list(
+        takewhile(lambda r: r.dagster_run.tags.get(STATE_TAG) == state and not r.dagster_run.is_success, runs)
+    )
     if not failed:
         return None
     if failed[0].dagster_run.status == dg.DagsterRunStatus.CANCELED:

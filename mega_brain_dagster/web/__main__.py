@@ -1,13 +1,12 @@
-"""The reader as `server.serve_beside` starts it: on an inherited socket, until its standard input closes."""
+"""The reader as `server.serve_beside` starts it: for the given home and port, until its standard input closes."""
 
 import os
 import signal
-import socket
 import sys
 import threading
 
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.web.server import serve
+from mega_brain_dagster.web.server import listen, serve
 
 
 def _stop_with_parent() -> None:
@@ -17,4 +16,4 @@ def _stop_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_stop_with_parent, daemon=True).start()
-    serve(Home.locate(), socket.socket(fileno=int(sys.argv[1])), private="--private" in sys.argv)
+    serve(Home.locate(sys.argv[1]), listen(int(sys.argv[2])), private="--private" in sys.argv)

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.documents.pages import READER_PORT
+from mega_brain_dagster.documents.pages import READER_PORT, note_reader_address
 
 _LOOPBACK = "127.0.0.1"
 
@@ -37,6 +37,7 @@ def serve(home: Home, listener: socket.socket, *, private: bool) -> None:
     from mega_brain_dagster.web.app import build_app
     from mega_brain_dagster.web.site import Site
 
+    note_reader_address(home, address_of(listener))
     site = Site(home, private=private)
     site.resume()
     threading.Thread(target=site.warm_up).start()
@@ -46,11 +47,10 @@ def serve(home: Home, listener: socket.socket, *, private: bool) -> None:
     site.finish()
 
 
-def serve_beside(listener: socket.socket, environment: Mapping[str, str], *, private: bool) -> None:
-    """In a process that ends when this one does, however that ends and whatever program it has become."""
+def serve_beside(home: Home, port: int, environment: Mapping[str, str], *, private: bool) -> None:
+    """Serve the reader in a process that ends when this one does, however that ends and whatever it has become."""
     watched, held = os.pipe()
     os.set_inheritable(held, True)
-    command = [sys.executable, "-m", __package__, str(listener.fileno()), *(["--private"] if private else [])]
-    with listener:
-        subprocess.Popen(command, stdin=watched, pass_fds=[listener.fileno()], env=environment)
+    command = [sys.executable, "-P", "-m", __package__, str(home.root), str(port), *(["--private"] if private else [])]
+    subprocess.Popen(command, stdin=watched, env=environment)
     os.close(watched)

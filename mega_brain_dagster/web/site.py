@@ -17,7 +17,6 @@ from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.runs import run_status
-from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import Applied, apply_journal, record
 from mega_brain_dagster.documents.inventory import document_files
@@ -27,6 +26,7 @@ from mega_brain_dagster.pipeline import journal_is_applied, refuse_newer_formats
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
 from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.journal import JournalEntry, read_journal
+from mega_brain_dagster.registry.lookup import home_language
 from mega_brain_dagster.search.search import prepare_for_serving, search
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -85,7 +85,7 @@ class Site:
 
     def pages(self) -> Pages:
         published = self.published()
-        language = published.contents.language if published else load_settings(self.home).documents.language
+        language = published.contents.language if published else home_language(self.home)
         return Pages(published.contents if published else None, ReaderLinks(), TEMPLATES, language)
 
     def warm_up(self) -> None:

@@ -15,10 +15,10 @@ from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import apply_journal, checkpoint, decide, record, rollback, undo
 from mega_brain_dagster.curation.review import answer_reviews, review_items
 from mega_brain_dagster.documents.decisions_log import history
+from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import facts_of
 from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import read_journal
-from mega_brain_dagster.registry.publisher import publish
 from tests.curation.deciding_support import FILES, answer, do, logged, on_registry, people, review_id
 from tests.support import build, cli, put, query, snapshot
 
@@ -246,7 +246,7 @@ def _take(home, step):
     for decision in made:
         record(home, decision)
     if Decisions.of(read_journal(home)).digest != facts_of(home, home.registry).decisions:
-        publish(home)
+        refresh(home, ["entity_registry"], force=["entity_registry"])
 
 
 @settings(max_examples=4)

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import psutil
 
+from mega_brain_dagster.documents.pages import reader_address
 from tests.faults.commands import until
 from tests.support import free_port
 
@@ -39,7 +40,7 @@ def test_the_ui_sets_up_the_home_of_its_flag_and_stops_on_sigterm(home, tmp_path
         assert [(env["MEGA_BRAIN_HOME"], env["DELEGATE_COLOUR"]) for env in servers] == [(str(home.root), "green")]
         assert "#  min_quotes: " in (home.config / "trigger_config.yaml").read_text()
         reader = f"http://127.0.0.1:{reader_port}"
-        assert servers[0]["MEGA_BRAIN_READER_URL"] == reader
+        assert reader_address(home) == reader
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(reader) as response:
             assert str(home.inbox) in response.read().decode()
         [serving] = [child for child in family[1:] if "mega_brain_dagster.web" in child.cmdline()]

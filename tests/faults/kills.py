@@ -74,7 +74,7 @@ class Harness:
             _fill(self.home, self.inbox)
         if "workers" in kind:
             configure(self.home, "settings.yaml", "execution: {workers: 2}")
-            shutil.rmtree(self.home.evidence / "staged")
+            shutil.rmtree(self.home.evidence / "tables")
             (self.home.evidence / "manifest.json").unlink()
         command = Command(self.home, *lines)
         if "workers" in kind:

@@ -8,18 +8,18 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from mega_brain_dagster.evidence import extraction
-from mega_brain_dagster.evidence.extraction import scan_with
+from mega_brain_dagster.evidence import scan as scanning
+from mega_brain_dagster.evidence.scan import scan_batch
 
 MARKS = "POISON_MARKS"
 
 
 def install():
-    extraction.scan_with = scan
+    scanning.scan_batch = scan
 
 
-def scan(code, vocabulary, batch):
-    for _, content in batch:
+def scan(code, kind, task, batch):
+    for _, content, _ in batch if kind == "chunks" else ():
         if b"CRASH" in content.data:
             ctypes.string_at(0)
         if b"HANG" in content.data:
@@ -27,7 +27,7 @@ def scan(code, vocabulary, batch):
             re.match(r"(a+)+b", "a" * 99)
         if b"DOZE" in content.data:
             _doze_once()
-    return scan_with(code, vocabulary, batch)
+    return scan_batch(code, kind, task, batch)
 
 
 def die(*_):

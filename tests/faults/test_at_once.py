@@ -5,14 +5,11 @@ import time
 from pathlib import Path
 
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.runs import writing
-from mega_brain_dagster.evidence.extraction import extract_evidence
-from mega_brain_dagster.evidence.listing import list_inbox
-from mega_brain_dagster.pipeline import refresh, why_outdated
+from mega_brain_dagster.evidence.extraction import parse_inbox
+from mega_brain_dagster.pipeline import refresh, start_run, why_outdated
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.integrity import check_integrity
 from mega_brain_dagster.registry.journal import append_entry
-from mega_brain_dagster.registry.publisher import publish
 from mega_brain_dagster.search.search import recall
 from tests.faults.commands import FILES, Command, outcome
 from tests.support import build, put, query
@@ -60,12 +57,11 @@ def test_a_file_that_keeps_changing_fails_alone_until_it_is_steady(home, monkeyp
 
 def test_files_that_change_or_go_after_the_listing_count_as_they_are_scanned(home):
     put(home, {"edited.txt": "Hire a setter.", "gone.txt": "Hire a recruiter."})
-    with writing(home):
-        list_inbox(home)
+    with start_run(home) as run:
+        run.version("inbox_sources")
         put(home, {"edited.txt": "Hire a closer."})
         (home.inbox / "gone.txt").unlink()
-        extract_evidence(home)
-        publish(home)
+        run.update("entity_registry")
     assert query(home, "SELECT text FROM chunk_text") == [("Hire a closer.",)]
     assert query(home, "SELECT status FROM sources WHERE path = 'gone.txt'") == [("failed",)]
     build(home, {"edited.txt": "Hire a setter."})
@@ -75,14 +71,14 @@ def test_files_that_change_or_go_after_the_listing_count_as_they_are_scanned(hom
 def test_a_file_that_is_changed_for_the_scan_and_changed_back_is_out_of_date(home, monkeypatch):
     put(home, {"a.txt": "Hire a setter."})
 
-    def extract_another_text(home):
+    def extract_another_text(home, listing):
         put(home, {"a.txt": "Hire a closer."})
-        extraction = extract_evidence(home)
+        extraction = parse_inbox(home, listing)
         put(home, {"a.txt": "Hire a setter."})
         return extraction
 
     with monkeypatch.context() as patch:
-        patch.setattr("mega_brain_dagster.pipeline.extract_evidence", extract_another_text)
+        patch.setattr("mega_brain_dagster.evidence.extraction.parse_inbox", extract_another_text)
         refresh(home)
     assert why_outdated(home) == "The inbox has changed."
 

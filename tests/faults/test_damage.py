@@ -15,7 +15,7 @@ DERIVED = {
     "manifest": "evidence/manifest.json",
     "receipts": "evidence/receipts.json",
     "listing": "evidence/inbox.json",
-    "staged table": "evidence/staged/*/*/*/*.parquet",
+    "stored table": "evidence/tables/*/*/*.parquet",
     "index": "evidence/search/*.store",
     "index's own list": "evidence/search/meta.json",
     "index's state": "evidence/search/state.json",
@@ -58,7 +58,7 @@ def test_one_damaged_file_is_never_misread_and_is_mended(built, sound, name):
     else:
         assert found | {"indexed": None} == sound | {"indexed": None}
     assert bool(why_outdated(built)) == (name != "listing")
-    assert bool(refresh(built).extracted) == (name in ("segment", "manifest"))
+    assert bool(refresh(built).parsed) == (name in ("segment", "manifest"))
     assert outcome(built) == sound
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.evidence import extraction
+from mega_brain_dagster.evidence import scan
 from mega_brain_dagster.evidence import workers as executors
 from tests.faults import poison
 from tests.faults.commands import FILES, PATIENCE, refuse, until
@@ -30,7 +30,7 @@ def refuse(event, arguments):
         raise PermissionError(arguments[0])
 sys.addaudithook(refuse)
 """
-_OTHER_CODE = "from mega_brain_dagster.build import extraction; extraction.extracting_code = lambda: 'other'"
+_OTHER_CODE = "from mega_brain_dagster.evidence import scan; scan.code_version = lambda: 'other'"
 
 
 class Cluster:
@@ -86,8 +86,8 @@ def test_a_cluster_gives_the_same_registry_and_outlives_all_but_its_end(home, tm
     files = FILES | {"slow.txt": "DOZE while the closer waits."}
     local = Home(tmp_path / "local")
     build(local, files)
-    monkeypatch.setattr(extraction, "scan_with", poison.scan)
-    monkeypatch.setattr(extraction, "_BATCH_FILES", 1)
+    monkeypatch.setattr(scan, "scan_batch", poison.scan)
+    monkeypatch.setattr(scan, "_BATCH_FILES", 1)
     workers = cluster.add_workers(2, _BLIND.format(home=str(home.root)))
 
     def kill(pid):
@@ -109,7 +109,7 @@ def test_a_cluster_gives_the_same_registry_and_outlives_all_but_its_end(home, tm
     assert snapshot(home) == snapshot(local)
 
     (home.config / "settings.yaml").unlink()
-    monkeypatch.setattr(extraction, "scan_with", poison.scan_with)
+    monkeypatch.setattr(scan, "scan_batch", poison.scan_batch)
     assert build(home) == ["more.txt"]
     assert query(home, "SELECT DISTINCT status FROM sources") == [("indexed",)]
 

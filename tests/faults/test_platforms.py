@@ -46,7 +46,7 @@ def test_text_that_memory_cannot_hold_is_refused_and_read_once_there_is_more(hom
         build(home, {"long.txt": "Hire a closer once you have ten demos a week.", "short.txt": "Hire a setter."})
     [(path, reason)] = query(home, "SELECT path, reason FROM sources WHERE status = 'failed'")
     assert path == "long.txt" and "of memory allow. Split the file" in reason
-    assert refresh(home, ["entity_registry"], force=["chunks"]).extracted == ["long.txt"]
+    assert refresh(home, ["entity_registry"], force=["chunks"]).parsed == ["long.txt"]
 
 
 @pytest.mark.parametrize(

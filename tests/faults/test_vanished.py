@@ -89,10 +89,10 @@ def test_a_linked_folder_that_is_gone_is_no_deletion_but_a_removed_link_is(home,
 
 
 def test_an_inbox_that_vanishes_after_the_refresh_began_is_noticed(built):
-    refreshing.begin_refresh(built)
-    shutil.rmtree(built.inbox)
-    with pytest.raises(MegaBrainError, match="is missing"):
-        refreshing.Refresh(built).update("entity_registry")
+    with refreshing.start_run(built) as run:
+        shutil.rmtree(built.inbox)
+        with pytest.raises(MegaBrainError, match="is missing"):
+            run.update("entity_registry")
     assert query(built, SOURCES) == [(3,)]
 
 

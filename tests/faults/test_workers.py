@@ -8,7 +8,7 @@ import pytest
 
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.evidence import extraction
+from mega_brain_dagster.evidence import scan
 from mega_brain_dagster.evidence import workers as executors
 from tests.faults import poison
 from tests.faults.commands import FILES, Command, succeed, until
@@ -32,8 +32,8 @@ def poisoned(marks):
 def test_a_killed_worker_loses_nothing(home, tmp_path, monkeypatch):
     fresh = Home(tmp_path / "fresh")
     build(fresh, DOZING)
-    monkeypatch.setattr(extraction, "scan_with", poison.scan)
-    monkeypatch.setattr(extraction, "_BATCH_FILES", 2)
+    monkeypatch.setattr(scan, "scan_batch", poison.scan)
+    monkeypatch.setattr(scan, "_BATCH_FILES", 2)
     monkeypatch.setenv(poison.MARKS, str(tmp_path))
     configure(home, "settings.yaml", "execution: {workers: 2}")
     with ThreadPoolExecutor() as thread:
@@ -69,7 +69,7 @@ def test_a_file_that_crashes_the_scan_fails_alone_from_then_on(home, tmp_path):
     assert Command(home, "run", prepare=prepare).wait().code == -signal.SIGSEGV
     assert "bad.txt failed. Scanning it crashed" in succeed(home, "run", prepare=prepare).err
     assert statuses(home) == dict.fromkeys(FILES, "indexed") | {"bad.txt": "failed"}
-    with executors.open_workers(home, files=1, size=5) as workers:
+    with executors.open_workers(home, "chunks", files=1, size=5) as workers:
         assert workers.result(workers.submit(os.getpid, seconds=60)) != os.getpid()
 
 
@@ -78,10 +78,10 @@ def test_a_file_that_hangs_the_scan_fails_alone(home, monkeypatch):
     for kind, real in zip((executors.Workers, executors._ThisProcess), submit, strict=True):
 
         def hurried(self, task, *, seconds, real=real):
-            return real(self, task, seconds=0.2 if "HANG" in str(task.args[2]) else seconds)
+            return real(self, task, seconds=0.2 if "HANG" in str(task.args[-1]) else seconds)
 
         monkeypatch.setattr(kind, "submit", hurried)
-    monkeypatch.setattr(extraction, "scan_with", poison.scan)
+    monkeypatch.setattr(scan, "scan_batch", poison.scan)
     build(home, FILES | {"z.txt": "HANG"})
     assert statuses(home) == dict.fromkeys(FILES, "indexed") | {"z.txt": "failed"}
 
@@ -89,7 +89,7 @@ def test_a_file_that_hangs_the_scan_fails_alone(home, monkeypatch):
 def test_workers_that_cannot_work_at_all_fail_the_run_and_no_file(built, monkeypatch):
     before = snapshot(built)
     configure(built, "settings.yaml", "execution: {workers: 2}")
-    monkeypatch.setattr(extraction, "scan_with", poison.die)
+    monkeypatch.setattr(scan, "scan_batch", poison.die)
     with pytest.raises(MegaBrainError, match="end before they scan anything"):
         build(built, {"new.txt": "Hire a setter."})
     assert snapshot(built) == before

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mega_brain_dagster.checks import CHECK_GROUPS, LAYER_RULES
+from mega_brain_dagster.checks import check_layer_rules
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.registry.policy import load_policy
 from tests.privacy.running import REVIEW, printed
@@ -80,7 +80,7 @@ def test_status_and_why_tell_the_layers_and_all_that_is_in_doubt(home):
     assert "board/ matches no file" in status and "salarys/ matches no file. It seems meant for 1 file" in status
     assert "text that looks private: 1 file" in status
     assert "doubt.txt: A line near its start" in printed("status", "--private")
-    [check] = [result for result in CHECK_GROUPS[0].run(home) if result.name == LAYER_RULES]
+    check = check_layer_rules(home)
     assert len(check.findings) == 4
 
 

@@ -34,6 +34,9 @@ def run(
     sources: Annotated[
         bool, typer.Option("--accept-missing-sources", help="Drop the sources of a missing or emptied inbox.")
     ] = False,
+    shared: Annotated[
+        bool, typer.Option("--accept-shared-sources", help="Share the sources that were private.")
+    ] = False,
     decisions: Annotated[
         bool, typer.Option("--accept-missing-decisions", help="Go on with a journal that has lost entries.")
     ] = False,
@@ -44,13 +47,17 @@ def run(
 ) -> None:
     """Bring the registry, the documents and the report up to date with the inbox."""
     from mega_brain_dagster.cli.running import run_job, say_plan
+    from mega_brain_dagster.registry.journal import accept_missing_decisions
+    from mega_brain_dagster.steps import Confirmation
 
+    place = Home.locate(home)
     if dry_run:
-        say_plan(Home.locate(home), private=private, as_json=as_json)
-    else:
-        run_job(
-            Home.locate(home), private=private, as_json=as_json, sources_accepted=sources, decisions_accepted=decisions
-        )
+        say_plan(place, private=private, as_json=as_json)
+        return
+    if decisions:
+        accept_missing_decisions(place)
+    accepted: dict[Confirmation, bool] = {"missing_sources": sources, "shared_sources": shared}
+    run_job(place, [name for name in accepted if accepted[name]], private=private, as_json=as_json)
 
 
 @app.command(epilog="Example: mega-brain status --json")

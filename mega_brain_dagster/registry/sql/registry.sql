@@ -46,7 +46,8 @@ CREATE VIEW registry_voices AS FROM theme_voices ORDER BY theme, rank;
 CREATE VIEW registry_quotes AS
 FROM resolved_quotes ORDER BY entity_type, canonical, facet, score DESC, chunk_id, start_offset, end_offset, related;
 
-CREATE VIEW registry_triggers AS FROM recommended ORDER BY kind, entity_type, subject;
+CREATE VIEW registry_triggers AS
+FROM (FROM agent_triggers UNION ALL FROM dossier_triggers) ORDER BY kind, entity_type, subject;
 
 CREATE VIEW registry_review_queue AS
 WITH doubted AS (

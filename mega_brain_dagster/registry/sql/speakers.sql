@@ -5,7 +5,8 @@ CREATE TABLE speakers AS
 WITH labels AS (
     SELECT source_key, label, min(person) AS person, min(speaker_part) AS part,
         count(DISTINCT coalesce(min(person), label)) OVER (PARTITION BY source_key) > 1 AS in_dialogue
-    FROM evidence_chunks SEMI JOIN (FROM accounts WHERE status = 'indexed') USING (source_key)
+    FROM evidence_chunks LEFT JOIN evidence_speakers USING (source_key, label)
+    SEMI JOIN (FROM accounts WHERE status = 'indexed') USING (source_key)
     WHERE label NOTNULL GROUP BY source_key, label
 ),
 -- A host is "First" in some files and "First Last" in others.

@@ -1,0 +1,136 @@
+"""Detecting the roles, people, concepts and themes in one file's chunks, and cutting its passages and quotes."""
+
+import pickle
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from mega_brain_dagster.core.records import Mention, Source, Speaker, ThemeHit
+from mega_brain_dagster.core.text import text_hash
+from mega_brain_dagster.detection.concepts import find_concepts
+from mega_brain_dagster.detection.people import find_people
+from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Taxonomy, format_theme
+from mega_brain_dagster.detection.themes import theme_detector
+from mega_brain_dagster.detection.vocabulary import Vocabulary
+from mega_brain_dagster.evidence.chunks import stored_chunks
+from mega_brain_dagster.evidence.scan import Rows
+from mega_brain_dagster.language import Language, guess_language
+from mega_brain_dagster.language.terms import passage_terms
+from mega_brain_dagster.passages.cutter import Passage, cut_passages
+from mega_brain_dagster.passages.quotes import Filed, Filer
+
+
+class ParsedSource(NamedTuple):
+    """A source as detection gets it from the stored chunks."""
+
+    source_key: int
+    source: Source
+    secrets: set[int]
+    """The positions of the chunks that hold a key or password."""
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    mentions: Sequence[Mention] = ()
+    themes: Sequence[ThemeHit] = ()
+    speakers: Sequence[Speaker] = ()
+
+
+def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = (), title: str | None = None) -> Findings:
+    """The roles, people, concepts and themes of one source."""
+    people = find_people(text, guests=guests, known=vocabulary.known_people)
+    mentions = [*vocabulary.roles.find(text, title=title), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
+    return Findings(mentions, theme_detector(vocabulary.taxonomy).find(text), people.speakers)
+
+
+def detect_in_file(pickled_vocabulary: bytes, _key: str, sources: Sequence[ParsedSource]) -> Rows:
+    """Yield the rows of all that is detected in the sources of one file."""
+    vocabulary = _unpickled(pickled_vocabulary)
+    for source_key, source, secrets in sources:
+        text = SourceText.of(source.chunks)
+        is_prose = source.kind == "prose"
+        found = detect(text, vocabulary, source.guests, source.title) if is_prose else Findings()
+        passages = cut_passages(text, secrets)
+        filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
+        usefulness = filer.scorer.usefulness().tolist()
+        themes = named_themes(found.themes, vocabulary.taxonomy)
+        quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
+        yield "speakers", [(source_key, *speaker) for speaker in found.speakers]
+        yield "mentions", [(source_key, mention.chunk + 1, *mention[1:]) for mention in found.mentions]
+        yield "theme_hits", [(source_key, hit.chunk + 1, *hit[1:], name) for name, hit in themes]
+        yield "passages", _passage_rows(source_key, source, found.speakers, passages, usefulness)
+        yield "quotes", [_quote_row(source_key, filed, source) for filed in quotes]
+
+
+def parsed_sources(sources: pa.Table, chunks: pa.Table) -> Iterator[tuple[str, ParsedSource]]:
+    """Yield each row of `sources` with its chunks, by its file's key. Both tables list the sources in one order."""
+    start = 0
+    for row in sources.to_pylist():
+        own = chunks.slice(start, row["chunk_count"])
+        start += row["chunk_count"]
+        source = Source(
+            tuple(stored_chunks(own)),
+            kind=row["kind"],
+            title=row["title"],
+            guests=tuple(row["guests"]),
+            host=row["host"],
+        )
+        secrets = {position for position, has_secret in enumerate(own["has_secret"].to_pylist()) if has_secret}
+        yield row["key"], ParsedSource(row["source_key"], source, secrets)
+
+
+@lru_cache(maxsize=1)
+def _unpickled(data: bytes) -> Vocabulary:
+    vocabulary: Vocabulary = pickle.loads(data)
+    return vocabulary
+
+
+def _passage_rows(
+    source_key: int,
+    source: Source,
+    speakers: Sequence[Speaker],
+    passages: Sequence[Passage],
+    usefulness: Sequence[float],
+) -> list[tuple[object, ...]]:
+    languages, names = _languages(source), {speaker.label: speaker.name for speaker in speakers}
+    rows: list[tuple[object, ...]] = []
+    for p, useful in zip(passages, usefulness, strict=True):
+        chunk, language = source.chunks[p.chunk], languages[p.chunk]
+        speaker = names.get(chunk.speaker or "") or chunk.speaker or ""
+        terms = passage_terms(speaker, p.above, chunk.text[p.start : p.end], language)
+        rows.append((source_key, p.chunk + 1, p.start, p.end, useful, language, speaker, p.context, p.lead_in, terms))
+    return rows
+
+
+def named_themes(hits: Sequence[ThemeHit], taxonomy: Taxonomy) -> list[tuple[str, ThemeHit]]:
+    """Each hit with the name of its theme's entity."""
+    return [(name, hit) for hit in hits for name in _theme_names(hit, taxonomy)]
+
+
+def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:
+    """A declared theme that the taxonomy lacks is filed under the last code, and is an entity of its own."""
+    declared = hit.theme_code == OTHER_THEME and hit.confidence == 1
+    names = [name for keyword in hit.keywords if (name := format_theme(keyword))] if declared else []
+    return names or [taxonomy.themes[hit.theme_code].slug]
+
+
+def _languages(source: Source) -> list[Language]:
+    """That of each chunk. A short one tells too little, and goes with the source."""
+    chunks = source.chunks
+    whole = guess_language(" ".join(chunk.text[:120] for chunk in chunks[:: len(chunks) // 30 + 1]), sample=4000)
+    return [
+        guess_language(chunk.text, sample=200, otherwise=whole) if len(chunk.text) > 60 else whole for chunk in chunks
+    ]
+
+
+def _quote_row(source_key: int, filed: Filed, source: Source) -> tuple[object, ...]:
+    passage = filed.passage
+    text = source.chunks[passage.chunk].text[passage.start : passage.end]
+    return (
+        *(source_key, passage.chunk + 1, passage.start, passage.end, *filed[1:5]),
+        *(passage.above or None, filed.related, text, text_hash(text)),
+    )

@@ -1,0 +1,371 @@
+"""The row of steps from the inbox to the documents. Each makes one asset, and none starts another.
+
+Each step imports its work when it runs, so that `status` and a run with nothing to do start quickly.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from mega_brain_dagster.cells.contracts import require_name_resolver
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Layer
+from mega_brain_dagster.core.runs import current_run, report_progress
+from mega_brain_dagster.core.sealed import remove_others
+from mega_brain_dagster.evidence.manifest import Kind, load_manifest, manifest_files, save_listing
+from mega_brain_dagster.registry.losses import missing_sources
+from mega_brain_dagster.roots import INBOX, Roots
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.cells.events import Event
+    from mega_brain_dagster.core.database import Row
+    from mega_brain_dagster.documents.inventory import DocumentKind
+    from mega_brain_dagster.documents.writer import Written
+    from mega_brain_dagster.registry.build import Build
+    from mega_brain_dagster.registry.integrity import CheckResult
+    from mega_brain_dagster.search.index import IndexUpdate
+
+Confirmation = Literal["missing_sources", "shared_sources"]
+"""What only a person may allow: dropping the sources of a vanished inbox, or sharing ones that were private."""
+
+
+@dataclass(slots=True)
+class Changes:
+    """What the steps of one run did. A step that is skipped adds nothing."""
+
+    parsed: list[str] = field(default_factory=list)
+    searched: list[str] = field(default_factory=list)
+    checks: list["CheckResult"] = field(default_factory=list)
+    """The results of the checks on the new registry."""
+    triggers: list["Row"] = field(default_factory=list)
+    """The lines that the trigger log gained."""
+    index: "IndexUpdate | None" = None
+    embedded: int = 0
+    documents: dict["DocumentKind", "Written"] = field(default_factory=dict)
+    report: bool = False
+    events: list["Event"] = field(default_factory=list)
+    """What the cells did or proposed."""
+
+
+class Work:
+    """What the steps of one run share: the roots, the builds of the registry, and the record of what was done."""
+
+    def __init__(self, home: Home, confirmed: Collection[Confirmation] = ()) -> None:
+        self.home = home
+        self.confirmed = confirmed
+        self.roots = Roots(home)
+        self.changes = Changes()
+        self._builds: dict[Layer, Build] = {}
+
+    def build(self, after: Iterable[str], ceiling: Layer = "L3") -> "Build":
+        """Return the build of the sources up to this layer, with the tables of these steps in it."""
+        from mega_brain_dagster.registry.build import Build, Inputs
+
+        if ceiling not in self._builds:
+            if not (manifest := load_manifest(self.home, "mentions")):
+                raise MegaBrainError(f"The evidence in {self.home.evidence} is missing. Run `mega-brain run` again.")
+            roots = self.roots
+            inputs = Inputs(manifest, roots.vocabulary, roots.policy, roots.decisions, ceiling)
+            self._builds[ceiling] = Build(self.home, inputs)
+        for name in after:
+            self._builds[ceiling].load(tables_folder(self.home, name, ceiling), STEP_OF[name].tables)
+        return self._builds[ceiling]
+
+    def builds(self, step: str) -> Iterator["Build"]:
+        """Yield the builds that a step works on: the whole one and, if a source is private, one that lacks those."""
+        after = [earlier.name for earlier in row_before([step]) if earlier.tables]
+        yield (whole := self.build(after))
+        if whole.has_private_sources():
+            yield self.build(after, "L2")
+
+    def derive(self, step: str, make: Callable[["Build"], None]) -> None:
+        """Make a step's tables in each build, and store them in place of those that it made before."""
+        remove_others(tables_folder(self.home, step), set())
+        for build in self.builds(step):
+            build.derive(make, STEP_OF[step].tables, tables_folder(self.home, step, build.inputs.ceiling))
+
+    def close_builds(self) -> None:
+        """Give back the memory of the builds. Their tables are stored, so `build` can open them again."""
+        while self._builds:
+            self._builds.popitem()[1].close()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One step of the row, named after the asset that it makes."""
+
+    name: str
+    run: Callable[[Work], None]
+    inputs: tuple[str, ...]
+    """Roots, parts of roots, and earlier steps."""
+    files: tuple[str, ...] | Callable[[Home], Iterable[Path]] = ()
+    """What it leaves in the home, or glob patterns for that. It runs again when one is changed, added or deleted."""
+    tables: tuple[str, ...] = ()
+    """The tables that it leaves for later steps."""
+    repeat: Callable[[Home], bool] = lambda _: False
+    """Whether to run it although its receipt holds."""
+
+    @property
+    def parents(self) -> tuple[str, ...]:
+        """Return the assets that it is made from."""
+        return tuple(name.partition(".")[0] for name in self.inputs)
+
+    def outputs(self, home: Home) -> Iterable[Path]:
+        """Return the step's files as they are in the home now."""
+        if self.tables:
+            return tables_folder(home, self.name).glob("*/*.parquet")
+        return self.files(home) if callable(self.files) else (f for glob in self.files for f in home.root.glob(glob))
+
+
+def tables_folder(home: Home, step: str, ceiling: str = "") -> Path:
+    """Return the folder in which a step stores its tables, for one build or for all."""
+    return home.evidence / "tables" / step / ceiling
+
+
+def row_before(names: Collection[str]) -> list[Step]:
+    """Return the steps that these assets are made from, directly or not, in the order of the row."""
+    needed = {parent for name in names if name in STEP_OF for parent in STEP_OF[name].parents}
+    for step in reversed(STEPS):
+        if step.name in needed:
+            needed.update(step.parents)
+    return [step for step in STEPS if step.name in needed]
+
+
+def parse_sources(work: Work) -> None:
+    """Cut each new or changed file of the inbox into chunks."""
+    from mega_brain_dagster.evidence.extraction import parse_inbox
+
+    listing = work.roots.listing
+    # A drive may have gone since the run began.
+    if "missing_sources" not in work.confirmed and (loss := missing_sources(work.home, listing.files)):
+        raise MegaBrainError(loss)
+    save_listing(work.home, listing)
+    work.roots.listing, work.changes.parsed = parse_inbox(work.home, listing)
+
+
+def detect_roles(work: Work) -> None:
+    """Find the roles in each new source, and in the same pass its people, concepts, themes and quotes."""
+    from mega_brain_dagster.evidence.extraction import detect_mentions
+
+    work.changes.searched = detect_mentions(work.home, work.roots.vocabulary)
+
+
+def count_chunks(work: Work) -> None:
+    """Give each source its layer and status, and have copies and repeated text count once."""
+    from mega_brain_dagster.registry.duplicates import count_once
+
+    work.derive("counted_chunks", count_once)
+
+
+def normalize_entities(work: Work) -> None:
+    """Decide which names across the sources are one entity."""
+    from mega_brain_dagster.registry.names import normalize_names
+
+    require_name_resolver(work.home)
+    work.derive("normalized_entities", normalize_names)
+
+
+def assign_themes(work: Work) -> None:
+    """Give each chunk its themes, under their names after merges and renames."""
+    from mega_brain_dagster.registry.names import assign_chunk_themes
+
+    work.derive("theme_assignments", assign_chunk_themes)
+
+
+def score_entities(work: Work) -> None:
+    """Add up each entity's mentions, quotes and voices."""
+    from mega_brain_dagster.registry.triggers import add_up_evidence
+
+    work.derive("entity_scores", add_up_evidence)
+
+
+def trigger_agents(work: Work) -> None:
+    """Fire a trigger for each role that has, or nearly has, the evidence for an agent file."""
+    from mega_brain_dagster.registry.triggers import fire_agent_triggers
+
+    work.derive("agent_triggers", fire_agent_triggers)
+
+
+def trigger_dossiers(work: Work) -> None:
+    """Fire a trigger for each theme and person that has, or nearly has, the evidence for a dossier."""
+    from mega_brain_dagster.registry.triggers import fire_dossier_triggers
+
+    work.derive("dossier_triggers", fire_dossier_triggers)
+
+
+def publish_registry(work: Work) -> None:
+    """Write the tables into a new registry, check it, put it in place, and log what changed."""
+    from mega_brain_dagster.cells.outcomes import log_merges
+    from mega_brain_dagster.registry.database import open_registry
+    from mega_brain_dagster.registry.history import log_new_sources, log_trigger_changes
+    from mega_brain_dagster.registry.integrity import as_shared
+    from mega_brain_dagster.registry.publisher import NotPublished, publish
+
+    try:
+        work.changes.checks = as_shared(work.home, publish(*work.builds("entity_registry")))
+    except NotPublished as refusal:
+        work.changes.checks = list(refusal.checks)
+        raise
+    finally:
+        work.close_builds()
+    with open_registry(work.home, private=True) as registry:
+        log_new_sources(registry)
+        work.changes.triggers = [*log_trigger_changes(registry, "agent"), *log_trigger_changes(registry, "dossier")]
+        work.changes.events += log_merges(registry)
+
+
+def collect_knowledge(work: Work) -> None:
+    """Collect the decisions and failures from decision records and the logs of coding agents."""
+    from mega_brain_dagster.registry.knowledge_items import update_items
+
+    update_items(work.home)
+
+
+def index_passages(work: Work) -> None:
+    """Add the new sources' passages to the search index, and take out those that are gone."""
+    from mega_brain_dagster.search.index import update_index
+
+    progress = partial(report_progress, work.home, "search_index")
+    work.changes.index = update_index(work.home, progress)
+    if model := work.roots.settings.recall.embedding_model:
+        from mega_brain_dagster.search.semantic import update_vectors
+
+        work.changes.embedded = update_vectors(work.home, model, progress)
+
+
+def write_agent_files(work: Work) -> None:
+    """Render and write each agent file whose evidence has changed, and retire those that are not due."""
+    _write_documents(work, "agent")
+
+
+def write_dossiers(work: Work) -> None:
+    """Render and write each dossier whose evidence has changed, and retire those that are not due."""
+    _write_documents(work, "dossier")
+
+
+def assemble_report(work: Work) -> None:
+    """Put the documents and the lists together as report.html."""
+    from mega_brain_dagster.documents.report import write_report
+
+    work.changes.report = write_report(work.home)
+
+
+def log_decisions(work: Work) -> None:
+    """Write what people decided and what the cells did to DECISIONS-LOG.md."""
+    from mega_brain_dagster.cells.events import forget_old_contents, read_events
+    from mega_brain_dagster.documents.decisions_log import write_decisions_log
+
+    log = read_events(work.home)
+    forget_old_contents(log)
+    write_decisions_log(log)
+
+
+def _write_documents(work: Work, kind: "DocumentKind") -> None:
+    from mega_brain_dagster.documents.writer import write_documents
+
+    written = work.changes.documents[kind] = write_documents(work.home, kind)
+    work.changes.events += written.events
+
+
+def has_failed_scans(home: Home, kinds: Iterable[Kind] = ("chunks", "mentions")) -> bool:
+    """Tell whether a file crashed or timed out while it was parsed or searched, which another try may mend."""
+    return any(manifest.has_failures for kind in kinds if (manifest := load_manifest(home, kind)))
+
+
+def _retry(kind: Kind, home: Home) -> bool:
+    """Try failed files again, but only in a run: a file that hangs its scan must not hold up every decision."""
+    return bool(current_run(home)) and has_failed_scans(home, [kind])
+
+
+STEPS = (
+    Step("chunks", parse_sources, (INBOX,), partial(manifest_files, kind="chunks"), repeat=partial(_retry, "chunks")),
+    Step(
+        "detected_roles",
+        detect_roles,
+        ("chunks", "vocabulary"),
+        partial(manifest_files, kind="mentions"),
+        repeat=partial(_retry, "mentions"),
+    ),
+    Step(
+        "counted_chunks",
+        count_chunks,
+        ("chunks", "detected_roles", "policy.counting"),
+        tables=("counted_sources", "counted_chunks", "role_mentions"),
+    ),
+    Step(
+        "normalized_entities",
+        normalize_entities,
+        ("counted_chunks", "vocabulary", "policy.names", "journal.tables"),
+        tables=(
+            "unresolved_mentions",
+            "unresolved_themes",
+            "names",
+            "name_merges",
+            "review_pairs",
+            "declared",
+            "local_names",
+        ),
+    ),
+    Step("theme_assignments", assign_themes, ("normalized_entities",), tables=("chunk_themes",)),
+    Step(
+        "entity_scores",
+        score_entities,
+        ("normalized_entities", "theme_assignments", "journal.tables"),
+        tables=(
+            "resolved_mentions",
+            "resolved_quotes",
+            "resolved_imports",
+            "figures",
+            "theme_coverage",
+            "theme_voices",
+            "people",
+        ),
+    ),
+    Step("agent_triggers", trigger_agents, ("entity_scores", "policy"), tables=("agent_triggers",)),
+    Step("dossier_triggers", trigger_dossiers, ("entity_scores", "policy"), tables=("dossier_triggers",)),
+    Step(
+        "entity_registry",
+        publish_registry,
+        ("entity_scores", "agent_triggers", "dossier_triggers", "policy"),
+        (
+            "registry.duckdb",
+            "registry.duckdb.wal",
+            "evidence/registries/previous.duckdb",
+            "evidence/registries/*-team.duckdb",
+        ),
+    ),
+    Step("knowledge_items", collect_knowledge, ("entity_registry",), ("evidence/knowledge_items.json",)),
+    Step(
+        "search_index",
+        index_passages,
+        ("entity_registry", "knowledge_items", "settings.search"),
+        ("evidence/search/[!.]*", "evidence/vectors/*/[!.]*"),
+    ),
+    Step(
+        "agent_files",
+        write_agent_files,
+        ("entity_registry", "journal.standing", "settings.documents"),
+        ("agents/**/*.md",),
+    ),
+    Step(
+        "dossiers", write_dossiers, ("entity_registry", "journal.standing", "settings.documents"), ("dossiers/**/*.md",)
+    ),
+    Step(
+        "report",
+        assemble_report,
+        ("entity_registry", "agent_files", "dossiers", "settings.documents"),
+        ("report.html",),
+    ),
+    # It also shows what tasks did, which is history and no input. It is cheap, and written only where it differs.
+    Step(
+        "decisions_log",
+        log_decisions,
+        ("entity_registry", "agent_files", "dossiers", "journal"),
+        ("DECISIONS-LOG.md",),
+        repeat=lambda _: True,
+    ),
+)
+STEP_OF = {step.name: step for step in STEPS}
