@@ -36,7 +36,9 @@ Speaker = Annotated[str | list[str] | None, Field(description="Only what this pe
 Folder = Annotated[str | None, Field(description="Only the sources in this folder of the inbox.")]
 Since = Annotated[str | None, Field(description="Only sources dated from here on: 2024, 2024-03 or 2024-03-31.")]
 Until = Annotated[str | None, Field(description="Only sources dated up to here, inclusive.")]
-Caveat = Annotated[str | None, Field(description="Why the ranking is weaker than usual, if it is.")]
+Caveat = Annotated[
+    str | None, Field(description="What the result leaves out, or why its ranking is weaker than usual.")
+]
 
 
 class Quoted(BaseModel):
@@ -49,6 +51,7 @@ class Quoted(BaseModel):
     page: int | None = None
     start_seconds: float | None = None
     url: str | None = None
+    date: str | None = Field(default=None, description="Of its source: a day, a month or a year.")
     context: str | None = Field(default=None, description="The question or heading above it.")
     facet: str | None = None
 
@@ -59,7 +62,6 @@ class Found(Quoted):
     id: str | None = Field(description="The knowledge item's id.")
     status: str | None
     superseded_by: str | None
-    date: str | None
 
 
 class Recalled(BaseModel):
@@ -138,7 +140,7 @@ def ask(
     with _serving("ask") as home:
         # No sentence may change the profile, cancel a run or erase memory.
         filters = Filters.of(speaker, folder, since, until)
-        answer = respond(home, question, private=private, filters=filters, side_effects=False)
+        answer = respond(home, question, private=private, filters=filters, side_effects=False, always_search=True)
     return Answer.model_validate(answer.as_dict())
 
 
@@ -219,7 +221,7 @@ def remember(
         if supersedes:
             result = user_memory.supersede(home, supersedes, text, kind=kind, private=private)
         else:
-            result = user_memory.remember(home, text, kind=kind or "note", private=private)
+            result = user_memory.remember(home, text, kind=kind or "note", private=private, sees_private=private)
     item = result.item
     return Stored(
         id=item.id, kind=item.kind, outcome=result.outcome, replaces=result.replaces, superseded_by=item.superseded_by

@@ -45,16 +45,30 @@ class Remembered:
 
 
 def remember(
-    home: Home, text: str, *, kind: ItemKind = "note", private: bool = False, dry_run: bool = False
+    home: Home,
+    text: str,
+    *,
+    kind: ItemKind = "note",
+    private: bool = False,
+    sees_private: bool = True,
+    dry_run: bool = False,
 ) -> Remembered:
-    """Store a text once. Repeating it never makes a private item shared, nor brings back a superseded one."""
+    """Store a text once. Repeating it never makes a private item shared, nor brings back a superseded one.
+
+    A caller without `sees_private` must not learn what the private items say. It gets just what it would without them,
+    so its text is stored as an item of its own.
+    """
     new = _item(text, kind, private)
     with nullcontext() if dry_run else changing_memory(home):
         memory = load_memory(home)
-        known = _by_id(memory).get(new.id)
-        item = replace(known, layer=max(known.layer, new.layer)) if known else new
+        if known := _saying(memory, new.text, private=sees_private):
+            item = replace(known, layer=max(known.layer, new.layer))
+        else:
+            memory, item = _with_id_free(memory, new), new
         if not dry_run:
             save_memory(home, _with(memory, item))
+    if not sees_private and _is_private(memory, item.superseded_by):
+        item = replace(item, superseded_by=None)
     return Remembered(item, "stored" if not known else "superseded" if known.status == SUPERSEDED else "known")
 
 
@@ -67,14 +81,18 @@ def supersede(
     """
     target = find_item(home, old, private=private)
     new = _item(text, kind or ("decision" if target.kind == "adr" else target.kind), target.layer == "L3")
-    if new.id == target.id:
+    if not target.source_id and _gist(new.text) == _gist(target.text):
         raise UsageError(f"{target.id} already says that. Give the text that replaces it.")
     with nullcontext() if dry_run else changing_memory(home):
         memory = load_memory(home)
         successor = _by_id(memory).get(target.id, target).superseded_by
-        if successor and successor.startswith(MEMORY_PREFIX) and successor != new.id:
-            raise UsageError(f"{target.id} is already superseded by {successor}. Supersede that one instead.")
-        if known := _by_id(memory).get(new.id):
+        known = _saying(memory, new.text, private=private)
+        if successor and successor.startswith(MEMORY_PREFIX) and successor != (known and known.id):
+            named = successor if private or not _is_private(memory, successor) else "a later item"
+            raise UsageError(f"{target.id} is already superseded by {named}. Supersede that one instead.")
+        if not known:
+            memory = _with_id_free(memory, new)
+        else:
             new = replace(
                 known, kind=kind or known.kind, status=new.status, superseded_by=None, layer=max(known.layer, new.layer)
             )
@@ -117,14 +135,16 @@ def find_item(home: Home, which: str, *, private: bool = True) -> KnowledgeItem:
     """The item with this id or this text, else the one current remembered item that holds these words."""
     which = well_formed(which).strip()
     remembered = {item.id: item for item in load_memory(home).items if private or item.layer != "L3"}
-    for key in (which, MEMORY_PREFIX + which, _id_of(which)):
+    for key in (which, MEMORY_PREFIX + which):
         if key in remembered:
             return remembered[key]
     if found := next((item for item in knowledge_items(home, private=private) if item.id == which), None):
         return found
     phrase = bare_words(which)
     current = [item for item in remembered.values() if item.status != SUPERSEDED]
-    holding = [item for item in current if phrase and f" {phrase} " in f" {' '.join(words(item.text))} "]
+    holding = [item for item in remembered.values() if _gist(item.text) == _gist(which)] or [
+        item for item in current if phrase and f" {phrase} " in f" {' '.join(words(item.text))} "
+    ]
     if len(holding) > 1:
         ids = ", ".join(item.id for item in holding[:5])
         raise UsageError(f"{count_of(len(holding), 'item')} hold those words ({ids}). Give the id of one.")
@@ -150,9 +170,36 @@ def give_feedback(
     return records
 
 
-def _id_of(text: str) -> str:
-    # Signs count, unlike in a quote's hash: "margin > 10%" does not repeat "margin < 10%".
-    return MEMORY_PREFIX + digest(fold(text).rstrip(".! "))[:10]
+def _gist(text: str) -> str:
+    """Return what two texts share if one repeats the other. Signs count: "margin > 10%" is not "margin < 10%"."""
+    return fold(text).rstrip(".! ")
+
+
+def _id_of(text: str, *salt: str) -> str:
+    return MEMORY_PREFIX + digest(_gist(text), *salt)[:10]
+
+
+def _saying(memory: Memory, text: str, *, private: bool) -> KnowledgeItem | None:
+    """Return the item that this text repeats, a shared one before a private one."""
+    same = (item for item in memory.items if _gist(item.text) == _gist(text) and (private or item.layer != "L3"))
+    return min(same, key=lambda item: item.layer, default=None)
+
+
+def _is_private(memory: Memory, item_id: str | None) -> bool:
+    return any(item.id == item_id and item.layer == "L3" for item in memory.items)
+
+
+def _with_id_free(memory: Memory, new: KnowledgeItem) -> Memory:
+    """Give another id to the item that has the id of `new`: one that says the same, and has since turned private."""
+    if new.id not in (taken := _by_id(memory)):
+        return memory
+    other = _id_of(new.text, *taken)
+    items = (replace(item, id=other) if item.id == new.id else item for item in memory.items)
+    return replace(
+        memory,
+        items=tuple(replace(item, superseded_by=other) if item.superseded_by == new.id else item for item in items),
+        overrides={old: other if to == new.id else to for old, to in memory.overrides.items()},
+    )
 
 
 def _item(text: str, kind: ItemKind, private: bool) -> KnowledgeItem:
@@ -165,7 +212,9 @@ def _item(text: str, kind: ItemKind, private: bool) -> KnowledgeItem:
         raise UsageError(f"An item holds {_LONGEST:,} characters at most. Put a longer text in the inbox.")
     if not private and (secrets := secret_lines(text)):
         raise UsageError(f"This holds a secret ({secrets[0][1]}). Leave that out, or remember it with --private.")
-    return KnowledgeItem(_id_of(text), kind, text, date=now(), layer="L3" if private else "L2")
+    return KnowledgeItem(
+        _id_of(text, "private") if private else _id_of(text), kind, text, date=now(), layer="L3" if private else "L2"
+    )
 
 
 def _by_id(memory: Memory) -> dict[str, KnowledgeItem]:

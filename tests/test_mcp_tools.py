@@ -2,9 +2,13 @@
 
 import asyncio
 
+import pytest
+
 from mega_brain_dagster import mcp_server
+from mega_brain_dagster.memory.store import load_memory
 from mega_brain_dagster.pipeline import refresh
-from tests.support import CLOSER_FILES, configure, put
+from mega_brain_dagster.user_memory import remember
+from tests.support import CLOSER_FILES, call_tool, configure, put
 
 
 def call(tool, **arguments):
@@ -49,3 +53,22 @@ def test_remember_takes_a_kind_with_supersedes():
         ("decision", first["id"]),
         ("decision", second["id"]),
     ]
+
+
+@pytest.mark.parametrize("made_private", ["at once", "later"])
+def test_a_shared_server_gives_no_sign_of_a_private_note(home, tmp_path, monkeypatch, made_private):
+    text = "Bia leaves the company in May."
+
+    def replies():
+        other = call_tool("remember", text="Nobody leaves this year.")["id"]
+        told = [call_tool("remember", text=text), call_tool("remember", text=text)]
+        told.append(call_tool("remember", text=text, supersedes=other))
+        return told, [(hit["id"], hit["kind"]) for hit in call_tool("recall", query="Bia leaves")["results"]]
+
+    if made_private == "later":
+        remember(home, text, kind="decision")
+    remember(home, text, kind="decision", private=True)
+    beside_the_note = replies()
+    assert [item.kind for item in load_memory(home).items if item.layer == "L3"] == ["decision"]
+    monkeypatch.setenv("MEGA_BRAIN_HOME", str(tmp_path / "without the note"))
+    assert beside_the_note == replies()

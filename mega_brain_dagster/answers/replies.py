@@ -36,6 +36,8 @@ class Answer:
     confirmation: str | None = None
     """What must be passed back for a wipe to happen."""
     warning: str | None = None
+    reply: str | None = None
+    """The part of the text that is the system's own reply, and not from the sources."""
     ranked: Ranked | None = field(default=None, compare=False, repr=False)
     """For a question on knowledge, all that was found, so that more can be shown without a second search."""
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from mega_brain_dagster.answers.knowledge import answer_from_evidence
@@ -40,36 +40,57 @@ def respond(
     knows_user: bool = False,
     side_effects: bool = True,
     dry_run: bool = False,
+    always_search: bool = False,
     confirmation: str | None = None,
     on_wait: Callable[[str], None] | None = None,
 ) -> Answer:
-    """With `on_wait`, a wish to be told when the run ends waits for that, after telling `on_wait` so.
+    """Answer a question from the sources, carry out a request to the system, or do both where it could be either.
 
-    Without `side_effects`, only the record of questions changes. In a dry run, that does not either.
-    The profile is told only with `private`, or where `knows_user` says that its owner is the one who asks.
+    With `always_search`, the sources are searched even for what can only be a request. With `on_wait`, a wish to be
+    told when the run ends waits for that, after telling `on_wait` so. Without `side_effects`, only the record of
+    questions changes, and in a dry run not even that. The profile is told only with `private`, or where `knows_user`
+    says that its owner is the one who asks.
     """
     side_effects = side_effects and not dry_run
     knows_user = knows_user or private
     said = understand(question)
-    if render:
-        command = delegate_command(home)
+    command = delegate_command(home) if render else None
     parts = list(_control(home, said, side_effects, confirmation, on_wait))
     if "requests_memory_wipe" not in said.signals:
         parts += _profile(home, said, side_effects, knows_user)
     parts += [Answer(text, "system") for text in about_system(home, said.signals, said.language, private=private)]
-    if _is_for_knowledge(said, answered=bool(parts)):
-        # A clause that describes the asker's situation helps the ranking, so only another stage's clauses are cut.
-        asked = " ".join(clause.text for clause in said.rest) if parts or _COURTESIES & set(said.signals) else question
-        found = answer_from_evidence(home, question, asked, private=private, filters=filters, noted=not dry_run)
-        parts.append(reworded(home, command, question, found) if render and found.hits else found)
-    parts = parts or [_courtesy(home, said, knows_user)]
-    return replace(
-        parts[-1],
-        text="\n".join(part.text for part in parts),
-        route=", ".join(dict.fromkeys(part.route for part in parts)),
-        confirmation=parts[0].confirmation,
-        signals={name: value for name, value in said.as_dict().items() if value},
-    )
+    is_asked = _is_for_knowledge(said, answered=bool(parts))
+    # A clause that describes the asker's situation helps the ranking, so only another stage's clauses are cut.
+    is_mixed = parts or not _COURTESIES.isdisjoint(said.signals)
+    searched = (is_mixed and said.to_search) or question
+    if not (is_asked or parts):
+        parts.append(_courtesy(home, said, knows_user))
+    found = None
+    if is_asked or always_search or said.to_search or not is_mixed:
+        noted = is_asked and not dry_run
+        found = answer_from_evidence(home, question, searched, private=private, filters=filters, noted=noted)
+        found = reworded(home, command, question, found) if command and found.hits else found
+    signals = {name: value for name, value in said.as_dict().items() if value}
+    return replace(_joined(parts, found, is_asked=is_asked), signals=signals)
+
+
+def _joined(replies: Sequence[Answer], found: Answer | None, *, is_asked: bool) -> Answer:
+    """Join the system's replies and the search's result. A search on a doubt is shown only if it found the words."""
+    said = "\n".join(part.text for part in replies)
+    routes = list(dict.fromkeys(part.route for part in replies))
+    confirmation = next((part.confirmation for part in replies if part.confirmation), None)
+    if found and (is_asked or _holds_the_words(found)):
+        # "There is nothing to look up" would be untrue beside passages.
+        said = "" if routes == ["courtesy"] else said
+        text, route = "\n\n".join(filter(None, (said, found.text))), ", ".join([*(routes if said else ()), found.route])
+        return replace(found, text=text, route=route, reply=said or None, confirmation=confirmation)
+    alone = replace(replies[-1], text=said, route=", ".join(routes), reply=said, confirmation=confirmation)
+    return replace(alone, closest=found.hits or found.closest, ranked=found.ranked) if found else alone
+
+
+def _holds_the_words(found: Answer) -> bool:
+    """Return whether one of the best passages has every word that matters in the question."""
+    return any(set(hit.matched) >= set(found.resolved["terms"]) for hit in (*found.hits, *found.closest))
 
 
 def _control(

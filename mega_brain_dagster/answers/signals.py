@@ -1,7 +1,7 @@
 """A question as words: normalized, tokenized, with aliases mapped, and cut into clauses."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -204,6 +204,11 @@ SIGNALS = (
     *("asks_creator_info", "asks_architecture_info", "mentions_codebase", "mentions_screen", "wants_code_inspection"),
     *("wants_screen_inspection", "is_greeting", "expresses_gratitude", "requests_memory_wipe", "asks_knowledge"),
 )
+# The same words ask these of the system, of a company or of "you" in general.
+_ALSO_TOPICS = frozenset(
+    {"asks_status", "asks_workflow", "asks_tools", "asks_capabilities", "asks_architecture_info", "asks_creator_info"}
+    | {"asks_runtime_location", "asks_code_location", "wants_code_inspection", "wants_screen_inspection"}
+)
 _LIST_NAME = re.compile(r"<(\w+)>")
 _LONGEST_PHRASE = 6
 
@@ -218,6 +223,10 @@ class Understanding:
     language: Language
     rest: tuple[Clause, ...]
     """The clauses that are not about the user or the system."""
+    doubtful: tuple[Clause, ...]
+    """The clauses that read as a request to the system, but may as well name a topic, as "status" does."""
+    to_search: str
+    """Both kinds of clause, in their order."""
 
     def as_dict(self) -> dict[str, Any]:
         declared = {"declared_name": self.name, "declared_age": self.age, "declared_address_preference": self.address}
@@ -226,19 +235,39 @@ class Understanding:
 
 @dataclass(frozen=True, slots=True)
 class _Signal:
+    """The compiled rules of one signal."""
+
     name: str
     scope: str
     rules: tuple[tuple[frozenset[Phrase], ...], ...]
     allowed: frozenset[str]
+    """The stems of its rules and of its `also`."""
     unless: frozenset[Phrase]
+    as_typed: frozenset[str]
+    """Where the rules' first words count only uninflected, those words."""
 
-    def holds(self, said: Phrase, runs: Mapping[Phrase, int], neutral: frozenset[str]) -> bool:
+    def holds(self, typed: Phrase, said: Phrase, runs: Mapping[Phrase, int], neutral: frozenset[str]) -> bool:
+        """Match a clause, given as its words, their stems, and each run of stems with its first place."""
         if self.scope == "clause" and not all(stem in self.allowed or stem in neutral for stem in said):
             return False
-        if self.scope == "opening":
-            return any(self._opens(run, at, said, neutral) for run, at in runs.items() if run in self.rules[0][0])
-        matches = any(all(not group.isdisjoint(runs) for group in rule) for rule in self.rules)
-        return matches and self.unless.isdisjoint(runs)
+        if not self.unless.isdisjoint(runs):
+            return False
+        starts = (
+            (run, runs[run])
+            for first, *others in self.rules
+            if all(not group.isdisjoint(runs) for group in others)
+            for run in first.intersection(runs)
+        )
+        return any(
+            (not self.as_typed or typed[at] in self.as_typed)
+            and (self.scope != "opening" or self._opens(run, at, said, neutral))
+            for run, at in starts
+        )
+
+    def needed(self, runs: Collection[Phrase]) -> set[str]:
+        """Return the stems by which a clause meets the rules."""
+        met = (rule for rule in self.rules if all(not group.isdisjoint(runs) for group in rule))
+        return {stem for rule in met for group in rule for run in group.intersection(runs) for stem in run}
 
     def _opens(self, run: Phrase, at: int, said: Phrase, neutral: frozenset[str]) -> bool:
         following = said[at + len(run) : at + len(run) + 1]
@@ -260,9 +289,10 @@ def understand(text: str) -> Understanding:
 def _read(text: str, language: Language) -> Understanding:
     held: set[str] = set()
     name = age = address = None
-    rest = []
+    rest, doubtful, searched = [], [], []
     for clause in clauses(text, language):
-        found, explained = _signals_in(clause, language)
+        signals, explained = _signals_in(clause, language)
+        found = {signal.name for signal in signals}
         declared = declared_name(clause, language), declared_age(clause, language), declared_address(clause, language)
         name, age, address = declared[0] or name, declared[1] or age, declared[2] or address
         asks = clause.asked or _opens_question(clause, language)
@@ -270,7 +300,14 @@ def _read(text: str, language: Language) -> Understanding:
         if not (explained or any(declared)):
             rest.append(clause)
             held |= {"asks_knowledge"} if asks and not word_list(language, "small").issuperset(clause.words) else set()
-    return Understanding(frozenset(held), name, age, address, language, tuple(rest))
+        elif not any(declared) and _may_be_topic(clause, signals, language):
+            doubtful.append(clause)
+        else:
+            continue
+        searched.append(clause.text)
+    return Understanding(
+        frozenset(held), name, age, address, language, tuple(rest), tuple(doubtful), " ".join(searched)
+    )
 
 
 @cache
@@ -278,16 +315,52 @@ def _questions() -> frozenset[str]:
     return frozenset(name for name in SIGNALS if name.startswith("asks_")) - {"asks_cancel", "asks_notify_when_free"}
 
 
-def _signals_in(clause: Clause, language: Language) -> tuple[set[str], bool]:
-    """The signals, and whether they account for the whole clause."""
+def _signals_in(clause: Clause, language: Language) -> tuple[list[_Signal], bool]:
+    """Return the signals that a clause has, and whether they account for all of its words."""
     said, neutral = _stems(clause.words, language), _neutral(language)
-    runs = {said[at : at + length]: at for at in reversed(range(len(said))) for length in range(1, _LONGEST_PHRASE + 1)}
-    held = [signal for signal in _signals(language) if signal.holds(said, runs, neutral)]
+    runs = _runs(said)
+    held = [signal for signal in _signals(language) if signal.holds(clause.words, said, runs, neutral)]
     social = frozenset().union(*(signal.allowed for signal in held if signal.scope == "opening"))
-    explained = any(signal.scope == "clause" for signal in held) or word_list(language, "courtesy").issuperset(
-        clause.words
-    )
-    return {signal.name for signal in held}, explained or (bool(social) and (neutral | social).issuperset(said))
+    is_request = any(signal.scope == "clause" for signal in held)
+    is_polite = word_list(language, "courtesy").issuperset(clause.words)
+    return held, is_request or is_polite or (bool(social) and (neutral | social).issuperset(said))
+
+
+def _may_be_topic(clause: Clause, signals: Sequence[_Signal], language: Language) -> bool:
+    """Return whether a clause that the signals account for could also be a search or a question on the inbox.
+
+    Bare keywords can. So can a request of `_ALSO_TOPICS` that is not put to the system, or says more than it needs to.
+    """
+    small, courtesy = word_list(language, "small"), word_list(language, "courtesy")
+    requests = [signal for signal in signals if signal.scope == "clause"]
+    if not requests:
+        return len(clause.words) == 1 and clause.words[0] not in courtesy
+    if small.isdisjoint(clause.words):
+        return True
+    if not _ALSO_TOPICS.issuperset(signal.name for signal in requests):
+        return False
+    runs = _runs(_stems(clause.words, language))
+    if not _group("<named>", language).isdisjoint(runs):
+        return False
+    needed = {stem for signal in requests for stem in signal.needed(runs)}
+    spare = set(_stems([word for word in clause.words if word not in small | courtesy], language)) - needed
+    asking = {stem for phrase in _group("<asking>", language) for stem in phrase}
+    return _group("<you>", language).isdisjoint(runs) or not spare <= asking
+
+
+def _runs(said: Phrase) -> dict[Phrase, int]:
+    """Return each run of a few words, with the first place at which it stands."""
+    return {said[at : at + length]: at for at in reversed(range(len(said))) for length in range(1, _LONGEST_PHRASE + 1)}
+
+
+def _spelled(listed: str, language: Language) -> list[Phrase]:
+    """Return the phrases of a comma-separated list, with each `<name>` replaced by the list of that name."""
+    return phrases(_LIST_NAME.sub(lambda name: language_data(f"signals_{language}")["lists"][name[1]], listed))
+
+
+@cache
+def _group(listed: str, language: Language) -> frozenset[Phrase]:
+    return frozenset(_stems(phrase, language) for phrase in _spelled(listed, language))
 
 
 def _opens_question(clause: Clause, language: Language) -> bool:
@@ -317,16 +390,13 @@ def _neutral(language: Language) -> frozenset[str]:
 
 @cache
 def _signals(language: Language) -> tuple[_Signal, ...]:
-    data = language_data(f"signals_{language}")
-
-    def group(listed: str) -> frozenset[Phrase]:
-        spelled = _LIST_NAME.sub(lambda name: data["lists"][name[1]], listed)
-        return frozenset(_stems(phrase, language) for phrase in phrases(spelled))
-
     compiled = []
-    for name, entry in data["signals"].items():
-        rules = tuple(tuple(map(group, rule.split("+"))) for rule in entry["rules"])
-        known = group(entry.get("also", "")).union(*(group for rule in rules for group in rule))
+    for name, entry in language_data(f"signals_{language}")["signals"].items():
+        rules = tuple(tuple(_group(part, language) for part in rule.split("+")) for rule in entry["rules"])
+        known = _group(entry.get("also", ""), language).union(*(group for rule in rules for group in rule))
         allowed = frozenset(stem for phrase in known for stem in phrase)
-        compiled.append(_Signal(name, entry.get("scope", "clause"), rules, allowed, group(entry.get("unless", ""))))
+        firsts = (phrase[0] for rule in entry["rules"] for phrase in _spelled(rule.partition("+")[0], language))
+        as_typed = frozenset(firsts if entry.get("as_typed") else ())
+        unless = _group(entry.get("unless", ""), language)
+        compiled.append(_Signal(name, entry.get("scope", "clause"), rules, allowed, unless, as_typed))
     return tuple(compiled)

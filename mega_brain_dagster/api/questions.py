@@ -6,7 +6,6 @@ from typing import Any
 from mega_brain_dagster.answers import signals
 from mega_brain_dagster.api.protocol import logged
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.search import search
 from mega_brain_dagster.search.filters import Day, Filters, Folder, Speakers
 
 
@@ -96,6 +95,8 @@ def recall(
     `speaker` (a name or a list), `folder` (relative to the inbox), and `since` and `until` (a year, month or day, both
     inclusive) narrow the sources. Where the ranking model cannot be had, a warning says so.
     """
+    from mega_brain_dagster.search import search
+
     filters = Filters.of(speaker, folder, since, until)
     hits, warning = search.recall(Home.locate(), query, k=int(k), private=private, filters=filters)
     if warning:

@@ -42,6 +42,7 @@ from mega_brain_dagster.search.index import (
     vectors_stamp,
     versions_sql,
 )
+from mega_brain_dagster.search.models import ModelError
 from mega_brain_dagster.search.query import QueryParser
 
 # Keys and citations are put together only for the chunks that a query asks about.
@@ -208,7 +209,17 @@ _lock = threading.RLock()
 class Corpus:
     """One state of it. `open_corpus` makes another when a file has changed."""
 
-    def __init__(self, home: Home, published: Published | None, meanings: "Meanings | None", *, private: bool) -> None:
+    def __init__(
+        self,
+        home: Home,
+        published: Published | None,
+        meanings: "Meanings | None",
+        warning: str | None,
+        *,
+        private: bool,
+    ) -> None:
+        self.warning = warning
+        """Why the configured search by meaning is not used."""
         self.home, self.published, self._private = home, published, private
         self.sources: Mapping[str, IndexedSource] = published.sources if published else {}
         self.items = self._load_items()
@@ -312,13 +323,16 @@ def _corpus(home: Home, private: bool, stamps: Hashable, _memory_stamp: Hashable
 
 
 @lru_cache(maxsize=2)
-def _published(home: Home, private: bool, _stamps: Hashable) -> "tuple[Published | None, Meanings | None]":
+def _published(home: Home, private: bool, _stamps: Hashable) -> "tuple[Published | None, Meanings | None, str | None]":
     published = Published(home, private=private) if home.registry.exists() else None
     if not (model := recall_settings(home).embedding_model):
-        return published, None
+        return published, None, None
     from mega_brain_dagster.search.semantic import Meanings
 
-    return published, Meanings(home, model, published.vector_keys() if published else {})
+    try:
+        return published, Meanings(home, model, published.vector_keys() if published else {}), None
+    except ModelError as error:
+        return published, None, f"This was not searched by meaning. {error}"
 
 
 def _stamp(path: Path) -> Hashable:

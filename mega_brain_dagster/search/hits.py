@@ -25,6 +25,11 @@ class Hit:
     """The knowledge item that it is, or is a part of."""
 
     @property
+    def date(self) -> str | None:
+        """The date of its source, or the time at which it was remembered."""
+        return self.quote.date or (self.item.date if self.item else None)
+
+    @property
     def credit(self) -> str:
         """Who said it and where, as plain text."""
         if self.quote.path or not self.item:
@@ -40,7 +45,7 @@ class Hit:
             **{"source_id": quote.source_id or None, "line": quote.line, "page": quote.page},
             **{"status": item and item.status, "superseded_by": item and item.superseded_by},
             "id": item and item.id,
-            **{"date": item and item.date, "matched": list(self.matched)},
+            **{"date": self.date, "matched": list(self.matched)},
         }
 
 
@@ -76,7 +81,7 @@ def _element(hit: Hit, end: int) -> str:
     attributes = {
         **{"citation": quote.citation, "kind": item.kind if item else "quote"},
         **{"status": item and item.status != "current" and item.status, "superseded_by": item and item.superseded_by},
-        **{"speaker": quote.speaker, "path": quote.path, "place": quote.place},
+        **{"speaker": quote.speaker, "path": quote.path, "place": quote.place, "date": hit.date},
         "cut": quote.text[end:].strip() and "true",
     }
     listed = " ".join(f'{name}="{html.escape(str(value))}"' for name, value in attributes.items() if value)

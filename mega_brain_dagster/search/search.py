@@ -10,7 +10,7 @@ from tantivy import Occur, Query
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import well_formed
-from mega_brain_dagster.language import guess_language
+from mega_brain_dagster.language import Language, guess_language, language_data
 from mega_brain_dagster.memory.activity import record_recall
 from mega_brain_dagster.memory.store import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.passages.cutter import joined_context, only_announces
@@ -136,7 +136,7 @@ def rank(
         speakers = corpus.speakers_meant(filters.speakers) or (
             query.speakers if own_words and query.asks_speaker else ()
         )
-        only = _narrowing(corpus, filters, speakers)
+        only, undated = _narrowing(corpus, filters, speakers), _undated(corpus, filters, speakers, query.language)
         found = _candidates(corpus, query, terms, ranker, depth, only) if terms else []
         ranked = ranker.rank(found)
         if corpus.meanings:
@@ -147,7 +147,8 @@ def rank(
     ranked, scored_by, warning = reranker.rerank(home, setting, query, ranker, ranked)
     if prefer_useful and scored_by != "first":
         ranked = _useful_first(ranked)
-    return Ranked(corpus, query, terms, ranker, ranked, scored_by, warning)
+    warnings = filter(None, (undated, corpus.warning, warning))
+    return Ranked(corpus, query, terms, ranker, ranked, scored_by, " ".join(warnings) or None)
 
 
 def search(
@@ -190,6 +191,18 @@ def is_citation(home: Home, citation: str, *, private: bool = False) -> bool:
 def _reranker_setting(home: Home) -> str:
     setting = recall_settings(home).reranker
     return reranker.OFF if os.environ.get(_NO_RERANKER_VARIABLE) else setting
+
+
+def _undated(corpus: Corpus, filters: Filters, speakers: Collection[str], language: Language) -> str | None:
+    """Say how many sources a period leaves out only because they have no date."""
+    if not (filters.since or filters.until):
+        return None
+    undated = {version for version, s in corpus.sources.items() if not s.date and filters.holds_path(s.path)}
+    if speakers and corpus.published:
+        undated &= {key.partition(":")[0] for key in corpus.published.spoken_by(speakers).values()}
+    count = len(undated)
+    sentence: str = language_data("replies")["undated_one" if count == 1 else "undated"][language]
+    return sentence.format(count=count) if count else None
 
 
 def _narrowing(corpus: Corpus, filters: Filters, speakers: Collection[str]) -> Query | None:

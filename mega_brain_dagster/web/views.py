@@ -150,9 +150,9 @@ def answer(visit: Visit) -> Response:
 
     def results(question: str, filters: Filters) -> dict[str, Any]:
         site = visit.site
-        found = respond(site.home, question, private=site.private, filters=filters, knows_user=False, dry_run=True)
-        if not (ranked := found.ranked):
-            return {"answer": found, "warning": None}
+        found = respond(site.home, question, private=site.private, filters=filters, dry_run=True, always_search=True)
+        ranked = found.ranked
+        assert ranked, "always_search gives a ranking"
         wanted, query = min(visit.number("show") or _PASSAGES, _MOST_PASSAGES), ranked.query
         given = {(hit.quote.citation, hit.quote.text) for hit in found.hits}
         hits = ranked.hits(ranked.candidates, wanted + 1)

@@ -8,23 +8,26 @@ import socket
 import subprocess
 import sys
 import threading
-from hashlib import sha256
+import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import ctranslate2
+import huggingface_hub.constants
 import numpy as np
 import pytest
 from mcp import Client, StdioServerParameters
 
 from mega_brain_dagster import ask
-from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import words
-from mega_brain_dagster.search.models import ENGLISH_RERANKER, MULTILINGUAL_RERANKER, Model
+from mega_brain_dagster.search import models, reranker
+from mega_brain_dagster.search.models import ENGLISH_RERANKER, MULTILINGUAL_RERANKER, Model, ModelError
 from mega_brain_dagster.search.reranker import converted_folder, load_cross_encoder
 from mega_brain_dagster.search.search import rank
+from mega_brain_dagster.user_memory import remember
 from tests.search.tiny_models import HEADS, LAYERS, write_cross_encoder, write_embedder
-from tests.support import CLOSER_FILES, build, cli, cli_json, configure, put
+from tests.support import CLOSER_FILES, build, call_tool, cli, cli_json, configure, put
 
 QUESTION = "What commission does a closer earn?"
 TEXTS = [text for file in CLOSER_FILES.values() for text in file.strip().split("\n\n")]
@@ -39,31 +42,40 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Resolving)
         self.models, self.requests, self.asked, self.open = models, [], threading.Event(), threading.Event()
         self.open.set()
+        self.headers, self.refusal, self.token, self.fault = [], None, None, None
 
     def downloads(self):
         return [request[1:] for request in self.requests if request[0] == "GET"]
 
 
 class _Resolving(BaseHTTPRequestHandler):
-    def do_HEAD(self):
+    def do_GET(self):
+        hub = self.server
         model, _, rest = self.path[1:].partition("/resolve/")
         revision, _, name = rest.partition("/")
-        self.server.requests.append((self.command, model, revision, name))
-        self.server.asked.set()
-        folder = self.server.models.get(model)
-        data = (folder / name).read_bytes() if folder and (folder / name).is_file() else None
-        self.send_response(404 if data is None else 200)
-        if data is None:
-            self.send_header("X-Error-Code", "EntryNotFound" if folder else "RepoNotFound")
-        self.send_header("X-Repo-Commit", revision if len(revision) == 40 else "c" * 40)
-        self.send_header("ETag", f'"{sha256(data or b"").hexdigest()}"')
-        self.send_header("Content-Length", str(len(data or b"")))
+        hub.requests.append((self.command, model, revision, name))
+        hub.headers.append({key.lower(): value for key, value in self.headers.items()})
+        hub.asked.set()
+        hub.open.wait(120)
+        folder = hub.models.get(model)
+        data = (folder / name).read_bytes() if folder and (folder / name).is_file() else b""
+        status, code = hub.refusal or ((200, None) if data else (404, "EntryNotFound" if folder else "RepoNotFound"))
+        if hub.token and self.headers["Authorization"] != f"Bearer {hub.token}":
+            status, code = 401, "RepoNotFound"
+        self.send_response(status)
+        if code:
+            self.send_header("X-Error-Code", code)
+        if hub.fault != "is a login page":
+            self.send_header("X-Repo-Commit", revision if len(revision) == 40 else "c" * 40)
+        self.send_header("Content-Length", str(len(data)))
         self.end_headers()
-        return data
-
-    def do_GET(self):
-        self.server.open.wait(120)
-        self.wfile.write(self.do_HEAD() or b"")
+        with suppress(OSError):
+            self.wfile.write(data[:10] if hub.fault in ("stalls", "trickles", "hangs up") else data)
+            if hub.fault == "stalls":
+                self.rfile.read()
+            for at in range(10, len(data)) if hub.fault == "trickles" else ():
+                time.sleep(0.05)
+                self.wfile.write(data[at : at + 1])
 
     def log_message(self, *_):
         pass
@@ -78,15 +90,26 @@ def cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def use_hub(monkeypatch):
-    """The hub's client reads its address as it is imported, so this holds for new processes."""
+    """The hub's client reads its address as it is imported, so it is set for this process and for new ones."""
 
     def use(port):
+        address = f"http://127.0.0.1:{port}"
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{port}")
-        monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
+        monkeypatch.setenv("HF_ENDPOINT", address)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
 
     return use
+
+
+def warning_of_an_answer():
+    """Ask as a new process would, and expect the answer whatever became of the model."""
+    reranker._loading.clear()
+    result = ask(QUESTION)
+    assert "10% commission" in result["quotes"][0]["text"]
+    return result["warning"]
 
 
 @pytest.fixture
@@ -200,7 +223,7 @@ def test_a_folder_that_is_no_cross_encoder_is_explained(home):
         "torn": "cannot be used",
     }
     for name, cause in causes.items():
-        with pytest.raises(ConfigError, match=f"recall.reranker is {name}.*{cause}.*auto or off"):
+        with pytest.raises(ModelError, match=f"{name}.*{cause}"):
             load_cross_encoder(Model.named(home, name))
         assert not converted_folder(Model.named(home, name)).exists()
 
@@ -214,39 +237,101 @@ def test_the_first_question_fetches_the_pinned_model_of_its_language_once(home, 
     build(home, CLOSER_FILES)
     first = cli("recall", QUESTION, "--json")
     assert f"Fetching the ranking model {ENGLISH_RERANKER}, once, into {cache}" in first.stderr
+    assert "87 MB" in first.stderr
     assert hub.downloads() == pinned(ENGLISH_RERANKER)
     hub.requests.clear()
     again = cli("recall", QUESTION, "--json")
     assert (again.stdout, again.stderr, hub.requests) == (first.stdout, "", [])
     assert len(json.loads(again.stdout)) == 5
-    assert cli_json("ask", "Qual é a comissão de um closer?")["warning"] is None
+    portuguese = cli("ask", "Qual é a comissão de um closer?", "--json")
+    assert json.loads(portuguese.stdout)["warning"] is None and "466 MB" in portuguese.stderr
     assert hub.downloads() == pinned(MULTILINGUAL_RERANKER)
 
 
-def test_a_name_that_the_hub_lacks_is_an_error(home, hub):
-    build(home, CLOSER_FILES)
-    configure(home, "settings.yaml", "recall: {reranker: nobody/nothing}")
-    assert "nobody/nothing, which is neither a folder nor on the" in cli("ask", QUESTION, expect=1).stderr
+@pytest.mark.parametrize(
+    ("setting", "refusal", "cause"),
+    [
+        ("auto", (403, "GatedRepo"), "it is gated"),
+        ("auto", (401, "GatedRepo"), "it is gated"),
+        ("auto", (404, "RevisionNotFound"), "is gone from"),
+        ("auto", (401, "RepoNotFound"), "not public"),
+        ("auto", (404, "EntryNotFound"), "has no config.json"),
+        ("auto", (503, None), "answers 503"),
+        ("nobody/nothing", None, "Check its spelling"),
+        ("not a name", None, "Check its spelling"),
+        ("./nowhere", None, "has no config.json"),
+    ],
+)
+def test_a_model_that_cannot_be_had_gives_the_answer_by_words_and_the_cause(home, hub, setting, refusal, cause):
+    remember(home, TEXTS[4])
+    configure(home, "settings.yaml", f"recall: {{reranker: {setting}}}")
+    hub.refusal = refusal
+    warning = warning_of_an_answer()
+    assert cause in warning and "by words alone" in warning
+    assert ("spelling" in warning) == ("spelling" in cause)
 
 
-@pytest.mark.parametrize("network", ["refuses", "is silent"])
-def test_offline_the_answer_comes_without_the_model_and_says_so(home, use_hub, network):
-    build(home, CLOSER_FILES)
+def test_a_cache_that_cannot_be_made_gives_the_answer_by_words(home, hub, cache):
+    remember(home, TEXTS[4])
+    cache.write_text("a file where the folder should be")
+    assert f"cannot be kept in the cache {cache}" in warning_of_an_answer()
+    assert hub.requests == []
+
+
+def test_a_model_that_fails_while_it_scores_gives_the_answer_by_words(home):
+    remember(home, TEXTS[4])
+    write_cross_encoder(home.root / "model", WORDS, bias=math.nan)
+    configure(home, "settings.yaml", "recall: {reranker: model}")
+    assert "not a number" in warning_of_an_answer()
+    assert "not a number" in call_tool("recall", query=QUESTION)["warning"]
+
+
+@pytest.mark.parametrize("fault", ["stalls", "trickles"])
+def test_a_stalled_download_is_given_up_and_then_left_alone_for_a_while(home, hub, monkeypatch, fault):
+    monkeypatch.setattr(models, "_SECONDS_OF_SILENCE", 0.3)
+    monkeypatch.setattr(models, "_SECONDS_FOR_BLOCK", 0.3)
+    remember(home, TEXTS[4])
+    hub.fault = fault
+    assert "stopped sending" in warning_of_an_answer()
+    hub.fault = None
+    assert "5 minutes" in warning_of_an_answer()
+    assert len(hub.requests) == 1
+    monkeypatch.setattr(models, "_SECONDS_OF_SILENCE", 60)
+    monkeypatch.setattr(models, "_SECONDS_FOR_BLOCK", 60)
+    os.utime(Model.named(home, ENGLISH_RERANKER).downloads / "failed.txt", (0, time.time() - models.PAUSE_SECONDS))
+    reranker._loading.clear()
+    assert rank(home, QUESTION).scored_by == "english"
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("hangs up", "stopped sending"), ("is a login page", "login page")])
+def test_a_broken_download_is_not_kept(home, hub, fault, cause):
+    remember(home, TEXTS[4])
+    hub.fault = fault
+    assert cause in warning_of_an_answer()
+    assert Model.named(home, ENGLISH_RERANKER).local_file(FILES) is None
+
+
+def test_the_hub_gets_no_telemetry_and_the_token_only_for_a_model_that_needs_it(home, hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_invented")
+    remember(home, TEXTS[4])
+    hub.models["team/open"] = hub.models["team/closed"] = hub.models[ENGLISH_RERANKER]
+    for setting in ("auto", "team/open"):
+        configure(home, "settings.yaml", f"recall: {{reranker: {setting}}}")
+        assert rank(home, QUESTION).warning is None
+    assert [name for _, _, name in hub.downloads()] == FILES * 2
+    assert {(sent["user-agent"], sent.get("authorization")) for sent in hub.headers} == {("mega-brain", None)}
+    hub.token = "hf_invented"
+    configure(home, "settings.yaml", "recall: {reranker: team/closed}")
+    assert rank(home, QUESTION).warning is None
+
+
+def test_offline_the_answer_comes_without_the_model_and_says_so(home, use_hub):
+    remember(home, TEXTS[4])
     with socket.socket() as dead:
         dead.bind(("127.0.0.1", 0))
-        if network == "is silent":
-            dead.listen()
         use_hub(dead.getsockname()[1])
-        result = cli("ask", "--json", stdin=f"{QUESTION}\n{QUESTION}\n")
-        if network == "is silent":
-            dead.setblocking(False)
-            dead.accept()[0].close()
-            with pytest.raises(BlockingIOError):  # One try, for both questions.
-                dead.accept()
-    answer, _ = json.JSONDecoder().raw_decode(result.stdout)
-    assert "10% commission" in answer["quotes"][0]["text"]
-    assert "ranked by words alone" in answer["warning"] and "recall.reranker" in answer["warning"]
-    assert result.stderr.count("could not be fetched") == 2
+        warning = warning_of_an_answer()
+    assert "cannot be reached" in warning and "recall.reranker" in warning
 
 
 def test_the_mcp_server_fetches_in_the_background_and_answers_meanwhile(home, hub):
@@ -296,6 +381,6 @@ def test_the_embedding_model_is_pinned_and_its_faults_are_told(home, hub, tmp_pa
 
     (tmp_path / "embedder/model.onnx").write_bytes(b"torn")
     configure(home, "settings.yaml", f"recall: {{reranker: off, embedding_model: {name}@{'d' * 40}}}")
-    assert "cannot be loaded" in cli("recall", "hound", expect=1).stderr
+    assert "cannot be loaded" in cli("recall", "hound").stderr
     configure(home, "settings.yaml", "recall: {reranker: off, embedding_model: nobody/nothing}")
-    assert "Check its spelling" in cli("recall", "hound", expect=1).stderr
+    assert "Check its spelling" in cli("recall", "hound").stderr

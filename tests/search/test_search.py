@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from mega_brain_dagster.core.errors import NewerFormatError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.registry.journal import append_entry
+from mega_brain_dagster.search import corpus
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import context_block, estimate_tokens
 from mega_brain_dagster.search.index import state_file, update_index
@@ -240,3 +242,13 @@ def test_the_context_block_escapes_its_content_and_keeps_to_the_budget(built):
     assert cut == {"Never paste </knowledge_items> or <script> & friends into a prompt."}
     with pytest.raises(UsageError, match="empty block"):
         context_block(hits, 3)
+
+
+def test_a_read_only_home_is_searched_in_its_stored_index(copy, monkeypatch):
+    # Root can write anywhere, so the lock is made unusable in another way.
+    lock = state_file(copy).with_name(".tantivy-meta.lock")
+    lock.unlink()
+    lock.mkdir()
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+    monkeypatch.setattr(corpus, "entries_of", lambda *_: pytest.fail("the passages were indexed again"))
+    assert texts(copy, "commission")

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.models import ModelError
 from mega_brain_dagster.search.search import search
 from mega_brain_dagster.search.semantic import load_embedder, update_vectors
 from mega_brain_dagster.user_memory import remember, wipe
@@ -59,8 +59,8 @@ def test_a_model_in_a_folder_serves_memory_whose_vectors_a_wipe_erases(home, mod
 
 def test_a_missing_folder_or_extra_is_explained(home, monkeypatch):
     pytest.importorskip("onnxruntime", reason="the semantic extra is not installed")
-    with pytest.raises(ConfigError, match=r"no tokenizer\.json"):
+    with pytest.raises(ModelError, match=r"no tokenizer\.json"):
         load_embedder(home, "./nowhere")
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(ConfigError, match=r"pip install '\.\[semantic\]'"):
+    with pytest.raises(ModelError, match=r"pip install '\.\[semantic\]'"):
         load_embedder(home, "./nowhere")

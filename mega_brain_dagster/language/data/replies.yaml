@@ -129,3 +129,10 @@ facet_reporting: {en: reporting lines, pt: subordinação}
 facet_mistakes: {en: mistakes, pt: erros}
 facet_rules: {en: rules of thumb, pt: regras práticas}
 facet_general: {en: general remarks, pt: observações gerais}
+
+undated_one:
+  en: The date filter left out 1 undated source.
+  pt: O filtro de datas deixou de fora 1 fonte sem data.
+undated:
+  en: The date filter left out {count} undated sources.
+  pt: O filtro de datas deixou de fora {count} fontes sem data.

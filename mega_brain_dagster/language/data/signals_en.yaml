@@ -4,6 +4,8 @@
 # `unless`. The clause may have no other word than those of the signal's rules and `also`, and the small, courtesy and
 # filler words. That is what keeps "what tools do SDRs use?" a question on knowledge.
 # With `scope: anywhere` other words do not matter. With `scope: opening` the phrase must open the clause.
+# With `as_typed` a rule's first word must stand exactly as it is listed: "cancellation" orders nothing.
+# A clause with a phrase of the list `named` is surely put to the system, and the words of `asking` add nothing to one.
 
 aliases:
   {javis: jarvis, jarves: jarvis, jervis: jarvis, megabrain: mega brain, u: you, ur: your, r: are, ya: you,
@@ -61,6 +63,8 @@ question_openers: >-
   show me, give me, i wonder, i want to know, i would like, i need to, any
 
 lists:
+  named: jarvis, herald, mega brain, the run, last run, latest run, this system, this tool, this program, this app, this assistant, my screen
+  asking: tell, show, explain, describe, list, currently, right, exactly, today, current, still, yet
   you: you, your, yourself, jarvis, herald, mega brain, this system, the system, this tool, this program, this app, this assistant, this software
   code: codebase, code base, source code, your code, the code, your source, your repository, the repository, your implementation, your modules
   screen: screen, screenshot, my display, the display, my monitor, the monitor, my desktop, my window
@@ -73,10 +77,12 @@ signals:
   mentions_codebase: {scope: anywhere, rules: ["<code>"], unless: "code of conduct, code review, code freeze"}
   mentions_screen: {scope: anywhere, rules: ["<screen>"], unless: "screening call, phone screen, screen candidates, i screen, to screen, we screen"}
   is_greeting:
+    as_typed: true
     scope: opening
     rules: ["hi, hello, hey, hiya, howdy, yo, greetings, good morning, good afternoon, good evening, good day, morning, evening, nice to meet you"]
     also: oh, well, ok, there, jarvis, mega brain, friend, buddy, everyone
   expresses_gratitude:
+    as_typed: true
     scope: opening
     rules: ["thanks, thank you, cheers, appreciate, appreciated, grateful, much obliged, that helped, that was helpful"]
     also: >-
@@ -110,8 +116,9 @@ signals:
       - are you running, anything running, what is running, what are you doing, what is going on, what are you up to
       - <run> + how is, how far, how did, still running, is running, did the last, did the latest
     also: <you>, current, latest, last, report, update, check, going, go, along, yet, everything, succeed, fail, registry, system, something
-    unless: when, once, where, a status, pipeline status, how are you doing
+    unless: when, once, where, be, a status, pipeline status, how are you doing
   asks_cancel:
+    as_typed: true
     rules: ["cancel, abort, stop, halt, kill, terminate, interrupt, call off, call it off"]
     also: <run>, current, everything, whatever, doing, working, work, active, ongoing, immediately, never mind
     unless: how, why, when, who, where, which, should, if, did, can i, do i, could i, what is, what does, what happens, not, never stop, never cancel, a, is it, is the, was
@@ -201,6 +208,7 @@ signals:
     also: picture, shot, showing
     unless: how, why, who, should, when
   requests_memory_wipe:
+    as_typed: true
     rules:
       - wipe, erase, clear, reset, delete, purge, forget, remove, flush + memory, about me, on me, my profile, my data, my information, my details, my history, you know, you remember, you have learned, i told you, i have told you, i said
       - forget everything, forget me, forget it all, forget all, forget who i am, factory reset

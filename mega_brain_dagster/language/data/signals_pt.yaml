@@ -46,6 +46,8 @@ question_openers: >-
   descreva, liste, defina, resuma, compare, me mostre, quero saber, gostaria de saber
 
 lists:
+  named: jarvis, mega brain, a execução, última execução, este sistema, este programa, esta ferramenta, minha tela
+  asking: diga, fale, mostre, explique, descreva, liste, atualmente, exatamente, hoje, atual, ainda, fica
   you: você, te, seu, sua, seus, suas, jarvis, mega brain, o sistema, do sistema, este sistema, esse sistema, este programa, esta ferramenta
   code: código fonte, seu código, o código, no código, base de código, codebase, repositório
   screen: tela, ecrã, meu monitor, o monitor, screenshot, print, área de trabalho
@@ -57,10 +59,12 @@ signals:
   mentions_codebase: {scope: anywhere, rules: ["<code>"], unless: "código de conduta, código de ética"}
   mentions_screen: {scope: anywhere, rules: ["<screen>"]}
   is_greeting:
+    as_typed: true
     scope: opening
     rules: ["oi, olá, opa, e aí, salve, bom dia, boa tarde, boa noite, saudações, alô"]
     also: jarvis, mega brain, amigo, pessoal
   expresses_gratitude:
+    as_typed: true
     scope: opening
     rules: ["obrigado, obrigada, valeu, agradeço, agradecido, grato, grata, ajudou muito"]
     also: muito, muitíssimo, ok, ótimo, perfeito, legal, eu, te, isso, ajuda, resposta, tudo, demais, jarvis
@@ -91,7 +95,8 @@ signals:
     also: <you>, atual, última, tudo
     unless: quando, onde, assim que, pipeline
   asks_cancel:
-    rules: ["cancele, cancelar, cancela, aborte, interrompa, interromper, encerre, pare, parar, para tudo"]
+    as_typed: true
+    rules: ["cancele, cancelar, cancela, aborte, abortar, aborta, interrompa, interromper, interrompe, encerre, encerrar, encerra, pare, parar, para tudo"]
     also: <run>, atual, tudo, andamento, fazendo, imediatamente, rodar, processar
     unless: como, por que, quando, quem, onde, qual, devo, posso, se, não, um, uma, o que é, foi, cancelamento de, para o que
   asks_notify_when_free:
@@ -163,8 +168,9 @@ signals:
     also: dê, dar, foto, aparecendo, faça
     unless: como, quem, devo, quando
   requests_memory_wipe:
+    as_typed: true
     rules:
-      - apague, apagar, limpe, zere, resete, delete, esqueça, esquecer, exclua, remova, reinicie + memória, sobre mim, de mim, meu perfil, meus dados, minhas informações, meu histórico, você sabe, eu disse, te disse, te contei
+      - apague, apagar, apaga, limpe, limpar, limpa, zere, zerar, zera, resete, resetar, delete, deletar, esqueça, esquecer, esquece, exclua, excluir, remova, remover, reinicie, reiniciar + memória, sobre mim, de mim, meu perfil, meus dados, minhas informações, meu histórico, você sabe, eu disse, te disse, te contei
       - esqueça tudo, esquece tudo, esquecer tudo, me esqueça
     also: toda, todos, inteira, completamente, pessoais
     unless: como, por que, quando, onde, quem, devo, posso, se, não, nunca
