@@ -192,3 +192,9 @@ def test_every_sentence_has_its_portuguese_and_no_other():
     assert sentences == set(translations("pt"))
     for english, portuguese in translations("pt").items():
         assert re.findall(r"%\(\w+\)s|`.*?`", english) == re.findall(r"%\(\w+\)s|`.*?`", portuguese)
+
+
+def test_a_reply_of_the_system_stands_above_the_passages_and_hides_none(reader):
+    page = fetch(reader, "/search?" + urlencode({"q": "What time is it? Umbrellas."})).text
+    assert page.index("It is ") < page.index("by the door")
+    assert 'class="card said"' in (page := fetch(reader, "/search?q=How+do+you+work%3F").text) and "/sources/" in page
