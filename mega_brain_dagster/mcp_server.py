@@ -25,6 +25,7 @@ from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.picks import quotes_about
 from mega_brain_dagster.search import search
 from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.hits import Version
 from mega_brain_dagster.search.search import prepare_for_serving
 
 _INSTRUCTIONS = (
@@ -54,6 +55,7 @@ class Quoted(BaseModel):
     date: str | None = Field(default=None, description="Of its source: a day, a month or a year.")
     context: str | None = Field(default=None, description="The question or heading above it.")
     facet: str | None = None
+    version: Version | None = Field(default=None, description="Where versions of its text differ, which this is.")
 
 
 class Found(Quoted):

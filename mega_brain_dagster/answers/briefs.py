@@ -14,7 +14,7 @@ from mega_brain_dagster.documents.markdown import cite, escape, place_of, write_
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.language import Language
 from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.hits import Hit
+from mega_brain_dagster.search.hits import Hit, versions_notice
 from mega_brain_dagster.search.ranking import Candidate
 from mega_brain_dagster.search.search import Ranked, rank
 
@@ -60,6 +60,7 @@ def brief(home: Home, topic: str, *, private: bool, filters: Filters) -> Briefin
     if shown:
         sources = len({hit.quote.source_id for hit in shown})
         parts = [reply(language, "brief_intro", quotes=len(shown), sources=sources)]
+        parts += filter(None, [versions_notice(shown, language)])
         parts.append(_side_by_side(voices, language) if compares else _by_voice(voices, language))
     else:
         parts = [reply(language, "brief_empty" if home.registry.exists() else "nothing_published", inbox=home.inbox)]
@@ -83,9 +84,10 @@ def _on_topic(ranked: Ranked, *, with_hosts: bool) -> list[Hit]:
 def _one_page(hits: Sequence[Hit]) -> list[Hit]:
     """The best, with each voice heard before one is heard a third time."""
     heard: Counter[str] = Counter()
-    rounds = []
+    rounds: list[int] = []
     for hit in hits:
-        rounds.append(heard[hit.quote.speaker or hit.quote.source_id] // _MOST_OF_VOICE)
+        own = heard[hit.quote.speaker or hit.quote.source_id] // _MOST_OF_VOICE
+        rounds.append(max(rounds[-1], own) if rounds and hit.version == "older" else own)
         heard[hit.quote.speaker or hit.quote.source_id] += 1
     chosen, room = list[Hit](), _MOST_WORDS
     for _, hit in sorted(zip(rounds, hits, strict=True), key=lambda pair: pair[0]):
@@ -95,10 +97,15 @@ def _one_page(hits: Sequence[Hit]) -> list[Hit]:
     return chosen
 
 
+def _place(hit: Hit, language: Language) -> str:
+    place = place_of(hit.quote, words_of(language))
+    return f"{place} ({reply(language, 'older')})".strip() if hit.version == "older" else place
+
+
 def _by_voice(voices: Mapping[str, Sequence[Hit]], language: Language) -> str:
     parts = []
     for voice, hits in voices.items():
-        parts += [f"## {escape(voice)}", *(write_quote(h.quote, place_of(h.quote, words_of(language))) for h in hits)]
+        parts += [f"## {escape(voice)}", *(write_quote(hit.quote, _place(hit, language)) for hit in hits)]
     return "\n\n".join(parts)
 
 
@@ -107,7 +114,7 @@ def _side_by_side(voices: Mapping[str, Sequence[Hit]], language: Language) -> st
         if row >= len(hits):
             return "" if row else reply(language, "brief_silent")
         quote = hits[row].quote
-        credit = cite(replace(quote, speaker=None), place_of(quote, words_of(language)))
+        credit = cite(replace(quote, speaker=None), _place(hits[row], language))
         return f"“{escape(quote.text)}” {credit}".replace("\\|", "|").replace("|", "\\|")
 
     rows = [[cell(hits, row) for hits in voices.values()] for row in range(max(map(len, voices.values())))]

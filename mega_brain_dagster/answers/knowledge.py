@@ -18,7 +18,7 @@ from mega_brain_dagster.memory.activity import record_question
 from mega_brain_dagster.passages.facets import ROLE_FACETS, cues_of
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.hits import Hit
+from mega_brain_dagster.search.hits import Hit, versions_notice
 from mega_brain_dagster.search.query import ParsedQuery, Term
 from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
 from mega_brain_dagster.search.search import Ranked, rank
@@ -285,16 +285,17 @@ def _one_for_each_voice(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _quoted(language: Language, form: str | None, hits: Sequence[Hit]) -> str:
-    parts = [_shown(hit, hit.quote.text) for hit in hits]
+    parts = [_shown(hit, hit.quote.text, language) for hit in hits]
     if form == "who_speaks":
         speakers = [hit.quote.speaker for hit in hits if hit.quote.speaker]
         parts.insert(0, reply(language, "voices" if speakers else "no_voices", names=listed(language, speakers)))
-    return "\n\n".join(parts)
+    return "\n\n".join(filter(None, (versions_notice(hits, language), *parts)))
 
 
-def _shown(hit: Hit, text: str) -> str:
+def _shown(hit: Hit, text: str, language: Language) -> str:
+    credit = f"{hit.credit} ({reply(language, 'older')})" if hit.version == "older" else hit.credit
     context = (hit.quote.context or "").replace(" > ", " › ")
-    lines = (context and f"({context})", f"“{text}”", f"  — {hit.credit}", hit.quote.url and f"  {hit.quote.url}")
+    lines = (context and f"({context})", f"“{text}”", f"  — {credit}", hit.quote.url and f"  {hit.quote.url}")
     return "\n".join(filter(None, lines))
 
 
@@ -311,7 +312,7 @@ def _lacking(
         "\n".join([opening, *([reply(language, "covered")] if covered else []), *(f"- {line}" for line in covered)])
     ]
     if closest:
-        parts += [reply(language, "closest"), *(_shown(hit, _shortened(hit.quote.text)) for hit in closest)]
+        parts += [reply(language, "closest"), *(_shown(hit, _shortened(hit.quote.text), language) for hit in closest)]
     return "\n\n".join(parts)
 
 

@@ -24,7 +24,9 @@ from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_event
 from mega_brain_dagster.core.settings import load_settings
+from mega_brain_dagster.language import guess_language
 from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.hits import versions_notice
 from mega_brain_dagster.search.search import NO_FILTERS
 
 _COURTESIES = {"is_greeting", "expresses_gratitude"}
@@ -175,8 +177,9 @@ def reworded(home: Home, command: tuple[str, ...], question: str, answer: Answer
     log_event(home, "answer_reworded", kept=not fault)
     if fault:
         return replace(answer, warning=f"{fault} This is the plain answer.")
+    notice = versions_notice(answer.hits, guess_language(question))
     credits = (f"  — {hit.credit}" for hit in answer.hits if hit.quote.citation in wording)
-    return replace(answer, text="\n".join([wording, "", *credits]))
+    return replace(answer, text="\n".join([*filter(None, [notice]), wording, "", *credits]))
 
 
 def _fault(wording: str, question: str, answer: Answer) -> str | None:

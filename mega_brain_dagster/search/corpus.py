@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -61,6 +61,10 @@ class IndexedSource:
     title: str
     date: str | None
     word_count: int
+    version_of: str | None
+    """Where it is one of several versions of a text, the id of the newest."""
+    version_rank: int | None
+    """Its place among those, from 1 for the newest."""
 
     @cached_property
     def terms(self) -> str:
@@ -91,7 +95,7 @@ class Published:
         versions = indexed_versions(registry, segments)
         versions = {key: version for key, version in versions.items() if key not in registry.deleted}
         self._copy_tables(versions)
-        listed = "SELECT version, source_id, kind, path, title, date, word_count FROM memory.origins"
+        listed = f"SELECT version, {', '.join(field.name for field in fields(IndexedSource))} FROM memory.origins"
         self.sources = {version: IndexedSource(*facts) for version, *facts in self._fetch(listed)}
         """By their versions."""
         self.parts: list[IndexPart] = []
@@ -158,6 +162,21 @@ class Published:
         return dict(self._fetch(sql))
 
     @cached_property
+    def wordings(self) -> Mapping[str, Sequence[str]]:
+        """For each chunk that the versions of its text word differently, the keys of all of its wordings."""
+        if not any(source.version_of for source in self.sources.values()):
+            return {}
+        revised = self._fetch("SELECT key, revised_by FROM memory.searched WHERE revised_by NOTNULL ORDER BY key")
+        keys = self.keys_of(citation for _, citation in revised)
+        newer = {key: keys[citation] for key, citation in revised if citation in keys}
+        by_newest: dict[str, list[str]] = {}
+        for key, newest in newer.items():
+            while newest in newer:
+                newest = newer[newest]
+            by_newest.setdefault(newest, [newest]).append(key)
+        return {key: group for group in by_newest.values() for key in group}
+
+    @cached_property
     def speakers(self) -> list[str]:
         return [name for (name,) in self._fetch("FROM memory.speakers ORDER BY 1")]
 
@@ -175,12 +194,12 @@ class Published:
     def _copy_tables(self, versions: Versions) -> None:
         self._fetch(f"""
             CREATE TABLE memory.origins AS
-            SELECT source_id, source_key, version, path, title, url, kind, date, word_count
+            SELECT source_id, source_key, version, path, title, url, kind, date, word_count, version_of, version_rank
             FROM sources JOIN ({versions_sql(versions)}) USING (source_key)
             WHERE status = 'indexed';
             CREATE TABLE memory.quotable AS
             SELECT source_key, ordinal, speaker, speaker_part IS NOT DISTINCT FROM 'host' AS is_host, line, page,
-                start_seconds
+                start_seconds, revised_by
             FROM chunks JOIN memory.origins USING (source_id) WHERE quotable;
             CREATE TABLE memory.speakers AS SELECT DISTINCT speaker FROM chunks WHERE speaker NOTNULL;
             CREATE TABLE memory.filed AS

@@ -5,12 +5,15 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.text import sentence_spans
+from mega_brain_dagster.language import Language, language_data
 from mega_brain_dagster.memory.store import KnowledgeItem
 from mega_brain_dagster.registry.quotes import Quote
+
+Version = Literal["newest", "older", "unordered"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,8 @@ class Hit:
     """The query's words that it holds, in its text or its context."""
     item: KnowledgeItem | None = None
     """The knowledge item that it is, or is a part of."""
+    version: Version | None = None
+    """Where the versions of its text differ, which one it is from. `unordered`: nothing tells which is newer."""
 
     @property
     def date(self) -> str | None:
@@ -44,9 +49,17 @@ class Hit:
             **{"kind": item.kind if item else "quote", "title": quote.title or None, "context": quote.context},
             **{"source_id": quote.source_id or None, "line": quote.line, "page": quote.page},
             **{"status": item and item.status, "superseded_by": item and item.superseded_by},
-            "id": item and item.id,
+            **{"id": item and item.id, "version": self.version},
             **{"date": self.date, "matched": list(self.matched)},
         }
+
+
+def versions_notice(hits: Sequence[Hit], language: Language) -> str | None:
+    """Return the sentence that says that versions differ, if they do for any of these hits."""
+    found = {hit.version for hit in hits}
+    key = "versions_unordered" if "unordered" in found else "versions_differ" if "newest" in found else "version_older"
+    sentence: str = language_data("replies")[key][language]
+    return sentence if any(found) else None
 
 
 def unplaced(text: str, citation: str, source_id: str, context: str | None = None) -> Quote:
@@ -82,6 +95,7 @@ def _element(hit: Hit, end: int) -> str:
         **{"citation": quote.citation, "kind": item.kind if item else "quote"},
         **{"status": item and item.status != "current" and item.status, "superseded_by": item and item.superseded_by},
         **{"speaker": quote.speaker, "path": quote.path, "place": quote.place, "date": hit.date},
+        "version": hit.version,
         "cut": quote.text[end:].strip() and "true",
     }
     listed = " ".join(f'{name}="{html.escape(str(value))}"' for name, value in attributes.items() if value)

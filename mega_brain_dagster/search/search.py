@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from rapidfuzz import fuzz
 from tantivy import Occur, Query
 
 from mega_brain_dagster.core.errors import UsageError
@@ -20,7 +21,7 @@ from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search import reranker
 from mega_brain_dagster.search.corpus import Corpus, open_corpus, recall_settings
 from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.hits import Hit, context_block, unplaced
+from mega_brain_dagster.search.hits import Hit, Version, context_block, unplaced, versions_notice
 from mega_brain_dagster.search.index import ITEM_SOURCE, IndexedPassage, any_of
 from mega_brain_dagster.search.query import ParsedQuery
 from mega_brain_dagster.search.ranking import (
@@ -65,9 +66,9 @@ class Ranked:
 
     def hits(self, candidates: Iterable[Candidate], k: int, *, history: bool = False) -> list[Hit]:
         """The best `k` of these candidates: one for each item, none that repeats another, each with its place."""
-        found = (hit for candidate in candidates for hit in self._hits_of(candidate, history))
-        ranked = sorted(found, key=lambda hit: (-hit.score, hit.item is None, hit.quote.citation))
-        chosen = list(islice(_distinct(ranked), k))
+        found = (group for candidate in candidates for group in self._groups_of(candidate, history))
+        ranked = sorted(found, key=lambda group: (-group[0].score, group[0].item is None, group[0].quote.citation))
+        chosen = self._newer_first(list(islice(_distinct(ranked), k)))
         published = self.corpus.published
         places = published.places({hit.quote.citation for hit in chosen}) if published else {}
         return [
@@ -82,6 +83,41 @@ class Ranked:
         if candidate.source:
             return self.corpus.records.get(candidate.source.source_id)
         return self.corpus.items[candidate.passage.place]
+
+    def _groups_of(self, candidate: Candidate, history: bool) -> Iterator[list[Hit]]:
+        """Yield a candidate's hits. A passage is grouped with its other wordings, newest first, all at its score."""
+        hits = list(self._hits_of(candidate, history))
+        if not (candidate.source and candidate.source.version_of) or any(hit.item for hit in hits):
+            yield from ([hit] for hit in hits)
+            return
+        keys = _other_wordings(self.corpus, candidate.passage)
+        others = [other for other in self.candidates if other.passage.chunk in keys] if keys else []
+        twins = _counterparts(candidate.passage, [other.passage for other in others])
+        wordings: dict[str, Candidate] = {}
+        for each in sorted([candidate, *(other for other in others if other.passage in twins)], key=_newest_first):
+            wordings.setdefault(each.passage.text, each)
+        ranks = [_newest_first(each)[0] for each in wordings.values()]
+        first: Version | None = None if len(ranks) == 1 else "newest" if ranks.count(1) == 1 else "unordered"
+        yield [
+            replace(hit, score=hits[0].score, version=first if rank == 1 else "older")
+            for each, rank in zip(wordings.values(), ranks, strict=True)
+            for hit in self._hits_of(each, history)
+        ]
+
+    def _newer_first(self, hits: list[Hit]) -> list[Hit]:
+        """Let a passage of a newer version change places with one of an older version that matches no more."""
+        if not any(hit.version == "older" for hit in hits):
+            return hits
+        texts = {source.source_id: source.version_of for source in self.corpus.sources.values()}
+        for at, hit in enumerate(hits):
+            is_alone = hit.version == "older" and not (at and hits[at - 1].version and hits[at - 1].score == hit.score)
+            for later, other in enumerate(hits[at + 1 :] if is_alone else (), at + 1):
+                same_text = texts.get(other.quote.source_id) == texts[hit.quote.source_id]
+                if same_text and not other.version and set(other.matched) >= set(hit.matched):
+                    hits[at] = replace(other, score=hit.score, version="newest")
+                    hits[later] = replace(hit, score=other.score)
+                    break
+        return hits
 
     def _hits_of(self, candidate: Candidate, history: bool) -> Iterator[Hit]:
         """An item that no longer holds decays, and hands what it scored to its successor."""
@@ -168,7 +204,8 @@ def search(
     if not isinstance(k, int) or k < 0:
         raise UsageError(f"k is {k!r}, but it must be a whole number, 0 or more.")
     ranked = rank(home, query, private=private, filters=filters, depth=_DEPTH + 2 * min(k, 10**6), rerank=rerank)
-    return ranked.hits(ranked.candidates, k, history=history), ranked.warning
+    hits = ranked.hits(ranked.candidates, k, history=history)
+    return hits, " ".join(filter(None, (versions_notice(hits, ranked.query.language), ranked.warning))) or None
 
 
 def prepare_for_serving(home: Home) -> None:
@@ -239,6 +276,7 @@ def _candidates(
     passages += [p for p in passages_in(parts, {chunk for chunk, _ in best}, only) if (p.chunk, p.start) in filed]
     similarities = corpus.meanings.similarities(query.text) if corpus.meanings else {}
     passages += passages_in(parts, corpus.meanings.nearest(similarities, _NEAREST), only) if corpus.meanings else []
+    passages += _other_versions(corpus, passages, only)
     distinct: dict[tuple[str, int], IndexedPassage] = {(p.chunk, p.start): p for p in passages}
     voices = published.voices({p.chunk for p in passages if p.source != ITEM_SOURCE}) if published else {}
     candidates = []
@@ -247,6 +285,30 @@ def _candidates(
         source, similarity = corpus.sources.get(passage.source), similarities.get(passage.chunk)
         candidates.append(Candidate(passage, source, speaker, is_host, filed.get(key), similarity))
     return candidates
+
+
+def _other_versions(corpus: Corpus, passages: Sequence[IndexedPassage], only: Query | None) -> list[IndexedPassage]:
+    """Fetch what other versions say in the place of these passages, which may lack the query's words."""
+    wanted = {passage: keys for passage in passages if (keys := _other_wordings(corpus, passage))}
+    found = passages_in(corpus.parts, {key for keys in wanted.values() for key in keys}, only)
+    return [twin for one, keys in wanted.items() for twin in _counterparts(one, [p for p in found if p.chunk in keys])]
+
+
+def _other_wordings(corpus: Corpus, passage: IndexedPassage) -> set[str]:
+    """Return the keys of the chunks that say the same as this passage's in other versions."""
+    wordings = corpus.published.wordings if corpus.published else {}
+    return set(wordings.get(passage.chunk, ())) - {passage.chunk}
+
+
+def _counterparts(passage: IndexedPassage, others: Sequence[IndexedPassage]) -> list[IndexedPassage]:
+    """Of each chunk among the others, return the passage that is most like this one."""
+    by_likeness = sorted(others, key=lambda other: (fuzz.ratio(passage.text, other.text), -other.start))
+    return list({other.chunk: other for other in by_likeness}.values())
+
+
+def _newest_first(candidate: Candidate) -> tuple[int, str]:
+    assert candidate.source
+    return candidate.source.version_rank or 1, candidate.source.path
 
 
 def _with_similarity(ranked: Sequence[Candidate]) -> list[Candidate]:
@@ -293,18 +355,24 @@ def _without_announcements(ranked: Sequence[Candidate]) -> list[Candidate]:
     return best_first(kept)
 
 
-def _distinct(hits: Iterable[Hit]) -> Iterator[Hit]:
-    """One hit for each item, no passage beside an item that is cut from its chunk, and no passage twice."""
+def _distinct(groups: Iterable[Sequence[Hit]]) -> Iterator[Hit]:
+    """Yield one hit for each item, no passage beside an item that is cut from its chunk, and no passage twice.
+
+    The wordings of one group nearly repeat each other, and are all kept.
+    """
     items: set[str] = set()
     cited: set[str] = set()
+    shown: set[str] = set()
     repeats = Repeats()
-    for hit in hits:
-        if hit.item and hit.item.id not in items:
-            items.add(hit.item.id)
-            cited.add(hit.quote.citation)
-            yield hit
-        elif not hit.item and hit.quote.citation not in cited and repeats.admit(hit.quote.text):
-            yield hit
+    for group in groups:
+        first = group[0]
+        if first.item and first.item.id not in items:
+            items.add(first.item.id)
+            cited.add(first.quote.citation)
+            yield first
+        elif not first.item and first.quote.citation not in cited and repeats.admit(first.quote.text):
+            yield from (hit for hit in group if hit.quote.text not in shown)
+            shown.update(hit.quote.text for hit in group)
 
 
 def _item_quote(item: KnowledgeItem) -> Quote:

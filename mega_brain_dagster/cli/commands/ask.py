@@ -311,7 +311,7 @@ def _list_items(home: Home, *, private: bool, as_json: bool) -> None:
 
 
 def _described(hit: "Hit") -> str:
-    lines = [hit.quote.text, f"  {hit.credit}"]
+    lines = [hit.quote.text, f"  {hit.credit}{' (older version)' if hit.version == 'older' else ''}"]
     if item := hit.item:
         facts = [f"ADR {item.title}" if item.kind == "adr" else item.kind.replace("_", " ")]
         if item.status != "current":

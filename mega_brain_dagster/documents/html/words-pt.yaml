@@ -160,6 +160,9 @@ The nearest passages: Os trechos mais próximos
 Show more: Mostrar mais
 A remembered note: Uma nota da memória
 No longer holds: Não vale mais
+"Versions differ: an older one": "As versões diferem: uma anterior"
+"Versions differ: the newest": "As versões diferem: a mais recente"
+"Versions differ: it is not known which is newer": "As versões diferem: não se sabe qual é a mais recente"
 
 # Deciding
 Names that look alike stay apart until you say that they are the same.: Nomes parecidos ficam separados até você dizer que são o mesmo.

@@ -136,3 +136,15 @@ undated_one:
 undated:
   en: The date filter left out {count} undated sources.
   pt: O filtro de datas deixou de fora {count} fontes sem data.
+
+
+versions_differ:
+  en: Versions of this text differ. The newer comes first.
+  pt: As versões deste texto diferem. A mais recente vem primeiro.
+versions_unordered:
+  en: Versions of this text differ, and neither a date nor a name tells which is newer.
+  pt: As versões deste texto diferem, e nenhuma data ou nome diz qual é a mais recente.
+version_older:
+  en: Versions of this text differ. What is marked as older has been changed or removed since.
+  pt: As versões deste texto diferem. O que está marcado como anterior foi alterado ou removido depois.
+older: {en: older version, pt: versão anterior}
