@@ -195,17 +195,17 @@ def _announce(model: Model) -> None:
 
 def _save(response: "Response", target: Path) -> None:
     """Write a response's body to a file, whole or not at all, with a progress bar on a terminal."""
-    from huggingface_hub.utils.tqdm import tqdm
+    from rich.console import Console
+    from rich.progress import Progress
 
-    size = int(response.headers.get("Content-Length", 0)) or None
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        draft = Path(scratch, target.name)
-        with (
-            draft.open("wb") as file,
-            tqdm(desc=target.name, total=size, unit="B", unit_scale=True, disable=None) as bar,
-        ):
+    size = int(response.headers.get("Content-Length", 0))
+    is_shown = size > _BLOCK and sys.stderr.isatty()
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, disable=not is_shown)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch, bar:
+        draft, task = Path(scratch, target.name), bar.add_task(target.name, total=size)
+        with draft.open("wb") as file:
             for piece in _pieces(response):
-                bar.update(file.write(piece))
+                bar.advance(task, file.write(piece))
         draft.replace(target)
 
 
