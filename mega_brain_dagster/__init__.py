@@ -34,11 +34,7 @@ def __getattr__(name: str) -> _Any:
             from mega_brain_dagster.core import errors
 
             return getattr(errors, name)
-        case "analyze_themes" | "detect_people_in_text" | "detect_roles_in_text":
-            from mega_brain_dagster.api import entities as detection
-
-            return getattr(detection, name)
-        case "ask" | "brief" | "understand":
+        case "ask" | "brief" | "recall" | "understand":
             from mega_brain_dagster.api import questions
 
             return getattr(questions, name)
@@ -46,20 +42,10 @@ def __getattr__(name: str) -> _Any:
             from mega_brain_dagster.api import operations
 
             return getattr(operations, name)
-        case (
-            "check_agent_triggers"
-            | "check_dossier_triggers"
-            | "load_registry"
-            | "normalize_entities_batch"
-            | "normalize_entity"
-        ):
+        case _ if name in __all__:
             from mega_brain_dagster.api import entities
 
             return getattr(entities, name)
-        case "recall":
-            from mega_brain_dagster.api import questions as search
-
-            return getattr(search, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -2,7 +2,7 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +20,8 @@ from mega_brain_dagster.documents.writer import withheld_subjects
 from mega_brain_dagster.exchange.imports import SavedMention, save_mentions
 from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, RegistryEditor, mark_agents, registry_dict
 from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.name_forms import Match, format_name, name_key
 from mega_brain_dagster.registry.policy import level_of, load_policy
 from mega_brain_dagster.registry.triggers import Verdict
@@ -28,16 +30,18 @@ _WITHHELD = "A person decided that its document is not to be written."
 
 
 @logged
-def load_registry() -> dict[str, Any]:
-    """The published registry as `{"roles": {canonical: entity}, "persons": ..., "themes": ..., "concepts": ...}`.
+def load_registry(*, private: bool = False) -> dict[str, Any]:
+    """Return the registry as `{"roles": {canonical: entity}, "persons": ..., "themes": ..., "concepts": ...}`.
 
-    The dict is the caller's own to change. Its sections are empty where nothing is published yet.
+    It holds what is shared, and with `private` all. The dict is the caller's own to change. Its sections are empty
+    if nothing is published yet.
     """
     home = Home.locate()
     if not home.registry.exists():
         return {section: {} for section in SECTIONS.values()}
     status = home.registry.stat()
-    registry: dict[str, Any] = pickle.loads(_published(home, status.st_ino, status.st_mtime_ns))
+    state = status.st_ino, status.st_mtime_ns, Exclusions.of(home).digest, private or sharing_stamp(home)
+    registry: dict[str, Any] = pickle.loads(_published(home, private, state))
     mark_agents(home, registry["roles"])
     return registry
 
@@ -75,20 +79,20 @@ def normalize_entities_batch(
 
 
 @reported
-def check_agent_triggers(registry: dict[str, Any] | None = None) -> dict[str, Any]:
+def check_agent_triggers(registry: dict[str, Any] | None = None, *, private: bool = False) -> dict[str, Any]:
     """The roles that have no agent yet.
 
     `triggers_ready` are due one, `triggers_pending` are emerging and have `needs`, and `triggers_refused` are
     established, but get none for the reason in `refusal`.
     """
-    editor = open_editor(registry)
+    editor = open_editor(registry, private=private)
     return _by_tier(agent_triggers(editor, editor.entities("role")))
 
 
 @reported
-def check_dossier_triggers(registry: dict[str, Any] | None = None) -> dict[str, Any]:
+def check_dossier_triggers(registry: dict[str, Any] | None = None, *, private: bool = False) -> dict[str, Any]:
     """As `check_agent_triggers`, for themes and people. An item has `subject`, `entity_type` and `has_dossier`."""
-    editor, home = open_editor(registry), Home.locate()
+    editor, home = open_editor(registry, private=private), Home.locate()
     written = {(document.entity_type, document.subject) for document in live_documents(home, "dossier")}
     withheld = withheld_subjects(home, "dossier_writer")
     return _by_tier(
@@ -99,13 +103,14 @@ def check_dossier_triggers(registry: dict[str, Any] | None = None) -> dict[str, 
     )
 
 
-def open_editor(registry: dict[str, Any] | None) -> RegistryEditor:
+def open_editor(registry: dict[str, Any] | None, *, private: bool = False) -> RegistryEditor:
     if not isinstance(registry, dict | None):
         raise UsageError(
             f"registry is a {type(registry).__name__}, but it must be a dict such as load_registry() gives."
         )
     home = Home.locate()
-    return RegistryEditor(load_registry() if registry is None else registry, load_policy(home), load_vocabulary(home))
+    registry = load_registry(private=private) if registry is None else registry
+    return RegistryEditor(registry, load_policy(home), load_vocabulary(home))
 
 
 def agent_triggers(editor: RegistryEditor, roles: Iterable[str]) -> Iterator[dict[str, Any]]:
@@ -120,9 +125,9 @@ def agent_triggers(editor: RegistryEditor, roles: Iterable[str]) -> Iterator[dic
 
 
 @lru_cache(maxsize=1)
-def _published(home: Home, *_identity: int) -> bytes:
+def _published(home: Home, private: bool, _state: Hashable) -> bytes:
     """The published registry dict, pickled, which is the fastest way to hand each caller a copy."""
-    with open_registry(home, private=True) as registry:
+    with open_registry(home, private=private) as registry:
         return pickle.dumps(registry_dict(registry))
 
 

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
@@ -23,25 +22,25 @@ if TYPE_CHECKING:
 _KEY_FILE_HEADERS = ("-----begin", "---- begin", "putty-user")
 # Each plugin, with folded text that its findings contain. Those that take any hex digest for a key are left out.
 _PLUGINS = {
-    "aws.AWSKeyDetector": ("akia", "asia", "abia", "acca", "a3t"),
-    "azure_storage_key.AzureStorageKeyDetector": ("accountkey=",),
-    "basic_auth.BasicAuthDetector": ("@",),
-    "github_token.GitHubTokenDetector": ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"),
-    "gitlab_token.GitLabTokenDetector": (
+    "AWSKeyDetector": ("akia", "asia", "abia", "acca", "a3t"),
+    "AzureStorageKeyDetector": ("accountkey=",),
+    "BasicAuthDetector": ("@",),
+    "GitHubTokenDetector": ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"),
+    "GitLabTokenDetector": (
         *("glpat-", "gldt-", "glft-", "glsoat-", "glrt-", "glcbt-", "glimt-", "glptt-", "glagent-", "gloas-"),
         "gr1348941",
     ),
-    "jwt.JwtTokenDetector": ("eyj",),
-    "mailchimp.MailchimpDetector": tuple(f"-us{digit}" for digit in range(1, 10)),
-    "npm.NpmDetector": ("_authtoken",),
-    "openai.OpenAIDetector": ("t3blbkfj",),
-    "private_key.PrivateKeyDetector": _KEY_FILE_HEADERS,
-    "pypi_token.PypiTokenDetector": ("pypi-age",),
-    "sendgrid.SendGridDetector": ("sg.",),
-    "slack.SlackDetector": ("xox", "hooks.slack.com"),
-    "square_oauth.SquareOAuthDetector": ("sq0csp-",),
-    "stripe.StripeDetector": ("k_live_",),
-    "telegram_token.TelegramBotTokenDetector": (":aa",),
+    "JwtTokenDetector": ("eyj",),
+    "MailchimpDetector": tuple(f"-us{digit}" for digit in range(1, 10)),
+    "NpmDetector": ("_authtoken",),
+    "OpenAIDetector": ("t3blbkfj",),
+    "PrivateKeyDetector": _KEY_FILE_HEADERS,
+    "PypiTokenDetector": ("pypi-age",),
+    "SendGridDetector": ("sg.",),
+    "SlackDetector": ("xox", "hooks.slack.com"),
+    "SquareOAuthDetector": ("sq0csp-",),
+    "StripeDetector": ("k_live_",),
+    "TelegramBotTokenDetector": (":aa",),
 }
 _PLUGIN_OF = {marker: plugin for plugin, markers in _PLUGINS.items() for marker in markers}
 # Key formats that detect-secrets does not know.
@@ -58,6 +57,15 @@ _BEFORE, _AFTER = 160, 1200
 _LONG_RUN = re.compile(r"[\w+/=.:-]{20}", re.ASCII)
 _DIGIT_OR_CAPITAL = re.compile(r"[\dA-Z]")
 _SHORTEST_KEY = 12
+_SHORTEST_PASSWORD = 6
+# These are spoken of far more often than asked for, so only a value that follows at once counts.
+_COMMON_WORDS = ("secret", "segredo", "bearer")
+_ANSWER_REACH = 200
+_SPACED_WORD = re.compile(r"\S+")
+_AROUND_VALUE = "\"'`“”‘’.,;:?()[]*"
+# Digits alone count only as a whole reply, or at its start.
+_PIN = re.compile(r"(?<=\n)\d{4,12}(?:[,.!]?(?:\n|$)|, )")
+_NO_SECRET = re.compile(r"[^@]+@[^@]+\.\w+|[$\d.,:]+(?:[a-z]{1,2}|-\w+)|1password\S*|\w+['’]s", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"://[^\s/:@]+:[^\s/@]+$")
 _PREFIXED_KEY = re.compile(r"(?<![\w/-])(?:sk-|github_pat_|AIza|hf_|npm_|gsk_|xai-|shpat_|whsec_)([\w-]{16,200})")
 _GIVEN = re.compile(
@@ -110,11 +118,10 @@ def secret_lines(text: str) -> list[tuple[int, str]]:
     """The line number, from 1, and the kind of secret, for each line of a file that holds one."""
     kinds: dict[int, str] = {}
     line, counted = 1, 0
-    for found in _findings(text, fold_aligned(text)):
+    for found in (found for found in _findings(text, fold_aligned(text)) if found.certain):
         line += text.count("\n", counted, found.offset)
         counted = found.offset
-        if found.certain:
-            kinds.setdefault(line, found.kind)
+        kinds.setdefault(line, found.kind)
     return list(kinds.items())
 
 
@@ -138,6 +145,25 @@ def _findings(text: str, folded: str) -> Iterator[_Finding]:
                 yield from _password(start, value, spoken=bool(given["verb"]), quoted=bool(given["quote"]))
             elif len(value) >= _SHORTEST_KEY and _looks_random(value):
                 yield _Finding(start, "API Key or Token")
+        if not (plugin or marker in _PREFIXES or marker in _COMMON_WORDS):
+            yield from _given_later(marker, text, end)
+
+
+def _given_later(marker: str, text: str, end: int) -> Iterator[_Finding]:
+    """Yield the secrets that follow soon after their name, as the answer does after "What is the password?"."""
+    for word in _SPACED_WORD.finditer(text, end, end + _ANSWER_REACH):
+        value = word[0].strip(_AROUND_VALUE)
+        is_given = len(value) >= _SHORTEST_KEY and _looks_random(value) and "/" not in value
+        if marker in _PASSWORD_NAMES:
+            is_given = _looks_like_password(value) or bool(_PIN.match(text, word.start()))
+        if is_given and not _NO_SECRET.fullmatch(value):
+            yield _Finding(word.start(), "Password" if marker in _PASSWORD_NAMES else "API Key", certain=False)
+
+
+def _looks_like_password(value: str) -> bool:
+    """Tell whether a word is long enough for a password, and mixes its letters with digits or signs."""
+    mixes = re.search(r"[^\W\d_]\d|\d[^\W\d_]|[^\W\d_][!@#$%&*_]+\w", value)
+    return len(value) >= _SHORTEST_PASSWORD and bool(mixes) and not _PLACEHOLDER.search(value)
 
 
 def _candidate(marker: str, text: str, at: int) -> str | None:
@@ -175,6 +201,42 @@ def _automaton() -> AhoCorasick:
 
 @cache
 def _detector(plugin: str) -> "BasePlugin":
-    module, _, name = plugin.partition(".")
-    detector: BasePlugin = getattr(import_module(f"detect_secrets.plugins.{module}"), name)()
-    return detector
+    """Return the plugin of detect-secrets with this class name. The library takes long to load."""
+    from detect_secrets.plugins import (
+        aws,
+        azure_storage_key,
+        basic_auth,
+        github_token,
+        gitlab_token,
+        jwt,
+        mailchimp,
+        npm,
+        openai,
+        private_key,
+        pypi_token,
+        sendgrid,
+        slack,
+        square_oauth,
+        stripe,
+        telegram_token,
+    )
+
+    classes = (
+        aws.AWSKeyDetector,
+        azure_storage_key.AzureStorageKeyDetector,
+        basic_auth.BasicAuthDetector,
+        github_token.GitHubTokenDetector,
+        gitlab_token.GitLabTokenDetector,
+        jwt.JwtTokenDetector,
+        mailchimp.MailchimpDetector,
+        npm.NpmDetector,
+        openai.OpenAIDetector,
+        private_key.PrivateKeyDetector,
+        pypi_token.PypiTokenDetector,
+        sendgrid.SendGridDetector,
+        slack.SlackDetector,
+        square_oauth.SquareOAuthDetector,
+        stripe.StripeDetector,
+        telegram_token.TelegramBotTokenDetector,
+    )
+    return next(each() for each in classes if each.__name__ == plugin)

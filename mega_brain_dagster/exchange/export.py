@@ -3,7 +3,7 @@
 import dataclasses
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,15 +23,17 @@ from mega_brain_dagster.documents.writer import withheld_subjects
 from mega_brain_dagster.exchange.registry_file import FILE_NAME, registry_json
 from mega_brain_dagster.pipeline import outdated_assets
 from mega_brain_dagster.privacy.audits import keys_in
-from mega_brain_dagster.privacy.leaks import index_above, only_above, search
-from mega_brain_dagster.privacy.scope import Scope, place_of
+from mega_brain_dagster.privacy.scope import place_of
+from mega_brain_dagster.privacy.screen import Screen
 from mega_brain_dagster.registry.build import stored_inputs
 from mega_brain_dagster.registry.database import Registry, open_registry, registry_tables
+from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.picks import without_excluded
 from mega_brain_dagster.registry.publisher import trial_registry
 from mega_brain_dagster.registry.queries import to_csv
 
 _SHOWN = 10
-_WITHHELD = "(withheld: it holds a secret)"
+_WITHHELD = "(withheld: it holds a secret or an excluded passage)"
 # A chunk with a secret is never quoted, but these columns repeat a source's words outside its chunks.
 _FREE_TEXT = {"sources": ("title", "url"), "chunks": ("heading",), "quotes": ("context",)}
 
@@ -63,7 +65,7 @@ def export_registry(home: Home, folder: Path, layer: Layer = "L2", *, dry_run: b
             sources = registry.value("SELECT count(*) FROM sources WHERE status = 'indexed'")
             entities = registry.value("SELECT count(*) FROM entities")
         files = sorted(path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file())
-        if layer != "L3" and (findings := list(_audit(Scope(home, whole), layer, draft, files))):
+        if layer != "L3" and (findings := _audit(home, layer, draft, files)):
             head = (
                 f"The {layer} export failed its audit with {count_of(len(findings), 'finding')}, and was not written."
             )
@@ -81,10 +83,13 @@ def _build(home: Home, layer: Layer) -> AbstractContextManager[Registry]:
 
 
 def _write(registry: Registry, folder: Path, layer: Layer) -> None:
+    exclusions = Exclusions.of(registry.home)
     for name in registry_tables():
         table = registry.connection.sql(f"FROM {name}").to_arrow_table()
+        if name == "quotes" and exclusions:
+            table = pa.Table.from_pylist(without_excluded(registry, table.to_pylist()), table.schema)
         for column in _FREE_TEXT.get(name, ()):
-            table = table.set_column(table.column_names.index(column), column, _without_secrets(table[column]))
+            table = table.set_column(table.column_names.index(column), column, _withheld(table[column], exclusions))
         pq.write_table(table, folder / f"{name}.parquet")
         (folder / f"{name}.csv").write_bytes(to_csv(table.to_pandas(types_mapper=pd.ArrowDtype)).encode())
     (folder / FILE_NAME).write_bytes(registry_json(registry).encode())
@@ -97,21 +102,20 @@ def _write(registry: Registry, folder: Path, layer: Layer) -> None:
         (folder / ".gitignore").write_bytes(b"# This export is private (L3).\n*\n")
 
 
-def _without_secrets(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    secret = [text for text in column.drop_null().unique().to_pylist() if keys_in(text)]
-    return pc.if_else(pc.is_in(column, pa.array(secret, column.type)), pa.scalar(_WITHHELD, column.type), column)
+def _withheld(column: pa.ChunkedArray, exclusions: Exclusions) -> pa.ChunkedArray:
+    """Return a column with a notice in place of each text that holds a secret or an excluded passage."""
+    texts = [
+        text for text in column.drop_null().unique().to_pylist() if keys_in(text) or exclusions.cover_context(text)
+    ]
+    return pc.if_else(pc.is_in(column, pa.array(texts, column.type)), pa.scalar(_WITHHELD, column.type), column)
 
 
-def _audit(scope: Scope, layer: Layer, folder: Path, files: Sequence[str]) -> Iterator[str]:
-    """Each Parquet file holds the same values as its CSV."""
-    index, hits = index_above(scope, layer), {}
-    for name in (name for name in files if not name.endswith(".parquet")):
-        text = (folder / name).read_text("utf-8")
-        yield from (f"{place_of(name, line)}: It holds a secret ({kind})." for line, kind, _ in keys_in(text))
-        hits[name] = search(index, text) if index else []
-    for name, line, overlap in only_above(scope, layer, hits):
-        origin = place_of(*scope.place(overlap.origin.path, overlap.origin.line))
-        yield f"{place_of(name, line)}: It holds words that only {origin} has, which is more private."
+def _audit(home: Home, layer: Layer, folder: Path, files: Sequence[str]) -> list[str]:
+    """Return the secrets and private words in a draft. Each Parquet file holds the same values as its CSV."""
+    screen = Screen(home, layer)
+    texts = ({name: (folder / name).read_text("utf-8")} for name in files if not name.endswith(".parquet"))
+    found = [finding for text in texts for finding in screen.findings(text, excluded=False)]
+    return [f"{place_of(finding.path, finding.line)}: {finding.fault}" for finding in found]
 
 
 MANIFEST = "mega-brain-export.json"

@@ -17,6 +17,7 @@ from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.documents.inventory import live_documents, read_stamp, read_text
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.decisions import SAVED_HISTORY, history_item
+from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.history import read_first_seen
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.name_forms import Match, Matcher, Naming
@@ -184,9 +185,14 @@ def _add_coverage(registry: Registry, themes: dict[str, Entity]) -> None:
 
 
 def _history(registry: Registry) -> Iterator[tuple[str, Entity]]:
-    first_seen = read_first_seen(registry.home)
+    """Yield the latest mentions of each role. One has only its own words as context where no more may be shown."""
+    first_seen, exclusions = read_first_seen(registry.home), Exclusions.of(registry.home)
     for row in registry.with_text().rows(_HISTORY):
-        context = excerpt(row["text"], row["start_offset"], row["end_offset"]) if row["quotable"] else row["surface"]
+        context = excerpt(row["text"], row["start_offset"], row["end_offset"])
+        start = row["text"].find(context)
+        is_shown = row["quotable"] and row["source_key"] not in registry.deleted
+        if not is_shown or exclusions.cover(row["text"], (start, start + len(context))):
+            context = row["surface"]
         weight, seen = float(row["weight"]), first_seen.get(row["source_key"], registry.facts.built_at)
         yield row["canonical"], history_item(row["detection_type"], weight, seen, row["source_id"], context)
 

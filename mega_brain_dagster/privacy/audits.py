@@ -14,6 +14,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of, digest
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.privacy import leaks
+from mega_brain_dagster.privacy.leaks import PrivateWords
 from mega_brain_dagster.privacy.scope import DERIVED, MEMORY, AuditResult, DoesNotApply, Finding, Scope
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
 from mega_brain_dagster.sources.inbox import side_file_of
@@ -135,11 +136,10 @@ def run_audits(home: Home, *, private: bool = False) -> list[AuditResult]:
 
 
 def holds_private_text(home: Home, text: str) -> bool:
-    """Whether `no_private_text` would find something in this text."""
+    """Tell whether `no_private_text` would find something in this text."""
     with open_registry(home, private=True) as registry:
-        scope = Scope(home, registry)
-        index = leaks.index_above(scope, "L2")
-        return bool(index) and any(leaks.only_above(scope, "L2", {"": leaks.search(index, text)}))
+        private = PrivateWords(scope := Scope(home, registry))
+        return any(private.findings(scope, {"": private.hits(scope, text)}))
 
 
 def _run(audit: Audit, scope: Scope) -> AuditResult:

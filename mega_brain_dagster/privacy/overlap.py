@@ -109,10 +109,6 @@ class TextIndex:
     def __bool__(self) -> bool:
         return bool(len(self._hashes))
 
-    @property
-    def digest(self) -> str:
-        return digest(self._hashes.tobytes(), self._opens.tobytes(), self._closes.tobytes())
-
     def find(self, text: str, *, run: int, sentence: int, spoken_too: bool = True) -> Iterator[Overlap]:
         """Where `text` has `run` of the indexed words in a row, or a whole sentence of `sentence` words or more."""
         grams = NGrams.of(text)
@@ -161,16 +157,18 @@ def batches(pieces: Iterable[TextPart]) -> Iterator[Batch]:
         yield Batch(held, "\n\n".join(piece.text for piece in held), np.array(starts))
 
 
-def absent_from(pieces: Iterable[TextPart], wanted: Hashes) -> Hashes:
-    """Those of the grams that none of the pieces holds."""
-    wanted = np.unique(wanted)
+def absent_from(pieces: Iterable[TextPart], wanted: Hashes) -> tuple[Hashes, set[str]]:
+    """Return the wanted grams that no piece holds, and the paths of the pieces that hold the others."""
+    wanted, holders = np.unique(wanted), set()
     sieve = _HashFilter(wanted)
-    for batch in batches(pieces):
-        hashes = NGrams.of(batch.text).hashes
-        wanted = wanted[~np.isin(wanted, hashes[sieve.may_hold(hashes)])]
-        if not len(wanted):
+    for batch in batches(pieces) if len(wanted) else ():
+        grams = NGrams.of(batch.text)
+        near = np.flatnonzero(sieve.may_hold(grams.hashes))
+        found, _, first = np.intersect1d(wanted, grams.hashes[near], return_indices=True)
+        holders |= {batch.piece_at(offset).path for offset in grams.offsets[grams.words[near[first]]].tolist()}
+        if not len(wanted := np.setdiff1d(wanted, found)):
             break
-    return wanted
+    return wanted, holders
 
 
 _ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\[nt]|&#?\w{2,8};|</?(?:b|i|em|strong|mark|span|br)\b[^<>\n]{0,80}>")

@@ -4,7 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,7 @@ from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.integrity import CheckResult
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.layers import LayerRules
-from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.policy import load_layer_rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,41 @@ def keep(home: Home, name: str, key: str, value: object) -> None:
     """Store a result for `cached`. An audit creates no home, and works in one that cannot be written to."""
     if home.evidence.is_dir():
         with suppress(OSError):
-            save_versioned(_file(home, name), 1, {"key": key, "value": value})
+            save_versioned(_file(home, name), 1, {"key": key, "value": value}, durable=False)
+
+
+class CleanFiles:
+    """The files in which an audit found nothing, by their stamps, so that it reads only those that changed since.
+
+    A file may be clean only because a shared source has the same words. Such sources are kept as witnesses, and all
+    files are read again once one of them is no longer among the `shared` keys.
+    """
+
+    def __init__(self, home: Home, name: str, version: str, shared: Collection[int]) -> None:
+        self._home, self._name, self._version = home, name, version
+        stored = cached(home, name, version)
+        holds = stored and set(stored["witnesses"]).issubset(shared)
+        self._clean: dict[str, str] = stored["files"] if holds else {}
+        self.witnesses: set[int] = set(stored["witnesses"] if holds else ())
+        self._stamps: dict[str, str] = {}
+
+    def changed(self, paths: Iterable[Path]) -> dict[str, str]:
+        """Return the text of each file that is not known to be clean, by its path as findings give it."""
+        texts = {}
+        for path in paths:
+            with suppress(FileNotFoundError):
+                status, place = path.stat(), self._home.relative(path)
+                self._stamps[place] = f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+                if self._clean.get(place) != self._stamps[place]:
+                    texts[place] = text_of(path)
+        return texts
+
+    def keep(self, faulty: Collection[str], witnesses: Iterable[int]) -> None:
+        """Store as clean all files that were given to `changed`, except the faulty ones."""
+        files = {place: stamp for place, stamp in self._stamps.items() if place not in faulty}
+        if files != self._clean:
+            value = {"files": files, "witnesses": sorted(self.witnesses.union(witnesses))}
+            keep(self._home, self._name, self._version, value)
 
 
 def _file(home: Home, name: str) -> Path:
@@ -223,7 +257,7 @@ class Scope:
 
     @cached_property
     def rules(self) -> LayerRules:
-        return load_policy(self.home).layers
+        return load_layer_rules(self.home)
 
     @cached_property
     def sources(self) -> list[LayeredSource]:

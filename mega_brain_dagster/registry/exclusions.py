@@ -9,7 +9,7 @@ from mega_brain_dagster.core.text import Span, bare_words, digest
 from mega_brain_dagster.passages.cutter import HEADING_JOINT, possible_edges
 from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import read_journal
-from mega_brain_dagster.registry.sketches import find_sketch
+from mega_brain_dagster.registry.sketches import FEWEST_WORDS, find_sketch
 
 _CORRECTIONS = range(-2, 3)
 """The words that a correction may add or take out. A quote of another length is left to `Exclusions.cover`."""
@@ -25,7 +25,8 @@ class Exclusions:
     def __init__(self, sketches: Mapping[str, str | None]) -> None:
         """Take the sketch of each passage by its hash. An entry of release 1.1.0 or before has only the hash."""
         self._hashes = frozenset(sketches)
-        self._sketches = sorted(set(filter(None, sketches.values())))
+        self._sketches = sorted({each for each in sketches.values() if each and len(each) // 2 >= FEWEST_WORDS})
+        self._unsketched = {key for key, each in sketches.items() if each not in self._sketches}
 
     @classmethod
     def of(cls, home: Home) -> "Exclusions":
@@ -45,7 +46,9 @@ class Exclusions:
         if not (self._hashes and text):
             return False
         low, high = span or (0, len(text))
-        return any(start < high and end > low for start, end in self._spans(text))
+        overlaps = any(start < high and end > low for start, end in self._spans(text))
+        # A sketch gives one span, and the passage may stand in the text twice.
+        return overlaps or bool(span and self.cover(text[low:high]))
 
     def cover_context(self, context: str | None) -> bool:
         """Tell whether the question, headings or lead-in above a quote hold an excluded passage."""
@@ -61,13 +64,15 @@ class Exclusions:
         return sorted(self._hashes | corrected)
 
     def _spans(self, text: str) -> Iterator[Span]:
-        """Yield the span of each excluded passage in a text: first by its sketch, then by its hash."""
+        """Yield the span of each excluded passage in a text. One without a long enough sketch is found by its hash."""
         yield from (found[:2] for sketch in self._sketches if (found := find_sketch(sketch, text)))
+        if not self._unsketched:
+            return
         pieces = [(start, end, bare_words(text[start:end])) for start, end in pairwise(possible_edges(text))]
         pieces = [piece for piece in pieces if piece[2]]
         for first, (start, _, _) in enumerate(pieces):
             run = ""
             for _, end, said in pieces[first:]:
                 run = f"{run} {said}" if run else said
-                if digest(run) in self._hashes:
+                if digest(run) in self._unsketched:
                     yield start, end

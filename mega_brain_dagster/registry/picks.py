@@ -103,7 +103,7 @@ def candidate_quotes(
     )
     grouped: dict[str, list[Quote]] = {name: [] for name in names}
     least, fewest = _SOUND[entity_type]
-    for row in _without_excluded(registry, rows):
+    for row in without_excluded(registry, rows):
         if row["score"] >= least or len(grouped[row["subject"]]) < fewest:
             grouped[row["subject"]].append(Quote.of(row))
     return grouped
@@ -124,7 +124,7 @@ def quotes_about(
     )
 
 
-def _without_excluded(registry: Registry, rows: list[Row]) -> list[Row]:
+def without_excluded(registry: Registry, rows: list[Row]) -> list[Row]:
     """The registry lacks the very quotes that were excluded. This leaves out those that overlap one."""
     if not (rows and (exclusions := Exclusions.of(registry.home))):
         return rows

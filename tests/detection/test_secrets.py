@@ -95,3 +95,19 @@ def test_ordinary_text_does_not_load_the_scanner():
         "sys.exit('detect_secrets' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "is_secret"),
+    [
+        ("What is the wifi password?", "Kx9!mPq27z, and the network is the one called Guest.", True),
+        ("Qual é a senha do servidor?", "É girassol2024 desde ontem.", True),
+        ("Can you send me the API key for staging?", "Sure, use 9fK2mQ7xLp4Zr8Tb for now.", True),
+        ("And the passcode?", "48213, as always.", True),
+        ("Did you reset the password?", "Yes, in 2024, when we moved to 1Password.", False),
+        ("Who has the password?", "Write to ana2@firm.com after 10:30am.", False),
+        ("What is the secret?", "Selling to Fortune500Companies first.", False),
+    ],
+)
+def test_a_secret_that_is_given_in_the_next_turn(question, reply, is_secret):
+    assert chunks_with_secrets(SourceText.of([Chunk(question), Chunk(reply)])) == ({1} if is_secret else set())

@@ -27,7 +27,7 @@ def about(role, folder, speaker):
 
 # The sources on one role differ from those on another by a word.
 COUNT_ALL = "counting: {set_aside_near_copies: false, set_aside_repeats: false}\n"
-LAYERED = about("closer", "public/", "Helena Prado") | about("recruiter", "", "Otavio Brandt")
+LAYERED = about("closer", "public/", "Helena Prado") | about("recruiter", "team/", "Otavio Brandt")
 LAYERED |= about("paralegal", "private/", "Zelda Quintela")
 
 
@@ -43,6 +43,7 @@ def readable(*places):
 
 def test_each_layer_holds_nothing_of_a_more_private_one(home, tmp_path):
     configure(home, "trigger_config.yaml", COUNT_ALL)
+    configure(home, "layers.yaml", "team: [team/]")
     build(home, LAYERED)
     apply_journal(home)
     out = tmp_path / "out"

@@ -14,8 +14,9 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.curation.decisions import apply_journal, record, undo, waivers
 from mega_brain_dagster.memory.store import KnowledgeItem, Memory, save_memory
-from mega_brain_dagster.privacy import audits as tracking
+from mega_brain_dagster.privacy import audits, scope
 from mega_brain_dagster.privacy.audits import run_audits
+from tests.privacy.running import REVIEW
 from tests.support import CLOSER_PASSAGES, build, cli, cli_json, configure, put, query
 
 PLAN = "The board agreed to sell the Lisbon warehouse to Quintessa before the spring audit of our books begins."
@@ -105,7 +106,7 @@ def test_private_text_in_any_tracked_file(home, repository):
 
 
 def test_text_that_a_private_and_a_team_file_share_can_be_waived_until_more_is_shared(home):
-    build(home, PRIVATE | {"call.txt": f"Good morning.\n\nAs I said: {PLAN}\n"})
+    build(home, PRIVATE | {"call.txt": f"Good morning.\n\nAs I said: {PLAN}\n\n{REVIEW}"})
     write(home.agents / "mine.md", PLAN)
     assert audit(home, "no_private_text").passed, "The team has these words anyway."
     result = audit(home, "no_shared_text")
@@ -127,7 +128,7 @@ def test_text_that_a_private_and_a_team_file_share_can_be_waived_until_more_is_s
 def test_a_copy_is_shared_text_and_a_stock_phrase_is_not(home):
     greeting = "Ana Lima (00:01):\nCan you all see my screen right now? {}\n\nRui Melo (00:09):\nYes.\n"
     calls = {"private/a.txt": greeting.format("Salaries first."), "b.txt": greeting.format("Roadmap first.")}
-    build(home, calls | {"private/plan.txt": PLAN, "plan.txt": PLAN})
+    build(home, calls | {"private/plan.txt": PLAN, "public/plan.txt": PLAN})
     assert places(home, "no_shared_text") == [("inbox/private/plan.txt", 1)]
 
 
@@ -175,7 +176,7 @@ def test_a_clean_file_is_scanned_once(home, repository, monkeypatch):
     git(repository, "add", "-A")
     run_audits(home)
     scanned = []
-    monkeypatch.setattr(tracking, "secret_lines", lambda text: scanned.append(text) or [])
+    monkeypatch.setattr(audits, "secret_lines", lambda text: scanned.append(text) or [])
     write(repository / "new.txt", "new")
     git(repository, "add", "-A")
     run_audits(home)
@@ -203,7 +204,7 @@ def test_this_checkout_passes():
 
 
 def test_check_waives_and_tells_what_does_not_apply(home):
-    build(home, PRIVATE | {"call.txt": f"Good morning.\n\n{PLAN}\n"})
+    build(home, PRIVATE | {"call.txt": f"Good morning.\n\n{PLAN}\n\n{REVIEW}"})
     result = cli_json("check", expect=1)
     [failed] = [row for row in result["checks"] if not row["passed"]]
     assert failed["check"] == "no_shared_text" and len(result["tasks"]) == 1
@@ -238,3 +239,30 @@ def test_only_the_homes_own_files_can_fail_the_run(home, repository):
     write(home.root / "notes" / "keys.md", KEY)
     git(repository, "add", "-A")
     assert audit(home, "no_tracked_keys").blocking
+
+
+def test_only_changed_files_are_read_until_the_source_that_explains_one_is_gone(home, monkeypatch):
+    build(home, PRIVATE | {"public/plan.txt": PLAN})
+    for name, text in {"plan.md": PLAN, "other.md": "Nothing."}.items():
+        write(home.agents / name, text)
+    assert audit(home, "no_private_text").passed
+    read, text_of = [], scope.text_of
+    monkeypatch.setattr(scope, "text_of", lambda path: read.append(path.name) or text_of(path))
+    build(home, {"new.txt": "Demos take an hour."})
+    write(home.agents / "other.md", "Nothing at all.")
+    assert audit(home, "no_private_text").passed and read == ["other.md"]
+    (home.inbox / "public/plan.txt").unlink()
+    build(home)
+    assert places(home, "no_private_text") == [("agents/plan.md", 1)]
+
+
+@pytest.mark.parametrize("own", [b"node_modules/", b"/logs/\r\n*.pyc\r\n"])
+def test_init_adds_the_private_paths_to_a_repositorys_own_gitignore(home, own):
+    home.root.mkdir()
+    git(home.root, "init")
+    (home.root / ".gitignore").write_bytes(own)
+    assert home.root / ".gitignore" in set_up_home(home, sample=False, dry_run=False)
+    build(home, PRIVATE | {"HR/PRIVATE - pay.txt": "Salaries rise in May."})
+    assert audit(home, "private_paths_ignored").passed
+    assert (home.root / ".gitignore").read_bytes().splitlines()[0] == own.splitlines()[0]
+    assert set_up_home(home, sample=False, dry_run=False) == []
