@@ -1,4 +1,4 @@
-"""Telling what a decision did, and asking for decisions one by one."""
+"""Decisions in the terminal: printing what one did, and asking for the reviews one by one."""
 
 import sys
 from collections import Counter
@@ -32,6 +32,7 @@ _KEYS = {
 
 
 def carry_out(home: Home, decisions: Sequence[Decision], *, dry_run: bool, private: bool = False) -> None:
+    """Print the warnings of these decisions, take them unless it is a dry run, and print what they changed."""
     for warning in filter(None, (decision.warning for decision in decisions)):
         note(warning)
     told = shows_history(private=private)
@@ -69,7 +70,7 @@ def say_applied(applied: Applied) -> None:
 
 
 def walk_reviews(home: Home, entity_type: EntityType | None, *, dry_run: bool, private: bool) -> None:
-    """Each answer is journalled as it is given, and the registry is rebuilt once, at the end."""
+    """Ask about each open review. Each answer is journalled at once, and the registry is rebuilt at the end."""
     given = 0
     if not dry_run:
         catch_up(home)
@@ -118,6 +119,7 @@ def _show(registry: Registry, item: ReviewItem, position: str) -> None:
 
 
 def _ask(item: ReviewItem) -> str:
+    """Ask whether two names are one, and return yes, other, no, skip or quit. The end of the input is quit."""
     while True:
         sys.stdout.flush()
         sys.stderr.write(

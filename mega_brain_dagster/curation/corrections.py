@@ -1,4 +1,4 @@
-"""What a person may decide about names and quotes, checked against the registry. `apply.decide` records it."""
+"""A person's corrections to names and quotes. Each is checked against the registry, and returned as a `Decision`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -47,6 +47,7 @@ class Decision:
 
 
 def merge(registry: Registry, name: str, into: str, entity_type: EntityType | None = None) -> Decision:
+    """Return the decision that makes one entity an alias of another of its type."""
     one, other = _pair(registry, name, into, entity_type)
     if one["canonical"] == other["canonical"]:
         raise MegaBrainError(f"{name} and {into} are already one {one['entity_type']}, {one['canonical']}.")
@@ -54,7 +55,7 @@ def merge(registry: Registry, name: str, into: str, entity_type: EntityType | No
 
 
 def on_pair(registry: Registry, kind: str, entity_type: EntityType, name: str, other: str, **more: object) -> Decision:
-    """Merge or separate two entities, given by their canonical names."""
+    """Return the decision that merges or separates two entities, given by their canonical names."""
     names = _named(registry, entity_type, name=name, other=other)
     titles = Titles(registry)
     one, two = titles.of(entity_type, name), titles.of(entity_type, other)
@@ -63,7 +64,7 @@ def on_pair(registry: Registry, kind: str, entity_type: EntityType, name: str, o
 
 
 def split(registry: Registry, name: str, entity_type: EntityType | None = None) -> Decision:
-    """Take one name out of its entity, and keep it apart from each of the other names."""
+    """Return the decision that takes one name out of its entity, and keeps it apart from each of the other names."""
     entity = find_entity(registry, name, entity_type)
     kind, canonical = entity["entity_type"], entity["canonical"]
     linked = "SELECT DISTINCT unnest([name, other]) FROM merges WHERE entity_type = ? AND canonical = ? ORDER BY 1"
@@ -83,6 +84,7 @@ def split(registry: Registry, name: str, entity_type: EntityType | None = None) 
 
 
 def rename(registry: Registry, name: str, new_name: str, entity_type: EntityType | None = None) -> Decision:
+    """Return the decision that shows an entity under a new name. A name that another entity has is refused."""
     entity = find_entity(registry, name, entity_type)
     kind, canonical = entity["entity_type"], entity["canonical"]
     if not words(new_name) or not (new := format_name(new_name, kind)):
@@ -96,6 +98,7 @@ def rename(registry: Registry, name: str, new_name: str, entity_type: EntityType
 
 
 def ignore(registry: Registry, name: str, entity_type: EntityType | None = None) -> Decision:
+    """Return the decision that leaves an entity out of the registry and the documents."""
     entity = find_entity(registry, name, entity_type)
     kind, canonical = entity["entity_type"], entity["canonical"]
     summary = f"Ignore the {kind} {Titles(registry).of(kind, canonical)}"
@@ -103,7 +106,7 @@ def ignore(registry: Registry, name: str, entity_type: EntityType | None = None)
 
 
 def exclude(registry: Registry, quote: str) -> Decision:
-    """A citation excludes the quotes of its chunk. A text excludes the quotes that hold it."""
+    """Return the decision that excludes the quotes of a cited chunk, or the quotes that hold the given words."""
     citation, changed = _present_citation(registry, quote)
     if chunk := registry.texts([citation]).get(citation):
         texts = [chunk, *registry.column("SELECT text FROM quotes WHERE chunk_id = ?", [citation])]
@@ -131,7 +134,7 @@ def pin(
     facet: str | None = None,
     entity_type: EntityType | None = None,
 ) -> Decision:
-    """Put a chunk in the documents of a subject: by default, of the one that it says most about."""
+    """Return the decision that puts a chunk in a subject's documents: by default, in those of its main subject."""
     citation, changed = _present_citation(registry, citation)
     if not (chunk := registry.texts([citation]).get(citation)):
         raise MegaBrainError(f"No chunk is cited as {citation!r}. Take the citation from an answer or a document.")
@@ -187,7 +190,7 @@ def _present_citation(registry: Registry, given: str) -> tuple[str, str | None]:
 
 
 def _contexts(registry: Registry, citation: str) -> list[str]:
-    """The questions and lead-ins that are shown above the passages just after a chunk."""
+    """Return the questions and lead-ins that are shown above the passages just after a chunk."""
     files = registry.passage_files
     if not files:
         return []
@@ -217,6 +220,7 @@ def _loss(registry: Registry, hashes: Iterable[str]) -> str | None:
 
 
 def _quotes_holding(registry: Registry, text: str) -> list[Row]:
+    """Return the quotes that hold these words. Too few words, or words that fit several passages, are refused."""
     if len(wanted := words(text)) < _FEWEST_QUOTE_WORDS or " " not in text.strip():
         raise UsageError(
             f"{text!r} is not a citation in the registry, and is too short for a quote. "
@@ -243,7 +247,7 @@ def _find(registry: Registry, name: str, entity_type: EntityType) -> Row | None:
 
 
 def _pair(registry: Registry, name: str, other: str, entity_type: EntityType | None) -> tuple[Row, Row]:
-    """Two entities of one type. A name may be that of a role and of a theme."""
+    """Find two entities of one type by their names, since one name may be that of a role and of a theme."""
     one, two = find_entity(registry, name, entity_type), find_entity(registry, other, entity_type)
     if one["entity_type"] == two["entity_type"]:
         return one, two
@@ -278,7 +282,7 @@ def _speakers(
 
 
 def _original(standing: Sequence[JournalEntry], entity_type: EntityType, name: str) -> str:
-    """The name that sources use for a renamed entity, so that a decision on it outlives the rename."""
+    """Return the name that sources use for a renamed entity, so that a decision on it outlives the rename."""
     key = name_key(name, entity_type)
     renames = (e.data for e in reversed(standing) if e.kind == "rename" and e.data["entity_type"] == entity_type)
     return next((data["name"] for data in renames if name_key(data["other"], entity_type) == key), name)

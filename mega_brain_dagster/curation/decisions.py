@@ -1,4 +1,8 @@
-"""Recording decisions in the journal, and applying them at once. After a kill, the next run catches up."""
+"""Recording decisions in the journal and applying them, and the decisions on proposals, findings and undo.
+
+An undo, a checkpoint and a rollback are each one more entry: nothing is rewritten. After a kill, the next run, decision
+or reader applies what was recorded.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -43,6 +47,8 @@ from mega_brain_dagster.registry.policy import load_policy
 
 @dataclass(frozen=True, slots=True)
 class Applied:
+    """What applying the journal did."""
+
     events: Sequence[Event] = ()
     """What the cells did, took back or proposed as a result."""
     triggers: Sequence[Row] = ()
@@ -50,6 +56,7 @@ class Applied:
     entries: Sequence[JournalEntry] = ()
 
     def without_names(self) -> "Applied":
+        """Return only the events, without the names in them, which may be private."""
         return Applied([event.without_names() for event in self.events])
 
 
@@ -60,6 +67,7 @@ def record(home: Home, decision: Decision) -> JournalEntry:
 
 
 def decide(home: Home, decisions: Sequence[Decision]) -> Applied:
+    """Journal these decisions, and bring the registry and the documents up to date with them."""
     require_ready(home)
     entries = [record(home, decision) for decision in decisions]
     try:
@@ -85,7 +93,7 @@ def apply_journal(home: Home, *, force: Collection[str] = ()) -> Applied:
 
 
 def approve(home: Home, ids: Sequence[str], *, private: bool = False) -> Decision:
-    """The decision that approves these proposals. Raises if one of them could not run now."""
+    """Return the decision that approves these proposals. Raise if one of them could not run now."""
     chosen, log = _chosen(home, ids), read_events(home)
     actions = [action for event in chosen if (action := log.whole_action(event))]
     if len(actions) < len(chosen):
@@ -97,11 +105,15 @@ def approve(home: Home, ids: Sequence[str], *, private: bool = False) -> Decisio
 
 
 def decline(home: Home, ids: Sequence[str]) -> Decision:
+    """Return the decision that vetoes these proposals, so that they are not made again."""
     return _on_actions(VETO, "Decline", _chosen(home, ids))
 
 
 def refusal(home: Home, event: Event, what: str, fault: str | None, *, private: bool) -> MegaBrainError:
-    """The error for an action that cannot be run or undone. It names the action only where history may be shown."""
+    """Return the error for an action that cannot be run or undone.
+
+    It names the action only where history may be shown.
+    """
     if private or not history_is_private(home):
         return MegaBrainError(f"{event.action_id} ({event.action.summary}) {what}. {fault}")
     return MegaBrainError(f"{event.action_id} {what}. The reason may name something private: add --private to see it.")
@@ -123,7 +135,7 @@ def _on_actions(kind: str, verb: str, events: Sequence[Event]) -> Decision:
 
 
 def waivers(results: Sequence[AuditResult], ids: Sequence[str]) -> list[Decision]:
-    """One decision for each of the findings with these ids."""
+    """Return a decision that waives each of the audit findings with these ids."""
     found = {finding.id: finding for result in results for finding in result.details if finding.id}
     if unknown := [id_ for id_ in ids if id_ not in found]:
         raise UsageError(f"No open finding has the id {', '.join(unknown)}. `mega-brain check` shows the ids.")
@@ -137,7 +149,10 @@ _NO_DECISIONS = (CHECKPOINT, "register", LOST, INVALID)
 
 
 def undo(home: Home, id_: str | None = None, *, private: bool = False) -> Decision:
-    """Take back a journal entry by its number, an action by its id, or else the latest human decision."""
+    """Return the decision that takes back a journal entry by its number or an action by its id.
+
+    With neither, it takes back the latest human decision.
+    """
     journal = read_journal(home)
     if id_ is None:
         decision = _undo_entry(journal, _latest_decision(journal).id)
@@ -162,7 +177,7 @@ def undo(home: Home, id_: str | None = None, *, private: bool = False) -> Decisi
 
 
 def checkpoint(home: Home, name: str | None = None) -> Decision:
-    """The decision that marks a checkpoint. A name that was used before then means this later one."""
+    """Return the decision that marks a checkpoint. A name that was used before then means this later one."""
     if not home.root.is_dir():
         raise MegaBrainError(f"There is no home at {home.root}. Run `mega-brain init` first.")
     if name is not None and (not name.strip() or name.strip().isdecimal()):
@@ -172,7 +187,7 @@ def checkpoint(home: Home, name: str | None = None) -> Decision:
 
 
 def rollback(home: Home, target: str | None = None) -> Decision:
-    """Return to the decisions that stood at a checkpoint: the one of this name or number, else the latest."""
+    """Return the decision that undoes all since a checkpoint: the one of this name or number, else the latest."""
     journal = read_journal(home)
     marks = [entry for entry in (journal if target else in_force(journal)) if entry.kind == CHECKPOINT]
     if not (found := [mark for mark in marks if target in (None, mark.data.get("name"), str(mark.id))]):
@@ -189,7 +204,7 @@ def rollback(home: Home, target: str | None = None) -> Decision:
 
 
 def _latest_decision(journal: Sequence[JournalEntry]) -> JournalEntry:
-    """The decision that a bare undo takes back. Undos and the Python API's registrations are skipped."""
+    """Return the decision that a bare undo takes back. Undos and the Python API's registrations are skipped."""
     undone = undone_by(journal)
     for entry in reversed(journal):
         decides = "checkpoint" in entry.data if entry.kind == UNDO else entry.kind not in _NO_DECISIONS
@@ -207,6 +222,7 @@ def _undo_entry(journal: Sequence[JournalEntry], number: int) -> Decision:
 
 
 def _undo_action(home: Home, journal: Sequence[JournalEntry], action_id: str) -> Decision:
+    """Return the decision that takes back what a cell did, and keeps it from doing so again."""
     if not (event := read_events(home).latest.get(action_id)):
         raise MegaBrainError(f"No action or decision has the id {action_id!r}. `mega-brain log` shows the ids.")
     if event.status != "done":
@@ -223,6 +239,6 @@ def _undo_action(home: Home, journal: Sequence[JournalEntry], action_id: str) ->
 
 
 def separation(event: Event) -> Decision:
-    """The standing veto on an automatic merge."""
+    """Return the decision that undoes an automatic merge, and keeps its two names apart."""
     names = event.action.exact_evidence
     return Decision("separate", f"Undo {event.action_id}: keep {names['name']} apart from {names['other']}", names)

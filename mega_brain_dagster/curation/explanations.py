@@ -48,7 +48,7 @@ class UnknownCitationError(MegaBrainError):
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """What the sources say. No threshold changes it."""
+    """What the sources say of an entity. No threshold changes it."""
 
     weighted_score: Decimal
     mention_count: int
@@ -64,7 +64,7 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    """What the policy made of it."""
+    """What the policy made of an entity's evidence: its status, its trigger and its document."""
 
     policy_version: str
     status: str
@@ -82,6 +82,8 @@ class Assessment:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
+    """The answer to `why`: an entity's evidence, and apart from it the policy's decision."""
+
     entity_type: EntityType
     canonical: str
     title: str
@@ -91,6 +93,8 @@ class Explanation:
 
 @dataclass(frozen=True, slots=True)
 class InContext:
+    """A cited chunk with its neighbours, and with any other words that its citation has stood for."""
+
     quote: Quote
     before: list[Quote]
     after: list[Quote]
@@ -103,6 +107,7 @@ class InContext:
 
 
 def explain_entity(registry: Registry, name: str, entity_type: EntityType | None = None) -> Explanation:
+    """Return the evidence on the entity with this name, and what the policy makes of it."""
     try:
         entity = find_entity(registry, name, entity_type)
     except UnknownEntityError:
@@ -224,6 +229,7 @@ def _refuse_ignored(home: Home, name: str, entity_type: EntityType | None) -> No
 
 
 def _assess(registry: Registry, entity: Row) -> Assessment:
+    """Return an entity's trigger, what it still needs, and where its document is or why there is none."""
     named = [entity["entity_type"], entity["canonical"]]
     trigger = next(iter(registry.rows("FROM triggers WHERE entity_type = ? AND subject = ?", named)), {})
     kind: DocumentKind = "agent" if entity["entity_type"] == "role" else "dossier"

@@ -44,7 +44,7 @@ class SuggestedTheme:
     samples: tuple[Quote, ...]
 
     def as_yaml(self) -> str:
-        """Its entry, to stand under `themes:`."""
+        """Return its entry for the taxonomy file, to stand under `themes:`."""
         return theme_yaml(theme_code(self.name), _new_entry(self.name, self.terms, (), self.weak_terms))
 
 
@@ -65,7 +65,7 @@ class AddedTheme:
 
 
 def suggested_themes(registry: Registry, *, limit: int) -> list[SuggestedTheme]:
-    """The themes that the sources dwell on and the taxonomy lacks, best first."""
+    """Return the themes that the sources dwell on and the taxonomy lacks, best first."""
     found = suggest_themes(_chunks(registry), load_vocabulary(registry.home), limit=limit)
     quotes = chunk_quotes(registry, (sample.citation for theme in found for sample in theme.samples))
     samples = [tuple(replace(quotes[citation], text=text) for citation, text in theme.samples) for theme in found]
@@ -120,13 +120,16 @@ def _check(term: str, what: str) -> str:
 
 
 def _key_in(data: bytes, place: str, theme: Theme) -> str:
-    """The key under which the file has this theme, in whatever spelling, or else its code."""
+    """Return the key under which the file has this theme, in whatever spelling, or else its code."""
     keys = map(str, parse_yaml(data, place)[0].get("themes") or ())
     return next((key for key in keys if theme_code(key) == theme.code), theme.code)
 
 
 def _new_entry(name: str, terms: Sequence[str], own: Sequence[str], weak: Sequence[str]) -> dict[str, Any]:
-    """The first term names the theme. It is strong, and so are the user's phrases: one word may have other senses."""
+    """Return the taxonomy entry of a new theme.
+
+    Its first term and the user's phrases are strong. Single words are not, since they may have other senses.
+    """
     first, *others = {fold(term): term for term in terms}.values()
     strong = [first, *(term for term in others if term in own and " " in term)]
     plain = [term for term in others if term not in strong and term not in weak]
@@ -134,7 +137,7 @@ def _new_entry(name: str, terms: Sequence[str], own: Sequence[str], weak: Sequen
 
 
 def _reach(taxonomy: Taxonomy, code: str, chunks: Sequence[ChunkText]) -> tuple[int, int]:
-    """How many sources and chunks have the theme."""
+    """Return how many sources and how many chunks have the theme under this taxonomy."""
     counts = []
     for _, source in groupby(chunks, lambda chunk: chunk.source_id):
         text = SourceText.of([Chunk(chunk.text, heading=chunk.heading) for chunk in source])
@@ -143,7 +146,7 @@ def _reach(taxonomy: Taxonomy, code: str, chunks: Sequence[ChunkText]) -> tuple[
 
 
 def _chunks(registry: Registry) -> list[ChunkText]:
-    """Each chunk of prose that may be quoted, source by source."""
+    """Return each chunk of prose that may be quoted, source by source."""
     sql = """
         SELECT source_id, c.chunk_id, t.text, c.heading, c.speaker_part IS NOT DISTINCT FROM 'host'
         FROM chunks c JOIN chunk_text t USING (source_id, ordinal)

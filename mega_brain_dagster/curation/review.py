@@ -35,6 +35,8 @@ _MENTIONS = """
 
 @dataclass(frozen=True, slots=True)
 class ReviewItem:
+    """Two entities that may be one, with the counts of each and a chunk that shows it."""
+
     review_id: str
     entity_type: EntityType
     name: str
@@ -50,17 +52,20 @@ class ReviewItem:
 
 
 def review_items(registry: Registry, entity_type: EntityType | None = None) -> list[ReviewItem]:
-    """The answer that would change the most comes first."""
+    """Return the registry's open reviews, first the one whose answer would change the most."""
     return [ReviewItem(**row) for row in registry.rows(_ITEMS, [entity_type])]
 
 
 def quote_for(registry: Registry, entity_type: EntityType, canonical: str, chunk_id: str | None) -> Quote | None:
-    """The words around one mention: the queue's chunk, unless that has only a first name and another has more."""
+    """Return the words around one mention of an entity.
+
+    That is in the given chunk, unless it has only a first name and another has more.
+    """
     return _quotes_on(registry, [(entity_type, canonical, chunk_id)]).get((entity_type, canonical))
 
 
 def quotes_for(registry: Registry, items: Sequence[ReviewItem]) -> dict[tuple[str, str], Quote]:
-    """As `quote_for`, for both sides of each item at once, by type and name."""
+    """Return the words around a mention of each side of these reviews, by type and name."""
     sides = [(item.entity_type, item.name, item.name_chunk_id) for item in items]
     return _quotes_on(registry, sides + [(item.entity_type, item.candidate, item.candidate_chunk_id) for item in items])
 
@@ -113,7 +118,7 @@ def _cut(quote: Quote, offset: int) -> Quote:
 
 
 class Answers:
-    """Answers given since the last build. The queue does not show yet what they settle through a third name."""
+    """The answers of one sitting. The queue does not show yet what they settle through a third name."""
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
@@ -127,7 +132,7 @@ class Answers:
         return replace(item, name=self._now(item, item.name), candidate=self._now(item, item.candidate))
 
     def settled(self, item: ReviewItem) -> bool | None:
-        """True where the two are one by now, False where they are kept apart, and None where it is still open."""
+        """Return True if the two are one by now, False if they are kept apart, and None if the review is still open."""
         sides = self._sides(item)
         if len(sides) == 1:
             return True
@@ -165,7 +170,7 @@ class Answers:
 def answer_reviews(
     registry: Registry, *, accept: Sequence[str] = (), reject: Sequence[str] = (), keep: str | None = None
 ) -> list[Decision]:
-    """The decisions for these review ids. One wrong id or contradiction refuses them all."""
+    """Return the decisions that accept and reject these reviews. One wrong id or contradiction refuses them all."""
     items = {item.review_id: item for item in review_items(registry)}
     if unknown := [review_id for review_id in (*accept, *reject) if review_id not in items]:
         raise MegaBrainError(f"No open review has the id {', '.join(unknown)}. `mega-brain review list` shows them.")

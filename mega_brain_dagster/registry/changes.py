@@ -55,6 +55,8 @@ _ASPECTS = {
 
 @dataclass(frozen=True, slots=True)
 class Difference:
+    """One source, entity, trigger or review that appears, vanishes or changes between two registries."""
+
     aspect: str
     name: str
     change: str
@@ -67,6 +69,8 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """All that differs between two registries, with the policy version of each."""
+
     policy_before: str | None
     policy_after: str
     differences: list[Difference]
@@ -75,7 +79,7 @@ class Comparison:
 
 
 def changes_since_previous(home: Home, *, private: bool = False) -> Comparison:
-    """What the latest publish changed. After the first run, everything has appeared."""
+    """Return what the latest publish changed. After the first run, everything has appeared."""
     with open_registry(home, private=private) as published:
         if not previous_path(home).exists():
             return _compare(None, published)
@@ -93,7 +97,7 @@ def _sources(registry: Registry) -> set[tuple[str, int | None]]:
 
 
 def what_if(home: Home, settings: Sequence[str], policy_file: Path | None, *, private: bool = False) -> Comparison:
-    """What the stored evidence would give under the policy with these changes. Nothing in the home is written."""
+    """Return what would change under a policy with these settings and this file. Nothing in the home is written."""
     with open_registry(home, private=private) as published:
         inputs = replace(stored_inputs(home), ceiling="L3" if private else "L2")
         config = inputs.policy.config
@@ -108,7 +112,7 @@ def what_if(home: Home, settings: Sequence[str], policy_file: Path | None, *, pr
 
 
 def _decay_differences(registry: Registry, before: Decay, after: Decay) -> Iterator[Difference]:
-    """The shared knowledge items that a search would weigh otherwise."""
+    """Yield the shared knowledge items that a search would weigh otherwise under the new decay."""
     if before == after:
         return
     memory = load_memory(registry.home)
@@ -133,7 +137,10 @@ def _compare(before: Registry | None, after: Registry) -> Comparison:
 
 
 def _with_settings(config: TriggerConfig, settings: Sequence[str]) -> TriggerConfig:
-    """The config with each KEY=VALUE applied. A key may be cut to a unique ending: `established.min_sources`."""
+    """Return the config with each KEY=VALUE applied.
+
+    A key may be cut to a unique ending, such as `established.min_sources`.
+    """
     base = config.model_dump()
     keys = list(_dotted_keys(base))
     given: dict[str, Any] = {}

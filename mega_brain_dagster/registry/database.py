@@ -1,4 +1,4 @@
-"""The registry's tables, from `schema.yaml`."""
+"""The registry file: its schema, reading it, and making a new one aside that then takes its place."""
 
 import json
 import os
@@ -24,6 +24,8 @@ from mega_brain_dagster.registry.gate import withdrawn_sources
 
 
 class Column(NamedTuple):
+    """The name, SQL type and description of a column of the registry."""
+
     name: str
     type: str
     about: str
@@ -31,6 +33,8 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A table of the registry, as `schema.yaml` describes it."""
+
     name: str
     about: str
     columns: tuple[Column, ...]
@@ -38,6 +42,7 @@ class Table:
 
 @cache
 def registry_tables() -> dict[str, Table]:
+    """Return the registry's tables by name, from `schema.yaml`."""
     # Imported here, since a command that only reads the registry should not wait for the config models.
     from mega_brain_dagster.core.config import packaged
 
@@ -84,7 +89,10 @@ class BuildFacts:
 
 
 class Registry:
-    """One whole state, read-only. It stays the same while it is open, whatever is published meanwhile."""
+    """A read-only connection to one registry file.
+
+    It stays the same while it is open, whatever is published meanwhile.
+    """
 
     def __init__(self, home: Home, path: Path, *, shared: bool = False, any_release: bool = False) -> None:
         """Open a registry file or, with `shared`, the L2 build that was published with it.
@@ -137,7 +145,7 @@ class Registry:
             self._scratch.cleanup()
 
     def explain(self, error: BaseException | None) -> None:
-        """Raise a clear error where this one comes from damage, which shows only once a query reaches it."""
+        """Raise a clear error if this one comes from damage or a lack of memory, which show only during a query."""
         if isinstance(error, duckdb.OutOfMemoryException):
             raise _unopened(self.path, error) from error
         if isinstance(error, duckdb.Error | UnicodeDecodeError):
@@ -147,21 +155,24 @@ class Registry:
                 raise self._lost_text() from error
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        """Run a query, and return its rows as dicts."""
         return fetch_rows(self.connection, sql, parameters)
 
     def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        """Run a query, and return its first column."""
         return [row[0] for row in self.connection.execute(sql, parameters).fetchall()]
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
-        """The first value of the first row, or None."""
+        """Run a query, and return the first value of its first row, or None."""
         return next(iter(self.column(sql, parameters)), None)
 
     def checksums(self) -> dict[str, int]:
-        """Of each table's rows, in any order."""
+        """Return a checksum of each table that does not depend on the order of its rows."""
         return {name: self.value(f"SELECT coalesce(sum(hash(t)), 0) FROM {name} t") for name in registry_tables()}
 
     @property
     def text_files(self) -> list[Path]:
+        """The Parquet files of the evidence that hold the text of this registry's chunks."""
         return [self.home.evidence / "segments" / segment / "chunks.parquet" for segment in self.facts.segments]
 
     @property
@@ -189,7 +200,7 @@ class Registry:
         return self
 
     def with_text_in_memory(self) -> "Registry":
-        """As `with_text`, after which the connection can open no file. So any query may be run on it."""
+        """Load `chunk_text` into memory, and bar the connection from all files, so that any query may run on it."""
         with self.reading_segments():
             self.with_text().connection.execute("""
                 CREATE TEMP TABLE own_text AS FROM stored_text;
@@ -201,7 +212,7 @@ class Registry:
         return self
 
     def texts(self, chunk_ids: Iterable[str]) -> dict[str, str]:
-        """The text of these chunks. An unknown id is left out."""
+        """Return the text of each of these chunks, by id. An unknown id is left out."""
         wanted = set(chunk_ids)
         source_ids = sorted({chunk_id.rpartition(":")[0] for chunk_id in wanted})
         keys = self.column("SELECT source_key FROM sources WHERE source_id IN (SELECT unnest(?))", [source_ids])
@@ -218,6 +229,7 @@ class Registry:
 
     @contextmanager
     def reading_segments(self) -> Iterator[None]:
+        """Turn a database error inside the block into one that says that the evidence is missing or damaged."""
         try:
             yield
         except duckdb.Error as error:
@@ -278,17 +290,18 @@ def published_builds(home: Home) -> Iterator[list[Registry]]:
 
 
 def open_previous(home: Home, *, private: bool = False) -> Registry:
-    """The registry that the published one replaced. What was shared then may be private now."""
+    """Open the registry that the published one replaced. What was shared then may be private now."""
     return Registry(home, previous_path(home), shared=not private, any_release=True)
 
 
 def history_is_private(home: Home) -> bool:
-    """Whether the journal and the logs may name something private, which is so once any source has been."""
+    """Return whether the journal and the logs may name something private, which is so once any source has been."""
     facts = facts_of(home, home.registry)
     return bool(facts and facts.team_registry) or _history_mark(home).exists()
 
 
 def mark_history_private(home: Home) -> None:
+    """Record in `logs/` that this home has had a private source."""
     if not _history_mark(home).exists():
         write_file(_history_mark(home), "This home has had private sources, so its logs and journal may name them.\n")
 
@@ -298,15 +311,17 @@ def _history_mark(home: Home) -> Path:
 
 
 def registries_folder(home: Home) -> Path:
+    """Return the folder of the previous registry, the shared builds and the drafts."""
     return home.evidence / "registries"
 
 
 def previous_path(home: Home) -> Path:
+    """Return the path of the registry that the published one replaced."""
     return registries_folder(home) / "previous.duckdb"
 
 
 def facts_of(home: Home, path: Path) -> BuildFacts | None:
-    """The build facts of a registry file. None if it is missing or damaged; a newer format is refused."""
+    """Return what a registry file was built from, or None if it cannot be opened. A newer format is refused."""
     if path.exists():
         with suppress(NoRegistryError), Registry(home, path, any_release=True) as registry:
             return registry.facts

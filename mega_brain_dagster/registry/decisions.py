@@ -41,6 +41,8 @@ SAVED_HISTORY = "saved_detections"
 
 
 class NameDecision(NamedTuple):
+    """A person's decision to merge, separate, rename or ignore a name."""
+
     kind: str
     entity_type: EntityType
     name: str
@@ -50,6 +52,8 @@ class NameDecision(NamedTuple):
 
 
 class Pin(NamedTuple):
+    """A person's decision that a chunk belongs in the documents of a subject."""
+
     entity_type: EntityType
     name: str
     text_hash: str
@@ -80,7 +84,7 @@ class Registered(NamedTuple):
     domain_hint: str | None
 
     def as_entity(self, weights: Weights) -> dict[str, Any]:
-        """In the shape of ENTITY-REGISTRY.json. Its points follow the policy, as those of the inbox do."""
+        """Return this mention as an entity of ENTITY-REGISTRY.json, with the points that the policy gives it."""
         entity: dict[str, Any] = {
             "entity_type": self.entity_type,
             "canonical": self.name,
@@ -100,11 +104,14 @@ class Registered(NamedTuple):
 
 
 def history_item(kind: str, weight: float, timestamp: str | None, source: str | None, context: str) -> dict[str, Any]:
+    """Return one detection in the shape that ENTITY-REGISTRY.json has under `detection_history`."""
     return {"type": kind, "weight": weight, "timestamp": timestamp, "source": source, "context": context}
 
 
 @dataclass(frozen=True, slots=True)
 class Decisions:
+    """The decisions in force that change the registry's tables, sorted by kind, with a hash of them all."""
+
     on_names: tuple[NameDecision, ...]
     """Oldest first; a later one overrides an earlier one."""
     excluded_quotes: Mapping[str, str | None]
@@ -117,6 +124,7 @@ class Decisions:
 
     @classmethod
     def of(cls, journal: Sequence[JournalEntry]) -> "Decisions":
+        """Collect the decisions of a journal that are not undone."""
         standing = in_force(journal)
         entries = [part for entry in standing if entry.kind in _ON_TABLES for part in _parts(entry)]
         levels = [e.data["level"] for e in standing if e.kind == AUTONOMY and e.data["cell"] == NAME_RESOLVER]

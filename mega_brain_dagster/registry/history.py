@@ -1,4 +1,7 @@
-"""`logs/triggers.jsonl`: a line when a trigger appears, changes or is withdrawn."""
+"""Two logs that the registry's publishes leave: how the triggers changed, and when each source was first seen.
+
+They are `logs/triggers.jsonl` and `logs/first_seen.jsonl`. No table depends on either.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,14 +29,14 @@ def log_trigger_changes(registry: Registry, kind: TriggerKind) -> list[Row]:
 
 
 def read_trigger_log(home: Home) -> list[Row]:
-    """The lines of the log, oldest first. Damaged ones are skipped, since history is not input."""
+    """Return the lines of the trigger log, oldest first. Damaged ones are skipped, since history is not input."""
     lines = [line for line in read_lines(_trigger_log_path(home)) if isinstance(line.get("version"), int)]
     require_format(_trigger_log_path(home), max((line["version"] for line in lines), default=0), _TRIGGER_LOG_VERSION)
     return [line for line in lines if line.keys() >= {"kind", "entity_type", "subject", "tier", "refusal"}]
 
 
 def withdrawal_reason(registry: Registry, entity_type: str, subject: str) -> str:
-    """Why a subject has no trigger."""
+    """Return a sentence that says why a subject has no trigger."""
     named = [entity_type, subject]
     if reason := registry.value("SELECT reason FROM entities WHERE entity_type = ? AND canonical = ?", named):
         return str(reason) if entity_type == "role" else "The evidence that is left is too little for a dossier."
@@ -48,6 +51,7 @@ def _trigger_log_path(home: Home) -> Path:
 
 
 def _changes(registry: Registry, kind: TriggerKind, standing: dict[tuple[str, str], Row]) -> Iterator[Row]:
+    """Yield a line for each trigger that was raised, changed or withdrawn since the `standing` lines."""
     for trigger in registry.rows("SELECT * EXCLUDE (needs) FROM triggers WHERE kind = ?", [kind]):
         earlier = standing.pop((trigger["entity_type"], trigger["subject"]), None)
         if not earlier:
@@ -74,6 +78,7 @@ _FIRST_SEEN_VERSION = 1
 
 
 def log_new_sources(registry: Registry) -> None:
+    """Log the time of this build for each source whose content was never published before."""
     present = registry.column("SELECT source_key FROM sources WHERE status = 'indexed'")
     if new := sorted(set(present) - read_first_seen(registry.home).keys()):
         line = {"version": _FIRST_SEEN_VERSION, "timestamp": registry.facts.built_at, "source_keys": new}
@@ -81,7 +86,7 @@ def log_new_sources(registry: Registry) -> None:
 
 
 def read_first_seen(home: Home) -> dict[int, str]:
-    """The time for each source key. Damaged lines are skipped, since history is not input."""
+    """Return when each source was first published, by source key. Damaged lines are skipped."""
     times: dict[int, str] = {}
     for line in reversed(read_lines(_first_seen_path(home))):
         match line:

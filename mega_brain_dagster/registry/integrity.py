@@ -52,6 +52,8 @@ _RULES = (
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """A named test of a registry, which yields a sentence for each fault that it finds."""
+
     name: str
     find: Callable[[Registry], Iterator[str]]
     blocking: bool = True
@@ -64,6 +66,8 @@ class Check:
 
 @dataclass(frozen=True, slots=True)
 class CheckResult:
+    """What one check found, and whether that must stop a run."""
+
     name: str
     findings: tuple[str, ...]
     blocking: bool
@@ -139,6 +143,7 @@ CHECKS = (
 
 
 def check_integrity(registry: Registry) -> list[CheckResult]:
+    """Run every integrity check on a registry. A table that cannot be read is a finding too."""
     results = []
     for check in CHECKS:
         findings = []
@@ -154,7 +159,7 @@ def check_integrity(registry: Registry) -> list[CheckResult]:
 
 
 def as_shared(home: Home, results: list[CheckResult]) -> list[CheckResult]:
-    """The results on the whole published registry, with the findings of the shared build in place of theirs."""
+    """Return these results on the whole registry without the findings that name private sources, which are counted."""
     if all(result.passed for result in results):
         return results
     with open_registry(home) as registry:
@@ -163,13 +168,13 @@ def as_shared(home: Home, results: list[CheckResult]) -> list[CheckResult]:
 
 
 def with_private_count(findings: tuple[str, ...], total: int) -> tuple[str, ...]:
-    """These findings, and a line for those of the `total` that are about private sources."""
+    """Return these findings, with a line that counts those of the `total` that are about private sources."""
     more = total - len(findings)
     return (*findings, f"About private sources: {count_of(more, 'finding')}. {NAMING}") if more > 0 else findings
 
 
 def check_published(home: Home, *, private: bool = False) -> list[CheckResult]:
-    """The checks on the published registry and its shared build. The first is that all of both can be read."""
+    """Check the published registry and its shared build: that all of both can be read, and then their integrity."""
     try:
         for whole in (True, False):
             with open_registry(home, private=whole) as registry:

@@ -1,4 +1,8 @@
-"""What an entry of each kind must hold. It is checked before an entry is stored, and again when it is read."""
+"""The journal: what people decided, one JSON line each. It is only ever appended to.
+
+An entry's data is checked before it is stored, and again when it is read. A copy in `logs/` follows the journal. By
+that copy a journal that has lost entries is noticed, and can be restored.
+"""
 
 import json
 import os
@@ -69,7 +73,7 @@ _RULES: Mapping[str, Mapping[str, _Rule]] = {
 
 
 def fault_of(kind: str, data: Mapping[str, Any]) -> str | None:
-    """What is wrong with an entry's data. Each of its `parts` is judged with the shared keys."""
+    """Return what is wrong with an entry's data, or None. Each of its `parts` is judged with the shared keys."""
     if not _PARTS.holds(parts := data.get("parts", [{}])):
         return f"parts must be {_PARTS.must_be}"
     for part in parts:
@@ -97,6 +101,8 @@ _SHOWN = 3
 
 @dataclass(frozen=True, slots=True)
 class JournalEntry:
+    """One line of the journal: a decision, an undo or a checkpoint."""
+
     id: int
     """From 1, with no gaps, so that a lost line is noticed."""
     timestamp: str
@@ -114,13 +120,18 @@ class _Journal:
 
     @property
     def missing(self) -> list[JournalEntry]:
-        """An entry is known by its number and time, so that one which was mended by hand is still the same."""
+        """The entries of the copy that the journal lacks.
+
+        One that was mended by hand is still known by its number and time.
+        """
         held = {(entry.id, entry.timestamp) for entry in self.entries}
         return [entry for entry in self.copied if (entry.id, entry.timestamp) not in held]
 
 
 def read_journal(home: Home) -> list[JournalEntry]:
-    """Every entry, oldest first. A torn last line was never acknowledged, and is left out; other damage is an error.
+    """Return every entry, oldest first.
+
+    A torn last line was never acknowledged, and is left out; other damage is an error.
 
     While the journal lacks entries, those of the copy are given, so that no excluded quote returns to a reader.
     """
@@ -148,13 +159,16 @@ def append_entry(home: Home, kind: str, data: Mapping[str, Any]) -> JournalEntry
 
 
 def in_force(entries: Sequence[JournalEntry]) -> list[JournalEntry]:
-    """The entries that stand, oldest first, without the undos."""
+    """Return the entries that are not undone, oldest first, without the undos themselves."""
     undone = undone_by(entries)
     return [entry for entry in entries if entry.kind not in (UNDO, LOST, INVALID) and entry.id not in undone]
 
 
 def undone_by(entries: Sequence[JournalEntry]) -> dict[int, int]:
-    """For each entry that is taken back, the undo that does so. An undo that is itself undone takes nothing back."""
+    """Return the number of the undo that takes back each undone entry.
+
+    An undo that is itself undone takes nothing back.
+    """
     undone: dict[int, int] = {}
     for entry in reversed(entries):
         if entry.kind == UNDO and entry.id not in undone:
@@ -163,7 +177,7 @@ def undone_by(entries: Sequence[JournalEntry]) -> dict[int, int]:
 
 
 def journal_warnings(home: Home) -> list[str]:
-    """A line for each entry that is left out for its wrong data, and is not undone."""
+    """Return a warning for each entry that is left out for its wrong data, and is not undone."""
     entries = read_journal(home)
     undone = undone_by(entries)
     return [
@@ -175,7 +189,7 @@ def journal_warnings(home: Home) -> list[str]:
 
 
 def missing_decisions(home: Home) -> str | None:
-    """Which entries the journal has lost, and how to go on. None where it has lost none."""
+    """Return a message on the entries that the journal has lost and how to go on, or None if it lost none."""
     journal = _read(home)
     return _describe_loss(home, journal) if journal.missing else None
 
@@ -189,7 +203,7 @@ def copy_journal(home: Home) -> None:
 
 
 def accept_missing_decisions(home: Home) -> None:
-    """Go on with the journal as it is. What it lost stays in `logs/`."""
+    """Accept a journal that has lost entries as it is. What it lost stays in `logs/`."""
     with _locked(home) as journal:
         if journal.missing:
             before = _copy(home).read_bytes()
@@ -243,7 +257,7 @@ def _append(home: Home, content: bytes, entries: Sequence[JournalEntry]) -> byte
 
 
 def _parse(home: Home, content: bytes) -> tuple[list[JournalEntry], int]:
-    """The entries, and how many bytes they take."""
+    """Return the entries in a journal's bytes, and how many of the bytes they take."""
     entries: list[JournalEntry] = []
     whole = 0
     for number, line in enumerate(content.splitlines(keepends=True), 1):
@@ -268,7 +282,7 @@ def _parse(home: Home, content: bytes) -> tuple[list[JournalEntry], int]:
 
 
 def _label(entry: JournalEntry) -> str:
-    """Without its summary, which may quote a private source."""
+    """Describe an entry by its kind and time. Its summary is left out, since that may quote a private source."""
     return f"{entry.kind}, decided at {entry.timestamp}"
 
 

@@ -1,4 +1,4 @@
-"""The names by which roles and themes are shown to people. Keys, file names and JSON keep the canonical ones."""
+"""Entities as users see and type their names: the title that is shown, and the entity that a typed name means."""
 
 import re
 from functools import cached_property
@@ -22,7 +22,7 @@ _ON_THEME = re.compile(r"(?<= on )[\w-]+(?=, with )")
 
 
 class Titles:
-    """In the language of the documents. It can be used after its registry is closed."""
+    """The titles of roles and themes, in the language of the documents. It can be used after its registry is closed."""
 
     def __init__(self, registry: Registry) -> None:
         self._home = registry.home
@@ -31,7 +31,7 @@ class Titles:
         self._english: dict[tuple[str, str], str] = {(r["entity_type"], r["canonical"]): r["title"] for r in titles}
 
     def of(self, entity_type: str, canonical: str) -> str:
-        """Also of a role or theme that the registry does not hold. Any other name is its own title."""
+        """Return the title of a role or theme, also of one that the registry lacks. Any other name is its own title."""
         if entity_type not in ("role", "theme"):
             return canonical
         if self.language == "en" and (title := self._english.get((entity_type, canonical))):
@@ -42,11 +42,11 @@ class Titles:
         return self._english.get((entity_type, canonical), canonical)
 
     def in_reason(self, reason: str) -> str:
-        """A trigger's reason, with the title of a theme in the place of its slug."""
+        """Return a trigger's reason with the title of a theme in the place of its slug."""
         return _ON_THEME.sub(lambda slug: self.of("theme", slug[0]), reason)
 
     def in_trigger(self, row: Row) -> Row:
-        """A row that has an `entity_type`, a `subject` and a `reason`, as it is shown."""
+        """Return a trigger's row with titles in its `subject` and `reason`."""
         return row | {"subject": self.of(row["entity_type"], row["subject"]), "reason": self.in_reason(row["reason"])}
 
     @cached_property
@@ -71,7 +71,7 @@ class UnknownEntityError(MegaBrainError):
 
 
 def find_entity(registry: Registry, name: str, entity_type: EntityType | None = None) -> Row:
-    """The row of `entities` with this name, title or alias, in any case, with or without accents and hyphens.
+    """Return the row of `entities` with this name, title or alias, whatever its case, accents and hyphens.
 
     Where several types have the name, a role goes before a theme, a person and a concept.
     """

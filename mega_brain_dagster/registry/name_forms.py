@@ -39,7 +39,7 @@ def is_local(name: str) -> bool:
 
 
 def format_name(name: str, entity_type: EntityType) -> str:
-    """The canonical format: Title Case for people and concepts, UPPER-CASE for roles, lower-case for themes."""
+    """Return a name in canonical format: Title Case for people and concepts, UPPER for roles, lower for themes."""
     if entity_type == "role":
         return "-".join(words(name)).upper()
     if entity_type == "person":
@@ -48,7 +48,7 @@ def format_name(name: str, entity_type: EntityType) -> str:
 
 
 def name_key(name: str, entity_type: EntityType) -> str:
-    """The folded form of a name. Names with one key are an exact match."""
+    """Return the folded form of a name. Names with one key are an exact match."""
     if entity_type == "person":
         local = _LOCAL.fullmatch(name)
         return local_name(person_key(local[1]), local[2]) if local else person_key(name)
@@ -57,7 +57,7 @@ def name_key(name: str, entity_type: EntityType) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Naming:
-    """The names of one entity type, in the light of the vocabulary."""
+    """The rules for writing, looking up and comparing the names of one entity type, under a vocabulary."""
 
     entity_type: EntityType
     vocabulary: Vocabulary
@@ -69,13 +69,14 @@ class Naming:
         return name_key(name, self.entity_type)
 
     def listed(self, name: str) -> str | None:
-        """The canonical name that the taxonomy or the role vocabulary gives to this one."""
+        """Return the canonical name that the taxonomy or the role vocabulary gives to this one, if any."""
         if self.entity_type == "role":
             return self.vocabulary.roles.lookup(name)
         found = None if is_local(name) else self.vocabulary.taxonomy.lookup(name, self.entity_type)
         return found and self.format(found)
 
     def domains(self, canonical: str) -> tuple[str, ...]:
+        """Return the domains, such as SALES, under which the vocabulary lists an entity."""
         taxonomy = self.vocabulary.taxonomy
         if self.entity_type == "role":
             return tuple(self.vocabulary.roles.describe(canonical).domains)
@@ -86,7 +87,7 @@ class Naming:
         return tuple(entry.domains) if entry else ()
 
     def title(self, canonical: str) -> str:
-        """The name as running text shows it."""
+        """Return an entity's name as running text shows it."""
         if self.entity_type == "role":
             return self.vocabulary.roles.describe(canonical).title
         if self.entity_type == "theme":
@@ -95,12 +96,13 @@ class Naming:
         return canonical
 
     def similarity(self, a: str, b: str) -> float:
+        """Return how alike two names are, from 0 to 1."""
         if self.entity_type == "person":
             return 0.0 if is_local(a) or is_local(b) else name_similarity(a, b)
         return _phrase_similarity(bare_words(a), bare_words(b))
 
     def similar(self, names: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
-        """The pairs of positions, lower first, whose similarity reaches the threshold."""
+        """Yield the positions, lower first, and the similarity of each pair of names that reaches the threshold."""
         if self.entity_type == "person":
             at = [position for position, name in enumerate(names) if not is_local(name)]
             return ((at[a], at[b], score) for a, b, score in similar_names([names[n] for n in at], threshold))
@@ -113,7 +115,7 @@ def _phrase_similarity(a: str, b: str) -> float:
 
 
 def _similar_phrases(phrases: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
-    """The similar pairs among phrases that begin or end alike, since one slip cannot spoil both ends."""
+    """Yield the similar pairs among phrases that begin or end alike, since one slip cannot spoil both ends."""
     blocks: defaultdict[tuple[bool, str], list[int]] = defaultdict(list)
     for position, phrase in enumerate(phrases):
         blocks[False, phrase[:_BLOCK_LETTERS]].append(position)
@@ -137,6 +139,8 @@ _FEW_NAMES = 20
 
 @dataclass(frozen=True, slots=True)
 class Match:
+    """The entity that a name was matched to, with how and how well."""
+
     canonical: str
     match_type: MatchType
     score: float
@@ -144,7 +148,7 @@ class Match:
 
 
 class Matcher:
-    """Matches names against the entities that it has learnt."""
+    """A set of known entities, against which `normalize_entity` matches names one by one."""
 
     def __init__(self, naming: Naming, bands: Bands, domain_hint: str | None = None) -> None:
         self._naming = naming
@@ -157,6 +161,7 @@ class Matcher:
         self._alike: defaultdict[str, list[str]] | None = None
 
     def learn(self, canonical: str, aliases: Iterable[str] = (), domains: Iterable[str] = ()) -> None:
+        """Add an entity, with its aliases and domains, to those that names are matched against."""
         key = self._naming.key(canonical)
         self._canonical[key] = canonical
         for alias in aliases:
@@ -166,7 +171,7 @@ class Matcher:
             self._in_domain.add(key)
 
     def expect(self, names: Sequence[str]) -> None:
-        """Before many names, find the similar pairs by blocking, so that each is not compared with all the rest."""
+        """Find the similar pairs among many names at once, so that `match` need not compare each with all the rest."""
         if len(names) > _FEW_NAMES:
             spellings = {self._naming.key(name): name for name in map(self._naming.format, names)} | self._canonical
             keys = list(spellings)
@@ -177,6 +182,7 @@ class Matcher:
                 self._alike[keys[b]].append(keys[a])
 
     def match(self, name: str) -> Match:
+        """Return the entity that a name means: by its key, an alias, the taxonomy or similarity, else a new one."""
         formatted = self._naming.format(name)
         key = self._naming.key(formatted)
         if key in self._canonical:
@@ -189,6 +195,7 @@ class Matcher:
         return self._fuzzy(formatted, key) or Match(formatted, "new", 0.0)
 
     def _fuzzy(self, name: str, key: str) -> Match | None:
+        """Return the one entity that is surely this name's, else the likeliest as a match to review, else None."""
         others = self._canonical if self._alike is None else [k for k in self._alike[key] if k in self._canonical]
         scores = {other: self._naming.similarity(name, self._canonical[other]) for other in others}
         strong = [other for other, score in scores.items() if score >= self._bands.auto_merge_threshold]
@@ -205,7 +212,7 @@ class Matcher:
         )
 
     def _fits_aliases(self, name: str, key: str) -> bool:
-        """Whether the name is also like the entity's other spellings. If not, it would join two people."""
+        """Return whether the name is also like the entity's other spellings. If not, it would join two people."""
         similarity, floor = self._naming.similarity, self._bands.fuzzy_threshold
         spellings = (alias for alias in self._aliases[key] if similarity(alias, self._canonical[key]) >= floor)
         return all(similarity(name, alias) >= floor for alias in spellings)

@@ -17,7 +17,7 @@ _MOST_POINTS = 9.9
 
 
 def _points(value: float) -> float:
-    """The registry sums tenths, so that a score is exact."""
+    """Refuse a weight that is not a whole number of tenths, since the registry sums tenths to get exact scores."""
     if not 0 <= value <= _MOST_POINTS or round(value, 1) != value:
         raise ValueError(f"it must lie between 0 and {_MOST_POINTS}, with one decimal at most")
     return value
@@ -29,7 +29,7 @@ Share = Annotated[Fraction, Field(gt=0)]
 
 
 def level_of(mention: Mention) -> Level:
-    """A detector marks a strong mention by a weight above 1. `build/sql/roles.sql` reads it in the same way."""
+    """Return how plainly a mention names its role. A weight above 1 marks a strong one, here and in `sql/roles.sql`."""
     if mention.detection_type == "inferred":
         return "inferred"
     return "emergent" if mention.detection_type == "emergent" else "strong" if mention.weight > 1 else "direct"
@@ -44,7 +44,7 @@ class Weights(Settings):
     emergent: Points
 
     def points(self, entity_type: str, level: Level) -> float:
-        """A mention of a person, theme or concept has one point."""
+        """Return the points of one mention: by its level for a role, and 1 for a person, theme or concept."""
         return float(getattr(self, level)) if entity_type == "role" else 1.0
 
 
@@ -56,20 +56,26 @@ class Bar(Settings):
 
     @field_serializer("min_weighted_score")
     def _as_number(self, score: Decimal) -> float:
-        """So that 10 and 10.0 give one policy version."""
+        """Write the score as a float, so that 10 and 10.0 give one policy version."""
         return float(score)
 
 
 class EmergingBar(Bar):
+    """The bar for tracking a role, and the higher one that establishes a role with no direct mention."""
+
     promotion_rules: Bar
 
 
 class Tiers(Settings):
+    """The bars of the two tiers of roles."""
+
     established: Bar
     emerging: EmergingBar
 
 
 class Bands(Settings):
+    """The similarities from which two names go to review or are merged, and the mentions that confirm a new name."""
+
     fuzzy_threshold: Fraction
     auto_merge_threshold: Fraction
     min_occurrences_to_confirm: PositiveInt
@@ -82,40 +88,55 @@ class Bands(Settings):
         return self
 
     def boosted(self, score: float) -> float:
-        """The score of a pair in the hinted domain. The boost can lift it into review, and never into a merge."""
+        """Return the score of a pair in the hinted domain.
+
+        The boost can lift it into review, and never into a merge.
+        """
         return max(score, round(min(score + self.domain_boost, self.auto_merge_threshold - 0.01), 4))
 
 
 class ThemeDossierRule(Settings):
+    """What a theme needs for a dossier."""
+
     min_deep_sources: NonNegativeInt
     min_chunks: PositiveInt
 
 
 class PersonDossierRule(Settings):
+    """What a person needs for a dossier: a place among a theme's top voices, or enough quotes."""
+
     top_voices: NonNegativeInt
     min_chunks: PositiveInt
     min_own_quotes: PositiveInt
 
 
 class DossierRules(Settings):
+    """When a theme or a person earns a dossier."""
+
     deep_source_chunks: PositiveInt
     theme: ThemeDossierRule
     person: PersonDossierRule
 
 
 class Thresholds(Settings):
+    """The `thresholds` section of `trigger_config.yaml`."""
+
     agent_creation_cargo: Tiers
     entity_canonicalization: Bands
     dossier_creation: DossierRules
 
 
 class AgentRules(Settings):
+    """The quotes and domains that an agent file needs besides its trigger."""
+
     min_quotes: NonNegativeInt
     min_expert_quotes: PositiveInt
     domains: tuple[str, ...]
 
 
 class Counting(Settings):
+    """When sources are versions of one text, and when a chunk is a repeat."""
+
     set_aside_near_copies: bool
     set_aside_repeats: bool
     near_copy_share: Share
@@ -134,17 +155,22 @@ class Decay(Settings):
     rejected: Fraction
 
     def of(self, status: str) -> float:
+        """Return the share of its score that an item with this status keeps."""
         shares: dict[str, float] = self.model_dump()
         return shares.get(status.replace(" ", "_"), 1.0)
 
 
 class SweepRules(Settings):
+    """How often something must be recalled, fail or go unanswered before a sweep of the memory reports it."""
+
     min_recalls: PositiveInt
     min_failures: PositiveInt
     min_unanswered: PositiveInt
 
 
 class TriggerConfig(Settings):
+    """All of `trigger_config.yaml`."""
+
     weights: Weights
     thresholds: Thresholds
     agents: AgentRules
@@ -155,6 +181,8 @@ class TriggerConfig(Settings):
 
 @dataclass(frozen=True, slots=True)
 class Policy:
+    """The thresholds and the layer rules under which the evidence is judged."""
+
     config: TriggerConfig
     layers: LayerRules
 
@@ -177,6 +205,7 @@ class Policy:
 
 
 def default_config() -> TriggerConfig:
+    """Return the packaged `trigger_config.yaml`, without any home's overrides."""
     return override(TriggerConfig, packaged(DEFAULTS / "trigger_config.yaml"), b"", "the defaults")
 
 

@@ -1,4 +1,4 @@
-"""What the published registry holds, as the lists and summaries that the doors show."""
+"""Queries on the published registry: the lists and summaries that commands show, and a user's own SQL."""
 
 import json
 import re
@@ -17,6 +17,8 @@ from mega_brain_dagster.registry.database import Registry, WithheldError, open_r
 
 @dataclass(frozen=True, slots=True)
 class Overview:
+    """A registry in a few counts, for `status` and the summary of a run."""
+
     built_at: str
     policy_version: str
     sources: dict[str, int]
@@ -34,6 +36,8 @@ class Overview:
 
 
 def overview(registry: Registry) -> Overview:
+    """Count a registry's sources, entities, triggers and reviews."""
+
     def counts(sql: str, *keys: str) -> dict[str, int]:
         return dict.fromkeys(keys, 0) | {row["key"]: row["n"] for row in registry.rows(sql)}
 
@@ -68,7 +72,10 @@ def overview(registry: Registry) -> Overview:
 
 
 def home_overview(home: Home, *, private: bool = False) -> Overview:
-    """The overview of the shared build, unless `private`. Its counts of sources are always of the whole inbox."""
+    """Return the overview of the shared build, unless `private`.
+
+    Its counts of sources are always of the whole inbox.
+    """
     with open_registry(home, private=True) as registry:
         whole = overview(registry)
     if private:
@@ -79,7 +86,7 @@ def home_overview(home: Home, *, private: bool = False) -> Overview:
 
 
 def list_entities(registry: Registry, entity_type: EntityType, *, limit: int | None = None) -> list[Row]:
-    """The entities of a type, the strongest first. People and concepts go by sources, not by mentions."""
+    """Return the entities of a type, the strongest first. People and concepts go by sources, not by mentions."""
     first = "source_count" if entity_type in ("person", "concept") else "weighted_score"
     return registry.rows(
         f"""SELECT canonical, title, status, weighted_score, mention_count, source_count, quote_count FROM entities
@@ -89,6 +96,7 @@ def list_entities(registry: Registry, entity_type: EntityType, *, limit: int | N
 
 
 def list_sources(registry: Registry, status: str | None = None) -> list[Row]:
+    """Return the sources, or those with one status, by path."""
     return registry.rows(
         """SELECT * EXCLUDE (source_key, facts), facts ->> 'left_out' AS left_out,
             coalesce((facts ->> 'left_out_words')::INTEGER, 0) AS left_out_words
@@ -98,7 +106,7 @@ def list_sources(registry: Registry, status: str | None = None) -> list[Row]:
 
 
 def list_set_aside(registry: Registry) -> list[Row]:
-    """The texts that stand in more than one place and count in only one, the most repeated first."""
+    """Return the texts that stand in more than one place and count in only one, the most repeated first."""
     return registry.with_text().rows("""
         SELECT count(*) AS times, min(chunk_id) AS citation, t.text
         FROM chunks c JOIN chunk_text t USING (chunk_id) WHERE c.repeated AND NOT c.has_secret
@@ -107,6 +115,7 @@ def list_set_aside(registry: Registry) -> list[Row]:
 
 
 def list_themes(registry: Registry) -> list[Row]:
+    """Return each theme with its counts, its tier and its three top voices."""
     return registry.rows("""
         SELECT a.theme_code, e.canonical, e.title, e.mention_count AS chunk_count, e.source_count, t.tier,
             (SELECT list(person ORDER BY rank) FROM voices WHERE theme = e.canonical AND rank <= 3) AS top_voices
@@ -119,11 +128,12 @@ def list_themes(registry: Registry) -> list[Row]:
 
 
 def list_voices(registry: Registry, theme: str, *, limit: int | None = None) -> list[Row]:
+    """Return the people who speak on a theme, the one who says most first."""
     return registry.rows("FROM voices WHERE theme = ? ORDER BY rank LIMIT ?", [theme, limit])
 
 
 def list_triggers(registry: Registry, kind: str | None = None) -> list[Row]:
-    """The triggers: the established first, and the strongest of them."""
+    """Return the triggers, the established first, and among them the strongest."""
     rows = registry.rows(
         """SELECT t.* FROM triggers t JOIN entities e ON e.entity_type = t.entity_type AND e.canonical = t.subject
         WHERE t.kind = coalesce(?, t.kind) ORDER BY t.tier DESC, t.kind, e.weighted_score DESC, t.subject""",
@@ -140,7 +150,7 @@ _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|[\x00-\x08\x0b\x0c\x0e-
 
 
 def run_query(registry: Registry, sql: str) -> "pd.DataFrame":
-    """One SELECT on the registry and `chunk_text`. It can write nothing, and read no file."""
+    """Run a user's SELECT on the registry and `chunk_text`. It can write nothing, and read no file."""
     import pandas as pd
 
     connection = registry.with_text_in_memory().connection
@@ -155,6 +165,7 @@ def run_query(registry: Registry, sql: str) -> "pd.DataFrame":
 
 
 def to_rows(frame: "pd.DataFrame") -> list[Row]:
+    """Return a query's result as dicts, with None for missing values."""
     import pandas as pd
 
     rows = frame.itertuples(index=False)
@@ -165,7 +176,11 @@ def to_rows(frame: "pd.DataFrame") -> list[Row]:
 
 
 def to_csv(frame: "pd.DataFrame") -> str:
-    """Without terminal codes, and with an apostrophe before what a spreadsheet would run. Lists join by semicolons."""
+    """Return a query's result as CSV that is safe to open.
+
+    Terminal codes are dropped, and an apostrophe stands before what a spreadsheet would run. Lists are joined by
+    semicolons.
+    """
     import pandas as pd
 
     cells = [[_cell(value) for value in row] for row in frame.itertuples(index=False)]

@@ -18,6 +18,8 @@ _VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)
 
 @dataclass(frozen=True, slots=True)
 class Quote:
+    """Verbatim words, with who said them, where and when, and their citation."""
+
     text: str
     speaker: str | None
     path: str
@@ -39,13 +41,14 @@ class Quote:
 
     @classmethod
     def of(cls, row: Row) -> "Quote":
+        """Make a quote from a row that has its text and the columns of `PLACE`."""
         fields = {name: row[name] for name in cls.__slots__ if name in row}
         fields["url"] = link_at(row["url"], row["start_seconds"])
         return cls(**fields)
 
     @property
     def place(self) -> str:
-        """Where in its file: "12:34", "page 3" or "line 40". Empty where the file tells none of these."""
+        """Where it stands in its file: "12:34", "page 3" or "line 40". Empty if the file tells none of these."""
         if self.start_seconds is not None:
             return clock(self.start_seconds)
         return f"page {self.page}" if self.page else f"line {self.line}" if self.line else ""
@@ -65,12 +68,13 @@ class Quote:
 
 
 def clock(seconds: float) -> str:
+    """Format seconds as M:SS, or as H:MM:SS from an hour on."""
     hours, rest = divmod(int(seconds), 3600)
     return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
 
 
 def video_id(url: str | None) -> str | None:
-    """What stands as the id in a link to a YouTube video. None for any other link, such as a channel's."""
+    """Return what stands as the id in a link to a YouTube video, or None for any other link, such as a channel's."""
     try:
         parts = urlsplit(url or "")
     except ValueError:
@@ -84,11 +88,12 @@ def video_id(url: str | None) -> str | None:
 
 
 def is_video_id(text: str) -> bool:
+    """Return whether a text has the form of a YouTube video's id."""
     return bool(_VIDEO_ID.fullmatch(text))
 
 
 def link_at(url: str | None, seconds: float | None) -> str | None:
-    """A YouTube link that starts at this time, rounded down. Other links stay as they are."""
+    """Return a YouTube link that starts at this time, rounded down. Other links stay as they are."""
     video = video_id(url)
     if seconds is None or not (video and is_video_id(video)):
         return url
@@ -96,7 +101,7 @@ def link_at(url: str | None, seconds: float | None) -> str | None:
 
 
 def chunk_quotes(registry: Registry, chunk_ids: Iterable[str]) -> dict[str, Quote]:
-    """Whole chunks as quotes, by id, whether or not they are quotable. An unknown id is left out."""
+    """Return whole chunks as quotes, by id, whether or not they are quotable. An unknown id is left out."""
     texts = registry.texts(chunk_ids)
     rows = registry.rows(
         f"""SELECT c.heading AS context, {PLACE} FROM chunks c JOIN sources s USING (source_id)

@@ -35,6 +35,7 @@ View = Callable[[Visit], Response]
 
 
 def build_app(site: Site) -> Starlette:
+    """Return the reader's web app, which answers only on loopback and takes changes only from its own pages."""
     pages: dict[str, View] = {
         "/": views.home,
         "/status": views.status,
@@ -77,6 +78,8 @@ def _file(path: Path) -> Callable[[Request], Response]:
 
 
 def _endpoint(site: Site, view: View) -> Callable[[Request], Awaitable[Response]]:
+    """Wrap a view so that it runs in a thread, and any error becomes a page that says what went wrong."""
+
     def respond(request: Request, form: dict[str, str]) -> Response:
         try:
             return view(Visit(site, request, form))

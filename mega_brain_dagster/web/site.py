@@ -1,4 +1,4 @@
-"""What a running reader keeps between requests: the published contents, and the decisions that are being applied."""
+"""The reader's state: what it keeps between requests, and one request with the frame around its page."""
 
 import shlex
 import threading
@@ -34,6 +34,8 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 @dataclass(frozen=True, slots=True)
 class Published:
+    """What the reader has read of the published registry and its documents."""
+
     contents: Contents
     built_at: str
     hides_private: bool
@@ -41,6 +43,8 @@ class Published:
 
 
 class Site:
+    """A running reader: its home, the contents that it has read, and the decisions that it is applying."""
+
     def __init__(self, home: Home, *, private: bool) -> None:
         self.home, self.private = home, private
         self.home_option = f" --home {shlex.quote(str(home.root))}"
@@ -55,7 +59,10 @@ class Site:
         self._applying: Future[Applied] | None = None
 
     def registry(self) -> Registry:
-        """To be closed with the request, so that a run can replace the file on any system."""
+        """Open the registry.
+
+        The caller closes it with the request, so that a run can replace the file on any system.
+        """
         return open_registry(self.home, private=self.private)
 
     @property
@@ -84,6 +91,7 @@ class Site:
             return self._published[1]
 
     def pages(self) -> Pages:
+        """Return the renderer of pages over the published contents, in the home's language."""
         published = self.published()
         language = published.contents.language if published else home_language(self.home)
         return Pages(published.contents if published else None, ReaderLinks(), TEMPLATES, language)
@@ -101,7 +109,7 @@ class Site:
         return entry if entry and sent == form and entry.id == len(read_journal(self.home)) else None
 
     def decide(self, decision: Decision, form: Mapping[str, str]) -> JournalEntry:
-        """Journal it now, and apply it in the background: a rebuild takes seconds, and the next pair is waiting."""
+        """Journal a decision now, and apply it in the background, so that the user can go on to the next."""
         refuse_newer_formats(self.home)
         entry = record(self.home, decision)
         self.decided[entry.id], self._latest_form = entry, (form, entry)
@@ -129,7 +137,7 @@ class Site:
 
     @property
     def failure(self) -> str | None:
-        """Why the latest decision could not be applied."""
+        """Why the latest decision could not be applied, or None."""
         if not (applying := self._applying) or not applying.done() or applying.cancelled():
             return None
         if error := applying.exception():
@@ -164,39 +172,45 @@ _LONGEST_NUMBER = 9
 
 
 class NotFound(MegaBrainError):
-    """Nothing has this address, or has it no longer."""
+    """Nothing has this address."""
 
 
 class Visit:
+    """One request to the reader: what it asks for, and the means to render the page that answers it."""
+
     def __init__(self, site: Site, request: Request, form: Mapping[str, str]) -> None:
         self.site, self.request, self.form = site, request, form
         self.pages = site.pages()
 
     @property
     def contents(self) -> Contents:
+        """The published subjects and sources. Before the first run, asking for them gives a page that says so."""
         if not self.pages.contents:
             raise NotFound("Nothing is published yet. Put files in the inbox, then run `mega-brain run`.")
         return self.pages.contents
 
     @property
     def here(self) -> str:
-        """Its own address, without the note of a decision."""
+        """The request's own address, without the parameter that announces a decision."""
         query = urlencode([pair for pair in self.request.query_params.multi_items() if pair[0] != "decided"])
         return f"{self.request.scope['raw_path'].decode()}?{query}".removesuffix("?")
 
     def text(self, name: str) -> str:
+        """Return a parameter of the address, or an empty text."""
         return self.request.query_params.get(name, "").strip()
 
     def number(self, name: str) -> int | None:
+        """Return a parameter of the address as a whole number, or None if it is absent."""
         if (given := self.text(name)) and not (given.isdecimal() and len(given) <= _LONGEST_NUMBER):
             raise UsageError(f"In the address, {name} is {given!r}, but it must be a whole number.")
         return int(given) if given else None
 
     def render(self, template: str, **values: object) -> Markup:
+        """Render a template with these values and the request's own address."""
         return self.pages.render(template, here=self.here, home_option=self.site.home_option, **values)
 
     def state(self, **values: object) -> Markup:
-        """The notice that work is under way, or has failed."""
+        """Render the notice that work is under way, has failed or is due."""
         site = self.site
         run = run_status(site.home)
         return self.render(
@@ -208,6 +222,7 @@ class Visit:
         )
 
     def page(self, body: Markup, section: str = "", status: int = 200, *, title: str | None = None) -> HTMLResponse:
+        """Return a whole page: this body inside the navigation and the notices."""
         published = self.site.published()
         framed = self.render(
             "frame.html",
@@ -223,7 +238,7 @@ class Visit:
 
 
 def error_page(site: Site, message: str, status: int) -> HTMLResponse:
-    """It stands even where the fault is in the registry or the settings, which every other page needs."""
+    """Return a page with an error message. It renders even where the fault is in the registry or the settings."""
     try:
         pages = site.pages()
     except (MegaBrainError, OSError):

@@ -1,4 +1,4 @@
-"""The pages that show what is published: home, the subjects and the sources."""
+"""The reader's pages: subjects, sources, answers, briefings, the review and decisions."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -41,6 +41,7 @@ _REPORT_POLICY = (
 
 
 def home(visit: Visit) -> Response:
+    """Show the start page, with example subjects and what the latest publish changed."""
     published, changes, examples = visit.site.published(), defaultdict(list), []
     latest = published and changes_since_previous(visit.site.home, private=visit.site.private)
     if published and latest:
@@ -68,18 +69,23 @@ def report(visit: Visit) -> Response:
 
 
 def status(visit: Visit) -> Response:
-    """Pages fetch this after they are shown, since looking through the inbox takes a while."""
+    """Return the notice on pending work.
+
+    Pages fetch it after they are shown, since looking through the inbox takes a while.
+    """
     site = visit.site
     is_due = visit.pages.contents and not site.is_applying and why_outdated(site.home)
     return HTMLResponse(visit.state(outdated=bool(is_due), waited=bool(visit.text("waited"))))
 
 
 def subjects(entity_type: EntityType, visit: Visit) -> Response:
+    """List the roles, the people or the themes."""
     body = visit.render("subjects.html", entity_type=entity_type, contents=visit.contents)
     return visit.page(body, SECTIONS[entity_type])
 
 
 def subject(entity_type: EntityType, visit: Visit) -> Response:
+    """Show one subject: its document or else its best quotes, and why it stands as it does."""
     name, contents, links = visit.request.path_params["name"], visit.contents, visit.pages.links
     as_agent = visit.text("view") == "agent"
     with visit.site.registry() as registry:
@@ -98,11 +104,12 @@ def subject(entity_type: EntityType, visit: Visit) -> Response:
 
 
 def sources(visit: Visit) -> Response:
+    """List the sources."""
     return visit.page(visit.render("sources.html", contents=visit.contents), "sources")
 
 
 def source(visit: Visit) -> Response:
-    """A stretch of a source: around the cited chunk `at`, or `near` another."""
+    """Show a stretch of a source, around the cited chunk `at` or `near` another. An old citation is followed."""
     site, source_id, at = visit.site, visit.request.path_params["name"], visit.number("at")
     cited = None
     if at is not None:
@@ -138,6 +145,7 @@ def source(visit: Visit) -> Response:
 
 
 def nothing(_visit: Visit) -> Response:
+    """Say that there is no page at this address."""
     raise NotFound("There is no page at this address.")
 
 
@@ -146,7 +154,7 @@ _PASSAGES, _MOST_PASSAGES = 10, 100
 
 
 def answer(visit: Visit) -> Response:
-    """A page that is only read changes nothing: the question is not recorded, and no sentence is a command."""
+    """Show the answer to a question, and more passages. The question is not recorded, and no sentence is a command."""
 
     def results(question: str, filters: Filters) -> dict[str, Any]:
         site = visit.site
@@ -171,6 +179,8 @@ def answer(visit: Visit) -> Response:
 
 
 def briefing(visit: Visit) -> Response:
+    """Show the briefing on a topic."""
+
     def results(topic: str, filters: Filters) -> dict[str, Any]:
         found = brief(visit.site.home, topic, private=visit.site.private, filters=filters)
         # Above its quotes, a briefing has a title and a line on how to look them up in a terminal.
@@ -181,11 +191,12 @@ def briefing(visit: Visit) -> Response:
 
 
 def marker(query: ParsedQuery | None) -> Callable[[str], Markup]:
-    """A function that gives a text with the query's words marked."""
+    """Return a function that gives a text as HTML, with the query's words marked."""
     return lambda text: marked(text, matching_spans(text, query) if query else [])
 
 
 def marked(text: str, spans: list[Span]) -> Markup:
+    """Return a text as HTML, with these spans marked."""
     parts, done = [], 0
     for start, end in spans:
         parts.append(Markup("{}<mark>{}</mark>").format(text[done:start], text[start:end]))
@@ -194,7 +205,7 @@ def marked(text: str, spans: list[Span]) -> Markup:
 
 
 def _page(visit: Visit, name: str, results: Callable[[str, Filters], dict[str, Any]]) -> Response:
-    """A filter that is wrong is told below the form, which keeps what was typed."""
+    """Render the search form with its results. A wrong filter is told below the form, which keeps what was typed."""
     text, contents, published = visit.text("q"), visit.contents, visit.site.published()
     given = {key: visit.text(key) for key in _FILTERS}
     found, fault = None, None
@@ -224,6 +235,7 @@ _PAIRS = 5
 
 
 def review(visit: Visit) -> Response:
+    """Show a few of the pairs of names that wait for a decision, with a quote for each side."""
     contents = visit.contents
     with visit.site.registry() as registry:
         seen, items = len(read_journal(visit.site.home)), open_reviews(registry)
@@ -235,13 +247,17 @@ def review(visit: Visit) -> Response:
 
 
 def standing_decisions(visit: Visit) -> Response:
+    """List the decisions that this reader may undo."""
     site = visit.site
     body = visit.render("decisions.html", entries=_standing(site), shows_all=site.shows_history)
     return visit.page(body, "review")
 
 
 def decide(visit: Visit) -> Response:
-    """A decision that would lose something is shown first, and taken when the form is sent again."""
+    """Take the decision that a form sends.
+
+    One that would lose something is shown first, and taken once it is confirmed.
+    """
     back = visit.form.get("back", "")
     if not back.startswith("/") or back.startswith("//") or "\\" in back or not back.isprintable():
         back = "/"
@@ -256,6 +272,7 @@ def decide(visit: Visit) -> Response:
 
 
 def _draft(visit: Visit, registry: Registry) -> corrections.Decision:
+    """Return the decision that a form asks for, without recording it."""
     action, target = visit.form.get("action"), visit.form.get("target", "")
     if action in ("accept", "reject"):
         seen = visit.form.get("seen", "")
@@ -282,7 +299,7 @@ def _draft(visit: Visit, registry: Registry) -> corrections.Decision:
 
 
 def _standing(site: Site) -> list[JournalEntry]:
-    """Those that this reader may see and undo, the latest first."""
+    """Return the decisions that this reader may see and undo, the latest first."""
     standing = in_force(read_journal(site.home))[::-1]
     return standing if site.shows_history else [entry for entry in standing if entry.id in site.decided]
 
