@@ -21,6 +21,7 @@ from mega_brain_dagster.registry.database import facts_of
 from mega_brain_dagster.registry.journal import copy_journal, journal_warnings, read_journal
 from mega_brain_dagster.registry.losses import find_losses, refuse_losses
 from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.private_record import seed_private_record
 from mega_brain_dagster.roots import ROOTS, Roots
 from mega_brain_dagster.steps import STEP_OF, STEPS, Changes, Confirmation, Step, Work, row_before
 
@@ -74,6 +75,7 @@ def start_run(home: Home, confirmed: Collection[Confirmation] = ()) -> Iterator[
         if not home.inbox.is_symlink():
             home.inbox.mkdir(exist_ok=True)
         copy_journal(home)
+        seed_private_record(home)
         # Earlier releases kept these, and they hold text from the inbox.
         for name in ("staged", "drafts"):
             shutil.rmtree(home.evidence / name, ignore_errors=True)
@@ -99,6 +101,12 @@ def require_ready(home: Home, confirmed: Collection[Confirmation] = ()) -> None:
     """Raise where nothing may be changed: a later release wrote to the home, or its input seems to have vanished."""
     refuse_newer_formats(home)
     refuse_losses(home, sources_accepted="missing_sources" in confirmed)
+
+
+def require_layers_settled(home: Home) -> None:
+    """Raise if the inbox, as it is now, would share a source that was private. A decision calls this first."""
+    if home.registry.exists() and "counted_chunks" in outdated_assets(home):
+        refresh(home, ["counted_chunks"])
 
 
 def outdated_assets(home: Home, roots: Roots | None = None) -> dict[str, str]:

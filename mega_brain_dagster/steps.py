@@ -154,9 +154,14 @@ def detect_roles(work: Work) -> None:
 
 
 def count_chunks(work: Work) -> None:
-    """Give each source its layer and status, and have copies and repeated text count once."""
-    from mega_brain_dagster.registry.duplicates import count_once
+    """Give each source its layer and status, and have copies and repeated text count once.
 
+    It stops the run if a source that was private would be shared, unless a person has confirmed that.
+    """
+    from mega_brain_dagster.registry.duplicates import count_once
+    from mega_brain_dagster.registry.private_record import guard_private_sources
+
+    guard_private_sources(work.build(()), accepted="shared_sources" in work.confirmed)
     work.derive("counted_chunks", count_once)
 
 

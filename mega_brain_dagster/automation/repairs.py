@@ -21,6 +21,7 @@ from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.registry.integrity import CheckResult
 from mega_brain_dagster.registry.journal import read_journal
+from mega_brain_dagster.registry.private_record import without_private_paths
 from mega_brain_dagster.tasks.definitions import Task, changing_state, load_state, load_task, task_ids, task_path
 from mega_brain_dagster.tasks.execution import by_name, task_action
 
@@ -122,13 +123,13 @@ class RunEnd:
 def note_run(home: Home, end: RunEnd) -> None:
     """Resolve what this run shows to be mended, and create a task for what failed in it."""
     checks = list(end.checks)
-    if end.error:
+    if error := without_private_paths(end.error or ""):
         # Checks that stopped the run judged a registry that was never published: they are part of its error.
         stopped = any(check.blocking and not check.passed for check in checks)
         checks = [check for check in checks if not stopped and not check.passed]
-        problem = f"run {_VARYING.sub('#', end.error.replace(str(home.root), ''))}"
+        problem = f"run {_VARYING.sub('#', error.replace(str(home.root), ''))}"
         title = f"The run fails at {end.failed_step}" if end.failed_step else "The run fails"
-        _open_repair(home, problem, title, f"run {end.failed_step or ''}".strip(), end.error)
+        _open_repair(home, problem, title, f"run {end.failed_step or ''}".strip(), error)
     elif end.passed_steps:
         mended = {"run", *(f"run {step}" for step in end.passed_steps)}
         _resolve(home, mended)

@@ -27,7 +27,7 @@ from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.documents.decisions_log import describe_entry
-from mega_brain_dagster.pipeline import refresh, require_ready
+from mega_brain_dagster.pipeline import refresh, require_layers_settled, require_ready
 from mega_brain_dagster.privacy.scope import WAIVE, AuditResult, place_of
 from mega_brain_dagster.registry.database import facts_of, history_is_private
 from mega_brain_dagster.registry.decisions import Decisions
@@ -69,6 +69,7 @@ def record(home: Home, decision: Decision) -> JournalEntry:
 def decide(home: Home, decisions: Sequence[Decision]) -> Applied:
     """Journal these decisions, and bring the registry and the documents up to date with them."""
     require_ready(home)
+    require_layers_settled(home)
     entries = [record(home, decision) for decision in decisions]
     try:
         return replace(apply_journal(home), entries=entries)

@@ -29,7 +29,7 @@ class Listing:
     @classmethod
     def of(cls, files: Sequence[InboxFile]) -> "Listing":
         """Make the listing of these files."""
-        return cls(digest(json.dumps([(file.path, file.key, file.status, file.reason) for file in files])), files)
+        return cls(digest(json.dumps([(f.path, f.key, f.status, f.reason, f.target) for f in files])), files)
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ from mega_brain_dagster.documents.inventory import read_stamp, read_text
 from mega_brain_dagster.evidence.mentions import detect
 from mega_brain_dagster.exchange.imports import journal_import
 from mega_brain_dagster.exchange.registry_dict import Entity
-from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.pipeline import refresh, require_layers_settled
 from mega_brain_dagster.privacy.leaks import NOTE_FOLDERS, files_in
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import in_force, read_journal
@@ -150,6 +150,7 @@ def bootstrap(home: Home, *, force: bool = False, dry_run: bool = False) -> Boot
 
 
 def _carry_out(home: Home, listed: dict[_Key, Entity], artifacts: Sequence[Artifact], *, force: bool) -> None:
+    require_layers_settled(home)
     if force:
         record(home, checkpoint(home, CHECKPOINT_NAME))
     refresh(home, ["entity_registry"])

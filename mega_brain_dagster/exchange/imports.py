@@ -19,6 +19,7 @@ from mega_brain_dagster.curation.handlers import HANDLERS, IMPORT_ENTITIES, IMPO
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.exchange.registry_dict import SECTIONS, Entity, registry_dict
 from mega_brain_dagster.exchange.registry_file import read_registry_file
+from mega_brain_dagster.pipeline import require_layers_settled
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.name_forms import format_name
@@ -55,6 +56,8 @@ def import_registry(home: Home, path: Path, *, dry_run: bool = False) -> Importe
         return result
     summary = f"Import {count_of(len(entities), 'entity', 'entities')} from {path.name}"
     data = {"entities": entities, "extras": extras}
+    if not dry_run:
+        require_layers_settled(home)
     entry = journal_import(home, path.name, summary, data, is_private=file.is_private, dry_run=dry_run)
     if not dry_run:
         apply_journal(home)

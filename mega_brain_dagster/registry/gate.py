@@ -20,7 +20,7 @@ from mega_brain_dagster.registry.layers import LayerRules, source_rulings
 from mega_brain_dagster.registry.policy import load_layer_rules, load_policy
 from mega_brain_dagster.sources.inbox import fetch
 from mega_brain_dagster.sources.layer_marks import looks_private
-from mega_brain_dagster.sources.reader import Unreadable, read_file
+from mega_brain_dagster.sources.reader import Unreadable
 from mega_brain_dagster.sources.surface import surface_text
 
 if TYPE_CHECKING:
@@ -157,10 +157,9 @@ def _read_into(evidence: Connection, home: Home, files: Sequence[InboxFile]) -> 
     from mega_brain_dagster.sources.fingerprints import fingerprint
 
     number = 0
-    for key, path in {file.key: file.path for file in files}.items():
+    for key, file in {file.key: file for file in files}.items():
         try:
-            content = fetch(home.inbox, path)
-            sources = read_file(content.data, content.suffix, content.side_file)
+            sources = fetch(home.inbox, file.path, file.entry).read()
         except (OSError, Unreadable) as error:
             layer = error.layer if isinstance(error, Unreadable) else None
             evidence.execute("INSERT INTO new_refusals VALUES (?, ?)", [key, layer])

@@ -5,13 +5,14 @@ The record holds the marks that private sources have had and that no shared sour
 no output.
 """
 
+import json
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
-import pyarrow as pa
 
 from mega_brain_dagster.core.database import Connection, connect, literal, parquet_files
 from mega_brain_dagster.core.errors import MegaBrainError, require_format
@@ -19,12 +20,16 @@ from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import InboxFile
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.layers import Ruling, SourcePlace, source_rulings
 
+if TYPE_CHECKING:
+    from mega_brain_dagster.registry.build import Build
+
 _FORMAT_VERSION = 1
+_NAME_LINE = "\n  inbox/"
 _NAMED = 20
 _EMPTY = "SELECT '' AS path, '' AS kind, 0::UBIGINT AS mark LIMIT 0"
+_RULED = "STRUCT(path VARCHAR, key VARCHAR, part INTEGER, is_private BOOLEAN)[]"
 # In: layered(path, source_key, speech_hash, is_private).
 _MARKS = """
     CREATE OR REPLACE TEMP VIEW marks AS
@@ -57,25 +62,31 @@ _UPDATED = """
 """
 
 
-def guard_private_sources(build: Build, *, accepted: bool = False) -> None:
+def guard_private_sources(build: "Build", *, accepted: bool = False) -> None:
     """Raise if the build would share a source that was private, unless a person has `accepted` that.
 
-    Otherwise bring the record up to date. The error's first line names no file.
+    Otherwise bring the record up to date.
     """
     home, evidence, files = build.home, build.connection, build.inputs.listing.files
     seed_private_record(home)
     rulings = source_rulings(evidence, build.inputs.policy.layers, files)
     exposed = sorted(were_private(home, evidence, files, rulings))
     if exposed and not accepted:
-        more = [f"  … and {len(exposed) - _NAMED:,} more"] if exposed[_NAMED:] else []
-        head = (
+        more = f"\n  … and {len(exposed) - _NAMED:,} more" if exposed[_NAMED:] else ""
+        raise MegaBrainError(
             f"This would share {count_of(len(exposed), 'source')} whose path or text was private, so nothing was "
             "changed. Restore the rule, folder or mark that made it private, or confirm that it is to be shared "
-            "with `mega-brain run --accept-shared-sources`."
+            f"with `mega-brain run --accept-shared-sources`.{_NAME_LINE}{_NAME_LINE.join(exposed[:_NAMED])}{more}"
         )
-        raise MegaBrainError("\n".join([head, *(f"  inbox/{path}" for path in exposed[:_NAMED]), *more]))
     if _has_rows(evidence) or any(ruling.layer == "L3" for ruling in rulings.values()):
         _save(home, evidence, _UPDATED)
+    elif not record_path(home).exists():
+        _save(home, evidence, _EMPTY)
+
+
+def without_private_paths(message: str) -> str:
+    """Return an error's message without the list of files that `guard_private_sources` puts at its end."""
+    return message.partition(_NAME_LINE)[0]
 
 
 def were_private(
@@ -83,14 +94,16 @@ def were_private(
 ) -> set[str]:
     """Return the paths of the sources that these rulings share, and that the record knows as private."""
     key_of = {file.path: file.key for file in files}
-    rows = [(path, key_of[path], part, r.layer == "L3") for (path, part), r in rulings.items() if path in key_of]
-    columns = {"path": pa.string(), "key": pa.string(), "part": pa.int32(), "is_private": pa.bool_()}
-    evidence.register(
-        "ruled", pa.Table.from_pylist([dict(zip(columns, r, strict=True)) for r in rows], pa.schema(columns))
-    )
+    ruled = [
+        {"path": path, "key": key_of[path], "part": part, "is_private": ruling.layer == "L3"}
+        for (path, part), ruling in rulings.items()
+        if key_of.get(path)
+    ]
     evidence.execute(f"""
         CREATE OR REPLACE TEMP TABLE layered AS
-        SELECT path, source_key, speech_hash, is_private FROM ruled JOIN evidence_sources USING (key, part);
+        SELECT path, source_key, speech_hash, is_private
+        FROM (SELECT unnest({literal(json.dumps(ruled))}::JSON::{_RULED}, recursive := true))
+        JOIN evidence_sources USING (key, part);
         {_MARKS}
     """)
     _load(home, evidence)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from mega_brain_dagster.core.database import Row, connect
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
@@ -11,7 +12,6 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYER_NAMES, Layer
 from mega_brain_dagster.core.text import count_of, fold
 from mega_brain_dagster.evidence.listing import look_at_inbox
-from mega_brain_dagster.registry.build import Build, stored_inputs
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
 from mega_brain_dagster.registry.gate import read_sources
 from mega_brain_dagster.registry.layers import LayerRules, Ruling, SourcePlace, nearly_matches, source_rulings
@@ -19,8 +19,11 @@ from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.private_record import were_private
 from mega_brain_dagster.sources.layer_marks import HELD_BACK
 
+if TYPE_CHECKING:
+    from mega_brain_dagster.registry.build import Build
 
-def file_layers(build: Build) -> dict[SourcePlace, Ruling]:
+
+def file_layers(build: "Build") -> dict[SourcePlace, Ruling]:
     """Return the ruling on each source in a build's inbox, whatever the build's ceiling."""
     return source_rulings(build.connection, build.inputs.policy.layers, build.inputs.listing.files)
 
@@ -38,6 +41,8 @@ class FileLayer:
 
 def explain_layer(home: Home, name: str, *, private: bool = False) -> FileLayer | None:
     """The layer of the inbox file that `name` means, or None. Without `private`, a private one needs its whole path."""
+    from mega_brain_dagster.registry.build import Build, stored_inputs
+
     given = Path(name).absolute()
     typed = given.relative_to(home.inbox).as_posix() if given.is_relative_to(home.inbox) else name.replace("\\", "/")
     wanted = {fold(typed), fold(typed).removeprefix("./").removeprefix("inbox/")}

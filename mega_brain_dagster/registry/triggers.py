@@ -11,6 +11,7 @@ from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.core.text import count_of, digest, slugify
 from mega_brain_dagster.registry.build import Build
+from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.name_forms import Naming
 from mega_brain_dagster.registry.pins import put_pins
 from mega_brain_dagster.registry.policy import Bar, Policy
@@ -178,7 +179,8 @@ _TRIGGER_COLUMNS = dict.fromkeys(
 
 def add_up_evidence(build: Build) -> None:
     """Make the tables that the policy judges: mentions, quotes and voices by entity, and each entity's figures."""
-    build.put("excluded_quotes", [(quote,) for quote in build.inputs.decisions.excluded_quotes], text_hash=str)
+    excluded = Exclusions(build.inputs.decisions.excluded_quotes).quote_hashes(build.connection)
+    build.put("excluded_quotes", [(quote,) for quote in excluded], text_hash=str)
     put_pins(build)
     build.script("figures")
 

@@ -22,7 +22,7 @@ from mega_brain_dagster.curation.decisions import Applied, apply_journal, record
 from mega_brain_dagster.documents.inventory import document_files
 from mega_brain_dagster.documents.pages import Contents, Pages, ReaderLinks
 from mega_brain_dagster.documents.subjects import Catalogue
-from mega_brain_dagster.pipeline import journal_is_applied, refuse_newer_formats
+from mega_brain_dagster.pipeline import journal_is_applied, refuse_newer_formats, require_layers_settled
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
 from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.journal import JournalEntry, read_journal
@@ -111,6 +111,7 @@ class Site:
     def decide(self, decision: Decision, form: Mapping[str, str]) -> JournalEntry:
         """Journal a decision now, and apply it in the background, so that the user can go on to the next."""
         refuse_newer_formats(self.home)
+        require_layers_settled(self.home)
         entry = record(self.home, decision)
         self.decided[entry.id], self._latest_form = entry, (form, entry)
         self._start_applying()

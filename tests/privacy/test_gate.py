@@ -8,8 +8,8 @@ import mega_brain_dagster as brain
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.pipeline import refresh
-from mega_brain_dagster.registry import gate
 from mega_brain_dagster.registry.database import WithheldError, open_registry
+from mega_brain_dagster.sources.inbox import Content
 from tests.privacy.running import REVIEW, printed, replied
 from tests.support import CLOSER_PASSAGES, configure, put
 
@@ -94,7 +94,7 @@ def test_a_deleted_source_is_left_out_of_answers_but_an_unmounted_inbox_is_not(h
 
 def test_the_gate_parses_only_a_file_that_changed(home, monkeypatch):
     read = []
-    monkeypatch.setattr(gate, "read_file", lambda data, *_: read.append(data) or [])
+    monkeypatch.setattr(Content, "read", lambda content: read.append(content.data) or [])
     put(home, {"one.txt": "Changed.", "new.txt": "Demos take an hour."})
     for _ in range(2):
         open_registry(home).connection.close()

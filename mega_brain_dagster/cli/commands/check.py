@@ -57,17 +57,17 @@ def check(
 
 
 def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
-    from mega_brain_dagster.curation.decisions import record, waivers
-    from mega_brain_dagster.pipeline import refresh
+    """Journal a waiver for each of these findings, and say how to take it back."""
+    from mega_brain_dagster.curation.decisions import decide, waivers
     from mega_brain_dagster.privacy.audits import run_audits
 
-    for decision in waivers(run_audits(home), ids):
-        if dry_run:
+    decisions = waivers(run_audits(home), ids)
+    if dry_run:
+        for decision in decisions:
             note(f"Would record: {decision.summary}.")
-        else:
-            note(f"{decision.summary}. `mega-brain undo {record(home, decision).id}` takes that back.")
-    if not dry_run:
-        refresh(home)
+        return
+    for decision, entry in zip(decisions, decide(home, decisions).entries, strict=True):
+        note(f"{decision.summary}. `mega-brain undo {entry.id}` takes that back.")
 
 
 def _described(result: "CheckResult") -> dict[str, Any]:

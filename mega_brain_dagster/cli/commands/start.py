@@ -1,6 +1,6 @@
 """What a newcomer needs: init, run, status, ui and read."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
@@ -67,6 +67,7 @@ def status(private: PrivateOption = False, as_json: JsonOption = False, home: Ho
     from mega_brain_dagster.core.runs import run_status
     from mega_brain_dagster.pipeline import why_outdated
     from mega_brain_dagster.registry.journal import journal_warnings
+    from mega_brain_dagster.registry.private_record import without_private_paths
     from mega_brain_dagster.registry.queries import home_overview
     from mega_brain_dagster.registry.source_layers import layer_warnings
 
@@ -74,6 +75,8 @@ def status(private: PrivateOption = False, as_json: JsonOption = False, home: Ho
     published = home_overview(place, private=private) if place.registry.exists() else None
     warnings = layer_warnings(place, private=private) if published else []
     latest, outdated = run_status(place), why_outdated(place)
+    if latest and latest.error and not private:
+        latest = replace(latest, error=without_private_paths(latest.error))
     warnings += journal_warnings(place)
     if as_json:
         told = {"home": place.root, "outdated": outdated, "run": latest, "warnings": warnings}
