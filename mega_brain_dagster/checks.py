@@ -1,12 +1,13 @@
 """The checks of a home, as plain functions. `mega-brain check` prints them, and the assets report them to Dagster."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from mega_brain_dagster.core.database import Row, connect, fetch_rows, parquet_files
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.checks import check_documents, check_verbatim
-from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.privacy.audits import holds_private_text, run_audits
 from mega_brain_dagster.registry.build import stored_inputs
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
@@ -44,20 +45,20 @@ def check_layer_rules(home: Home) -> CheckResult:
     return CheckResult(LAYER_RULES, tuple(doubts), blocking=False)
 
 
-def check_quotes(home: Home, kind: DocumentKind | None = None) -> CheckResult:
-    """Find the quotes in documents that do not stand word for word in their sources."""
+def check_quotes(home: Home, paths: Collection[Path] | None = None) -> CheckResult:
+    """Find the quotes, in these documents or in all, that do not stand word for word in their sources."""
     try:
-        findings = check_verbatim(home, kind, skip=partial(holds_private_text, home)).findings
+        findings = check_verbatim(home, paths, skip=partial(holds_private_text, home)).findings
     except NoRegistryError as error:
         findings = (str(error),)
     # Not blocking: what fails it is a person's edit, which must not hold back the other documents.
     return CheckResult("quotes_verbatim", findings, blocking=False)
 
 
-def check_links(home: Home) -> CheckResult:
-    """Find the documents that are missing, are about no known entity, or have a broken link."""
+def check_links(home: Home, paths: Collection[Path] | None = None) -> CheckResult:
+    """Find the documents, of these or of all, that are missing, are about no known entity, or have a broken link."""
     try:
-        return CheckResult("documents_whole", tuple(check_documents(home)), blocking=False)
+        return CheckResult("documents_whole", tuple(check_documents(home, paths)), blocking=False)
     except NoRegistryError as error:
         return CheckResult("documents_whole", (), blocking=False, skipped=str(error))
 

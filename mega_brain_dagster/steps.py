@@ -3,6 +3,7 @@
 Each step imports its work when it runs, so that `status` and a run with nothing to do start quickly.
 """
 
+import logging
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -273,6 +274,8 @@ def _write_documents(work: Work, kind: "DocumentKind") -> None:
 
     written = work.changes.documents[kind] = write_documents(work.home, kind)
     work.changes.events += written.events
+    for warning in written.warnings:
+        logging.getLogger("mega_brain_dagster").warning("Warning: %s", warning)
 
 
 def has_failed_scans(home: Home, kinds: Iterable[Kind] = ("chunks", "mentions")) -> bool:

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from mega_brain_dagster.documents.notes import NOTES_END
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry, registry_tables
 
@@ -56,6 +57,13 @@ def put(home, files):
         path = home.inbox / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def add_note(path, text):
+    """Write at the end of a document's notes block."""
+    before, end, after = path.read_text("utf-8").rpartition(NOTES_END)
+    assert end
+    path.write_text(f"{before}{text.strip()}\n\n{end}{after}", "utf-8")
 
 
 def configure(home, name, text):

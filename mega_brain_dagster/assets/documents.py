@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -25,7 +26,7 @@ from mega_brain_dagster.checks import check_links, check_quotes
 from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.decisions_log import history
-from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, read_text
+from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, noted_documents, read_text
 from mega_brain_dagster.documents.markdown import escape
 from mega_brain_dagster.documents.notes import take_apart
 from mega_brain_dagster.documents.pages import ReaderLinks, reader_address
@@ -55,7 +56,7 @@ def agent_files(brain: BrainResource) -> MadeAndChecked:
     version = brain.make(steps.write_agent_files)
     metadata = {"reader": reader_link(brain.home, "roles"), **_documents(brain, "agent")}
     yield made(version, metadata)
-    yield check_result("agent_files", check_quotes(brain.home, "agent"))
+    yield check_result("agent_files", check_quotes(brain.home, _to_check(brain, "agent")))
 
 
 @dg.asset(
@@ -70,7 +71,7 @@ def dossiers(brain: BrainResource) -> MadeAndChecked:
     version = brain.make(steps.write_dossiers)
     metadata = {"reader": reader_link(brain.home, "topics"), **_documents(brain, "dossier")}
     yield made(version, metadata)
-    yield check_result("dossiers", check_quotes(brain.home, "dossier"))
+    yield check_result("dossiers", check_quotes(brain.home, _to_check(brain, "dossier")))
 
 
 @dg.asset(
@@ -93,7 +94,7 @@ def report(brain: BrainResource) -> MadeAndChecked:
         "changed": brain.run.changes.report,
     }
     yield made(version, metadata)
-    yield check_result("report", check_links(brain.home))
+    yield check_result("report", check_links(brain.home, _to_check(brain, "agent", "dossier")))
 
 
 @dg.asset(
@@ -137,9 +138,16 @@ def up_to_date(brain: BrainResource) -> dg.AssetCheckResult:
     return check_result("report", check_up_to_date(brain.home))
 
 
+def _to_check(brain: BrainResource, *kinds: DocumentKind) -> list[Path]:
+    """Return the documents that this run made anew, and all that hold the user's words, which no key covers."""
+    done = [brain.run.changes.documents.get(kind, Written()) for kind in kinds]
+    noted = [path for kind in kinds for path in noted_documents(brain.home, kind)]
+    return list(dict.fromkeys([*(path for result in done for path in result.written), *noted]))
+
+
 def _documents(brain: BrainResource, kind: DocumentKind) -> dict[str, Any]:
     """Describe the documents of one kind: links to them, what this run did to them, and one as a preview."""
-    home, result = brain.home, brain.run.changes.documents.get(kind, Written((), (), (), ()))
+    home, result = brain.home, brain.run.changes.documents.get(kind, Written())
     documents = sorted(live_documents(home, kind), key=lambda document: document.path not in result.written)
     outcomes = {"written": result.written, "retired": result.retired, "proposed": result.proposed}
     # A link to another file of the home leads nowhere in the browser.
@@ -153,6 +161,8 @@ def _documents(brain: BrainResource, kind: DocumentKind) -> dict[str, Any]:
         "path": dg.MetadataValue.path(home.agents if kind == "agent" else home.dossiers),
         "changes": table([{"file": home.relative(p), "outcome": name} for name, ps in outcomes.items() for p in ps]),
         "preview": dg.MetadataValue.md(text),
+        "saved_aside": len(result.saved_aside),
+        **({"warnings": dg.MetadataValue.md("\n\n".join(map(escape, result.warnings)))} if result.warnings else {}),
     }
 
 

@@ -27,7 +27,7 @@ cells:
 
   agent_writer: &writer
     cell_id: cell.agent_writer
-    name: Writes agent files and their index
+    name: Creates and retires agent files
     domain: documents
     status: active
     primary_srpvdal_role: ACT
@@ -41,11 +41,11 @@ cells:
       aliases: [entity_type, canonical, alias]
       merges: [entity_type, canonical, name, other]
       sources: [source_id, path, title, url, warnings]
-      chunks: [chunk_id, speaker, start_seconds, line, page]
+      chunks: [chunk_id, speaker, person, start_seconds, line, page]
       mentions: [chunk_id, entity_type, canonical]
       theme_assignments: [chunk_id, theme]
       voices: [theme, person, rank, chunk_count]
-    canonical_events: [create_document, update_document, retire_document]
+    canonical_events: [create_document, retire_document]
     evaluation_gates: [inside_home, unchanged_since_proposed]
     audit_outputs: *audited
     owner: *owner
@@ -56,7 +56,7 @@ cells:
   dossier_writer:
     <<: *writer
     cell_id: cell.dossier_writer
-    name: Writes dossiers and their index
+    name: Creates and retires dossiers and their index
 
   inbox_organizer:
     cell_id: cell.inbox_organizer

@@ -4,15 +4,15 @@ import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import unquote
 
 import yaml
 
 from mega_brain_dagster.cells.events import OPEN, read_events
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.receipts import load_receipts
 from mega_brain_dagster.documents.front_matter import LOADER, split_front
-from mega_brain_dagster.documents.inventory import DocumentKind, document_files, read_stamp, read_text
+from mega_brain_dagster.documents.inventory import document_files, load_keys, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import QuoteBlock, one_line, read_quotes
 from mega_brain_dagster.registry.database import open_registry
 
@@ -25,7 +25,7 @@ class Verbatim:
 
 
 def check_verbatim(
-    home: Home, kind: DocumentKind | None = None, *, skip: Callable[[str], bool] = lambda _: False
+    home: Home, paths: Collection[Path] | None = None, *, skip: Callable[[str], bool] = lambda _: False
 ) -> Verbatim:
     """Compare each cited quote in our documents, hand-written ones included, with the shared (L2) chunk it cites.
 
@@ -33,12 +33,14 @@ def check_verbatim(
     """
     findings: list[str] = []
     quotes: list[tuple[str, QuoteBlock]] = []
-    for _, path in document_files(home, kind):
+    for path in _files(home, paths):
         place, text = home.relative(path), read_text(path)
         if text is None:
-            findings.append(f"{place} is not text, so it is neither checked nor updated. Save it as UTF-8, or move it.")
+            findings.append(f"{place} is not text, so it cannot be checked. Save it as UTF-8, or move it.")
         elif read_stamp(text, place):
             quotes += [(place, quote) for quote in read_quotes(text)]
+    if not quotes:
+        return Verbatim(0, tuple(findings))
     with open_registry(home, private=False) as registry:
         texts = registry.texts(quote.citation for _, quote in quotes)
     for place, quote in quotes:
@@ -48,12 +50,12 @@ def check_verbatim(
         if quote.citation not in texts:
             findings.append(
                 f"{where}: no shared source has the citation {quote.citation}. "
-                "Run `mega-brain run`; if the quote stays, it was edited by hand, so delete it."
+                "Run `mega-brain run`; if the quote stays, it is in your notes, so delete it."
             )
         else:
             findings.append(
                 f"{where}: the quote is not verbatim. "
-                f"Restore its words from `mega-brain show {quote.citation}`, or delete it."
+                f"{_RUN}; if it stays, it is in your notes, so take its words from `mega-brain show {quote.citation}`."
             )
     return Verbatim(len(quotes), tuple(findings))
 
@@ -63,30 +65,32 @@ _LINKED_FOLDERS = ("agents/", "dossiers/")
 _RUN = "Run `mega-brain run`"
 
 
-def check_documents(home: Home) -> Iterator[str]:
+def check_documents(home: Home, paths: Collection[Path] | None = None) -> Iterator[str]:
     """The findings. A change that a writer may not make unasked is none: it is among the proposals or in the log."""
     latest = read_events(home).latest.values()
     held = {event.action.params.get("path") for event in latest if event.status in (*OPEN, "observed")}
-    receipts = load_receipts(home)
-    for place in (
-        place for step in ("agent_files", "dossiers") if step in receipts for place in receipts[step].files.checksums
-    ):
-        if not (home.root / place).is_file():
-            yield f"{place} is gone since the last run. {_RUN}."
+    for path in (*load_keys(home, "agent"), *load_keys(home, "dossier")) if paths is None else ():
+        if not path.is_file() and home.relative(path) not in held:
+            yield f"{home.relative(path)} is gone since the last run. {_RUN}."
     with open_registry(home, private=False) as registry:
         entities = {
             (r["entity_type"], r["canonical"]) for r in registry.rows("SELECT entity_type, canonical FROM entities")
         }
-    files = [*document_files(home), *(("dossier", path) for path in sorted(home.dossiers.glob("*.md")))]
-    for kind, path in files:
+    for path in _files(home, paths):
         place, text = home.relative(path), read_text(path) or ""
         if place in held or not (stamp := read_stamp(text, place)) or stamp.retired:
             continue
         if stamp.subject and (stamp.entity_type, stamp.subject) not in entities:
             yield f"{place} is about a {stamp.entity_type} that the shared registry lacks under that name. {_RUN}."
-        if kind == "agent" and stamp.subject and not _loads_as_agent(text):
+        if path.is_relative_to(home.agents) and stamp.subject and not _loads_as_agent(text):
             yield f"{place}: an agent needs front matter in YAML with a name and a description. Mend it."
         yield from _broken_links(home, place, text, held)
+
+
+def _files(home: Home, paths: Collection[Path] | None) -> list[Path]:
+    if paths is None:
+        paths = [*(path for _, path in document_files(home)), *sorted(home.dossiers.glob("*.md"))]
+    return [path for path in paths if path.is_file()]
 
 
 def _loads_as_agent(text: str) -> bool:

@@ -2,18 +2,20 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import yaml
 
-from mega_brain_dagster.documents.fingerprint import line_hash
+from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.documents.markdown import one_line
 
 Front = Mapping[str, object]
 
+GENERATED_KEYS = ("name", "description", "tools", "title", "aliases", "tags")
 LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BLOCK = re.compile(r"^---[ \t]*\n((?:(?!---[ \t]*$).*\n)*)---[ \t]*$\n?", re.MULTILINE)
+_RULE = re.compile(r"---(?<![^\n]---)")
 _ENTRY_START = re.compile(r"\n(?=[^\s\-\]}])")
 _KEY = re.compile(r"""["']?([^#:"'\n][^:"'\n]*)["']?:(?:\s|$)""")
 _COMMENT = re.compile(r"(?<!\S)#.*")
@@ -28,12 +30,17 @@ class Entry(NamedTuple):
     text: str
 
     @property
-    def hash(self) -> str:
-        """Of the value, not of its spelling: Obsidian writes the whole front matter anew when one key changes."""
+    def value(self) -> str:
+        """Return what it says, however it is spelled: Obsidian writes all the front matter anew when a key changes."""
         try:
-            return line_hash(repr(yaml.load(self.text, LOADER)) + "".join(_COMMENT.findall(self.text)))
+            return repr(yaml.load(self.text, LOADER)) + "".join(_COMMENT.findall(self.text))
         except (yaml.YAMLError, ValueError, RecursionError):
-            return line_hash(self.text)
+            return self.text
+
+    @property
+    def hash(self) -> str:
+        """Return a short hash of its value."""
+        return digest(self.value)[:6]
 
 
 def scalar(text: str) -> str:
@@ -61,15 +68,21 @@ def parse_entries(block: str) -> list[Entry]:
     return [Entry(match[1].strip() if (match := _KEY.match(text)) else None, text) for text in texts]
 
 
-def split_front(text: str, ours: Collection[str] = ()) -> tuple[list[Entry], str]:
-    """The front matter and the rest. One that holds keys of `ours` is found even where text was typed above it."""
-    starts = [match.start() for match in re.finditer(r"^---", text, re.MULTILINE)]
-    blocks = [(block, parse_entries(block[1])) for start in starts if (block := _BLOCK.match(text, start))]
-    own = (found for found in blocks if any(entry.hash in ours for entry in found[1]))
+def split_front(text: str, is_generated: Callable[[Entry], bool] = lambda _: False) -> tuple[list[Entry], str]:
+    """Return the front matter and the rest. A block with a generated key is found even if text was typed above it."""
+    blocks = [
+        (block, parse_entries(block[1])) for at in _RULE.finditer(text) if (block := _BLOCK.match(text, at.start()))
+    ]
+    own = (found for found in blocks if any(map(is_generated, found[1])))
     first = (found for found in blocks if not found[0].start() and any(entry.key for entry in found[1]))
     for block, entries in (*own, *first):
         return entries, text[: block.start()] + text[block.end() :]
     return [], text
+
+
+def user_keys(entries: Sequence[Entry]) -> list[Entry]:
+    """Return the entries whose keys no document generates."""
+    return [entry for entry in entries if entry.key not in GENERATED_KEYS]
 
 
 def merge_entries(generated: Sequence[Entry], by_hand: Sequence[Entry]) -> list[Entry]:

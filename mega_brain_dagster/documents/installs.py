@@ -1,6 +1,7 @@
 """Agent files copied into a project, as Claude Code subagents or as Agent Skills."""
 
 import json
+import logging
 import re
 import shlex
 import sys
@@ -17,11 +18,18 @@ from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest, slugify
 from mega_brain_dagster.documents.front_matter import Front
-from mega_brain_dagster.documents.inventory import Document, Stamp, live_documents, read_stamp, read_text
+from mega_brain_dagster.documents.inventory import Document, Stamp, SubjectKey, live_documents, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import code
-from mega_brain_dagster.documents.notes import Draft, hand_edits_alone, take_apart, with_hand_edits
+from mega_brain_dagster.documents.notes import (
+    Draft,
+    edited_elsewhere,
+    notes_alone,
+    save_aside,
+    saved_warning,
+    take_apart,
+    with_notes,
+)
 from mega_brain_dagster.documents.render import words_of
-from mega_brain_dagster.documents.subjects import SubjectKey
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.lookup import Titles, home_language
 
@@ -69,20 +77,28 @@ def install_agents(
         if path.is_symlink() or (path.exists() and not (stamp and stamp.origin == origin)):
             changes.append((Installed(path, "not ours"), None))
             continue
-        content = with_hand_edits(_copy(agent, origin, footer, skill=skills), existing or "")
+        content = with_notes(_copy(agent, origin, footer, skill=skills), existing or "")
         outcome: Literal["unchanged", "updated"] = "unchanged" if content == existing else "updated"
         changes.append((Installed(path, outcome if stamp else "installed"), content))
-    notice = words["retired"].format(reason=words["no_agent_file"])
+    notice = words["retired"]
     for path, text, stamp in _copies(folder, "*/SKILL.md" if skills else "*.md", origin):
         if path not in agents:
             retired = replace(stamp, entity_type=None, subject=None, retired=True)
-            changes.append((Installed(path, "retired"), hand_edits_alone(text, retired, notice)))
+            changes.append((Installed(path, "retired"), notes_alone(text, retired, notice)))
     if agents:
         served, config = with_our_server(home, project / ".mcp.json")
         changes.append((Installed(project / ".mcp.json", served), None if served == "not ours" else config))
     if not dry_run:
+        for installed, _ in changes:
+            if installed.outcome in ("updated", "retired") and installed.path.suffix == ".md":
+                _save_if_edited(home, installed.path)
         _apply(changes, folder)
     return [installed for installed, _ in changes]
+
+
+def _save_if_edited(home: Home, path: Path) -> None:
+    if edited_elsewhere(read_text(path) or ""):
+        logging.getLogger("mega_brain_dagster").warning(saved_warning(home, path, save_aside(home, path)))
 
 
 def _apply(changes: list[tuple[Installed, str | None]], folder: Path) -> None:

@@ -1,7 +1,7 @@
 """The stamp that each of our documents carries, and which documents are on disk."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -9,18 +9,20 @@ from urllib.parse import quote, unquote
 
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import require_format
+from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import GENERATED_MARK
 
 DocumentKind = Literal["agent", "dossier"]
+SubjectKey = tuple[str, str]
+"""An entity's type and canonical name."""
 STAMP = re.compile(rf"<!--\s+{GENERATED_MARK}((?:\s+\w+=\S+)+)\s+-->\n?")
 AGENT_FOLDERS = {"role": "agents", "person": "agents/experts", "theme": "agents/topics"}
-_FOLDERS: dict[str, tuple[DocumentKind, str]] = {
-    **{folder: ("agent", entity_type) for entity_type, folder in AGENT_FOLDERS.items()},
-    "dossiers/themes": ("dossier", "theme"),
-    "dossiers/people": ("dossier", "person"),
+_FOLDERS: dict[DocumentKind, tuple[str, ...]] = {
+    "agent": tuple(AGENT_FOLDERS.values()),
+    "dossier": ("dossiers/themes", "dossiers/people"),
 }
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +37,16 @@ class Stamp:
     origin: str | None = None
     """In a copy that was installed in a project, a hash of the home that it came from."""
     was: str | None = None
-    """In a retired document, a hash of its subject, by which its hand edits find that again."""
+    """In a retired document of format 1, a hash of its subject."""
+    checksum: str | None = None
+    """A hash of the generated body, by which an edit outside the notes block is noticed."""
+    key_hashes: tuple[str, ...] = ()
+    """A hash of each generated key of the front matter. Any other key is the user's."""
 
     def __str__(self) -> str:
         fields = {"format": _FORMAT_VERSION, "policy": self.policy_version, "layer": self.layer}
         fields |= {"type": self.entity_type, "subject": self.subject, "state": "retired" if self.retired else None}
-        fields |= {"from": self.origin, "was": self.was}
+        fields |= {"from": self.origin, "was": self.was, "text": self.checksum, "keys": ".".join(self.key_hashes)}
         pairs = " ".join(f"{name}={quote(str(value), safe='')}" for name, value in fields.items() if value)
         return f"<!-- {GENERATED_MARK} {pairs.replace('--', '-%2D')} -->"
 
@@ -65,28 +71,29 @@ def read_stamp(text: str, place: object) -> Stamp | None:
     if fields.get("format", "").isdecimal():
         require_format(place, int(fields["format"]), _FORMAT_VERSION)
     named = fields.get("type"), fields.get("subject"), fields.get("state") == "retired", fields.get("from")
-    return Stamp(fields.get("policy", ""), fields.get("layer", ""), *named, fields.get("was"))
+    hashes = fields.get("text"), tuple(filter(None, fields.get("keys", "").split(".")))
+    return Stamp(fields.get("policy", ""), fields.get("layer", ""), *named, fields.get("was"), *hashes)
 
 
 def read_text(path: Path) -> str | None:
-    """A document as an editor left it, in any encoding. None where the file is not text."""
+    """Read a document as an editor left it, in any encoding. Return None if it is not a text file."""
+    return None if path.is_dir() else text_of(path.read_bytes())
+
+
+def text_of(data: bytes) -> str | None:
+    """Decode the bytes of a document. Return None if they are not text."""
     try:
-        text = decode(path.read_bytes())
-    except (UnicodeError, IsADirectoryError):
+        text = decode(data)
+    except UnicodeError:
         return None
     return None if "\0" in text else text
 
 
 def document_files(home: Home, kind: DocumentKind | None = None) -> Iterator[tuple[DocumentKind, Path]]:
     """Each Markdown file in the folders that we write to, whoever wrote it."""
-    for folder, (found, _) in _FOLDERS.items():
-        if kind in (None, found):
+    for found, folders in _FOLDERS.items():
+        for folder in folders if kind in (None, found) else ():
             yield from ((found, path) for path in sorted((home.root / folder).glob("*.md")) if path.is_file())
-
-
-def entity_type_of(home: Home, path: Path) -> str:
-    """What the documents in this file's folder are about."""
-    return _FOLDERS[home.relative(path.parent)][1]
 
 
 def live_documents(home: Home, kind: DocumentKind | None = None) -> list[Document]:
@@ -97,3 +104,25 @@ def live_documents(home: Home, kind: DocumentKind | None = None) -> list[Documen
         if stamp and stamp.entity_type and stamp.subject:
             documents.append(Document(path, found, stamp.entity_type, stamp.subject, stamp.policy_version, stamp.layer))
     return documents
+
+
+def load_keys(home: Home, kind: DocumentKind) -> dict[Path, str]:
+    """Return, for each document that the last run left, the hash of its key and its file."""
+    stored = load_derived(_keys_file(home, kind), lambda content: dict(content["keys"])) or {}
+    return {home.root / place: key for place, key in stored.items()}
+
+
+def noted_documents(home: Home, kind: DocumentKind) -> list[Path]:
+    """Return the documents in which the last run found notes or keys of the user's."""
+    stored = load_derived(_keys_file(home, kind), lambda content: list(content["noted"])) or []
+    return [home.root / place for place in stored]
+
+
+def save_keys(home: Home, kind: DocumentKind, keys: Mapping[Path, str], noted: Iterable[Path]) -> None:
+    """Store what `load_keys` and `noted_documents` return. Without it, the next run renders every document again."""
+    stored = {home.relative(path): key for path, key in keys.items()}
+    save_derived(_keys_file(home, kind), {"keys": stored, "noted": sorted(map(home.relative, noted))}, durable=False)
+
+
+def _keys_file(home: Home, kind: DocumentKind) -> Path:
+    return home.evidence / "documents" / f"{kind}.json"

@@ -74,6 +74,7 @@ def link(label: str, url: str | None) -> str:
 _LONGEST_TITLE = 70
 _SHORTEST_CONTEXT, _LONGEST_CONTEXT = 45, 170
 _CREDIT = re.compile(r"— .*· (`+) ?(?P<citation>[^`].*?:\d+) ?\1")
+_CITED = re.compile(r"(?:· *|^[\s>]*)`+ ?[^`]+:\d+ ?`")
 _CONTEXT = re.compile(r"\*\*.+\*\*")
 
 
@@ -129,13 +130,12 @@ def _shortened(context: str) -> str:
         start for start, _ in sentence_spans(context) if _SHORTEST_CONTEXT <= len(context) - start <= _LONGEST_CONTEXT
     )
     start = next(starts, None)
-    return context[start:] if start else f"…{context[-_LONGEST_CONTEXT:].partition(' ')[2]}"
+    return f"…{context[start:]}" if start else f"…{context[-_LONGEST_CONTEXT:].partition(' ')[2]}"
 
 
-def bare_credit(line: str) -> str | None:
-    """The last line of a quote's block, with its citation but without its speaker and source."""
-    credit = _CREDIT.match(line.removeprefix("> "))
-    return credit and f"> — (edited by hand) · {code(credit['citation'])}"
+def is_credit(line: str) -> bool:
+    """Tell whether a line ends a quote's block with its citation, also where the block was wrapped anew."""
+    return bool(_CITED.search(line))
 
 
 def read_quotes(document: str) -> Iterator[QuoteBlock]:

@@ -23,11 +23,11 @@ from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.documents.decisions_log import describe_entry
-from mega_brain_dagster.documents.inventory import DocumentKind, live_documents, read_text
+from mega_brain_dagster.documents.inventory import DocumentKind, SubjectKey, live_documents, read_text
 from mega_brain_dagster.documents.markdown import one_line, place_of, web_address, write_quote
-from mega_brain_dagster.documents.notes import take_apart
+from mega_brain_dagster.documents.notes import parse_document
 from mega_brain_dagster.documents.render import INDEX, words_of
-from mega_brain_dagster.documents.subjects import Catalogue, Subject, SubjectKey
+from mega_brain_dagster.documents.subjects import Catalogue, Subject
 from mega_brain_dagster.passages.facets import facets_of
 from mega_brain_dagster.registry.picks import by_facet
 from mega_brain_dagster.registry.queries import list_sources
@@ -85,10 +85,6 @@ class ReportLinks:
 
 _CHUNK = re.compile(r"\bchunk(?=s?\b)")
 _MOST_VOICES = 3
-_REPORTING = """
-    SELECT canonical, related FROM quotes WHERE entity_type = 'role' AND related <> canonical
-    GROUP BY ALL ORDER BY count(DISTINCT text_hash) DESC, canonical, related
-"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +97,9 @@ class SubjectPage:
     other_names: Sequence[str]
     reason: str
     related: Sequence[SubjectKey]
-    """A theme's leading voices, a person's main themes, or the roles to which a role is said to report."""
+    """A theme's leading voices, or a person's main themes."""
+    lacks_quotes: bool
+    """Whether it earns a dossier, and has too few quotes for an agent file."""
 
     @property
     def main_kind(self) -> DocumentKind:
@@ -125,6 +123,7 @@ class Contents:
                 catalogue.other_names(subject),
                 _CHUNK.sub("passage", catalogue.titles.in_reason(subject.reason)),
                 related[subject.key][:_MOST_VOICES],
+                subject.ready and not catalogue.path(subject, "agent"),
             )
             for subject in catalogue.subjects
         }
@@ -142,6 +141,11 @@ class Contents:
         self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
         self.to_review: int = catalogue.registry.value("SELECT count(*) FROM review_queue")
 
+    def linked_page(self, origin: str, target: str) -> tuple[SubjectKey, bool] | None:
+        """Return the subject that a link in the file `origin` leads to, and whether it leads to its second document."""
+        page, kind = self.by_path.get(_resolved(origin, target), (None, None))
+        return (page.subject.key, kind != page.main_kind) if page else None
+
     def ready(self, entity_type: str) -> list[SubjectPage]:
         """Those that have a document, the most quoted first."""
         found = (page for page in self._of(entity_type) if page.documents)
@@ -155,11 +159,14 @@ class Contents:
         return [page for page in self.subjects.values() if page.subject.entity_type == entity_type]
 
 
+def _resolved(origin: str, target: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(origin), target))
+
+
 def _related(catalogue: Catalogue) -> defaultdict[SubjectKey, list[SubjectKey]]:
     related: defaultdict[SubjectKey, list[SubjectKey]] = defaultdict(list)
     known = {subject.key for subject in catalogue.subjects}
     for one, other, sql in (
-        ("role", "role", _REPORTING),
         ("theme", "person", "SELECT theme, person FROM voices ORDER BY theme, rank"),
         ("person", "theme", "SELECT person, theme FROM voices ORDER BY person, chunk_count DESC, theme"),
     ):
@@ -256,8 +263,7 @@ class Pages:
         subject, path = page.subject, page.documents.get(kind)
         file = self.contents.folder.relative(path) if path else ""
         if path:
-            # That sentence tells how to look up a citation in a terminal.
-            text = self.article(take_apart(read_text(path) or "")[1].replace(self._words["dossier_intro"], "", 1), file)
+            text = self.article(self._document(read_text(path) or ""), file)
         else:
             text = (
                 self.article(self._quoted(subject.entity_type, quotes)) if quotes else Article(Markup(), Markup(), ())
@@ -269,16 +275,24 @@ class Pages:
         """`origin` is the file that the Markdown stands in, relative to the home."""
 
         def resolve(target: str) -> str | None:
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), target))
-            if not (self.contents and path in self.contents.by_path):
-                return self.links.page("") if path == INDEX else None
-            page, kind = self.contents.by_path[path]
-            return self.links.subject(*page.subject.key, agent=kind != page.main_kind)
+            if linked := self.contents and self.contents.linked_page(origin, target):
+                return self.links.subject(*linked[0], agent=linked[1])
+            return self.links.page("") if _resolved(origin, target) == INDEX else None
 
         return article(markdown, resolve=resolve, credit=self._credit)
 
     def place(self, quote: Quote) -> str:
         return place_of(quote, self._words)
+
+    def _document(self, text: str) -> str:
+        """Return a document's Markdown as a page shows it, with the user's notes under a heading of their own."""
+        file = parse_document(text)
+        notes = "\n\n".join(filter(None, [file.notes.text, *(note.text for note in file.notes.carried)]))
+        # That sentence tells how to look up a citation in a terminal.
+        body = file.body.replace(self._words["dossier_intro"], "", 1)
+        return (
+            f"{body}\n\n## {self._words['notes']}\n\n{notes}" if notes and file.stamp and file.stamp.checksum else body
+        )
 
     def _credit(self, who_and_where: str, citation: str) -> str:
         """HTML in and out. A document names the source's file, which an agent needs; a person is shown its title."""

@@ -6,26 +6,24 @@ import shlex
 import traceback
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.config import packaged
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.files import checksums
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest, slugify, words
-from mega_brain_dagster.documents.draft_cache import DraftCache
 from mega_brain_dagster.documents.front_matter import Front
-from mega_brain_dagster.documents.inventory import DocumentKind, Stamp
+from mega_brain_dagster.documents.inventory import DocumentKind, Stamp, SubjectKey
 from mega_brain_dagster.documents.markdown import code, escape, name_source, place_of, write_quote
 from mega_brain_dagster.documents.notes import Draft
-from mega_brain_dagster.documents.subjects import Catalogue, Profile, Subject, SubjectKey, Tie
+from mega_brain_dagster.documents.subjects import Catalogue, Profile, Subject, Tie
 from mega_brain_dagster.passages.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.picks import PINNED, by_facet, pick
@@ -100,28 +98,37 @@ _AGENT_SORTS = {"role": "role", "person": "expert", "theme": "topic"}
 _AGENT_QUOTES = {"role": 60, "expert": 20, "topic": 30}
 _DOSSIER_QUOTES = {"theme": 24, "person": 10}
 _MOST_AGENT_WORDS = 4000
-_USUAL_FRAME, _BOOKKEEPING_WORDS = 290, 50
+_USUAL_FRAME, _BOOKKEEPING_WORDS = 310, 70
 """Words of an agent file outside its quotes; of these, those of the stamp and of the line that installing adds."""
 
 Values = dict[str, Any]
+Withheld = Mapping[DocumentKind, Collection[SubjectKey]]
+"""For each kind of document, the subjects that a person has decided are to get none."""
 
 
-class Drafted(NamedTuple):
+class Target(NamedTuple):
+    """A document that a registry calls for."""
+
     path: str
     """Relative to the home."""
     subject: Subject | None
-    draft: Draft
+    """None for the index."""
+    title: str
+    reason: str
+    key: str
+    """A hash of all that it is made from."""
 
 
-class Drafter:
-    """Drafts the documents of one registry. A withheld subject gets none, and no link leads to it."""
+class Renderer:
+    """The agent files and dossiers of one registry. A withheld subject gets none, and no link leads to it."""
 
-    def __init__(self, registry: Registry, withheld: Collection[SubjectKey] = ()) -> None:
+    def __init__(self, registry: Registry, withheld: Withheld) -> None:
+        self.withheld = withheld
         self.catalogue = Catalogue(registry)
         self.words = words_of(self.catalogue.language)
         self._templates = Templates(registry.home)
         self._policy_version = registry.facts.policy_version
-        self._subjects = [subject for subject in self.catalogue.subjects if subject.key not in withheld]
+        self._subjects = [subject for subject in self.catalogue.subjects if subject.key not in withheld[subject.kind]]
         self._paths = {subject.key: subject.path for subject in self._subjects if subject.ready}
         self._quote = cache(lambda quote: write_quote(quote, place_of(quote, self.words)))
 
@@ -129,38 +136,47 @@ class Drafter:
         entity_type, name = subject.key if subject else (None, None)
         return Stamp(self._policy_version, self.catalogue.layer, entity_type, name, retired)
 
-    def drafts(self, kind: DocumentKind, earlier: DraftCache | None = None) -> Iterator[Drafted]:
-        profiles = [profile for profile in self.catalogue.profiles() if profile.subject.key in self._paths]
-        paths = {profile.subject.key: self.catalogue.path(profile.subject, kind) for profile in profiles}
-        profiles = [profile for profile in profiles if paths[profile.subject.key]]
-        definitions = self.catalogue.definitions([p for p in profiles if p.subject.entity_type != "role"])
-        for profile in profiles:
-            subject, path = profile.subject, str(paths[profile.subject.key])
-            explained = dict(list(definitions.get(subject.key, {}).items())[:_MOST_DEFINITIONS])
-            cited = {quote.citation for quote in explained.values()}
-            candidates = [q for q in profile.quotes if q.citation not in cited or q.score == PINNED]
-            given = replace(profile, quotes=candidates), explained, path
-            make = partial(self._agent if kind == "agent" else self._dossier, *given)
-            draft = earlier.draft(self._inputs(*given), self.stamp(subject), make) if earlier else make()
-            yield Drafted(path, subject, draft)
+    def targets(self, kind: DocumentKind) -> list[Target]:
+        """Return the documents of this kind that are called for, with their keys. No quote is fetched."""
+        paths = [(subject, path) for subject in self.catalogue.subjects if (path := self._path(subject, kind))]
+        keys = self.catalogue.document_keys([subject for subject, _ in paths])
+        settings = digest(self._templates.digest, repr(self.withheld))
+        targets = []
+        for subject, path in paths:
+            reason = self.catalogue.titles.in_reason(subject.reason)
+            targets.append(Target(path, subject, subject.title, reason, digest(settings, keys[subject.key], reason)))
         if kind == "dossier":
-            yield Drafted(INDEX, None, Draft(self.stamp(), {}, self._templates.render("index.md", self._index())))
+            # The index shows a little of every subject, so its own text is its cheapest key.
+            key = digest(self.catalogue.settings_key, self._index_text)
+            targets.append(Target(INDEX, None, self.words["index"], "The index follows the triggers.", key))
+        return targets
 
-    def _inputs(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> str:
-        """A hash of all that a draft is made from."""
-        subject, ties = profile.subject, [tie for some in profile.ties.values() for tie in some]
-        used = {quote.source_id for quote in (*profile.quotes, *definitions.values())}
-        used.update(tie.other for tie in ties if tie.relation == "source")
-        looked_up = (
-            [self.catalogue.sources[source_id] for source_id in sorted(used)],
-            [self._paths.get((tie.relation, tie.other)) for tie in ties],
-            self.catalogue.other_names(subject),
-            self._figures(subject),
-        )
-        settings = code_version(), self._templates.digest, self.catalogue.language, self._policy_version
-        return digest(*settings, repr((profile, definitions, path, looked_up)))
+    def render(self, kind: DocumentKind, targets: Sequence[Target]) -> list[Draft]:
+        """Fetch the evidence of these targets, which are the latest of this kind, and render each."""
+        profiles = self.catalogue.profiles([target.subject for target in targets if target.subject])
+        definitions = self.catalogue.definitions([p for p in profiles if p.subject.entity_type != "role"])
+        by_key, drafts = {profile.subject.key: profile for profile in profiles}, []
+        for target in targets:
+            if not target.subject:
+                drafts.append(Draft(self.stamp(), {}, self._index_text))
+                continue
+            explained = dict(list(definitions.get(target.subject.key, {}).items())[:_MOST_DEFINITIONS])
+            profile, cited = by_key[target.subject.key], {quote.citation for quote in explained.values()}
+            profile = replace(
+                profile, quotes=[q for q in profile.quotes if q.citation not in cited or q.score == PINNED]
+            )
+            render = self._render_agent if kind == "agent" else self._render_dossier
+            drafts.append(render(profile, explained, target.path))
+        return drafts
 
-    def _dossier(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
+    def _path(self, subject: Subject, kind: DocumentKind) -> str | None:
+        return None if subject.key in self.withheld[kind] else self.catalogue.path(subject, kind)
+
+    @cached_property
+    def _index_text(self) -> str:
+        return self._templates.render("index.md", self._index())
+
+    def _render_dossier(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
         subject = profile.subject
         quotes = pick(profile.quotes, limit=_DOSSIER_QUOTES[subject.entity_type])
         body = self._templates.render(f"{subject.entity_type}.md", self._values(profile, quotes, definitions, path))
@@ -169,7 +185,7 @@ class Drafter:
             self.stamp(subject), {"title": subject.title, "aliases": aliases, "tags": [subject.entity_type]}, body
         )
 
-    def _agent(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
+    def _render_agent(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
         """As many of the best quotes as fit, once the file's own words are counted."""
         subject, sort = profile.subject, _AGENT_SORTS[profile.subject.entity_type]
         template = "agent.md" if sort == "role" else f"{sort}.md"
@@ -183,7 +199,9 @@ class Drafter:
             best = {facet: max(quote.score or 0 for quote in some) for facet, some in by_facet(quotes).items()}
             values["facets"].sort(key=lambda facet: (facet["name"] == GENERAL and sort == "role", -best[facet["name"]]))
             draft = Draft(
-                self.stamp(subject), self._agent_front(profile, sort, quotes), self._templates.render(template, values)
+                self.stamp(subject),
+                self._agent_front(profile, sort, quotes, definitions),
+                self._templates.render(template, values),
             )
             excess = len(f"{draft.front} {draft.body}".split()) + _BOOKKEEPING_WORDS - _MOST_AGENT_WORDS
             if excess <= 0 or not quotes:
@@ -198,14 +216,14 @@ class Drafter:
         )
         return {"intro": own["intro"].format(title=title), "rules": rules, "look_up": look_up}
 
-    def _agent_front(self, profile: Profile, sort: str, quotes: Sequence[Quote]) -> Front:
+    def _agent_front(self, profile: Profile, sort: str, quotes: Sequence[Quote], defined: Collection[str]) -> Front:
         subject = profile.subject
         aliases = self.catalogue.other_names(subject)[:_MOST_ALIASES]
         if sort == "role":
             topics = [self.words["topics"][facet] for facet in ROLE_FACETS if facet in by_facet(quotes)]
         else:
-            ties = (*profile.ties.get("theme", ())[:3], *profile.ties.get("concept", ())[:2])
-            topics = [tie.title for tie in ties] or [self.words["own_field"]]
+            themes = [tie.title for tie in profile.ties.get("theme", ())[:3]]
+            topics = [*themes, *list(defined)[:2]] or [self.words["own_field"]]
         description = self.words["agents_of"][sort]["description"].format(
             title=f"{subject.title} ({', '.join(aliases)})" if aliases and sort != "expert" else subject.title,
             topics=self._listed(topics or [self.words["topics"][GENERAL]]),
@@ -280,7 +298,7 @@ class Drafter:
             keys = [("theme", theme) for theme in spoken.get(entry["key"][1], ())]
             entry["themes"] = [self._link(key, self.catalogue.title(*key), INDEX) for key in keys]
         for entry, subject in ((entry, by_key[entry["key"]]) for entry in (*themes, *people)):
-            path = self.catalogue.path(subject, "agent")
+            path = self._path(subject, "agent")
             entry["agent"] = f"[{self.words['agent']}](../{path})" if path else ""
         return self._common() | {
             "source_count": len(self.catalogue.sources),

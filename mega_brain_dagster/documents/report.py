@@ -3,17 +3,20 @@
 import hashlib
 import html
 import math
+import re
 from base64 import b64encode
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.documents.inventory import Stamp, read_stamp
+from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.documents.inventory import Stamp, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import one_line
-from mega_brain_dagster.documents.pages import FOLDER, SECTIONS, Contents, Pages, ReportLinks
+from mega_brain_dagster.documents.pages import FOLDER, SECTIONS, Contents, Pages, ReportLinks, SubjectPage
 from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.language import LANGUAGES, stopwords
 from mega_brain_dagster.registry.database import Registry, open_registry
@@ -23,6 +26,9 @@ from mega_brain_dagster.registry.policy import load_policy
 _HERE = FOLDER / "report"
 _MOST_QUOTES = 8
 """On a subject that has no document."""
+_KEYED_PAGE = re.compile(r' data-key="(\w+)-(\w+)">')
+_CITED_SOURCE = re.compile(r"· `+ ?(.+?):\d+ ?`")
+_LOCAL_LINK = re.compile(r"\]\(([^():#]+\.md)")
 _REVIEWS = "SELECT entity_type, name, candidate FROM review_queue ORDER BY impact DESC, review_id"
 
 
@@ -32,18 +38,19 @@ class _Page(NamedTuple):
     body: Markup
     names: str = ""
     """Those by which the search finds it."""
+    key: str = ""
+    """A hash of what it is made from, and one of its body."""
 
 
 def write_report(home: Home) -> bool:
     """Write the report of the shared (L2) registry. Returns whether it changed."""
-    if home.report.is_file():
-        with home.report.open(encoding="utf-8", errors="replace") as file:
-            read_stamp(file.read(4096), home.report)  # Refuses a newer format.
+    earlier = home.report.read_bytes().decode(errors="replace") if home.report.is_file() else ""
+    read_stamp(earlier[:4096], home.report)  # Refuses a newer format.
     with open_registry(home, private=False) as registry:
-        return write_file(home.report, render_report(registry, home))
+        return write_file(home.report, render_report(registry, home, earlier))
 
 
-def render_report(registry: Registry, folder: Home) -> bytes:
+def render_report(registry: Registry, folder: Home, earlier: str = "") -> bytes:
     """The file. It holds the documents that are in `folder`."""
     catalogue = Catalogue(registry)
     contents = Contents(catalogue, folder)
@@ -57,11 +64,11 @@ def render_report(registry: Registry, folder: Home) -> bytes:
         style=Markup(style),
         script=Markup(script),
         section="",
-        listed=list(_pages(catalogue, contents, pages)),
+        listed=list(_pages(catalogue, contents, pages, earlier)),
     ).encode()
 
 
-def _pages(catalogue: Catalogue, contents: Contents, pages: Pages) -> Iterator[_Page]:
+def _pages(catalogue: Catalogue, contents: Contents, pages: Pages, earlier: str) -> Iterator[_Page]:
     links = pages.links
     yield _Page(links.page(""), "", pages.render("home.html", examples=(), inbox=None, home_option=""))
     for entity_type, section in SECTIONS.items():
@@ -73,17 +80,47 @@ def _pages(catalogue: Catalogue, contents: Contents, pages: Pages) -> Iterator[_
         yield _Page(
             links.page("review"), "review", pages.render("review.html", pairs=catalogue.registry.rows(_REVIEWS))
         )
-    for profile in catalogue.profiles():
-        subject, page = profile.subject, contents.subjects[profile.subject.key]
-        quotes = () if page.documents else pick(profile.quotes, limit=_MOST_QUOTES)
+    yield from _subject_pages(catalogue, contents, pages, earlier)
+
+
+def _subject_pages(catalogue: Catalogue, contents: Contents, pages: Pages, earlier: str) -> Iterator[_Page]:
+    """Yield the page of each subject and document. One whose key is unchanged is taken from the `earlier` report."""
+    kept, quote_keys, listed = _keyed_pages(earlier), catalogue.quote_keys(), []
+    for page in contents.subjects.values():
         for kind in page.documents or [page.main_kind]:
-            is_main = kind == page.main_kind
-            yield _Page(
-                links.subject(*subject.key, agent=not is_main),
-                SECTIONS[subject.entity_type],
-                pages.subject(page, kind, quotes, why=None, home_option=""),
-                "|".join([subject.title, *page.other_names]) if is_main else "",
-            )
+            path = page.documents.get(kind)
+            shown = _shown_of(contents, path) if path else quote_keys.get(page.subject.key, "")
+            listed.append((page, kind, digest(catalogue.settings_key, kind, _facts_of(page), shown)))
+    quotes = catalogue.quotes([page.subject for page, _, key in listed if key not in kept and not page.documents])
+    for page, kind, key in listed:
+        subject, is_main = page.subject, kind == page.main_kind
+        if (body := kept.get(key)) is None:
+            picked = pick(quotes.get(subject.key, ()), limit=_MOST_QUOTES)
+            body = pages.subject(page, kind, picked, why=None, home_option="")
+        names = "|".join([subject.title, *page.other_names]) if is_main else ""
+        address = pages.links.subject(*subject.key, agent=not is_main)
+        yield _Page(address, SECTIONS[subject.entity_type], body, names, f"{key}-{digest(body)}")
+
+
+def _facts_of(page: SubjectPage) -> str:
+    """Return all that a subject's page shows around its document, without the paths, which differ between homes."""
+    return repr((page.subject, page.other_names, page.reason, page.lacks_quotes, sorted(page.documents)))
+
+
+def _shown_of(contents: Contents, path: Path) -> str:
+    """Return a hash of a document, with the titles of the sources that it cites and the pages that it links to."""
+    text, place = read_text(path) or "", contents.folder.relative(path)
+    cited = (contents.sources.get(source_id) for source_id in _CITED_SOURCE.findall(text))
+    linked = (contents.linked_page(place, target) for target in _LOCAL_LINK.findall(text))
+    titles = [source and (source["title"], source["path"]) for source in cited]
+    return digest(text, place, repr(titles), repr(list(linked)))
+
+
+def _keyed_pages(report: str) -> dict[str, Markup]:
+    """Return the pages of a report by their keys. One that was altered since is left out."""
+    found = (_KEYED_PAGE.search(part) for part in report.split("</template>"))
+    bodies = ((match, match.string[match.end() :]) for match in found if match)
+    return {match[1]: Markup(body) for match, body in bodies if digest(body) == match[2]}
 
 
 def _allowed(text: str) -> str:

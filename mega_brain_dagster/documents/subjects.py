@@ -4,23 +4,22 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.records import EntityType
-from mega_brain_dagster.core.text import words
+from mega_brain_dagster.core.text import digest, words
 from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
-from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind
+from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind, SubjectKey
 from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.registry.picks import candidate_quotes
 from mega_brain_dagster.registry.policy import load_policy
-from mega_brain_dagster.registry.quotes import Quote
-
-SubjectKey = tuple[str, str]
-"""An entity's type and canonical name."""
+from mega_brain_dagster.registry.quotes import PLACE, Quote
 
 _MOST_TIES = 12
 _SOUND_DEFINITION = 0.65
@@ -31,10 +30,41 @@ _SUBJECTS = """
         e.direct_count, e.quote_count, coalesce(e.domains, []) AS domains, coalesce(a.aliases, []) AS aliases
     FROM entities e LEFT JOIN triggers t ON e.entity_type = t.entity_type AND e.canonical = t.subject
     LEFT JOIN (
-        SELECT canonical, list(alias ORDER BY alias) AS aliases FROM aliases WHERE entity_type = 'person' GROUP BY ALL
-    ) a ON e.entity_type = 'person' AND a.canonical = e.canonical
+        SELECT entity_type, canonical, list(alias ORDER BY alias) AS aliases FROM aliases GROUP BY ALL
+    ) a ON a.entity_type = e.entity_type AND a.canonical = e.canonical
     WHERE t.tier NOTNULL OR e.entity_type IN ('role', 'theme')
     ORDER BY e.weighted_score DESC, e.entity_type, e.canonical
+"""
+# A sum of hashes is the same in any order of the rows. A concept's quote also counts with the themes of its chunk.
+_QUOTE_KEYS = f"""
+    SELECT entity_type, canonical, sum(hash(quote)) AS quotes FROM (
+        SELECT q.* EXCLUDE (source_id), {PLACE}, s.warnings, a.themes
+        FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
+        LEFT JOIN (SELECT chunk_id, sum(hash(theme)) AS themes FROM theme_assignments GROUP BY ALL) a
+            ON a.chunk_id = q.chunk_id AND q.entity_type = 'concept'
+    ) quote GROUP BY ALL
+"""
+# A tie counts with all that a document shows of the other end: its title, its link, or the quotes that define it.
+_DOCUMENT_KEYS = f"""
+    WITH quoted AS ({_QUOTE_KEYS}),
+    tied AS (
+        SELECT entity_type, canonical, sum(hash(tie)) AS ties FROM (
+            SELECT t.*, e.title, e.slug, g.tier, g.refusal IS NULL, d.quotes, (s.title, s.path, s.url, s.warnings)
+            FROM ties t
+            LEFT JOIN entities e ON e.entity_type = t.relation AND e.canonical = t.other
+            LEFT JOIN triggers g ON g.entity_type = t.relation AND g.subject = t.other
+            LEFT JOIN quoted d ON t.relation = 'concept' AND d.entity_type = 'concept' AND d.canonical = t.other
+            LEFT JOIN sources s ON t.relation = 'source' AND s.source_id = t.other AND s.status = 'indexed'
+        ) tie GROUP BY ALL
+    )
+    SELECT entity_type, canonical, format('{{}}/{{}}', coalesce(quotes, 0)::VARCHAR, coalesce(ties, 0)::VARCHAR)
+    FROM quoted FULL JOIN tied USING (entity_type, canonical)
+"""
+_TIES_OF = """
+    SELECT * EXCLUDE (place) FROM ties
+    SEMI JOIN (SELECT unnest($types::VARCHAR[]) AS entity_type, unnest($names::VARCHAR[]) AS canonical)
+        USING (entity_type, canonical)
+    ORDER BY entity_type, canonical, relation, place
 """
 
 
@@ -42,7 +72,7 @@ _SUBJECTS = """
 class Subject:
     """A role, a theme, or a person who has a trigger."""
 
-    kind: str
+    kind: DocumentKind
     entity_type: EntityType
     canonical: str
     title: str
@@ -105,9 +135,6 @@ class Profile:
     """By relation: an entity type, or "source"."""
 
 
-_latest: dict[tuple[str, ...], Sequence[Profile]] = {}
-
-
 class Catalogue:
     """The subjects of one registry, the strongest first, with their titles in the configured language."""
 
@@ -141,43 +168,64 @@ class Catalogue:
 
     def other_names(self, subject: Subject) -> list[str]:
         """Its names that are more than another spelling or the plural of one before them."""
-        # The aliases of a role in the registry are all its spellings in the sources, such as "new SDRs".
         listed: Sequence[str] = subject.aliases
         if subject.entity_type == "role":
-            listed = self._describe_role(subject.canonical).aliases
+            # The registry has every spelling in the sources, such as "new SDRs", and the vocabulary has unused names.
+            used = set(map(_stem, subject.aliases))
+            listed = [name for name in self._describe_role(subject.canonical).aliases if _stem(name) in used]
         elif subject.entity_type == "theme" and (theme := self._theme(subject.canonical)):
             listed = (theme.title, theme.title_pt, *theme.aliases)
         names: dict[str, str] = {}
         for name in (subject.title, *listed):
-            names.setdefault("".join(word.removesuffix("s") for word in words(name)), name)
+            names.setdefault(_stem(name), name)
         return list(names.values())[1:]
 
-    def profiles(self) -> Sequence[Profile]:
-        """One for each subject. A run asks three times: for the agent files, the dossiers and the report."""
-        key = str(self.registry.path), repr(self.registry.facts), self.language, self._vocabulary.digest
-        if (profiles := _latest.get(key)) is None:
-            _latest.clear()
-            profiles = _latest[key] = self._fetch_profiles(self.subjects)
-        return profiles
+    def quote_keys(self) -> dict[SubjectKey, str]:
+        """Return a hash of each entity's quotes, with all that is shown beside them."""
+        rows = self.registry.connection.execute(_QUOTE_KEYS).fetchall()
+        return {(entity_type, canonical): str(key) for entity_type, canonical, key in rows}
 
-    def _fetch_profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
+    def document_keys(self, subjects: Sequence[Subject]) -> dict[SubjectKey, str]:
+        """Return for each subject a hash of all that its documents are made from, without fetching any of that."""
+        connection = self.registry.connection
+        connection.execute(
+            Path(__file__).with_name("ties.sql").read_text("utf-8"), _named(subjects) | {"most": _MOST_TIES}
+        )
+        found = {(kind, name): key for kind, name, key in connection.execute(_DOCUMENT_KEYS).fetchall()}
+        return {s.key: digest(self.settings_key, repr(s), found.get(s.key, "")) for s in subjects}
+
+    @cached_property
+    def settings_key(self) -> str:
+        """Return a hash of what shapes every document and page: code, vocabulary, language, policy and exclusions."""
+        shaping = self._vocabulary.digest, self.language, self.layer, self.registry.facts.policy_version
+        return digest(code_version(), *shaping, Exclusions.of(self.registry.home).digest)
+
+    def quotes(self, subjects: Sequence[Subject]) -> dict[SubjectKey, list[Quote]]:
+        """Fetch the candidate quotes of these subjects, the best first."""
+        return {
+            (kind, name): quotes
+            for kind in {subject.entity_type for subject in subjects}
+            for name, quotes in candidate_quotes(
+                self.registry, kind, [subject.canonical for subject in subjects if subject.entity_type == kind]
+            ).items()
+        }
+
+    def profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
+        """Fetch the quotes and ties of these subjects, which are among those last given to `document_keys`."""
         ties: defaultdict[SubjectKey, defaultdict[str, list[Tie]]] = defaultdict(lambda: defaultdict(list))
-        wanted = {"types": [s.entity_type for s in subjects], "names": [s.canonical for s in subjects]}
-        sql = Path(__file__).with_name("ties.sql").read_text("utf-8")
-        rows = self.registry.connection.execute(sql, {**wanted, "most": _MOST_TIES}).fetchall() if subjects else []
+        rows = self.registry.connection.execute(_TIES_OF, _named(subjects)).fetchall() if subjects else []
         for entity_type, canonical, relation, other, *figures in rows:
             if relation != "role" or not self._describe_role(other).generic:
                 tie = Tie(relation, other, self.title(relation, other), *figures)
                 ties[entity_type, canonical][relation].append(tie)
-        quotes = {
-            kind: candidate_quotes(self.registry, kind, [s.canonical for s in subjects if s.entity_type == kind])
-            for kind in {subject.entity_type for subject in subjects}
-        }
-        return [Profile(s, quotes[s.entity_type][s.canonical], dict(ties[s.key])) for s in subjects]
+        quotes = self.quotes(subjects)
+        return [Profile(subject, quotes[subject.key], dict(ties[subject.key])) for subject in subjects]
 
     def definitions(self, profiles: Sequence[Profile]) -> dict[SubjectKey, dict[str, Quote]]:
         """For each theme, the concepts that a passage on it explains; for each person, those that they explain."""
         concepts = {tie.other for profile in profiles for tie in profile.ties.get("concept", ())}
+        if not concepts:
+            return {}
         quotes = candidate_quotes(self.registry, "concept", concepts)
         cited = sorted({quote.citation for some in quotes.values() for quote in some})
         on_themes = "SELECT theme, chunk_id FROM theme_assignments WHERE chunk_id IN (SELECT unnest(?::VARCHAR[]))"
@@ -195,3 +243,11 @@ class Catalogue:
 
     def _theme(self, canonical: str) -> Theme | None:
         return self._vocabulary.taxonomy.theme_of(canonical)
+
+
+def _named(subjects: Sequence[Subject]) -> dict[str, object]:
+    return {"types": [s.entity_type for s in subjects], "names": [s.canonical for s in subjects]}
+
+
+def _stem(name: str) -> str:
+    return "".join(word.removesuffix("s") for word in words(name))

@@ -18,8 +18,7 @@ from mega_brain_dagster.core.files import aside, load_versioned, replace, save_v
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import GENERATED_MARK, Layer
 from mega_brain_dagster.core.text import count_of, digest
-from mega_brain_dagster.documents.folder import write_folder
-from mega_brain_dagster.documents.writer import withheld_subjects
+from mega_brain_dagster.documents.writer import write_folder
 from mega_brain_dagster.exchange.registry_file import FILE_NAME, registry_json
 from mega_brain_dagster.pipeline import outdated_assets
 from mega_brain_dagster.privacy.audits import keys_in
@@ -94,10 +93,7 @@ def _write(registry: Registry, folder: Path, layer: Layer) -> None:
         (folder / f"{name}.csv").write_bytes(to_csv(table.to_pandas(types_mapper=pd.ArrowDtype)).encode())
     (folder / FILE_NAME).write_bytes(registry_json(registry).encode())
     if layer != "L2":
-        withheld = [
-            key for cell in ("agent_writer", "dossier_writer") for key in withheld_subjects(registry.home, cell)
-        ]
-        write_folder(registry, folder, withheld=withheld)
+        write_folder(registry, folder)
     if layer == "L3":
         (folder / ".gitignore").write_bytes(b"# This export is private (L3).\n*\n")
 

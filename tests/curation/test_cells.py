@@ -17,7 +17,7 @@ BANDS = Bands(fuzzy_threshold=0.85, auto_merge_threshold=0.95, min_occurrences_t
 
 
 def write(home, path):
-    action = file_action(home, Action("agent_writer", "update_document", path, "Write"), home.root / path, "x")
+    action = file_action(home, Action("agent_writer", "create_document", path, "Write"), home.root / path, "x")
     return act(home, [action], HANDLERS)[0]
 
 

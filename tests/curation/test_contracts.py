@@ -21,7 +21,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation.decisions import approve, record, undo
 from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.curation.inbox_organizer import propose_moves
-from mega_brain_dagster.documents.writer import plan_documents
+from mega_brain_dagster.documents.writer import write_documents
 from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import registry_tables
@@ -134,8 +134,8 @@ def test_the_contract_holds_for_rewording_imports_and_their_dry_runs(home, tmp_p
 @pytest.mark.parametrize(
     ("cell", "work"),
     [
-        ("agent_writer", lambda home: plan_documents(home, "agent")),
-        ("dossier_writer", lambda home: plan_documents(home, "dossier")),
+        ("agent_writer", lambda home: write_documents(home, "agent", dry_run=True).written),
+        ("dossier_writer", lambda home: write_documents(home, "dossier", dry_run=True).written),
         ("inbox_organizer", propose_moves),
     ],
 )

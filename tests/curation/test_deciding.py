@@ -20,7 +20,7 @@ from mega_brain_dagster.registry.database import facts_of
 from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import read_journal
 from tests.curation.deciding_support import FILES, answer, do, logged, on_registry, people, review_id
-from tests.support import build, cli, put, query, snapshot
+from tests.support import add_note, build, cli, put, query, snapshot
 
 ROBERT, BOB, ROB = "Robert Lindqvist", "Bob Lindqvist", "Rob Lindqvist"
 AT_FIRST = {"Marta Kowalczyk": 5, ROBERT: 4, BOB: 3, ROB: 2}
@@ -151,7 +151,7 @@ def test_contradicting_or_unknown_answers_are_refused(built):
 def test_undoing_a_document_withholds_it_until_the_veto_is_lifted(brain):
     path = brain.agents / "closer.md"
     [created] = [event for event in logged(brain, "create_document") if event.action.key == "role:CLOSER"]
-    path.write_text(path.read_text() + "\nAsk Lena about the bonus.\n")
+    add_note(path, "Ask Lena about the bonus.")
     decide(brain, [undo(brain, created.action_id)])
     apply_journal(brain)
     assert "Ask Lena" in path.read_text()

@@ -2,10 +2,9 @@ import shutil
 
 import pytest
 
-from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.setup import SAMPLE
-from mega_brain_dagster.documents.writer import plan_documents
+from mega_brain_dagster.documents.writer import write_documents
 from mega_brain_dagster.pipeline import refresh
 from tests.documents.podcast import CONFIG, FILES
 from tests.support import build, configure, put
@@ -27,19 +26,14 @@ ODD_FILES = {
 }
 
 
-def _write(home, **options):
-    changes = [change for kind in ("agent", "dossier") for change in plan_documents(home, kind, **options)]
-    for change in changes:
-        if change.content is None:
-            change.path.unlink()
-        else:
-            write_file(change.path, change.content)
-    return {home.relative(change.path): change for change in changes}
+def _write(home):
+    results = [write_documents(home, kind) for kind in ("agent", "dossier")]
+    return {home.relative(path): verb for r in results for verb in ("written", "retired") for path in getattr(r, verb)}
 
 
 @pytest.fixture
 def write():
-    """Carry out the plan, and give its changes by path."""
+    """Write the documents, and say of each changed path whether it was written or retired."""
     return _write
 
 

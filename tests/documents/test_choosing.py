@@ -11,7 +11,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.documents.checks import check_verbatim
 from mega_brain_dagster.documents.markdown import read_quotes
-from mega_brain_dagster.documents.notes import take_apart
+from mega_brain_dagster.documents.notes import NOTES_START, take_apart
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry import picks as picking
 from mega_brain_dagster.registry.database import open_registry
@@ -94,7 +94,7 @@ def test_an_agent_reads_clean_text(podcast):
     body = text.split("---\n", 2)[2]
     assert "from $40 to $55" in body
     assert "\\" not in body
-    assert "<!--" not in body
+    assert "<!--" not in body.partition(NOTES_START)[0]
 
 
 def test_every_quote_is_verbatim(podcast):

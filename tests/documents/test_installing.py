@@ -11,7 +11,7 @@ from mega_brain_dagster.documents.installs import install_agents
 from mega_brain_dagster.documents.markdown import read_quotes
 from mega_brain_dagster.documents.notes import take_apart
 from tests.documents.podcast import GUEST
-from tests.support import cli_json, configure
+from tests.support import add_note, cli_json, configure
 
 
 @pytest.fixture
@@ -61,8 +61,8 @@ def test_files_of_others_are_never_touched(brain, written_home, project):
 def test_edits_on_both_sides_survive_an_update(brain, project):
     outcomes(brain, project)
     copy, original = project / ".claude/agents/sdr.md", brain.agents / "sdr.md"
-    copy.write_text(copy.read_text("utf-8") + "\nIn the project.\n", "utf-8")
-    original.write_text(original.read_text("utf-8") + "\nIn the home.\n", "utf-8")
+    add_note(copy, "In the project.")
+    add_note(original, "In the home.")
     results = outcomes(brain, project)
     assert (results["agents/sdr.md"], results["agents/closer.md"]) == ("updated", "unchanged")
     assert "In the project." in copy.read_text("utf-8")

@@ -1,12 +1,13 @@
-"""Hand edits follow their subject."""
+"""Notes follow their subject."""
 
-import errno
 import shutil
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
 
 import pytest
 import yaml
 
-from mega_brain_dagster.cells import actions as file_actions
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import settle
 from mega_brain_dagster.core.errors import MegaBrainError
@@ -15,12 +16,12 @@ from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import record, undo
 from mega_brain_dagster.curation.handlers import HANDLERS
-from mega_brain_dagster.documents import writer as writing
+from mega_brain_dagster.documents import writer
 from mega_brain_dagster.documents.notes import take_apart
 from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
-from tests.support import CLOSER_PASSAGES, COPYWRITER_PASSAGES, put
+from tests.support import CLOSER_PASSAGES, COPYWRITER_PASSAGES, add_note, put
 
 ON_CLOSER, ON_COPYWRITER = "Ask Rita before any discount.", "Drafts are due on Fridays."
 
@@ -32,8 +33,8 @@ def edited_home(tmp_path_factory):
     refresh(home, ["agent_files"])
     for name, note, model in (("closer", ON_CLOSER, "small"), ("copywriter", ON_COPYWRITER, "large")):
         path = home.agents / f"{name}.md"
-        text = path.read_text().replace("\n## ", f"\n{note}\n\n## ", 1)
-        path.write_text(text.replace("\nmetadata:", f"\nmodel: {model}\nmetadata:", 1))
+        add_note(path, note)
+        path.write_text(path.read_text().replace("\nmetadata:", f"\nmodel: {model}\nmetadata:", 1))
     return home
 
 
@@ -59,7 +60,7 @@ def apply(home, decision):
     record(home, decision)
     settle(home, HANDLERS)
     refresh(home, ["agent_files"])
-    assert plan_documents(home, "agent") == []
+    assert not writer.write_documents(home, "agent").written
 
 
 def decide(home, draft, *names):
@@ -68,11 +69,11 @@ def decide(home, draft, *names):
     apply(home, decision)
 
 
-def test_a_rename_and_its_undo_move_the_edits_and_keep_their_place(edited):
+def test_a_rename_and_its_undo_move_the_edits(edited):
     before = agents(edited)
     decide(edited, corrections.rename, "closer", "Deal Maker")
     assert set(agents(edited)) == {"deal-maker", "copywriter"}
-    assert f"{ON_CLOSER}\n\n## " in agents(edited)["deal-maker"]
+    assert where(edited, ON_CLOSER) == ["deal-maker"]
     assert model(edited, "deal-maker") == "small"
     apply(edited, undo(edited))
     assert agents(edited) == before
@@ -89,46 +90,48 @@ def test_a_merge_joins_the_edits_and_its_undo_parts_them_even_after_a_rename(edi
     assert where(edited, ON_CLOSER) == ["deal-maker"]
     assert where(edited, ON_COPYWRITER) == where(edited, "Or on Mondays.") == ["copywriter"]
     assert (model(edited, "deal-maker"), model(edited, "copywriter")) == ("small", "large")
-    assert "mega-brain:note" not in "".join(agents(edited).values())
+    assert "mega-brain:note of" not in "".join(agents(edited).values())
 
 
-@pytest.mark.parametrize("marked", [True, False], ids=["marked", "as release 1.0.0 left it"])
-def test_the_edits_of_a_retired_document_find_their_subject_under_its_new_name(edited, marked):
+def test_the_edits_of_a_retired_document_find_their_subject_under_its_new_name(edited):
     decide(edited, corrections.ignore, "closer")
     path = edited.agents / "closer.md"
     assert ON_CLOSER in path.read_text() and "final call" not in path.read_text()
-    if not marked:
-        path.write_text(path.read_text().replace(" was=", " other="))
     record(edited, Decision("rename", "Rename", {"entity_type": "role", "name": "CLOSER", "other": "DEAL-MAKER"}))
     apply(edited, undo(edited, "1"))
     assert (where(edited, ON_CLOSER), model(edited, "deal-maker")) == (["deal-maker"], "small")
     assert not path.exists()
 
 
-@pytest.mark.parametrize("failing", ["closer.md", "copywriter.md"])
-def test_a_failed_write_on_either_side_neither_loses_nor_doubles_an_edit(edited, monkeypatch, failing):
-    real = file_actions._put
+@pytest.mark.parametrize("moment", range(5))
+def test_a_stop_at_any_write_of_a_merge_neither_loses_nor_doubles_a_note(edited, monkeypatch, moment):
+    writes = count()
 
-    def put_or_fail(path, content):
-        if path.name == failing:
-            raise OSError(errno.ENOSPC, "No space left on device")
-        real(path, content)
+    def stopping(real):
+        def call(path, *arguments, **options):
+            place = arguments[0] if arguments else path
+            if place.parent == edited.agents and place.suffix == ".md" and next(writes) == moment:
+                raise KeyboardInterrupt
+            return real(path, *arguments, **options)
 
-    with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match="No space left"):
-        patch.setattr(file_actions, "_put", put_or_fail)
+        return call
+
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(Path, "replace", stopping(Path.replace))
+        patch.setattr(Path, "unlink", stopping(Path.unlink))
         decide(edited, corrections.merge, "copywriter", "closer")
-    assert "copywriter" in where(edited, ON_COPYWRITER)
+    assert next(writes) == min(moment + 1, 4)
+    assert where(edited, ON_COPYWRITER)
     refresh(edited, ["agent_files"])
     assert (where(edited, ON_CLOSER), where(edited, ON_COPYWRITER)) == (["closer"], ["closer"])
+    assert set(agents(edited)) == {"closer"}
 
 
-def test_undoing_the_write_that_brought_edits_does_not_lose_them(edited):
+def test_undoing_the_creation_of_a_document_that_took_in_notes_does_not_lose_them(edited):
     def latest(summary):
         return next(e.action_id for e in reversed(read_events(edited).events) if e.action.summary == summary)
 
     decide(edited, corrections.merge, "copywriter", "closer")
-    with pytest.raises(MegaBrainError, match="It brought hand edits"):
-        undo(edited, latest("Update agents/closer.md"))
     decide(edited, corrections.rename, "closer", "Deal Maker")
     record(edited, undo(edited, latest("Create agents/deal-maker.md")))
     settle(edited, HANDLERS)
@@ -137,15 +140,15 @@ def test_undoing_the_write_that_brought_edits_does_not_lose_them(edited):
     assert "final call" not in agents(edited)["deal-maker"]
 
 
-def test_an_edit_that_is_saved_during_a_run_is_not_overwritten(edited, monkeypatch):
+@pytest.mark.parametrize("decision", [(corrections.ignore, "closer"), (corrections.merge, "copywriter", "closer")])
+def test_a_note_that_is_saved_during_a_run_is_not_overwritten(edited, monkeypatch, decision):
     def plan_then_save(*arguments, **options):
-        changes = plan_documents(*arguments, **options)
-        with (edited.agents / "closer.md").open("a") as file:
-            file.write("\nSaved just now.\n")
-        return changes
+        plan = plan_documents(*arguments, **options)
+        add_note(edited.agents / "closer.md", "Saved just now.")
+        return plan
 
-    with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match="has changed since this was proposed"):
-        patch.setattr(writing, "plan_documents", plan_then_save)
-        decide(edited, corrections.ignore, "closer")
+    with monkeypatch.context() as patch, pytest.raises(MegaBrainError, match=r"closer\.md has changed"):
+        patch.setattr(writer, "plan_documents", plan_then_save)
+        decide(edited, *decision)
     refresh(edited, ["agent_files"])
-    assert where(edited, "Saved just now.") == ["closer"] and "final call" not in agents(edited)["closer"]
+    assert where(edited, "Saved just now.") == ["closer"]

@@ -5,17 +5,18 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.core.errors import ConfigError, NewerFormatError
 from mega_brain_dagster.core.records import GENERATED_MARK
+from mega_brain_dagster.curation.decisions import record, undo
 from mega_brain_dagster.documents.checks import check_verbatim
-from mega_brain_dagster.documents.folder import write_folder
 from mega_brain_dagster.documents.inventory import live_documents
 from mega_brain_dagster.documents.notes import take_apart
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.documents.report import write_report
-from mega_brain_dagster.documents.writer import plan_documents
+from mega_brain_dagster.documents.writer import write_documents, write_folder
 from mega_brain_dagster.registry.database import open_registry
-from tests.support import build, configure, query
+from tests.support import add_note, build, configure, query
 
 
 def documents(home):
@@ -74,35 +75,36 @@ def test_markup_in_a_source_stays_text(written_home):
     assert not re.search(r"\[\[|\{\{| #launch", text)
 
 
-def test_nothing_is_planned_while_nothing_changes(brain):
+def test_nothing_is_written_while_only_the_users_words_change(brain, write):
     path = brain.agents / "sdr.md"
-    edit(path, "tools: ", "model: opus\ntools: ")
-    path.write_bytes((path.read_text("utf-8") + "Mine.").replace("\n", "\r\n").encode("utf-16"))
-    assert plan_documents(brain, "agent") == plan_documents(brain, "dossier") == []
+    edit(path, "metadata:", "model: opus\nmetadata:")
+    add_note(path, "Mine.")
+    path.write_bytes(path.read_text("utf-8").replace("\n", "\r\n").encode("utf-16"))
+    assert write(brain) == {}
 
 
-def test_a_paragraph_survives_new_evidence_and_the_loss_of_all_derived_files(brain, write):
-    edit(brain.agents / "closer.md", "## Pay\n", "## Pay\n\nWe pay ours monthly.\n")
+def test_a_note_survives_new_evidence_and_the_loss_of_all_derived_files(brain, write):
+    add_note(brain.agents / "closer.md", "We pay ours monthly.")
     shutil.rmtree(brain.evidence)
     brain.registry.unlink()
     (brain.inbox / "talks" / "03-aula-de-vendas.txt").rename(brain.root / "gone.txt")
     more = "The job is to know what each customer values, and to own the deal until it is signed."
     build(brain, {"new.txt": f"Our closer is responsible for each renewal. {more}\n\nHire a closer before June.\n"})
-    assert write(brain)["agents/closer.md"].verb == "update"
+    assert write(brain)["agents/closer.md"] == "written"
     text = documents(brain)["agents/closer.md"]
-    assert "## Pay\n\nWe pay ours monthly.\n" in text
+    assert "We pay ours monthly." in text
     assert "each renewal" in text
     assert "Taveira" not in text
 
 
 def test_what_turns_private_is_named_in_no_shared_file(brain, write):
-    edit(brain.agents / "copywriter.md", "## Not covered\n", "## Not covered\n\nAsk finance first.\n")
+    add_note(brain.agents / "copywriter.md", "Ask finance first.")
     (brain.inbox / "private").mkdir()
     for path in brain.inbox.glob("odd*"):
         path.rename(brain.inbox / "private" / path.name)
     build(brain)
     assert "no shared source has the citation" in check_verbatim(brain).findings[0]
-    assert write(brain)["agents/copywriter.md"].verb == "retire"
+    assert write(brain)["agents/copywriter.md"] == "retired"
     left = documents(brain)["agents/copywriter.md"]
     assert left.startswith("<!--")
     assert "This document is retired" in left
@@ -118,30 +120,37 @@ def test_what_turns_private_is_named_in_no_shared_file(brain, write):
 def test_a_refused_role_loses_its_file_and_the_index_says_why(brain, write):
     configure(brain, "trigger_config.yaml", "agents:\n  min_quotes: 99\n")
     build(brain)
-    change = write(brain)["agents/sdr.md"]
-    assert (change.verb, change.content) == ("retire", None)
-    assert "needs 99" in change.reason
+    result = write_documents(brain, "agent")
+    write(brain)
+    assert result.retired[brain.agents / "sdr.md"] == "SDR"
+    assert "needs 99" in next(e.action.reason for e in result.events if e.action.summary == "Retire agents/sdr.md")
     assert list(brain.agents.glob("*.md")) == []
     assert re.search(r"needs 99\.\*\* .*SDR", documents(brain)["dossiers/index.md"])
 
 
 def test_a_withheld_subject_is_retired_and_not_linked_to(brain, write):
-    assert write(brain, withheld=[("role", "SDR")])["agents/sdr.md"].verb == "retire"
+    created = next(e for e in read_events(brain).events if e.action.summary == "Create agents/sdr.md")
+    record(brain, undo(brain, created.action_id))
+    assert write(brain)["agents/sdr.md"] == "retired"
     assert "sdr.md" not in "".join(documents(brain).values())
-    assert write(brain)["agents/sdr.md"].verb == "create"
+    record(brain, undo(brain))
+    assert write(brain)["agents/sdr.md"] == "written"
 
 
-def test_files_that_are_not_ours_are_left_alone(brain):
+def test_a_file_of_the_user_is_left_alone_and_one_in_a_documents_place_is_saved_aside(brain):
     (brain.agents / "mine.md").write_text("My agent.")
-    (brain.agents / "sdr.md").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
-    assert plan_documents(brain, "agent") == []
+    (brain.agents / "sdr.md").write_bytes(picture := b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     assert [finding.split(",")[0] for finding in check_verbatim(brain).findings] == ["agents/sdr.md is not text"]
+    result = write_documents(brain, "agent")
+    assert list(result.written) == [brain.agents / "sdr.md"]
+    assert [copy.read_bytes() for copy in result.saved_aside.values()] == [picture]
+    assert (brain.agents / "mine.md").read_text() == "My agent."
 
 
 def test_a_newer_format_is_refused(brain):
-    edit(brain.agents / "sdr.md", "format=1", "format=2")
+    edit(brain.agents / "sdr.md", "format=2", "format=3")
     with pytest.raises(NewerFormatError, match=r"sdr\.md"):
-        plan_documents(brain, "agent")
+        write_documents(brain, "agent")
 
 
 def test_the_verbatim_check_finds_an_altered_quote(brain):
@@ -152,7 +161,7 @@ def test_the_verbatim_check_finds_an_altered_quote(brain):
     (finding,) = check_verbatim(brain).findings
     line = int(re.match(r"agents/closer\.md, line (\d+): the quote is not verbatim", finding)[1])
     assert "12% commission" in documents(brain)["agents/closer.md"].split("\n")[line - 1]
-    assert check_verbatim(brain, "dossier").findings == ()
+    assert check_verbatim(brain, list(brain.dossiers.rglob("*.md"))).findings == ()
 
 
 def test_portuguese_headings(brain, write):
@@ -199,12 +208,12 @@ def test_a_template_of_the_home_replaces_ours(brain, write):
 def test_a_faulty_template_is_named_with_its_line(brain, name, text, error):
     template(brain, name, text)
     with pytest.raises(ConfigError, match=error):
-        plan_documents(brain, "agent")
+        write_documents(brain, "agent")
 
 
 def test_a_folder_gets_all_documents_without_the_hand_edits(brain, tmp_path):
     before = documents(brain)
-    edit(brain.agents / "sdr.md", "## Not covered\n", "## Not covered\n\nFor the team only.\n")
+    add_note(brain.agents / "sdr.md", "For the team only.")
     with open_registry(brain) as registry:
         written = write_folder(registry, tmp_path / "out")
         assert write_folder(registry, tmp_path / "out") == []

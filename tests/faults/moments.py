@@ -27,7 +27,7 @@ from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.integrity import check_integrity
 from mega_brain_dagster.registry.journal import missing_decisions, read_journal
 from tests.faults.commands import FILES, PATIENCE, outcome
-from tests.support import COPYWRITER_PASSAGES, FORKS, put
+from tests.support import COPYWRITER_PASSAGES, FORKS, add_note, put
 
 FAULTS = ("kill", "power loss", "full disk", "failed fsync", "failed rename")
 _EDITS = {"closer": "Ask Rita before any discount.", "copywriter": "Drafts are due on Fridays."}
@@ -69,7 +69,7 @@ class Story:
         refresh(home)
         for name, edit in _EDITS.items():
             path = home.agents / f"{name}.md"
-            path.write_text(f"{path.read_text()}\n{edit}\n")
+            add_note(path, edit)
         refresh(home)
         found = outcome(home)
         for step in steps:

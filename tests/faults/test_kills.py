@@ -12,7 +12,7 @@ from mega_brain_dagster.pipeline import refresh
 from tests.faults.commands import FILES
 from tests.faults.kills import OUTSIDE, Harness
 from tests.faults.moments import FAULTS, STORY, Story
-from tests.support import COPYWRITER_PASSAGES, put
+from tests.support import COPYWRITER_PASSAGES, add_note, put
 
 
 def test_runs_and_decisions_survive_kills(tmp_path):
@@ -34,7 +34,7 @@ def test_a_hand_edit_whose_move_failed_once_ends_in_one_file(home, monkeypatch):
     put(home, FILES | COPYWRITER_PASSAGES)
     refresh(home)
     old, new, edit = home.agents / "copywriter.md", home.agents / "closer.md", "Drafts are due on Fridays."
-    old.write_text(f"{old.read_text()}\n{edit}\n")
+    add_note(old, edit)
     faults, replace = [OSError(errno.EIO, "Input/output error")], Path.replace
 
     def fail_once(draft, path):

@@ -17,7 +17,7 @@ from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.integrity import check_published
 from mega_brain_dagster.registry.journal import accept_missing_decisions, in_force, missing_decisions, read_journal
 from tests.faults.commands import refuse, stored, succeed
-from tests.support import build, configure, put, query
+from tests.support import add_note, build, configure, put, query
 
 SOURCES = "SELECT count(*) FROM sources"
 
@@ -28,7 +28,7 @@ def notes(count, folder=""):
 
 def test_a_missing_inbox_changes_nothing_until_a_flag_confirms_it(built, tmp_path):
     agent = built.agents / "deal-closer.md"
-    agent.write_text(agent.read_text() + "\nAsk Rita first.\n")
+    add_note(agent, "Ask Rita first.")
     built.inbox.rename(tmp_path / "unmounted")
     before = stored(built)
     for line in ("run", "ignore 'Deal Closer'", "run"):

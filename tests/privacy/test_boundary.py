@@ -10,7 +10,7 @@ from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.pipeline import refresh
 from tests.privacy.running import printed, replied
-from tests.support import CLOSER_PASSAGES, configure, put, query
+from tests.support import CLOSER_PASSAGES, add_note, configure, put, query
 
 PLAN = "The board agreed to sell the Lisbon warehouse to Quintessa before the spring audit of our books begins."
 FILES = CLOSER_PASSAGES | {
@@ -100,7 +100,7 @@ def test_nothing_holds_back_the_change_that_takes_private_text_out(home, holding
 def test_private_text_pasted_into_a_quote_is_a_leak_and_no_misquote(home):
     agent = home.agents / "closer.md"
     [(citation,)] = query(home, "SELECT chunk_id FROM chunk_text WHERE text = ?", [PLAN])
-    agent.write_text(f"{agent.read_text('utf-8')}\n> {PLAN}\n>\n> — a call · `{citation}`\n", "utf-8")
+    add_note(agent, f"> {PLAN}\n>\n> — a call · `{citation}`")
     [failed] = [result for result in run_checks(home) if not result.passed]
     assert failed.name == "no_private_text" and "plan.txt" not in failed.findings[0]
     assert "inbox/private/plan.txt, line 1" in printed("check", "--private")

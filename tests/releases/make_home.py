@@ -12,7 +12,7 @@ from mega_brain_dagster import normalize_entity
 from mega_brain_dagster.core.config import DEFAULTS
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.core.setup import SAMPLE
-from tests.support import cli, cli_json, configure, put
+from tests.support import add_note, cli, cli_json, configure, put
 
 HAND_EDIT = "Our own closers also join the kickoff."
 ADR = (
@@ -48,8 +48,7 @@ def fill(home):
     cli("ask", "My name is Robin")
     cli("ask", "What do I pay a VP of sales?")
     cli("task", "run", "TSK-020", "--input", "person=Marta Quintela")
-    agent = home.agents / "closer.md"
-    agent.write_text(agent.read_text().replace("## Pay\n", f"## Pay\n\n{HAND_EDIT}\n"))
+    add_note(home.agents / "closer.md", HAND_EDIT)
     cli("run")
     # A task's event names its command and outputs, with the paths of the machine that made this home.
     events = home.logs / "events.jsonl"

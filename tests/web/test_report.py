@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.documents.report import write_report
-from tests.support import build, configure
+from tests.support import add_note, build, configure
 from tests.web.conftest import PICTURE
 from tests.web.looking import faults_of, link
 
@@ -15,7 +15,7 @@ def test_the_report_is_rewritten_only_when_it_changes_and_holds_nothing_of_this_
     assert GENERATED_MARK in text[:4096]
     assert str(brain.root.parent.parent) not in text and "Zanzibar" not in text
     agent = brain.agents / "closer.md"
-    agent.write_text(f"{agent.read_text()}\nAsk Pia before any offer.\n")
+    add_note(agent, "Ask Pia before any offer.")
     assert write_report(brain)
     assert "Ask Pia before any offer." in brain.report.read_text("utf-8")
 

@@ -18,7 +18,7 @@ from mega_brain_dagster.documents.pages import translations
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.journal import append_entry, read_journal
 from mega_brain_dagster.web.server import listen
-from tests.support import configure, free_port, query
+from tests.support import add_note, configure, free_port, query
 
 
 class Reply(NamedTuple):
@@ -163,7 +163,7 @@ def test_hand_edits_show_at_once_without_their_html_or_images(brain, serve):
     edit = (
         "Ask Pia <script>alert(1)</script> ![a chart](https://brain.example/c.png) [x](javascript:alert(1)) [y](y.md)"
     )
-    agent.write_text(f"{agent.read_text()}\n{edit}\n")
+    add_note(agent, edit)
     shown = fetch(address, "/roles/SDR").text.partition("Ask Pia")[2].partition("</p>")[0]
     assert re.findall(r"<(\w+)", shown) == ["a"] and shown.endswith('rel="noreferrer">a chart</a> x y')
 

@@ -93,7 +93,6 @@ Role: Cargo
 Person: Pessoa
 Topic: Tema
 "Also called:": "Outros nomes:"
-Said to report to: Segundo as fontes, responde a
 Speaks most on: Fala mais de
 Leading voices: Principais vozes
 Documents: Documentos
@@ -103,7 +102,6 @@ Agent ready: Agente pronto
 Dossier ready: Dossiê pronto
 No agent yet: Ainda sem agente
 No dossier yet: Ainda sem dossiê
-A mention earns up to 2 points.: Uma menção vale até 2 pontos.
 It has enough evidence, but no shared document is written.: Há evidência suficiente, mas nenhum documento compartilhado foi escrito.
 It may be the same as %(names)s.: Pode ser o mesmo que %(names)s.
 "To use it in Claude Code, run this in your project:": "Para usar no Claude Code, rode isto no seu projeto:"
