@@ -2,10 +2,12 @@
 
 import json
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import astuple, dataclass, replace
 from typing import Literal
+
+from filelock import FileLock
 
 from mega_brain_dagster.cells.events import erase_outputs
 from mega_brain_dagster.core.decoding import compose
@@ -280,6 +282,26 @@ def purge_logs(home: Home, texts: Iterable[str]) -> None:
         write_file(path, b"".join(line for line in lines if not holds_one(_said(line))))
     if phrases:
         erase_outputs(home, holds_one)
+        _purge_task_states(home, holds_one)
+
+
+def _purge_task_states(home: Home, holds_one: Callable[[str], bool]) -> None:
+    """Take erased text out of what failed or waiting tasks printed. Such a waiting run starts afresh."""
+    folder = home.tasks / ".state"
+    for path in folder.glob("*.json"):
+        with FileLock(folder / ".lock", is_singleton=True), suppress(ValueError, KeyError):
+            state = json.loads(path.read_bytes())
+            held = {key: outputs for key, outputs in state["held"].items() if not holds_one(_plain(outputs))}
+            detail = "(forgotten)" if holds_one(state["detail"] or "") else state["detail"]
+            if (held, detail) != (state["held"], state["detail"]):
+                write_file(path, json.dumps(state | {"held": held, "detail": detail}, indent=2))
+
+
+def _plain(value: object) -> str:
+    """Return the texts inside a JSON value, joined by spaces."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    return " ".join(map(_plain, value)) if isinstance(value, list) else str(value)
 
 
 def _said(line: bytes) -> str:

@@ -146,7 +146,7 @@ def about_system(home: Home, signals: frozenset[str], language: Language, *, pri
         "asks_creator_info": lambda: reply(language, "creator"),
         "claims_creator_identity": lambda: reply(language, "creator_claim"),
         "asks_architecture_info": lambda: "\n".join([_architecture(language), *_cells(home)]),
-        "wants_code_inspection": lambda: "\n".join([reply(language, "inspection", path=PACKAGE), *_packages()]),
+        "wants_code_inspection": lambda: reply(language, "inspection", path=PACKAGE),
         "wants_screen_inspection": lambda: reply(language, "screen"),
     }
     return (tell() for signal, tell in tellers.items() if signal in signals)
@@ -201,9 +201,3 @@ def _cells(home: Home) -> list[str]:
     standing = in_force(read_journal(home))
     cells = ((name, cell) for name, cell in load_cells(home).items() if cell.status != "planned")
     return [f"- {name} ({autonomy_of(name, cell, standing)}): {cell.name}" for name, cell in cells]
-
-
-def _packages() -> list[str]:
-    """Each with the first line of its docstring, read without importing it."""
-    firsts = {file.parent.name: file.read_text("utf-8").partition("\n")[0] for file in PACKAGE.glob("*/__init__.py")}
-    return [f"- {name}/: " + first.strip('"') for name, first in sorted(firsts.items())]

@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from statistics import median
 from typing import Literal
 
 from mega_brain_dagster.automation.repairs import create_task, task_ids_for, update_proposals
@@ -35,8 +34,6 @@ from mega_brain_dagster.tasks.definitions import changing_state, load_state, tas
 
 # Each further gap of a kind counts for less, so that no kind fills the list.
 _SAME_KIND_SHARE = 0.9
-_ASKED_BONUS = 0.25
-_THIN_SHARE = 0.2
 _NEAR_SHARE = 0.3
 _SUBJECTS = """
     SELECT e.* EXCLUDE (reason), t.tier, coalesce(t.refusal, t.reason, e.reason) AS reason, t.needs, t.refusal,
@@ -67,8 +64,6 @@ def find_gaps(registry: Registry, *, private: bool) -> list[Gap]:
     themes = [row for row in rows if row["entity_type"] == "theme" and row["canonical"] != other]
     listed = [theme.slug for theme in vocabulary.taxonomy.themes.values() if theme.slug != other]
     gaps = [*_near(roles, policy), *_thin(themes, listed), *_empty(roles, ROLE_FACETS), *_empty(themes, THEME_FACETS)]
-    asked = Counter(subject for question in questions for subject in set(question.subjects))
-    gaps = [replace(gap, score=gap.score * (1 + _ASKED_BONUS * min(asked[gap.subject], 4))) for gap in gaps]
     seen: Counter[str] = Counter()
     ranked = []
     for gap in sorted([*_unanswered(questions), *gaps], key=_best_first):
@@ -115,16 +110,12 @@ def _near(roles: Sequence[Row], policy: Policy) -> Iterator[Gap]:
 
 
 def _thin(themes: Sequence[Row], listed: Sequence[str]) -> Iterator[Gap]:
-    """Themes that are short of a dossier, far behind the others, or absent."""
-    usual = median(theme["mention_count"] for theme in themes) if themes else 0
+    """Themes that are short of a dossier, or absent."""
     for theme in themes:
         chunks = theme["mention_count"]
         if theme["tier"] != "established":
             share = _share(chunks, json.loads(theme["needs"] or "{}").get("chunks", 1))
             yield Gap("thin_theme", theme["canonical"], 0.5 + 0.4 * share, theme["reason"], "theme")
-        elif chunks < _THIN_SHARE * usual:
-            reason = f"{count_of(chunks, 'chunk')}, where the median theme has {usual:,.0f}."
-            yield Gap("thin_theme", theme["canonical"], 0.5, reason, "theme")
     for slug in sorted(set(listed) - {theme["canonical"] for theme in themes}):
         yield Gap("thin_theme", slug, 0.4, "No source speaks of it.", "theme")
 

@@ -1,12 +1,12 @@
 """Each cell's health, schema drift and readiness, computed from its code, the registry and the event log."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
-from mega_brain_dagster.cells.actions import Handler
+from mega_brain_dagster.cells.actions import Handlers
 from mega_brain_dagster.cells.contracts import (
     LEVELS,
     MERGE_NAMES,
@@ -76,9 +76,8 @@ def cell_reports(home: Home) -> list[CellReport]:
         events = [event for event in log.events if event.action.cell == name]
         latest = [event for event in events if log.latest[event.action_id] is event]
         own = [outcome for outcome in outcomes if outcome.cell == name]
-        view = _CellView(name, cell, handlers_of(name, HANDLERS), log, events, own, published)
-        drift = [*view.drift(), *log.damage]
-        health = "failing" if view.failing else "drifted" if drift else "ok" if events else "idle"
+        drift = [*_drift(cell, events, published), *log.damage]
+        health = "failing" if _failure(events) else "drifted" if drift else "ok" if events else "idle"
         reports.append(
             CellReport(
                 name,
@@ -90,7 +89,7 @@ def cell_reports(home: Home) -> list[CellReport]:
                 failed=sum(event.status == "failed" for event in latest),
                 last_event=events[-1].timestamp if events else None,
                 drift=drift,
-                readiness=view.readiness(drift),
+                readiness=_readiness(name, cell, log, own, published, drift),
                 contract=cell,
             )
         )
@@ -122,150 +121,130 @@ def demote(home: Home, name: str) -> Decision:
     return Decision(AUTONOMY, f"Demote {name} to {lower}", {"cell": name, "level": lower})
 
 
-@dataclass(frozen=True, slots=True)
-class _CellView:
-    """One cell with its events and outcomes. The name resolver has no handlers: the registry's checks are its gates."""
+def _readiness(
+    name: str,
+    cell: Cell,
+    log: EventLog,
+    outcomes: Sequence[Outcome],
+    published: _Published | None,
+    drift: Sequence[str],
+) -> list[Criterion]:
+    """Judge a cell by the 13 criteria. None is met without evidence.
 
-    name: str
-    cell: Cell
-    handlers: Mapping[str, Handler]
-    log: EventLog
-    events: Sequence[Event]
-    outcomes: Sequence[Outcome]
-    published: _Published | None
-
-    @property
-    def kinds(self) -> set[str]:
-        return {MERGE_NAMES} if self.name == NAME_RESOLVER else set(self.handlers)
-
-    @property
-    def failing(self) -> Event | None:
-        """Its latest attempt, if that failed."""
-        tried = [event for event in self.events if event.status in ("done", "failed")]
-        return tried[-1] if tried and tried[-1].status == "failed" else None
-
-    def drift(self) -> Iterator[str]:
-        read = [f"{table}.{column}" for table, columns in self.cell.source_contract.items() for column in columns]
-        if self.published:
-            yield from (f"The registry has no column {name}." for name in read if name not in self.published.columns)
-        for kind in sorted({event.action.kind for event in self.events} - set(self.cell.canonical_events)):
-            yield f"The log has {kind} events, which the contract does not declare."
-
-    def readiness(self, drift: Sequence[str]) -> list[Criterion]:
-        cell, failing = self.cell, self.failing
-        reads = any(cell.source_contract.values())
-        no_registry = "No registry is published." if reads and not self.published else None
-        faults: dict[Autonomy, dict[str, str | None]] = {
-            "recommend_only": {
-                "source contract": None if reads or cell.other_inputs else "It declares no input.",
-                "event schemas": _mismatch("actions", set(cell.canonical_events), self.kinds),
-                "graph mapping": no_registry or self._mapping(),
-                "schema drift": no_registry or next(iter(drift), None),
-                "source health": no_registry or self._source_health(),
-            },
-            "human_approval": {
-                "provenance": self._provenance(),
-                "evaluation gates": self._gates(),
-                "approval": self._approval(),
-                "dry run": self._dry_run(),
-                "rollback": self._rollback(),
-                "owner and runbook": None if cell.owner.strip() and cell.runbook.strip() else "One of them is blank.",
-            },
-            # A cell can try again only once it may run approved actions.
-            "controlled": {
-                "errors and retries": f"Its latest action failed. {failing.detail}" if failing else None,
-                "outcome learning": self._learning(),
-            },
-        }
-        return [Criterion(name, level, fault) for level, named in faults.items() for name, fault in named.items()]
-
-    def _mapping(self) -> str | None:
-        failed = (c for c in (self.published.checks if self.published else ()) if c.blocking and not c.passed)
-        return next((f"The registry fails the check {check.name}." for check in failed), None)
-
-    def _source_health(self) -> str | None:
-        failed = (c for c in (self.published.checks if self.published else ()) if not c.blocking and not c.passed)
-        read = self.cell.source_contract
-        warnings = (f"The check {check.name} warns: {check.findings[0]}" for check in failed if read)
-        others = (handler.input_fault(self.log.home) for handler in self.handlers.values())
-        return next(filter(None, chain(warnings, others)), None)
-
-    def _dry_run(self) -> str | None:
-        """Simulate the latest action of each kind, an open one if there is any, and see that it changes nothing."""
-        home, standing = self.log.home, (e for e in self.events if self.log.latest[e.action_id] is e)
-        if self.name == NAME_RESOLVER:
-            return _trial_fault(home) if self.published else None
-        ordered = sorted(standing, key=lambda event: event.status in OPEN)
-        for event in {event.action.kind: event for event in ordered if event.action.kind in self.handlers}.values():
-            action, state = self.log.whole_action(event), self.handlers[event.action.kind].state
-            if not action and event.status in OPEN:
-                return f"The content of {event.action_id} is no longer kept. `mega-brain proposals run` renews it."
-            try:
-                before = state(home, event.action)
-                act(home, [action or event.action], HANDLERS, asked=True, dry_run=True)
-                if state(home, event.action) != before:
-                    return f"A dry run of {event.action_id} changed what it should only look at."
-            except (MegaBrainError, OSError) as error:
-                return f"A dry run of {event.action_id} fails. {describe_error(error)}"
-        return None
-
-    def _provenance(self) -> str | None:
-        for event in (event for event in self.events if event.status == "done"):
-            record = event.as_record()
-            # An action that ran unasked, or that a person asked for directly, has no approval record.
-            wanted = (name for name in self.cell.audit_outputs if name != "approval_record_id")
-            if lacking := [name for name in wanted if record.get(name) is None]:
-                return f"The event of {event.action_id} lacks {', '.join(lacking)}."
-        return None
-
-    def _gates(self) -> str | None:
-        gates = {gate for handler in self.handlers.values() for gate in handler.gates}
-        if self.name == NAME_RESOLVER:
-            gates = {check.name for check in CHECKS if check.blocking}
-        if not self.cell.evaluation_gates:
-            return "It declares no gate."
-        return _mismatch("gates", set(self.cell.evaluation_gates), gates)
-
-    def _approval(self) -> str | None:
-        risky = {kind for kind, handler in self.handlers.items() if handler.effect != "own_files"}
-        unasked = (e for e in self.events if e.status == "done" and e.action.kind in risky and e.origin != "human")
-        return next((f"{event.action_id} ran without approval." for event in unasked), None)
-
-    def _rollback(self) -> str | None:
-        final = [kind for kind, handler in self.handlers.items() if not handler.undo]
-        return (
-            f"{final[0]} has no undo, and the cell no `compensation`." if final and not self.cell.compensation else None
-        )
-
-    def _learning(self) -> str | None:
-        count, unwanted = (
-            len(self.outcomes),
-            sum(outcome.undone or outcome.answer == "rejected" for outcome in self.outcomes),
-        )
-        if self.name == NAME_RESOLVER:
-            # Reviews below the threshold are expected to be rejected often, and say nothing of its merges.
-            unwanted = sum(outcome.undone for outcome in self.outcomes)
-        # A cell that never acts unasked gains no power with the last level, so it need not earn it.
-        only_asked = bool(self.handlers) and all(handler.only_asked for handler in self.handlers.values())
-        if count < _FEWEST_OUTCOMES and not only_asked:
-            return f"It has {count_of(count, 'outcome')}, and needs {_FEWEST_OUTCOMES}."
-        if unwanted > _MOST_UNWANTED * count:
-            return f"{unwanted} of its {count} outcomes were declined or undone; {_MOST_UNWANTED:.0%} is the most."
-        return None
+    Recommending needs a sound registry, and running approved actions a sound contract. Acting unasked needs a record
+    of actions, which a cell can earn only at the level below.
+    """
+    handlers, events = handlers_of(name, HANDLERS), [event for event in log.events if event.action.cell == name]
+    # The name resolver acts inside the build: it has no handlers, and the registry's blocking checks are its gates.
+    kinds = set(handlers) or {MERGE_NAMES}
+    gates = {gate for handler in handlers.values() for gate in handler.gates} or {c.name for c in CHECKS if c.blocking}
+    failed = [check for check in (published.checks if published else ()) if not check.passed]
+    unpublished = None if published else "No registry is published."
+    idle = None if any(outcome.answer != "rejected" for outcome in outcomes) else "It has not acted yet."
+    faults: dict[Autonomy, dict[str, Iterable[str | None]]] = {
+        "recommend_only": {
+            "source contract": [None if cell.source_contract or cell.other_inputs else "It declares no input."],
+            "event schemas": _mismatch("actions", set(cell.canonical_events), kinds),
+            "graph mapping": [unpublished, *(f"The registry fails the check {c.name}." for c in failed if c.blocking)],
+            "schema drift": [unpublished, *drift],
+            "source health": [
+                unpublished,
+                *(f"The check {c.name} warns: {c.findings[0]}" for c in failed if not c.blocking),
+                *(handler.input_fault(log.home) for handler in handlers.values()),
+            ],
+        },
+        "human_approval": {
+            "evaluation gates": _mismatch("gates", set(cell.evaluation_gates), gates),
+            "rollback": [
+                f"{kind} has no undo, and the cell no `compensation`."
+                for kind, handler in handlers.items()
+                if not (handler.undo or cell.compensation)
+            ],
+            "owner and runbook": [None if cell.owner.strip() and cell.runbook.strip() else "One of them is blank."],
+        },
+        "controlled": {
+            "outcome learning": _learning_faults(name, outcomes),
+            "errors and retries": [(last := _failure(events)) and f"Its latest action failed. {last.detail}", idle],
+            "provenance": chain([idle], _provenance_faults(cell, events)),
+            "approval": _approval_faults(handlers, events, outcomes),
+            "dry run": _dry_run_faults(handlers, log, events) if handlers else _trial_faults(log.home),
+        },
+    }
+    return [
+        Criterion(criterion, level, next(filter(None, found), None))
+        for level, criteria in faults.items()
+        for criterion, found in criteria.items()
+    ]
 
 
-def _trial_fault(home: Home) -> str | None:
-    """The name resolver's dry run is a trial build, as `whatif` makes, which needs whole evidence."""
+def _failure(events: Sequence[Event]) -> Event | None:
+    """Return the latest attempt, if it failed."""
+    tried = [event for event in events if event.status in ("done", "failed")]
+    return tried[-1] if tried and tried[-1].status == "failed" else None
+
+
+def _drift(cell: Cell, events: Sequence[Event], published: _Published | None) -> Iterator[str]:
+    """Yield each way in which the registry or the log differs from the contract."""
+    read = (f"{table}.{column}" for table, columns in cell.source_contract.items() for column in columns)
+    yield from (f"The registry has no column {name}." for name in read if published and name not in published.columns)
+    for kind in sorted({event.action.kind for event in events} - set(cell.canonical_events)):
+        yield f"The log has {kind} events, which the contract does not declare."
+
+
+def _mismatch(what: str, declared: set[str], built: set[str]) -> Iterator[str]:
+    if declared != built:
+        yield f"Its contract and its code differ in these {what}: {', '.join(sorted(declared ^ built))}."
+
+
+def _learning_faults(name: str, outcomes: Sequence[Outcome]) -> Iterator[str]:
+    # Reviews below the threshold are expected to be rejected often, and say nothing of the resolver's merges.
+    unwanted = sum(each.undone or (each.answer == "rejected" and name != NAME_RESOLVER) for each in outcomes)
+    if len(outcomes) < _FEWEST_OUTCOMES:
+        yield f"It has {count_of(len(outcomes), 'outcome')}, and needs {_FEWEST_OUTCOMES}."
+    if unwanted > _MOST_UNWANTED * len(outcomes):
+        yield f"{unwanted} of its {len(outcomes)} outcomes were declined or undone; {_MOST_UNWANTED:.0%} is the most."
+
+
+def _provenance_faults(cell: Cell, events: Sequence[Event]) -> Iterator[str]:
+    # An action that ran unasked, or that a person asked for directly, has no approval record.
+    wanted = [name for name in cell.audit_outputs if name != "approval_record_id"]
+    for event in (event for event in events if event.status == "done"):
+        record = event.as_record()
+        if lacking := [name for name in wanted if record.get(name) is None]:
+            yield f"The event of {event.action_id} lacks {', '.join(lacking)}."
+
+
+def _approval_faults(handlers: Handlers, events: Sequence[Event], outcomes: Sequence[Outcome]) -> Iterator[str]:
+    risky = {kind for kind, handler in handlers.items() if handler.effect != "own_files"}
+    for event in events:
+        if event.status == "done" and event.action.kind in risky and event.origin != "human":
+            yield f"{event.action_id} ran without approval."
+    if all(outcome.answer == "unasked" for outcome in outcomes):
+        yield "Nobody has approved or declined one of its actions yet."
+
+
+def _dry_run_faults(handlers: Handlers, log: EventLog, events: Sequence[Event]) -> Iterator[str]:
+    """Simulate the latest action of each kind, an open one if there is any, and see that it changes nothing."""
+    standing = sorted((e for e in events if log.latest[e.action_id] is e), key=lambda event: event.status in OPEN)
+    by_kind = {event.action.kind: event for event in standing if event.action.kind in handlers}
+    if not by_kind:
+        yield "It has no action to simulate yet."
+    for kind, event in by_kind.items():
+        action, state = log.whole_action(event), handlers[kind].state
+        if not action and event.status in OPEN:
+            yield f"The content of {event.action_id} is no longer kept. `mega-brain proposals run` renews it."
+        try:
+            before = state(log.home, event.action)
+            act(log.home, [action or event.action], HANDLERS, asked=True, dry_run=True)
+            if state(log.home, event.action) != before:
+                yield f"A dry run of {event.action_id} changed what it should only look at."
+        except (MegaBrainError, OSError) as error:
+            yield f"A dry run of {event.action_id} fails. {describe_error(error)}"
+
+
+def _trial_faults(home: Home) -> Iterator[str]:
+    """Yield what keeps the name resolver from its dry run: a trial build, as `whatif` makes, needs whole evidence."""
     try:
         stored_inputs(home)
     except MegaBrainError as error:
-        return str(error)
-    return None
-
-
-def _mismatch(what: str, declared: set[str], built: set[str]) -> str | None:
-    return (
-        f"Its contract and its code differ in these {what}: {', '.join(sorted(declared ^ built))}."
-        if declared != built
-        else None
-    )
+        yield str(error)

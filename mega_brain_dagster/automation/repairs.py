@@ -16,7 +16,7 @@ from mega_brain_dagster.core.errors import ConfigError, MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.records import GENERATED_MARK
-from mega_brain_dagster.core.text import bare_words, digest, words
+from mega_brain_dagster.core.text import bare_words, digest
 from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.detection.secrets import secret_lines
 from mega_brain_dagster.registry.integrity import CheckResult
@@ -51,12 +51,12 @@ def _ids(first: str) -> Iterator[str]:
 
 REPAIR_PREFIX = "FIX"
 _SHOWN = 3
+_ATTEMPTS = 3
+_ATTEMPT_SECONDS = 1800
+_MOST_LINES = 40
+# Line numbers, sizes, times and temporary names differ between retries of one failure.
+_VARYING = re.compile(r"\b\w*\d\w*\b")
 _LEAST_LIKENESS = 60
-_FEWEST_WORDS = 3
-_LONGEST = 500
-_SEARCHED = 200
-# Most errors end with the same few remedies.
-_COMMAND = re.compile(r"(Run )?`mega-brain [^`]*`")
 _ERROR = re.compile(r"^## Error\n\n((?:    .*\n|\n)+)", re.MULTILINE)
 
 
@@ -74,17 +74,8 @@ def error_section(error: str) -> str:
     return "## Error\n\n" + "\n".join(f"    {line}" for line in error.splitlines())
 
 
-def similar_resolutions(home: Home, error: str) -> list[str]:
-    """A line for each resolution of a similar error, the most alike first. Memories are cited, never copied."""
-    from_tasks = _from_tasks(home, error)
-    from_items = []
-    # What failed the run may well fail a search too.
-    with suppress(MegaBrainError, OSError):
-        from_items = [line for line in _from_items(home, error) if not any(line in other for other in from_tasks)]
-    return from_tasks + from_items[:_SHOWN]
-
-
-def _from_tasks(home: Home, error: str) -> list[str]:
+def _similar_resolutions(home: Home, error: str) -> list[str]:
+    """Return a line for each resolved task with a similar error, the most alike first."""
     found = []
     for task in repairs(home):
         state, earlier = load_state(home, task.id), _ERROR.search(task.instructions + "\n")
@@ -92,24 +83,6 @@ def _from_tasks(home: Home, error: str) -> list[str]:
             likeness = fuzz.token_sort_ratio(bare_words(error), bare_words(earlier[1]))
             found.append((likeness, state.timestamp or "", f"{task.id} ({likeness:.0f}% alike): {state.detail}"))
     return [line for likeness, _, line in sorted(found, reverse=True)[:_SHOWN] if likeness >= _LEAST_LIKENESS]
-
-
-def _from_items(home: Home, error: str) -> Iterator[str]:
-    from mega_brain_dagster.search.search import knowledge_items, search
-
-    if knowledge_items(home, private=True):
-        query = _COMMAND.sub("", error)
-        for hit in search(home, query, k=_SEARCHED, private=True, rerank=False)[0]:
-            if hit.item and len(hit.matched) >= min(_FEWEST_WORDS, len(words(query))):
-                copied = hit.item.source_id and hit.item.layer != "L3"
-                yield f"{hit.item.text[:_LONGEST]} ({hit.credit})" if copied else f"[{hit.item.id}]"
-
-
-_ATTEMPTS = 3
-_ATTEMPT_SECONDS = 1800
-_MOST_LINES = 40
-# Line numbers, sizes, times and temporary names differ between retries of one failure.
-_VARYING = re.compile(r"\b\w*\d\w*\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,14 +162,7 @@ def _resolve(home: Home, mended: Collection[str]) -> None:
     for task in _open(home):
         if task.front.until in mended:
             with changing_state(home, task.id) as state:
-                state.end("success", _what_changed(home, task))
-
-
-def _what_changed(home: Home, task: Task) -> str | None:
-    """Name the config files that changed since the task was written, as its likely resolution."""
-    created = task.path.stat().st_mtime_ns
-    changed = [home.relative(path) for path in sorted(home.config.glob("*.yaml")) if path.stat().st_mtime_ns > created]
-    return f"It passed after a change to {', '.join(changed)}." if changed else None
+                state.end("success")
 
 
 def _open_repair(home: Home, problem: str, title: str, until: str, error: str) -> str | None:
@@ -206,7 +172,7 @@ def _open_repair(home: Home, problem: str, title: str, until: str, error: str) -
         return task_id
     error = _without_secrets(error)
     command = "mega-brain run" if until.startswith("run") else "mega-brain check"
-    past = "\n".join(f"- {' '.join(line.split())}" for line in similar_resolutions(home, error))
+    past = "\n".join(f"- {' '.join(line.split())}" for line in _similar_resolutions(home, error))
     body = [
         f"Find the cause of this error in the Mega Brain home and mend it, so that `{command}` no longer gives it. "
         "Stack traces are in logs/intelligence.log. Delete nothing of inbox/, memory/ or journal.jsonl. "

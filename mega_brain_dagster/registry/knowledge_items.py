@@ -11,22 +11,20 @@ from itertools import groupby
 from pathlib import Path
 
 from mega_brain_dagster.core.database import Row
-from mega_brain_dagster.core.files import load_versioned, save_versioned
+from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest, fold, sentence_spans, text_hash
 from mega_brain_dagster.memory.store import PARTLY_SUPERSEDED, SUPERSEDED, ItemKind, KnowledgeItem
 from mega_brain_dagster.registry.database import Registry, published_builds
 
-_FORMAT_VERSION = 1
 _MOST_TYPED_LINES = 12
 _ORIGIN = ("agent", "session", "project", "branch", "model")
 
 
 def items_of(registry: Registry) -> list[KnowledgeItem]:
     """As stored for this very build, else distilled now."""
-    stored = load_versioned(
+    stored = load_derived(
         items_file(registry.home),
-        _FORMAT_VERSION,
         lambda content: [KnowledgeItem(**item) for item in content["builds"][_build_key(registry)]],
     )
     return _distil(registry) if stored is None else stored
@@ -37,7 +35,7 @@ def update_items(home: Home) -> list[KnowledgeItem]:
     with published_builds(home) as registries:
         builds = {_build_key(registry): items_of(registry) for registry in registries}
     plain = {key: [asdict(item) for item in items] for key, items in builds.items()}
-    save_versioned(items_file(home), _FORMAT_VERSION, {"builds": plain}, indent=1)
+    save_derived(items_file(home), {"builds": plain})
     return list(builds.values())[-1]
 
 
@@ -195,7 +193,6 @@ _CUES: dict[ItemKind, str] = {
         | \b(?:o (?:problema|erro) (?:e|era))\b
     """,
 }
-_PATTERNS = {kind: re.compile("|".join(re.split(r"\s+\| ", cues.strip()))) for kind, cues in _CUES.items()}
 _DENIED = re.compile(
     r"\b(?:no|not|nothing|none|never|0|zero|no longer|if|whether|why|unless|nada|nenhum|nao|ainda nao)"
     r"(?: \w+){0,2} $|n't (?:\w+ )?$|\bfixed (?:the )?$"
@@ -221,11 +218,16 @@ def find_statements(text: str) -> Iterator[tuple[ItemKind, str]]:
             yield kind, text[start:end]
 
 
+@cache
+def _patterns() -> dict[ItemKind, re.Pattern[str]]:
+    return {kind: re.compile("|".join(re.split(r"\s+\| ", cues.strip()))) for kind, cues in _CUES.items()}
+
+
 def _kind(sentence: str) -> ItemKind | None:
     folded = fold(sentence)
     if folded.endswith("?"):
         return None
-    for kind, pattern in _PATTERNS.items():
+    for kind, pattern in _patterns().items():
         if any(not _DENIED.search(folded[max(0, cue.start() - 60) : cue.start()]) for cue in pattern.finditer(folded)):
             return kind
     return None

@@ -12,7 +12,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -23,8 +23,9 @@ from tantivy import Occur, Query, Searcher
 
 from mega_brain_dagster.core.database import literal, parquet_files
 from mega_brain_dagster.core.errors import MegaBrainError
-from mega_brain_dagster.core.files import checksums, load_versioned, save_versioned
+from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.sealed import Seal
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.language import Language, guess_language
 from mega_brain_dagster.language.terms import index_terms
@@ -32,7 +33,6 @@ from mega_brain_dagster.memory.store import KnowledgeItem
 from mega_brain_dagster.passages.cutter import joined_context
 from mega_brain_dagster.registry.database import Registry, published_builds
 
-_FORMAT_VERSION = 1
 _HEAP = 96_000_000
 _BATCH = 4096
 _MOST_SOURCES = 2000
@@ -93,14 +93,14 @@ class IndexUpdate:
 
 @dataclass(frozen=True, slots=True)
 class IndexState:
+    """What `state.json` says of the stored index."""
+
     analysis: str = ""
-    checksums: dict[str, int] = field(default_factory=dict)
+    seal: Seal = field(default_factory=lambda: Seal({}, {}))
     versions: dict[str, dict[str, str]] = field(default_factory=dict)
     """Those of each segment. Segments never change, so their text is hashed once."""
     removed: int = 0
     """The passages that were deleted since the index was made, and may still take room in it."""
-    stamps: dict[str, str] = field(default_factory=dict)
-    """Each file's size and time. A reader need not read a whole file for its checksum while these hold."""
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,9 @@ def vectors_stamp(home: Home) -> Path:
 
 
 def load_state(home: Home) -> IndexState:
-    return load_versioned(state_file(home), _FORMAT_VERSION, lambda content: IndexState(**content)) or IndexState()
+    """Read the stored index's state. Return an empty one if it is missing or damaged."""
+    stored = load_derived(state_file(home), lambda content: IndexState(**content | {"seal": Seal(**content["seal"])}))
+    return stored or IndexState()
 
 
 def open_index(home: Home, state: IndexState) -> tantivy.Index | None:
@@ -168,9 +170,9 @@ def open_index(home: Home, state: IndexState) -> tantivy.Index | None:
     if state.analysis != _analysis():
         return None
     with suppress(OSError, ValueError):
-        touched = [folder / name for name, stamp in _stamps(folder).items() if state.stamps.get(name) != stamp]
+        found = _seal(folder, state.seal).checksums
         # A file that is gone was merged away, or else opening fails.
-        if all(state.checksums.get(name, found) == found for name, found in checksums(folder, touched).items()):
+        if all(state.seal.checksums.get(name, crc) == crc for name, crc in found.items()):
             return _ready(tantivy.Index.open(str(folder))) if _may_lock(folder) else _open_elsewhere(folder)
     return None
 
@@ -300,7 +302,7 @@ def update_index(home: Home, progress: Callable[[int, int], None] = lambda done,
         segments = segment_versions(registries[-1], state.versions)
         builds = _versions_by_build(registries, segments)
         wanted = {version for _, versions in builds for version in versions.values()}
-        index = open_index(home, replace(state, stamps={}))
+        index = open_index(home, state)
         if rebuilt := index is None or state.removed > index.searcher().num_docs:
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True, exist_ok=True)
@@ -312,9 +314,7 @@ def update_index(home: Home, progress: Callable[[int, int], None] = lambda done,
         if new or gone:
             found = (entries_of(build, segments, {k: v for k, v in own.items() if v in new}) for build, own in builds)
             _write(index, _with_progress(chain.from_iterable(found), lambda done: progress(done, len(new))), gone)
-    stamps = _stamps(folder)
-    saved = IndexState(_analysis(), checksums(folder, map(folder.joinpath, stamps)), segments, removed, stamps)
-    save_versioned(state_file(home), _FORMAT_VERSION, asdict(saved))
+    save_derived(state_file(home), asdict(IndexState(_analysis(), _seal(folder, state.seal), segments, removed)))
     return IndexUpdate(len(new), len(gone), len(wanted), index.searcher().num_docs, rebuilt)
 
 
@@ -328,7 +328,7 @@ def index_is_complete(home: Home) -> bool:
                 expected.update(
                     dict(build.connection.sql(f"SELECT version, count(*) FROM ({sql}) GROUP BY 1").fetchall())
                 )
-    index = open_index(home, replace(load_state(home), stamps={}))
+    index = open_index(home, load_state(home))
     return index is not None and held_versions(index.searcher()) == expected
 
 
@@ -390,15 +390,9 @@ def _ready(index: tantivy.Index) -> tantivy.Index:
     return index
 
 
-def _stamps(folder: Path) -> dict[str, str]:
-    """Of the files that never change once they are written."""
-    stamps = {}
-    for path in sorted(folder.glob("[!.]*")):
-        if path.suffix != ".json":
-            with suppress(FileNotFoundError):
-                status = path.stat()
-                stamps[path.name] = f"{status.st_size}:{status.st_mtime_ns}"
-    return stamps
+def _seal(folder: Path, earlier: Seal) -> Seal:
+    """Seal the index's files that never change once they are written."""
+    return Seal.of(folder, (path for path in folder.glob("[!.]*") if path.suffix != ".json"), earlier)
 
 
 @cache

@@ -90,7 +90,7 @@ def test_notify_waits_for_the_run_to_end(home):
 def test_the_system_tells_of_its_real_parts(home):
     assert str(home.root) in answer("where do you run?")
     assert str(Path(mega_brain_dagster.__file__).parent) in answer("where is your code?")
-    assert "- answers/: Questions" in answer("inspect your code")
+    assert "I do not review code" in answer("inspect your code")
     assert all(stage in answer("how do you work?") for stage in ASSET_INPUTS)
     assert "no access" in answer("look at my screen")
     assert date.today().isoformat() in answer("what is the date?")

@@ -84,3 +84,21 @@ def test_after_a_gap_is_completed_only_later_questions_count(home, monkeypatch):
     monkeypatch.setattr(activity, "now", lambda: "2999-01-01T00:00:00Z")
     record_question(home, "Any good venues?", "no_evidence")
     assert [(again.task_id, again.failed) for again in sweep(home)] == [(f"{flag.task_id}-2", 1)]
+
+
+def test_forgetting_reaches_what_a_failed_or_waiting_task_printed(home):
+    item = remember(home, "The zanzibar drawer holds the spare keys.").item
+    home.tasks.mkdir()
+    for name, code in (("ECHO", "print(input())"), ("FAIL", "raise SystemExit(input())")):
+        front = f"title: spare keys\nexecution_type: Hook\ncommand: {json.dumps([sys.executable, '-c', code])}"
+        (home.tasks / f"{name}.md").write_text(f"---\n{front}\n---\n")
+    (home.tasks / "WAIT.md").write_text("---\nexecution_type: Manual\ndepends_on: [ECHO]\n---\n")
+    assert [run_task(home, name, {}, asked=True).outcome for name in ("FAIL", "WAIT")] == ["failure", "pending"]
+
+    def holders():
+        return {path.stem for path in home.root.rglob("*") if path.is_file() and b"zanzibar" in path.read_bytes()}
+
+    assert {"FAIL", "WAIT"} <= holders()
+    forget(home, item.id)
+    assert holders() == set()
+    assert describe_task(home, "FAIL").state == "failure"

@@ -29,8 +29,13 @@ def test_the_packaged_contracts_agree_with_the_code_and_the_registry(home):
     build(home, CLOSER_FILES)
     for report in cell_reports(home):
         assert (len(report.readiness), report.drift) == (13, [])
-        lacking = set() if report.name == "importer" else {"outcome learning"}
-        assert {c.name for c in report.readiness if c.fault} == lacking, report.name
+        assert {c.needed_for for c in report.readiness if c.fault} == {"controlled"}, report.name
+
+
+def test_no_criterion_is_met_without_evidence(home):
+    declared = {"source contract", "event schemas", "evaluation gates", "rollback", "owner and runbook"}
+    for report in cell_reports(home):
+        assert {criterion.name for criterion in report.readiness if not criterion.fault} == declared, report.name
 
 
 def test_readiness_is_computed_not_declared(home):
@@ -45,7 +50,7 @@ def test_readiness_is_computed_not_declared(home):
     assert (report.health, report.drift[0]) == ("failing", "The registry has no column quotes.colour.")
     assert unmet(home) == {
         *("event schemas", "schema drift", "source health", "errors and retries", "provenance"),
-        *("evaluation gates", "owner and runbook", "outcome learning"),
+        *("evaluation gates", "approval", "owner and runbook", "outcome learning"),
     }
 
 

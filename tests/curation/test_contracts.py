@@ -147,14 +147,17 @@ def test_a_cell_needs_no_table_that_it_does_not_declare(home, built, cell, work)
     assert planned and work(home) == planned
 
 
-def test_the_importer_is_promoted_again_unless_its_imports_were_undone(home, built, tmp_path):
-    for step in (demote, demote, demote, promote, promote, promote):
+def test_the_importer_earns_its_last_level_like_any_cell(home, built, tmp_path):
+    for step in (demote, demote, demote, promote, promote):
         record(home, step(home, "importer"))
-    assert cell_report(home, "importer").autonomy == "controlled"
-    (file := tmp_path / "entities.json").write_text('{"concepts": {"Rain Rule": {}}}')
-    record(home, undo(home, str(import_registry(home, file).entry)))
-    record(home, demote(home, "importer"))
-    with pytest.raises(MegaBrainError, match="1 of its 1 outcomes were declined or undone"):
+    with pytest.raises(MegaBrainError, match="It has 0 outcomes"):
+        promote(home, "importer")
+    for number in range(5):
+        (file := tmp_path / "entities.json").write_text(f'{{"concepts": {{"Rain Rule {number}": {{}}}}}}')
+        entry = import_registry(home, file).entry
+    assert promote(home, "importer").data["level"] == "controlled"
+    record(home, undo(home, str(entry)))
+    with pytest.raises(MegaBrainError, match="1 of its 5 outcomes were declined or undone"):
         promote(home, "importer")
 
 

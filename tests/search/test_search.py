@@ -205,7 +205,7 @@ def test_a_damaged_index_still_answers_and_is_rebuilt(built, copy, pattern, harm
     assert ranking(copy) == ranking(built)
 
 
-@pytest.mark.parametrize("moment", ["tantivy.Document", "save_versioned"])
+@pytest.mark.parametrize("moment", ["tantivy.Document", "save_derived"])
 def test_the_index_survives_a_kill(copy, moment):
     build(copy, {"new.txt": "Quotas reset each spring.\n"})
     script = (

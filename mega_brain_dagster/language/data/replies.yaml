@@ -75,8 +75,8 @@ runtime:
   pt: Rodo neste computador ({system}) e guardo tudo em {home}.
 code: {en: "My code is in {path}.", pt: "Meu código fica em {path}."}
 inspection:
-  en: "I do not review code. Mine is in {path}, in these packages:"
-  pt: "Não reviso código. O meu fica em {path}, nestes pacotes:"
+  en: "I do not review code. Mine is in {path}."
+  pt: "Não reviso código. O meu fica em {path}."
 screen: {en: I have no access to your screen., pt: Não tenho acesso à sua tela.}
 workflow:
   en: "I search the passages of your sources, rank the best with a small local model, and quote those that answer. They come from these stages:"

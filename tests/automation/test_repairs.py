@@ -1,5 +1,4 @@
 import json
-import os
 import sys
 
 import dagster as dg
@@ -17,6 +16,7 @@ from mega_brain_dagster.curation.decisions import approve
 from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.resources import BrainResource
+from mega_brain_dagster.tasks.definitions import changing_state
 from mega_brain_dagster.user_memory import remember, wipe
 from tests.support import CLOSER_FILES, build, cli, configure, materialize, put
 
@@ -86,12 +86,12 @@ def test_retries_of_a_failure_share_one_task(home):
 def test_a_failure_that_returns_gets_a_new_task_with_the_past_resolution(home):
     fail(home, "config/layers.yaml, line 3: privat is not a known key.")
     [first] = states(home)
-    configure(home, "layers.yaml", "")
-    os.utime(home.tasks / f"{first}.md", (0, 0))
     succeed(home)
+    with changing_state(home, first) as state:
+        state.end("success", "Spelled the key right.")
     fail(home, "config/layers.yaml, line 5: privat is not a known key.")
     assert states(home) == {first: "resolved", f"{first}-2": "open"}
-    assert "It passed after a change to config/layers.yaml." in text_of(home, f"{first}-2")
+    assert "Spelled the key right." in text_of(home, f"{first}-2")
     fail(home, "The disk is full.")
     [other] = states(home).keys() - {first, f"{first}-2"}
     assert "None is known." in text_of(home, other)
@@ -144,7 +144,7 @@ def test_a_delegate_that_only_claims_success_is_given_up_on(home, broken):
 
 
 def test_a_repair_draws_on_memory_and_a_wipe_leaves_no_copy(home, broken):
-    remember(home, "When an inbox file is indexed but gone, look in the zanzibar drawer.", private=True)
+    remember(home, "When an inbox file is indexed but gone, look in the zanzibar drawer.")
     set_delegate(home, f"os.path.getsize('calls') == 1 and sys.exit(prompt); {MEND}; print(prompt)")
     [task_id] = note_checks(home, run_checks(home))
     assert [event.status for event in approve_all(home)] == ["done"]
