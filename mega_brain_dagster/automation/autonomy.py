@@ -19,6 +19,7 @@ from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import Applied, apply_journal, approve
 from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.curation.inbox_organizer import ORGANIZER, propose_moves
+from mega_brain_dagster.detection.name_similarity import DOUBTFUL
 from mega_brain_dagster.documents.inventory import DocumentKind
 from mega_brain_dagster.documents.writer import write_documents
 from mega_brain_dagster.pipeline import refresh
@@ -80,10 +81,10 @@ def recommend(found: Sequence[Outcome], bands: Bands) -> Recommendation | None:
                 )
                 return Recommendation("auto_merge_threshold", high, step, reason)
         return None
-    # A threshold goes no lower than a score that someone has judged.
+    # A threshold goes no lower than a score that someone has judged, and stays above that of Gabriel and Gabriela.
     for step in sorted({math.floor(round(score * 100, 6)) / 100 for score, _ in answers}):
         above = [right for score, right in answers if score >= step]
-        if step >= low and len(above) >= _FEWEST_ANSWERS and all(above):
+        if step >= low and step > DOUBTFUL / 100 and len(above) >= _FEWEST_ANSWERS and all(above):
             reason = f"All {len(above)} reviews from {step:g} up were accepted."
             return Recommendation("auto_merge_threshold", high, step, reason)
     for step in sorted({math.floor(round(score * 100, 6) + 1) / 100 for score, _ in answers}, reverse=True):

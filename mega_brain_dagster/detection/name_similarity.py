@@ -137,7 +137,7 @@ _RESPACED = 98
 _BEYOND_DOUBT = 96
 _LIKELY = 94
 _REORDERED = 90
-_DOUBTFUL = 85
+DOUBTFUL = 85
 _UNLIKELY = 80
 _OTHER_GENERATION = 70
 _COST = {Match.SAME: 0, Match.SPELLING: 1, Match.SHORT_FORM: 2, Match.TYPO: 3, Match.INITIAL: 5}
@@ -158,7 +158,7 @@ def compare(a: ParsedName, b: ParsedName) -> float:
     score = _score(a, b)
     if a.generation != b.generation:
         unrelated = (a.generation and b.generation) or any(name.generation and len(name.tokens) < 2 for name in (a, b))
-        score = min(score, _OTHER_GENERATION if unrelated else _DOUBTFUL)
+        score = min(score, _OTHER_GENERATION if unrelated else DOUBTFUL)
     return score / 100
 
 
@@ -196,7 +196,7 @@ def _lone_score(token: str, long: Tokens, with_suffix: bool) -> int:
     if len(long) < 2 or token not in long or (token == long[0] and not with_suffix):
         return 0
     rare = len(token) >= _SHORTEST_RARE_SURNAME and token not in common_surnames() and token not in given_names()
-    return _DOUBTFUL if rare or with_suffix else 0
+    return DOUBTFUL if rare or with_suffix else 0
 
 
 def _reordered_score(short: Tokens, long: Tokens) -> int:
@@ -205,7 +205,7 @@ def _reordered_score(short: Tokens, long: Tokens) -> int:
     if len(long) > 2:
         return 0
     worse, better = sorted((match_surname(short[0], long[1]), match_surname(short[1], long[0])))
-    return _DOUBTFUL if better == Match.SAME and worse >= Match.TYPO else 0
+    return DOUBTFUL if better == Match.SAME and worse >= Match.TYPO else 0
 
 
 def _alignments(short: Tokens, long: Tokens) -> Iterator[int]:
@@ -223,13 +223,13 @@ def _judge(short: Tokens, long: Tokens, places: tuple[int, ...], matches: list[M
     if not may_be_one(matches[0], matches[-1]) or (dropped_ends and min(matches[0], matches[-1]) < Match.SPELLING):
         return 0
     if Match.LOOKALIKE in matches:
-        return _DOUBTFUL if _one_slip_in_given_name(short, long) else _UNLIKELY
+        return DOUBTFUL if _one_slip_in_given_name(short, long) else _UNLIKELY
     if not dropped_ends and _beyond_doubt(short, long, places, matches):
         return _BEYOND_DOUBT
     if min(len(short[-1]), len(long[places[-1]])) == 1 and (dropped_ends or len(short[0]) == 1):
         return _UNLIKELY
     cost = sum(_COST[match] for match in matches) + 3 * dropped_ends + len(long) - len(short)
-    return max(_DOUBTFUL, _LIKELY - cost)
+    return max(DOUBTFUL, _LIKELY - cost)
 
 
 def _one_slip_in_given_name(a: Tokens, b: Tokens) -> bool:

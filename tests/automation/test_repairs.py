@@ -11,11 +11,12 @@ from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import VETO, open_proposals, reference, settle
 from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.files import read_lines
-from mega_brain_dagster.core.runs import request_cancel, run_status
+from mega_brain_dagster.core.runs import request_cancel, run_stage, run_status
 from mega_brain_dagster.curation.decisions import approve
 from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.resources import BrainResource
+from mega_brain_dagster.resources.brain import as_failure
 from mega_brain_dagster.tasks.definitions import changing_state
 from mega_brain_dagster.user_memory import remember, wipe
 from tests.support import CLOSER_FILES, build, cli, configure, materialize, put
@@ -57,8 +58,8 @@ def run(*definitions):
 def step(name, work):
     @dg.asset(name=name)
     def made(brain: BrainResource) -> None:
-        with brain.stage(name) as home:
-            work(home)
+        with as_failure(), run_stage(brain.home, name):
+            work(brain.home)
 
     return made
 
@@ -207,7 +208,7 @@ def test_an_error_outside_a_stage_creates_a_task(home):
 def test_a_cancelled_run_creates_nothing(home):
     @dg.asset(deps=["tea"])
     def toast(brain: BrainResource) -> None:
-        with brain.stage("toast"):
+        with as_failure(), run_stage(brain.home, "toast"):
             pass
 
     assert not run(step("tea", request_cancel), toast).success

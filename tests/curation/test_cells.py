@@ -81,6 +81,7 @@ def resolver(count, score, answer, undone=False):
     ("found", "expected"),
     [
         (resolver(19, 0.93, "accepted"), None),
+        (resolver(30, 0.85, "accepted"), None),
         (resolver(20, 0.93, "accepted") + resolver(1, 0.9, "rejected"), ("auto_merge_threshold", 0.93)),
         (resolver(40, 0.93, "accepted") + resolver(1, 0.94, "rejected"), None),
         (resolver(20, 0.87, "rejected") + resolver(1, 0.9, "accepted"), ("fuzzy_threshold", 0.88)),

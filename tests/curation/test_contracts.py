@@ -187,7 +187,7 @@ def test_the_dry_run_criterion_fails_on_lost_content_and_on_a_side_effect(home, 
 
 
 def test_the_name_resolver_has_no_dry_run_without_its_evidence(home, built):
-    (home.evidence / "manifest.json").unlink()
+    shutil.rmtree(home.evidence / "segments")
     assert "unfinished or outdated" in faults(home, "name_resolver")["dry run"]
 
 
