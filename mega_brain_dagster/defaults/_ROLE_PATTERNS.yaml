@@ -353,6 +353,10 @@ roles:
     exclude:
       [getters and setters, getter and setter, getters setters, getter setter, setters and getters, trend setter,
        trend setters, property setter, setter method, setter function]
+    other_senses:
+      [getter, getters, accessor, accessors, constructor, construtor, javascript, typescript, ecmascript, java, python,
+       prototype, undefined, typeerror, strict mode, return value, private field, class field, property descriptor,
+       volleyball, vôlei]
     activities: [set/book sales appointments/appointments]
     activities_pt: [agendar calls de vendas/reuniões de vendas]
   SDR:
@@ -657,7 +661,7 @@ roles:
       - run/manage/buy/optimize paid ads/paid media/facebook ads/google ads/meta ads/ad campaigns/paid campaigns/paid traffic
       - run/buy ads
     activities_pt: [rodar/gerenciar/gerir/fazer/otimizar/comprar tráfego pago/anúncios/mídia paga/campanhas pagas]
-    duties: [paid acquisition, media buying, tráfego]
+    duties: [paid acquisition, paid traffic, media buying, tráfego]
   PRODUCT-MARKETING-MANAGER:
     title_pt: Gerente de Marketing de Produto
     domains: [MARKETING, PRODUCT]
@@ -1309,7 +1313,8 @@ roles:
     domains: [FINANCE]
     aliases: [financial controller, corporate controller, assistant controller, comptroller]
     ambiguous: [controller]
-    other_senses: [kubernetes, mvc, rails, hardware, firmware, server, servers, apex, gdpr, xbox, playstation]
+    other_senses: [kubernetes, mvc, rails, hardware, firmware, server, servers, apex, gdpr, xbox, playstation, json,
+                   endpoint, endpoints]
     activities: [oversee/own internal controls/monthly close]
     activities_pt: [supervisionar controles internos/fechamento mensal]
   FINANCIAL-ANALYST:

@@ -28,6 +28,7 @@ from mega_brain_dagster.detection.person_words import (
     cues_for,
     is_ordinary_phrase,
     read_word,
+    reads_as_heading,
     word_lists,
 )
 from mega_brain_dagster.detection.source_text import SourceText
@@ -131,7 +132,7 @@ def _could_be_a_person(name: str, field: str, cues: Cues) -> bool:
         return True
     if found[0].kind is Kind.UNKNOWN and _ACRONYM.match(field):
         return False
-    if is_ordinary_phrase(name, found):
+    if is_ordinary_phrase(name, found) or reads_as_heading(name, found):
         return False
     if len(found) == 1:
         return found[0].kind in _NAME_KINDS or found[0].kind in (Kind.WORD_SURNAME, Kind.WORD_GIVEN, Kind.INITIAL)
@@ -162,15 +163,23 @@ class _Turn(NamedTuple):
     text: str
 
 
-def speaker_parts(chunks: Sequence[Chunk], people: Mapping[str, str], guests: Collection[str]) -> dict[str, Part]:
-    """Host or guest for each person where the source shows it. `people` gives the person behind each label."""
+def _speaker_parts(
+    chunks: Sequence[Chunk], people: Mapping[str, str], guests: Collection[str], hosts: Collection[str]
+) -> dict[str, Part]:
+    """Return who is host and who is guest, where the source shows it. `people` gives the person behind each label.
+
+    Declared `hosts` are hosts whatever they say, and no one else is taken for one by their conduct.
+    """
     spoken = ((people[chunk.speaker], chunk.text) for chunk in chunks if chunk.speaker is not None)
     turns = [_Turn(person, " ".join(text for _, text in run)) for person, run in groupby(spoken, lambda said: said[0])]
     length: Counter[str] = Counter()
     for person, text in turns:
         length[person] += len(text)
     share = {person: size / max(1, length.total()) for person, size in length.items()}
-    parts = _stated(people, guests)
+    parts = _stated(people, guests, hosts)
+    if hosts:
+        talkers: dict[str, Part] = {person: "guest" for person in share if share[person] >= _SMALLEST_GUEST_SHARE}
+        return talkers | parts
     parts = {**_by_conduct(turns, share, parts), **parts}
     lectures = len(share) == 1 or length.total() >= _SHORTEST_LECTURE
     return {
@@ -180,11 +189,11 @@ def speaker_parts(chunks: Sequence[Chunk], people: Mapping[str, str], guests: Co
     }
 
 
-def _stated(people: Mapping[str, str], guests: Collection[str]) -> dict[str, Part]:
+def _stated(people: Mapping[str, str], guests: Collection[str], hosts: Collection[str]) -> dict[str, Part]:
     """The parts that the labels and the front matter give. The only person beside the guests is their host."""
     parts: dict[str, Part] = {}
     for label, person in people.items():
-        if not word_lists().host_labels.isdisjoint(bare_words(label).split()):
+        if person in hosts or not word_lists().host_labels.isdisjoint(bare_words(label).split()):
             parts[person] = "host"
         elif person in guests or not word_lists().guest_labels.isdisjoint(bare_words(label).split()):
             parts[person] = "guest"
@@ -249,6 +258,7 @@ def _by_greetings(turns: Sequence[_Turn]) -> dict[str, Part]:
 
 
 _CLEARLY_A_THING = -4
+_HOST_JOINT = re.compile(r" ?[,;&] ?| and | e (?=\S+ \S)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -263,8 +273,18 @@ class _Place(NamedTuple):
     name: str
 
 
-def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequence[str] = ()) -> People:
-    """Find the people of one source. `guests` are those of its front matter; `known` names are always people."""
+def find_people(
+    source: SourceText,
+    *,
+    guests: Sequence[str] = (),
+    host: str | None = None,
+    title: str | None = None,
+    known: Sequence[str] = (),
+) -> People:
+    """Find the people of one source, and say which speakers are hosts and guests.
+
+    `guests`, `host` and `title` are what the source or its config entry declares. `known` names are always people.
+    """
     cues, known = cues_for(source.folded), tuple(known)
     labels = {
         label: _label_name(label, cues, known)
@@ -273,8 +293,10 @@ def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequen
     }
     declared = list(_declared(source, guests))
     present = {*filter(None, labels.values()), *(format_person(name) for _, name in declared)}
+    hosts = list(filter(None, [host, *_HOST_JOINT.split(host)])) if host else []
+    present.update(name for name in map(format_person, hosts[1:]) if " " in name and not is_placeholder(name))
     found = candidates(source, cues)
-    people = likely_people(found, source)
+    people = likely_people(found, source, title or "")
     full = _full_names(source, found, people, present, known)
     spoken = (labels[chunk.speaker] for chunk in source.chunks if chunk.speaker is not None)
     index = NameIndex([*present, *filter(None, spoken)], [place.name for place in full])
@@ -298,8 +320,18 @@ def find_people(source: SourceText, *, guests: Sequence[str] = (), known: Sequen
 
     persons = {label: name or label for label, name in names.items()}
     invited = {_declared_name(guest, index) for guest in guests if source.chunks and not is_placeholder(guest)}
-    parts = speaker_parts(source.chunks, persons, invited) if persons else {}
+    parts = _speaker_parts(source.chunks, persons, invited, _hosting(hosts, persons)) if persons else {}
     return People(sorted(mentions), [Speaker(label, name, parts.get(persons[label])) for label, name in names.items()])
+
+
+def _hosting(hosts: Sequence[str], persons: Mapping[str, str]) -> set[str]:
+    """Return the speakers whom the declared hosts mean: by label, by name, or by a first name that only one has."""
+    found = set()
+    for key in map(person_key, hosts):
+        named = {person for label, person in persons.items() if key in (person_key(label), person_key(person))}
+        by_first_name = {person for person in persons.values() if person_key(person).startswith(f"{key} ")}
+        found |= named or (by_first_name if len(by_first_name) == 1 else set())
+    return found
 
 
 def _mention(chunk: int, start: int, end: int, name: str, surface: str, how: str) -> Mention:

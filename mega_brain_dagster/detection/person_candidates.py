@@ -19,6 +19,7 @@ from mega_brain_dagster.detection.person_words import (
     Word,
     is_ordinary_phrase,
     read_word,
+    reads_as_heading,
     word_lists,
 )
 from mega_brain_dagster.detection.source_text import SourceText
@@ -304,6 +305,15 @@ def _names_a_thing(words: Sequence[Word], start: int, end: int) -> bool:
 
 
 _LIST_JOINTS = frozenset({", ", " and ", ", and ", " e ", " & ", " or ", " ou "})
+_EMPLOYER_JOINTS = frozenset({" from ", " at ", " of ", ", from ", ", of "})
+_CALLER_OPENINGS = ("from ", "line of ", "next is ", "vem de ", "vem do ", "vem da ", "pergunta de ", "pergunta e de ")
+_COMPANY_SIGN = re.compile(
+    r"""(?:,?[ ](?:inc|corp|corporation|incorporated|ltd|ltda|llc|llp|plc|gmbh|holdings?|&[ ]co|s[./]a)
+    |(?:'s)?(?:[ ]\([a-z:. ]{1,14}\))?[ ,:|~\n-]{1,4}
+    (?:q[1-4][ ](?:fy[ ]?)?\d{2,4}|[1-4][tq]\d\d|(?:first|second|third|fourth)[ -]quarter|fiscal|(?:q[1-4][ ])?earnings
+    |teleconferencia))\b""",
+    re.VERBOSE,
+)
 _BESIDE_A_PERSON = 3
 _CUE = 4
 _MAY_BE_A_VERB = -2
@@ -334,6 +344,8 @@ def candidates(source: SourceText, cues: Cues) -> list[Candidate]:
             is_label = folded.startswith((":", "**:", "]"), end) and opens_sentence(folded, start)
             if is_label and is_ordinary_phrase(source.text[start:end], words):
                 continue
+            if (is_label or _fills_line(folded, start, end)) and reads_as_heading(source.text[start:end], words):
+                continue
             # "Mark the date" and "Grant access" owe their capital to the sentence; "Mark, you go" does not.
             doubtful = len(words) == 1 and words[0].kind in _ALSO_WORDS and points < ENOUGH and context < _CUE
             if not (doubtful and opens_sentence(folded, start) and folded[end : end + 1] != ","):
@@ -341,7 +353,31 @@ def candidates(source: SourceText, cues: Cues) -> list[Candidate]:
     return found
 
 
-def likely_people(found: Sequence[Candidate], source: SourceText) -> set[tuple[Word, ...]]:
+def _fills_line(folded: str, start: int, end: int) -> bool:
+    return folded[start - 1 : start] in ("", "\n") and folded[end : end + 1] in ("", "\n")
+
+
+def _companies(found: Sequence[Candidate], source: SourceText, title: str) -> set[tuple[Word, ...]]:
+    """Return the full names that the source or its title shows to be companies, though they look like people's.
+
+    One place is enough: "Harlan Briggs, Inc.", "Harlan Briggs Q3 earnings", "from Ana Reis with Harlan Briggs".
+    """
+    folded, companies = source.folded, set()
+    for before, name in pairwise([None, *found]):
+        if name and before and len(name.words) > 1 and len(before.words) > 1:
+            joint = folded[before.end : name.start] if name.start - before.end <= _LONGEST_JOINT else ""
+            introduced = folded.endswith(_CALLER_OPENINGS, 0, before.start)
+            if joint in _EMPLOYER_JOINTS or (introduced and joint in (" with ", " de ", " do ", " da ")):
+                companies.add(name.words)
+    full = {" ".join(word.folded for word in name.words): name.words for name in found if len(name.words) > 1}
+    headings = dict.fromkeys(chunk.heading or "" for chunk in source.chunks)
+    text = "\n".join([folded, fold_aligned("\n".join([title, *headings]))])
+    names = list(full)
+    places = BytesAhoCorasick([name.encode() for name in names]).find_matches_as_indexes(text.encode()) if full else ()
+    return companies | {full[names[index]] for index, _, end in places if _COMPANY_SIGN.match(text, end)}
+
+
+def likely_people(found: Sequence[Candidate], source: SourceText, title: str) -> set[tuple[Word, ...]]:
     """The names that are people's. A name means one thing in a source, so all its places are weighed together."""
     places: defaultdict[tuple[Word, ...], list[int]] = defaultdict(list)
     for candidate in found:
@@ -355,7 +391,7 @@ def likely_people(found: Sequence[Candidate], source: SourceText) -> set[tuple[W
             if shape < _STRONG_SHAPE and points[words] + _BESIDE_A_PERSON >= ENOUGH
         },
     )
-    points.update(dict.fromkeys(ordinary, 0))
+    points.update(dict.fromkeys(ordinary | _companies(found, source, title), 0))
     people = {words for words, total in points.items() if total >= ENOUGH}
     if people:
         listed = [

@@ -114,6 +114,11 @@ _EVERYDAY_WORD_COUNT = 15_000
 _TELLING_ENDING = 4
 _LONG_WORD = 8
 _BORROWED_WORD_COUNT = 1_500
+_RARE_WORD_COUNT = 100
+_SHORTEST_HALF = 4
+_LONGEST_WORD = 30
+_TELLING_ENDINGS = ("able", "ables", "ável", "áveis", "ível", "íveis", "ção", "ções", "tion", "tions")
+_MARKED = {"a": "áâã", "e": "éê", "i": "í", "o": "óô", "u": "ú", "c": "ç"}
 
 
 class Kind(IntEnum):
@@ -174,12 +179,48 @@ def is_ordinary_phrase(label: str, words: Sequence[Word]) -> bool:
     # "Hook", "Tom" and "Rosa Campos" are names too.
     if (words[0].is_surname or words[0].kind in GIVEN_KINDS) and (words[-1].is_surname or len(words) == 1):
         return False
-    return any(all(_is_everyday(token, cues_of(language)) for token in label.split()) for language in LANGUAGES)
+    tokens = label.split()
+    if any(all(_is_everyday(token, cues_of(language)) for token in tokens) for language in LANGUAGES):
+        return True
+    # Labels mix languages, drop accents and coin words: "Mindset Empreendedor", "Proxima Acao", "Timestamps".
+    nameless = all(word.kind in (Kind.WORD, Kind.UNKNOWN, Kind.PARTICLE) and not word.is_surname for word in words)
+    return nameless and all(map(_is_any_word, re.split("[ -]", label.lower())))
+
+
+def reads_as_heading(label: str, words: Sequence[Word]) -> bool:
+    """Tell whether a label opens with a name that is also a word, and ends on an everyday word: "Grace Period"."""
+    if words[0].kind not in (Kind.AMBIGUOUS_GIVEN, Kind.WORD_SURNAME) or words[-1].kind is not Kind.WORD:
+        return False
+    last = label.rpartition(" ")[2].lower()
+    is_common = dictionary("en").count(last) >= _BORROWED_WORD_COUNT or dictionary("pt").count(last) >= _RARE_WORD_COUNT
+    return is_common and words[-1].folded not in surnames()
 
 
 def _is_everyday(written: str, cues: Cues) -> bool:
     word = read_word(written, cues)
     return word.kind in (Kind.WORD, Kind.WORD_SURNAME, Kind.PARTICLE) or word.folded in cues.everyday_given_names
+
+
+def _is_any_word(lower: str) -> bool:
+    """Tell whether this is a word of either language: with any accents, as a plural, or as two English words joined."""
+    english, portuguese = dictionary("en"), dictionary("pt")
+    for form in {lower, lower.removesuffix("s")}:
+        if english.count(form) >= _RARE_WORD_COUNT or max(map(portuguese.count, _accented(form))) >= _RARE_WORD_COUNT:
+            return True
+        halves = ((form[:at], form[at:]) for at in range(_SHORTEST_HALF, len(form) - _SHORTEST_HALF + 1))
+        if any(min(map(english.count, pair)) >= _BORROWED_WORD_COUNT for pair in halves):
+            return True
+    return lower.endswith(_TELLING_ENDINGS)
+
+
+def _accented(lower: str) -> list[str]:
+    """Return a word as given, and as Portuguese would write it with one accent or a nasal ending."""
+    plain = fold(lower)[:_LONGEST_WORD]
+    nasal = re.sub("(c?)(ao|oes)$", lambda end: "ç" * len(end[1]) + ("ão" if end[2] == "ao" else "ões"), plain)
+    changed = (
+        plain[:at] + mark + plain[at + 1 :] for at, letter in enumerate(plain) for mark in _MARKED.get(letter, "")
+    )
+    return [lower, nasal, *changed]
 
 
 def _compound(folded: str, written: str, cues: Cues) -> Word:

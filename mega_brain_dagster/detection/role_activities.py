@@ -20,6 +20,7 @@ from mega_brain_dagster.detection.role_vocabulary import (
 _SENTENCE_END = re.compile(r"[.!?\n]")
 _MOST_MODIFIERS = 3
 _SUBJECT_REACH = 3
+_RANKS_IN_CHARGE = ("MANAGER", "SPECIALIST", "ANALYST")
 _BEFORE_A_NOUN = frozenset({"the", "a", "an", "our", "their", "your", "my", "its", "o", "um", "uma", "do", "no"})
 _VERB_PREFIXES = frozenset({"pre", "re", "co", "fine", "cold"})
 _AND = frozenset({"and", "or", "e", "ou"})
@@ -54,9 +55,25 @@ def compile_activities(lexicon: Lexicon) -> dict[str, Work]:
                 verbs, _, things = activity.partition(" ")
                 for thing in filter(None, map(phrase_key, things.split("/"))):
                     objects.setdefault(thing, Work()).by_verb.update(dict.fromkeys(forms(verbs, portuguese), role))
-        for duty in entry.duties:
-            objects.setdefault(phrase_key(duty), Work()).duty_of = role
+    for duty, role in _duties(lexicon).items():
+        objects.setdefault(duty, Work()).duty_of = role
     return objects
+
+
+def _duties(lexicon: Lexicon) -> dict[str, str]:
+    """Return the role of whoever is in charge of each listed duty, or of a field such as "paid media".
+
+    A field goes to the role that lists one of its spellings as a duty, else to its manager, specialist or analyst.
+    One word, such as "content", has too many other senses to count unless it is listed.
+    """
+    listed = {phrase_key(duty): role for role, entry in lexicon.roles.items() for duty in entry.duties}
+    by_field = {lexicon.field_names[duty]: role for duty, role in listed.items() if duty in lexicon.field_names}
+    duties = {}
+    for spelling, name in lexicon.field_names.items():
+        titled = (lexicon.synonyms.get(lexicon.compose(rank, (name,))) for rank in _RANKS_IN_CHARGE)
+        if " " in spelling and (role := by_field.get(name) or next(filter(None, titled), None)):
+            duties[spelling] = role
+    return duties | listed
 
 
 def inferred(grammar: Grammar, views: Views, work: Work, start: int, end: int) -> RoleSpan | None:

@@ -78,11 +78,23 @@ def is_strong(grammar: Grammar, title: Title) -> bool:
     )
 
 
+def is_employed(grammar: Grammar, views: Views, use: RoleSpan) -> bool:
+    """Tell whether a mention is strong for a reason that fits only people. Code, too, "is responsible for" things."""
+    said_of_things = views.after(use.end)[1].startswith("respons") and not views.text[use.start].isupper()
+    return use.weight == STRONG and (not said_of_things or _is_hired(grammar, views.before(use.start)))
+
+
+def _is_hired(grammar: Grammar, before: list[str]) -> bool:
+    """Tell whether the words before a title are those of hiring or of a post: "hire a", "the role of"."""
+    place = skip_determiners(grammar, before)
+    return before[place] in grammar.hiring or f"{before[place + 1]} {before[place]}" in grammar.strong_before
+
+
 def is_job_slot(grammar: Grammar, views: Views, start: int, end: int) -> bool:
     """Whether only a job fits the span: "hire a welder", "work as a welder", "our welder starts"."""
     before = views.before(start)
     place = skip_determiners(grammar, before)
-    if before[place] in grammar.hiring or f"{before[place + 1]} {before[place]}" in grammar.strong_before:
+    if _is_hired(grammar, before):
         return True
     if before[place] in ("as", "como"):
         return before[place + 1].startswith(("work", "job", "trabalh", "atu"))
@@ -249,15 +261,21 @@ def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[RoleSpa
     uses: defaultdict[str, list[RoleSpan]] = defaultdict(list)
     spelled_out: Counter[str] = Counter()
     reps = []
+    borrowed: defaultdict[str, list[RoleSpan]] = defaultdict(list)
     for item in found:
         key = views.folded[item.start : item.end]
         if key in ("rep", "reps") and item.role == _REP:
             reps.append(item)
         elif (head := lexicon.heads.get(key)) and head.acronym:
             uses[head.acronym.lower()].append(item)
+        elif head and head.ambiguous and key.removesuffix("s") in lexicon.grammar.seldom_jobs:
+            borrowed[item.role].append(item)
         else:
             spelled_out[item.role] += 1
     changes = _read_reps(lexicon.grammar, views, words, reps)
+    for role, items in borrowed.items():
+        if role not in spelled_out and _is_far_from_work(lexicon, views, words, items):
+            changes.update(dict.fromkeys(items))
     for acronym, items in uses.items():
         if acronym not in lexicon.teams or items[0].role in spelled_out:
             continue
@@ -267,6 +285,18 @@ def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[RoleSpa
         elif _has_other_sense(lexicon, views, words, items, found):
             changes.update(dict.fromkeys(items))
     return [kept for item in found if (kept := changes.get(item, item))] if changes else found
+
+
+def _is_far_from_work(lexicon: Lexicon, views: Views, words: str, uses: list[RoleSpan]) -> bool:
+    """Tell whether a long source uses a word such as "setter" with no sign of the job: no hiring, no talk of its work.
+
+    No list can name every other sense of a word, so this holds where none of the listed ones appears.
+    """
+    grammar, role = lexicon.grammar, lexicon.roles[lexicon.heads[views.folded[uses[0].start : uses[0].end]].role]
+    if len(words) <= _LONG_SOURCE or not _is_listed(grammar, role.domains):
+        return False
+    near_work = sum(_is_near_work(grammar, words, use, role.domains) for use in uses[:_USES_READ])
+    return 4 * near_work <= len(uses[:_USES_READ]) and not any(is_employed(grammar, views, use) for use in uses)
 
 
 def _spelled_role(lexicon: Lexicon, acronym: str, spelled_out: Counter[str]) -> str | None:

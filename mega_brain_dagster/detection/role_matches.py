@@ -14,6 +14,7 @@ from mega_brain_dagster.detection.role_context import (
     STRONG,
     RoleSpan,
     in_address,
+    is_employed,
     is_listed_with_roles,
     is_proper_name,
     is_strong,
@@ -130,7 +131,7 @@ def titles_in(lexicon: Lexicon, views: Views, hits: Hits) -> list[RoleSpan]:
             continue
         contested = head.role in hits.contested and (head.ambiguous or head.acronym)
         for item in read(lexicon, views, head, start, end):
-            if not hits.excludes(end, item.role) and (item.weight == STRONG or not contested):
+            if not hits.excludes(end, item.role) and (not contested or is_employed(lexicon.grammar, views, item)):
                 while found and found[-1].end > item.start:
                     found.pop()
                 found.append(item)

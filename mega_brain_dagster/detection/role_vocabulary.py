@@ -270,6 +270,7 @@ class Grammar(Settings):
     thing_before: Words
     thing_after: Words
     spelling_links: Words
+    seldom_jobs: Words
     software_heads: Words
     software_kinds: Words
     hiring: Words

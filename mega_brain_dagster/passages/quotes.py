@@ -34,6 +34,9 @@ _OPENING = 90
 _MOST_SPOKEN_WORDS = 175
 _SURELY_ABOUT = 0.8
 _NAMING_REACH = 25
+_FEWEST_OUTLINE_LINES = 4
+_WORDS_IN_A_POINT = 3
+_TREE_SIGNS = "├└│┣┗┃"
 _NEARBY_CHUNKS = 4
 _WHOLE_WORDS = re.compile(rf"(?:\W*+\w++){{{_FEWEST_WORDS}}}")
 _WORD = re.compile(r"\w+")
@@ -247,7 +250,7 @@ class Filer:
             return False
         text = self._source.chunks[passage.chunk].text[passage.start : passage.end]
         asks = text[-1] == "?" and len(list(sentence_spans(text))) < 3
-        return not asks and _WHOLE_WORDS.match(text) is not None
+        return not (asks or _is_outline(text)) and _WHOLE_WORDS.match(text) is not None
 
     def _as_shown(self, passage: Passage) -> Passage:
         """Speech makes its points slowly, so a part of a turn comes with the rest of it where that is not long."""
@@ -277,6 +280,13 @@ class Filer:
     def _folded(self, passage: Passage) -> str:
         offset = self._source.starts[passage.chunk]
         return self._source.folded[offset + passage.start : offset + passage.end]
+
+
+def _is_outline(text: str) -> bool:
+    """Tell whether a text is a mind map, or a list of bare topics. Without its layout, neither says anything."""
+    lines = text.count("\n") + 1
+    is_bare = lines >= _FEWEST_OUTLINE_LINES and text.count(" ") + lines < _WORDS_IN_A_POINT * lines
+    return is_bare or (not text.isascii() and any(map(text.__contains__, _TREE_SIGNS)))
 
 
 def _with_doers(heading: str) -> str:

@@ -235,6 +235,8 @@ software_kinds: >-
   configuration cert certificate credential credentials boot bookmark tab queue job lock pool resource resources volume
   buffer heap reference workspace transaction key ads app controller system systems node virtual voice ai coding code writing
   form query theme screen terminal environment runtime toolchain snippet log update install
+# Words that mostly name something else. In a long source they are jobs only near the words of their domain.
+seldom_jobs: setter controller
 
 hiring: >-
   hire hires hired hiring recruit recruits recruited recruiting promote promoted appoint appointed onboard
