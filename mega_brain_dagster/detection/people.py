@@ -26,9 +26,8 @@ from mega_brain_dagster.detection.person_words import (
     Kind,
     Word,
     cues_for,
-    is_ordinary_phrase,
+    is_no_name,
     read_word,
-    reads_as_heading,
     word_lists,
 )
 from mega_brain_dagster.detection.source_text import SourceText
@@ -132,7 +131,7 @@ def _could_be_a_person(name: str, field: str, cues: Cues) -> bool:
         return True
     if found[0].kind is Kind.UNKNOWN and _ACRONYM.match(field):
         return False
-    if is_ordinary_phrase(name, found) or reads_as_heading(name, found):
+    if is_no_name(name, found):
         return False
     if len(found) == 1:
         return found[0].kind in _NAME_KINDS or found[0].kind in (Kind.WORD_SURNAME, Kind.WORD_GIVEN, Kind.INITIAL)

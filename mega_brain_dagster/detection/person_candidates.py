@@ -17,9 +17,8 @@ from mega_brain_dagster.detection.person_words import (
     Cues,
     Kind,
     Word,
-    is_ordinary_phrase,
+    is_no_name,
     read_word,
-    reads_as_heading,
     word_lists,
 )
 from mega_brain_dagster.detection.source_text import SourceText
@@ -342,9 +341,7 @@ def candidates(source: SourceText, cues: Cues) -> list[Candidate]:
                 points += _MAY_BE_A_VERB
             # A label of ordinary words, such as "Key Takeaway:", is written as a speaker's is.
             is_label = folded.startswith((":", "**:", "]"), end) and opens_sentence(folded, start)
-            if is_label and is_ordinary_phrase(source.text[start:end], words):
-                continue
-            if (is_label or _fills_line(folded, start, end)) and reads_as_heading(source.text[start:end], words):
+            if (is_label or _fills_line(folded, start, end)) and is_no_name(source.text[start:end], words):
                 continue
             # "Mark the date" and "Grant access" owe their capital to the sentence; "Mark, you go" does not.
             doubtful = len(words) == 1 and words[0].kind in _ALSO_WORDS and points < ENOUGH and context < _CUE

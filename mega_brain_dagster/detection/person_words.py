@@ -174,7 +174,12 @@ def read_word(written: str, cues: Cues) -> Word:
     return _listed(written.lower(), folded, cues)
 
 
-def is_ordinary_phrase(label: str, words: Sequence[Word]) -> bool:
+def is_no_name(label: str, words: Sequence[Word]) -> bool:
+    """Tell whether a label, or a line of its own, is made of ordinary words and so names nobody."""
+    return _is_ordinary_phrase(label, words) or _reads_as_heading(label, words)
+
+
+def _is_ordinary_phrase(label: str, words: Sequence[Word]) -> bool:
     """Whether a label is all everyday words of one language, as "Tom Prático" and "Next Steps" are."""
     # "Hook", "Tom" and "Rosa Campos" are names too.
     if (words[0].is_surname or words[0].kind in GIVEN_KINDS) and (words[-1].is_surname or len(words) == 1):
@@ -187,7 +192,7 @@ def is_ordinary_phrase(label: str, words: Sequence[Word]) -> bool:
     return nameless and all(map(_is_any_word, re.split("[ -]", label.lower())))
 
 
-def reads_as_heading(label: str, words: Sequence[Word]) -> bool:
+def _reads_as_heading(label: str, words: Sequence[Word]) -> bool:
     """Tell whether a label opens with a name that is also a word, and ends on an everyday word: "Grace Period"."""
     if words[0].kind not in (Kind.AMBIGUOUS_GIVEN, Kind.WORD_SURNAME) or words[-1].kind is not Kind.WORD:
         return False

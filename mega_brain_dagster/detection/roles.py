@@ -146,7 +146,8 @@ class RoleDetector:
     def _indirect(self, views: Views, hits: Hits, titles: list[RoleSpan]) -> list[RoleSpan]:
         activities = filter(None, (inferred(self._lexicon.grammar, views, *hit) for hit in hits.objects))
         found = without_named_doers(self._lexicon, views, list(activities), titles)
-        found += filter(None, (framed(self._lexicon, views, *hit) for hit in hits.cues))
+        frames = filter(None, (framed(self._lexicon, views, *hit) for hit in hits.cues))
+        found += [item for item in frames if item.role not in hits.contested]
         return [item for item in found if not hits.excludes(item.end, item.role)]
 
 

@@ -22,13 +22,17 @@ def names(*chunks, **options):
 @pytest.mark.parametrize(
     "label",
     [
-        *("Próxima Ação", "Proxima Acao", "Dica Bônus", "Mindset Empreendedor", "Entregáveis", "Vitória Rápida"),
+        *("Próxima Ação", "Proxima Acao", "Dica Bônus", "Mindset Empreendedor", "Entregáveis"),
         *("Video", "Timestamps", "Attendees", "Deliverables", "Screenshot", "Grace Period"),
     ],
 )
 def test_a_label_of_ordinary_words_is_no_person(label, text):
     assert names(Chunk(text, label)) == set()
     assert names(text, f"{label}: {text}", f"{label}\n{text}") == set()
+
+
+def test_a_heading_that_opens_with_a_given_name_is_no_person():
+    assert names(PORTUGUESE, "Vitória Rápida\nMarco Zero\nClara Definição\nClara Tavares") == {"Clara Tavares"}
 
 
 @pytest.mark.parametrize("label", ["Rosa Campos", "Will Page", "Ivy Sternly", "Zorvan Pelkith", "Zorvan", "Joy"])
@@ -70,7 +74,7 @@ def parts(chunks, **options):
 @pytest.mark.parametrize("host", ["Ben Pelkith", "ben pelkith", "Ben", "Pelkith, Ben"])
 def test_a_declared_host_overrides_what_the_conduct_suggests(host):
     assert parts(TALK) == {"Nora Tilden": "host", "Ben Pelkith": "guest"}
-    assert parts(TALK, host=host) == {"Nora Tilden": "guest", "Ben Pelkith": "host"}
+    assert parts(TALK, host=host) == {"Nora Tilden": None, "Ben Pelkith": "host"}
 
 
 def test_a_declared_host_who_does_not_speak_changes_no_part():
