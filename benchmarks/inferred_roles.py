@@ -19,9 +19,8 @@ from pathlib import Path
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.text import sentence_spans
-from mega_brain_dagster.detection.role_vocabulary import load_roles
-from mega_brain_dagster.detection.roles import role_detector
 from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.sources.reader import read_file
 
 LABELS = Path(__file__).with_suffix(".tsv")
@@ -46,7 +45,7 @@ def main() -> None:
     parser.add_argument("--errors", action="store_true", help="list the errors of the tuning part")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as empty:
-        detector = role_detector(load_roles(Home(Path(empty))))
+        detector = load_vocabulary(Home(Path(empty))).roles
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for row in csv.DictReader(LABELS.read_text("utf-8").splitlines(), delimiter="\t"):
         count = counts[f"{row['part']}, {'detections' if row['draw'] == 'detected' else 'sentences'}"]

@@ -11,8 +11,8 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.text import fold, sentence_spans, well_formed, words
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.detection.taxonomy import load_taxonomy
 from mega_brain_dagster.detection.themes import theme_detector
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.language import Language, language_data
 from mega_brain_dagster.memory.activity import record_question
 from mega_brain_dagster.passages.facets import ROLE_FACETS, cues_of
@@ -204,7 +204,7 @@ def _covered(registry: Registry, query: ParsedQuery) -> tuple[tuple[str, ...], l
 
 
 def _themes_named(home: Home, question: str) -> list[str]:
-    taxonomy = load_taxonomy(home)
+    taxonomy = load_vocabulary(home).taxonomy
     return [taxonomy.themes[code].slug for code in theme_detector(taxonomy).named_in(question)[:2]]
 
 

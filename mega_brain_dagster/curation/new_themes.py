@@ -14,7 +14,6 @@ from mega_brain_dagster.core.text import fold, well_formed
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.spellings import check_term
 from mega_brain_dagster.detection.taxonomy import (
-    TAXONOMY_FILE,
     Taxonomy,
     Theme,
     parse_taxonomy,
@@ -25,7 +24,7 @@ from mega_brain_dagster.detection.taxonomy import (
 )
 from mega_brain_dagster.detection.theme_suggestions import ChunkText, describe_theme, name_term, suggest_themes
 from mega_brain_dagster.detection.themes import theme_detector
-from mega_brain_dagster.detection.vocabulary import load_vocabulary
+from mega_brain_dagster.detection.vocabulary import TAXONOMY_FILE, load_vocabulary
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.quotes import Quote, chunk_quotes
 

@@ -16,7 +16,8 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.detection.role_context import RoleSpan, is_job_slot
 from mega_brain_dagster.detection.role_matches import read
 from mega_brain_dagster.detection.role_titles import Head, Lexicon, compile_lexicon, parse_whole
-from mega_brain_dagster.detection.role_vocabulary import IMPORTED_FILE, Views, canonical_of, load_roles, phrase_key
+from mega_brain_dagster.detection.role_vocabulary import Views, canonical_of, phrase_key
+from mega_brain_dagster.detection.vocabulary import IMPORTED_FILE, load_vocabulary
 from mega_brain_dagster.language import guess_language
 
 _PORTUGUESE_ENDINGS = ("dor", "ista", "eiro", "ico", "ario", "ente", "ante", "ogo")
@@ -106,7 +107,7 @@ class TitleImport:
 
 def import_titles(home: Home, data: bytes, *, dry_run: bool) -> TitleImport:
     """Add the titles of a CSV file to those imported before."""
-    vocabulary = load_roles(home)
+    vocabulary = load_vocabulary(home).role_patterns
     lexicon = compile_lexicon(vocabulary)
     stored = set(filter(None, map(phrase_key, vocabulary.imported.splitlines())))
     given = {_key(title): title for title in _read_titles(data)}

@@ -9,7 +9,7 @@ from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
 
 from mega_brain_dagster.core.records import Chunk, Mention, Speaker
-from mega_brain_dagster.core.text import bare_words, fold
+from mega_brain_dagster.core.text import bare_words, fold, well_formed
 from mega_brain_dagster.detection.name_similarity import SURE, name_similarity
 from mega_brain_dagster.detection.names import (
     format_person,
@@ -240,7 +240,7 @@ def _asks(text: str) -> bool:
     lists, end = word_lists(), text[-_QUESTION_REACH:].lower()
     *questions, rest = end.split("?")
     is_question = any(not question.endswith(lists.tag_questions) for question in questions)
-    return is_question or bool(lists.requests.find_matches_as_indexes(rest))
+    return is_question or bool(lists.requests.find_matches_as_indexes(well_formed(rest)))
 
 
 def _by_greetings(turns: Sequence[_Turn]) -> dict[str, Part]:

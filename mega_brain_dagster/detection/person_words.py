@@ -198,7 +198,8 @@ def _reads_as_heading(label: str, words: Sequence[Word]) -> bool:
         return False
     last = label.rpartition(" ")[2].lower()
     is_common = dictionary("en").count(last) >= _BORROWED_WORD_COUNT or dictionary("pt").count(last) >= _RARE_WORD_COUNT
-    return is_common and words[-1].folded not in surnames()
+    # No heading ends on an adverb, and some surnames do.
+    return is_common and words[-1].folded not in surnames() and not last.endswith("ly")
 
 
 def _is_everyday(written: str, cues: Cues) -> bool:

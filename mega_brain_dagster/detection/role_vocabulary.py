@@ -2,17 +2,15 @@
 
 import unicodedata
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from mega_brain_dagster.core.aligned import fold_aligned
-from mega_brain_dagster.core.config import Settings, load_config, override, packaged
-from mega_brain_dagster.core.errors import ConfigError
-from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.core.config import DEFAULTS, Settings, override, packaged
+from mega_brain_dagster.detection.vocabulary import IMPORTED_FILE, PATTERNS_FILE
 from mega_brain_dagster.language import LANGUAGE_DATA
 
 _REACH = 72
@@ -141,8 +139,6 @@ def portuguese_bases(verb: str) -> list[str]:
     return [base] if base[-2:] in _PT_VERB_ENDINGS else []
 
 
-PATTERNS_FILE = "_ROLE_PATTERNS.yaml"
-IMPORTED_FILE = "imported-titles.yaml"
 _GRAMMAR_FILE = LANGUAGE_DATA / "roles-grammar.yaml"
 
 
@@ -311,41 +307,20 @@ class ImportedTitles(Settings):
     titles: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class RoleVocabulary:
-    """All that role detection depends on. Two vocabularies are equal when their digests are."""
+    """All that role detection depends on."""
 
-    digest: str
-    patterns: RolePatterns = field(compare=False, repr=False)
-    grammar: Grammar = field(compare=False, repr=False)
-    imported: str = field(compare=False, repr=False)
+    patterns: RolePatterns
+    grammar: Grammar
+    imported: str
     """One title a line."""
 
 
-def load_roles(home: Home) -> RoleVocabulary:
-    """The packaged vocabulary with the home's additions. Files that have not changed are not parsed again."""
-    return _load(home, _read(home, PATTERNS_FILE), _read(home, IMPORTED_FILE))
-
-
-def _read(home: Home, name: str) -> bytes:
-    path = home.config / name
-    try:
-        return path.read_bytes() if path.exists() else b""
-    except OSError as error:
-        raise ConfigError(f"{home.relative(path)} cannot be read ({error.strerror}). Mend or delete it.") from None
-
-
 @lru_cache(maxsize=4)
-def _load(home: Home, own: bytes, imported: bytes) -> RoleVocabulary:
-    patterns = load_config(RolePatterns, PATTERNS_FILE, home, extend_lists=True).with_inferences()
-    titles = override(ImportedTitles, {"titles": ""}, imported, home.relative(home.config / IMPORTED_FILE)).titles
-    grammar, grammar_digest = _grammar()
-    return RoleVocabulary(
-        digest(patterns.model_dump_json(exclude_unset=True), grammar_digest, titles), patterns, grammar, titles
-    )
-
-
-@cache
-def _grammar() -> tuple[Grammar, str]:
-    content = packaged(_GRAMMAR_FILE)
-    return Grammar.model_validate(content), digest(repr(content))
+def parse_roles(own: bytes, imported: bytes) -> RoleVocabulary:
+    """Return the shipped roles with a home's `_ROLE_PATTERNS.yaml` and `imported-titles.yaml` on top."""
+    shipped = packaged(DEFAULTS / PATTERNS_FILE)
+    patterns = override(RolePatterns, shipped, own, f"config/{PATTERNS_FILE}", extend_lists=True).with_inferences()
+    titles = override(ImportedTitles, {"titles": ""}, imported, f"config/{IMPORTED_FILE}").titles
+    return RoleVocabulary(patterns, Grammar.model_validate(packaged(_GRAMMAR_FILE)), titles)

@@ -1,10 +1,11 @@
 """The taxonomy: domains, themes with their terms, and the people and concepts that are known by name."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import starmap
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import yaml
@@ -13,21 +14,18 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 from mega_brain_dagster.core.config import DEFAULTS, Settings, override, packaged, parse_yaml
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import ConfigError
-from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.text import bare_words, digest, fold, words
+from mega_brain_dagster.core.text import bare_words, fold, words
 from mega_brain_dagster.detection.concept_names import format_concept
 from mega_brain_dagster.detection.spellings import check_term, theme_language
+from mega_brain_dagster.detection.vocabulary import TAXONOMY_FILE
 from mega_brain_dagster.language import LANGUAGES, Language
 
-TAXONOMY_FILE = "DOMAINS-TAXONOMY.yaml"
 OTHER_THEME = "99-SECUNDARIO"
 
 Strength = Literal["strong", "specific", "weak", "against", "exclude"]
 
 _LINKING_WORDS = frozenset({"and", "da", "das", "de", "do", "dos", "e", "of", "the"})
 _CODE_NUMBER = re.compile(r"\A\d\d-")
-_REPLACEABLE = frozenset(code for code in packaged(DEFAULTS / TAXONOMY_FILE)["themes"] if "21" <= code < OTHER_THEME)
-"""Release 1.0.0 lacked these themes, so a home may have its own under the same name."""
 
 
 class Term(NamedTuple):
@@ -61,17 +59,16 @@ class KnownName:
     domains: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Taxonomy:
-    """Equal digests mean equal taxonomies, so a copy in a worker finds what was compiled for another copy."""
+    """The domains and themes, and the people and concepts that are known by name."""
 
-    digest: str
-    domains: Mapping[str, str] = field(compare=False, repr=False)
+    domains: Mapping[str, str]
     """Each id with its description."""
-    themes: Mapping[str, Theme] = field(compare=False, repr=False)
-    people: Mapping[str, KnownName] = field(compare=False, repr=False)
-    concepts: Mapping[str, KnownName] = field(compare=False, repr=False)
-    _canonical: Mapping[tuple[str, str], str] = field(compare=False, repr=False)
+    themes: Mapping[str, Theme]
+    people: Mapping[str, KnownName]
+    concepts: Mapping[str, KnownName]
+    _canonical: Mapping[tuple[str, str], str]
 
     def lookup(self, name: str, entity_type: str) -> str | None:
         """The canonical name for a listed name, code, title or alias. For a theme it is the slug."""
@@ -85,12 +82,6 @@ def format_theme(name: str) -> str:
     """The canonical form of a theme's name: "Processo de Vendas" gives "processo-vendas"."""
     parts = words(name)
     return "-".join([part for part in parts if part not in _LINKING_WORDS] or parts) or fold(name)
-
-
-def load_taxonomy(home: Home) -> Taxonomy:
-    """The packaged taxonomy with the home's additions."""
-    path = home.config / TAXONOMY_FILE
-    return parse_taxonomy(path.read_bytes() if path.exists() else b"", home.relative(path))
 
 
 def _key(name: str, entity_type: str) -> str:
@@ -160,12 +151,6 @@ class _TaxonomyFile(Settings):
             if unknown := [domain for domain in entry.domains if domain not in self.domains]:
                 known = ", ".join(self.domains)
                 raise ValueError(f"{name} has the unknown domain {unknown[0]}. Add it under domains, or use: {known}")
-        first: dict[str, str] = {}
-        for name in self.themes:
-            if name not in _REPLACEABLE and (other := first.setdefault(_slug(name), name)) != name:
-                raise ValueError(
-                    f"the themes {other} and {name} have one name. Write both under {other}, or rename one"
-                )
         return self
 
 
@@ -182,9 +167,7 @@ _STRENGTHS: Mapping[str, Strength] = {
 def parse_taxonomy(additions: bytes, place: str) -> Taxonomy:
     """The packaged taxonomy with this YAML on top. `place` names the YAML in errors."""
     file = override(_TaxonomyFile, packaged(DEFAULTS / TAXONOMY_FILE), additions, place, extend_lists=True)
-    # A later entry is the user's, and takes the place of a replaceable theme of the same name.
-    by_slug = {_slug(name): _theme(name, entry) for name, entry in file.themes.items()}
-    themes = {theme.code: theme for theme in by_slug.values()}
+    themes = {theme.code: theme for theme in starmap(_theme, _joined_by_name(file.themes))}
     people, concepts = _known(file.people, str), _known(file.concepts, format_concept)
     names = {
         "theme": {t.slug: (*t.names, *_CODE_NUMBER.findall(t.code)) for t in themes.values()},
@@ -197,10 +180,18 @@ def parse_taxonomy(additions: bytes, place: str) -> Taxonomy:
         canonical |= {(kind, _key(alias, kind)): name for name, aliases in entries.items() for alias in aliases}
         canonical |= {(kind, _key(name, kind)): name for name in entries}
     domains = {name: description or "" for name, description in file.domains.items()}
-    terms = [theme.terms for theme in themes.values()]
-    return Taxonomy(
-        digest(repr((domains, themes, terms, people, concepts))), domains, themes, people, concepts, canonical
-    )
+    return Taxonomy(domains, themes, people, concepts, canonical)
+
+
+def _joined_by_name(entries: Mapping[str, _ThemeEntry]) -> Iterable[tuple[str, _ThemeEntry]]:
+    """Join the entries that name one theme, such as "Pricing" and "07-PRICING". A later one adds to the first."""
+    joined: dict[str, tuple[str, _ThemeEntry]] = {}
+    for name, entry in entries.items():
+        first, earlier = joined.get(_slug(name), (name, _ThemeEntry()))
+        lists = {key: getattr(earlier, key) + value for key, value in entry if isinstance(value, list)}
+        titles = {key: value for key, value in entry if isinstance(value, str)}
+        joined[_slug(name)] = first, earlier.model_copy(update=lists | titles)
+    return joined.values()
 
 
 def _known(entries: Mapping[str, _NameEntry], formatted: Callable[[str], str]) -> dict[str, KnownName]:

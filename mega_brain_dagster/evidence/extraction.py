@@ -1,6 +1,5 @@
 """Evidence kept in step with the inbox: each content is parsed once, and searched once for a vocabulary."""
 
-import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -86,7 +85,7 @@ def detect_mentions(home: Home, vocabulary: Vocabulary) -> list[str]:
     earlier = _usable(home, "mentions", version)
     known = {key for segment in earlier for key in segment.keys}
     todo = {file.key: file for file in reversed(parsed.listing.files) if file.key and file.key not in known}
-    task = partial(detect_in_file, pickle.dumps(vocabulary))
+    task = partial(detect_in_file, vocabulary)
     scan, segments = Scan(home, "detected_roles", "mentions", task, list(todo.values())), list[Segment]()
     for chunks in parsed.segments:
         segments.append(_detect_in_segment(home, chunks, earlier, scan, todo))

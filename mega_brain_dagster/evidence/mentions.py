@@ -1,9 +1,7 @@
-"""Detecting the roles, people, concepts and themes in one file's chunks, and cutting its passages and quotes."""
+"""Evidence from a source's chunks: its mentions and themes, from `detection`, and its passages and quotes."""
 
-import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -40,20 +38,25 @@ class Findings:
     speakers: Sequence[Speaker] = ()
 
 
-def detect(text: SourceText, vocabulary: Vocabulary, guests: Sequence[str] = (), title: str | None = None) -> Findings:
-    """The roles, people, concepts and themes of one source."""
-    people = find_people(text, guests=guests, known=vocabulary.known_people)
+def detect(
+    text: SourceText,
+    vocabulary: Vocabulary,
+    guests: Sequence[str] = (),
+    title: str | None = None,
+    host: str | None = None,
+) -> Findings:
+    """Find the roles, people, concepts and themes in the text of one source."""
+    people = find_people(text, guests=guests, host=host, title=title, known=vocabulary.known_people)
     mentions = [*vocabulary.roles.find(text, title=title), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
     return Findings(mentions, theme_detector(vocabulary.taxonomy).find(text), people.speakers)
 
 
-def detect_in_file(pickled_vocabulary: bytes, _key: str, sources: Sequence[ParsedSource]) -> Rows:
+def detect_in_file(vocabulary: Vocabulary, _key: str, sources: Sequence[ParsedSource]) -> Rows:
     """Yield the rows of all that is detected in the sources of one file."""
-    vocabulary = _unpickled(pickled_vocabulary)
     for source_key, source, secrets in sources:
         text = SourceText.of(source.chunks)
         is_prose = source.kind == "prose"
-        found = detect(text, vocabulary, source.guests, source.title) if is_prose else Findings()
+        found = detect(text, vocabulary, source.guests, source.title, source.host) if is_prose else Findings()
         passages = cut_passages(text, secrets)
         filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
         usefulness = filer.scorer.usefulness().tolist()
@@ -81,12 +84,6 @@ def parsed_sources(sources: pa.Table, chunks: pa.Table) -> Iterator[tuple[str, P
         )
         secrets = {position for position, has_secret in enumerate(own["has_secret"].to_pylist()) if has_secret}
         yield row["key"], ParsedSource(row["source_key"], source, secrets)
-
-
-@lru_cache(maxsize=1)
-def _unpickled(data: bytes) -> Vocabulary:
-    vocabulary: Vocabulary = pickle.loads(data)
-    return vocabulary
 
 
 def _passage_rows(
@@ -132,5 +129,5 @@ def _quote_row(source_key: int, filed: Filed, source: Source) -> tuple[object, .
     text = source.chunks[passage.chunk].text[passage.start : passage.end]
     return (
         *(source_key, passage.chunk + 1, passage.start, passage.end, *filed[1:5]),
-        *(passage.above or None, filed.related, text, text_hash(text)),
+        *(passage.above or None, text, text_hash(text)),
     )

@@ -44,9 +44,7 @@ MENTION_SCHEMAS = {
         | {"start_offset": _INT, "end_offset": _INT, "usefulness": _REAL, "language": _TEXT}
         | {"speaker": _TEXT, "context": _TEXT, "lead_in": _TEXT, "terms": _TEXT}
     ),
-    "quotes": pa.schema(
-        _SPAN | {"facet": _TEXT, "score": _REAL, "context": _TEXT, "related": _TEXT, "text": _TEXT, "text_hash": _TEXT}
-    ),
+    "quotes": pa.schema(_SPAN | {"facet": _TEXT, "score": _REAL, "context": _TEXT, "text": _TEXT, "text_hash": _TEXT}),
 }
 SCHEMAS = CHUNK_SCHEMAS | MENTION_SCHEMAS
 SCHEMAS_OF = {"chunks": CHUNK_SCHEMAS, "mentions": MENTION_SCHEMAS}

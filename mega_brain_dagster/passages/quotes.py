@@ -51,8 +51,6 @@ class Filed(NamedTuple):
     """As in `Mention.name`; for a theme, its slug."""
     facet: str
     score: float
-    related: str | None = None
-    """For a reporting line, the role that this one reports to."""
 
 
 class Filer:

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from mega_brain_dagster.cli import build_app
 from mega_brain_dagster.core.errors import ConfigError, UsageError
-from mega_brain_dagster.detection.taxonomy import load_taxonomy
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from tests.support import build
 
 TALKS = {
@@ -64,7 +64,7 @@ def test_a_suggestion_is_cited_accepted_found_by_the_next_run_and_not_suggested_
 def test_an_own_theme_needs_no_run_and_adding_it_twice_changes_nothing(home):
     added = themes("add", "Gestão de frotas: no #1", "caminhão, troca de óleo;", "no", "1:1", "Caminhão", "--json")
     assert (added["code"], added["created"], added["chunks"]) == ("GESTAO-FROTAS-NO-1", True, None)
-    theme = load_taxonomy(home).themes[added["code"]]
+    theme = load_vocabulary(home).taxonomy.themes[added["code"]]
     assert theme.title == "Gestão de frotas: no #1"
     strengths = {term.text.lower(): term.strength for term in theme.terms}
     assert [strengths[term] for term in ("troca de óleo", "caminhão", "no", "1:1")] == ["strong", *["specific"] * 3]
@@ -89,10 +89,10 @@ LAYOUTS = [
 @pytest.mark.parametrize("text", LAYOUTS)
 def test_the_users_entries_and_comments_stay_in_any_layout(home, file, text):
     file.write_bytes(text.encode())
-    before = load_taxonomy(home)
+    before = load_vocabulary(home).taxonomy
     themes("add", "Bees", "hive", "queen bee")
     themes("add", "precificação", "toll")
-    after = load_taxonomy(home)
+    after = load_vocabulary(home).taxonomy
     assert {"hive", "queen bee"} <= {term.text for term in after.themes["BEES"].terms}
     assert "toll" in {term.text for term in after.themes["07-PRICING"].terms}
     assert all(set(theme.terms) <= set(after.themes[code].terms) for code, theme in before.themes.items())

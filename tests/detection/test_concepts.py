@@ -6,12 +6,12 @@ from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.detection.concept_names import concept_key, format_concept
 from mega_brain_dagster.detection.concepts import find_concepts
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.detection.taxonomy import load_taxonomy
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
 
 def find(home, *chunks):
     source = SourceText.of([Chunk(chunk) if isinstance(chunk, str) else chunk for chunk in chunks])
-    return find_concepts(source, load_taxonomy(home))
+    return find_concepts(source, load_vocabulary(home).taxonomy)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import pickle
 import re
 from pathlib import Path
 
@@ -8,17 +7,18 @@ from hypothesis import strategies as st
 
 from mega_brain_dagster.core.errors import ConfigError, NewerFormatError
 from mega_brain_dagster.detection.spellings import WordScanner, spellings
-from mega_brain_dagster.detection.taxonomy import format_theme, load_taxonomy
+from mega_brain_dagster.detection.taxonomy import format_theme
+from mega_brain_dagster.detection.vocabulary import load_vocabulary, vocabulary_digest
 
 
 def configured(home, text):
     home.config.mkdir(parents=True, exist_ok=True)
     (home.config / "DOMAINS-TAXONOMY.yaml").write_text(text, encoding="utf-8")
-    return load_taxonomy(home)
+    return load_vocabulary(home).taxonomy
 
 
 def test_the_packaged_taxonomy_keeps_its_codes_and_creates_no_home(home):
-    taxonomy = load_taxonomy(home)
+    taxonomy = load_vocabulary(home).taxonomy
     assert [code[:2] for code in taxonomy.themes] == [
         *(f"{number:02}" for number in (*range(1, 11), *range(21, 32))),
         "99",
@@ -32,7 +32,7 @@ def test_the_packaged_taxonomy_keeps_its_codes_and_creates_no_home(home):
 
 @pytest.mark.parametrize("name", ["02-PROCESSO-VENDAS", "02", "Processo de Vendas", "SALES PROCESS", "vendas"])
 def test_a_theme_is_found_by_code_title_or_alias(home, name):
-    assert load_taxonomy(home).lookup(name, "theme") == "processo-vendas"
+    assert load_vocabulary(home).taxonomy.lookup(name, "theme") == "processo-vendas"
 
 
 def test_lookup_is_exact_and_keeps_types_apart(home):
@@ -46,22 +46,25 @@ def test_lookup_is_exact_and_keeps_types_apart(home):
 
 
 def test_own_concepts_add_to_the_packaged_ones(home):
-    packaged = set(load_taxonomy(home).concepts)
+    packaged = set(load_vocabulary(home).taxonomy.concepts)
     assert set(configured(home, "concepts:\n  farm system:").concepts) == packaged | {"Farm System"}
 
 
 def test_a_changed_file_is_noticed_and_a_revert_restores_the_digest(home):
-    packaged = load_taxonomy(home)
-    assert load_taxonomy(home) is packaged
-    first = configured(home, "themes:\n  Gardening: {terms: [seed]}")
-    second = configured(home, "themes:\n  Gardening: {terms: [soil]}")
-    assert len({packaged.digest, first.digest, second.digest}) == 3
-    assert configured(home, "# nothing\n").digest == packaged.digest
+    digests = [vocabulary_digest(home)]
+    for text in ("themes:\n  Gardening: {terms: [seed]}", "themes:\n  Gardening: {terms: [soil]}", "# nothing\n"):
+        configured(home, text)
+        digests.append(vocabulary_digest(home))
+    assert len(set(digests)) == 3
+    assert digests[0] == digests[-1] == load_vocabulary(home).digest
 
 
-def test_a_pickled_taxonomy_is_the_same_taxonomy(home):
-    copy = pickle.loads(pickle.dumps(load_taxonomy(home)))
-    assert copy == load_taxonomy(home)
+def test_a_theme_with_the_name_of_a_packaged_one_adds_to_it(home):
+    packaged = load_vocabulary(home).taxonomy
+    copy = configured(home, "themes:\n  Contratação: {terms: [trial day]}")
+    assert copy.themes.keys() == packaged.themes.keys()
+    added = set(copy.theme_of("contratacao").terms) ^ set(packaged.theme_of("contratacao").terms)
+    assert [term.text for term in added] == ["trial day"]
     assert copy.lookup("hiring", "theme") == "contratacao"
 
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from mega_brain_dagster.core.records import Chunk, ThemeHit
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.detection.taxonomy import load_taxonomy
 from mega_brain_dagster.detection.themes import theme_detector
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
 FILLER = "The rain kept falling on the old roof all night. "
 KEYWORDS = {
@@ -25,7 +25,7 @@ KEYWORDS = {
 
 def find(home, *chunks):
     source = SourceText.of([Chunk(chunk) if isinstance(chunk, str) else chunk for chunk in chunks])
-    return theme_detector(load_taxonomy(home)).find(source)
+    return theme_detector(load_vocabulary(home).taxonomy).find(source)
 
 
 def numbers(home, *chunks):
@@ -127,7 +127,7 @@ def test_chunks_are_scored_apart_and_best_first(home, texts):
     ],
 )
 def test_a_question_names_a_theme_with_one_term(home, question, expected):
-    assert theme_detector(load_taxonomy(home)).named_in(question) == expected
+    assert theme_detector(load_vocabulary(home).taxonomy).named_in(question) == expected
 
 
 def test_an_own_theme_is_found_even_inside_a_longer_packaged_term(home):

@@ -94,13 +94,6 @@ naming:
   en: call, calls, called, known as, coined, refer to it as, refer to this as
   pt: chamo, chama, chamamos, chamam, chamado, chamada, conhecido como, conhecida como
 
-# Between two roles, one of these says that the first reports to the second.
-reports_to:
-  en: >-
-    report to, reports to, reporting to, reported to, report into, reports into, reporting into, report directly to,
-    reports directly to, reporting directly to, reports up to, report up to
-  pt: reporta, reportam, responde ao, responde à, responde para, respondem ao, respondem para, responde diretamente
-
 # In a title or heading, a line of work stands for the one who does it.
 doers:
   {engineering: engineer, management: manager, science: scientist, architecture: architect, advocacy: advocate,

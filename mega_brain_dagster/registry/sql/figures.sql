@@ -15,12 +15,11 @@ FROM chunk_themes;
 CREATE TABLE resolved_quotes AS
 WITH found AS (
     SELECT c.chunk_id, c.source_id, p.entity_type, n.canonical, p.facet, least(p.score, 0.999) AS score, p.text,
-        p.text_hash, p.context, nullif(boss.canonical, n.canonical) AS related, p.start_offset, p.end_offset
+        p.text_hash, p.context, p.start_offset, p.end_offset
     FROM evidence_quotes p
     JOIN counted_chunks c USING (source_key, ordinal)
     LEFT JOIN local_names l ON l.source_id = c.source_id AND l.name = if(p.entity_type = 'person', p.name, NULL)
     JOIN names n ON n.entity_type = p.entity_type AND n.name = coalesce(l.local_name, p.name)
-    LEFT JOIN (FROM names WHERE entity_type = 'role') boss ON boss.name = p.related
     WHERE c.quotable AND NOT c.repeated AND c.speaker_part IS DISTINCT FROM 'host'
     -- Two names of one entity may both stand in a passage.
     QUALIFY row_number() OVER (

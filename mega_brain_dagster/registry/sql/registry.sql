@@ -44,7 +44,7 @@ CREATE VIEW registry_theme_assignments AS FROM chunk_themes ORDER BY source_id, 
 CREATE VIEW registry_voices AS FROM theme_voices ORDER BY theme, rank;
 
 CREATE VIEW registry_quotes AS
-FROM resolved_quotes ORDER BY entity_type, canonical, facet, score DESC, chunk_id, start_offset, end_offset, related;
+FROM resolved_quotes ORDER BY entity_type, canonical, facet, score DESC, chunk_id, start_offset, end_offset;
 
 CREATE VIEW registry_triggers AS
 FROM (FROM agent_triggers UNION ALL FROM dossier_triggers) ORDER BY kind, entity_type, subject;

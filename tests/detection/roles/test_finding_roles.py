@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mega_brain_dagster.core.records import Chunk
-from mega_brain_dagster.detection.role_vocabulary import load_roles
 from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
 
 @pytest.mark.parametrize(
@@ -269,7 +269,7 @@ def test_a_title_or_heading_counts_once(detector):
 
 
 def test_each_shipped_role_is_inferred_from_its_activities_in_both_languages(home, find):
-    for role, entry in load_roles(home).patterns.roles.items():
+    for role, entry in load_vocabulary(home).role_patterns.patterns.roles.items():
         if not entry.generic:
             assert entry.domains and entry.activities and entry.activities_pt, role
         for activities in filter(None, (entry.activities, entry.activities_pt)):

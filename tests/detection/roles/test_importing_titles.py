@@ -3,8 +3,7 @@ import pytest
 from mega_brain_dagster.core.errors import NewerFormatError, UsageError
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.detection.imported_titles import import_titles
-from mega_brain_dagster.detection.role_vocabulary import load_roles
-from mega_brain_dagster.detection.roles import role_detector
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
 
 @pytest.mark.parametrize(
@@ -24,7 +23,7 @@ def test_usual_files(home, find, data):
         ("KITE-PILOT", 1.0, "senior"),
         ("TECELAO-DE-REDES", 1.0, None),
     ]
-    detector = role_detector(load_roles(home))
+    detector = load_vocabulary(home).roles
     assert detector.lookup("Kite Pilots") == "KITE-PILOT"
     assert detector.describe("KITE-PILOT").known
 
@@ -34,9 +33,9 @@ def test_imports_add_up_and_repeat_safely(home, names):
     write_file(own, "# mine\n")
     first = import_titles(home, b"title\nKite Pilot\nSales Managers\n12345\n", dry_run=False)
     assert (first.added, first.already_known, first.skipped) == (1, 1, ("12345",))
-    digest = load_roles(home).digest
+    digest = load_vocabulary(home).digest
     assert import_titles(home, b"kite pilot", dry_run=False).added == 0
-    assert load_roles(home).digest == digest
+    assert load_vocabulary(home).digest == digest
     assert import_titles(home, b"Moss Farmers", dry_run=False).total == 2
     assert names("a kite pilot and a moss farmer") == ["KITE-PILOT", "MOSS-FARMER"]
     assert own.read_text() == "# mine\n"

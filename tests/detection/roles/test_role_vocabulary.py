@@ -4,8 +4,7 @@ import pytest
 
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.files import write_file
-from mega_brain_dagster.detection.role_vocabulary import load_roles
-from mega_brain_dagster.detection.roles import role_detector
+from mega_brain_dagster.detection.vocabulary import load_vocabulary
 
 
 @pytest.fixture
@@ -14,17 +13,17 @@ def configure(home):
 
 
 def test_loading_creates_no_home_and_survives_pickling(home):
-    vocabulary = load_roles(home)
+    vocabulary = load_vocabulary(home)
     assert not home.root.exists()
-    assert role_detector(pickle.loads(pickle.dumps(vocabulary))) is role_detector(vocabulary)
+    assert pickle.loads(pickle.dumps(vocabulary)).roles is vocabulary.roles
 
 
 def test_the_digest_follows_the_data_and_not_its_layout(home, configure):
-    shipped = load_roles(home).digest
+    shipped = load_vocabulary(home).digest
     configure("roles: {CLOSER: {aliases: [finisher]}}")
-    changed = load_roles(home).digest
+    changed = load_vocabulary(home).digest
     configure("# ours\nroles:\n  CLOSER:\n    aliases: [finisher]\n")
-    assert shipped != changed == load_roles(home).digest
+    assert shipped != changed == load_vocabulary(home).digest
 
 
 def test_a_user_adds_a_role(home, configure, find):
@@ -41,7 +40,7 @@ roles:
     mentions = find("Launch captains, LCs, capitão de lançamento. Captain on deck! Hosting launch webinars.")
     assert [(m.name, m.weight) for m in mentions] == [("LAUNCH-CAPTAIN", w) for w in (1, 1, 1, 2, 0.7)]
     assert find("my launch captain hat") == []
-    detector = role_detector(load_roles(home))
+    detector = load_vocabulary(home).roles
     assert "LAUNCH-CAPTAIN" in detector.roles()
     assert detector.describe("LAUNCH-CAPTAIN").domains == ("MARKETING",)
 
@@ -75,7 +74,7 @@ def test_a_new_field_joins_every_rank(configure, names):
 def test_a_wrong_file_is_reported_with_its_line(home, configure, text, message):
     configure(text)
     with pytest.raises(ConfigError, match=f"config/_ROLE_PATTERNS.yaml, {message}"):
-        load_roles(home)
+        load_vocabulary(home)
 
 
 def test_every_listed_name_leads_back_to_its_role(detector):
