@@ -34,7 +34,6 @@ class Quote:
     context: str | None = None
     """The question or heading above it."""
     facet: str | None = None
-    related: str | None = None
     score: float | None = None
     date: str | None = None
     """The date of its source: 2025-03-04, or 2025-03 or 2025 where no more is known."""

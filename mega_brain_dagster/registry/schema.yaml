@@ -124,7 +124,6 @@ quotes:
     text: [VARCHAR, "The verbatim words."]
     text_hash: [VARCHAR, "Their key, by which a quote is excluded."]
     context: [VARCHAR, "The question or heading above it."]
-    related: [VARCHAR, "For a reporting line, the role reported to."]
     start_offset: [INTEGER, "Where it begins in the chunk's text, from 0."]
     end_offset: [INTEGER, "Where it ends."]
 triggers:

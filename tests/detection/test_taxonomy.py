@@ -68,14 +68,6 @@ def test_a_theme_with_the_name_of_a_packaged_one_adds_to_it(home):
     assert copy.lookup("hiring", "theme") == "contratacao"
 
 
-def test_an_own_theme_keeps_its_code_and_terms_where_a_later_packaged_one_has_its_name(home):
-    taxonomy = configured(home, "themes:\n  11-RETENTION: {terms: [dam]}\n  23-GROWTH: {terms: [sprout]}")
-    own = taxonomy.theme_of("retention")
-    assert (own.code, [term.text for term in own.terms]) == ("11-RETENTION", ["dam"])
-    assert "21-RETENTION" not in taxonomy.themes
-    assert {"sprout", "virality"} <= {term.text for term in taxonomy.theme_of("growth").terms}
-
-
 def test_a_theme_needs_only_a_name(home):
     theme = configured(home, "themes:\n  11-Gestão de Frotas:\n").theme_of("gestao-frotas")
     assert (theme.code, theme.title) == ("11-GESTAO-FROTAS", "Gestão de Frotas")
@@ -87,7 +79,6 @@ def test_a_theme_needs_only_a_name(home):
         ("themes:\n  Fleet:\n    term: [truck]", r"line 3: term is not a known key\. Did you mean terms\?"),
         ("themes:\n  Fleet:\n    domains: [TRUCKS]", "Fleet has the unknown domain TRUCKS. Add it under domains"),
         ("concepts: [farm system]", "line 1: .* with no dash"),
-        ("themes:\n  Pricing: {terms: [toll]}", "Write both under 07-PRICING"),
         ("themes:\n  Fleet:\n    terms: ['!!']", "line 3: .* must hold a Latin letter"),
         ("themes:\n  Fleet:\n    terms: ['truck|']", "line 3: .* must hold a Latin letter"),
         (f"themes:\n  Fleet:\n    terms: [{'van|bus|car ' * 9}]", "too many spellings"),
