@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import accumulate
 from typing import NamedTuple
@@ -20,6 +20,9 @@ _INVISIBLE = re.compile(
 )
 _SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _LONGEST_HEADING = 200
+_MOST_OUTLINE_WORDS = 7
+BRANCH = re.compile(r"[\s│┃|]*+(?:[├└┣┗╰][─━]*+>?|[+`\\]--++|(?<=\|)--++|[↳⮑]) *+(?=[^\s─━+-])(?!.*[┤┘┫┛╯+]\s*$)")
+"""The signs that open a line of a drawn tree."""
 _GENERIC_TITLE = re.compile(
     r"(?:(?:full|raw|the) )?(?:transcript(?:ion)?|transcricao|captions|subtitles|legendas?|index|readme|leia ?me"
     r"|untitled|sem titulo|notes|notas|texto?|content|conteudo|audio|recording|gravacao)"
@@ -86,6 +89,16 @@ def row_piece(cells: Iterable[str], number: int, heading: str | None) -> Piece:
 def raised(text: str) -> str:
     """A superscript. Its figures must not read as part of the number or word before them."""
     return text.translate(_SUPERSCRIPTS)
+
+
+def is_outline(lines: Sequence[str]) -> bool:
+    """Tell whether lines in a row are a tree or a mind map, set out by branch signs or by indents alone."""
+    if len(lines) < 3:
+        return False
+    if sum(bool(BRANCH.match(line)) for line in lines) > 1:
+        return True
+    indents = {len(line) - len(line.lstrip()) for line in lines}
+    return len(indents) > 1 and all(len(line.split()) <= _MOST_OUTLINE_WORDS and line[-1:] != "," for line in lines)
 
 
 def is_generic_title(text: str) -> bool:

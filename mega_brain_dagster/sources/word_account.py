@@ -24,16 +24,19 @@ _EXPECTED = frozenset(
 )
 """Reasons that are no cause for a warning, however much they cover."""
 
-_WORD = re.compile(r"[^\W_]+")
+# Words are cut from UTF-8 bytes, which is several times as quick as a pattern. These bytes open signs, not letters.
+_SIGN = re.compile(rb"[\xc2\xe2\xef\xf0][\x80-\xbf]++")
+_SPACES = bytes(code if chr(code).isalnum() or code >= 128 else 32 for code in range(256))
 _MARKUP = re.compile(
     r"</?[A-Za-z][\w:-]*+(?:\s[^<>]*+)?/?>|\]\((?:[^()\n]++|\([^()\n]*+\))*+\)|!\[[^\[\]]*+(?=\])|\]\[[^\[\]\n]*+\]"
     r"|https?://[^\s<>\"]++|\{[{%:#][^{}]*+\}|\"\w++\":|(?<=\d) --> .*+"
 )
+_LINK = re.compile(r"\[(?<!!\[)([^\[\]\n]*+)\]\(([^()\s]*+)\)")
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
 _SHORTEST_STRETCH, _LONGEST_LABEL = 4, 200
 _NOTABLE_UNEXPLAINED, _NOTABLE_WORDS, _NOTABLE_SHARE = 6, 50, 0.25
 
-_Trigram = tuple[str, str, str]
+_Trigram = tuple[bytes, bytes, bytes]
 
 
 def with_word_account(sources: Sequence[Source], whole: str, lines: str = "", *, is_json: bool = False) -> list[Source]:
@@ -47,15 +50,17 @@ def with_word_account(sources: Sequence[Source], whole: str, lines: str = "", *,
     read = "\n".join(chunk.text for source in sources for chunk in source.chunks)
     names = "\n".join({name for source in sources for name in _names(source) if name})
     given = [entry for source in sources for entry in source.left_out]
+    whole, targets = (whole, "") if "](" in read else _without_link_targets(whole)
     rest, unmatched = _without_shared_phrases(whole, read)
     rest = html.unescape(html.unescape(rest)) if "&" in rest else rest
-    lost = _count(rest) - _count(unmatched)
-    counts: Counter[str] = Counter()
+    lost = _count(rest)
+    _take(lost, unmatched)
+    counts = Counter({MARKUP: count_words(targets)})
     for reason, texts in groupby(sorted(given), key=lambda entry: entry[0]):
-        counts[reason] = _take(lost, "\n".join(text for _, text in texts))
+        counts[reason] += _take(lost, "\n".join(text for _, text in texts))
     # Names, headings and times are read too, though they are in no chunk's text.
     labels = _count(names)
-    lost = Counter({word: count for word, count in lost.items() if count and not (word in labels or word.isdecimal())})
+    lost = Counter({word: count for word, count in lost.items() if count and not (word in labels or word.isdigit())})
     counts[MARKUP] += _take(lost, "\n".join(_MARKUP.findall(rest))) if lost else 0
     stretches: list[str] = []
     if first.kind == "agent_log":
@@ -96,43 +101,55 @@ def _unescaped(escapes: re.Match[str]) -> str:
     return escapes[0]
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+def _words(text: str) -> list[bytes]:
+    data = text.lower().encode(errors="replace")
+    return (data if data.isascii() else _SIGN.sub(b" ", data)).translate(_SPACES).split()
 
 
-def _count(text: str) -> Counter[str]:
+def _count(text: str) -> Counter[bytes]:
     return Counter(_words(text))
 
 
-def _take(lost: Counter[str], text: str) -> int:
+def _take(lost: Counter[bytes], text: str) -> int:
     """Take the words of a text out of those that are lost, and return how many there were."""
-    taken = _count(text) & lost
-    lost.subtract(taken)
-    return taken.total()
+    taken = 0
+    for word, count in _count(text).items():
+        if left := lost.get(word):
+            lost[word] = max(0, left - count)
+            taken += left - lost[word]
+    return taken
+
+
+def _without_link_targets(text: str) -> tuple[str, str]:
+    """Return a text with only the words of its Markdown links, and their targets."""
+    parts = _LINK.split(text)
+    targets = " ".join(parts[2::3])
+    del parts[2::3]
+    return "".join(parts), targets
 
 
 def _phrases(text: str) -> list[str]:
-    return text.replace("**", "").replace(". ", ".\n").replace("? ", "?\n").replace(": ", ":\n").split("\n")
+    return text.replace(". ", ".\n").replace(": ", ":\n").split("\n")
 
 
 def _without_shared_phrases(whole: str, read: str) -> tuple[str, str]:
     """Return both texts without the phrases that they share, which spares counting most words one by one."""
     unmatched, rest = Counter(_phrases(read)), []
-    for phrase in filter(None, _phrases(whole)):
-        if count := unmatched.get(phrase):
-            unmatched[phrase] = count - 1
+    for phrase in filter(None, _phrases(whole.replace("**", ""))):
+        if count := unmatched.get(bare := phrase.lstrip("-*> ")):
+            unmatched[bare] = count - 1
         else:
             rest.append(phrase)
     return "\n".join(rest), "\n".join([f"{phrase}\n" * count for phrase, count in unmatched.items() if count])
 
 
-def _lost_stretches(rest: str, lost: Counter[str], speakers: set[str], explained: Iterable[str]) -> list[str]:
+def _lost_stretches(rest: str, lost: Counter[bytes], speakers: set[str], explained: Iterable[str]) -> list[str]:
     """Return the runs of words in `rest` that stand nowhere in the explained texts."""
     if lost.total() < _SHORTEST_STRETCH:
         return []
     lines = [_words(line) for line in _MARKUP.sub("\n", rest).split("\n") if not _is_label(line, speakers)]
     runs = [
-        list(run) for line in lines for is_lost, run in groupby(line, lambda w: w in lost or w.isdecimal()) if is_lost
+        list(run) for line in lines for is_lost, run in groupby(line, lambda w: w in lost or w.isdigit()) if is_lost
     ]
     if not (runs := [run for run in runs if _is_long(run)]):
         return []
@@ -142,7 +159,7 @@ def _lost_stretches(rest: str, lost: Counter[str], speakers: set[str], explained
         covered = {at + step for at, trigram in enumerate(_trigrams(run)) if trigram in known for step in range(3)}
         # Any prose shares a few trigrams with the rest of its file by chance.
         if len(covered) < 0.8 * len(run) and _is_long([word for at, word in enumerate(run) if at not in covered]):
-            stretches.append(" ".join(run))
+            stretches.append(b" ".join(run).decode())
     return stretches
 
 
@@ -151,11 +168,11 @@ def _is_label(line: str, speakers: set[str]) -> bool:
     return len(line) <= _LONGEST_LABEL and not ends_sentence(line) and any(name in line for name in speakers)
 
 
-def _is_long(run: Sequence[str]) -> bool:
-    return len(run) >= _SHORTEST_STRETCH and sum(map(str.isalpha, run)) >= _SHORTEST_STRETCH
+def _is_long(run: Sequence[bytes]) -> bool:
+    return len(run) >= _SHORTEST_STRETCH and sum(not word[:1].isdigit() for word in run) >= _SHORTEST_STRETCH
 
 
-def _trigrams(words: Sequence[str]) -> Iterator[_Trigram]:
+def _trigrams(words: Sequence[bytes]) -> Iterator[_Trigram]:
     return zip(words, words[1:], words[2:], strict=False)
 
 

@@ -87,10 +87,45 @@ def test_prose_in_a_code_fence_is_read(read, language):
 )
 def test_code_that_is_left_out_is_counted(read, block):
     source = read(f"Before.\n\n{block}", ".md")
-    words = count_words(block.partition("\n")[2])
+    words = count_words(block)
     assert [chunk.text for chunk in source.chunks] == ["Before."]
     assert (dict(source.facts)["left_out"].split(", ")[0], source.warnings) == (f"code {words}", ())
 
 
 def test_a_large_share_left_out_is_a_warning(read):
     assert "60 words of 61" in read("Before.\n\n```\n" + "x = y(z)\n" * 20 + "```", ".md").warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("It&amp;#39;s &amp;quot;done&amp;quot;", 'It\'s "done"'),
+        ("**Owner: **the closer", "Owner: the closer"),
+        ("He said bull**** twice", "He said bull**** twice"),
+        ("| Role |\n|---|\n| BDR | earns five |", "Role\nBDR | earns five"),
+        ("[Closer]: Agreed.", "[Closer]: Agreed."),
+        ("We sell.\n---", "We sell."),
+        ("<div>\n- one\n- two\n</div>", "one\ntwo"),
+        ("Steps\n2. call\n3. close", "Steps\ncall\nclose"),
+    ],
+)
+def test_what_people_write_is_read_where_the_standard_would_lose_it(texts, markdown, text):
+    assert texts(markdown, ".md") == [text]
+
+
+@pytest.mark.parametrize("frame", ["{}", "```\n{}\n```"])
+@pytest.mark.parametrize(
+    "outline",
+    [
+        "Sales\n├── the first call\n│   └── ask for a goal\n└── price of the plan",
+        "Sales\n    the first call\n        ask for a goal\n    price of the plan",
+    ],
+)
+def test_a_mind_map_keeps_its_lines(texts, frame, outline):
+    assert texts(frame.format(outline), ".md") == ["Sales\nthe first call\nask for a goal\nprice of the plan"]
+
+
+def test_every_chunk_has_its_line(read):
+    text = "One.\n\n> Two.\n\n\n<p>Three.</p>\n\nFour.\n| Five | 5 |\n|---|---|\n| Six | 6 |\n\n    Seven.\n"
+    lines = [(chunk.text[:4], chunk.line) for chunk in read(text, ".md").chunks]
+    assert lines == [("One.", 1), ("Two.", 3), ("Thre", 6), ("Four", 8), ("Five", 9), ("Seve", 13)]

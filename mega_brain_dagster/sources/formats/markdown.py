@@ -1,234 +1,278 @@
-"""Markdown, read line by line.
+"""Markdown. cmarkgfm makes HTML of it, which the HTML reader reads.
 
-A full CommonMark parser in Python takes longer than all the rest of a run, and we need no tree: only the words, the
-real breaks and the headings.
+What is done here bridges the gap between GitHub's Markdown and what people and their tools write.
 """
 
 import re
+from collections.abc import Callable
+from functools import cached_property
+
+from cmarkgfm.cmark import Options, markdown_to_html_with_extensions
+from lxml.html.defs import tags
 
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.formats.adr import as_decision_record
-from mega_brain_dagster.sources.formats.html import html_pieces, is_prose, prose_pieces
-from mega_brain_dagster.sources.formats.markdown_inline import BLOCK_TAGS, plain
+from mega_brain_dagster.sources.formats.html import Element, TreeReader, is_prose, parse_html, prose_pieces, text_of
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.pieces import Join, Outline, Piece, ends_sentence, make_chunks
+from mega_brain_dagster.sources.pieces import BRANCH, Join, Outline, Piece, ends_sentence, is_outline, make_chunks
 from mega_brain_dagster.sources.turns import find_turns
 
-_ITEM = re.compile(r"(?:(?:[-*+•]|\d{1,3}[.)])(?:\s++|$)){1,4}(?:\[[ xX]\](?:\s++|$))?")
-_HEADING = re.compile(r"(#{1,6})(?:\s|$)|(#{2,6})(?=\w)")
-_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+(?!.*~)")
-_RULE = re.compile(r"[-*_= ]{3,}+|==?")
-_TABLE_RULE = re.compile(r"[-:| \t]++")
-_DEFINITION = re.compile(r"\[[^\[\]^]++\]:\s*+<?(?:\w++:(?=\S)|[/#.]|[\w-]++[./]\w)\S*+(?:\s++[\"'(].*)?")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
-_HTML_BLOCK = re.compile(rf"<(?:!--|/?(script|style|{BLOCK_TAGS})(?=[\s/>]|$))", re.IGNORECASE)
-_CLOSERS = {"": "-->", "script": "</script>", "style": "</style>", "pre": "</pre>", "table": "</table>"}
-_LINE_MARK = re.compile(r"^#{1,6} |(?<=^[-*] )\[[ xX]\] |^\| ?| ?\|$")
-# Obsidian's comments. In code, and after a figure, the signs mean something else.
-_PRIVATE = re.compile(r"```(?:[^`]++|`(?!``))*+(?:```)?|`[^`\n]++`|(?<![\d%])%%((?:[^%]++|%(?!%))*+)%%")
-_CALLOUT = re.compile(r"\[![\w-]{1,30}\][-+]?\s*+")
-_BLOCK_ID = re.compile(r"(?:^| )\^[A-Za-z0-9-]{4,40}$")
-_BLOCK_STARTS = frozenset("#-*+•_=`~<[0123456789")
+_OPTIONS = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE
+_EXTENSIONS = ["table", "strikethrough", "tasklist"]
+
+_Rewrite = tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]
+"""A sign without which a pattern cannot match, the pattern, and what takes its place. Line feeds always stay."""
+
+_CODE = r"```(?:[^`]++|`(?!``))*+(?:```)?|`[^`\n]++`"
+# HTML's comments, and Obsidian's, whose signs mean something else after a figure.
+_COMMENT = re.compile(rf"{_CODE}|%%(?<![\d%]%%)((?:[^%]++|%(?!%))*+)%%|<!--((?:[^<-]++|<(?!!--)|-(?!->))*+)-->")
+_TAG = re.compile(r"<(?:/?([A-Za-z][\w-]*+)(?=[\s/>])|[!?])")
+_HTML_TAGS = tags | {"details", "summary", "main", "picture", "path", "embed"}
+_SWALLOWING = frozenset(
+    {"script", "style", "pre", "textarea", "title", "iframe", "svg", "select", "button", "nav", "footer"}
+)
+_WRAPPERS = "a|br|center|details|div|figure|img|p|section|span|summary"
+_FENCES = ("```", "~~~")
+_LINE_MARK = re.compile(r"^\s*+(?:#{1,6} |\| ?)|(?<=^[-*] )\[[ xX]\] | ?\|$")
+_INLINE_MARK = re.compile(r"[*_`\[\\]")
+_PROSE_START = re.compile(r"\*\*|[\[<>|]|[-*+] |\d{1,3}[.)] |#{2,6} |[A-ZÀ-Þ][a-zà-ÿ ]")
+_BULLET = re.compile(r"(?:[-*+]|\d{1,2}[.)]) ")
+_TABLE_RULE = re.compile(r"[-:| \t]*+")
+_LONGEST_UNDERLINED = 120
+_MOST_DRIFT = 50
+
+
+def _line_feeds(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
+
+
+def _wiki_link(match: re.Match[str]) -> str:
+    return "" if match[1] else match[2].partition("#^")[0].replace("#", " > ").strip(" >")
+
+
+_BEFORE: tuple[_Rewrite, ...] = (
+    # Kramdown replaces the item above this mark with a table of contents.
+    ("{", re.compile(r"\n[-*1].{0,80}+\n *+\{:toc.*+"), _line_feeds),
+    # The tags of Liquid, Hugo and Kramdown.
+    ("{", re.compile(r"\{(?:%[^{%]*+%\}|\{[<%][^{}]*+\}\}|:[^{}]*+\}|#[\w:.-]++\})"), _line_feeds),
+    ("<", re.compile(r"<%[^<%]*+%>"), _line_feeds),
+    # Such a line would make raw HTML of the Markdown below it.
+    ("<", re.compile(rf"\n *+(?:</?(?:{_WRAPPERS})\b[^<>]*+> *+)++(?=\n)"), _line_feeds),
+    # Obsidian's links, callouts, block ids and highlights.
+    ("[[", re.compile(r"(!)?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]++)\]\](?!\()"), _wiki_link),
+    ("[!", re.compile(r"> ?\[![\w-]{1,30}\][-+]? *+(.*+)"), r"> \1  "),
+    ("^", re.compile(r"\^(?<=\s\^)[A-Za-z0-9-]{4,40}(?=\n|\Z)|\[\^[^\[\]\s]++\]:?"), ""),
+    ("=", re.compile(r"==(?<![\w=]==)([^\s=][^=\n]*+)(?<=\S)==(?!=)"), r"\1"),
+    # A heading without its space, a typed bullet, and "[Ana]: Yes.", which is no link's definition.
+    ("#", re.compile(r"\n#(?:#{1,5}+(?=\w)|(?<=\A\n#)(?=[A-Z][a-z]))"), r"\g<0> "),
+    ("•", re.compile(r"\n( *+)• "), r"\n\1- "),
+    ("]:", re.compile(r"\n( *+)(?=\[[^\[\]\n]++\]:\s*+(?!<?(?:\w++:\S|[/#.]|[\w-]++[./]\w)))"), r"\n\1\\"),
+)
+_AFTER: tuple[_Rewrite, ...] = (
+    # An address is no prose, whether it is a link's own text or stands in brackets after it.
+    ("/", re.compile(r"<a href[^<>]*+>https?://[^<>]*+</a>"), ""),
+    ("(", re.compile(r" \(https?://[^\s()]*+\)"), ""),
+    # A link with a space in its target, or with no definition.
+    ("[", re.compile(r"\[([^\[\]]*+)\](?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|\[(?!\d+:\d\d)[^\[\]\n]*+\])"), r"\1"),
+    # A bold label opens a line of its own.
+    ("\n<strong>", re.compile(r"\n(?<!>\n)(?=<strong>[^:\n]{0,75}:)"), "<br />\n"),
+    # Bold that has a space on its inner side.
+    ("*", re.compile(r"\*\*(?<!\*\*\*)(?!\*)(?:(?<!\w\*\*)|(?!\w))"), ""),
+)
 
 
 def read(text: str, notes: Notes) -> list[Source]:
+    """Return the one source in a Markdown file."""
     fields, warnings, body = split_front_matter(text)
-    reader = _Reader(body)
-    reader.notes = notes
-    chunks = make_chunks(find_turns(reader.read(), reader.notes))
-    source = reader.notes.onto(Source(chunks, "markdown", title=reader.outline.first))
+    reader = _Reader(body, Outline(), notes)
+    chunks = make_chunks(find_turns(reader.pieces(), notes))
+    source = notes.onto(Source(chunks, "markdown", title=reader.outline.first))
     return [as_decision_record(describe(source, fields, warnings), body, fields)]
 
 
 def markdown_pieces(text: str) -> list[Piece]:
-    """The prose of Markdown that stands inside another format, without any fenced block."""
-    return _Reader(text, reads_fences=False).read()
+    """Return the prose of Markdown that stands inside another format, without any fenced block."""
+    return _Reader(text, Outline(), Notes(), reads_fences=False).pieces()
 
 
-class _Reader:
-    def __init__(self, text: str, *, reads_fences: bool = True) -> None:
+def _rewritten(text: str, rewrites: tuple[_Rewrite, ...]) -> str:
+    for sign, pattern, replacement in rewrites:
+        if sign in text:
+            text = pattern.sub(replacement, text)
+    return text
+
+
+def _without_stray_tags(text: str) -> str:
+    """Escape what only looks like a tag, as `<name>` does, and any tag that would swallow all the text after it."""
+    if "<" not in text:
+        return text
+    last_closed = {
+        name: text.lower().rfind(f"</{name}") for name in _SWALLOWING & set(map(str.lower, _TAG.findall(text)))
+    }
+
+    def escaped(tag: re.Match[str]) -> str:
+        name = (tag[1] or "").lower()
+        is_tag = name in _HTML_TAGS and last_closed.get(name, len(text)) >= tag.start()
+        return tag[0] if is_tag else f"&lt;{tag[0][1:]}"
+
+    return _TAG.sub(escaped, text)
+
+
+def _tree(markdown: str) -> Element:
+    html = markdown_to_html_with_extensions(markdown, _OPTIONS, _EXTENSIONS)
+    return parse_html(_rewritten(html, _AFTER), "a")
+
+
+def _plain(line: str) -> str:
+    """Return a line without its inline marks. The letter in front keeps it from opening a block."""
+    return text_of(_tree(f"x {line}"))[2:].rstrip() if _INLINE_MARK.search(line) else line
+
+
+class _Reader(TreeReader):
+    """Reads the HTML made of Markdown, with one piece for each line of the Markdown, under that line's number."""
+
+    def __init__(self, text: str, outline: Outline, notes: Notes, *, reads_fences: bool = True) -> None:
+        super().__init__(outline, notes)
         self._reads_fences = reads_fences
-        self.outline = Outline()
-        self.notes = Notes()
-        self._lines = (_PRIVATE.sub(self._without_comment, text) if "%%" in text else text).split("\n")
-        self._next = 0
-        """The position of the next line, which is also the number of the current one."""
-        self._pieces: list[Piece] = []
-        self._paragraph: list[str] = []
-        self._start = 0
-        self._join = Join.PARAGRAPH
-        self._in_list = False
-        self._in_table = False
-        self._never_closed: set[str] = set()
+        if "<!--" in text or "%%" in text:
+            text = _COMMENT.sub(self._without_comment, text)
+        self._text = _without_stray_tags(_rewritten(f"\n{text}\n", _BEFORE)[1:])
+        self._is_raw = True
+        """Whether the text under way has no position of its own, like HTML that stood in the Markdown."""
 
-    def read(self) -> list[Piece]:
-        lines = self._lines
-        while self._next < len(lines):
-            raw = lines[self._next]
-            self._next += 1
-            text = raw.strip()
-            if text.startswith(">"):
-                text = text.lstrip("> \t")
-                if callout := _CALLOUT.match(text):
-                    self._callout(text[callout.end() :])
-                    continue
-            if "^" in text:
-                text = _BLOCK_ID.sub("", text)
-            if not text:
-                self._flush()
-                self._in_table = False
-            elif not ((text[0] in _BLOCK_STARTS and self._block(text)) or ("|" in text and self._row(text))):
-                self._prose(text, raw)
-        self._flush()
-        return self._pieces
+    def pieces(self) -> list[Piece]:
+        """Return the pieces of the text."""
+        return self.read(_tree(self._text))
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._text.split("\n")
 
     def _without_comment(self, match: re.Match[str]) -> str:
-        if match[1] is None:
+        if match.lastindex is None:
             return match[0]
-        self.notes.leave_out("comments", match[1])
-        return "\n" * match[1].count("\n")
+        self.notes.leave_out("comments", match[match.lastindex])
+        return _line_feeds(match)
 
-    def _callout(self, title: str) -> None:
-        """The title is a line of its own, in one chunk with the text below it."""
-        self._open(Join.PARAGRAPH)
-        self._paragraph.append(title)
-        self._open(Join.LINE if title else Join.PARAGRAPH)
-        self._paragraph.append("")
-
-    def _prose(self, text: str, raw: str) -> None:
-        if not self._paragraph:
-            self._in_list = self._in_list and raw.startswith(("  ", "\t"))
-            if raw.startswith(("    ", "\t")) and self._is_indented_code(text):
-                self.notes.leave_out("code", text)
-                return
-            self._open(Join.ITEM if self._in_list else Join.PARAGRAPH)
-        elif text.startswith("{:toc"):
-            # Kramdown replaces the item above this mark with a table of contents.
-            self._paragraph.clear()
-            return
-        elif self._breaks_line(text):
-            self._open(Join.LINE)
-        self._paragraph.append(text)
-
-    def _is_indented_code(self, text: str) -> bool:
-        """People indent prose too, and losing that is worse than keeping a line of code."""
-        if self._in_list or not self._pieces:
-            return False
-        is_prose = text.count(" ") > 3 and (ends_sentence(text) or text.replace(" ", "").replace(",", "").isalpha())
-        return not (is_prose or text.startswith(("**", "[", "<")) or text[:2].istitle())
-
-    def _breaks_line(self, text: str) -> bool:
-        hard_break = self._lines[self._next - 2].endswith(("  ", "\\", "<br>", "<br/>", "<br />"))
-        return (hard_break and not text[0].islower()) or (text.startswith("**") and ":" in text[:60])
-
-    def _open(self, join: Join) -> None:
-        self._flush()
-        self._start, self._join = self._next, join
-
-    def _flush(self) -> None:
-        if not self._paragraph:
-            return
-        join = self._join
-        for number, text in enumerate(plain("\n".join(self._paragraph)).split("\n"), self._start):
-            if text := text.strip():
-                self._pieces.append(Piece(text, join, number, self.outline.path))
-                join = Join.SPACE
-        self._paragraph = []
-
-    def _block(self, text: str) -> bool:
-        """Take a line that is no plain prose; False if it is."""
-        if text.startswith("**") and text[2:3].isalpha():
-            return False
-        if heading := _HEADING.match(text):
-            self._heading(len(heading[1] or heading[2]), text[heading.end() :])
-        elif self._next == 1 and text[0] == "#" and text[1:3].istitle():
-            self._heading(1, text[1:])
-        elif _RULE.fullmatch(text):
-            self._rule(text)
-        elif item := _ITEM.match(text):
-            self._item(text[item.end() :])
-        elif fence := _FENCE.match(text):
-            self._fenced(fence)
-        elif tag := _HTML_BLOCK.match(text):
-            return self._html(text, (tag[1] or "").lower())
-        else:
-            return bool(_DEFINITION.fullmatch(text))
-        return True
-
-    def _heading(self, level: int, text: str) -> None:
-        self._flush()
-        self._in_list = self._in_table = False
-        bare = text.rstrip("#")
-        self.outline.enter(level, plain(bare if bare.endswith(" ") else text))
-
-    def _rule(self, text: str) -> None:
-        underlines = len(self._paragraph) == 1 and self._join == Join.PARAGRAPH and set(text) in ({"="}, {"-"})
-        # A rule right under a sentence was meant as a rule.
-        if underlines and len(self._paragraph[0]) < 120 and not self._paragraph[0].endswith("."):
-            self._heading(1 if "=" in text else 2, self._paragraph.pop())
-        self._flush()
-
-    def _item(self, text: str) -> None:
-        self._open(Join.ITEM)
-        self._in_list = True
-        if fence := _FENCE.match(text):
-            self._fenced(fence)
-        else:
-            self._paragraph.append(text.lstrip("#>") if text.startswith(("# ", "##", "> ")) else text)
-
-    def _fenced(self, fence: re.Match[str]) -> None:
-        self._flush()
-        opened, block = self._next, []
-        while self._next < len(self._lines):
-            line = self._lines[self._next].strip("> \t")
-            self._next += 1
-            if line.startswith(fence[0]) or line.endswith(fence[0]):
-                block.append("" if line.startswith(fence[0]) else line.removesuffix(fence[0]))
-                break
-            block.append(line)
-        else:
-            self.notes.warnings.append(f"The code block on line {opened} is never closed. Close it.")
-        if not (self._reads_fences and is_prose(block, fence.string[fence.end() :].strip().partition(" ")[0])):
-            self.notes.leave_out("code", " ".join(block))
-            return
-        lines = [(plain(_LINE_MARK.sub("", line)), number, None) for number, line in enumerate(block, opened + 1)]
-        self._pieces += [piece._replace(heading=self.outline.path) for piece in prose_pieces(lines)]
-
-    def _html(self, text: str, tag: str) -> bool:
-        if tag in _CLOSERS and not text.startswith("</") and (end := self._find(_CLOSERS[tag])) is not None:
-            self._flush()
-            block = "\n".join(self._lines[self._next - 1 : end + 1])
-            for piece in html_pieces(block, self.outline, self.notes, first_line=self._next):
-                self._pieces.append(piece._replace(text=plain(piece.text)))
-            self._next = end + 1
-        elif tag[1:].isdecimal() and text.lower().endswith(f"</{tag}>"):
-            self._heading(int(tag[1:]), text)
-        elif tag in ("", "br") or tag in _CLOSERS:
-            return False
-        else:
-            self._open(Join.ITEM if tag in ("li", "ul", "ol") else Join.PARAGRAPH)
-            self._paragraph.append(text)
-        return True
-
-    def _find(self, closer: str) -> int | None:
-        if closer not in self._never_closed:
-            for index in range(self._next - 1, len(self._lines)):
-                if closer in self._lines[index].lower():
-                    return index
-            self._never_closed.add(closer)
-        return None
-
-    def _row(self, text: str) -> bool:
-        if _TABLE_RULE.fullmatch(text):
+    def _enter(self, element: Element) -> bool:
+        name, position = str(element.tag), element.get("data-sourcepos")
+        if not position:
+            return self._open(element, name)
+        line = int(position.partition(":")[0])
+        if name in ("p", "li") and line and not (self._parts or len(element)):
+            # Most of any text is plain paragraphs and items, which need none of the state below.
+            self._first_line = self._line = line
+            join = Join.ITEM if self._lists else Join.PARAGRAPH
+            self._join, self._is_raw = max(self._join, join), False
+            self._emit(element.text or "")
+            self._join, self._is_raw = join, True
             return True
-        below = self._lines[self._next] if self._next < len(self._lines) else ""
-        opens = "-" in below and "|" in below and bool(_TABLE_RULE.fullmatch(below))
-        if not (opens or self._in_table or text[0] == "|"):
+        if name not in ("td", "th"):
+            self._break(Join.SPACE)
+        # cmarkgfm misplaces a table's header, and the paragraph right above it.
+        is_header = name == "th" or (name == "tr" and element.find("th") is not None)
+        self._line, self._is_raw = line or self._line, is_header or not line
+        if name == "tr" and not is_header:
+            self._restore_cells(element)
+        elif name in ("h1", "h2") and self._is_underlined_prose(element):
+            name = element.tag = "p"
+        return self._open(element, name)
+
+    def _structure(self, name: str, *, opens: bool) -> None:
+        if name == "br" and (self._in_cell or self._level or not self._parts):
+            self._add(" ")
+            return
+        super()._structure(name, opens=opens)
+        self._is_raw = self._is_raw or (not opens and not self._parts)
+
+    def _restore_cells(self, row: Element) -> None:
+        """Give a row back the cells that it has beyond those of the header, which cmarkgfm drops."""
+        cells = re.split(r"(?<!\\)\|", self._lines[self._line - 1].strip("> \t").removeprefix("|"))
+        if extra := [cell for cell in cells[len(row) :] if cell.strip()]:
+            row.append(last := row.makeelement("td"))
+            last.text = " | ".join(map(_plain, extra))
+
+    def _is_underlined_prose(self, heading: Element) -> bool:
+        """Tell whether a heading is only a paragraph with a rule right below it."""
+        if "#" in self._lines[self._line - 1][:12]:
             return False
-        self._flush()
-        cells = (plain(cell).strip() for cell in _CELL_BORDER.split(text))
-        join = Join.PARAGRAPH if opens else Join.ITEM
-        self._pieces.append(Piece(" | ".join(filter(None, cells)), join, self._next, self.outline.path))
-        self._in_table = True
-        return True
+        text = text_of(heading)
+        return "\n" in text or len(text) >= _LONGEST_UNDERLINED or text.endswith(".")
+
+    def _emit(self, text: str) -> None:
+        join, number, heading = self._join, self._first_line, self.outline.path
+        lines = text.strip().split("\n")
+        if self._is_raw:
+            number, lines = self._located(number, lines[0]), [_plain(line.strip()) for line in lines]
+        if self._in_row:
+            lines = [" ".join(" ".join(lines).split())]
+        elif join == Join.LINE and lines[0][:1].islower() and ":" not in lines[0][:60]:
+            join = Join.SPACE
+        are_items = len(lines) > 2 and is_outline(self._source_of(number, len(lines)))
+        for at, line in enumerate(lines, number):
+            if line.startswith("|"):
+                # A table without the rule below its header.
+                cells = () if _TABLE_RULE.fullmatch(line) else map(str.strip, line.split("|"))
+                line, join = " | ".join(filter(None, cells)), max(join, Join.ITEM)
+            elif at > number and (bullet := _BULLET.match(line)):
+                # An item that is indented too far, or numbered from above one, does not end a paragraph in cmarkgfm.
+                line, join = line[bullet.end() :], Join.ITEM
+            if line := (BRANCH.sub("", line, 1) if are_items else line).strip():
+                self._pieces.append(Piece(line, join, at, heading))
+                join = Join.ITEM if are_items else Join.SPACE
+
+    def _source_of(self, first: int, count: int) -> list[str]:
+        """Return the lines of a paragraph as they were written. An item's hanging indent is no outline's."""
+        lines = self._lines[first - 1 : first - 1 + count]
+        return lines[1:] if self._lists else lines
+
+    def _located(self, number: int, text: str) -> int:
+        """Return the first line from this one on that holds the text's start."""
+        start = text.strip()[:12].partition("|")[0].strip()
+        found = (at for at, line in enumerate(self._lines[number - 1 : number + _MOST_DRIFT], number) if start in line)
+        located = next(found, number)
+        self._line += located - number
+        return min(located, len(self._lines))
+
+    def _preformatted(self, element: Element) -> None:
+        if not (position := element.get("data-sourcepos")):
+            super()._preformatted(element)
+            return
+        lines, opening = text_of(element).split("\n")[:-1], self._lines[self._line - 1]
+        if fence := next((fence for fence in _FENCES if fence in opening and lines[:1] != [opening.strip()]), None):
+            last = int(position.partition("-")[2].partition(":")[0])
+            if not any(fence in line for line in self._lines[self._line : last + 1]):
+                self.notes.warnings.append(f"The code block on line {self._line} is never closed. Close it.")
+            self._fenced(lines, opening.partition(fence)[2].lstrip("`~ ").partition(" ")[0])
+        else:
+            self._indented(lines)
+
+    def _fenced(self, lines: list[str], language: str) -> None:
+        if not (self._reads_fences and is_prose(lines, language)):
+            self.notes.leave_out("code", " ".join([language, *lines]))
+            return
+        plain = [
+            (line[: len(line) - len(line.lstrip())] + _plain(_LINE_MARK.sub("", line).strip()), number, None)
+            for number, line in enumerate(lines, self._line + 1)
+        ]
+        self._pieces += [piece._replace(heading=self.outline.path) for piece in prose_pieces(plain)]
+
+    def _indented(self, lines: list[str]) -> None:
+        """Read an indented block as Markdown if any of it is prose. Losing prose is worse than keeping some code."""
+        bare = [line.strip() for line in lines]
+        if self._pieces and not (self._lists or any(map(_is_prose_line, bare))):
+            self.notes.leave_out("code", " ".join(bare))
+            return
+        first, are_items = self._line, is_outline([line for line in lines if line.strip()])
+        text = "\n".join(f"- {line}" if are_items and line else line for line in bare)
+        pieces = _Reader(text, self.outline, self.notes, reads_fences=self._reads_fences).pieces()
+        for piece in pieces:
+            join = min(piece.join, Join.ITEM) if self._lists else piece.join
+            self._pieces.append(piece._replace(line=(piece.line or 1) + first - 1, join=join))
+        self._join = Join.ITEM if self._lists else Join.PARAGRAPH
+
+
+def _is_prose_line(line: str) -> bool:
+    is_sentence = line.count(" ") > 3 and (ends_sentence(line) or line.replace(" ", "").replace(",", "").isalpha())
+    return is_sentence or bool(_PROSE_START.match(line))
