@@ -217,7 +217,8 @@ def _marks(text: str) -> Iterator[_Mark]:
             yield mark
         elif _inside(line):
             yield _Mark("L3")
-    for key in _KEY.finditer(lowered := text.lower()):
+    lowered = text.lower()
+    for key in _KEY.finditer(lowered) if any(key in lowered for key in LAYER_KEYS) else ():
         before, after = lowered[max(key.start() - _AROUND, 0) : key.start()], lowered[key.start() : key.end() + _AROUND]
         line = _plain(before.rpartition("\n")[2] + after.partition("\n")[0])
         if _inside(line) or _is_private_line(line):
@@ -229,15 +230,16 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
     """The mark that a line near the start is, if any. `following` is the next line, which may hold its value."""
     if not (found := _LINE.fullmatch(line)):
         return None
-    key, joint, value = found[1], found[2], words(found[3])
+    key, joint = found[1], found[2]
+    if not (is_private_word(key) or key in _OTHER_KEYS or _is_one_of(key, LAYER_KEYS)):
+        return None
+    value = words(found[3])
     assigns = any(sign in joint for sign in (":", "=", " -"))
     if is_private_word(key):
         return _Mark("L3") if assigns and len(value) == 1 and value[0] in _YES else None
     if key in _OTHER_KEYS:
         short = assigns and len(value) <= (_MOST_VALUE_WORDS if key.startswith("tag") else 1)
         return _Mark("L3") if short and any(map(is_private_word, value)) else None
-    if not _is_one_of(key, LAYER_KEYS):
-        return None
     if not value and len(words(following)) == 1:
         value = words(following)
     if value and _says_private(value[0]) and (assigns or len(value) == 1):
@@ -263,18 +265,21 @@ def _is_private_line(line: str) -> bool:
 
 def _inside(line: str) -> bool:
     """Whether a private mark stands within a line: in a title, a comment, or a field of broken JSON."""
-    return any(_says_private(value) for value in _INSIDE.findall(line))
+    return ("layer" in line or "camada" in line) and any(map(_says_private, _INSIDE.findall(line)))
 
 
 def _says_private(word: str) -> bool:
     return word in _ALSO_PRIVATE or is_private_word(word)
 
 
-def _is_one_of(word: str, known: Sequence[str]) -> bool:
+@lru_cache(maxsize=4096)
+def _is_one_of(word: str, known: tuple[str, ...]) -> bool:
     return word not in _OTHER_WORDS and any(OSA.distance(word, each, score_cutoff=1) <= 1 for each in known)
 
 
 def _plain(text: str) -> str:
     """Folded line by line, without tags, entities or invisible characters, and with plain dashes."""
-    text = _DASHES.sub("-", _INVISIBLE.sub("", html.unescape(text)))
+    text = html.unescape(text)
+    if "<" in text or not text.isascii():
+        text = _DASHES.sub("-", _INVISIBLE.sub("", text))
     return "\n".join(map(fold, text.splitlines()))
