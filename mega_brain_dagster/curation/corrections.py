@@ -31,6 +31,14 @@ _SUBJECT_OF = """
     GROUP BY e.entity_type, e.canonical
     ORDER BY list_position(['role', 'theme', 'person'], e.entity_type), count(*) DESC, min(m.start_offset), e.canonical
 """
+_QUOTES_LEFT = """
+    SELECT e.entity_type, e.canonical, e.quote_count, e.quote_count - count(DISTINCT q.text_hash) AS quotes_left,
+        e.canonical IN (SELECT person FROM voices WHERE rank <= ? AND chunk_count >= ?) AS is_top_voice
+    FROM quotes q JOIN entities e USING (entity_type, canonical)
+    JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical
+    WHERE t.tier = 'established' AND t.refusal IS NULL AND q.text_hash IN (SELECT unnest(?::VARCHAR[]))
+    GROUP BY e.entity_type, e.canonical, e.quote_count ORDER BY 1, 2
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,20 +211,21 @@ def _contexts(registry: Registry, citation: str) -> list[str]:
 
 
 def _loss(registry: Registry, hashes: Iterable[str]) -> str | None:
-    """Say which agent files would be retired without these quotes, and those excluded since the build."""
-    sql = """SELECT e.title FROM quotes q JOIN entities e USING (entity_type, canonical)
-        JOIN triggers t ON t.kind = 'agent' AND t.subject = e.canonical AND t.tier = 'established' AND t.refusal IS NULL
-        WHERE q.entity_type = 'role' AND q.text_hash IN (SELECT unnest(?::VARCHAR[]))
-        GROUP BY e.title, e.quote_count HAVING e.quote_count - count(DISTINCT q.text_hash) < ? ORDER BY 1"""
-    least = load_policy(registry.home).config.agents.min_quotes
-    if not (
-        titles := registry.column(sql, [[*hashes, *Decisions.of(read_journal(registry.home)).excluded_quotes], least])
-    ):
-        return None
-    return (
-        f"This retires the agent file of {', '.join(titles)}: it needs {count_of(least, 'quote')}, and no other can "
-        "step in. `mega-brain undo` brings it back, and so does a `mega-brain pin` of another passage."
-    )
+    """Say which documents would be retired without these quotes, and those excluded since the build."""
+    policy, titles = load_policy(registry.home), Titles(registry)
+    agents, person = policy.config.agents, policy.dossiers.person
+    bars = {"role": agents.min_quotes, "theme": max(agents.min_quotes, 1), "person": agents.min_expert_quotes}
+    gone = [*hashes, *Decisions.of(read_journal(registry.home)).excluded_quotes]
+    losses = []
+    for row in registry.rows(_QUOTES_LEFT, [person.top_voices, person.min_chunks, gone]):
+        kind, title, bar = row["entity_type"], titles.of(row["entity_type"], row["canonical"]), bars[row["entity_type"]]
+        if kind == "person" and not row["is_top_voice"] and row["quotes_left"] < person.min_own_quotes:
+            lost = "dossier and the agent file" if row["quote_count"] >= bar else "dossier"
+            losses.append(f"This retires the {lost} of {title}: it needs {count_of(person.min_own_quotes, 'quote')}.")
+        elif row["quotes_left"] < bar <= row["quote_count"]:
+            losses.append(f"This retires the agent file of {title}: it needs {count_of(bar, 'quote')}.")
+    remedy = "`mega-brain undo` brings it back, and so does a `mega-brain pin` of another passage."
+    return " ".join([*losses, remedy]) if losses else None
 
 
 def _quotes_holding(registry: Registry, text: str) -> list[Row]:

@@ -107,6 +107,7 @@ def cite(quote: Quote, place: str) -> str:
         quote.date,
         link(quote.path, None if timed else quote.url),
         link(place, quote.url if timed else None),
+        quote.date,
     )
     return f"— {', '.join(filter(None, parts))} · {code(quote.citation)}"
 

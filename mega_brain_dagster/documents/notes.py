@@ -34,6 +34,7 @@ from mega_brain_dagster.registry.name_forms import name_key
 
 NOTES_START = "<!-- mega-brain:notes (write your own between this line and the next mark; each run keeps them) -->"
 NOTES_END = "<!-- mega-brain:notes end -->"
+NO_NOTES = f"{NOTES_START}\n\n{NOTES_END}"
 CARRIED_MARK = "<!-- mega-brain:note of="
 
 _BLOCK = re.compile(

@@ -29,6 +29,7 @@ from mega_brain_dagster.documents.notes import parse_document
 from mega_brain_dagster.documents.render import INDEX, words_of
 from mega_brain_dagster.documents.subjects import Catalogue, Subject
 from mega_brain_dagster.passages.facets import facets_of
+from mega_brain_dagster.privacy.screen import Screen
 from mega_brain_dagster.registry.picks import by_facet
 from mega_brain_dagster.registry.queries import list_sources
 from mega_brain_dagster.registry.quotes import Quote
@@ -115,6 +116,7 @@ class Contents:
         on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
         for document in live_documents(folder):
             on_disk[document.entity_type, document.subject][document.kind] = document.path
+        self._screen = Screen(catalogue.registry.home, catalogue.layer)
         related = _related(catalogue)
         self.subjects = {
             subject.key: SubjectPage(
@@ -140,6 +142,20 @@ class Contents:
         self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
         self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
         self.to_review: int = catalogue.registry.value("SELECT count(*) FROM review_queue")
+
+    def markdown(self, path: Path, *, whole: bool) -> str:
+        """Return a document as a page shows it, with the user's notes under a heading, and nothing that may not leave.
+
+        The user's words are always screened. With `whole` the generated text is too, as it may predate the registry.
+        """
+        file, place, words = parse_document(read_text(path) or ""), self.folder.relative(path), words_of(self.language)
+        body = self._screen.cleaned(file.body, place) if whole or file.edited else file.body
+        # That sentence tells how to look up a citation in a terminal.
+        body = body.replace(words["dossier_intro"], "", 1)
+        if not (file.stamp and file.stamp.checksum):  # The edits of format 1 still stand in the body.
+            return body
+        notes = self._screen.cleaned("\n\n".join([file.notes.text, *(note.text for note in file.notes.carried)]), place)
+        return f"{body}\n\n## {words['notes']}\n\n{notes}" if notes.strip() else body
 
     def linked_page(self, origin: str, target: str) -> tuple[SubjectKey, bool] | None:
         """Return the subject that a link in the file `origin` leads to, and whether it leads to its second document."""
@@ -263,7 +279,7 @@ class Pages:
         subject, path = page.subject, page.documents.get(kind)
         file = self.contents.folder.relative(path) if path else ""
         if path:
-            text = self.article(self._document(read_text(path) or ""), file)
+            text = self.article(self.contents.markdown(path, whole=self.links.live), file)
         else:
             text = (
                 self.article(self._quoted(subject.entity_type, quotes)) if quotes else Article(Markup(), Markup(), ())
@@ -283,16 +299,6 @@ class Pages:
 
     def place(self, quote: Quote) -> str:
         return place_of(quote, self._words)
-
-    def _document(self, text: str) -> str:
-        """Return a document's Markdown as a page shows it, with the user's notes under a heading of their own."""
-        file = parse_document(text)
-        notes = "\n\n".join(filter(None, [file.notes.text, *(note.text for note in file.notes.carried)]))
-        # That sentence tells how to look up a citation in a terminal.
-        body = file.body.replace(self._words["dossier_intro"], "", 1)
-        return (
-            f"{body}\n\n## {self._words['notes']}\n\n{notes}" if notes and file.stamp and file.stamp.checksum else body
-        )
 
     def _credit(self, who_and_where: str, citation: str) -> str:
         """HTML in and out. A document names the source's file, which an agent needs; a person is shown its title."""

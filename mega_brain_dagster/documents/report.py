@@ -16,6 +16,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.documents.inventory import Stamp, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import one_line
+from mega_brain_dagster.documents.notes import NO_NOTES
 from mega_brain_dagster.documents.pages import FOLDER, SECTIONS, Contents, Pages, ReportLinks, SubjectPage
 from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.language import LANGUAGES, stopwords
@@ -110,6 +111,8 @@ def _facts_of(page: SubjectPage) -> str:
 def _shown_of(contents: Contents, path: Path) -> str:
     """Return a hash of a document, with the titles of the sources that it cites and the pages that it links to."""
     text, place = read_text(path) or "", contents.folder.relative(path)
+    if NO_NOTES not in text:  # What may be shown of the notes depends on the private sources too.
+        text = contents.markdown(path, whole=False)
     cited = (contents.sources.get(source_id) for source_id in _CITED_SOURCE.findall(text))
     linked = (contents.linked_page(place, target) for target in _LOCAL_LINK.findall(text))
     titles = [source and (source["title"], source["path"]) for source in cited]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mega_brain_dagster.core.code import code_version
-from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.records import EntityType, Layer
 from mega_brain_dagster.core.text import digest, words
 from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
@@ -152,7 +152,7 @@ class Catalogue:
         found = registry.connection.execute(sources).fetchall()
         self.sources = {source_id: SourceFacts(*facts) for source_id, *facts in found}
         has_private = registry.value("SELECT 1 FROM sources WHERE layer = 'L3' LIMIT 1")
-        self.layer = "L3" if has_private else min(registry.facts.ceiling, "L2")
+        self.layer: Layer = "L3" if has_private else min(registry.facts.ceiling, "L2")
 
     def title(self, entity_type: str, canonical: str) -> str:
         return self.sources[canonical].title if entity_type == "source" else self.titles.of(entity_type, canonical)

@@ -55,15 +55,15 @@ def test_why_names_the_level_that_holds_a_document_back(home, level, remedy):
     assert remedy in standing(home).held_back
 
 
-def test_why_names_the_veto_that_holds_a_change_back(home):
+def test_why_names_the_veto_that_holds_a_retirement_back(home):
     build(home, CLOSER_PASSAGES)
     apply_journal(home)
-    do(home, corrections.exclude, "earns a 10% commission")
-    updated = next(e for e in logged(home, "update_document") if e.action.params["path"] == "agents/closer.md")
-    [veto] = decide(home, [undo(home, updated.action_id)]).entries
+    configure(home, "trigger_config.yaml", "agents: {min_quotes: 99}")
+    apply_journal(home)
+    retired = next(e for e in logged(home, "retire_document") if e.action.params["path"] == "agents/closer.md")
+    [veto] = decide(home, [undo(home, retired.action_id)]).entries
+    assert (home.agents / "closer.md").exists()
     assert f"mega-brain undo {veto.id}" in standing(home).held_back
-    do(home, corrections.exclude, "handles the final call")
-    assert standing(home).held_back is None
 
 
 def test_why_names_the_decision_that_ignores_an_entity(home):

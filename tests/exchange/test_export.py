@@ -14,7 +14,7 @@ from mega_brain_dagster.exchange.imports import import_registry
 from mega_brain_dagster.privacy.audits import run_audits
 from mega_brain_dagster.privacy.overlap import shown_text
 from mega_brain_dagster.registry.database import registry_tables
-from tests.support import CLOSER_FILES, CLOSER_PASSAGES, build, cli, configure, put, query
+from tests.support import CLOSER_FILES, CLOSER_PASSAGES, add_note, build, cli, configure, put, query
 
 
 def about(role, folder, speaker):
@@ -68,8 +68,7 @@ def test_each_layer_holds_nothing_of_a_more_private_one(home, tmp_path):
 def test_a_retired_document_keeps_hand_edits_and_nothing_private(home, tmp_path):
     build(home, CLOSER_FILES | about("paralegal", "legal/", "Zelda Quintela"))
     apply_journal(home)
-    with (home.agents / "paralegal.md").open("a") as file:
-        file.write("\nAsk me first.\n")
+    add_note(home.agents / "paralegal.md", "Ask me first.")
     configure(home, "layers.yaml", "private: [/legal/]\n")
     with pytest.raises(MegaBrainError, match="Run `mega-brain run` first"):
         export_registry(home, tmp_path / "out")
