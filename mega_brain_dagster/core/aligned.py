@@ -1,20 +1,19 @@
 """A fold that keeps every character in its place, so that offsets in the folded text hold in the original."""
 
 import unicodedata
-from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mega_brain_dagster.core.text import fold
 
 _TABLE_SIZE = 0x2100
+_UNSEEN = 0xFF
+# The fold of each character, filled in as characters are met. The last entry stands for all beyond the table.
+_TABLE = np.frombuffer(bytearray(bytes(range(128)).lower().ljust(_TABLE_SIZE, b"\xff") + b"~"), np.uint8)
 _PUNCTUATION = {"‘": "'", "’": "'", "´": "'", "“": '"', "”": '"', "«": '"', "»": '"', "‐": "-", "‑": "-", "…": "."}
 
 
 def _fold_character(character: str) -> str:
-    if character.isascii():
-        return character.lower()
     if character.isspace():
         return " "
     if character.isalnum() or unicodedata.combining(character):
@@ -23,15 +22,14 @@ def _fold_character(character: str) -> str:
     return _PUNCTUATION.get(character, "~")
 
 
-@cache
-def _table() -> NDArray[np.uint8]:
-    folded = "".join(_fold_character(chr(code)) for code in range(_TABLE_SIZE))
-    return np.frombuffer(f"{folded}~".encode("ascii"), np.uint8)
-
-
 def fold_aligned(text: str) -> str:
     """ASCII of the same length: lower case, no accents. Other letters become "_" and other symbols "~"."""
     if text.isascii():
         return text.lower()
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    return _table().take(codes, mode="clip").tobytes().decode("ascii")
+    folded = _TABLE.take(codes, mode="clip").tobytes()
+    if _UNSEEN in folded:
+        for code in set(codes[np.frombuffer(folded, np.uint8) == _UNSEEN].tolist()):
+            _TABLE[code] = ord(_fold_character(chr(code)))
+        return fold_aligned(text)
+    return folded.decode("ascii")

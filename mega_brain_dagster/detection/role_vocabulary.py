@@ -14,15 +14,16 @@ from mega_brain_dagster.detection.vocabulary import IMPORTED_FILE, PATTERNS_FILE
 from mega_brain_dagster.language import LANGUAGE_DATA
 
 _REACH = 72
-_SIGNS = [chr(code) for code in range(128) if not chr(code).isalnum() and chr(code) not in "_&"]
-_TO_WORDS = str.maketrans(dict.fromkeys(_SIGNS, " "))
-_TO_CLAUSES = str.maketrans({**dict.fromkeys(_SIGNS, "|"), **dict.fromkeys(" -/", " "), "'": "'"})
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "_&")
+_TO_WORDS = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
+_TO_CLAUSES = bytes.maketrans(_SIGNS + b" -/'", b"|" * len(_SIGNS) + b"   '")
 
 
+@lru_cache(maxsize=8192)
 def phrase_key(phrase: str) -> str:
     """A phrase as it stands in `Views.words`."""
     folded = phrase.lower() if phrase.isascii() else fold_aligned(unicodedata.normalize("NFC", phrase))
-    return " ".join(folded.translate(_TO_WORDS).split())
+    return b" ".join(folded.encode().translate(_TO_WORDS).split()).decode()
 
 
 def canonical_of(title: str) -> str:
@@ -40,11 +41,11 @@ class Views(NamedTuple):
 
     @classmethod
     def of(cls, text: str, folded: str) -> "Views":
-        return cls(text, folded, folded.translate(_TO_CLAUSES))
+        return cls(text, folded, folded.encode().translate(_TO_CLAUSES).decode())
 
     def words(self) -> str:
         """Folded, with a space for each sign and one at each end. " key " at `start` is `key` at `start` in `text`."""
-        return f" {self.folded.translate(_TO_WORDS)} "
+        return f" {self.folded.encode().translate(_TO_WORDS).decode()} "
 
     def before(self, start: int) -> list[str]:
         """The words of the clause before `start`, nearest first. Empty strings mark its end, and pad the list."""

@@ -5,9 +5,9 @@ A term is words in a row. `a|b` is either word, `verb~` takes its regular forms,
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
-from itertools import chain, product
+from itertools import chain, pairwise, product
 from math import prod
 from typing import Any
 
@@ -47,9 +47,10 @@ def check_term(term: str) -> str:
 def spellings(term: str, languages: tuple[Language, ...]) -> list[str]:
     """Each spelling of a term, in the form of `spaced`, inflected as in these languages."""
     slots = term.split()
-    following = [*slots[1:], ""]
-    forms = [_forms(slot, languages, _is_content(after)) for slot, after in zip(slots, following, strict=False)]
-    return [" ".join(parts).strip() for parts in product(*forms)]
+    if len(slots) == 1:
+        return [form.strip() for form in _forms(slots[0], languages, False)]
+    forms = [_forms(slot, languages, _is_content(after)) for slot, after in pairwise([*slots, ""])]
+    return list(map(str.strip, map(" ".join, product(*forms))))
 
 
 def name_spellings(name: str) -> list[str]:
@@ -67,29 +68,34 @@ def name_spellings(name: str) -> list[str]:
 
 def _is_content(slot: str) -> bool:
     word = slot.partition("|")[0]
-    return len(word) > 2 and word not in theme_language("en")["grammar"]["invariable"]
+    return len(word) > 2 and word not in _invariable("en")
 
 
 @lru_cache(maxsize=8192)
 def _forms(slot: str, languages: tuple[Language, ...], modifier: bool) -> tuple[str, ...]:
     forms = []
     for option in filter(None, slot.split("|")):
-        word, kind = spaced(option.removesuffix("~")), "verb" if option.endswith("~") else "plural"
+        word, is_verb = spaced(option.removesuffix("~")), option.endswith("~")
         forms.append(word)
         for language in languages:
-            if kind == "verb" or not modifier or theme_language(language)["grammar"]["plural_modifiers"]:
-                forms += _inflect(word, kind, language)
+            grammar = theme_language(language)["grammar"]
+            inflects = is_verb or not modifier or grammar["plural_modifiers"]
+            if inflects and len(word) > 2 and word not in _invariable(language):
+                forms += _inflect(word, grammar["verb" if is_verb else "plural"])
     return tuple(dict.fromkeys(forms))
 
 
-def _inflect(word: str, kind: str, language: Language) -> list[str]:
-    grammar = theme_language(language)["grammar"]
-    if len(word) < 3 or word in grammar["invariable"]:
-        return []
+def _inflect(word: str, endings: Mapping[str, list[str]]) -> list[str]:
+    """Return the forms of a word, by replacing the longest of its endings that is listed."""
     for cut in range(max(0, len(word) - _LONGEST_ENDING), len(word) + 1):
-        if (endings := grammar[kind].get(word[cut:])) is not None:
-            return [word[:cut] + ending for ending in endings]
+        if word[cut:] in endings:
+            return [word[:cut] + ending for ending in endings[word[cut:]]]
     return []
+
+
+@cache
+def _invariable(language: Language) -> frozenset[str]:
+    return frozenset(theme_language(language)["grammar"]["invariable"])
 
 
 @cache
@@ -102,9 +108,9 @@ class WordScanner:
     """Finds the longest of some spellings at each place, as whole words, in one pass."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        marked = _mark_words("\n".join(f"{pattern} " for pattern in patterns).encode())
+        marked = _mark_words(" \n".join([*patterns, ""]).encode())
         self._automaton = BytesAhoCorasick(
-            marked.split(b"\n") if marked else [],
+            marked.split(b"\n")[:-1],
             implementation=Implementation.ContiguousNFA if len(marked) > _LARGEST_DFA else Implementation.DFA,
         )
 

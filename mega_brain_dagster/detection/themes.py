@@ -1,7 +1,9 @@
 """Scores each chunk for each theme. `docs/themes.md` explains the points and the confidence."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -145,31 +147,28 @@ def _repeats(keys: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def _compile(themes: list[Theme], codes: list[str]) -> _Table:
+    """Expand the terms of these themes into a scanner of their spellings, with what each spelling is worth."""
+    entries = [(codes.index(theme.code), *entry) for theme in themes for entry in _spellings_with_points(theme)]
+    columns, forms, worths = zip(*entries, strict=True)
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    rows = np.fromiter(map(numbers.__getitem__, chain.from_iterable(forms)), np.int64)
+    entry_of = np.repeat(np.arange(len(entries)), list(map(len, forms)))
     # A spelling counts as the first term that has it, so "hire" and "hires" are one term, repeated.
-    term_of: dict[str, int] = {}
-    columns = {codes.index(theme.code): _points_by_spelling(theme, term_of) for theme in themes}
-    rows = {spelling: row for row, spelling in enumerate(term_of)}
-    table = np.zeros((len(rows), len(codes)), np.int8)
-    for column, points in columns.items():
-        table[[rows[spelling] for spelling in points], column] = list(points.values())
-    return _Table(WordScanner(rows), np.fromiter(term_of.values(), np.int64), table)
+    _, first_use = np.unique(rows, return_index=True)
+    # Within each theme, the first term that has a spelling sets its worth.
+    cells, first_in_theme = np.unique(rows * len(codes) + np.array(columns)[entry_of], return_index=True)
+    table = np.zeros((len(numbers), len(codes)), np.int8)
+    table.put(cells, np.array(worths)[entry_of[first_in_theme]])
+    return _Table(WordScanner(numbers), entry_of[first_use].searchsorted(entry_of[first_use]), table)
 
 
-def _points_by_spelling(theme: Theme, term_of: dict[str, int]) -> dict[str, int]:
-    """What each spelling is worth to a theme. New spellings are entered in `term_of`."""
-    entries = [
+def _spellings_with_points(theme: Theme) -> list[tuple[list[str], int]]:
+    """Return the spellings and points of each term of a theme: the user's, then the packaged ones, then its names."""
+    terms = [
         (spellings(term.text, (term.language,) if term.language else LANGUAGES), _POINTS[term.strength])
         for term in sorted(theme.terms, key=_precedence)
     ]
-    entries += [(name_spellings(name), _SPECIFIC) for name in theme.names]
-    points: dict[str, int] = {}
-    # The first term to have a spelling sets its worth: the user's before the packaged ones, and the names last.
-    for forms, worth in entries:
-        number = len(term_of)
-        for spelling in forms:
-            term_of.setdefault(spelling, number)
-            points.setdefault(spelling, worth)
-    return points
+    return terms + [(name_spellings(name), _SPECIFIC) for name in theme.names]
 
 
 def _precedence(term: Term) -> tuple[bool, bool, int]:
