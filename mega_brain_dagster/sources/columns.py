@@ -8,8 +8,15 @@ from typing import NamedTuple
 
 from mega_brain_dagster.sources.fields import SPEAKER_KEYS, Fields, first, key_of, short_text
 from mega_brain_dagster.sources.labels import speaker_name
-from mega_brain_dagster.sources.stamps import Kind, elapsed, stamp_at
-from mega_brain_dagster.sources.times import from_first, groups_thousands, parse_instant, parse_seconds
+from mega_brain_dagster.sources.times import (
+    Kind,
+    elapsed,
+    from_first,
+    groups_thousands,
+    parse_instant,
+    parse_seconds,
+    stamp_at,
+)
 
 _SPEAKER = "(?:speaker|spk|falante|orador|locutor|interlocutor|participante?|talker)"
 _SENDER = "(?:sender|author|autor|from|user|usuario|remetente|person|pessoa|attendee|member|actor|contact)"

@@ -1,4 +1,4 @@
-"""What one label can tell by itself: the name in it, and how much that looks like a speaker's."""
+"""Labels: the name in one, and how much it looks like a speaker's when it is read by itself."""
 
 import re
 from enum import IntEnum
@@ -6,22 +6,34 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mega_brain_dagster.core.text import fold, words
-from mega_brain_dagster.sources import label_words
+from mega_brain_dagster.language import LANGUAGES, dictionary, language_data, word_list
 from mega_brain_dagster.sources.pieces import clean
 
 LONGEST_LABEL = 120
+WORDS = {kind: frozenset(listed.split()) for kind, listed in language_data("speakers").items()}
+"""The lists of `language/data/speakers.yaml`, by their keys."""
+INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,4}")
 
-_AFFILIATION = re.compile(r", | [-–—|@/] | ?[(\[][^()\[\]]*[)\]]$")
-_NAME_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:[-'’.][^\W\d_]+)*\.?[)\"”]?")
+_AFFILIATION = re.compile(r", | (?:[-–—|@/•·]|--) |(?<=\w)—| ?[(\[](.*)[)\]]$")
+_TAG = re.compile(r"^[(\[][^()\[\]]*[)\]] ?(?=\w)")
+_NAME_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:[-'’´`.][^\W\d_]+)*\.?[)\"”]?")
 _NUMBERING = re.compile(r"\d{1,3}|[a-z]")
+_SHORTENED = re.compile(r"(?:\.[A-Z]|Inc|Ltda?|Corp|Co|Jr)\.$")
+_PHONE = re.compile(r"\+?[\d(][\d ().*-]{6,}\d")
 _MOST_WORDS = 6
+_RARE = 100
+_COMMON = 400
+_FREQUENT = 6000
+"""Counts in the dictionary, below which a word is rare, and above which it is common or frequent."""
 
 
 class Likeness(IntEnum):
+    """How much a label looks like a speaker's."""
+
     LEAD_IN = 0
     """"Note", "Step 2", or a clause."""
     ANYTHING = 1
-    """"Customer", "iPhone 12", a handle in lower case."""
+    """Everyday words such as "Customer" or "Next Action", a login, a device or a phone number."""
     NAME_SHAPED = 2
     """Capitalised words that we do not know."""
     PLACEHOLDER = 3
@@ -31,71 +43,145 @@ class Likeness(IntEnum):
 
 
 class Label(NamedTuple):
+    """A label without its brackets and affiliation."""
+
     name: str
     likeness: Likeness
 
 
 def speaker_name(label: str) -> str:
-    """The label without brackets and affiliation: "Ana Reis, Acme" and "Reis, Ana" are both "Ana Reis"."""
-    label = clean(label[:LONGEST_LABEL]).rstrip(": ")
-    if label.startswith("[") and label.endswith("]"):
-        label = label[1:-1].strip()
-    name, *rest = _AFFILIATION.split(label)
-    inverted = rest and label.startswith(f"{name}, ") and " " not in name + rest[0] and _is_given(rest[0])
-    if inverted and fold(name) not in label_words.LEAD_INS:
-        return f"{rest[0]} {name}"
-    return name.strip() or label
+    """Return the name in a label: "Ana Reis, Acme", "Reis, Ana" and "Sales - Ana Reis" all give "Ana Reis"."""
+    return read_label(label[:LONGEST_LABEL]).name
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def read_label(label: str) -> Label:
-    name = speaker_name(label)
+    """Find the name in a label, and judge it."""
+    text = clean(label).rstrip(": ")
+    if text.startswith("[") and text.endswith("]") and text.count("[") == 1:
+        text = text[1:-1].strip()
+    name, *rest = (part.strip() for part in _AFFILIATION.split(_TAG.sub("", text)) if part is not None)
+    name, likeness = name or text, _likeness(name or text)
+    after_comma = rest[0] if rest and text.startswith(f"{name}, ") else ""
+    if after_comma and " " not in name + after_comma and _is_given(after_comma) and likeness > Likeness.LEAD_IN:
+        return read_label(f"{after_comma} {name}")
     # "Ana, as you said before:" is a clause, unlike "Ana, head of sales:".
-    _, _, aside = label.partition(", ")
-    is_clause = name.count(" ") >= _MOST_WORDS or (aside[:1].islower() and _is_clause(aside))
-    return Label(name, Likeness.LEAD_IN if is_clause else _likeness(name))
+    aside = text.partition(", ")[2]
+    if aside[:1].islower() and (aside.count(" ") > 4 or is_talk(aside)):
+        return Label(name, Likeness.LEAD_IN)
+    if likeness == Likeness.ANYTHING and rest and " " in rest[0] and _likeness(rest[0]) == Likeness.PERSON:
+        return Label(rest[0], Likeness.PERSON)
+    return Label(name, likeness)
 
 
-def _is_clause(aside: str) -> bool:
-    return aside.count(" ") > 4 or not label_words.CONVERSATION.isdisjoint(words(aside))
+def has_word(text: str, kind: str) -> bool:
+    """Return whether a text holds a word of this list in `WORDS`."""
+    return not WORDS[kind].isdisjoint(words(text))
+
+
+def is_talk(text: str) -> bool:
+    """Return whether a text asks something, or has the words of people who talk to one another."""
+    return "?" in text or has_word(text, "conversation")
+
+
+def is_title(text: str) -> bool:
+    """Return whether a text is a few capitalised words, such as a name, a job or a company, and no sentence."""
+    if (
+        not 0 < len(text) <= LONGEST_LABEL
+        or text[-1] in "?!,;…"
+        or (text[-1] == "." and not _SHORTENED.search(text, len(text) - 6))
+    ):
+        return False
+    parts = [part for part in text.split() if part[0].isalpha()]
+    if not parts or parts[0].islower():
+        return False
+    small = [part for part in parts if part.islower()]
+    return max(map(len, small), default=0) < 4 or (2 * len(small) <= len(parts) + 1 and has_word(text, "jobs"))
+
+
+def is_avatar(text: str, name: str) -> bool:
+    """Return whether a text is the initials that a page shows beside this name."""
+    return 0 < len(text) <= 3 and text[0].isalpha() and set(text) <= {word[0].upper() for word in name.split()}
+
+
+def initials_of(name: str) -> str:
+    """Return the first letter of each capitalised word, without honorifics."""
+    return "".join(word[0] for word in name.split() if word[0].isupper() and not has_word(word, "honorifics"))
 
 
 def _likeness(name: str) -> Likeness:
+    if _PHONE.fullmatch(name):
+        return Likeness.ANYTHING
     folded = [word for word in words(name) if not _NUMBERING.fullmatch(word)]
-    if not folded:
+    if INITIALS.fullmatch(name) and "." in name:
+        return Likeness.NAME_SHAPED
+    if not folded or name.count(" ") >= _MOST_WORDS:
         return Likeness.LEAD_IN
     # "The Chair" is someone, but "The host" opens a sentence.
-    titled = folded[0] == "the" and len(folded) > 1 and name.istitle()
-    if all(word.rstrip("0123456789") in label_words.PLACEHOLDERS for word in folded[titled:]):
+    titled = folded[0] == "the" and len(folded) > 1 and name[4:5].isupper()
+    if all(word.rstrip("0123456789") in WORDS["placeholders"] for word in folded[titled:]):
         return Likeness.PLACEHOLDER
+    if folded[0] == "unidentified" or (titled and name.istitle() and folded[-1] in WORDS["placeholders"]):
+        return Likeness.PLACEHOLDER
+    if folded[0] in WORDS["lead_ins"] or (name[:2] in ("A ", "O ", "I ") and name[2].islower()):
+        return Likeness.LEAD_IN
     parts = name.split()
     shaped = not parts[-1].islower() and all(map(_fits_name, parts))
-    known = shaped and (_is_given(folded[0]) or (folded[0] in label_words.HONORIFICS and len(folded) > 1))
-    proper = [word for word in folded[1:] if word not in label_words.PARTICLES]
-    # A known given name outweighs a surname that is also a word, as in "Ana Page".
-    if folded[0] in label_words.LEAD_INS or (not known and not label_words.LEAD_INS.isdisjoint(proper)):
+    if shaped and (known := _known_name(parts, folded)):
+        return known
+    if any(word in WORDS["lead_ins"] and word not in WORDS["particles"] for word in folded):
         return Likeness.LEAD_IN
-    if known and (len(folded) > 1 or not _is_topic(folded[0])):
+    is_topic = _is_ordinary(parts[-1], alone=len(parts) == 1) or has_word(name, "organizations")
+    is_topic = is_topic or (
+        _is_ordinary(parts[0], alone=True) and _count(parts[-1]) >= _RARE and not _is_listed(parts[-1])
+    )
+    return Likeness.NAME_SHAPED if shaped and not is_topic else Likeness.ANYTHING
+
+
+def _known_name(parts: list[str], folded: list[str]) -> Likeness | None:
+    """Judge a name that opens with an honorific or a given name, which outweighs a surname that is also a word."""
+    if folded[0] in WORDS["honorifics"] and len(folded) > 1:
         return Likeness.PERSON
-    return Likeness.NAME_SHAPED if shaped and not any(map(_is_topic, folded)) else Likeness.ANYTHING
+    if len(parts) == 1:
+        return Likeness.PERSON if _is_given(parts[0]) else None
+    if not WORDS["organizations"].isdisjoint(folded):
+        return None
+    if _is_ordinary(parts[-1], alone=False):
+        return Likeness.NAME_SHAPED if _is_given(parts[0]) and folded[-1] not in WORDS["lead_ins"] else None
+    is_listed = folded[0] in _given_names() and _count(parts[0]) < _FREQUENT and _count(parts[-1]) < _COMMON
+    return Likeness.PERSON if is_listed or _is_given(parts[0]) else None
 
 
 def _fits_name(part: str) -> bool:
-    return part in label_words.PARTICLES or (not part.islower() and bool(_NAME_WORD.fullmatch(part)))
+    return part in WORDS["particles"] or (not part.islower() and bool(_NAME_WORD.fullmatch(part)))
 
 
-def _is_topic(word: str) -> bool:
-    gerund = len(word) > 5 and word.endswith("ing")
-    return word in label_words.TOPICS or gerund or word.endswith(label_words.TOPIC_ENDINGS)
+def _is_ordinary(word: str, *, alone: bool) -> bool:
+    """Return whether a word is common and no name. A frequent one is a name only after another name."""
+    if (count := _count(word)) < _COMMON:
+        return False
+    return (alone and count > _FREQUENT) or not _is_listed(word)
+
+
+def _is_listed(word: str) -> bool:
+    return fold(word) in _surnames() or fold(word) in _given_names() or _is_given(word)
 
 
 def _is_given(word: str) -> bool:
-    return fold(word) in _given_names()
+    first = word.partition("-")[0]
+    return fold(first) in WORDS["given_names"] or (fold(first) in _given_names() and _count(first) < _COMMON)
+
+
+@lru_cache(maxsize=8192)
+def _count(word: str) -> int:
+    return max(dictionary(language).count(word.lower()) for language in LANGUAGES)
 
 
 @cache
 def _given_names() -> frozenset[str]:
-    from nicknames import name_triplets
+    return word_list("given-names") | word_list("foreign-given-names")
 
-    # The nicknames themselves are left out: too many are everyday words.
-    return label_words.GIVEN_NAMES | {triplet.name1 for triplet in name_triplets()}
+
+@cache
+def _surnames() -> frozenset[str]:
+    return word_list("surnames") | word_list("common-surnames")

@@ -20,6 +20,9 @@ _NOTICE = re.compile(
     r"(?:computer|auto\w*|ai|machine|generated|gerada|(?:created|produced|criada|feita) auto\w+)\b.{0,200}"
     r"|(?:o )?(?:ai-generated content may be|conteúdo gerado por ia pode (?:estar|ser)) \w+\.?"
     r"|(?:transcribed|transcrito) (?:by|with|por|com) \S++"
+    r"|(?:transcript|transcrição) (?:saved|generated|exported|created|salva|gerada|exportada) "
+    r"(?:using|with|by|via|com|por) .{1,150}"
+    r"|\W*+(?:chat messages|mensagens do chat)\W*+"
     r"|(?-i:[A-ZÇÃ ]{4,20})(?::| -) .{0,300}\b(?-i:WATCH|ASSISTIR)(?:: \S++)?"
     r"|(?-i:ACTION ITEM|BOOKMARK|HIGHLIGHT|SCREEN SHARING|ITEM DE AÇÃO): .{0,300}",
     re.IGNORECASE,

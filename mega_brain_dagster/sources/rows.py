@@ -11,13 +11,12 @@ from mega_brain_dagster.sources.captions import Cue, caption_chunks
 from mega_brain_dagster.sources.columns import CHANNELS, find_speakers, find_starts, flatten, has_end, names_of_ids
 from mega_brain_dagster.sources.fields import Fields, first, names, short_text
 from mega_brain_dagster.sources.layer_marks import LAYER_KEYS
-from mega_brain_dagster.sources.layout import CHAT_PAUSE
 from mega_brain_dagster.sources.lines import unwrap
 from mega_brain_dagster.sources.metadata import describe
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.notices import without_placeholder
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Outline, Piece, clean, ends_sentence, make_chunks
-from mega_brain_dagster.sources.turns import find_turns
+from mega_brain_dagster.sources.turns import CHAT_PAUSE, find_turns
 
 _ID_KEYS = ("chunkid", "idchunk", "id")
 _SOURCE_KEYS = ("sourceid", "source", "fonte")

@@ -12,8 +12,7 @@ from rapidfuzz import fuzz
 
 from mega_brain_dagster.core.records import Chunk, Source
 from mega_brain_dagster.core.text import bare_words, words
-from mega_brain_dagster.sources.label_words import HONORIFICS, PARTICLES
-from mega_brain_dagster.sources.labels import Likeness, read_label
+from mega_brain_dagster.sources.labels import WORDS, Likeness, read_label
 from mega_brain_dagster.sources.metadata import UNCLEAR_DATE
 from mega_brain_dagster.sources.notes import how_to_settle
 from mega_brain_dagster.sources.times import clock
@@ -115,7 +114,8 @@ def _is_name(text: str) -> bool:
 
 def _may_be(label: str, guest: str) -> bool:
     """Tell whether a label can stand for the guest: by initials, by its one name, or by two names in common."""
-    ours, theirs = ([w for w in words(name) if w not in PARTICLES and w not in HONORIFICS] for name in (label, guest))
+    small = WORDS["particles"] | WORDS["honorifics"]
+    ours, theirs = ([w for w in words(name) if w not in small] for name in (label, guest))
     if not (ours and theirs) or "".join(ours) in ("".join(theirs), "".join(word[0] for word in theirs)):
         return True
     shared = sum(any(_same_name(one, other) for other in theirs) for one in ours)

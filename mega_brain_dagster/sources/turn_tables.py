@@ -7,7 +7,7 @@ from mega_brain_dagster.sources.columns import find_speakers, find_starts, is_sp
 from mega_brain_dagster.sources.fields import TEXT_KEYS, key_of
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
-from mega_brain_dagster.sources.stamps import stamp_at
+from mega_brain_dagster.sources.times import stamp_at
 
 _BORDER = " | "
 _LONGEST_HEADER = 150

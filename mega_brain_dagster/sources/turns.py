@@ -1,163 +1,415 @@
-"""Speaker labels and timestamps in running text become the speaker and time of each piece."""
+"""Turns: the way from a file's pieces to the speaker and time of each, with their labels and stamps taken out."""
 
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, groupby, pairwise, takewhile
+from operator import attrgetter
+from typing import NamedTuple
 
-from mega_brain_dagster.sources.cast import choose_speakers
-from mega_brain_dagster.sources.headers import lead_of
-from mega_brain_dagster.sources.label_words import PARTICLES
-from mega_brain_dagster.sources.labels import Likeness, read_label
-from mega_brain_dagster.sources.layout import apply_layout
+from mega_brain_dagster.core.text import fold
+from mega_brain_dagster.sources.cast import Cast, declared_in
+from mega_brain_dagster.sources.doubts import Change, check_speakers
+from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, Fields, key_of
+from mega_brain_dagster.sources.headers import (
+    Header,
+    Lead,
+    chapter_lines,
+    is_document,
+    lead_of,
+    repeated_above,
+    timed_headers,
+    timed_lines,
+    untimed_headers,
+)
+from mega_brain_dagster.sources.labels import LONGEST_LABEL, WORDS, Likeness, read_label
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.notices import is_notice, opens_notes, without_placeholder
-from mega_brain_dagster.sources.openings import TEMPLATES, Opening, find_opening, leading_time
-from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
-from mega_brain_dagster.sources.times import CLOCK, parse_seconds
+from mega_brain_dagster.sources.notices import is_notice, without_placeholder
+from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, clean, ends_sentence
+from mega_brain_dagster.sources.speakers import LONGEST_TURN, infer_speakers, is_chat
+from mega_brain_dagster.sources.times import CLOCK, HINT, Kind, Stamp, elapsed, find_stamp, keep_time, parse_seconds
+from mega_brain_dagster.sources.turn_tables import with_tables_as_turns
+
+CHAT_PAUSE = 300
+"""Seconds. Messages of one sender that follow sooner are one turn."""
 
 _STAMP = re.compile(rf"\[(?:([A-Za-zÀ-ÿ]{{1,20}}) )?\\?({CLOCK})\]")
 _SECTION_MARK = re.compile(rf"\w{{1,20}}: ?\[{CLOCK}\](?: ?\S{{1,3}} ?\[{CLOCK}\])?")
-_COLON = re.compile(r":(?: [^a-zà-ÿ]|$)")
-_LABEL_AFTER_SENTENCE = re.compile(r"[.?!…] ((?:(?:Sra?|Dra?|Mrs?|Ms)\. )?[A-ZÀ-Þ][^.?!:]{1,60})$")
-_LABEL_IN_RUN = re.compile(
-    r"(?:^|[.?!…] +|  )((?:(?:Sra?|Dra?|Mrs?|Ms|Hon|Prof)\. )?[A-ZÀ-Þ][\w'’-]{0,30}"
-    rf"(?: (?:(?:{'|'.join(sorted(PARTICLES))}) )?[A-ZÀ-Þ\d][\w'’-]{{0,30}}){{0,3}}): "
+_LABEL_IN_LINE = re.compile(
+    r"(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<!Mrs|Sra|Dra|Hon|rof)\. +|[?!…] +|  )"
+    r"((?:(?:Sra?|Dra?|Mrs?|Ms|Hon|Prof)\. )?[A-ZÀ-Þ][^.?!:]{0,60})$"
 )
 _CHANGE_OF_SPEAKER = re.compile(r"(?:^|(?<=\s))(?:-? ?>>++|\[SPEAKER_TURN\])\s*+")
-_NO_SPEAKERS = (
-    "This looks like a transcript, but no speakers were found, so its quotes carry no name. "
-    'If it should have some, export it with names, or start each turn with "Name:".'
-)
+_CHAPTER = re.compile(r"(?:Chapter|Capítulo) \d{1,3}: (.+)")
+_CELL_BORDER = re.compile(r" \| |\t|\s\s")
+_ENDS = frozenset(".?!…:")
+_HEADING = attrgetter("heading")
+_NO_SPEAKERS = "This looks like a transcript, but no speakers were found, so its quotes carry no name."
+_HEAD = 20
+"""The pieces in which a document may name its speaker."""
 _LONG_PAUSE = 30
-_LONGEST_TITLE = 30
+_SILENCE = 4
+"""Seconds."""
+_SLOW_SPEECH = 2
+"""Words in a second."""
 _LONGEST_CAPTION = 60
 
 
-def find_turns(given: Iterable[Piece], notes: Notes) -> Iterator[Piece]:
-    """The pieces without their headers, labels and times. A speaker goes on until the next label or heading."""
+class _Turn(NamedTuple):
+    name: str
+    end: int
+    """Where the speech begins in its piece."""
+    join: Join | None
+    """How it follows a turn by the same speaker, where the layout tells."""
+
+
+def find_turns(given: Iterable[Piece], notes: Notes, fields: Fields | None = None) -> Iterator[Piece]:
+    """Yield the pieces with their speakers and times, and without the labels and stamps that gave these.
+
+    `fields` are what the file declares, as in its front matter. A speaker goes on until the next label, heading or
+    doubt.
+    """
     pieces = [
         piece._replace(text=piece.text.replace("\xa0", " ")) if "\xa0" in piece.text else piece
         for piece in given
         if piece.text or piece.join >= Join.PARAGRAPH
     ]
-    pieces = _split_runs_of_turns(pieces)
-    pieces, turns, is_chat, has_times = apply_layout(pieces, notes)
-    if is_chat:
-        # A message may quote anyone, and name any hour.
-        return _follow(_without_notices(pieces, turns, notes, is_chat=True), turns, set())
-    pieces, timed = _take_leading_times(pieces, turns)
-    openings = _beside_headers(_openings(pieces, timed, turns), turns, pieces)
-    turns = choose_speakers(pieces, openings | turns) | turns if openings else turns
-    if turns and "NAME" not in (notes.layout or ""):
-        [(layout, _)] = Counter(turn.layout for turn in turns.values()).most_common(1)
-        notes.layout = (notes.layout or "TEXT").replace("TEXT", TEMPLATES[layout])
+    pieces = _headings_as_lines(with_tables_as_turns(pieces, notes))
+    declared = declared_in(fields or {})
+    if is_document(pieces) and not Cast(pieces[:_HEAD], declared, notes.settled).names:
+        return iter(pieces)
+    pieces = _without_echoes(_split_at_labels(_split_at_changes(pieces)))
+    timed = timed_lines(pieces)
+    chapters = chapter_lines(pieces, timed)
+    timed = [index for index in timed if index not in chapters]
+    leads = {index: lead for index in timed if (lead := lead_of(pieces[index].text))}
+    cast = Cast(pieces, declared, notes.settled)
+    found = infer_speakers(pieces, chain(timed_headers(pieces, timed, leads), untimed_headers(pieces)), leads, cast)
+    named = bool(found.turns) or any(piece.speaker for piece in pieces)
+    changes = check_speakers(pieces, found, cast, notes) if named or cast.speakers else {}
+    changes |= dict.fromkeys(_unnamed_captions(pieces, found.turns), Change(UNNAMED))
+    is_timed = _are_timed(pieces, timed)
+    turns = _take_headers(pieces, found.turns, leads, notes)
+    if found.shape:
+        notes.layout = (
+            found.shape.template if found.shape.kind else (notes.layout or "TEXT").replace("TEXT", found.shape.template)
+        )
     times = sum(piece.start_seconds is not None for piece in pieces)
-    named = bool(turns) or any(piece.speaker for piece in pieces)
-    if not named and (has_times or times >= max(4, len(pieces) / 4) or _labels_take_turns(pieces, openings)):
-        notes.warnings.append(_NO_SPEAKERS)
-    if not (named or times):
-        return _follow(pieces, {}, set()) if any("]" in piece.text for piece in pieces) else iter(pieces)
-    pieces = _without_notices(pieces, turns, notes, is_chat=False)
-    for index in _nobodys(pieces, turns):
-        pieces[index] = pieces[index]._replace(speaker=UNNAMED)
-    names = {turn.label.name for turn in turns.values()} | _names_inside_lines(pieces, turns) if turns else set()
-    return _follow(pieces, turns, names)
+    if not (named or any(change.speaker for change in changes.values())):
+        if is_timed or times >= max(4, len(pieces) / 4):
+            notes.doubt(None, None, _NO_SPEAKERS)
+        if not (times or any("]" in piece.text for piece in pieces)):
+            return iter(pieces)
+    if named or times:
+        _blank_notices(pieces, turns, notes, is_chat=bool(found.turns) and is_chat(found.turns[0]))
+        _blank_title(pieces, cast, min(turns, default=0), notes)
+    return _follow(pieces, turns, changes, chapters, cast)
 
 
-def _split_runs_of_turns(pieces: list[Piece]) -> list[Piece]:
-    """Cut a line at each mark of a new speaker, and at each label where a whole dialogue stands on one line."""
-    marks = {
-        index
-        for index, piece in enumerate(pieces)
-        if (">" in piece.text and ">>" in piece.text) or ("_" in piece.text and "_TURN]" in piece.text)
-    }
-    if marks and _marks_are_turns(marks, pieces):
-        pieces = [
-            part
-            for index, piece in enumerate(pieces)
-            for part in (_split_at_marks(piece) if index in marks else [piece])
-        ]
-    runs = {
-        index: parts
-        for index, piece in enumerate(pieces)
-        if piece.text.find(":") < piece.text.rfind(":") and not piece.speaker and (parts := _split_at_labels(piece))
-    }
-    return [part for index, piece in enumerate(pieces) for part in runs.get(index, [piece])] if runs else pieces
-
-
-def _marks_are_turns(marks: set[int], pieces: Sequence[Piece]) -> bool:
-    """Without times, a ">>" is more likely an arrow, or an e-mail's quotation."""
-    if any(piece.start_seconds is not None or lead_of(piece.text) for piece in pieces[:20]):
-        return True
-    return sum(pieces[at].text.startswith(">> ") and pieces[at].join != Join.SPACE for at in marks) > len(pieces) / 5
-
-
-def _split_at_marks(piece: Piece) -> list[Piece]:
-    first, *others = _CHANGE_OF_SPEAKER.split(piece.text)
-    parts = [piece._replace(text=first)] if first or not others else []
-    for text in others:
-        speaker = UNNAMED if parts else piece.speaker or UNNAMED
-        parts.append(piece._replace(text=text, join=Join.SPACE if parts else piece.join, speaker=speaker))
+def _split_at_changes(pieces: list[Piece]) -> list[Piece]:
+    """Cut each line at its marks of a new speaker. Without times, ">>" is more likely an arrow or a quotation."""
+    marked = [piece for piece in pieces if ">>" in piece.text or "_TURN]" in piece.text]
+    if not marked:
+        return pieces
+    are_timed = any(piece.start_seconds is not None or lead_of(piece.text) for piece in pieces[:20])
+    opening = sum(piece.text.startswith(">> ") and piece.join != Join.SPACE for piece in marked)
+    if not (are_timed or opening > len(pieces) / 5):
+        return pieces
+    parts = []
+    for piece in pieces:
+        first, *others = _CHANGE_OF_SPEAKER.split(piece.text)
+        if first or not others:
+            parts.append(piece._replace(text=first))
+        else:
+            parts.append(piece._replace(text=others.pop(0), speaker=piece.speaker or UNNAMED))
+        parts += [piece._replace(text=text, join=Join.SPACE, speaker=UNNAMED) for text in others]
     return parts
 
 
-def _split_at_labels(piece: Piece) -> list[Piece]:
-    """None unless the line opens with a label, and a few labels take turns in it."""
-    if piece.text.count(": ") < 3 or not _LABEL_IN_RUN.match(piece.text):
-        return []
-    labels = list(_LABEL_IN_RUN.finditer(piece.text))
-    names = [label[1] for label in labels]
-    least = Likeness.ANYTHING if len(names) >= 3 * len(set(names)) else Likeness.NAME_SHAPED
-    plausible = all(read_label(name).likeness >= least for name, count in Counter(names).items() if count > 1)
-    if len(names) < 3 or not 1 < len(set(names)) <= (len(names) + 1) / 2 or not plausible:
-        return []
-    cuts = [label.start(1) for label in labels if label.start(1)]
-    texts = [piece.text[start:end].strip() for start, end in pairwise([0, *cuts, len(piece.text)])]
-    return [piece._replace(text=text, join=Join.LINE if at else piece.join) for at, text in enumerate(texts)]
+def _split_at_labels(pieces: list[Piece]) -> list[Piece]:
+    """Cut each line before the labels inside it, as PDF extractors and some recorders run turns together.
 
-
-def _openings(pieces: Sequence[Piece], timed: set[int], headers: Mapping[int, Opening]) -> dict[int, Opening]:
-    # Most lines of a handbook are items, and they are worth a look only if they could be a list of remarks.
-    items = [piece.text for piece in pieces if piece.join == Join.ITEM]
-    unlabelled = None if sum(":" in item for item in items) > len(items) * 0.6 else Join.ITEM
-    return {
-        index: opening
+    A label that stands once must be a full name, since a given name alone is more likely someone who is quoted.
+    """
+    inner = {
+        index: labels
         for index, piece in enumerate(pieces)
-        if not piece.speaker
-        and index not in headers
-        and (piece.join != unlabelled or index in timed)
-        and (opening := find_opening(piece.text, timed=index in timed))
+        if (colon := piece.text.rfind(":")) > 0 and (colon > 30 or not _ENDS.isdisjoint(piece.text[:colon]))
+        if not piece.speaker and (labels := list(_labels_inside(piece.text)))
+    }
+    if not inner:
+        return pieces
+    names = Counter(read_label(match[1]).name for labels in inner.values() for match in labels)
+    starts = tuple(names)
+    opening = {
+        read_label(piece.text[:colon]).name
+        for piece in pieces
+        if piece.text.startswith(starts) and (colon := piece.text.find(":", 0, 60)) > 0
     }
 
+    def is_cut(match: re.Match[str]) -> bool:
+        name, likeness = read_label(match[1])
+        recurs = names[name] > 1 or name in opening
+        if likeness == Likeness.PLACEHOLDER or (likeness == Likeness.PERSON and (" " in name or len(pieces) < 3)):
+            return True
+        return (
+            recurs
+            and name.count(" ") < 4
+            and (
+                likeness >= Likeness.NAME_SHAPED
+                or (names[name] > 1 and likeness > 0 and len(inner) < 3 and " " not in name)
+            )
+        )
 
-def _beside_headers(
-    openings: dict[int, Opening], headers: Mapping[int, Opening], pieces: Sequence[Piece]
-) -> dict[int, Opening]:
-    """Where turns have headers, another label must look like a name, and must not open a header's own speech."""
-    if not headers:
-        return openings
-    names = {header.label.name for header in headers.values()}
-    return {
-        index: opening
-        for index, opening in openings.items()
-        if opening.label.likeness >= Likeness.NAME_SHAPED or opening.label.name in names
-        if index - 1 not in headers or headers[index - 1].end < len(pieces[index - 1].text)
+    parts = []
+    for index, piece in enumerate(pieces):
+        if cuts := [match.start(1) for match in inner.get(index, ()) if is_cut(match)]:
+            for start, end in pairwise([0, *cuts, len(piece.text)]):
+                parts.append(
+                    piece._replace(text=piece.text[start:end].strip(), join=Join.SPACE if start else piece.join)
+                )
+        else:
+            parts.append(piece)
+    return parts
+
+
+def _labels_inside(text: str) -> Iterator[re.Match[str]]:
+    colon = 0
+    while (colon := text.find(":", colon + 1)) > 0:
+        if text[colon + 1 : colon + 2] in " " and (match := _LABEL_IN_LINE.search(text, max(0, colon - 70), colon)):
+            yield match
+
+
+def _headings_as_lines(pieces: list[Piece]) -> list[Piece]:
+    """Make a line of each heading that is a turn's header: one with a time, or a name that takes turns."""
+    paths = [heading.split(" > ") for heading, _ in groupby(map(_HEADING, pieces)) if heading]
+    stamps = {
+        title: stamp
+        for title in dict.fromkeys(chain.from_iterable(paths))
+        if HINT.search(title) and (stamp := find_stamp(title, LONGEST_LABEL)) and stamp.kind != Kind.NUMBER
     }
+    rests = [_rest_of(title, stamp) for title, stamp in stamps.items()]
+    are_headers = (
+        len(rests) > 1
+        and keep_time(list(stamps.values()))
+        and (
+            2 * len(set(rests)) <= len(rests)
+            or all(not rest or read_label(rest).likeness >= Likeness.NAME_SHAPED for rest in rests)
+        )
+    )
+    titles, names = set(stamps) if are_headers else set(), _speaker_headings(paths)
+    if not titles and not names:
+        return pieces
+    lowered: list[Piece] = []
+    above: list[str] = []
+    for heading, section in groupby(pieces, key=lambda piece: piece.heading):
+        path, body = heading.split(" > ") if heading else [], list(section)
+        rest = " > ".join(title for title in path if title not in titles and title not in names) or None
+        for level, title in enumerate(path):
+            if path[: level + 1] != above[: level + 1] and (title in titles or title in names):
+                text, speaker = (title, None) if title in titles else ("", read_label(title).name)
+                lowered.append(Piece(text, Join.CHUNK, body[0].line, rest, speaker, page=body[0].page))
+        lowered += [piece._replace(heading=rest) for piece in body]
+        above = path
+    return lowered
 
 
-def _labels_take_turns(pieces: Sequence[Piece], openings: Mapping[int, Opening]) -> bool:
-    """Whether a few labels open many paragraphs, in a text with no sections."""
-    names = [opening.label.name for opening in openings.values()]
-    if len(names) < max(6, 3 * len(set(names))) or len({piece.heading for piece in pieces}) > 2:
+def _rest_of(title: str, stamp: Stamp) -> str:
+    return (title[: stamp.start] + title[stamp.end :]).strip(" [](){}-–—|•·:,@")
+
+
+def _speaker_headings(paths: Sequence[list[str]]) -> set[str]:
+    """Return the names of people whose headings take turns under one parent, or under times."""
+    if len(paths) - len({path[-1] for path in paths}) < 2:
+        return set()
+    parents = [tuple(title for title in path[:-1] if not HINT.search(title)) for path in paths]
+    [(parent, _)] = Counter(parents).most_common(1)
+    names = [path[-1] for path, above in zip(paths, parents, strict=True) if above == parent]
+    if len(names) < max(4, 2 * len(set(names))):
+        return set()
+    is_name = (read_label(name).likeness >= Likeness.NAME_SHAPED or fold(name) in WORDS["pronouns"] for name in names)
+    return set(names) if sum(is_name) >= 0.9 * len(names) else set()
+
+
+def _without_echoes(pieces: list[Piece]) -> list[Piece]:
+    """Drop the second form of each time that a page gives twice: as "1:03", and in words for screen readers."""
+    short = (index for index, piece in enumerate(pieces) if len(piece.text) < 45 and piece.text[:1].isdigit())
+    alone = {at: lead.stamp for at in short if (lead := lead_of(pieces[at].text)) and lead.end == len(pieces[at].text)}
+    echoes = {
+        index
+        for index, stamp in alone.items()
+        for other in (alone.get(index - 1), alone.get(index + 1))
+        if stamp.kind == Kind.ELAPSED and other and other.kind == Kind.CLOCK and other.seconds == stamp.seconds
+    }
+    return [piece for index, piece in enumerate(pieces) if index not in echoes] if echoes else pieces
+
+
+def _are_timed(pieces: Sequence[Piece], timed: Sequence[int]) -> bool:
+    """Return whether many lines have a rising time near their start."""
+    if len(timed) < max(4, len(pieces) / 4):
         return False
-    return len(set(names)) > 1 and len(names) > sum(piece.join != Join.SPACE for piece in pieces) / 3
+    found = (find_stamp(pieces[index].text, LONGEST_LABEL) for index in timed[:100])
+    stamps = [stamp for stamp in found if stamp and stamp.kind != Kind.NUMBER]
+    return len(stamps) >= max(4, 0.8 * len(timed[:100])) and keep_time(stamps)
 
 
-def _without_notices(pieces: list[Piece], turns: dict[int, Opening], notes: Notes, *, is_chat: bool) -> list[Piece]:
+def _take_headers(
+    pieces: list[Piece], headers: Sequence[Header], leads: dict[int, Lead], notes: Notes
+) -> dict[int, _Turn]:
+    """Move the times of headers and lines into `pieces`, and return the turns by the position of their speech."""
+    taken = {index for header in headers for index in (header.first, header.last)}
+    timed = [header for header in headers if header.stamp]
+    if _are_hours_and_minutes(timed, pieces):
+        timed = [header._replace(stamp=header.stamp and _as_time_of_day(header.stamp)) for header in timed]
+        leads = {index: lead._replace(stamp=_as_time_of_day(lead.stamp)) for index, lead in leads.items()}
+    joins = dict(zip((header.last for header in timed), _joins(timed, pieces), strict=True)) if timed else {}
+    for header in timed:
+        for index in takewhile(lambda index: index not in taken, repeated_above(header, pieces)):
+            pieces[index] = pieces[index]._replace(text="", join=Join.SPACE)
+    if headers:
+        _blank_column_names(headers[0].first - 1, pieces)
+    free = {index: lead for index, lead in leads.items() if index not in taken and pieces[index].text}
+    nameless = (
+        _times_between(free, timed, leads.get(timed[0].first), pieces) if timed else _times_of_lines(free, pieces)
+    )
+    stamps = {header.last: header.stamp for header in timed if header.stamp}
+    for index, lead in nameless.items():
+        text = pieces[index].text[lead.end :]
+        if (timed and lead.stamp.day) or text == "No text":
+            # A dated line of a chat that no one sent is the program's: "Ana added Rui".
+            notes.leave_out("notices", text)
+            text = ""
+        stamps |= {} if timed and lead.stamp.day else {index: lead.stamp}
+        pieces[index] = pieces[index]._replace(text=text)
+    order = sorted(stamps)
+    for index, seconds in zip(order, elapsed([stamps[index] for index in order]) if order else (), strict=True):
+        pieces[index] = pieces[index]._replace(start_seconds=seconds)
+    if nameless and not timed:
+        _mark_timed_text(pieces, nameless, notes)
+    for header in headers:
+        if header.first != header.last:
+            pieces[header.first] = pieces[header.first]._replace(text="")
+        join, below = joins.get(header.last), header.last + 1
+        if join is not None and header.end == len(pieces[header.last].text) and below < len(pieces):
+            pieces[below] = pieces[below]._replace(join=join)
+    return {header.last: _Turn(header.label.name, header.end, joins.get(header.last)) for header in headers}
+
+
+def _is_bracketed(lead: Lead) -> bool:
+    return lead.stamp.kind == Kind.CLOCK and lead.marks.startswith(("[TIME]", "(TIME)"))
+
+
+def _times_between(
+    free: Mapping[int, Lead], headers: Sequence[Header], first: Lead | None, pieces: Sequence[Piece]
+) -> dict[int, Lead]:
+    """Choose the times without a name that stand among timed headers. `first` opens the first of these."""
+    opener = first and first.marks.partition("TIME")[0]
+    kind = headers[0].stamp and headers[0].stamp.kind
+
+    def fits(index: int, lead: Lead) -> bool:
+        if lead.stamp.kind != kind or (index < headers[0].first and not first):
+            return False
+        is_wrapped = lead.marks == "TIME" and not pieces[index].join
+        if is_wrapped and first and first.marks != lead.marks and not ends_sentence(pieces[index - 1].text):
+            return lead.end == len(pieces[index].text)
+        in_style = lead.marks.partition("TIME")[0] == opener and _is_in_order(
+            lead.stamp, index, headers, is_wrapped=is_wrapped
+        )
+        return in_style or lead.end == len(pieces[index].text)
+
+    return {
+        at: lead for at, lead in free.items() if fits(at, lead) or (_is_bracketed(lead) and not is_chat(headers[0]))
+    }
+
+
+def _times_of_lines(free: Mapping[int, Lead], pieces: Sequence[Piece]) -> dict[int, Lead]:
+    """Choose the times that open lines, where no header has one. Without brackets they must be many, and rise."""
+    units = {index: lead for index, lead in free.items() if lead.stamp.kind == Kind.ELAPSED}
+    alone = {index: lead for index, lead in free.items() if lead.end == len(pieces[index].text)}
+    clocks = {index: lead for index, lead in free.items() if lead.stamp.kind == Kind.CLOCK}
+    chosen: dict[int, Lead] = {}
+    if len(units) >= max(2, len(pieces) / 10):
+        chosen = units
+    elif len(alone) > 1 and all(after - before > 1 for before, after in pairwise(alone)):
+        is_diary = next(iter(alone.values())).stamp.day and len(alone) < len(pieces) / 10
+        chosen = {} if is_diary or any(lead.stamp.kind == Kind.NUMBER for lead in free.values()) else alone
+    if not (chosen and keep_time([lead.stamp for lead in chosen.values()])):
+        chosen = {}
+    if clocks and len(clocks) >= len(pieces) / 10 and not units:
+        # Clocks that start late are the hours of a day.
+        first, seconds = next(iter(clocks)), [lead.stamp.seconds for lead in clocks.values()]
+        starts_early = pieces[first].text.startswith("00:") or (seconds[0] < 300 and len(seconds) > 2)
+        if starts_early and sum(later < earlier for earlier, later in pairwise(seconds)) <= len(seconds) / 10:
+            chosen = chosen | clocks
+    return chosen | {index: lead for index, lead in clocks.items() if _is_bracketed(lead)}
+
+
+def _mark_timed_text(pieces: list[Piece], leads: Mapping[int, Lead], notes: Notes) -> None:
+    """Start a chunk at the first time, and make a heading of each "Chapter 2: Pricing" between the timed lines."""
+    first = min(leads)
+    notes.layout = f"{leads[first].marks} {'/ ' * (not pieces[first].text)}TEXT"
+    if len(leads) > 1 and not _is_bracketed(leads[first]):
+        pieces[first] = pieces[first]._replace(join=Join.CHUNK)
+    chapter = None
+    for index, piece in enumerate(pieces):
+        is_speech = index in leads or (index - 1 in leads and not pieces[index - 1].text)
+        if not is_speech and index + 1 in leads and (title := _CHAPTER.fullmatch(piece.text)):
+            chapter, pieces[index] = clean(title[1]), piece._replace(text="")
+        elif chapter:
+            pieces[index] = piece._replace(heading=chapter)
+
+
+def _is_in_order(stamp: Stamp, index: int, headers: Sequence[Header], *, is_wrapped: bool) -> bool:
+    """Return whether a time falls between those of the headers around it. A wrapped line may open with any."""
+    place = bisect_left(headers, index, key=lambda header: header.last)
+    before, after = headers[place - 1].stamp if place else None, headers[place].stamp if place < len(headers) else None
+    if stamp.day or (before and after and after.seconds < before.seconds):
+        return True
+    earliest = before.seconds if before else 0
+    latest = after.seconds + 5 if after else earliest + LONGEST_TURN
+    return earliest <= stamp.seconds and (stamp.seconds <= latest or not (after or is_wrapped))
+
+
+def _are_hours_and_minutes(headers: Sequence[Header], pieces: Sequence[Piece]) -> bool:
+    """Return whether "14:05" is a time of day: as minutes and seconds, the times would leave no room for the words."""
+    first, last = (headers[0].stamp, headers[-1].stamp) if headers else (None, None)
+    if not (first and last and first.kind == Kind.CLOCK and 6 * 60 <= first.seconds <= last.seconds < 24 * 60):
+        return False
+    words = sum(piece.text.count(" ") + 1 for piece in pieces[headers[0].last : headers[-1].first])
+    return first.end - first.start <= len("14:05") and words > 10 * (last.seconds - first.seconds)
+
+
+def _as_time_of_day(stamp: Stamp) -> Stamp:
+    return stamp._replace(kind=Kind.OF_DAY, seconds=stamp.seconds * 60) if stamp.kind == Kind.CLOCK else stamp
+
+
+def _joins(headers: Sequence[Header], pieces: Sequence[Piece]) -> list[Join | None]:
+    """Return how each turn follows one by the same speaker: as a caption, as a message in a chat, or not known."""
+    cuts = [False]
+    for before, header in pairwise(headers):
+        speech = pieces[header.last].text[header.end :] or pieces[min(header.last + 1, len(pieces) - 1)].text
+        goes_on = speech[:1].islower() and not ends_sentence(pieces[header.first - 1].text)
+        cuts.append(goes_on and before.label.name == header.label.name)
+    dated = bool(headers[0].stamp and headers[0].stamp.kind == Kind.OF_DAY)
+    if sum(cuts) > len(headers) / 5 and not dated:
+        return [Join.SPACE] * len(headers)
+    if not is_chat(headers[0]):
+        return [None] * len(headers)
+    stamps = [header.stamp for header in headers if header.stamp]
+    near = (one.day == other.day and other.seconds - one.seconds < CHAT_PAUSE for one, other in pairwise(stamps))
+    return [Join.CHUNK, *(Join.LINE if is_near else Join.CHUNK for is_near in near)]
+
+
+def _blank_column_names(index: int, pieces: list[Piece]) -> None:
+    keys = {key_of(cell) for cell in _CELL_BORDER.split(pieces[index].text[:200])} if index >= 0 else set()
+    if len(keys) > 1 and not keys.isdisjoint((*TEXT_KEYS, *SPEAKER_KEYS)):
+        pieces[index] = pieces[index]._replace(text="")
+
+
+def _blank_notices(pieces: list[Piece], turns: dict[int, _Turn], notes: Notes, *, is_chat: bool) -> None:
     """Blank what the recorder added. A turn whose label is part of a notice is taken out of `turns`."""
-    speakers = {turn.label.name for turn in turns.values()}
+    speakers = {turn.name for turn in turns.values()}
     for index, piece in enumerate(pieces):
         start = turns[index].end if index in turns else 0
         if is_chat and (said := without_placeholder(piece.text[start:])) != piece.text[start:]:
@@ -167,111 +419,94 @@ def _without_notices(pieces: list[Piece], turns: dict[int, Opening], notes: Note
             notes.leave_out("notices", piece.text)
             pieces[index] = piece._replace(text="")
             turns.pop(index, None)
-    return pieces
-
-
-def _nobodys(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> Iterator[int]:
-    """Where the last speaker does not go on: at a summary's title, and at a caption that lacks the usual name."""
-    if not turns:
-        return
-    for index, piece in enumerate(pieces):
-        if len(piece.text) < _LONGEST_TITLE and piece.join and index not in turns and opens_notes(piece.text):
-            yield from [index] * (index - 1 not in turns or turns[index - 1].end < len(pieces[index - 1].text))
-    if pieces[0].start_seconds is not None and pieces[-1].start_seconds is not None:
-        yield from _unnamed_captions(pieces, turns)
-
-
-def _unnamed_captions(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> Iterator[int]:
-    """Where each caption repeats its speaker's name, one without it between two speakers may be either's."""
-    cues = [index for index, (one, other) in enumerate(pairwise(pieces), 1) if one.start_seconds != other.start_seconds]
-    bare = [index for index in cues if index not in turns and not pieces[index].speaker]
-    named = sorted(turns)
-    names = [turns[index].label.name for index in named]
-    if len(bare) < len(cues) / 4 and sum(one == other for one, other in pairwise(names)) > len(names) / 4:
-        for index in bare:
-            place = bisect_left(named, index)
-            if len(set(names[max(0, place - 1) : place + 1])) > 1 and not pieces[index].text[:1].islower():
-                yield index
 
 
 def _stands_alone(index: int, pieces: Sequence[Piece]) -> bool:
-    """Whether a line is no part of a wrapped sentence."""
+    """Return whether a line is no part of a wrapped sentence."""
     below = pieces[index + 1] if index + 1 < len(pieces) else None
     return not pieces[index].text[:1].islower() and not (
         below and below.join == Join.SPACE and below.text[:1].islower()
     )
 
 
-def _take_leading_times(pieces: list[Piece], turns: Mapping[int, Opening]) -> tuple[list[Piece], set[int]]:
-    starts = [index for index, piece in enumerate(pieces) if piece.text[:1] in "[(0123456789" and index not in turns]
-    bare = _has_bare_times([pieces[index].text for index in starts], len(pieces))
-    timed = set()
-    for index in starts:
-        piece = pieces[index]
-        if piece.start_seconds is None:
-            seconds, end = leading_time(piece.text, bare=bare)
-            if seconds is not None:
-                text = piece.text[end:]
-                pieces[index] = piece._replace(text=text, start_seconds=seconds)
-                timed.add(index)
-    return pieces, timed
+def _blank_title(pieces: list[Piece], cast: Cast, first_turn: int, notes: Notes) -> None:
+    """Blank the line above the list of participants that opens a transcript. It is the title, and nobody's words."""
+    if {1, 2} <= cast.lines and 0 not in cast.lines and first_turn > 2 and not ends_sentence(pieces[0].text):
+        notes.leave_out("title", pieces[0].text)
+        pieces[0] = pieces[0]._replace(text="")
 
 
-def _has_bare_times(lines: Sequence[str], total: int) -> bool:
-    """Times without brackets are stamps when they are many and rising, and do not read as the hours of a day."""
-    found = [(seconds, line) for line in lines if (seconds := leading_time(line, bare=True)[0]) is not None]
-    if not found or len(found) < total / 10:
-        return False
-    first, line = found[0]
-    falls = sum(later < earlier for (earlier, _), (later, _) in pairwise(found))
-    return falls <= len(found) / 10 and (line.startswith("00:") or (first < 300 and len(found) > 2))
+def _unnamed_captions(pieces: Sequence[Piece], headers: Sequence[Header]) -> Iterator[int]:
+    """Yield the captions without a name that may be someone else's, in a file that names most.
+
+    These are the ones that open a sentence between two speakers, or after a silence.
+    """
+    if not pieces or pieces[0].start_seconds is None or pieces[-1].start_seconds is None:
+        return
+    turns = {header.last: header.label for header in headers}
+    cues = [0, *(at for at, (one, other) in enumerate(pairwise(pieces), 1) if one.start_seconds != other.start_seconds)]
+    named = [index for index, piece in enumerate(pieces) if index in turns or piece.speaker]
+    names = [turns[index].name if index in turns else pieces[index].speaker for index in named]
+    bare = [(before, at) for before, at in pairwise(cues) if at not in turns and pieces[at].speaker is None]
+    repeats = len(bare) < len(cues) / 4 and sum(one == other for one, other in pairwise(names)) > len(names) / 4
+    for before, index in bare if named and (len(bare) <= len(cues) / 2 or not turns) else ():
+        place = bisect_left(named, index)
+        spoken = sum(piece.text.count(" ") + 1 for piece in pieces[before:index]) / _SLOW_SPEECH
+        silence = (pieces[index].start_seconds or 0) - (pieces[before].start_seconds or 0) - spoken
+        is_between = repeats and bool(turns) and len(set(names[max(0, place - 1) : place + 1])) > 1
+        if silence > _SILENCE or (is_between and not pieces[index].text[:1].islower()):
+            yield index
 
 
-def _follow(pieces: Sequence[Piece], turns: Mapping[int, Opening], names: set[str]) -> Iterator[Piece]:
-    """`names` are those whose labels count inside a line too."""
+def _follow(
+    pieces: Sequence[Piece], turns: Mapping[int, _Turn], changes: Mapping[int, Change], chapters: set[int], cast: Cast
+) -> Iterator[Piece]:
+    """Yield each piece with the speaker and time that hold there. The last time of all ends with its section."""
     speaker: str | None = None
     now: float | None = None
     heading, before = None, ""
+    last_time = next((at for at in range(len(pieces))[::-1] if pieces[at].start_seconds is not None), -1)
     for index, piece in enumerate(pieces):
-        text, join, seconds = piece.text, piece.join, piece.start_seconds
-        if piece.heading != heading:
-            speaker, heading = None, piece.heading
+        text, join, line, section, given, seconds, page = piece[:7]
+        if section != heading:
+            speaker, heading, now = None, section, now if index <= last_time else None
         if turn := turns.get(index):
-            text, speaker = text[turn.end :].lstrip(), turn.label.name
-            seconds = seconds if turn.seconds is None else turn.seconds
+            text, speaker = text[turn.end :].lstrip(), turn.name
             join = _join_after_label(piece, before) if turn.join is None else turn.join
-        elif piece.speaker == UNNAMED:
-            speaker, join = None, Join.CHUNK
+        elif given == UNNAMED:
+            speaker, join = (changes[index].speaker or None if index in changes else None), Join.CHUNK
+        elif change := changes.get(index):
+            text, join = text[change.end :], join if (change.speaker or None) == speaker else Join.CHUNK
+            speaker = change.speaker or None
         elif seconds is not None and join == Join.LINE:
             join = Join.SPACE
-        speaker = piece.speaker or speaker
+        speaker = cast.renamed(given) if given else speaker
         if seconds is not None:
             paused = now is not None and seconds - now > (_LONG_PAUSE if ends_sentence(before) else 3 * _LONG_PAUSE)
-            join = Join.CHUNK if paused else join
-            now = seconds
+            join, now = Join.CHUNK if paused else join, seconds
         before = text or before
-        if ":" not in text:
-            yield Piece(text, join, piece.line, heading, speaker, now, piece.page)
+        if "]" not in text or index in chapters:
+            yield Piece(text, join, line, heading, speaker, now, page)
             continue
-        for part, name, stamp in _parts(text, names):
-            speaker, now = name or speaker, now if stamp is None else stamp
-            yield Piece(part, join, piece.line, heading, speaker, now, piece.page)
+        for part, stamp in _timed_parts(text, in_talk=bool(turns)):
+            now = now if stamp is None else stamp
+            yield Piece(part, join, line, heading, speaker, now, page)
             join = Join.SPACE
 
 
 def _join_after_label(piece: Piece, before: str) -> Join:
-    """A label starts a chunk, unless it only repeats on each short caption of one turn."""
+    """Return how a labelled piece follows: as a new chunk, unless the label only repeats on each short caption."""
     if piece.join >= Join.ITEM:
         return Join.CHUNK
     is_caption = piece.start_seconds is not None or len(before) < _LONGEST_CAPTION or not ends_sentence(before)
     return Join.SPACE if is_caption else Join.CHUNK
 
 
-def _parts(text: str, names: set[str]) -> Iterator[tuple[str, str | None, float | None]]:
-    """The text cut at each timestamp and label inside it, with the speaker or time that a part brings."""
-    if names and _SECTION_MARK.fullmatch(text):
+def _timed_parts(text: str, *, in_talk: bool) -> Iterator[tuple[str, float | None]]:
+    """Cut a text at each stamp inside it, and yield the parts with their times."""
+    if in_talk and _SECTION_MARK.fullmatch(text):
         # "Break: [12:34]" is nobody's words.
-        yield "", None, parse_seconds(_STAMP.findall(text)[-1][1])
+        yield "", parse_seconds(_STAMP.findall(text)[-1][1])
         return
     start, seconds = 0, None
     for stamp in _STAMP.finditer(text):
@@ -280,39 +515,6 @@ def _parts(text: str, names: set[str]) -> Iterator[tuple[str, str | None, float 
         start = stamp.end()
         while text[start : start + 1] in (",", ".", "?", "!", ";") and start < stamp.end() + 3:
             said, start = said.rstrip() + text[start], start + 1
-        yield from _cut_at_labels(said, names, seconds)
+        yield said, seconds
         seconds = parse_seconds(stamp[2])
-    yield from _cut_at_labels(text[start:], names, seconds)
-
-
-def _names_inside_lines(pieces: Sequence[Piece], turns: Mapping[int, Opening]) -> set[str]:
-    """PDF extractors often run a label into the line before it."""
-    counts = Counter(
-        read_label(match[1])
-        for index, piece in enumerate(pieces)
-        if piece.text.find(":", turns[index].end if index in turns else 0) > 0
-        for match in _labels_inside(piece.text)
-    )
-    # Elsewhere, a given name alone is more likely someone whom the speaker quotes.
-    on_one_line = len(turns) == 1
-    return {
-        name
-        for (name, likeness), count in counts.items()
-        if (likeness == Likeness.PERSON and (" " in name or on_one_line))
-        or (likeness >= Likeness.NAME_SHAPED and " " in name and count > 1)
-    }
-
-
-def _labels_inside(text: str) -> Iterator[re.Match[str]]:
-    for colon in _COLON.finditer(text):
-        if match := _LABEL_AFTER_SENTENCE.search(text, max(0, colon.start() - 70), colon.start()):
-            yield match
-
-
-def _cut_at_labels(text: str, names: set[str], seconds: float | None) -> Iterator[tuple[str, str | None, float | None]]:
-    start, speaker = 0, None
-    for match in _labels_inside(text) if names else ():
-        if (name := read_label(match[1]).name) in names:
-            yield text[start : match.start(1)], speaker, seconds
-            start, speaker = match.end() + 1, name
-    yield text[start:], speaker, seconds
+    yield text[start:], seconds

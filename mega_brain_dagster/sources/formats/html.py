@@ -76,7 +76,7 @@ def read(text: str, notes: Notes) -> list[Source]:
         pieces = [
             piece for block in tree.iter("pre") for piece in prose_pieces(_lines_of(block, block.sourceline or 1))
         ]
-    source = Source(make_chunks(find_turns(pieces, notes)), "html", title=reader.title or reader.outline.first)
+    source = Source(make_chunks(find_turns(pieces, notes, fields)), "html", title=reader.title or reader.outline.first)
     return [describe(notes.onto(source), reader.meta | fields, warnings)]
 
 

@@ -86,7 +86,7 @@ def read(text: str, notes: Notes) -> list[Source]:
     """Return the one source in a Markdown file."""
     fields, warnings, body = split_front_matter(text)
     reader = _Reader(body, Outline(), notes)
-    chunks = make_chunks(find_turns(reader.pieces(), notes))
+    chunks = make_chunks(find_turns(reader.pieces(), notes, fields))
     source = notes.onto(Source(chunks, "markdown", title=reader.outline.first))
     return [as_decision_record(describe(source, fields, warnings), body, fields)]
 

@@ -103,7 +103,9 @@ def _with_name_lines(cues: list[Cue]) -> list[Cue]:
         return cues
     firsts = [cue.lines[0][1][:LONGEST_LABEL] for cue in whole if not cue.lines[0][0]]
     named = sum(
-        first[-1] not in ".,?!" and ":" not in first and read_label(first).likeness >= Likeness.NAME_SHAPED
+        first[-1] not in ".,?!"
+        and ":" not in first
+        and (read_label(first).likeness >= Likeness.NAME_SHAPED or (" " in first and first.istitle()))
         for first in firsts
     )
     few = len(set(firsts)) <= len(whole) / 2 or all(" " in first and first.istitle() for first in firsts)

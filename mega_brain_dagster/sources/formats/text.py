@@ -21,7 +21,7 @@ def read(text: str, notes: Notes) -> list[Source]:
         return subtitles.read(text, notes)
     title, url, body = _split_header(body, notes)
     pieces = unwrap(without_page_margins(numbered(body.rstrip()), notes))
-    source = Source(make_chunks(find_turns(pieces, notes)), title=title, url=url)
+    source = Source(make_chunks(find_turns(pieces, notes, fields)), title=title, url=url)
     return [describe(notes.onto(source), fields, warnings)]
 
 
