@@ -43,6 +43,8 @@ Caveat = Annotated[
 
 
 class Quoted(BaseModel):
+    """A verbatim quote, with its speaker and place."""
+
     text: str
     citation: str
     speaker: str | None = None
@@ -59,6 +61,8 @@ class Quoted(BaseModel):
 
 
 class Found(Quoted):
+    """A quote or knowledge item that a search found."""
+
     score: float
     kind: str = Field(description="quote, or the kind of knowledge item.")
     id: str | None = Field(description="The knowledge item's id.")
@@ -67,11 +71,15 @@ class Found(Quoted):
 
 
 class Recalled(BaseModel):
+    """The results of a search, best first."""
+
     results: list[Found]
     warning: Caveat = None
 
 
 class Briefing(BaseModel):
+    """A cited text, and the quotes in it."""
+
     status: Literal["answered", "no_evidence"]
     answer: str
     quotes: list[Quoted]
@@ -79,17 +87,23 @@ class Briefing(BaseModel):
 
 
 class Answer(Briefing):
+    """A cited answer, or what comes nearest where there is no evidence."""
+
     closest: list[Quoted] = Field(description="Without evidence, the nearest passages. They are no answer.")
     covered: list[str] = Field(description="Without evidence, what the sources do cover.")
 
 
 class SourceShare(BaseModel):
+    """How often one source mentions an entity."""
+
     path: str
     mentions: int
     citation: str
 
 
 class Entity(BaseModel):
+    """A role, person, theme or concept, with its standing, sources and best quotes."""
+
     entity_type: EntityType
     canonical: str
     title: str
@@ -107,6 +121,8 @@ class Entity(BaseModel):
 
 
 class Shown(BaseModel):
+    """A cited passage, with those before and after it."""
+
     quote: Quoted
     before: list[Quoted] = []
     after: list[Quoted] = []
@@ -115,6 +131,8 @@ class Shown(BaseModel):
 
 
 class Stored(BaseModel):
+    """What became of a text that was to be remembered."""
+
     id: str
     kind: str
     outcome: Literal["stored", "known", "superseded"] = Field(
@@ -125,6 +143,8 @@ class Stored(BaseModel):
 
 
 class Recorded(BaseModel):
+    """The feedback that was stored."""
+
     citations: list[str]
     helped: bool
 
@@ -256,6 +276,7 @@ _TOOLS: tuple[tuple[Callable[..., BaseModel], str, bool, bool], ...] = (
 
 
 def build_server(*, private: bool = False) -> MCPServer:
+    """Return the MCP server with all tools. With `private`, they see private material too."""
     server = MCPServer("mega-brain", instructions=_INSTRUCTIONS, version=version("mega-brain-dagster"))
     for tool, title, read_only, idempotent in _TOOLS:
         hints = ToolAnnotations(
@@ -270,7 +291,7 @@ def build_server(*, private: bool = False) -> MCPServer:
 
 
 def _bound(tool: Callable[..., BaseModel], private: bool) -> Callable[..., BaseModel]:
-    """The tool without its parameter `private`, which is the server's to set and never a client's."""
+    """Wrap a tool to hide its parameter `private`, which is the server's to set and never a client's."""
 
     @wraps(tool)
     def call(**arguments: object) -> BaseModel:
@@ -283,7 +304,7 @@ def _bound(tool: Callable[..., BaseModel], private: bool) -> Callable[..., BaseM
 
 
 def serve(*, private: bool = False) -> None:
-    """Over stdio, while the ranking model is fetched in the background."""
+    """Serve the tools over stdio, while the ranking model is fetched in the background."""
     # The first tool that meets a fault in the settings reports it.
     with suppress(MegaBrainError, OSError):
         prepare_for_serving(Home.locate())
@@ -292,7 +313,10 @@ def serve(*, private: bool = False) -> None:
 
 @contextmanager
 def _serving(tool: str) -> Iterator[Home]:
-    """Only the message of a `ToolError` reaches the client."""
+    """Give a tool the home, log its errors, and raise those that a user can mend as `ToolError`.
+
+    Only the message of a `ToolError` reaches the client.
+    """
     home = Home.locate()
     try:
         yield home

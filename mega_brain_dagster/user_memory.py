@@ -1,4 +1,7 @@
-"""Knowledge items by hand: remember, supersede and forget, and feedback on what was recalled."""
+"""What a user does with memory: remember, supersede, forget, give feedback, and erase it all.
+
+Remembered text never enters the index on disk, and its vectors are kept inside `memory/`.
+"""
 
 import json
 import shutil
@@ -40,6 +43,8 @@ _LONGEST = 10_000
 
 @dataclass(frozen=True, slots=True)
 class Remembered:
+    """The item that a text became, or that it repeats."""
+
     item: KnowledgeItem
     outcome: Literal["stored", "known", "superseded"]
     """known: a repeat, which changes nothing. superseded: a repeat of what no longer holds, which stays so."""
@@ -134,7 +139,7 @@ def forget(home: Home, which: str, *, dry_run: bool = False) -> KnowledgeItem:
 
 
 def find_item(home: Home, which: str, *, private: bool = True) -> KnowledgeItem:
-    """The item with this id or this text, else the one current remembered item that holds these words."""
+    """Find the item with this id or text, or else the one current item that holds these words. Raises `UsageError`."""
     which = well_formed(which).strip()
     remembered = {item.id: item for item in load_memory(home).items if private or item.layer != "L3"}
     for key in (which, MEMORY_PREFIX + which):
@@ -242,7 +247,7 @@ class Wipe:
 
     @property
     def summary(self) -> str:
-        """The object of a sentence such as "This erases ..."."""
+        """Describe what is erased, in words that complete "This erases ..."."""
         return (
             f"your profile ({count_of(self.profile_fields, 'fact')}), {count_of(self.items, 'remembered item')}, "
             f"{count_of(self.questions, 'question')}, {count_of(self.recalls, 'search', 'searches')} and "

@@ -28,6 +28,8 @@ _LEAST_USEFULNESS = 0.1
 
 @dataclass(frozen=True, slots=True)
 class Briefing:
+    """A briefing's text and the quotes in it."""
+
     status: Literal["answered", "no_evidence"]
     text: str
     """Markdown."""
@@ -35,12 +37,13 @@ class Briefing:
     warning: str | None
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the shape that the Python API, MCP and `--json` give."""
         quotes = [hit.as_dict() for hit in self.hits]
         return {"status": self.status, "answer": self.text, "quotes": quotes, "warning": self.warning}
 
 
 def brief(home: Home, topic: str, *, private: bool, filters: Filters) -> Briefing:
-    """With two or more speakers among the filters, their quotes stand side by side."""
+    """Write a cited briefing on a topic. If the filters name two or more speakers, set their quotes side by side."""
     if not isinstance(topic, str) or not words(topic):
         raise UsageError(f"The topic is {topic!r}, but it must be a few words, such as pricing.")
     if len(filters.speakers) > _MOST_SPEAKERS:
@@ -69,6 +72,7 @@ def brief(home: Home, topic: str, *, private: bool, filters: Filters) -> Briefin
 
 
 def _on_topic(ranked: Ranked, *, with_hosts: bool) -> list[Hit]:
+    """Return the hits that speak of the topic, and only the useful ones if there are any."""
     support = Support(ranked)
 
     def belongs(candidate: Candidate) -> bool:
@@ -82,7 +86,7 @@ def _on_topic(ranked: Ranked, *, with_hosts: bool) -> list[Hit]:
 
 
 def _one_page(hits: Sequence[Hit]) -> list[Hit]:
-    """The best, with each voice heard before one is heard a third time."""
+    """Choose the best hits that fit on a page. Each speaker is heard before any is heard a third time."""
     heard: Counter[str] = Counter()
     rounds: list[int] = []
     for hit in hits:

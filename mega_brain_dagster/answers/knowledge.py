@@ -1,4 +1,4 @@
-"""Whether a passage answers a question: a check of what the question names, and a calibrated confidence."""
+"""Answers from the inbox and memory: cited quotes where they answer, and else what comes nearest."""
 
 import math
 import re
@@ -38,22 +38,24 @@ _OWN_FACETS = ("pay", "hiring")
 
 
 def _is_name(term: Term) -> bool:
-    """A capital tells a name also where the question has no other word to compare it with."""
+    """Return whether a query term is a name. A capital letter inside the question is enough for that."""
     return term.kind == "name" or (term.kind == "word" and term.start > 0 and term.label.istitle())
 
 
 def _only_asks(text: str) -> bool:
-    """One question. Several in a row may be a checklist."""
+    """Return whether a text is a single question. Several in a row may be a checklist, which can be an answer."""
     return text.endswith("?") and len(list(sentence_spans(text))) == 1
 
 
 class Support:
+    """The judge of whether ranked passages answer their question, by hard checks and a trained confidence."""
+
     def __init__(self, ranked: Ranked) -> None:
         self._ranked, self._query = ranked, ranked.query
 
     @cached_property
     def unknown_names(self) -> list[str]:
-        """Those that no passage, title or path holds."""
+        """Return the names in the question that no passage, title or path holds."""
         ranked = self._ranked
         return [
             term.term.label
@@ -64,11 +66,11 @@ class Support:
         ]
 
     def fitting(self) -> list[Candidate]:
-        """Those of the best candidates that speak of what the question names."""
+        """Return those of the best candidates that speak of what the question names."""
         return list(filter(self._fits, self._ranked.candidates[:CONSIDERED]))
 
     def _fits(self, candidate: Candidate) -> bool:
-        """Whether it speaks of the company, person and role that were asked about, in the form that was asked for."""
+        """Return whether a candidate speaks of the company, person and role asked about, in the form asked for."""
         query = self._query
         for term, held in zip(self._ranked.terms, candidate.held, strict=True):
             is_acronym = term.term.label.isupper() and len(term.term.label) <= _LONGEST_ACRONYM
@@ -92,7 +94,7 @@ class Support:
         return True
 
     def measures(self, candidates: Sequence[Candidate]) -> dict[str, float]:
-        """Of the best of these, and of the question."""
+        """Compute the features of the best candidate and of the question, from which confidence is estimated."""
         ranked, best = self._ranked, candidates[0]
         size = sum(part.size for part in ranked.corpus.parts)
         smallness = max(1 - math.log(size + 1) / math.log(_LARGE_INBOX), 0)
@@ -124,11 +126,11 @@ class Support:
         }
 
     def confidence(self, candidates: Sequence[Candidate]) -> float:
-        """The probability that the question is one which the first of these answers."""
+        """Estimate the probability that the first of these candidates answers the question."""
         return probability(weighted(f"{self._ranked.scored_by}_answers", self.measures(candidates)))
 
     def _has_subject_alone(self, candidate: Candidate) -> bool:
-        """Whether it has the speaker or role, and nothing of what is asked of them.
+        """Return whether a candidate has the speaker or role, but nothing of what is asked about them.
 
         The ranking model is no help here: it scores a passage highly for the name alone.
         """
@@ -139,7 +141,7 @@ class Support:
         return has_subject and 0 < len(asked) <= _MOST_TOPIC_WORDS and max(asked) < _SURELY
 
     def _has_other_sense(self, candidate: Candidate) -> bool:
-        """Whether it holds a role's name only as an ordinary word: "we get closer to users"."""
+        """Return whether a candidate has a role's name only as an ordinary word: "we get closer to users"."""
         passage, roles = candidate.passage, self._ranked.corpus.parser.vocabulary.roles
         doubtful = {fold(t.label) for t in self._query.terms if t.kind == "role" and roles.is_ambiguous(t.label)}
         if candidate.filed or doubtful.isdisjoint(words(passage.text)):
@@ -153,7 +155,7 @@ class Support:
         return [(m.start, m.end, parser.role_of(m.name)) for m in mentions if m.detection_type != "inferred"]
 
     def _is_of_role(self, candidate: Candidate) -> bool:
-        """Whether a cue of the facet stands nearer to the role that was asked about than to any other."""
+        """Return whether a candidate's words on pay or hiring stand nearest to the role that was asked about."""
         if (facet := self._query.facet) not in _OWN_FACETS:
             return True
         passage, belonging = candidate.passage, re.compile(language_data("questions")["belonging"])
@@ -176,7 +178,7 @@ _MOST_LISTED = 5
 
 
 def covered_instead(home: Home, query: ParsedQuery, *, private: bool) -> tuple[tuple[str, ...], list[str]]:
-    """A line for each subject near the question, and the themes that it names."""
+    """Describe what the sources cover near an unanswered question. Return those lines, and the themes it names."""
     if not home.registry.exists():
         return (), []
     with open_registry(home, private=private) as registry:
@@ -209,7 +211,7 @@ def _themes_named(home: Home, question: str) -> list[str]:
 
 
 def _on_role(registry: Registry, role: str, query: ParsedQuery) -> str:
-    """Without the facet that was asked for, on which it has just been found to have no answer."""
+    """List the facets on which a role has quotes, leaving out the one that was just asked for in vain."""
     language = query.language
     rows = registry.rows(
         "SELECT title, source_count FROM entities WHERE entity_type = 'role' AND canonical = ?", [role]
@@ -235,7 +237,10 @@ _LONGEST_NEAREST = 45
 def answer_from_evidence(
     home: Home, question: str, asked: str, *, private: bool, filters: Filters, noted: bool
 ) -> Answer:
-    """`asked` is the part of the question that is on knowledge. One that is `noted` is kept in memory, for `gaps`."""
+    """Answer with up to three quotes, or say that there is no evidence.
+
+    `asked` is the part of `question` to search for. With `noted`, the question is kept in memory for `gaps`.
+    """
     ranked = rank(home, asked, private=private, filters=filters, own_words=True)
     query, support = ranked.query, Support(ranked)
     subjects = query.subjects
@@ -257,7 +262,7 @@ def answer_from_evidence(
 
 
 def _answering(ranked: Ranked, support: Support) -> list[Hit]:
-    """What the user told us to remember goes before what a source says, where it answers too."""
+    """Choose the hits that answer, or none. A remembered item that answers comes before the sources."""
     candidates, query = support.fitting(), ranked.query
     if query.speakers and not query.asks_speaker and all(term.kind in ("name", "light") for term in query.terms):
         # Not all that a person says tells who they are.
@@ -275,7 +280,7 @@ def _answering(ranked: Ranked, support: Support) -> list[Hit]:
 
 
 def _one_for_each_voice(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The best passage of each of the guests who say most."""
+    """Return the best passage of each of the guests who say most."""
     by_voice: dict[str, list[Candidate]] = {}
     for candidate in candidates:
         if candidate.speaker and not candidate.is_host:
@@ -302,6 +307,7 @@ def _shown(hit: Hit, text: str, language: Language) -> str:
 def _lacking(
     home: Home, language: Language, unknown: Sequence[str], covered: Sequence[str], closest: Sequence[Hit]
 ) -> str:
+    """Write the answer that says there is no evidence, with what is covered and the nearest passages."""
     if not (home.registry.exists() or closest):
         return reply(language, "nothing_published", inbox=home.inbox)
     if unknown:

@@ -1,4 +1,4 @@
-"""An answer, and the sentences of `language/replies.yaml` that answers are made of."""
+"""The `Answer` record, and the system's own replies about the user, its runs and itself."""
 
 import platform
 import time
@@ -21,6 +21,8 @@ from mega_brain_dagster.user_memory import Wipe, wipe
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """The reply to one question, with its quotes and the route that it took."""
+
     text: str
     route: str
     status: Literal["answered", "no_evidence"] = "answered"
@@ -42,6 +44,7 @@ class Answer:
     """For a question on knowledge, all that was found, so that more can be shown without a second search."""
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the shape that the Python API, MCP and `--json` give."""
         return {
             **{"status": self.status, "answer": self.text, "quotes": [hit.as_dict() for hit in self.hits]},
             "closest": [hit.as_dict() for hit in self.closest],
@@ -51,12 +54,13 @@ class Answer:
 
 
 def reply(language: Language, key: str, **facts: object) -> str:
+    """Return a sentence of `replies.yaml` in this language, with the facts filled in."""
     sentence: str = language_data("replies")[key][language]
     return sentence.format(**facts)
 
 
 def listed(language: Language, items: Sequence[str]) -> str:
-    """ "a, b and c"."""
+    """Join items as in "a, b and c"."""
     return f" {reply(language, 'and')} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
@@ -64,6 +68,7 @@ _FIELDS = {"name": "asks_name_recall", "age": "asks_age_recall", "address": "ask
 
 
 def store_profile(home: Home, said: Understanding) -> Iterator[str]:
+    """Save the name, age or form of address that the user declared, and yield a confirmation of each."""
     address = said.address and f" {reply(said.language, 'or')} ".join(filter(None, said.address))
     profile = update_profile(
         home, name=said.name or False, age=int(said.age) if said.age else False, address=address or False
@@ -74,6 +79,7 @@ def store_profile(home: Home, said: Understanding) -> Iterator[str]:
 
 
 def recall_profile(home: Home, said: Understanding, *, withheld: bool) -> Iterator[Answer]:
+    """Yield an answer for each fact of the profile that was asked for. With `withheld`, refuse instead."""
     summary = "asks_owner_summary" in said.signals
     if not (asked := [fact for fact, signal in _FIELDS.items() if summary or signal in said.signals]):
         return
@@ -90,13 +96,17 @@ def recall_profile(home: Home, said: Understanding, *, withheld: bool) -> Iterat
 
 
 def greeting(home: Home, language: Language) -> str:
+    """Return a greeting with the user's name, if it is known."""
     profile = load_profile(home)
     name = (profile.address or "").partition(f" {reply(language, 'or')} ")[0] or profile.name
     return reply(language, "hello", name=f", {name}" if name else "")
 
 
 def wipe_memory(home: Home, language: Language, confirmation: str | None) -> Answer:
-    """Erase only for the code that an earlier answer gave, so that no single call or sentence can do it."""
+    """Erase memory if `confirmation` is the code of an earlier answer, and else give that code.
+
+    So no single call or sentence can erase it.
+    """
     covered = wipe(home, dry_run=True)
     code = digest("wipe", str(home.root), repr(covered))[:8]
     if confirmation == code:
@@ -112,11 +122,12 @@ _POLL_SECONDS = 0.25
 
 
 def cancel(home: Home, language: Language) -> str:
+    """Ask the run that is under way to stop, and return the reply."""
     return reply(language, "cancelling" if request_cancel(home) else "nothing_to_cancel")
 
 
 def when_free(home: Home, language: Language, on_wait: Callable[[str], None] | None) -> str:
-    """Without `on_wait` there is nobody to wait with, and the answer says how things stand."""
+    """Wait for the run to end, and return how it went. Without `on_wait`, only say how things stand."""
     if not (run := _under_way(home)):
         return reply(language, "free")
     if not on_wait:
@@ -128,6 +139,7 @@ def when_free(home: Home, language: Language, on_wait: Callable[[str], None] | N
 
 
 def about_system(home: Home, signals: frozenset[str], language: Language, *, private: bool) -> Iterator[str]:
+    """Yield a reply for each signal that asks about the system, from its real runs, stages and paths."""
     now = datetime.now().astimezone()
     day = reply(language, "weekdays").split()[now.weekday()]
     tellers: dict[str, Callable[[], str]] = {

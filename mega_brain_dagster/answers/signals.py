@@ -1,4 +1,8 @@
-"""A question as words: normalized, tokenized, with aliases mapped, and cut into clauses."""
+"""The signals in an English or Portuguese text, and what it declares about the user.
+
+The text is cut into clauses, which are matched against the rules in `signals_*.yaml`. That file says how a rule is
+read.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -21,6 +25,8 @@ _TITLES = frozenset({"mr", "mrs", "ms", "dr", "dra", "sr", "sra", "prof", "st", 
 
 
 class Token(NamedTuple):
+    """One word of a question."""
+
     word: str
     """Folded, with its alias applied."""
     raw: str
@@ -29,39 +35,43 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Clause:
+    """A part of a sentence that can be understood alone."""
+
     tokens: tuple[Token, ...]
     asked: bool
     """It ends in a question mark."""
 
     @property
     def words(self) -> Phrase:
+        """Return its folded words."""
         return tuple(token.word for token in self.tokens)
 
     @property
     def text(self) -> str:
-        """As it was typed, but for its pauses."""
+        """Return the clause as it was typed, without its commas."""
         return " ".join(token.raw for token in self.tokens if token.raw) + ("?" if self.asked else ".")
 
 
 def phrases(listed: str) -> list[Phrase]:
-    """The entries of a comma-separated list."""
+    """Split a comma-separated list into phrases of folded words."""
     return [phrase for entry in listed.split(",") if (phrase := tuple(_WORD.findall(fold(entry))))]
 
 
 @cache
 def word_list(language: Language, name: str) -> frozenset[str]:
+    """Return one of the named word lists of the language's signal file."""
     return frozenset(fold(language_data(f"signals_{language}")["words"][name]).split())
 
 
 def places(phrase: Phrase, said: Phrase) -> list[int]:
-    """Each position at which the phrase begins."""
+    """Return each position at which the phrase begins."""
     if phrase[0] not in said:
         return []
     return [at for at, word in enumerate(said) if word == phrase[0] and said[at : at + len(phrase)] == phrase]
 
 
 def clauses(text: str, language: Language) -> list[Clause]:
-    """The parts that can be understood alone. "For an SDR, ..." stays with what it qualifies."""
+    """Cut a text into clauses. An opening such as "For an SDR," stays with what it qualifies."""
     found = []
     for sentence, asked in _sentences(text, language):
         parts = _parts(sentence, language)
@@ -116,6 +126,7 @@ _LONGEST_ADDRESS = 3
 
 
 def declared_name(clause: Clause, language: Language) -> str | None:
+    """Return the name that the user gives for themselves in this clause, or None."""
     for _, rest in _after(clause, language, "name"):
         if name := _name(rest, language, _LONGEST_NAME):
             return name
@@ -128,6 +139,7 @@ def declared_name(clause: Clause, language: Language) -> str | None:
 
 
 def declared_age(clause: Clause, language: Language) -> str | None:
+    """Return the age, from 0 to 129, that the user gives in this clause, or None."""
     numbers: dict[str, int] = language_data(f"signals_{language}")["numbers"]
     for cue, rest in (*_after(clause, language, "age"), *_after(clause, language, "age_with_unit")):
         said = [token.word for token in rest if token.word not in word_list(language, "joining")]
@@ -146,6 +158,7 @@ def declared_age(clause: Clause, language: Language) -> str | None:
 
 
 def declared_address(clause: Clause, language: Language) -> Address | None:
+    """Return what the user asks to be called, with a second choice if they give one, or None."""
     for _, rest in _after(clause, language, "address"):
         cut = next((at for at, token in enumerate(rest) if token.word in word_list(language, "alternative")), len(rest))
         if primary := _name(rest[:cut], language, _LONGEST_ADDRESS):
@@ -159,7 +172,10 @@ def _cues(language: Language, kind: str) -> list[Phrase]:
 
 
 def _after(clause: Clause, language: Language, kind: str) -> Iterator[tuple[Phrase, Sequence[Token]]]:
-    """What follows each cue that only polite words precede: "customers call me boss" declares nothing."""
+    """Yield each cue of this kind with the words after it.
+
+    Only polite words may precede the cue: "customers call me boss" declares nothing.
+    """
     said, leading = clause.words, word_list(language, "leading") | word_list(language, "courtesy")
     for cue in _cues(language, kind):
         for at in places(cue, said):
@@ -168,7 +184,7 @@ def _after(clause: Clause, language: Language, kind: str) -> Iterator[tuple[Phra
 
 
 def _name(tokens: Sequence[Token], language: Language, longest: int) -> str | None:
-    """The words up to the first that cannot be part of a name. Capitals that the user typed are kept."""
+    """Read a name from the first words, up to one that cannot be part of it. Capitals that the user typed are kept."""
     particles, courtesy = word_list(language, "particles"), word_list(language, "courtesy")
     ordinary = word_list(language, "small") | word_list(language, "not_names")
     parts: list[str] = []
@@ -215,6 +231,8 @@ _LONGEST_PHRASE = 6
 
 @dataclass(frozen=True, slots=True)
 class Understanding:
+    """All that was read from a text without searching: its signals, its declarations, and what is left to search."""
+
     signals: frozenset[str]
     """Those that hold."""
     name: str | None
@@ -229,6 +247,7 @@ class Understanding:
     """Both kinds of clause, in their order."""
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the three declarations and the 31 signals, by their public names."""
         declared = {"declared_name": self.name, "declared_age": self.age, "declared_address_preference": self.address}
         return declared | {name: name in self.signals for name in SIGNALS}
 
@@ -275,6 +294,7 @@ class _Signal:
 
 
 def understand(text: str) -> Understanding:
+    """Read a text's signals and declarations, in the language that explains more of it."""
     if not isinstance(text, str):
         raise UsageError(f"A question must be text, not {type(text).__name__}.")
     likely = guess_language(text)
@@ -370,7 +390,7 @@ def _opens_question(clause: Clause, language: Language) -> bool:
 
 
 def _stems(said: Sequence[str], language: Language) -> Phrase:
-    """Small words stay whole, or "para" would be taken for "pare"."""
+    """Stem each word but the small ones, since "para" would be taken for "pare"."""
     small = word_list(language, "small")
     return tuple(word if word in small else stem for word, stem in zip(said, stems(said, language), strict=True))
 

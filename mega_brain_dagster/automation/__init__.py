@@ -1,1 +1,1 @@
-"""Tasks: Markdown files that say what to run, with which inputs, and what counts as done. `running` is the way in."""
+"""What works beside the pipeline: task runs, repairs, gaps, autonomous processing, and the readiness of cells."""

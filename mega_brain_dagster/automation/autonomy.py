@@ -1,4 +1,4 @@
-"""The cell that closes the loop: from outcomes to a threshold that a person may apply."""
+"""Autonomous processing, and the tuner that recommends a merge threshold from how people judged merges."""
 
 import math
 import re
@@ -43,6 +43,8 @@ NO_RECOMMENDATION = (
 
 @dataclass(frozen=True, slots=True)
 class Recommendation:
+    """A change of one threshold, with the evidence for it."""
+
     setting: str
     current: float
     recommended: float
@@ -50,15 +52,17 @@ class Recommendation:
 
     @property
     def summary(self) -> str:
+        """Return the change as a short imperative sentence."""
         return f"Change {self.setting} from {self.current:g} to {self.recommended:g}"
 
 
 def recommendation(home: Home) -> Recommendation | None:
+    """Return the threshold change that this home's outcomes call for, or None."""
     return recommend(read_outcomes(read_events(home)), load_policy(home).bands)
 
 
 def recommend(found: Sequence[Outcome], bands: Bands) -> Recommendation | None:
-    """The one threshold change that the outcomes call for, or None. A change against wrong merges comes first."""
+    """Return the one threshold change that these outcomes call for, or None. One against wrong merges comes first."""
     scored = [
         (outcome.score, outcome) for outcome in found if outcome.cell == NAME_RESOLVER and outcome.score is not None
     ]
@@ -97,7 +101,7 @@ def recommend(found: Sequence[Outcome], bands: Bands) -> Recommendation | None:
 
 
 def propose_tuning(home: Home) -> list[Action]:
-    """The recommendation as a change to the user's config file, or nothing."""
+    """Return the action that writes the recommended threshold to the user's config, if there is one."""
     if not (advice := recommendation(home)):
         return []
     path = home.config / _FILE
@@ -116,7 +120,7 @@ def tune(home: Home) -> Decision:
 
 
 def with_setting(data: bytes, setting: str, value: float) -> str:
-    """The config file with this one value changed. Comments and layout stay, which a YAML dump would lose."""
+    """Return the text of the config file with one threshold changed. Comments and layout stay as they are."""
     place, keys = f"config/{_FILE}", (*_SECTION, setting)
     lines, found = decode(data).splitlines(), parse_yaml(data, place)[1]
     depth = max(depth for depth in range(len(keys) + 1) if not depth or keys[:depth] in found)
@@ -169,7 +173,7 @@ def process(home: Home, *, dry_run: bool = False) -> Applied:
 
 
 def result_of(home: Home, applied: Applied) -> dict[str, Any]:
-    """The public shape, for the Python API and for `--json`."""
+    """Summarize autonomous processing as the Python API and `--json` give it."""
     events = applied.events
     findings = [f"{e.action.summary}: {e.detail or e.status}" for e in events if e.status in ("refused", "failed")]
     with open_registry(home) as registry:

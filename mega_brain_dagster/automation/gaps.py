@@ -1,4 +1,7 @@
-"""What to collect next. It is worked out on each call and stored nowhere, so erasing a question erases its gap."""
+"""What the brain lacks: the ranking of what to collect next, and the sweep that writes tasks for what often fails.
+
+Gaps are worked out on each call and stored nowhere, so erasing a question erases its gap.
+"""
 
 import json
 import re
@@ -46,6 +49,8 @@ _SUBJECTS = """
 
 @dataclass(frozen=True, slots=True)
 class Gap:
+    """One thing worth collecting, with a score and what is missing."""
+
     kind: Literal["unanswered_question", "empty_facets", "near_threshold", "thin_theme"]
     subject: str
     score: float
@@ -55,7 +60,7 @@ class Gap:
 
 
 def find_gaps(registry: Registry, *, private: bool) -> list[Gap]:
-    """The gaps, the most worthwhile first. Without `private`, questions asked of private sources are left out."""
+    """Return the gaps, the most worthwhile first. Without `private`, questions to private sources are left out."""
     questions = [q for q in read_activity(registry.home, Question) if private or not q.private]
     vocabulary, rows = load_vocabulary(registry.home), registry.rows(_SUBJECTS)
     policy = load_policy(registry.home)
@@ -77,7 +82,7 @@ def _best_first(gap: Gap) -> tuple[float, str, str]:
 
 
 def _wanted_roles(policy: Policy, vocabulary: Vocabulary, roles: Sequence[Row]) -> list[Row]:
-    """The roles that could earn an agent: neither generic titles nor outside the configured domains."""
+    """Return the roles that could earn an agent: neither generic titles nor outside the configured domains."""
     enough = policy.config.agents.min_quotes
 
     def refusal(role: Row) -> str | None:
@@ -94,7 +99,7 @@ def _unanswered(questions: Sequence[Question]) -> Iterator[Gap]:
 
 
 def _near(roles: Sequence[Row], policy: Policy) -> Iterator[Gap]:
-    """The roles that are near an agent file, weighed by how near."""
+    """Yield a gap for each role that is near an agent file, scored by how near."""
     for role in roles:
         if role["tier"] == "established" and not role["refusal"]:
             continue
@@ -110,7 +115,7 @@ def _near(roles: Sequence[Row], policy: Policy) -> Iterator[Gap]:
 
 
 def _thin(themes: Sequence[Row], listed: Sequence[str]) -> Iterator[Gap]:
-    """Themes that are short of a dossier, or absent."""
+    """Yield a gap for each theme that is short of a dossier, or that no source speaks of."""
     for theme in themes:
         chunks = theme["mention_count"]
         if theme["tier"] != "established":
@@ -121,7 +126,7 @@ def _thin(themes: Sequence[Row], listed: Sequence[str]) -> Iterator[Gap]:
 
 
 def _empty(subjects: Sequence[Row], facets: Sequence[str]) -> Iterator[Gap]:
-    """Sections that a document lacks, weighed by how widely its subject is spoken of."""
+    """Yield a gap for each document that lacks sections, scored by how widely its subject is spoken of."""
     written = [row for row in subjects if row["tier"] == "established" and not row["refusal"]]
     widest = max((row["source_count"] for row in written), default=0) or 1
     wanted = [facet for facet in facets if facet != "general"]
@@ -142,6 +147,8 @@ _GAP_ID = re.compile(rf"{_GAP_PREFIX}-[0-9a-f]{{6}}(-\d+)?")
 
 @dataclass(frozen=True, slots=True)
 class Flag:
+    """A subject that often fails when recalled, or a question that often finds no evidence."""
+
     subject: str
     """A citation, a role or theme as in "theme pricing", or the id of a question."""
     recalls: int
@@ -186,7 +193,7 @@ def _close_gaps(home: Home, groups: Sequence[QuestionGroup]) -> None:
 
 
 def _since_resolved(home: Home, prefix: str, subject: str) -> tuple[str, str]:
-    """When the subject's latest task was completed, or "", and the id of its open or next one."""
+    """Return when the subject's latest task was completed, or "", and the id of its open or next task."""
     resolved, task_id = task_ids_for(home, prefix, subject)
     return (load_state(home, resolved[-1]).timestamp or "") if resolved else "", task_id
 

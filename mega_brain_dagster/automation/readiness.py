@@ -38,6 +38,8 @@ _COLUMNS = "SELECT table_name || '.' || column_name FROM duckdb_columns() WHERE 
 
 @dataclass(frozen=True, slots=True)
 class Criterion:
+    """One condition for promoting a cell. It is met where it has no fault."""
+
     name: str
     needed_for: Autonomy
     """The lowest level to which a cell cannot be promoted without it."""
@@ -46,6 +48,8 @@ class Criterion:
 
 @dataclass(frozen=True, slots=True)
 class CellReport:
+    """A cell's level, health, counts of actions and readiness."""
+
     name: str
     status: str
     autonomy: Autonomy
@@ -59,6 +63,7 @@ class CellReport:
     contract: Cell
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the shape that `--json` gives."""
         return asdict(self) | {"contract": self.contract.model_dump()}
 
 
@@ -68,6 +73,7 @@ class _Published(NamedTuple):
 
 
 def cell_reports(home: Home) -> list[CellReport]:
+    """Return a report on each cell."""
     log, standing, proposals = read_events(home), in_force(read_journal(home)), open_proposals(home)
     outcomes, published, reports = read_outcomes(log), None, []
     with suppress(NoRegistryError), open_registry(home, private=True) as registry:
@@ -97,12 +103,13 @@ def cell_reports(home: Home) -> list[CellReport]:
 
 
 def cell_report(home: Home, name: str) -> CellReport:
+    """Return the report on one cell. Raise `UsageError` for an unknown name."""
     require_cell(home, name)
     return next(report for report in cell_reports(home) if report.name == name)
 
 
 def promote(home: Home, name: str) -> Decision:
-    """One level up, if all that this level needs is met."""
+    """Return the decision that raises a cell by one level. Raise if a criterion for that level is not met."""
     report = cell_report(home, name)
     if report.autonomy == report.contract.ceiling:
         raise MegaBrainError(level_detail(name, report.contract, report.autonomy))
@@ -114,6 +121,7 @@ def promote(home: Home, name: str) -> Decision:
 
 
 def demote(home: Home, name: str) -> Decision:
+    """Return the decision that lowers a cell by one level. Raise if it is at the lowest."""
     level = autonomy_of(name, require_cell(home, name), in_force(read_journal(home)))
     if level == LEVELS[0]:
         raise MegaBrainError(f"{name} is at {level}, the lowest level.")

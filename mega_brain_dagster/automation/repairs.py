@@ -1,4 +1,4 @@
-"""The cell `hygiene`, whose one action is to write a task."""
+"""Repair tasks: one for each failure of a run or a check, which shows how similar failures were resolved."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -27,7 +27,7 @@ from mega_brain_dagster.tasks.execution import by_name, task_action
 
 
 def task_ids_for(home: Home, prefix: str, problem: str) -> tuple[list[str], str]:
-    """The ids of this problem's resolved tasks, and the id of its open or next one."""
+    """Return the ids of a problem's resolved tasks, and the id of its open or next one."""
     ids = _ids(f"{prefix}-{digest(problem)[:6]}")
     resolved: list[str] = []
     while load_state(home, task_id := next(ids)).outcome == "success":
@@ -61,7 +61,7 @@ _ERROR = re.compile(r"^## Error\n\n((?:    .*\n|\n)+)", re.MULTILINE)
 
 
 def repairs(home: Home) -> Iterator[Task]:
-    """The repair tasks. One that cannot be read is skipped here, and reported by `task list`."""
+    """Yield the repair tasks. One that cannot be read is skipped here, and reported by `task list`."""
     for task_id in task_ids(home):
         if task_id.startswith(f"{REPAIR_PREFIX}-"):
             with suppress(MegaBrainError, OSError):
@@ -70,7 +70,7 @@ def repairs(home: Home) -> Iterator[Task]:
 
 
 def error_section(error: str) -> str:
-    """The error as a section of a task, indented so that nothing in it is taken for Markdown."""
+    """Format an error as a section of a task, indented so that nothing in it is taken for Markdown."""
     return "## Error\n\n" + "\n".join(f"    {line}" for line in error.splitlines())
 
 
@@ -87,6 +87,8 @@ def _similar_resolutions(home: Home, error: str) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class RunEnd:
+    """How a run ended: its error, the steps that failed and passed, and its checks."""
+
     error: str | None
     failed_step: str | None
     passed_steps: frozenset[str]
@@ -110,7 +112,7 @@ def note_run(home: Home, end: RunEnd) -> None:
 
 
 def note_checks(home: Home, results: Sequence[CheckResult]) -> list[str]:
-    """Take all results of `mega-brain check`, passed ones too. Returns the open tasks of those that failed.
+    """Resolve the tasks of the checks that pass, and return the open task of each one that fails.
 
     It never raises, so that it cannot hide the results, and it does nothing in a home that was never built.
     """
@@ -166,7 +168,7 @@ def _resolve(home: Home, mended: Collection[str]) -> None:
 
 
 def _open_repair(home: Home, problem: str, title: str, until: str, error: str) -> str | None:
-    """The problem's open task, which is written now where there is none. None where the cell may not write it."""
+    """Return the id of the problem's open task, and write one if need be. Return None if the cell may not."""
     _, task_id = task_ids_for(home, REPAIR_PREFIX, problem)
     if task_path(home, task_id).exists():
         return task_id
@@ -186,7 +188,7 @@ def _open_repair(home: Home, problem: str, title: str, until: str, error: str) -
 
 
 def _without_secrets(error: str) -> str:
-    """The error without lines that hold a secret, since the task may go to the delegate."""
+    """Shorten an error and blank its lines that hold a secret, since the task may go to the delegate."""
     lines, secrets = error.split("\n"), dict(secret_lines(error))
     kept = [f"(a line with a secret: {secrets[n]})" if n in secrets else line for n, line in enumerate(lines, 1)]
     rest = [f"(and {len(kept) - _MOST_LINES} more lines)"] if len(kept) > _MOST_LINES else []

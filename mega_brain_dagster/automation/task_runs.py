@@ -1,4 +1,4 @@
-"""The order in which a task and its dependencies run, and the inputs that each of them gets."""
+"""Runs of tasks: their order, their inputs, the ones that people do, and where each task stands."""
 
 import json
 import time
@@ -31,7 +31,7 @@ from mega_brain_dagster.tasks.execution import briefing, task_action, unmet_acce
 
 
 def plan(home: Home, task_id: str, done: Collection[str] = ()) -> list[Task]:
-    """The task, after all that it depends on, each once. Dependencies in `done` are left out."""
+    """Return a task after all that it depends on, each once. Dependencies in `done` are left out."""
     tasks: dict[str, Task] = {}
     graph: dict[str, list[str]] = {}
     wanted = [task_id]
@@ -48,7 +48,7 @@ def plan(home: Home, task_id: str, done: Collection[str] = ()) -> list[Task]:
 
 
 def inputs_for(task: Task, given: Values, context: Values) -> Values:
-    """Each declared input: as given, else the dependency's output or context value of that name, else its default."""
+    """Fill each input of a task: as given, else from a dependency's output or the context, else its default."""
     offered = {name: schema["default"] for name, schema in task.front.inputs.items() if "default" in schema} | context
     for name in task.front.depends_on:
         offered |= context[name] if isinstance(context.get(name), dict) else {}
@@ -57,7 +57,7 @@ def inputs_for(task: Task, given: Values, context: Values) -> Values:
 
 
 def input_faults(home: Home, tasks: Sequence[Task], given: Values, context: Values) -> Iterator[str]:
-    """All that can be known to be wrong before anything runs."""
+    """Yield each fault in the inputs that can be known before anything runs."""
     declared = list(dict.fromkeys(name for task in tasks for name in task.front.inputs))
     for name in given:
         if name not in declared:
@@ -75,13 +75,13 @@ def input_faults(home: Home, tasks: Sequence[Task], given: Values, context: Valu
 
 
 def typed_inputs(tasks: Sequence[Task], texts: Mapping[str, str]) -> Values:
-    """Inputs from the command line, as the types that the tasks declare."""
+    """Convert inputs from the command line to the types that the tasks declare."""
     schemas = {name: schema for task in tasks for name, schema in task.front.inputs.items()}
     return {name: from_text(schemas.get(name, {}), text) for name, text in texts.items()}
 
 
 def as_json(values: Any, noun: str) -> Values:
-    """A copy that can be sent to a command and kept in the log. A path becomes text."""
+    """Copy a dict into plain JSON values, for a command and the log. A path becomes text. Raises `UsageError`."""
 
     def text_of(value: object) -> str:
         if isinstance(value, PurePath):
@@ -105,7 +105,7 @@ Prompt = Callable[[str], str | None]
 def ask_person(
     home: Home, task: Task, inputs: Values, context: Values, prompt: Prompt | None, *, again: bool
 ) -> Values | None:
-    """The outputs that a person gave for these inputs, now or before. None where the task is pending."""
+    """Return the outputs that a person gives for a manual task, now or earlier. Return None while it is pending."""
     with changing_state(home, task.id) as state:
         request = state.requests.get(key_of(inputs))
         if request and request.outputs is not None and not again:
@@ -178,6 +178,8 @@ def _complete(home: Home, task: Task, inputs: Values, outputs: Values, *, note: 
 
 @dataclass(frozen=True, slots=True)
 class TaskResult:
+    """How a run of a task ended."""
+
     task_id: str
     outcome: Outcome
     outputs: Values = field(default_factory=dict)
@@ -187,7 +189,7 @@ class TaskResult:
     missing_file: bool = False
 
     def as_dict(self) -> dict[str, Any]:
-        """The public shape, in which a pending task is one that was skipped."""
+        """Return the public shape, in which a pending task counts as skipped."""
         return {
             "task_id": self.task_id,
             "status": "skipped" if self.outcome == "pending" else self.outcome,
@@ -228,6 +230,8 @@ def run_task(
 
 @dataclass(frozen=True, slots=True)
 class _Run:
+    """One run of a task and its dependencies."""
+
     home: Home
     given: Values
     asked: bool
@@ -235,6 +239,7 @@ class _Run:
     again: bool
 
     def all(self, tasks: list[Task], context: Values) -> TaskResult:
+        """Run the tasks in order until one does not succeed, and return the result for the last."""
         if faults := list(input_faults(self.home, tasks, self.given, context)):
             raise MegaBrainError("\n".join(faults))
         target, key = tasks[-1], key_of([self.given, context, [task.digest for task in tasks]])
@@ -257,6 +262,7 @@ class _Run:
         return result
 
     def one(self, task: Task, context: Values) -> TaskResult:
+        """Run a single task, or ask a person for it."""
         inputs = inputs_for(task, self.given, context)
         if faults := tuple(f"{task.id}: {f}" for f in faults_of(self.home, task.front.inputs, inputs, "input")):
             return TaskResult(task.id, "failure", errors=faults)
@@ -279,6 +285,8 @@ class _Run:
 
 @dataclass(frozen=True, slots=True)
 class TaskSummary:
+    """A task's definition and state, as `task list` shows them."""
+
     task_id: str
     state: str
     """ready, open, pending, success, resolved, failure, skipped or invalid."""
@@ -292,6 +300,7 @@ class TaskSummary:
 
 
 def describe_task(home: Home, task_id: str, *, private: bool = False) -> TaskSummary:
+    """Return a task's summary. Without `private`, the words of private memories are left out."""
     task, state = load_task(home, task_id), load_state(home, task_id)
     front = task.front
     shown: str = state.outcome or "ready"
@@ -312,7 +321,7 @@ def describe_task(home: Home, task_id: str, *, private: bool = False) -> TaskSum
 
 
 def list_tasks(home: Home) -> list[TaskSummary]:
-    """Every task with its state. One that cannot be read is listed with its faults."""
+    """Return the summary of every task. One that cannot be read is listed as invalid, with its faults."""
     listed = []
     for task_id in task_ids(home):
         try:

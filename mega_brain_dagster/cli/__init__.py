@@ -59,7 +59,7 @@ class _MainGroup(TyperGroup):
 
 
 def _hide_flag_types(command: Any) -> None:
-    """Typer would show `<bool>` beside each flag of this command and of those under it."""
+    """Stop Typer from showing `<bool>` beside each flag of this command and of those under it."""
     for parameter in command.get_params(typer.Context(command, help_option_names=_HELP)):
         if getattr(parameter, "is_flag", False):
             parameter.metavar = ""
@@ -102,7 +102,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    """Exits 0 for success, 1 for a failure or a failed check, and 2 for wrong usage."""
+    """Run the command line. Exit 0 for success, 1 for a failure or a failed check, and 2 for wrong usage."""
     spare_addresses()
     try:
         build_app()(prog_name="mega-brain")

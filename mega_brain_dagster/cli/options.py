@@ -43,7 +43,7 @@ LimitOption = Annotated[int, typer.Option("--limit", min=0, help="Show this many
 
 
 def stands_alone(context: typer.Context) -> bool:
-    """Whether a group was given no subcommand. Before one, the group's own options would go unheeded."""
+    """Return whether a group was given no subcommand. Refuse its options before one, where they would be ignored."""
     if context.invoked_subcommand and any(value for name, value in context.params.items() if name != "home"):
         raise typer.BadParameter(f"Put the options after `{context.invoked_subcommand}`.")
     return not context.invoked_subcommand

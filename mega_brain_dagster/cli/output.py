@@ -1,4 +1,7 @@
-"""Printing: data to stdout, all else to stderr. Users' text is never taken for markup or terminal codes."""
+"""What commands print: data to stdout, all else to stderr, and nothing private without `--private`.
+
+Users' text is never taken for markup or terminal codes.
+"""
 
 import json
 import re
@@ -21,20 +24,23 @@ _READING_WIDTH = 110
 
 
 def say(text: str = "") -> None:
+    """Print a line of data to stdout."""
     sys.stdout.write(_printable(text, sys.stdout.encoding) + "\n")
 
 
 def note(text: str) -> None:
+    """Print a line for the user to stderr."""
     sys.stderr.write(_printable(text, sys.stderr.encoding) + "\n")
 
 
 def note_rest(total: int, shown: int) -> None:
+    """Tell how many rows were left out, if any."""
     if total > shown:
         note(f"{total - shown:,} more. Add --limit 0 to see all.")
 
 
 def say_quote(quote: "Quote", *, bar: str = ">") -> None:
-    """The words after a bar, with their context above and their credit below."""
+    """Print a quote behind a bar, with its context above and its credit below."""
     width = min(shutil.get_terminal_size().columns, _READING_WIDTH) - 4
     say(f"\n  ({quote.context})" if quote.context else "")
     for paragraph in quote.text.splitlines():
@@ -44,14 +50,14 @@ def say_quote(quote: "Quote", *, bar: str = ">") -> None:
 
 
 def print_json(data: object) -> None:
-    """Dataclasses become objects and decimals numbers. A named tuple is a list, so pass its `_asdict()`."""
+    """Print data as JSON. Dataclasses become objects, decimals numbers, and named tuples lists."""
     utf8 = (sys.stdout.encoding or "").lower() == "utf-8"
     text = json.dumps(data, indent=2, ensure_ascii=not utf8, default=_encoded)
     sys.stdout.write(_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text) + "\n")
 
 
 def print_table(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str], *, empty: str = "Nothing.") -> None:
-    """`columns` maps a row's keys to their headings."""
+    """Print rows as a table, or `empty` if there are none. `columns` maps a row's keys to their headings."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -91,6 +97,7 @@ if TYPE_CHECKING:
 
 
 def shown_registry(*, private: bool) -> "Registry":
+    """Open the registry that a command may show, and tell the user if private sources are left out."""
     from mega_brain_dagster.registry.database import open_registry
 
     registry = open_registry(Home.locate(), private=private)
@@ -100,7 +107,7 @@ def shown_registry(*, private: bool) -> "Registry":
 
 
 def shows_history(*, private: bool) -> bool:
-    """Whether the words of the journal and the logs may be shown. If not, the user is told so."""
+    """Return whether the words of the journal and the logs may be shown. If not, tell the user so."""
     from mega_brain_dagster.registry.database import history_is_private
 
     if private or not history_is_private(Home.locate()):
@@ -110,6 +117,7 @@ def shows_history(*, private: bool) -> bool:
 
 
 def shown_titles(*, private: bool = False) -> "Titles":
+    """Load the display titles of the entities that a command may show."""
     from mega_brain_dagster.registry.database import open_registry
     from mega_brain_dagster.registry.lookup import Titles
 

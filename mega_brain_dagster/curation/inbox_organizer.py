@@ -50,7 +50,7 @@ _Move = tuple[Path, Path]
 
 
 def propose_moves(home: Home) -> list[Action]:
-    """One action for each loose file that has a clear subject, with the files that belong to it."""
+    """Return an action for each loose file that has a clear subject. It moves the files that belong to it too."""
     policy = load_policy(home)
     subjects: dict[str, Row] = {}
     # The team's build names the folders of the team's files, so that no private name reaches a shared path.
@@ -68,18 +68,18 @@ def propose_moves(home: Home) -> list[Action]:
 
 
 def _is_loose(path: str, layers: LayerRules) -> bool:
-    """Whether it lies right in the inbox, or right in a top folder that sets a layer."""
+    """Return whether a file lies directly in the inbox, or directly in a top folder that sets a layer."""
     *folders, _ = path.split("/")
     return not folders or (len(folders) == 1 and _layers(layers, f"{folders[0]}/file") != _layers(layers, "file"))
 
 
 def _layers(rules: LayerRules, path: str) -> list[str]:
-    """The layer at this path, for whatever a file may declare."""
+    """Return the layer that a file at this path would have, for each layer that it could declare."""
     return [rules.layer_of(path, declared) for declared in (None, *LAYERS)]
 
 
 def _groups(home: Home, paths: Sequence[str]) -> Iterator[list[str]]:
-    """Files that share a side file move together, so that none loses it."""
+    """Group the files that share a side file. They move together, so that none loses it."""
     groups: defaultdict[str, set[str]] = defaultdict(set)
     for path in paths:
         side = side_file_of(home.inbox / path)
@@ -142,7 +142,7 @@ def _same_layer(home: Home, action: Action) -> str | None:
 
 
 def _blocked(home: Home, moves: Sequence[_Move]) -> str | None:
-    """Why the move cannot be made, or None. One that was cut short may have left a file under both names."""
+    """Say why a move cannot be made, or return None. One that was cut short may have left a file under both names."""
     for source, target in moves:
         if not source.exists():
             if not target.exists():

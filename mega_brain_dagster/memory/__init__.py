@@ -1,1 +1,1 @@
-"""Remembered items, and the record of what was asked."""
+"""The files in `memory/`: the profile, the remembered items, and the record of what was asked."""

@@ -1,4 +1,4 @@
-"""What was asked and recalled, and whether it helped: the logs in `memory/` that gaps and friction are told from."""
+"""The logs in `memory/` of what was asked, what was recalled, and whether it helped."""
 
 import json
 import os
@@ -20,6 +20,8 @@ QUESTION_PREFIX = "question:"
 
 @dataclass(frozen=True, slots=True)
 class Question:
+    """One question that was asked, and whether it was answered."""
+
     timestamp: str
     text: str
     status: str
@@ -32,6 +34,8 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Recalled:
+    """One search, and the citations that it gave."""
+
     timestamp: str
     text: str
     """The query."""
@@ -41,6 +45,8 @@ class Recalled:
 
 @dataclass(frozen=True, slots=True)
 class Feedback:
+    """One verdict on whether a recalled citation helped."""
+
     timestamp: str
     citation: str
     helped: bool
@@ -59,6 +65,7 @@ class QuestionGroup:
 
 
 def question_groups(questions: Sequence[Question]) -> list[QuestionGroup]:
+    """Group the questions that ask the same, and keep in each group those that are still unanswered."""
     groups: dict[tuple[str, ...], QuestionGroup] = {}
     keys: dict[tuple[str, ...], tuple[str, ...]] = {}
     for question in questions:
@@ -81,15 +88,17 @@ _FILES = {Question: "questions.jsonl", Recalled: "recalls.jsonl", Feedback: "fee
 def record_question(
     home: Home, text: str, status: str, *, subjects: Sequence[str] = (), facet: str | None = None, private: bool = False
 ) -> None:
+    """Add a question to its log, if the home can be written to."""
     _note(home, Question(now(), text, status, list(subjects), facet, private))
 
 
 def record_recall(home: Home, query: str, citations: Sequence[str], *, private: bool = False) -> None:
+    """Add a search to its log, if the home can be written to."""
     _note(home, Recalled(now(), query, list(citations), private))
 
 
 def record_feedback(home: Home, records: Sequence[Feedback]) -> None:
-    """Returns once it is on disk."""
+    """Add feedback to its log, and return once it is on disk."""
     with changing_memory(home):
         append_lines(_path(home, Feedback), *({"version": _FORMAT_VERSION, **asdict(record)} for record in records))
         with _path(home, Feedback).open("ab") as file:
@@ -97,7 +106,7 @@ def record_feedback(home: Home, records: Sequence[Feedback]) -> None:
 
 
 def read_activity(home: Home, kind: type[Record]) -> list[Record]:
-    """All questions, recalls or feedback, oldest first."""
+    """Read all questions, searches or feedback, oldest first. A damaged line is skipped."""
     records = []
     for line in read_lines(_path(home, kind)):
         with suppress(KeyError, TypeError):
@@ -107,14 +116,14 @@ def read_activity(home: Home, kind: type[Record]) -> list[Record]:
 
 
 def rewrite_activity(home: Home, kind: type[Record], records: Iterable[Record]) -> None:
-    """Keep these alone. The caller holds `changing_memory`."""
+    """Replace a log with these records. The caller holds `changing_memory`."""
     if _path(home, kind).exists():
         lines = (json.dumps({"version": _FORMAT_VERSION, **asdict(record)}) + "\n" for record in records)
         write_file(_path(home, kind), "".join(lines))
 
 
 def _note(home: Home, record: Question | Recalled) -> None:
-    """Reading never creates the home, and works in one that cannot be written to."""
+    """Append a record, unless the home is missing or read-only: asking must work there too, and create nothing."""
     if home.root.is_dir():
         with suppress(OSError), changing_memory(home):
             append_lines(home.memory / _FILES[type(record)], {"version": _FORMAT_VERSION, **asdict(record)})

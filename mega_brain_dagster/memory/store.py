@@ -1,4 +1,7 @@
-"""The knowledge item: one thing worth knowing, remembered by hand or distilled from a source."""
+"""Knowledge items, and `memory/memory.json`, which holds the profile and the remembered ones.
+
+The file is the user's own, so each change is durable.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +23,8 @@ PARTLY_SUPERSEDED = "partly superseded"
 
 @dataclass(frozen=True, slots=True)
 class KnowledgeItem:
+    """One thing worth knowing, remembered by hand or distilled from a source."""
+
     id: str
     """`memory:<hash>` where it is remembered, else the id of its chunk; a chunk's second item adds `#2`."""
     kind: ItemKind
@@ -36,6 +41,7 @@ class KnowledgeItem:
 
     @property
     def citation(self) -> str:
+        """Return the id by which it is cited: that of its chunk, or its own if it is remembered."""
         head, _, number = self.id.rpartition("#")
         return head if number.isdecimal() else self.id
 
@@ -46,6 +52,8 @@ MEMORY_PREFIX = "memory:"
 
 @dataclass(frozen=True, slots=True)
 class Profile:
+    """What the user has said about themselves."""
+
     name: str | None = None
     age: int | None = None
     address: str | None = None
@@ -54,6 +62,8 @@ class Profile:
 
 @dataclass(frozen=True, slots=True)
 class Memory:
+    """The content of the memory file."""
+
     profile: Profile = field(default_factory=Profile)
     items: tuple[KnowledgeItem, ...] = ()
     """Oldest first, superseded ones included."""
@@ -62,6 +72,7 @@ class Memory:
 
 
 def memory_file(home: Home) -> Path:
+    """Return the path of the memory file."""
     return home.memory / "memory.json"
 
 
@@ -74,6 +85,8 @@ def changing_memory(home: Home) -> Iterator[None]:
 
 
 def load_memory(home: Home) -> Memory:
+    """Read the memory file, or return an empty memory if there is none. Raise if it is damaged."""
+
     def parse(content: dict[str, Any]) -> Memory:
         items = tuple(KnowledgeItem(**item) for item in content["items"])
         return Memory(Profile(**content["profile"]), items, dict(content["overrides"]))
@@ -83,11 +96,12 @@ def load_memory(home: Home) -> Memory:
 
 
 def save_memory(home: Home, memory: Memory) -> None:
-    """The caller holds `changing_memory`."""
+    """Write the memory file. The caller holds `changing_memory`."""
     save_versioned(memory_file(home), _FORMAT_VERSION, asdict(memory), indent=2)
 
 
 def load_profile(home: Home) -> Profile:
+    """Read the user's profile."""
     return load_memory(home).profile
 
 

@@ -22,7 +22,7 @@ _ORIGIN = ("agent", "session", "project", "branch", "model")
 
 
 def items_of(registry: Registry) -> list[KnowledgeItem]:
-    """As stored for this very build, else distilled now."""
+    """Return a registry's knowledge items: those stored for this very build, or else distilled now."""
     stored = load_derived(
         items_file(registry.home),
         lambda content: [KnowledgeItem(**item) for item in content["builds"][_build_key(registry)]],
@@ -40,10 +40,12 @@ def update_items(home: Home) -> list[KnowledgeItem]:
 
 
 def items_file(home: Home) -> Path:
+    """Return the path at which the distilled items are stored."""
     return home.evidence / "knowledge_items.json"
 
 
 def _distil(registry: Registry) -> list[KnowledgeItem]:
+    """Extract the knowledge items of a registry's decision records and agent logs."""
     rows = registry.rows("FROM sources WHERE status = 'indexed' AND kind <> 'prose' ORDER BY date, path, source_id")
     if not rows:
         return []
@@ -62,7 +64,7 @@ def _distil(registry: Registry) -> list[KnowledgeItem]:
 
 
 def _log_items(sources: Sequence[Row], chunks: Mapping[str, Sequence[Row]]) -> list[KnowledgeItem]:
-    """A resumed session repeats the one before it, so each statement is kept once, from the earliest."""
+    """Extract the statements of agent logs. A resumed session repeats the one before, so each is kept only once."""
 
     items: dict[str, KnowledgeItem] = {}
     for source in sources:
@@ -81,7 +83,7 @@ def _log_items(sources: Sequence[Row], chunks: Mapping[str, Sequence[Row]]) -> l
 
 
 def _own_words(chunks: Sequence[Row]) -> Iterator[tuple[Row, str]]:
-    """A prompt of very many lines is mostly pasted output. What its writer says stands in the first."""
+    """Yield each chunk with its writer's own words. Of a very long prompt, mostly pasted output, that is one line."""
     for (speaker, _), group in groupby(chunks, lambda chunk: (chunk["speaker"], chunk["line"])):
         message = list(group)
         if speaker == "user" and sum(chunk["text"].count("\n") + 1 for chunk in message) > _MOST_TYPED_LINES:
@@ -107,7 +109,7 @@ _IN_FORCE = ("accepted", "approved", SUPERSEDED, PARTLY_SUPERSEDED)
 
 
 def record_items(sources: Sequence[Row], chunks: Mapping[str, Sequence[Row]]) -> list[KnowledgeItem]:
-    """One item for each record: the first paragraph of its decision."""
+    """Make one item of each decision record, from its decision's first paragraph, and link it to its successor."""
     records = {source["path"]: source for source in sources if chunks.get(source["source_id"])}
     items = {path: _item(source, chunks[source["source_id"]]) for path, source in records.items()}
     for path, source in records.items():
@@ -141,7 +143,7 @@ def _item(source: Row, chunks: Sequence[Row]) -> KnowledgeItem:
 
 
 def _linked(source: Row, relation: str, records: Mapping[str, Row]) -> list[str]:
-    """The paths of the records that these links name. A name or a number holds inside its own folder only."""
+    """Return the paths of the records that a record links to. A name or number counts in its own folder only."""
     folder = posixpath.dirname(source["path"])
     paths = []
     for target in json.loads(source["facts"].get(relation, "[]")):
@@ -160,7 +162,7 @@ def _linked(source: Row, relation: str, records: Mapping[str, Row]) -> list[str]
 
 
 def _number(source: Row) -> str | None:
-    """That of the file's name comes first: a record that was begun as a copy often keeps the old one in its title."""
+    """Return a record's number. Its file name decides, since a record begun as a copy often keeps the old title."""
     named = _FILE_NUMBER.match(posixpath.basename(source["path"]))
     return str(int(named[1])) if named else source["facts"].get("number")
 
@@ -202,7 +204,10 @@ _ENOUGH_WORDS = 14
 
 
 def find_statements(text: str) -> Iterator[tuple[ItemKind, str]]:
-    """Verbatim runs of sentences. One that is short, or leads up to something, takes the next one along."""
+    """Yield the sentences of a log that state a decision, a failure or a change of course, each with its kind.
+
+    One that is short, or leads up to something, takes the next one along.
+    """
     spans = list(sentence_spans(text))
     kinds = [_kind(text[start:end]) for start, end in spans]
     at = 0

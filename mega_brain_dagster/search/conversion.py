@@ -1,4 +1,4 @@
-"""Converting a BERT or RoBERTa cross-encoder from safetensors to CTranslate2 in int8, without torch."""
+"""The conversion of a BERT or RoBERTa cross-encoder from safetensors to CTranslate2 in int8, without torch."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""One published registry, made ready for searching."""
+"""All that one reader may search: a published registry, and the knowledge items of the inbox and of memory."""
 
 import threading
 from collections import defaultdict
@@ -55,6 +55,8 @@ _SEARCHED = """
 
 @dataclass(frozen=True)
 class IndexedSource:
+    """What ranking and filters need to know of a source."""
+
     source_id: str
     kind: str
     path: str
@@ -68,13 +70,15 @@ class IndexedSource:
 
     @cached_property
     def terms(self) -> str:
-        """Those of its title, path and date, in both languages. A handbook seldom repeats whose it is."""
+        """Return the terms of its title, path and year, in both languages. A handbook seldom repeats whose it is."""
         named = f"{self.title} {self.path} {(self.date or '')[:4]}"
         return f" {index_terms(named, 'en')}{index_terms(named, 'pt')}"
 
 
 class Published:
-    """Copies what it needs and lets go of the registry file, which a run can then replace on any system.
+    """A published registry, ready to be searched.
+
+    It copies what it needs and lets go of the file, which a run can then replace on any system.
 
     What the index on disk lacks is indexed in memory, so results agree with the registry however far the index lags.
     """
@@ -114,36 +118,37 @@ class Published:
         self._connection.execute("USE memory; DETACH registry")
 
     def places(self, citations: Collection[str]) -> dict[str, Row]:
-        """All that a quote needs but its text."""
+        """Return the speaker, source and position of each of these citations."""
         # A cursor of its own, since hits are placed after the corpus was let go.
         with self._connection.cursor() as cursor:
             rows = fetch_rows(cursor, f"FROM memory.searched WHERE {_among('citation', 'source_id', citations)}")
         return {row["citation"]: row for row in rows}
 
     def keys_of(self, citations: Iterable[str]) -> dict[str, str]:
-        """From the citation of each chunk that may be shown to its key in the index."""
+        """Map these citations to their chunks' keys in the index. One that may not be shown is left out."""
         wanted = _among("citation", "source_id", set(citations))
         return dict(self._fetch(f"SELECT citation, key FROM memory.searched WHERE {wanted}"))
 
     def spoken_by(self, speakers: Collection[str]) -> dict[str, str]:
-        """From the citation of each of their chunks to its key."""
+        """Map the citation of each chunk of these speakers to its key in the index."""
         sql = "SELECT citation, key FROM memory.searched WHERE speaker IN (SELECT unnest(?::VARCHAR[]))"
         return dict(self._fetch(sql, list(speakers)))
 
     def voices(self, keys: Collection[str]) -> dict[str, tuple[str, bool]]:
-        """For each of these chunks that has a speaker, who that is and whether they are the host."""
+        """Return, for each of these chunks that has a speaker, who that is and whether they are the host."""
         sql = f"""SELECT key, speaker, is_host FROM memory.searched
             WHERE speaker NOTNULL AND {_among("key", "version", keys)}"""
         return {key: (speaker, is_host) for key, speaker, is_host in self._fetch(sql)}
 
     def quotes_on(self, entities: Collection[str]) -> dict[tuple[str, int], tuple[str, float]]:
-        """The facet and score of each passage that the registry files under these entities, by its chunk and start."""
+        """Return the facet and score of each passage filed under these entities, by its chunk and start."""
         sql = """SELECT version || citation[length(source_id) + 1 :] AS key, start_offset, facet, score
             FROM memory.filed JOIN memory.origins USING (source_id)
             WHERE canonical IN (SELECT unnest(?::VARCHAR[])) ORDER BY score, key, start_offset, facet"""
         return {(key, start): (facet, score) for key, start, facet, score in self._fetch(sql, list(entities))}
 
     def chunk_texts(self, keys: Collection[str]) -> dict[str, str]:
+        """Read the whole text of these chunks, by their keys."""
         sources = "SELECT source_key FROM memory.origins WHERE version IN (SELECT unnest(?::VARCHAR[]))"
         if not (found := self._fetch(sources, list({key.partition(":")[0] for key in keys}))):
             return {}
@@ -154,7 +159,7 @@ class Published:
         return dict(self._fetch(sql, list(keys)))
 
     def vector_keys(self) -> dict[str, str]:
-        """From the key of each chunk that may be shown to the hash under which its vector is stored."""
+        """Map the key of each chunk that may be shown to the hash under which its vector is stored."""
         if not self._text_files:
             return {}
         sql = f"""SELECT s.key, md5(concat_ws(chr(10), nullif(t.heading, ''), t.text))
@@ -163,7 +168,7 @@ class Published:
 
     @cached_property
     def wordings(self) -> Mapping[str, Sequence[str]]:
-        """For each chunk that the versions of its text word differently, the keys of all of its wordings."""
+        """Map each chunk that the versions of its text word differently to the keys of all of its wordings."""
         if not any(source.version_of for source in self.sources.values()):
             return {}
         revised = self._fetch("SELECT key, revised_by FROM memory.searched WHERE revised_by NOTNULL ORDER BY key")
@@ -178,11 +183,12 @@ class Published:
 
     @cached_property
     def speakers(self) -> list[str]:
+        """Return the names of all speakers, sorted."""
         return [name for (name,) in self._fetch("FROM memory.speakers ORDER BY 1")]
 
     @cached_property
     def names(self) -> Mapping[str, Mapping[str, list[str]]]:
-        """For each type and entity, its title and aliases."""
+        """Return the title and aliases of each entity, by type and canonical name."""
         names: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
         for entity_type, canonical, name in self._fetch("FROM memory.spellings ORDER BY ALL"):
             names[entity_type].setdefault(canonical, []).append(name)
@@ -212,7 +218,7 @@ class Published:
 
 
 def _among(column: str, source_column: str, chunks: Collection[str]) -> str:
-    """The condition for these keys or citations. Naming their sources spares the chunks of all others."""
+    """Return an SQL condition for these keys or citations. It names their sources too, so that others are skipped."""
     sources = {chunk.rpartition(":")[0] for chunk in chunks}
     return f"""{source_column} IN (SELECT unnest({listed_sql(sources)}))
         AND {column} IN (SELECT unnest({listed_sql(chunks)}))"""
@@ -226,7 +232,7 @@ _lock = threading.RLock()
 
 
 class Corpus:
-    """One state of it. `open_corpus` makes another when a file has changed."""
+    """One state of the registry and memory, with its indexes. `open_corpus` makes another when a file has changed."""
 
     def __init__(
         self,
@@ -253,18 +259,19 @@ class Corpus:
 
     @cached_property
     def parser(self) -> QueryParser:
+        """Return the query parser that knows this corpus's names and speakers."""
         return QueryParser(load_vocabulary(self.home), self.published.names if self.published else {}, self._speakers)
 
     @cached_property
     def decay(self) -> Decay:
-        """A run reports a slip in the policy. That must not stop the search for its remedy."""
+        """Return the weights of outdated items. A broken policy gives the defaults, so that searching still works."""
         try:
             return load_policy(self.home).config.decay
         except ConfigError:
             return default_config().decay
 
     def speakers_meant(self, names: Sequence[str]) -> list[str]:
-        """Raises `UsageError` for a name that no speaker has."""
+        """Resolve names to speakers. Raise `UsageError` for a name that no speaker has."""
         meant = []
         for name in names:
             if not (found := self._speakers.meant_by(name)):
@@ -275,7 +282,7 @@ class Corpus:
         return meant
 
     def require_folder(self, filters: Filters) -> None:
-        """Raises `UsageError` for a folder that holds no source."""
+        """Raise `UsageError` if the filters name a folder that holds no source."""
         if filters.folder and not any(filters.holds_path(source.path) for source in self.sources.values()):
             folders = sorted({source.path.partition("/")[0] for source in self.sources.values() if "/" in source.path})
             hint = f"The inbox has {', '.join(folders[:_MOST_LISTED])}." if folders else "The inbox has no folders."
@@ -289,7 +296,7 @@ class Corpus:
         )
 
     def latest(self, item: KnowledgeItem) -> KnowledgeItem:
-        """The end of the line of its successors."""
+        """Follow an item's successors, and return the last one."""
         seen = {item.id}
         while item.status == SUPERSEDED and item.superseded_by in self.items and item.superseded_by not in seen:
             item = self.items[item.superseded_by]
@@ -313,7 +320,7 @@ class Corpus:
 
 @contextmanager
 def open_corpus(home: Home, *, private: bool) -> Iterator[Corpus]:
-    """For one thread at a time. It costs a few `stat` calls while nothing has changed."""
+    """Give the current corpus to one thread at a time. It is loaded again only when a file has changed."""
     with _lock:
         # Stamps come first: what changes while it is read is read again next time.
         watched = (
@@ -328,6 +335,7 @@ def open_corpus(home: Home, *, private: bool) -> Iterator[Corpus]:
 
 
 def recall_settings(home: Home) -> RecallSettings:
+    """Return the search settings, which are read again only when their file has changed."""
     return _settings(home, _stamp(home.config / "settings.yaml"))
 
 

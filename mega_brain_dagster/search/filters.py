@@ -1,4 +1,4 @@
-"""The filters that `ask`, `recall` and `brief` share."""
+"""The filters that `ask`, `recall` and `brief` share, and the lookup of speakers by name."""
 
 import os
 import re
@@ -22,6 +22,8 @@ _DAY = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ]\d\d?:.*)?)?)?")
 
 @dataclass(frozen=True, slots=True)
 class Filters:
+    """What a search is narrowed to: speakers, a folder and a period."""
+
     speakers: tuple[str, ...] = ()
     """Any of these."""
     folder: str | None = None
@@ -32,7 +34,7 @@ class Filters:
 
     @classmethod
     def of(cls, speaker: Speakers = None, folder: object = None, since: Day = None, until: Day = None) -> "Filters":
-        """From the arguments as a user gives them. Raises `UsageError`."""
+        """Check and normalize the filters as a user gives them. Raises `UsageError`."""
         names = [speaker] if isinstance(speaker, str) else [] if speaker is None else speaker
         if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names):
             raise UsageError(f"speaker is {speaker!r}, but it must be a name or a list of names.")
@@ -44,13 +46,15 @@ class Filters:
 
     @property
     def narrow_sources(self) -> bool:
+        """Return whether a folder or a period is set."""
         return bool(self.folder or self.since or self.until)
 
     def holds_path(self, path: str) -> bool:
+        """Return whether a source's path lies in the folder, if one is set."""
         return not self.folder or f"{fold(path)}/".startswith(f"{self.folder}/")
 
     def holds_date(self, given: str | None) -> bool:
-        """What has no date lies in no period."""
+        """Return whether a date lies in the period, if one is set. A missing date lies in none."""
         if not (self.since or self.until):
             return True
         if not (day := _iso(given or "")):
@@ -91,7 +95,7 @@ _SUGGESTION = 70
 
 
 class SpeakerNames:
-    """`aliases` gives the other names of each person."""
+    """A lookup of speakers by full, first or last name. `aliases` gives the other names of each person."""
 
     def __init__(self, speakers: Sequence[str], aliases: Mapping[str, Sequence[str]]) -> None:
         self._speakers = speakers
@@ -104,17 +108,18 @@ class SpeakerNames:
         self._people = [name for name, speaker in self._full.items() if " " in name and speaker in aliases]
 
     def meant_by(self, name: str) -> list[str]:
-        """The speaker of this name, else each one who has it as a first or last name."""
+        """Return the speaker of this name, or else each one who has it as a first or last name."""
         bare = bare_words(name)
         exact = [speaker for speaker in self._speakers if fold(speaker) == fold(name)]
         return exact or ([self._full[bare]] if bare in self._full else self._short.get(bare, []))
 
     def nearest(self, name: str) -> str | None:
+        """Return the speaker whose name is most like this one, or None if none is close."""
         found = process.extractOne(bare_words(name), list(self._full), scorer=fuzz.ratio, score_cutoff=_SUGGESTION)
         return found and self._full[found[0]]
 
     def named_in(self, typed: Sequence[str]) -> Iterator[tuple[str, int, int]]:
-        """Each person whom these words name, with the half-open range of the name."""
+        """Yield each speaker whom these words name, with the half-open range of the name."""
         at = 0
         while at < len(typed):
             ends = range(min(at + _LONGEST_NAME, len(typed)), at, -1)

@@ -1,4 +1,4 @@
-"""What a search gives."""
+"""The results of a search, and their form as a `<knowledge_items>` block for a prompt."""
 
 import html
 import math
@@ -18,6 +18,8 @@ Version = Literal["newest", "older", "unordered"]
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """One passage or knowledge item that a search found."""
+
     quote: Quote
     """Its text and place. For a remembered item, the path and the source's id are empty."""
     score: float
@@ -31,17 +33,18 @@ class Hit:
 
     @property
     def date(self) -> str | None:
-        """The date of its source, or the time at which it was remembered."""
+        """Return the date of its source, or the time at which it was remembered."""
         return self.quote.date or (self.item.date if self.item else None)
 
     @property
     def credit(self) -> str:
-        """Who said it and where, as plain text."""
+        """Return who said it, when and where, as plain text."""
         if self.quote.path or not self.item:
             return self.quote.credit
         return f"remembered {(self.item.date or '')[:10]} [{self.item.id}]"
 
     def as_dict(self) -> dict[str, Any]:
+        """Return the shape that the Python API, MCP and `--json` give."""
         quote, item = self.quote, self.item
         return {
             **{"text": quote.text, "path": quote.path or None, "speaker": quote.speaker},
@@ -63,7 +66,7 @@ def versions_notice(hits: Sequence[Hit], language: Language) -> str | None:
 
 
 def unplaced(text: str, citation: str, source_id: str, context: str | None = None) -> Quote:
-    """A remembered item has no place, and that of a chunk is looked up only for the hits that are chosen."""
+    """Make a quote without speaker or position. A remembered item has none, and a chunk's is looked up once chosen."""
     return Quote(text, None, "", "", None, None, None, None, citation, source_id, context)
 
 
@@ -74,11 +77,12 @@ _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def estimate_tokens(text: str) -> int:
+    """Estimate a text's tokens, at four bytes each."""
     return math.ceil(len(text.encode()) / _BYTES_IN_TOKEN)
 
 
 def context_block(hits: Sequence[Hit], budget: int) -> str:
-    """The best hits that fit in `budget` tokens, tags included. One that is too long is cut at a sentence's end."""
+    """Write the best hits as a block of at most `budget` tokens. One that is too long is cut at a sentence's end."""
     if budget < (least := estimate_tokens(_OPEN + _CLOSE)):
         raise UsageError(f"A budget of {budget} does not hold even an empty block. Give {least} or more.")
     block = _OPEN

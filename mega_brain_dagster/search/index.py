@@ -69,21 +69,25 @@ class IndexedPassage(NamedTuple):
 
     @property
     def chunk(self) -> str:
-        """The key of its chunk or item."""
+        """Return the key of its chunk or item."""
         return f"{self.source}:{self.place}"
 
     @property
     def above(self) -> str:
+        """Return the question or headings above it."""
         return joined_context(self.context, self.lead_in)
 
     @classmethod
     def unpack(cls, data: bytes) -> "IndexedPassage":
+        """Read a passage from the bytes that the index stores."""
         source, place, start, usefulness, language, *texts = data.decode().split("\0", len(cls._fields) - 1)
         return cls(source, place, int(start), float(usefulness), "pt" if language == "pt" else "en", *texts)
 
 
 @dataclass(frozen=True, slots=True)
 class IndexUpdate:
+    """What an update of the index did, in sources, and what the index then holds."""
+
     added: int
     removed: int
     sources: int
@@ -111,30 +115,36 @@ class IndexPart:
     hidden: Query | None = None
 
     def showing(self, query: Query, only: Query | None = None) -> Query:
+        """Narrow a query to what may be shown, and to what the filter `only` lets through."""
         clauses = [(Occur.Must, query)]
         clauses += [(Occur.Must, Query.const_score_query(only, 0.0))] if only else []
         clauses += [(Occur.MustNot, self.hidden)] if self.hidden else []
         return Query.boolean_query(clauses)
 
     def count(self, query: Query) -> int:
+        """Count the visible passages that match."""
         count: int = self.searcher.search(self.showing(query), 1).count  # type: ignore[attr-defined]
         return count
 
     def count_by_source(self, query: Query) -> dict[str, int]:
+        """Count the visible passages that match, for each of the sources that have most."""
         request = {"sources": {"terms": {"field": "source", "size": _MOST_SOURCES}}}
         buckets = self.searcher.aggregate(self.showing(query), request)["sources"]["buckets"]
         return {bucket["key"]: bucket["doc_count"] for bucket in buckets}
 
     @cached_property
     def size(self) -> int:
+        """Count all visible passages."""
         return self.count(Query.all_query())
 
 
 def any_of(field: str, values: Collection[str]) -> Query:
+    """Return a query for the passages whose field has one of these values."""
     return Query.term_set_query(schema(), field, sorted(values))
 
 
 def item_passage(item: KnowledgeItem) -> IndexedPassage:
+    """Return a knowledge item as a passage, so that it is searched like one."""
     title = (item.title or "").replace("\0", " ") if item.kind == "adr" else ""
     language = guess_language(item.text)
     return IndexedPassage(ITEM_SOURCE, item.id, 0, _ITEM_USEFULNESS, language, "", title, "", item.text)
@@ -142,6 +152,7 @@ def item_passage(item: KnowledgeItem) -> IndexedPassage:
 
 @cache
 def schema() -> tantivy.Schema:
+    """Return the fields of the index."""
     builder = tantivy.SchemaBuilder().add_text_field("terms", tokenizer_name="whitespace", index_option="position")
     builder = builder.add_text_field("chunk", tokenizer_name="raw", index_option="basic")
     builder = builder.add_text_field("source", tokenizer_name="raw", index_option="basic", fast=True)
@@ -150,11 +161,12 @@ def schema() -> tantivy.Schema:
 
 
 def state_file(home: Home) -> Path:
+    """Return the path of the index's state, which lies in its folder."""
     return home.evidence / "search" / _STATE
 
 
 def vectors_stamp(home: Home) -> Path:
-    """Written after each update of the vectors, which tells readers to load them again."""
+    """Return the file that is written after each update of the vectors, so that readers load them again."""
     return home.evidence / "vectors" / "updated"
 
 
@@ -206,15 +218,17 @@ def entry_of(passage: IndexedPassage) -> Entry:
 
 
 def held_versions(searcher: tantivy.Searcher) -> dict[str, int]:
-    """Each version in the index, with the number of its passages."""
+    """Return each source version in the index, with the number of its passages."""
     return {name: count for name, count in searcher.terms_with_prefix("source", "", tantivy.Query.all_query()) if count}
 
 
 def passage_at(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> IndexedPassage:
+    """Read the passage of one search result."""
     return IndexedPassage.unpack(bytes(searcher.doc(address)["passage"][0]))
 
 
 def segment_versions(registry: Registry, known: Mapping[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+    """Hash the passages of each source in each segment. A segment in `known` is not read again."""
     sql = "SELECT source_key::VARCHAR, hex(hash(source_key, bit_xor(hash(p)))) FROM ({}) p GROUP BY source_key"
     with registry.reading_segments():
         return {
@@ -224,7 +238,7 @@ def segment_versions(registry: Registry, known: Mapping[str, dict[str, str]]) ->
 
 
 def indexed_versions(registry: Registry, segments: Segments) -> dict[int, str]:
-    """Those of the registry's sources that have anything to quote."""
+    """Return the version of each of the registry's sources that has anything to quote, by its key."""
     texts = {int(key): version for segment in segments.values() for key, version in segment.items()}
     sql = """
         SELECT source_key, coalesce('-' || hex(left_out), '') FROM sources LEFT JOIN (
@@ -319,7 +333,7 @@ def update_index(home: Home, progress: Callable[[int, int], None] = lambda done,
 
 
 def index_is_complete(home: Home) -> bool:
-    """Whether the index holds the sources, and as many passages of each, that a fresh one would."""
+    """Return whether the index holds the same sources, and as many passages of each, as a fresh one would."""
     expected: Counter[str] = Counter()
     with published_builds(home) as registries:
         segments = segment_versions(registries[-1], {})
@@ -357,7 +371,7 @@ def _with_progress(entries: Iterator[Entry], tell: Callable[[int], None]) -> Ite
 
 
 def _write(index: tantivy.Index, entries: Iterable[Entry], gone: Collection[str] = ()) -> None:
-    """In one commit, so that a kill leaves all of it or none."""
+    """Add entries and delete the versions in `gone`, in one commit, so that a kill leaves all of it or none."""
     writer = index.writer(_HEAP, num_threads=1)
     try:
         for version in gone:

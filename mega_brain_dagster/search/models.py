@@ -80,7 +80,7 @@ class Model:
 
     @property
     def downloads(self) -> Path:
-        """The folder that its files are fetched into."""
+        """Return the folder that its files are fetched into."""
         return cache_folder() / "downloads" / f"{slugify(self.name)}-{digest(self.name, self.revision or '')}"
 
     def local_file(self, choices: Sequence[str]) -> Path | None:

@@ -49,16 +49,19 @@ class Term:
 
     @property
     def weight(self) -> float:
+        """Return how much a term of its kind counts."""
         return _WEIGHTS[self.kind]
 
     @property
     def is_essential(self) -> bool:
-        """Whether a right answer should speak of it."""
+        """Return whether a right answer should speak of it."""
         return self.kind in ("word", "name", "role")
 
 
 @dataclass(frozen=True, slots=True)
 class ParsedQuery:
+    """A question's terms, the entities that it names, and the kind of answer that it wants."""
+
     text: str
     language: Language
     terms: tuple[Term, ...]
@@ -75,11 +78,12 @@ class ParsedQuery:
 
     @property
     def subjects(self) -> list[str]:
+        """Return the roles, topics and speakers that it names."""
         return [*self.roles, *self.topics, *self.speakers]
 
     @property
     def is_general(self) -> bool:
-        """It names no company or person, so it is advice that is wanted, and not one fact."""
+        """Return whether it names no company or person, and so wants advice and not one fact."""
         return not any(term.kind == "name" for term in self.terms)
 
 
@@ -93,7 +97,7 @@ class _Word(NamedTuple):
 
 
 class QueryParser:
-    """Reads queries for one corpus. `names` gives, for each type and entity of its registry, the names in use."""
+    """The reader of queries for one corpus. `names` holds the names in use for each type and entity."""
 
     def __init__(
         self, vocabulary: Vocabulary, names: Mapping[str, Mapping[str, Sequence[str]]], speakers: SpeakerNames
@@ -107,7 +111,7 @@ class QueryParser:
         }
 
     def parse(self, text: str) -> ParsedQuery:
-        """Any text is a safe query, and none of it is syntax."""
+        """Find a query's terms, subjects, facet and form. Any text is safe, and none of it is syntax."""
         text = " ".join(compose(well_formed(text[:_LONGEST_QUESTION])).split())
         language = guess_language(text)
         said = _words(text)
@@ -140,11 +144,11 @@ class QueryParser:
         return ParsedQuery(text, language, tuple(terms), named[0], named[1], named[2], asks_speaker, facet, form)
 
     def role_of(self, detected: str) -> str:
-        """A merge or a rename may have given a role another name in the registry."""
+        """Return the registry's name for a detected role, which a merge or a rename may have changed."""
         return self._roles.get(tuple(words(detected)), detected)
 
     def _roles_in(self, text: str, said: Sequence[_Word], taken: set[int]) -> Iterator[tuple[str, int, int]]:
-        """Those that the detector finds, and a query that is nothing but a role's name."""
+        """Yield each role that the query names, with its range of words. A query may be a bare role's name."""
         whole = _folded(said)
         if role := len(whole) <= LONGEST_ENTRY and (self.vocabulary.roles.lookup(text) or self._roles.get(whole)):
             found = [(role, 0, len(text))]
@@ -163,7 +167,7 @@ class QueryParser:
                 yield self.role_of(role), inside[0], inside[-1] + 1
 
     def _qualifiers(self, title: Phrase) -> list[int]:
-        """The places of the words that a title's role does not need: the "training" of "training sales reps"."""
+        """Return the places of a title's words that its role does not need: "training" in "training sales reps"."""
         roles, first, last = self.vocabulary.roles, 0, len(title)
         if role := roles.lookup(" ".join(title)):
             own = {word for alias in roles.describe(role).aliases for word in query_words(alias)}
@@ -182,7 +186,7 @@ class QueryParser:
         return [*_own_forms(typed), *aliases, *translations, *parts]
 
     def _topic(self, phrase: Phrase) -> tuple[str | None, list[Form]]:
-        """The theme that goes by this name, and its other names."""
+        """Return the theme that has this title, or None, and the forms of its other names."""
         taxonomy = self.vocabulary.taxonomy
         if not (theme := taxonomy.theme_of(taxonomy.lookup(" ".join(phrase), "theme") or "")):
             return None, []
@@ -196,7 +200,10 @@ class QueryParser:
 
 
 def _words(text: str) -> list[_Word]:
-    """Sentences that ask nothing, beside one that does, describe the asker's situation."""
+    """Split a query into words, and mark those that only describe the asker's situation.
+
+    These are the words of the sentences that ask nothing, beside one that does.
+    """
     sentences = list(sentence_spans(text))
     asking = [text[end - 1] == "?" for _, end in sentences]
     if len(sentences) > 1 and not any(asking):
@@ -212,7 +219,7 @@ def _words(text: str) -> list[_Word]:
 
 
 def _subjects(said: Sequence[_Word]) -> Iterator[_Word]:
-    """A question puts its verb after the subject, where the detector would read "a closer use" as "a closer look"."""
+    """Yield the subject of a question such as "does a closer use", which the detector takes for "a closer look"."""
     for verb, article, word in zip(said, said[1:], said[2:], strict=False):
         if verb.folded in _lists()["auxiliaries"].split() and article.folded in _lists()["articles"].split():
             yield word
@@ -227,7 +234,7 @@ def _with_pay_forms(term: Term, language: Language) -> Term:
 
 
 def _plain_terms(said: Sequence[_Word], language: Language, taken: set[int]) -> Iterator[Term]:
-    """Names, phrases of the glossary, and single words."""
+    """Yield a term for each name, phrase of the glossary and single word that is not `taken` yet."""
     folded, small = _folded(said), stopwords(language)
     capitals_tell = any(word.typed.islower() and word.folded not in small for word in said)
     at = 0
@@ -258,7 +265,7 @@ def _is_name(word: _Word, small: frozenset[str]) -> bool:
 
 
 def _name_end(said: Sequence[_Word], start: int, small: frozenset[str], taken: set[int]) -> int:
-    """Capitalised words in a row are one name, also across a particle, as in "Banco do Brasil"."""
+    """Find the end of a name: capitalised words in a row, also across a particle, as in "Banco do Brasil"."""
     end = start + 1
     for at in range(start + 1, len(said)):
         joined = said[at].start == said[at - 1].start + len(said[at - 1].typed) + 1
@@ -277,7 +284,7 @@ def _term(said: Sequence[_Word], start: int, end: int, kind: TermKind, forms: It
 
 
 def _settled(terms: Sequence[Term]) -> list[Term]:
-    """Each term once, in the query's order. A question with nothing of its own is about what surrounds it."""
+    """Return each term once, in the query's order. If none is essential, those of the situation become so."""
     unique = {term.forms[0]: term for term in sorted(terms, key=lambda term: term.weight) if term.forms}
     kept = sorted(unique.values(), key=lambda term: (-term.weight, term.start))[:_MOST_TERMS]
     if not any(term.is_essential for term in kept):
@@ -291,12 +298,12 @@ def _form_of(phrase: Sequence[str], language: Language, weight: float) -> Form:
 
 
 def _own_forms(phrase: Sequence[str]) -> list[Form]:
-    """Texts borrow words from the other language, so what was typed is looked for in both."""
+    """Stem a phrase in both languages, since texts borrow words from the other."""
     return [_form_of(phrase, language, 1.0) for language in LANGUAGES]
 
 
 def _part_forms(phrase: Phrase) -> list[Form]:
-    """Each word of a phrase by itself, so that the phrase is never required whole."""
+    """Return a weak form for each word of a phrase, so that the phrase is never required whole."""
     return [form._replace(weight=_PART) for word in phrase for form in _own_forms([word])]
 
 
@@ -346,7 +353,7 @@ def _holds_any(said: Phrase, language: Language, listed: Mapping[str, str]) -> b
 
 
 def _form(said: Sequence[_Word], language: Language) -> tuple[str | None, set[int]]:
-    """The form that is asked for, and the places of the words that say so."""
+    """Return the kind of answer that is asked for, such as a duration, and the places of the words that say so."""
     folded = _folded(said)
     for form, listed in _lists()["forms"].items():
         for phrase in (tuple(words(entry)) for entry in listed[language].split(",")):
@@ -361,7 +368,7 @@ _SURE = 0.8
 
 
 def matching_spans(text: str, query: ParsedQuery) -> list[Span]:
-    """In the order of the text, and without overlap. The small words inside a phrase belong to it."""
+    """Find where a text has the query's terms, in order and without overlap. A phrase includes its small words."""
     forms = {form.terms for term in query.terms if term.is_essential for form in term.forms if form.weight >= _SURE}
     found = [(match.span(), fold(match[0])) for match in WORD.finditer(text)]
     spans = []

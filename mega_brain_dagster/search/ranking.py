@@ -1,4 +1,7 @@
-"""Candidates for a query, by BM25 over several indexes at once.
+"""The candidates for a query, found by BM25 over several indexes, and their score from trained weights.
+
+`benchmarks/train_ranking.py` writes `weights.json`. Each measure is a share of the query or of the passage, so the same
+weights serve a small inbox and a large one.
 
 tantivy's own statistics count deleted and hidden passages, and one index only. So the rarity of each term is counted
 here, from what may be shown. That makes it the same for any history, and blind to private text.
@@ -44,12 +47,13 @@ class TermStatistics:
 
 
 def useful_only(only: Query | None) -> Query:
-    """A filter narrowed to the passages that are likely to teach something."""
+    """Narrow a filter to the passages that are likely to teach something."""
     useful = Query.term_query(schema(), "useful", True, "basic")
     return Query.boolean_query([(Occur.Must, useful), (Occur.Must, only)]) if only else useful
 
 
 def term_statistics(parts: Sequence[IndexPart], term: Term) -> TermStatistics:
+    """Count the visible passages that hold a term, and work out its rarity and the worth of each form."""
     size = sum(part.size for part in parts)
     present = (form for form in term.forms if any(_may_hold(part.searcher, form) for part in parts))
     counts = {form: count for form in present if (count := sum(part.count(_holding(form)) for part in parts))}
@@ -72,7 +76,7 @@ def best_passages(
     depth: int,
     only: Query | None,
 ) -> list[IndexedPassage]:
-    """About `depth` passages of each index that hold any term, the best by BM25 and by their source's boost."""
+    """Fetch about `depth` passages from each index, the best by BM25 and by their source's boost."""
     boosts = [Query.const_score_query(any_of("source", [name]), boost) for name, boost in source_boosts.items()]
     found = []
     for part in parts:
@@ -91,7 +95,7 @@ def best_passages(
 
 
 def passages_in(parts: Sequence[IndexPart], chunks: Collection[str], only: Query | None) -> list[IndexedPassage]:
-    """All the passages of these chunks and items."""
+    """Fetch all passages of these chunks and items that the filter `only` lets through."""
     return [
         passage_at(part.searcher, address)
         for part in (parts if chunks else ())
@@ -100,7 +104,7 @@ def passages_in(parts: Sequence[IndexPart], chunks: Collection[str], only: Query
 
 
 def _scored(searcher: Searcher, term: TermStatistics) -> Query:
-    """The best form that a passage holds, with our rarity in the place of tantivy's."""
+    """Return a query that scores a passage by its best form of the term, with our rarity in place of tantivy's."""
     choices = []
     for form, worth in term.forms.items():
         if _may_hold(searcher, form):
@@ -144,6 +148,8 @@ _BY_NEED = ("usefulness", "host", "source", "bm25")
 
 @dataclass
 class Candidate:
+    """A passage that is being ranked, with its measures and score."""
+
     passage: IndexedPassage
     source: IndexedSource | None
     """None for a knowledge item."""
@@ -160,11 +166,13 @@ class Candidate:
 
     @cached_property
     def folded(self) -> str:
+        """Return its text without case and accents, at the same offsets."""
         return fold_aligned(self.passage.text)
 
 
 @cache
 def weights(name: str) -> Mapping[str, float]:
+    """Load one named set of trained weights."""
     stored = json.loads(WEIGHTS_FILE.read_bytes())
     require_format(WEIGHTS_FILE, stored["version"], FORMAT_VERSION)
     found: Mapping[str, float] = stored[name]
@@ -172,27 +180,28 @@ def weights(name: str) -> Mapping[str, float]:
 
 
 def weighted(name: str, measures: Mapping[str, float]) -> float:
-    """The sum of the measures, each times its weight in the set of this name."""
+    """Sum the measures, each times its weight in the set of this name."""
     return sum(weight * measures.get(measure, 0.0) for measure, weight in weights(name).items())
 
 
 def probability(logit: float) -> float:
+    """Turn a logit into a probability."""
     return 1 / (1 + math.exp(-max(logit, -50)))
 
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Equals stand in an order that does not depend on how they were indexed."""
+    """Sort candidates by score. The order of equals does not depend on how they were indexed."""
     return sorted(candidates, key=lambda c: (-round(c.score, 6), c.passage.chunk, c.passage.start))
 
 
 def has_form(query: ParsedQuery, folded: str) -> bool:
-    """Whether a text holds the kind of answer that is asked for, such as a figure."""
+    """Return whether a text holds the kind of answer that is asked for, such as a figure."""
     pattern = language_data("questions")["answers"].get(query.form)
     return bool(pattern and re.search(pattern, folded))
 
 
 class Ranker:
-    """One query against the sources that may be shown."""
+    """The scorer of candidates for one query, by its words alone."""
 
     def __init__(
         self, query: ParsedQuery, terms: Sequence[TermStatistics], sources: Mapping[str, IndexedSource]
@@ -214,7 +223,7 @@ class Ranker:
         self._named: dict[str, list[float]] = {}
 
     def source_boosts(self) -> dict[str, float]:
-        """What to add to the BM25 score of a passage in each of the sources that are most about the query."""
+        """Return what to add to a passage's BM25 score, for each of the sources that are most about the query."""
         best = sorted(self._affinity.items(), key=lambda pair: (-pair[1], pair[0]))[: _MOST_BOOSTED + 1]
         floor = best[-1][1] if len(best) > _MOST_BOOSTED else 0
         return {version: _BOOST * self._total * (value - floor) for version, value in best if value > floor}
@@ -236,7 +245,7 @@ class Ranker:
         return best_first(candidates)
 
     def in_name(self, version: str) -> list[float]:
-        """For each term, how surely a source's title or path holds it."""
+        """Return, for each term, how surely a source's title or path holds it."""
         if version not in self._named:
             source = self._sources.get(version)
             self._named[version] = _held(self._typed, source.terms if source else "")
@@ -296,7 +305,7 @@ class Ranker:
             candidate.measures |= {f"general_{name}": candidate.measures[name] for name in _BY_NEED}
 
     def _together(self, places: Sequence[Sequence[int]], worths: Sequence[float]) -> float:
-        """The largest share of the query that one short stretch holds."""
+        """Return the largest share of the query that one short stretch of the passage holds."""
         held = [(share * worth, at) for share, worth, at in zip(self.shares, worths, places, strict=True) if at]
         starts = (start for _, at in held for start in at)
         return max(
@@ -304,7 +313,7 @@ class Ranker:
         )
 
     def _in_a_row(self, places: Sequence[Sequence[int]]) -> float:
-        """The share of the query whose terms stand beside each other, as they do in the query."""
+        """Return the share of the query whose terms stand beside each other in the passage, as in the query."""
         pairs = pairwise(zip(self.shares, places, strict=True))
         return sum((a + b) / 2 for (a, one), (b, two) in pairs if any(abs(q - p) < _NEAR for p in one for q in two))
 

@@ -1,4 +1,8 @@
-"""A cross-encoder on this machine: converted once into the user's cache, and run through CTranslate2."""
+"""The ranking model: a cross-encoder that judges the best candidates again.
+
+It is converted once into the user's cache, and runs on this machine through CTranslate2. Whatever goes wrong with it,
+the candidates keep their order by words.
+"""
 
 import math
 import os
@@ -38,6 +42,8 @@ _MOST_THREADS = 4
 
 
 class CrossEncoder:
+    """A converted model, loaded and ready to score."""
+
     def __init__(self, folder: Path) -> None:
         import ctranslate2
         from tokenizers import Tokenizer, Truncation
@@ -52,7 +58,7 @@ class CrossEncoder:
             self._weight, self._bias = head["weight"], float(head["bias"])
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
-        """The logit that each text answers the question."""
+        """Return, for each text, the logit that it answers the question."""
         from concurrent.futures import ThreadPoolExecutor
 
         # One pair at a time wastes nothing on padding, and a score does not depend on the rest of a batch.
@@ -83,7 +89,7 @@ def _is_converted(model: Model) -> bool:
 
 
 def load_cross_encoder(model: Model) -> CrossEncoder:
-    """Fetch and convert it where that is not done yet, or where the cache was damaged."""
+    """Load a model. Fetch and convert it first if that is not done yet, or if the cache is damaged."""
     folder = converted_folder(model)
     if _is_converted(model):
         try:
@@ -143,7 +149,7 @@ _serving = threading.Event()
 
 
 def fetch_in_background(home: Home, setting: str, language: Language) -> None:
-    """For a server: fetch the model now, and from here on answer without one that is still on its way."""
+    """Start to fetch the model for a server. From here on, no question waits long for a download."""
     _serving.set()
     if setting != OFF:
         _start_loading(_model(home, setting, language == "en"))
@@ -158,7 +164,7 @@ def start_loading(home: Home, setting: str, language: Language) -> None:
 def rerank(
     home: Home, setting: str, query: ParsedQuery, ranker: Ranker, ranked: Sequence[Candidate]
 ) -> tuple[list[Candidate], str, str | None]:
-    """The candidates in their new order, the name of the weights that scored them, and a warning."""
+    """Order the best candidates by the model. Return them, the name of the weights used, and a warning or None."""
     if setting == OFF or not ranked:
         return list(ranked), "first", None
     first = [candidate.passage.language for candidate in ranked[:_LOOKED_AT]]
@@ -189,7 +195,10 @@ def rerank(
 
 
 def _shown(query: ParsedQuery, ranker: Ranker, candidate: Candidate) -> str:
-    """The passage with what a reader would know of it. A handbook seldom says whose it is, so that is added."""
+    """Return the text that the model reads: the passage after its context.
+
+    A handbook seldom says whose it is, so the names in its title are added.
+    """
     passage, source = candidate.passage, candidate.source
     in_name = zip(query.terms, ranker.in_name(passage.source), strict=True)
     parts = [term.label for term, held in in_name if held and term.kind == "name"]
@@ -207,7 +216,7 @@ def _model(home: Home, setting: str, is_english: bool) -> Model:
 
 
 def _start_loading(model: Model) -> _Loading:
-    """Each model is loaded once in a process. An unreachable hub is left alone for a while."""
+    """Load a model in a thread, once in a process. After a failed fetch it is not tried again for a while."""
     folder = converted_folder(model)
     with _lock:
         known = _loading.get(str(folder))

@@ -65,7 +65,7 @@ class Ranked:
     warning: str | None
 
     def hits(self, candidates: Iterable[Candidate], k: int, *, history: bool = False) -> list[Hit]:
-        """The best `k` of these candidates: one for each item, none that repeats another, each with its place."""
+        """Return the best `k` of these candidates as hits: one for each item, without repeats, each with its place."""
         found = (group for candidate in candidates for group in self._groups_of(candidate, history))
         ranked = sorted(found, key=lambda group: (-group[0].score, group[0].item is None, group[0].quote.citation))
         chosen = self._newer_first(list(islice(_distinct(ranked), k)))
@@ -79,7 +79,7 @@ class Ranked:
         ]
 
     def item_of(self, candidate: Candidate) -> KnowledgeItem | None:
-        """The item that a candidate is, or the ADR that it is a part of."""
+        """Return the item that a candidate is, or the ADR that it is a part of."""
         if candidate.source:
             return self.corpus.records.get(candidate.source.source_id)
         return self.corpus.items[candidate.passage.place]
@@ -120,7 +120,7 @@ class Ranked:
         return hits
 
     def _hits_of(self, candidate: Candidate, history: bool) -> Iterator[Hit]:
-        """An item that no longer holds decays, and hands what it scored to its successor."""
+        """Yield a candidate's hits. A superseded item scores less, and passes its score on to its successor."""
         passage, source, item = candidate.passage, candidate.source, self.item_of(candidate)
         score = probability(candidate.score / _SCORE_SPREAD) * (
             _LOG_WEIGHT if source and source.kind == "agent_log" else 1
@@ -156,7 +156,9 @@ def rank(
     own_words: bool = False,
     prefer_useful: bool = False,
 ) -> Ranked:
-    """Any text is a safe query, and nothing is written to the home. Filters leave the terms' rarity as it is.
+    """Find and order the candidates for a query.
+
+    Any text is safe, nothing is written to the home, and filters leave the terms' rarity as it is.
 
     With `own_words`, a query that asks what somebody says is narrowed to that speaker. With `prefer_useful`, what a
     passage teaches counts for more than it does in an answer.
@@ -197,7 +199,7 @@ def search(
     history: bool = False,
     rerank: bool = True,
 ) -> tuple[list[Hit], str | None]:
-    """The best `k` passages and items, and a warning where the ranking model could not be used.
+    """Return the best `k` passages and items, and a warning or None.
 
     With `history`, remembered items that were superseded are given too; otherwise their successors stand in for them.
     """
@@ -214,13 +216,13 @@ def prepare_for_serving(home: Home) -> None:
 
 
 def knowledge_items(home: Home, *, private: bool = False) -> list[KnowledgeItem]:
-    """Every item, superseded ones included: the remembered ones, oldest first, then those of the inbox."""
+    """Return every item, superseded ones too: the remembered ones, oldest first, then those of the inbox."""
     with open_corpus(home, private=private) as corpus:
         return list(corpus.items.values())
 
 
 def is_citation(home: Home, citation: str, *, private: bool = False) -> bool:
-    """Whether a search can give this citation."""
+    """Return whether a search can give this citation."""
     with open_corpus(home, private=private) as corpus:
         return citation in corpus.items or bool(corpus.published and corpus.published.keys_of([citation]))
 
@@ -243,7 +245,7 @@ def _undated(corpus: Corpus, filters: Filters, speakers: Collection[str], langua
 
 
 def _narrowing(corpus: Corpus, filters: Filters, speakers: Collection[str]) -> Query | None:
-    """What the filters let through. An item goes with its source; a remembered one has a date and nothing else."""
+    """Return the filters as a query, or None. An item goes with its source; a remembered one has only a date."""
     clauses, items = [], corpus.items.values()
     if speakers and corpus.published:
         keys = corpus.published.spoken_by(speakers)
@@ -266,7 +268,7 @@ def _narrowing(corpus: Corpus, filters: Filters, speakers: Collection[str]) -> Q
 def _candidates(
     corpus: Corpus, query: ParsedQuery, terms: Sequence[TermStatistics], ranker: Ranker, depth: int, only: Query | None
 ) -> list[Candidate]:
-    """By BM25, by the registry's best quotes on what the query names, and by meaning where that is configured."""
+    """Gather candidates by BM25, from the registry's quotes on what the query names, and by meaning if configured."""
     published, parts = corpus.published, corpus.parts
     passages = best_passages(parts, terms, ranker.source_boosts(), depth, only)
     if query.is_general:
@@ -301,7 +303,7 @@ def _other_wordings(corpus: Corpus, passage: IndexedPassage) -> set[str]:
 
 
 def _counterparts(passage: IndexedPassage, others: Sequence[IndexedPassage]) -> list[IndexedPassage]:
-    """Of each chunk among the others, return the passage that is most like this one."""
+    """Return the passage that is most like this one from each chunk among the others."""
     by_likeness = sorted(others, key=lambda other: (fuzz.ratio(passage.text, other.text), -other.start))
     return list({other.chunk: other for other in by_likeness}.values())
 
@@ -312,7 +314,7 @@ def _newest_first(candidate: Candidate) -> tuple[int, str]:
 
 
 def _with_similarity(ranked: Sequence[Candidate]) -> list[Candidate]:
-    """A passage that has no vector yet is taken to be as near as the others are."""
+    """Add closeness in meaning to the scores. A passage that has no vector yet counts as average."""
     known = [candidate.similarity for candidate in ranked if candidate.similarity is not None]
     usual = sum(known) / max(len(known), 1)
     for candidate in ranked:
@@ -321,7 +323,7 @@ def _with_similarity(ranked: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _useful_first(ranked: Sequence[Candidate]) -> list[Candidate]:
-    """It lowers the others, so that no passage is taken for an answer because it is useful."""
+    """Lower the passages that teach little. None is raised, so none becomes an answer for being useful."""
     for candidate in ranked:
         candidate.score -= _USEFULNESS_WEIGHT * (1 - candidate.passage.usefulness**0.5 + candidate.is_host / 2)
     return best_first(ranked)
@@ -342,7 +344,7 @@ def _without_excluded(corpus: Corpus, ranked: list[Candidate]) -> list[Candidate
 
 
 def _without_announcements(ranked: Sequence[Candidate]) -> list[Candidate]:
-    """A paragraph that only announces a point hands its score to the point, above which it is shown."""
+    """Drop each paragraph that only announces a point, and give its score to that point."""
     led_in = {(c.passage.source, int(c.passage.place) - 1, c.passage.lead_in): c for c in ranked if c.passage.lead_in}
     kept = []
     for candidate in ranked:
@@ -380,7 +382,7 @@ def _item_quote(item: KnowledgeItem) -> Quote:
 
 
 def known_about(home: Home, text: str) -> str | None:
-    """The block of the shared knowledge items that are nearest to a text. None where no item has a word of it."""
+    """Write the shared knowledge items nearest to a text as a block. Return None if none has a word of it."""
     if not knowledge_items(home):
         return None
     ranked = rank(home, text, rerank=False)
@@ -391,7 +393,7 @@ def known_about(home: Home, text: str) -> str | None:
 def recall(
     home: Home, query: str, *, k: int = 5, private: bool = False, filters: Filters = NO_FILTERS, history: bool = False
 ) -> tuple[list[Hit], str | None]:
-    """The hits, best first, and a warning where the ranking model could not be used."""
+    """Search, and note the search in memory for feedback. Return the hits, best first, and a warning or None."""
     hits, warning = search(home, query, k=k, private=private, filters=filters, history=history)
     record_recall(home, well_formed(query), [hit.quote.citation for hit in hits], private=private)
     return hits, warning

@@ -1,4 +1,8 @@
-"""A local sentence-embedding model in ONNX form. Nothing here is imported, or downloaded, unless one is configured."""
+"""Search by meaning: a local embedding model in ONNX form, and its vectors on disk.
+
+Nothing here is imported, or downloaded, unless a model is configured. Vectors are stored by the hash of their text, so
+each text is embedded once whatever becomes of its file.
+"""
 
 import hashlib
 import heapq
@@ -35,6 +39,8 @@ _SETTING = "config/settings.yaml: recall.embedding_model"
 
 
 class Embedder:
+    """A sentence-embedding model, loaded and ready."""
+
     def __init__(self, model: Model) -> None:
         try:
             import onnxruntime
@@ -68,7 +74,10 @@ class Embedder:
         """The same wherever the model is kept."""
 
     def embed(self, text: str) -> Vectors:
-        """Of length 1. One text at a time, since a quantized model's output depends on the rest of its batch."""
+        """Return a text's vector, of length 1.
+
+        Texts go singly, since a quantized model's output depends on its batch.
+        """
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {given.name: known[given.name] for given in self._session.get_inputs()})[0][0]
@@ -78,7 +87,7 @@ class Embedder:
 
 @lru_cache(maxsize=1)
 def load_embedder(home: Home, name: str) -> Embedder:
-    """`name` is a folder, taken from the home where it is relative, or else a model on the Hugging Face hub."""
+    """Load the model in a folder, relative to the home, or else from the Hugging Face hub. Raises `ModelError`."""
     return Embedder(Model.named(home, name))
 
 
@@ -90,12 +99,12 @@ Stored = dict[str, NDArray[np.float16]]
 
 
 def text_key(text: str) -> str:
-    """As DuckDB's `md5` gives it, which keys all chunks without fetching their text."""
+    """Hash a text as DuckDB's `md5` does, which can key all chunks without fetching their text."""
     return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
 
 
 def load_vectors(folder: Path) -> Stored:
-    """A damaged part is passed over, and its texts are embedded again."""
+    """Read a folder's vectors. A damaged part is passed over, and its texts are embedded again."""
     stored: Stored = {}
     for path in sorted(folder.glob("*.npz")):
         try:
@@ -108,10 +117,12 @@ def load_vectors(folder: Path) -> Stored:
 
 
 def embed_texts(embedder: Embedder, texts: Iterable[str]) -> Stored:
+    """Embed these texts, and return the vectors by the texts' keys."""
     return {text_key(text): embedder.embed(text).astype(np.float16) for text in texts}
 
 
 def save_part(folder: Path, stored: Stored) -> str:
+    """Write vectors to a new file in the folder, and return its name."""
     content, name = io.BytesIO(), f"{uuid.uuid4().hex[:16]}.npz"
     np.savez(content, version=_FORMAT_VERSION, keys=np.array(list(stored), "S32"), vectors=np.array([*stored.values()]))
     write_file(folder / name, content.getvalue())
@@ -161,7 +172,7 @@ class Meanings:
     """The vectors of all that one reader may search. A chunk that has none yet is ranked by its words alone."""
 
     def __init__(self, home: Home, model: str, chunks: Mapping[str, str]) -> None:
-        """`chunks` maps the key of each chunk to that of its text."""
+        """Load the vectors of the chunks. `chunks` maps the key of each chunk to that of its text."""
         self._home = home
         self._embedder = load_embedder(home, model)
         self._stored = load_vectors(_folder(home.evidence, self._embedder))
@@ -169,6 +180,7 @@ class Meanings:
         self.set_items(())
 
     def set_items(self, items: Sequence[index.IndexedPassage]) -> None:
+        """Add the vectors of these knowledge items, and embed those that have none."""
         known = self._stored | load_vectors(_folder(self._home.memory, self._embedder)) if items else {}
         new = embed_texts(self._embedder, (text for text in map(_embedded, items) if text_key(text) not in known))
         self._keep_remembered(new)
@@ -178,17 +190,18 @@ class Meanings:
         self._matrix = np.array([vectors[key] for key in self._keys], np.float32)
 
     def similarities(self, query: str) -> dict[str, float]:
-        """The cosine of the query with each chunk and item, by its key."""
+        """Return the cosine of the query with each chunk and item, by its key."""
         found = (self._matrix @ self._embedder.embed(query)).tolist() if self._keys else []
         return dict(zip(self._keys, found, strict=True))
 
     @staticmethod
     def nearest(similarities: Mapping[str, float], count: int) -> list[str]:
+        """Return the keys of the `count` most similar chunks, leaving out those that are not similar at all."""
         best = heapq.nlargest(count, similarities, key=similarities.__getitem__)
         return [key for key in best if similarities[key] >= _LEAST_SIMILARITY]
 
     def _keep_remembered(self, new: Stored) -> None:
-        """Under the lock, so that the vector of an item that was erased meanwhile is not written after it."""
+        """Store the new vectors of remembered items, under the lock, so that none outlives an erased item."""
         if new and self._home.memory.is_dir():
             with suppress(OSError), changing_memory(self._home):
                 remembered = {text_key(_embedded(index.item_passage(item))) for item in load_memory(self._home).items}

@@ -1,4 +1,4 @@
-"""A task's inputs and acceptance criteria: one JSON Schema for each name."""
+"""A task's files: `tasks/<id>.md` with the JSON Schemas of its inputs and outputs, and its state in `tasks/.state/`."""
 
 import errno
 import json
@@ -44,11 +44,12 @@ Schema = Annotated[dict[str, Any], BeforeValidator(_schema)]
 
 
 def is_required(schema: Schema) -> bool:
+    """Return whether a value must be given: its schema has no default, and no `required: false`."""
     return "default" not in schema and schema.get("required") is not False
 
 
 def faults_of(home: Home, schemas: Mapping[str, Schema], values: Mapping[str, Any], noun: str) -> Iterator[str]:
-    """A message for each value that is missing or wrong. `noun` is "input" or "output"."""
+    """Yield a message for each value that is missing or wrong. `noun` is "input" or "output"."""
     formats = FormatChecker()
     formats.checks("file")(lambda path: not isinstance(path, str) or _is_file(home, path))
     for name, schema in schemas.items():
@@ -68,7 +69,7 @@ def faults_of(home: Home, schemas: Mapping[str, Schema], values: Mapping[str, An
 
 
 def from_text(schema: Schema, text: str) -> Any:
-    """What a person typed, as the type that the schema asks for. What does not fit stays text, and fails later."""
+    """Convert what a person typed to the schema's type. What does not fit stays text, and fails later."""
     types = schema.get("type")
     if types == "boolean":
         return {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}.get(text.lower(), text)
@@ -81,7 +82,7 @@ def from_text(schema: Schema, text: str) -> Any:
 
 
 def parse_json(text: str) -> Any:
-    """As `json.loads`, without the NaN and Infinity that JSON lacks and that would pass any range."""
+    """Parse JSON, and refuse NaN and Infinity, which JSON lacks and which would pass any range."""
 
     def refuse(constant: str) -> None:
         raise ValueError(f"{constant} is not JSON")
@@ -108,6 +109,8 @@ _WEEK_SECONDS = 7 * 24 * 3600
 
 
 class FrontMatter(Settings):
+    """The settings at the top of a task's file."""
+
     execution_type: Annotated[
         Literal["Script", "Hook", "Manual", "Agent"],
         BeforeValidator(lambda given: given.capitalize() if isinstance(given, str) else given),
@@ -139,6 +142,8 @@ class FrontMatter(Settings):
 
 @dataclass(frozen=True, slots=True)
 class Task:
+    """A task, as its file defines it."""
+
     id: str
     path: Path
     front: FrontMatter
@@ -146,12 +151,12 @@ class Task:
 
     @property
     def is_repair(self) -> bool:
-        """Whether the task's goal is that a run or a check passes again."""
+        """Return whether the task's goal is that a run or a check passes again."""
         return self.front.execution_type == "Agent" and bool(self.front.until)
 
     @property
     def script(self) -> Path | None:
-        """The script's path, beside the task's file. A copy of a packaged task finds the packaged script too."""
+        """Return the script's path, beside the task's file. A copy of a packaged task finds the packaged script too."""
         if not self.front.script:
             return None
         own, packaged = self.path.parent / self.front.script, _PACKAGED / self.front.script
@@ -159,25 +164,26 @@ class Task:
 
     @property
     def digest(self) -> str:
-        """A hash of all that an approval covers: the front matter, the instructions and the script."""
+        """Hash all that an approval covers: the front matter, the instructions and the script."""
         code = self.script.read_bytes() if self.script and self.script.is_file() else b""
         return digest(self.front.model_dump_json(), self.instructions, code)
 
 
 def task_path(home: Home, task_id: str) -> Path:
-    """Where the home keeps this task. An id is a plain name, so it cannot lead out of the folder."""
+    """Return where the home keeps a task. Raise `UsageError` for an id that could lead out of the folder."""
     if not isinstance(task_id, str) or not _ID.fullmatch(task_id):
         raise UsageError(f"{task_id!r} is not a task id. An id holds letters, digits, - _ and ., as in TSK-020.")
     return home.tasks / f"{task_id}.md"
 
 
 def task_ids(home: Home) -> list[str]:
+    """Return the ids of the home's tasks and of the packaged ones, sorted."""
     files = (path for folder in (home.tasks, _PACKAGED) for path in folder.glob("*.md") if path.is_file())
     return sorted({path.stem for path in files if _ID.fullmatch(path.stem)})
 
 
 def load_task(home: Home, task_id: str) -> Task:
-    """The home's task, else the packaged one. Raises `FileNotFoundError`, or `ConfigError` with each fault."""
+    """Read the home's task, else the packaged one. Raises `FileNotFoundError`, or `ConfigError` with each fault."""
     own = task_path(home, task_id)
     path = own if own.is_file() else _PACKAGED / own.name
     if not path.is_file():
@@ -214,6 +220,8 @@ class Request:
 
 @dataclass(slots=True)
 class TaskState:
+    """How a task last ended, and what people were asked for and gave."""
+
     outcome: Outcome | None = None
     timestamp: str | None = None
     detail: str | None = None
@@ -225,18 +233,22 @@ class TaskState:
     """For each run that stopped at a pending task, the outputs of the tasks before that one."""
 
     def end(self, outcome: Outcome, detail: str | None = None) -> None:
+        """Record an outcome, at the present time."""
         self.outcome, self.timestamp, self.detail = outcome, now(), detail
 
 
 def key_of(value: object) -> str:
+    """Hash a JSON value, whatever the order of its keys."""
     return digest(json.dumps(value, sort_keys=True))
 
 
 def state_path(home: Home, task_id: str) -> Path:
+    """Return the path of a task's state file."""
     return home.tasks / ".state" / f"{task_id}.json"
 
 
 def load_state(home: Home, task_id: str) -> TaskState:
+    """Read a task's state, or return an empty one if it has never run. Raise if the file is damaged."""
     path = state_path(home, task_id)
     state = load_versioned(path, _FORMAT_VERSION, _parse)
     if state is None and path.exists():
@@ -251,6 +263,7 @@ def _parse(content: dict[str, Any]) -> TaskState:
 
 @contextmanager
 def changing_state(home: Home, task_id: str) -> Iterator[TaskState]:
+    """Give a task's state to change under a lock, and save it afterwards."""
     path = state_path(home, task_id)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(".lock"), is_singleton=True):

@@ -1,4 +1,4 @@
-"""Carrying out one task: its prompt, its command, and whether it then counts as done.
+"""The execution of one task: its prompt, its command, and whether it then counts as done.
 
 The work is in the handler of the cells `task_runner` and `delegate`, since an approval runs it from the event log.
 """
@@ -44,7 +44,7 @@ _LONGEST_ACCOUNT = 2000
 
 
 def task_action(home: Home, task: Task, inputs: Values, context: Values) -> Action | None:
-    """The action that runs a Script, Hook or Agent task. None for an Agent where no delegate is set."""
+    """Return the action that runs a Script, Hook or Agent task, or None for an Agent if no delegate is set."""
     command = _command(home, task)
     if not command:
         return None
@@ -56,7 +56,7 @@ def task_action(home: Home, task: Task, inputs: Values, context: Values) -> Acti
 
 
 def cell_of(task: Task) -> tuple[str, str]:
-    """The cell that runs the task's command, and the kind of that action."""
+    """Return the cell that runs the task's command, and the kind of that action."""
     return ("delegate", "run_delegate") if _is_agent(task) else ("task_runner", "run_script")
 
 
@@ -125,7 +125,7 @@ def _attempts(home: Home, task: Task, action: Action) -> Values:
 
 
 def _checked_attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> tuple[str, list[str]]:
-    """What was printed, and what keeps the task from being done."""
+    """Run the task once. Return what it printed, and the faults that keep it from being done."""
     try:
         printed = _attempt(home, task, action, faults)
     except CommandError as error:
@@ -150,7 +150,7 @@ def _attempt(home: Home, task: Task, action: Action, faults: Sequence[str]) -> s
 
 
 def _variables(inputs: Values) -> dict[str, str]:
-    """The inputs that an environment can hold. Stdin has them all."""
+    """Return the inputs that fit in environment variables, as `TASK_NAME`. Stdin has them all."""
     texts = {name: value if isinstance(value, str) else json.dumps(value) for name, value in inputs.items()}
     return {
         "TASK_" + re.sub(r"\W", "_", name).upper(): text.encode("utf-8", "replace").decode()
@@ -160,7 +160,7 @@ def _variables(inputs: Values) -> dict[str, str]:
 
 
 def _outputs(printed: str) -> Values:
-    """The JSON object that the output ends with, which a model may put in a code fence. Else all of it, as `text`."""
+    """Parse the JSON object that ends the output, also inside a code fence. Else return all of it as `text`."""
     unfenced = printed.rstrip("`")
     for start in reversed(list(_OBJECT_START.finditer(unfenced))):
         with suppress(ValueError, RecursionError):
@@ -179,7 +179,7 @@ def _remember(home: Home, account: str) -> str | None:
 
 
 def _unrunnable(types: Sequence[str], home: Home) -> str | None:
-    """The first fault in a task's file, or the first missing script or program of a task of these types."""
+    """Name the first fault in a task's file, or the first missing script or program of a task of these types."""
     try:
         tasks = [load_task(home, task_id) for task_id in task_ids(home)]
         commands = [_command(home, task) for task in tasks if task.front.execution_type in types]
@@ -211,7 +211,7 @@ def with_memories(home: Home, text: str, *, private: bool = False) -> str:
 
 
 def known_before(home: Home, task: Task, inputs: Values) -> str | None:
-    """What memory holds on the task, as a `<knowledge_items>` block. It is looked up as the task starts."""
+    """Search memory for what concerns a task, and return it as a `<knowledge_items>` block, or None."""
     from mega_brain_dagster.search.search import known_about
 
     texts = (task.front.title, *(value for value in inputs.values() if isinstance(value, str)), task.instructions)
@@ -224,6 +224,7 @@ def known_before(home: Home, task: Task, inputs: Values) -> str | None:
 
 
 def briefing(home: Home, task: Task, inputs: Values, context: Values, faults: Sequence[str] = ()) -> str:
+    """Write what a person or the delegate reads: what is known, the instructions, the inputs, and what fails."""
     parts = [known_before(home, task, inputs) or "", f"# {task.id} {task.front.title}".strip(), task.instructions]
     parts[1:] = [with_memories(home, part, private=True) for part in parts[1:]]
     for heading, values in (("Inputs", inputs), ("Outputs of earlier tasks", context)):
@@ -235,6 +236,7 @@ def briefing(home: Home, task: Task, inputs: Values, context: Values, faults: Se
 
 
 def delegate_prompt(home: Home, task: Task, inputs: Values, context: Values, faults: Sequence[str]) -> str:
+    """Write the delegate's prompt: the briefing, and the schemas that its answer must meet."""
     prompt = briefing(home, task, inputs, context, faults)
     if task.front.acceptance:
         wanted = _json(task.front.acceptance)
@@ -247,11 +249,12 @@ def _json(values: Values) -> str:
 
 
 def unmet_acceptance(home: Home, task: Task, outputs: Values) -> list[str]:
+    """Return a message for each output that does not meet the task's acceptance criteria."""
     return [f"Not accepted: {fault}" for fault in faults_of(home, task.front.acceptance, outputs, "output")]
 
 
 def unmet_until(home: Home, task: Task) -> list[str]:
-    """Runs the pipeline or the checks, and gives what still fails."""
+    """Run the pipeline or the check that the task's `until` names, and return what still fails."""
     kind, _, name = (task.front.until or "").partition(" ")
     if kind == "run":
         # Dagster lies above this floor, and a run takes the writer's lock, so it gets a process of its own.
@@ -271,7 +274,7 @@ def unmet_until(home: Home, task: Task) -> list[str]:
 
 
 def by_name(results: Sequence[CheckResult]) -> dict[str, CheckResult]:
-    """The results by name, with `registry_opens` added as passed where the registry's own checks ran."""
+    """Return check results by name, with `registry_opens` added as passed if the registry's own checks ran."""
     named = {result.name: result for result in results}
     if CHECKS[0].name in named:
         named.setdefault("registry_opens", CheckResult("registry_opens", (), blocking=True))

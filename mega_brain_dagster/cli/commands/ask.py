@@ -1,4 +1,4 @@
-"""`ask`, with one question or a prompt loop, and `brief`."""
+"""The commands that ask, search and remember."""
 
 import sys
 import textwrap
@@ -113,7 +113,7 @@ def _questions() -> Iterator[str]:
 
 
 def _read(prompt: str) -> str | None:
-    """None at the end of the input. A prompt stays out of stdout, unless that is the terminal."""
+    """Read a line, or return None at the end of the input. The prompt goes to stdout only on a terminal."""
     at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if prompt and not at_terminal:
         note(prompt)
@@ -148,6 +148,8 @@ _ITEM = "The item's id, its text, or words that only it holds."
 
 
 class Kind(StrEnum):
+    """The kinds of item that a user can remember."""
+
     note = "note"
     decision = "decision"
     failure = "failure"

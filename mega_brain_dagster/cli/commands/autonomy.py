@@ -1,4 +1,4 @@
-"""What the product does by itself: its proposals, and the cells that make them."""
+"""The commands for proposals, and for the cells that make them."""
 
 from dataclasses import asdict
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Looking things up in the registry."""
+"""The commands that list what the registry holds, try the detectors, and extend the vocabulary."""
 
 from contextlib import nullcontext
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Tasks, and the gaps that show what to collect next."""
+"""The commands for tasks, and for the gaps that show what to collect next."""
 
 import json
 from dataclasses import asdict
