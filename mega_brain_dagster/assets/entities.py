@@ -18,7 +18,7 @@ from mega_brain_dagster.resources import BrainResource
 
 _MERGES = "SELECT entity_type, name, other, method, score FROM name_merges ORDER BY method, name"
 _THEMES = """
-    SELECT theme_code, count(*) AS chunks, count(DISTINCT source_id) AS sources
+    SELECT theme_code, count(*) AS chunks, count(DISTINCT source_key) AS sources
     FROM chunk_themes GROUP BY ALL ORDER BY theme_code
 """
 _STRONGEST = f"""
@@ -61,7 +61,7 @@ def theme_assignments(brain: BrainResource) -> Made:
         version,
         {
             "reader": reader_link(brain.home, "topics"),
-            **table_metadata(build, "chunk_themes", chunks_with_a_theme="count(DISTINCT chunk_id)"),
+            **table_metadata(build, "chunk_themes", chunks_with_a_theme="count(DISTINCT (source_key, ordinal))"),
             "themes": table(build.rows(_THEMES)),
         },
     )

@@ -65,8 +65,13 @@ def describe(lexicon: Lexicon, imported: ImportedRoles, canonical: str) -> RoleI
     return RoleInfo(canonical, title, title_pt, domains, False, True, tuple(dict.fromkeys((title, title_pt))))
 
 
+@lru_cache(maxsize=1)
+def _capitals(lexicon: Lexicon) -> dict[str, str]:
+    return {word.upper(): word for word in (*lexicon.grammar.capitals, *lexicon.teams.values())}
+
+
 def _display(lexicon: Lexicon, canonical: str) -> str:
-    capitals = {word.upper(): word for word in (*lexicon.grammar.capitals, *lexicon.teams.values())}
+    capitals = _capitals(lexicon)
     words = [
         capitals.get(word) or (word.lower() if place and word.lower() in _SMALL else word.capitalize())
         for place, word in enumerate(canonical.split("-"))

@@ -52,6 +52,8 @@ def registry_tables() -> dict[str, Table]:
     }
 
 
+_PLAIN = ("chunk_id", "text", "text_hash", "context")
+"""Columns whose values seldom recur. Compressing them would double the time to write the file."""
 # DuckDB's words on POSIX, and on Windows, where the system's own may be in any language.
 _OPEN_ELSEWHERE = re.compile("Could not set lock|File is already open in|being used by another process")
 _NOT_OPENED = re.compile(r'Cannot open file ".*": (.+)')
@@ -344,8 +346,12 @@ def _write_tables(connection: Connection, path: Path, facts: BuildFacts) -> None
     connection.execute(f"ATTACH {literal(path)} AS draft (STORAGE_VERSION 'v1.4.0'); BEGIN")
     for table in registry_tables().values():
         name = f"draft.{table.name}"
-        columns = ", ".join(f'"{column.name}"::{column.type} AS "{column.name}"' for column in table.columns)
-        connection.execute(f"CREATE TABLE {name} AS SELECT {columns} FROM registry_{table.name}")
+        columns = (
+            f'"{c.name}" {c.type}{" USING COMPRESSION uncompressed" * (c.name in _PLAIN)}' for c in table.columns
+        )
+        selected = ", ".join(f'"{column.name}"' for column in table.columns)
+        connection.execute(f"CREATE TABLE {name} ({', '.join(columns)})")
+        connection.execute(f"INSERT INTO {name} SELECT {selected} FROM registry_{table.name}")
         comments = [f'COMMENT ON COLUMN {name}."{column.name}" IS {literal(column.about)}' for column in table.columns]
         connection.execute(";".join([f"COMMENT ON TABLE {name} IS {literal(table.about)}", *comments]))
     connection.execute("CREATE SCHEMA draft.internal")

@@ -91,7 +91,6 @@ def count_once(build: Build) -> None:
     _put_sources(build, accounts)
     build.script("speakers")
     build.script("repeats", **build.inputs.policy.config.counting.model_dump())
-    build.script("roles", **build.inputs.policy.config.weights.model_dump())
 
 
 def _set_aside_copies(build: Build, ranked: Sequence[_SourceRow]) -> None:

@@ -105,7 +105,9 @@ def _references(registry: Registry) -> Iterator[str]:
     """Each row that points to a source, chunk or entity finds it."""
     for table, columns, target, keys in _REFERENCES:
         filled = f"WHERE {columns.split(',')[0]} IS NOT NULL" if table == target else ""
-        dangling = f"SELECT {columns} FROM {table} {filled} EXCEPT SELECT {keys} FROM {target} LIMIT {_SHOWN}"
+        names = ", ".join(f"key_{number}" for number, _ in enumerate(keys.split(",")))
+        dangling = f"""SELECT DISTINCT * FROM (SELECT {columns} FROM {table} {filled}) AS pointers({names})
+            ANTI JOIN (SELECT {keys} FROM {target}) AS targets({names}) USING ({names}) LIMIT {_SHOWN}"""
         for row in registry.rows(dangling):
             yield f"{table} points to {', '.join(map(str, row.values()))}, which {target} lacks."
 
@@ -127,8 +129,9 @@ def _segments_exist(registry: Registry) -> Iterator[str]:
 
 def _sources_exist(registry: Registry) -> Iterator[str]:
     """Each indexed source's file is still in the inbox."""
+    inbox = registry.home.inbox
     for path in registry.column("SELECT DISTINCT path FROM sources WHERE status = 'indexed' ORDER BY path"):
-        if not (registry.home.inbox / path).is_file():
+        if not (inbox / path).is_file():
             yield f"inbox/{path} is indexed, but gone. Run `mega-brain run` to drop its evidence."
 
 

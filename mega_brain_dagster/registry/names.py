@@ -262,15 +262,22 @@ class _Speaker(NamedTuple):
     """Someone whom a source calls by one word alone."""
 
     name: str
+    source_key: int
     source_id: str
     path: str
     place: str
 
 
+def view_mentions(build: Build) -> None:
+    """Make the view `counted_mentions`, with the policy's points for each mention."""
+    build.script("mentions", **build.inputs.policy.config.weights.model_dump())
+
+
 def normalize_names(build: Build) -> None:
     """Make the tables that give each spelling its entity, with the merges made and the pairs left to review."""
     inputs = build.inputs
-    on_names = _put_local_names(build)
+    on_names = _put_source_names(build)
+    view_mentions(build)
     build.script("names")
     # The journal says nothing of an entity's layer, so what it adds is the team's and never public.
     imported, registered = (
@@ -297,14 +304,18 @@ def normalize_names(build: Build) -> None:
         names += [(kind, *pair) for pair in found.canonical.items()]
         merges += [(kind, *merge) for merge in found.merges]
         review_pairs += [(kind, *pair) for pair in found.review_pairs]
-    build.put("names", names, entity_type=str, name=str, canonical=str)
+    numbers = {entity: number for number, entity in enumerate(sorted({(kind, name) for kind, _, name in names}))}
+    rows = [(kind, name, canonical, numbers[kind, canonical]) for kind, name, canonical in names]
+    build.put("names", rows, entity_type=str, name=str, canonical=str, entity=int)
     build.put("name_merges", merges, entity_type=str, canonical=str, name=str, other=str, method=str, score=float)
     build.put("review_pairs", review_pairs, entity_type=str, review_id=str, name=str, candidate=str, score=float)
     build.put("declared", declared, **_Declared.__annotations__)
 
 
-def _put_local_names(build: Build) -> list[NameDecision]:
-    """Make the table `local_names`, of the first names that speakers in several places have.
+def _put_source_names(build: Build) -> list[NameDecision]:
+    """Make the table `source_names`, of the speakers whom the registry names more fully than their source does.
+
+    These are hosts whose full name other sources give, and first names that speakers in several places have.
 
     A name that the taxonomy lists, or that a decision names with no source, is one person everywhere. Returns the
     decisions on names, each with the local name of the speaker that it meant, who may be absent.
@@ -322,8 +333,12 @@ def _put_local_names(build: Build) -> list[NameDecision]:
         if (key := naming.key(speaker.name)) not in tied and not naming.listed(speaker.name):
             places[key].add(speaker.place)
     local = {s: local_name(s.name, s.place) for s in speakers if len(places[naming.key(s.name)]) > 1}
-    rows = [(speaker.source_id, speaker.name, name) for speaker, name in local.items()]
-    build.put("local_names", rows, source_id=str, name=str, local_name=str)
+    hosts = build.connection.execute(
+        "SELECT DISTINCT source_key, own_name, person FROM speakers WHERE own_name <> person"
+    )
+    names = {(s.source_key, s.name): name for s, name in local.items()} | {row[:2]: row[2] for row in hosts.fetchall()}
+    rows = [(source_key, "person", name, full_name) for (source_key, name), full_name in sorted(names.items())]
+    build.put("source_names", rows, source_key=int, entity_type=str, name=str, full_name=str)
     known = {(naming.key(s.name), mark): local.get(s, s.name) for s in speakers for mark in (s.path, s.source_id)}
 
     def meant(name: str, marks: Sequence[str] | None) -> str:
@@ -353,14 +368,14 @@ def _first_name_speakers(build: Build) -> Iterator[_Speaker]:
     texts = {source["source_id"]: source["version_of"] or source["source_id"] for source in sources}
     first_place = {texts[id_]: place for id_, place in sorted(places.items(), key=lambda item: item[1], reverse=True)}
     rows = build.connection.execute("""
-        SELECT person, source_id, path FROM (SELECT DISTINCT person, source_id FROM counted_chunks)
-        JOIN counted_sources USING (source_id) WHERE NOT contains(person, ' ') ORDER BY ALL
+        SELECT DISTINCT person, source_key, source_id, path FROM speakers JOIN counted_sources USING (source_key)
+        WHERE status = 'indexed' AND NOT contains(person, ' ') ORDER BY ALL
     """).fetchall()
-    speaks_in = Counter((name, folders[source_id]) for name, source_id, _ in rows)
-    for name, source_id, path in rows:
+    speaks_in = Counter((name, folders[source_id]) for name, _, source_id, _ in rows)
+    for name, source_key, source_id, path in rows:
         folder = folders[source_id]
         is_regular = speaks_in[name, folder] >= max(_REGULAR_SOURCES, in_folder[folder] / 2)
-        yield _Speaker(name, source_id, path, folder if is_regular else first_place[texts[source_id]])
+        yield _Speaker(name, source_key, source_id, path, folder if is_regular else first_place[texts[source_id]])
 
 
 def assign_chunk_themes(build: Build) -> None:

@@ -16,15 +16,14 @@ from mega_brain_dagster.registry.sketches import find_sketch
 _SLACK = range(-2, 3)
 """By how much two ways of counting a chunk's words may differ."""
 _CHUNKS = """
-    SELECT c.chunk_id, c.source_id, s.path, source_key, ordinal, e.text
-    FROM counted_chunks c JOIN counted_sources s USING (source_id, source_key)
-    JOIN evidence_chunks e USING (source_key, ordinal)
-    WHERE NOT c.has_secret AND (c.quotable OR NOT c.repeated) AND ({}) ORDER BY c.source_id, ordinal
+    SELECT s.source_id, s.path, source_key, ordinal, e.text
+    FROM counted_chunks c JOIN counted_sources s USING (source_key) JOIN evidence_chunks e USING (source_key, ordinal)
+    WHERE s.status = 'indexed' AND NOT e.has_secret AND (c.quotable OR NOT c.repeated) AND ({})
+    ORDER BY s.source_id, ordinal
 """
 _CONTEXTS = """
-    SELECT chunk_id, arg_min(context, start_offset)
-    FROM evidence_passages JOIN counted_chunks USING (source_key, ordinal)
-    WHERE chunk_id IN (SELECT unnest(?::VARCHAR[])) GROUP BY chunk_id
+    SELECT (source_key, ordinal), arg_min(context, start_offset) FROM evidence_passages
+    WHERE source_key IN $1::BIGINT[] GROUP BY source_key, ordinal
 """
 
 
@@ -33,20 +32,20 @@ def put_pins(build: Build) -> None:
     rows = {}
     if found := _pinned_chunks(build, build.inputs.decisions.pins):
         subjects = {
-            (name["entity_type"], name_key(name[column], name["entity_type"])): name["canonical"]
+            (name["entity_type"], name_key(name[column], name["entity_type"])): name["entity"]
             for name in build.rows("FROM names ORDER BY name DESC")
             for column in ("canonical", "name")
         }
-        contexts = dict(build.connection.execute(_CONTEXTS, [[c["chunk_id"] for c in found.values()]]).fetchall())
+        contexts = dict(build.connection.execute(_CONTEXTS, [[c["source_key"] for c in found.values()]]).fetchall())
         for pin, chunk in found.items():
             subject = subjects.get((pin.entity_type, name_key(pin.name, pin.entity_type)))
-            if subject and chunk["chunk_id"] in contexts:
-                text, context = chunk["text"], contexts[chunk["chunk_id"]]
+            place = chunk["source_key"], chunk["ordinal"]
+            if subject is not None and place in contexts:
+                text, context = chunk["text"], contexts[place]
                 facet = pin.facet or facet_of(pin.entity_type, fold_aligned(text), context or "")
-                place = chunk["chunk_id"], chunk["source_id"], pin.entity_type, subject
-                rows[place] = (*place, facet, text, text_hash(text), context)
-    columns = ("chunk_id", "source_id", "entity_type", "canonical", "facet", "text", "text_hash", "context")
-    build.put("pinned_quotes", list(rows.values()), **dict.fromkeys(columns, str))
+                rows[place, subject] = (*place, subject, facet, text, text_hash(text), context)
+    texts = dict.fromkeys(("facet", "text", "text_hash", "context"), str)
+    build.put("pinned_quotes", list(rows.values()), source_key=int, ordinal=int, entity=int, **texts)
 
 
 def _pinned_chunks(build: Build, pins: Sequence[Pin]) -> dict[Pin, Row]:
@@ -55,12 +54,12 @@ def _pinned_chunks(build: Build, pins: Sequence[Pin]) -> dict[Pin, Row]:
         return {}
     marks = sorted({mark for pin in pins for mark in pin.source})
     own: defaultdict[str, list[Row]] = defaultdict(list)
-    for chunk in build.rows(_CHUNKS.format("c.source_id IN $1::VARCHAR[] OR s.path IN $1::VARCHAR[]"), [marks]):
+    for chunk in build.rows(_CHUNKS.format("s.source_id IN $1::VARCHAR[] OR s.path IN $1::VARCHAR[]"), [marks]):
         own[chunk["source_id"]].append(chunk)
         own[chunk["path"]].append(chunk)
     found = {pin: _in_source(pin, next(filter(None, map(own.get, pin.source)), [])) for pin in pins}
     if lengths := sorted({pin.word_count + more for pin in pins if not found[pin] for more in _SLACK}):
-        chunks = build.rows(_CHUNKS.format("c.word_count IN $1::INTEGER[]"), [lengths])
+        chunks = build.rows(_CHUNKS.format("e.word_count IN $1::INTEGER[]"), [lengths])
         by_hash = {text_hash(chunk["text"]): chunk for chunk in reversed(chunks)}
         found = {pin: chunk or by_hash.get(pin.text_hash) for pin, chunk in found.items()}
     return {pin: chunk for pin, chunk in found.items() if chunk}

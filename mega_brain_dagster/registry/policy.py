@@ -29,7 +29,7 @@ Share = Annotated[Fraction, Field(gt=0)]
 
 
 def level_of(mention: Mention) -> Level:
-    """Return how plainly a mention names its role. A weight above 1 marks a strong one, here and in `sql/roles.sql`."""
+    """Return how plainly a mention names its role. A weight above 1 marks a strong one, as in `sql/mentions.sql`."""
     if mention.detection_type == "inferred":
         return "inferred"
     return "emergent" if mention.detection_type == "emergent" else "strong" if mention.weight > 1 else "direct"

@@ -26,7 +26,7 @@ from mega_brain_dagster.registry.database import (
 )
 from mega_brain_dagster.registry.duplicates import count_once
 from mega_brain_dagster.registry.integrity import CheckResult, check_integrity
-from mega_brain_dagster.registry.names import assign_chunk_themes, normalize_names
+from mega_brain_dagster.registry.names import assign_chunk_themes, normalize_names, view_mentions
 from mega_brain_dagster.registry.triggers import (
     add_up_evidence,
     fire_agent_triggers,
@@ -95,6 +95,7 @@ def _write(build: Build, path: Path, *, team_registry: str | None = None) -> Non
     """Write a build's tables to a registry file."""
     inputs = build.inputs
     judge_entities(build)
+    view_mentions(build)
     build.script("registry")
     facts = BuildFacts(
         built_at=now(),

@@ -124,6 +124,7 @@ quotes:
     text: [VARCHAR, "The verbatim words."]
     text_hash: [VARCHAR, "Their key, by which a quote is excluded."]
     context: [VARCHAR, "The question or heading above it."]
+    related: [VARCHAR, "Always null. It is kept for queries that name it."]
     start_offset: [INTEGER, "Where it begins in the chunk's text, from 0."]
     end_offset: [INTEGER, "Where it ends."]
 triggers:

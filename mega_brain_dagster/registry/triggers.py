@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache, partial
 from typing import Literal
 
 from mega_brain_dagster.core.database import Row
@@ -13,6 +14,7 @@ from mega_brain_dagster.core.text import count_of, digest, slugify
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.name_forms import Naming
+from mega_brain_dagster.registry.names import view_mentions
 from mega_brain_dagster.registry.pins import put_pins
 from mega_brain_dagster.registry.policy import Bar, Policy
 
@@ -182,6 +184,7 @@ def add_up_evidence(build: Build) -> None:
     excluded = Exclusions(build.inputs.decisions.excluded_quotes).quote_hashes(build.connection)
     build.put("excluded_quotes", [(quote,) for quote in excluded], text_hash=str)
     put_pins(build)
+    view_mentions(build)
     build.script("figures")
 
 
@@ -213,9 +216,11 @@ def judge_entities(build: Build) -> None:
     namings = {kind: Naming(kind, build.inputs.vocabulary) for kind in ENTITY_TYPES}
     entities = build.rows("FROM figures ORDER BY entity_type, canonical")
     judged = []
+    # Most entities have a mention or two, and so have the same figures as many others.
+    judge = cache(partial(judge_entity, policy=policy))
     for entity, slug in zip(entities, _slugs(entities), strict=True):
         kind, name = entity["entity_type"], entity["canonical"]
-        verdict, domains = judge_entity(_figures(entity), policy), namings[kind].domains(name)
+        verdict, domains = judge(_figures(entity)), namings[kind].domains(name)
         judged.append((kind, name, namings[kind].title(name), slug, verdict.status, verdict.reason, domains))
     texts = ("entity_type", "canonical", "title", "slug", "status", "reason")
     build.put("judged", judged, **dict.fromkeys(texts, str), domains=list)

@@ -57,9 +57,7 @@ GROUP BY ALL;
 
 -- A repeat in other words gives no mentions, yet can be quoted: the one word that differs may be the figure.
 CREATE TABLE counted_chunks AS
-SELECT a.source_id || ':' || c.ordinal AS chunk_id, a.source_id, source_key, ordinal,
-    c.label, p.person, p.speaker_part, c.start_seconds, c.line, c.page, c.heading, c.declared_id, c.word_count,
-    c.has_secret,
+SELECT source_key, ordinal, p.speaker_key, p.speaker_part IS NOT DISTINCT FROM 'host' AS by_host,
     r.repeated IS TRUE OR v.ordinal NOTNULL AS repeated,
     NOT (c.has_secret OR r.widespread IS TRUE OR if(v.ordinal NOTNULL, v.newer_key IS NULL, r.adds_nothing IS TRUE))
         AS quotable,
@@ -73,13 +71,16 @@ LEFT JOIN (
 ) v USING (source_key, ordinal)
 LEFT JOIN speakers p USING (source_key, label);
 
+-- The later steps join and sort by numbers, such as `position`, since that is several times as fast as by ids.
 CREATE TABLE counted_sources AS
 SELECT a.source_id, a.path, a.status, a.reason, a.layer, e.format, e.kind,
     a.title, a.date, a.url, coalesce(e.guests, []) AS guests, a.duplicate_of,
     a.version_of, a.version_rank,
     a.warnings, coalesce(e.facts, '{}') AS facts,
     coalesce(e.chunk_count, 0) AS chunk_count, coalesce(e.word_count, 0) AS word_count,
-    coalesce(r.chunks, 0) AS repeated_chunks, source_key
+    coalesce(r.chunks, 0) AS repeated_chunks, a.source_key,
+    row_number() OVER (ORDER BY a.source_id)::INTEGER AS position
 FROM accounts a
 LEFT JOIN evidence_sources e USING (source_key)
-LEFT JOIN (SELECT source_id, count(*) AS chunks FROM counted_chunks WHERE repeated GROUP BY ALL) r USING (source_id);
+LEFT JOIN (SELECT source_key, count(*) AS chunks FROM counted_chunks WHERE repeated GROUP BY ALL) r
+    ON r.source_key = a.source_key AND a.status = 'indexed';

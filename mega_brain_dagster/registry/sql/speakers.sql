@@ -3,11 +3,11 @@
 
 CREATE TABLE speakers AS
 WITH labels AS (
-    SELECT source_key, label, min(person) AS person, min(speaker_part) AS part,
-        count(DISTINCT coalesce(min(person), label)) OVER (PARTITION BY source_key) > 1 AS in_dialogue
-    FROM evidence_chunks LEFT JOIN evidence_speakers USING (source_key, label)
+    SELECT source_key, label, person, person AS own_name, speaker_part AS part,
+        count(DISTINCT coalesce(person, label)) OVER (PARTITION BY source_key) > 1 AS in_dialogue
+    FROM (SELECT DISTINCT source_key, label FROM evidence_chunks WHERE label NOTNULL)
+    LEFT JOIN evidence_speakers USING (source_key, label)
     SEMI JOIN (FROM accounts WHERE status = 'indexed') USING (source_key)
-    WHERE label NOTNULL GROUP BY source_key, label
 ),
 -- A host is "First" in some files and "First Last" in others.
 full_names AS (
@@ -27,7 +27,7 @@ regular_hosts AS (
     SELECT person FROM named WHERE in_dialogue AND person NOTNULL
     GROUP BY person HAVING count_if(part = 'host') >= greatest(2, 0.3 * count(*))
 )
-SELECT source_key, label, person,
+SELECT row_number() OVER (ORDER BY source_key, label)::INTEGER AS speaker_key, source_key, label, own_name, person,
     CASE
         WHEN NOT in_dialogue THEN nullif(part, 'host')
         WHEN person IN (FROM regular_hosts) AND NOT list_contains(coalesce(s.guests, []), person) THEN 'host'

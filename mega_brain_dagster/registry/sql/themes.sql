@@ -1,11 +1,12 @@
 -- The themes of each chunk, after merges and renames. A theme that joined a listed one takes that one's code.
 
 CREATE TABLE chunk_themes AS
-SELECT t.chunk_id, t.source_id, t.ordinal, n.canonical AS theme,
-    coalesce(any_value(listed.theme_code), min(t.theme_code)) AS theme_code,
-    max(t.confidence) AS confidence,
-    arg_max(t.keywords, (t.confidence, t.name)) AS keywords
-FROM unresolved_themes t
+SELECT t.source_key, t.ordinal, n.canonical AS theme, n.entity, coalesce(listed.theme_code, t.theme_code) AS theme_code,
+    t.confidence, t.keywords
+FROM evidence_theme_hits t
+SEMI JOIN (FROM counted_sources WHERE status = 'indexed') USING (source_key)
+ANTI JOIN (FROM counted_chunks WHERE repeated) USING (source_key, ordinal)
 JOIN names n ON n.entity_type = 'theme' AND n.name = t.name
 LEFT JOIN listed_themes listed ON listed.slug = n.canonical
-GROUP BY t.chunk_id, t.source_id, t.ordinal, n.canonical;
+-- Two names of one theme may both stand in a chunk.
+QUALIFY row_number() OVER (PARTITION BY source_key, ordinal, n.entity ORDER BY t.confidence DESC, t.name DESC) = 1;
