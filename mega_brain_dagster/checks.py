@@ -8,6 +8,7 @@ from pathlib import Path
 from mega_brain_dagster.core.database import Row, connect, fetch_rows, parquet_files
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.checks import check_documents, check_verbatim
+from mega_brain_dagster.documents.copies import check_installs
 from mega_brain_dagster.privacy.audits import holds_private_text, run_audits
 from mega_brain_dagster.registry.build import stored_inputs
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
@@ -23,7 +24,7 @@ LAYER_RULES = "layers_understood"
 
 def run_checks(home: Home, *, private: bool = False) -> list[CheckResult]:
     """Run the checks of `mega-brain check`: integrity and the layer audits. With `private` they name private files."""
-    return [*integrity_checks(home, private=private), *run_audits(home, private=private)]
+    return [*integrity_checks(home, private=private), *run_audits(home, private=private), check_installs(home)]
 
 
 def integrity_checks(home: Home, *, private: bool = False) -> list[CheckResult]:

@@ -248,8 +248,12 @@ def write_agent_files(work: Work) -> None:
 
 
 def write_dossiers(work: Work) -> None:
-    """Render and write each dossier whose evidence has changed, and retire those that are not due."""
+    """Render and write each dossier whose evidence has changed, retire those not due, and renew the DNA files."""
+    from mega_brain_dagster.documents.dna import refresh_dna
+
     _write_documents(work, "dossier")
+    for warning in refresh_dna(work.home):
+        logging.getLogger("mega_brain_dagster").warning("Warning: %s", warning)
 
 
 def assemble_report(work: Work) -> None:

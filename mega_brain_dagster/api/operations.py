@@ -9,6 +9,7 @@ from mega_brain_dagster.automation.autonomy import process, result_of
 from mega_brain_dagster.automation.task_runs import Prompt, run_task
 from mega_brain_dagster.checks import integrity_checks
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.documents.copies import check_installs
 from mega_brain_dagster.exchange.bootstrap import bootstrap
 from mega_brain_dagster.privacy.audits import run_audits
 
@@ -46,7 +47,7 @@ def audit_layers() -> dict[str, Any]:
 
     `status` is `skipped` where no audit applies. In `checks`, one that does not apply is None; `skipped` says why.
     """
-    results = run_audits(Home.locate(), private=True)
+    results = [*run_audits(Home.locate(), private=True), check_installs(Home.locate())]
     found = [(result, finding) for result in results for finding in result.details]
     return {
         "status": "failure" if found else "skipped" if all(result.skipped for result in results) else "success",

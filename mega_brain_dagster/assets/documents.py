@@ -25,6 +25,7 @@ from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.checks import check_links, check_quotes
 from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.documents.copies import INSTALLS_CURRENT, check_installs
 from mega_brain_dagster.documents.decisions_log import history
 from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, noted_documents, read_text
 from mega_brain_dagster.documents.markdown import escape
@@ -130,6 +131,13 @@ def layer_audits(context: dg.AssetCheckExecutionContext, brain: BrainResource) -
     with as_failure():
         results = run_audits(brain.home)
     yield from (check_result("report", result) for result in results if result.name in selected)
+
+
+@dg.asset_check(asset=report, name=INSTALLS_CURRENT)
+def installs_current(brain: BrainResource) -> dg.AssetCheckResult:
+    """No agent that was installed in a project holds what may no longer be shared."""
+    with as_failure():
+        return check_result("report", check_installs(brain.home))
 
 
 @dg.asset_check(asset=report, name=UP_TO_DATE, additional_deps=[decisions_log, "search_index"])

@@ -155,10 +155,11 @@ def _nothing_to_do(home: Home) -> bool:
     try:
         if why_outdated(home) or has_failed_scans(home):
             return False
+        from mega_brain_dagster.documents.copies import check_installs
         from mega_brain_dagster.privacy.audits import run_audits
 
         # The audits look beyond the home's own files, as at what git tracks.
-        return all(audit.passed for audit in run_audits(home))
+        return all(audit.passed for audit in (*run_audits(home), check_installs(home)))
     except (MegaBrainError, OSError):
         return False  # The run shows the fault on its asset.
 

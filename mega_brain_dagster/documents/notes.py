@@ -5,7 +5,7 @@ The stamp holds a checksum of the generated text, so an edit elsewhere is notice
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -157,8 +157,11 @@ def edited_elsewhere(existing: str) -> bool:
     return bool(existing) and parse_document(existing).edited
 
 
-def with_notes(draft: Draft, existing: str = "") -> str:
-    """Return the file for a draft, with the notes and the keys that the user wrote in the existing file."""
+def with_notes(draft: Draft, existing: str = "", sieve: Callable[[Notes], Notes] = lambda notes: notes) -> str:
+    """Return the file for a draft, with the notes and the keys that the user wrote in the existing file.
+
+    `sieve` returns those of the notes that are to be kept.
+    """
     notes, front = Notes(), entries_of(draft.front)
     if existing:
         found, about = parse_document(existing), _subject_of(draft.stamp)
@@ -167,16 +170,18 @@ def with_notes(draft: Draft, existing: str = "") -> str:
         for note in [note for note in notes.carried if note.about == about]:
             notes = notes.without(note).adopting(note.text)
     stamp = replace(draft.stamp, checksum=_checksum(draft.body), key_hashes=tuple(entry.hash for entry in front))
-    return _compose(stamp, front, draft.body, notes)
+    return _compose(stamp, front, draft.body, sieve(notes))
 
 
-def notes_alone(existing: str, stamp: Stamp, notice: str) -> str | None:
+def notes_alone(
+    existing: str, stamp: Stamp, notice: str, sieve: Callable[[Notes], Notes] = lambda notes: notes
+) -> str | None:
     """Return what is left of a retired document: a notice and the user's notes. None if there are no notes."""
     found = parse_document(existing)
-    if not found.notes:
+    if not (notes := sieve(found.notes)):
         return None
     stamp = replace(stamp, checksum=_checksum(notice), key_hashes=(), was=None)
-    return _compose(stamp, (), notice, found.notes.packed(_subject_of(found.stamp)))
+    return _compose(stamp, (), notice, notes.packed(_subject_of(found.stamp)))
 
 
 def take_apart(text: str) -> tuple[str, str]:

@@ -1,8 +1,9 @@
 """Export, import, bootstrap and the MCP server."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -11,6 +12,9 @@ from mega_brain_dagster.cli.output import note, print_json, say
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import count_of
+
+if TYPE_CHECKING:
+    from mega_brain_dagster.documents.installs import Installed
 
 app = typer.Typer()
 
@@ -117,17 +121,47 @@ def install(
     home: HomeOption = None,
 ) -> None:
     """Copy the agent files into a project, as Claude Code subagents or Agent Skills, and add our MCP server to it."""
-    from mega_brain_dagster.documents.installs import install_agents
+    from mega_brain_dagster.documents.installs import NoAgentError, install_agents, update_installs
     from mega_brain_dagster.registry.database import open_registry
-    from mega_brain_dagster.registry.lookup import find_entity
+    from mega_brain_dagster.registry.lookup import UnknownEntityError, find_entity
 
-    place = Home.locate(home)
-    with open_registry(place, private=False) as registry:
-        chosen: dict[EntityType, list[str] | None] = {"role": role, "person": expert, "theme": topic}
-        only = {
-            (kind, find_entity(registry, name, kind)["canonical"]) for kind in chosen for name in chosen[kind] or ()
-        }
-    results = install_agents(place, project.expanduser(), only=only, skills=skills, dry_run=dry_run)
+    place, project = Home.locate(home), project.expanduser()
+    chosen: dict[EntityType, list[str] | None] = {"role": role, "person": expert, "theme": topic}
+    try:
+        with open_registry(place) as registry:
+            named = ((kind, name) for kind, names in chosen.items() for name in names or ())
+            only = {(kind, find_entity(registry, name, kind)["canonical"]) for kind, name in named}
+        results = install_agents(place, project, only=only, skills=skills, dry_run=dry_run)
+    except (UnknownEntityError, NoAgentError):
+        # Its sources may have turned private, and then its earlier copy must go.
+        if mended := [r for r in update_installs(place, [project], dry_run=dry_run) if r.outcome != "unchanged"]:
+            _say_installed(mended, dry_run=dry_run, as_json=as_json)
+        raise
+    _say_installed(results, dry_run=dry_run, as_json=as_json)
+    if not results:
+        note("There is no agent file yet. `mega-brain triggers` says what each role lacks.")
+
+
+@agents.command(epilog="Example: mega-brain agents update")
+def update(
+    project: Annotated[
+        Path | None, typer.Argument(metavar="DIR", help="Only this project. By default all that the home knows.")
+    ] = None,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Bring the installed copies up to date, and take out of them what may no longer be shared."""
+    from mega_brain_dagster.documents.installs import update_installs
+
+    results = update_installs(Home.locate(home), [project.expanduser()] if project else (), dry_run=dry_run)
+    _say_installed(results, dry_run=dry_run, as_json=as_json)
+    if not results:
+        note("No copy of this home's agents was found. `mega-brain agents install DIR` installs them.")
+
+
+def _say_installed(results: Sequence["Installed"], *, dry_run: bool, as_json: bool) -> None:
+    """Print what happened to each file of a project."""
     if as_json:
         files = [asdict(result) for result in results if result.path.suffix == ".md"]
         server = next((asdict(result) for result in results if result.path.suffix != ".md"), None)
@@ -140,5 +174,3 @@ def install(
             note(f"Left alone {result.path}: it was not installed from this home. Move it to make room.")
         else:
             say(f"{f'Would be {result.outcome}' if dry_run else result.outcome.capitalize()} {result.path}")
-    if not results:
-        note("There is no agent file yet. `mega-brain triggers` says what each role lacks.")

@@ -65,6 +65,7 @@ def status(private: PrivateOption = False, as_json: JsonOption = False, home: Ho
     """Show what is published, whether it is up to date, and how the latest run went."""
     from mega_brain_dagster.cli.running import say_overview
     from mega_brain_dagster.core.runs import run_status
+    from mega_brain_dagster.documents.copies import check_installs
     from mega_brain_dagster.pipeline import why_outdated
     from mega_brain_dagster.registry.journal import journal_warnings
     from mega_brain_dagster.registry.private_record import without_private_paths
@@ -77,7 +78,7 @@ def status(private: PrivateOption = False, as_json: JsonOption = False, home: Ho
     latest, outdated = run_status(place), why_outdated(place)
     if latest and latest.error and not private:
         latest = replace(latest, error=without_private_paths(latest.error))
-    warnings += journal_warnings(place)
+    warnings += [*journal_warnings(place), *check_installs(place).findings]
     if as_json:
         told = {"home": place.root, "outdated": outdated, "run": latest, "warnings": warnings}
         print_json(told | (asdict(published) if published else {}))

@@ -3,9 +3,9 @@
 import json
 import sys
 
-from mega_brain_dagster.automation.dna import write_dna
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.documents.dna import write_dna
 
 if __name__ == "__main__":
     inputs = json.load(sys.stdin)["inputs"]

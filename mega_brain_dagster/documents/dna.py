@@ -11,12 +11,14 @@ from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import DNA_FILE, Home
 from mega_brain_dagster.core.records import GENERATED_MARK, EntityType
 from mega_brain_dagster.core.text import count_of, digest
+from mega_brain_dagster.documents.notes import save_aside
 from mega_brain_dagster.registry.database import Registry, open_registry
-from mega_brain_dagster.registry.lookup import find_entity
+from mega_brain_dagster.registry.lookup import UnknownEntityError, find_entity
 from mega_brain_dagster.registry.picks import Repeats, candidate_quotes, pick
 from mega_brain_dagster.registry.quotes import Quote
 
 _FORMAT_VERSION = 1
+_USUAL_QUOTES = 12
 # Each layer's name, and the facet that fills it.
 _LAYERS = {
     "L1": ("principles", "principles"),
@@ -28,6 +30,10 @@ _LAYERS = {
 _QUOTED: tuple[EntityType, ...] = ("concept", "theme", "role", "person")
 
 
+class NoEvidenceError(MegaBrainError):
+    """A person says nothing in the shared sources that would fill a layer."""
+
+
 @dataclass(frozen=True, slots=True)
 class Dna:
     path: Path
@@ -36,16 +42,17 @@ class Dna:
     """Where the earlier file went, if someone had changed it."""
 
 
-def write_dna(home: Home, name: str, *, most: int) -> Dna:
+def write_dna(home: Home, name: str, most: int) -> Dna:
     """From the build without private sources. `most` is the limit of quotes for each layer."""
     with open_registry(home, private=False) as registry:
         person = find_entity(registry, name, "person")
         layers = _layers(registry, person["canonical"], most)
         if not any(layers.values()):
-            raise MegaBrainError(_no_evidence(registry, person["canonical"]))
+            raise NoEvidenceError(_no_evidence(registry, person["canonical"]))
         content = {
             "version": _FORMAT_VERSION,
             "person": person["canonical"],
+            "quotes_per_layer": most,
             "policy_version": registry.facts.policy_version,
             "layers": {
                 key: {"name": _LAYERS[key][0], "quotes": [_entry(registry, quote) for quote in quotes]}
@@ -53,11 +60,44 @@ def write_dna(home: Home, name: str, *, most: int) -> Dna:
             },
         }
     path = home.dossiers / "people" / person["slug"] / DNA_FILE
-    kept = _keep_edits(path)
+    kept = _keep_edits(home, path)
     # Each quote stays on one line, so that a search or an audit finds it whole.
     body = yaml.safe_dump(content, allow_unicode=True, sort_keys=False, width=10**6)
     write_file(path, f"{_stamp(body)}\n{body}")
     return Dna(path, {key: len(quotes) for key, quotes in layers.items()}, kept)
+
+
+def refresh_dna(home: Home) -> list[str]:
+    """Write each existing DNA file anew from the shared sources, or delete it if they have nothing for it.
+
+    Return a warning for each that was edited by hand, and so was saved aside first.
+    """
+    warnings = []
+    for path in sorted(home.dossiers.glob(f"people/*/{DNA_FILE}")):
+        text = path.read_bytes().decode("utf-8", "replace")
+        if GENERATED_MARK not in text.partition("\n")[0]:
+            continue
+        if kept := _keep_edits(home, path):
+            warnings.append(f"A {DNA_FILE} was edited by hand. That version is saved as {home.relative(kept)}.")
+        try:
+            written = write_dna(home, *_asked_for(text, path.parent.name)).path
+        except (NoEvidenceError, UnknownEntityError):
+            written = None
+        if written != path:
+            path.unlink()
+            if not any(path.parent.iterdir()):
+                path.parent.rmdir()
+    return warnings
+
+
+def _asked_for(text: str, slug: str) -> tuple[str, int]:
+    """Return the person and the limit of quotes for which a file was written. An edit may have spoiled either."""
+    try:
+        content = yaml.safe_load(text)
+        longest = max(len(layer["quotes"]) for layer in content["layers"].values())
+        return str(content["person"]), int(content.get("quotes_per_layer") or max(longest, _USUAL_QUOTES))
+    except (yaml.YAMLError, TypeError, KeyError, ValueError, AttributeError):
+        return slug, _USUAL_QUOTES
 
 
 def _layers(registry: Registry, person: str, most: int) -> dict[str, list[Quote]]:
@@ -97,15 +137,10 @@ def _stamp(body: str) -> str:
     return f"# {GENERATED_MARK} format={_FORMAT_VERSION} hash={digest(body)}"
 
 
-def _keep_edits(path: Path) -> Path | None:
+def _keep_edits(home: Home, path: Path) -> Path | None:
     if not path.is_file():
         return None
-    data = path.read_bytes()
-    stamp, _, body = data.decode("utf-8", "replace").replace("\r\n", "\n").partition("\n")
+    stamp, _, body = path.read_bytes().decode("utf-8", "replace").replace("\r\n", "\n").partition("\n")
     if (version := stamp.partition(" format=")[2].partition(" ")[0]).isdecimal():
         require_format(path, int(version), _FORMAT_VERSION)
-    if stamp == _stamp(body):
-        return None
-    kept = path.with_name(f"DNA-CONFIG.edited-{digest(data)[:8]}.yaml")
-    write_file(kept, data)
-    return kept
+    return None if stamp == _stamp(body) else save_aside(home, path)

@@ -4,9 +4,10 @@ import pytest
 import yaml
 
 from mega_brain_dagster import MegaBrainError, audit_layers, execute_task
-from mega_brain_dagster.automation.dna import write_dna
 from mega_brain_dagster.core.records import GENERATED_MARK
-from tests.support import build, query
+from mega_brain_dagster.documents.dna import write_dna
+from mega_brain_dagster.pipeline import refresh
+from tests.support import build, put, query
 
 SAID = {
     "L1": "I believe that pricing should follow the value, because a discount teaches the buyer to wait. When you "
@@ -55,11 +56,18 @@ def test_a_file_that_was_edited_is_kept(home):
     assert path.read_text("utf-8") == first
 
 
-def test_the_layer_audit_finds_each_quote_of_a_source_that_turned_private(home):
+@pytest.mark.parametrize("place", ["private/talk.txt", "../talk.txt"])
+def test_the_file_goes_when_its_source_turns_private_or_is_erased(home, place):
     path = write_dna(home, "Nadia Quill", most=5).path
-    assert audit_layers()["status"] == "success"
-    (home.inbox / "talk.txt").rename(home.inbox / "private" / "talk.txt")
-    build(home)
-    findings = [str(finding) for finding in audit_layers()["findings"]]
-    assert len(findings) == len(SAID)
-    assert all(home.relative(path) in finding and "TSK-020" in finding for finding in findings)
+    path.write_text(path.read_text("utf-8") + "mine: true\n", "utf-8")
+    (home.inbox / "talk.txt").rename(home.inbox / place)
+    refresh(home)
+    assert not path.parent.exists() and audit_layers()["status"] == "success"
+    assert [kept.read_text("utf-8").endswith("mine: true\n") for kept in home.logs.glob("edits/*.yaml")] == [True]
+
+
+def test_a_run_takes_out_a_quote_that_left_its_source(home):
+    path = write_dna(home, "Nadia Quill", most=5).path
+    put(home, {"talk.txt": TALK.replace(SAID["L5"], "Yes.")})
+    refresh(home)
+    assert SAID["L5"] not in path.read_text("utf-8") and SAID["L4"] in path.read_text("utf-8")
