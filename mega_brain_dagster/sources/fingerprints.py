@@ -10,10 +10,11 @@ from mega_brain_dagster.core.text import digest
 
 _GRAM_WORDS = 8
 _WINNOW_GRAMS = 8
+_DOUBLINGS = (1, 2, 4)
 _STRETCH_WORDS = 30
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
-_IN_WORD = np.array([chr(code).isalnum() or code >= 128 for code in range(256)])
+_IN_WORD = bytes(chr(code).isalnum() or code >= 128 for code in range(256))
 
 _Hashes = NDArray[np.uint64]
 
@@ -56,8 +57,11 @@ def fingerprint(text: str, folded: str, chunk_starts: Sequence[int]) -> Fingerpr
 
 
 def _mix(values: _Hashes) -> _Hashes:
-    values = (values ^ (values >> np.uint64(32))) * _ODD
-    return values ^ (values >> np.uint64(29))
+    mixed = values >> np.uint64(32)
+    mixed ^= values
+    mixed *= _ODD
+    mixed ^= mixed >> np.uint64(29)
+    return mixed
 
 
 def word_hashes(text: str, folded: str) -> tuple[NDArray[np.intp], _Hashes]:
@@ -69,7 +73,7 @@ def word_hashes(text: str, folded: str) -> tuple[NDArray[np.intp], _Hashes]:
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         foreign = np.flatnonzero((letters[1 : len(folded) + 1] == ord("_")) & (codes >= 128))
         letters[foreign + 1] = codes[foreign] % 128 + 128
-    in_word = _IN_WORD.take(letters)
+    in_word = np.frombuffer(letters.tobytes().translate(_IN_WORD), bool)
     edges = np.flatnonzero(in_word[1:] != in_word[:-1])
     starts, ends = edges[::2], edges[1::2]
     eights: _Hashes = np.ndarray((len(folded) + 1,), "<u8", letters, offset=1, strides=(1,))
@@ -79,22 +83,23 @@ def word_hashes(text: str, folded: str) -> tuple[NDArray[np.intp], _Hashes]:
 
 
 def _grams(hashes: _Hashes) -> _Hashes:
-    count = max(len(hashes) - _GRAM_WORDS + 1, 0)
-    grams = np.zeros(count, np.uint64)
-    for shift in range(_GRAM_WORDS):
-        grams = grams * _ODD + hashes[shift : shift + count]
-    return _mix(grams)
+    """Return a hash of each run of eight words. Runs are doubled three times, which is quicker than adding seven."""
+    factor = np.array([_ODD])
+    for shift in _DOUBLINGS:
+        hashes, factor = hashes[:-shift] * factor + hashes[shift:], factor * factor
+    return _mix(hashes)
 
 
 def _winnow(grams: _Hashes) -> NDArray[np.intp]:
-    """The positions of the grams that are the least in some window."""
-    windows = len(grams) - _WINNOW_GRAMS + 1
-    if windows < 1:
+    """Return the positions of the grams that are the least in some window of eight."""
+    if len(grams) < _WINNOW_GRAMS:
         return np.arange(0)
-    least = grams[:windows].copy()
-    for shift in range(1, _WINNOW_GRAMS):
-        np.minimum(least, grams[shift : shift + windows], out=least)
-    chosen = np.zeros(len(grams), bool)
-    for shift in range(_WINNOW_GRAMS):
-        chosen[shift : shift + windows] |= grams[shift : shift + windows] == least
-    return np.flatnonzero(chosen)
+    least = grams
+    for shift in _DOUBLINGS:
+        least = np.minimum(least[:-shift], least[shift:])
+    # No window's least is above a gram in it, so a gram is chosen if it equals the greatest of them.
+    edge = np.zeros(_WINNOW_GRAMS - 1, np.uint64)
+    greatest = np.concatenate((edge, least, edge))
+    for shift in _DOUBLINGS:
+        greatest = np.maximum(greatest[:-shift], greatest[shift:])
+    return np.flatnonzero(grams == greatest)

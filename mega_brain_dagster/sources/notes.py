@@ -7,6 +7,7 @@ from typing import Any
 
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.sources.pieces import Outline
 
 _THIS_FILE = '"/<this file>"'
 """Stands for the path in a warning, since reading never sees where a file lies."""
@@ -49,8 +50,10 @@ class Notes:
         """Note text that is not read. The reason is a noun, such as "code"."""
         self._left_out.append((reason, text))
 
-    def onto(self, source: Source) -> Source:
-        """Return the source with these notes added."""
+    def onto(self, source: Source, outline: Outline | None = None) -> Source:
+        """Return the source with these notes added. `outline` is that of its headings, if it has any."""
+        if outline:
+            self.leave_out("headings with no text below", outline.unread(source.chunks))
         return replace(
             source,
             warnings=(*source.warnings, *dict.fromkeys(self.warnings), *filter(None, [self._doubt_warning()])),

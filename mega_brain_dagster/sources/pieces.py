@@ -19,7 +19,7 @@ _INVISIBLE = re.compile(
     "\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
-_LONGEST_HEADING = 200
+LONGEST_HEADING = 200
 _MOST_OUTLINE_WORDS = 7
 BRANCH = re.compile(r"[\s│┃|]*+(?:[├└┣┗╰][─━]*+>?|[+`\\]--++|(?<=\|)--++|[↳⮑]) *+(?=[^\s─━+-])(?!.*[┤┘┫┛╯+]\s*$)")
 """The signs that open a line of a drawn tree."""
@@ -113,12 +113,20 @@ class Outline:
         self.first: str | None = None
         self.path: str | None = None
         self._open: list[tuple[int, str]] = []
+        self._entered: list[str] = []
 
     def enter(self, level: int, text: str) -> None:
-        if title := clean(text)[:_LONGEST_HEADING].strip():
+        """Open a section below the open ones of a lower level, and close all others."""
+        if title := clean(text)[:LONGEST_HEADING].strip():
+            self._entered.append(clean(text))
             self._open = [*(entry for entry in self._open if entry[0] < level), (level, title)]
             self.path = " > ".join(name for _, name in self._open)
             self.first = self.first or (None if is_generic_title(title) else title)
+
+    def unread(self, chunks: Iterable[Chunk]) -> str:
+        """Return the headings that stand above no chunk."""
+        shown = {name for path in {chunk.heading for chunk in chunks} if path for name in path.split(" > ")}
+        return "\n".join(title for title in self._entered if title not in shown and title != self.first)
 
 
 MOST_WORDS = 200
@@ -160,7 +168,8 @@ def _split(parts: list[str], block: list[Piece]) -> list[Chunk]:
     text = "".join(parts)
     if not _LETTER.search(text):
         return []
-    words = _count_words(text, 0, len(text))
+    # A text of so few characters cannot hold too many words.
+    words = _count_words(text, 0, len(text)) if len(text) >= 2 * MOST_WORDS else 0
     if words <= MOST_WORDS and len(text) <= MOST_CHARACTERS:
         return [_chunk(text, block[0])]
     offsets = [0, *accumulate(map(len, parts))]

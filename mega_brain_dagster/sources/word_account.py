@@ -33,6 +33,7 @@ _MARKUP = re.compile(
 )
 _LINK = re.compile(r"\[(?<!!\[)([^\[\]\n]*+)\]\(([^()\s]*+)\)")
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
+_REACH, _SHORT_LINE = 3000, 20
 _SHORTEST_STRETCH, _LONGEST_LABEL = 4, 200
 _NOTABLE_UNEXPLAINED, _NOTABLE_WORDS, _NOTABLE_SHARE = 6, 50, 0.25
 
@@ -51,7 +52,7 @@ def with_word_account(sources: Sequence[Source], whole: str, lines: str = "", *,
     names = "\n".join({name for source in sources for name in _names(source) if name})
     given = [entry for source in sources for entry in source.left_out]
     whole, targets = (whole, "") if "](" in read else _without_link_targets(whole)
-    rest, unmatched = _without_shared_phrases(whole, read)
+    rest, unmatched = _without_shared_lines(whole, read)
     rest = html.unescape(html.unescape(rest)) if "&" in rest else rest
     lost = _count(rest)
     _take(lost, unmatched)
@@ -128,32 +129,45 @@ def _without_link_targets(text: str) -> tuple[str, str]:
     return "".join(parts), targets
 
 
-def _phrases(text: str) -> list[str]:
-    return text.replace(". ", ".\n").replace(": ", ":\n").split("\n")
+def _without_shared_lines(whole: str, read: str) -> tuple[str, str]:
+    """Return both texts without the lines of `read` that stand verbatim in `whole`.
 
-
-def _without_shared_phrases(whole: str, read: str) -> tuple[str, str]:
-    """Return both texts without the phrases that they share, which spares counting most words one by one."""
-    unmatched, rest = Counter(_phrases(read)), []
-    for phrase in filter(None, _phrases(whole.replace("**", ""))):
-        if count := unmatched.get(bare := phrase.lstrip("-*> ")):
-            unmatched[bare] = count - 1
+    This only spares counting most words one by one. It looks a short way ahead, which keeps its time linear.
+    """
+    whole, rest, unmatched = whole.replace("**", "").replace("\\", ""), [], []
+    unwrapped, done, missed = whole.replace("\n", " "), 0, 0
+    for line in read.replace("\\", "").split("\n"):
+        ahead = done + missed
+        found = (
+            unwrapped.find(line, max(done, ahead - _REACH), ahead + len(line) + _REACH)
+            if len(line) > _SHORT_LINE
+            else -1
+        )
+        if found < 0:
+            unmatched.append(line)
+            missed += len(line) + 1
         else:
-            rest.append(phrase)
-    return "\n".join(rest), "\n".join([f"{phrase}\n" * count for phrase, count in unmatched.items() if count])
+            rest.append(whole[done:found])
+            done, missed = found + len(line), 0
+    return "\n".join([*rest, whole[done:]]), "\n".join(unmatched)
 
 
 def _lost_stretches(rest: str, lost: Counter[bytes], speakers: set[str], explained: Iterable[str]) -> list[str]:
     """Return the runs of words in `rest` that stand nowhere in the explained texts."""
     if lost.total() < _SHORTEST_STRETCH:
         return []
-    lines = [_words(line) for line in _MARKUP.sub("\n", rest).split("\n") if not _is_label(line, speakers)]
+    lines = [
+        _words(line)
+        for line in _MARKUP.sub("\n", rest).replace(": ", ":\n").split("\n")
+        if not _is_label(line, speakers)
+    ]
     runs = [
         list(run) for line in lines for is_lost, run in groupby(line, lambda w: w in lost or w.isdigit()) if is_lost
     ]
     if not (runs := [run for run in runs if _is_long(run)]):
         return []
-    known = set(chain.from_iterable(_trigrams(_words(text)) for text in explained))
+    wanted = set(chain.from_iterable(map(_trigrams, runs)))
+    known = wanted.intersection(chain.from_iterable(_trigrams(_words(text)) for text in explained))
     stretches = []
     for run in runs:
         covered = {at + step for at, trigram in enumerate(_trigrams(run)) if trigram in known for step in range(3)}

@@ -14,6 +14,7 @@ from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import (
     BRANCH,
+    LONGEST_HEADING,
     Join,
     Outline,
     Piece,
@@ -77,7 +78,7 @@ def read(text: str, notes: Notes) -> list[Source]:
             piece for block in tree.iter("pre") for piece in prose_pieces(_lines_of(block, block.sourceline or 1))
         ]
     source = Source(make_chunks(find_turns(pieces, notes, fields)), "html", title=reader.title or reader.outline.first)
-    return [describe(notes.onto(source), reader.meta | fields, warnings)]
+    return [describe(notes.onto(source, reader.outline), reader.meta | fields, warnings)]
 
 
 def html_pieces(text: str, outline: Outline, notes: Notes) -> list[Piece]:
@@ -237,7 +238,8 @@ class TreeReader:
             self._join = Join.PARAGRAPH if self._join == join == Join.LINE else max(self._join, join)
             return
         text, self._parts = "".join(self._parts), []
-        if self._level:
+        # A heading of several sentences is prose in large type.
+        if self._level and len(text.strip()) <= LONGEST_HEADING:
             self.outline.enter(self._level, text)
             self._join = Join.PARAGRAPH
         else:

@@ -74,6 +74,7 @@ _AFTER: tuple[_Rewrite, ...] = (
     ("/", re.compile(r"<a href[^<>]*+>https?://[^<>]*+</a>"), ""),
     ("(", re.compile(r" \(https?://[^\s()]*+\)"), ""),
     # A link with a space in its target, or with no definition.
+    ("!", re.compile(r"!\[[^\[\]]*+\]\([^()\n]*+\)"), ""),
     ("[", re.compile(r"\[([^\[\]]*+)\](?:\((?:[^()\n]++|\([^()\n]*+\))*+\)|\[(?!\d+:\d\d)[^\[\]\n]*+\])"), r"\1"),
     # A bold label opens a line of its own.
     ("\n<strong>", re.compile(r"\n(?<!>\n)(?=<strong>[^:\n]{0,75}:)"), "<br />\n"),
@@ -87,7 +88,7 @@ def read(text: str, notes: Notes) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
     reader = _Reader(body, Outline(), notes)
     chunks = make_chunks(find_turns(reader.pieces(), notes, fields))
-    source = notes.onto(Source(chunks, "markdown", title=reader.outline.first))
+    source = notes.onto(Source(chunks, "markdown", title=reader.outline.first), reader.outline)
     return [as_decision_record(describe(source, fields, warnings), body, fields)]
 
 
@@ -121,7 +122,11 @@ def _without_stray_tags(text: str) -> str:
 
 def _tree(markdown: str) -> Element:
     html = markdown_to_html_with_extensions(markdown, _OPTIONS, _EXTENSIONS)
-    return parse_html(_rewritten(html, _AFTER), "a")
+    html = _rewritten(html, _AFTER)
+    for needless, kept in (("<strong>", ""), ("</strong>", ""), ("</p>\n", "</p>"), ("</li>\n", "</li>")):
+        # Each would be one more node to build and to visit.
+        html = html.replace(needless, kept)
+    return parse_html(html, "a")
 
 
 def _plain(line: str) -> str:
@@ -162,11 +167,14 @@ class _Reader(TreeReader):
         line = int(position.partition(":")[0])
         if name in ("p", "li") and line and not (self._parts or len(element)):
             # Most of any text is plain paragraphs and items, which need none of the state below.
-            self._first_line = self._line = line
-            join = Join.ITEM if self._lists else Join.PARAGRAPH
-            self._join, self._is_raw = max(self._join, join), False
-            self._emit(element.text or "")
-            self._join, self._is_raw = join, True
+            text, after = element.text or "", Join.ITEM if self._lists else Join.PARAGRAPH
+            self._line, self._join = line, max(self._join, after)
+            if "\n" in text or text.startswith("|"):
+                self._first_line, self._is_raw = line, False
+                self._emit(text)
+            elif text := text.strip():
+                self._pieces.append(Piece(text, self._join, line, self.outline.path))
+            self._join, self._is_raw = after, True
             return True
         if name not in ("td", "th"):
             self._break(Join.SPACE)
@@ -229,8 +237,9 @@ class _Reader(TreeReader):
 
     def _located(self, number: int, text: str) -> int:
         """Return the first line from this one on that holds the text's start."""
-        start = text.strip()[:12].partition("|")[0].strip()
-        found = (at for at, line in enumerate(self._lines[number - 1 : number + _MOST_DRIFT], number) if start in line)
+        start = text.strip()[:30].partition("|")[0].strip()
+        lines = list(enumerate(self._lines[number - 1 : number + _MOST_DRIFT], number))
+        found = (at for part in (start, start[:8]) for at, line in lines if part in line)
         located = next(found, number)
         self._line += located - number
         return min(located, len(self._lines))

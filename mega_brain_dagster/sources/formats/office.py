@@ -38,7 +38,9 @@ def read_docx(data: bytes, notes: Notes) -> list[Source]:
         notes.leave_out("tables beside the captions", " ".join(piece.text for tag, piece in blocks if tag == "tbl"))
         cues = [cue._replace(line=None) for cue in read_cues(lines)]
         return [notes.onto(Source(caption_chunks(cues, notes), "docx"))]
-    return [notes.onto(Source(make_chunks(find_turns(pieces, notes)), "docx", title=reader.outline.first))]
+    return [
+        notes.onto(Source(make_chunks(find_turns(pieces, notes)), "docx", title=reader.outline.first), reader.outline)
+    ]
 
 
 def _children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
@@ -133,7 +135,7 @@ def read_odt(data: bytes, notes: Notes) -> list[Source]:
     reader = _OdtReader(content, notes)
     pieces = [piece for body in content.iterfind("body") for piece in reader.pieces(body, Join.PARAGRAPH)]
     chunks = make_chunks(find_turns(pieces, notes))
-    return [notes.onto(Source(chunks, "odt", title=reader.outline.first))]
+    return [notes.onto(Source(chunks, "odt", title=reader.outline.first), reader.outline)]
 
 
 class _OdtReader:
@@ -195,7 +197,7 @@ def read_pptx(data: bytes, notes: Notes) -> list[Source]:
             for part in (slide, archive.xml(spoken)) if spoken else (slide,):
                 heading = outline.path if title.strip() else None
                 pieces += (piece._replace(page=number) for piece in _slide_pieces(part, heading))
-    return [notes.onto(Source(make_chunks(pieces), "pptx", title=outline.first))]
+    return [notes.onto(Source(make_chunks(pieces), "pptx", title=outline.first), outline)]
 
 
 def _shape_kind(shape: Element) -> str:
@@ -308,7 +310,7 @@ def read_epub(data: bytes, notes: Notes) -> list[Source]:
         for name in chapters:
             with archive.open(name) as part:
                 pieces += [piece._replace(line=None) for piece in html_pieces(decode(part.read()), outline, notes)]
-    source = notes.onto(Source(make_chunks(find_turns(pieces, notes)), "epub", title=outline.first))
+    source = notes.onto(Source(make_chunks(find_turns(pieces, notes)), "epub", title=outline.first), outline)
     return [describe(source, {key: package.findtext(f"metadata/{key}") for key in ("title", "date")})]
 
 
