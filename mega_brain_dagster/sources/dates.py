@@ -9,15 +9,15 @@ from dateutil import parser
 
 from mega_brain_dagster.core.text import fold
 
-_LONGEST = 60
+_LONGEST_DATE = 60
 _YEARS = range(1450, 2200)
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
 _YEAR_FIRST = re.compile(r"\d{4}")
 # "1º de maio", "segunda-feira", "14h30" and "(Pacific Time)", none of which dateutil takes.
-_NOISE = re.compile(r"(?<=\d)\.?[o°]\b|-feira|\b\d\d?h\d\d\b|\([^()]*\)|^\[\[|\]\]$")
+_DATE_NOISE = re.compile(r"(?<=\d)\.?[o°]\b|-feira|\b\d\d?h\d\d\b|\([^()]*\)|^\[\[|\]\]$")
 # What a reading takes from its default is not in the text. Both months have 31 days, and both years are leap years.
-_DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
+_DEFAULT_DATES = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 _MESES = "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro".split()  # noqa: SIM905
 _DIAS = ("segunda", "terca", "quarta", "quinta", "sexta", "sabado", "domingo")
 
@@ -36,33 +36,36 @@ class _BothLanguages(parser.parserinfo):
         return year if century_specified or year >= 100 else year + (2000 if year < 60 else 1900)
 
 
-_PARSER = parser.parser(_BothLanguages())
+_DATE_PARSER = parser.parser(_BothLanguages())
 
 
 def read_date(text: str) -> tuple[str | None, str | None]:
     """Return what is certain of a date, as 2025-03-04, 2025-03, 2025 or None, and the fault if that is not all."""
     if epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(epoch[1]), UTC).date().isoformat(), None
-    plain = _NOISE.sub("", fold(text)).strip() if len(text) <= _LONGEST else ""
+    plain = _DATE_NOISE.sub("", fold(text)).strip() if len(text) <= _LONGEST_DATE else ""
     orders = (False,) if _YEAR_FIRST.match(plain) else (False, True)
-    if not (readings := {reading for day_first in orders if (reading := _reading(plain, day_first=day_first))}):
-        years = set(_YEAR.findall(text[:_LONGEST]))
+    if not (readings := {reading for day_first in orders if (reading := _date_reading(plain, day_first=day_first))}):
+        years = set(_YEAR.findall(text[:_LONGEST_DATE]))
         return (years.pop() if len(years) == 1 else None), "is not understood"
     if len(readings) == 1:
         return readings.pop(), None
-    return _shared(*readings), "can be read with the day first or with the month first"
+    return _common_part(*readings), "can be read with the day first or with the month first"
 
 
-def _reading(text: str, *, day_first: bool) -> str | None:
+def _date_reading(text: str, *, day_first: bool) -> str | None:
     # Upper case, since only then does dateutil know a time zone by its shape.
     try:
-        days = [_PARSER.parse(text.upper(), default, ignoretz=True, dayfirst=day_first).date() for default in _DEFAULTS]
+        days = [
+            _DATE_PARSER.parse(text.upper(), default, ignoretz=True, dayfirst=day_first).date()
+            for default in _DEFAULT_DATES
+        ]
     except (ValueError, ArithmeticError):
         return None
-    return _shared(*(day.isoformat() for day in days)) if days[0].year in _YEARS else None
+    return _common_part(*(day.isoformat() for day in days)) if days[0].year in _YEARS else None
 
 
-def _shared(*dates: str) -> str | None:
+def _common_part(*dates: str) -> str | None:
     """Return the year, month and day, as far as these dates agree."""
     parts = zip(*(date.split("-") for date in dates), strict=False)
     return "-".join(same[0] for same in takewhile(lambda each: len(set(each)) == 1, parts)) or None

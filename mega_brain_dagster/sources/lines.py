@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
-from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
+from mega_brain_dagster.sources.pieces import BRANCH, Join, Piece, ends_sentence, is_outline
 
 _BULLET = re.compile(r"(?:[-*+–]\s|[•◦▪▫‣●○■□➢✓\uf0a7\uf0b7\uf0d8\uf0fc]|\d{1,2}[.)]\s)\s*")
 
@@ -23,9 +24,10 @@ def numbered(text: str) -> list[Line]:
 def unwrap(lines: Sequence[Line]) -> Iterator[Piece]:
     """One piece for each line that has text."""
     width = _wrap_width(text for text, _, _ in lines)
+    outlined = _outlined(lines)
     before, blank, held, in_list = "", False, 0, False
-    for raw, number, page in lines:
-        text = raw.strip()
+    for index, (raw, number, page) in enumerate(lines):
+        text = (BRANCH.sub("", raw, 1) if index in outlined else raw).strip()
         if not text or _RULE.fullmatch(text):
             blank = True
             continue
@@ -36,11 +38,21 @@ def unwrap(lines: Sequence[Line]) -> Iterator[Piece]:
         if bullet:
             join = Join.PARAGRAPH if blank and not in_list and not before.endswith(":") else Join.ITEM
         else:
-            join = _join(before, text, blank, width, held)
+            join = Join.LINE if index in outlined and not blank and before else _join(before, text, blank, width, held)
         yield Piece(text[bullet.end() :] if bullet else text, join, number, page=page)
         held = len(text) if join == Join.PARAGRAPH else held + len(text)
         in_list = bool(bullet) or (in_list and join == Join.SPACE)
         before, blank = text, False
+
+
+def _outlined(lines: Sequence[Line]) -> set[int]:
+    """Return the positions of the lines that belong to a tree or a mind map."""
+    outlined: set[int] = set()
+    for _, group in groupby(range(len(lines)), key=lambda index: bool(lines[index][0].strip())):
+        block = list(group)
+        if is_outline([lines[index][0] for index in block]):
+            outlined.update(block)
+    return outlined
 
 
 def _may_list(before: str, width: int) -> bool:

@@ -97,8 +97,12 @@ def is_outline(lines: Sequence[str]) -> bool:
         return False
     if sum(bool(BRANCH.match(line)) for line in lines) > 1:
         return True
-    indents = {len(line) - len(line.lstrip()) for line in lines}
-    return len(indents) > 1 and all(len(line.split()) <= _MOST_OUTLINE_WORDS and line[-1:] != "," for line in lines)
+    top, *indents = (len(line) - len(line.lstrip()) for line in lines)
+    if min(indents) < top or sum(indent > top for indent in indents) < 2:
+        return False
+    # Wrapped prose may hang below its first line too, but its lines are long, and it has no deeper levels.
+    most = _MOST_OUTLINE_WORDS * (2 if len({top, *indents}) > 2 else 1)
+    return sum(len(line.split()) > most for line in lines) <= len(lines) // 5
 
 
 def is_generic_title(text: str) -> bool:

@@ -26,7 +26,7 @@ def _pattern(pattern: str) -> str:
 
 
 def _date(given: object) -> str:
-    from mega_brain_dagster.sources.dates import read_date
+    from mega_brain_dagster.sources.metadata import read_date
 
     date, fault = read_date(str(given)) if given else ("", None)
     if fault or date is None:

@@ -113,7 +113,7 @@ def test_what_people_write_is_read_where_the_standard_would_lose_it(texts, markd
     assert texts(markdown, ".md") == [text]
 
 
-@pytest.mark.parametrize("frame", ["{}", "```\n{}\n```"])
+@pytest.mark.parametrize(("frame", "suffix"), [("{}", ".md"), ("```\n{}\n```", ".md"), ("{}", ".txt")])
 @pytest.mark.parametrize(
     "outline",
     [
@@ -121,8 +121,8 @@ def test_what_people_write_is_read_where_the_standard_would_lose_it(texts, markd
         "Sales\n    the first call\n        ask for a goal\n    price of the plan",
     ],
 )
-def test_a_mind_map_keeps_its_lines(texts, frame, outline):
-    assert texts(frame.format(outline), ".md") == ["Sales\nthe first call\nask for a goal\nprice of the plan"]
+def test_a_mind_map_keeps_its_lines(texts, frame, suffix, outline):
+    assert texts(frame.format(outline), suffix) == ["Sales\nthe first call\nask for a goal\nprice of the plan"]
 
 
 def test_every_chunk_has_its_line(read):
