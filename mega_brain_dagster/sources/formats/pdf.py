@@ -13,9 +13,8 @@ import pypdfium2
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.sources.limits import MOST_PAGES, Unreadable
-from mega_brain_dagster.sources.lines import unwrap
+from mega_brain_dagster.sources.lines import join_pages, unwrap
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.pages import join_pages
 from mega_brain_dagster.sources.pieces import clean, make_chunks
 from mega_brain_dagster.sources.turns import find_turns
 

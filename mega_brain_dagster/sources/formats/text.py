@@ -4,10 +4,9 @@ import re
 
 from mega_brain_dagster.core.records import Source
 from mega_brain_dagster.sources.formats import subtitles
-from mega_brain_dagster.sources.lines import numbered, unwrap
+from mega_brain_dagster.sources.lines import numbered, unwrap, without_page_margins
 from mega_brain_dagster.sources.metadata import describe, read_link, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.pages import without_page_margins
 from mega_brain_dagster.sources.pieces import clean, is_generic_title, make_chunks
 from mega_brain_dagster.sources.turns import find_turns
 
