@@ -175,7 +175,10 @@ def _texts(build: Build, keys: Iterable[int]) -> Mapping[int, Sequence[str]]:
 
 
 def _put_repeated_grams(build: Build) -> None:
-    """Sorting finds them several times as fast as GROUP BY. Very many are taken in parts, to bound the memory."""
+    """Make the table `repeated_grams`, of the fingerprints that occur more than once.
+
+    Sorting finds them several times as fast as GROUP BY. Very many are taken in parts, to bound the memory.
+    """
     build.connection.execute("CREATE TABLE repeated_grams (gram UBIGINT)")
     parts = build.rows("SELECT count(*) AS n FROM evidence_fingerprints")[0]["n"] // _GRAMS_AT_ONCE + 1
     for part in range(parts):
@@ -186,6 +189,7 @@ def _put_repeated_grams(build: Build) -> None:
 
 
 def _source_rows(build: Build) -> Iterator[_SourceRow]:
+    """Yield a row for each source in the inbox, and one for each file that gave none."""
     layers = file_layers(build)
     refusals = {row["key"]: row for row in build.rows("FROM evidence_refusals")}
     sources: dict[str | None, list[Row]] = {}
@@ -232,6 +236,7 @@ def _give_ids(accounts: Sequence[_SourceRow]) -> None:
 
 
 def _put_sources(build: Build, accounts: list[_SourceRow]) -> None:
+    """Make the table `accounts`: each source's id and status, and the title, date and link that can be trusted."""
     entries = {file.path: file.entry for file in build.inputs.listing.files}
     works = [(kept.newest or kept).source_id for kept in (a.original or a for a in accounts)]
     claims = [

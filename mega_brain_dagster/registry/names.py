@@ -44,6 +44,8 @@ class ReviewPair(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Resolution:
+    """The entities that a set of names comes to, with the merges made and the pairs left for review."""
+
     canonical: Mapping[str, str]
     """The entity of each name. Ignored names are left out."""
     merges: Sequence[Merge]
@@ -58,7 +60,7 @@ def resolve_names(
     aliases: Iterable[tuple[str, str]] = (),
     hints: Iterable[tuple[str, str]] = (),
 ) -> Resolution:
-    """Group the names in `counts` (name to mentions).
+    """Group names into entities. `counts` gives the mentions of each name.
 
     `aliases` are pairs of an alias and one of those names, and `hints` of a name and the domain that it came with.
     """
@@ -87,7 +89,7 @@ def resolve_names(
 
 
 class _Groups:
-    """Folded names in groups that only grow."""
+    """The keys of names, in groups that only grow. Each group is known by one of its keys, its root."""
 
     def __init__(self, counts: Mapping[str, int], naming: Naming) -> None:
         self.naming = naming
@@ -108,6 +110,7 @@ class _Groups:
             self.mentions[self.add(usual_spelling(uses), key)] = sum(uses.values())
 
     def add(self, name: str, key: str | None = None) -> str:
+        """Add a name as a group of its own, unless its key is known. Return the key."""
         key = self.naming.key(name) if key is None else key
         if key not in self.root:
             self.spelling[key], self.root[key], self.members[key] = name, key, [key]
@@ -119,16 +122,18 @@ class _Groups:
         self._preferred[key] = (self._preferences, shown)
 
     def key(self, name: str) -> str:
-        """The key of a name in a decision, which may be one that only a rename gave."""
+        """Return the key of a name in a decision, which may be one that only a rename gave."""
         key = self.naming.key(name)
         return key if key in self.root else self._renamed.get(key, key)
 
     def learn_renames(self, decisions: Sequence[NameDecision]) -> None:
+        """Note which name each new name was given to, so that later decisions may use the new one."""
         for decision in decisions:
             if decision.kind == "rename" and decision.other:
                 self._renamed[self.naming.key(decision.other)] = self.key(decision.name)
 
     def decide(self, decisions: Sequence[NameDecision]) -> None:
+        """Apply people's merges, separations and renames. Where they conflict, the latest wins."""
         paired = [(d, self.key(d.name), self.key(d.other)) for d in decisions if d.other]
         live = [(d, key, other) for d, key, other in paired if key in self.root and other in self.root]
         for decision, key, other in reversed(live):
@@ -144,10 +149,11 @@ class _Groups:
                 self.prefer(other, self._preferred.get(other, (0, self.spelling[other]))[1])
 
     def separated(self, a: str, b: str) -> bool:
-        """Whether a person keeps apart the groups with these roots."""
+        """Return whether a person keeps apart the groups with these roots."""
         return any(self.root[other] == b for key in self.members[a] for other in self.apart.get(key, ()))
 
     def link(self, key: str, other: str, method: str, score: float = 1.0) -> None:
+        """Join the groups of two keys, unless one is absent or a person keeps them apart."""
         a, b = self.root.get(key), self.root.get(other)
         if a is None or b is None or a == b or self.separated(a, b):
             return
@@ -161,6 +167,7 @@ class _Groups:
         return sum(self.mentions[key] for key in self.members[root])
 
     def shown(self, root: str) -> str:
+        """Return a group's name: the one that was preferred last, else the one with most mentions."""
         members = self.members[root]
         if preferred := [self._preferred[key] for key in members if key in self._preferred]:
             return max(preferred)[1]
@@ -205,7 +212,7 @@ def _merge_similar(groups: _Groups, listed: set[str], bands: Bands, *, unasked: 
 
 
 def _boosted_pairs(groups: _Groups, hints: set[tuple[str, str]], listed: set[str], bands: Bands) -> Iterator[_Pair]:
-    """The pairs that reach the review band only because one name was saved with a domain that the other has."""
+    """Yield the pairs that reach the review band only because one name was saved with a domain that the other has."""
     naming, known = groups.naming, {groups.root[key] for key in listed}
     for domain in {domain for _, domain in hints}:
         hinted = {naming.key(name) for name, its in hints if its == domain}
@@ -244,6 +251,7 @@ class _Declared(NamedTuple):
 
     @classmethod
     def of(cls, entity: Mapping[str, Any]) -> "_Declared":
+        """Read an entity in the shape of ENTITY-REGISTRY.json."""
         breakdown = entity.get("mention_breakdown") or {}
         return cls(
             entity_type=entity["entity_type"],
@@ -315,10 +323,10 @@ def normalize_names(build: Build) -> None:
 def _put_source_names(build: Build) -> list[NameDecision]:
     """Make the table `source_names`, of the speakers whom the registry names more fully than their source does.
 
-    These are hosts whose full name other sources give, and first names that speakers in several places have.
+    These are hosts whose full name other sources give, and first names that speakers in several places have. A first
+    name that the taxonomy lists, or that a decision names with no source, is one person everywhere.
 
-    A name that the taxonomy lists, or that a decision names with no source, is one person everywhere. Returns the
-    decisions on names, each with the local name of the speaker that it meant, who may be absent.
+    Returns the decisions on names, each with the local name of the speaker that it meant, who may be absent.
     """
     naming, decisions = Naming("person", build.inputs.vocabulary), build.inputs.decisions.on_names
     tied = {

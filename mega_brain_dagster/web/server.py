@@ -16,7 +16,10 @@ _LOOPBACK = "127.0.0.1"
 
 
 def listen(port: int | None, *, avoid: int | None = None) -> socket.socket:
-    """On this port; by default on the usual one, or on a free one where that is taken or to be avoided."""
+    """Open a socket on this loopback port.
+
+    By default that is the usual one, or a free one where that is taken or to be avoided.
+    """
     try:
         return socket.create_server((_LOOPBACK, port or (0 if avoid == READER_PORT else READER_PORT)))
     except OSError as error:
@@ -27,11 +30,12 @@ def listen(port: int | None, *, avoid: int | None = None) -> socket.socket:
 
 
 def address_of(listener: socket.socket) -> str:
+    """Return the web address of a listening socket."""
     return f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
 
 
 def serve(home: Home, listener: socket.socket, *, private: bool) -> None:
-    """Until the process is told to stop."""
+    """Serve the reader until the process is told to stop, and then finish any decision that is being applied."""
     import uvicorn
 
     from mega_brain_dagster.web.app import build_app

@@ -120,7 +120,8 @@ class Site:
     def resume(self) -> None:
         """Start to apply the decisions that an earlier reader or command was stopped in."""
         with suppress(MegaBrainError, OSError), self.deciding:
-            if self.home.registry.exists() and not journal_is_applied(self.home):
+            # A home that cannot be shown needs a run, which is not the reader's to start.
+            if read_journal(self.home) and not journal_is_applied(self.home) and self.published():
                 self._start_applying()
 
     def _start_applying(self) -> None:

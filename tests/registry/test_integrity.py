@@ -4,6 +4,8 @@ import duckdb
 import pytest
 
 from mega_brain_dagster import validate_integrity
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.registry.database import Registry, open_registry
 from tests.support import CLOSER_FILES, build
 
 
@@ -56,3 +58,31 @@ def test_missing_files_are_found(home):
 def test_no_registry_is_a_failure_and_creates_no_home(home):
     assert failed() == {"registry_opens"}
     assert not home.root.exists()
+
+
+def test_a_lack_of_memory_is_not_called_damage(home):
+    build(home, CLOSER_FILES)
+    with pytest.raises(MegaBrainError, match="memory ran out"), open_registry(home) as registry:
+        registry.connection.execute("SET memory_limit = '20MB'")
+        with registry.reading_segments():
+            registry.rows("SELECT list(range::VARCHAR) FROM range(50000000)")
+
+
+@pytest.mark.parametrize(
+    ("system_says", "told"),
+    [
+        (
+            "O arquivo já está sendo usado.\n\nFile is already open in \nC:\\tools\\viewer.exe (PID 7)",
+            "Another program",
+        ),
+        ("Too many open files", "cannot be opened: Too many open files"),
+    ],
+)
+def test_a_file_that_the_system_will_not_open_is_not_called_damaged(home, monkeypatch, system_says, told):
+    def refuse(*_):
+        raise duckdb.IOException(f'IO Error: Cannot open file "{home.registry}": {system_says}')
+
+    build(home, CLOSER_FILES)
+    monkeypatch.setattr(Registry, "rows", refuse)
+    with pytest.raises(MegaBrainError, match=told):
+        open_registry(home)
