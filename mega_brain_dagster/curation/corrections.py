@@ -10,6 +10,7 @@ from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.core.text import count_of, text_hash, words
 from mega_brain_dagster.documents.markdown import unescape
 from mega_brain_dagster.passages.facets import facets_of
+from mega_brain_dagster.registry.alignment import sketch
 from mega_brain_dagster.registry.citations import follow_citation
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.decisions import Decisions
@@ -18,7 +19,6 @@ from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_jou
 from mega_brain_dagster.registry.lookup import Titles, UnknownEntityError, find_entity
 from mega_brain_dagster.registry.name_forms import format_name, name_key, without_place
 from mega_brain_dagster.registry.policy import load_policy
-from mega_brain_dagster.registry.sketches import sketch
 
 _FEWEST_QUOTE_WORDS = 3
 _SHOWN_CHARACTERS = 70

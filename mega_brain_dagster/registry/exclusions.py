@@ -7,9 +7,9 @@ from mega_brain_dagster.core.database import Connection
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import Span, bare_words, digest
 from mega_brain_dagster.passages.cutter import HEADING_JOINT, possible_edges
+from mega_brain_dagster.registry.alignment import FEWEST_WORDS, find_sketch
 from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import read_journal
-from mega_brain_dagster.registry.sketches import FEWEST_WORDS, find_sketch
 
 _CORRECTIONS = range(-2, 3)
 """The words that a correction may add or take out. A quote of another length is left to `Exclusions.cover`."""

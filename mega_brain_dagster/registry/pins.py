@@ -8,10 +8,10 @@ from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.text import digest, sentence_spans, text_hash, words
 from mega_brain_dagster.passages.facets import facet_of
+from mega_brain_dagster.registry.alignment import find_sketch
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.decisions import Pin
 from mega_brain_dagster.registry.name_forms import name_key
-from mega_brain_dagster.registry.sketches import find_sketch
 
 _SLACK = range(-2, 3)
 """By how much two ways of counting a chunk's words may differ."""
