@@ -17,7 +17,7 @@ from tests.support import cli, configure, materialize, put
 
 DOCUMENTS = {"agent_files", "dossiers", "report", "decisions_log"}
 PUBLISHED = {"entity_registry", "agent_triggers", "dossier_triggers", "knowledge_items", "search_index", *DOCUMENTS}
-RESOLVED = {"normalized_entities", "theme_assignments", *PUBLISHED}
+RESOLVED = {"normalized_entities", "theme_assignments", "entity_scores", *PUBLISHED}
 
 
 @pytest.fixture
@@ -32,11 +32,15 @@ def tick(instance):
         (lambda home: configure(home, "trigger_config.yaml", "agents: {min_quotes: 1}"), PUBLISHED, "entity_registry"),
         (
             lambda home: configure(home, "layers.yaml", "private: [one.txt]"),
-            set(STEP_OF) - {"chunks"},
+            set(STEP_OF) - {"chunks", "detected_roles"},
             "counted_chunks",
         ),
         (lambda home: configure(home, "settings.yaml", "documents: {language: pt}"), DOCUMENTS, "agent_files"),
-        (lambda home: append_entry(home, "ignore", {"entity_type": "role", "name": "X"}), RESOLVED, "entity_registry"),
+        (
+            lambda home: append_entry(home, "ignore", {"entity_type": "role", "name": "X"}),
+            RESOLVED,
+            "normalized_entities",
+        ),
         (lambda home: home.report.unlink(), {"report"}, None),
     ],
     ids=["file", "threshold", "layer", "language", "decision", "deleted report"],
@@ -100,21 +104,6 @@ def queue(result):
     return result.asset_materializations_for_node("entity_registry")[0].metadata["review_queue"]
 
 
-def test_a_setting_that_publishing_writes_leaves_nothing_stale(built, instance, tick, monkeypatch):
-    from mega_brain_dagster.registry.publisher import publish
-
-    def publish_and_choose(home):
-        configure(home, "settings.yaml", "documents: {language: pt}")
-        return publish(home)
-
-    monkeypatch.setattr("mega_brain_dagster.pipeline.publish", publish_and_choose)
-    built.registry.unlink()
-    materialize(instance=instance)
-    assert 'lang="pt' in built.report.read_text()
-    assert not tick.requests_run()
-    assert unsynced(instance) == set()
-
-
 def test_a_failed_run_is_retried_after_a_wait_or_a_change(built, tick, monkeypatch):
     put(built, {"a.txt": "Hire a closer."})
     tick()
@@ -141,7 +130,7 @@ def press_control_c(_home, _instance):
 @pytest.mark.parametrize("stop", [terminate, press_control_c, lambda home, _: request_cancel(home)])
 def test_a_stopped_run_is_cancelled_and_left_alone_until_a_change(built, instance, tick, monkeypatch, stop):
     put(built, {"a.txt": "Hire a closer."})
-    monkeypatch.setattr("mega_brain_dagster.pipeline.save_listing", lambda home, _: stop(home, instance))
+    monkeypatch.setattr("mega_brain_dagster.steps.save_listing", lambda home, _: stop(home, instance))
     materialize(instance=instance, raise_on_error=False)
     assert instance.get_runs(limit=1)[0].status == dg.DagsterRunStatus.CANCELED
     assert run_status(built).state == "cancelled"
@@ -150,20 +139,48 @@ def test_a_stopped_run_is_cancelled_and_left_alone_until_a_change(built, instanc
     assert tick.requests_run()
 
 
-def test_a_slip_in_the_settings_fails_the_tick_with_its_place(built, tick):
-    configure(built, "settings.yaml", "execution:\n  wrokers: 2\n")
-    with pytest.raises(dg.Failure, match=r"config/settings\.yaml, line 2: wrokers"):
-        tick()
+def run_as_requested(tick, instance):
+    tick()
+    return materialize(instance=instance, tags=tick().tags, raise_on_error=False)
 
 
-def test_a_missing_inbox_fails_each_tick_and_each_run_and_is_never_confirmed(built, instance, tick):
+@pytest.mark.parametrize(
+    ("name", "text", "asset"),
+    [
+        ("settings.yaml", "execution:\n  wrokers: 2\n", "settings"),
+        ("trigger_config.yaml", "agents:\n  quots: 2", "policy"),
+    ],
+)
+def test_a_typo_in_the_config_gives_a_red_asset_that_names_the_line(built, instance, tick, name, text, asset):
+    configure(built, name, text)
+    put(built, {"new.txt": "Hire a setter."})
+    result = run_as_requested(tick, instance)
+    assert f"config/{name}, line 2" in result.failure_data_for_node(asset).error.message
+    tick()
+    assert "Trying again" in tick().skip_message
+    configure(built, name, "")
+    assert tick.requests_run()
+
+
+def test_a_missing_inbox_is_never_confirmed_and_its_return_starts_a_run(built, instance, tick):
     built.inbox.rename(built.root / "unmounted")
     before = built.registry.read_bytes()
-    for _ in range(2):
-        with pytest.raises(dg.Failure, match="is missing, but it held"):
-            tick()
-    assert not materialize(instance=instance, raise_on_error=False).success
+    assert not run_as_requested(tick, instance).success
     assert built.registry.read_bytes() == before and not built.inbox.exists()
+    assert not tick.requests_run()
+    (built.root / "unmounted").rename(built.inbox)
+    assert run_as_requested(tick, instance).success
+    assert not tick.requests_run() and warned(instance) == set()
+
+
+def test_mending_a_leak_that_failed_a_run_starts_the_next_at_once(built, instance, tick):
+    secret = "Our closer gets a bonus of nine hundred euros in each good quarter, which nobody else may ever know."
+    put(built, {"private/pay.txt": secret})
+    (built.root / "notes.md").write_text(secret)
+    assert not run_as_requested(tick, instance).success
+    assert not tick.requests_run()
+    (built.root / "notes.md").write_text("Nothing private.")
+    assert tick.requests_run()
 
 
 @pytest.mark.parametrize("job", ["refresh_brain", "hygiene_sweep"])

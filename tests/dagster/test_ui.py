@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import subprocess
 import sys
 import urllib.request
@@ -10,8 +11,9 @@ from contextlib import suppress
 import psutil
 
 from mega_brain_dagster.documents.pages import reader_address
+from mega_brain_dagster.web.server import serve_beside
 from tests.faults.commands import until
-from tests.support import free_port
+from tests.support import cli, free_port
 
 
 def assets_at(port):
@@ -52,3 +54,18 @@ def test_the_ui_sets_up_the_home_of_its_flag_and_stops_on_sigterm(home, tmp_path
             with suppress(psutil.NoSuchProcess):
                 process.kill()
     assert not (tmp_path / "other").exists()
+
+
+def test_the_ui_stops_where_its_port_is_taken(home):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = cli("ui", "--port", port, expect=1)
+    assert f"Dagster cannot use port {port}" in result.stderr and "http://" not in result.stderr
+
+
+def test_the_reader_is_started_without_passing_a_socket_which_windows_refuses(home, monkeypatch):
+    started = []
+    monkeypatch.setattr(subprocess, "Popen", lambda command, **options: started.append((command, options)))
+    serve_beside(home, 3051, {}, private=False)
+    [(command, options)] = started
+    assert command[-2:] == [str(home.root), "3051"] and options.keys() == {"stdin", "env"}

@@ -1,5 +1,7 @@
 """The sensor's ticks as the daemon carries them out, and what the UI then shows."""
 
+import re
+
 import dagster as dg
 from dagster._core.definitions.data_version import CachingStaleStatusResolver
 from dagster._core.loader import LoadingContextForTest
@@ -37,7 +39,8 @@ def unsynced(instance):
 
 
 def warned(instance):
-    """The assets whose latest `up_to_date` check failed."""
-    keys = [key for key in defs.resolve_asset_graph().asset_check_keys if key.name == "up_to_date"]
-    latest = {key: instance.get_latest_asset_check_evaluation_record(key) for key in keys}
-    return {key.asset_key.to_user_string() for key, record in latest.items() if record.status.value != "SUCCEEDED"}
+    """The assets that the latest result of the check `up_to_date` names."""
+    record = instance.get_latest_asset_check_evaluation_record(dg.AssetCheckKey(dg.AssetKey("report"), "up_to_date"))
+    if record.status.value == "SUCCEEDED":
+        return set()
+    return set(re.findall(r"\((\w+)\)", str(record.event.dagster_event.event_specific_data.metadata)))

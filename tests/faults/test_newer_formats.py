@@ -19,11 +19,8 @@ from tests.faults.commands import refuse, stored, succeed
 from tests.support import configure, put
 
 REWRITTEN = (
-    *("registry.duckdb", "evidence/registries/previous.duckdb", "journal.jsonl", "agents/*closer.md"),
-    *(
-        f"evidence/{name}.json"
-        for name in ("manifest", "inbox", "status", "receipts", "knowledge_items", "search/state")
-    ),
+    *("registry.duckdb", "journal.jsonl", "agents/*closer.md"),
+    *("evidence/status.json", "evidence/receipts.json"),
     *("logs/events.jsonl", "logs/triggers.jsonl"),
 )
 
@@ -36,7 +33,7 @@ def make_newer(home, pattern):
             with duckdb.connect() as connection:
                 connection.execute(f"ATTACH '{path}' AS r; UPDATE r.internal.build SET format_version = 99")
         else:
-            text, changed = re.subn(r'(version"?: ?|format=)1\b', r"\g<1>99", path.read_text(), count=1)
+            text, changed = re.subn(r'(version"?: ?|format=)\d\b', r"\g<1>99", path.read_text(), count=1)
             assert changed
             path.write_text(text)
 
@@ -45,7 +42,7 @@ def assert_refused(home, line):
     before = stored(home)
     message = refuse(home, line)
     assert message.startswith((str(home.root), "config/"))
-    assert "has format version 99, but this release reads up to version 1. Upgrade" in message
+    assert re.search(r"has format version 99, but this release reads up to version \d. Upgrade", message)
     assert stored(home) == before
 
 

@@ -1,10 +1,7 @@
-import pytest
-import yaml
-
-from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.pipeline import refresh
+from mega_brain_dagster.registry.lookup import home_language
 from tests.support import CLOSER_PASSAGES, build, cli, configure, put
 
 # Invented.
@@ -14,23 +11,16 @@ PORTUGUESE = {
 }
 
 
-def language(home):
-    return load_settings(home).documents.language
-
-
-def test_the_first_sources_set_the_language_of_headings_and_titles(home):
+def test_the_language_of_the_shared_sources_is_that_of_headings_and_titles(home):
     set_up_home(home, sample=True, dry_run=False)
     as_init_wrote = (home.config / "settings.yaml").read_text("utf-8")
     build(home)
-    assert (home.config / "settings.yaml").read_text("utf-8") == as_init_wrote
+    assert home_language(home) == "en"
     one_chunk = "{deep_source_chunks: 1, theme: {min_deep_sources: 1, min_chunks: 1}}"
     configure(home, "trigger_config.yaml", f"thresholds: {{dossier_creation: {one_chunk}}}")
     put(home, PORTUGUESE)
     refresh(home)
-    written = (home.config / "settings.yaml").read_text("utf-8")
-    assert (
-        written == as_init_wrote.replace("#documents:\n#  language: en", "documents:\n  language: pt") != as_init_wrote
-    )
+    assert (home.config / "settings.yaml").read_text("utf-8") == as_init_wrote
     dossier = (home.dossiers / "themes/processo-vendas.md").read_text("utf-8")
     assert "\n# Processo de vendas\n" in dossier
     assert f"## {words_of('pt')['main_sources']}" in dossier
@@ -38,19 +28,12 @@ def test_the_first_sources_set_the_language_of_headings_and_titles(home):
     assert "All is up to date" in cli("status").stdout
 
 
-def test_later_sources_change_nothing(home):
+def test_private_sources_have_no_say(home):
     build(home, PORTUGUESE | {f"private/{name}": text for name, text in CLOSER_PASSAGES.items()})
-    assert language(home) == "pt"
-    build(home, {"more.txt": "The garden needs rain, and the roses are late this year. " * 20})
-    assert language(home) == "pt"
+    assert home_language(home) == "pt"
 
 
-@pytest.mark.parametrize(
-    ("own", "expected"), [("documents: {language: en}\n", "en"), ("# Mine\nexecution:\n  workers: 1", "pt")]
-)
-def test_the_users_settings_stay(home, own, expected):
-    configure(home, "settings.yaml", own)
+def test_the_setting_wins(home):
+    configure(home, "settings.yaml", "documents: {language: en}\n")
     build(home, PORTUGUESE)
-    written = (home.config / "settings.yaml").read_text("utf-8")
-    assert written.startswith(own)
-    assert yaml.safe_load(written) == yaml.safe_load(own) | {"documents": {"language": expected}}
+    assert home_language(home) == "en"
