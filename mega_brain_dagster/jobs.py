@@ -66,7 +66,7 @@ class TaskConfig(dg.Config):
 
 @dg.op
 def task(context: dg.OpExecutionContext, config: TaskConfig, folder: HomeResource) -> None:
-    """Runs the task after its dependencies. Started by a sensor or a schedule, its commands wait for approval."""
+    """Run the task after its dependencies. If a sensor or a schedule started it, its commands wait for approval."""
     from mega_brain_dagster.automation.task_runs import run_task
 
     asked = not any(tag in context.run.tags for tag in _STARTED_BY_ITSELF)
@@ -87,7 +87,7 @@ def run_task_job() -> None:
 
 @dg.op
 def friction(context: dg.OpExecutionContext, folder: HomeResource) -> None:
-    """Writes a task for each subject that is often recalled and often fails, and each recurring gap."""
+    """Write a task for each subject that is often recalled and often fails, and for each recurring gap."""
     from mega_brain_dagster.automation.gaps import sweep
 
     flags = sweep(folder.home)

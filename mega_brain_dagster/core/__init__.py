@@ -1,1 +1,1 @@
-"""The ground floor: home paths, records, errors, logging, config files and text folding."""
+"""What every other package stands on: the home's paths, config files, records, errors, logs and file writing."""

@@ -1,4 +1,4 @@
-"""A fold that keeps every character in its place, so that offsets in the folded text hold in the original."""
+"""Folding text to plain ASCII while every character keeps its offset, so that a match maps back to the original."""
 
 import unicodedata
 
@@ -23,7 +23,7 @@ def _fold_character(character: str) -> str:
 
 
 def fold_aligned(text: str) -> str:
-    """ASCII of the same length: lower case, no accents. Other letters become "_" and other symbols "~"."""
+    """Return ASCII of the same length, in lower case and without accents. Other letters become "_", symbols "~"."""
     if text.isascii():
         return text.lower()
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)

@@ -37,7 +37,10 @@ def run_command(
     environment: Mapping[str, str] | None = None,
     if_slow: str = "Raise timeout_seconds.",
 ) -> str:
-    """What the command printed, trimmed. In errors, `name` stands for it, and `if_slow` is the remedy for a timeout."""
+    """Run a command and return what it printed, trimmed. Raises `CommandError` if it fails or takes too long.
+
+    In errors, `name` stands for the command, and `if_slow` is the remedy for a timeout.
+    """
     mark = f"MEGA_BRAIN_COMMAND_{uuid.uuid4().hex.upper()}"
     ours = {HOME_VARIABLE: str(home.root), "PYTHONIOENCODING": "utf-8", mark: "1"}
     variables = {**os.environ, **(environment or {}), **ours}
@@ -72,7 +75,7 @@ def _text(file: IO[bytes]) -> str:
 
 @contextmanager
 def _watched(group: int) -> Iterator[None]:
-    """In a session of its own, the command would outlive a kill of this process, with nobody to keep its time."""
+    """End the command's process group if this process dies. It would otherwise run on with no time limit."""
     if os.name != "posix":
         yield
         return
@@ -86,7 +89,7 @@ def _watched(group: int) -> Iterator[None]:
 
 
 def _end(process: subprocess.Popen[bytes], mark: str) -> None:
-    """A process that left the command's group, as a daemon or a nested task does, still has the variable `mark`."""
+    """Kill a command and all that it started. A process that left its group is found by the variable `mark`."""
     import psutil
 
     for other in psutil.process_iter():

@@ -26,9 +26,10 @@ _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class _UserLoader(_LOADER):  # type: ignore[misc]
-    """Names the line of a value that looks like a date and is none."""
+    """A YAML loader that names the line of a value that looks like a date and is none."""
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        """Build one value, and turn a failure to read it into an error with its line."""
         try:
             return super().construct_object(node, deep)
         except ValueError:
@@ -57,12 +58,12 @@ Fraction = Annotated[float, AfterValidator(_fraction)]
 
 @cache
 def packaged(path: Path) -> Any:
-    """A YAML file that ships with the package. Callers share the result and must not change it."""
+    """Load a YAML file that ships with the package. Callers share the result and must not change it."""
     return yaml.load(path.read_bytes(), _LOADER)
 
 
 def load_config(model: type[S], name: str, home: Home, *, extend_lists: bool = False) -> S:
-    """The packaged file `name`, with `config/<name>` of the home on top where there is one.
+    """Load and validate the packaged file `name`, with the home's `config/<name>` on top where there is one.
 
     Mappings merge key by key. A list replaces the default one, or is added to it with `extend_lists`.
     """
@@ -114,7 +115,7 @@ def override(
 
 
 def parse_yaml(data: bytes, place: str) -> tuple[dict[str, Any], dict[Keys, int]]:
-    """A user's YAML mapping, and the line of each key in it."""
+    """Parse a user's YAML file, and return its mapping with the line of each key. `place` names it in errors."""
     try:
         # Text copied from a web page has no-break spaces, which YAML does not take for spaces.
         text = decode(data).replace("\u00a0", " ")

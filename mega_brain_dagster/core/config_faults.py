@@ -1,4 +1,4 @@
-"""What is wrong in a config file, in its writer's words and with the remedy, in place of the libraries' own."""
+"""Messages for faults in config files: the line, the cause and the remedy, in place of the libraries' own words."""
 
 import difflib
 import json
@@ -49,7 +49,7 @@ _LONGEST_VALUE = 60
 
 
 def describe_slip(error: yaml.MarkedYAMLError, text: str, place: str) -> str:
-    """A fault in the YAML itself."""
+    """Describe a fault in the YAML syntax itself, with its line and the likely remedy."""
     said = f"{error.context} {error.problem}"
     opened = re.search("quoted scalar|flow (sequence|mapping)|simple key", said)
     mark = (error.context_mark if opened else None) or error.problem_mark
@@ -62,14 +62,14 @@ def describe_slip(error: yaml.MarkedYAMLError, text: str, place: str) -> str:
 
 
 def requirement(fault: ErrorDetails) -> str:
-    """What a value fails to be, as in "it must be a number"."""
+    """Say what a value fails to be, as in "it must be a number"."""
     if must := _must(fault):
         return f"it must {must.format_map(fault.get('ctx', {}))}"
     return fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
 
 
 def describe_fault(fault: ErrorDetails, place: str, lines: Mapping[Keys, int], base: Mapping[str, Any]) -> str:
-    """A fault in a value. `base` holds the defaults, and `lines` the line of each key that the user gave."""
+    """Describe a wrong key or value. `base` holds the defaults, and `lines` the line of each key that was given."""
     keys = tuple(key for key in fault["loc"] if key != "[key]")
     line = next((lines[keys[:depth]] for depth in range(len(keys), 0, -1) if keys[:depth] in lines), None)
     where = f"{place}, line {line}" if line else place

@@ -20,7 +20,7 @@ _MEMORY_PER_THREAD = 256_000_000
 
 
 def connect() -> Connection:
-    """A new in-memory connection. Files are attached, since connecting to a path can return old data."""
+    """Open a new in-memory connection. Files are attached to it, since connecting to a path can return old data."""
     connection = duckdb.connect(
         ":memory:",
         config={
@@ -49,17 +49,18 @@ def limit_memory(connection: Connection, spill_in: Path) -> None:
 
 
 def literal(value: str | Path) -> str:
-    """A string as SQL, for the statements that take no parameters."""
+    """Quote a string as SQL, for the statements that take no parameters."""
     return "'" + str(value).replace("'", "''") + "'"
 
 
 def parquet_files(paths: Iterable[Path]) -> str:
-    """The SQL that reads exactly these files. DuckDB takes a path for a glob, and `a=b` in it for a column."""
+    """Return the SQL that reads exactly these files. DuckDB would take a path for a glob, and `a=b` for a column."""
     escaped = (literal(glob.escape(path.as_posix())) for path in paths)
     return f"read_parquet([{', '.join(escaped)}], hive_partitioning = false)"
 
 
 def fetch_rows(connection: Connection, sql: str, parameters: Parameters = ()) -> list[Row]:
+    """Run a query, and return each row as a dict by column name."""
     result = connection.execute(sql, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

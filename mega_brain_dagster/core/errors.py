@@ -37,7 +37,7 @@ def require_format(place: object, found: int, supported: int) -> None:
 
 
 def describe_error(error: BaseException) -> str:
-    """An error as a user is told of it. The system's own errors get their place and a remedy."""
+    """Put an error into words for a user. An error of the operating system gets its place and a remedy."""
     if isinstance(error, OSError) and error.errno:
         remedy = _REMEDIES.get(error.errno, "Mend that, then try again.")
         return f"{error.filename or 'A file cannot be used'}: {error.strerror}. {remedy}"

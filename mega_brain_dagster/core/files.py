@@ -21,12 +21,12 @@ _T = TypeVar("_T")
 
 
 def now() -> str:
-    """The time as it is stored: UTC, ISO 8601, to the second."""
+    """Return the present time as it is stored: UTC, ISO 8601, to the second."""
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def aside(path: Path) -> Path:
-    """A hidden, unused name beside `path`, under which its next content is made."""
+    """Return a hidden, unused path beside `path`, under which its next content can be written."""
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".{uuid.uuid4().hex}.partial")
 
@@ -155,7 +155,7 @@ def append_lines(path: Path, *records: Mapping[str, Any]) -> None:
 
 
 def read_lines(path: Path) -> list[dict[str, Any]]:
-    """The whole records of a log that `append_lines` wrote. Torn lines are passed over."""
+    """Read the records of a log that `append_lines` wrote, passing over lines that a kill left torn."""
     records = []
     for line in path.read_bytes().splitlines() if path.is_file() else ():
         try:

@@ -10,13 +10,13 @@ DNA_FILE = "DNA-CONFIG.yaml"
 
 @dataclass(frozen=True, slots=True)
 class Home:
-    """Paths only: making a `Home` touches nothing on disk."""
+    """The folder that holds a user's inbox, config and outputs. It only knows paths: making one touches no file."""
 
     root: Path
 
     @classmethod
     def locate(cls, given: str | Path | None = None) -> "Home":
-        """The given folder, else `MEGA_BRAIN_HOME`, else `./data`."""
+        """Find the home: the given folder, else `MEGA_BRAIN_HOME`, else `./data`."""
         return cls(Path(given or os.environ.get(HOME_VARIABLE) or "data").expanduser().resolve())
 
     def create(self) -> None:
@@ -26,11 +26,11 @@ class Home:
 
     @property
     def is_new(self) -> bool:
-        """Whether nothing was ever built here."""
+        """Tell whether nothing was ever built here."""
         return not any(map(Path.exists, (self.registry, self.evidence / "manifest.json", self.agents, self.dossiers)))
 
     def relative(self, path: Path) -> str:
-        """A path as it is stored and shown, so that a home can be moved."""
+        """Return a path as it is stored and shown: relative to the home, so that the home can be moved."""
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)
 
     @property
@@ -59,7 +59,7 @@ class Home:
 
     @property
     def evidence(self) -> Path:
-        """Segments, and all other derived state that users do not read: staged tables, indexes."""
+        """Return the folder of all derived data that users do not read: segments, tables and indexes."""
         return self.root / "evidence"
 
     @property

@@ -1,4 +1,4 @@
-"""`logs/intelligence.log`: one JSON object a line."""
+"""The log of runs and errors, `logs/intelligence.log`, with one JSON object on each line."""
 
 import traceback
 from contextlib import suppress
@@ -12,7 +12,7 @@ _FORMAT_VERSION = 1
 
 
 def log_event(home: Home, event: str, *, level: str = "info", **facts: Any) -> None:
-    """Add a line. Logging never creates a home, and never hides the error that it reports behind one of its own."""
+    """Add a line to the log. Logging never creates a home, and never raises an error of its own."""
     if home.root.is_dir():
         record = {"version": _FORMAT_VERSION, "timestamp": now(), "level": level, "event": event, **facts}
         with suppress(OSError):

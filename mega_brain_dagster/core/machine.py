@@ -1,4 +1,4 @@
-"""What differs from machine to machine."""
+"""What differs between operating systems and machines: replacing a process, and how much memory there is."""
 
 import os
 import subprocess
@@ -39,7 +39,7 @@ def spare_addresses() -> None:
 
 
 def usable_memory() -> int:
-    """In bytes: the least of the machine's memory, the container's limit, and `ulimit -v`."""
+    """Return the bytes that may be used: the least of the machine's memory, the container's limit and `ulimit -v`."""
     found = [psutil.virtual_memory().total]
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):

@@ -34,6 +34,8 @@ class Cancelled(MegaBrainError):
 
 @dataclass(frozen=True, slots=True)
 class RunStatus:
+    """How far a run has come, or how it ended."""
+
     state: Literal["running", "succeeded", "failed", "cancelled", "interrupted"]
     process: str
     started_at: str
@@ -49,7 +51,7 @@ class RunStatus:
 
     @property
     def progress(self) -> str:
-        """Such as "chunks, 120 of 800 files, about 3 min left in this step"."""
+        """Describe the progress, as in "chunks, 120 of 800 files, about 3 min left in this step"."""
         told = [self.stage, f"{self.done:,} of {count_of(self.total, 'file')}"] if self.total else [self.stage]
         if (left := self.seconds_left) is not None:
             told.append(f"about {f'{left} s' if left < 100 else f'{round(left / 60)} min'} left in this step")
@@ -57,11 +59,12 @@ class RunStatus:
 
 
 def this_process() -> str:
-    """An id that, unlike a bare pid, no later process will have."""
+    """Return an id of this process that, unlike a bare pid, no later process will have."""
     return _process_id(os.getpid())
 
 
 def is_alive(process: str) -> bool:
+    """Tell whether the process with this id, from `this_process`, is still running."""
     try:
         pid, *started = process.split("@")
         same = any(abs(float(then) - now) < 0.05 for then, now in zip(started, _start_times(int(pid)), strict=False))
@@ -76,7 +79,10 @@ def _process_id(pid: int) -> str:
 
 
 def _start_times(pid: int) -> tuple[float, float]:
-    """By the clock, and since the boot. When the clock steps, Linux changes the first and other systems the second."""
+    """Return when a process started, by the clock and since the boot.
+
+    When the clock is set, Linux changes the first and other systems the second.
+    """
     booted, created = psutil.boot_time(), psutil.Process(pid).create_time()
     return created, created - booted
 
@@ -135,7 +141,7 @@ def report_progress(home: Home, stage: str, done: int = 0, total: int = 0, *, sh
 
 
 def run_status(home: Home) -> RunStatus | None:
-    """The run under way, else the latest one. None if there has been none."""
+    """Return the status of the run under way, else of the latest one. Returns None if there has been none."""
     status = None
     with suppress(OSError):
         status = load_derived(_status_file(home), lambda content: RunStatus(**content))
@@ -152,13 +158,13 @@ def worked_since_run(home: Home) -> bool:
 
 
 def current_run(home: Home) -> RunStatus | None:
-    """The status of this process's own unfinished run, if it has one."""
+    """Return the status of this process's own unfinished run, if it has one."""
     status = run_status(home)
     return status if status and status.process == this_process() and not status.finished_at else None
 
 
 def note_failure(home: Home, error: BaseException) -> None:
-    """Keep the run's first error. Steps that do not depend on the failed one still run, so the state waits."""
+    """Record the run's first error. The run stays open, since steps that do not need the failed one still run."""
     if status := current_run(home):
         if isinstance(error, Cancelled) or not isinstance(error, Exception):
             _save(home, replace(status, state="cancelled", error=_CANCELLED))

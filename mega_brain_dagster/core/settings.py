@@ -1,4 +1,4 @@
-"""`config/settings.yaml`: how the product works on this machine. Thresholds and rules are policy, and not here."""
+"""The settings in `config/settings.yaml`: how the product works on this machine. Thresholds are elsewhere."""
 
 from typing import Annotated, Literal
 
@@ -28,7 +28,7 @@ class RecallSettings(Settings):
     @field_validator("reranker", mode="before")
     @classmethod
     def _as_typed(cls, given: object) -> object:
-        """YAML reads a bare off or on as false or true."""
+        """Take a bare off or on, which YAML reads as false or true, for "off" or "auto"."""
         if given is None or isinstance(given, bool):
             return "auto" if given else "off"
         return given.strip().lower() if isinstance(given, str) and given.strip().lower() in ("auto", "off") else given
@@ -43,4 +43,5 @@ class HomeSettings(Settings):
 
 
 def load_settings(home: Home) -> HomeSettings:
+    """Load the home's settings on top of the defaults."""
     return load_config(HomeSettings, "settings.yaml", home)

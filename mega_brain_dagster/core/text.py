@@ -1,4 +1,4 @@
-"""Folding, slugs and sentences: the few views of text that every floor shares."""
+"""Plain text helpers that all packages share: folding, hashes, slugs, sentences and counts."""
 
 import hashlib
 import re
@@ -29,7 +29,7 @@ _SENTENCE_END = re.compile(
 
 
 def fold(text: str) -> str:
-    """Lower case, no accents, single spaces: the form in which texts are compared."""
+    """Return the form in which texts are compared: lower case, no accents, single spaces."""
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
         text = _NOT_PLAIN.sub(lambda letter: _PLAIN[letter[0]], text)
@@ -37,23 +37,23 @@ def fold(text: str) -> str:
 
 
 def well_formed(text: str) -> str:
-    """Without the lone surrogates that an undecodable argument leaves, which no native library takes."""
+    """Replace the lone surrogates that an undecodable argument leaves, which no native library accepts."""
     return _SURROGATE.sub("\ufffd", text)
 
 
 def words(text: str) -> list[str]:
-    """The folded runs of letters and digits."""
+    """Split a text into its folded runs of letters and digits."""
     folded = text.lower() if text.isascii() else fold(text)
     return folded.encode().translate(_SIGNS_TO_SPACES).decode().split() if folded.isascii() else _WORD.findall(folded)
 
 
 def bare_words(text: str) -> str:
-    """The folded words with one space between them: a text without its case, accents and punctuation."""
+    """Return a text without its case, accents and punctuation: its folded words, with one space between them."""
     return " ".join(words(text))
 
 
 def digest(*parts: str | bytes) -> str:
-    """A stable 64-bit hash, in hex."""
+    """Return a stable 64-bit hash of the parts, in hex."""
     hashed = hashlib.sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
@@ -63,12 +63,12 @@ def digest(*parts: str | bytes) -> str:
 
 
 def text_hash(text: str) -> str:
-    """The key of a quote: the same for the same words, whatever their case and punctuation."""
+    """Hash a quote's words, so that case and punctuation make no difference."""
     return digest(bare_words(text))
 
 
 def slugify(name: str) -> str:
-    """An ASCII file name of at most 64 characters, valid on every system. A hash stands in for what is dropped."""
+    """Make an ASCII file name of at most 64 characters, valid on every system. A hash stands in for what is dropped."""
     slug = "-".join(_ASCII_WORD.findall(fold(name)))
     whole = all(word.isascii() for word in words(name))
     if slug and whole and len(slug) <= _LONGEST_SLUG and not _DEVICE.fullmatch(slug):
@@ -77,7 +77,7 @@ def slugify(name: str) -> str:
 
 
 def sentence_spans(text: str) -> Iterator[Span]:
-    """The sentences of a chunk's text, without the space between them. A line break ends a sentence too."""
+    """Yield the span of each sentence in a chunk's text. A line break ends a sentence too."""
     start = 0
     for match in _SENTENCE_END.finditer(text):
         end = match.end()
@@ -89,12 +89,12 @@ def sentence_spans(text: str) -> Iterator[Span]:
 
 
 def excerpt(text: str, start: int, end: int) -> str:
-    """A span with the whole words that stand near it."""
+    """Return a span of the text, widened by the whole words that stand near it."""
     first = text.find(" ", start - _AROUND, start) + 1 if start > _AROUND else 0
     last = text.rfind(" ", end, end + _AROUND) if end + _AROUND < len(text) else len(text)
     return text[first or (start if start > _AROUND else 0) : max(last, end)].strip()
 
 
 def count_of(count: int, noun: str, plural: str | None = None) -> str:
-    """A count with its noun: 1 source, 2 sources."""
+    """Write a count with its noun, as in "1 source" and "2 sources"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -39,13 +39,14 @@ class WorkerLost(BaseException):
 
 
 class Workers:
-    """Local processes."""
+    """A pool of local processes that run scan tasks, each with a time limit."""
 
     def __init__(self, executor: Executor, slots: int) -> None:
         self.slots = slots
         self._executor = executor
 
     def submit(self, task: Callable[[], _T], *, seconds: float) -> Future[_T]:
+        """Start a task, whose worker is ended if it takes longer than `seconds`."""
         try:
             return self._executor.submit(_or_exit, task, seconds)
         except BrokenExecutor:
@@ -56,6 +57,7 @@ class Workers:
         return wait(futures, timeout=1, return_when=FIRST_COMPLETED).done
 
     def result(self, future: Future[_T]) -> _T:
+        """Return a finished task's result. Raises `WorkerLost` if its worker died."""
         try:
             return future.result()
         except BrokenExecutor:

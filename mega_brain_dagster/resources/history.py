@@ -29,6 +29,7 @@ _LEAST_FREE_BYTES = 8_000_000
 UP_TO_DATE = "up_to_date"
 # The tags under which Dagster keeps an asset's version and those of its code and inputs.
 _VERSION_TAG, _CODE_TAG, _INPUT_TAG = "dagster/data_version", "dagster/code_version", "dagster/input_data_version/"
+_POINTER_TAG = "dagster/input_event_pointer/"
 
 
 class AssetHistory(NamedTuple):
@@ -65,8 +66,13 @@ def unheard_events(
 ) -> list[dg.AssetMaterialization]:
     """Return a materialization for each of these up-to-date assets whose version Dagster has not heard of."""
     known = asset_histories(instance) if assets else {}
-    tags = {name: version_tags(name, version_of) for name in ASSET_INPUTS if name in assets}
-    return [dg.AssetMaterialization(name, tags=tags[name]) for name in tags if not known[name].has_tags(tags[name])]
+    events = []
+    for name in (name for name in ASSET_INPUTS if name in assets):
+        if not known[name].has_tags(tags := version_tags(name, version_of)):
+            # Dagster counts an input only if it has a pointer to that input's event, which may be null.
+            pointers = {_POINTER_TAG + parent: "NULL" for parent in ASSET_INPUTS[name]}
+            events.append(dg.AssetMaterialization(name, tags=tags | pointers))
+    return events
 
 
 def check_up_to_date(home: Home, roots: Roots | None = None) -> CheckResult:
