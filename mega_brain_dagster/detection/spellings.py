@@ -12,7 +12,7 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from numpy.typing import NDArray
 
 from mega_brain_dagster.core.aligned import fold_aligned
@@ -111,28 +111,16 @@ class WordScanner:
         marked = _mark_words(" \n".join([*patterns, ""]).encode())
         self._automaton = BytesAhoCorasick(
             marked.split(b"\n")[:-1],
+            matchkind=MatchKind.LeftmostLongest,
             implementation=Implementation.ContiguousNFA if len(marked) > _LARGEST_DFA else Implementation.DFA,
         )
 
     def scan(self, folded: str) -> NDArray[np.int64]:
         """Return one row for each match in aligned folded text: the pattern's position, the start and the end."""
-        # An automaton that picks the leftmost longest matches by itself takes twice as long to build.
-        matches = self._automaton.find_matches_as_indexes(_marked_text(folded), overlapping=True)
+        matches = self._automaton.find_matches_as_indexes(_marked_text(folded))
         rows = np.fromiter(chain.from_iterable(matches), np.int64, 3 * len(matches)).reshape(-1, 3)
         rows[:, 2] -= 1
-        return _leftmost_longest(rows) if len(rows) > 1 else rows
-
-
-def _leftmost_longest(rows: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Return the matches in text order, without each that overlaps an earlier or longer one that is kept."""
-    rows = rows[np.lexsort((-rows[:, 2], rows[:, 1]))]
-    starts, ends = rows[:, 1], rows[:, 2]
-    kept = np.ones(len(rows), np.bool_)
-    kept[1:] = starts[1:] >= np.maximum.accumulate(ends)[:-1]
-    # A match that overlaps only dropped ones stays. That is rare, so they are taken back a round at a time.
-    while len(freed := np.flatnonzero(~kept & (starts >= (reached := np.maximum.accumulate(ends * kept))))):
-        kept[freed[np.unique(reached[freed], return_index=True)[1]]] = True
-    return rows[kept]
+        return rows
 
 
 @lru_cache(maxsize=1)

@@ -16,10 +16,13 @@ from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.evidence.chunks import stored_chunks
 from mega_brain_dagster.evidence.scan import Rows
-from mega_brain_dagster.language import Language, guess_language
+from mega_brain_dagster.language import Language, guess_language, guess_languages
 from mega_brain_dagster.language.terms import passage_terms
 from mega_brain_dagster.passages.cutter import Passage, cut_passages
 from mega_brain_dagster.passages.quotes import Filed, Filer
+
+_LANGUAGE_SAMPLE = 200
+_TOO_SHORT_TO_TELL = 60
 
 
 class ParsedSource(NamedTuple):
@@ -116,12 +119,11 @@ def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:
 
 
 def _languages(source: Source) -> list[Language]:
-    """That of each chunk. A short one tells too little, and goes with the source."""
+    """Guess the language of each chunk. It is the source's, unless the chunk opens with words of the other one."""
     chunks = source.chunks
     whole = guess_language(" ".join(chunk.text[:120] for chunk in chunks[:: len(chunks) // 30 + 1]), sample=4000)
-    return [
-        guess_language(chunk.text, sample=200, otherwise=whole) if len(chunk.text) > 60 else whole for chunk in chunks
-    ]
+    openings = [chunk.text[:_LANGUAGE_SAMPLE] if len(chunk.text) > _TOO_SHORT_TO_TELL else "" for chunk in chunks]
+    return guess_languages(openings, otherwise=whole)
 
 
 def _quote_row(source_key: int, filed: Filed, source: Source) -> tuple[object, ...]:

@@ -1,13 +1,14 @@
 """English and Portuguese: the language guesser, the stemmer, and all language data."""
 
 import gzip
-import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 import yaml
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from mega_brain_dagster.core.text import fold
 
@@ -16,7 +17,7 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 LANGUAGE_DATA = Path(__file__).with_name("data")
 WORD_LISTS = LANGUAGE_DATA / "words"
 
-_PORTUGUESE_LETTER = re.compile("[ãõç]")
+_PORTUGUESE_LETTERS = "ãõç"
 _PAGE = 768
 _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -48,14 +49,29 @@ def guess_language(text: str, *, sample: int = 400, otherwise: Language = "en") 
     """That of most of the small words in the first `sample` characters, and `otherwise` where they do not tell."""
     opening = text[:sample].lower()
     said = opening.split()
-    # Most texts hold no small word of the other language, which spares counting.
-    other: Language = "pt" if otherwise == "en" else "en"
-    if _telling(other).isdisjoint(said) and not _telling(otherwise).isdisjoint(said):
-        return otherwise
     lead = sum(map(_telling("pt").__contains__, said)) - sum(map(_telling("en").__contains__, said))
     if lead:
         return "pt" if lead > 0 else "en"
-    return "pt" if _PORTUGUESE_LETTER.search(opening) else otherwise
+    return "pt" if any(map(opening.__contains__, _PORTUGUESE_LETTERS)) else otherwise
+
+
+def guess_languages(texts: Iterable[str], *, otherwise: Language) -> list[Language]:
+    """Guess the language of each of many texts, most of which are in the language `otherwise`."""
+    foreign = _foreign_words(otherwise).find_matches_as_indexes
+    return [
+        guess_language(text, otherwise=otherwise)
+        if foreign(f" {text} ".lower().replace("\n", " ").encode("utf-8", "replace"))
+        else otherwise
+        for text in texts
+    ]
+
+
+@cache
+def _foreign_words(language: Language) -> BytesAhoCorasick:
+    """Return a finder of all that can tell that a text is not in this language."""
+    signs = [f" {word} " for word in _telling("pt" if language == "en" else "en")]
+    signs += list(_PORTUGUESE_LETTERS) if language == "en" else []
+    return BytesAhoCorasick([sign.encode() for sign in signs], implementation=Implementation.DFA)
 
 
 class Dictionary:

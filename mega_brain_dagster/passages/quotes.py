@@ -4,6 +4,7 @@ import re
 from bisect import bisect, bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -157,8 +158,9 @@ class Filer:
         chunks = [Chunk(f"our {_with_doers(heading)}") for heading in headings]
         in_source = {mention.name for mention in self._mentions if mention.entity_type == "role"}
         found: defaultdict[str, set[str]] = defaultdict(set)
+        is_used = cache(self._source.folded.__contains__)
         for mention in self._find_roles(SourceText.of(chunks)) if chunks else ():
-            means_job = mention.name in in_source or fold_aligned(mention.surface) not in self._source.folded
+            means_job = mention.name in in_source or not is_used(fold_aligned(mention.surface))
             if mention.detection_type == "direct" and means_job:
                 found[headings[mention.chunk]].add(mention.name)
         return {path: {role for heading in path.split(HEADING_JOINT) for role in found[heading]} for path in paths}
