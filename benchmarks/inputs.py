@@ -5,8 +5,6 @@ import random
 import re
 from pathlib import Path
 
-from faker import Faker
-
 _FILLERS = "also just even still now then here well quite rather maybe often again simply mostly soon".split()  # noqa: SIM905
 _BETWEEN_WORDS = re.compile(r"(?<=[a-zà-ú,]) (?=[a-zà-ú])")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
@@ -57,6 +55,8 @@ def write_small_files(folder: Path, count: int) -> None:
 
 def distinct_names(count: int) -> list[str]:
     """American, British, Brazilian and Indian names, some with a middle initial or a second surname."""
+    from faker import Faker
+
     Faker.seed(count)
     chance = random.Random(count)
     fakers = [Faker(locale, use_weighting=False) for locale in ("en_US", "en_GB", "pt_BR", "en_IN")]
