@@ -36,7 +36,7 @@ class Description(NamedTuple):
 
 def describe_sources(claims: Sequence[Claim]) -> Iterator[Description]:
     """Yield each source's description, which is withheld if its video's id is invalid or another text claims it too."""
-    by_video: dict[str | None, dict[str]] = {}
+    by_video: dict[str | None, dict[str, str]] = {}
     for claim in sorted((claim for claim in claims if claim.is_indexed), key=lambda claim: claim.path):
         by_video.setdefault(video_id(claim.evidence.get("url")), {}).setdefault(claim.work, claim.path)
     for claim in claims:
@@ -51,7 +51,7 @@ def describe_sources(claims: Sequence[Claim]) -> Iterator[Description]:
         yield Description(title, shown["date"], shown["url"], [with_path(warning, claim.path) for warning in warnings])
 
 
-def _doubt(claim: Claim, video: str, claimants: dict[str]) -> str | None:
+def _doubt(claim: Claim, video: str, claimants: dict[str, str]) -> str | None:
     if not is_video_id(video):
         return "Its video link has no valid id"
     rival = next((path for work, path in claimants.items() if work != claim.work and path != claim.path), None)

@@ -252,13 +252,11 @@ _DIAS = ("segunda", "terca", "quarta", "quinta", "sexta", "sabado", "domingo")
 
 
 class _BothLanguages(parser.parserinfo):
-    JUMP: ClassVar = [*parser.parserinfo.JUMP, "de", "do", "em", "as", "dia", "in", "the", "|"]  # type: ignore[misc]
-    MONTHS: ClassVar = [  # type: ignore[misc]
-        (*names, mes, mes[:3]) for names, mes in zip(parser.parserinfo.MONTHS, _MESES, strict=True)
-    ]
-    WEEKDAYS: ClassVar = [  # type: ignore[misc]
-        (*names, dia, dia[:3]) for names, dia in zip(parser.parserinfo.WEEKDAYS, _DIAS, strict=True)
-    ]
+    """The words of a date, in English and in folded Portuguese."""
+
+    JUMP: ClassVar[Any] = [*parser.parserinfo.JUMP, "de", "do", "em", "as", "dia", "in", "the", "|"]  # type: ignore[misc]
+    MONTHS: ClassVar[Any] = [(*en, pt, pt[:3]) for en, pt in zip(parser.parserinfo.MONTHS, _MESES, strict=True)]  # type: ignore[misc]
+    WEEKDAYS: ClassVar[Any] = [(*en, pt, pt[:3]) for en, pt in zip(parser.parserinfo.WEEKDAYS, _DIAS, strict=True)]  # type: ignore[misc]
 
     def convertyear(self, year: int, century_specified: bool = False) -> int:
         """Return the full year. dateutil's own rule counts from today, so evidence would change with the clock."""

@@ -43,7 +43,7 @@ def with_trusted_description(source: Source, entry: Mapping[str, Any]) -> Source
             source = replace(source, title=None, date=None, url=None, guests=guests, warnings=warnings)
     if "date" in entry:
         source = replace(source, warnings=tuple(w for w in source.warnings if not w.startswith(UNCLEAR_DATE)))
-    settled = {name: entry[key] or None for key, name in DESCRIPTION.items() if key in entry}
+    settled: dict[str, Any] = {name: entry[key] or None for key, name in DESCRIPTION.items() if key in entry}
     return replace(source, **settled, host=entry.get("host") or source.host) if entry else source
 
 

@@ -156,15 +156,15 @@ def _lost_stretches(rest: str, lost: Counter[bytes], speakers: set[str], explain
     """Return the runs of words in `rest` that stand nowhere in the explained texts."""
     if lost.total() < _SHORTEST_STRETCH:
         return []
-    lines = [
-        _words(line)
-        for line in _MARKUP.sub("\n", rest).replace(": ", ":\n").split("\n")
-        if not _is_label(line, speakers)
-    ]
+    lines = _MARKUP.sub("\n", rest).replace(": ", ":\n").split("\n")
     runs = [
-        list(run) for line in lines for is_lost, run in groupby(line, lambda w: w in lost or w.isdigit()) if is_lost
+        run
+        for line in lines
+        if line.count(" ") >= _SHORTEST_STRETCH - 1
+        for is_lost, group in groupby(_words(line), lambda word: word in lost or word.isdigit())
+        if is_lost and _is_long(run := list(group)) and not _is_label(line, speakers)
     ]
-    if not (runs := [run for run in runs if _is_long(run)]):
+    if not runs:
         return []
     wanted = set(chain.from_iterable(map(_trigrams, runs)))
     known = wanted.intersection(chain.from_iterable(_trigrams(_words(text)) for text in explained))

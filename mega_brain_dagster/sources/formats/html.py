@@ -92,8 +92,6 @@ def parse_html(text: str, *also_styling: str) -> Element:
         text = _ESCAPED_AGAIN.sub(r"&\1;", text)
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
     tree = etree.fromstring(f"{text}<p>".encode(errors="replace"), parser)
-    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
-        raise Unreadable(f"The HTML nests over the limit of {DEEPEST_HTML:,} levels. Save it as text.")
     if tree is None:
         return etree.Element("html")
     etree.strip_tags(tree, *_STYLING, *also_styling)
@@ -130,9 +128,13 @@ class TreeReader:
     def read(self, tree: Element) -> list[Piece]:
         """Return the pieces of a tree, and enter its headings into the outline."""
         walk = etree.iterwalk(tree, ("start", "end", "comment", "pi"))
-        whole = None
+        whole, depth = None, 0
         for event, element in walk:
+            depth += (event == "start") - (event == "end")
             if event == "start":
+                # A little deeper, the parser would stop without an error.
+                if depth > DEEPEST_HTML:
+                    raise Unreadable(f"The HTML nests over the limit of {DEEPEST_HTML:,} levels. Save it as text.")
                 if self._enter(element):
                     whole = element
                     walk.skip_subtree()
