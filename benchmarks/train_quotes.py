@@ -1,4 +1,4 @@
-"""Train the usefulness, role and theme scores of passages, and write mega_brain_dagster/quotes/models.npz.
+"""Train the usefulness, role and theme scores of passages, and write mega_brain_dagster/passages/models.npz.
 
     python -m benchmarks.train_quotes [--corpus DIR] [--dry-run]
 

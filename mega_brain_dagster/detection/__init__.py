@@ -1,1 +1,1 @@
-"""Text to mentions. Pure functions; the language data is YAML."""
+"""The finders of `roles`, `people`, `themes` and `concepts` in text, and the `vocabulary` that they look for."""

@@ -1,4 +1,7 @@
-"""The words and cues of `language/data/concepts-*.yaml`, for all languages together."""
+"""The names of concepts: their canonical form and key, and how one is read from the words around a cue.
+
+Each look at the text is bounded, so a scan stays linear.
+"""
 
 import re
 import unicodedata
@@ -19,6 +22,8 @@ Cue = Literal["coining", "citing", "crediting", "glossing", "heads", "capital_he
 
 @dataclass(frozen=True, slots=True)
 class ConceptLanguage:
+    """The cues and word lists of `language/data/concepts-*.yaml`, for all languages together."""
+
     cues: Mapping[str, Cue]
     """By spelling."""
     figurative: Mapping[str, bool]
@@ -44,6 +49,7 @@ class ConceptLanguage:
 
 @cache
 def concept_language() -> ConceptLanguage:
+    """Load the cues and word lists by which concepts are found."""
     files = [packaged(LANGUAGE_DATA / f"concepts-{language}.yaml") for language in LANGUAGES]
 
     def listed(key: str) -> frozenset[str]:
@@ -77,7 +83,7 @@ _LAST_LETTERS = re.compile(r"(?<=...)(?:i?e|y)$")
 
 
 def format_concept(name: str) -> str:
-    """Title Case: "farm system" gives "Farm System". Acronyms and other inner capitals stay."""
+    """Write a concept's name in Title Case: "farm system" gives "Farm System". Acronyms and inner capitals stay."""
     name = " ".join(unicodedata.normalize("NFC", name).replace("’", "'").split())
     links = concept_language().links
 
@@ -93,7 +99,7 @@ def format_concept(name: str) -> str:
 
 
 def concept_key(name: str) -> str:
-    """The same for names that differ in case, accents, hyphens, spacing, number, a possessive or a leading article."""
+    """Return a key that ignores a name's case, accents, hyphens, spacing, number, possessive and leading article."""
     parts = words(_POSSESSIVE.sub("s", fold(name)))
     if len(parts) > 1 and parts[0] in concept_language().articles and not fold(name).startswith(f"{parts[0]}/"):
         del parts[0]
@@ -130,7 +136,7 @@ class Naming(NamedTuple):
 
 
 def read_names(source: SourceText, cue: Cue, start: int, end: int) -> list[Naming]:
-    """The ways to read the name that the cue at this span introduces, the longest first. Often there is none."""
+    """Return each way to read the name that the cue at this span introduces, longest first. Often there is none."""
     if cue == "figurative":
         return []
     if cue == "glossing":
@@ -153,7 +159,7 @@ def read_names(source: SourceText, cue: Cue, start: int, end: int) -> list[Namin
 
 
 def figurative_names(source: SourceText, heads: list[Span]) -> list[Naming]:
-    """The names in lower case, such as "hero trap", that these heads form more than once. Each is given once."""
+    """Return, once each, the lower-case names such as "hero trap" that these head nouns form more than once."""
     uses: dict[str, list[Span]] = {}
     for head in heads:
         if span := _figurative(source, *head):
@@ -177,7 +183,7 @@ def _is_article_and_noun(nearest_first: list[str]) -> bool:
 
 
 def _figurative(source: SourceText, start: int, end: int) -> Span | None:
-    """A head with the noun that it is said of, unless the two are meant literally."""
+    """Return the span of a head noun and the noun that it is said of, or None if the two are meant literally."""
     language = concept_language()
     leading = language.figurative.get(_word(source, (start, end)))
     if leading is None:
@@ -202,7 +208,7 @@ def _is_content(source: SourceText, span: Span) -> bool:
 
 
 def _after_gloss(source: SourceText, position: int) -> list[Naming]:
-    """A phrase in lower case after "the notion of", if the source had hardly used it before and goes on to."""
+    """Read the lower-case phrase after "the notion of" as a name, if the source takes it up from there on."""
     for (start, end), _ in _after_call(source, position):
         phrase = source.folded[start:end].removesuffix("s")
         ends = _words_after(source, start)[0], (source.folded.rfind(" ", start, end) + 1, end)
@@ -223,7 +229,7 @@ def _words_after(source: SourceText, position: int) -> list[Span]:
 
 
 def _words_before(source: SourceText, position: int) -> list[Span]:
-    """The words that lead up to a position with only spaces between them, the nearest first."""
+    """Return the spans of the words that lead up to a position with only spaces between them, nearest first."""
     first = max(0, position - _REACH)
     backwards = source.folded[first:position][::-1]
     spans: list[Span] = []
@@ -254,7 +260,7 @@ def _is_plain(source: SourceText, start: int, end: int) -> bool:
 
 
 def _capital_run(source: SourceText, spans: list[Span]) -> list[Span]:
-    """The leading words with capitals, and the small words between them."""
+    """Return the leading capitalised words of `spans`, with the small words between them."""
     size = 0
     for position, span in enumerate(spans):
         if _is_capital(source, span):
@@ -265,12 +271,12 @@ def _capital_run(source: SourceText, spans: list[Span]) -> list[Span]:
 
 
 def _capitals_before(source: SourceText, before: list[Span]) -> list[Span]:
-    """The nearest words with capitals, in the order of the text."""
+    """Return the capitalised words that stand right before a cue, in text order."""
     return list(takewhile(lambda span: _is_capital(source, span), before))[::-1]
 
 
 def _person(source: SourceText, capitals: list[Span]) -> str | None:
-    """A full name, without a possessive or a word that has its capital from starting the sentence."""
+    """Return the full name in these capitalised words, without a possessive or the sentence's first word, or None."""
     if len(capitals) > 2 and _starts_sentence(source, capitals[0][0]):
         capitals = capitals[1:]
     if len(capitals) < 2:
@@ -280,7 +286,10 @@ def _person(source: SourceText, capitals: list[Span]) -> str | None:
 
 
 def _after_call(source: SourceText, position: int) -> list[tuple[Span, bool]]:
-    """The readings of a name after "I call it", and whether each is sure: quoted, in capitals or ending a clause."""
+    """Return each reading of the name after "I call it", and whether it is sure.
+
+    A reading is sure when it is quoted, capitalised, or ends a clause.
+    """
     language = concept_language()
     if opening := _OPENING.match(source.folded, position):
         position = opening.end()
@@ -314,7 +323,7 @@ def _after_call(source: SourceText, position: int) -> list[tuple[Span, bool]]:
 
 
 def _lower_run(source: SourceText, spans: list[Span]) -> list[Span]:
-    """The leading words up to one that cannot be part of a name. One "of" may stand inside."""
+    """Return the leading words of `spans`, up to one that cannot be part of a name. One "of" may stand inside."""
     size, linked = 0, False
     for position, span in enumerate(spans):
         if not _is_stop(source, span):
@@ -327,7 +336,7 @@ def _lower_run(source: SourceText, spans: list[Span]) -> list[Span]:
 
 
 def _after_head(source: SourceText, start: int, end: int) -> Naming | None:
-    """A name such as "Law of Large Numbers" or "método Ponte"."""
+    """Read a name that follows its head noun, such as "Law of Large Numbers" or "método Ponte"."""
     language = concept_language()
     if not source.folded.startswith(" ", end):
         return None
@@ -343,7 +352,7 @@ def _after_head(source: SourceText, start: int, end: int) -> Naming | None:
 
 
 def _before_head(source: SourceText, start: int, end: int, *, everyday: bool) -> Naming | None:
-    """A name such as "the Bowtie framework", "Jane Roe's Bowtie framework" or "Roe's law"."""
+    """Read a name that ends in its head noun: "the Bowtie framework", "Jane Roe's Bowtie framework", "Roe's law"."""
     language, head = concept_language(), source.folded[start:end]
     if everyday and head not in language.eponym_heads and not source.text[start].isupper():
         return None
@@ -373,13 +382,13 @@ def _starts_sentence(source: SourceText, start: int) -> bool:
 
 
 def _continues(source: SourceText, end: int) -> bool:
-    """Whether the head is only the middle of a longer name, as in "Harvard Law School"."""
+    """Tell whether a head noun is only the middle of a longer name, as in "Harvard Law School"."""
     match = _NEXT_WORD.match(source.folded, end, end + _REACH)
     return source.folded.startswith("-", end) or bool(match and _is_capital(source, match.span(1)))
 
 
 def _is_title_line(source: SourceText, start: int, end: int) -> bool:
-    """A title has capitals on every word, so they show no name."""
+    """Tell whether a span fills its line. Such a title has capitals on every word, so they show no name."""
     return _starts_sentence(source, start) and source.folded[end : end + 1] in ("", "\n", ":")
 
 

@@ -1,4 +1,4 @@
-"""Finds where a source introduces concepts, then every other use of them in that source."""
+"""The concept finder: where a source introduces a named framework or coined term, and each later use of it."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -44,7 +44,7 @@ class _Use(NamedTuple):
 
 
 def find_concepts(source: SourceText, taxonomy: Taxonomy) -> list[Mention]:
-    """The mentions of concepts, in the order of the text. No two overlap."""
+    """Find the mentions of concepts in a source, in text order. No two overlap."""
     vocabulary = _vocabulary(taxonomy)
     uses: list[_Use] = []
     introductions: list[list[Naming]] = []
@@ -87,7 +87,7 @@ def _vocabulary(taxonomy: Taxonomy) -> _Vocabulary:
 
 
 def _introduced(source: SourceText, introductions: list[list[Naming]], known_by_key: Mapping[str, str]) -> list[_Use]:
-    """One reading of each introduction that holds, then the other uses of those names."""
+    """Choose one reading of each introduction that holds, and add the other uses of those names."""
     surfaces = {naming: source.text[naming.start : naming.end] for readings in introductions for naming in readings}
     keys = {surface: concept_key(surface) for surface in surfaces.values()}
     known = {surface: _known_name(surface, known_by_key) for surface in keys}
@@ -109,7 +109,7 @@ def _introduced(source: SourceText, introductions: list[list[Naming]], known_by_
 
 
 def _known_name(surface: str, known_by_key: Mapping[str, str]) -> str | None:
-    """The taxonomy's name for this one, which may add a head to it: "Kanban method", "matriz SWOT"."""
+    """Return the taxonomy's name for a concept, also where a head noun is added to it: "Kanban method"."""
     cues = concept_language().cues
     (first, _, rest), (front, _, last) = surface.partition(" "), surface.rpartition(" ")
     forms = (surface, rest if fold(first) in cues else "", front if fold(last) in cues else "")
@@ -117,7 +117,7 @@ def _known_name(surface: str, known_by_key: Mapping[str, str]) -> str | None:
 
 
 def _places(source: SourceText, keys: Mapping[str, str]) -> dict[str, list[Span]]:
-    """Where the source has each of these names, by key. A short word alone is too common to follow."""
+    """Find where the source uses each of these names, by key. A short word alone is too common to follow."""
     key_of = {
         spelling: key
         for surface, key in keys.items()

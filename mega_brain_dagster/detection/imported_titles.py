@@ -1,4 +1,4 @@
-"""Imported titles in text. They have an automaton of their own, built only when a text is first scanned."""
+"""Job titles that a user imports from a CSV file: storing them in the config, and finding them in text."""
 
 import csv
 import io
@@ -24,14 +24,14 @@ _PORTUGUESE_ENDINGS = ("dor", "ista", "eiro", "ico", "ario", "ente", "ante", "og
 
 
 class ImportedRoles:
-    """The titles of `config/imported-titles.yaml`."""
+    """Finds and looks up the titles of `config/imported-titles.yaml`. Its automaton is built at the first scan."""
 
     def __init__(self, lexicon: Lexicon, titles: str) -> None:
         self._lexicon, self._titles = lexicon, titles
 
     @cached_property
     def _by_spelling(self) -> dict[str, str]:
-        """The title for each spelling. A phrase stands for its plural in -s too, which halves the automaton."""
+        """Return the title for each spelling. A phrase stands for its plural in -s too, which halves the automaton."""
         titles, keys = {}, list(filter(None, map(phrase_key, self._titles.splitlines())))
         for key in keys:
             if " " not in key or key.endswith(("s", "y", "h", "n")) or " of " in key or _is_portuguese(key):
@@ -52,11 +52,15 @@ class ImportedRoles:
         return self._by_spelling.get(form) or self._by_spelling.get(form.removesuffix("s"))
 
     def lookup(self, key: str) -> str | None:
+        """Return the canonical name of the imported title with this phrase key, or None."""
         title = self._title(key)
         return title and canonical_of(title)
 
     def find(self, views: Views, words: str) -> Iterator[RoleSpan]:
-        """`words` is `views.words()`. A single word needs context, and more of it where it could name a thing."""
+        """Yield the imported titles in a text, given with its `views.words()`.
+
+        A title of one word needs context, and more of it where the word could name a thing.
+        """
         grammar = self._lexicon.grammar
         for _, start, stop in self._automaton.find_matches_as_indexes(words, overlapping=True) if self._titles else ():
             end = words.index(" ", stop - 1) - 1
@@ -70,7 +74,7 @@ class ImportedRoles:
 
 
 def _is_portuguese(title: str) -> bool:
-    """Where no small word tells, the noun's ending does, or a "do", which is no verb in a title."""
+    """Guess whether a title is Portuguese: by its small words, else by its noun's ending or a "do"."""
     by_form = title.partition(" ")[0].endswith(_PORTUGUESE_ENDINGS) or " do " in title
     return guess_language(title, otherwise="pt" if by_form else "en") == "pt"
 
@@ -127,7 +131,7 @@ def import_titles(home: Home, data: bytes, *, dry_run: bool) -> TitleImport:
 
 
 def _singular(lexicon: Lexicon, key: str) -> str:
-    """Lists of occupations are often plural: "Dental Hygienists"."""
+    """Return a title's key in the singular, since lists of occupations are often plural: "Dental Hygienists"."""
     last = key.rpartition(" ")[2]
     head = lexicon.heads.get(last)
     plural = (head and head.plural) or last.endswith(("ers", "ors", "ists", "ians"))
@@ -149,7 +153,7 @@ def _is_usable(lexicon: Lexicon, key: str) -> bool:
 
 
 def _key(title: str) -> str:
-    """Without notes in brackets, and with "Engineer, Marine" in the order in which it is said."""
+    """Return a title's key, without notes in brackets and with "Engineer, Marine" put in spoken order."""
     noun, comma, modifier = _BRACKETS.sub(" ", title).partition(", ")
     inverted = comma and " " not in noun.strip() and "," not in modifier
     return phrase_key(f"{modifier} {noun}" if inverted else f"{noun} {modifier}")

@@ -1,4 +1,7 @@
-"""How one token of a name relates to another, and which tokens of a vocabulary are related at all."""
+"""How alike two personal names are, and a search for all similar pairs among many names.
+
+Names are compared token by token: the shorter must be found, in order, within the longer.
+"""
 
 import re
 from collections import defaultdict
@@ -28,7 +31,7 @@ _CACHED = 1 << 18
 
 
 class Match(IntEnum):
-    """From no relation to the closest."""
+    """How one token of a name relates to another, from not at all to the closest."""
 
     NONE = 0
     LOOKALIKE = 1
@@ -42,7 +45,7 @@ class Match(IntEnum):
 
 @lru_cache(_CACHED)
 def match_given(a: str, b: str) -> Match:
-    """How two given or middle names relate."""
+    """Return how two given or middle names relate. Nicknames and clippings count as short forms."""
     match = _match(a, b, given_names())
     if match <= Match.LOOKALIKE and (b in nicknames().get(a, ()) or a in _clippings(b) or b in _clippings(a)):
         return Match.SHORT_FORM
@@ -51,7 +54,7 @@ def match_given(a: str, b: str) -> Match:
 
 @lru_cache(_CACHED)
 def match_surname(a: str, b: str) -> Match:
-    """How two surnames relate. The only short form of a surname is a long one cut off."""
+    """Return how two surnames relate. The only short form of a surname is a long one cut off."""
     match = _match(a, b, surnames())
     short, long = sorted((a, b), key=len)
     if not match and len(short) >= _SHORTEST_CUT_SURNAME and long.startswith(short) and short in _clippings(long):
@@ -61,7 +64,7 @@ def match_surname(a: str, b: str) -> Match:
 
 @lru_cache(_CACHED)
 def sound(token: str) -> str:
-    """Equal for tokens that are the same or differ only in spelling."""
+    """Return a key that is equal for tokens which differ only in spelling, such as "luis" and "luiz"."""
     if len(token) <= 2:
         return f"={token}"
     for old, new in name_parts().spellings:
@@ -70,7 +73,7 @@ def sound(token: str) -> str:
 
 
 def related_tokens(vocabulary: Collection[str]) -> dict[str, set[str]]:
-    """For each token, itself and all others that it may match, found through shared keys."""
+    """Return, for each token, itself and all others that it may match. Shared keys spare comparing each with each."""
     related = {token: {token} for token in vocabulary}
     by_sound: defaultdict[str, list[str]] = defaultdict(list)
     by_letters: defaultdict[str, list[str]] = defaultdict(list)
@@ -110,7 +113,7 @@ def _few_edits(a: str, b: str) -> bool:
 
 
 def _letter_keys(token: str) -> set[str]:
-    """Two tokens share a key when, order aside, each has at most one letter that the other lacks."""
+    """Return keys that two tokens share when, order aside, each has at most one letter that the other lacks."""
     if not _SHORTEST_WITH_TYPO - 1 <= len(token) <= _LONGEST_TOKEN:
         return set()
     letters = "".join(sorted(token))
@@ -120,7 +123,10 @@ def _letter_keys(token: str) -> set[str]:
 
 
 def _clippings(token: str) -> Iterator[str]:
-    """The starts and ends of a name. One letter less is no clipping: it makes Daniel of Daniela."""
+    """Yield the starts and ends to which a name may be shortened.
+
+    One letter less is none: it makes Daniel of Daniela.
+    """
     if len(token) <= _LONGEST_TOKEN:
         yield from [token[:length] for length in range(2, len(token) - 1)]
         yield from [token[-length:] for length in range(4, len(token) - 2)]
@@ -148,11 +154,12 @@ Tokens = tuple[str, ...]
 
 
 def name_similarity(a: str, b: str) -> float:
-    """From 0.95 the names are one person's, from 0.85 they may be, and at 0 nothing relates them. Symmetric."""
+    """Score two names from 0 to 1, in either order. From 0.95 they are one person's, and from 0.85 they may be."""
     return compare(parse_name(a), parse_name(b))
 
 
 def compare(a: ParsedName, b: ParsedName) -> float:
+    """Score two parsed names as `name_similarity` does. A different generation, such as Jr., caps the score."""
     if a.key == b.key:
         return 1.0
     score = _score(a, b)
@@ -163,7 +170,10 @@ def compare(a: ParsedName, b: ParsedName) -> float:
 
 
 def may_be_one(given: Match, surname: Match) -> bool:
-    """Two typos are common; any other guess at both ends of a name leaves too little that agrees."""
+    """Tell whether names whose ends match in these ways can be one person's.
+
+    Two typos are common; any other guess at both ends of a name leaves too little that agrees.
+    """
     return bool(given and surname) and (max(given, surname) >= Match.SPELLING or given == surname == Match.TYPO)
 
 
@@ -179,7 +189,10 @@ def _score(a: ParsedName, b: ParsedName) -> int:
 
 
 def _surely_respaced(a: ParsedName, b: ParsedName) -> bool:
-    """For names with the same letters: Zhao-Yan Wu is Zhaoyan Wu, but Ana Belle need not be Anab Elle."""
+    """Tell whether names with the same letters are surely one.
+
+    Zhao-Yan Wu is Zhaoyan Wu, but Ana Belle need not be Anab Elle.
+    """
     short, long = sorted((a.tokens, b.tokens), key=len)
     if len(short) < 2:
         return False
@@ -192,7 +205,7 @@ def _surely_respaced(a: ParsedName, b: ParsedName) -> bool:
 
 
 def _lone_score(token: str, long: Tokens, with_suffix: bool) -> int:
-    """One word says too little, unless it is a rare surname or comes with the same suffix."""
+    """Score one word against a full name. It says too little, unless it is a rare surname or has the same suffix."""
     if len(long) < 2 or token not in long or (token == long[0] and not with_suffix):
         return 0
     rare = len(token) >= _SHORTEST_RARE_SURNAME and token not in common_surnames() and token not in given_names()
@@ -233,12 +246,15 @@ def _judge(short: Tokens, long: Tokens, places: tuple[int, ...], matches: list[M
 
 
 def _one_slip_in_given_name(a: Tokens, b: Tokens) -> bool:
-    """Beside a rare surname, a slip is likelier than two people. A final "a", though, makes a sister."""
+    """Tell whether two lookalike given names are likelier a slip than two people.
+
+    That holds beside a rare surname, unless they differ by a final "a", which makes a sister.
+    """
     return a[1:] == b[1:] and a[-1] not in surnames() and a[0].endswith("a") == b[0].endswith("a")
 
 
 def _beyond_doubt(short: Tokens, long: Tokens, places: tuple[int, ...], matches: list[Match]) -> bool:
-    """The same given name, and enough that is rare to outweigh a missing middle name or a slip in the surname."""
+    """Tell whether the given names agree, and the rest is rare enough to excuse a missing middle name or a typo."""
     a, b = short[-1], long[-1]
     if matches[0] != Match.SAME or min(map(len, (short[0], a, b))) == 1:
         return False
@@ -267,7 +283,10 @@ Pair = tuple[int, int]
 
 
 def similar_names(names: Sequence[str], threshold: float) -> Iterator[tuple[int, int, float]]:
-    """Each pair of positions i < j whose `name_similarity` is above 0 and reaches the threshold, in order."""
+    """Find the similar pairs among many names, without comparing each with each.
+
+    Yield positions i < j, in order, with each `name_similarity` that is above 0 and reaches the threshold.
+    """
     parsed = [parse_name(name) for name in names]
     tokens = {at: name.tokens for at, name in enumerate(parsed) if 2 <= len(name.tokens) <= MOST_TOKENS}
     related = related_tokens({token for name in tokens.values() for token in name})
@@ -294,7 +313,7 @@ def _with_the_same_letters(names: Sequence[ParsedName]) -> Iterator[Pair]:
 
 
 def _by_one_word(names: Sequence[ParsedName]) -> Iterator[Pair]:
-    """Pairs of a name of one word and a name that holds that word."""
+    """Yield the pairs of a one-word name and a name that holds that word."""
     lone: defaultdict[str, list[int]] = defaultdict(list)
     for position, name in enumerate(names):
         if len(name.tokens) == 1:
@@ -309,7 +328,7 @@ def _paired(position: int, others: Iterable[int]) -> Iterator[Pair]:
 
 
 def _ends_related(names: Mapping[int, Tokens], related: Mapping[str, set[str]]) -> Iterator[Pair]:
-    """Pairs whose first tokens are related and whose last tokens are too."""
+    """Yield the pairs whose first tokens are related and whose last tokens are too."""
     index: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
     for position, name in names.items():
         index[name[-1]].setdefault(name[0], []).append(position)
@@ -324,7 +343,7 @@ def _ends_related(names: Mapping[int, Tokens], related: Mapping[str, set[str]]) 
 
 
 def _turned_round(names: Mapping[int, Tokens], related: Mapping[str, set[str]]) -> Iterator[Pair]:
-    """Pairs of two-word names in which one word opens the first and closes the second, and the others are related."""
+    """Yield the pairs of two-word names that share one word in opposite places, and whose other words are related."""
     opening: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
     short = {position: name for position, name in names.items() if len(name) == 2}
     for position, (first, last) in short.items():
@@ -336,7 +355,7 @@ def _turned_round(names: Mapping[int, Tokens], related: Mapping[str, set[str]]) 
 
 
 def _one_within_the_other(names: Mapping[int, Tokens], related: Mapping[str, set[str]]) -> Iterator[Pair]:
-    """Pairs in which the first and last tokens of one name sound like two tokens, not both outer, of the other."""
+    """Yield the pairs in which one name's first and last tokens sound like two tokens, not both outer, of the other."""
     whole: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     inner: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for position, name in names.items():
@@ -357,7 +376,7 @@ def _with_fitting_middles(
     *,
     both_ways: bool = True,
 ) -> Iterator[Pair]:
-    """Of names with fitting ends, the pairs in which the shorter has no middle name or the longer has a relative of it.
+    """Yield the pairs in which the shorter name has no middle name, or the longer has one related to it.
 
     Thousands of people may share both ends, so the longer names are looked up by their middle names.
     """

@@ -1,4 +1,4 @@
-"""What is known about names: our own YAML, the shipped word lists and the nicknames package."""
+"""Personal names: the lists of known names, and the forms in which a name is shown, keyed and compared."""
 
 import re
 import unicodedata
@@ -27,6 +27,7 @@ class NameParts:
 
 @cache
 def name_parts() -> NameParts:
+    """Load the honorifics, particles, suffixes and other small words that stand around names."""
     own = language_data("names")
     return NameParts(
         honorifics=frozenset(own["honorifics"].split()),
@@ -40,28 +41,31 @@ def name_parts() -> NameParts:
 
 @cache
 def familiar_given_names() -> frozenset[str]:
-    """Given names that English or Portuguese text is likely to use as such."""
+    """Return the given names that English or Portuguese text is likely to use as such."""
     return word_list("given-names").union(language_data("names")["given_names"].split())
 
 
 @cache
 def given_names() -> frozenset[str]:
+    """Return all listed given names, familiar and foreign, folded."""
     return familiar_given_names() | word_list("foreign-given-names")
 
 
 @cache
 def common_surnames() -> frozenset[str]:
+    """Return the surnames that so many people share that they tell no one apart."""
     return word_list("common-surnames").union(language_data("names")["common_surnames"].split())
 
 
 @cache
 def surnames() -> frozenset[str]:
+    """Return all listed surnames, folded."""
     return common_surnames() | word_list("surnames")
 
 
 @cache
 def nicknames() -> Mapping[str, frozenset[str]]:
-    """For a given name its short forms, and for a short form the names that it stands for."""
+    """Return the short forms of each given name, and for each short form the names that it stands for."""
     from nicknames import NickNamer
 
     own = {name: forms.split() for name, forms in language_data("names")["nicknames"].items()}
@@ -101,7 +105,7 @@ class ParsedName(NamedTuple):
 
 @lru_cache(_CACHED_NAMES)
 def format_person(name: str) -> str:
-    """The form in which a name is shown: given name first, no honorifics, particles in lower case."""
+    """Return a name as it is shown: given name first, no honorifics, particles in lower case."""
     # Stray brackets or mixed case can leave something for a second pass, and a shown name must not change again.
     for _ in range(_MOST_PASSES):
         name, before = _formatted(name), name
@@ -129,12 +133,12 @@ def usual_spelling(uses: Mapping[str, int]) -> str:
 
 
 def person_key(name: str) -> str:
-    """Equal for names that differ only in case, accents, punctuation, honorifics or "Last, First" order."""
+    """Return a key that ignores a name's case, accents, punctuation, honorifics and "Last, First" order."""
     return _key(format_person(name))
 
 
 def is_placeholder(label: str) -> bool:
-    """Whether a speaker label, such as "Speaker 1" or "Host", names nobody."""
+    """Tell whether a speaker label, such as "Speaker 1" or "Host", names nobody."""
     found = _LABEL_WORD.findall(fold(_ASIDE.sub(" ", label).strip() or label))
     placeholders = name_parts().placeholders
     return all(word in placeholders or (len(word) == 1 and word.isascii()) for word in found)
@@ -142,6 +146,7 @@ def is_placeholder(label: str) -> bool:
 
 @lru_cache(_CACHED_NAMES)
 def parse_name(name: str) -> ParsedName:
+    """Split a name into the key, tokens and generation by which it is compared."""
     parts, shown = name_parts(), format_person(name)
     key = _key(shown)
     written = key.split()
@@ -173,7 +178,7 @@ def _plain(token: str) -> str:
 
 
 def _in_order(name: str) -> list[str]:
-    """The tokens of "Last, First, Jr." or of "First Last, Jr., PhD", given name first."""
+    """Return the tokens of "Last, First, Jr." or of "First Last, Jr., PhD", given name first."""
     parts = name_parts()
     fields = [[bare for token in field.split() if (bare := token.strip(_WRAPPING))] for field in name.split(",")]
     fields = [field for field in fields if field]

@@ -1,4 +1,4 @@
-"""The people of one source, and whom a first or last name means there."""
+"""The people finder: a source's speakers and declared guests, the names in its text, and who is host or guest."""
 
 import re
 from collections import Counter, defaultdict
@@ -34,8 +34,10 @@ from mega_brain_dagster.detection.source_text import SourceText
 
 
 class NameIndex:
+    """The full names of one source, with whom each first name, last name or variant means there."""
+
     def __init__(self, present: Iterable[str], named: Iterable[str]) -> None:
-        """`present` are speakers, guests and declared people; `named` are spoken of. Each comes once for each use."""
+        """Index the names of those `present` (speakers, guests, declared people) and of those who are only `named`."""
         present = [format_person(name) for name in present]
         self._fullest = _fullest_forms(Counter([*present, *map(format_person, named)]))
         self._present = {self._fullest[name] for name in present}
@@ -47,13 +49,15 @@ class NameIndex:
                     self._matches[token].add(name)
 
     def fullest(self, name: str) -> str:
+        """Return the fullest form in which the source gives this person's name."""
         return self._fullest[format_person(name)]
 
     def is_present(self, name: str) -> bool:
+        """Tell whether this fullest name is that of a speaker, guest or declared person."""
         return name in self._present
 
     def matches(self, word: str) -> set[str]:
-        """The full names that start or end with this folded word, else those present whose nickname it is."""
+        """Return the full names that start or end with this folded word, else those present whose nickname it is."""
         if word in self._matches:
             return self._matches[word]
         return {
@@ -66,16 +70,13 @@ class NameIndex:
 
 
 def _outer_words(name: str) -> tuple[str, ...]:
-    """The first and last word where hyphens or apostrophes make them differ from the tokens."""
+    """Return a name's first and last word, where hyphens or apostrophes make them differ from its tokens."""
     written = fold(name).split()
     return tuple(word for word in (written[0], written[-1]) if "-" in word or "'" in word)
 
 
 def _fullest_forms(names: Mapping[str, int]) -> dict[str, str]:
-    """Return the fullest form of each name that is surely the same person's, in its usual spelling.
-
-    `names` counts the uses of each. Doubtful pairs are left to the registry.
-    """
+    """Map each name to the fullest form that is surely the same person's. Doubtful pairs are left to the registry."""
     groups: defaultdict[tuple[str, ...], dict[str, list[str]]] = defaultdict(dict)
     for name in names:
         parsed = parse_name(name)
@@ -100,7 +101,7 @@ _NAME_KINDS = (*GIVEN_KINDS, Kind.SURNAME, Kind.UNKNOWN)
 
 
 def name_in_label(label: str, cues: Cues) -> str | None:
-    """The person whom a label such as "Dr. Ana Reis (CFO)" or "Ana Reis, Acme" names, if it names one."""
+    """Return the person whom a label such as "Dr. Ana Reis (CFO)" or "Ana Reis, Acme" names, or None."""
     for field in (*_AFFILIATION.split(_DEVICE.sub("", label)), *_ASIDE.findall(label)):
         name = format_person(_without_affiliation(field, cues))
         if not is_placeholder(name) and _could_be_a_person(name, field, cues):
@@ -122,7 +123,7 @@ def _without_affiliation(field: str, cues: Cues) -> str:
 
 
 def _could_be_a_person(name: str, field: str, cues: Cues) -> bool:
-    """Whoever speaks is a person, unless the label is plainly a role, a team, a company, a place or a direction."""
+    """Tell whether a speaker can be a person: the label is not plainly a role, team, company, place or heading."""
     lists, tokens = word_lists(), name.split()
     if len(tokens) > _LONGEST_NAME or "@" in name or fold(name) in lists.brands:
         return False
@@ -189,7 +190,7 @@ def _speaker_parts(
 
 
 def _stated(people: Mapping[str, str], guests: Collection[str], hosts: Collection[str]) -> dict[str, Part]:
-    """The parts that the labels and the front matter give. The only person beside the guests is their host."""
+    """Return the parts that the labels and declarations give. The only person beside the guests is their host."""
     parts: dict[str, Part] = {}
     for label, person in people.items():
         if person in hosts or not word_lists().host_labels.isdisjoint(bare_words(label).split()):
@@ -203,7 +204,10 @@ def _stated(people: Mapping[str, str], guests: Collection[str], hosts: Collectio
 
 
 def _by_conduct(turns: Sequence[_Turn], share: Mapping[str, float], stated: Mapping[str, Part]) -> dict[str, Part]:
-    """A host stays throughout, and draws from others far more than they say in answer. A guest does the reverse."""
+    """Infer the parts from the talk.
+
+    A host stays throughout, and draws far more from others than they say in answer.
+    """
     questions: Counter[str] = Counter()
     drawn: Counter[str] = Counter()
     answered: Counter[str] = Counter()
@@ -236,7 +240,7 @@ def _by_conduct(turns: Sequence[_Turn], share: Mapping[str, float], stated: Mapp
 
 
 def _asks(text: str) -> bool:
-    """Whether a turn ends by asking the next speaker for something: with a question, or as in "tell us how"."""
+    """Tell whether a turn ends by asking the next speaker for something: with a question, or as in "tell us how"."""
     lists, end = word_lists(), text[-_QUESTION_REACH:].lower()
     *questions, rest = end.split("?")
     is_question = any(not question.endswith(lists.tag_questions) for question in questions)
@@ -244,7 +248,7 @@ def _asks(text: str) -> bool:
 
 
 def _by_greetings(turns: Sequence[_Turn]) -> dict[str, Part]:
-    """The parts that the first and last turns show: "welcome to the show", "thanks for having me"."""
+    """Return the parts that the first and last turns show: "welcome to the show", "thanks for having me"."""
     lists = word_lists()
     parts: dict[str, Part] = {}
     for person, text in (*turns[:_GREETING_TURNS], *turns[-_GREETING_TURNS:]):
@@ -262,6 +266,8 @@ _HOST_JOINT = re.compile(r" ?[,;&] ?| and | e (?=\S+ \S)")
 
 @dataclass(frozen=True, slots=True)
 class People:
+    """The mentions of people in one source, and what each of its speaker labels stands for."""
+
     mentions: list[Mention]
     speakers: list[Speaker]
 
@@ -339,7 +345,7 @@ def _mention(chunk: int, start: int, end: int, name: str, surface: str, how: str
 
 @lru_cache(4)
 def _known_forms(known: tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
-    """The listed names as they are searched for, and their keys."""
+    """Return the listed names as they are searched for, and their keys."""
     shown = {format_person(name) for name in known} - {""}
     return tuple(sorted(shown)), frozenset(map(person_key, shown))
 
@@ -374,7 +380,10 @@ def _full_names(
     present: set[str],
     known: tuple[str, ...],
 ) -> list[_Place]:
-    """The places that need no resolving, in order. Of two that overlap, the earlier and then the longer stays."""
+    """Find the full and listed names in the text, in order.
+
+    Of two that overlap, the earlier and then the longer stays.
+    """
     searched = (_known_forms(known)[0], tuple(sorted(name for name in present if " " in name)))
     places = [_Place(*place) for names in searched for place in listed_names(source, names)]
     places += [
@@ -390,7 +399,10 @@ def _full_names(
 
 
 def _speakers_of_names(source: SourceText, full: Sequence[_Place], index: NameIndex) -> dict[str, set[str | None]]:
-    """For each full name, the labels of those who say it. None stands for a speaker who introduces themselves."""
+    """Return, for each full name, the labels of those who say it.
+
+    None stands for a speaker who introduces themselves.
+    """
     said_by: defaultdict[str, set[str | None]] = defaultdict(set)
     for start, end, name in full:
         introduced = source.folded.endswith(word_lists().introductions, 0, start - 1)
@@ -401,7 +413,7 @@ def _speakers_of_names(source: SourceText, full: Sequence[_Place], index: NameIn
 def _speaker_name(
     label: str, name: str, index: NameIndex, said_by: Mapping[str, set[str | None]], present: set[str]
 ) -> str:
-    """A speaker who goes by one name gets the only full name that fits, unless no one else says that name."""
+    """Return a speaker's fullest name. One who goes by one name gets the only full name that fits, if others say it."""
     matches = () if " " in name else index.matches(fold(name))
     # "Kevin Martin" is two people where Kevin and Martin both speak.
     apart = [other for other in matches if not present.issuperset(other.split())]
@@ -419,6 +431,7 @@ def _lone_names(
     index: NameIndex,
     speakers: Mapping[str, str],
 ) -> Iterator[tuple[int, int, str, str]]:
+    """Yield each lone first or last name with the person whom it means here, or as unresolved."""
     taken = iter(full)
     place = next(taken, None)
     for start, end, words, shape, context in found:

@@ -1,4 +1,4 @@
-"""What the words around a possible name say about it. All offsets are in the folded text."""
+"""Possible names in running text: runs of capitalised words, scored by their shape and by the words around them."""
 
 import re
 from collections import defaultdict
@@ -42,14 +42,17 @@ _CODE = -6
 
 
 def context_points(folded: str, start: int, end: int, cues: Cues) -> int:
-    """Above 0 where people are named like this, below 0 where things are."""
+    """Score the words around a span of folded text.
+
+    The score is above 0 where people are named like this, below 0 where things are.
+    """
     if (start and folded[start - 1] in "/_#=`") or _PART_OF_CODE.match(folded, end):
         return _CODE
     return _before(folded, start, end, cues) + _after(folded, end, cues)
 
 
 def opens_sentence(folded: str, start: int) -> bool:
-    """Whether a capital here says nothing about the word."""
+    """Tell whether a word starts a sentence, line or label, where its capital says nothing about it."""
     before = folded[max(0, start - 3) : start].rstrip(" ([")
     return not before or before[-1] in _SENTENCE_ENDS
 
@@ -93,7 +96,7 @@ _NO_START_OF_A_NAME = (Kind.OTHER, Kind.WORD, Kind.WORD_GIVEN, Kind.THING, Kind.
 
 
 def runs_with_names(source: SourceText, cues: Cues) -> Iterator[re.Match[str]]:
-    """The runs, in order and without overlap, that hold a word which may be a name."""
+    """Yield the runs of capitalised words that hold a possible name, in order and without overlap."""
     text = source.text
     starts, ends = _capitalised_words(source)
     words = [text[start:end] for start, end in zip(starts, ends, strict=True)]
@@ -112,7 +115,7 @@ def runs_with_names(source: SourceText, cues: Cues) -> Iterator[re.Match[str]]:
 
 
 def _capitalised_words(source: SourceText) -> tuple[list[int], list[int]]:
-    """The starts and ends of the words whose first letter the fold changes: capitals, and a few accented letters."""
+    """Return the starts and ends of the words whose first letter is a capital or has an accent."""
     folded = np.frombuffer(f" {source.folded} ".encode("ascii"), np.uint8)
     written = np.frombuffer(source.text.encode("ascii", "replace"), np.uint8)
     in_word = (folded - np.uint8(ord("a")) < 26) | (folded - np.uint8(ord("0")) < 10) | (folded == ord("_"))
@@ -126,7 +129,7 @@ def _capitalised_words(source: SourceText) -> tuple[list[int], list[int]]:
 
 @cache
 def _name_test(cues: Cues) -> Callable[[str], bool]:
-    """A cache of one string argument answers without running any Python."""
+    """Return a cached test of whether a word may be a name. With one string argument, a hit runs no Python."""
     return lru_cache(1 << 17)(partial(_may_be_a_name, cues))
 
 
@@ -180,7 +183,7 @@ _INSIDE_A_TITLE = -2
 
 
 class Shape(NamedTuple):
-    """A possible name inside a run."""
+    """A possible name inside a run of capitalised words, with the points that its shape earns."""
 
     start: int
     end: int
@@ -190,6 +193,7 @@ class Shape(NamedTuple):
 
 @lru_cache(1 << 17)
 def shapes_in(run: str, cues: Cues) -> tuple[Shape, ...]:
+    """Return the stretches of a run of capitalised words that have the shape of a name."""
     if len(run) > _MOST_CHARACTERS:
         return ()
     matches = list(_TOKEN.finditer(run))
@@ -205,7 +209,7 @@ def shapes_in(run: str, cues: Cues) -> tuple[Shape, ...]:
 
 
 def _shouted(tokens: Sequence[str], cues: Cues) -> list[Word] | None:
-    """A run in capitals is read as a name only when it starts with a given name and holds no ordinary word."""
+    """Read a run in capitals as a name, if it starts with a given name and holds no ordinary word. Else return None."""
     particles = name_parts().particles
     words = [read_word(token.lower() if token.lower() in particles else token.title(), cues) for token in tokens]
     plain = all(word.kind not in (Kind.WORD, Kind.WORD_GIVEN, Kind.OTHER) for word in words)
@@ -226,7 +230,7 @@ def _stretches(words: Sequence[Word], cues: Cues) -> Iterator[tuple[int, int]]:
 
 
 def _may_open_name(words: Sequence[Word], at: int) -> bool:
-    """Whether a word that is seldom a name is worth reading as one here: not in "Ask Ana Reis" or "Beta Release"."""
+    """Tell whether a word that is seldom a name may open one here: not in "Ask Ana Reis" or "Beta Release"."""
     following = words[at + 1].kind if at + 1 < len(words) else None
     if following in (Kind.UNKNOWN, Kind.SURNAME):
         return True
@@ -260,7 +264,7 @@ def _end_of_name(words: Sequence[Word], start: int, cues: Cues) -> int:
 
 
 def _points(words: Sequence[Word], start: int, end: int, cues: Cues) -> int | None:
-    """What the shape alone says for `words[start:end]`. None when it names a thing."""
+    """Score `words[start:end]` as a name by its shape alone. Return None where it names a thing."""
     lists, first, last = word_lists(), words[start], words[end - 1]
     previous = words[start - 1] if start else None
     if previous and previous.kind is Kind.HONORIFIC:
@@ -322,6 +326,8 @@ _ALSO_WORDS = (Kind.AMBIGUOUS_GIVEN, Kind.WORD_SURNAME, Kind.WORD)
 
 
 class Candidate(NamedTuple):
+    """A span that may name a person, with the points of its shape and of its context."""
+
     start: int
     end: int
     words: tuple[Word, ...]
@@ -330,7 +336,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(source: SourceText, cues: Cues) -> list[Candidate]:
-    """All that has the shape of a name, in the order of the text."""
+    """Find all that has the shape of a name, in text order, leaving out labels and headings of ordinary words."""
     folded, verbs, found = source.folded, word_lists().verbs, []
     for run in runs_with_names(source, cues):
         offset = run.start()
@@ -375,7 +381,10 @@ def _companies(found: Sequence[Candidate], source: SourceText, title: str) -> se
 
 
 def likely_people(found: Sequence[Candidate], source: SourceText, title: str) -> set[tuple[Word, ...]]:
-    """The names that are people's. A name means one thing in a source, so all its places are weighed together."""
+    """Return the candidates' names that are people's.
+
+    A name means one thing in a source, so all its places are weighed together.
+    """
     places: defaultdict[tuple[Word, ...], list[int]] = defaultdict(list)
     for candidate in found:
         places[candidate.words].append(candidate.shape + candidate.context)
@@ -403,13 +412,13 @@ def likely_people(found: Sequence[Candidate], source: SourceText, title: str) ->
 
 
 def _pooled(points: Sequence[int], length: int) -> float:
-    """The mean. For a full name, one good place in four lifts it."""
+    """Return the mean of a name's points. For a full name, one good place in four lifts it."""
     mean = sum(points) / len(points)
     return mean if length == 1 else (mean + sorted(points)[len(points) * 3 // 4]) / 2
 
 
 def _also_in_lower_case(source: SourceText, names: set[tuple[Word, ...]]) -> set[tuple[Word, ...]]:
-    """The names with a word that no list vouches for and that this source also writes without a capital."""
+    """Return the names with a word that no list vouches for and that this source also writes without a capital."""
     doubtful = sorted({word.folded for words in names for word in words if word.kind in _UNLISTED})
     if not doubtful:
         return set()
@@ -425,7 +434,7 @@ def _automaton(names: tuple[str, ...]) -> BytesAhoCorasick:
 
 
 def listed_names(source: SourceText, names: tuple[str, ...]) -> Iterator[tuple[int, int, str]]:
-    """Each place where one of these names stands, in any case. A name of one word must have its capital."""
+    """Yield each span at which one of these names stands, in any case. A name of one word must have its capital."""
     if not names:
         return
     text, folded = source.text, source.folded

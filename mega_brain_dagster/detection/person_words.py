@@ -1,4 +1,4 @@
-"""The word lists of people detection, and the cues of each language."""
+"""What one capitalised word can be (a given name, a surname, a brand, an ordinary word), and the lists that tell."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -76,6 +76,7 @@ def _points(lists: Mapping[int, str]) -> dict[str, int]:
 
 @cache
 def cues_of(language: Language) -> Cues:
+    """Load the words that speak for or against a name in one language."""
     data = language_data(f"people_{language}")
     sets = {key: _entries(data[key]) for key in ("honorifics", "everyday_given_names")}
     endings = {key: tuple(data[key].split()) for key in ("word_endings", "verb_endings")}
@@ -84,7 +85,7 @@ def cues_of(language: Language) -> Cues:
 
 
 def cues_for(folded: str) -> Cues:
-    """The cues of a text's language, which is guessed from its start and its middle."""
+    """Return the cues of a text's language, which is guessed from its start and its middle."""
     middle = max(_SAMPLE, len(folded) // 2)
     sample = f"{folded[:_SAMPLE]} {folded[middle : middle + _SAMPLE]}"
     return cues_of(guess_language(sample, sample=len(sample)))
@@ -92,6 +93,7 @@ def cues_for(folded: str) -> Cues:
 
 @cache
 def word_lists() -> WordLists:
+    """Load the lists of `people.yaml`, with the shipped places, towns and nationalities."""
     own = {key: _entries(listed) for key, listed in language_data("people").items()}
     own["not_names"] = own["not_names"].union(own.pop("calendar"), word_list("nationalities"))
     own["places"] |= word_list("places")
@@ -122,6 +124,8 @@ _MARKED = {"a": "áâã", "e": "éê", "i": "í", "o": "óô", "u": "ú", "c": "
 
 
 class Kind(IntEnum):
+    """What a capitalised word most likely is, before its sentence is read."""
+
     GIVEN = auto()
     FOREIGN_GIVEN = auto()
     """A given name in another country's list, where an English or Portuguese text may mean something else."""
@@ -145,6 +149,8 @@ GIVEN_KINDS = (Kind.GIVEN, Kind.FOREIGN_GIVEN, Kind.AMBIGUOUS_GIVEN)
 
 
 class Word(NamedTuple):
+    """A capitalised word, folded, with its likeliest kind and whether it is also a listed surname."""
+
     folded: str
     kind: Kind
     is_surname: bool = False
@@ -152,6 +158,7 @@ class Word(NamedTuple):
 
 @lru_cache(1 << 17)
 def read_word(written: str, cues: Cues) -> Word:
+    """Classify one word as it is written, by the name lists and by how often the dictionary counts it."""
     folded = (written.lower() if written.isascii() else fold(written)).rstrip(".")
     if folded in cues.honorifics and (not written.isupper() or written.endswith(".")):
         return Word(folded, Kind.HONORIFIC)
@@ -180,7 +187,7 @@ def is_no_name(label: str, words: Sequence[Word]) -> bool:
 
 
 def _is_ordinary_phrase(label: str, words: Sequence[Word]) -> bool:
-    """Whether a label is all everyday words of one language, as "Tom Prático" and "Next Steps" are."""
+    """Tell whether a label is made only of everyday words, as "Tom Prático" and "Next Steps" are."""
     # "Hook", "Tom" and "Rosa Campos" are names too.
     if (words[0].is_surname or words[0].kind in GIVEN_KINDS) and (words[-1].is_surname or len(words) == 1):
         return False
@@ -230,7 +237,7 @@ def _accented(lower: str) -> list[str]:
 
 
 def _compound(folded: str, written: str, cues: Cues) -> Word:
-    """Jean-Luc and Silva-Reyes are names, and so is Ji-woo; Follow-up and Berlin-based are not."""
+    """Classify a hyphenated word: Jean-Luc, Silva-Reyes and Ji-woo are names; Follow-up and Berlin-based are not."""
     pieces = written.split("-")
     first, *others = (read_word(piece[:1].upper() + piece[1:], cues) for piece in pieces)
     if any(word.kind in (Kind.WORD, Kind.OTHER, Kind.THING, Kind.INITIAL) for word in (first, *others)):
@@ -269,7 +276,7 @@ def _by_frequency(lower: str, folded: str, count: int, is_surname: bool, cues: C
 
 
 def _built_like_a_word(lower: str, listed: bool, cues: Cues) -> bool:
-    """For rare words: a plural of a frequent one, a listed one with a word's ending, or any with a long such ending."""
+    """Tell whether a rare word is an ordinary one, by its ending or because it is the plural of a frequent word."""
     if lower.endswith(cues.word_endings):
         return listed or any(len(ending) >= _TELLING_ENDING and lower.endswith(ending) for ending in cues.word_endings)
     # The Portuguese counts lack many plurals.

@@ -1,4 +1,4 @@
-"""Work that implies a role: a verb in any form with its object, or a duty that someone has."""
+"""Roles that no listed title names: those inferred from their work, and emergent ones read from a sentence's frame."""
 
 import re
 from bisect import bisect_right
@@ -38,7 +38,10 @@ class Work:
 
 
 def compile_activities(lexicon: Lexicon) -> dict[str, Work]:
-    """By object. The scan looks for objects alone, since they are far rarer than their verbs."""
+    """Index the listed activities and duties by their object.
+
+    Objects are far rarer than their verbs, so the scan looks for those.
+    """
 
     @cache
     def forms(verbs: str, portuguese: bool) -> set[str]:
@@ -77,7 +80,7 @@ def _duties(lexicon: Lexicon) -> dict[str, str]:
 
 
 def inferred(grammar: Grammar, views: Views, work: Work, start: int, end: int) -> RoleSpan | None:
-    """The activity or duty whose object is at `start:end`, if there is one."""
+    """Return the role implied by the activity or duty whose object is at `start:end`, or None."""
     before = views.before(start)
     place, role = _verb_before(grammar, work, before) or _duty_before(grammar, work, before) or (0, None)
     if not role:
@@ -94,7 +97,7 @@ def inferred(grammar: Grammar, views: Views, work: Work, start: int, end: int) -
 def without_named_doers(
     lexicon: Lexicon, views: Views, found: list[RoleSpan], titles: list[RoleSpan]
 ) -> list[RoleSpan]:
-    """The activities that add to a title before them in the sentence: "founders write copy", not "SDRs do outreach"."""
+    """Drop the activities that only restate a title before them: "SDRs do outreach", but not "founders write copy"."""
 
     def is_named(item: RoleSpan) -> bool:
         place = bisect_right(titles, item.start, key=lambda title: title.end)
@@ -107,7 +110,7 @@ def without_named_doers(
 
 
 def _verb_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, str] | None:
-    """The place of a verb that takes the object, across its articles and modifiers, and the role implied."""
+    """Find a verb that takes the object, across its articles and modifiers. Return its place and the role implied."""
     if work.by_verb.keys().isdisjoint(before):
         return None
     places = _reach(grammar, before)
@@ -125,14 +128,14 @@ def _verb_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, 
 
 
 def _joins_verbs(before: list[str], place: int) -> bool:
-    """Whether two verbs in one form share the object across the word at `place`: "qualify and route the leads"."""
+    """Tell whether two verbs of one form share the object across the word at `place`: "qualify and route the leads"."""
     if not place or before[place] not in _AND:
         return False
     return all(before[place - 1].endswith(ending) == before[place + 1].endswith(ending) for ending in ("ing", "s"))
 
 
 def _reach(grammar: Grammar, before: list[str]) -> range:
-    """The places at which the object's verb may stand: across modifiers, then articles and amounts, then particles."""
+    """Return the places at which the object's verb may stand, past modifiers, articles, amounts and particles."""
     place = 0
     while place < _MOST_MODIFIERS and _may_modify(grammar, before[place]):
         place += 1
@@ -143,7 +146,7 @@ def _reach(grammar: Grammar, before: list[str]) -> range:
 
 
 def _skip_amounts(grammar: Grammar, before: list[str], place: int) -> int:
-    """The first place from `place` on that holds no article, adjective or amount: "most of our new"."""
+    """Return the first place from `place` on that holds no article, adjective or amount: past "most of our new"."""
     while before[place] in grammar.amounts or skip_determiners(grammar, [before[place], ""]):
         place += 1
     return place
@@ -154,7 +157,10 @@ def _may_modify(grammar: Grammar, word: str) -> bool:
 
 
 def _is_verb_here(grammar: Grammar, before: list[str], place: int) -> bool:
-    """False for "the design systems", "more qualified leads" and "Acme's own marketing"."""
+    """Tell whether a word is used as a verb.
+
+    It is not in "the design systems", "more qualified leads" or "Acme's own marketing".
+    """
     verb, previous = before[place : place + 2]
     if verb == "own" and (previous.endswith("'s") or previous in ("his", "her", "very")):
         return False
@@ -166,7 +172,7 @@ def _is_verb_here(grammar: Grammar, before: list[str], place: int) -> bool:
 
 
 def _duty_before(grammar: Grammar, work: Work, before: list[str]) -> tuple[int, str] | None:
-    """The same for words such as "in charge of" and "handles"."""
+    """Find words such as "in charge of" or "handles" before the object. Return their place and the role implied."""
     if not work.duty_of or grammar.duty_openers.isdisjoint(before):
         return None
     for place in _reach(grammar, before):
@@ -190,7 +196,7 @@ def _is_duty_here(grammar: Grammar, before: list[str], place: int) -> bool:
 
 
 def _verb_after(views: Views, work: Work, start: int, end: int) -> RoleSpan | None:
-    """The activity in "the deals that she closed" and "the deals were closed"."""
+    """Read an activity whose verb follows its object: "the deals that she closed", "the deals were closed"."""
     after = views.after(end)
     if work.by_verb.keys().isdisjoint(after):
         return None
@@ -204,7 +210,7 @@ def _verb_after(views: Views, work: Work, start: int, end: int) -> RoleSpan | No
 
 
 def _ends_phrase(grammar: Grammar, views: Views, end: int) -> bool:
-    """False where the object only modifies the next noun, as in "write code samples"."""
+    """Tell whether the object ends its phrase, and does not just modify the next noun as in "write code samples"."""
     following = views.after(end)[0]
     if views.folded[end - 1] == "s" and not views.folded.endswith(("sales", "ss"), 0, end):
         return True
@@ -225,14 +231,14 @@ _LINKS = frozenset({"de", "da", "do"})
 
 
 def _content(lexicon: Lexicon, words: list[str], most: int) -> list[str]:
-    """The leading words that could be part of a name."""
+    """Return the leading words, at most `most`, that could be part of a role's name."""
     return list(
         takewhile(lambda word: len(word) > 1 and word.isalpha() and word not in lexicon.stopwords, words[:most])
     )
 
 
 def shaped(lexicon: Lexicon, views: Views, title: Title) -> RoleSpan | None:
-    """A rank with a field that is not listed: "a Tokenomics Analyst", "our head of beekeeping"."""
+    """Read a rank with an unlisted field as an emergent role: "a Tokenomics Analyst", "our head of beekeeping"."""
     grammar, head = lexicon.grammar, title.head
     if title.after[0] == "de" or (
         title.after[0] == "of" and (head.role in grammar.of_heads or head.role == "DIRECTOR")
@@ -288,7 +294,7 @@ def _with_complement(lexicon: Lexicon, views: Views, title: Title) -> RoleSpan |
 
 
 def framed(lexicon: Lexicon, views: Views, cue: str, start: int, end: int) -> RoleSpan | None:
-    """The X of "our X handles", "the X is responsible for" or "hire a X", if it can be a person."""
+    """Read the X of "our X handles", "the X is responsible for" or "hire a X" as an emergent role, if a person."""
     grammar = lexicon.grammar
     if cue in grammar.opening_cues:
         after = views.after(end)
@@ -322,7 +328,10 @@ def _is_agent_noun(grammar: Grammar, words: list[str]) -> bool:
 
 
 def _named(lexicon: Lexicon, words: list[str], start: int, *, sure: bool) -> RoleSpan | None:
-    """Where the frame alone is not `sure` of a person, the noun must be a listed word for one."""
+    """Make an emergent role of a noun phrase.
+
+    Unless the frame is `sure` of a person, the noun must be a listed word for one.
+    """
     grammar, phrase = lexicon.grammar, " ".join(words)
     if len(phrase) < _SHORTEST_WORD or phrase in lexicon.field_names:
         return None

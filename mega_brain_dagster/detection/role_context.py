@@ -1,4 +1,4 @@
-"""A role at a span of the whole source, and how such spans are kept from overlapping."""
+"""Whether a title means the job, and how strongly: judged by the words around it, and by the rest of its source."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -16,6 +16,8 @@ STRONG, DIRECT, INFERRED, EMERGENT = 2.0, 1.0, 0.7, 0.5
 
 
 class RoleSpan(NamedTuple):
+    """A role at a span of the whole source, with the weight of the mention."""
+
     start: int
     end: int
     role: str
@@ -24,7 +26,7 @@ class RoleSpan(NamedTuple):
 
 
 def without_overlaps(found: list[RoleSpan]) -> list[RoleSpan]:
-    """In text order with no overlap: the earliest wins, then the longest, then the heaviest."""
+    """Sort spans into text order and drop overlaps. The earliest wins, then the longest, then the heaviest."""
     kept: list[RoleSpan] = []
     for item in sorted(found, key=lambda item: (item.start, -item.end, -item.weight)):
         if not kept or kept[-1].end <= item.start:
@@ -33,7 +35,7 @@ def without_overlaps(found: list[RoleSpan]) -> list[RoleSpan]:
 
 
 def fill_gaps(found: list[RoleSpan], others: list[RoleSpan]) -> list[RoleSpan]:
-    """`found`, which is in text order with no overlap, and those of `others` that fit in its gaps."""
+    """Add to `found`, which is in text order with no overlap, those of `others` that fit in its gaps."""
     if not others:
         return found
     ends = [item.end for item in found]
@@ -55,7 +57,7 @@ _SINGULAR_ARTICLES = frozenset({"a", "an", "the", "o", "um", "uma", "do", "da", 
 
 
 def in_address(views: Views, start: int, end: int) -> bool:
-    """Whether the span is part of a link, path, handle or identifier."""
+    """Tell whether a span is part of a link, path, handle or identifier."""
     text = views.text
     if text[start - 1 : start] in " \n" and text[end : end + 1] in " ,\n":
         return False
@@ -65,7 +67,7 @@ def in_address(views: Views, start: int, end: int) -> bool:
 
 
 def is_strong(grammar: Grammar, title: Title) -> bool:
-    """Whether the role is what the sentence is about: "hire a closer", "our BDR team", "the SDR is responsible"."""
+    """Tell whether the role is the sentence's topic: "hire a closer", "our BDR team", "the SDR is responsible"."""
     before, after = title.before, title.after
     if after[0] in grammar.strong_after or f"{after[0]} {after[1]}" in grammar.strong_after:
         return True
@@ -91,7 +93,7 @@ def _is_hired(grammar: Grammar, before: list[str]) -> bool:
 
 
 def is_job_slot(grammar: Grammar, views: Views, start: int, end: int) -> bool:
-    """Whether only a job fits the span: "hire a welder", "work as a welder", "our welder starts"."""
+    """Tell whether only a job fits a span: "hire a welder", "work as a welder", "our welder starts"."""
     before = views.before(start)
     place = skip_determiners(grammar, before)
     if _is_hired(grammar, before):
@@ -102,7 +104,7 @@ def is_job_slot(grammar: Grammar, views: Views, start: int, end: int) -> bool:
 
 
 def skip_determiners(grammar: Grammar, before: list[str]) -> int:
-    """The place of the first word before a noun that is not its article, number or adjective."""
+    """Return the place of the first word before a noun that is not its article, number or adjective."""
     place = 0
     while (word := before[place]) and (
         word in grammar.determiners or word in grammar.determiners_pt or word in grammar.adjectives or word.isdecimal()
@@ -112,7 +114,7 @@ def skip_determiners(grammar: Grammar, before: list[str]) -> int:
 
 
 def names_a_job(grammar: Grammar, views: Views, title: Title) -> bool:
-    """False for software ("package manager"), a title that only modifies ("developer tools") and other senses."""
+    """Tell whether a title means a job. It does not in "package manager", "developer tools" or "a closer look"."""
     head = title.head
     if not head.portuguese and (
         _acts_as_verb(grammar, title) if head.plural else _only_modifies(grammar, views, title)
@@ -136,7 +138,7 @@ def names_a_job(grammar: Grammar, views: Views, title: Title) -> bool:
 
 
 def is_proper_name(lexicon: Lexicon, views: Views, title: Title) -> bool:
-    """Everyday jobs are also surnames and brands. With a capital and no article, "Barber" is one of those."""
+    """Tell whether an everyday job is a surname or brand here, as "Barber" is with a capital and no article."""
     if title.head.role not in lexicon.occupations or title.head.plural:
         return False
     written = views.text[title.start : title.end]
@@ -144,7 +146,7 @@ def is_proper_name(lexicon: Lexicon, views: Views, title: Title) -> bool:
 
 
 def is_listed_with_roles(lexicon: Lexicon, views: Views, title: Title) -> bool:
-    """Whether an ambiguous word stands in a list beside a plain title: "SDR, closer and manager"."""
+    """Tell whether an ambiguous word stands in a list beside a plain title: "SDR, closer and manager"."""
     if title.after[0] and title.after[0] not in lexicon.grammar.function_words and views.text[title.end] != "/":
         return False
     left = _LISTED_BEFORE.search(views.folded, max(0, title.start - _LIST_REACH), title.start)
@@ -154,7 +156,7 @@ def is_listed_with_roles(lexicon: Lexicon, views: Views, title: Title) -> bool:
 
 
 def _only_modifies(grammar: Grammar, views: Views, title: Title) -> bool:
-    """True of "developer tools" and "founder-led", and not of "our CTO led the project" or "hire an SDR first"."""
+    """Tell whether a title only modifies the next word: "developer tools", "founder-led", but not "our CTO led it"."""
     word, following = title.after[:2]
     if word not in grammar.modified_nouns:
         return False
@@ -167,7 +169,7 @@ def _only_modifies(grammar: Grammar, views: Views, title: Title) -> bool:
 
 
 def _acts_as_verb(grammar: Grammar, title: Title) -> bool:
-    """A bare plural with an object is a verb, "coaches the team", unless it is one itself: "give coaches the tools"."""
+    """Tell whether a bare plural is a verb with an object: "coaches the team", but not "give coaches the tools"."""
     previous, following = title.before[0], title.after[0]
     has_object = following in ("the", "a", "an") or following in grammar.possessives
     if not has_object or title.fields or title.seniority or title.head.acronym:
@@ -176,13 +178,13 @@ def _acts_as_verb(grammar: Grammar, title: Title) -> bool:
 
 
 def _is_opened(grammar: Grammar, title: Title) -> bool:
-    """A Portuguese noun opens its phrase. After another noun the same word is an adjective: "comitê executivo"."""
+    """Tell whether a Portuguese title opens its phrase. After another noun it is an adjective: "comitê executivo"."""
     word = title.before[0]
     return not word or word in grammar.prepositions_pt or skip_determiners(grammar, title.before) > 0
 
 
 def _stands_as_noun(grammar: Grammar, views: Views, title: Title) -> bool:
-    """An ambiguous word is a job where it is the head of its phrase: "our closer joins", not "a closer look"."""
+    """Tell whether an ambiguous word is the head of its phrase: "our closer joins", but not "a closer look"."""
     before, following = title.before, title.after[0]
     if title.head.plural or before[0] in grammar.prepositions_pt:
         return True
@@ -211,7 +213,7 @@ def _stands_as_noun(grammar: Grammar, views: Views, title: Title) -> bool:
 
 
 def _stands_as_acronym(grammar: Grammar, views: Views, title: Title) -> bool:
-    """Not a time of day, and not a word in a line that is all capitals."""
+    """Tell whether an ambiguous acronym is used as a noun, and is no time of day or word in a line of capitals."""
     text, start, end = views.text, title.start, title.end
     previous, following = title.before[0], title.after[0]
     if title.head.plural:
@@ -230,7 +232,7 @@ def _stands_as_acronym(grammar: Grammar, views: Views, title: Title) -> bool:
 
 
 def _is_small_word(views: Views, title: Title) -> bool:
-    """Whether the acronym is also a word of the text around it, which capitals may stress: "só SE ele pedir"."""
+    """Tell whether an acronym is also a stop word of its text, which capitals may stress: "só SE ele pedir"."""
     word = views.folded[title.start : title.end]
     if word not in stopwords("en") and word not in stopwords("pt"):
         return False
@@ -239,7 +241,7 @@ def _is_small_word(views: Views, title: Title) -> bool:
 
 
 def is_verb(grammar: Grammar, word: str) -> bool:
-    """A guess from the ending, good enough for the word after a singular noun."""
+    """Guess from its ending whether a word is a verb. That is good enough for the word after a singular noun."""
     return word in grammar.verbs or (word.endswith(("s", "ed")) and not word.endswith(("ss", "ships", "ions", "sis")))
 
 
@@ -257,7 +259,10 @@ _REP, _SALES_REP = "REP", "SALES-REP"
 
 
 def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[RoleSpan]) -> list[RoleSpan]:
-    """`found` with each acronym and "rep" as the job that this source means, if any. `words` is `views.words()`."""
+    """Give each acronym, "rep" and word such as "setter" the job that this source means by it, or drop it.
+
+    `words` is `views.words()`.
+    """
     uses: defaultdict[str, list[RoleSpan]] = defaultdict(list)
     spelled_out: Counter[str] = Counter()
     reps = []
@@ -273,8 +278,8 @@ def in_job_sense(lexicon: Lexicon, views: Views, words: str, found: list[RoleSpa
         else:
             spelled_out[item.role] += 1
     changes = _read_reps(lexicon.grammar, views, words, reps)
-    for role, items in borrowed.items():
-        if role not in spelled_out and _is_far_from_work(lexicon, views, words, items):
+    for name, items in borrowed.items():
+        if name not in spelled_out and _is_far_from_work(lexicon, views, words, items):
             changes.update(dict.fromkeys(items))
     for acronym, items in uses.items():
         if acronym not in lexicon.teams or items[0].role in spelled_out:
@@ -300,7 +305,7 @@ def _is_far_from_work(lexicon: Lexicon, views: Views, words: str, uses: list[Rol
 
 
 def _spelled_role(lexicon: Lexicon, acronym: str, spelled_out: Counter[str]) -> str | None:
-    """The listed role with these initials that the source names most: SE on a page about support engineers."""
+    """Return the listed role with these initials that the source names most: for SE, a page's support engineers."""
     for role, times in spelled_out.most_common():
         initials = "".join(word[:1] for word in role.lower().split("-"))
         if initials == acronym and times >= _LEAST_SPELLED and role in lexicon.roles:
@@ -309,7 +314,10 @@ def _spelled_role(lexicon: Lexicon, acronym: str, spelled_out: Counter[str]) -> 
 
 
 def _has_other_sense(lexicon: Lexicon, views: Views, words: str, uses: list[RoleSpan], found: list[RoleSpan]) -> bool:
-    """A source means one thing by an acronym. A long one must show that this is the job; a short one need not."""
+    """Tell whether the source means no job by an acronym.
+
+    A long source must show that it does; a short one need not.
+    """
     grammar, first = lexicon.grammar, uses[:_USES_READ]
     singular = [use for use in first if views.text[use.end - 1] != "s"]
     if any(_is_spelled_otherwise(lexicon, words, use) for use in singular):
@@ -323,7 +331,7 @@ def _has_other_sense(lexicon: Lexicon, views: Views, words: str, uses: list[Role
 
 
 def _is_someone(grammar: Grammar, views: Views, use: RoleSpan, found: list[RoleSpan]) -> bool:
-    """Whether the acronym has an article and names no thing, or stands beside another role."""
+    """Tell whether an acronym has an article and names no thing, or stands beside another role."""
     before, place = views.before(use.start), bisect_left(found, use.start, key=lambda item: item.start)
     neighbours = (item for item in found[max(0, place - 1) : place + 2] if item.role != use.role)
     has_article = not _ARTICLES.isdisjoint(before[: skip_determiners(grammar, before)])
@@ -333,7 +341,7 @@ def _is_someone(grammar: Grammar, views: Views, use: RoleSpan, found: list[RoleS
 
 
 def _is_listed(grammar: Grammar, domains: Sequence[str]) -> bool:
-    """Whether there are words for these domains. There are none for a domain that the user made up."""
+    """Tell whether the grammar lists words for these domains. It has none for a domain that the user made up."""
     return all(domain in grammar.domain_words for domain in domains)
 
 
@@ -351,7 +359,7 @@ def _names_a_thing(grammar: Grammar, views: Views, use: RoleSpan) -> bool:
 
 
 def names_the_work(lexicon: Lexicon, acronym: str, spelling: list[str]) -> bool:
-    """Whether these words are the work of the acronym's own role: "product management", "sales development roles"."""
+    """Tell whether an acronym's spelling is the work of its own role: "product management" for PM."""
     if not (head := lexicon.heads.get(acronym)):
         return False
     names = (phrase_key(name).split() for name in (head.role, *lexicon.roles[head.role].aliases))
@@ -359,7 +367,7 @@ def names_the_work(lexicon: Lexicon, acronym: str, spelling: list[str]) -> bool:
 
 
 def _is_spelled_otherwise(lexicon: Lexicon, words: str, use: RoleSpan) -> bool:
-    """Whether the words next to the acronym have its letters as their initials: "SDR: stop, doubt, rethink"."""
+    """Tell whether the words beside an acronym spell it out as something else: "SDR: stop, doubt, rethink"."""
     grammar, acronym = lexicon.grammar, words[use.start + 1 : use.end + 1]
     after = words[use.end + 1 : use.end + _SPELLING_REACH]
     before = words[max(0, use.start - _SPELLING_REACH) : use.start + 1]
@@ -375,14 +383,14 @@ def _is_spelled_otherwise(lexicon: Lexicon, words: str, use: RoleSpan) -> bool:
 
 
 def _set_off(grammar: Grammar, words: list[str], count: int, *, by_sign: bool) -> list[str]:
-    """The first words, if a sign or a link such as "stands for" sets them off. Else the sentence just goes on."""
+    """Return the first `count` words, if a sign or a link such as "stands for" sets them off. Else return none."""
     rest = list(dropwhile(grammar.spelling_links.__contains__, words))
     first = [word for word in rest if word not in _SPELLING_JOINTS][:count]
     return first if (by_sign or len(rest) < len(words)) and grammar.function_words.isdisjoint(first) else []
 
 
 def _read_reps(grammar: Grammar, views: Views, words: str, reps: list[RoleSpan]) -> dict[RoleSpan, RoleSpan | None]:
-    """A bare "rep" is a salesperson amid talk of sales. Elsewhere it is a job only where it is plainly a person."""
+    """Map each bare "rep" to a sales rep amid talk of sales. Elsewhere it stays only where it is plainly a person."""
     selling = {use for use in reps if _is_near_work(grammar, words, use, ("SALES",))}
     if 2 * len(selling) > len(reps):
         selling = set(reps)

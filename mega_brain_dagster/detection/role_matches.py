@@ -1,4 +1,4 @@
-"""One automaton scan of a source for every head, activity, cue and exclude pattern."""
+"""The scan of a source for all listed role words, and the step from those hits to mentions of titles and acronyms."""
 
 import re
 from collections.abc import Iterator
@@ -66,12 +66,13 @@ class Hits:
     """Roles whose acronyms and ambiguous words probably mean something else in this source."""
 
     def excludes(self, end: int, role: str) -> bool:
+        """Tell whether an exclude pattern cancels this role at the word that ends at `end`."""
         cancelled = self.excluded.get(end)
         return cancelled is not None and (None in cancelled or role in cancelled)
 
 
 class Scanner:
-    """The automaton over all that is listed."""
+    """One automaton for every listed title, object of an activity, cue and exclude pattern."""
 
     def __init__(self, lexicon: Lexicon, exclude: tuple[str, ...]) -> None:
         grammar = lexicon.grammar
@@ -88,7 +89,7 @@ class Scanner:
         )
 
     def scan(self, text: str, words: str) -> Hits:
-        """`words` is `Views.words` of `text`."""
+        """Find all listed phrases in a text, given with its `Views.words()`. None may cross a line break."""
         hits, patterns = Hits(), self._patterns
         heads = hits.heads
         for index, start, stop in self._automaton.find_matches_as_indexes(words.encode(), overlapping=True):
@@ -124,7 +125,7 @@ def _note(hits: Hits, pattern: _Exclude | _Strong | _OtherSense | str, words: st
 
 
 def titles_in(lexicon: Lexicon, views: Views, hits: Hits) -> list[RoleSpan]:
-    """The mentions around the heads, in text order. A later head takes over a title that it extends."""
+    """Read the title around each head noun, in text order. A later head takes over a title that it extends."""
     found: list[RoleSpan] = []
     for end, (head, start) in hits.heads.items():
         if (found and end <= found[-1].end and not _is_better(found[-1], start, end)) or hits.excludes(end, head.role):
@@ -139,12 +140,15 @@ def titles_in(lexicon: Lexicon, views: Views, hits: Hits) -> list[RoleSpan]:
 
 
 def _is_better(earlier: RoleSpan, start: int, end: int) -> bool:
-    """A listed phrase beats the grammar's reading of the same words: "gerente de loja"."""
+    """Tell whether a listed phrase covers the grammar's reading of the same words, and so wins: "gerente de loja"."""
     return end == earlier.end and start <= earlier.start
 
 
 def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> list[RoleSpan]:
-    """The mention around one head, if it is one, with any that is coordinated with it."""
+    """Return the mention around one head noun, with any that are coordinated with it.
+
+    Return none if it means no job.
+    """
     if in_address(views, start, end):
         return []
     grammar, title = lexicon.grammar, read_title(lexicon, views, head, start, end)
@@ -156,8 +160,6 @@ def read(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> li
         return []
     role = role_of(lexicon, title)
     seniority = None if title.seniority == "chief" and head.role == "OFFICER" else title.seniority
-    if lexicon.is_team(title.fields) and lexicon.compose(head.role, title.fields[-1:]) not in lexicon.synonyms:
-        seniority = head.role.lower()
     weight = STRONG if is_strong(grammar, title) else DIRECT
     # "Database guy" is no title that anyone holds.
     loose = role not in lexicon.roles and is_informal_rank(lexicon, head)
@@ -175,7 +177,10 @@ _LINKS = frozenset({"of", "and", "de", "da", "do", "e", "for", "&"})
 
 
 def with_own_acronyms(lexicon: Lexicon, views: Views, found: list[RoleSpan]) -> list[RoleSpan]:
-    """What a source says that an acronym means holds throughout it, whether that is a role or something else."""
+    """Apply the acronyms that a source defines, as in "Area Sales Manager (ASM)", throughout that source.
+
+    A definition holds whether it is of a role or of something else.
+    """
     definitions = list(_definitions(views))
     if not definitions:
         return found
@@ -198,7 +203,7 @@ def with_own_acronyms(lexicon: Lexicon, views: Views, found: list[RoleSpan]) -> 
 
 
 def _definitions(views: Views) -> Iterator[tuple[str, int, int]]:
-    """Each acronym in brackets that spells the initials of the words before it, with the span of those words."""
+    """Yield each bracketed acronym that spells the initials of the words before it, with the span of those words."""
     for match in _DEFINITION.finditer(views.text):
         acronym, start = match.group(1), match.start()
         letters = list(acronym.lower())

@@ -1,4 +1,4 @@
-"""The vocabulary compiled into the tables that the grammar reads."""
+"""The grammar of job titles: the compiled word tables, and reading a title from its head noun out to its fields."""
 
 import re
 from dataclasses import dataclass
@@ -72,12 +72,11 @@ class Lexicon:
         )
         self.heads: dict[str, Head] = {}
         self.teams: dict[str, str] = {}
-        self._team_roles: dict[str, str] = {}
         self.synonyms = {name: name for name in self.roles}
         """From a name that the grammar composes to the listed role that it stands for."""
 
     def _add_role(self, name: str, entry: RoleEntry) -> None:
-        """A user may write a shipped role as "Sales Manager"; that adds to it."""
+        """Add a role, or extend the one of that name: a user may write a shipped role as "Sales Manager"."""
         if earlier := self.roles.get(name):
             given = {key: getattr(entry, key) for key in entry.model_fields_set}
             joined = {key: getattr(earlier, key) + value for key, value in given.items() if isinstance(value, tuple)}
@@ -97,11 +96,13 @@ class Lexicon:
                     self.adjectives_pt.add(form)
 
     def forms(self, key: str, *, portuguese: bool) -> list[Form]:
+        """Return the inflections of a title's key, each with whether it is plural."""
         if portuguese:
             return portuguese_forms(key, self.grammar.connectors_pt)
         return english_forms(key, self.grammar.irregular_plurals)
 
     def add_head(self, key: str, role: str, *, portuguese: bool, ambiguous: bool) -> None:
+        """Register each inflection of a word or fixed phrase as a head noun of this role."""
         for form, plural in self.forms(key, portuguese=portuguese):
             earlier = self.heads.get(form)
             # A word that both languages share keeps its English grammar, which takes modifiers on both sides.
@@ -109,18 +110,17 @@ class Lexicon:
                 self.heads[form] = Head(role, plural, portuguese, ambiguous, key in self.grammar.bound_words)
 
     def add_acronyms(self, role: str, entry: RoleEntry) -> None:
-        """The acronym of a particular job is also what its managers are named after: "SDR manager"."""
+        """Register a role's acronyms as head nouns, and as fields for its managers: "SDR manager"."""
         for acronym in entry.acronyms:
             key, ambiguous = phrase_key(acronym), acronym in entry.ambiguous
             self.heads[key] = Head(role, ambiguous=ambiguous, acronym=acronym)
             self.heads.setdefault(f"{key}s", Head(role, plural=True, ambiguous=ambiguous, acronym=acronym))
             if entry.domains and "LEADERSHIP" not in entry.domains:
                 self.teams[key] = canonical_of(acronym)
-                self._team_roles[self.teams[key]] = role
                 self.fields.setdefault(self.teams[key], Field(acronym, f"{acronym}s", canonical_of(entry.domains[0])))
 
     def field_after(self, words: list[str], place: int) -> tuple[str, int] | None:
-        """The longest field that starts at `words[place]`, and the place after it."""
+        """Return the longest field that starts at `words[place]` and the place after it, or None."""
         if words[place] in self.field_starts:
             for stop in range(min(place + LONGEST_FIELD, words.index("", place)), place, -1):
                 if name := self.field_names.get(" ".join(words[place:stop])):
@@ -128,7 +128,10 @@ class Lexicon:
         return None
 
     def modifier_before(self, words: list[str], place: int) -> tuple[str, int] | None:
-        """The same for a field, seniority or qualifier, where `words` run backwards. Gives the modifier's key."""
+        """Return the key of the longest field, seniority or qualifier at `words[place]`, and the place after it.
+
+        `words` run backwards from the title.
+        """
         if words[place] in self.modifier_ends:
             for stop in range(min(place + LONGEST_FIELD, words.index("", place)), place, -1):
                 key = " ".join(words[place:stop][::-1])
@@ -137,25 +140,23 @@ class Lexicon:
         return None
 
     def is_generic(self, role: str) -> bool:
+        """Tell whether a role is a mere rank, such as manager."""
         return role in self.roles and self.roles[role].generic
 
-    def is_team(self, fields: tuple[str, ...]) -> bool:
-        return bool(fields) and fields[-1] in self._team_roles
-
     def compose(self, head: str, fields: tuple[str, ...]) -> str:
-        """The name that the grammar gives a title, before synonyms."""
+        """Return the name that the grammar gives a rank with these fields, before synonyms are applied."""
         if not fields:
             return head
         return "-".join((head, "OF", *fields) if head in self.grammar.of_heads else (*fields, head))
 
     def resolve(self, head: str, fields: tuple[str, ...]) -> str:
-        """The role for a title. Outer fields give way to a listed role, so that variants do not split its evidence."""
+        """Return the role for a rank and its fields.
+
+        Outer fields give way to a listed role, so that variants share its evidence.
+        """
         for first in range(len(fields)):
             if listed := self.synonyms.get(self.compose(head, fields[first:])):
                 return listed
-        if fields[-1] in self._team_roles:
-            # As a "lead designer" is a designer, an "SA manager" belongs with the solutions architects.
-            return self._team_roles[fields[-1]]
         return self.compose(head, fields[-2:]) if head in self.grammar.heads else head
 
 
@@ -183,16 +184,18 @@ class Title:
     has_complement: bool = False
 
     def take_before(self, count: int) -> None:
+        """Extend the title over the `count` words before it."""
         self.start -= sum(map(len, self.before[:count])) + count
         del self.before[:count]
 
     def take_after(self, count: int) -> None:
+        """Extend the title over the `count` words after it."""
         self.end += sum(map(len, self.after[:count])) + count
         del self.after[:count]
 
 
 def read_title(lexicon: Lexicon, views: Views, head: Head, start: int, end: int) -> Title:
-    """The longest title around the head at `start:end`."""
+    """Read the longest title around the head noun at `start:end`."""
     title = Title(head, start, end, views.before(start), views.after(end))
     if not head.portuguese:
         if title.before[0] in lexicon.teams:
@@ -214,7 +217,7 @@ def read_title(lexicon: Lexicon, views: Views, head: Head, start: int, end: int)
 
 
 def _read_team(lexicon: Lexicon, views: Views, title: Title) -> None:
-    """The "SDR" of "SDR manager". In "the SDR leads", the second word is a verb."""
+    """Take in the "SDR" of "SDR manager". In "the SDR leads", the second word is a verb."""
     word, head = title.before[0], title.head
     written = views.text[title.start - len(word) - 1 : title.start]
     if head.role in lexicon.grammar.team_heads and written == f"{word.upper()} " and not (head.bound and head.plural):
@@ -223,7 +226,10 @@ def _read_team(lexicon: Lexicon, views: Views, title: Title) -> None:
 
 
 def _read_modifiers(lexicon: Lexicon, views: Views, title: Title) -> None:
-    """The "senior enterprise sales" before "manager". Nothing left of the seniority is a field of this title."""
+    """Take in the "senior enterprise sales" before "manager".
+
+    Nothing left of the seniority is a field of this title.
+    """
     grammar = lexicon.grammar
     while found := lexicon.modifier_before(title.before, 0):
         key, count = found
@@ -244,12 +250,12 @@ def _read_modifiers(lexicon: Lexicon, views: Views, title: Title) -> None:
 
 
 def _is_pronoun(lexicon: Lexicon, views: Views, word: str, place: int) -> bool:
-    """Only its capitals tell the field IT from "it". `place` is that of any letter of the word but the first."""
+    """Tell the word "it" from the field IT by its capitals. `place` is that of any letter of the word but the first."""
     return word in lexicon.grammar.function_words and not views.text[place].isupper()
 
 
 def _is_verb_here(lexicon: Lexicon, views: Views, title: Title) -> bool:
-    """Whether the word before a plural title takes it as an object: "we support engineers", "training managers"."""
+    """Tell whether the word before a plural title is its verb: "we support engineers", "training managers"."""
     word, previous = title.before[:2]
     if not views.text[title.start].islower() or previous in lexicon.grammar.determiners:
         return False
@@ -257,7 +263,7 @@ def _is_verb_here(lexicon: Lexicon, views: Views, title: Title) -> bool:
 
 
 def _read_adjectives(lexicon: Lexicon, title: Title) -> None:
-    """The "regional" and "comercial" after "gerente"."""
+    """Take in the Portuguese adjectives after a title: the "regional" and "comercial" after "gerente"."""
     while True:
         if title.after[0] in lexicon.grammar.qualifiers:
             title.qualified = True
@@ -278,7 +284,7 @@ def _read_level(lexicon: Lexicon, title: Title) -> None:
 
 
 def _read_complement(lexicon: Lexicon, views: Views, title: Title) -> None:
-    """The "of sales", "de vendas" or ", Sales" after the head."""
+    """Take in the "of sales", "de vendas" or ", Sales" after the head noun."""
     grammar, link = lexicon.grammar, title.after[0]
     if link in grammar.connectors_pt or (link in grammar.connectors and not title.fields):
         _read_linked(lexicon, views, title)
@@ -312,7 +318,7 @@ def _read_linked(lexicon: Lexicon, views: Views, title: Title) -> None:
 
 
 def _is_set_as_title(lexicon: Lexicon, views: Views, title: Title, field_start: int, following: str) -> bool:
-    """Whether a comma joins a rank to its field, as in "VP, Sales", and does not part the items of a list."""
+    """Tell whether a comma joins a rank to its field, as in "VP, Sales", and does not part the items of a list."""
     if title.head.plural or not views.text[title.start].isupper():
         return False
     if not views.text[field_start].isupper():
@@ -321,7 +327,10 @@ def _is_set_as_title(lexicon: Lexicon, views: Views, title: Title, field_start: 
 
 
 def _read_fields(lexicon: Lexicon, words: list[str], place: int) -> tuple[tuple[str, ...], int] | None:
-    """The fields from `words[place]` on, in English order, unless they belong to a further title."""
+    """Return the fields from `words[place]` on, in English order, and the place after them.
+
+    Return None if they open another title.
+    """
     fields: tuple[str, ...] = ()
     while words[place] in lexicon.grammar.qualifiers and words[place + 1] in lexicon.field_starts:
         place += 1
@@ -337,7 +346,7 @@ def _read_fields(lexicon: Lexicon, words: list[str], place: int) -> tuple[tuple[
 
 
 def coordinated(lexicon: Lexicon, views: Views, title: Title) -> list[tuple[str, int, int]]:
-    """The other roles in "sales, support and product managers" or "VPs of sales and marketing", with their spans."""
+    """Return the other roles in "sales and product managers" or "VPs of sales and marketing", with spans."""
     others: list[tuple[str, int, int]] = []
     role, after = title.head.role, title.after
     if title.before[0] in _AND and not title.head.portuguese:
@@ -361,7 +370,7 @@ def coordinated(lexicon: Lexicon, views: Views, title: Title) -> list[tuple[str,
 
 
 def role_of(lexicon: Lexicon, title: Title) -> str:
-    """The canonical name of a title."""
+    """Return the canonical name of a title."""
     if not title.fields:
         return title.head.role
     if title.seniority == "chief" and title.head.role == "OFFICER":
@@ -371,7 +380,7 @@ def role_of(lexicon: Lexicon, title: Title) -> str:
 
 
 def parse_whole(lexicon: Lexicon, name: str) -> Title | None:
-    """The title that `name` is from its first word to its last, if the grammar can read it so."""
+    """Read all of `name` as one title. Return None if the grammar cannot."""
     key = phrase_key(name)
     views, words = Views.of(key.upper(), key), key.split()
     for length in range(min(len(words), 6), 0, -1):
@@ -390,7 +399,10 @@ def parse_whole(lexicon: Lexicon, name: str) -> Title | None:
 
 
 def compile_lexicon(vocabulary: RoleVocabulary) -> Lexicon:
-    """Make each alias a head, or else a synonym where the grammar composes it, so that all its variants follow."""
+    """Compile a vocabulary into word tables.
+
+    Each alias becomes a head noun, or a synonym where the grammar composes it, so that all its variants follow.
+    """
     lexicon, aliases = Lexicon(vocabulary), []
     for role, entry in lexicon.roles.items():
         doubtful, acronyms = set(map(phrase_key, entry.ambiguous)), set(map(phrase_key, entry.acronyms))
@@ -419,5 +431,5 @@ def _is_open(lexicon: Lexicon, title: Title) -> bool:
 
 
 def is_informal_rank(lexicon: Lexicon, head: Head) -> bool:
-    """Whether a loose word stands in for the rank, as "person" does for specialist in "tax person"."""
+    """Tell whether a loose word stands in for the rank, as "person" does for specialist in "tax person"."""
     return head.bound and head.role.lower() not in lexicon.grammar.bound_words

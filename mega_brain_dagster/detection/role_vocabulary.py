@@ -1,4 +1,4 @@
-"""Views of a source with the offsets of its text, and the keys under which phrases are found in them."""
+"""The role vocabulary: its YAML files, the keys and inflections of its phrases, and the text views they match."""
 
 import unicodedata
 from collections.abc import Collection, Mapping
@@ -21,18 +21,18 @@ _TO_CLAUSES = bytes.maketrans(_SIGNS + b" -/'", b"|" * len(_SIGNS) + b"   '")
 
 @lru_cache(maxsize=8192)
 def phrase_key(phrase: str) -> str:
-    """A phrase as it stands in `Views.words`."""
+    """Return a phrase as it stands in `Views.words`: folded, with single spaces in place of signs."""
     folded = phrase.lower() if phrase.isascii() else fold_aligned(unicodedata.normalize("NFC", phrase))
     return b" ".join(folded.encode().translate(_TO_WORDS).split()).decode()
 
 
 def canonical_of(title: str) -> str:
-    """UPPER-CASE-WITH-HYPHENS, in ASCII."""
+    """Return a title as a canonical name: UPPER-CASE-WITH-HYPHENS, in ASCII."""
     return "-".join(phrase_key(title).replace("&", " and ").replace("_", " ").upper().split())
 
 
 class Views(NamedTuple):
-    """One text in several forms."""
+    """One text in several forms that share its offsets."""
 
     text: str
     folded: str
@@ -41,23 +41,30 @@ class Views(NamedTuple):
 
     @classmethod
     def of(cls, text: str, folded: str) -> "Views":
+        """Make the views of a text, given its aligned fold."""
         return cls(text, folded, folded.encode().translate(_TO_CLAUSES).decode())
 
     def words(self) -> str:
-        """Folded, with a space for each sign and one at each end. " key " at `start` is `key` at `start` in `text`."""
+        """Return the fold with a space for each sign and one at each end.
+
+        " key " at `start` is `key` at `start` in `text`.
+        """
         return f" {self.folded.encode().translate(_TO_WORDS).decode()} "
 
     def before(self, start: int) -> list[str]:
-        """The words of the clause before `start`, nearest first. Empty strings mark its end, and pad the list."""
+        """Return the words of the clause before `start`, nearest first.
+
+        Empty strings mark its end, and pad the list.
+        """
         found = self.clauses[start - _REACH if start > _REACH else 0 : start].rpartition("|")[2].split(" ")
         return [*found[-2::-1], "", "", "", ""] if not found[-1] else ["", "", "", ""]
 
     def words_ending_at(self, end: int) -> list[str]:
-        """The same, where a word ends at `end`."""
+        """Return the words of the clause backwards from the one that ends at `end`, padded with empty strings."""
         return [*self.clauses[max(0, end - _REACH) : end].rpartition("|")[2].split(" ")[::-1], "", "", "", ""]
 
     def after(self, end: int) -> list[str]:
-        """The words of the clause after `end`, padded likewise."""
+        """Return the words of the clause after `end`, padded with empty strings."""
         found = self.clauses[end : end + _REACH].partition("|")[0].split(" ")
         return [*found[1:], "", "", "", ""] if not found[0] else ["", "", "", ""]
 
@@ -82,7 +89,7 @@ def _add_s(word: str) -> str:
 
 
 def english_forms(key: str, irregular: Mapping[str, str]) -> list[Form]:
-    """Singular and plural: "chief of staff", "chiefs of staff"."""
+    """Return an English title in the singular and the plural: "chief of staff", "chiefs of staff"."""
     cut = min((key.index(link) for link in _ENGLISH_LINKS if link in key), default=len(key))
     modifiers, space, noun = key[:cut].rpartition(" ")
     ending = next((ending for ending in irregular if noun.endswith(ending)), None)
@@ -101,7 +108,7 @@ def _feminine(word: str) -> str:
 
 
 def portuguese_forms(key: str, connectors: Collection[str]) -> list[Form]:
-    """Both genders and numbers. The words before the first connector agree: "diretoras executivas de vendas"."""
+    """Return a Portuguese title in both genders and numbers. The words before the first connector agree."""
     words = key.split()
     cut = next((place for place, word in enumerate(words) if place and word in connectors), len(words))
     forms = []
@@ -115,27 +122,29 @@ def portuguese_forms(key: str, connectors: Collection[str]) -> list[Form]:
 
 
 def is_portuguese_adjective(key: str) -> bool:
+    """Tell whether a key is one word that ends like a Portuguese adjective."""
     return " " not in key and key.endswith(_PT_ADJECTIVES)
 
 
 def english_verb_forms(verb: str) -> set[str]:
-    """Spellings that are no word do no harm, so the last letter is tried both single and doubled."""
+    """Return a verb's regular forms. Spellings that are no word do no harm, so the last letter is tried doubled too."""
     stems = (verb.removesuffix("e"), verb + verb[-1:], verb.removesuffix("y") + "i")
     return {verb, _add_s(verb), *(stem + ending for stem in stems for ending in ("ing", "ed"))}
 
 
 def portuguese_verb_forms(verb: str) -> set[str]:
+    """Return an infinitive with its common regular forms."""
     return {verb, *(verb[:-2] + ending for ending in _PT_VERB_ENDINGS.get(verb[-2:], "").split())}
 
 
 def english_bases(verb: str) -> list[str]:
-    """The verb, and what it may be a form of: "writing" of "write". Spellings that are no word do no harm."""
+    """Return a verb and each verb that it may be a form of: "write" for "writing". Some may be no word."""
     stems = (verb[:-cut] + end for cut in (1, 2, 3, 4) for end in ("", "e", "y"))
     return [verb, *dict.fromkeys(s for s in stems if len(s) > 2 and s != verb and verb in english_verb_forms(s))]
 
 
 def portuguese_bases(verb: str) -> list[str]:
-    """The infinitive, of an infinitive or a gerund. Nothing for any other word."""
+    """Return the infinitive of an infinitive or a gerund, in a list that is empty for any other word."""
     base = verb.removesuffix("ndo") + "r" if verb.endswith("ndo") else verb
     return [base] if base[-2:] in _PT_VERB_ENDINGS else []
 
@@ -190,7 +199,7 @@ class RoleEntry(Settings):
 
 
 def _by_activity(given: Any) -> Any:
-    """An entry is `activity: ROLE`, or `ROLE: [activity, activity]`."""
+    """Turn entries of the form `activity: ROLE` or `ROLE: [activity, activity]` into the first form."""
     if not isinstance(given, dict):
         return given
     pairs = ([(a, key) for a in value] if isinstance(value, list) else [(key, value)] for key, value in given.items())
@@ -198,7 +207,7 @@ def _by_activity(given: Any) -> Any:
 
 
 class RolePatterns(Settings):
-    """`_ROLE_PATTERNS.yaml`."""
+    """The content of `_ROLE_PATTERNS.yaml`: roles, fields of work, and phrases in which no role is found."""
 
     roles: dict[Phrase, RoleEntry]
     fields: dict[str, dict[Phrase, tuple[Phrase, ...]]]
@@ -208,7 +217,7 @@ class RolePatterns(Settings):
     ]
 
     def with_inferences(self) -> "RolePatterns":
-        """With each activity of `_inference_map` among those of its role, which is added if no role has that name."""
+        """Return a copy with each activity of `_inference_map` under its role, which is added if it is new."""
         roles = dict(self.roles)
         for activity, name in self.inference_map.items():
             key = _role_named(roles, name)
@@ -235,7 +244,7 @@ def _role_named(roles: dict[str, RoleEntry], name: str) -> str:
 
 
 class Grammar(Settings):
-    """`language/data/roles-grammar.yaml`, which explains each list."""
+    """The word lists of `language/data/roles-grammar.yaml`, which explains each."""
 
     heads: Words
     of_heads: Words
@@ -303,7 +312,7 @@ class Grammar(Settings):
 
 
 class ImportedTitles(Settings):
-    """`config/imported-titles.yaml`. One block of text, since a YAML list this long is slow to load."""
+    """The content of `config/imported-titles.yaml`: one block of text, since a YAML list this long is slow to load."""
 
     titles: str = ""
 

@@ -1,4 +1,7 @@
-"""What is known of a role, given only its canonical name."""
+"""The role detector: it finds job titles, work that implies a role, and titles that no list holds.
+
+`RoleDetector.find` is the way in. The `role_*` modules hold its vocabulary, its grammar and its tests of context.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -40,6 +43,7 @@ class RoleInfo:
 
 
 def describe(lexicon: Lexicon, imported: ImportedRoles, canonical: str) -> RoleInfo:
+    """Return a role's titles, domains and aliases, given only its canonical name."""
     title = _display(lexicon, canonical)
     if entry := lexicon.roles.get(canonical):
         title = entry.title or title
@@ -91,11 +95,11 @@ class RoleDetector:
         self._imported = ImportedRoles(self._lexicon, vocabulary.imported)
 
     def roles(self) -> list[str]:
-        """The roles of `_ROLE_PATTERNS.yaml`, shipped and added."""
+        """Return the canonical names of the roles in `_ROLE_PATTERNS.yaml`, shipped and added."""
         return sorted(set(map(canonical_of, self._patterns.roles)))
 
     def lookup(self, name: str) -> str | None:
-        """The role that the whole of `name` stands for, in any case, number or language."""
+        """Return the role that the whole of `name` stands for, in any case, number or language, or None."""
         key = phrase_key(name)
         if listed := self._lexicon.synonyms.get(key.upper().replace(" ", "-")):
             return listed
@@ -103,16 +107,16 @@ class RoleDetector:
         return role_of(self._lexicon, title) if title else self._imported.lookup(key)
 
     def is_ambiguous(self, word: str) -> bool:
-        """Whether a role's name is an ordinary word too, as "closer" is."""
+        """Tell whether a role's name is an ordinary word too, as "closer" is."""
         head = self._lexicon.heads.get(phrase_key(word))
         return bool(head and head.ambiguous and not head.acronym)
 
     def describe(self, canonical: str) -> RoleInfo:
-        """What is known of any role, emergent ones included."""
+        """Return the titles, domains and aliases of any role, emergent ones included."""
         return describe(self._lexicon, self._imported, canonical)
 
     def find(self, source: SourceText, *, title: str | None = None) -> list[Mention]:
-        """The role mentions of a source, in text order. No two overlap.
+        """Find the role mentions of a source, in text order. No two overlap.
 
         A role in the title or a heading counts once, with an empty span at the start of the first chunk below it.
         """
@@ -157,7 +161,7 @@ class RoleDetector:
 
 
 def _headings(source: SourceText, title: str | None) -> dict[str, int]:
-    """The title and each distinct heading, with the position of the first chunk below it."""
+    """Return the title and each distinct heading, with the position of the first chunk below it."""
     first = {title: 0} if title and source.chunks else {}
     path = None
     for position, chunk in enumerate(source.chunks):
@@ -169,5 +173,5 @@ def _headings(source: SourceText, title: str | None) -> dict[str, int]:
 
 @lru_cache(maxsize=4)
 def role_detector(vocabulary: RoleVocabulary) -> RoleDetector:
-    """The detector for a vocabulary, compiled once in each process."""
+    """Return the detector for a vocabulary. It is compiled once in each process."""
     return RoleDetector(vocabulary)

@@ -28,12 +28,13 @@ class SourceText:
 
     @classmethod
     def of(cls, chunks: Sequence[Chunk]) -> "SourceText":
+        """Join chunks into one text, and fold it."""
         text = _SEPARATOR.join(chunk.text for chunk in chunks)
         starts = list(accumulate((len(chunk.text) + len(_SEPARATOR) for chunk in chunks), initial=0))[:-1]
         return cls(chunks, text, fold_aligned(text), starts)
 
     def locate(self, start: int, end: int) -> tuple[int, int, int]:
-        """A span of `text` as a chunk's position and the span within that chunk."""
+        """Convert a span of `text` to a chunk's position and the span within that chunk."""
         chunk = bisect_right(self.starts, start) - 1
         return chunk, start - self.starts[chunk], end - self.starts[chunk]
 
@@ -48,6 +49,7 @@ class TidyText:
 
     @classmethod
     def of(cls, raw: str) -> "TidyText":
+        """Normalise a string's spaces, line breaks and accents, and record how that moves its offsets."""
         marks, shifts = [0], [0]
 
         def tidy(match: re.Match[str]) -> str:
@@ -64,7 +66,7 @@ class TidyText:
         return cls(_UNTIDY.sub(tidy, raw), marks, shifts)
 
     def original(self, start: int, end: int) -> Span:
-        """The caller's span for a span of `text`."""
+        """Convert a span of `text` to the span of the caller's string."""
         return self._offset(start), self._offset(end)
 
     def _offset(self, offset: int) -> int:

@@ -30,12 +30,12 @@ _LATIN_WORD = re.compile(r"[a-z0-9]")
 
 
 def spaced(text: str) -> str:
-    """Text as the scan sees it: folded, with a space for each sign."""
+    """Return text as the scan sees it: folded, with a space for each sign."""
     return fold_aligned(text).encode().translate(_SPACED).decode()
 
 
 def check_term(term: str) -> str:
-    """The term itself, or a `ValueError` that says why it cannot be matched."""
+    """Return a term in NFC, or raise a `ValueError` that says why it cannot be matched."""
     options = [fold_aligned(option) for slot in term.split() if slot != "&" for option in slot.split("|")]
     if not options or not all(_LATIN_WORD.search(option) for option in options):
         raise ValueError("each of its words must hold a Latin letter or a digit")
@@ -45,7 +45,7 @@ def check_term(term: str) -> str:
 
 
 def spellings(term: str, languages: tuple[Language, ...]) -> list[str]:
-    """Each spelling of a term, in the form of `spaced`, inflected as in these languages."""
+    """Return each spelling of a term, in the form of `spaced`, inflected as in these languages."""
     slots = term.split()
     if len(slots) == 1:
         return [form.strip() for form in _forms(slots[0], languages, False)]
@@ -54,7 +54,10 @@ def spellings(term: str, languages: tuple[Language, ...]) -> list[str]:
 
 
 def name_spellings(name: str) -> list[str]:
-    """The spellings of a name, in which no sign is notation: singular and plural, run together, with no possessive."""
+    """Return the spellings of a name: singular and plural, run together, and with no possessive.
+
+    No sign is notation.
+    """
     folded = fold_aligned(unicodedata.normalize("NFC", name))
     parts = spaced(folded).split()
     if not parts or "_" in folded:
@@ -100,7 +103,7 @@ def _invariable(language: Language) -> frozenset[str]:
 
 @cache
 def theme_language(language: Language) -> Any:
-    """The packaged grammar and theme terms of a language."""
+    """Load the packaged grammar and theme terms of a language."""
     return packaged(LANGUAGE_DATA / f"themes-{language}.yaml")
 
 
@@ -130,7 +133,10 @@ def _marked_text(folded: str) -> bytes:
 
 
 def _mark_words(text: bytes) -> bytes:
-    """Flag each word's first byte. A pattern then needs no leading space, which its neighbour would have used up."""
+    """Set the high bit of each word's first byte.
+
+    A pattern then needs no leading space, which its neighbour would use up.
+    """
     codes = np.frombuffer(b" " + text, np.uint8)
     inside = codes > _SPACE
     return (codes[1:] | (inside[1:] > inside[:-1]).view(np.uint8) * np.uint8(_WORD_START)).tobytes()

@@ -38,6 +38,8 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Theme:
+    """A subject that chunks can be about, with its names and the terms that point to it."""
+
     code: str
     slug: str
     title: str
@@ -48,6 +50,7 @@ class Theme:
 
     @property
     def names(self) -> tuple[str, ...]:
+        """Return every name of the theme: its code, slug, titles and aliases."""
         return (self.code, self.slug, self.title, self.title_pt, *self.aliases)
 
 
@@ -71,15 +74,16 @@ class Taxonomy:
     _canonical: Mapping[tuple[str, str], str]
 
     def lookup(self, name: str, entity_type: str) -> str | None:
-        """The canonical name for a listed name, code, title or alias. For a theme it is the slug."""
+        """Return the canonical name for a listed name, code, title or alias, or None. For a theme it is the slug."""
         return self._canonical.get((entity_type, _key(name, entity_type)))
 
     def theme_of(self, slug: str) -> Theme | None:
+        """Return the theme with this slug, or None."""
         return next((theme for theme in self.themes.values() if theme.slug == slug), None)
 
 
 def format_theme(name: str) -> str:
-    """The canonical form of a theme's name: "Processo de Vendas" gives "processo-vendas"."""
+    """Return the canonical form of a theme's name: "Processo de Vendas" gives "processo-vendas"."""
     parts = words(name)
     return "-".join([part for part in parts if part not in _LINKING_WORDS] or parts) or fold(name)
 
@@ -89,7 +93,7 @@ def _key(name: str, entity_type: str) -> str:
 
 
 def theme_code(name: str) -> str:
-    """The code of the theme that the taxonomy file has under this key."""
+    """Return the code of the theme that the taxonomy file has under this key."""
     return format_theme(name).upper()
 
 
@@ -112,7 +116,7 @@ def _listed(value: Any) -> Any:
 
 
 def _entries(value: Any) -> Any:
-    """A name with nothing under it is an entry too."""
+    """Give a name with nothing under it an empty entry, and refuse a list in place of entries."""
     if isinstance(value, list):
         raise ValueError("it must hold one `Name:` line for each entry, with no dash")
     return {name: entry or {} for name, entry in value.items()} if isinstance(value, Mapping) else value
@@ -165,7 +169,7 @@ _STRENGTHS: Mapping[str, Strength] = {
 
 @lru_cache(maxsize=8)
 def parse_taxonomy(additions: bytes, place: str) -> Taxonomy:
-    """The packaged taxonomy with this YAML on top. `place` names the YAML in errors."""
+    """Return the packaged taxonomy with this YAML on top. `place` names the YAML in errors."""
     file = override(_TaxonomyFile, packaged(DEFAULTS / TAXONOMY_FILE), additions, place, extend_lists=True)
     themes = {theme.code: theme for theme in starmap(_theme, _joined_by_name(file.themes))}
     people, concepts = _known(file.people, str), _known(file.concepts, format_concept)
@@ -224,18 +228,21 @@ _NULL = "tag:yaml.org,2002:null"
 
 
 def theme_entry(title: str, strong: Sequence[str], terms: Sequence[str], weak: Sequence[str]) -> dict[str, Any]:
-    """An entry of the taxonomy file, without its empty keys."""
+    """Return a theme's entry for the taxonomy file, without its empty keys."""
     entry = {"title": title, "strong_terms": list(strong), "terms": list(terms), "weak_terms": list(weak)}
     return {key: value for key, value in entry.items() if value}
 
 
 def theme_yaml(code: str, entry: Mapping[str, Any]) -> str:
-    """The lines of an entry, to stand under `themes:`."""
+    """Write an entry as the YAML lines that stand under `themes:`."""
     return _block({code: dict(entry)}, 2).rstrip()
 
 
 def with_theme(data: bytes, code: str, entry: Mapping[str, Any]) -> bytes:
-    """The file with this entry under `themes`. An entry that it has already gets the terms added to its lists."""
+    """Return a taxonomy file with this entry under `themes`. Text is only inserted, so comments and layout stay.
+
+    An entry that the file has already gets the terms added to its lists.
+    """
     expected = parse_yaml(data, _PLACE)[0]
     text = decode(data).replace("\u00a0", " ")
     text += "\n" if text and not text.endswith("\n") else ""
@@ -260,7 +267,7 @@ def _merged(given: Any, addition: Any) -> Any:
 
 
 def _inserted(text: str, mapping: yaml.MappingNode, addition: Mapping[str, Any]) -> str:
-    """The text with one key's value added to this mapping of it."""
+    """Return the text with one key's value added to this mapping of it."""
     ((key, value),) = addition.items()
     name, node = next((pair for pair in mapping.value if pair[0].value == key), (None, None))
     if name is None or node is None:
@@ -279,7 +286,7 @@ def _inserted(text: str, mapping: yaml.MappingNode, addition: Mapping[str, Any])
 
 
 def _appended(text: str, node: yaml.CollectionNode, items: Any) -> str:
-    """The text with these entries or items after the last ones of a mapping or list."""
+    """Return the text with these entries or items after the last ones of a mapping or list."""
     if node.flow_style:
         at = _last_end(node) if node.value else node.start_mark.index + 1
         return f"{text[:at]}{', ' if node.value else ''}{_flow(items)[1:-1]}{text[at:]}"
@@ -288,7 +295,7 @@ def _appended(text: str, node: yaml.CollectionNode, items: Any) -> str:
 
 
 def _last_end(node: yaml.CollectionNode) -> int:
-    """Where the last value ends. A block's own end lies after the comments that follow it."""
+    """Return where a collection's last value ends. A block's own end lies after the comments that follow it."""
     last = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
     return (
         _last_end(last) if isinstance(last, yaml.CollectionNode) and not last.flow_style else int(last.end_mark.index)
@@ -300,7 +307,7 @@ def _flow(value: object) -> str:
 
 
 def _block(value: Any, indent: int) -> str:
-    """Whole lines: one for each item of a list, and one for each key of a mapping."""
+    """Write a value as whole YAML lines: one for each item of a list, and one for each key of a mapping."""
     if isinstance(value, list):
         return "".join(f"{' ' * indent}- {_flow([item])[1:-1]}\n" for item in value)
     lines = []

@@ -1,4 +1,4 @@
-"""Which chunks hold which phrases of one to three words, and how each phrase is used, counted with arrays."""
+"""Suggestions of themes that the taxonomy lacks: subjects that sources dwell on, with terms and samples."""
 
 import re
 from collections import Counter, defaultdict
@@ -43,6 +43,7 @@ class PhraseIndex:
 
     @classmethod
     def of(cls, texts: Sequence[str], language: Language, *, least_chunks: int) -> "PhraseIndex":
+        """Index the phrases of one to three words that stand in at least `least_chunks` of these texts."""
         # Two signs in a row give an empty word, which keeps a phrase from crossing punctuation.
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         numbered = [np.fromiter(map(numbers.__getitem__, spaced(f" {text} ").split(" ")), np.int32) for text in texts]
@@ -90,15 +91,16 @@ class PhraseIndex:
         )
 
     def chunks_of(self, phrase: int) -> Numbers:
+        """Return the positions of the chunks that hold a phrase."""
         return self.row_chunk[self.bounds[phrase] : self.bounds[phrase + 1]]
 
     def tally(self, rows: NDArray[np.bool_]) -> Numbers:
-        """For each phrase, how many of these rows are its own."""
+        """Count, for each phrase, how many of the marked rows are its own."""
         return np.bincount(self.row_phrase[rows], minlength=len(self.phrases))
 
 
 def _singulars(numbers: dict[str, int], telling: frozenset[str], language: Language) -> NDArray[np.int32]:
-    """For each word's number, that of its singular where the text has both."""
+    """Map each word's number to that of its singular, where the text has both."""
     singulars = np.arange(len(numbers), dtype=np.int32)
     for word in sorted(telling):
         for plural in spellings(word, (language,))[1:]:
@@ -127,6 +129,8 @@ _SENTENCE_START = re.compile(r"(?:\A|[.!?:|\n]\W*)\Z")
 
 
 class ChunkText(NamedTuple):
+    """A chunk's text, with what is needed to rank and cite it as a sample."""
+
     source_id: str
     citation: str
     text: str
@@ -135,6 +139,8 @@ class ChunkText(NamedTuple):
 
 
 class Sample(NamedTuple):
+    """A cited passage that shows what a suggested theme is about."""
+
     citation: str
     text: str
     """Whole sentences of the chunk, verbatim."""
@@ -148,6 +154,8 @@ class _Written(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ThemeSuggestion:
+    """A theme that the taxonomy could add, with its terms, its extent and sample passages."""
+
     name: str
     terms: tuple[str, ...]
     """The phrase that gives the name, then those that go with it."""
@@ -160,7 +168,7 @@ class ThemeSuggestion:
 
 
 def suggest_themes(chunks: Iterable[ChunkText], vocabulary: Vocabulary, *, limit: int) -> list[ThemeSuggestion]:
-    """At most `limit` themes, best first. Each source's chunks come in their order."""
+    """Suggest at most `limit` new themes, best first. Each source's chunks must come in their order."""
     candidates = [(*found, corpus) for corpus in _corpora(chunks, vocabulary) for found in corpus.candidates()]
     suggestions: list[ThemeSuggestion] = []
     taken: list[str] = []
@@ -178,9 +186,9 @@ def suggest_themes(chunks: Iterable[ChunkText], vocabulary: Vocabulary, *, limit
 def describe_theme(
     name: str, terms: Sequence[str], chunks: Iterable[ChunkText], vocabulary: Vocabulary
 ) -> ThemeSuggestion | None:
-    """What the sources have around a name and these terms, in the language that has most. None if they have nothing.
+    """Find the terms and samples that go with a name and these terms, in the language that has most of them.
 
-    For the name of a suggestion and no terms, this is that suggestion.
+    Return None if no chunk holds any. For the name of a suggestion and no terms, the result is that suggestion.
     """
     found = []
     for corpus in _corpora(chunks, vocabulary):
@@ -191,7 +199,7 @@ def describe_theme(
 
 
 def _corpora(chunks: Iterable[ChunkText], vocabulary: Vocabulary) -> list["_Corpus"]:
-    """One for each language, since among all sources every word of the rarer one would stand out."""
+    """Group the chunks by language, since among all sources every word of the rarer language would stand out."""
     by_language: dict[Language, dict[str, ChunkText]] = {}
     for _, grouped in groupby(sorted(chunks, key=lambda chunk: chunk.source_id), lambda chunk: chunk.source_id):
         source = list(grouped)
@@ -216,7 +224,7 @@ class _Corpus:
         self._vague = frozenset(form for word in vague for form in spellings(word, (language,)))
 
     def candidates(self) -> Iterator[tuple[float, int]]:
-        """The likeliest subjects with their scores: how far sources dwell on each, times its use as a subject."""
+        """Yield the likeliest subjects with their scores: how far sources dwell on each, times its use as a subject."""
         index, total = self.index, self._source_count
         sizes = np.diff(index.bounds)
         pairs, depths = np.unique(index.row_phrase * total + self._source_at[index.row_chunk], return_counts=True)
@@ -242,7 +250,7 @@ class _Corpus:
         return ((scores.item(phrase), phrase) for phrase in best[scores[best] >= _LEAST_SCORE].tolist())
 
     def subject(self, phrase: int) -> _Written | None:
-        """The phrase as it is written, if it can name a theme that the taxonomy lacks."""
+        """Return a phrase as it is written, if it can name a theme that the taxonomy lacks."""
         key = self.index.phrases[phrase]
         if " " not in key and not key.endswith(tuple(theme_language(self._language)["abstract_endings"])):
             return None
@@ -254,7 +262,7 @@ class _Corpus:
         )
 
     def look_up(self, name: str) -> tuple[str, Numbers]:
-        """The term that matches a name, and the chunks that hold it."""
+        """Return the term that matches a name, and the chunks that hold it."""
         key = " ".join(spaced(name).split())
         for phrase, listed in enumerate(self.index.phrases):
             if listed[:2] == key[:2] and key in spellings(listed, LANGUAGES) and (written := self._written(phrase)):
@@ -262,13 +270,13 @@ class _Corpus:
         return name_term(name), self.holding([name_term(name)])
 
     def holding(self, terms: Sequence[str]) -> Numbers:
-        """The chunks that hold one of these terms."""
+        """Return the chunks that hold one of these terms."""
         ends = np.cumsum(self._lengths + 2)
         starts = _scanner(terms).scan(fold_aligned("\n\n".join(chunk.text for chunk in self._chunks)))[:, 1]
         return np.unique(ends.searchsorted(starts, side="right"))
 
     def describe(self, name: str, seeds: Sequence[str], own: Numbers) -> ThemeSuggestion:
-        """The theme of these chunks, which hold one of the seed terms."""
+        """Make a suggestion from the chunks `own`, which hold a seed term, adding the terms that go with it."""
         close: list[str] = []
         weak: list[str] = []
         taken = list(seeds)
@@ -294,18 +302,18 @@ class _Corpus:
         return dictionary(self._language).count(term) >= _EVERYDAY_COUNT
 
     def _is_vague(self, key: str) -> bool:
-        """Whether the phrase's noun is vague. In Portuguese it comes first, or after one adjective."""
+        """Tell whether a phrase's noun is vague. In Portuguese the noun comes first, or after one adjective."""
         words = key.split()
         nouns = words[-1:] if self._language == "en" else words[: 2 if len(words) == 2 else 1]
         return not self._vague.isdisjoint(nouns)
 
     def _new_term(self, phrase: int) -> _Written | None:
-        """The phrase as it is written, unless it is a name or the taxonomy has it."""
+        """Return a phrase as it is written, unless it is a name or the taxonomy has it."""
         taxonomy, key = self._vocabulary.taxonomy, self.index.phrases[phrase]
         return None if theme_detector(taxonomy).named_in(key) else self._written(phrase)
 
     def _companions(self, own: Numbers) -> list[tuple[int, float]]:
-        """The noun phrases that keep near these chunks, the closest first, with the share of their use that does."""
+        """Return the noun phrases that keep near these chunks, closest first, with the share of their use that does."""
         index, total = self.index, self._source_count
         around = (own[:, None] + np.arange(-_NEARBY, _NEARBY + 1)).clip(0, len(self._chunks) - 1)
         near = np.zeros(len(self._chunks), np.bool_)
@@ -325,7 +333,7 @@ class _Corpus:
         return list(zip(best.tolist(), shares[best].tolist(), strict=True))
 
     def _written(self, phrase: int) -> _Written | None:
-        """The phrase as it is mostly written, or None if that is with capitals: then it is a name."""
+        """Return a phrase as it is mostly written, or None if that is with capitals: then it is a name."""
         key = self.index.phrases[phrase]
         scanner = _scanner([key])
         own = self.index.chunks_of(phrase)
@@ -343,7 +351,7 @@ class _Corpus:
         return _Written(lower[0], next((written for written in lower if spaced(written) == key), lower[0]))
 
     def _samples(self, own: Numbers, named: WordScanner, related: WordScanner) -> tuple[Sample, ...]:
-        """The passages that hold most of the theme's terms, from different sources as far as there are any."""
+        """Pick the passages that hold most of the theme's terms, from different sources as far as there are any."""
         ranked = []
         for position in own.tolist():
             chunk = self._chunks[position]
@@ -362,7 +370,7 @@ class _Corpus:
 
 
 def name_term(name: str) -> str:
-    """A theme's name as a term, without the signs that a term takes for notation."""
+    """Turn a theme's name into a term, without the signs that a term takes for notation."""
     return " ".join(re.findall(r"[^\W_]+(?:[-'’][^\W_]+)*", name.lower()))
 
 
@@ -371,7 +379,7 @@ def _scanner(terms: Iterable[str]) -> WordScanner:
 
 
 def _passage(text: str, scanner: WordScanner) -> str | None:
-    """The first sentence in which the scanner finds something, and as many after it as make a sample."""
+    """Return the first sentence in which the scanner finds something, with as many after it as make a sample."""
     for _, place, _ in scanner.scan(fold_aligned(text))[:1].tolist():
         spans = [span for span in sentence_spans(text) if span[1] > place]
         passages = [text[spans[0][0] : end] for _, end in spans]
@@ -380,7 +388,7 @@ def _passage(text: str, scanner: WordScanner) -> str | None:
 
 
 def _overlap(phrase: str, other: str) -> bool:
-    """Whether one holds the other, or runs on from it, as "source code" does from "open source"."""
+    """Tell whether one phrase holds the other, or runs on from it, as "source code" does from "open source"."""
     ours, theirs = _word_keys(phrase), _word_keys(other)
     return set(ours) <= set(theirs) or set(theirs) <= set(ours) or ours[0] == theirs[-1] or ours[-1] == theirs[0]
 

@@ -1,4 +1,4 @@
-"""Scores each chunk for each theme. `docs/themes.md` explains the points and the confidence."""
+"""The theme detector: it scores each chunk for each theme. `docs/themes.md` explains the points and the confidence."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -42,11 +42,13 @@ class _Table(NamedTuple):
 
 @lru_cache(maxsize=8)
 def theme_detector(taxonomy: Taxonomy) -> "ThemeDetector":
-    """The detector for a taxonomy, compiled once."""
+    """Return the detector for a taxonomy. It is compiled once in each process."""
     return ThemeDetector(taxonomy)
 
 
 class ThemeDetector:
+    """Finds the themes of chunks and questions, by the weighted terms of one taxonomy."""
+
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
         self._codes = list(taxonomy.themes)
@@ -61,12 +63,15 @@ class ThemeDetector:
         self._points = np.concatenate([table.points for table in tables])
 
     def find(self, source: SourceText) -> list[ThemeHit]:
-        """The themes of each chunk, the most confident first."""
+        """Return the detected and declared themes of each chunk, the most confident first."""
         hits = {(hit.chunk, hit.theme_code): hit for hit in (*self._detected(source), *self._declared(source))}
         return sorted(hits.values(), key=lambda hit: (hit.chunk, -hit.confidence, hit.theme_code))
 
     def named_in(self, text: str) -> list[str]:
-        """The codes of the themes that a question names, best first. One specific term, title or alias is enough."""
+        """Return the codes of the themes that a question names, best first.
+
+        One specific term, title or alias is enough.
+        """
         folded = fold_aligned(fold(text))
         matches = self._scan(folded)
         points = self._points[matches[:, 0]]
@@ -81,7 +86,7 @@ class ThemeDetector:
         return [code for _, code in sorted(named)]
 
     def _scan(self, folded: str) -> NDArray[np.int64]:
-        """One row for each match, in the order of the text: the spelling's row in the tables, the start and the end."""
+        """Return one row for each match, in text order: the spelling's row in the tables, the start and the end."""
         matches = np.concatenate([scanner.scan(folded) + np.array([first, 0, 0]) for scanner, first in self._scanners])
         return matches if len(self._scanners) == 1 else matches[np.argsort(matches[:, 1], kind="stable")]
 
@@ -126,7 +131,7 @@ class ThemeDetector:
             yield ThemeHit(chunks.item(row), self._codes[column], confidence, tuple(found))
 
     def _headed(self, headings: list[str | None]) -> NDArray[np.bool_]:
-        """For each heading and theme, whether the heading names the theme."""
+        """Return a table that tells, for each heading and theme, whether the heading names the theme."""
         rows = {heading: row for row, heading in enumerate(dict.fromkeys(headings))}
         named = np.zeros((len(rows), len(self._codes)), np.bool_)
         if any(rows):
@@ -139,7 +144,7 @@ class ThemeDetector:
 
 
 def _repeats(keys: NDArray[np.int64]) -> NDArray[np.int64]:
-    """How often each key occurs, at the place where it first does; elsewhere 0."""
+    """Count each key at the place where it first occurs. All other places get 0."""
     _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
     repeats = np.zeros_like(keys)
     repeats[firsts] = counts

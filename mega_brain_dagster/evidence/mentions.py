@@ -36,6 +36,8 @@ class ParsedSource(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Findings:
+    """The mentions, theme hits and speakers that the detectors found in one source."""
+
     mentions: Sequence[Mention] = ()
     themes: Sequence[ThemeHit] = ()
     speakers: Sequence[Speaker] = ()
@@ -107,12 +109,12 @@ def _passage_rows(
 
 
 def named_themes(hits: Sequence[ThemeHit], taxonomy: Taxonomy) -> list[tuple[str, ThemeHit]]:
-    """Each hit with the name of its theme's entity."""
+    """Pair each theme hit with the name of its theme's entity."""
     return [(name, hit) for hit in hits for name in _theme_names(hit, taxonomy)]
 
 
 def _theme_names(hit: ThemeHit, taxonomy: Taxonomy) -> list[str]:
-    """A declared theme that the taxonomy lacks is filed under the last code, and is an entity of its own."""
+    """Return the entities of a theme hit. A declared theme that the taxonomy lacks is an entity of its own."""
     declared = hit.theme_code == OTHER_THEME and hit.confidence == 1
     names = [name for keyword in hit.keywords if (name := format_theme(keyword))] if declared else []
     return names or [taxonomy.themes[hit.theme_code].slug]

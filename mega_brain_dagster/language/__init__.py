@@ -1,4 +1,4 @@
-"""English and Portuguese: the language guesser, the stemmer, and all language data."""
+"""English and Portuguese: the language guesser, the word counts, and the loaders of all language data."""
 
 import gzip
 from bisect import bisect_right
@@ -24,18 +24,18 @@ _LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 @cache
 def language_data(name: str) -> Any:
-    """A YAML file of `data/`. `foundation.config` would bring pydantic, which a question has no use for."""
+    """Load a YAML file of `data/`. This does without `core.config`, which would import pydantic."""
     return yaml.load((LANGUAGE_DATA / f"{name}.yaml").read_bytes(), _LOADER)
 
 
 def word_list(name: str) -> frozenset[str]:
-    """The folded entries of a list in `data/words/`."""
+    """Load the folded entries of a list in `data/words/`."""
     return frozenset((WORD_LISTS / f"{name}.txt").read_text("utf-8").splitlines())
 
 
 @cache
 def stopwords(language: Language) -> frozenset[str]:
-    """In lower case, with and without their accents."""
+    """Return a language's stop words in lower case, with and without their accents."""
     listed = language_data("stopwords")[language]
     return frozenset([*listed.split(), *fold(listed).split()])
 
@@ -46,7 +46,10 @@ def _telling(language: Language) -> frozenset[str]:
 
 
 def guess_language(text: str, *, sample: int = 400, otherwise: Language = "en") -> Language:
-    """That of most of the small words in the first `sample` characters, and `otherwise` where they do not tell."""
+    """Guess a text's language from the stop words in its first `sample` characters.
+
+    Return `otherwise` if they do not tell.
+    """
     opening = text[:sample].lower()
     said = opening.split()
     lead = sum(map(_telling("pt").__contains__, said)) - sum(map(_telling("en").__contains__, said))
@@ -75,7 +78,7 @@ def _foreign_words(language: Language) -> BytesAhoCorasick:
 
 
 class Dictionary:
-    """Searches the file's sorted lines of word and count in place, as parsing them would cost each worker a second."""
+    """A language's word counts. The file's sorted lines are searched in place, as parsing them would take a second."""
 
     def __init__(self, language: Language) -> None:
         self._data = data = b"\n" + gzip.decompress((WORD_LISTS / f"counts-{language}.tsv.gz").read_bytes())
@@ -84,7 +87,7 @@ class Dictionary:
         self._pages.append(len(data))
 
     def count(self, word: str) -> int:
-        """The count of a lower-case word with its accents; 0 for one that is not listed."""
+        """Return the count of a lower-case word with its accents, or 0 if it is not listed."""
         key = word.encode("utf-8", "replace")
         page = max(0, bisect_right(self._first_words, key) - 1)
         found = self._data.find(b"\n%b\t" % key, self._pages[page], self._pages[page + 1])
@@ -96,4 +99,5 @@ class Dictionary:
 
 @cache
 def dictionary(language: Language) -> Dictionary:
+    """Load the word counts of a language, once."""
     return Dictionary(language)

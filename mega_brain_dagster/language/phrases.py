@@ -12,18 +12,21 @@ from mega_brain_dagster.language import language_data
 
 
 def listed_phrases(by_language: Mapping[str, str]) -> list[str]:
-    """The folded entries of a comma-separated list in each language."""
+    """Return the folded entries of a comma-separated list in each language."""
     entries = (entry.strip().strip('"') for listed in by_language.values() for entry in listed.split(","))
     return list(dict.fromkeys(fold_aligned(entry) for entry in entries if entry))
 
 
 def any_phrase(phrases: Iterable[str]) -> str:
-    """A pattern for the longest of these phrases that ends where a word ends."""
+    """Return a pattern that matches the longest of these phrases that ends where a word ends."""
     return f"{_branches(sorted(set(phrases)))}(?![a-z0-9])"
 
 
 def _branches(phrases: list[str]) -> str:
-    """Phrases that begin alike share a branch, since `re` would try each of a flat list in turn."""
+    """Return a pattern in which sorted phrases that begin alike share a branch.
+
+    `re` would try each of a flat list in turn.
+    """
     if len(phrases) == 1:
         return re.escape(phrases[0])
     groups = groupby(filter(None, phrases), key=lambda phrase: phrase[0])
@@ -51,5 +54,5 @@ class PhraseFinder:
 
 @cache
 def passage_phrases(name: str) -> PhraseFinder:
-    """For one list of `data/passages.yaml`."""
+    """Return a finder of the phrases in one list of `data/passages.yaml`."""
     return PhraseFinder(listed_phrases(language_data("passages")[name]))

@@ -1,4 +1,7 @@
-"""The stemmer: Snowball, for words that are folded and so have no accents."""
+"""Search terms: the stemmer, the terms of a text, and the glossary of words that can stand for each other.
+
+A text is stemmed in its own language, and a word of a query in both.
+"""
 
 import re
 import threading
@@ -24,7 +27,7 @@ _lock = threading.Lock()
 
 
 def stem(word: str, language: Language) -> str:
-    """The stem of one folded word."""
+    """Return the Snowball stem of one folded word."""
     if language == "pt":
         word = _ENDING.sub(lambda ending: _ENDINGS[ending[0]], word)
     elif word in _unstemmed():
@@ -35,7 +38,7 @@ def stem(word: str, language: Language) -> str:
 
 
 def stems(words: Iterable[str], language: Language) -> tuple[str, ...]:
-    """One stem for each folded word."""
+    """Return the stem of each folded word."""
     return tuple(stem(word, language) for word in words)
 
 
@@ -65,12 +68,12 @@ _MARKS = {"en": "", "pt": "·"}
 
 
 def term_of(word: str, language: Language) -> str:
-    """The index term of one folded word."""
+    """Return the index term of one folded word."""
     return stem(word, language) + _MARKS[language] if word.isalpha() else word.replace(",", ".")
 
 
 def query_words(text: str) -> list[str]:
-    """The folded words of a text, small ones included."""
+    """Return the folded words of a text, stop words included."""
     return [word for word in WORD.findall(fold(text)) if len(word) <= _LONGEST_WORD]
 
 
@@ -128,7 +131,7 @@ LONGEST_ENTRY = 4
 
 
 def equivalents(phrase: Phrase, language: Language) -> list[tuple[Language, Phrase]]:
-    """The other ways to say these folded words, in either language. Empty where the glossary lacks them."""
+    """Return the glossary's other ways to say these folded words, in either language."""
     wanted = stems(phrase, language)
     senses = [
         sense
@@ -153,7 +156,7 @@ def _sense(line: str) -> dict[Language, list[Phrase]]:
 
 @cache
 def _lines_by_opening(language: Language) -> dict[str, list[str]]:
-    """Only the lines that may hold a word are ever stemmed, which spares a first question a tenth of a second."""
+    """Index the glossary's lines by the first letters of their entries, so that few need stemming."""
     found = defaultdict(list)
     for line in map(fold, (LANGUAGE_DATA / "glossary.txt").read_text("utf-8").splitlines()):
         if line and not line.startswith("#"):

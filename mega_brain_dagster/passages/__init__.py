@@ -1,1 +1,1 @@
-"""Cutting, scoring and picking quotes. Answers, briefings and documents all take theirs from here."""
+"""Passages: cutting them from chunks, scoring them, and filing the best as quotes on roles, themes and people."""

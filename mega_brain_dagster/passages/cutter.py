@@ -1,4 +1,4 @@
-"""Cutting a source into passages: complete thoughts, each inside one chunk, with what a reader needs above it.
+"""The cutter of passages: complete thoughts, each inside one chunk, with what a reader needs above it.
 
 Every chunk is covered, since any text may answer a question. Which passages are worth showing is for the scores to say.
 """
@@ -62,11 +62,12 @@ class Passage(NamedTuple):
 
     @property
     def above(self) -> str:
+        """Return the question or headings, and the lead-in, that a reader is shown above the passage."""
         return joined_context(self.context, self.lead_in)
 
 
 def joined_context(context: str | None, lead_in: str | None) -> str:
-    """All that a reader is shown above a passage."""
+    """Join a passage's context and lead-in into the line that a reader is shown above it."""
     return f"{context}{HEADING_JOINT}{lead_in}" if context and lead_in else context or lead_in or ""
 
 
@@ -184,7 +185,7 @@ def possible_edges(text: str) -> list[int]:
 
 @lru_cache(maxsize=64)
 def _nearest_headings(path: str) -> str | None:
-    """Without the heading of a table of contents, under which a page may leave all its sections."""
+    """Return the last three headings of a path, without a "table of contents", which tells nothing."""
     telling = [each for each in path.split(HEADING_JOINT) if not _wording().contents.fullmatch(fold_aligned(each))]
     return HEADING_JOINT.join(telling[-3:]) or None
 
@@ -213,7 +214,7 @@ def _runs(chunk: _Chunk) -> Iterator[tuple[int, int]]:
 
 
 def _halves(chunk: _Chunk, totals: Sequence[int], start: int, stop: int) -> Iterator[tuple[int, int]]:
-    """Half-open runs of sentences, cut near the middle where one thought ends and another begins."""
+    """Yield half-open runs of sentences that fit a passage, cutting near the middle and between two thoughts."""
     if totals[stop] - totals[start] <= _MOST_WORDS or stop - start == 1:
         yield start, stop
         return
@@ -239,7 +240,7 @@ def _halves(chunk: _Chunk, totals: Sequence[int], start: int, stop: int) -> Iter
 
 
 def _clauses(chunk: _Chunk, start: int, end: int) -> Iterator[Span]:
-    """A sentence that is too long for a passage, cut at a pause near its middle or else between two words."""
+    """Yield a sentence in parts that fit a passage, cutting at a pause near its middle or else between two words."""
     if chunk.fits(start, end):
         yield start, end
         return
@@ -287,7 +288,7 @@ def _questions(chunks: Sequence[_Chunk], hidden: Collection[int]) -> Iterator[_E
 
 
 def _question(chunk: _Chunk) -> _Excerpt | None:
-    """The last question among a turn's last sentences, with what it needs before it."""
+    """Return the last question among a turn's last sentences, with the sentences that it needs before it, or None."""
     sentences = chunk.sentences[-5:]
     asking = [at for at in range(max(len(sentences) - 3, 0), len(sentences)) if chunk.asks(sentences[at])]
     if not asking:

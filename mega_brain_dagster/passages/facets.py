@@ -28,7 +28,7 @@ _ELSEWHERE = 0.5
 
 
 def facets_of(entity_type: str) -> tuple[str, ...]:
-    """A person's quotes are sorted like a theme's."""
+    """Return the facets under which quotes on this type of entity are sorted. A person's are a theme's."""
     return ROLE_FACETS if entity_type == "role" else THEME_FACETS
 
 
@@ -94,7 +94,7 @@ def _is_inside(place: int, spans: Collection[Span]) -> bool:
 def _points(entity_type: str, shares: Mapping[str, float]) -> list[float]:
     """Sum the weights of these cues for each facet, each times its share."""
     facets, meanings = facets_of(entity_type), _cues(entity_type)[1]
-    points, strong, doubtful = [0.0] * len(facets), set(), set()
+    points, strong, doubtful = [0.0] * len(facets), set[int](), set[int]()
     for phrase, share in shares.items():
         for at, weight in meanings[phrase]:
             points[at] += weight * share

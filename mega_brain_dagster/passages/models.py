@@ -40,7 +40,7 @@ _Floats = NDArray[np.float64]
 
 
 class Bag(NamedTuple):
-    """For each example, the half-open range from `first` to `last` of these buckets."""
+    """Hashed words for many examples. Each example has the half-open range from `first` to `last` of `buckets`."""
 
     buckets: _Places
     first: _Places
@@ -48,19 +48,21 @@ class Bag(NamedTuple):
 
     @property
     def damping(self) -> _Floats:
-        """What each bucket of an example counts for."""
+        """Return the weight of each bucket of each example, which is lower in a long example."""
         return 1 / np.sqrt(self.last - self.first + 15.0)
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """One row for each example. Each bag has its own table of weights."""
+    """The input of a model, with one row for each example. Each bag has its own table of weights."""
 
     bags: Mapping[str, Bag]
     measures: _Floats
 
 
 class RoleExample(NamedTuple):
+    """A passage and a role, with the figures by which the role model judges the pair."""
+
     passage: int
     names: Sequence[Span]
     """Where the passage names the role, as offsets in its chunk. May be empty."""
@@ -77,6 +79,8 @@ class RoleExample(NamedTuple):
 
 
 class ThemeExample(NamedTuple):
+    """A passage and a theme, with the figures by which the theme model judges the pair."""
+
     passage: int
     theme: str
     distinct_terms: int
@@ -99,7 +103,7 @@ class ThemeExample(NamedTuple):
 
 
 class PassageScorer:
-    """The passages of one source."""
+    """Computes the features and scores of the passages of one source, whose words it hashes once."""
 
     def __init__(self, source: SourceText, passages: Sequence[Passage]) -> None:
         self._source, self._passages = source, passages
@@ -116,19 +120,21 @@ class PassageScorer:
         self._measures = self._measure() if passages else np.zeros((0, 0))
 
     def usefulness_features(self) -> Features:
+        """Return each passage's words, word pairs, opening and closing words, and measures."""
         places = (self._first, self._first + 1, self._last - 1)
         marks = _marks([self._marked(place, kind) for kind, place in enumerate(places, 1)])
         words, pairs = (Bag(buckets, self._first, self._last) for buckets in (self._words, self._pairs))
         return Features({"words": words, "pairs": pairs, "marks": marks}, self._measures)
 
     def usefulness(self) -> _Floats:
-        """From 0 to 1 for each passage. Advertising and a show's opening and closing words get 0."""
+        """Score each passage's usefulness from 0 to 1. Advertising and a show's opening and closing words get 0."""
         if not self._passages:
             return np.zeros(0)
         promoting = promoting_chunks(self._source)
         return score("usefulness", self.usefulness_features()) * [p.chunk not in promoting for p in self._passages]
 
     def role_features(self, examples: Sequence[RoleExample]) -> Features:
+        """Return each example's features: its passage's, the words around the role's name, and counts and cues."""
         rows = np.array([example.passage for example in examples], np.intp)
         starts = np.array([self._source.starts[self._passages[row].chunk] for row in rows], np.intp)
         named = np.array([bool(example.names) for example in examples])
@@ -151,11 +157,14 @@ class PassageScorer:
         return Features({**self._bags(first, last), **focus, "marks": _marks(around)}, measures)
 
     def role_scores(self, examples: Sequence[RoleExample]) -> _Floats:
-        """From 0 to 1: whether a briefing on the role should quote the passage."""
+        """Score from 0 to 1 whether a briefing on each example's role should quote its passage."""
         return score("role", self.role_features(examples)) if examples else np.zeros(0)
 
     def theme_features(self, examples: Sequence[ThemeExample]) -> Features:
-        """A word counts for each theme in its own way. A theme that the user added is scored by the measures alone."""
+        """Return each example's features.
+
+        A word has its own weight for each shipped theme; other themes go by the measures.
+        """
         rows = np.array([example.passage for example in examples], np.intp)
         places, first, last = _gathered(self._first[rows], self._last[rows])
         sizes = last - first
@@ -167,7 +176,7 @@ class PassageScorer:
         return Features({"words": Bag(self._words.take(places), first, last), "theme_words": by_theme}, measures)
 
     def theme_scores(self, examples: Sequence[ThemeExample]) -> _Floats:
-        """From 0 to 1: whether the passage is about the theme."""
+        """Score from 0 to 1 whether each example's passage is about its theme."""
         return score("theme", self.theme_features(examples)) if examples else np.zeros(0)
 
     def _bags(self, first: _Places, last: _Places) -> dict[str, Bag]:
@@ -218,12 +227,15 @@ def _flags(values: Iterable[object]) -> NDArray[np.bool_]:
 
 
 def bucket(hashes: NDArray[np.uint64]) -> _Places:
-    """The row of each hash in a table of weights."""
+    """Return the row of each hash in a table of weights."""
     return ((hashes * _ODD) >> np.uint64(64 - BUCKET_BITS)).view(np.intp)
 
 
 def score(model: str, features: Features) -> _Floats:
-    """Rounded, so that the last bits of a processor's arithmetic change no document."""
+    """Apply a model to each example, for a score from 0 to 1.
+
+    Rounding keeps a processor's last bits out of the documents.
+    """
     weights = _weights(model)
     total = (features.measures * weights["measures"]).sum(axis=1) + weights["bias"]
     for name, bag in features.bags.items():
@@ -232,7 +244,7 @@ def score(model: str, features: Features) -> _Floats:
 
 
 def promoting_chunks(source: SourceText) -> set[int]:
-    """The chunks that hold a phrase of advertising, an intro or an outro, with the rest of a short turn."""
+    """Return the chunks that hold a phrase of advertising, an intro or an outro, with the rest of a short turn."""
     found, chunks = set[int](), source.chunks
     for _, start, end in passage_phrases("promotion").find(source.folded):
         first = last = source.locate(start, end)[0]
@@ -253,7 +265,7 @@ def _gathered(first: _Places, last: _Places) -> tuple[_Places, _Places, _Places]
 
 
 def _marks(columns: Sequence[_Places]) -> Bag:
-    """Words in telling places, such as the opening, from one column for each place."""
+    """Make a bag of the words in telling places, such as the opening, from one column for each place."""
     first = np.arange(len(columns[0])) * len(columns)
     return Bag(np.stack(columns, axis=1).ravel(), first, first + len(columns))
 

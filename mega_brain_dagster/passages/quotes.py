@@ -1,4 +1,4 @@
-"""Filing the passages of one source under the roles, themes, concepts and people that they tell something of."""
+"""The quotes of one source: its passages, filed under the roles, themes, concepts and people that they tell of."""
 
 import re
 from bisect import bisect, bisect_left
@@ -55,7 +55,10 @@ class Filed(NamedTuple):
 
 
 class Filer:
-    """`find_roles` is the role detector's `find`, which here reads the title, the headings and the questions."""
+    """Files the passages of one source as quotes, each under an entity that it or the text above it names.
+
+    `find_roles` is the role detector's `find`. It reads only the title and headings; all other roles are in `mentions`.
+    """
 
     def __init__(
         self,
@@ -221,7 +224,7 @@ class Filer:
             yield Filed(self._passages[example.passage], "theme", example.theme, "", round(score, 3))
 
     def _on_concepts(self, usefulness: Sequence[float]) -> Iterator[Filed]:
-        """Where a concept is given its name or its meaning."""
+        """File each passage that gives a concept its name or its meaning."""
         for mention in self._mentions:
             for row in self._in_chunk.get(mention.chunk, ()) if mention.entity_type == "concept" else ():
                 passage = self._passages[row]
@@ -253,7 +256,7 @@ class Filer:
         return not (asks or _is_outline(text)) and _WHOLE_WORDS.match(text) is not None
 
     def _as_shown(self, passage: Passage) -> Passage:
-        """Speech makes its points slowly, so a part of a turn comes with the rest of it where that is not long."""
+        """Widen a spoken passage to its whole turn where that is not long, since speech makes its points slowly."""
         chunk, rows = self._source.chunks[passage.chunk], self._in_chunk[passage.chunk]
         first, last = self._passages[rows[0]], self._passages[rows[-1]]
         if chunk.speaker and chunk.text.count(" ", first.start, last.end) < _MOST_SPOKEN_WORDS:
@@ -290,11 +293,11 @@ def _is_outline(text: str) -> bool:
 
 
 def _with_doers(heading: str) -> str:
-    """A section on support engineering is one on the support engineer."""
+    """Replace each line of work in a heading by its doer: "support engineering" gives "support engineer"."""
     doers = language_data("passages")["doers"]
     return _WORD.sub(lambda word: doers.get(word[0].lower(), word[0]), heading)
 
 
 def _only(people: Sequence[str]) -> str | None:
-    """A ready-made chunk without a speaker is credited to the one person whom it declares."""
+    """Return the one person whom a ready-made chunk declares, or None if it declares several or none."""
     return people[0] if len(people) == 1 else None

@@ -15,8 +15,12 @@ def test_a_quote_is_filed_only_under_the_title_that_it_names(home):
     assert filed(home, f"{head}\n\n{vp}\n") == {("HEAD-OF-PRODUCT", head), ("VP-OF-PRODUCT", vp)}
 
 
-def test_a_mind_map_or_a_list_of_bare_topics_is_no_quote(home):
+def test_a_mind_map_is_quoted_as_a_list_and_a_list_of_bare_topics_not_at_all(home):
     topics = "- Product manager\n  - Responsibilities\n    - Roadmap\n    - Pricing\n  - Skills\n    - Empathy\n"
     tree = "Product manager\n├── is responsible for the roadmap\n└── owns the pricing of each plan\n"
+    as_list = "Product manager\nis responsible for the roadmap\nowns the pricing of each plan"
     sentence = f"The product manager {OWNS}"
-    assert filed(home, f"{topics}\n---\n\n{tree}\n{sentence}\n") == {("PRODUCT-MANAGER", sentence)}
+    assert filed(home, f"{topics}\n---\n\n{tree}\n{sentence}\n") == {
+        ("PRODUCT-MANAGER", sentence),
+        ("PRODUCT-MANAGER", as_list),
+    }

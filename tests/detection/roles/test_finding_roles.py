@@ -244,8 +244,8 @@ def test_the_work_of_a_role_does_not_redefine_its_acronym(names):
 @pytest.mark.parametrize(
     ("text", "name", "level", "detail"),
     [
-        ("the SA manager", "SOLUTIONS-ARCHITECT", "direct", "manager"),
-        ("a CSM Director", "CUSTOMER-SUCCESS-MANAGER", "direct", "director"),
+        ("the SA manager", "SA-MANAGER", "direct", None),
+        ("a CSM Director", "CSM-DIRECTOR", "direct", None),
         ("the BDR manager", "SDR-MANAGER", "direct", None),
         ("the Whatever Director", "DIRECTOR", "direct", None),
         ("a database guy", "DATABASE-SPECIALIST", "emergent", None),
@@ -253,7 +253,7 @@ def test_the_work_of_a_role_does_not_redefine_its_acronym(names):
         ("she is a DevRel", "DEVELOPER-ADVOCATE", "direct", None),
     ],
 )
-def test_a_loose_title_makes_no_role_of_its_own(find, text, name, level, detail):
+def test_a_loose_title_is_emergent_and_a_rank_over_an_acronym_is_its_own_role(find, text, name, level, detail):
     assert [(m.name, m.detection_type, m.detail) for m in find(text)] == [(name, level, detail)]
 
 
