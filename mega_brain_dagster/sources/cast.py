@@ -86,10 +86,6 @@ class Cast:
             resolved = self._resolved[label] = self._resolve(label)
         return resolved
 
-    def renamed(self, speaker: str) -> str | None:
-        """Return the person whom the config gives for a speaker that the format names; None if it says nobody."""
-        return self._settled.get(fold(speaker), speaker) or None if self._settled else speaker
-
     def person(self, name: str) -> str | None:
         """Return the one declared person who has this name, or this part of a name."""
         if exact := self.names.get(fold(name)):

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from mega_brain_dagster.sources.fields import SPEAKER_KEYS, Fields, first, key_of, short_text
-from mega_brain_dagster.sources.labels import speaker_name
+from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, Fields, first, key_of, short_text
+from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label, speaker_name
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
 from mega_brain_dagster.sources.times import (
     Kind,
     elapsed,
@@ -29,16 +31,15 @@ _WHO = [
         rf"\w*{who}\w*{_FULL_NAME}",
         rf"\w*{who}\w*(?:displayname|globalname|nickname)",
         rf"\w*{who}\w*(?<!last)(?<!file)(?:name|nome)|nome(?:d[oa])?{who}",
-        rf"(?:detected)?{who}(?:label)?",
+        rf"(?:detected)?{who}(?:label)?" + "|who|quem" * (who == _SPEAKER),
         rf"{who}\w*?{_NUMBER}",
     )
-] + [re.compile(rf"{_FULL_NAME}|displayname|name|nome|who|quem|role")]
+] + [re.compile(rf"{_FULL_NAME}|displayname|name|nome|role")]
 """Keys that name a speaker, the best first. Those after the first five do so only in a conversation."""
 _SURE = 5
 _IDS = (3, 4, 8, 9)
 CHANNELS = {"microphone": "Me", "mic": "Me", "system": "Them", "speaker": "Them", "speakers": "Them"}
 """A recorder on one's own computer knows only which side of the call a sound came from."""
-
 _SCALES = {"ms": 10**3, "milli": 10**3, "us": 10**6, "micro": 10**6, "tick": 10**7, "ns": 10**9, "nano": 10**9}
 _UNIT = (
     r"(?:in)?(?:(?P<unit>ms|milli|us|micro|tick|ns|nano)(?:s|ec|ecs|seconds?)?|(?P<seconds>s|secs?|seconds|segundos))"
@@ -50,7 +51,7 @@ _STARTS = [
     for pattern in (
         rf"(?:{_START}|{_WHEN}|from){_UNIT}",
         rf"{_START}|tempo(?:de)?inicio|tempoinicial",
-        r"offsetsfrom|timestamps?(?:from|start)?|time(?:code|start|from)?|tempo|horario|hora|ts|t",
+        r"offsetsfrom|timestamps?(?:from|start)?|time(?:code|start|from)?|tempo|horario|hora|ts|t|secs?|seconds",
         r"offset|from",
         r"dateunixtime|(?:created|sent|posted|create)(?:at|time|date|datetime)|date|datetime|data|datahora",
     )
@@ -58,6 +59,8 @@ _STARTS = [
 _LOOSE = 3
 _END = re.compile(rf"(?:end|ended|stop|fim|to){_WHEN}{{0,2}}(?:relative|absolute)?(?:{_UNIT})?")
 _DEEPEST = 3
+_BORDER = " | "
+_LONGEST_HEADER = 150
 
 
 class Starts(NamedTuple):
@@ -243,3 +246,82 @@ def _unstated_scale(records: Sequence[Fields], starts: Sequence[object], words: 
 def _whole(value: object) -> int | None:
     text = str(value).removesuffix(".0")
     return int(text) if text.isascii() and text.isdecimal() and len(text) < 18 else None
+
+
+def name_columns(table: Sequence[Sequence[object]]) -> list[dict[str, object]]:
+    """Return rows that have no known keys as records, if a few people take turns at sentences in them."""
+    if len(table) < 3 or len({len(cells) for cells in table}) > 1:
+        return []
+    columns = list(zip(*table, strict=True))
+    worded = [column for column in columns if all(isinstance(cell, str) for cell in column)]
+    texts = max(worded, key=lambda column: sum(cell.count(" ") for cell in column), default=())
+    speakers = next((column for column in worded if column is not texts and _take_turns(column)), None)
+    if not speakers or sum(ends_sentence(text) or text.count(" ") > 5 for text in texts) <= len(texts) / 2:
+        return []
+    named = {"text": texts, "speaker": speakers, **dict(zip(("start", "end"), filter(_rise, columns), strict=False))}
+    return [dict(zip(named, cells, strict=True)) for cells in zip(*named.values(), strict=True)]
+
+
+def _take_turns(names: Sequence[str]) -> bool:
+    if not 1 < len(set(names)) <= (len(names) + 1) / 2:
+        return False
+    shaped = sum(read_label(name[:LONGEST_LABEL]).likeness >= Likeness.NAME_SHAPED for name in names)
+    return shaped >= 0.7 * len(names) and sum(one != other for one, other in pairwise(names)) >= len(set(names))
+
+
+def _rise(column: Sequence[object]) -> bool:
+    """Whether these are times, and not the rows' numbers."""
+    times = [time for cell in column if (time := parse_instant(cell) or parse_seconds(cell)) is not None]
+    steps = {later - earlier for earlier, later in pairwise(times)}
+    return len(times) == len(column) and min(steps) >= 0 and not steps <= {0, 1}
+
+
+def with_tables_as_turns(pieces: list[Piece], notes: Notes) -> list[Piece]:
+    """The pieces, with each such table as its turns and without its header row."""
+    tops = [index for index, piece in enumerate(pieces) if "|" in piece.text and len(piece.text) < _LONGEST_HEADER]
+    laid: list[Piece] = []
+    done = looked = 0
+    for top in tops:
+        if top < looked:
+            continue
+        below = (pieces[index] for index in range(top + 1, len(pieces)))
+        rows = list(takewhile(lambda piece: piece.join == Join.ITEM, below))
+        looked = top + 1 + len(rows)
+        if len(rows) > 1 and (turns := _table_turns([key_of(cell) for cell in pieces[top].text.split(_BORDER)], rows)):
+            # What follows the table is not its last speaker's.
+            laid += [*pieces[done:top], *turns, turns[-1]._replace(text="", speaker=UNNAMED, start_seconds=None)]
+            done, notes.layout = looked, "table"
+    return laid + pieces[done:] if laid else pieces
+
+
+def _table_turns(keys: Sequence[str], rows: Sequence[Piece]) -> list[Piece]:
+    """None for an agenda, which names speakers too but has no sentences."""
+    text_key = next((key for key in (*TEXT_KEYS, "message", "mensagem") if key in keys), None)
+    if not text_key or not any(is_speaker_key(key) or key in ("name", "nome") for key in keys):
+        return []
+    records = [dict(_table_cells(row.text.split(_BORDER), keys, text_key)) for row in rows]
+    texts = [record.pop(text_key) for record in records]
+    speakers = find_speakers(records, {}, timed=False)
+    if not any(speakers) or sum(ends_sentence(text) or text.count(" ") > 8 for text in texts) <= len(rows) / 2:
+        return []
+    starts = find_starts(records, sum(text.count(" ") + 1 for text in texts)).seconds
+    return [
+        row._replace(text=text, join=Join.CHUNK, speaker=speaker, start_seconds=start)
+        for row, text, speaker, start in zip(rows, texts, speakers, starts, strict=True)
+    ]
+
+
+def _table_cells(cells: list[str], keys: Sequence[str], text_key: str) -> Iterator[tuple[str, str]]:
+    """Empty cells are gone by now, so in a short row the longest cell is the text, and the others go by their looks."""
+    if len(cells) >= len(keys):
+        start = keys.index(text_key)
+        end = start + 1 + len(cells) - len(keys)
+        yield from zip(keys, [*cells[:start], _BORDER.join(cells[start:end]), *cells[end:]], strict=True)
+        return
+    names = [cell for cell in cells if not stamp_at(cell, 0) and not cell.isdecimal()]
+    text = max(names, key=lambda cell: (ends_sentence(cell), len(cell)), default="")
+    yield text_key, text
+    speaker_key = next((key for key in keys if is_speaker_key(key)), "speaker")
+    yield from [(speaker_key, name) for name in names if name != text][:1]
+    time_key = next((key for key in keys if find_starts([{key: "0:01"}], 1).seconds[0]), "start")
+    yield from [(time_key, cell) for cell in cells if stamp_at(cell, 0)][:1]

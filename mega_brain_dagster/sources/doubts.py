@@ -136,6 +136,8 @@ class _Check:
 
     def _has_unlabelled_talk(self) -> bool:
         """Return whether the file is one talk without a label, in which only interruptions and answers have one."""
+        if any(piece.speaker is not None for piece in self._pieces):
+            return False
         unlabelled = sum(self._length(run.start, run.stop) for run in self._runs if run.kind == "open")
         others = [run for run in self._runs if run.turn and not self._is_declared(run.turn.label.name)]
         if not others:

@@ -22,8 +22,10 @@ _FRONT_MATTER = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]*+\n)*?)(?:---|\.\.\.)[
 _OPENING = re.compile(r"\s{0,20}---[ \t]*\n((?:[^\n]*+\n?){0,40}+)")
 _TOML = re.compile(r"\+\+\+[ \t]*\n((?:[^\n]*+\n)*?)\+\+\+[ \t]*(?:\n|\Z)")
 _ENTRY = re.compile(r"""^[ \t]{0,8}["']?(\w[\w -]{0,40}?)["']?[ \t]{0,8}[:=](.*)""", re.MULTILINE)
-_LONGEST_FRONT_MATTER = 100_000
+_LONGEST_FRONT_MATTER = 2_000_000
+"""Characters. It may hold a whole transcript."""
 _MOST_BRACKETS = 500
+_FLAT_BRACKETS = re.compile(r"\[[\w ]*+\]|\{[\w :,.]*+\}")
 # Every value stays as written: 1:02:03 is no number in base 60, and an id of 010 is not 8.
 _LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -109,7 +111,8 @@ def _holds_entries(block: str) -> bool:
 
 def _load(block: str) -> dict[Any, Any] | None:
     # The C parser overflows its stack on deep nesting.
-    if block.count("[") + block.count("{") > _MOST_BRACKETS or "- " * 20 in block or "? " * 20 in block:
+    nested = _FLAT_BRACKETS.sub("", block)
+    if nested.count("[") + nested.count("{") > _MOST_BRACKETS or "- " * 20 in block or "? " * 20 in block:
         return None
     try:
         given = yaml.load(block, _LOADER)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.core.text import count_of, fold
 from mega_brain_dagster.sources.pieces import Outline
 
 _THIS_FILE = '"/<this file>"'
@@ -26,6 +26,12 @@ class Declared:
     """The person whose words are those without a label."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """The person behind each label, or "" for a label that is no speaker."""
+
+    def person(self, speaker: str | None) -> str | None:
+        """Return the person whom `labels` gives for a speaker, who may be nobody; else the speaker."""
+        if not (speaker and self.labels):
+            return speaker
+        return next((name for label, name in self.labels.items() if fold(label) == fold(speaker)), speaker) or None
 
 
 class Notes:

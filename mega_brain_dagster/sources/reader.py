@@ -157,15 +157,15 @@ def _reader(name: str) -> Callable[[Any, Notes], list[Source]]:
         from mega_brain_dagster.sources.formats import pdf
 
         return pdf.read
-    from mega_brain_dagster.sources.formats import html, json_file, markdown, office, subtitles, table, text, timed_text
+    from mega_brain_dagster.sources.formats import captions, data_files, html, markdown, office, text
 
     readers: dict[str, Callable[[Any, Notes], list[Source]]] = {
         "text": text.read,
         "markdown": markdown.read,
-        "subtitles": subtitles.read,
-        "json": json_file.read,
-        "timed_text": timed_text.read,
-        "table": table.read,
+        "subtitles": captions.read_subtitles,
+        "json": data_files.read_json,
+        "timed_text": captions.read_xml,
+        "table": data_files.read_table,
         "html": html.read,
         "docx": office.read_docx,
         "pptx": office.read_pptx,

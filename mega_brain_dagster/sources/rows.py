@@ -7,13 +7,12 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mega_brain_dagster.core.records import Chunk, Source
-from mega_brain_dagster.sources.captions import Cue, caption_chunks
 from mega_brain_dagster.sources.columns import CHANNELS, find_speakers, find_starts, flatten, has_end, names_of_ids
 from mega_brain_dagster.sources.fields import Fields, first, names, short_text
 from mega_brain_dagster.sources.layer_marks import LAYER_KEYS
 from mega_brain_dagster.sources.lines import unwrap
 from mega_brain_dagster.sources.metadata import describe
-from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.notes import Declared, Notes
 from mega_brain_dagster.sources.notices import without_placeholder
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Outline, Piece, clean, ends_sentence, make_chunks
 from mega_brain_dagster.sources.turns import CHAT_PAUSE, find_turns
@@ -29,6 +28,8 @@ _HTML = re.compile(r"<(?:p|div)[ >].*>\s*+", re.DOTALL)
 _EMPHASIS = re.compile(r"(?<![\w*])(\*\*?|_)(?=\w)([^*_]++)(?<=\S)\1(?![\w*])")
 _EVENT = re.compile(r"service|system|(?:channel|group)_\w+")
 _LONGEST_WORD_GAP = 2
+_MOST_ROLLING_LINES = 4
+_DASH = re.compile(r"[-–—] ?(?=[^\d>-])")
 
 
 class Row(NamedTuple):
@@ -37,6 +38,15 @@ class Row(NamedTuple):
     line: int | None = None
     unnamed: bool = False
     """The row has a key for its speaker, and leaves it empty."""
+
+
+class Cue(NamedTuple):
+    """What is on the screen at one time."""
+
+    lines: tuple[tuple[str | None, str], ...]
+    """Each with its speaker, where the format names one."""
+    start_seconds: float | None
+    line: int | None = None
 
 
 class _Said(NamedTuple):
@@ -49,7 +59,7 @@ def read_rows(
     rows: Sequence[Row],
     format_name: str,
     header: Fields,
-    warnings: tuple[str, ...] = (),
+    file_notes: Notes,
     *,
     segments: bool | None = None,
     roster: Mapping[str, str] | None = None,
@@ -67,9 +77,9 @@ def read_rows(
         groups.setdefault(default if are_channels else name or default, []).append(row)
     sources = []
     for name, group in groups.items():
-        notes = Notes()
-        chunks = _chunks(group, roster or {}, notes, segments=segments)
-        source = notes.onto(Source(chunks, format_name, declared_id=name, warnings=warnings))
+        notes = file_notes.part()
+        chunks = _chunks(group, roster or {}, header, notes, segments=segments)
+        source = notes.onto(Source(chunks, format_name, declared_id=name))
         # A source has one layer, so its most private row decides.
         for layer in sorted({str(layer) for row in group if (layer := first(row.fields, LAYER_KEYS)) is not None}):
             source = describe(source, {"layer": layer})
@@ -82,7 +92,7 @@ def word_count(rows: Iterable[Row]) -> int:
 
 
 def _chunks(
-    rows: Sequence[Row], roster: Mapping[str, str], notes: Notes, *, segments: bool | None
+    rows: Sequence[Row], roster: Mapping[str, str], header: Fields, notes: Notes, *, segments: bool | None
 ) -> tuple[Chunk, ...]:
     flat = [flatten(row.fields) for row in rows]
     starts = find_starts(flat, word_count(rows))
@@ -97,8 +107,8 @@ def _chunks(
     if segments or (not declares and ((starts.instants and has_end(flat[0])) or _are_captions(said, flat[0]))):
         are_words = len(rows) > 3 and word_count(rows) <= 1.1 * len(rows)
         notes.layout = "words" if are_words else "segments"
-        return caption_chunks(list(_cues(_in_order(list(_sentences(said)) if are_words else said))), notes)
-    return tuple(chunk for entry in said for chunk in _ready_made(*entry))
+        return caption_chunks(list(_cues(_in_order(list(_sentences(said)) if are_words else said))), notes, header)
+    return tuple(chunk for entry in said for chunk in _ready_made(*entry, notes))
 
 
 def _shared(rows: Sequence[Row]) -> Fields:
@@ -176,7 +186,7 @@ def _messages(
         text = "" if is_event else without_placeholder(_CHAT_MARKUP.sub(shown, _without_html(row.text, notes)))
         if not text:
             notes.leave_out("notices", row.text)
-        speaker = short_text(row.fields.get("forwardedfrom")) or speaker
+        speaker = notes.settled.person(short_text(row.fields.get("forwardedfrom")) or speaker)
         join = Join.LINE if speaker and instant - before < CHAT_PAUSE else Join.CHUNK
         for line in text.splitlines():
             if line.startswith("> "):
@@ -195,17 +205,44 @@ def _without_html(message: str, notes: Notes) -> str:
     return "\n".join(piece.text for piece in html_pieces(message, Outline(), notes))
 
 
-def _ready_made(row: Row, speaker: str | None, start: float | None) -> Iterator[Chunk]:
+def _ready_made(row: Row, speaker: str | None, start: float | None, notes: Notes) -> Iterator[Chunk]:
     """One chunk, unless the text is too long for one or holds labelled turns."""
     lines = row.text.splitlines()
     pieces: Iterable[Piece] = [Piece(row.text.strip(), line=row.line, speaker=speaker)]
     if len(lines) > 1:
         unwrapped = unwrap([(line, row.line, None) for line in lines])
         pieces = (piece._replace(join=min(piece.join, Join.LINE), speaker=speaker) for piece in unwrapped)
-    if ":" in row.text:
-        pieces = find_turns(pieces, Notes())
+    if ":" in row.text or notes.settled != Declared():
+        pieces = find_turns(pieces, notes)
     declared_id = short_text(first(row.fields, _ID_KEYS))
     people, themes = names(first(row.fields, _PEOPLE_KEYS)), names(first(row.fields, _THEME_KEYS))
     for chunk in make_chunks(pieces):
         seconds = start if chunk.start_seconds is None else chunk.start_seconds
         yield chunk._replace(start_seconds=seconds, declared_id=declared_id, people=people, themes=themes)
+
+
+def caption_chunks(cues: Sequence[Cue], notes: Notes, fields: Fields | None = None) -> tuple[Chunk, ...]:
+    """The cues joined into turns. A cue without a speaker goes on with the last one."""
+    return make_chunks(find_turns(_caption_pieces([cue for cue in cues if cue.lines]), notes, fields))
+
+
+def _caption_pieces(cues: Sequence[Cue]) -> Iterator[Piece]:
+    repeats = [0, *(_overlap(before, cue) for before, cue in pairwise(cues))]
+    # People repeat themselves too, so repeats are dropped only where the captions plainly roll.
+    rolls = sum(bool(repeat) and repeat < len(cue.lines) for repeat, cue in zip(repeats, cues, strict=False))
+    rolling = rolls > 0 and sum(map(bool, repeats)) >= len(cues) * 0.3
+    before = ""
+    for cue, repeat in zip(cues, repeats, strict=False):
+        for speaker, text in cue.lines[repeat if rolling else 0 :]:
+            if dash := _DASH.match(text):
+                # A dash opens another speaker's line, unless it only goes on with a sentence.
+                text = text[dash.end() :]
+                speaker = speaker or (None if text[:1].islower() and not ends_sentence(before) else UNNAMED)
+            yield Piece(text, Join.SPACE, cue.line, None, speaker, cue.start_seconds)
+            before = text
+
+
+def _overlap(before: Cue, cue: Cue) -> int:
+    """How many lines stay on the screen from the cue before."""
+    most = min(len(before.lines), len(cue.lines), _MOST_ROLLING_LINES)
+    return next((count for count in range(most, 0, -1) if before.lines[-count:] == cue.lines[:count]), 0)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.sources.cast import Cast, declared_in
+from mega_brain_dagster.sources.columns import with_tables_as_turns
 from mega_brain_dagster.sources.doubts import Change, check_speakers
 from mega_brain_dagster.sources.fields import SPEAKER_KEYS, TEXT_KEYS, Fields, key_of
 from mega_brain_dagster.sources.headers import (
@@ -24,12 +25,11 @@ from mega_brain_dagster.sources.headers import (
     untimed_headers,
 )
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, WORDS, Likeness, read_label
-from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.notes import Declared, Notes
 from mega_brain_dagster.sources.notices import is_notice, without_placeholder
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, clean, ends_sentence
 from mega_brain_dagster.sources.speakers import LONGEST_TURN, infer_speakers, is_chat
 from mega_brain_dagster.sources.times import CLOCK, HINT, Kind, Stamp, elapsed, find_stamp, keep_time, parse_seconds
-from mega_brain_dagster.sources.turn_tables import with_tables_as_turns
 
 CHAT_PAUSE = 300
 """Seconds. Messages of one sender that follow sooner are one turn."""
@@ -104,7 +104,7 @@ def find_turns(given: Iterable[Piece], notes: Notes, fields: Fields | None = Non
     if named or times:
         _blank_notices(pieces, turns, notes, is_chat=bool(found.turns) and is_chat(found.turns[0]))
         _blank_title(pieces, cast, min(turns, default=0), notes)
-    return _follow(pieces, turns, changes, chapters, cast)
+    return _follow(pieces, turns, changes, chapters, notes.settled)
 
 
 def _split_at_changes(pieces: list[Piece]) -> list[Piece]:
@@ -459,7 +459,11 @@ def _unnamed_captions(pieces: Sequence[Piece], headers: Sequence[Header]) -> Ite
 
 
 def _follow(
-    pieces: Sequence[Piece], turns: Mapping[int, _Turn], changes: Mapping[int, Change], chapters: set[int], cast: Cast
+    pieces: Sequence[Piece],
+    turns: Mapping[int, _Turn],
+    changes: Mapping[int, Change],
+    chapters: set[int],
+    settled: Declared,
 ) -> Iterator[Piece]:
     """Yield each piece with the speaker and time that hold there. The last time of all ends with its section."""
     speaker: str | None = None
@@ -480,7 +484,7 @@ def _follow(
             speaker = change.speaker or None
         elif seconds is not None and join == Join.LINE:
             join = Join.SPACE
-        speaker = cast.renamed(given) if given else speaker
+        speaker = settled.person(given) if given else speaker
         if seconds is not None:
             paused = now is not None and seconds - now > (_LONG_PAUSE if ends_sentence(before) else 3 * _LONG_PAUSE)
             join, now = Join.CHUNK if paused else join, seconds

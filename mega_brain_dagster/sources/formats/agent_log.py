@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.sources.formats.json_records import JsonFile
 from mega_brain_dagster.sources.formats.markdown import markdown_pieces
 from mega_brain_dagster.sources.limits import Unreadable
+from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import Join, Piece, clean, make_chunks
+from mega_brain_dagster.sources.records import Record
 
 _Line = tuple[dict[str, Any], int | None]
 
@@ -48,8 +49,8 @@ class _Session:
                 self.facts.setdefault(name, clean(told)[:_LONGEST_TITLE])
 
 
-def read(file: JsonFile) -> list[Source] | None:
-    lines = [(record.value, record.line) for record in file.records if isinstance(record.value, dict)]
+def read(records: list[Record], notes: Notes) -> list[Source] | None:
+    lines = [(record.value, record.line) for record in records if isinstance(record.value, dict)]
     if any(_is_claude_code(record) for record, _ in lines):
         session = _claude_code(lines)
     elif any(record.get("type") in _CODEX_TYPES and "payload" in record for record, _ in lines):
@@ -68,7 +69,13 @@ def read(file: JsonFile) -> list[Source] | None:
     date = facts.get("started", "")[:10] or None
     return [
         Source(
-            chunks, "agent log", "agent_log", title=title, date=date, warnings=file.warnings, facts=(*facts.items(),)
+            chunks,
+            "agent log",
+            "agent_log",
+            title=title,
+            date=date,
+            warnings=tuple(notes.warnings),
+            facts=(*facts.items(),),
         )
     ]
 

@@ -16,6 +16,7 @@ from mega_brain_dagster.sources.formats.html import Element, TreeReader, is_pros
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import BRANCH, Join, Outline, Piece, ends_sentence, is_outline, make_chunks
+from mega_brain_dagster.sources.records import chunks_in_front_matter
 from mega_brain_dagster.sources.turns import find_turns
 
 _OPTIONS = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE
@@ -87,7 +88,7 @@ def read(text: str, notes: Notes) -> list[Source]:
     """Return the one source in a Markdown file."""
     fields, warnings, body = split_front_matter(text)
     reader = _Reader(body, Outline(), notes)
-    chunks = make_chunks(find_turns(reader.pieces(), notes, fields))
+    chunks = chunks_in_front_matter(fields, notes) + make_chunks(find_turns(reader.pieces(), notes, fields))
     source = notes.onto(Source(chunks, "markdown", title=reader.outline.first), reader.outline)
     return [as_decision_record(describe(source, fields, warnings), body, fields)]
 

@@ -8,14 +8,14 @@ from striprtf.striprtf import rtf_to_text
 
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.sources.captions import caption_chunks
 from mega_brain_dagster.sources.formats.archive import Archive, attribute, beside, open_archive
+from mega_brain_dagster.sources.formats.captions import has_cues, read_cues
 from mega_brain_dagster.sources.formats.html import html_pieces
-from mega_brain_dagster.sources.formats.subtitles import has_cues, read_cues
 from mega_brain_dagster.sources.limits import Unreadable
 from mega_brain_dagster.sources.metadata import describe
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import Join, Outline, Piece, make_chunks, paragraph_pieces, raised, row_piece
+from mega_brain_dagster.sources.rows import caption_chunks
 from mega_brain_dagster.sources.turns import find_turns
 
 _HEADING = re.compile(r"heading ?(\d)|title")

@@ -3,11 +3,12 @@
 import re
 
 from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.sources.formats import subtitles
+from mega_brain_dagster.sources.formats.captions import has_cues, read_subtitles
 from mega_brain_dagster.sources.lines import numbered, unwrap, without_page_margins
 from mega_brain_dagster.sources.metadata import describe, read_link, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import clean, is_generic_title, make_chunks
+from mega_brain_dagster.sources.records import chunks_in_front_matter
 from mega_brain_dagster.sources.turns import find_turns
 
 _HASH_LINES = re.compile(r"\s*+(?:# .*+\n)++")
@@ -16,11 +17,13 @@ _HASH_LINES = re.compile(r"\s*+(?:# .*+\n)++")
 def read(text: str, notes: Notes) -> list[Source]:
     """Return the one source in a text file."""
     fields, warnings, body = split_front_matter(text)
-    if subtitles.has_cues(body[:10_000].lstrip().split("\n")):
-        return subtitles.read(text, notes)
+    if has_cues(body[:10_000].lstrip().split("\n")):
+        return read_subtitles(text, notes)
     title, url, body = _split_header(body, notes)
     pieces = unwrap(without_page_margins(numbered(body.rstrip()), notes))
-    source = Source(make_chunks(find_turns(pieces, notes, fields)), title=title, url=url)
+    source = Source(
+        chunks_in_front_matter(fields, notes) + make_chunks(find_turns(pieces, notes, fields)), title=title, url=url
+    )
     return [describe(notes.onto(source), fields, warnings)]
 
 

@@ -1,16 +1,22 @@
 """SRT, WebVTT and SBV, read leniently: real exports break each of these standards."""
 
 import html
+import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
 
 from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.sources.captions import Cue, caption_chunks
+from mega_brain_dagster.sources.formats.archive import attribute, parse_xml
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label, speaker_name
 from mega_brain_dagster.sources.limits import Unreadable
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import clean
+from mega_brain_dagster.sources.records import Record, RecordFile, read_records
+from mega_brain_dagster.sources.rows import Cue, caption_chunks
 from mega_brain_dagster.sources.times import parse_seconds
 
 _TIME = r"(?:\d{1,4}:)?\d{1,4}:\d{1,2}(?:[.,:]\d{1,9})?"
@@ -19,21 +25,26 @@ _BROKEN_TIMING = re.compile(r"\s*+\S{0,20}\d:\S{0,20}\s*+-->")
 _NAME_AFTER_TIMING = re.compile(r"\d \[([^\[\]]{1,60})\]\s*+$")
 _TEAMS_TIME = re.compile(r"(\d:\d\d?:\d\d?)\.(\d\d?)")
 _NOT_SPEECH = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
+_VTT_BLOCK = re.compile(r"^(?:NOTE|STYLE|REGION|WEBVTT)\b.*+(?:\n(?!.*-->).++)*+", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
 _MARKUP = re.compile(
     r"<r[tp](?:[.\s][^<>]*+)?>[^<]*+|</?(?:[biucsv]|font|lang|ruby|r[tp]|span|br)(?:[.\s][^<>]*+)?/?>|<\d[\d:.]*+>|\{\\[^{}]*+\}",
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&#?\w{1,30};")
+_ROOT = re.compile(r"<(?:\w++:)?(?:tt|timedtext|transcript)[\s>]")
+_SPEAKER = re.compile(r"[<\s](?:\w++:)?(?:speaker|who|falante)(?:[-_]?(?:id|name))?(?:=|[>/]| \w++=)", re.IGNORECASE)
+_COUNT = re.compile(r"([\d.]{1,20})(ms|t|f)")
 
 
-def read(text: str, notes: Notes) -> list[Source]:
+def read_subtitles(text: str, notes: Notes) -> list[Source]:
     fields, warnings, body = split_front_matter(text)
     is_vtt = body.lstrip().startswith("WEBVTT")
     cues = read_cues(body.split("\n"))
     if not cues and not is_vtt:
         raise Unreadable("No timed captions were found. If the file is plain text, give it the extension .txt.")
-    source = Source(caption_chunks(cues, notes), "vtt" if is_vtt else "srt")
+    notes.leave_out("markup", "\n".join(_VTT_BLOCK.findall(body)) if is_vtt else "")
+    source = Source(caption_chunks(cues, notes, fields), "vtt" if is_vtt else "srt")
     return [describe(notes.onto(source), fields, warnings)]
 
 
@@ -117,3 +128,75 @@ def _with_name_lines(cues: list[Cue]) -> list[Cue]:
         else cue
         for cue in cues
     ]
+
+
+def read_xml(text: str, notes: Notes) -> list[Source]:
+    """Return the captions of TTML or YouTube's XML, or the turns of other XML that names speakers."""
+    other = Unreadable("This XML holds no captions, and other XML is not read. Save it as text.", "skipped")
+    if not (_ROOT.search(text, 0, 2000) or _SPEAKER.search(text, 0, 20_000)):
+        raise other
+    try:
+        root = parse_xml(io.StringIO(text.lstrip()))
+    except ParseError as error:
+        raise Unreadable(f"The XML is broken ({error}). Export or download it again.") from None
+    has_records = root.tag != "tt" and _SPEAKER.search(text, 0, 20_000)
+    if has_records and (sources := read_records(RecordFile([Record(_as_record(root), None)], "xml"), notes)):
+        return sources
+    if not _ROOT.search(text, 0, 2000):
+        raise other
+    names = {attribute(agent, "id"): clean(agent.findtext("name") or "") for agent in root.iter("agent")}
+    cues = []
+    for element, agent, start in _captions(root, root, "", None):
+        speaker = speaker_name(names.get(agent) or agent) or None
+        # YouTube escapes its text twice.
+        said = html.unescape(_text(element)) if root.tag != "tt" else _text(element)
+        lines = filter(None, map(clean, said.split("\u2028" if root.tag == "tt" else "\n")))
+        cues.append(Cue(tuple((speaker, line) for line in lines), start))
+    return [notes.onto(Source(caption_chunks(cues, notes), "ttml"))]
+
+
+def _as_record(element: Element) -> dict[str, Any]:
+    """Return an element as JSON would give it. A child is a field if it is a lone text or a speaker, else a list."""
+    record: dict[str, Any] = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
+    if own := clean(" ".join([element.text or "", *(child.tail or "" for child in element)])):
+        record["name" if _SPEAKER.match(f"<{element.tag}>") else "text"] = own
+    counts = Counter(child.tag for child in element)
+    for child in element:
+        if counts[child.tag] == 1 and not (len(child) or child.attrib):
+            record[child.tag] = child.text
+        elif counts[child.tag] == 1 and _SPEAKER.match(f"<{child.tag}>"):
+            record[child.tag] = _as_record(child)
+        elif isinstance(listed := record.setdefault(child.tag, []), list):
+            listed.append(_as_record(child))
+    return record
+
+
+def _captions(
+    element: Element, root: Element, agent: str, start: float | None
+) -> Iterator[tuple[Element, str, float | None]]:
+    """Each caption with its speaker and start. It inherits the one, and counts the other from its parent's."""
+    agent = attribute(element, "agent") or agent
+    if (own := _start(element, root)) is not None:
+        start = round(own + (start or 0), 3)
+    if element.tag in ("p", "text"):
+        yield element, agent or attribute(element.find("span"), "agent"), start
+    else:
+        for child in element:
+            yield from _captions(child, root, agent, start)
+
+
+def _text(element: Element) -> str:
+    if element.tag == "metadata" or attribute(element, "ruby") in ("text", "textContainer", "delimiter"):
+        return ""
+    own = "\u2028" if element.tag == "br" else element.text or ""
+    return own + "".join(_text(child) + (child.tail or "") for child in element)
+
+
+def _start(element: Element, root: Element) -> float | None:
+    given = f"{element.get('t')}ms" if element.get("t") else element.get("begin") or element.get("start") or ""
+    if not (count := _COUNT.fullmatch(given)):
+        return parse_seconds(given)
+    rates = {"ms": "1000", "t": attribute(root, "tickRate") or "1", "f": attribute(root, "frameRate") or "30"}
+    rate = rates[count[2]][:12]
+    whole = count[1].partition(".")[0]
+    return parse_seconds(int(whole), per_second=int(rate)) if whole and rate.isdecimal() and int(rate) else None

@@ -7,28 +7,61 @@ speaker or time has those of the turn that holds it.
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
-from typing import Any
+from itertools import chain, groupby
+from typing import Any, NamedTuple
 
-from mega_brain_dagster.core.records import Source
-from mega_brain_dagster.sources.columns import find_speakers, find_starts, flatten, is_speaker_key, is_turn_key
+from mega_brain_dagster.core.records import Chunk, Source
+from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.sources.columns import (
+    find_speakers,
+    find_starts,
+    flatten,
+    is_speaker_key,
+    is_turn_key,
+    name_columns,
+)
 from mega_brain_dagster.sources.fields import TEXT_KEYS, Fields, fields_of, first, key_of, short_text
-from mega_brain_dagster.sources.formats.json_records import ALTERNATIVES, JsonFile, Record, record_fields, text_rows
 from mega_brain_dagster.sources.labels import Likeness, read_label
 from mega_brain_dagster.sources.layer_marks import LAYER_KEYS
+from mega_brain_dagster.sources.lines import unwrap
 from mega_brain_dagster.sources.metadata import describe
+from mega_brain_dagster.sources.notes import Notes
+from mega_brain_dagster.sources.pieces import make_chunks
 from mega_brain_dagster.sources.rows import Row, read_rows, word_count
+from mega_brain_dagster.sources.turns import find_turns
 
 _SEGMENT_KEYS = ("segments", "utterances", "transcription", "transcript", "sentences")
+_TRANSCRIPT_KEYS = (*_SEGMENT_KEYS, "transcricao", "dialogue")
+_SHORTEST_TRANSCRIPT = 20
+"""Words. A shorter text under such a key is a link or a note."""
 _ROSTER = re.compile(r"\w*(?:speaker|participant|user|member|part(?:y|ie)|attendee|falante|people)\w*")
 _ROSTER_IDS = ("speakerid", "speaker", "speakerlabel", "label", "userid", "id", "index")
 _ROSTER_NAMES = ("realname", "fullname", "displayname", "name", "nome", "speakername")
 _TITLE_KEYS = ("title", "titulo", "topic", "subject", "sourceid", "meetingid", "callid")
-
 _Path = tuple[str, ...]
+ALTERNATIVES = ("alternatives", "nbest")
+_TEXT_KEYS = (
+    *TEXT_KEYS,
+    *("punctuatedword", "word", "palavra", "utf8", "message", "mensagem", "msg", "display", "displaytext", "rawtext"),
+    *("transcripttext", "phrase", "line", "value", "words"),
+)
+
+
+class Record(NamedTuple):
+    """A value in a file, with the line on which it starts, if that is known."""
+
+    value: Any
+    line: int | None
+
+
+class RecordFile(NamedTuple):
+    """The records of a file: the lines of JSON Lines, the rows of a table, the items of a list, or one object."""
+
+    records: list[Record]
+    format: str = "json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,21 +124,56 @@ class _Candidate:
         return bool(self.speakers), named, self.is_timed, not are_words, are_chunks, self._tells, len(self.rows)
 
 
-def read(file: JsonFile) -> list[Source] | None:
-    """None where the file has no list of turns, or is itself a list of rows or ready-made chunks."""
+def read_records(file: RecordFile, notes: Notes) -> list[Source] | None:
+    """Return the sources in a file's records: turns at any depth, unnamed columns or ready-made chunks; else None."""
     nodes: defaultdict[_Path, list[_Node]] = defaultdict(list)
     for record in file.records:
         for node in _walk(record.value, record.line, None, (), listed=len(file.records) > 1):
             nodes[node.path].append(node)
+    sources = _read_turns(file, nodes, notes) or _read_cells(file, notes) or _read_chunks(file, notes)
+    if sources:
+        notes.leave_out("other fields", "\n".join(_other_prose(chain.from_iterable(nodes.values()))))
+        sources[0] = notes.onto(sources[0])
+    return sources
+
+
+def chunks_in_front_matter(fields: Fields, notes: Notes) -> tuple[Chunk, ...]:
+    """Return the turns of a transcript that stands in the front matter, as a list of records or as one text."""
+    given = first(fields, _TRANSCRIPT_KEYS)
+    if isinstance(given, str) and given.count(" ") >= _SHORTEST_TRANSCRIPT:
+        return make_chunks(find_turns(unwrap([(line, None, None) for line in given.split("\n")]), notes, fields))
+    lists = {key: value for key, value in fields.items() if isinstance(value, list | dict)}
+    if given is None:
+        # Under another key, it has to show that it is one.
+        lists = {key: value for key, value in lists.items() if _names_speakers(value)}
+    sources = read_records(RecordFile([Record(lists, None)]), notes.part()) if lists else None
+    return tuple(chunk for source in sources or () for chunk in source.chunks)
+
+
+def _names_speakers(value: object) -> bool:
+    records = [fields_of(item) for item in value[:5] if isinstance(item, dict)] if isinstance(value, list) else []
+    return any(any(map(is_speaker_key, fields)) and first(fields, _TEXT_KEYS) for fields in records)
+
+
+def _other_prose(nodes: Iterable[_Node]) -> Iterator[str]:
+    for node in nodes:
+        for key, value in node.value.items():
+            if isinstance(value, str) and value.count(" ") > 2 and key_of(key) not in _TEXT_KEYS:
+                yield value
+
+
+def _read_turns(file: RecordFile, nodes: dict[_Path, list[_Node]], notes: Notes) -> list[Source] | None:
+    """Read the best list of turns. Return None where there is none, or the file is itself a list of rows."""
     lists = [found for path, found in nodes.items() if found[0].listed or (not path and len(nodes) == 1)]
-    candidates = list(map(_Candidate, lists))
+    candidates = list(map(_Candidate, lists)) if any(nodes) else []
     most = max((candidate.words for candidate in candidates), default=0)
     whole = [candidate for candidate in candidates if candidate.is_turns and candidate.words >= 0.6 * most]
     best = max(whole, key=_Candidate.merit, default=None)
     if best is None:
-        return _strings(file)
+        return _read_strings(file, notes)
     if best.path in ((), ("chunks",)):
         return None
+    notes.warnings += best.warnings
     roster = dict(_roster(nodes))
     sources = []
     for owner, rows in best.parts:
@@ -113,8 +181,7 @@ def read(file: JsonFile) -> list[Source] | None:
             rows = _diarized(rows, lists)
         headers = list(_headers(owner))
         header = {key: value for fields in reversed(headers) for key, value in fields.items() if key not in LAYER_KEYS}
-        warnings = file.warnings + best.warnings
-        for source in read_rows(rows, "json transcript", header, warnings, segments=True, roster=roster):
+        for source in read_rows(rows, f"{file.format} transcript", header, notes, segments=True, roster=roster):
             sources.append(_with_layers(source, headers))
     return sources
 
@@ -130,7 +197,7 @@ def _walk(value: Any, line: int | None, parent: _Node | None, path: _Path, *, li
         yield (node := _Node(value, line, parent, path, listed))
         for key, inner in value.items():
             if isinstance(inner, dict | list):
-                yield from _walk(inner, line, node, (*path, key_of(key)), listed=False)
+                yield from _walk(inner, line, node, (*path, key_of(str(key))), listed=False)
 
 
 def _is_numbered(entry: tuple[str, Any]) -> bool:
@@ -235,8 +302,8 @@ def _with_layers(source: Source, headers: Sequence[Fields]) -> Source:
     return source
 
 
-def _strings(file: JsonFile) -> list[Source] | None:
-    """A transcript whose segments are bare strings."""
+def _read_strings(file: RecordFile, notes: Notes) -> list[Source] | None:
+    """Read a transcript whose segments are bare strings."""
     sources: list[Source] = []
     for record in file.records:
         header = fields_of(record.value) if isinstance(record.value, dict) else {}
@@ -244,5 +311,120 @@ def _strings(file: JsonFile) -> list[Source] | None:
         found = isinstance(segments, list) and text_rows([Record(segment, None) for segment in segments])
         if not found or "chunks" in header:
             return None
-        sources += read_rows(found[0], "json transcript", header, file.warnings + found[1], segments=True)
+        notes.warnings += found[1]
+        sources += read_rows(found[0], f"{file.format} transcript", header, notes, segments=True)
     return sources
+
+
+def text_rows(records: Sequence[Record]) -> tuple[list[Row], tuple[str, ...]] | None:
+    """The records that have text, and a warning about the others. None when most have none."""
+    rows, others = [], []
+    for position, (value, line) in enumerate(records, 1):
+        fields = record_fields(value) if isinstance(value, dict) else {}
+        text = _text(first(fields, _TEXT_KEYS) if isinstance(value, dict) else value)
+        if isinstance(text, str) or isinstance(first(fields, TEXT_KEYS), int | float):
+            unnamed = bool(fields) and any(
+                entry is None and is_speaker_key(key_of(key)) for key, entry in value.items()
+            )
+            rows.append(Row(str(text), fields, line, unnamed))
+        elif not _is_empty(value, text):
+            others.append(f"line {line}" if line else f"item {position}")
+    if len(others) > len(rows):
+        return None
+    count = count_of(len(others), "item")
+    return rows, (f"Left out for want of a `text`: {count}, from {others[0]}. Add the key.",) if others else ()
+
+
+def record_fields(record: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a record, with those of the best of its alternatives."""
+    fields = fields_of(record)
+    best = first(fields, ALTERNATIVES)
+    return fields_of(best[0]) | fields if isinstance(best, list) and isinstance(best[0], dict) else fields
+
+
+def _text(value: Any) -> Any:
+    """A text may come as lines, as runs of which some have a style, or wrapped in an object."""
+    if isinstance(value, dict):
+        value = first(fields_of(value), (*TEXT_KEYS, "parts"))
+    if not isinstance(value, list):
+        return value
+    if all(isinstance(part, str) for part in value):
+        return "\n".join(value)
+    runs = [part.get("text") if isinstance(part, dict) and "type" in part and len(part) < 4 else part for part in value]
+    return "".join(map(str, runs)) if all(isinstance(run, str) for run in runs) else value
+
+
+def _is_empty(value: Any, text: Any) -> bool:
+    return not value or (text is None and isinstance(value, dict) and any(key_of(key) in _TEXT_KEYS for key in value))
+
+
+def _read_cells(file: RecordFile, notes: Notes) -> list[Source] | None:
+    """Read a conversation whose records have no key that we know: arrays, short keys, or a name as the key."""
+    for records, header in sorted(_lists(file.records, {}), key=lambda found: -len(found[0])):
+        if isinstance(records[0].value, dict) and text_rows(records[:5]):
+            return None
+        if named := name_columns([_cells(record.value) for record in records]):
+            rows = [
+                Row(str(fields["text"]), {**fields, **_layer(value)}, line)
+                for fields, (value, line) in zip(named, records, strict=True)
+            ]
+            return read_rows(rows, f"{file.format} transcript", header, notes, segments=True)
+    return None
+
+
+def _lists(records: list[Record], header: Fields) -> Iterator[tuple[list[Record], Fields]]:
+    """Each list that only objects hold, with what these declare."""
+    if len(records) > 1:
+        yield records, header
+    elif records and isinstance(holder := records[0].value, dict):
+        for value in holder.values():
+            inner = [Record(item, None) for item in (value if isinstance(value, list) else [value])]
+            yield from _lists(inner, _declared(header, fields_of(holder)))
+
+
+def _declared(outer: Fields, inner: Fields) -> Fields:
+    """Two layers that differ make one that is not known, and so is private."""
+    layers = {str(fields[key]) for fields in (outer, inner) for key in LAYER_KEYS if key in fields}
+    return {**outer, **inner} | ({"layer": " and ".join(sorted(layers))} if layers else {})
+
+
+def _layer(value: Any) -> Fields:
+    return (
+        {key: entry for key, entry in fields_of(value).items() if key in LAYER_KEYS} if isinstance(value, dict) else {}
+    )
+
+
+def _cells(value: Any) -> list[object]:
+    if isinstance(value, dict):
+        return list(next(iter(value.items())) if len(value) == 1 else value.values())
+    return value if isinstance(value, list) else []
+
+
+def _read_chunks(file: RecordFile, notes: Notes) -> list[Source] | None:
+    """Read a list of rows or ready-made chunks, or one or more objects with `chunks`."""
+    sources: list[Source] = []
+    loose = []
+    for record in file.records:
+        if (items := _chunks_in(record.value)) is None:
+            loose.append(record)
+        elif found := text_rows([Record(item, record.line if len(file.records) > 1 else None) for item in items]):
+            notes.warnings += found[1]
+            # Whisper under Hugging Face Transformers calls its segments chunks, too.
+            segments = any(isinstance(row.fields.get("timestamp"), list) for row in found[0])
+            sources += read_rows(found[0], file.format, fields_of(record.value), notes, segments=segments)
+        else:
+            return None
+    header = {}
+    if len(loose) > 1 and isinstance(loose[0].value, dict) and text_rows(loose[:1]) is None:
+        # JSON Lines has no outer object, so a first line without text may speak for the file.
+        fields = fields_of(loose[0].value)
+        header = fields if fields.keys() & {"sourceid", "layer", "title"} else {}
+    if not (found := text_rows(loose[1:] if header else loose)):
+        return None
+    notes.warnings += found[1]
+    return sources + read_rows(found[0], file.format, header, notes)
+
+
+def _chunks_in(value: object) -> list[object] | None:
+    entries = value.items() if isinstance(value, dict) else ()
+    return next((items for key, items in entries if key_of(key) == "chunks" and isinstance(items, list)), None)
