@@ -8,7 +8,6 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
-from mega_brain_dagster.cells.contracts import load_cells
 from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.errors import MegaBrainError, NewerFormatError
 from mega_brain_dagster.core.home import Home
@@ -148,6 +147,7 @@ def journal_is_applied(home: Home) -> bool:
 
 def refuse_newer_formats(home: Home) -> None:
     """Raise if a later release wrote anything that a run reads or rewrites. Other faults are left to the steps."""
+    from mega_brain_dagster.cells.contracts import load_cells
     from mega_brain_dagster.cells.events import read_events
     from mega_brain_dagster.documents.inventory import live_documents
     from mega_brain_dagster.registry.history import read_first_seen, read_trigger_log

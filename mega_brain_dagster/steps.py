@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from mega_brain_dagster.cells.contracts import require_name_resolver
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Layer
@@ -168,6 +167,7 @@ def count_chunks(work: Work) -> None:
 
 def normalize_entities(work: Work) -> None:
     """Decide which names across the sources are one entity."""
+    from mega_brain_dagster.cells.contracts import require_name_resolver
     from mega_brain_dagster.registry.names import normalize_names
 
     require_name_resolver(work.home)

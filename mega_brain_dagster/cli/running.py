@@ -16,7 +16,7 @@ from typing import Any
 from mega_brain_dagster.cli.output import note, print_json, say, shown_titles
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
-from mega_brain_dagster.core.machine import become
+from mega_brain_dagster.core.machine import become, do_without_pandas
 from mega_brain_dagster.core.records import LAYER_NAMES
 from mega_brain_dagster.core.runs import run_status, this_process, worked_since_run, writing
 from mega_brain_dagster.core.setup import set_up_home
@@ -41,6 +41,7 @@ _LOCATION = {".dagster/repository": "__repository__@mega_brain_dagster.definitio
 
 def run_job(home: Home, confirmed: Collection[Confirmation], *, private: bool, as_json: bool) -> None:
     """Run the main job, unless nothing has changed since it last succeeded, and say what it did."""
+    do_without_pandas()
     home.create()
     counts, warnings = ({}, []) if _nothing_to_do(home) else _materialize(home, confirmed)
     counts = {asset: _NOTHING.get(asset, {}) | counts.get(asset, {}) for asset in _NOTHING | counts}

@@ -38,6 +38,14 @@ def spare_addresses() -> None:
             mallopt(_M_ARENA_MAX, 2)
 
 
+def do_without_pandas() -> None:
+    """Have imports of pandas fail in a process of our own that needs none.
+
+    Arrow and DuckDB work without it, but where it is installed they load it, in 0.3 s, to look at any Python value.
+    """
+    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+
+
 def usable_memory() -> int:
     """Return the bytes that may be used: the least of the machine's memory, the container's limit and `ulimit -v`."""
     found = [psutil.virtual_memory().total]

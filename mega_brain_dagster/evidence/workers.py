@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.machine import do_without_pandas
 from mega_brain_dagster.core.runs import is_alive, this_process
 from mega_brain_dagster.core.settings import load_settings
 
@@ -260,6 +261,7 @@ def _interrupted_after(seconds: float) -> Iterator[None]:
 def _prepare(parent: str) -> None:
     """Set up a worker of our own."""
     _end_with(parent)
+    do_without_pandas()
     collect_rarely()
 
 

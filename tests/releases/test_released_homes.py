@@ -37,8 +37,7 @@ def holds_what_was_stored(home, release):
 def test_a_released_home_opens_runs_and_rolls_back(home, release):
     with tarfile.open(Path(__file__).with_name(f"home-{release}.tar.xz")) as archive:
         archive.extractall(home.root, filter="data")
-    if release != "1.0.0":
-        holds_what_was_stored(home, release)
+    assert "Run `mega-brain run`" in cli("roles", expect=1).stderr
     assert materialize().success
     holds_what_was_stored(home, release)
     assert "CALL" in cli("task", "list").stdout
