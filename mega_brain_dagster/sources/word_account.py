@@ -54,8 +54,8 @@ def with_word_account(sources: Sequence[Source], whole: str, lines: str = "", *,
     whole, targets = (whole, "") if "](" in read else _without_link_targets(whole)
     rest, unmatched = _without_shared_lines(whole, read)
     rest = html.unescape(html.unescape(rest)) if "&" in rest else rest
-    lost = _count(rest)
-    _take(lost, unmatched)
+    kept = _count(unmatched)
+    lost = Counter({word: max(0, count - kept[word]) for word, count in _count(rest).items() - kept.items()})
     counts = Counter({MARKUP: count_words(targets)})
     for reason, texts in groupby(sorted(given), key=lambda entry: entry[0]):
         counts[reason] += _take(lost, "\n".join(text for _, text in texts))

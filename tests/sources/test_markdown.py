@@ -129,3 +129,8 @@ def test_every_chunk_has_its_line(read):
     text = "One.\n\n> Two.\n\n\n<p>Three.</p>\n\nFour.\n| Five | 5 |\n|---|---|\n| Six | 6 |\n\n    Seven.\n"
     lines = [(chunk.text[:4], chunk.line) for chunk in read(text, ".md").chunks]
     assert lines == [("One.", 1), ("Two.", 3), ("Thre", 6), ("Four", 8), ("Five", 9), ("Seve", 13)]
+
+
+def test_html_copied_from_a_rendered_page_keeps_this_files_lines(read):
+    [chunk] = read('\n<table><tr data-sourcepos="99:1-99:9"><td>Pay</td></tr></table>', ".md").chunks
+    assert (chunk.text, chunk.line) == ("Pay", 2)

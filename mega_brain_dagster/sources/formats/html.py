@@ -127,6 +127,12 @@ class TreeReader:
 
     def read(self, tree: Element) -> list[Piece]:
         """Return the pieces of a tree, and enter its headings into the outline."""
+        self.walk(tree)
+        self._break(Join.PARAGRAPH)
+        return self._pieces
+
+    def walk(self, tree: Element) -> None:
+        """Take an element with all that is inside it, and the text that follows it."""
         walk = etree.iterwalk(tree, ("start", "end", "comment", "pi"))
         whole, depth = None, 0
         for event, element in walk:
@@ -150,8 +156,6 @@ class TreeReader:
                 self._structure(str(name), opens=False)
             if tail := element.tail:
                 self._add(tail)
-        self._break(Join.PARAGRAPH)
-        return self._pieces
 
     def _enter(self, element: Element) -> bool:
         """Open an element. Return whether it has been taken whole, with its children."""

@@ -4,7 +4,7 @@ What is done here bridges the gap between GitHub's Markdown and what people and 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import cached_property
 
 from cmarkgfm.cmark import Options, markdown_to_html_with_extensions
@@ -32,6 +32,7 @@ _TAG = re.compile(r"<(?:/?([A-Za-z][\w-]*+)(?=[\s/>])|[!?])")
 _HTML_TAGS = tags | {"details", "summary", "main", "picture", "path", "embed"}
 _SWALLOWING = frozenset(
     {"script", "style", "pre", "textarea", "title", "iframe", "svg", "select", "button", "nav", "footer"}
+    | {f"h{level}" for level in range(1, 7)}
 )
 _WRAPPERS = "a|br|center|details|div|figure|img|p|section|span|summary"
 _FENCES = ("```", "~~~")
@@ -39,6 +40,7 @@ _LINE_MARK = re.compile(r"^\s*+(?:#{1,6} |\| ?)|(?<=^[-*] )\[[ xX]\] | ?\|$")
 _INLINE_MARK = re.compile(r"[*_`\[\\]")
 _PROSE_START = re.compile(r"\*\*|[\[<>|]|[-*+] |\d{1,3}[.)] |#{2,6} |[A-ZÀ-Þ][a-zà-ÿ ]")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,2}[.)]) ")
+_CELL_BORDER = re.compile(r"\|(?<!\\\|)")
 _TABLE_RULE = re.compile(r"[-:| \t]*+")
 _LONGEST_UNDERLINED = 120
 _MOST_DRIFT = 50
@@ -60,6 +62,8 @@ _BEFORE: tuple[_Rewrite, ...] = (
     ("<", re.compile(r"<%[^<%]*+%>"), _line_feeds),
     # Such a line would make raw HTML of the Markdown below it.
     ("<", re.compile(rf"\n *+(?:</?(?:{_WRAPPERS})\b[^<>]*+> *+)++(?=\n)"), _line_feeds),
+    # HTML that was copied from a rendered page has positions that are not this file's.
+    ("<", re.compile(r"(<\w++[^<>]*?) data-sourcepos\b"), r"\1 data-copied"),
     # Obsidian's links, callouts, block ids and highlights.
     ("[[", re.compile(r"(!)?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]++)\]\](?!\()"), _wiki_link),
     ("[!", re.compile(r"> ?\[![\w-]{1,30}\][-+]? *+(.*+)"), r"> \1  "),
@@ -123,11 +127,7 @@ def _without_stray_tags(text: str) -> str:
 
 def _tree(markdown: str) -> Element:
     html = markdown_to_html_with_extensions(markdown, _OPTIONS, _EXTENSIONS)
-    html = _rewritten(html, _AFTER)
-    for needless, kept in (("<strong>", ""), ("</strong>", ""), ("</p>\n", "</p>"), ("</li>\n", "</li>")):
-        # Each would be one more node to build and to visit.
-        html = html.replace(needless, kept)
-    return parse_html(html, "a")
+    return parse_html(_rewritten(html, _AFTER), "a")
 
 
 def _plain(line: str) -> str:
@@ -149,7 +149,16 @@ class _Reader(TreeReader):
 
     def pieces(self) -> list[Piece]:
         """Return the pieces of the text."""
-        return self.read(_tree(self._text))
+        for body in _tree(self._text):
+            self._add(body.text or " ")
+            for element in body:
+                position = element.get("data-sourcepos")
+                if not (position and self._take_plain(element, str(element.tag), position)):
+                    self.walk(element)
+                elif element.tail != "\n":
+                    self._add(element.tail or " ")
+        self._break(Join.PARAGRAPH)
+        return self._pieces
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -165,28 +174,42 @@ class _Reader(TreeReader):
         name, position = str(element.tag), element.get("data-sourcepos")
         if not position:
             return self._open(element, name)
-        line = int(position.partition(":")[0])
-        if name in ("p", "li") and line and not (self._parts or len(element)):
-            # Most of any text is plain paragraphs and items, which need none of the state below.
-            text, after = element.text or "", Join.ITEM if self._lists else Join.PARAGRAPH
-            self._line, self._join = line, max(self._join, after)
-            if "\n" in text or text.startswith("|"):
-                self._first_line, self._is_raw = line, False
-                self._emit(text)
-            elif text := text.strip():
-                self._pieces.append(Piece(text, self._join, line, self.outline.path))
-            self._join, self._is_raw = after, True
+        if self._take_plain(element, name, position):
             return True
+        line = int(position.partition(":")[0])
         if name not in ("td", "th"):
             self._break(Join.SPACE)
         # cmarkgfm misplaces a table's header, and the paragraph right above it.
         is_header = name == "th" or (name == "tr" and element.find("th") is not None)
         self._line, self._is_raw = line or self._line, is_header or not line
         if name == "tr" and not is_header:
-            self._restore_cells(element)
+            element.append(cell := element.makeelement("td"))
+            cell.text = self._extra_cells(element[:-1], self._line)
         elif name in ("h1", "h2") and self._is_underlined_prose(element):
             name = element.tag = "p"
         return self._open(element, name)
+
+    def _take_plain(self, element: Element, name: str, position: str) -> bool:
+        """Take a paragraph, item or row that holds only text, as most do, with no walk. Return whether it is one."""
+        if self._parts or not (line := int(position.partition(":")[0])):
+            return False
+        if name in ("p", "li") and not len(element):
+            text = element.text or ""
+        elif name == "tr" and all(cell.tag == "td" and not len(cell) for cell in element):
+            text = " | ".join(
+                filter(None, [*((cell.text or "").strip() for cell in element), self._extra_cells(element, line)])
+            )
+        else:
+            return False
+        after = Join.ITEM if self._lists else Join.PARAGRAPH
+        self._line, self._join = line, max(self._join, after)
+        if "\n" in text or text.startswith("|"):
+            self._first_line, self._is_raw = line, False
+            self._emit(text)
+        elif text := text.strip():
+            self._pieces.append(Piece(text, self._join, line, self.outline.path))
+        self._join, self._is_raw = after, True
+        return True
 
     def _structure(self, name: str, *, opens: bool) -> None:
         if name == "br" and (self._in_cell or self._level or not self._parts):
@@ -195,12 +218,10 @@ class _Reader(TreeReader):
         super()._structure(name, opens=opens)
         self._is_raw = self._is_raw or (not opens and not self._parts)
 
-    def _restore_cells(self, row: Element) -> None:
-        """Give a row back the cells that it has beyond those of the header, which cmarkgfm drops."""
-        cells = re.split(r"(?<!\\)\|", self._lines[self._line - 1].strip("> \t").removeprefix("|"))
-        if extra := [cell for cell in cells[len(row) :] if cell.strip()]:
-            row.append(last := row.makeelement("td"))
-            last.text = " | ".join(map(_plain, extra))
+    def _extra_cells(self, row: Sized, line: int) -> str:
+        """Return the cells that a row has beyond those of the header, which cmarkgfm drops."""
+        cells = _CELL_BORDER.split(self._lines[line - 1].strip("> \t").removeprefix("|"))
+        return " | ".join(_plain(cell.strip()) for cell in cells[len(row) :] if cell.strip())
 
     def _is_underlined_prose(self, heading: Element) -> bool:
         """Tell whether a heading is only a paragraph with a rule right below it."""
