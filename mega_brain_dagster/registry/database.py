@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, fields
 from functools import cache
@@ -201,11 +201,22 @@ class Registry:
             self._has_text = True
         return self
 
-    def with_text_in_memory(self) -> "Registry":
-        """Load `chunk_text` into memory, and bar the connection from all files, so that any query may run on it."""
+    def with_text_in_memory(self, is_hidden: Callable[[str], bool] | None = None) -> "Registry":
+        """Load `chunk_text` into memory, and bar the connection from all files, so that any query may run on it.
+
+        A chunk has no text there if it holds a secret, if its file was deleted, or if `is_hidden` says so.
+        """
         with self.reading_segments():
-            self.with_text().connection.execute("""
-                CREATE TEMP TABLE own_text AS FROM stored_text;
+            self.with_text().connection.execute(
+                """CREATE TEMP TABLE own_text AS
+                SELECT source_key, ordinal, CASE WHEN NOT (has_secret OR source_key IN ?) THEN text END AS text
+                FROM stored_text JOIN (FROM chunks JOIN sources USING (source_id)) USING (source_key, ordinal)""",
+                [sorted(self.deleted)],
+            )
+            if is_hidden:
+                hidden = [text for text in self.column("SELECT text FROM own_text") if text and is_hidden(text)]
+                self.connection.execute("UPDATE own_text SET text = NULL WHERE text IN ?", [hidden])
+            self.connection.execute("""
                 DROP VIEW stored_text;
                 ALTER TABLE own_text RENAME TO stored_text;
                 SET enable_external_access = false;

@@ -119,9 +119,9 @@ def quotes_about(
     limit: int = 5,
 ) -> list[Quote]:
     """The best quotes on one entity."""
-    return pick(
-        candidate_quotes(registry, entity_type, [canonical], facet=facet, speaker=speaker)[canonical], limit=limit
-    )
+    found = candidate_quotes(registry, entity_type, [canonical], facet=facet, speaker=speaker)[canonical]
+    deleted = registry.column("SELECT source_id FROM sources WHERE source_key IN ?", [sorted(registry.deleted)])
+    return pick([quote for quote in found if quote.source_id not in deleted], limit=limit)
 
 
 def without_excluded(registry: Registry, rows: list[Row]) -> list[Row]:

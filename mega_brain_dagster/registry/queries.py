@@ -13,6 +13,7 @@ from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYERS, EntityType
 from mega_brain_dagster.registry.database import Registry, WithheldError, open_registry
+from mega_brain_dagster.registry.exclusions import Exclusions
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,11 +108,13 @@ def list_sources(registry: Registry, status: str | None = None) -> list[Row]:
 
 def list_set_aside(registry: Registry) -> list[Row]:
     """Return the texts that stand in more than one place and count in only one, the most repeated first."""
-    return registry.with_text().rows("""
+    rows = registry.with_text().rows("""
         SELECT count(*) AS times, min(chunk_id) AS citation, t.text
         FROM chunks c JOIN chunk_text t USING (chunk_id) WHERE c.repeated AND NOT c.has_secret
         GROUP BY t.text ORDER BY times DESC, citation
     """)
+    exclusions = Exclusions.of(registry.home)
+    return [row for row in rows if not exclusions.cover(row["text"])]
 
 
 def list_themes(registry: Registry) -> list[Row]:
@@ -153,7 +156,8 @@ def run_query(registry: Registry, sql: str) -> "pd.DataFrame":
     """Run a user's SELECT on the registry and `chunk_text`. It can write nothing, and read no file."""
     import pandas as pd
 
-    connection = registry.with_text_in_memory().connection
+    exclusions = Exclusions.of(registry.home)
+    connection = registry.with_text_in_memory(exclusions.cover if exclusions else None).connection
     try:
         if [statement.type for statement in connection.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
             raise UsageError("Give one SELECT statement: the registry is read-only. `SHOW TABLES` lists its tables.")

@@ -20,7 +20,7 @@ from mega_brain_dagster.curation import corrections, decisions
 from mega_brain_dagster.curation.explanations import UnknownCitationError, explain_entity, show_citation
 from mega_brain_dagster.curation.review import answer_reviews, open_reviews, quotes_for
 from mega_brain_dagster.documents.pages import SECTIONS
-from mega_brain_dagster.pipeline import why_outdated
+from mega_brain_dagster.pipeline import journal_is_applied, why_outdated
 from mega_brain_dagster.registry.changes import changes_since_previous
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
@@ -65,6 +65,8 @@ def report(visit: Visit) -> Response:
     with open_registry(visit.site.home):
         if not visit.site.home.report.is_file():
             raise NotFound("There is no report yet. `mega-brain run` writes it.")
+    if not journal_is_applied(visit.site.home):
+        raise NotFound("The report is older than the registry or a decision. `mega-brain run` renews it.")
     return FileResponse(visit.site.home.report, headers={"Content-Security-Policy": _REPORT_POLICY})
 
 

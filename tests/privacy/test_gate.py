@@ -11,7 +11,7 @@ from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import WithheldError, open_registry
 from mega_brain_dagster.sources.inbox import Content
 from tests.privacy.running import REVIEW, printed, replied
-from tests.support import CLOSER_PASSAGES, configure, put
+from tests.support import CLOSER_PASSAGES, build, configure, put
 
 QUESTION, WORDS = "What does a closer earn?", "10% commission"
 TWO = CLOSER_PASSAGES["two.txt"]
@@ -99,3 +99,10 @@ def test_the_gate_parses_only_a_file_that_changed(home, monkeypatch):
     for _ in range(2):
         open_registry(home).connection.close()
     assert read == [b"Changed."]
+
+
+def test_sql_gives_no_secret_and_nothing_of_a_deleted_file(home):
+    build(home, {"call.txt": "Ana Lima: What is the wifi password?\n\nRui Melo: Kx9!mPq27z, and be quick.\n"})
+    (home.inbox / "two.txt").unlink()
+    told = printed("sql", "SELECT text FROM chunk_text", "--json") + printed("role", "closer")
+    assert "wifi" in told and "Kx9" not in told and WORDS not in told

@@ -1,19 +1,24 @@
 """Whatever is done to a home, no word of a private source, the profile or a private memory reaches anything shared.
 
-`MEGA_BRAIN_SEQUENCES=1000 pytest tests/privacy/test_no_leaks.py` runs more sequences. Each is seeded by its number.
+Nor does a passage that is excluded. Each sequence of moves is seeded by its number, and `MEGA_BRAIN_SEQUENCES=300`
+runs more of them.
 """
 
 import json
+import math
 import os
 import random
 import re
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import pyarrow.parquet as pq
 import pytest
+from starlette.testclient import TestClient
 
+from mega_brain_dagster import load_registry
 from mega_brain_dagster.automation.readiness import demote
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.cells.gate import settle
@@ -22,25 +27,34 @@ from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.decisions import record, undo
 from mega_brain_dagster.curation.handlers import HANDLERS
+from mega_brain_dagster.documents.copies import check_installs
 from mega_brain_dagster.memory.store import update_profile
-from mega_brain_dagster.pipeline import STEP_OF, refresh
-from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.pipeline import STEP_OF, refresh, start_run
+from mega_brain_dagster.registry.database import WithheldError, open_registry
+from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.user_memory import remember
+from mega_brain_dagster.web.app import build_app
+from mega_brain_dagster.web.site import Site
 from tests.privacy.running import printed, replied
-from tests.support import CLOSER_PASSAGES, configure, put
+from tests.support import CLOSER_PASSAGES, configure, put, query
 
-SEQUENCES = int(os.environ.get("MEGA_BRAIN_SEQUENCES", 1))
-# In this one, a held-back index names a person whom no registry has any more.
-FIRST = 10
+SEQUENCES = int(os.environ.get("MEGA_BRAIN_SEQUENCES", 10))
 # Each stands in one source: in its file name, title, id, heading, a speaker's name and every passage.
 WORDS = ("zorblat", "quintess", "vexmoor")
 ALWAYS_PRIVATE = ("profilix", "memorix")
 MARKS = (
     *("---\nlayer: private\n---", "# Call\n—\nLayer:\xa0Private\n—", "----\nlayer private\n----", "Camada: privada"),
-    *("<!-- layer: private -->", "layer: privte", "layer: board only"),
+    *("<!-- layer: private -->", "layer: privte", "layer: board only", "PRIVATE - do not share"),
 )
-FOLDERS = ("private/", "privado/", "public/private/", "team/Private 2024/")
+FOLDERS = ("private/", "privado/", "public/private/", "team/Private 2024/", "PrivateNotes/")
 PATTERNS = {"./hr/": "hr/", "Calls [x]/": "Calls [x]/", "salarys/": "salary/"}
+RULES = json.dumps({"private": list(PATTERNS)})
+# The passage that may be excluded, and its own word.
+STRUCK = "kestrel"
+ADVICE = (
+    f"Our closer should call each buyer back within a day, because a {STRUCK} deal cools quickly. The job is to keep "
+    "the promise that was made in the demo, so they need to write down what the customer asked for."
+)
 THRESHOLDS = """
 thresholds:
   agent_creation_cargo: {established: {min_weighted_score: 2, min_sources: 1}}
@@ -71,6 +85,10 @@ TOOLS = [
     ("recall", {"query": "lease", "k": 50}),
     *(("entity", {"name": name}) for name in ("closer", "Nora")),
 ]
+PAGES = ("/", "/search?q=lease", "/roles/closer", "/people", "/sources", "/decisions", "/report.html")
+QUESTIONS = [["recall", "lease buyer", "--json"], ["brief", "closer"], ["role", "closer"]]
+WEIGHTS = {"mark": 4, "move": 4, "share": 2, "decide": 4, "undo": 3, "run_in_part": 2, "copy": 3, "install": 3}
+WEIGHTS |= {"lose_rules": 2, "rename_folder": 2, "exclude": 3, "correct": 2}
 
 
 @dataclass
@@ -79,6 +97,7 @@ class Planted:
     folder: str = ""
     mark: str = ""
     is_broken: bool = False
+    copies: list = field(default_factory=list)
 
     @property
     def is_private(self):
@@ -106,11 +125,12 @@ class Planted:
 def first_home(tmp_path_factory):
     """All is shared at first, so that documents, logs and the previous registry hold what then turns private."""
     home = Home(tmp_path_factory.mktemp("leaks"))
+    put(home, {"public/advice.txt": ADVICE})
     put(home, CLOSER_PASSAGES | {path: text for word in WORDS for path, text in Planted(word).files.items()})
     configure(
         home, "trigger_config.yaml", THRESHOLDS + "counting: {set_aside_near_copies: false, set_aside_repeats: false}"
     )
-    configure(home, "layers.yaml", json.dumps({"private": list(PATTERNS)}))
+    configure(home, "layers.yaml", RULES)
     configure(home, "settings.yaml", "documents: {language: en}\nrecall: {reranker: 'off'}")
     refresh(home)
     update_profile(home, name="Profilix")
@@ -119,15 +139,26 @@ def first_home(tmp_path_factory):
 
 
 class Sequence:
+    """Moves on one home, with the model of what must not be seen. A reader stays open throughout."""
+
     def __init__(self, home, seed):
         self.home, self.random = home, random.Random(seed)
         self.planted = [Planted(word) for word in WORDS]
+        self.project = home.root.parent / "project"
+        self.project.mkdir()
+        self.reader = TestClient(build_app(Site(home, private=False)), "http://127.0.0.1")
 
     def change(self, source, **changes):
-        for path in source.files:
+        for path in (*source.files, *source.copies):
             (self.home.inbox / path).unlink()
-        vars(source).update(changes)
+        vars(source).update(changes, copies=[])
         put(self.home, source.files)
+
+    def refresh(self, assets=STEP_OF):
+        """As the owner, who confirms whatever the model shares."""
+        with start_run(self.home, ["shared_sources"]) as run:
+            for asset in assets:
+                run.update(asset)
 
     def mark(self):
         source = self.random.choice(self.planted)
@@ -160,27 +191,97 @@ class Sequence:
             settle(self.home, HANDLERS)
 
     def run_in_part(self):
-        refresh(self.home, [self.random.choice(list(STEP_OF))])
+        self.refresh([self.random.choice(list(STEP_OF))])
 
-    def run(self):
-        refresh(self.home)
-        private = [*ALWAYS_PRIVATE, *(source.word for source in self.planted if source.is_private)]
-        found = {place: set(re.findall("|".join(private), text.lower())) for place, text in self.shared()}
-        assert {place: words for place, words in found.items() if words} == {}
+    def copy(self):
+        """Save a source again under a name that no rule speaks of, without its mark and with one more line."""
+        source = self.random.choice(self.planted)
+        if not source.is_broken:
+            source.copies.append(f"saved/{source.word} {len(source.copies)}.md")
+            text = next(iter(replace(source, mark="").files.values()))
+            put(self.home, {source.copies[-1]: f"{text}\n\nRui Melo: Thank you."})
 
-    def shared(self):
-        """Each place that others may see, with its text."""
+    def install(self):
+        printed("agents", "install", self.project, *self.random.choice([[], ["--skills"]]))
+        self.assert_hidden([("stale copies", self.installed() if check_installs(self.home).passed else "")])
+
+    def lose_rules(self):
+        self.expose(lambda _: configure(self.home, "layers.yaml", ""))
+        configure(self.home, "layers.yaml", RULES)
+
+    def rename_folder(self):
+        folder = self.expose(lambda folder: folder.rename(self.home.inbox / "renamed"))
+        (self.home.inbox / "renamed").rename(folder)
+
+    def expose(self, slip):
+        """Make a source private by a pattern alone, and let `slip` take that away. The next run must stop."""
+        source = self.random.choice(self.planted)
+        self.change(source, folder=self.random.choice(list(PATTERNS.values())), mark="", is_broken=False)
+        self.refresh(["entity_registry"])
+        slip(self.home.inbox / source.folder)
+        try:
+            refresh(self.home, ["entity_registry"])
+        except MegaBrainError as stop:
+            assert "--accept-shared-sources" in str(stop)
+        else:
+            # The planted sources have passages in common, so it may be held as a copy of another private one.
+            [(warnings,)] = query(self.home, "SELECT warnings FROM sources WHERE source_id = ?", [source.word])
+            assert "copy of a private source" in warnings[0]
+        self.assert_hidden(self.answers())
+        return self.home.inbox / source.folder
+
+    def exclude(self):
+        with suppress(MegaBrainError), open_registry(self.home, private=True) as registry:
+            record(self.home, corrections.exclude(registry, f"a {STRUCK} deal"))
+
+    def correct(self):
+        put(self.home, {"public/advice.txt": ADVICE.replace("a day", self.random.choice(["a week", "an hour"]))})
+
+    def assert_hidden(self, places):
+        hidden = [*ALWAYS_PRIVATE, *(source.word for source in self.planted if source.is_private)]
+        is_struck = Exclusions.of(self.home).cover(ADVICE)
+        for place, text in places:
+            # The history says what was excluded, so that it can be taken back.
+            struck = [STRUCK] if is_struck and not re.match("log|undo|/decisions|.* FROM quotes", place) else []
+            assert not re.findall("|".join([*hidden, *struck]), text.lower()), place
+
+    def answers(self, most=3):
+        """Some of what can be asked for at any moment, with the reply."""
+        doors = [(" ".join(command), partial(printed, *command)) for command in QUESTIONS]
+        doors += [(f"MCP {tool} {arguments}", partial(replied, tool, **arguments)) for tool, arguments in TOOLS]
+        doors += [(page, partial(self.page, page)) for page in PAGES]
+        doors += [(f"MCP show {word}", partial(self.shown, f"{word}:1")) for word in WORDS]
+        doors += [("load_registry", self.loaded)]
+        return [(place, ask()) for place, ask in self.random.sample(doors, min(most, len(doors)))]
+
+    def page(self, address):
+        return self.reader.get(address).text
+
+    def shown(self, citation):
+        return replied("show", citation=citation).replace(citation, "")
+
+    def loaded(self):
+        with suppress(WithheldError):
+            return json.dumps(load_registry())
+        return ""
+
+    def installed(self):
+        return " ".join(f"{path} {path.read_text('utf-8')}" for path in self.project.rglob("*.md"))
+
+    def shared(self, share=1):
+        """Each place that others may see after a run, with its text. Of the slow ones, only this share."""
         home, export = self.home, self.home.root.parent / "export"
-        for command in [*([*command, "--json"] for command in COMMANDS), *PLAIN_COMMANDS]:
+        commands = [*([*command, "--json"] for command in COMMANDS), *PLAIN_COMMANDS]
+        for command in self.random.sample(commands, round(share * len(commands))):
             yield " ".join(command), printed(*command).replace("Zorblatt", "")
-        for tool, arguments in TOOLS:
-            yield f"MCP {tool} {arguments}", replied(tool, **arguments)
-        for source in self.planted:
-            citation = f"{source.word}:1"
-            yield f"MCP show {citation}", replied("show", citation=citation).replace(citation, "")
-        for layer in ("L1", "L2"):
+        yield from self.answers(round(share * 20))
+        for layer in self.random.sample(["L1", "L2"], math.ceil(share * 2)):
             yield f"export {layer}", (told := printed("export", export / layer, "--layer", layer))
             assert "audit" not in told and (export / layer / "sources.csv").exists(), told
+        yield "copies that pass the check", self.installed() if check_installs(home).passed else ""
+        printed("agents", "update")
+        assert check_installs(home).passed
+        yield "updated copies", self.installed()
         folders = (home.agents, home.dossiers, export)
         for path in (home.report, *(path for folder in folders for path in folder.rglob("*") if path.is_file())):
             content = str(pq.read_table(path).to_pylist()) if path.suffix == ".parquet" else path.read_text("utf-8")
@@ -194,30 +295,25 @@ def home(first_home, tmp_path, monkeypatch):
     shutil.rmtree(tmp_path)
 
 
-@pytest.mark.parametrize("seed", range(FIRST, FIRST + SEQUENCES))
+@pytest.mark.parametrize("seed", range(SEQUENCES))
 def test_nothing_private_is_shared(home, seed):
     sequence = Sequence(home, seed)
-    weights = {"mark": 4, "move": 4, "share": 2, "decide": 5, "undo": 4, "run_in_part": 2, "run": 0.5}
-    steps = [
-        *sequence.random.choices(list(weights), list(weights.values()), k=6),
-        sequence.random.choice(["mark", "move"]),
-    ]
+    steps = sequence.random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=3)
+    # Each kind of move takes its turn, so that a few sequences hold them all.
+    steps += [sequence.random.choice(["mark", "move"]), list(WEIGHTS)[-1 - seed % len(WEIGHTS)]]
     sequence.random.shuffle(steps)
-    for step in (*steps, "run"):
+    for step in steps:
         getattr(sequence, step)()
+        sequence.assert_hidden(sequence.answers(1))
+    sequence.refresh()
+    sequence.assert_hidden(sequence.shared(share=0.25))
 
 
 def test_the_search_finds_the_words_while_they_are_shared(home):
-    holding = [place for place, text in Sequence(home, 0).shared() if WORDS[0] in text.lower()]
-    for kind in (
-        "sources",
-        "sql",
-        "log",
-        "normalize",
-        "MCP recall",
-        "MCP brief",
-        "agents/closer.md",
-        "report.html",
-        "quotes.parquet",
-    ):
-        assert any(kind in place for place in holding), kind
+    sequence = Sequence(home, 0)
+    sequence.install()
+    places = [(place, text.lower()) for place, text in sequence.shared()]
+    both = ("sql", "recall", "/roles/closer", "/report.html", "load_registry", "updated copies", "quotes.parquet")
+    for kind in (*both, "sources", "log", "normalize", "MCP recall", "MCP brief", "MCP show", "agents/closer.md"):
+        for word in (WORDS[0], STRUCK) if kind in both else WORDS[:1]:
+            assert any(kind in place and word in text for place, text in places), (kind, word)
