@@ -148,6 +148,7 @@ def _readiness(
     gates = {gate for handler in handlers.values() for gate in handler.gates} or {c.name for c in CHECKS if c.blocking}
     failed = [check for check in (published.checks if published else ()) if not check.passed]
     unpublished = None if published else "No registry is published."
+    last = _failure(events)
     idle = None if any(outcome.answer != "rejected" for outcome in outcomes) else "It has not acted yet."
     faults: dict[Autonomy, dict[str, Iterable[str | None]]] = {
         "recommend_only": {
@@ -172,7 +173,7 @@ def _readiness(
         },
         "controlled": {
             "outcome learning": _learning_faults(name, outcomes),
-            "errors and retries": [(last := _failure(events)) and f"Its latest action failed. {last.detail}", idle],
+            "errors and retries": [f"Its latest action failed. {last.detail}" if last else idle],
             "provenance": chain([idle], _provenance_faults(cell, events)),
             "approval": _approval_faults(handlers, events, outcomes),
             "dry run": _dry_run_faults(handlers, log, events) if handlers else _trial_faults(log.home),

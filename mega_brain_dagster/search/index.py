@@ -172,7 +172,7 @@ def vectors_stamp(home: Home) -> Path:
 
 def load_state(home: Home) -> IndexState:
     """Read the stored index's state. Return an empty one if it is missing or damaged."""
-    stored = load_derived(state_file(home), lambda content: IndexState(**content | {"seal": Seal(**content["seal"])}))
+    stored = load_derived(state_file(home), lambda content: IndexState(seal=Seal(**content.pop("seal")), **content))
     return stored or IndexState()
 
 
