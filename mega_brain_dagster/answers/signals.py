@@ -311,7 +311,7 @@ def _read(text: str, language: Language) -> Understanding:
     name = age = address = None
     rest, doubtful, searched = [], [], []
     for clause in clauses(text, language):
-        signals, explained = _signals_in(clause, language)
+        signals, explained = _signals_in(clause, language, held)
         found = {signal.name for signal in signals}
         declared = declared_name(clause, language), declared_age(clause, language), declared_address(clause, language)
         name, age, address = declared[0] or name, declared[1] or age, declared[2] or address
@@ -335,12 +335,16 @@ def _questions() -> frozenset[str]:
     return frozenset(name for name in SIGNALS if name.startswith("asks_")) - {"asks_cancel", "asks_notify_when_free"}
 
 
-def _signals_in(clause: Clause, language: Language) -> tuple[list[_Signal], bool]:
-    """Return the signals that a clause has, and whether they account for all of its words."""
+def _signals_in(clause: Clause, language: Language, earlier: Collection[str]) -> tuple[list[_Signal], bool]:
+    """Return the signals that a clause has, and whether they account for all of its words.
+
+    A greeting or thanks among the `earlier` signals may go on here, as in "thanks, that was a great answer".
+    """
     said, neutral = _stems(clause.words, language), _neutral(language)
     runs = _runs(said)
     held = [signal for signal in _signals(language) if signal.holds(clause.words, said, runs, neutral)]
-    social = frozenset().union(*(signal.allowed for signal in held if signal.scope == "opening"))
+    openings = (s for s in _signals(language) if s.scope == "opening" and (s.name in earlier or s in held))
+    social = frozenset().union(*(signal.allowed for signal in openings))
     is_request = any(signal.scope == "clause" for signal in held)
     is_polite = word_list(language, "courtesy").issuperset(clause.words)
     return held, is_request or is_polite or (bool(social) and (neutral | social).issuperset(said))
@@ -355,17 +359,19 @@ def _may_be_topic(clause: Clause, signals: Sequence[_Signal], language: Language
     requests = [signal for signal in signals if signal.scope == "clause"]
     if not requests:
         return len(clause.words) == 1 and clause.words[0] not in courtesy
-    if small.isdisjoint(clause.words):
-        return True
-    if not _ALSO_TOPICS.issuperset(signal.name for signal in requests):
-        return False
     runs = _runs(_stems(clause.words, language))
-    if not _group("<named>", language).isdisjoint(runs):
+
+    def has(name: str) -> bool:
+        return not _group(f"<{name}>", language).isdisjoint(runs)
+
+    if has("named"):
         return False
+    if not _ALSO_TOPICS.issuperset(signal.name for signal in requests):
+        return not clause.asked and (small - word_list(language, "linking")).isdisjoint(clause.words)
     needed = {stem for signal in requests for stem in signal.needed(runs)}
     spare = set(_stems([word for word in clause.words if word not in small | courtesy], language)) - needed
     asking = {stem for phrase in _group("<asking>", language) for stem in phrase}
-    return _group("<you>", language).isdisjoint(runs) or not spare <= asking
+    return not has("addressed") or has("everyday") or not spare <= asking
 
 
 def _runs(said: Phrase) -> dict[Phrase, int]:

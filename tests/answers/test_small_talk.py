@@ -19,6 +19,8 @@ PASSAGES = {
     "What skills do you need?": "The skills you need most are listening and writing a clear summary afterwards.",
     "How do you handle requests?": "We handle requests in the order of their arrival, and answer each within a day.",
     "brain": "The brain learns a script faster when it is said aloud every morning.",
+    "What is your process?": "Our process starts with one call, and ends with a signed page a week later.",
+    "arquitetura do sistema": "A arquitetura do sistema tem uma fila e três servidores, para que nada se perca.",
     "cancelamento": "O cancelamento é gratuito por trinta dias, e depois o cliente paga mais um mês.",
     "agradecimento": "O agradecimento deve chegar no mesmo dia, porque o cliente lembra de quem escreveu.",
     "beleza": "A beleza de uma proposta importa menos do que a clareza do preço que ela mostra.",
@@ -37,12 +39,18 @@ def test_what_could_be_a_topic_gets_its_passage(talks):
 
 
 def test_what_could_be_either_gets_the_reply_too(talks):
-    assert "Sources: 15" in ask("status")["answer"]
+    assert "Sources: 17" in ask("status")["answer"]
     assert ask("What is jobs to be done?")["route"] == ask("thank you notes")["route"] == "knowledge"
 
 
 def test_a_whole_request_goes_to_the_system_alone_and_is_no_gap(home, talks):
-    for request in ("What time is it?", "What is your status?", "What tools do you have?", "Thank you!", "sitrep"):
+    for request in (
+        "What time is it?",
+        "What is your status?",
+        "What tools do you have?",
+        "Thanks, good answer!",
+        "sitrep",
+    ):
         result = ask(request)
         assert (result["status"], result["quotes"]) == ("answered", []), request
         assert "knowledge" not in result["route"]
@@ -59,6 +67,6 @@ def test_a_noun_orders_nothing(home, talks):
 
 def test_over_mcp_a_reply_never_hides_the_hits(talks):
     result = call_tool("ask", question="What is your status?")
-    assert "Sources: 15" in result["answer"]
+    assert "Sources: 17" in result["answer"]
     assert result["quotes"][0]["text"] == PASSAGES["status"]
     assert OTHER in [quote["text"] for quote in call_tool("ask", question="Which tools do you offer?")["closest"]]

@@ -5,7 +5,9 @@
 # filler words. That is what keeps "what tools do SDRs use?" a question on knowledge.
 # With `scope: anywhere` other words do not matter. With `scope: opening` the phrase must open the clause.
 # With `as_typed` a rule's first word must stand exactly as it is listed: "cancellation" orders nothing.
-# A clause with a phrase of the list `named` is surely put to the system, and the words of `asking` add nothing to one.
+#
+# Four lists tell a request from a topic. A clause with a phrase of `named` is surely put to the system. One with a word of
+# `addressed` is too, unless it has a word of `everyday`, or any other than its rule's and those of `asking`.
 
 aliases:
   {javis: jarvis, jarves: jarvis, jervis: jarvis, megabrain: mega brain, u: you, ur: your, r: are, ya: you,
@@ -21,6 +23,7 @@ words:
     being do does did done have has had can could will would shall should may might must what which who whom whose when
     where why how of to in on at for from with by about as and or but if so there any some all s not no never up out
     he she his her they them their than into
+  linking: a an the of for to in on at from with by about and or up out
   negating: not no never he she his her they them their we our
   courtesy: >-
     please kindly hi hello hey thanks jarvis herald mega brain ok okay well so now just actually anyway oh um again
@@ -64,6 +67,8 @@ question_openers: >-
 
 lists:
   named: jarvis, herald, mega brain, the run, last run, latest run, this system, this tool, this program, this app, this assistant, my screen
+  addressed: you, your, yourself
+  everyday: think, decide, answer, handle, process, steps, stages, pipeline, skills, features, design, structure, tech stack
   asking: tell, show, explain, describe, list, currently, right, exactly, today, current, still, yet
   you: you, your, yourself, jarvis, herald, mega brain, this system, the system, this tool, this program, this app, this assistant, this software
   code: codebase, code base, source code, your code, the code, your source, your repository, the repository, your implementation, your modules

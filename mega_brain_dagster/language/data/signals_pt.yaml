@@ -11,6 +11,7 @@ words:
     foi ser tem tenho ter ha pode posso deve devo que qual quais quem quando onde como quanto quanta quantos quantas
     porque de do da dos das em no na nos nas ao aos para por pelo pela com sobre ou mas isso isto esse essa este
     nao nunca ele ela eles elas nosso nossa algum alguma ja num numa
+  linking: o a os as um uma de do da dos das em no na para por com sobre ou
   negating: nao nunca ele ela eles elas nosso nossa
   courtesy: por favor gentileza oi ola ei obrigado obrigada jarvis herald mega brain ok entao agora ai afinal sim la bom
   filler: >-
@@ -47,6 +48,8 @@ question_openers: >-
 
 lists:
   named: jarvis, mega brain, a execução, última execução, este sistema, este programa, esta ferramenta, minha tela
+  addressed: você, te, seu, sua, seus, suas
+  everyday: pensa, decide, responde, processo, etapas, pipeline, habilidades, recursos, funções, estrutura
   asking: diga, fale, mostre, explique, descreva, liste, atualmente, exatamente, hoje, atual, ainda, fica
   you: você, te, seu, sua, seus, suas, jarvis, mega brain, o sistema, do sistema, este sistema, esse sistema, este programa, esta ferramenta
   code: código fonte, seu código, o código, no código, base de código, codebase, repositório
