@@ -11,7 +11,7 @@ from mega_brain_dagster.documents.checks import check_documents, check_verbatim
 from mega_brain_dagster.documents.copies import check_installs
 from mega_brain_dagster.privacy.audits import holds_private_text, run_audits
 from mega_brain_dagster.registry.build import stored_inputs
-from mega_brain_dagster.registry.database import NoRegistryError, open_registry
+from mega_brain_dagster.registry.database import NoRegistryError, Registry, open_registry
 from mega_brain_dagster.registry.integrity import CheckResult, check_published, with_private_count
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.publisher import trial_registry
@@ -46,20 +46,20 @@ def check_layer_rules(home: Home) -> CheckResult:
     return CheckResult(LAYER_RULES, tuple(doubts), blocking=False)
 
 
-def check_quotes(home: Home, paths: Collection[Path] | None = None) -> CheckResult:
+def check_quotes(home: Home, paths: Collection[Path] | None = None, registry: Registry | None = None) -> CheckResult:
     """Find the quotes, in these documents or in all, that do not stand word for word in their sources."""
     try:
-        findings = check_verbatim(home, paths, skip=partial(holds_private_text, home)).findings
+        findings = check_verbatim(home, paths, registry, skip=partial(holds_private_text, home)).findings
     except NoRegistryError as error:
         findings = (str(error),)
     # Not blocking: what fails it is a person's edit, which must not hold back the other documents.
     return CheckResult("quotes_verbatim", findings, blocking=False)
 
 
-def check_links(home: Home, paths: Collection[Path] | None = None) -> CheckResult:
+def check_links(home: Home, paths: Collection[Path] | None = None, registry: Registry | None = None) -> CheckResult:
     """Find the documents, of these or of all, that are missing, are about no known entity, or have a broken link."""
     try:
-        return CheckResult("documents_whole", tuple(check_documents(home, paths)), blocking=False)
+        return CheckResult("documents_whole", tuple(check_documents(home, paths, registry)), blocking=False)
     except NoRegistryError as error:
         return CheckResult("documents_whole", (), blocking=False, skipped=str(error))
 

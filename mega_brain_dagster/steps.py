@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     from mega_brain_dagster.cells.events import Event
     from mega_brain_dagster.core.database import Row
     from mega_brain_dagster.documents.inventory import DocumentKind
+    from mega_brain_dagster.documents.subjects import Catalogue
     from mega_brain_dagster.documents.writer import Written
     from mega_brain_dagster.registry.build import Build
+    from mega_brain_dagster.registry.database import Registry
     from mega_brain_dagster.registry.integrity import CheckResult
     from mega_brain_dagster.search.index import IndexUpdate
 
@@ -59,6 +61,9 @@ class Work:
         self.roots = Roots(home)
         self.changes = Changes()
         self._builds: dict[Layer, Build] = {}
+        self._catalogue: Catalogue | None = None
+        self.open_registry: Registry | None = None
+        """The shared registry, once a step of the documents has opened it."""
 
     def build(self, after: Iterable[str], ceiling: Layer = "L3") -> "Build":
         """Return the build of the sources up to this layer, with the tables of these steps in it."""
@@ -87,10 +92,24 @@ class Work:
         for build in self.builds(step):
             build.derive(make, STEP_OF[step].tables, tables_folder(self.home, step, build.inputs.ceiling))
 
+    def catalogue(self) -> "Catalogue":
+        """Return the subjects of the published shared registry, which the documents and the report have in common."""
+        from mega_brain_dagster.documents.subjects import Catalogue, shared_registry
+        from mega_brain_dagster.registry.database import open_registry
+
+        if not self._catalogue:
+            self.open_registry = open_registry(self.home)
+            with shared_registry(self.home, self.open_registry) as registry:
+                self._catalogue = Catalogue(registry)
+        return self._catalogue
+
     def close_builds(self) -> None:
-        """Give back the memory of the builds. Their tables are stored, so `build` can open them again."""
+        """Give back the memory of the builds and the catalogue. Either is opened again when it is asked for."""
         while self._builds:
             self._builds.popitem()[1].close()
+        if self.open_registry:
+            self.open_registry.close()
+        self._catalogue = self.open_registry = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,7 +279,7 @@ def assemble_report(work: Work) -> None:
     """Put the documents and the lists together as report.html."""
     from mega_brain_dagster.documents.report import write_report
 
-    work.changes.report = write_report(work.home)
+    work.changes.report = write_report(work.home, work.catalogue())
 
 
 def log_decisions(work: Work) -> None:
@@ -276,7 +295,7 @@ def log_decisions(work: Work) -> None:
 def _write_documents(work: Work, kind: "DocumentKind") -> None:
     from mega_brain_dagster.documents.writer import write_documents
 
-    written = work.changes.documents[kind] = write_documents(work.home, kind)
+    written = work.changes.documents[kind] = write_documents(work.home, kind, catalogue=work.catalogue())
     work.changes.events += written.events
     for warning in written.warnings:
         logging.getLogger("mega_brain_dagster").warning("Warning: %s", warning)

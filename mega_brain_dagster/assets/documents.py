@@ -57,7 +57,7 @@ def agent_files(brain: BrainResource) -> MadeAndChecked:
     version = brain.make(steps.write_agent_files)
     metadata = {"reader": reader_link(brain.home, "roles"), **_documents(brain, "agent")}
     yield made(version, metadata)
-    yield check_result("agent_files", check_quotes(brain.home, _to_check(brain, "agent")))
+    yield check_result("agent_files", check_quotes(brain.home, _to_check(brain, "agent"), brain.run.open_registry))
 
 
 @dg.asset(
@@ -72,7 +72,7 @@ def dossiers(brain: BrainResource) -> MadeAndChecked:
     version = brain.make(steps.write_dossiers)
     metadata = {"reader": reader_link(brain.home, "topics"), **_documents(brain, "dossier")}
     yield made(version, metadata)
-    yield check_result("dossiers", check_quotes(brain.home, _to_check(brain, "dossier")))
+    yield check_result("dossiers", check_quotes(brain.home, _to_check(brain, "dossier"), brain.run.open_registry))
 
 
 @dg.asset(
@@ -95,7 +95,7 @@ def report(brain: BrainResource) -> MadeAndChecked:
         "changed": brain.run.changes.report,
     }
     yield made(version, metadata)
-    yield check_result("report", check_links(brain.home, _to_check(brain, "agent", "dossier")))
+    yield check_result("report", check_links(brain.home, _to_check(brain, "agent", "dossier"), brain.run.open_registry))
 
 
 @dg.asset(

@@ -14,7 +14,8 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.front_matter import LOADER, split_front
 from mega_brain_dagster.documents.inventory import document_files, load_keys, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import QuoteBlock, one_line, read_quotes
-from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.documents.subjects import shared_registry
+from mega_brain_dagster.registry.database import Registry
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,11 @@ class Verbatim:
 
 
 def check_verbatim(
-    home: Home, paths: Collection[Path] | None = None, *, skip: Callable[[str], bool] = lambda _: False
+    home: Home,
+    paths: Collection[Path] | None = None,
+    registry: Registry | None = None,
+    *,
+    skip: Callable[[str], bool] = lambda _: False,
 ) -> Verbatim:
     """Compare each cited quote in our documents, hand-written ones included, with the shared (L2) chunk it cites.
 
@@ -41,11 +46,12 @@ def check_verbatim(
             quotes += [(place, quote) for quote in read_quotes(text)]
     if not quotes:
         return Verbatim(0, tuple(findings))
-    with open_registry(home, private=False) as registry:
-        texts = registry.texts(quote.citation for _, quote in quotes)
+    with shared_registry(home, registry) as shared:
+        texts = shared.texts(quote.citation for _, quote in quotes)
     for place, quote in quotes:
         where = f"{place}, line {quote.line}"
-        if (quote.citation in texts and one_line(quote.text) in one_line(texts[quote.citation])) or skip(quote.text):
+        source = texts.get(quote.citation)
+        if (source and (quote.text in source or one_line(quote.text) in one_line(source))) or skip(quote.text):
             continue
         if quote.citation not in texts:
             findings.append(
@@ -65,17 +71,17 @@ _LINKED_FOLDERS = ("agents/", "dossiers/")
 _RUN = "Run `mega-brain run`"
 
 
-def check_documents(home: Home, paths: Collection[Path] | None = None) -> Iterator[str]:
+def check_documents(
+    home: Home, paths: Collection[Path] | None = None, registry: Registry | None = None
+) -> Iterator[str]:
     """The findings. A change that a writer may not make unasked is none: it is among the proposals or in the log."""
     latest = read_events(home).latest.values()
     held = {event.action.params.get("path") for event in latest if event.status in (*OPEN, "observed")}
     for path in (*load_keys(home, "agent"), *load_keys(home, "dossier")) if paths is None else ():
         if not path.is_file() and home.relative(path) not in held:
             yield f"{home.relative(path)} is gone since the last run. {_RUN}."
-    with open_registry(home, private=False) as registry:
-        entities = {
-            (r["entity_type"], r["canonical"]) for r in registry.rows("SELECT entity_type, canonical FROM entities")
-        }
+    with shared_registry(home, registry) as shared:
+        entities = set(shared.connection.execute("SELECT entity_type, canonical FROM entities").fetchall())
     for path in _files(home, paths):
         place, text = home.relative(path), read_text(path) or ""
         if place in held or not (stamp := read_stamp(text, place)) or stamp.retired:
@@ -103,7 +109,7 @@ def _loads_as_agent(text: str) -> bool:
 
 def _broken_links(home: Home, place: str, text: str, held: Collection[object]) -> Iterator[str]:
     for number, line in enumerate(text.splitlines(), 1):
-        for link in _LINK.findall(line):
+        for link in _LINK.findall(line) if "](" in line else ():
             target = posixpath.normpath(posixpath.join(posixpath.dirname(place), unquote(link)))
             if target.startswith(_LINKED_FOLDERS) and target not in held and not (home.root / target).is_file():
                 yield f"{place}, line {number}: its link to {target} leads nowhere. {_RUN}; if it stays, mend it."

@@ -73,7 +73,8 @@ def split_front(text: str, is_generated: Callable[[Entry], bool] = lambda _: Fal
     blocks = [
         (block, parse_entries(block[1])) for at in _RULE.finditer(text) if (block := _BLOCK.match(text, at.start()))
     ]
-    own = (found for found in blocks if any(map(is_generated, found[1])))
+    is_plain = len(blocks) == 1 and not blocks[0][0].start()
+    own = (found for found in blocks if not is_plain and any(map(is_generated, found[1])))
     first = (found for found in blocks if not found[0].start() and any(entry.key for entry in found[1]))
     for block, entries in (*own, *first):
         return entries, text[: block.start()] + text[block.end() :]

@@ -17,6 +17,8 @@ DocumentKind = Literal["agent", "dossier"]
 SubjectKey = tuple[str, str]
 """An entity's type and canonical name."""
 STAMP = re.compile(rf"<!--\s+{GENERATED_MARK}((?:\s+\w+=\S+)+)\s+-->\n?")
+MARK_REACH = 4096
+"""How far into a file its stamp is looked for, by the scan that keeps our own output out of the evidence."""
 AGENT_FOLDERS = {"role": "agents", "person": "agents/experts", "theme": "agents/topics"}
 _FOLDERS: dict[DocumentKind, tuple[str, ...]] = {
     "agent": tuple(AGENT_FOLDERS.values()),
@@ -100,7 +102,9 @@ def live_documents(home: Home, kind: DocumentKind | None = None) -> list[Documen
     """The agent files and dossiers on disk that we wrote and have not retired."""
     documents = []
     for found, path in document_files(home, kind):
-        stamp = read_stamp(read_text(path) or "", path)
+        data = path.read_bytes()
+        # The stamp is ASCII and near the top, unless an editor has changed that.
+        stamp = read_stamp(data[:MARK_REACH].decode("latin-1"), path) or read_stamp(text_of(data) or "", path)
         if stamp and stamp.entity_type and stamp.subject:
             documents.append(Document(path, found, stamp.entity_type, stamp.subject, stamp.policy_version, stamp.layer))
     return documents

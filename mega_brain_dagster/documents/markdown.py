@@ -35,7 +35,7 @@ _WEB = re.compile(r"https?://", re.IGNORECASE)
 
 
 def one_line(text: str) -> str:
-    return " ".join(_UNSEEN.sub(" ", text).split())
+    return " ".join((text if text.isprintable() else _UNSEEN.sub(" ", text)).split())
 
 
 def escape(text: str) -> str:
@@ -43,13 +43,15 @@ def escape(text: str) -> str:
     text = one_line(text)
     if text.startswith(("-", "+", ">")) or _SIGNS.search(text):
         text = _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), text)
-    if _MATH.search(text):
+    if "$" in text and _MATH.search(text):
         text = text.replace("$", "\\$")
-    return _NUMBERED.sub(r"\1\\\2", text)
+    return _NUMBERED.sub(r"\1\\\2", text) if text[:1].isdigit() else text
 
 
 def unescape(markdown: str) -> str:
     """The text that `escape` was given, on one line."""
+    if "\\" not in markdown and "&" not in markdown:
+        return markdown
     return _ESCAPED.sub(lambda match: match[1] or {"lt": "<", "amp": "&"}[match[2]], markdown)
 
 

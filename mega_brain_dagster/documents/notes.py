@@ -26,7 +26,7 @@ from mega_brain_dagster.documents.front_matter import (
     user_keys,
     write_front,
 )
-from mega_brain_dagster.documents.inventory import STAMP, Stamp, SubjectKey, read_stamp, read_text
+from mega_brain_dagster.documents.inventory import MARK_REACH, STAMP, Stamp, SubjectKey, read_stamp, read_text
 from mega_brain_dagster.documents.markdown import is_credit
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.journal import read_journal
@@ -42,12 +42,12 @@ _BLOCK = re.compile(
 )
 _CARRIED = re.compile(rf"{CARRIED_MARK}(\w+) -->((?:(?!{CARRIED_MARK}).)*?)<!-- mega-brain:note end -->\n*", re.S)
 _MARKS = re.compile(r"<!--\s+mega-brain:notes?\s[^<>]*>\n?")
-_MARK_REACH = 4096
 _EARLY_MARK = Entry(None, f"# {GENERATED_MARK}")
 _METADATA = "metadata"
 _METADATA_BLOCK = re.compile(rf"{_METADATA}:\s*?(?:$|\n( +)\w)")
 # A tool that writes the front matter anew may quote the value, and fold it over several lines.
 _TUCKED = re.compile(r"""^ +mega-brain:[\s'">|-]*(?:<!--[^<>]*-->\s*?)+['"]? *\n""", re.MULTILINE)
+_TUCKED_KEY = re.compile(r"mega-brain:\s")  # Many times quicker to look for.
 _EMPTY_METADATA = re.compile(rf"^{_METADATA}: *\n(?! )", re.MULTILINE)
 # Keys that were set for another document stand in a code block, where no tool takes them for this one's.
 _SHELF = re.compile(r"^```yaml (?:earlier-)?front-matter\n(.*?)^```$\n{0,2}", re.MULTILINE | re.DOTALL)
@@ -280,7 +280,7 @@ def _subject_of(stamp: Stamp | None) -> str | None:
 
 def _compose(stamp: Stamp, generated: Sequence[Entry], body: str, notes: Notes) -> str:
     front = merge_entries(generated, notes.keys)
-    if len(write_front(front)) + len(str(stamp)) > _MARK_REACH:
+    if len(write_front(front)) + len(str(stamp)) > MARK_REACH:
         front.insert(0, _EARLY_MARK)
     carried = (f"{CARRIED_MARK}{about} -->\n{text}\n<!-- mega-brain:note end -->" for about, text in notes.carried)
     text = _paragraphs(body, NOTES_START, notes.text, *carried, NOTES_END) + "\n"
@@ -302,7 +302,7 @@ def _with_stamp(front: list[Entry], stamp: Stamp) -> list[Entry] | None:
 
 
 def _without_stamp(text: str) -> str:
-    if match := _TUCKED.search(text):
+    if _TUCKED_KEY.search(text) and (match := _TUCKED.search(text)):
         text = _EMPTY_METADATA.sub("", text[: match.start()] + text[match.end() :], count=1)
     return STAMP.sub("", LINE_HASHES.sub("", text))
 

@@ -198,11 +198,11 @@ def _link_is_withheld(source: Row) -> bool:
 
 # These read the library's own output, in which every bracket and quotation mark of the text is escaped.
 _TITLE = re.compile(r"\A<h1>.*</h1>\n")
-_HEADING = re.compile(r"^<h2>(.*)</h2>$", re.MULTILINE)
+_HEADING = re.compile(r"<h2>(.*)</h2>")
 _IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
 _LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 _CONTEXT = re.compile(r"<blockquote>\n<p><strong>([^<]*)</strong></p>")
-_CREDIT = re.compile(r"(<p>|” )— ([^\n]*) · <code>([^<]*:\d+)</code>")
+_CREDIT = re.compile(r"— (?:(?<=<p>— )|(?<=” — ))([^\n]*) · <code>([^<]*:\d+)</code>")
 _TAG = re.compile(r"<[^>]*>")
 
 Resolve = Callable[[str], str | None]
@@ -231,7 +231,7 @@ def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
         return f'<a href="{html.escape(address)}">{match[2]}</a>' if address else match[2]
 
     def cited(match: re.Match[str]) -> str:
-        return f"{match[1]}{credit(match[2], html.unescape(match[3]))}"
+        return credit(match[1], html.unescape(match[2]))
 
     text = _IMAGE.sub(r'<a href="\1">\2</a>', _TITLE.sub("", _rendered(markdown)))
     text = _CONTEXT.sub(r'<blockquote>\n<p class="context">\1</p>', _CREDIT.sub(cited, _LINK.sub(link, text)))

@@ -25,13 +25,12 @@ from mega_brain_dagster.documents.markdown import code, escape, name_source, pla
 from mega_brain_dagster.documents.notes import Draft
 from mega_brain_dagster.documents.subjects import Catalogue, Profile, Subject, Tie
 from mega_brain_dagster.passages.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
-from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.picks import PINNED, by_facet, pick
 from mega_brain_dagster.registry.quotes import Quote
 
 TEMPLATES = Path(__file__).with_name("templates")
 _NAMES = ("agent.md", "theme.md", "person.md", "index.md", "expert.md", "topic.md")
-_EMPTY_LINES = re.compile(r"\n{3,}")
+_EMPTY_LINES = re.compile(r"\n\n\n+")
 
 
 def words_of(language: str) -> Mapping[str, Any]:
@@ -122,12 +121,12 @@ class Target(NamedTuple):
 class Renderer:
     """The agent files and dossiers of one registry. A withheld subject gets none, and no link leads to it."""
 
-    def __init__(self, registry: Registry, withheld: Withheld) -> None:
+    def __init__(self, catalogue: Catalogue, withheld: Withheld) -> None:
         self.withheld = withheld
-        self.catalogue = Catalogue(registry)
+        self.catalogue = catalogue
         self.words = words_of(self.catalogue.language)
-        self._templates = Templates(registry.home)
-        self._policy_version = registry.facts.policy_version
+        self._templates = Templates(catalogue.registry.home)
+        self._policy_version = catalogue.registry.facts.policy_version
         self._subjects = [subject for subject in self.catalogue.subjects if subject.key not in withheld[subject.kind]]
         self._paths = {subject.key: subject.path for subject in self._subjects if subject.ready}
         self._quote = cache(lambda quote: write_quote(quote, place_of(quote, self.words)))
@@ -139,12 +138,13 @@ class Renderer:
     def targets(self, kind: DocumentKind) -> list[Target]:
         """Return the documents of this kind that are called for, with their keys. No quote is fetched."""
         paths = [(subject, path) for subject in self.catalogue.subjects if (path := self._path(subject, kind))]
-        keys = self.catalogue.document_keys([subject for subject, _ in paths])
         settings = digest(self._templates.digest, repr(self.withheld))
         targets = []
         for subject, path in paths:
             reason = self.catalogue.titles.in_reason(subject.reason)
-            targets.append(Target(path, subject, subject.title, reason, digest(settings, keys[subject.key], reason)))
+            targets.append(
+                Target(path, subject, subject.title, reason, digest(settings, self.catalogue.key(subject), reason))
+            )
         if kind == "dossier":
             # The index shows a little of every subject, so its own text is its cheapest key.
             key = digest(self.catalogue.settings_key, self._index_text)
@@ -239,7 +239,9 @@ class Renderer:
         order, headings = facets_of(subject.entity_type), self.words["role_facets" if is_role else "theme_facets"]
         grouped = by_facet(quotes)
         # A quote that stands under one facet may well say something on another.
-        touched = {*grouped, GENERAL}.union(*(facets_touched(subject.entity_type, quote.text) for quote in quotes))
+        touched = {*grouped, GENERAL}
+        for quote in quotes:
+            touched |= set() if touched.issuperset(order) else facets_touched(subject.entity_type, quote.text)
         ties = {relation: self._ties(profile, relation, path) for relation in _SHOWN}
         return self._common() | {
             **self._figures(subject),
@@ -248,7 +250,7 @@ class Renderer:
             "aliases": [escape(alias) for alias in self.catalogue.other_names(subject)],
             "domains": [escape(domain.replace("-", " ").capitalize()) for domain in subject.domains],
             "command": code(_command(subject)),
-            "index": posixpath.relpath(INDEX, posixpath.dirname(path)),
+            "index": _relative(INDEX, posixpath.dirname(path)),
             "facets": [
                 {"name": facet, "heading": headings[facet], "quotes": list(map(self._quote, grouped[facet]))}
                 for facet in order
@@ -332,7 +334,7 @@ class Renderer:
     def _link(self, key: SubjectKey, title: str, origin: str) -> str:
         if key not in self._paths:
             return escape(title)
-        return f"[{escape(title)}]({posixpath.relpath(self._paths[key], posixpath.dirname(origin))})"
+        return f"[{escape(title)}]({_relative(self._paths[key], posixpath.dirname(origin))})"
 
     def _warnings(self, profile: Profile, quoted: Sequence[Quote]) -> Iterator[str]:
         sources = profile.ties.get("source", ())
@@ -351,6 +353,14 @@ class Renderer:
 
     def _listed(self, items: Sequence[str]) -> str:
         return f" {self.words['and']} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def _relative(path: str, folder: str) -> str:
+    """Return the link from a folder of the home to a file in it. It is `posixpath.relpath`, many times quicker."""
+    up = ""
+    while folder and not path.startswith(f"{folder}/"):
+        up, folder = f"../{up}", folder.rpartition("/")[0]
+    return up + path.removeprefix(f"{folder}/")
 
 
 def _first(profile: Profile, relation: str, figure: str) -> int:

@@ -14,13 +14,13 @@ from markupsafe import Markup
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.documents.inventory import Stamp, read_stamp, read_text
+from mega_brain_dagster.documents.inventory import MARK_REACH, Stamp, read_stamp
 from mega_brain_dagster.documents.markdown import one_line
 from mega_brain_dagster.documents.notes import NO_NOTES
-from mega_brain_dagster.documents.pages import FOLDER, SECTIONS, Contents, Pages, ReportLinks, SubjectPage
-from mega_brain_dagster.documents.subjects import Catalogue
+from mega_brain_dagster.documents.pages import FOLDER, SECTIONS, Contents, Pages, ReportLinks
+from mega_brain_dagster.documents.subjects import Catalogue, shared_registry
 from mega_brain_dagster.language import LANGUAGES, stopwords
-from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.picks import pick
 from mega_brain_dagster.registry.policy import load_policy
 
@@ -28,7 +28,7 @@ _HERE = FOLDER / "report"
 _MOST_QUOTES = 8
 """On a subject that has no document."""
 _KEYED_PAGE = re.compile(r' data-key="(\w+)-(\w+)">')
-_CITED_SOURCE = re.compile(r"· `+ ?(.+?):\d+ ?`")
+_CITED_SOURCE = re.compile(r"· `+ ?([^`\n].*):\d+ ?`")
 _LOCAL_LINK = re.compile(r"\]\(([^():#]+\.md)")
 _REVIEWS = "SELECT entity_type, name, candidate FROM review_queue ORDER BY impact DESC, review_id"
 
@@ -43,24 +43,23 @@ class _Page(NamedTuple):
     """A hash of what it is made from, and one of its body."""
 
 
-def write_report(home: Home) -> bool:
+def write_report(home: Home, catalogue: Catalogue | None = None) -> bool:
     """Write the report of the shared (L2) registry. Returns whether it changed."""
     earlier = home.report.read_bytes().decode(errors="replace") if home.report.is_file() else ""
-    read_stamp(earlier[:4096], home.report)  # Refuses a newer format.
-    with open_registry(home, private=False) as registry:
-        return write_file(home.report, render_report(registry, home, earlier))
+    read_stamp(earlier[:MARK_REACH], home.report)  # Refuses a newer format.
+    with shared_registry(home, catalogue.registry if catalogue else None) as registry:
+        return write_file(home.report, render_report(catalogue or Catalogue(registry), home, earlier))
 
 
-def render_report(registry: Registry, folder: Home, earlier: str = "") -> bytes:
+def render_report(catalogue: Catalogue, folder: Home, earlier: str = "") -> bytes:
     """The file. It holds the documents that are in `folder`."""
-    catalogue = Catalogue(registry)
     contents = Contents(catalogue, folder)
     pages = Pages(contents, ReportLinks(), _HERE, catalogue.language)
     style = (FOLDER / "style.css").read_text("utf-8")
     script = "\n".join(path.read_text("utf-8") for path in (FOLDER / "pages.js", _HERE / "report.js"))
     return pages.render(
         "report.html",
-        stamp=Markup(Stamp(registry.facts.policy_version, catalogue.layer)),
+        stamp=Markup(Stamp(catalogue.registry.facts.policy_version, catalogue.layer)),
         policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; img-src data:",
         style=Markup(style),
         script=Markup(script),
@@ -86,44 +85,42 @@ def _pages(catalogue: Catalogue, contents: Contents, pages: Pages, earlier: str)
 
 def _subject_pages(catalogue: Catalogue, contents: Contents, pages: Pages, earlier: str) -> Iterator[_Page]:
     """Yield the page of each subject and document. One whose key is unchanged is taken from the `earlier` report."""
-    kept, quote_keys, listed = _keyed_pages(earlier), catalogue.quote_keys(), []
+    kept, listed = _keyed_pages(earlier), []
     for page in contents.subjects.values():
         for kind in page.documents or [page.main_kind]:
             path = page.documents.get(kind)
-            shown = _shown_of(contents, path) if path else quote_keys.get(page.subject.key, "")
-            listed.append((page, kind, digest(catalogue.settings_key, kind, _facts_of(page), shown)))
+            facts = repr((kind, page.other_names, page.reason, page.lacks_quotes, sorted(page.documents)))
+            listed.append((page, kind, digest(catalogue.key(page.subject), facts, _shown_of(contents, path))))
     quotes = catalogue.quotes([page.subject for page, _, key in listed if key not in kept and not page.documents])
     for page, kind, key in listed:
         subject, is_main = page.subject, kind == page.main_kind
-        if (body := kept.get(key)) is None:
+        if not (keyed := kept.get(key)):
             picked = pick(quotes.get(subject.key, ()), limit=_MOST_QUOTES)
             body = pages.subject(page, kind, picked, why=None, home_option="")
+            keyed = body, digest(body)
         names = "|".join([subject.title, *page.other_names]) if is_main else ""
         address = pages.links.subject(*subject.key, agent=not is_main)
-        yield _Page(address, SECTIONS[subject.entity_type], body, names, f"{key}-{digest(body)}")
+        yield _Page(address, SECTIONS[subject.entity_type], keyed[0], names, f"{key}-{keyed[1]}")
 
 
-def _facts_of(page: SubjectPage) -> str:
-    """Return all that a subject's page shows around its document, without the paths, which differ between homes."""
-    return repr((page.subject, page.other_names, page.reason, page.lacks_quotes, sorted(page.documents)))
-
-
-def _shown_of(contents: Contents, path: Path) -> str:
+def _shown_of(contents: Contents, path: Path | None) -> str:
     """Return a hash of a document, with the titles of the sources that it cites and the pages that it links to."""
-    text, place = read_text(path) or "", contents.folder.relative(path)
+    if not path:
+        return ""
+    text, place = path.read_bytes().decode(errors="replace"), contents.folder.relative(path)
     if NO_NOTES not in text:  # What may be shown of the notes depends on the private sources too.
         text = contents.markdown(path, whole=False)
-    cited = (contents.sources.get(source_id) for source_id in _CITED_SOURCE.findall(text))
-    linked = (contents.linked_page(place, target) for target in _LOCAL_LINK.findall(text))
+    cited = (contents.sources.get(source_id) for source_id in dict.fromkeys(_CITED_SOURCE.findall(text)))
+    linked = (contents.linked_page(place, target) for target in dict.fromkeys(_LOCAL_LINK.findall(text)))
     titles = [source and (source["title"], source["path"]) for source in cited]
     return digest(text, place, repr(titles), repr(list(linked)))
 
 
-def _keyed_pages(report: str) -> dict[str, Markup]:
-    """Return the pages of a report by their keys. One that was altered since is left out."""
+def _keyed_pages(report: str) -> dict[str, tuple[Markup, str]]:
+    """Return the body and the checksum of each page of a report, by its key. One that was altered since is left out."""
     found = (_KEYED_PAGE.search(part) for part in report.split("</template>"))
     bodies = ((match, match.string[match.end() :]) for match in found if match)
-    return {match[1]: Markup(body) for match, body in bodies if digest(body) == match[2]}
+    return {match[1]: (Markup(body), match[2]) for match, body in bodies if digest(body) == match[2]}
 
 
 def _allowed(text: str) -> str:

@@ -1,26 +1,29 @@
 """All that the registry knows of the subjects of documents, fetched for many at once."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from mega_brain_dagster.core.code import code_version
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType, Layer
 from mega_brain_dagster.core.text import digest, words
 from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind, SubjectKey
-from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.registry.picks import candidate_quotes
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.quotes import PLACE, Quote
 
+_TIES = Path(__file__).with_name("ties.sql")
 _MOST_TIES = 12
 _SOUND_DEFINITION = 0.65
 _FOLDERS = {"role": "agents", "theme": "dossiers/themes", "person": "dossiers/people"}
@@ -37,7 +40,7 @@ _SUBJECTS = """
 """
 # A sum of hashes is the same in any order of the rows. A concept's quote also counts with the themes of its chunk.
 _QUOTE_KEYS = f"""
-    SELECT entity_type, canonical, sum(hash(quote)) AS quotes FROM (
+    CREATE OR REPLACE TEMP TABLE quoted AS SELECT entity_type, canonical, sum(hash(quote)) AS quotes FROM (
         SELECT q.* EXCLUDE (source_id), {PLACE}, s.warnings, a.themes
         FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
         LEFT JOIN (SELECT chunk_id, sum(hash(theme)) AS themes FROM theme_assignments GROUP BY ALL) a
@@ -45,9 +48,8 @@ _QUOTE_KEYS = f"""
     ) quote GROUP BY ALL
 """
 # A tie counts with all that a document shows of the other end: its title, its link, or the quotes that define it.
-_DOCUMENT_KEYS = f"""
-    WITH quoted AS ({_QUOTE_KEYS}),
-    tied AS (
+_EVIDENCE_KEYS = """
+    WITH tied AS (
         SELECT entity_type, canonical, sum(hash(tie)) AS ties FROM (
             SELECT t.*, e.title, e.slug, g.tier, g.refusal IS NULL, d.quotes, (s.title, s.path, s.url, s.warnings)
             FROM ties t
@@ -57,7 +59,7 @@ _DOCUMENT_KEYS = f"""
             LEFT JOIN sources s ON t.relation = 'source' AND s.source_id = t.other AND s.status = 'indexed'
         ) tie GROUP BY ALL
     )
-    SELECT entity_type, canonical, format('{{}}/{{}}', coalesce(quotes, 0)::VARCHAR, coalesce(ties, 0)::VARCHAR)
+    SELECT entity_type, canonical, format('{}/{}', coalesce(quotes, 0)::VARCHAR, coalesce(ties, 0)::VARCHAR)
     FROM quoted FULL JOIN tied USING (entity_type, canonical)
 """
 _TIES_OF = """
@@ -140,6 +142,7 @@ class Catalogue:
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
+        self._profiles: dict[SubjectKey, Profile] = {}
         self.titles = Titles(registry)
         self.language = self.titles.language
         self._vocabulary = load_vocabulary(registry.home)
@@ -172,7 +175,8 @@ class Catalogue:
         if subject.entity_type == "role":
             # The registry has every spelling in the sources, such as "new SDRs", and the vocabulary has unused names.
             used = set(map(_stem, subject.aliases))
-            listed = [name for name in self._describe_role(subject.canonical).aliases if _stem(name) in used]
+            known = self._describe_role(subject.canonical).aliases if used - {_stem(subject.title)} else ()
+            listed = [name for name in known if _stem(name) in used]
         elif subject.entity_type == "theme" and (theme := self._theme(subject.canonical)):
             listed = (theme.title, theme.title_pt, *theme.aliases)
         names: dict[str, str] = {}
@@ -180,19 +184,17 @@ class Catalogue:
             names.setdefault(_stem(name), name)
         return list(names.values())[1:]
 
-    def quote_keys(self) -> dict[SubjectKey, str]:
-        """Return a hash of each entity's quotes, with all that is shown beside them."""
-        rows = self.registry.connection.execute(_QUOTE_KEYS).fetchall()
-        return {(entity_type, canonical): str(key) for entity_type, canonical, key in rows}
+    def key(self, subject: Subject) -> str:
+        """Return a hash of all that a subject's documents and page are made from, without fetching any of that."""
+        return digest(self.settings_key, repr(subject), self._evidence_keys.get(subject.key, ""))
 
-    def document_keys(self, subjects: Sequence[Subject]) -> dict[SubjectKey, str]:
-        """Return for each subject a hash of all that its documents are made from, without fetching any of that."""
-        connection = self.registry.connection
-        connection.execute(
-            Path(__file__).with_name("ties.sql").read_text("utf-8"), _named(subjects) | {"most": _MOST_TIES}
-        )
-        found = {(kind, name): key for kind, name, key in connection.execute(_DOCUMENT_KEYS).fetchall()}
-        return {s.key: digest(self.settings_key, repr(s), found.get(s.key, "")) for s in subjects}
+    @cached_property
+    def _evidence_keys(self) -> dict[SubjectKey, str]:
+        """Hash each entity's quotes and each ready subject's ties. The ties stay in a table, for `profiles`."""
+        connection, ready = self.registry.connection, [subject for subject in self.subjects if subject.ready]
+        connection.execute(_TIES.read_text("utf-8"), _named(ready) | {"most": _MOST_TIES})
+        connection.execute(_QUOTE_KEYS)
+        return {(kind, name): key for kind, name, key in connection.execute(_EVIDENCE_KEYS).fetchall()}
 
     @cached_property
     def settings_key(self) -> str:
@@ -211,9 +213,14 @@ class Catalogue:
         }
 
     def profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
-        """Fetch the quotes and ties of these subjects, which are among those last given to `document_keys`."""
+        """Fetch the quotes and ties of these ready subjects. Those of each are fetched once, for both its documents."""
+        if missing := [subject for subject in subjects if subject.key not in self._profiles]:
+            self._profiles |= {profile.subject.key: profile for profile in self._fetch_profiles(missing)}
+        return [self._profiles[subject.key] for subject in subjects]
+
+    def _fetch_profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
         ties: defaultdict[SubjectKey, defaultdict[str, list[Tie]]] = defaultdict(lambda: defaultdict(list))
-        rows = self.registry.connection.execute(_TIES_OF, _named(subjects)).fetchall() if subjects else []
+        rows = self.registry.connection.execute(_TIES_OF, _named(subjects)).fetchall() if self._evidence_keys else []
         for entity_type, canonical, relation, other, *figures in rows:
             if relation != "role" or not self._describe_role(other).generic:
                 tie = Tie(relation, other, self.title(relation, other), *figures)
@@ -245,9 +252,24 @@ class Catalogue:
         return self._vocabulary.taxonomy.theme_of(canonical)
 
 
+@contextmanager
+def shared_registry(home: Home, registry: Registry | None) -> Iterator[Registry]:
+    """Yield the shared (L2) registry: the one that a run has open, or else one that is opened for this use."""
+    if registry is None:
+        with open_registry(home) as opened:
+            yield opened
+        return
+    try:
+        yield registry
+    except Exception as error:
+        registry.explain(error)
+        raise
+
+
 def _named(subjects: Sequence[Subject]) -> dict[str, object]:
     return {"types": [s.entity_type for s in subjects], "names": [s.canonical for s in subjects]}
 
 
+@lru_cache(maxsize=8192)
 def _stem(name: str) -> str:
     return "".join(word.removesuffix("s") for word in words(name))

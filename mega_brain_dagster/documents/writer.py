@@ -44,6 +44,7 @@ from mega_brain_dagster.documents.notes import (
 )
 from mega_brain_dagster.documents.render import Renderer, Target
 from mega_brain_dagster.documents.report import render_report
+from mega_brain_dagster.documents.subjects import Catalogue, shared_registry
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
 from mega_brain_dagster.registry.history import withdrawal_reason
 from mega_brain_dagster.registry.journal import in_force, read_journal
@@ -101,11 +102,16 @@ class Plan:
     """The files that then carry notes on other subjects."""
 
 
-def write_documents(home: Home, kind: DocumentKind, *, dry_run: bool = False) -> Written:
-    """Bring the agent files or the dossiers up to date with the shared (L2) registry, as far as their cell may."""
+def write_documents(
+    home: Home, kind: DocumentKind, *, dry_run: bool = False, catalogue: Catalogue | None = None
+) -> Written:
+    """Bring the agent files or the dossiers up to date with the shared (L2) registry, as far as their cell may.
+
+    A run passes its `catalogue` of that registry, so that the keys are computed once for all its steps.
+    """
     cell = f"{kind}_writer"
-    with open_registry(home) as registry:
-        plan = plan_documents(registry, home, kind, known=load_keys(home, kind))
+    with shared_registry(home, catalogue.registry if catalogue else None) as registry:
+        plan = plan_documents(catalogue or Catalogue(registry), home, kind, known=load_keys(home, kind))
         edited = [change.path for change in plan.changes if change.edited and not dry_run]
         saved_aside = {path: save_aside(home, path) for path in edited}
         warnings = [saved_warning(home, path, copy) for path, copy in saved_aside.items()]
@@ -143,9 +149,9 @@ def write_folder(registry: Registry, folder: Path) -> list[Path]:
 
     The home's notes are not carried over, since they may be about anything. Those written in `folder` are kept.
     """
-    target, changed = Home(folder), []
+    target, catalogue, changed = Home(folder), Catalogue(registry), []
     for kind in _KINDS:
-        plan = plan_documents(registry, target, kind)
+        plan = plan_documents(catalogue, target, kind)
         for change in plan.changes:
             if change.edited:
                 save_aside(registry.home, change.path)
@@ -153,17 +159,19 @@ def write_folder(registry: Registry, folder: Path) -> list[Path]:
                 raise MegaBrainError(fault)
             changed.append(change.path)
         move_notes(registry, plan.carriers, plan.documents)
-    return [*changed, target.report] if write_file(target.report, render_report(registry, target)) else changed
+    return [*changed, target.report] if write_file(target.report, render_report(catalogue, target)) else changed
 
 
 def plan_documents(
-    registry: Registry, folder: Home, kind: DocumentKind, *, known: Mapping[Path, str] | None = None
+    catalogue: Catalogue, folder: Home, kind: DocumentKind, *, known: Mapping[Path, str] | None = None
 ) -> Plan:
     """Work out what must change in `folder`, and write nothing.
 
     `known` is the `keys` of an earlier plan: a document whose key and file are as they were then is not rendered.
     """
-    renderer = Renderer(registry, {each: withheld_subjects(registry.home, f"{each}_writer") for each in _KINDS})
+    renderer = Renderer(
+        catalogue, {each: withheld_subjects(catalogue.registry.home, f"{each}_writer") for each in _KINDS}
+    )
     targets = {folder.root / target.path: target for target in renderer.targets(kind)}
     paths = dict.fromkeys([*targets, *(path for _, path in document_files(folder, kind))])
     files = {path: path.read_bytes() for path in paths if path.is_file()}

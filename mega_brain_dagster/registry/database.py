@@ -128,20 +128,21 @@ class Registry:
             facts = json.loads(stored["facts"])
             self.facts: BuildFacts = BuildFacts(**{fact.name: facts.get(fact.name) for fact in fields(BuildFacts)})
         except (duckdb.Error, TypeError, ValueError, AttributeError, FileNotFoundError) as error:
-            self._close()
+            self.close()
             raise _unopened(path, error) from None
         if stored["format_version"] < DERIVED_FORMAT and not self._any_release:
-            self._close()
+            self.close()
             raise NoRegistryError(f"An earlier release built {path}. Run `mega-brain run` to bring it up to date.")
 
     def __enter__(self) -> "Registry":
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        self._close()
+        self.close()
         self.explain(error)
 
-    def _close(self) -> None:
+    def close(self) -> None:
+        """Close the connection. Leaving a `with` block does that too."""
         self.connection.close()
         if self._scratch:
             self._scratch.cleanup()

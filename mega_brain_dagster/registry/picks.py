@@ -1,6 +1,7 @@
 """Picking the best few quotes: none twice, spread over facets, speakers and sources, within a number of words."""
 
-from collections import Counter, defaultdict
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from mega_brain_dagster.core.database import Row
@@ -24,21 +25,21 @@ class Repeats:
     """Tells a text that is mostly one that was admitted before, or that takes in most of one."""
 
     def __init__(self) -> None:
-        self._holders: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-        self._sizes: list[int] = []
+        self._admitted: list[set[tuple[str, ...]]] = []
+        self._seen: set[tuple[str, ...]] = set()
 
     def admit(self, text: str) -> bool:
+        """Tell whether a text is new, and remember it if so."""
         said = words(text)
-        grams = {tuple(said[at : at + _GRAM]) for at in range(max(len(said) - _GRAM + 1, 1))}
-        shared = Counter(holder for gram in grams for holder in self._holders.get(gram, ()))
-        for holder, count in shared.items():
-            least = min(len(grams), self._sizes[holder])
+        grams = set(zip(*(said[at:] for at in range(_GRAM)), strict=False)) or {tuple(said)}
+        shared = grams & self._seen
+        for earlier in self._admitted if shared else ():
+            count, least = len(shared & earlier), min(len(grams), len(earlier))
             # Two short sentences of one pattern may differ in just the word that matters.
             if count == least or count > max(_REPEATED_SHARE * least, 2 * _GRAM):
                 return False
-        for gram in grams:
-            self._holders[gram].append(len(self._sizes))
-        self._sizes.append(len(grams))
+        self._admitted.append(grams)
+        self._seen |= grams
         return True
 
 
@@ -49,7 +50,7 @@ def pick(
 
     `quotes` come best first. Those taken are at most `limit`, and their sizes sum to at most `room`.
     """
-    left, chosen, repeats = list(quotes), list[Quote](), Repeats()
+    left, chosen, repeats = sorted(quotes, key=_negated_score), list[Quote](), Repeats()
     voices: Counter[str] = Counter()
     facets: Counter[str | None] = Counter()
 
@@ -60,13 +61,19 @@ def pick(
         return (quote.score or 0) - _SAME_VOICE_COST * voices[quote.speaker or quote.source_id] + by_facet
 
     while left and len(chosen) < limit:
-        best = left.pop(max(range(len(left)), key=lambda at: worth(left[at])))
+        # A quote that scores far below what the first is worth cannot overtake it.
+        rivals = bisect_right(left, _NEW_FACET_GAIN - min(worth(left[0]), PINNED), lo=1, key=_negated_score)
+        best = left.pop(max(range(rivals), key=lambda at: worth(left[at])))
         if (room is None or size(best) <= room) and repeats.admit(best.text):
             room = room and room - size(best)
             voices[best.speaker or best.source_id] += 1
             facets[best.facet] += 1
             chosen.append(best)
     return chosen
+
+
+def _negated_score(quote: Quote) -> float:
+    return -(quote.score or 0)
 
 
 def by_facet(quotes: Iterable[Quote]) -> dict[str, list[Quote]]:

@@ -9,6 +9,7 @@ from mega_brain_dagster.curation.decisions import record
 from mega_brain_dagster.documents.pages import Pages
 from mega_brain_dagster.documents.render import Templates
 from mega_brain_dagster.documents.report import render_report, write_report
+from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.registry.database import open_registry
 from tests.support import add_note, build, configure, put
@@ -71,5 +72,5 @@ def test_after_a_change_the_documents_and_the_report_are_as_if_rendered_afresh(b
     write(brain)
     write_report(brain)
     with open_registry(brain) as registry:
-        assert [plan_documents(registry, brain, kind).changes for kind in ("agent", "dossier")] == [[], []]
-        assert brain.report.read_bytes() == render_report(registry, brain)
+        assert [plan_documents(Catalogue(registry), brain, kind).changes for kind in ("agent", "dossier")] == [[], []]
+        assert brain.report.read_bytes() == render_report(Catalogue(registry), brain)

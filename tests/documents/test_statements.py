@@ -18,10 +18,13 @@ LONG_ANSWER = (
     "You should never grant a discount without asking for something in return, because a gift teaches the buyer to "
     "wait for the next one. Ask for a longer contract, a reference call or payment in advance, and write that trade "
     "into the proposal. The key is that every concession has a reason which the buyer can repeat to a colleague. "
+    "Buyers who have earned a lower price will defend the contract inside their own company for years. "
     "The biggest mistake with renewals is to start the conversation in the last month, when the customer has already "
     "compared three other tools. You need to review the results together every quarter, so that the value is on paper "
     "long before the invoice arrives. We learned that a renewal which begins early closes at a higher price. "
-    "A good rule is to make one person own each account, because shared ownership means that nobody calls."
+    "A good rule is to make one person own each account, because shared ownership means that nobody calls. "
+    "When an account changes hands, you should introduce the new owner in person, because customers renew with people "
+    "whom they trust, and a cold handover is the most common reason why good accounts leave."
 )
 
 
