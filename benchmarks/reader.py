@@ -37,7 +37,7 @@ def main() -> None:
     address, opener = address_of(listener), build_opener(ProxyHandler({}))
     server = uvicorn.Server(uvicorn.Config(build_app(site), log_level="warning"))
     threading.Thread(target=server.run, args=([listener],), daemon=True).start()
-    pages = site.pages()
+    pages = site.pages(site.published())
     assert pages.contents, "Run the home first."
     longest = max(pages.contents.sources.values(), key=lambda source: source["chunk_count"])
     paths = ["/", "/roles", "/people", "/topics", "/sources", "/review", pages.links.source(longest["source_id"], at=1)]

@@ -4,7 +4,7 @@
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from mega_brain_dagster.core.records import Chunk, Mention
 from mega_brain_dagster.detection.imported_titles import ImportedRoles
@@ -83,6 +83,7 @@ def _display(lexicon: Lexicon, canonical: str) -> str:
     return " ".join(words)
 
 
+_DESCRIBED_ROLES = 8192
 _LEVELS = {STRONG: "direct", DIRECT: "direct", INFERRED: "inferred", EMERGENT: "emergent"}
 
 
@@ -93,6 +94,7 @@ class RoleDetector:
         self._patterns = vocabulary.patterns
         self._lexicon = compile_lexicon(vocabulary)
         self._imported = ImportedRoles(self._lexicon, vocabulary.imported)
+        self._describe = lru_cache(_DESCRIBED_ROLES)(partial(describe, self._lexicon, self._imported))
 
     def roles(self) -> list[str]:
         """Return the canonical names of the roles in `_ROLE_PATTERNS.yaml`, shipped and added."""
@@ -113,7 +115,7 @@ class RoleDetector:
 
     def describe(self, canonical: str) -> RoleInfo:
         """Return the titles, domains and aliases of any role, emergent ones included."""
-        return describe(self._lexicon, self._imported, canonical)
+        return self._describe(canonical)
 
     def find(self, source: SourceText, *, title: str | None = None) -> list[Mention]:
         """Find the role mentions of a source, in text order. No two overlap.

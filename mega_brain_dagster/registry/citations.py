@@ -14,9 +14,8 @@ from typing import NamedTuple
 
 from mega_brain_dagster.core.database import Row, parquet_files
 from mega_brain_dagster.core.errors import require_format
-from mega_brain_dagster.core.files import read_lines, write_file
+from mega_brain_dagster.core.files import checksums, read_lines, write_file
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.sealed import is_whole
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.registry.alignment import counterparts
 from mega_brain_dagster.registry.database import NoRegistryError, Registry
@@ -123,15 +122,14 @@ def _renumbered(lines: Iterable[Row], source_id: str, number: str) -> tuple[str,
     return source_id, number
 
 
-def log_moved_citations(home: Home, draft: Path) -> None:
-    """Log how the sources differ between the published registry and its successor, and forget erased files' words."""
-    lines = _read(home)
-    with Registry(home, draft) as new:
-        changes = logged = _changes(lines)
-        with suppress(NoRegistryError), Registry(home, home.registry, any_release=True) as old:
-            # A run that was killed before its swap has logged this new reading already.
-            changes = [change for change in logged if change.replaces != _reading(old)] + _compare(old, new)
-        changes = _without_erased_words(changes, new.column("SELECT source_key FROM sources"))
+def log_moved_citations(new: Registry) -> None:
+    """Log how the sources differ between the published registry and this draft, and forget erased files' words."""
+    home, lines = new.home, _read(new.home)
+    changes = logged = _changes(lines)
+    with suppress(NoRegistryError), Registry(home, home.registry, any_release=True) as old:
+        # A run that was killed before its swap has logged this new reading already.
+        changes = [change for change in logged if change.replaces != _reading(old)] + _compare(old, new)
+    changes = _without_erased_words(changes, new.column("SELECT source_key FROM sources"))
     if changes != logged:
         records = [line for line in lines if "from" in line]
         records += [{"version": _FORMAT_VERSION, **asdict(change)} for change in changes]
@@ -155,10 +153,11 @@ def _compare(old: Registry, new: Registry) -> list[_Change]:
     """Return a change for each source of the old registry whose citations the new one would read otherwise."""
     before, after = old.rows(_SOURCES), new.rows(_SOURCES)
     present = {row["key"]: row for row in reversed(after)}
-    reread, changes, pairs = _reread(old, new), [], []
+    files = [file for file in old.text_files if file in new.text_files or _is_undamaged(file)]
+    reread, changes, pairs = _reread(old, new, files), [], []
     gone = [row for row in before if row["indexed"] and row["key"] not in present]
     known = {row["key"] for row in before}
-    successors = _successors(old, new, gone, [row for row in after if row["key"] not in known])
+    successors = _successors(files, new, gone, [row for row in after if row["key"] not in known])
     for source in (row for row in before if row["indexed"]):
         now = present.get(source["key"]) or successors.get(source["key"])
         change = _Change(source["source_id"], source["key"], source["chunk_count"], source["layer"] == "L3")
@@ -171,16 +170,16 @@ def _compare(old: Registry, new: Registry) -> list[_Change]:
     # New readings go first, since the other changes lead to chunks as they are read now.
     pairs.sort(key=lambda change: not change.replaces)
     for start in range(0, len(pairs), _SOURCES_AT_ONCE):
-        changes += _aligned(old, new, pairs[start : start + _SOURCES_AT_ONCE])
+        changes += _aligned(old, files, new, pairs[start : start + _SOURCES_AT_ONCE])
     return changes
 
 
-def _reread(old: Registry, new: Registry) -> set[int]:
+def _reread(old: Registry, new: Registry, old_files: Sequence[Path]) -> set[int]:
     """Return the keys of the old sources that the new segments do not hold in the same chunks, as after an upgrade."""
     dropped, added = (
         [file for file in one.text_files if file not in other.text_files] for one, other in ((old, new), (new, old))
     )
-    whole = [file for file in dropped if is_whole(file.parent)]
+    whole = [file for file in dropped if file in old_files]
     keys: set[int] = set()
     if whole and added:
         sql = "SELECT source_key, bit_xor(hash(ordinal, text)) FROM {} GROUP BY ALL"
@@ -194,7 +193,9 @@ def _reread(old: Registry, new: Registry) -> set[int]:
     return keys
 
 
-def _successors(old: Registry, new: Registry, gone: Sequence[Row], arrived: Sequence[Row]) -> dict[int, Row]:
+def _successors(
+    old_files: Sequence[Path], new: Registry, gone: Sequence[Row], arrived: Sequence[Row]
+) -> dict[int, Row]:
     """Return the new source that continues each one that is gone: the one with half of its text, or with its file."""
     if not (gone and arrived):
         return {}
@@ -207,9 +208,9 @@ def _successors(old: Registry, new: Registry, gone: Sequence[Row], arrived: Sequ
     found = {rows[0]["key"]: at_path[path][0] for path, rows in leaving.items() if len(rows) == len(at_path[path]) == 1}
     by_id, by_key = ({row[name]: row for row in arrived} for name in ("source_id", "key"))
     rest = [row for row in gone if row["key"] not in found]
-    if rest and (files := _whole_files(old)):
+    if rest and old_files:
         sql = f"""
-            WITH was AS ({_hashed_chunks(files, rest)}), now AS ({_hashed_chunks(new.text_files, arrived)}),
+            WITH was AS ({_hashed_chunks(old_files, rest)}), now AS ({_hashed_chunks(new.text_files, arrived)}),
             sizes AS (SELECT source_key, sum(size) AS size FROM was GROUP BY ALL),
             shared AS (
                 SELECT was.source_key, now.source_key AS successor, sum(was.size) AS size
@@ -224,9 +225,9 @@ def _successors(old: Registry, new: Registry, gone: Sequence[Row], arrived: Sequ
     return {row["key"]: by_id[row["source_id"]] for row in rest if row["source_id"] in by_id} | found
 
 
-def _aligned(old: Registry, new: Registry, changes: Sequence[_Change]) -> Iterator[_Change]:
+def _aligned(old: Registry, old_files: Sequence[Path], new: Registry, changes: Sequence[_Change]) -> Iterator[_Change]:
     """Yield each change with the place of each old chunk in its successor. If none is left, the source was erased."""
-    was = _chunks(old, _whole_files(old), [change.key for change in changes])
+    was = _chunks(old, old_files, [change.key for change in changes])
     now = _chunks(new, new.text_files, [change.successor for change in changes if change.successor])
     sql = f"""SELECT source_key, list(speaker ORDER BY ordinal) FROM chunks JOIN sources USING (source_id)
         WHERE {_among(change.key for change in changes)} GROUP BY ALL"""
@@ -265,8 +266,13 @@ def _among(keys: Iterable[int]) -> str:
     return f"source_key IN ({', '.join(map(str, keys))})"
 
 
-def _whole_files(registry: Registry) -> list[Path]:
-    return [file for file in registry.text_files if is_whole(file.parent)]
+def _is_undamaged(file: Path) -> bool:
+    """Return whether a segment's file has the checksum of its seal, whichever release sealed it."""
+    try:
+        seal = json.loads(file.with_name("checksums.json").read_bytes())
+        return checksums(file.parent, [file]) == {file.name: seal.get("checksums", seal)[file.name]}
+    except (OSError, ValueError, KeyError, AttributeError, TypeError):
+        return False
 
 
 def _reading(registry: Registry) -> str:

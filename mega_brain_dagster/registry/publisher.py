@@ -62,12 +62,14 @@ def publish(whole: Build, team: Build | None = None) -> list[CheckResult]:
     draft, team_file = folder / f"{name}.duckdb", folder / f"{name}-team.duckdb"
     try:
         _write(whole, draft, team_registry=team_file.name if team else None)
-        checks = _check(home, draft)
-        if team:
-            _write(team, team_file)
-            _check(home, team_file)
-            mark_history_private(home)
-        log_moved_citations(home, draft)
+        with Registry(home, draft) as registry:
+            checks = _check(registry)
+            if team:
+                _write(team, team_file)
+                with Registry(home, team_file) as shared:
+                    _check(shared)
+                mark_history_private(home)
+            log_moved_citations(registry)
         swap_registry(home, draft)
     finally:
         _remove_unused(home, whole.inputs)
@@ -113,9 +115,8 @@ def _write(build: Build, path: Path, *, team_registry: str | None = None) -> Non
     write_registry(build.connection, path, facts)
 
 
-def _check(home: Home, path: Path) -> list[CheckResult]:
-    with Registry(home, path) as registry:
-        checks = check_integrity(registry)
+def _check(registry: Registry) -> list[CheckResult]:
+    checks = check_integrity(registry)
     if any(check.blocking and not check.passed for check in checks):
         raise NotPublished(checks)
     return checks

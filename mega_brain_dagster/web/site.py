@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -90,10 +91,10 @@ class Site:
                 self._published = stamps, new
             return self._published[1]
 
-    def pages(self) -> Pages:
-        """Return the renderer of pages over the published contents, in the home's language."""
-        published = self.published()
-        language = published.contents.language if published else home_language(self.home)
+    def pages(self, published: Published | None) -> Pages:
+        """Return the renderer of pages over these contents, or of notices alone, in the language of the documents."""
+        known = published or (self._published and self._published[1])
+        language = known.contents.language if known else home_language(self.home)
         return Pages(published.contents if published else None, ReaderLinks(), TEMPLATES, language)
 
     def warm_up(self) -> None:
@@ -182,7 +183,16 @@ class Visit:
 
     def __init__(self, site: Site, request: Request, form: Mapping[str, str]) -> None:
         self.site, self.request, self.form = site, request, form
-        self.pages = site.pages()
+
+    @cached_property
+    def published(self) -> Published | None:
+        """What is published, read once for the whole request."""
+        return self.site.published()
+
+    @cached_property
+    def pages(self) -> Pages:
+        """The renderer of this request's page."""
+        return self.site.pages(self.published)
 
     @property
     def contents(self) -> Contents:
@@ -215,7 +225,7 @@ class Visit:
         """Render the notice that work is under way, has failed or is due."""
         site = self.site
         run = run_status(site.home)
-        return self.render(
+        return site.pages(None).render(
             "state.html",
             **{"outdated": None, "waited": False} | values,
             applying=site.is_applying,
@@ -225,7 +235,7 @@ class Visit:
 
     def page(self, body: Markup, section: str = "", status: int = 200, *, title: str | None = None) -> HTMLResponse:
         """Return a whole page: this body inside the navigation and the notices."""
-        published = self.site.published()
+        published = self.published
         framed = self.render(
             "frame.html",
             body=body,
@@ -242,7 +252,7 @@ class Visit:
 def error_page(site: Site, message: str, status: int) -> HTMLResponse:
     """Return a page with an error message. It renders even where the fault is in the registry or the settings."""
     try:
-        pages = site.pages()
+        pages = site.pages(site.published())
     except (MegaBrainError, OSError):
         pages = Pages(None, ReaderLinks(), TEMPLATES, "en")
     body = pages.render("error.html", message=message, status=status)

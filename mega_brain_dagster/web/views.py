@@ -42,7 +42,7 @@ _REPORT_POLICY = (
 
 def home(visit: Visit) -> Response:
     """Show the start page, with example subjects and what the latest publish changed."""
-    published, changes, examples = visit.site.published(), defaultdict(list), []
+    published, changes, examples = visit.published, defaultdict(list), []
     latest = published and changes_since_previous(visit.site.home, private=visit.site.private)
     if published and latest:
         for change in latest.differences:
@@ -76,7 +76,7 @@ def status(visit: Visit) -> Response:
     Pages fetch it after they are shown, since looking through the inbox takes a while.
     """
     site = visit.site
-    is_due = visit.pages.contents and not site.is_applying and why_outdated(site.home)
+    is_due = not site.is_applying and visit.published and why_outdated(site.home)
     return HTMLResponse(visit.state(outdated=bool(is_due), waited=bool(visit.text("waited"))))
 
 
@@ -208,7 +208,7 @@ def marked(text: str, spans: list[Span]) -> Markup:
 
 def _page(visit: Visit, name: str, results: Callable[[str, Filters], dict[str, Any]]) -> Response:
     """Render the search form with its results. A wrong filter is told below the form, which keeps what was typed."""
-    text, contents, published = visit.text("q"), visit.contents, visit.site.published()
+    text, contents, published = visit.text("q"), visit.contents, visit.published
     given = {key: visit.text(key) for key in _FILTERS}
     found, fault = None, None
     try:

@@ -5,11 +5,12 @@ CREATE VIEW registry_sources AS FROM counted_sources ORDER BY path, source_id;
 CREATE TABLE indexed AS SELECT source_key, source_id, position FROM counted_sources WHERE status = 'indexed';
 
 CREATE VIEW registry_chunks AS
-SELECT source_id || ':' || ordinal AS chunk_id, source_id, e.*, c.repeated, c.quotable, c.revised_by, p.*
+SELECT source_id || ':' || ordinal AS chunk_id, source_id, e.*, c.repeated, c.quotable, c.revised_by,
+    p.speaker_part, p.person, coalesce(p.speaker, e.label) AS speaker
 FROM evidence_chunks e JOIN counted_chunks c USING (source_key, ordinal) JOIN indexed USING (source_key)
 LEFT JOIN (
     SELECT speaker_key, speaker_part, canonical AS person,
-        coalesce(regexp_replace(canonical, ' \(in .+\)$', ''), speaker_entities.person, label) AS speaker
+        coalesce(regexp_replace(canonical, ' \(in .+\)$', ''), speaker_entities.person) AS speaker
     FROM speaker_entities
 ) p USING (speaker_key)
 ORDER BY position, ordinal;

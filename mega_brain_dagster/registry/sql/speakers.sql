@@ -5,8 +5,7 @@ CREATE TABLE speakers AS
 WITH labels AS (
     SELECT source_key, label, person, person AS own_name, speaker_part AS part,
         count(DISTINCT coalesce(person, label)) OVER (PARTITION BY source_key) > 1 AS in_dialogue
-    FROM (SELECT DISTINCT source_key, label FROM evidence_chunks WHERE label NOTNULL)
-    LEFT JOIN evidence_speakers USING (source_key, label)
+    FROM evidence_speakers
     SEMI JOIN (FROM accounts WHERE status = 'indexed') USING (source_key)
 ),
 -- A host is "First" in some files and "First Last" in others.

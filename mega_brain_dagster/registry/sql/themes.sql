@@ -2,11 +2,15 @@
 
 CREATE TABLE chunk_themes AS
 SELECT t.source_key, t.ordinal, n.canonical AS theme, n.entity, coalesce(listed.theme_code, t.theme_code) AS theme_code,
-    t.confidence, t.keywords
+    t.confidence, t.keywords, t.name
 FROM evidence_theme_hits t
 SEMI JOIN (FROM counted_sources WHERE status = 'indexed') USING (source_key)
 ANTI JOIN (FROM counted_chunks WHERE repeated) USING (source_key, ordinal)
 JOIN names n ON n.entity_type = 'theme' AND n.name = t.name
-LEFT JOIN listed_themes listed ON listed.slug = n.canonical
+LEFT JOIN listed_themes listed ON listed.slug = n.canonical;
+
 -- Two names of one theme may both stand in a chunk.
-QUALIFY row_number() OVER (PARTITION BY source_key, ordinal, n.entity ORDER BY t.confidence DESC, t.name DESC) = 1;
+DELETE FROM chunk_themes WHERE rowid IN (
+    SELECT rowid FROM chunk_themes
+    QUALIFY row_number() OVER (PARTITION BY source_key, ordinal, entity ORDER BY confidence DESC, name DESC) > 1
+);
