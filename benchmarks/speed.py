@@ -50,7 +50,7 @@ def baseline_speed() -> float:
 
 def detection_speed(sources: Sequence[Source], vocabulary: Vocabulary) -> float:
     detect(SourceText.of([Chunk("Ana Lima, our closer, calls it the Ladder.")]), vocabulary)  # Compiles the vocabulary.
-    seconds = cpu_seconds(lambda: [detect(SourceText.of(s.chunks), vocabulary, s.guests) for s in sources])
+    seconds = cpu_seconds(lambda: [detect(SourceText.of(s.chunks), vocabulary, s) for s in sources])
     return sum(len(chunk.text.encode()) for source in sources for chunk in source.chunks) / 1e6 / seconds
 
 

@@ -89,7 +89,7 @@ def examples(corpus):
         seen.update(WORD.findall(text.text.lower()))
         passages = cut_passages(text)
         hashes = [text_hash(source.chunks[p.chunk].text[p.start : p.end])[:8] for p in passages]
-        detected = detect(text, vocabulary, source.guests, source.title)
+        detected = detect(text, vocabulary, source)
         filer = Filer(text, passages, detected.mentions, source.title, vocabulary.roles.find)
         given = {"usefulness": (filer.scorer.usefulness_features(), [labels.get((key, "-")) for key in hashes])}
         if pairs := filer.role_examples(range(len(passages))):

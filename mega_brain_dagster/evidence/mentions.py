@@ -43,35 +43,44 @@ class Findings:
     speakers: Sequence[Speaker] = ()
 
 
-def detect(
-    text: SourceText,
-    vocabulary: Vocabulary,
-    guests: Sequence[str] = (),
-    title: str | None = None,
-    host: str | None = None,
-) -> Findings:
-    """Find the roles, people, concepts and themes in the text of one source."""
-    people = find_people(text, guests=guests, host=host, title=title, known=vocabulary.known_people)
-    mentions = [*vocabulary.roles.find(text, title=title), *people.mentions, *find_concepts(text, vocabulary.taxonomy)]
-    return Findings(mentions, theme_detector(vocabulary.taxonomy).find(text), people.speakers)
+def detect(text: SourceText, vocabulary: Vocabulary, source: Source | None = None) -> Findings:
+    """Find the roles, people, concepts and themes in a text. `source` gives its title, guests and host."""
+    *_, found = _detect_by_stages(text, vocabulary, source or Source(()))
+    return found
+
+
+def _detect_by_stages(text: SourceText, vocabulary: Vocabulary, source: Source) -> Iterator[Findings]:
+    """Run one detector after another, and yield all that is found so far after each."""
+    taxonomy, known = vocabulary.taxonomy, vocabulary.known_people
+    mentions = vocabulary.roles.find(text, title=source.title)
+    yield Findings(mentions)
+    people = find_people(text, guests=source.guests, host=source.host, title=source.title, known=known)
+    yield Findings(mentions := [*mentions, *people.mentions], (), people.speakers)
+    mentions = [*mentions, *find_concepts(text, taxonomy)]
+    yield Findings(mentions, theme_detector(taxonomy).find(text), people.speakers)
 
 
 def detect_in_file(vocabulary: Vocabulary, _key: str, sources: Sequence[ParsedSource]) -> Rows:
-    """Yield the rows of all that is detected in the sources of one file."""
+    """Yield the rows of all that is detected in the sources of one file, and None after each stage of the work."""
     for source_key, source, secrets in sources:
-        text = SourceText.of(source.chunks)
-        is_prose = source.kind == "prose"
-        found = detect(text, vocabulary, source.guests, source.title, source.host) if is_prose else Findings()
-        passages = cut_passages(text, secrets)
-        filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
-        usefulness = filer.scorer.usefulness().tolist()
+        text, found, is_prose = SourceText.of(source.chunks), Findings(), source.kind == "prose"
+        for so_far in _detect_by_stages(text, vocabulary, source) if is_prose else ():
+            found = so_far
+            yield None
         themes = named_themes(found.themes, vocabulary.taxonomy)
-        quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
         yield "speakers", [(source_key, *speaker) for speaker in found.speakers]
         yield "mentions", [(source_key, mention.chunk + 1, *mention[1:]) for mention in found.mentions]
         yield "theme_hits", [(source_key, hit.chunk + 1, *hit[1:], name) for name, hit in themes]
-        yield "passages", _passage_rows(source_key, source, found.speakers, passages, usefulness)
+
+        passages = cut_passages(text, secrets)
+        yield None
+        filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
+        usefulness = filer.scorer.usefulness().tolist()
+        yield None
+        quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
         yield "quotes", [_quote_row(source_key, filed, source) for filed in quotes]
+        yield None
+        yield "passages", _passage_rows(source_key, source, found.speakers, passages, usefulness)
 
 
 def parsed_sources(sources: pa.Table, chunks: pa.Table) -> Iterator[tuple[str, ParsedSource]]:

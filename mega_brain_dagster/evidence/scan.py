@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -28,8 +29,9 @@ _BATCH_BYTES = 500_000
 _BATCH_FILES = 200
 _FATAL = "Scanning it crashed, ran out of memory or took too long. Split it, or save it as plain text."
 
-Rows = Iterable[tuple[str, Sequence[tuple[object, ...]] | pa.Table]]
-"""What a task found in one file: the names of evidence tables, each with rows for it."""
+Part = tuple[str, Sequence[tuple[object, ...]] | pa.Table]
+Rows = Iterable[Part | None]
+"""What a task finds in one file: the names of evidence tables, each with rows for it. None ends a stage of the work."""
 Task = Callable[[str, Any], Rows]
 """The work on one file, given its key and content. It is sent to workers, so it must be picklable."""
 Keep = Callable[[Evidence, list[str]], None]
@@ -68,28 +70,53 @@ def scan_batch(code: str, kind: Kind, task: Task, batch: Sequence[Item]) -> Scan
         )
     rows: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
     tables: defaultdict[str, list[pa.Table]] = defaultdict(list)
-    failures = []
-    for key, content, _ in batch:
-        try:
-            found = list(task(key, content))
-        except Unreadable as refusal:
-            failures.append(Failure(key, str(refusal)))
-        except MemoryError:
-            failures.append(Failure(key, "Scanning it ran out of memory. Split it, or run with more memory."))
-        except Exception as error:
-            reason = f"Scanning it failed ({type(error).__name__}). logs/intelligence.log has the details to report."
-            failures.append(Failure(key, reason, traceback.format_exc()))
+    found, failures = _run_by_stages(task, batch)
+    for name, part in chain.from_iterable(found.values()):
+        if isinstance(part, pa.Table):
+            tables[name].append(part)
         else:
-            for name, part in found:
-                if isinstance(part, pa.Table):
-                    tables[name].append(part)
-                else:
-                    rows[name] += part
+            rows[name] += part
     evidence = {
         name: pa.concat_tables([table_of(name, rows[name]), *tables[name]]).combine_chunks()
         for name in SCHEMAS_OF[kind]
     }
     return Scanned(to_bytes(evidence), failures)
+
+
+def _run_by_stages(task: Task, batch: Sequence[Item]) -> tuple[dict[str, list[Part]], list[Failure]]:
+    """Return the rows of each file by its key, and the files that failed.
+
+    All files pass one stage of the task before any starts the next, so that stage's tables stay in the CPU's cache.
+    """
+
+    def stages(item: Item) -> Iterator[Part | None]:
+        yield from task(item.key, item.content)
+
+    found: dict[str, list[Part]] = {item.key: [] for item in batch}
+    failures = []
+    waiting = deque((item.key, stages(item)) for item in batch)
+    while waiting:
+        key, parts = waiting.popleft()
+        try:
+            for part in parts:
+                if part is None:
+                    waiting.append((key, parts))
+                    break
+                found[key].append(part)
+        except Exception as error:
+            failures.append(_failure(key, error))
+            del found[key]
+    return found, failures
+
+
+def _failure(key: str, error: Exception) -> Failure:
+    """Describe why a file's scan failed, with the stack trace where the cause is unexpected."""
+    if isinstance(error, Unreadable):
+        return Failure(key, str(error))
+    if isinstance(error, MemoryError):
+        return Failure(key, "Scanning it ran out of memory. Split it, or run with more memory.")
+    reason = f"Scanning it failed ({type(error).__name__}). logs/intelligence.log has the details to report."
+    return Failure(key, reason, "".join(traceback.format_exception(error)))
 
 
 class Scan:
