@@ -21,6 +21,7 @@ from mega_brain_dagster.core.records import LAYER_NAMES
 from mega_brain_dagster.core.runs import run_status, this_process, worked_since_run, writing
 from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.evidence.listing import source_config_warnings
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import journal_warnings
 from mega_brain_dagster.registry.queries import Overview, home_overview, list_sources
@@ -47,6 +48,7 @@ def run_job(home: Home, confirmed: Collection[Confirmation], *, private: bool, a
     counts = {asset: _NOTHING.get(asset, {}) | counts.get(asset, {}) for asset in _NOTHING | counts}
     published = home_overview(home, private=private)
     warnings = [*layer_warnings(home, private=private), *journal_warnings(home), *warnings]
+    warnings += source_config_warnings(home)
     with open_registry(home, private=private) as registry:
         unread = [row for status in ("failed", "skipped") for row in list_sources(registry, status)]
     if as_json:

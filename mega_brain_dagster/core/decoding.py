@@ -8,7 +8,7 @@ _MANY_MARKS = re.compile(r"[^\w\s\x00-\xff]{32}")
 
 
 def decode(data: bytes) -> str:
-    """NFC text with line feeds as its line ends. Raises `UnicodeError` for bytes in none of the encodings."""
+    """Decode UTF-8, UTF-16, UTF-32 or cp1252 to NFC text with line feeds. Raises `UnicodeError` for other bytes."""
     from charset_normalizer import from_bytes
 
     # With no sample to weigh, the first encoding that fits wins. Weighing takes some valid UTF-8 for cp1252.
@@ -26,7 +26,7 @@ def _normalized(text: str) -> str:
 
 
 def compose(text: str) -> str:
-    """The NFC form, in linear time."""
+    """Return the NFC form of a text, in linear time."""
     if unicodedata.is_normalized("NFC", text):
         return text
     # Sorting a run of combining marks is quadratic, so endless runs are broken up as in UAX #15, section 13.

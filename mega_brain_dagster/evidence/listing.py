@@ -15,7 +15,7 @@ _COARSEST_CLOCK_NS = 2_000_000_000
 
 
 def look_at_inbox(home: Home) -> list[InboxFile]:
-    """The files from their names and times alone, with no keys."""
+    """List the files from their names, times and entries in `config/sources.yaml`, without reading any."""
     config = load_source_config(home)
     files = walk_inbox(home.inbox, follow_links=load_settings(home).inbox.follow_links)
     return [
@@ -26,8 +26,17 @@ def look_at_inbox(home: Home) -> list[InboxFile]:
     ]
 
 
+def source_config_warnings(home: Home) -> list[str]:
+    """Return a warning for each pattern in `config/sources.yaml` that matches no file."""
+    config = load_source_config(home)
+    paths = [file.path for file in look_at_inbox(home)] if config.entries else []
+    return [
+        f"In config/sources.yaml, {pattern} matches no file. Mend or delete it." for pattern in config.unmatched(paths)
+    ]
+
+
 def hash_inbox(home: Home) -> Listing:
-    """The files with their keys. Only those whose stamp has changed since the stored listing are read."""
+    """List the files with their keys. Only those whose stamp has changed since the stored listing are read."""
     settled = time.time_ns() - _COARSEST_CLOCK_NS
     earlier = load_listing(home)
     keys = {(file.path, file.stamp): file.key for file in earlier.files if file.key} if earlier else {}
@@ -36,7 +45,7 @@ def hash_inbox(home: Home) -> Listing:
 
 
 def has_unnoticed_edits(home: Home) -> bool:
-    """Whether a file's content has changed although its stamp has not. This reads every file."""
+    """Tell whether a file's content has changed although its stamp has not. This reads every file."""
     listed = {(file.path, file.stamp): file.key for file in earlier.files} if (earlier := load_listing(home)) else {}
     same_stamp = ((file, key) for file in look_at_inbox(home) if (key := listed.get((file.path, file.stamp))))
     return any(_keyed(home, file, None).key not in (key, None) for file, key in same_stamp)
@@ -57,5 +66,5 @@ def _keyed(home: Home, file: InboxFile, known_key: str | None) -> InboxFile:
 
 
 def _changed_at(file: InboxFile) -> int:
-    """The later of its two times, since on Windows st_ctime is that of its creation."""
+    """Return the later of a file's two times, since on Windows st_ctime is that of its creation."""
     return max((int(at) for stamp in file.stamp.split("+") for at in stamp.split(":")[1:]), default=0)

@@ -21,6 +21,8 @@ _Hashes = NDArray[np.uint64]
 
 @dataclass(frozen=True, slots=True)
 class Fingerprints:
+    """The hashes by which copies, excerpts and repeated text are found across sources."""
+
     speech_hash: str
     """The same for the same words in the same order, however they are cut into chunks."""
     chunk_words: NDArray[np.int32]
@@ -34,7 +36,10 @@ class Fingerprints:
 
 
 def fingerprint(text: str, folded: str, chunk_starts: Sequence[int]) -> Fingerprints:
-    """`folded` is the aligned fold of `text`, in which the chunks begin at `chunk_starts`."""
+    """Hash a source whole, by chunk and by runs of words.
+
+    `folded` is the aligned fold of `text`, in which the chunks begin at `chunk_starts`.
+    """
     offsets, hashes = word_hashes(text, folded)
     first_words = np.searchsorted(offsets, np.array([*chunk_starts, len(text)]))
     chunk_words = np.diff(first_words).astype(np.int32)
@@ -65,7 +70,7 @@ def _mix(values: _Hashes) -> _Hashes:
 
 
 def word_hashes(text: str, folded: str) -> tuple[NDArray[np.intp], _Hashes]:
-    """Where each word begins, and a hash of its length and its first and last eight characters."""
+    """Return where each word begins, and a hash of its length and its first and last eight characters."""
     letters = np.zeros(len(folded) + 9, np.uint8)
     letters[1 : len(folded) + 1] = np.frombuffer(folded.encode("ascii"), np.uint8)
     if "_" in folded and not text.isascii():

@@ -1,4 +1,4 @@
-"""Walking the inbox, and fetching a file's bytes so that a write under way is noticed."""
+"""The files of the inbox: which there are, which are skipped, and their bytes."""
 
 import os
 import re
@@ -26,7 +26,7 @@ _DEEPEST_FOLDER = 100
 
 @dataclass(frozen=True, slots=True)
 class Content:
-    """All that reading a file depends on."""
+    """A file's bytes, with all else that reading it depends on."""
 
     data: bytes
     suffix: str
@@ -36,6 +36,7 @@ class Content:
 
     @property
     def key(self) -> str:
+        """Return a hash that changes whenever reading could give another result."""
         return digest(self.data, self.suffix, self.side_file or b"", *([self.entry] if self.entry else []))
 
     def read(self) -> list[Source]:
@@ -44,11 +45,11 @@ class Content:
 
 
 class UnsteadyFile(OSError):
-    """A file changed each time that it was read."""
+    """Raised when a file changed each time that it was read."""
 
 
 def walk_inbox(inbox: Path, *, follow_links: bool) -> list[InboxFile]:
-    """Every file, by path, from names and times alone. Those that will not be read have their reason."""
+    """List every file by path, without opening any. One that will not be read has its reason."""
     if not inbox.is_dir():
         return []
     real = inbox.resolve()
@@ -56,12 +57,12 @@ def walk_inbox(inbox: Path, *, follow_links: bool) -> list[InboxFile]:
 
 
 def side_file_of(path: Path) -> Path | None:
-    """The yt-dlp file that describes this one."""
+    """Return the yt-dlp `.info.json` that describes this file, if there is one."""
     return next(filter(Path.is_file, map(path.with_name, _side_file_names(path.name))), None)
 
 
 def fetch(inbox: Path, path: str, entry: str = "") -> Content:
-    """Raises `OSError` where the file is gone, unreadable or still being written."""
+    """Read a file and its side file. Raises `OSError` if it is gone, unreadable or still being written."""
     file = inbox / path
     for _ in range(_READ_TRIES):
         before = file.stat()
@@ -74,7 +75,7 @@ def fetch(inbox: Path, path: str, entry: str = "") -> Content:
 
 
 def unfetched(file: InboxFile, error: OSError) -> InboxFile:
-    """The file, with the reason why its bytes could not be had."""
+    """Return the file marked as failed, with the reason why its bytes could not be had."""
     if isinstance(error, UnsteadyFile):
         reason = "It changed while it was read. Run again when it is fully written."
     else:
@@ -83,6 +84,7 @@ def unfetched(file: InboxFile, error: OSError) -> InboxFile:
 
 
 def refused(file: InboxFile, refusal: Unreadable) -> InboxFile:
+    """Return the file with the status and reason of a refusal."""
     return file._replace(key=None, status=refusal.status, reason=str(refusal))
 
 
@@ -119,7 +121,7 @@ class _Walk:
     follow_links: bool
 
     def folder(self, place: str, prefix: str, above: tuple[str, ...]) -> Iterator[InboxFile]:
-        """`above` holds the real paths of the folders that led here, by which a loop is known."""
+        """Yield the files below a folder. `above` holds the real paths of the folders that led here, to catch loops."""
         with os.scandir(place) as found:
             entries = {entry.name: entry for entry in found}
         has_side_files = any(name.endswith(SIDE_FILE_SUFFIX) for name in entries)

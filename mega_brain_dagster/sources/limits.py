@@ -1,4 +1,7 @@
-"""The limits on one file, all far above real use. `docs/formats.md` lists them."""
+"""The limits on one file, the error for a file that is not read, and the child process that enforces time and memory.
+
+The child is started with `subprocess`, because a daemonic pool worker may not use `multiprocessing`.
+"""
 
 import math
 import os
@@ -37,7 +40,7 @@ Status = Literal["skipped", "failed"]
 
 
 class Unreadable(MegaBrainError):
-    """The message gives the cause and the remedy, without the file's name.
+    """Raised for a file that is not read. The message gives the cause and the remedy, without the file's name.
 
     A file is "skipped" when it is nothing that we read, and "failed" when it should have been read but could not be.
     `transient` says that trying again could help. `layer` is L3 where the file bears a private mark.
@@ -54,7 +57,7 @@ T = TypeVar("T")
 
 
 def run_isolated(function: Callable[..., T], *arguments: Any, seconds: float) -> T:
-    """The result of a module-level function. Whatever goes wrong in it comes back as `Unreadable`."""
+    """Call a module-level function in a child process. A crash, a hang or too much memory raises `Unreadable`."""
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()", str(math.ceil(seconds))],

@@ -1,4 +1,4 @@
-"""Plain lines to pieces: which line ends are only wraps, and which are real breaks."""
+"""Lines of plain text: which line ends are only wraps, and which lines are a page's header or footer."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,11 +20,12 @@ Line = tuple[str, int | None, int | None]
 
 
 def numbered(text: str) -> list[Line]:
+    """Split a text into lines, each with its number."""
     return [(line, number, None) for number, line in enumerate(text.split("\n"), 1)]
 
 
 def unwrap(lines: Sequence[Line]) -> Iterator[Piece]:
-    """One piece for each line that has text."""
+    """Yield a piece for each line that has text, with whether it goes on from the line before or follows a break."""
     width = _wrap_width(text for text, _, _ in lines)
     outlined = _outlined(lines)
     before, blank, held, in_list = "", False, 0, False
@@ -96,7 +97,7 @@ Key = tuple[str, int]
 
 
 def join_pages(pages: Sequence[Sequence[Line]], notes: Notes) -> list[Line]:
-    """The lines of all pages, without those that recur at their top or bottom."""
+    """Return the lines of all pages, without those that recur at their top or bottom."""
     seen: Counter[Key] = Counter()
     for number, page in enumerate(pages):
         texts = [text for text, _, _ in page if text.strip()]
@@ -116,7 +117,7 @@ def join_pages(pages: Sequence[Sequence[Line]], notes: Notes) -> list[Line]:
 
 
 def _keys(text: str, page: int) -> Iterator[Key]:
-    """What a header has in common from page to page: its text, but for a number that rises with the pages."""
+    """Yield what a header would share with those of other pages: its text, or all but a number that rises with them."""
     text = text.strip()
     if len(text) <= _LONGEST_HEADER and not text.endswith(":"):
         yield text, 0
@@ -136,14 +137,14 @@ def _margin(page: Sequence[Line], number: int, recurring: set[Key]) -> int:
 
 
 def without_page_margins(lines: list[Line], notes: Notes) -> list[Line]:
-    """Text that was copied out of a PDF still has its pages, shown by form feeds, numbers or a running title."""
+    """Remove the page headers from text copied out of a PDF. Form feeds, numbers or a running title show its pages."""
     cuts = [index for index, (text, _, _) in enumerate(lines) if "\f" in text] or _page_numbers(lines)
     cuts = cuts or _running_title(lines)
     return join_pages([lines[start:end] for start, end in pairwise([0, *cuts, len(lines)])], notes) if cuts else lines
 
 
 def _running_title(lines: Sequence[Line]) -> list[int]:
-    """The positions of a line that follows nearly every blank one, a page apart."""
+    """Return the positions of a line that follows nearly every blank one, a page apart."""
     tops = [index for index, (above, line) in enumerate(pairwise(lines), 1) if line[0] and not above[0].strip()]
     if not 3 <= len(tops) <= len(lines) / (2 * _SHORTEST_PAGE):
         return []
@@ -152,7 +153,7 @@ def _running_title(lines: Sequence[Line]) -> list[int]:
 
 
 def _page_numbers(lines: Sequence[Line]) -> list[int]:
-    """The positions of the longest series of lines that count up, a page apart."""
+    """Return the positions of the longest series of lines that count up, a page apart."""
     series: dict[tuple[str, int], list[int]] = defaultdict(list)
     for index, (raw, _, _) in enumerate(lines):
         if len(raw) < 80 and (text := raw.strip())[-1:].isdecimal() and (match := _NUMBERED.fullmatch(text)):

@@ -1,4 +1,7 @@
-"""What a file declares about itself: in front matter, in its JSON object, or in a yt-dlp `.info.json` beside it."""
+"""What a file declares about itself, in front matter, in its JSON object or in a yt-dlp `.info.json` beside it.
+
+Dates are read as people write them, in English and Portuguese.
+"""
 
 import json
 import re
@@ -69,7 +72,7 @@ _AND = re.compile(r" (?:and|e|&|\+) ")
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], tuple[str, ...], str]:
-    """The fields, any warnings, and the text with blank lines in place of its front matter."""
+    """Return the fields of the front matter, any warnings, and the text with blank lines in its place."""
     head = text[:_LONGEST_FRONT_MATTER]
     match = _FRONT_MATTER.match(head)
     if match and _holds_entries(match[1]):
@@ -102,7 +105,7 @@ def _entries(block: str) -> dict[str, Any]:
 
 
 def _holds_entries(block: str) -> bool:
-    """Tells front matter from prose between two rules."""
+    """Tell front matter from prose between two rules."""
     lines = [line for line in block.split("\n") if line.strip() and not line.startswith("#")]
     if _declares_layer(block):
         return True
@@ -130,7 +133,7 @@ def _declares_layer(block: str) -> bool:
 
 
 def _hides_layer(given: dict[Any, Any], block: str) -> bool:
-    """YAML lets the last of two layers win, and takes a badly indented one for part of another value."""
+    """Tell whether YAML lost a layer: it lets the last of two win, and takes a badly indented one for a value."""
     return _layer_lines(block) > (first(fields_of(given) | _empty_layer(given), LAYER_KEYS) is not None)
 
 
@@ -139,6 +142,7 @@ def _empty_layer(given: dict[Any, Any]) -> dict[str, str]:
 
 
 def _salvage(block: str, fault: str) -> tuple[dict[str, Any], tuple[str, ...]]:
+    """Read broken front matter line by line, and warn. If it names a layer, the source is private."""
     fields = _entries(block)
     if _declares_layer(block):
         return fields | {"layer": "L3"}, (f"The front matter {fault}. Until then {HELD_BACK}.",)
@@ -146,7 +150,7 @@ def _salvage(block: str, fault: str) -> tuple[dict[str, Any], tuple[str, ...]]:
 
 
 def describe(source: Source, fields: Fields, warnings: tuple[str, ...] = ()) -> Source:
-    """The source with what `fields` declare on top."""
+    """Return the source with the id, title, date, link, people and layer that `fields` declare."""
     layer, layer_warnings = _layer(first(fields, LAYER_KEYS))
     guests = tuple(name for entry in names(first(fields, _GUEST_KEYS)) for name in _AND.split(entry))
     date, date_warnings = _date(fields)
@@ -174,7 +178,7 @@ def with_date_line(source: Source, text: str) -> Source:
 
 
 def with_sidecar(source: Source, sidecar: bytes) -> Source:
-    """The source with its gaps filled from a yt-dlp `.info.json`."""
+    """Return the source with a missing title, date or link filled from a yt-dlp `.info.json`."""
     try:
         given = json.loads(decode(sidecar))
     except (ValueError, RecursionError):

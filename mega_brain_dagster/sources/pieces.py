@@ -1,4 +1,4 @@
-"""What every format is reduced to before chunking: short runs of text, each with its place."""
+"""Pieces, the short runs of text that every format is reduced to, and how they are joined into chunks."""
 
 import math
 import re
@@ -61,7 +61,7 @@ class Piece(NamedTuple):
 
 
 def clean(text: str) -> str:
-    """One line of NFC text: trimmed, with single spaces and nothing invisible."""
+    """Return the text as one line in NFC: trimmed, with single spaces and nothing invisible."""
     if not text.isprintable():
         text = " ".join(_INVISIBLE.sub("", _TERMINAL_CODE.sub("", text)).split())
     elif "  " in text:
@@ -70,11 +70,12 @@ def clean(text: str) -> str:
 
 
 def ends_sentence(text: str) -> bool:
+    """Tell whether a text ends with a full stop or the like, before any closing quotation mark or bracket."""
     return text[-4:].rstrip("\"'”’)] ").endswith((".", "!", "?", "…"))
 
 
 def paragraph_pieces(text: str, join: Join, heading: str | None) -> Iterator[Piece]:
-    """The lines of a word processor's paragraph. Their tabs stay, since they may part the columns of a header."""
+    """Yield the lines of a word processor's paragraph. Their tabs stay, since they may part the columns of a header."""
     for line in text.split("\n"):
         if shown := clean(line):
             yield Piece(line.strip(), Join.SPACE if join == Join.LINE and shown[0].islower() else join, heading=heading)
@@ -82,12 +83,12 @@ def paragraph_pieces(text: str, join: Join, heading: str | None) -> Iterator[Pie
 
 
 def row_piece(cells: Iterable[str], number: int, heading: str | None) -> Piece:
-    """A table's row. Row 0 starts a chunk."""
+    """Return a table's row as one piece, with bars between its cells. Row 0 starts a chunk."""
     return Piece(" | ".join(filter(None, map(clean, cells))), Join.ITEM if number else Join.PARAGRAPH, heading=heading)
 
 
 def raised(text: str) -> str:
-    """A superscript. Its figures must not read as part of the number or word before them."""
+    """Return the figures as superscripts, so that they do not read as part of the number or word before them."""
     return text.translate(_SUPERSCRIPTS)
 
 
@@ -141,7 +142,7 @@ _FULL_CHUNK = re.compile(rf"(?:[^ \n]++[ \n]){{{MOST_WORDS}}}")
 
 
 def make_chunks(pieces: Iterable[Piece]) -> tuple[Chunk, ...]:
-    """Every word of the pieces, once and in order."""
+    """Join the pieces of each turn or paragraph into a chunk, and split the long ones. No word is lost."""
     chunks: list[Chunk] = []
     parts: list[str] = []
     block: list[Piece] = []
@@ -189,7 +190,7 @@ def _count_words(text: str, start: int, end: int) -> int:
 
 
 def _spans(text: str, words: int) -> Iterator[Span]:
-    """Spans of about equal length, so that no short tail is left without its context."""
+    """Yield spans of about equal length, so that no short tail is left without its context."""
     start = 0
     while (shares := math.ceil(max(words / MOST_WORDS, (len(text) - start) / MOST_CHARACTERS))) > 1:
         full = _FULL_CHUNK.match(text, start, start + MOST_CHARACTERS)
@@ -203,7 +204,7 @@ def _spans(text: str, words: int) -> Iterator[Span]:
 
 
 def _best_cut(text: str, start: int, goal: int, limit: int) -> int:
-    """A line's end near the goal, else a sentence's, else a word's, else the limit."""
+    """Return where to cut: at a line's end near the goal, else a sentence's, else a word's, else at the limit."""
     near = text.find(" ", start + (goal - start) * 2 // 3, goal) + 1 or start
     cuts = [cut for cut in (text.rfind("\n", near, goal), text.find("\n", goal, limit + 1)) if cut > start]
     cuts = cuts or _sentence_ends(text, near, goal, limit) or _sentence_ends(text, start, goal, limit)
@@ -215,7 +216,7 @@ def _best_cut(text: str, start: int, goal: int, limit: int) -> int:
 
 
 def _sentence_ends(text: str, start: int, goal: int, limit: int) -> list[int]:
-    """Up to the first one past the goal. Finding every sentence of a long turn would double the time of reading."""
+    """Return where sentences end, up to the first past the goal. Finding all would double the time of reading."""
     ends = []
     # What follows a full stop tells whether it ends a sentence.
     window = text[start : limit + 3]

@@ -1,4 +1,4 @@
-"""The way in: a file's bytes and suffix to its sources."""
+"""The way in: turns a file's bytes into sources, whatever its format."""
 
 import codecs
 import json
@@ -21,6 +21,8 @@ __all__ = ["Unreadable", "read_file", "refusal_before_reading"]
 
 
 class Format(NamedTuple):
+    """A kind of file that is read, and how it is recognised."""
+
     name: str
     suffixes: tuple[str, ...]
     binary: bool = False
@@ -78,7 +80,7 @@ _NOT_READ = {
 
 
 def refusal_before_reading(suffix: str, size: int) -> Unreadable | None:
-    """Why a file is not worth opening, if its type or size already tells."""
+    """Return why a file is not worth opening, if its type or size already tells."""
     if suffix not in _BY_SUFFIX:
         known = ", ".join(entry.suffixes[0] for entry in FORMATS)
         return Unreadable(
@@ -90,7 +92,7 @@ def refusal_before_reading(suffix: str, size: int) -> Unreadable | None:
 
 
 def read_file(data: bytes, suffix: str, sidecar: bytes | None = None, entry: str = "") -> list[Source]:
-    """The sources in a file, each with at least one chunk. Raises `Unreadable` for any fault of the file.
+    """Return the sources in a file, each with at least one chunk. Raises `Unreadable` for any fault of the file.
 
     `suffix` is in lower case with its dot, or empty. `sidecar` is the yt-dlp `.info.json` beside the file, and
     `entry` what `config/sources.yaml` settles about it, as JSON.
@@ -177,6 +179,7 @@ def _reader(name: str) -> Callable[[Any, Notes], list[Source]]:
 
 
 def _text(data: bytes) -> str:
+    """Decode a file, and refuse it if it is binary, blank, too long or our own output."""
     try:
         text = decode(data)
     except UnicodeError:

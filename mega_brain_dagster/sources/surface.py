@@ -57,7 +57,7 @@ def _without_tags(markup: str) -> str:
 
 
 def _property(tag: re.Match[str]) -> str:
-    """A document property or a `<meta>`, as a line. Other tags with a name, such as bookmarks, hold no text."""
+    """Return a document property or a `<meta>` as a line. Other named tags, such as bookmarks, hold no text."""
     if not re.match(r"<(?:meta|property)\b", tag[0]):
         return ""
     content = _CONTENT.search(tag[0])

@@ -1,4 +1,4 @@
-from tests.support import build, cli, cli_json
+from tests.support import build, cli, cli_json, configure, put
 
 CALL = "Ana Reis  0:07\nWe hire a closer.\n\nRui Dias  1:12\nWhen?\n\nAna Reis stopped transcription\n"
 
@@ -22,3 +22,12 @@ def test_preview_names_the_cause_of_a_refusal(home, tmp_path):
 def test_sources_say_what_was_left_out(home):
     build(home, {"call.txt": CALL})
     assert [(row["left_out_words"], row["left_out"]) for row in cli_json("sources")] == [(4, "notices 4")]
+
+
+def test_the_entry_that_preview_prints_can_be_edited_and_used(home):
+    path = home.inbox / "calls [2024]" / "ação #1.txt"
+    put(home, {path.relative_to(home.inbox): "SPEAKER_00: We count stock.\n\nSPEAKER_01: When do you count?\n"})
+    [before] = cli_json("preview", str(path))
+    configure(home, "sources.yaml", before["entry"].replace(": SPEAKER_01", ": Rui Dias"))
+    [after] = cli_json("preview", str(path))
+    assert (after["speakers"], after["read_words"]) == (["SPEAKER_00", "Rui Dias"], 7)

@@ -104,6 +104,7 @@ def test_a_large_share_left_out_is_a_warning(read):
         ("He said bull**** twice", "He said bull**** twice"),
         ("| Role |\n|---|\n| BDR | earns five |", "Role\nBDR | earns five"),
         ("[Closer]: Agreed.", "[Closer]: Agreed."),
+        ("We sell.\0\nThey buy.", "We sell. They buy."),
         ("We sell.\n---", "We sell."),
         ("<div>\n- one\n- two\n</div>", "one\ntwo"),
         ("Steps\n2. call\n3. close", "Steps\ncall\nclose"),

@@ -1,10 +1,14 @@
 """`config/sources.yaml` settles who speaks in a file, and its title, date and link."""
 
+import json
+
 import pytest
 
 from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.evidence.listing import source_config_warnings
+from mega_brain_dagster.sources.reader import read_file
 from mega_brain_dagster.sources.source_config import load_source_config
-from tests.support import build, configure, query
+from tests.support import build, configure, put, query
 
 FILES = {"calls/one.txt": "Trucks leave at dawn.", "calls/two.txt": "Stock is counted.", "notes.txt": "Buy tape."}
 
@@ -35,3 +39,28 @@ def test_a_fault_is_reported_with_its_line(home, text, fault):
     with pytest.raises(ConfigError) as caught:
         load_source_config(home)
     assert f"config/sources.yaml, {fault}" in str(caught.value)
+
+
+def test_a_pattern_that_matches_nothing_gives_a_warning(home):
+    put(home, FILES)
+    configure(home, "sources.yaml", "calls/:\n  host: Ana\ncals/:\n  host: Ana\n")
+    assert source_config_warnings(home) == ["In config/sources.yaml, cals/ matches no file. Mend or delete it."]
+
+
+TURNS = [("SPEAKER_00", "We count stock."), ("SPEAKER_01", "When do you count?")] * 2
+
+
+@pytest.mark.parametrize(
+    ("suffix", "labelled", "unlabelled"),
+    [
+        (".md", "".join(f"**{who}:** {said}\n\n" for who, said in TURNS), "# Stock\n\nWe count it."),
+        (".csv", "speaker,text\n" + "".join(f"{who},{said}\n" for who, said in TURNS), "text\nWe count it."),
+        (".json", json.dumps([{"speaker": who, "text": said} for who, said in TURNS]), '["We count it."]'),
+    ],
+)
+def test_an_entry_names_the_speakers_in_any_format(suffix, labelled, unlabelled):
+    def speakers(text, entry):
+        return [chunk.speaker for chunk in read_file(text.encode(), suffix, None, json.dumps(entry))[0].chunks]
+
+    assert speakers(labelled, {"labels": {"SPEAKER_00": "Ana Reis", "speaker_01": "Rui"}}) == ["Ana Reis", "Rui"] * 2
+    assert speakers(unlabelled, {"speaker": "Ana Reis"}) == ["Ana Reis"]

@@ -316,11 +316,11 @@ def detect(
 
 def _text_of(file: Path) -> str:
     from mega_brain_dagster.sources.inbox import fetch
-    from mega_brain_dagster.sources.reader import Unreadable, read_file
+    from mega_brain_dagster.sources.reader import Unreadable
 
     content = fetch(file.parent, file.name)
     try:
-        sources = read_file(content.data, content.suffix, content.side_file)
+        sources = content.read()
     except Unreadable as refusal:
         raise MegaBrainError(f"{file}: {refusal}") from None
     chunks = (chunk for source in sources for chunk in source.chunks)

@@ -1,4 +1,4 @@
-"""How a file would be read, before it is indexed."""
+"""The `preview` command, which shows how a file would be read."""
 
 from pathlib import Path
 from textwrap import shorten

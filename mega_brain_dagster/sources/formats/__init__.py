@@ -1,1 +1,1 @@
-"""One module for each format, with a function `read` that returns its sources. `sources.reading` registers them."""
+"""The reader of each format, which returns the sources in a file. `sources.reader` chooses among them."""

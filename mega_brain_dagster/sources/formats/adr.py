@@ -45,7 +45,7 @@ _PARTLY = re.compile(r"\b(?:partly|partially|in part|parts? of|parcialmente|em p
 
 
 def as_decision_record(source: Source, body: str, fields: Fields) -> Source:
-    """The source with its status and links where it is an ADR: it has a known status, and a context or a decision.
+    """Return the source with its status and links if it is an ADR: one with a status, and a context or a decision.
 
     A link stays as written, a file's name or a number, since reading never sees the files beside this one.
     """
@@ -71,7 +71,7 @@ def as_decision_record(source: Source, body: str, fields: Fields) -> Source:
 
 
 def _has_label(head: str) -> bool:
-    """Far quicker than the pattern, which every Markdown file would otherwise meet."""
+    """Tell whether a word for "status" occurs at all, which is far quicker than the pattern."""
     lower = head.lower()
     return "status" in lower or "estado" in lower or "situação" in lower
 

@@ -41,7 +41,7 @@ class _Session:
     tool_calls: int = 0
 
     def note(self, **facts: object) -> None:
-        """The first value of each stands."""
+        """Record facts about the session. The first value of each stands."""
         for name, value in facts.items():
             if isinstance(value, str) and value.strip() and (name != "started" or _TIME.fullmatch(value)):
                 # A folder's name tells the project, and the rest of its path only whose machine it was.
@@ -50,6 +50,7 @@ class _Session:
 
 
 def read(records: list[Record], notes: Notes) -> list[Source] | None:
+    """Return the conversation in an agent's log as one source, or None if the file is no such log."""
     lines = [(record.value, record.line) for record in records if isinstance(record.value, dict)]
     if any(_is_claude_code(record) for record, _ in lines):
         session = _claude_code(lines)
@@ -136,7 +137,7 @@ def _calls_in(message: dict[str, Any]) -> int:
 
 
 def _messages(speaker: object, content: object, line: int | None) -> list[_Message]:
-    """The text of one record, as one message or none."""
+    """Return the text of one record as one message, or none if the program wrote it."""
     blocks = map(_mapping, content) if isinstance(content, list) else [{"type": "text", "text": content}]
     texts = [block.get("text") for block in blocks if block.get("type") in ("text", "input_text", "output_text")]
     said = [_REMINDER.sub("", text) for text in texts if isinstance(text, str) and not _INJECTED.match(text)]
@@ -145,7 +146,7 @@ def _messages(speaker: object, content: object, line: int | None) -> list[_Messa
 
 
 def _pieces(message: _Message) -> Iterator[Piece]:
-    """A reply is Markdown, whose code is left out. A prompt is taken as typed, with whatever was pasted into it."""
+    """Yield a message's pieces. A reply is Markdown, whose code is left out; a prompt is taken as typed."""
     if message.speaker == "assistant":
         pieces = markdown_pieces(message.text)
     else:

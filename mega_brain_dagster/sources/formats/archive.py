@@ -35,6 +35,8 @@ _DAMAGE = (
 
 
 class Archive:
+    """An open ZIP archive that counts what is unpacked from it."""
+
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._unpacked = 0
@@ -44,22 +46,24 @@ class Archive:
             raise Unreadable(f"The document is over the limit of {MOST_PARTS:,} parts. Split it.")
 
     def check_size(self, names: list[str]) -> None:
-        """Refuse before unpacking. `zipfile` never unpacks more than a part's declared size."""
+        """Raise `Unreadable` if these parts would unpack to too much. `zipfile` never exceeds a declared size."""
         if self._unpacked + sum(self._archive.getinfo(name).file_size for name in names) > LARGEST_UNPACKED:
             raise Unreadable(f"The document unpacks to over the limit of {LARGEST_UNPACKED // MEGABYTE} MB. Split it.")
 
     def open(self, name: str) -> IO[bytes]:
+        """Open a part, and count its size against the limit."""
         self.check_size([name])
         self.opened.add(name)
         self._unpacked += self._archive.getinfo(name).file_size
         return self._archive.open(name)
 
     def xml(self, name: str) -> Element:
+        """Parse a part as XML."""
         with self.open(name) as part:
             return parse_xml(part)
 
     def related(self, part: str) -> dict[str, tuple[str, str]]:
-        """In an Office file, the kind and name of each part that this one refers to, by id. "" is the file itself."""
+        """Return the kind and name of each part that this one of an Office file refers to, by id. "" is the file."""
         folder, name = posixpath.split(part)
         listing = posixpath.join(folder, "_rels", f"{name}.rels")
         links = self.xml(listing) if listing in self.names else ()
@@ -69,12 +73,16 @@ class Archive:
         }
 
     def related_part(self, part: str, kind: str) -> str | None:
+        """Return the name of the first part of this kind that a part refers to, if it exists."""
         return next((name for found, name in self.related(part).values() if found == kind and name in self.names), None)
 
 
 @contextmanager
 def open_archive(data: bytes, kind: str, notes: Notes) -> Iterator[Archive]:
-    """Any damage that is met while it is open, such as a missing part, is raised as `Unreadable`."""
+    """Open an archive, and afterwards note the text of the parts that were not read.
+
+    Any damage that is met while it is open, such as a missing part, is raised as `Unreadable`.
+    """
     if data.startswith(_OLD_OFFICE):
         raise Unreadable(f"The document is encrypted, or is in an old format. Save it as {kind}, without a password.")
     try:
@@ -89,12 +97,12 @@ def open_archive(data: bytes, kind: str, notes: Notes) -> Iterator[Archive]:
 
 
 def beside(part: str, link: str) -> str:
-    """The name of the part that a link in another one points to."""
+    """Return the name of the part that a link in another one points to."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(part), unquote(link))).lstrip("/")
 
 
 def parse_xml(source: IO[bytes] | IO[str]) -> Element:
-    """The tree, with no namespaces in its tags."""
+    """Return the tree of an XML file, with no namespaces in its tags."""
     depth = 0
     for event, element in ElementTree.iterparse(source, ("start", "end")):
         depth += 1 if event == "start" else -1
@@ -107,6 +115,6 @@ def parse_xml(source: IO[bytes] | IO[str]) -> Element:
 
 
 def attribute(element: Element | None, name: str = "val") -> str:
-    """An attribute in any namespace, or ""."""
+    """Return an attribute in any namespace, or ""."""
     attributes = {} if element is None else element.attrib
     return next((value for key, value in attributes.items() if key.rpartition("}")[2] == name), "")

@@ -91,7 +91,7 @@ def parse_html(text: str, *also_styling: str) -> Element:
     if "&amp;" in text:
         text = _ESCAPED_AGAIN.sub(r"&\1;", text)
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
-    tree = etree.fromstring(f"{text}<p>".encode(errors="replace"), parser)
+    tree = etree.fromstring(f"{text}<p>".replace("\0", "").encode(errors="replace"), parser)
     if tree is None:
         return etree.Element("html")
     etree.strip_tags(tree, *_STYLING, *also_styling)
@@ -261,7 +261,7 @@ class TreeReader:
 
 
 def is_prose(lines: Sequence[str], language: str = "") -> bool:
-    """Whether a block is mostly plain words, with the small ones that sentences need, and hardly a line of code.
+    """Tell whether a preformatted block is prose: mostly plain words, small ones among them, and hardly any code.
 
     `language` is the one that the block declares. Where it may be a programming language, no sign of code is allowed.
     """
@@ -279,7 +279,7 @@ def is_prose(lines: Sequence[str], language: str = "") -> bool:
 
 
 def prose_pieces(lines: Sequence[Line]) -> Iterator[Piece]:
-    """The lines without their frames. They were broken by hand, so a capital opens a new one unless a word dangles."""
+    """Yield the lines of a preformatted block without their frames. A capital opens a new one unless a word dangles."""
     if is_outline([text for text, _, _ in lines if text.strip()]):
         yield from (
             Piece(

@@ -55,6 +55,7 @@ def _wiki_link(match: re.Match[str]) -> str:
 
 
 _BEFORE: tuple[_Rewrite, ...] = (
+    ("\0", re.compile("\0"), ""),
     # Kramdown replaces the item above this mark with a table of contents.
     ("{", re.compile(r"\n[-*1].{0,80}+\n *+\{:toc.*+"), _line_feeds),
     # The tags of Liquid, Hugo and Kramdown.

@@ -1,4 +1,4 @@
-"""Word documents as Word shows them, and the transcripts that Teams saves as such."""
+"""Documents as their programs show them: DOCX, ODT, PPTX, RTF and EPUB."""
 
 import re
 from collections.abc import Iterator
@@ -27,6 +27,7 @@ _LONGEST_ANCESTRY = 20
 
 
 def read_docx(data: bytes, notes: Notes) -> list[Source]:
+    """Return the one source in a Word document, which may be a transcript that Teams saved."""
     with open_archive(data, "DOCX", notes) as archive:
         main = archive.related_part("", "officeDocument") or "word/document.xml"
         styles = archive.related_part(main, "styles") or "word/styles.xml"
@@ -44,7 +45,7 @@ def read_docx(data: bytes, notes: Notes) -> list[Source]:
 
 
 def _children(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
-    """The children of these kinds, also those inside content controls."""
+    """Yield the children of these kinds, also those inside content controls."""
     for child in parent:
         if child.tag in tags:
             yield child
@@ -59,6 +60,7 @@ class _WordReader:
         self._styles = {attribute(style, "styleId"): style for style in styles.iter("style")}
 
     def pieces(self, block: Element) -> Iterator[Piece]:
+        """Yield the pieces of a paragraph or table. A heading goes into the outline instead."""
         if block.tag == "tbl":
             for number, row in enumerate(_children(block, ("tr",))):
                 yield row_piece((self._text(cell, []) for cell in _children(row, ("tc",))), number, self.outline.path)
@@ -77,7 +79,7 @@ class _WordReader:
             yield from paragraph_pieces(text, Join.ITEM if listed else Join.PARAGRAPH, self.outline.path)
 
     def _ancestry(self, style_id: str) -> list[Element]:
-        """A style, and those that it is based on."""
+        """Return a style, and those that it is based on."""
         styles: list[Element] = []
         while style_id and style_id in self._styles and len(styles) < _LONGEST_ANCESTRY:
             styles.append(self._styles[style_id])
@@ -85,7 +87,7 @@ class _WordReader:
         return styles
 
     def _text(self, element: Element, styles: list[Element]) -> str:
-        """`styles` are those of the paragraph around the element."""
+        """Return the text that Word shows for an element. `styles` are those of the paragraph around it."""
         if element.tag == "t":
             return (element.text or "").replace("\n", " ")
         if element.tag in _WORD_UNSHOWN:
@@ -99,7 +101,7 @@ class _WordReader:
         return f"\n{inner}\n" if element.tag == "p" else inner
 
     def _as_shown(self, text: str, formats: list[Element]) -> str:
-        """A run's text. `formats` are the run and its styles, the one that prevails first."""
+        """Return a run's text, unless it is hidden or struck. `formats` are the run and its styles, strongest first."""
         settings = {setting.tag: setting for holder in reversed(formats) for setting in holder.iterfind("rPr/*")}
         if any(name in settings and attribute(settings[name]) not in _OFF for name in ("vanish", "strike", "dstrike")):
             self.notes.leave_out("hidden or struck text", text)
@@ -127,6 +129,7 @@ _ODT_UNSHOWN = {
 
 
 def read_odt(data: bytes, notes: Notes) -> list[Source]:
+    """Return the one source in an OpenDocument text."""
     with open_archive(data, "ODT", notes) as archive:
         manifest = "META-INF/manifest.xml"
         if manifest in archive.names and archive.xml(manifest).find(".//encryption-data") is not None:
@@ -145,6 +148,7 @@ class _OdtReader:
         self._styles = {attribute(style, "name"): style.find("text-properties") for style in content.iter("style")}
 
     def pieces(self, parent: Element, join: Join) -> Iterator[Piece]:
+        """Yield the pieces of the paragraphs, lists and tables in an element. Headings go into the outline."""
         for number, child in enumerate(parent):
             if child.tag == "h":
                 level = attribute(child, "outline-level")
@@ -178,6 +182,7 @@ _SLIDE_MARGINS = ("sldNum", "dt", "ftr", "hdr")
 
 
 def read_pptx(data: bytes, notes: Notes) -> list[Source]:
+    """Return the one source in a slide deck: each slide under its title, and then the speaker's notes."""
     outline = Outline()
     pieces: list[Piece] = []
     with open_archive(data, "PPTX", notes) as archive:
@@ -205,7 +210,7 @@ def _shape_kind(shape: Element) -> str:
 
 
 def _slide_pieces(parent: Element, heading: str | None) -> Iterator[Piece]:
-    """A text box is one chunk, with a line for each paragraph."""
+    """Yield the pieces of a slide. A text box is one chunk, with a line for each paragraph."""
     for child in parent:
         if child.tag == "tbl":
             for number, row in enumerate(child.iterfind("tr")):
@@ -237,6 +242,7 @@ _RTF_LINK_TARGET = re.compile(r'\("https?://[^"]*+"\)')
 
 
 def read_rtf(data: bytes, notes: Notes) -> list[Source]:
+    """Return the one source in a Rich Text file."""
     lines = [line for line in _rtf_text(data, notes).split("\n") if line.strip()]
     if has_cues(lines):
         chunks = caption_chunks([cue._replace(line=None) for cue in read_cues(lines)], notes)
@@ -259,7 +265,7 @@ def _rtf_text(data: bytes, notes: Notes) -> str:
 
 
 def _rtf_as_shown(markup: str, notes: Notes) -> str:
-    """The markup without its hidden and struck text, which striprtf would keep."""
+    """Return the markup without its hidden and struck text, which striprtf would keep."""
     if not _RTF_HIDING.search(markup):
         return markup
     kept, lost = [], []
@@ -292,6 +298,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 
 
 def read_epub(data: bytes, notes: Notes) -> list[Source]:
+    """Return the one source in an EPUB book: its chapters in their reading order."""
     outline = Outline()
     pieces = []
     with open_archive(data, "EPUB", notes) as archive:

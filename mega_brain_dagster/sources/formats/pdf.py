@@ -1,4 +1,4 @@
-"""PDF with a text layer, through PDFium."""
+"""PDF with a text layer, through PDFium, column by column and without page headers."""
 
 import re
 from bisect import bisect_right
@@ -33,6 +33,7 @@ _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 
 
 def read(data: bytes, notes: Notes) -> list[Source]:
+    """Return the one source in a PDF."""
     texts = _page_texts(data)
     empty = [number for number, text in enumerate(texts, 1) if not text.strip()]
     if len(empty) == len(texts):
@@ -64,7 +65,7 @@ def _page_texts(data: bytes) -> list[str]:
 
 
 def _mend_words(texts: list[str]) -> list[str]:
-    """A hyphen at a line's end goes, unless it is a compound's. The document's own spelling decides first."""
+    """Rejoin words that a line's end broke. A compound keeps its hyphen, by the document's own spelling first."""
     whole = _BROKEN_WORD.sub(" ", "\n".join(texts).lower())
     compounds, words = set(_COMPOUND.findall(whole)), set(_WORD.findall(whole))
 
@@ -96,6 +97,7 @@ class _Cell(NamedTuple):
 
 
 def _in_reading_order(page: pypdfium2.PdfTextPage) -> str:
+    """Return a page's text column by column. PDFium gives it as it was drawn, which may be row by row."""
     text: str = page.get_text_range()
     # Positions in the text are those of the page's characters only if the two are as long.
     if len(text) != page.count_chars():
@@ -136,7 +138,7 @@ def _cells(page: pypdfium2.PdfTextPage, line: re.Match[str]) -> Iterator[_Cell]:
 
 
 def _column_starts(lines: Sequence[Sequence[_Cell]]) -> list[float]:
-    """The places at which many lines go on after a gap, if what stands between them is running text."""
+    """Return the places at which many lines go on after a gap, if what stands between them is running text."""
     lefts = Counter(round(cell.left) for line in lines for cell in line[1:])
     starts: list[float] = []
     for left in sorted(lefts):
@@ -148,7 +150,7 @@ def _column_starts(lines: Sequence[Sequence[_Cell]]) -> list[float]:
 
 
 def _are_prose(columns: Sequence[Sequence[_Cell]]) -> bool:
-    """Unlike those of a table, the columns are about as wide, and their sentences run from line to line."""
+    """Tell columns of prose from a table's: they are about as wide, and their sentences run from line to line."""
     widths = [median(cell.right - cell.left for cell in column) for column in columns]
     runs_on = (sum(below.text[0].islower() for _, below in pairwise(column)) >= len(column) / 4 for column in columns)
     wordy = (median(cell.text.count(" ") for cell in column) >= 2 for column in columns)
@@ -156,5 +158,5 @@ def _are_prose(columns: Sequence[Sequence[_Cell]]) -> bool:
 
 
 def _hyphenated(line: str) -> str:
-    """With the mark that PDFium gives a hyphen at a line's end."""
+    """Replace a hyphen at the line's end with the mark that PDFium gives one."""
     return line[:-1] + _BREAK_MARKS[0] if line.endswith("-") and line[-2:-1].isalpha() else line
