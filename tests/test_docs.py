@@ -16,7 +16,7 @@ from mega_brain_dagster.registry.database import registry_tables
 
 ROOT = Path(__file__).resolve().parents[1]
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 SERVERS = {"ui", "read", "mcp"}
 # A block under a line such as "`tasks/count.py`:" is a file of the home, which later examples use.
 BLOCK = re.compile(

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from importlib.abc import MetaPathFinder
 from pathlib import Path
 from typing import NoReturn
 
@@ -38,12 +39,19 @@ def spare_addresses() -> None:
             mallopt(_M_ARENA_MAX, 2)
 
 
+class _NoPandas(MetaPathFinder):
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        """Refuse pandas as if it were not installed, and leave every other module to the usual finders."""
+        if name == "pandas":
+            raise ModuleNotFoundError("This process does without pandas.", name=name)
+
+
 def do_without_pandas() -> None:
     """Have imports of pandas fail in a process of our own that needs none.
 
     Arrow and DuckDB work without it, but where it is installed they load it, in 0.3 s, to look at any Python value.
     """
-    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, _NoPandas())
 
 
 def usable_memory() -> int:

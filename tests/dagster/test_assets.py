@@ -107,6 +107,13 @@ def test_a_command_with_nothing_to_do_ends_before_it_loads_dagster(built):
     assert result.stdout.startswith("Changed    nothing") and result.stdout.endswith("False\n")
 
 
+def test_a_run_in_a_new_process_does_without_pandas(built):
+    put(built, COPYWRITER_PASSAGES)
+    code = "import sys; from mega_brain_dagster.cli import main\ntry: main()\nfinally: print('pandas' in sys.modules)"
+    result = subprocess.run([sys.executable, "-c", code, "run"], capture_output=True, text=True, check=True)
+    assert result.stdout.endswith("False\n") and (built.agents / "copywriter.md").exists()
+
+
 def test_an_asset_that_is_made_alone_gets_current_inputs_and_dagster_hears_of_each(built, instance):
     before = load_receipts(built)
     put(built, COPYWRITER_PASSAGES)
