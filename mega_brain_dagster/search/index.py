@@ -228,12 +228,16 @@ def passage_at(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Index
 
 
 def segment_versions(registry: Registry, known: Mapping[str, dict[str, str]]) -> dict[str, dict[str, str]]:
-    """Hash the passages of each source in each segment. A segment in `known` is not read again."""
-    sql = "SELECT source_key::VARCHAR, hex(hash(source_key, bit_xor(hash(p)))) FROM ({}) p GROUP BY source_key"
+    """Hash the passages and the text of each source in each segment. A segment in `known` is not read again."""
+    sql = """
+        SELECT source_key::VARCHAR, hex(hash(source_key, passages, texts))
+        FROM (SELECT source_key, bit_xor(hash(p)) AS passages FROM {} p GROUP BY 1)
+        JOIN (SELECT source_key, bit_xor(hash(ordinal, text)) AS texts FROM {} GROUP BY 1) USING (source_key)
+    """
     with registry.reading_segments():
         return {
-            segment: known.get(segment) or dict(registry.connection.sql(sql.format(passages)).fetchall())
-            for segment, passages in _passage_tables(registry).items()
+            segment: known.get(segment) or dict(registry.connection.sql(sql.format(*tables)).fetchall())
+            for segment, *tables in _segment_files(registry)
         }
 
 
@@ -264,7 +268,7 @@ def _entries_sql(registry: Registry, segments: Segments, versions: Versions) -> 
 
     DuckDB puts the entries together, since Python would take longer for that than tantivy takes to index them.
     """
-    for segment, passages in _passage_tables(registry).items():
+    for segment, passages, texts in _segment_files(registry):
         if wanted := {key: versions[key] for key in map(int, segments[segment]) if key in versions}:
             keys = ", ".join(map(str, wanted))
             yield f"""
@@ -272,9 +276,11 @@ def _entries_sql(registry: Registry, segments: Segments, versions: Versions) -> 
                     terms || repeat('_ ', {_FEWEST_TERMS} + 1 - len(string_split(terms, ' '))), usefulness >= {_USEFUL},
                     encode(concat_ws(
                         chr(0), version, ordinal, start_offset, usefulness::DOUBLE, language,
-                        speaker, context, lead_in, text
+                        speaker, coalesce(context, ''), coalesce(lead_in, ''),
+                        substr(text, start_offset + 1, end_offset - start_offset)
                     ))
-                FROM ({passages}) JOIN ({versions_sql(wanted)}) USING (source_key) ANTI JOIN (
+                FROM {passages} passages JOIN {texts} texts USING (source_key, ordinal)
+                JOIN ({versions_sql(wanted)}) USING (source_key) ANTI JOIN (
                     SELECT source_key, ordinal FROM chunks JOIN sources USING (source_id)
                     WHERE NOT quotable AND source_key IN ({keys})
                 ) USING (source_key, ordinal)
@@ -292,18 +298,10 @@ def listed_sql(texts: Iterable[str]) -> str:
     return f"{literal(json.dumps(list(texts)))}::JSON::VARCHAR[]"
 
 
-def _passage_tables(registry: Registry) -> dict[str, str]:
-    """Return, for each segment, a query for its passages with their text."""
-    return {
-        segment: f"""SELECT source_key, ordinal, start_offset, usefulness, language, terms,
-                speaker, coalesce(context, '') AS context,
-                coalesce(lead_in, '') AS lead_in, substr(text, start_offset + 1, end_offset - start_offset) AS text
-            FROM {parquet_files([passage_file])} passages
-            JOIN {parquet_files([text_file])} chunks USING (source_key, ordinal)"""
-        for segment, text_file, passage_file in zip(
-            registry.facts.mention_segments, registry.text_files, registry.passage_files, strict=True
-        )
-    }
+def _segment_files(registry: Registry) -> Iterator[tuple[str, str, str]]:
+    """Yield each segment's id, with its passages and its chunks as tables for SQL."""
+    files = zip(registry.facts.mention_segments, registry.passage_files, registry.text_files, strict=True)
+    return ((segment, parquet_files([passages]), parquet_files([chunks])) for segment, passages, chunks in files)
 
 
 def update_index(home: Home, progress: Callable[[int, int], None] = lambda done, total: None) -> IndexUpdate:
