@@ -106,7 +106,6 @@ def cite(quote: Quote, place: str) -> str:
     timed = quote.start_seconds is not None
     parts = (
         escape(quote.speaker or ""),
-        quote.date,
         link(quote.path, None if timed else quote.url),
         link(place, quote.url if timed else None),
         quote.date,
