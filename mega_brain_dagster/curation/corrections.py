@@ -272,10 +272,10 @@ def _pair(registry: Registry, name: str, other: str, entity_type: EntityType | N
 def _named(registry: Registry, entity_type: EntityType, **entities: str) -> dict[str, object]:
     """Return the journal data that names these entities, each under its keyword, as the sources name them."""
     standing = in_force(read_journal(registry.home))
-    names, speakers = {}, {}
+    names, speakers = dict[str, object](), dict[str, list[str]]()
     for side, canonical in entities.items():
-        names[side] = without_place(_original(standing, entity_type, canonical))
-        speakers |= _speakers(registry, entity_type, canonical, {side: names[side]})
+        names[side] = name = without_place(_original(standing, entity_type, canonical))
+        speakers |= _speakers(registry, entity_type, canonical, {side: name})
     return {"entity_type": entity_type, **names} | ({"speakers": speakers} if speakers else {})
 
 

@@ -131,7 +131,7 @@ class Published:
 
     def spoken_by(self, speakers: Collection[str]) -> dict[str, str]:
         """Map the citation of each chunk of these speakers to its key in the index."""
-        sql = "SELECT citation, key FROM memory.searched WHERE speaker IN (SELECT unnest(?::VARCHAR[]))"
+        sql = "SELECT citation, key FROM memory.searched WHERE list_has_any([speaker, person], ?::VARCHAR[])"
         return dict(self._fetch(sql, list(speakers)))
 
     def voices(self, keys: Collection[str]) -> dict[str, tuple[str, bool]]:
@@ -205,9 +205,10 @@ class Published:
             WHERE status = 'indexed';
             CREATE TABLE memory.quotable AS
             SELECT source_key, ordinal, speaker, speaker_part IS NOT DISTINCT FROM 'host' AS is_host, line, page,
-                start_seconds, revised_by
+                start_seconds, revised_by, person
             FROM chunks JOIN memory.origins USING (source_id) WHERE quotable;
-            CREATE TABLE memory.speakers AS SELECT DISTINCT speaker FROM chunks WHERE speaker NOTNULL;
+            CREATE TABLE memory.speakers AS
+            SELECT DISTINCT unnest([speaker, coalesce(person, speaker)]) FROM chunks WHERE speaker NOTNULL;
             CREATE TABLE memory.filed AS
             SELECT chunk_id AS citation, source_id, start_offset, canonical, facet, score FROM quotes
             WHERE entity_type <> 'person';

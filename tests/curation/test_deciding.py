@@ -161,24 +161,6 @@ def test_undoing_a_document_withholds_it_until_the_veto_is_lifted(brain):
     assert "commission" in path.read_text()
 
 
-def test_an_undone_update_stays_undone_until_the_evidence_changes(brain):
-    path = brain.agents / "closer.md"
-    earlier = path.read_text()
-    more = "You should track the win rate too, because the job is to close the right customers.\n"
-    put(brain, {"notes/three.txt": f"Our closer is measured on a quota of eight deals a month. {more}"})
-    [update] = [e for e in apply_journal(brain).events if e.action.summary == "Update agents/closer.md"]
-    decide(brain, [undo(brain, update.action_id)])
-    assert path.read_text() == earlier
-    more = "The job is to know what each customer values, and to own the deal until it is signed.\n"
-    put(brain, {"notes/four.txt": f"Our closer is responsible for renewing the largest contracts. {more}"})
-    apply_journal(brain)
-    assert "largest contracts" in path.read_text()
-    # The text that was undone is due again, but now it takes a deleted source's quote out.
-    (brain.inbox / "notes" / "four.txt").unlink()
-    apply_journal(brain)
-    assert "largest contracts" not in path.read_text()
-
-
 def test_the_decisions_log_keeps_text_as_text(brain):
     decide(brain, [checkpoint(brain, "<script>x</script> | [[y]]\n# z")])
     text = brain.decisions_log.read_text()

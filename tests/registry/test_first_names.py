@@ -1,5 +1,6 @@
 """A bare first name means one person only where the sources tie it."""
 
+from mega_brain_dagster import recall
 from mega_brain_dagster.curation import corrections
 from tests.curation.deciding_support import do, people, talk
 from tests.support import build, configure, query
@@ -20,6 +21,7 @@ def test_two_davids_are_two_people_until_someone_joins_them(home):
     assert davids(home) == {"David (in a.txt)": 2, "David (in b.txt)": 2}
     speakers = "SELECT DISTINCT speaker, person FROM chunks WHERE speaker <> 'Ana Lima' ORDER BY ALL"
     assert query(home, speakers) == [("David", "David (in a.txt)"), ("David", "David (in b.txt)")]
+    assert {quote["path"] for quote in recall("crate late", speaker="David (in b.txt)")} == {"b.txt"}
     do(home, corrections.merge, "David (in a.txt)", "David (in b.txt)")
     assert davids(home) == {"David (in b.txt)": 4}
 
