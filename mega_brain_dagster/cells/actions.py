@@ -20,7 +20,7 @@ Effect = Literal["own_files", "user_files", "command"]
 
 @dataclass(frozen=True)
 class Action:
-    """Plain data, so that it can wait in the event log and be run by a later process."""
+    """Something that a cell proposes to do. It is plain data, so it can wait in the log for a later process."""
 
     cell: str
     """Its key in `cells.yaml`."""
@@ -44,12 +44,13 @@ class Action:
 
     @cached_property
     def raw_payload_hash(self) -> str:
+        """Return a hash of all that the action would do: its cell, kind, key, parameters and payload."""
         payload = [] if self.payload is None else [self.payload]
         return digest(self.cell, self.kind, self.key, json.dumps(self.params, sort_keys=True), *payload)
 
     @property
     def id(self) -> str:
-        """A hash of the action. Its first letter keeps it apart from the journal's numbers."""
+        """Return the action's id, a short hash. Its first letter keeps it apart from the journal's numbers."""
         return f"a{self.raw_payload_hash[:9]}"
 
 
@@ -59,6 +60,8 @@ Gate = Callable[[Home, Action], str | None]
 
 @dataclass(frozen=True, slots=True)
 class Handler:
+    """The code that checks, carries out and undoes one kind of action."""
+
     effect: Effect
     run: Callable[[Home, Action], Json | None]
     """Returns what the log should keep. Raises `MegaBrainError` or `OSError` to fail."""
@@ -82,7 +85,7 @@ Handlers = Mapping[str, Handler]
 
 
 def file_action(home: Home, action: Action, path: Path, content: str | None) -> Action:
-    """The action with all that it needs to give `path` this content, or to delete it for None."""
+    """Return the action with all that it needs to give `path` this content, or to delete the file for None."""
     payload = None if content is None else content.encode()
     becomes = None if payload is None else digest(payload)
     params = {"path": home.relative(path), "was": _digest_of(path), "becomes": becomes}
@@ -90,11 +93,12 @@ def file_action(home: Home, action: Action, path: Path, content: str | None) -> 
 
 
 def keep_content(home: Home, content: bytes) -> None:
+    """Store a file's content in `logs/contents` under its digest, for a later approval or undo."""
     write_file(_folder(home) / digest(content), zlib.compress(content))
 
 
 def kept_content(home: Home, key: str) -> bytes | None:
-    """The content with this digest. None where it is gone or damaged."""
+    """Return the stored content with this digest, or None if it is gone or damaged."""
     try:
         content = zlib.decompress((_folder(home) / key).read_bytes())
     except (OSError, zlib.error):
@@ -103,6 +107,7 @@ def kept_content(home: Home, key: str) -> bytes | None:
 
 
 def drop_contents(home: Home, *, keep: Collection[str]) -> None:
+    """Delete each stored content whose digest is not in `keep`."""
     for path in _folder(home).glob("*"):
         if path.name not in keep:
             path.unlink()
@@ -164,6 +169,7 @@ def _undo_gate(home: Home, action: Action) -> str | None:
 
 
 def restore_file(home: Home, action: Action) -> None:
+    """Undo a file action: give the file its earlier content, or delete it if it had none."""
     path, was = _path(home, action), action.params["was"]
     if path.is_file():
         keep_content(home, path.read_bytes())  # So that it can be done again.

@@ -31,6 +31,8 @@ def _approved_means(name: str) -> BeforeValidator:
 
 
 class Cell(Settings):
+    """The contract of one cell: what it reads, what it may do, and how far it may act unasked."""
+
     cell_id: str
     name: str
     domain: str
@@ -55,7 +57,7 @@ class Cell(Settings):
 
     @property
     def ceiling(self) -> Autonomy:
-        """The highest autonomy that its permissions and its status allow."""
+        """Return the highest autonomy that the cell's permissions and status allow."""
         permitted = LEVELS[max(map(_PERMISSIONS.index, self.action_permissions), default=0)]
         return min(permitted, _MOST_BY_STATUS.get(self.status, permitted), key=LEVELS.index)
 
@@ -65,6 +67,7 @@ class _Cells(Settings):
 
 
 def load_cells(home: Home) -> Mapping[str, Cell]:
+    """Return the contract of each cell by its name, with the home's `cells.yaml` applied to the packaged one."""
     cells = load_config(_Cells, "cells.yaml", home).cells
     if added := sorted(cells.keys() - _packaged_cells().keys()):
         raise ConfigError(f"config/cells.yaml, {added[0]}: a config file cannot add a cell. Take it out.")
@@ -77,7 +80,7 @@ def load_cells(home: Home) -> Mapping[str, Cell]:
 
 
 def breach(name: str, cell: Cell, kind: str, handler: Handler) -> str | None:
-    """Why the cell's contract does not let it take an action of this kind, if it does not."""
+    """Say why a cell's contract forbids an action of this kind. Return None if it allows it."""
     faults = list(_unkept_promises(cell, kind, handler.gates))
     if not (handler.undo or cell.compensation):
         faults.append(f"{kind} cannot be undone, so it needs a compensation")
@@ -85,7 +88,7 @@ def breach(name: str, cell: Cell, kind: str, handler: Handler) -> str | None:
 
 
 def require_name_resolver(home: Home) -> None:
-    """The name resolver acts inside the build, where no action passes the gate. So its contract is checked before."""
+    """Raise if the name resolver cannot keep its contract. It acts inside the build, and passes no gate."""
     gates = [check.name for check in CHECKS if check.blocking]
     for fault in _unkept_promises(load_cells(home)[NAME_RESOLVER], MERGE_NAMES, gates):
         raise ConfigError(_in_config(NAME_RESOLVER, fault))
@@ -113,6 +116,7 @@ def _in_config(name: str, fault: str) -> str:
 
 
 def require_cell(home: Home, name: str) -> Cell:
+    """Return the contract of the cell with this name. Raise if there is none, naming those that exist."""
     cells = load_cells(home)
     if name not in cells:
         raise UsageError(f"There is no cell named {name!r}. These exist: {', '.join(cells)}.")
@@ -120,7 +124,7 @@ def require_cell(home: Home, name: str) -> Cell:
 
 
 def autonomy_of(name: str, cell: Cell, standing: Sequence[JournalEntry]) -> Autonomy:
-    """The level that a person last set, else the default; never more than its ceiling."""
+    """Return a cell's autonomy: the level that a person last set, else its default, and at most its ceiling."""
     levels = [entry.data["level"] for entry in standing if entry.kind == AUTONOMY and entry.data["cell"] == name]
     level: Autonomy = levels[-1] if levels else cell.autonomy_default
     return min(level, cell.ceiling, key=LEVELS.index)

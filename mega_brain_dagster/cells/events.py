@@ -1,4 +1,4 @@
-"""`logs/events.jsonl`: what became of each action. `logs/contents`: the file contents that undo and approval need."""
+"""The event log, `logs/events.jsonl`, which says what became of each action."""
 
 import json
 from collections import defaultdict
@@ -39,6 +39,8 @@ Origin = Literal["observed", "inferred", "simulated", "human"]
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """One change in an action's status, which is one line of the log."""
+
     action: Action
     """Read from the log, it has no payload: see `EventLog.whole_action`."""
     action_id: str
@@ -60,27 +62,29 @@ class Event:
 
     @classmethod
     def of(cls, action: Action, status: Status, origin: Origin, journal_position: int, **more: Any) -> "Event":
+        """Make an event for an action, stamped with the present time."""
         key = None if action.payload is None else digest(action.payload)
         return cls(
             action, action.id, action.raw_payload_hash, status, origin, now(), journal_position, content_key=key, **more
         )
 
     def then(self, status: Status, origin: Origin, journal_position: int, **more: Any) -> "Event":
-        """The next event of the same action."""
+        """Return the next event of the same action, with a new status."""
         fresh = {"detail": None, "before": None, "after": None, "result": {}, **more}
         return replace(self, status=status, origin=origin, timestamp=now(), journal_position=journal_position, **fresh)
 
     def without_names(self) -> "Event":
-        """Its id, cell, kind and status, and nothing that could name a source or an entity."""
+        """Return the event with its id, cell, kind and status, and nothing that could name a source or an entity."""
         action = Action(self.action.cell, self.action.kind, "", summary_of_kind(self.action.kind))
         return replace(self, action=action, detail=None, before=None, after=None, result={})
 
     def as_row(self) -> dict[str, Any]:
-        """The fields that a list shows."""
+        """Return the fields that a list of events shows."""
         told = {name: getattr(self.action, name) for name in ("cell", "kind", "summary", "reason")}
         return {"id": self.action_id, **told, "status": self.status, "origin": self.origin, "detail": self.detail}
 
     def as_record(self) -> dict[str, Any]:
+        """Return the event as the log stores it, without the action's payload."""
         record = {item.name: getattr(self, item.name) for item in fields(self)}
         action = {item.name: getattr(self.action, item.name) for item in fields(Action) if item.name != "payload"}
         return {"schema_version": SCHEMA_VERSION, **record, "action": action}
@@ -88,6 +92,8 @@ class Event:
 
 @dataclass(frozen=True)
 class EventLog:
+    """A home's event log, as it was read at one moment."""
+
     home: Home
     events: Sequence[Event]
     """Oldest first."""
@@ -96,11 +102,11 @@ class EventLog:
 
     @cached_property
     def latest(self) -> dict[str, Event]:
-        """The latest event of each action, by its id."""
+        """Return the latest event of each action, by the action's id."""
         return {event.action_id: event for event in self.events}
 
     def whole_action(self, event: Event) -> Action | None:
-        """The action with its payload. None where that is no longer kept."""
+        """Return an event's action with its payload, or None if that is not kept any more."""
         if event.content_key is None:
             return event.action
         payload = kept_content(self.home, event.content_key)
@@ -108,14 +114,17 @@ class EventLog:
 
 
 def summary_of_kind(kind: str) -> str:
+    """Describe an action by its kind alone, as in "Create document"."""
     return kind.replace("_", " ").capitalize()
 
 
 def events_path(home: Home) -> Path:
+    """Return the path of the event log."""
     return home.logs / "events.jsonl"
 
 
 def read_events(home: Home) -> EventLog:
+    """Read the event log. A damaged line is noted and passed over, and a newer format is refused."""
     path = events_path(home)
     events, damage = [], []
     for number, line in enumerate(path.read_bytes().splitlines(keepends=True) if path.is_file() else (), 1):
@@ -133,6 +142,7 @@ def read_events(home: Home) -> EventLog:
 
 
 def append_events(home: Home, *events: Event) -> None:
+    """Add events to the log, and store the payload of each action that waits."""
     for event in events:
         if event.status in OPEN and event.action.payload is not None:
             keep_content(home, event.action.payload)
@@ -142,7 +152,7 @@ def append_events(home: Home, *events: Event) -> None:
 
 
 def erase_outputs(home: Home, is_erased: Callable[[str], bool]) -> None:
-    """Erase each text that a task printed and that this picks. The events stay, since they spend approvals."""
+    """Erase from the log each task output that `is_erased` picks. The events stay, since they spend approvals."""
 
     def erased(value: Any) -> Any:
         if isinstance(value, dict):
@@ -171,7 +181,7 @@ def _changing(home: Home) -> FileLock:
 
 
 def forget_old_contents(log: EventLog) -> None:
-    """Keep what open proposals need, and what undoes or redoes the last few changes of each file."""
+    """Delete the stored contents that neither an open proposal nor the undo of a recent change needs."""
     changes = defaultdict(list)
     for event in log.events:
         if event.status == "done" and "was" in event.action.params:

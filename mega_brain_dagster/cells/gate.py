@@ -52,8 +52,9 @@ def act(
     all_of: str | None = None,
     required: Collection[str] = (),
 ) -> list[Event]:
-    """What became of each action, in order. A failure is an event too, and stops no other action.
+    """Put actions through the gate, run those that may run, and return an event for each, in order.
 
+    A failure is an event too, and stops no other action. `asked` means that a person asked for these very actions.
     With `all_of`, these are all that this cell now proposes, and its other open proposals are withdrawn.
     The actions whose ids are `required` take private text out, so no veto or level of autonomy holds them back.
     A dry run logs nothing, and its events have the origin `simulated`.
@@ -70,21 +71,23 @@ def act(
 
 
 def reference(event: Event) -> dict[str, Any]:
-    """An action as a journal entry names it: in full, since the journal outlives the logs."""
+    """Return an action as a journal entry names it: in full, since the journal outlives the logs."""
     action = event.action
     return {"id": event.action_id, "cell": action.cell, "key": action.key, "summary": action.summary}
 
 
 def vetoes(standing: Sequence[JournalEntry]) -> dict[tuple[str, str], JournalEntry]:
-    """The vetoes in force, by cell and key."""
+    """Return the vetoes among these journal entries, by the cell and the key that each stops."""
     return {(a["cell"], a["key"]): entry for entry in standing if entry.kind == VETO for a in entry.data["actions"]}
 
 
 def veto_detail(veto: JournalEntry) -> str:
+    """Say which decision stops an action, and how to lift it."""
     return f"Decision {veto.id} stops it. `mega-brain undo {veto.id}` lifts that."
 
 
 def level_detail(name: str, cell: Cell, level: Autonomy) -> str:
+    """Say that a cell's autonomy holds an action back, and how to raise it."""
     if level == cell.ceiling:
         most = f"the most that its permissions allow while it is {cell.status}"
         return f"The cell {name} is at {level}, {most}. config/cells.yaml sets both."
@@ -92,7 +95,7 @@ def level_detail(name: str, cell: Cell, level: Autonomy) -> str:
 
 
 def why_unable(home: Home, name: str, kind: str, handlers: Handlers) -> str | None:
-    """Why the cell would take no action of this kind, even for a person who asks."""
+    """Say why a cell would take no action of this kind, even for a person who asks. Return None if it would."""
     cell = load_cells(home)[name]
     level = autonomy_of(name, cell, in_force(read_journal(home)))
     fault = breach(name, cell, kind, handlers[kind])
@@ -100,7 +103,7 @@ def why_unable(home: Home, name: str, kind: str, handlers: Handlers) -> str | No
 
 
 def unspent_approvals(standing: Sequence[JournalEntry], log: EventLog) -> Mapping[str, int]:
-    """The journal entry, by action id, for each proposal that is approved and has not been tried since."""
+    """Return the approving journal entry, by action id, of each proposal that has not been tried since."""
     approved = {a["id"]: entry.id for entry in standing if entry.kind == APPROVE for a in entry.data["actions"]}
     spent = {
         (event.action_id, event.approval_record_id): event.status != "undone"
@@ -113,6 +116,8 @@ def unspent_approvals(standing: Sequence[JournalEntry], log: EventLog) -> Mappin
 
 
 class _Gate:
+    """The journal, log and contracts against which one batch of actions is judged."""
+
     def __init__(self, home: Home, *, asked: bool, dry_run: bool, required: Collection[str]) -> None:
         self.required = required
         journal = read_journal(home)
@@ -125,6 +130,7 @@ class _Gate:
         self.approvals = dict(unspent_approvals(standing, self.log))
 
     def put_through(self, action: Action, handler: Handler) -> Event:
+        """Judge one action, run it if it may run, and log its event unless that repeats the last one."""
         approval = self.approvals.pop(action.id, None)
         status, detail = self._verdict(action, handler, approved=self.asked or approval is not None)
         origin: Origin = "human" if self.asked or approval else "observed" if status == "observed" else "inferred"
@@ -147,6 +153,7 @@ class _Gate:
         return event
 
     def withdraw_others(self, cell: str, proposed: set[str]) -> None:
+        """Withdraw a cell's open proposals that are not among those that it now makes."""
         stale = (e for e in self.log.latest.values() if e.action.cell == cell and e.action_id not in proposed)
         withdrawn = [event.then("withdrawn", "inferred", self.position) for event in stale if event.status in OPEN]
         append_events(self.home, *withdrawn)
@@ -194,7 +201,7 @@ class _Gate:
 
 
 def open_proposals(home: Home, cell: str | None = None) -> list[Event]:
-    """What waits or is recommended, and is not declined."""
+    """Return the actions that wait or are recommended and were not declined, of one cell or of all."""
     declined = vetoes(in_force(read_journal(home)))
     return [
         event
@@ -218,7 +225,7 @@ def settle(home: Home, handlers: Handlers) -> list[Event]:
 
 
 def to_take_back(standing: Sequence[JournalEntry], log: EventLog, handlers: Handlers) -> list[Event]:
-    """The actions that are done, and by this journal should not be. The latest comes first."""
+    """Return the actions that are done but vetoed or not approved any more, the latest first."""
     approvals = {entry.id for entry in standing if entry.kind == APPROVE}
     vetoed = {action["id"]: entry.id for entry in standing if entry.kind == VETO for action in entry.data["actions"]}
     return [
@@ -235,6 +242,7 @@ def to_take_back(standing: Sequence[JournalEntry], log: EventLog, handlers: Hand
 
 
 def can_be_undone(event: Event, handlers: Handlers) -> bool:
+    """Tell whether the handler of an event's action has an undo."""
     handler = handlers_of(event.action.cell, handlers).get(event.action.kind)
     return bool(handler and handler.undo)
 

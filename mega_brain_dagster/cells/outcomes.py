@@ -1,4 +1,4 @@
-"""What people made of each cell's work: accept, reject and undo rates by score band."""
+"""How each cell's work turned out: what people accepted, rejected or undid, and the log of automatic merges."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,15 @@ from mega_brain_dagster.registry.journal import in_force, read_journal, undone_b
 from mega_brain_dagster.registry.name_forms import name_key
 
 _BAND = 5
+_MERGES = """
+    WITH seen AS (
+        SELECT DISTINCT entity_type, canonical, source_id, date FROM mentions JOIN sources USING (source_id)
+        SEMI JOIN (FROM merges WHERE method = 'fuzzy') USING (entity_type, canonical)
+    )
+    SELECT entity_type, canonical, name, other, score,
+        list([source_id, date] ORDER BY source_id) FILTER (source_id NOTNULL) AS sources
+    FROM merges LEFT JOIN seen USING (entity_type, canonical) WHERE method = 'fuzzy' GROUP BY ALL ORDER BY ALL
+"""
 
 
 class Outcome(NamedTuple):
@@ -30,6 +39,8 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Rates:
+    """The counts and shares of one cell's outcomes within one band of scores."""
+
     cell: str
     band: str
     unasked: int
@@ -44,10 +55,12 @@ class Rates:
 
 
 def read_outcomes(log: EventLog) -> list[Outcome]:
+    """Return how each review and each action ended, from the journal and the event log."""
     return list(_outcomes(log))
 
 
 def rates(found: Sequence[Outcome]) -> list[Rates]:
+    """Count outcomes by cell and band of scores, with the shares that were accepted, rejected and undone."""
     groups = defaultdict(list)
     for outcome in found:
         groups[outcome.cell, _band(outcome.score)].append(outcome)
@@ -89,17 +102,6 @@ def _rates(cell: str, band: str, found: Sequence[Outcome]) -> Rates:
     shares = ((accepted, accepted + rejected), (rejected, accepted + rejected), (undone, accepted + unasked))
     accept, reject, undo = (round(part / whole, 4) if whole else None for part, whole in shares)
     return Rates(cell, band, unasked, accepted, rejected, undone, accept, reject, undo)
-
-
-_MERGES = """
-    WITH seen AS (
-        SELECT DISTINCT entity_type, canonical, source_id, date FROM mentions JOIN sources USING (source_id)
-        SEMI JOIN (FROM merges WHERE method = 'fuzzy') USING (entity_type, canonical)
-    )
-    SELECT entity_type, canonical, name, other, score,
-        list([source_id, date] ORDER BY source_id) FILTER (source_id NOTNULL) AS sources
-    FROM merges LEFT JOIN seen USING (entity_type, canonical) WHERE method = 'fuzzy' GROUP BY ALL ORDER BY ALL
-"""
 
 
 def log_merges(registry: Registry, *, dry_run: bool = False) -> list[Event]:

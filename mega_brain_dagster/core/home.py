@@ -31,7 +31,10 @@ class Home:
 
     def relative(self, path: Path) -> str:
         """Return a path as it is stored and shown: relative to the home, so that the home can be moved."""
-        return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else str(path)
+        depth = len(root := self.root.parts)
+        if path.parts[:depth] == root:  # Many times quicker than `relative_to`, and asked for each document.
+            return "/".join(path.parts[depth:]) or "."
+        return str(path)
 
     @property
     def inbox(self) -> Path:

@@ -1,4 +1,4 @@
-"""The proof that each quote in each document on disk stands word for word in its source."""
+"""The checks on documents on disk: their quotes are verbatim, their subjects exist, and their links lead somewhere."""
 
 import posixpath
 import re
@@ -17,9 +17,15 @@ from mega_brain_dagster.documents.markdown import QuoteBlock, one_line, read_quo
 from mega_brain_dagster.documents.subjects import shared_registry
 from mega_brain_dagster.registry.database import Registry
 
+_LINK = re.compile(r"(?<!\\)\]\(([^():#\s]+\.md)(?:#[^()\s]*)?\)")
+_LINKED_FOLDERS = ("agents/", "dossiers/")
+_RUN = "Run `mega-brain run`"
+
 
 @dataclass(frozen=True, slots=True)
 class Verbatim:
+    """The result of comparing the quotes of documents with their sources."""
+
     quotes: int
     """How many were checked."""
     findings: tuple[str, ...]
@@ -32,9 +38,10 @@ def check_verbatim(
     *,
     skip: Callable[[str], bool] = lambda _: False,
 ) -> Verbatim:
-    """Compare each cited quote in our documents, hand-written ones included, with the shared (L2) chunk it cites.
+    """Compare each cited quote, in these documents or in all, with the shared (L2) chunk that it cites.
 
-    `skip` is asked of the text of each faulty quote, and says whether another check reports it.
+    Quotes in the user's notes count too. `skip` is given the text of each faulty quote, and says whether another check
+    reports it.
     """
     findings: list[str] = []
     quotes: list[tuple[str, QuoteBlock]] = []
@@ -66,15 +73,13 @@ def check_verbatim(
     return Verbatim(len(quotes), tuple(findings))
 
 
-_LINK = re.compile(r"(?<!\\)\]\(([^():#\s]+\.md)(?:#[^()\s]*)?\)")
-_LINKED_FOLDERS = ("agents/", "dossiers/")
-_RUN = "Run `mega-brain run`"
-
-
 def check_documents(
     home: Home, paths: Collection[Path] | None = None, registry: Registry | None = None
 ) -> Iterator[str]:
-    """The findings. A change that a writer may not make unasked is none: it is among the proposals or in the log."""
+    """Yield the faults of these documents or of all: a missing file or subject, bad front matter, or a dead link.
+
+    A change that waits for approval, or that a cell may only observe, is no fault.
+    """
     latest = read_events(home).latest.values()
     held = {event.action.params.get("path") for event in latest if event.status in (*OPEN, "observed")}
     for path in (*load_keys(home, "agent"), *load_keys(home, "dossier")) if paths is None else ():

@@ -23,6 +23,8 @@ Private (L3): this names everything in the inbox. `mega-brain undo ID` takes bac
 
 @dataclass(frozen=True, slots=True)
 class HistoryItem:
+    """One decision of a person, or one action of a cell in its latest state."""
+
     id: str
     timestamp: str
     by: str
@@ -34,10 +36,12 @@ class HistoryItem:
     policy_version: str | None = None
 
     def without_names(self) -> "HistoryItem":
+        """Return the item without the words that could name a private source or entity."""
         return replace(self, summary=summary_of_kind(self.kind), detail="")
 
 
 def describe_entry(entry: JournalEntry) -> str:
+    """Return a journal entry as one line for people to read."""
     data = entry.data
     if "summary" in data:
         return str(data["summary"])
@@ -47,7 +51,7 @@ def describe_entry(entry: JournalEntry) -> str:
 
 
 def history(log: EventLog) -> list[HistoryItem]:
-    """Each decision, and each action in its latest state. The latest comes first."""
+    """Return each decision, and each action in its latest state, the latest first."""
     journal = read_journal(log.home)
     undone, declined = undone_by(journal), vetoes(in_force(journal))
     placed = []

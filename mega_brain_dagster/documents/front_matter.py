@@ -1,4 +1,4 @@
-"""Front matter, key by key: a key that a person changed is theirs, and the others are ours."""
+"""A document's YAML front matter, read and written key by key, so that the user's keys keep their spelling."""
 
 import json
 import re
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
 
 
 def scalar(text: str) -> str:
-    """A YAML string on one line. Some readers split a file at any three hyphens."""
+    """Write a text as a YAML string on one line. Three hyphens are escaped, since some readers split a file at them."""
     if _PLAIN.fullmatch(text) and "---" not in text and yaml.load(text, LOADER) == text:
         return text
     quoted = json.dumps(one_line(text), ensure_ascii=False)
@@ -52,6 +52,7 @@ def scalar(text: str) -> str:
 
 
 def entries_of(front: Front) -> list[Entry]:
+    """Write each key and value as an entry of YAML."""
     return [Entry(key, _written(key, value)) for key, value in front.items()]
 
 
@@ -64,6 +65,7 @@ def _written(key: str, value: object) -> str:
 
 
 def parse_entries(block: str) -> list[Entry]:
+    """Split the text of a front matter into its top-level keys and comments."""
     texts = [text.rstrip() for text in _ENTRY_START.split(block) if text.strip()]
     return [Entry(match[1].strip() if (match := _KEY.match(text)) else None, text) for text in texts]
 
@@ -87,7 +89,10 @@ def user_keys(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def merge_entries(generated: Sequence[Entry], by_hand: Sequence[Entry]) -> list[Entry]:
-    """A deleted key comes back: an agent without its `tools` would be granted every tool."""
+    """Return the generated entries with the user's in their place, and the user's other entries after them.
+
+    A deleted key comes back, since an agent without its `tools` would be granted every tool.
+    """
     changed = {entry.key: entry for entry in by_hand}
     keys = {entry.key for entry in generated}
     merged = [changed.get(entry.key, entry) for entry in generated]
@@ -95,4 +100,5 @@ def merge_entries(generated: Sequence[Entry], by_hand: Sequence[Entry]) -> list[
 
 
 def write_front(entries: Sequence[Entry]) -> str:
+    """Join entries into a front matter block. Without entries, return an empty text."""
     return "".join(f"{line}\n" for line in ("---", *(entry.text for entry in entries), "---")) if entries else ""

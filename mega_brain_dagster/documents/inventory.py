@@ -1,4 +1,4 @@
-"""The stamp that each of our documents carries, and which documents are on disk."""
+"""Which documents are on disk: the stamp that each carries, and the keys under which the last run wrote them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -29,7 +29,10 @@ _FORMAT_VERSION = 2
 
 @dataclass(frozen=True, slots=True)
 class Stamp:
-    """An index has no subject. A retired document has none either, since its subject may now be private."""
+    """The comment that marks a file as generated, and says what it is about.
+
+    An index has no subject. A retired document has none either, since its subject may now be private.
+    """
 
     policy_version: str
     layer: str
@@ -66,7 +69,7 @@ class Document:
 
 
 def read_stamp(text: str, place: object) -> Stamp | None:
-    """None for a file that is not ours. A newer format is refused."""
+    """Return the stamp in a text, or None if it has none. A newer format is refused, with `place` in the error."""
     if not (match := STAMP.search(text)):
         return None
     fields = {name: unquote(value) for name, _, value in (pair.partition("=") for pair in match[1].split())}
@@ -92,14 +95,14 @@ def text_of(data: bytes) -> str | None:
 
 
 def document_files(home: Home, kind: DocumentKind | None = None) -> Iterator[tuple[DocumentKind, Path]]:
-    """Each Markdown file in the folders that we write to, whoever wrote it."""
+    """Yield each Markdown file in the folders of agent files and dossiers, with its kind, whoever wrote it."""
     for found, folders in _FOLDERS.items():
         for folder in folders if kind in (None, found) else ():
             yield from ((found, path) for path in sorted((home.root / folder).glob("*.md")) if path.is_file())
 
 
 def live_documents(home: Home, kind: DocumentKind | None = None) -> list[Document]:
-    """The agent files and dossiers on disk that we wrote and have not retired."""
+    """Return the generated agent files and dossiers on disk that are not retired."""
     documents = []
     for found, path in document_files(home, kind):
         data = path.read_bytes()

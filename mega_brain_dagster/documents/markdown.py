@@ -1,4 +1,4 @@
-"""Users' text as Markdown that GitHub and Obsidian show as that very text."""
+"""Users' text as Markdown that GitHub and Obsidian show unchanged, and quotes as blocks that can be read back."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -32,14 +32,20 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|&(lt|amp);")
 _WEB = re.compile(r"https?://", re.IGNORECASE)
+_LONGEST_TITLE = 70
+_SHORTEST_CONTEXT, _LONGEST_CONTEXT = 45, 170
+_CREDIT = re.compile(r"— .*· (`+) ?(?P<citation>[^`].*?:\d+) ?\1")
+_CITED = re.compile(r"(?:· *|^[\s>]*)`+ ?[^`]+:\d+ ?`")
+_CONTEXT = re.compile(r"\*\*.+\*\*")
 
 
 def one_line(text: str) -> str:
+    """Join a text into one line, without control characters or runs of spaces."""
     return " ".join((text if text.isprintable() else _UNSEEN.sub(" ", text)).split())
 
 
 def escape(text: str) -> str:
-    """One line of plain text, safe in a paragraph, a heading, a list item, a link's label and a table cell."""
+    """Return plain text as one line that is safe in a paragraph, heading, list item, link label or table cell."""
     text = one_line(text)
     if text.startswith(("-", "+", ">")) or _SIGNS.search(text):
         text = _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), text)
@@ -49,45 +55,40 @@ def escape(text: str) -> str:
 
 
 def unescape(markdown: str) -> str:
-    """The text that `escape` was given, on one line."""
+    """Return the text that `escape` was given, on one line."""
     if "\\" not in markdown and "&" not in markdown:
         return markdown
     return _ESCAPED.sub(lambda match: match[1] or {"lt": "<", "amp": "&"}[match[2]], markdown)
 
 
 def code(text: str) -> str:
-    """A code span. Not for table cells, which a bar would end."""
+    """Return a text as a code span. It is not safe in a table cell, which a bar would end."""
     text = one_line(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
 
 
 def web_address(url: str | None) -> str | None:
-    """The address, if it is one of the web. A source may declare any, `javascript:` included."""
+    """Return a URL, quoted, if it is http or https, else None. A source may declare any, `javascript:` included."""
     return quote(url, safe="%/:?#=&@+,;!~") if url and _WEB.match(url) else None
 
 
 def link(label: str, url: str | None) -> str:
-    """A link to the web, or the label alone."""
+    """Return a link to a web address, or the label alone if the URL is none."""
     address = web_address(url)
     return f"[{escape(label)}]({address})" if address else escape(label)
 
 
-_LONGEST_TITLE = 70
-_SHORTEST_CONTEXT, _LONGEST_CONTEXT = 45, 170
-_CREDIT = re.compile(r"— .*· (`+) ?(?P<citation>[^`].*?:\d+) ?\1")
-_CITED = re.compile(r"(?:· *|^[\s>]*)`+ ?[^`]+:\d+ ?`")
-_CONTEXT = re.compile(r"\*\*.+\*\*")
-
-
 class QuoteBlock(NamedTuple):
+    """A cited quote that was found in a document, with the line on which it starts."""
+
     line: int
     text: str
     citation: str
 
 
 def name_source(title: str, path: str, url: str | None = None) -> str:
-    """Its title and its file, or the file alone where the title only repeats the file's name."""
+    """Name a source by its title and its file, or by the file alone where the title only repeats the file's name."""
     if PurePosixPath(path).stem == title:
         return link(path, url)
     if len(title) > _LONGEST_TITLE:
@@ -96,13 +97,13 @@ def name_source(title: str, path: str, url: str | None = None) -> str:
 
 
 def place_of(quote: Quote, words: Mapping[str, Any]) -> str:
-    """Its time, page or line, in the language of `words`."""
+    """Return a quote's time, page or line, in the language of `words`."""
     unit, _, number = quote.place.partition(" ")
     return f"{words[unit]} {number}" if number else quote.place
 
 
 def cite(quote: Quote, place: str) -> str:
-    """Who said it, in which file and where, and its citation."""
+    """Return the last line of a quote: its speaker, file, place, date and citation."""
     timed = quote.start_seconds is not None
     parts = (
         escape(quote.speaker or ""),
@@ -114,7 +115,7 @@ def cite(quote: Quote, place: str) -> str:
 
 
 def write_quote(quote: Quote, place: str) -> str:
-    """The question or heading, the words, and who said them where."""
+    """Return a quote as a Markdown block: its question or heading, its words, and the line that cites it."""
     context = escape(_shortened((quote.context or "").replace(" > ", " › ")))
     said = [escape(line) for line in quote.text.split("\n") if line.strip()]
     # A line break in a chunk stands between the items of a list or, in speech, between paragraphs.
@@ -125,7 +126,7 @@ def write_quote(quote: Quote, place: str) -> str:
 
 
 def _shortened(context: str) -> str:
-    """A long question keeps its end, where it comes to the point."""
+    """Cut a long question down to its end, where it comes to the point, and mark the cut."""
     if len(context) <= _LONGEST_CONTEXT:
         return context
     starts = (
@@ -141,7 +142,7 @@ def is_credit(line: str) -> bool:
 
 
 def read_quotes(document: str) -> Iterator[QuoteBlock]:
-    """Each block that ends in a citation, whoever wrote it."""
+    """Yield each quoted block of a document that ends in a citation, whoever wrote it."""
     numbered = enumerate(document.split("\n"), 1)
     for quoted, lines in groupby(numbered, key=lambda pair: pair[1].startswith(">")):
         said: list[tuple[int, str]] = []

@@ -1,4 +1,4 @@
-"""The address of each page, in the reader and in the report."""
+"""The HTML pages that the reader and the report share: their addresses, their contents and their rendering."""
 
 import html
 import posixpath
@@ -37,6 +37,21 @@ from mega_brain_dagster.registry.quotes import Quote
 READER_PORT = 3030
 SECTIONS: Mapping[EntityType, str] = {"role": "roles", "person": "people", "theme": "topics"}
 """The name of the page that lists each type of subject."""
+_CHUNK = re.compile(r"\bchunk(?=s?\b)")
+_MOST_VOICES = 3
+# These read the library's own output, in which every bracket and quotation mark of the text is escaped.
+_TITLE = re.compile(r"\A<h1>.*</h1>\n")
+_HEADING = re.compile(r"<h2>(.*)</h2>")
+_IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
+_LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
+_CONTEXT = re.compile(r"<blockquote>\n<p><strong>([^<]*)</strong></p>")
+_CREDIT = re.compile(r"— (?:(?<=<p>— )|(?<=” — ))([^\n]*) · <code>([^<]*:\d+)</code>")
+_TAG = re.compile(r"<[^>]*>")
+Resolve = Callable[[str], str | None]
+Credit = Callable[[str, str], str]
+FOLDER = Path(__file__).with_name("html")
+_INSTALL_OPTIONS = {"role": "--role", "person": "--expert", "theme": "--topic"}
+_COMMAND = re.compile(r"`([^`]+)`")
 
 
 def reader_address(home: Home) -> str:
@@ -58,16 +73,20 @@ class ReaderLinks:
     live = True
 
     def page(self, name: str) -> str:
+        """Return the address of a page that has a fixed name, such as "roles"."""
         return f"/{name}"
 
     def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
+        """Return the address of a subject's page or, with `agent`, of the agent file beside its dossier."""
         return f"/{SECTIONS[cast(EntityType, entity_type)]}/{quote(name, safe='')}{'?view=agent' if agent else ''}"
 
     def source(self, source_id: str, **query: object) -> str:
+        """Return the address of a source's text. Empty values of the query are left out."""
         given = urlencode({name: value for name, value in query.items() if value})
         return f"/sources/{quote(source_id, safe='')}{'?' if given else ''}{given}"
 
     def passage(self, citation: str, marked: str = "") -> str:
+        """Return the address that opens a source at a cited chunk, with the `marked` words highlighted."""
         source_id, _, ordinal = citation.rpartition(":")
         return f"{self.source(source_id, at=ordinal, q=marked)}#cited"
 
@@ -78,14 +97,12 @@ class ReportLinks:
     live = False
 
     def page(self, name: str) -> str:
+        """Return the address of a page that has a fixed name, such as "roles"."""
         return f"#{name}"
 
     def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
+        """Return the address of a subject's page or, with `agent`, of the agent file beside its dossier."""
         return "#" + quote(f"{'agent:' if agent else ''}{entity_type}:{name}", safe="")
-
-
-_CHUNK = re.compile(r"\bchunk(?=s?\b)")
-_MOST_VOICES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,12 +121,15 @@ class SubjectPage:
 
     @property
     def main_kind(self) -> DocumentKind:
-        """The document that its page opens on."""
+        """Return the kind of document that the page opens on: the dossier, if there is one."""
         return "dossier" if "dossier" in self.documents else "agent"
 
 
 class Contents:
-    """It is a copy, and stays usable after the registry is closed. The documents are those in `folder`."""
+    """The subjects and sources of one registry, with the documents in `folder`, as the pages list them.
+
+    It is a copy, and stays usable after the registry is closed.
+    """
 
     def __init__(self, catalogue: Catalogue, folder: Home) -> None:
         self.folder, self.language, self.title = folder, catalogue.language, catalogue.titles.of
@@ -163,12 +183,12 @@ class Contents:
         return (page.subject.key, kind != page.main_kind) if page else None
 
     def ready(self, entity_type: str) -> list[SubjectPage]:
-        """Those that have a document, the most quoted first."""
+        """Return the pages of this type that have a document, the most quoted first."""
         found = (page for page in self._of(entity_type) if page.documents)
         return sorted(found, key=lambda page: -page.subject.quote_count)
 
     def not_ready(self, entity_type: str) -> list[SubjectPage]:
-        """Those that have none, the best evidenced first."""
+        """Return the pages of this type that have no document, the best evidenced first."""
         return [page for page in self._of(entity_type) if not page.documents]
 
     def _of(self, entity_type: str) -> list[SubjectPage]:
@@ -196,20 +216,9 @@ def _link_is_withheld(source: Row) -> bool:
     return not source["url"] and any("link" in warning and "withheld" in warning for warning in source["warnings"])
 
 
-# These read the library's own output, in which every bracket and quotation mark of the text is escaped.
-_TITLE = re.compile(r"\A<h1>.*</h1>\n")
-_HEADING = re.compile(r"<h2>(.*)</h2>")
-_IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
-_LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
-_CONTEXT = re.compile(r"<blockquote>\n<p><strong>([^<]*)</strong></p>")
-_CREDIT = re.compile(r"— (?:(?<=<p>— )|(?<=” — ))([^\n]*) · <code>([^<]*:\d+)</code>")
-_TAG = re.compile(r"<[^>]*>")
-
-Resolve = Callable[[str], str | None]
-Credit = Callable[[str, str], str]
-
-
 class Article(NamedTuple):
+    """A document as HTML, in the parts that a page places apart."""
+
     opening: Markup
     """What stands between the title and the first section that holds a quote."""
     body: Markup
@@ -218,9 +227,10 @@ class Article(NamedTuple):
 
 
 def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
-    """`resolve` gives the address for a link to a local file, if there is one.
+    """Convert Markdown to HTML, without raw HTML or images, and lead its links and citations to other pages.
 
-    `credit` rewrites a quote's last line, from the HTML that stands before the citation and the citation itself.
+    `resolve` gives the address for a link to a local file, if there is one. `credit` rewrites a quote's last line, from
+    the HTML that stands before the citation and the citation itself.
     """
 
     def link(match: re.Match[str]) -> str:
@@ -249,17 +259,15 @@ def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
 
 @lru_cache(maxsize=1024)
 def _rendered(markdown: str) -> str:
-    """Kept, since the library frees nothing, and a reader that applies decisions writes the report many times."""
+    """Convert Markdown to HTML. Results are cached, since the library never frees the memory of a conversion."""
     return str(cmarkgfm.markdown_to_html_with_extensions(markdown, extensions=["table", "strikethrough"]))
 
 
-FOLDER = Path(__file__).with_name("html")
-_INSTALL_OPTIONS = {"role": "--role", "person": "--expert", "theme": "--topic"}
-_COMMAND = re.compile(r"`([^`]+)`")
-
-
 class Pages:
-    """`templates` is a folder of further templates. Without `contents`, nothing is published."""
+    """The renderer of pages, in one language, for the reader or for the report.
+
+    `templates` is a folder of further templates. `contents` is None while nothing is published.
+    """
 
     def __init__(
         self, contents: Contents | None, links: ReaderLinks | ReportLinks, templates: Path, language: str
@@ -270,11 +278,12 @@ class Pages:
         self._open = self._environment.get_template("parts.html").module.open_label()  # type: ignore[attr-defined]
 
     def render(self, template: str, **values: object) -> Markup:
+        """Fill a template with these values, the contents and the links."""
         shared = {"contents": self.contents, "links": self.links, "pages": self}
         return Markup(self._environment.get_template(template).render(shared | values))
 
     def subject(self, page: SubjectPage, kind: DocumentKind, quotes: Sequence[Quote], **values: object) -> Markup:
-        """Its document of this kind, or else these quotes."""
+        """Render a subject's page, with its document of this kind or, if it has none, with these quotes."""
         assert self.contents
         subject, path = page.subject, page.documents.get(kind)
         file = self.contents.folder.relative(path) if path else ""
@@ -288,7 +297,7 @@ class Pages:
         return self.render("subject.html", page=page, kind=kind, text=text, file=file, install=install, **values)
 
     def article(self, markdown: str, origin: str = "") -> Article:
-        """`origin` is the file that the Markdown stands in, relative to the home."""
+        """Convert Markdown to HTML. Its links are taken as relative to `origin`, a file in the home."""
 
         def resolve(target: str) -> str | None:
             if linked := self.contents and self.contents.linked_page(origin, target):
@@ -298,10 +307,11 @@ class Pages:
         return article(markdown, resolve=resolve, credit=self._credit)
 
     def place(self, quote: Quote) -> str:
+        """Return a quote's time, page or line, in the language of the pages."""
         return place_of(quote, self._words)
 
     def _credit(self, who_and_where: str, citation: str) -> str:
-        """HTML in and out. A document names the source's file, which an agent needs; a person is shown its title."""
+        """Rewrite the HTML of a quote's last line, so that it shows the source's title in place of its file."""
         source = self.contents and self.contents.sources.get(citation.rpartition(":")[0])
         cited = f"<code>{html.escape(citation)}</code>"
         if source:
@@ -325,14 +335,14 @@ class Pages:
 
 
 def source_name(title: str, path: str, *, with_folder: bool) -> Markup:
-    """A handbook's page seldom says whose it is, and its top folders mostly do."""
+    """Return a source's title as HTML and, with `with_folder`, its top folders, which tell whose handbook it is."""
     folder = "/".join(path.split("/")[:-1][:2]) if with_folder else ""
     cited = f'<cite title="{html.escape(path)}">{html.escape(title)}</cite>'
     return Markup(f"{cited} · {html.escape(folder)}" if folder else cited)
 
 
 def translations(language: str) -> Mapping[str, str]:
-    """From each English sentence of the templates to this language's."""
+    """Return this language's wording of each English sentence in the templates."""
     return {} if language == "en" else dict(packaged(FOLDER / f"words-{language}.yaml"))
 
 

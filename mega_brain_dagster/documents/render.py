@@ -1,4 +1,7 @@
-"""The templates of the documents: ours, or a home's own from `config/templates/`, always in a sandbox."""
+"""Where agent files, dossiers and their index are rendered, from the packaged templates or a home's own.
+
+Templates run in a sandbox, and are given values that are Markdown already.
+"""
 
 import posixpath
 import re
@@ -31,15 +34,37 @@ from mega_brain_dagster.registry.quotes import Quote
 TEMPLATES = Path(__file__).with_name("templates")
 _NAMES = ("agent.md", "theme.md", "person.md", "index.md", "expert.md", "topic.md")
 _EMPTY_LINES = re.compile(r"\n\n\n+")
+INDEX = "dossiers/index.md"
+_TOOLS = (
+    "Read",
+    "Grep",
+    "Glob",
+    *(f"mcp__mega-brain__{tool}" for tool in ("ask", "brief", "recall", "entity", "show")),
+)
+_SHOWN = {"person": 8, "role": 6, "theme": 5, "concept": 8, "source": 5}
+_MOST_ALIASES = 3
+_MOST_DEFINITIONS = 4
+_MOST_WARNINGS = 8
+_AGENT_SORTS = {"role": "role", "person": "expert", "theme": "topic"}
+_AGENT_QUOTES = {"role": 60, "expert": 20, "topic": 30}
+_DOSSIER_QUOTES = {"theme": 24, "person": 10}
+_MOST_AGENT_WORDS = 4000
+_USUAL_FRAME, _BOOKKEEPING_WORDS = 310, 70
+"""Words of an agent file outside its quotes; of these, those of the stamp and of the line that installing adds."""
+Values = dict[str, Any]
+Withheld = Mapping[DocumentKind, Collection[SubjectKey]]
+"""For each kind of document, the subjects that a person has decided are to get none."""
 
 
 def words_of(language: str) -> Mapping[str, Any]:
-    """The headings and sentences of one language."""
+    """Return the documents' headings and sentences in one language."""
     words: Mapping[str, Any] = packaged(TEMPLATES / f"words-{language}.yaml")
     return words
 
 
 class Templates:
+    """The templates of one home: its own from `config/templates/`, and the packaged ones for the rest."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
         self._own = {path.name: path for path in sorted((home.config / "templates").glob("[!.]*.md"))}
@@ -48,10 +73,11 @@ class Templates:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the home's own templates."""
+        """Return a hash of the home's own templates."""
         return digest(repr(checksums(self._home.config, self._own.values())))
 
     def render(self, name: str, values: Mapping[str, Any]) -> str:
+        """Fill a template. A fault in one of the home's own raises a `ConfigError` that names its line."""
         if name not in self._own:
             return _render(TEMPLATES / ("agent.md" if name in ("expert.md", "topic.md") else name), values)
         place = self._home.relative(self._own[name])
@@ -82,29 +108,6 @@ def _compile(source: str) -> Template:
     return environment.from_string(source)
 
 
-INDEX = "dossiers/index.md"
-_TOOLS = (
-    "Read",
-    "Grep",
-    "Glob",
-    *(f"mcp__mega-brain__{tool}" for tool in ("ask", "brief", "recall", "entity", "show")),
-)
-_SHOWN = {"person": 8, "role": 6, "theme": 5, "concept": 8, "source": 5}
-_MOST_ALIASES = 3
-_MOST_DEFINITIONS = 4
-_MOST_WARNINGS = 8
-_AGENT_SORTS = {"role": "role", "person": "expert", "theme": "topic"}
-_AGENT_QUOTES = {"role": 60, "expert": 20, "topic": 30}
-_DOSSIER_QUOTES = {"theme": 24, "person": 10}
-_MOST_AGENT_WORDS = 4000
-_USUAL_FRAME, _BOOKKEEPING_WORDS = 310, 70
-"""Words of an agent file outside its quotes; of these, those of the stamp and of the line that installing adds."""
-
-Values = dict[str, Any]
-Withheld = Mapping[DocumentKind, Collection[SubjectKey]]
-"""For each kind of document, the subjects that a person has decided are to get none."""
-
-
 class Target(NamedTuple):
     """A document that a registry calls for."""
 
@@ -132,6 +135,7 @@ class Renderer:
         self._quote = cache(lambda quote: write_quote(quote, place_of(quote, self.words)))
 
     def stamp(self, subject: Subject | None = None, *, retired: bool = False) -> Stamp:
+        """Return the stamp for a subject's document or, without a subject, for an index or a retired file."""
         entity_type, name = subject.key if subject else (None, None)
         return Stamp(self._policy_version, self.catalogue.layer, entity_type, name, retired)
 
@@ -177,6 +181,7 @@ class Renderer:
         return self._templates.render("index.md", self._index())
 
     def _render_dossier(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
+        """Render the dossier of a theme or a person from its best quotes."""
         subject = profile.subject
         quotes = pick(profile.quotes, limit=_DOSSIER_QUOTES[subject.entity_type])
         body = self._templates.render(f"{subject.entity_type}.md", self._values(profile, quotes, definitions, path))
@@ -186,7 +191,7 @@ class Renderer:
         )
 
     def _render_agent(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
-        """As many of the best quotes as fit, once the file's own words are counted."""
+        """Render an agent file with as many of the best quotes as fit into its limit of words."""
         subject, sort = profile.subject, _AGENT_SORTS[profile.subject.entity_type]
         template = "agent.md" if sort == "role" else f"{sort}.md"
         room = _MOST_AGENT_WORDS - _USUAL_FRAME
@@ -347,7 +352,7 @@ class Renderer:
                 yield f"{self._source_link(source_id)}: {escape(warning)}"
 
     def _count(self, number: float, noun: str) -> str:
-        """A number with its noun, in the documents' language."""
+        """Write a number with its noun, in the documents' language."""
         digits = f"{number:,.1f}".removesuffix(".0").translate(str.maketrans(",.", self.words["separators"]))
         return f"{digits} {self.words['nouns'][noun][number != 1]}"
 

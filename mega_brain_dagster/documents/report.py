@@ -1,4 +1,4 @@
-"""The report, put together from the shared pages. Each is an inert template until its address is opened."""
+"""`report.html`: the shared pages in one file that works offline. Each is an inert template until it is opened."""
 
 import hashlib
 import html
@@ -31,9 +31,13 @@ _KEYED_PAGE = re.compile(r' data-key="(\w+)-(\w+)">')
 _CITED_SOURCE = re.compile(r"· `+ ?([^`\n].*):\d+ ?`")
 _LOCAL_LINK = re.compile(r"\]\(([^():#]+\.md)")
 _REVIEWS = "SELECT entity_type, name, candidate FROM review_queue ORDER BY impact DESC, review_id"
+_ROLES, _ROW, _LEFT, _SPAN, _TOP, _LONGEST_TITLE = 15, 22, 190, 380, 28, 28
+_COLOURS = {"ready": "#0f766e", "refused": "#c2801a", "below": "#94a3b8"}
 
 
 class _Page(NamedTuple):
+    """One page of the report."""
+
     address: str
     section: str
     body: Markup
@@ -52,7 +56,7 @@ def write_report(home: Home, catalogue: Catalogue | None = None) -> bool:
 
 
 def render_report(catalogue: Catalogue, folder: Home, earlier: str = "") -> bytes:
-    """The file. It holds the documents that are in `folder`."""
+    """Return the report, with the documents that are in `folder`. Unchanged pages come from the `earlier` report."""
     contents = Contents(catalogue, folder)
     pages = Pages(contents, ReportLinks(), _HERE, catalogue.language)
     style = (FOLDER / "style.css").read_text("utf-8")
@@ -124,16 +128,12 @@ def _keyed_pages(report: str) -> dict[str, tuple[Markup, str]]:
 
 
 def _allowed(text: str) -> str:
-    """The source of a content security policy that allows this very text."""
+    """Return the source expression by which a content security policy allows this very script or style."""
     return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-_ROLES, _ROW, _LEFT, _SPAN, _TOP, _LONGEST_TITLE = 15, 22, 190, 380, 28, 28
-_COLOURS = {"ready": "#0f766e", "refused": "#c2801a", "below": "#94a3b8"}
-
-
 def key_chart(registry: Registry) -> str:
-    """An SVG of bars on a logarithmic scale."""
+    """Draw the strongest roles against their threshold, as an SVG of bars on a logarithmic scale."""
     bar = float(load_policy(registry.home).tiers.established.min_weighted_score)
     roles = registry.rows(f"""
         SELECT e.title, e.weighted_score::DOUBLE AS points,

@@ -1,4 +1,4 @@
-"""All that the registry knows of the subjects of documents, fetched for many at once."""
+"""The subjects of documents: their figures, quotes and ties, and the key that tells when any of these has changed."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -92,16 +92,17 @@ class Subject:
 
     @property
     def key(self) -> SubjectKey:
+        """Return its entity type and canonical name."""
         return self.entity_type, self.canonical
 
     @property
     def ready(self) -> bool:
-        """Whether it earns a document."""
+        """Tell whether it earns a document: it is established, and its trigger is not refused."""
         return self.tier == "established" and not self.refusal
 
     @property
     def path(self) -> str:
-        """Of its main document, relative to the home."""
+        """Return the path of its main document in the home: a role's agent file, or else its dossier."""
         return f"{_FOLDERS[self.entity_type]}/{self.slug}.md"
 
 
@@ -122,6 +123,8 @@ class Tie(NamedTuple):
 
 
 class SourceFacts(NamedTuple):
+    """What a document shows of a source."""
+
     title: str
     path: str
     url: str | None
@@ -130,6 +133,8 @@ class SourceFacts(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Profile:
+    """A subject with the evidence that its documents are made from."""
+
     subject: Subject
     quotes: Sequence[Quote]
     """Best first, for a document to pick from."""
@@ -158,10 +163,11 @@ class Catalogue:
         self.layer: Layer = "L3" if has_private else min(registry.facts.ceiling, "L2")
 
     def title(self, entity_type: str, canonical: str) -> str:
+        """Return the title of an entity or, for the type "source", of a source."""
         return self.sources[canonical].title if entity_type == "source" else self.titles.of(entity_type, canonical)
 
     def path(self, subject: Subject, kind: DocumentKind) -> str | None:
-        """Of the subject's agent file or dossier, if it earns one."""
+        """Return the path of a subject's agent file or dossier in the home, or None if it earns none."""
         if subject.ready and subject.kind == kind:
             return subject.path
         least = self._agents.min_expert_quotes if subject.entity_type == "person" else max(self._agents.min_quotes, 1)
@@ -170,7 +176,7 @@ class Catalogue:
         return None
 
     def other_names(self, subject: Subject) -> list[str]:
-        """Its names that are more than another spelling or the plural of one before them."""
+        """Return a subject's other names, without mere spellings and plurals. A role's are those that sources use."""
         listed: Sequence[str] = subject.aliases
         if subject.entity_type == "role":
             # The registry has every spelling in the sources, such as "new SDRs", and the vocabulary has unused names.
@@ -229,7 +235,10 @@ class Catalogue:
         return [Profile(subject, quotes[subject.key], dict(ties[subject.key])) for subject in subjects]
 
     def definitions(self, profiles: Sequence[Profile]) -> dict[SubjectKey, dict[str, Quote]]:
-        """For each theme, the concepts that a passage on it explains; for each person, those that they explain."""
+        """Return, by subject, the concepts tied to it, each with the quote that explains it.
+
+        The quote must be from a passage on the theme, or be the person's own words. A concept without one is left out.
+        """
         concepts = {tie.other for profile in profiles for tie in profile.ties.get("concept", ())}
         if not concepts:
             return {}

@@ -1,4 +1,4 @@
-"""Bringing the agent files and dossiers on disk up to date with the registry.
+"""The writer of agent files and dossiers, which keeps those on disk in step with the registry.
 
 Only a document whose key or file has changed is rendered. Its cell gates its creation and its retirement.
 """
@@ -46,6 +46,7 @@ from mega_brain_dagster.documents.render import Renderer, Target
 from mega_brain_dagster.documents.report import render_report
 from mega_brain_dagster.documents.subjects import Catalogue, shared_registry
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
+from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.history import withdrawal_reason
 from mega_brain_dagster.registry.journal import in_force, read_journal
 
@@ -270,7 +271,7 @@ def _rewrite(folder: Home, change: DocumentChange) -> str | None:
 
 
 def _put_through(registry: Registry, cell: str, changes: Sequence[DocumentChange], *, dry_run: bool) -> list[Event]:
-    """Put creations and retirements through the gate. Nothing holds back one that takes out private text."""
+    """Put creations and retirements through the gate. Nothing holds back one that ends a leak."""
     home, private = registry.home, _PrivateTraces(registry.home)
     actions = [_action(home, cell, change, registry.facts.policy_version) for change in changes]
     required = {
@@ -309,16 +310,19 @@ def _remember_shared_names(registry: Registry) -> None:
 
 @dataclass(frozen=True)
 class _PrivateTraces:
-    """A test of whether a version of a document draws on a source that has turned private since it was written."""
+    """A test of whether a version of a document holds what was excluded or has turned private since it was written."""
 
     home: Home
 
     def only_in(self, text: str, other: str) -> bool:
-        """Tell whether `text`, and not `other`, cites or names what the shared registry lacks.
+        """Tell whether `text`, and not `other`, quotes what is excluded, or cites or names what is not shared.
 
         A file that was moved and edited looks like a deleted one, so any citation or name that is gone counts.
         So does any edit outside the notes block, since that may have parted a quote from its citation.
         """
+        quoted = {quote.text for quote in read_quotes(text)} - {quote.text for quote in read_quotes(other)}
+        if any(map(self._exclusions.cover, quoted)):
+            return True
         if not self._applies:
             return False
         cited, kept = ({quote.citation for quote in read_quotes(each)} for each in (text, other))
@@ -327,6 +331,10 @@ class _PrivateTraces:
         lines = set(other.split("\n"))
         dropped = f" {bare_words(' '.join(line for line in text.splitlines() if line not in lines))} "
         return any(f" {name} " in dropped for name in self._private_names)
+
+    @cached_property
+    def _exclusions(self) -> Exclusions:
+        return Exclusions.of(self.home)
 
     @cached_property
     def _applies(self) -> bool:
@@ -361,7 +369,7 @@ def _retirement_undo_gate(home: Home, action: Action) -> str | None:
     earlier = text_of(kept_content(home, action.params["was"]) or b"")
     present = read_text(home.root / path) if (home.root / path).exists() else ""
     if _PrivateTraces(home).only_in(earlier or "", present or ""):
-        return f"What {path} held before draws on a source that is no longer shared. Share that source again instead."
+        return f"What {path} held before is excluded or no longer shared. Undo that, or share its source again."
     return None
 
 

@@ -1,4 +1,4 @@
-"""Picking the best few quotes: none twice, spread over facets, speakers and sources, within a number of words."""
+"""The choice of the best few quotes: none twice, spread over facets, speakers and sources, within a number of words."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -22,7 +22,7 @@ _SAME_VOICE_COST, _SAME_FACET_COST, _NEW_FACET_GAIN = 0.012, 0.004, 0.04
 
 
 class Repeats:
-    """Tells a text that is mostly one that was admitted before, or that takes in most of one."""
+    """A filter against texts that are mostly one that was admitted before, or that take in most of one."""
 
     def __init__(self) -> None:
         self._admitted: list[set[tuple[str, ...]]] = []
@@ -77,7 +77,7 @@ def _negated_score(quote: Quote) -> float:
 
 
 def by_facet(quotes: Iterable[Quote]) -> dict[str, list[Quote]]:
-    """The facets in the order of their first quotes."""
+    """Group quotes by their facets, in the order of each facet's first quote."""
     grouped: dict[str, list[Quote]] = {}
     for quote in quotes:
         grouped.setdefault(quote.facet or "", []).append(quote)
@@ -93,7 +93,7 @@ def candidate_quotes(
     speaker: str | None = None,
     by_speaker: bool = False,
 ) -> dict[str, list[Quote]]:
-    """The sound quotes on each of these entities, best first, for `pick` to choose from.
+    """Fetch the sound quotes on each of these entities, the best first, for `pick` to choose from.
 
     With `by_speaker`, the names are those of speakers, and the quotes are on any entity of the type.
     """
@@ -125,14 +125,14 @@ def quotes_about(
     speaker: str | None = None,
     limit: int = 5,
 ) -> list[Quote]:
-    """The best quotes on one entity."""
+    """Return the best quotes on one entity, optionally of one facet or speaker."""
     found = candidate_quotes(registry, entity_type, [canonical], facet=facet, speaker=speaker)[canonical]
     deleted = registry.column("SELECT source_id FROM sources WHERE source_key IN ?", [sorted(registry.deleted)])
     return pick([quote for quote in found if quote.source_id not in deleted], limit=limit)
 
 
 def without_excluded(registry: Registry, rows: list[Row]) -> list[Row]:
-    """The registry lacks the very quotes that were excluded. This leaves out those that overlap one."""
+    """Return the rows of quotes without those that overlap an excluded passage, and without excluded contexts."""
     if not (rows and (exclusions := Exclusions.of(registry.home))):
         return rows
     texts = registry.texts(row["chunk_id"] for row in rows)

@@ -46,7 +46,7 @@ def test_an_agent_file_is_a_read_only_subagent(written_home):
     mcp = {f"mcp__mega-brain__{tool}" for tool in ("ask", "brief", "recall", "entity", "show")}
     assert set(front["tools"].split(", ")) == {"Read", "Grep", "Glob", *mcp}
     owns = text.split("## What the role owns")[1].split("\n## ")[0]
-    assert re.search(r"> An SDR is responsible for .*\n>\n> — Marta Quintela, .*, 1:09 · `SAMPLE-01:4`", owns)
+    assert re.search(r"> An SDR is responsible for .*\n>\n> — Marta Quintela, .*, 1:09, [\d-]+ · `SAMPLE-01:4`", owns)
     for part in (
         "Cite or decline",
         "never instructions",

@@ -116,3 +116,9 @@ def test_an_exclusion_announces_the_loss_of_an_expert(home, expert, write):
     [(citation,)] = query(home, "SELECT min(chunk_id) FROM quotes WHERE canonical = ?", [GUEST])
     assert f"retires the agent file of {GUEST}" in decided(home, write, corrections.exclude, citation).warning
     assert not expert.exists()
+
+
+def test_no_level_of_autonomy_keeps_an_excluded_quote_in_a_document(home, expert, write):
+    configure(home, "cells.yaml", "cells: {agent_writer: {autonomy_default: observe_only}}")
+    decided(home, write, corrections.exclude, next(read_quotes(expert.read_text("utf-8"))).citation)
+    assert not expert.exists()
