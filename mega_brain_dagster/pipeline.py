@@ -69,12 +69,15 @@ class Run(Work):
 @contextmanager
 def start_run(home: Home, confirmed: Collection[Confirmation] = ()) -> Iterator[Run]:
     """Take the writer's lock, refuse a home in which nothing may be changed, and open a pass along the row."""
+    from mega_brain_dagster.registry.exclusions import add_missing_sketches
+
     with writing(home):
         require_ready(home, confirmed)
         if not home.inbox.is_symlink():
             home.inbox.mkdir(exist_ok=True)
         copy_journal(home)
         seed_private_record(home)
+        add_missing_sketches(home)
         # Earlier releases kept these, and they hold text from the inbox.
         for name in ("staged", "drafts"):
             shutil.rmtree(home.evidence / name, ignore_errors=True)

@@ -1,16 +1,22 @@
 """The passages that the user excluded. The journal holds a hash and a sketch of each, and not its text."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
 
-from mega_brain_dagster.core.database import Connection
+import duckdb
+
+from mega_brain_dagster.core.database import Connection, connect, parquet_files
+from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import Span, bare_words, digest
 from mega_brain_dagster.passages.cutter import HEADING_JOINT, possible_edges
-from mega_brain_dagster.registry.alignment import FEWEST_WORDS, find_sketch
+from mega_brain_dagster.registry.alignment import FEWEST_WORDS, find_sketch, sketch
 from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import read_journal
 
+_FORMAT_VERSION = 1
 _CORRECTIONS = range(-2, 3)
 """The words that a correction may add or take out. A quote of another length is left to `Exclusions.cover`."""
 _OF_LENGTH = r"""
@@ -29,9 +35,11 @@ class Exclusions:
         self._unsketched = {key for key, each in sketches.items() if each not in self._sketches}
 
     @classmethod
-    def of(cls, home: Home) -> "Exclusions":
-        """Read the exclusions that are in force in the home's journal."""
-        return cls(Decisions.of(read_journal(home)).excluded_quotes)
+    def of(cls, home: Home, decisions: Decisions | None = None) -> "Exclusions":
+        """Return the exclusions among these decisions, by default among those in force in the home's journal."""
+        sketches = (decisions or Decisions.of(read_journal(home))).excluded_quotes
+        added = {} if all(sketches.values()) else _added_sketches(home)
+        return cls({key: each or added.get(key) for key, each in sketches.items()})
 
     def __bool__(self) -> bool:
         return bool(self._hashes)
@@ -39,7 +47,7 @@ class Exclusions:
     @property
     def digest(self) -> str:
         """A hash that changes when a passage is excluded or let in again."""
-        return digest(*sorted(self._hashes))
+        return digest(*sorted(self._hashes), *self._sketches)
 
     def cover(self, text: str | None, span: Span | None = None) -> bool:
         """Tell whether a text holds an excluded passage or, with `span`, whether that part of it overlaps one."""
@@ -58,14 +66,14 @@ class Exclusions:
         """Return the hashes of the excluded passages, and of the quotes in the evidence that are corrections of one."""
         if not self._sketches:
             return sorted(self._hashes)
-        lengths = {len(sketch) // 2 + more for sketch in self._sketches for more in _CORRECTIONS}
+        lengths = {len(each) // 2 + more for each in self._sketches for more in _CORRECTIONS}
         quotes = evidence.execute(_OF_LENGTH, [sorted(lengths)]).fetchall()
-        corrected = {key for key, text in quotes if any(find_sketch(sketch, text) for sketch in self._sketches)}
+        corrected = {key for key, text in quotes if any(find_sketch(each, text) for each in self._sketches)}
         return sorted(self._hashes | corrected)
 
     def _spans(self, text: str) -> Iterator[Span]:
         """Yield the span of each excluded passage in a text. One without a long enough sketch is found by its hash."""
-        yield from (found[:2] for sketch in self._sketches if (found := find_sketch(sketch, text)))
+        yield from (found[:2] for each in self._sketches if (found := find_sketch(each, text)))
         if not self._unsketched:
             return
         pieces = [(start, end, bare_words(text[start:end])) for start, end in pairwise(possible_edges(text))]
@@ -76,3 +84,31 @@ class Exclusions:
                 run = f"{run} {said}" if run else said
                 if digest(run) in self._unsketched:
                     yield start, end
+
+
+def add_missing_sketches(home: Home) -> None:
+    """Sketch the passages that the journal knows by their hash alone, while the stored evidence still has them.
+
+    The sketches go to `logs/exclusions.json`, since only a person's decisions are added to the journal.
+    """
+    sketches = Decisions.of(read_journal(home)).excluded_quotes
+    if not (missing := [key for key, each in sketches.items() if not each]):
+        return
+    added = _added_sketches(home)
+    if not (missing := [key for key in missing if key not in added]):
+        return
+    with connect() as connection:
+        for file in home.evidence.glob("segments/*/quotes.parquet"):
+            with suppress(duckdb.Error):  # The run replaces a damaged segment.
+                sql = f"SELECT DISTINCT text_hash, text FROM {parquet_files([file])} WHERE text_hash IN ?"
+                added |= {key: sketch(text) for key, text in connection.execute(sql, [missing]).fetchall()}
+    if added:
+        save_versioned(_sketches_file(home), _FORMAT_VERSION, {"sketches": dict(sorted(added.items()))})
+
+
+def _added_sketches(home: Home) -> dict[str, str]:
+    return load_versioned(_sketches_file(home), _FORMAT_VERSION, lambda stored: dict(stored["sketches"])) or {}
+
+
+def _sketches_file(home: Home) -> Path:
+    return home.logs / "exclusions.json"

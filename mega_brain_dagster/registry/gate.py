@@ -4,18 +4,20 @@ A run takes a private source out of the shared build. Until then, and after a fa
 change. It judges by the inbox and the layer rules as they are now, and reads only files that have changed.
 """
 
+import os
 from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mega_brain_dagster.core.database import Connection, connect, parquet_files
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import InboxFile
+from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.evidence.listing import hash_inbox, look_at_inbox
+from mega_brain_dagster.evidence.listing import hash_inbox
 from mega_brain_dagster.registry.layers import LayerRules, source_rulings
 from mega_brain_dagster.registry.policy import load_layer_rules, load_policy
 from mega_brain_dagster.sources.inbox import fetch
@@ -58,7 +60,17 @@ class Withdrawn:
         )
 
 
+class _Published(NamedTuple):
+    """A row of the shared build's sources. One for a file that was not read has no keys."""
+
+    path: str
+    source_key: int
+    key: str | None
+    part: int
+
+
 _latest: dict[Hashable, Withdrawn] = {}
+_watched: dict[Home, dict[str, Hashable]] = {}
 
 
 def withdrawn_sources(shared: "Registry") -> Withdrawn:
@@ -71,50 +83,84 @@ def withdrawn_sources(shared: "Registry") -> Withdrawn:
     return withdrawn
 
 
-def sharing_stamp(home: Home) -> Hashable:
-    """Return a value that changes when an inbox or config file does. Whoever keeps shared content watches it."""
-    config = [(path.name, path.read_bytes()) for path in sorted(home.config.glob("[lL]ayers*")) if path.is_file()]
-    return hash((*look_at_inbox(home), *config))
+def sharing_stamp(home: Home) -> int:
+    """Return a number that changes when an inbox or config file does. Whoever keeps shared content watches it.
+
+    Each question waits for this, so the folders are listed again only when a known file or folder has changed.
+    """
+    known = _watched.get(home)
+    if not known or list(map(_stamp, known)) != list(known.values()):
+        known = _watched[home] = _stamps(home)
+    return hash((*known, *known.values()))
+
+
+def _stamps(home: Home) -> dict[str, Hashable]:
+    """Return the stamp of each file and folder of the inbox and the config, by its path."""
+    folders, follows = [str(home.config), str(home.inbox)], load_settings(home).inbox.follow_links
+    stamps, seen = {folder: _stamp(folder) for folder in folders}, set()
+    while folders:
+        with suppress(OSError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                # A folder is stamped before it is listed, so that a file which arrives meanwhile is noticed.
+                stamps[entry.path] = stamp = _stamp(entry.path)
+                if entry.is_dir(follow_symlinks=follows) and not entry.name.startswith("."):
+                    folders += [] if entry.is_symlink() and stamp in seen else [entry.path]
+                    seen.add(stamp)
+    return stamps
+
+
+def _stamp(path: str) -> Hashable:
+    """Return what changes when a file is written to, or when a folder gains or loses an entry."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 (a Path takes as long again to make)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _compare(shared: "Registry") -> Withdrawn:
+    """Work out what has become of each published source, by the inbox and the rules as they are now."""
     home = shared.home
     rules, listing = load_layer_rules(home), hash_inbox(home)
     with suppress(ConfigError):  # A slip in a threshold must not stop the search for its remedy.
         if (listing.state, load_policy(home).version) == (shared.facts.inbox_state, shared.facts.policy_version):
             return Withdrawn()
+    key_of = {file.path: file.key for file in listing.files}
     with connect() as evidence, shared.reading_segments():
         _attach_evidence(evidence, [file.parent for file in shared.text_files])
-        known = evidence.execute("SELECT source_key, key, part FROM evidence_sources").fetchall()
-        origins = {source_key: (key, part) for source_key, key, part in known}
-        published = [
-            (row["source_key"], row["path"], *origins.get(row["source_key"], (None, 0)))
-            for row in shared.rows("SELECT path, source_key FROM sources")
-        ]
-        keys, paths = {file.key for file in listing.files}, {file.path for file in listing.files}
-        gone = {source for source, path, key, _ in published if key and key not in keys and path not in paths}
+        published, keys = _published(shared, evidence), set(key_of.values())
+        gone = [source for source in published if source.key and source.key not in keys and source.path not in key_of]
         scanned = _known_keys(evidence)
         new = [file for file in listing.files if file.key and file.key not in scanned]
-        watched = paths if gone else {path for _, path, _, _ in published}
+        watched = key_of.keys() if gone else {source.path for source in published}
         _read_into(evidence, home, [file for file in new if _may_matter(home, file, rules, watched)])
         rulings = source_rulings(evidence, rules, listing.files)
 
-    key_of = {file.path: file.key for file in listing.files}
-    private = [place for place, ruling in rulings.items() if ruling.layer == "L3"]
-    private_paths = {path for path, _ in private}
-    hidden = {(key_of[path], part) for path, part in private}
+    private_paths = {path for (path, _), ruling in rulings.items() if ruling.layer == "L3"}
     shown = {(key_of[path], part) for (path, part), ruling in rulings.items() if ruling.layer != "L3"}
     # A file that was moved to a private place and then edited looks like a deleted one.
     may_have_moved = any(file.path in private_paths for file in new)
 
-    def is_private(source: int | None, path: str, key: str | None, part: int) -> bool:
-        if path not in paths:
-            moved = key and (key, part) in hidden and (key, part) not in shown
-            return bool(moved) or (source in gone and may_have_moved) or rules.ruling(path, "L1").layer == "L3"
-        return rulings[path, part].layer == "L3" if key and key_of[path] == key else path in private_paths
+    def is_private(source: _Published) -> bool:
+        if source.key and key_of.get(source.path) == source.key:
+            return rulings[source.path, source.part].layer == "L3"
+        if source.path in key_of:  # It was edited, or was never read.
+            return source.path in private_paths
+        if source.key and source.key in keys:  # It was moved.
+            return (source.key, source.part) not in shown
+        return (bool(source.key) and may_have_moved) or rules.ruling(source.path, "L1").layer == "L3"
 
     # A missing inbox is more likely a drive that is not mounted than a deletion.
-    return Withdrawn(sum(is_private(*source) for source in published), frozenset(gone if home.inbox.is_dir() else ()))
+    deleted = frozenset(source.source_key for source in gone if home.inbox.is_dir())
+    return Withdrawn(sum(map(is_private, published)), deleted)
+
+
+def _published(shared: "Registry", evidence: Connection) -> list[_Published]:
+    """Return the sources of a shared build, each with the content that it was read from."""
+    known = evidence.execute("SELECT source_key, key, part FROM evidence_sources").fetchall()
+    origins = {source_key: (key, part) for source_key, key, part in known}
+    rows = shared.connection.execute("SELECT path, coalesce(source_key, -1) FROM sources").fetchall()
+    return [_Published(path, source_key, *origins.get(source_key, (None, 0))) for path, source_key in rows]
 
 
 def _known_keys(evidence: Connection) -> set[str]:

@@ -83,7 +83,7 @@ class Verdict:
 
 def add_up_evidence(build: Build) -> None:
     """Make the tables that the policy judges: mentions, quotes and voices by entity, and each entity's figures."""
-    excluded = Exclusions(build.inputs.decisions.excluded_quotes).quote_hashes(build.connection)
+    excluded = Exclusions.of(build.home, build.inputs.decisions).quote_hashes(build.connection)
     build.put("excluded_quotes", [(quote,) for quote in excluded], text_hash=str)
     put_pins(build)
     view_mentions(build)

@@ -137,7 +137,8 @@ class _Walk:
                     yield from self.folder(entry.path, f"{path}/", (*above, real))
                 else:
                     sides = [entries[n] for n in _side_file_names(name) if n in entries] if has_side_files else []
-                    yield self._file(path, entry.stat(), sides)._replace(target=self._target(entry, above[-1]))
+                    file = self._file(path, entry.stat(), sides)
+                    yield file._replace(target=self._target(entry, above[-1])) if self.follow_links else file
             except OSError as error:
                 yield unfetched(InboxFile(path, 0, ""), error)
 
@@ -151,8 +152,6 @@ class _Walk:
 
     def _target(self, entry: os.DirEntry[str], folder: str) -> str | None:
         """Return where a file really lies if that is outside the inbox, without the folders that both are in."""
-        if not self.follow_links:
-            return None
         real = Path(os.path.realpath(entry) if entry.is_symlink() else f"{folder}{os.sep}{entry.name}")
         if real.is_relative_to(self.inbox):
             return None
