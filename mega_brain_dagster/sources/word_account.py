@@ -19,9 +19,7 @@ from mega_brain_dagster.sources.pieces import ends_sentence
 UNEXPLAINED = "no known reason"
 FRONT_MATTER, MARKUP, TOOL_RECORDS = "front matter", "markup", "tool records"
 _SCRAPS = "labels, keys and repeats"
-_EXPECTED = frozenset(
-    {FRONT_MATTER, MARKUP, TOOL_RECORDS, _SCRAPS, "properties", "labels and times", "repeated captions"}
-)
+_EXPECTED = frozenset({FRONT_MATTER, MARKUP, TOOL_RECORDS, _SCRAPS, "properties"})
 """Reasons that are no cause for a warning, however much they cover."""
 
 # Words are cut from UTF-8 bytes, which is several times as quick as a pattern. These bytes open signs, not letters.

@@ -63,3 +63,7 @@ def test_labels_markup_and_repeats_are_no_loss(read, content, suffix):
 def test_an_encoding_that_is_not_read_gives_a_warning(read, said, encoding, warns):
     source = read(f"{KEPT * 60}\n\n{said}".encode(encoding))
     assert any("UTF-8" in warning for warning in source.warnings) == warns
+
+
+def test_text_that_a_page_does_not_show_gives_a_warning(read):
+    assert "hidden text 90" in read(f"<p>{KEPT}</p><textarea>{LOST * 10}</textarea>", ".html").warnings[0]

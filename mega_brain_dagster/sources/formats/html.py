@@ -188,8 +188,10 @@ class TreeReader:
             self.notes.leave_out("properties", content := element.get("content", ""))
             if key := _META.get(key_of(element.get("name") or element.get("property") or "")):
                 self.meta.setdefault(key, content)
-        else:
-            self.notes.leave_out("menus and footers" if name in _CONTROLS else "markup", " ".join(element.itertext()))
+        elif name not in ("script", "style"):
+            self.notes.leave_out(
+                "menus and footers" if name in _CONTROLS else "hidden text", " ".join(element.itertext())
+            )
 
     def _preformatted(self, element: Element) -> None:
         lines = _lines_of(element, self._line)
