@@ -101,7 +101,7 @@ def test_a_video_link_in_doubt_is_withheld(home):
     build(home, files)
     rows = query(home, "SELECT path, title, url, len(warnings) FROM sources WHERE status = 'indexed' ORDER BY path")
     assert rows == [
-        ("cut.txt", "Hiring", None, 1),
+        ("cut.txt", "cut", None, 1),
         ("one.txt", "one", None, 1),
         ("other.txt", "other", None, 1),
         ("sure.txt", "Hiring", f"{short}bbbbbbbbbbb", 0),

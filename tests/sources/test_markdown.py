@@ -36,6 +36,7 @@ def test_markup_is_not_prose(texts, markdown, text):
         "<!--\ncloser\n\ncloser\n-->",
         "<script>\nvar closer\n</script>",
         "- TOC\n{:toc}",
+        "[//]: # (closer)",
         "* * *",
     ],
 )

@@ -26,8 +26,11 @@ _Rewrite = tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]
 """A sign without which a pattern cannot match, the pattern, and what takes its place. Line feeds always stay."""
 
 _CODE = r"```(?:[^`]++|`(?!``))*+(?:```)?|`[^`\n]++`"
-# HTML's comments, and Obsidian's, whose signs mean something else after a figure.
-_COMMENT = re.compile(rf"{_CODE}|%%(?<![\d%]%%)((?:[^%]++|%(?!%))*+)%%|<!--((?:[^<-]++|<(?!!--)|-(?!->))*+)-->")
+# Obsidian's comments, whose signs mean something else after a figure; HTML's; and links to nowhere, as in `[note]: #`.
+_COMMENT = re.compile(
+    rf"{_CODE}|%%(?<![\d%]%%)((?:[^%]++|%(?!%))*+)%%|<!--((?:[^<-]++|<(?!!--)|-(?!->))*+)-->"
+    r"|(\[(?<![^\n]\[)[^\[\]\n]*+\]: #(?!\S).*+)"
+)
 _TAG = re.compile(r"<(?:/?([A-Za-z][\w-]*+)(?=[\s/>])|[!?])")
 _HTML_TAGS = tags | {"details", "summary", "main", "picture", "path", "embed"}
 _SWALLOWING = frozenset(
@@ -142,7 +145,7 @@ class _Reader(TreeReader):
     def __init__(self, text: str, outline: Outline, notes: Notes, *, reads_fences: bool = True) -> None:
         super().__init__(outline, notes)
         self._reads_fences = reads_fences
-        if "<!--" in text or "%%" in text:
+        if "<!--" in text or "%%" in text or "]: #" in text:
             text = _COMMENT.sub(self._without_comment, text)
         self._text = _without_stray_tags(_rewritten(f"\n{text}\n", _BEFORE)[1:])
         self._is_raw = True
