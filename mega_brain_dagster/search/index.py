@@ -9,7 +9,6 @@ import json
 import os
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -328,20 +327,6 @@ def update_index(home: Home, progress: Callable[[int, int], None] = lambda done,
             _write(index, _with_progress(chain.from_iterable(found), lambda done: progress(done, len(new))), gone)
     save_derived(state_file(home), asdict(IndexState(_analysis(), _seal(folder, state.seal), segments, removed)))
     return IndexUpdate(len(new), len(gone), len(wanted), index.searcher().num_docs, rebuilt)
-
-
-def index_is_complete(home: Home) -> bool:
-    """Return whether the index holds the same sources, and as many passages of each, as a fresh one would."""
-    expected: Counter[str] = Counter()
-    with published_builds(home) as registries:
-        segments = segment_versions(registries[-1], {})
-        for build, versions in _versions_by_build(registries, segments):
-            for sql in _entries_sql(build, segments, versions):
-                expected.update(
-                    dict(build.connection.sql(f"SELECT version, count(*) FROM ({sql}) GROUP BY 1").fetchall())
-                )
-    index = open_index(home, load_state(home))
-    return index is not None and held_versions(index.searcher()) == expected
 
 
 def _versions_by_build(registries: Sequence[Registry], segments: Segments) -> list[tuple[Registry, Versions]]:
