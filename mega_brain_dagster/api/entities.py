@@ -1,4 +1,4 @@
-"""The registry as a dict, the normalization of names, and the triggers."""
+"""The public functions on entities: the registry as a dict, names, triggers, and detection in one text."""
 
 import pickle
 from collections import defaultdict
@@ -72,7 +72,7 @@ def normalize_entities_batch(
     registry: dict[str, Any] | None = None,
     domain_hint: str | None = None,
 ) -> list[dict[str, Any]]:
-    """`normalize_entity` for each name in turn, against one registry."""
+    """Resolve each name in turn as `normalize_entity` does, against one registry."""
     if isinstance(entities_list, str):
         raise UsageError("entities_list is one string, but it must be a list of names. Use normalize_entity for one.")
     return _normalize(list(entities_list), entity_type, registry, source_id, auto_save, domain_hint)
@@ -80,7 +80,7 @@ def normalize_entities_batch(
 
 @reported
 def check_agent_triggers(registry: dict[str, Any] | None = None, *, private: bool = False) -> dict[str, Any]:
-    """The roles that have no agent yet.
+    """List the roles that have no agent yet. Without `registry`, `private` adds the private sources.
 
     `triggers_ready` are due one, `triggers_pending` are emerging and have `needs`, and `triggers_refused` are
     established, but get none for the reason in `refusal`.
@@ -91,7 +91,7 @@ def check_agent_triggers(registry: dict[str, Any] | None = None, *, private: boo
 
 @reported
 def check_dossier_triggers(registry: dict[str, Any] | None = None, *, private: bool = False) -> dict[str, Any]:
-    """As `check_agent_triggers`, for themes and people. An item has `subject`, `entity_type` and `has_dossier`."""
+    """List themes and people as `check_agent_triggers` lists roles, with `has_dossier` on each."""
     editor, home = open_editor(registry, private=private), Home.locate()
     written = {(document.entity_type, document.subject) for document in live_documents(home, "dossier")}
     withheld = withheld_subjects(home, "dossier_writer")
@@ -104,17 +104,14 @@ def check_dossier_triggers(registry: dict[str, Any] | None = None, *, private: b
 
 
 def open_editor(registry: dict[str, Any] | None, *, private: bool = False) -> RegistryEditor:
-    if not isinstance(registry, dict | None):
-        raise UsageError(
-            f"registry is a {type(registry).__name__}, but it must be a dict such as load_registry() gives."
-        )
+    """Return an editor for the caller's registry dict, or else for a copy of the published one."""
     home = Home.locate()
     registry = load_registry(private=private) if registry is None else registry
     return RegistryEditor(registry, load_policy(home), load_vocabulary(home))
 
 
 def agent_triggers(editor: RegistryEditor, roles: Iterable[str]) -> Iterator[dict[str, Any]]:
-    """The trigger of each of these roles that has a tier and no agent."""
+    """Yield the trigger of each of these roles that has a tier and no agent."""
     withheld = withheld_subjects(Home.locate(), "agent_writer")
     for role in roles:
         entity = editor.entities("role")[role]
@@ -126,7 +123,7 @@ def agent_triggers(editor: RegistryEditor, roles: Iterable[str]) -> Iterator[dic
 
 @lru_cache(maxsize=1)
 def _published(home: Home, private: bool, _state: Hashable) -> bytes:
-    """The published registry dict, pickled, which is the fastest way to hand each caller a copy."""
+    """Return the published registry dict, pickled, which is the fastest way to hand each caller a copy."""
     with open_registry(home, private=private) as registry:
         return pickle.dumps(registry_dict(registry))
 
@@ -139,6 +136,7 @@ def _normalize(
     auto_save: bool,
     domain_hint: str | None,
 ) -> list[dict[str, Any]]:
+    """Resolve and count names, journal them with `auto_save`, and return a result for each."""
     if entity_type not in ENTITY_TYPES:
         raise UsageError(f"entity_type is {entity_type!r}, but it must be one of {', '.join(ENTITY_TYPES)}.")
     kind: EntityType = entity_type
@@ -155,13 +153,14 @@ def _normalize(
 
 
 def _as_saved(name: str, entity_type: EntityType, match: Match) -> SavedMention:
-    """A name in the review band is stored as its own entity, to be reviewed."""
+    """Return a name as it is journalled. One in the review band is stored as its own entity, to be reviewed."""
     kept = format_name(name, entity_type) if match.needs_review else match.canonical
     is_alias = name_key(name, entity_type) != name_key(kept, entity_type)
     return SavedMention(kept, " ".join(name.split()) if is_alias else None)
 
 
 def _trigger(editor: RegistryEditor, entity: Entity, verdict: Verdict, when_established: str) -> dict[str, Any]:
+    """Return the keys that every trigger has, with `needs` if it is not established."""
     return {
         "tier": verdict.tier,
         "weighted_score": float(entity.get("weighted_score") or 0),
@@ -173,10 +172,12 @@ def _trigger(editor: RegistryEditor, entity: Entity, verdict: Verdict, when_esta
 
 
 def _refused(verdict: Verdict, refusal: str | None) -> dict[str, Any]:
+    """Return the keys that mark an established trigger as refused, if there is a reason to."""
     return {"action": "refuse", "refusal": refusal} if refusal and verdict.tier == "established" else {}
 
 
 def _by_tier(triggers: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """Sort triggers by score, and group them as ready, pending and refused."""
     ranked = sorted(
         triggers, key=lambda trigger: (-trigger["weighted_score"], trigger.get("role") or trigger["subject"])
     )
@@ -194,12 +195,12 @@ _CHUNK_CHARACTERS = 1200
 def detect_roles_in_text(
     text: str, source_id: str | None = None, registry: dict[str, Any] | None = None, *, auto_save: bool = False
 ) -> dict[str, Any]:
-    """The roles in a text, one item for each role and level, which are also counted in `registry`.
+    """Find the roles in a text, one item for each role and level, and count them in `registry`.
 
     An item's `weight` is that of its strongest mention, and its `spans` are offsets in `text`.
     With `auto_save`, the mentions are stored too, once for each text and source.
     """
-    editor, tidy = open_editor(registry), _tidy(text)
+    editor, tidy = open_editor(registry), TidyText.of(text)
     mentions = editor.vocabulary.roles.find(SourceText.of([Chunk(tidy.text)]))
     canonical = editor.canonicals("role", {mention.name for mention in mentions})
     known = set(editor.entities("role"))
@@ -245,8 +246,8 @@ def detect_roles_in_text(
 def detect_people_in_text(
     text: str, source_id: str | None = None, registry: dict[str, Any] | None = None, *, auto_save: bool = False
 ) -> dict[str, Any]:
-    """The people in a text, with their spans. A lone first name is listed, but is not counted in `registry`."""
-    editor, tidy = open_editor(registry), _tidy(text)
+    """Find the people in a text, with their spans. A lone first name is listed, but not counted."""
+    editor, tidy = open_editor(registry), TidyText.of(text)
     known = (*editor.vocabulary.known_people, *(name for name in editor.entities("person") if " " in name))
     mentions = find_people(SourceText.of([Chunk(tidy.text)]), known=known).mentions
     canonical = editor.canonicals("person", {m.name for m in mentions if m.detection_type != "unresolved"})
@@ -267,10 +268,10 @@ def detect_people_in_text(
 def analyze_themes(
     text: str, source_id: str | None = None, registry: dict[str, Any] | None = None, *, auto_save: bool = False
 ) -> dict[str, Any]:
-    """The themes of a text, best first. A long text is judged by chunks, and each theme keeps its best confidence."""
+    """Find the themes of a text, best first. A long text is judged by chunks, and a theme by its best one."""
     editor = open_editor(registry)
     themes = editor.vocabulary.taxonomy.themes
-    hits = theme_detector(editor.vocabulary.taxonomy).find(SourceText.of(_chunks(_tidy(text).text)))
+    hits = theme_detector(editor.vocabulary.taxonomy).find(SourceText.of(_chunks(TidyText.of(text).text)))
     by_theme: defaultdict[str, list[ThemeHit]] = defaultdict(list)
     by_chunk: defaultdict[int, list[str]] = defaultdict(list)
     for hit in sorted(hits, key=lambda hit: -hit.confidence):
@@ -303,13 +304,8 @@ def analyze_themes(
     }
 
 
-def _tidy(text: str) -> TidyText:
-    if not isinstance(text, str):
-        raise UsageError(f"text is a {type(text).__name__}, but it must be a string.")
-    return TidyText.of(text)
-
-
 def _chunks(text: str) -> list[Chunk]:
+    """Cut a text at sentence ends into chunks of about 1,200 characters."""
     chunks, first = [], 0
     for start, end in sentence_spans(text):
         if end - first > _CHUNK_CHARACTERS and start > first:

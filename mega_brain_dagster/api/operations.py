@@ -10,7 +10,7 @@ from mega_brain_dagster.automation.task_runs import Prompt, run_task
 from mega_brain_dagster.checks import integrity_checks
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.copies import check_installs
-from mega_brain_dagster.exchange.bootstrap import bootstrap
+from mega_brain_dagster.exchange.bootstrap import bootstrap_home
 from mega_brain_dagster.privacy.audits import run_audits
 
 
@@ -20,7 +20,7 @@ def bootstrap_registry(force: bool = False) -> dict[str, Any]:
 
     `status` is `skipped` where a registry exists and `force` is not given. `findings` lists the files not scanned.
     """
-    result = bootstrap(Home.locate(), force=force)
+    result = bootstrap_home(Home.locate(), force=force)
     return {
         "status": "skipped" if result.skipped else "success",
         "findings": [{"path": file.path, "message": f"{file.path}: {file.reason}"} for file in result.unread],
@@ -77,7 +77,7 @@ def execute_task(
 
 
 def terminal_prompt() -> Prompt | None:
-    """A prompt on the terminal, or None if there is no terminal."""
+    """Return a function that asks on the terminal, or None if there is no terminal."""
 
     def prompt(text: str) -> str | None:
         sys.stderr.write("".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text))

@@ -1,4 +1,4 @@
-"""The error protocol of the public functions."""
+"""The decorators that give the public functions their argument checks and their handling of errors."""
 
 import inspect
 import os
@@ -37,7 +37,7 @@ def logged(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 
 def reported(function: Callable[_P, dict[str, Any]]) -> Callable[_P, dict[str, Any]]:
-    """As `logged`, for a function that returns a dict: a missing file gives a result with the status `failure`."""
+    """Wrap a function as `logged` does, and turn a missing file into a result with the status `failure`."""
     inner = logged(function)
 
     @wraps(function)
@@ -64,7 +64,7 @@ _CALLED: Mapping[type, str] = {
 
 
 def argument_check(function: Callable[..., Any]) -> Callable[..., None]:
-    """A function with the same parameters, which raises `UsageError` for an argument of another type.
+    """Return a function with the same parameters, which raises `UsageError` for an argument of a wrong type.
 
     A parameter with any type but the plain ones of `_CALLED` is left to the function itself.
     """
@@ -84,7 +84,7 @@ def argument_check(function: Callable[..., Any]) -> Callable[..., None]:
 
 
 def blame_registry(function: Callable[..., Any], arguments: Sequence[object], options: Mapping[str, object]) -> None:
-    """After a failed call, raise `UsageError` if its `registry` is misshapen. Before each call this would be slow."""
+    """Raise `UsageError` if a failed call's `registry` is misshapen. Checking before each call would be slow."""
     given = dict(zip(inspect.signature(function).parameters, arguments, strict=False), **options)
     if isinstance(registry := given.get("registry"), dict):
         from mega_brain_dagster.exchange.registry_file import registry_faults
@@ -96,12 +96,13 @@ def blame_registry(function: Callable[..., Any], arguments: Sequence[object], op
 
 
 def _classes(annotation: Any) -> tuple[type, ...]:
+    """Return the classes that an annotation allows."""
     choices = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
     return tuple(get_origin(choice) or choice for choice in choices)
 
 
 def _is_a(value: object, kind: type) -> bool:
-    """Numbers and truth values may be numpy's. The string "no" is no truth value, since it would count as yes."""
+    """Tell whether a value is of a type. Numbers and truth values may be numpy's, and "no" is no truth value."""
     if kind is bool:
         return value is None or ((isinstance(value, int) or type(value).__name__ == "bool") and value in (0, 1))
     if kind is int:
@@ -110,6 +111,7 @@ def _is_a(value: object, kind: type) -> bool:
 
 
 def _remedy(name: str, value: object, allowed: Sequence[type]) -> str:
+    """Return a hint on what to pass in place of a value of the wrong type."""
     if str in allowed and isinstance(value, bytes):
         return f" Pass {name}.decode()."
     if str in allowed and isinstance(value, os.PathLike):

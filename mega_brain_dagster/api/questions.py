@@ -1,4 +1,4 @@
-"""`understand`, `ask` and `brief`."""
+"""The public functions for questions: `understand`, `ask`, `brief` and `recall`."""
 
 import logging
 from typing import Any
@@ -11,7 +11,7 @@ from mega_brain_dagster.search.filters import Day, Filters, Folder, Speakers
 
 @logged
 def understand(text: str) -> dict[str, Any]:
-    """The 31 signals of an English or Portuguese text, each true or false, and its three extractions, or None.
+    """Return a text's 31 signals, each true or false, and its three extractions, each a value or None.
 
     `declared_name` and `declared_age` are strings. `declared_address_preference` is `(primary, secondary or None)`.
     """
@@ -31,7 +31,7 @@ def ask(
     since: Day = None,
     until: Day = None,
 ) -> dict[str, Any]:
-    """The `status` (`answered` or `no_evidence`), the `answer`, and its `quotes`, shaped like those of `recall`.
+    """Answer a question with a `status` (`answered` or `no_evidence`), an `answer`, and `quotes` as of `recall`.
 
     `private` adds L3 material, and `render` has the delegate reword the quotes. Without `side_effects`, no sentence can
     change the profile, cancel a run or erase memory. A request to erase memory gives a `confirmation`, and is carried
@@ -66,7 +66,7 @@ def brief(
     since: Day = None,
     until: Day = None,
 ) -> dict[str, Any]:
-    """A one-page briefing on any topic: its `status`, the Markdown `answer`, and its `quotes`, as `ask` gives them.
+    """Write a one-page briefing on a topic. Return its `status`, the Markdown `answer`, and its `quotes`.
 
     The filters are those of `ask`. Two or more speakers are set side by side.
     """
@@ -87,7 +87,7 @@ def recall(
     since: Day = None,
     until: Day = None,
 ) -> list[dict[str, Any]]:
-    """The `k` quotes and knowledge items that best match `query`, best first. `private` adds L3 material.
+    """Return the `k` quotes and knowledge items that best match `query`, best first. `private` adds L3 material.
 
     Each has `text`, `path`, `speaker`, `start_seconds`, `url`, `citation` and `score`, None where unknown. Its `kind`
     is `quote` or that of a knowledge item, which also has a `status`, a `date` and maybe `superseded_by`.

@@ -1,4 +1,4 @@
-"""Making a home to start from."""
+"""The files of a new home: starter config, `.gitignore`, the sample, and Dagster's settings."""
 
 from pathlib import Path
 
@@ -67,5 +67,6 @@ def prepare_history(home: Home) -> Path:
 
 
 def _commented(text: str) -> str:
+    """Return a config file with each setting commented out."""
     kept = ("#", "version:")
     return "".join(line if line.isspace() or line.startswith(kept) else f"#{line}" for line in text.splitlines(True))

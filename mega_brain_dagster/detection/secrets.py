@@ -90,18 +90,20 @@ _DESCRIPTION = re.compile(
 
 
 class _Finding(NamedTuple):
+    """The place and kind of one secret. One that is not certain keeps a chunk from being quoted, but fails no audit."""
+
     offset: int
     kind: str
     certain: bool = True
 
 
 def chunks_with_secrets(source: SourceText) -> set[int]:
-    """The positions of the chunks that hold a key, token or password, pasted or spoken. A likely one is enough."""
+    """Return the positions of the chunks that hold, or likely hold, a key, token or password."""
     return {source.locate(found.offset, found.offset)[0] for found in _findings(source.text, source.folded)}
 
 
 def without_labelling_secrets(source: Source) -> Source:
-    """The source without any heading, title or link that holds a secret, since these are shown beside its quotes."""
+    """Return the source without any heading, title or link that holds a secret."""
     labels = [label for label in {source.title, source.url, *(chunk.heading for chunk in source.chunks)} if label]
     secret = {labels[position] for position in chunks_with_secrets(SourceText.of([Chunk(label) for label in labels]))}
     if not secret:
@@ -115,7 +117,7 @@ def without_labelling_secrets(source: Source) -> Source:
 
 
 def secret_lines(text: str) -> list[tuple[int, str]]:
-    """The line number, from 1, and the kind of secret, for each line of a file that holds one."""
+    """Return the line number, from 1, and the kind of secret, for each line of a file that holds one."""
     kinds: dict[int, str] = {}
     line, counted = 1, 0
     for found in (found for found in _findings(text, fold_aligned(text)) if found.certain):
@@ -126,6 +128,7 @@ def secret_lines(text: str) -> list[tuple[int, str]]:
 
 
 def _findings(text: str, folded: str) -> Iterator[_Finding]:
+    """Yield each secret in a text, by looking around the markers that the automaton finds in its folded form."""
     read_up_to: dict[str, int] = {}
     for index, start, end in _automaton().find_matches_as_indexes(folded):
         marker = _MARKERS[index]
@@ -167,7 +170,7 @@ def _looks_like_password(value: str) -> bool:
 
 
 def _candidate(marker: str, text: str, at: int) -> str | None:
-    """The text around a plugin's marker, when it has the shape of a key."""
+    """Return the text around a plugin's marker if it has the shape of a key, else None."""
     if marker == "@":
         password = _URL_PASSWORD.search(text, max(0, at - _BEFORE), at)
         return f"{password[0]}@" if password else None
@@ -179,6 +182,7 @@ def _candidate(marker: str, text: str, at: int) -> str | None:
 
 
 def _password(at: int, value: str, *, spoken: bool, quoted: bool) -> Iterator[_Finding]:
+    """Yield a finding if the value that follows the word "password" is one, and no placeholder or description."""
     if len(value) < 4 or _PLACEHOLDER.search(value):
         return
     if re.search(r"\d|\w[!@#$%&*]", value) or (quoted and len(value) >= 6):
@@ -188,7 +192,7 @@ def _password(at: int, value: str, *, spoken: bool, quoted: bool) -> Iterator[_F
 
 
 def _looks_random(value: str) -> bool:
-    """Whether a value mixes letters and digits, or both cases, as no word or name does."""
+    """Tell whether a value mixes letters and digits, or both cases, as no word or name does."""
     if _PLACEHOLDER.search(value):
         return False
     return bool(re.search(r"[A-Za-z]\d|\d[A-Za-z]", value)) or len(re.findall(r"[a-z][A-Z]", value)) * 5 > len(value)
@@ -196,6 +200,7 @@ def _looks_random(value: str) -> bool:
 
 @cache
 def _automaton() -> AhoCorasick:
+    """Return the automaton that finds all markers in one pass."""
     return AhoCorasick(_MARKERS, matchkind=MatchKind.LeftmostLongest)
 
 

@@ -36,6 +36,8 @@ class NoEvidenceError(MegaBrainError):
 
 @dataclass(frozen=True, slots=True)
 class Dna:
+    """A DNA file that was written, with the number of quotes in each of its layers."""
+
     path: Path
     layer_counts: dict[str, int]
     kept_edits: Path | None
@@ -43,7 +45,7 @@ class Dna:
 
 
 def write_dna(home: Home, name: str, most: int) -> Dna:
-    """From the build without private sources. `most` is the limit of quotes for each layer."""
+    """Write a person's DNA file from the shared sources, with at most `most` quotes in each layer."""
     with open_registry(home, private=False) as registry:
         person = find_entity(registry, name, "person")
         layers = _layers(registry, person["canonical"], most)
@@ -101,7 +103,7 @@ def _asked_for(text: str, slug: str) -> tuple[str, int]:
 
 
 def _layers(registry: Registry, person: str, most: int) -> dict[str, list[Quote]]:
-    """The same words stand in one layer only, though they may be about a concept, a theme and a role."""
+    """Pick the person's quotes for each layer. The same words stand in one layer only."""
     found = [q for kind in _QUOTED for q in candidate_quotes(registry, kind, [person], by_speaker=True)[person]]
     found.sort(key=lambda quote: -(quote.score or 0))
     repeats = Repeats()
@@ -112,6 +114,7 @@ def _layers(registry: Registry, person: str, most: int) -> dict[str, list[Quote]
 
 
 def _entry(registry: Registry, quote: Quote) -> dict[str, Any]:
+    """Return a quote as the file lists it: with what it is about, its place and its citation."""
     about = """SELECT DISTINCT title FROM quotes JOIN entities USING (entity_type, canonical)
         WHERE chunk_id = ? AND text = ? AND facet = ? AND entity_type <> 'person' ORDER BY title"""
     entry = {
@@ -123,6 +126,7 @@ def _entry(registry: Registry, quote: Quote) -> dict[str, Any]:
 
 
 def _no_evidence(registry: Registry, person: str) -> str:
+    """Say why a person has nothing for a DNA file, and what would help."""
     chunks = registry.value("SELECT count(*) FROM chunks WHERE person = ?", [person])
     cause = (
         f"{person} speaks in {count_of(chunks, 'chunk')}, but none was found to define a concept, "
@@ -134,10 +138,12 @@ def _no_evidence(registry: Registry, person: str) -> str:
 
 
 def _stamp(body: str) -> str:
+    """Return the file's first line, whose hash of the body tells of a later edit."""
     return f"# {GENERATED_MARK} format={_FORMAT_VERSION} hash={digest(body)}"
 
 
 def _keep_edits(home: Home, path: Path) -> Path | None:
+    """Save the file aside if it was edited by hand, and return that copy. Refuse a newer format."""
     if not path.is_file():
         return None
     stamp, _, body = path.read_bytes().decode("utf-8", "replace").replace("\r\n", "\n").partition("\n")

@@ -158,6 +158,7 @@ class _Installer:
         return [installed for installed, _ in self._changes]
 
     def _apply(self, installed: Installed, content: str | None) -> None:
+        """Write or delete one file, after saving it aside if it would lose an edit."""
         path = installed.path
         if installed.outcome in ("unchanged", "not ours"):
             return
@@ -173,9 +174,11 @@ class _Installer:
             path.parent.rmdir()
 
     def _faulty(self, texts: Mapping[str, str]) -> set[str]:
+        """Return the paths of those texts that hold something which may not be shared."""
         return {finding.path for finding in unshareable(self._home, self._screen, texts)[0]}
 
     def _cleaned(self, text: str, place: str = "") -> str:
+        """Return notes without the paragraphs that may not be shared."""
         findings, _ = unshareable(self._home, self._screen, {place: text})
         return without_paragraphs(text, [finding.line or 0 for finding in findings]).strip()
 
@@ -225,7 +228,7 @@ class _Installer:
 
 
 def _name(agent: Document) -> str:
-    """A project keeps all its agents in one folder, so an expert's and a topic's say what they are."""
+    """Return an agent's name in a project, where all share one folder: an expert's or topic's says what it is."""
     if agent.entity_type == "role":
         return agent.path.stem
     keys, _ = take_apart(read_text(agent.path) or "")

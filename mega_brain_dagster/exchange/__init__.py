@@ -1,1 +1,1 @@
-"""Giving the registry out as files, and taking in entities from outside the inbox."""
+"""Exports of the registry, and imports of entities from outside the inbox."""

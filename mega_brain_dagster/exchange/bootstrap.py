@@ -1,4 +1,4 @@
-"""Starting a registry from the taxonomy, and from the agents, dossiers and notes of a home. None of it is evidence."""
+"""The bootstrap: a registry started from the taxonomy and a home's agents, dossiers and notes, which earn no points."""
 
 import re
 from collections import defaultdict
@@ -50,11 +50,14 @@ class Artifact(NamedTuple):
 
 
 class Unread(NamedTuple):
+    """A file that was not scanned, and why."""
+
     path: str
     reason: str
 
 
 def scan_artifacts(home: Home, vocabulary: Vocabulary, rules: LayerRules) -> Iterator[Artifact | Unread]:
+    """Yield the entities that the home's agents, dossiers and notes are about, and each file that is skipped."""
     for folder in (home.agents, home.dossiers, *(home.root / name for name in NOTE_FOLDERS)):
         for path in files_in(home, [folder]):
             if path.suffix.lower() in _SUFFIXES:
@@ -64,6 +67,7 @@ def scan_artifacts(home: Home, vocabulary: Vocabulary, rules: LayerRules) -> Ite
 def _scan(
     home: Home, folder: Path, path: Path, vocabulary: Vocabulary, rules: LayerRules
 ) -> Iterator[Artifact | Unread]:
+    """Yield the entities that one file is about or names. A private file is skipped."""
     place = home.relative(path)
     if (text := read_text(path)) is None:
         yield Unread(place, "It is not text. Save it as UTF-8.")
@@ -92,13 +96,14 @@ def _scan(
 
 
 def _named(text: SourceText, vocabulary: Vocabulary) -> Iterator[tuple[EntityType, str]]:
+    """Yield the type and name of each entity that a note's text names outright."""
     found = detect(text, vocabulary)
     yield from ((m.entity_type, m.name) for m in found.mentions if m.detection_type not in ("unresolved", "inferred"))
     yield from (("theme", vocabulary.taxonomy.themes[hit.theme_code].slug) for hit in found.themes)
 
 
 def _subject(path: Path, text: str, title: str | None) -> set[tuple[EntityType, str]]:
-    """The entity that a file is about. The folder gives the type, and the file or its front matter the name."""
+    """Return the entity that a file is about. Its folder gives the type, and its name or front matter the name."""
     if fold(path.stem) in _NO_SUBJECT or path.name.startswith("_"):
         return set()
     is_person = not _PEOPLE_FOLDERS.isdisjoint(map(fold, path.parts[:-1]))
@@ -125,7 +130,7 @@ class Bootstrapped:
     unread: Sequence[Unread] = ()
 
 
-def bootstrap(home: Home, *, force: bool = False, dry_run: bool = False) -> Bootstrapped:
+def bootstrap_home(home: Home, *, force: bool = False, dry_run: bool = False) -> Bootstrapped:
     """Journal the listed entities and the artifacts, and refresh. No evidence and no decision is dropped."""
     if home.registry.exists() and not force:
         remedy = "With --force (in Python, force=True), a checkpoint is taken and every decision stays."
@@ -150,6 +155,7 @@ def bootstrap(home: Home, *, force: bool = False, dry_run: bool = False) -> Boot
 
 
 def _carry_out(home: Home, listed: dict[_Key, Entity], artifacts: Sequence[Artifact], *, force: bool) -> None:
+    """Journal the entities and artifacts that are new, and bring the home up to date."""
     require_layers_settled(home)
     if force:
         record(home, checkpoint(home, CHECKPOINT_NAME))
@@ -179,7 +185,7 @@ def _carry_out(home: Home, listed: dict[_Key, Entity], artifacts: Sequence[Artif
 
 
 def _listed(taxonomy: Taxonomy) -> Iterator[tuple[_Key, Entity]]:
-    """The taxonomy's entities. Their aliases stay in the taxonomy, so that taking one out there still works."""
+    """Yield the taxonomy's entities. Their aliases stay in the taxonomy, so that taking one out there still works."""
     for theme in taxonomy.themes.values():
         yield ("theme", theme.slug), {"theme_code": theme.code}
     yield from ((("person", format_name(name, "person")), {}) for name in taxonomy.people)

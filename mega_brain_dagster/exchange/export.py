@@ -1,4 +1,4 @@
-"""Exporting one layer of the registry: made aside, audited, and only then handed over."""
+"""The export of one layer of the registry, which is made aside, audited, and only then handed over."""
 
 import dataclasses
 import shutil
@@ -39,7 +39,7 @@ _FREE_TEXT = {"sources": ("title", "url"), "chunks": ("heading",), "quotes": ("c
 
 @dataclass(frozen=True, slots=True)
 class Exported:
-    """In a dry run, what would be so."""
+    """What an export wrote or, in a dry run, would write."""
 
     folder: Path
     layer: Layer
@@ -51,7 +51,7 @@ class Exported:
 
 
 def export_registry(home: Home, folder: Path, layer: Layer = "L2", *, dry_run: bool = False) -> Exported:
-    """Tables and ENTITY-REGISTRY.json. L1 and L3 get documents and a report too; those of L2 are in the home."""
+    """Write a layer's tables and ENTITY-REGISTRY.json to a folder. L1 and L3 get documents and a report too."""
     folder = folder.expanduser().resolve()
     earlier = earlier_export(home, folder)
     with open_registry(home, private=True) as whole, tempfile.TemporaryDirectory(prefix="mega-brain-") as place:
@@ -76,12 +76,14 @@ def export_registry(home: Home, folder: Path, layer: Layer = "L2", *, dry_run: b
 
 
 def _build(home: Home, layer: Layer) -> AbstractContextManager[Registry]:
+    """Open the build of one layer. That of L1 is made for the export, and is gone afterwards."""
     if layer == "L1":
         return trial_registry(home, dataclasses.replace(stored_inputs(home), ceiling="L1"))
     return open_registry(home, private=layer == "L3")
 
 
 def _write(registry: Registry, folder: Path, layer: Layer) -> None:
+    """Write all files of an export into a draft folder, without secrets and excluded passages."""
     exclusions = Exclusions.of(registry.home)
     for name in registry_tables():
         table = registry.connection.sql(f"FROM {name}").to_arrow_table()
@@ -121,7 +123,7 @@ _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 def earlier_export(home: Home, folder: Path) -> dict[str, str]:
-    """The files of the export in the folder, with their hashes. Raises where it holds anything else."""
+    """Return the hash of each file of the export in a folder. Raise if the folder holds anything else."""
     own = (home.inbox, home.evidence, home.agents, home.dossiers, home.config, home.tasks, home.memory, home.logs)
     if home.root.is_relative_to(folder) or any(folder.is_relative_to(place.resolve()) for place in own):
         raise UsageError(f"{folder} is one of the home's own folders, or holds them. Give a new folder.")
@@ -157,7 +159,7 @@ def hand_over(home: Home, draft: Path, folder: Path, layer: Layer, policy_versio
 
 
 def _files(folder: Path) -> dict[str, str]:
-    """The files in the folder with their hashes, without `.git`. A link is never ours, and is not followed."""
+    """Return the hash of each file in a folder, without `.git`. A link is never ours, and is not followed."""
     paths = (path for top in folder.glob("*") if top.name != ".git" for path in (top, *top.rglob("*")))
     return {
         path.relative_to(folder).as_posix(): digest(path.read_bytes()) if _is_plain(path) else "not a file"
@@ -168,10 +170,12 @@ def _files(folder: Path) -> dict[str, str]:
 
 
 def _is_plain(path: Path) -> bool:
+    """Tell whether a path is an ordinary file, and no link."""
     return path.is_file() and not path.is_symlink()
 
 
 def _listed(folder: Path) -> dict[str, list[str]]:
+    """Read the hashes that the folder's manifest allows for each file."""
     path = folder / MANIFEST
     files = load_versioned(path, _FORMAT_VERSION, lambda content: {k: list(v) for k, v in content["files"].items()})
     if files is None and path.exists():
@@ -180,6 +184,6 @@ def _listed(folder: Path) -> dict[str, list[str]]:
 
 
 def _write_manifest(folder: Path, files: Mapping[str, list[str]], layer: Layer | None, policy_version: str) -> None:
-    """An unfinished export has no layer."""
+    """Write the list of an export's files with their hashes. An unfinished export has no layer."""
     facts = {"mark": GENERATED_MARK, "layer": layer, "policy_version": policy_version}
     save_versioned(folder / MANIFEST, _FORMAT_VERSION, facts | {"files": dict(sorted(files.items()))}, indent=2)

@@ -1,4 +1,4 @@
-"""Importing an ENTITY-REGISTRY.json, as one journal entry."""
+"""Entities from outside the inbox, each lot as one journal entry: an imported file, or what the Python API saves."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -65,17 +65,19 @@ def import_registry(home: Home, path: Path, *, dry_run: bool = False) -> Importe
 
 
 def _key(entity: Entity) -> tuple[str, str]:
+    """Return the type and folded name by which an entity is known in the journal."""
     return entity["entity_type"], fold(entity["canonical"])
 
 
 def _unpublished(home: Home, entities: list[Entity]) -> list[Entity]:
-    """The entities that differ from the published ones. Our own export, journalled, would outlive its sources."""
+    """Return the entities that differ from the published ones. Our own export would outlive its sources."""
     for sections in _published(home) if entities else ():
         entities = [e for e in entities if _gist(e) != _gist(sections[SECTIONS[e["entity_type"]]].get(e["canonical"]))]
     return entities
 
 
 def _published(home: Home) -> Iterator[dict[str, dict[str, Entity]]]:
+    """Yield the shared registry as a dict, and then the whole one if that differs."""
     for private in (False, True) if home.registry.exists() else ():
         with open_registry(home, private=private) as registry:
             yield registry_dict(registry)
@@ -84,6 +86,7 @@ def _published(home: Home) -> Iterator[dict[str, dict[str, Entity]]]:
 
 
 def _gist(value: object) -> object:
+    """Return a value without the keys that differ between two exports of the same entity."""
     if isinstance(value, dict):
         return {key: _gist(inner) for key, inner in value.items() if key not in _INCIDENTAL}
     return list(map(_gist, value)) if isinstance(value, list) else value
@@ -92,7 +95,7 @@ def _gist(value: object) -> object:
 def journal_import(
     home: Home, key: str, summary: str, data: dict[str, Any], *, is_private: bool = False, dry_run: bool = False
 ) -> int | None:
-    """Put an `import` entry that a person asked for through the gate. Returns its number, or None in a dry run."""
+    """Journal an import through the importer's gate. Return the entry's number, or None in a dry run."""
     params = {"entities": len(data["entities"]), "after_entry": len(read_journal(home)), "is_private": is_private}
     action = Action(IMPORTER, IMPORT_ENTITIES, key, summary, params, payload=json.dumps(data).encode())
     [event] = act(home, [action], HANDLERS, asked=True, dry_run=dry_run)
@@ -107,6 +110,8 @@ _NAMES_SHOWN = 3
 
 @dataclass(frozen=True, slots=True)
 class SavedMention:
+    """One mention that a Python function found, as it is journalled."""
+
     name: str
     alias: str | None = None
     level: Level = "direct"
@@ -147,7 +152,7 @@ def save_mentions(
 
 
 def _private_names(home: Home, entity_type: EntityType) -> set[str]:
-    """The names that only private sources have. What is saved is shared, so it keeps the caller's spelling of these."""
+    """Return the names that only private sources have. What is saved is shared, and must not gain these."""
     if not home.registry.exists():
         return set()
     sql = "SELECT canonical FROM entities WHERE entity_type = ?"

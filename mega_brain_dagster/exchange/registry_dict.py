@@ -1,4 +1,4 @@
-"""The registry as the ENTITY-REGISTRY dict: `{"roles": {canonical: entity}, "persons": ..., ...}`."""
+"""The registry as the ENTITY-REGISTRY dict of the Python API, and the editor that counts mentions in such a dict."""
 
 import json
 from collections import defaultdict
@@ -58,6 +58,7 @@ _HISTORY = f"""
 
 
 def new_entity(canonical: str) -> Entity:
+    """Return an entity that has no mention yet."""
     return {
         "canonical": canonical,
         "aliases": [],
@@ -72,7 +73,7 @@ def new_entity(canonical: str) -> Entity:
 
 
 def registry_dict(registry: Registry) -> dict[str, dict[str, Entity]]:
-    """The registry as a dict. An imported entity keeps the keys that the registry does not compute."""
+    """Return the registry as a dict. An imported entity keeps the keys that the registry does not compute."""
     given: defaultdict[tuple[str, str], Entity] = defaultdict(dict)
     saved: defaultdict[str, list[Entity]] = defaultdict(list)
     for row in registry.rows("FROM imports"):
@@ -112,7 +113,7 @@ def registry_dict(registry: Registry) -> dict[str, dict[str, Entity]]:
 
 
 def combined(one: Entity, other: Entity) -> Entity:
-    """Two given entities as one. Figures add up and lists join; of two other values, the first stays."""
+    """Join two given entities into one. Figures add up and lists join; of two other values, the first stays."""
     result = dict(one)
     for key, value in other.items():
         held = result.get(key)
@@ -130,7 +131,7 @@ def combined(one: Entity, other: Entity) -> Entity:
 
 
 def standing_imports(registry: Registry) -> list[Mapping[str, Any]]:
-    """The data of the journal's imports, oldest first. They are the team's, so a public build has none."""
+    """Return the data of the journal's imports, oldest first. A public build has none."""
     entries = in_force(read_journal(registry.home)) if registry.facts.ceiling != "L1" else []
     return [entry.data for entry in entries if entry.kind == "import"]
 
@@ -149,11 +150,12 @@ def mark_agents(home: Home, roles: dict[str, Entity]) -> None:
 
 
 def _joined(given: Iterable[str] | None, own: Iterable[str] | None) -> list[str]:
+    """Join two lists in order, without repeats."""
     return list(dict.fromkeys([*(given or ()), *(own or ())]))
 
 
 def _add_artifacts(registry: Registry, sections: Mapping[str, dict[str, Entity]]) -> None:
-    """The files that the latest bootstrap found for each entity. They are counted apart, and are never evidence."""
+    """Add to each entity the files that the latest bootstrap found for it. They are never evidence."""
     if not (found := next((d["artifacts"] for d in reversed(standing_imports(registry)) if "artifacts" in d), None)):
         return
     names = """
@@ -173,7 +175,7 @@ def _add_artifacts(registry: Registry, sections: Mapping[str, dict[str, Entity]]
 
 
 def _add_coverage(registry: Registry, themes: dict[str, Entity]) -> None:
-    """What the dossier rules need to know of each theme."""
+    """Add to each theme its chunk counts by source and by speaker, which the dossier rules need."""
     coverage = {
         "chunks_by_source": "SELECT theme, source_id, count(*) FROM theme_assignments GROUP BY ALL ORDER BY ALL",
         "chunks_by_voice": "SELECT theme, person, chunk_count FROM voices ORDER BY theme, rank",
@@ -198,6 +200,7 @@ def _history(registry: Registry) -> Iterator[tuple[str, Entity]]:
 
 
 def _is_among(item: Entity, imported: Entity) -> bool:
+    """Tell whether an imported entity's history already holds this detection."""
     earlier = imported.get("detection_history") or ()
     return any((other.get("source"), other.get("context")) == (item["source"], item["context"]) for other in earlier)
 
@@ -211,11 +214,12 @@ class RegistryEditor:
     vocabulary: Vocabulary
 
     def entities(self, entity_type: EntityType) -> dict[str, Entity]:
+        """Return the dict's entities of one type, by canonical name."""
         section: dict[str, Entity] = self.registry.get(SECTIONS[entity_type]) or {}
         return section
 
     def canonicals(self, entity_type: EntityType, names: set[str]) -> dict[str, str]:
-        """The entity under which each detected name is counted. A name that is in doubt stays apart."""
+        """Return the entity under which each detected name is counted. A name in doubt stays apart."""
         if names <= self.entities(entity_type).keys():
             return {name: name for name in names}
         matcher = self._matcher(entity_type, None)
@@ -254,7 +258,7 @@ class RegistryEditor:
     def normalize(
         self, names: Sequence[str], entity_type: EntityType, source_id: str | None, domain_hint: str | None
     ) -> list[tuple[Match, bool]]:
-        """Match and count each name in turn. Gives each match, and whether its entity was created."""
+        """Match and count each name in turn. Return each match, and whether its entity was created."""
         naming = Naming(entity_type, self.vocabulary)
         if wrong := [name for name in names if not (isinstance(name, str) and naming.key(name))]:
             raise UsageError(f"{wrong[0]!r} is not a name: it must be text with a letter or digit.")
@@ -277,7 +281,7 @@ class RegistryEditor:
         return results
 
     def domain(self, hint: str | None) -> str | None:
-        """The id of the hinted domain. Raises `UsageError` for one that neither the vocabulary nor an entity has."""
+        """Return the id of the hinted domain. Raise `UsageError` if no vocabulary or entity has it."""
         if not hint:
             return None
         domain, listed = "-".join(words(str(hint))).upper(), self.vocabulary.taxonomy.domains
@@ -295,7 +299,7 @@ class RegistryEditor:
         )
 
     def refusal(self, role: str, entity: Mapping[str, Any]) -> str | None:
-        """Why the role would get no agent file. An entity with no `quote_count` is not refused for its quotes."""
+        """Say why the role would get no agent file, if so. Without `quote_count`, quotes are no reason."""
         quotes, info = entity.get("quote_count"), self.vocabulary.roles.describe(role)
         return refuse_agent(
             quotes=self.policy.config.agents.min_quotes if quotes is None else quotes,
@@ -305,6 +309,7 @@ class RegistryEditor:
         )
 
     def verdict(self, entity_type: EntityType, entity: Mapping[str, Any]) -> Verdict:
+        """Judge an entity's figures by the policy, as a build would."""
         breakdown = entity.get("mention_breakdown") or {}
         inferred, emergent = breakdown.get("inferred", 0), breakdown.get("emergent", 0)
         figures = Figures.of(
@@ -318,7 +323,7 @@ class RegistryEditor:
         return judge_entity(figures, self.policy)
 
     def dossier_verdicts(self) -> Iterator[tuple[EntityType, str, Verdict]]:
-        """The verdict on each theme and person, from each theme's `chunks_by_source` and `chunks_by_voice`."""
+        """Judge each theme and person for a dossier, by the themes' chunk counts."""
         coverage = [
             Coverage(theme, e.get("mention_count", 0), e.get("chunks_by_source") or {}, e.get("chunks_by_voice") or {})
             for theme, e in self.entities("theme").items()
@@ -326,13 +331,14 @@ class RegistryEditor:
         return judge_dossiers(coverage, self.policy)
 
     def _matcher(self, entity_type: EntityType, domain_hint: str | None) -> Matcher:
+        """Return a matcher that knows the dict's names and aliases of one type."""
         matcher = Matcher(Naming(entity_type, self.vocabulary), self.policy.bands, domain_hint)
         for canonical, entity in sorted(self.entities(entity_type).items()):
             matcher.learn(canonical, entity.get("aliases") or (), entity.get("domain_ids") or ())
         return matcher
 
     def _respelled(self, entity_type: EntityType, match: Match, formatted: str) -> Match:
-        """A spelling with accents replaces one without, whichever came first."""
+        """Rename an entity that has no accents when the same name comes with them, and return the match."""
         if match.match_type != "exact" or formatted.isascii() or not match.canonical.isascii():
             return match
         section = self.entities(entity_type)

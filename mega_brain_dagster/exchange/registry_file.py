@@ -1,4 +1,4 @@
-"""ENTITY-REGISTRY.json: reading one with all its faults at once, and writing ours."""
+"""The file ENTITY-REGISTRY.json: a reader that reports all faults at once, and the writer of ours."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -36,6 +36,8 @@ _Count = Annotated[int, Field(ge=0, le=10**12)]
 
 
 class _Breakdown(BaseModel):
+    """The shape of an entity's mention counts by level."""
+
     model_config = ConfigDict(strict=True, extra="allow")
 
     direct: _Count | None = None
@@ -44,6 +46,8 @@ class _Breakdown(BaseModel):
 
 
 class _Entity(BaseModel):
+    """The shape of an entity in the file. Every key is optional, and unknown ones are allowed."""
+
     model_config = ConfigDict(strict=True, extra="allow")
 
     canonical: str | None = None
@@ -63,6 +67,8 @@ class _Entity(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class RegistryFile:
+    """The content of a valid ENTITY-REGISTRY.json."""
+
     entities: list[Entity]
     """Each with its `entity_type`, as the journal holds them."""
     extras: dict[str, Any]
@@ -72,6 +78,7 @@ class RegistryFile:
 
 
 def read_registry_file(path: Path) -> RegistryFile:
+    """Read and validate a file. Raise one error that lists all its faults."""
     content = _parse(path)
     stamp = content.pop(_STAMP) if isinstance(content.get(_STAMP), dict) else {}
     if isinstance(version := stamp.get("version"), int):
@@ -94,12 +101,12 @@ def read_registry_file(path: Path) -> RegistryFile:
 
 
 def registry_faults(content: Mapping[str, Any]) -> list[str]:
-    """Each place where a registry dict is not shaped as one."""
+    """Describe each place where a registry dict has the wrong shape."""
     return [fault for kind in SECTIONS for fault in _faults(kind, content.get(SECTIONS[kind]))]
 
 
 def registry_json(registry: Registry) -> str:
-    """The text of ENTITY-REGISTRY.json. An imported value that the registry overrules is under `as_imported`."""
+    """Return the text of ENTITY-REGISTRY.json. An imported value that was overruled is under `as_imported`."""
     sections = registry_dict(registry)
     imports = standing_imports(registry)
     if registry.facts.ceiling != "L1":
@@ -117,17 +124,19 @@ def registry_json(registry: Registry) -> str:
 
 
 def _differing(came: Entity, entity: Entity) -> Entity:
-    """The imported single values that the registry overrules. Lists and mappings are joined, and lose nothing."""
+    """Return the imported single values that the registry overrules. Lists and mappings lose nothing."""
     single = (key for key, value in came.items() if key in _RECOMPUTED or not isinstance(value, list | dict | None))
     keys = (key for key in single if key not in ("entity_type", GIVEN_TYPE, "has_agent", "quote_count"))
     return {key: came[key] for key in keys if came[key] != entity.get(key)}
 
 
 def _listed(value: Any) -> list[Any]:
+    """Return a value as a list, which is empty for None."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _parse(path: Path) -> dict[str, Any]:
+    """Read a file as a JSON object, and name the place of any fault."""
     try:
         content = json.loads(decode(path.read_bytes()), object_pairs_hook=_unique)
         json.dumps(content, ensure_ascii=False, allow_nan=False).encode()
@@ -143,6 +152,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Make a dict of a JSON object's pairs. Raise if a key is given twice."""
     content: dict[str, Any] = {}
     for key, value in pairs:
         if key in content:
@@ -152,6 +162,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _faults(entity_type: EntityType, section: object) -> Iterator[str]:
+    """Yield a sentence for each fault in one section of a registry dict."""
     if not isinstance(section, Mapping | None):
         yield f"{SECTIONS[entity_type]}: it must be an object with one entity under each name."
         return
@@ -174,6 +185,7 @@ def _faults(entity_type: EntityType, section: object) -> Iterator[str]:
 
 
 def _for_journal(entity_type: EntityType, name: str, given: Entity) -> Entity:
+    """Return an entity as the journal holds it: with its type, its canonical name, and its key as an alias."""
     entity = given | {"canonical": given.get("canonical") or name, "entity_type": entity_type}
     if entity["canonical"] != name and name not in (aliases := entity.get("aliases") or []) and words(name):
         entity["aliases"] = [*aliases, name]

@@ -1,1 +1,1 @@
-"""The layer audits: is anything private where others can see it?"""
+"""The audits that look for anything private where others can see it, and the screen for text that leaves the home."""

@@ -1,4 +1,4 @@
-"""The audits of what git holds or would take: private paths, and keys."""
+"""The list of layer audits, how they are run and waived, and those that look at git: private paths and keys."""
 
 import glob
 import re
@@ -58,14 +58,17 @@ def no_tracked_keys(scope: Scope) -> Iterator[Finding]:
 
 
 def keys_in(text: str) -> list[tuple[int, str, str]]:
-    """The line, the kind of secret and a hash of the line. A line can be allowed as detect-secrets allows it."""
+    """Return the line number, the kind of secret and a hash of the line, for each secret in a text.
+
+    A line with detect-secrets' allowlist comment is passed over.
+    """
     found = secret_lines(text)
     lines = text.split("\n") if found else []
     return [(line, kind, digest(lines[line - 1])) for line, kind in found if _ALLOWED not in lines[line - 1]]
 
 
 def _private_places(scope: Scope, paths: Iterable[str]) -> dict[str, int]:
-    """The private files among these. A folder that is private as a whole stands for its files, with their number."""
+    """Count the private files among these paths of the repository, by file or by wholly private folder."""
     prefix = scope.repository.prefix
     inbox = scope.home.inbox
     sides = {side for path in scope.private_files if (side := side_file_of(inbox / path))}
@@ -80,6 +83,7 @@ def _private_places(scope: Scope, paths: Iterable[str]) -> dict[str, int]:
 
 
 def _private_place(scope: Scope, path: str, declared: set[str]) -> str | None:
+    """Return the private file or folder of the home that this path belongs to, or None if it is shared."""
     if path.endswith(_PLACEHOLDERS):
         return None
     top, slash, rest = path.partition("/")
@@ -93,21 +97,26 @@ def _private_place(scope: Scope, path: str, declared: set[str]) -> str | None:
 
 
 def _counted(place: str, files: int) -> str:
+    """Return the number of files in brackets for a folder, and nothing for a file."""
     return f" ({count_of(files, 'file')})" if place.endswith("/") else ""
 
 
 @dataclass(frozen=True, slots=True)
 class Audit:
+    """One audit: the function that yields its findings, and whether a finding fails the run."""
+
     find: Callable[[Scope], Iterator[Finding]]
     blocking: bool = True
     needs_registry: bool = False
 
     @property
     def name(self) -> str:
+        """The name under which it is reported, which is its function's."""
         return self.find.__name__
 
     @property
     def about(self) -> str:
+        """What holds when it passes, which is its function's docstring."""
         return self.find.__doc__ or ""
 
 
@@ -143,6 +152,7 @@ def holds_private_text(home: Home, text: str) -> bool:
 
 
 def _run(audit: Audit, scope: Scope) -> AuditResult:
+    """Run one audit, and leave out the findings that were waived."""
     if audit.needs_registry and not scope.registry:
         return AuditResult(audit.name, (), audit.blocking, skipped="Nothing is published yet.")
     try:
@@ -156,9 +166,11 @@ def _run(audit: Audit, scope: Scope) -> AuditResult:
 
 
 def _result(audit: Audit, findings: Sequence[Finding], waived: int = 0) -> AuditResult:
+    """Make an audit's result. Findings outside the home alone do not fail the run."""
     blocking = audit.blocking and not (findings and all(finding.is_outside_home for finding in findings))
     return AuditResult(audit.name, tuple(map(str, findings)), blocking, waived=waived, details=findings)
 
 
 def _unable(error: Exception) -> Finding:
+    """Return the finding for an audit that could not look."""
     return Finding("", None, "The audit could not run.", describe_error(error))

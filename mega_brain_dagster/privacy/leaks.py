@@ -47,6 +47,8 @@ Hit = tuple[int, Overlap]
 
 
 class _Shared(NamedTuple):
+    """A passage that stands both in a private source and in a less private one, with both places."""
+
     private_path: str
     private_line: int | None
     layer: str
@@ -160,13 +162,14 @@ def no_shared_text(scope: Scope) -> Iterator[Finding]:
 
 
 def files_in(home: Home, folders: Iterable[Path]) -> Iterator[Path]:
-    """The files in these folders, without the hidden ones, which are an editor's own."""
+    """Yield the files below these folders, without hidden ones, which are an editor's own."""
     for path in (path for folder in folders for path in sorted(folder.rglob("*"))):
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(home.root).parts):
             yield path
 
 
 def _shared_files(scope: Scope) -> Iterator[Path]:
+    """Yield the files of the home that others may be given: documents, notes, and those at its top."""
     home = scope.home
     yield from files_in(home, (home.agents, home.dossiers, *(home.root / name for name in NOTE_FOLDERS)))
     yield from (path for path in sorted(home.root.glob("[!.]*")) if path.is_file() and path.name not in DERIVED)
@@ -194,7 +197,7 @@ def _shared_passages(scope: Scope) -> list[_Shared]:
 
 
 def _pieces(scope: Scope, sources: Sequence[LayeredSource], *, labels: bool = True) -> Iterator[TextPart]:
-    """The chunks of these sources, by path. With `labels`, their titles, paths and headings too."""
+    """Yield the chunks of these sources, by path. With `labels`, yield their titles, paths and headings too."""
     paths = {source.key: f"inbox/{source.path}" for source in reversed(sources) if source.key is not None}
     if labels:
         yield from (TextPart(f"{s.title}\n\n{s.path}", f"inbox/{s.path}") for s in sources)
@@ -219,7 +222,7 @@ def _pieces(scope: Scope, sources: Sequence[LayeredSource], *, labels: bool = Tr
 
 
 def _own_words() -> Iterator[TextPart]:
-    """The words of our own templates. A private note that quotes a document holds these too."""
+    """Yield the text of our own templates. A private note that quotes a document holds these words too."""
     for folder in ("templates", "html"):
         for path in sorted((DEFAULTS.parent / "documents" / folder).rglob("*.*")):
             yield TextPart(text_of(path), path.name)

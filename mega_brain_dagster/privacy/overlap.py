@@ -1,4 +1,4 @@
-"""Finding the words that two texts have in a row, whatever their case, accents, punctuation and line breaks."""
+"""An index of runs of words, for finding what two texts share whatever their case, accents and punctuation."""
 
 import html
 import re
@@ -45,6 +45,7 @@ class NGrams:
 
     @classmethod
     def of(cls, text: str) -> "NGrams":
+        """Hash each run of words in a text."""
         folded = fold_aligned(text)
         offsets, words = word_hashes(text, folded)
         count = max(len(words) - GRAM_WORDS + 1, 0)
@@ -57,7 +58,7 @@ class NGrams:
         return cls(hashes[whole], whole, offsets, folded)
 
     def sentence_edges(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """For each gram, whether it opens a sentence, and whether it closes one."""
+        """Tell for each gram whether it opens a sentence, and whether it closes one."""
         stops = np.flatnonzero(_ENDS_SENTENCE.take(np.frombuffer(self.folded.encode("ascii"), np.uint8)))
         opens = np.zeros(len(self.offsets) + 1, bool)
         opens[[0, -1]] = opens[np.searchsorted(self.offsets, stops)] = True
@@ -65,6 +66,8 @@ class NGrams:
 
 
 class Overlap(NamedTuple):
+    """A run of words that a searched text shares with an indexed piece."""
+
     offset: int
     """Where it begins in the text that was searched."""
     hashes: Hashes
@@ -72,6 +75,7 @@ class Overlap(NamedTuple):
 
     @property
     def key(self) -> str:
+        """A hash of the shared words, by which a finding is waived."""
         return digest(self.hashes.astype("<u8").tobytes())
 
 
@@ -85,6 +89,7 @@ class _HashFilter:
         self._holds[hashes >> self._shift] = True
 
     def may_hold(self, hashes: Hashes) -> NDArray[np.bool_]:
+        """Tell for each hash whether it may be among ours. False is certain, and True is not."""
         held: NDArray[np.bool_] = self._holds[hashes >> self._shift]
         return held
 
@@ -110,7 +115,7 @@ class TextIndex:
         return bool(len(self._hashes))
 
     def find(self, text: str, *, run: int, sentence: int, spoken_too: bool = True) -> Iterator[Overlap]:
-        """Where `text` has `run` of the indexed words in a row, or a whole sentence of `sentence` words or more."""
+        """Yield each place where `text` has `run` indexed words in a row, or a sentence of `sentence` or more."""
         grams = NGrams.of(text)
         at = np.flatnonzero(self._sieve.may_hold(grams.hashes))
         rows = np.searchsorted(self._hashes, grams.hashes[at]).clip(max=len(self._hashes) - 1)
@@ -141,10 +146,12 @@ class Batch:
     starts: NDArray[np.intp]
 
     def piece_at(self, offset: int) -> TextPart:
+        """Return the piece in which this offset of the joined text lies."""
         return self.pieces[int(np.searchsorted(self.starts, offset, "right")) - 1]
 
 
 def batches(pieces: Iterable[TextPart]) -> Iterator[Batch]:
+    """Join pieces into batches of about a million characters."""
     held: list[TextPart] = []
     starts = [0]
     for piece in pieces:
@@ -175,11 +182,12 @@ _ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\[nt]|&#?\w{2,8};|</?(?:b|i|em|strong|
 
 
 def shown_text(text: str) -> str:
-    """A file as a reader sees it, with the escapes of JSON and HTML undone. Each line keeps its number."""
+    """Return a file's text as a reader sees it, with JSON and HTML escapes undone. Lines keep their numbers."""
     return _ESCAPE.sub(_unescaped, text)
 
 
 def _unescaped(match: re.Match[str]) -> str:
+    """Return the character that an escape stands for, or a space for a tag or a line break."""
     found = match[0]
     meant = chr(int(found[2:], 16)) if found.startswith("\\u") else html.unescape(found) if found[0] == "&" else " "
     return meant.replace("\n", " ")

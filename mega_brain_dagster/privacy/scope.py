@@ -1,4 +1,4 @@
-"""What an audit finds, and the cache of it. A finding names a file and a line, and never what stands there."""
+"""What the audits share: findings, caches of clean files, the git repository, and the sources with their layers."""
 
 import os
 import shlex
@@ -26,6 +26,8 @@ from mega_brain_dagster.registry.policy import load_layer_rules
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """One fault that an audit found. It names a file and a line, and never what stands there."""
+
     path: str
     """Relative to the home where it lies inside it. Empty where the finding is about no file."""
     line: int | None
@@ -36,10 +38,12 @@ class Finding:
 
     @property
     def id(self) -> str | None:
+        """The id by which it is waived, or None if it cannot be."""
         return f"w{digest(*self.keys)[:7]}" if self.keys else None
 
     @property
     def is_outside_home(self) -> bool:
+        """Whether its file lies outside the home."""
         return Path(self.path).is_absolute()
 
     def __str__(self) -> str:
@@ -50,7 +54,7 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class AuditResult(CheckResult):
-    """`blocking` means a leak in the home, which fails the job after the registry is published."""
+    """The result of one audit. If it is `blocking`, a finding fails the run after the registry is published."""
 
     details: Sequence[Finding] = ()
 
@@ -60,11 +64,12 @@ class DoesNotApply(Exception):
 
 
 def place_of(path: str, line: int | None) -> str:
+    """Return a path with its line number, if there is one, as messages give it."""
     return f"{path}, line {line}" if line else path
 
 
 def cached(home: Home, name: str, key: str) -> Any:
-    """What an audit stored under this key, which hashes all that it depends on, the code included. Else None."""
+    """Return what an audit stored under this key, or None. The key must hash all that the value depends on."""
     with suppress(OSError, NewerFormatError):
         return load_versioned(_file(home, name), 1, lambda stored: stored["value"] if stored["key"] == key else None)
     return None
@@ -112,6 +117,7 @@ class CleanFiles:
 
 
 def _file(home: Home, name: str) -> Path:
+    """Return the file in which an audit keeps its cache."""
     return home.evidence / "audits" / f"{name}.json"
 
 
@@ -143,16 +149,17 @@ class Repository:
         return {path: facts[7:-2] for facts, _, path in entries}
 
     def not_ignored(self, *patterns: str) -> list[str]:
-        """The untracked files in the home, or of these patterns, that `git add` would take."""
+        """List the untracked files that `git add` would take, in the home or matching these patterns."""
         return self._list("--others", "--exclude-standard", "--", f":(literal){self.prefix or '.'}", *patterns)
 
     def shown(self, path: str) -> str:
+        """Return a path of the repository as findings give it: relative to the home, or else absolute."""
         return self.home.relative(self.root / path)
 
     def scan(
         self, name: str, version: str, find: Callable[[str], list[_T]], skip: Callable[[str], bool] | None = None
     ) -> Iterator[tuple[str, list[_T]]]:
-        """What `find` finds in each tracked file, as it is staged and as it was edited since.
+        """Yield each tracked file in which `find` finds something, as it is staged or as it was edited since.
 
         A blob in which it found nothing is not read again under the same `version`.
         """
@@ -168,9 +175,11 @@ class Repository:
 
     @cached_property
     def _modified(self) -> list[str]:
+        """The tracked files that were edited since they were staged."""
         return self._list("--modified")
 
     def _list(self, *options: str) -> list[str]:
+        """Run `git ls-files` with these options, and return its entries."""
         command = [*_GIT, "ls-files", "-z", *options]
         done = subprocess.run(command, cwd=self.root, env=_environment(), capture_output=True, check=False)
         if done.returncode:
@@ -181,6 +190,7 @@ class Repository:
         return os.fsdecode(done.stdout).split("\0")[:-1]
 
     def _texts(self, blobs: set[str]) -> Iterator[tuple[str, str]]:
+        """Yield the id and the text of each of these blobs. Huge and missing ones are left out."""
         if not blobs:
             return
         command, pipe = [*_GIT, "cat-file", "--batch"], subprocess.PIPE
@@ -200,7 +210,7 @@ class Repository:
 
 
 def text_of(path: Path) -> str:
-    """The text of a file. Empty if it is gone, huge or not text."""
+    """Read a file as text. Return an empty string if it is gone, huge or not text."""
     with suppress(FileNotFoundError, NotADirectoryError):
         if path.is_file() and path.stat().st_size <= _LARGEST_FILE:
             return _decoded(path.read_bytes())
@@ -208,6 +218,7 @@ def text_of(path: Path) -> str:
 
 
 def _decoded(data: bytes) -> str:
+    """Decode bytes as text, or return an empty string if they are none."""
     try:
         return decode(data)
     except UnicodeError:
@@ -215,7 +226,7 @@ def _decoded(data: bytes) -> str:
 
 
 def _environment() -> dict[str, str]:
-    """The environment without the variables that point at another repository inside a git hook."""
+    """Return the environment for git, without the variables that point at another repository inside a hook."""
     elsewhere = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
     return {name: value for name, value in os.environ.items() if name not in elsewhere} | _QUIET
 
@@ -229,6 +240,8 @@ WAIVE = "waive"
 
 
 class LayeredSource(NamedTuple):
+    """A source of the whole registry, with its layer under the present rules."""
+
     path: str
     layer: Layer
     title: str
@@ -238,6 +251,8 @@ class LayeredSource(NamedTuple):
 
 @dataclass(frozen=True)
 class Scope:
+    """What the audits of one home look at. Each part is worked out when the first audit asks for it."""
+
     home: Home
     registry: Registry | None
     """The whole (L3) registry, or None where nothing is published."""
@@ -245,7 +260,7 @@ class Scope:
     """Whether a finding may name a private file."""
 
     def place(self, path: str, line: int | None = None) -> tuple[str, int | None]:
-        """A path relative to the home, with its line, as a finding may give them."""
+        """Return a path and line as a finding may give them: a private inbox file is named only on request."""
         inside = path.removeprefix("inbox/")
         if self.names_private or inside == path or self.rules.layer_of(inside, self.layers.get(inside)) != "L3":
             return path, line
@@ -253,10 +268,12 @@ class Scope:
 
     @cached_property
     def repository(self) -> Repository:
+        """The git repository around the home. Raises `DoesNotApply` if there is none."""
         return Repository(self.home)
 
     @cached_property
     def rules(self) -> LayerRules:
+        """The layer rules as they are now."""
         return load_layer_rules(self.home)
 
     @cached_property
@@ -273,9 +290,11 @@ class Scope:
 
     @cached_property
     def private_files(self) -> list[str]:
+        """The inbox paths that hold a private source."""
         return [path for path, layer in self.layers.items() if layer == "L3"]
 
     @cached_property
     def waived(self) -> frozenset[str]:
+        """The keys of all findings that the journal accepts as harmless."""
         waivers = (entry for entry in in_force(read_journal(self.home)) if entry.kind == WAIVE)
         return frozenset(key for entry in waivers for key in entry.data.get("keys", ()))

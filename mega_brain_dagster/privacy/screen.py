@@ -77,10 +77,12 @@ class Screen:
             yield Scope(self._home, registry)
 
     def _secrets(self, path: str, text: str) -> Iterator[Finding]:
+        """Yield a finding for each line that holds a key or a password."""
         for line, kind, hashed in keys_in(text):
             yield Finding(path, line, f"It holds a secret ({kind}).", _TAKE_OUT, (digest(path, hashed),))
 
     def _excluded(self, path: str, text: str) -> Iterator[Finding]:
+        """Yield a finding for each paragraph that holds an excluded passage."""
         for line, paragraph in _paragraphs(shown_text(text)):
             if self._exclusions.cover(_QUOTED_LINE_BREAK.sub(" ", paragraph).strip()):
                 yield Finding(path, line, "It holds a passage that was excluded.", _TAKE_OUT)

@@ -107,6 +107,7 @@ def add_missing_sketches(home: Home) -> None:
 
 
 def _added_sketches(home: Home) -> dict[str, str]:
+    """Read the sketches that `add_missing_sketches` stored, by hash."""
     return load_versioned(_sketches_file(home), _FORMAT_VERSION, lambda stored: dict(stored["sketches"])) or {}
 
 

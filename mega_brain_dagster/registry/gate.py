@@ -164,6 +164,7 @@ def _published(shared: "Registry", evidence: Connection) -> list[_Published]:
 
 
 def _known_keys(evidence: Connection) -> set[str]:
+    """Return the keys of the file contents that the evidence covers, read or refused."""
     sql = "SELECT key FROM evidence_sources UNION SELECT key FROM evidence_refusals"
     return {key for (key,) in evidence.execute(sql).fetchall()}
 

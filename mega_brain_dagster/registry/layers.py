@@ -43,6 +43,8 @@ SourcePlace = tuple[str, int]
 
 
 class Ruling(NamedTuple):
+    """A source's layer, with the rule that set it, and whether that is only the default."""
+
     layer: Layer
     rule: str
     """The rule that set it, as a sentence."""
@@ -59,6 +61,7 @@ _COPY = Ruling("L3", f"It is a copy of a private source, in whole or in large pa
 
 
 def _valid(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the patterns, or raise if one is not a pattern as in .gitignore."""
     if wrong := [pattern for pattern in patterns if not pattern_readings(pattern)]:
         raise ValueError(f"each must be a pattern as in .gitignore, which {wrong[0]!r} is not")
     return patterns
@@ -68,12 +71,15 @@ Patterns = Annotated[tuple[str, ...], AfterValidator(_valid)]
 
 
 class LayerRules(Settings):
+    """The content of `layers.yaml`: the default layer, and the path patterns of each layer."""
+
     default: Layer
     public: Patterns
     team: Patterns
     private: Patterns
 
     def layer_of(self, path: str, declared: Layer | None = None) -> Layer:
+        """Return the layer of a file with this path and this mark of its own."""
         return self.ruling(path, declared).layer
 
     def ruling(self, path: str, declared: Layer | None = None, target: str | None = None) -> Ruling:
@@ -106,7 +112,7 @@ class LayerRules(Settings):
         return max(said, key=lambda ruling: ruling.layer, default=otherwise)
 
     def unmatched(self, paths: Collection[str]) -> Iterator[tuple[Layer, str]]:
-        """The user's own patterns that match none of these paths."""
+        """Yield the user's own patterns that match none of these paths, each with its layer."""
         folded, shipped = [fold(path) for path in paths], packaged(DEFAULTS / "layers.yaml")
         for layer, patterns in self._patterns.items():
             for pattern in (pattern for pattern in patterns if pattern not in shipped[LAYER_NAMES[layer]]):
@@ -119,7 +125,7 @@ class LayerRules(Settings):
 
 
 def nearly_matches(pattern: str, path: str) -> bool:
-    """Whether a pattern seems meant for this path, but for a typing slip, a suffix or the folders above."""
+    """Tell whether a pattern seems meant for this path, but for a typing slip, a suffix or the folders above."""
     names = [name for name in re.split(r"[/\\]", pattern) if words(name)]
     if pattern.startswith("!") or not names:
         return False
@@ -133,6 +139,7 @@ def nearly_matches(pattern: str, path: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _bare_name(name: str) -> str:
+    """Return a name's folded letters and digits, without its suffix."""
     return "".join(words(PurePosixPath(name).stem))
 
 

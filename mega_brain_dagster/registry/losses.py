@@ -1,4 +1,4 @@
-"""Telling input that has vanished, as on a drive that is not mounted, from input that a person deleted."""
+"""The guard against input that has vanished, as on a drive that is not mounted, and that no person deleted."""
 
 import os
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _FEWEST_TO_DOUBT = 20
 
 
 def find_losses(home: Home, *, sources_accepted: bool = False) -> list[str]:
-    """What seems to have vanished from the inbox and the journal, each with the way to go on."""
+    """Describe what seems to have vanished from the inbox and the journal, each with the way to go on."""
     losses = [missing_decisions(home)]
     if not sources_accepted:
         with suppress(ConfigError):  # The scan reports it, and then looks for a loss itself.
@@ -27,12 +27,13 @@ def find_losses(home: Home, *, sources_accepted: bool = False) -> list[str]:
 
 
 def refuse_losses(home: Home, *, sources_accepted: bool = False) -> None:
+    """Raise if the inbox or the journal seems to have vanished."""
     if losses := find_losses(home, sources_accepted=sources_accepted):
         raise MegaBrainError("\n".join(losses))
 
 
 def missing_sources(home: Home, files: Sequence[InboxFile]) -> str | None:
-    """Why these files cannot be taken for the whole inbox. None where they can."""
+    """Say why these files cannot be taken for the whole inbox. Return None if they can."""
     empty = all(file.status for file in files)
     unopened = [file.path for file in files if file.status and _is_out_of_reach(home, file)]
     if not (empty or unopened):
@@ -52,24 +53,25 @@ def missing_sources(home: Home, files: Sequence[InboxFile]) -> str | None:
 
 
 def _has_generated_documents(home: Home) -> bool:
-    """Hand-written ones, from which a home may be bootstrapped, came from no source."""
+    """Tell whether the home has a document that we wrote, and that therefore came from sources."""
     paths = (*home.agents.glob("*.md"), *home.dossiers.glob("*/*.md"))
     return any(GENERATED_MARK.encode() in path.read_bytes() for path in paths if path.is_file())
 
 
 def _was_shared(home: Home, paths: Sequence[str]) -> bool:
+    """Tell whether the shared build has a source at any of these paths."""
     with suppress(NoRegistryError), Registry(home, home.registry, shared=True, any_release=True) as registry:
         return not set(paths).isdisjoint(registry.column("SELECT path FROM sources"))
     return False
 
 
 def _is_out_of_reach(home: Home, file: InboxFile) -> bool:
-    """Whether it may be a folder that could not be listed, or a link to one that is gone."""
+    """Tell whether an entry may be a folder that could not be listed, or a link to one that is gone."""
     return (file.status == "failed" and not file.size) or not os.access(home.inbox / file.path, os.F_OK)
 
 
 def _earlier_sources(home: Home) -> list[str] | None:
-    """The path of each source that was last published or, failing that, scanned. None where neither is known."""
+    """Return the paths of the sources that were last published, or else scanned. None if neither is known."""
     with suppress(NoRegistryError), Registry(home, home.registry, any_release=True) as registry:
         return registry.column("SELECT path FROM sources WHERE status IN ('indexed', 'duplicate')")
     manifest = load_manifest(home)
@@ -77,6 +79,7 @@ def _earlier_sources(home: Home) -> list[str] | None:
 
 
 def _describe(cause: str, held: Sequence[str] | None) -> str:
+    """Return the message for a loss: its cause, how many sources it takes, and how to go on."""
     return (
         f"{cause}, but it held {count_of(len(held), 'source') if held else 'sources'}, so nothing was changed. "
         "Mount its drive, or put it back. If you mean to drop them and retire their documents, confirm that with "

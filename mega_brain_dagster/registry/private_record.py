@@ -144,6 +144,7 @@ def record_path(home: Home) -> Path:
 
 
 def _has_rows(evidence: Connection) -> bool:
+    """Tell whether the loaded record holds any mark."""
     return bool(evidence.execute("FROM record LIMIT 1").fetchone())
 
 

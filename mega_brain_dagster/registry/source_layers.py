@@ -1,4 +1,4 @@
-"""The layer of each source, from the rules, its own mark, and the rest of the inbox."""
+"""The layers of a build's sources, and what the user is told of them: the rule behind each, and what is in doubt."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -34,13 +34,18 @@ _NAMING = "`mega-brain sources --private` gives the names and the reasons."
 
 @dataclass(frozen=True, slots=True)
 class FileLayer:
+    """The layer of one inbox file, with the rule that set it."""
+
     path: str
     layer: Layer
     rule: str
 
 
 def explain_layer(home: Home, name: str, *, private: bool = False) -> FileLayer | None:
-    """The layer of the inbox file that `name` means, or None. Without `private`, a private one needs its whole path."""
+    """Return the layer of the inbox file that `name` means, or None.
+
+    Without `private`, a private file is found only by its whole path.
+    """
     from mega_brain_dagster.registry.build import Build, stored_inputs
 
     given = Path(name).absolute()
@@ -63,7 +68,7 @@ def explain_layer(home: Home, name: str, *, private: bool = False) -> FileLayer 
 
 
 def layer_warnings(home: Home, *, private: bool = False) -> list[str]:
-    """What is in doubt about the published layers. Without `private`, private files are counted and not named."""
+    """Say what is in doubt about the published layers. Without `private`, private files are only counted."""
     with open_registry(home, private=True) as registry:
         sources = registry.rows("SELECT path, status, layer, warnings FROM sources ORDER BY path")
     found = list(rule_warnings(load_policy(home).layers, sources, private=private))
@@ -72,7 +77,7 @@ def layer_warnings(home: Home, *, private: bool = False) -> list[str]:
 
 
 def rule_warnings(rules: LayerRules, sources: Sequence[Row], *, private: bool = False) -> Iterator[str]:
-    """Patterns that match nothing, and marks that are not understood. `sources` are rows of that table."""
+    """Yield a warning for each pattern that matches nothing, and for the sources that are held back in doubt."""
     paths = {row["path"] for row in sources}
     for layer, pattern in rules.unmatched(paths):
         near = layer == "L3" and sum(nearly_matches(pattern, path) for path in paths)

@@ -76,6 +76,8 @@ _FIELD = re.compile(r'"(?:layer|camada)"\s*:\s*(?:"\w*"|\d)', re.IGNORECASE)
 
 
 class _Mark(NamedTuple):
+    """One layer mark that was found in a file."""
+
     layer: Layer | None
     """None where it is not understood."""
     at_top: bool = False
@@ -83,12 +85,13 @@ class _Mark(NamedTuple):
 
 
 def layer_named(name: str) -> Layer | None:
+    """Return the layer that a name such as "team" or "L2" means, in English or Portuguese, or None."""
     return _NAMES.get("".join(words(name)))
 
 
 @lru_cache(maxsize=4096)
 def is_private_word(word: str) -> bool:
-    """Whether a folded word says private, in English or Portuguese, but for one typing slip."""
+    """Tell whether a folded word says private, in English or Portuguese, but for one typing slip."""
     return _is_one_of(word, _PRIVATE)
 
 
@@ -105,7 +108,7 @@ def private_words_in(name: str) -> tuple[str, ...]:
 
 
 def with_marks(sources: Sequence[Source], text: str, side_text: str = "") -> list[Source]:
-    """The sources of a file, with the layer of any mark that their reader did not take.
+    """Return the sources of a file, with the layer of any mark that their reader did not take.
 
     `text` is all that the file holds, and `side_text` that of its `.info.json`.
     """
@@ -121,7 +124,7 @@ def with_marks(sources: Sequence[Source], text: str, side_text: str = "") -> lis
 
 
 def looks_private(text: str) -> bool:
-    """For a file that gave no source. Its layout is unknown, so a mark's two words may stand apart, as in a table."""
+    """Tell whether unparsed text may hold a private mark. The mark's two words may stand apart, as in a table."""
     if any(mark.layer in ("L3", None) for mark in (*_marks(text), *_label_marks(_first_lines(text)))):
         return True
     head = _plain(text[:_HEAD_CHARACTERS])
@@ -129,6 +132,7 @@ def looks_private(text: str) -> bool:
 
 
 def _marked(source: Source, marks: Sequence[_Mark], *, was_read: bool) -> Source:
+    """Return a source with the layer that its marks give. A mark in doubt makes it private, with a warning."""
     if source.layer == "L3" or not marks:
         return source
     if any(mark.layer == "L3" for mark in marks):
@@ -145,13 +149,14 @@ def _marked(source: Source, marks: Sequence[_Mark], *, was_read: bool) -> Source
 
 
 def _in_speech(source: Source) -> Iterator[_Mark]:
-    """A private mark as a first message or caption, whose line in the file begins with a time or a name."""
+    """Yield a private mark that is a first message or caption, where its line begins with a time or a name."""
     opening = "\n".join(chunk.text[:_LONGEST_LINE] for chunk in source.chunks[:_TOP_LINES])
     if _KEY.search(opening.lower()):
         yield from (mark for mark in _marks(opening) if mark.layer == "L3")
 
 
 def _first_lines(text: str) -> list[str]:
+    """Return the first few lines that hold a word."""
     return list(islice(filter(_WORD.search, text[:_HEAD_CHARACTERS].splitlines()), _TOP_LINES))
 
 
@@ -196,6 +201,7 @@ def _has_tag(line: str) -> bool:
 
 
 def _is_tag(text: str) -> bool:
+    """Tell whether a text is nothing but private words, as in "strictly private and confidential"."""
     said = [word for word in words(text) if word not in _EMPHASIS]
     return bool(said) and all(map(is_private_word, said))
 
@@ -207,6 +213,7 @@ def _is_shouted(line: str) -> bool:
 
 
 def _marks(text: str) -> Iterator[_Mark]:
+    """Yield the marks near the start of a text, and the first private mark anywhere in it."""
     plain = (_plain(line) for line in text[:_HEAD_CHARACTERS].splitlines())
     lines = list(islice((line for line in plain if "```" in line or _WORD.search(line)), _HEAD_LINES + 1))
     head = lines[:_HEAD_LINES]
@@ -227,7 +234,7 @@ def _marks(text: str) -> Iterator[_Mark]:
 
 
 def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
-    """The mark that a line near the start is, if any. `following` is the next line, which may hold its value."""
+    """Return the mark that a line near the start is, if any. `following` is the next line, which may hold its value."""
     if not (found := _LINE.fullmatch(line)):
         return None
     key, joint = found[1], found[2]
@@ -258,27 +265,29 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
 
 
 def _is_private_line(line: str) -> bool:
-    """Whether a line, or all that follows a speaker's name on it, is a private mark without its colon."""
+    """Tell whether a line, or all that follows a speaker's name on it, is a private mark without its colon."""
     found = words(line.rpartition(": ")[2])
     return len(found) == 2 and found[0] in LAYER_KEYS and is_private_word(found[1])
 
 
 def _inside(line: str) -> bool:
-    """Whether a private mark stands within a line: in a title, a comment, or a field of broken JSON."""
+    """Tell whether a private mark stands within a line: in a title, a comment, or a field of broken JSON."""
     return ("layer" in line or "camada" in line) and any(map(_says_private, _INSIDE.findall(line)))
 
 
 def _says_private(word: str) -> bool:
+    """Tell whether a word means private as the value of a mark."""
     return word in _ALSO_PRIVATE or is_private_word(word)
 
 
 @lru_cache(maxsize=4096)
 def _is_one_of(word: str, known: tuple[str, ...]) -> bool:
+    """Tell whether a word is one of these, but for one typing slip that makes no other common word."""
     return word not in _OTHER_WORDS and any(OSA.distance(word, each, score_cutoff=1) <= 1 for each in known)
 
 
 def _plain(text: str) -> str:
-    """Folded line by line, without tags, entities or invisible characters, and with plain dashes."""
+    """Fold a text line by line, without tags, entities or invisible characters, and with plain dashes."""
     text = html.unescape(text)
     if "<" in text or not text.isascii():
         text = _DASHES.sub("-", _INVISIBLE.sub("", text))

@@ -1,4 +1,4 @@
-"""Checking a home."""
+"""The command `check`."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,6 +71,7 @@ def _waive(home: Home, ids: list[str], *, dry_run: bool) -> None:
 
 
 def _described(result: "CheckResult") -> dict[str, Any]:
+    """Return a check's result as a row of the JSON output."""
     from mega_brain_dagster.privacy.scope import AuditResult
 
     details = result.details if isinstance(result, AuditResult) else ()
@@ -85,6 +86,7 @@ def _described(result: "CheckResult") -> dict[str, Any]:
 
 
 def _say_check(row: dict[str, Any]) -> None:
+    """Print a check's outcome, and its first findings."""
     if row["skipped"]:
         say(f"n/a    {row['check']} does not apply. {row['skipped']}")
         return

@@ -1,4 +1,4 @@
-"""Export, import, bootstrap and the MCP server."""
+"""The commands that give the home's content out or take some in: export, import, bootstrap, agents and mcp."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -77,9 +77,9 @@ def bootstrap(
     home: HomeOption = None,
 ) -> None:
     """Start the registry from the taxonomy and from existing agents, dossiers and notes."""
-    from mega_brain_dagster.exchange import bootstrap as bootstrapping
+    from mega_brain_dagster.exchange.bootstrap import bootstrap_home
 
-    result = bootstrapping.bootstrap(Home.locate(home), force=force, dry_run=dry_run)
+    result = bootstrap_home(Home.locate(home), force=force, dry_run=dry_run)
     for file in result.unread:
         note(f"Warning: {file.path} was not scanned. {file.reason}")
     if as_json:
