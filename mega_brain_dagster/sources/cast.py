@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from mega_brain_dagster.core.text import fold, words
@@ -16,6 +16,7 @@ from mega_brain_dagster.sources.labels import (
     Likeness,
     has_word,
     initials_of,
+    is_affiliation,
     is_title,
     read_label,
     speaker_name,
@@ -32,7 +33,6 @@ _GUEST_KEYS = (
     *("convidados", "convidado", "convidada", "participantes", "presentes"),
 )
 _HOST_KEYS = ("host", "hosts", "moderator", "interviewer", "apresentador", "apresentadora", "moderador", "moderadora")
-_FIELD = re.compile(r"([A-Za-z][A-Za-z ()]{2,14}+): ++(.{2,400})")
 _LIST_TITLE = re.compile(
     r"(?:\w++ ){0,2}(?:participants|attendees|speakers|executives|analysts|panelists|participantes|presentes):?",
     re.IGNORECASE,
@@ -40,6 +40,7 @@ _LIST_TITLE = re.compile(
 _AND = re.compile(r" (?:and|e|&) ")
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAME_AND_INITIALS = re.compile(r"([^:,;()|]{3,60}?) [(\[]([A-ZÀ-Þ.]{2,8})[)\]]")
+_CAPITALS = re.compile(r"[A-ZÀ-Þ]\.?[A-ZÀ-Þ]")
 _CELL_BORDER = re.compile(r" [-–—|=] |: |\t|[,;] ")
 
 
@@ -51,14 +52,17 @@ def declared_in(fields: Fields) -> Declared:
 
 
 def _people(value: object) -> tuple[str, ...]:
-    """Return the names in a list or a text, without the jobs and companies that may stand between them."""
+    """Return the names in a list, or those in a text without the jobs and companies that stand between them."""
     listed = names(_ASIDE.sub("", value) if isinstance(value, str) else value)
     labels = [read_label(name[:LONGEST_LABEL]) for entry in listed for name in _AND.split(entry)]
-    return tuple(
-        name
-        for place, (name, likeness) in enumerate(labels)
-        if not (place and isinstance(value, str) and (likeness < Likeness.NAME_SHAPED or name.isupper()))
-    )
+    if isinstance(value, str):
+        labels[1:] = [
+            Label(name, likeness)
+            for name, likeness in labels[1:]
+            if likeness == Likeness.PERSON
+            or (likeness == Likeness.NAME_SHAPED and (" " in name) == (" " in labels[0].name))
+        ]
+    return tuple(label.name for label in labels)
 
 
 class Cast:
@@ -75,35 +79,42 @@ class Cast:
         self.host = settled.host or declared.host
         self.lines: set[int] = set()
         """The positions of the lines that list people. They are nobody's words."""
-        self._resolved: dict[Label, Label] = {}
+        self._resolved: dict[str, Label | None] = {}
         self._read_lists()
         named = {*self.speakers, *self.others, *self._settled.values(), self.host, settled.speaker}
         self.names = {fold(name): name for name in sorted(filter(None, named))}
 
-    def resolve(self, label: Label) -> Label:
-        """Return the label with the person whom it stands for, where the file or the config tells."""
-        if (resolved := self._resolved.get(label)) is None:
-            resolved = self._resolved[label] = self._resolve(label)
-        return resolved
+    def resolve(self, name: str, likeness: Likeness) -> Label | None:
+        """Return the label of the person whom another stands for, where the file or the config tells."""
+        if name not in self._resolved:
+            self._resolved[name] = self._resolve(name, likeness)
+        return self._resolved[name]
 
     def person(self, name: str) -> str | None:
         """Return the one declared person who has this name, or this part of a name."""
         if exact := self.names.get(fold(name)):
             return exact
-        parts = set(words(name)) - WORDS["honorifics"]
-        fitting = [person for person in self.names.values() if parts and parts <= set(words(person))]
-        return fitting[0] if len(fitting) == 1 else None
+        parts = [self._by_word.get(word, set()) for word in set(words(name)) - WORDS["honorifics"]]
+        fitting = set.intersection(*sorted(parts, key=len)) if parts else set()
+        return next(iter(fitting)) if len(fitting) == 1 else None
 
-    def _resolve(self, label: Label) -> Label:
-        name, likeness = label
+    @cached_property
+    def _by_word(self) -> dict[str, set[str]]:
+        people = defaultdict(set)
+        for person in self.names.values():
+            for word in words(person):
+                people[word].add(person)
+        return people
+
+    def _resolve(self, name: str, likeness: Likeness) -> Label | None:
         if self._settled and (person := self._settled.get(fold(name))) is not None:
             return Label(person, Likeness.PERSON) if person else Label(name, Likeness.LEAD_IN)
-        if INITIALS.fullmatch(name) and (person := self._behind(name.replace(".", ""))):
+        if INITIALS.fullmatch(name) and (person := self._behind(name.replace(".", "").replace(" ", ""))):
             return Label(person, Likeness.PERSON)
         if self.host and likeness == Likeness.PLACEHOLDER and fold(name) in WORDS["hosts"]:
             return Label(self.host, Likeness.PERSON)
         is_declared = self.names and (fold(name) in self.names or (likeness > Likeness.LEAD_IN and self.person(name)))
-        return Label(name, Likeness.PERSON) if is_declared and likeness != Likeness.PLACEHOLDER else label
+        return Label(name, Likeness.PERSON) if is_declared and likeness != Likeness.PLACEHOLDER else None
 
     def _behind(self, initials: str) -> str | None:
         """Return the one person whom the file gives these initials, or else the one whose name has them."""
@@ -120,11 +131,11 @@ class Cast:
             opening, colon, _ = piece.text[:LONGEST_LABEL].partition(": ")
             if colon and " " in opening and read_label(opening).likeness == Likeness.PERSON:
                 people.add(speaker_name(opening))
-            for written, initials in _initials_in(piece.text):
+            for written, initials in _initials_in(piece.text) if _CAPITALS.search(piece.text, 0, 400) else ():
                 name, likeness = read_label(written)
                 is_spelled = initials_of(name) == initials and piece.text.startswith(name)
                 is_likely = is_spelled or (likeness == Likeness.NAME_SHAPED and name[0] == initials[0])
-                if " " in name and (likeness == Likeness.PERSON or (is_likely and self._openings[f"{initials}:"])):
+                if " " in name and (likeness == Likeness.PERSON or (is_likely and self._openings[initials])):
                     given[initials].add(name)
         for person in people:
             initials = initials_of(person)
@@ -134,23 +145,25 @@ class Cast:
 
     @cached_property
     def _openings(self) -> Counter[str]:
-        return Counter(piece.text[:9].partition(" ")[0].replace(".", "") for piece in self._pieces)
+        return Counter(piece.text[:9].partition(" ")[0].replace(".", "").rstrip(":") for piece in self._pieces)
 
     def _read_lists(self) -> None:
         """Take the people from lines such as "Speaker: Ana Reis", and from those below "Participants"."""
         heading = None
         for index, piece in enumerate(self._pieces):
-            text = piece.text
-            if piece.heading != heading and _LIST_TITLE.fullmatch((piece.heading or "").rpartition(" > ")[2]):
-                self._read_list(index, piece.heading or "")
-            elif len(text) < 40 and text.endswith(("s", "S", ":")) and _LIST_TITLE.fullmatch(text):
-                self.lines |= {index} if self._read_list(index + 1, text) else set()
-            elif text.find(": ", 0, 18) > 0 and not text.endswith(("?", "!")) and (field := _FIELD.fullmatch(text)):
-                self._read_field(index, key_of(field[1]), field[2])
-            heading = piece.heading
+            if piece.heading != heading and _LIST_TITLE.fullmatch(
+                ((heading := piece.heading) or "").rpartition(" > ")[2]
+            ):
+                self._read_list(index, heading or "")
+            elif len(piece.text) < 40 and _LIST_TITLE.fullmatch(piece.text):
+                self.lines |= {index} if self._read_list(index + 1, piece.text) else set()
+            elif (key := _field_key(piece.text[: piece.text.find(": ", 0, 18) + 1])) and not piece.text.endswith(
+                ("?", "!")
+            ):
+                self._read_field(index, key, piece.text.partition(": ")[2].strip())
 
     def _read_field(self, index: int, key: str, value: str) -> None:
-        if key not in _SPEAKER_KEYS + _GUEST_KEYS + _HOST_KEYS or not is_title(value[:LONGEST_LABEL].rstrip(", ")):
+        if not is_title(value[:LONGEST_LABEL].rstrip(", ")):
             return
         people = _people(value)
         if any(read_label(name).likeness >= Likeness.NAME_SHAPED for name in people):
@@ -163,32 +176,33 @@ class Cast:
 
     def _read_list(self, start: int, title: str) -> bool:
         """Take one person from each line, up to the first that is no name or opens a turn. Return whether any was."""
-        listed: dict[str, int] = {}
+        listed: dict[str, int | None] = {}
         with_jobs = False
         for index in range(start, len(self._pieces)):
-            text = self._pieces[index].text
+            text, heading = self._pieces[index].text, self._pieces[index].heading
             name, likeness = read_label(text[:LONGEST_LABEL].partition(": ")[0])
             is_entry = is_title(text) or (text.startswith(f"{name} - ") and " " in name and text[-1] not in ".?!")
-            if not is_entry or self._pieces[index].heading != self._pieces[start].heading or text.endswith(":"):
+            if not is_entry or heading != self._pieces[start].heading or text.endswith(":"):
                 break
+            if listed and is_affiliation(name):
+                self.lines.add(index)
+                continue
             is_person = likeness in (Likeness.NAME_SHAPED, Likeness.PERSON) or (name != text and " " in name)
-            if (
-                name in listed
-                or name in self.speakers
-                or (with_jobs and name == text)
-                or likeness == Likeness.PLACEHOLDER
-            ):
+            if not is_person or name in listed or name in self.speakers or (with_jobs and name == text):
                 break
-            if is_person:
-                listed[name], with_jobs = index, (name != text and len(listed) == 0) or with_jobs
-            elif not (listed and (has_word(text, "jobs") or has_word(text, "organizations"))):
-                break
+            with_jobs = with_jobs or (not listed and name != text)
+            listed[name] = self._pieces[index].line
             self.lines.add(index)
         if has_word(title, "listeners"):
             self.others |= set(listed)
         else:
-            self.speakers |= {name: self._pieces[index].line for name, index in listed.items()}
+            self.speakers |= listed
         return bool(listed)
+
+
+@lru_cache(maxsize=1024)
+def _field_key(label: str) -> str | None:
+    return key if (key := key_of(label)) in _SPEAKER_KEYS + _GUEST_KEYS + _HOST_KEYS else None
 
 
 def _initials_in(text: str) -> Iterator[tuple[str, str]]:

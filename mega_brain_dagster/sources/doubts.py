@@ -4,7 +4,7 @@ Text that is in doubt gets no speaker, and a warning names its line.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
 
@@ -39,6 +39,9 @@ _SHORTEST_TALK = 300
 """Characters."""
 
 
+_Kind = Literal["turn", "question", "answer", "open", "nobody"]
+
+
 class Change(NamedTuple):
     """A change of speaker at a piece that has no header."""
 
@@ -51,7 +54,7 @@ class Change(NamedTuple):
 class _Run(NamedTuple):
     """The pieces from one label or heading up to the next."""
 
-    kind: Literal["turn", "question", "answer", "open", "nobody"]
+    kind: _Kind
     start: int
     stop: int
     turn: Header | None = None
@@ -65,8 +68,10 @@ def check_speakers(pieces: Sequence[Piece], found: Speakers, cast: Cast, notes: 
 class _Check:
     def __init__(self, pieces: Sequence[Piece], found: Speakers, cast: Cast, notes: Notes) -> None:
         self._pieces, self._found, self._cast, self._notes = pieces, found, cast, notes
-        self._names = {turn.label.name for turn in found.turns} | {piece.speaker for piece in pieces if piece.speaker}
+        self._names = {turn.name for turn in found.turns} | {piece.speaker for piece in pieces if piece.speaker}
         self._changes: dict[int, Change] = {}
+        self._has_begun = False
+        """Whether the lecturer has spoken. Until then, lines that are no sentences are titles and links."""
         self._runs = self._cut_runs()
         self._is_lecture = self._has_unlabelled_talk()
         self._lecturer = notes.settled.speaker or (self._sole_speaker() if self._is_lecture else None)
@@ -76,8 +81,10 @@ class _Check:
         # What stands above the first turn has no speaker to lose.
         first = self._found.turns[0].first if self._found.turns and not self._lecturer else 0
         for header in (header for header in self._found.doubts if header.first >= first):
-            self._doubt(header.first, header.label.name, f'"{header.label.name}" may be another speaker')
+            self._doubt(header.first, header.name, f'"{header.name}" may be another speaker')
         for run, following in zip_longest(self._runs, self._runs[1:]):
+            if run.turn and run.stop == run.start + 1:
+                continue
             if run.kind == "open":
                 self._lecture(run.start, run.stop)
             elif run.kind == "answer":
@@ -87,7 +94,7 @@ class _Check:
             if run.kind == "question" or (run.turn and self._is_aside(run.turn)):
                 self._end_aside(run, following)
             elif run.turn:
-                self._check_thanks(run, run.turn.label.name)
+                self._check_thanks(run, run.turn.name)
             elif run.kind == "nobody" and self._lecturer and not opens_notes(self._pieces[run.start].text):
                 self._lecture(self._paragraph_end(run), run.stop)
         self._check_silent()
@@ -96,62 +103,67 @@ class _Check:
     def _cut_runs(self) -> list[_Run]:
         pieces, turns = self._pieces, {turn.first: turn for turn in self._found.turns}
         nobodys = {header.first for header in self._found.doubts} | self._cast.lines
-        starts: list[_Run] = []
+        starts: list[tuple[_Kind, int, Header | None]] = []
         covered, asked = -1, False
         for index, piece in enumerate(pieces):
             text = piece.text
             if turn := turns.get(index):
-                starts.append(_Run("turn", index, 0, turn))
+                starts.append(("turn", index, turn))
                 covered = turn.last + (turn.end == len(pieces[turn.last].text))
             elif index in nobodys:
-                starts.append(_Run("nobody", index, 0))
+                starts.append(("nobody", index, None))
             elif piece.speaker is not None and index > covered:
-                starts.append(_Run("turn", index, 0))
+                starts.append(("turn", index, None))
             elif index <= covered or not text:
                 continue
             elif text[0] in "QP" and _QUESTION.match(text) and (piece.join or ends_sentence(pieces[index - 1].text)):
-                starts.append(_Run("question", index, 0))
+                starts.append(("question", index, None))
                 asked = True
             elif asked and _ANSWER.match(text):
-                starts.append(_Run("answer", index, 0))
-            elif not starts or piece.heading != pieces[starts[-1].start].heading or index - 1 in self._cast.lines:
-                starts.append(_Run("open", index, 0))
+                starts.append(("answer", index, None))
+            elif not starts or piece.heading != pieces[starts[-1][1]].heading or index - 1 in self._cast.lines:
+                starts.append(("open", index, None))
             elif len(text) < 30 and piece.join and opens_notes(text):
-                starts.append(_Run("nobody", index, 0))
-        stops = [*(run.start for run in starts[1:]), len(pieces)]
-        runs = (_Run(kind, start, stop, turn) for (kind, start, _, turn), stop in zip(starts, stops, strict=False))
-        return [run for run in runs if run.turn or run.kind != "turn"]
+                starts.append(("nobody", index, None))
+        # A turn without a header is one whose speaker the format names, and needs no check.
+        return [
+            _Run(kind, start, stop, turn)
+            for (kind, start, turn), (_, stop, _) in pairwise([*starts, ("open", len(pieces), None)])
+            if turn or kind != "turn"
+        ]
 
     def _length(self, start: int, stop: int) -> int:
         return sum(len(piece.text) for piece in self._pieces[start:stop])
 
-    def _paragraph_end(self, run: _Run) -> int:
-        """Return the position after the first paragraph of a run, whose label may have a line of its own."""
-        start, text = run.start, self._pieces[run.start].text
+    def _speech_start(self, run: _Run) -> int:
+        """Return the position of a run's first words. Its label may have a line of its own."""
         if run.turn:
-            start = run.turn.last + (run.turn.end == len(self._pieces[run.turn.last].text))
-        elif len(text) < 30 and not ends_sentence(text) and run.start not in self._cast.lines:
-            start += 1
-        return next((index for index in range(start + 1, run.stop) if self._pieces[index].join), run.stop)
+            return run.turn.last + (run.turn.end == len(self._pieces[run.turn.last].text))
+        text = self._pieces[run.start].text
+        return run.start + (len(text) < 30 and not ends_sentence(text) and run.start not in self._cast.lines)
+
+    def _paragraph_end(self, run: _Run) -> int:
+        """Return the position after the first paragraph of a run."""
+        return next((at for at in range(self._speech_start(run) + 1, run.stop) if self._pieces[at].join), run.stop)
 
     def _has_unlabelled_talk(self) -> bool:
         """Return whether the file is one talk without a label, in which only interruptions and answers have one."""
         if any(piece.speaker is not None for piece in self._pieces):
             return False
         unlabelled = sum(self._length(run.start, run.stop) for run in self._runs if run.kind == "open")
-        others = [run for run in self._runs if run.turn and not self._is_declared(run.turn.label.name)]
+        if not unlabelled:
+            return False
+        others = [run for run in self._runs if run.turn and not self._is_declared(run.turn.name)]
         if not others:
-            return unlabelled > 0 and (not self._found.turns or unlabelled > _SHORTEST_TALK)
-        if all(run.turn and has_word(run.turn.label.name, "audience") for run in others):
-            return unlabelled > 0
+            return not self._found.turns or unlabelled > _SHORTEST_TALK
+        if all(run.turn and has_word(run.turn.name, "audience") for run in others):
+            return True
         if unlabelled < _SHORTEST_TALK or any(run.turn and run.turn.stamp for run in others):
             return False
         whole = self._length(0, len(self._pieces))
         if (
             sum(
-                self._length(run.start, run.stop)
-                for run in self._runs
-                if run.turn and self._is_declared(run.turn.label.name)
+                self._length(run.start, run.stop) for run in self._runs if run.turn and self._is_declared(run.turn.name)
             )
             > whole / 2
         ):
@@ -194,15 +206,14 @@ class _Check:
         if (start == 0 or pieces[start - 1].heading != pieces[start].heading) and self._is_for_others(start, lecturer):
             return
         cuts = [start, *(index for index in range(start + 1, stop) if pieces[index].join >= Join.PARAGRAPH), stop]
-        speaks = lecturer in (change.speaker for change in self._changes.values())
         for begin, end in pairwise(cuts):
             text = self._text(begin, end)
-            if not speaks and not (ends_sentence(text) or (len(text) > _SHORTEST_TALK and is_talk(text))):
+            if not self._has_begun and not (ends_sentence(text) or (len(text) > _SHORTEST_TALK and is_talk(text))):
                 self._changes[begin] = Change(UNNAMED)
             elif _speaks_of(text, lecturer) or (begin < 12 and _TAKES_OVER.search(self._text(end, end + 1), 0, 150)):
                 self._doubt(begin, None, f"Someone else seems to speak of {lecturer} in this paragraph")
             else:
-                self._changes[begin], speaks = Change(lecturer), True
+                self._changes[begin], self._has_begun = Change(lecturer), True
 
     def _is_for_others(self, start: int, lecturer: str) -> bool:
         """Return whether a section's heading names another person, or opens the floor."""
@@ -221,10 +232,10 @@ class _Check:
         self._changes[run.start] = Change(speaker, mark.end()) if speaker and mark else Change(UNNAMED)
 
     def _is_aside(self, turn: Header) -> bool:
-        name = turn.label.name
+        name = turn.name
         if self._is_lecture:
             return not self._is_declared(name) and name != self._lecturer
-        return turn.label.likeness < Likeness.PERSON and has_word(name, "audience")
+        return turn.likeness < Likeness.PERSON and has_word(name, "audience")
 
     def _end_aside(self, run: _Run, following: _Run | None) -> None:
         """End an interruption with its paragraph, unless it is short and a labelled answer follows."""
@@ -237,7 +248,7 @@ class _Check:
         is_short = self._length(end, run.stop) < _LONGEST_ASIDE
         if end == run.stop or (is_short and (is_answered or not self._is_lecture)):
             return
-        name = run.turn.label.name if run.turn else None
+        name = run.turn.name if run.turn else None
         if self._lecturer and not is_answered:
             # After a remark that asks nothing, the next paragraph could be either's.
             asks = "?" in self._text(run.start, end) or self._notes.settled.speaker
@@ -248,7 +259,7 @@ class _Check:
 
     def _check_thanks(self, run: _Run, name: str) -> None:
         """Doubt a turn from the line at which its own speaker is thanked. A label is missing there."""
-        for index in range((run.turn.last if run.turn else run.start) + 2, run.stop):
+        for index in range(self._speech_start(run) + 1, run.stop):
             text = self._pieces[index].text
             if text.startswith(("Thank", "Obrigad", "Muito o")) and (thanks := _THANKS.match(text)):
                 called = [other for other in self._names if fold(thanks[1]) in words(other)]
@@ -257,23 +268,31 @@ class _Check:
                     return
 
     def _check_silent(self) -> None:
-        """Doubt the text after the floor is handed to a listed speaker who has no turn."""
+        """Warn of each listed speaker who has no turn, and doubt the text after the floor is handed to one."""
         if not self._found.turns or self._lecturer or any(name[-1].isdigit() for name in self._names):
             return
-        heard = {word for name in self._names for word in words(name)} - WORDS["honorifics"] - WORDS["particles"]
-        for name, line in self._cast.speakers.items():
-            if name not in map(self._cast.person, self._names) and (parts := set(words(name)) - heard):
-                for index in self._hand_overs(parts):
-                    self._doubt(index, None, f"{name} is given the floor, but no label follows")
-                self._notes.doubt(line, None, f"{name} is listed as a speaker, but no turn has that name.")
+        heard = {word for name in self._names for word in words(name)} | WORDS["honorifics"] | WORDS["particles"]
+        spoke = set(map(self._cast.person, self._names))
+        silent = {
+            word: name for name in self._cast.speakers if name not in spoke for word in words(name) if word not in heard
+        }
+        for index, name in self._hand_overs(silent) if silent else ():
+            self._doubt(index, None, f"{name} is given the floor, but no label follows")
+        for name in dict.fromkeys(silent.values()):
+            self._notes.doubt(
+                self._cast.speakers[name], None, f"{name} is listed as a speaker, but no turn has that name."
+            )
 
-    def _hand_overs(self, name: set[str]) -> Iterator[int]:
+    def _hand_overs(self, silent: Mapping[str, str]) -> Iterator[tuple[int, str]]:
+        """Yield where a turn goes on after it has given the floor to someone. `silent` has each word of their names."""
         for run in self._runs:
             for index in range(run.start, run.stop - 1) if run.turn else ():
-                said = _HANDS_OVER.search(text := self._pieces[index].text)
-                if said and name & set(words(self._text(index, index + 2)[said.end() : said.end() + 80])) and text:
+                said = _HANDS_OVER.search(self._pieces[index].text)
+                called = words(self._text(index, index + 2)[said.end() : said.end() + 80]) if said else []
+                if name := next((silent[word] for word in called if word in silent), None):
                     after = self._paragraph_end(_Run("open", index, run.stop))
-                    yield from [after] if self._length(after, run.stop) > _SHORTEST_TALK / 2 else ()
+                    yield from [(after, name)] if self._length(after, run.stop) > _SHORTEST_TALK / 2 else ()
+                    break
 
 
 def _speaks_of(text: str, name: str) -> bool:

@@ -7,11 +7,20 @@ Nothing is decided here. Each reading has a shape, which is the order of name an
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from mega_brain_dagster.sources.labels import LONGEST_LABEL, Label, Likeness, has_word, is_avatar, is_title, read_label
+from mega_brain_dagster.sources.labels import (
+    LONGEST_LABEL,
+    Label,
+    Likeness,
+    is_affiliation,
+    is_avatar,
+    is_title,
+    read_label,
+)
 from mega_brain_dagster.sources.pieces import Join, Piece, clean, ends_sentence
 from mega_brain_dagster.sources.times import HINT, Kind, Stamp, find_stamp, stamp_at
 
@@ -33,8 +42,11 @@ _NAME_WORD = r"(?:(?i:mrs?|ms|dra?|sra?|prof|hon|sen|rep)\.|(?:[A-Z]\.)++|\+?\w+
 _MARK = r"[^\w\s.,;?!…'’\"“”%$&(]"
 _MARKED_NAME = re.compile(
     rf"(?P<open>(?:\(|{_MARK}){{0,3}}+) ?(?P<name>{_NAME_WORD}(?: (?:[a-z]{{1,3}} )?(?![a-z]){_NAME_WORD}){{0,4}}+"
-    rf"(?: \([^()]{{1,60}}\))?+)(?P<mark>[.;]? ?{_MARK}{{1,3}}+(?![\da-z])| *+\t|\s\s|[.;](?= )|(?<=[\d)]) |$)\s*+"
+    rf"(?: [(\[][^()\[\]]{{1,60}}[)\]])?+)"
+    rf"(?P<mark>[.;]? ?{_MARK}{{1,3}}+(?![\da-z])| *+\t|\s\s|[.;](?= )|(?<=[\d)\]]) |$)\s*+"
 )
+_MENTION = re.compile(r"(?P<open>@)(?P<name>\+[\d ]{6,20}(?= )|\S{2,40}+)(?P<mark> )")
+_TIME_IN_SPEECH = re.compile(r"[^\d:(\[]++: (?:[^\W\d]|\[[\d:.]++\] .)")
 _SAYS = re.compile(r" (?:said|says|asked|asks|replied|replies|wrote|disse|diz|perguntou|respondeu|escreveu)$")
 _OPENING = re.compile(r"\W{0,3}+(?:\d++(?:[:.]\d| ?[sm])|([^\d:|\t()\[\]<>–—.-]{1,50}+))")
 _MOST_SECTIONS = 4
@@ -66,8 +78,14 @@ class Header(NamedTuple):
     """The positions of its first and last piece."""
     end: int
     """Where the speech begins in the last piece."""
-    label: Label
+    name: str
+    likeness: Likeness
     stamp: Stamp | None = None
+
+    @property
+    def is_name_shaped(self) -> bool:
+        """Whether its label is written as names are."""
+        return self.likeness >= Likeness.NAME_SHAPED
 
 
 class Lead(NamedTuple):
@@ -95,13 +113,16 @@ def is_document(pieces: Sequence[Piece]) -> bool:
 
 
 def timed_lines(pieces: Sequence[Piece]) -> list[int]:
-    """Return the positions of the lines that may have a time near their start."""
+    """Return the positions of the lines that may have a time in their header, and not only in their speech."""
     search = HINT.search
-    return [
+    timed = [
         index
         for index, piece in enumerate(pieces)
         if piece.start_seconds is None and search(piece.text, 0, _LATEST_TIME) and not piece.speaker
     ]
+    if len(timed) > len(pieces) / 5:
+        return timed
+    return [index for index in timed if not _TIME_IN_SPEECH.match(pieces[index].text)]
 
 
 def chapter_lines(pieces: Sequence[Piece], timed: Sequence[int]) -> set[int]:
@@ -109,7 +130,7 @@ def chapter_lines(pieces: Sequence[Piece], timed: Sequence[int]) -> set[int]:
     runs: list[list[tuple[int, float]]] = [[]]
     for index in timed:
         text = pieces[index].text
-        stamp = len(text) < _LATEST_TIME and ": " not in text and find_stamp(text, _LATEST_TIME)
+        stamp = len(text) < _LATEST_TIME and find_stamp(text, _LATEST_TIME)
         if stamp and stamp.kind == Kind.CLOCK and (stamp.start < 2 or stamp.end > len(text) - 2):
             goes_on = runs[-1] and index - runs[-1][-1][0] <= 2 and stamp.seconds > runs[-1][-1][1]
             runs += [] if goes_on else [[]]
@@ -125,6 +146,9 @@ def _are_chapters(run: Sequence[tuple[int, float]], pieces: Sequence[Piece]) -> 
     if len(run) < 3 and any(piece.join != Join.ITEM for piece in lines[1:]):
         return False
     if len(lines) > len(run) and any(len(piece.text) > _LATEST_TIME / 2 or piece.text.endswith(":") for piece in lines):
+        return False
+    named = (_NAME_ENDS[0].match(piece.text.lstrip("[(0123456789:.)] -")) for piece in lines)
+    if sum(read_label(label["name"]).likeness >= Likeness.NAME_SHAPED for label in named if label) > len(run) / 3:
         return False
     step = median(later - earlier for (_, earlier), (_, later) in pairwise(run))
     words = sum(piece.text.count(" ") + 1 for piece in lines) / len(run)
@@ -158,7 +182,7 @@ def _time_first(pieces: Sequence[Piece], index: int, lead: Lead) -> Iterator[Hea
     alone = lead.end == len(text)
 
     def header(template: str, first: int, last: int, end: int, name: str) -> Header:
-        return Header(Shape(template, stamp.kind), first, last, end, _timed_label(name), stamp)
+        return Header(Shape(template, stamp.kind), first, last, end, *_timed_label(name), stamp)
 
     for pattern in _NAME_ENDS:
         if match := pattern.match(text, lead.end):
@@ -191,7 +215,7 @@ def _name_first(text: str, index: int) -> Iterator[Header]:
         template = f"NAME{' ' * (mark not in ':,;')}{mark} {between[len(mark) :]}TIME{closing} {below}{gap}TEXT"
         # "[Ana, 0:05]" opens its bracket before the name.
         label = _timed_label(name[1:] if name[0] in "[(" and not {"]", ")"} & set(name) else name)
-        yield Header(Shape(template, stamp.kind), index, index, after.end(), label, stamp)
+        yield Header(Shape(template, stamp.kind), index, index, after.end(), *label, stamp)
 
 
 def _timed_label(text: str) -> Label:
@@ -209,48 +233,46 @@ def repeated_above(header: Header, pieces: Sequence[Piece]) -> Iterator[int]:
             return
         lead = lead_of(text := clean(text))
         is_time = lead and lead.end == len(text) and abs(lead.stamp.seconds - header.stamp.seconds) < 2
-        if not (is_time or text == header.label.name or is_avatar(text, header.label.name)):
+        if not (is_time or text == header.name or is_avatar(text, header.name)):
             return
         yield index
 
 
 def untimed_headers(pieces: Sequence[Piece]) -> Iterator[Header]:
     """Yield the one reading of each line that opens with a label and no time."""
+    item, wrapped = Join.ITEM, Join.SPACE
     # Most lines of a handbook are items, and they are worth a look only if they could be a list of remarks.
-    items = [piece.text for piece in pieces if piece.join == Join.ITEM]
-    unlabelled = None if sum(":" in item for item in items) > len(items) * 0.6 else Join.ITEM
+    items = [piece.text for piece in pieces if piece.join == item]
+    unlabelled = None if sum(":" in text for text in items) > len(items) * 0.6 else item
     for index, piece in enumerate(pieces):
-        if piece.join != unlabelled and piece.text and not piece.speaker:
-            header = _with_colon(piece.text, index)
-            if not header or not (header.end < 12 or is_title(piece.text[: header.end - 1])):
-                # The colon may belong to the speech, as in "Ana - Here is the point: we wait."
-                other = _with_other_marks(pieces, index)
-                is_better = other and (
-                    not header
-                    or (
-                        other.label.likeness >= Likeness.NAME_SHAPED
-                        and other.end < header.end - 1
-                        and not _is_affiliation(piece.text[other.end : header.end - 1])
-                    )
-                )
-                header = other if is_better else header
-            if header:
-                yield header
+        if piece.join == unlabelled or piece.speaker or not (text := piece.text):
+            continue
+        colon = text.find(":", 1, LONGEST_LABEL)
+        header, is_clear = None, False
+        if colon > 0 and (text[colon + 1 : colon + 2] in " :\t" or text[colon + 1].isupper()):
+            label, is_clear = _before_colon(text[:colon])
+            header = label and Header(COLON, index, index, colon + 1 + text.startswith("::", colon), *label)
+        goes_on = piece.join == wrapped and text[0].islower() and not ends_sentence(pieces[index - 1].text)
+        if not (is_clear or goes_on) and (other := _with_other_marks(pieces, index)):
+            # The colon may belong to the speech, as in "Ana - Here is the point: we wait."
+            is_earlier = other.is_name_shaped and other.end < colon and not is_affiliation(text[other.end : colon])
+            header = other if is_earlier or not header else header
+        if header:
+            yield header
 
 
-def _with_colon(text: str, index: int) -> Header | None:
-    colon = text.find(":", 1, LONGEST_LABEL)
-    after = text[colon + 1 : colon + 3]
-    if (
-        colon < 0
-        or (after[:1].strip(" :\t") and not after.istitle())
-        or text.count("(", 0, colon) > text.count(")", 0, colon)
-    ):
-        return None
-    label = text[:colon].lstrip("~@>–— ")
-    if label.startswith("[") and not label.endswith("]") and read_label(label.partition("]")[0] + "]").likeness > 2:
-        return None
-    return Header(COLON, index, index, colon + 1 + after.startswith(":"), read_label(_SAYS.sub("", label)))
+@lru_cache(maxsize=8192)
+def _before_colon(text: str) -> tuple[Label | None, bool]:
+    """Return the label that stands before a line's first colon, and whether the line has no other reading."""
+    label = _SAYS.sub("", text).lstrip("~@>–— ")
+    is_speech = (
+        label.startswith("[")
+        and "]" in label[:-1]
+        and read_label(label.partition("]")[0] + "]").likeness >= Likeness.PLACEHOLDER
+    )
+    if is_speech or text.count("(") > text.count(")"):
+        return None, False
+    return read_label(label), len(text) < 11 or is_title(label)
 
 
 def _with_other_marks(pieces: Sequence[Piece], index: int) -> Header | None:
@@ -258,26 +280,20 @@ def _with_other_marks(pieces: Sequence[Piece], index: int) -> Header | None:
     text = pieces[index].text
     if len(text) < LONGEST_LABEL and text[0].isupper() and ":" not in text and is_title(text):
         label, below = read_label(text), pieces[index + 1].text if index + 1 < len(pieces) else ""
-        if label.likeness >= Likeness.NAME_SHAPED and label.name == text and _is_affiliation(below):
-            return Header(BARE, index, index + 1, len(below), label)
-        return Header(BARE, index, index, len(text), label)
-    if not (match := _MARKED_NAME.match(text)):
+        if label.likeness >= Likeness.NAME_SHAPED and label.name == text and is_affiliation(below):
+            return Header(BARE, index, index + 1, len(below), *label)
+        return Header(BARE, index, index, len(text), *label)
+    if not (match := _MARKED_NAME.match(text) or _MENTION.match(text)):
         return None
     shape = Shape(_template(match["open"], match["mark"]))
     if not (match["open"] or match["mark"]):
         shape = BARE
-    return Header(shape, index, index, match.end(), read_label(match["name"]))
-
-
-def _is_affiliation(text: str) -> bool:
-    """Return whether a line gives only a job or a company, as the one below a name may."""
-    is_named = is_title(text) and (has_word(text, "jobs") or has_word(text, "organizations"))
-    return is_named and read_label(text).likeness < Likeness.PLACEHOLDER
+    return Header(shape, index, index, match.end(), *read_label(match["name"]))
 
 
 def _template(opener: str, mark: str) -> str:
     shown = _marks(mark) or ("GAP" if mark.strip(" ") or len(mark) > 1 else "")
-    shown = shown.removesuffix(":") or shown
+    shown = (shown.removesuffix(":") or shown).replace("/", "SLASH")
     return f"{opener}NAME{shown if shown in ':.])>' else f' {shown}'} TEXT"
 
 

@@ -12,13 +12,15 @@ from mega_brain_dagster.sources.pieces import clean
 LONGEST_LABEL = 120
 WORDS = {kind: frozenset(listed.split()) for kind, listed in language_data("speakers").items()}
 """The lists of `language/data/speakers.yaml`, by their keys."""
-INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,4}")
+INITIALS = re.compile(r"(?:[A-ZÀ-Þ](?:\. ?)?){2,4}")
 
 _AFFILIATION = re.compile(r", | (?:[-–—|@/•·]|--) |(?<=\w)—| ?[(\[](.*)[)\]]$")
 _TAG = re.compile(r"^[(\[][^()\[\]]*[)\]] ?(?=\w)")
 _NAME_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:[-'’´`.][^\W\d_]+)*\.?[)\"”]?")
 _NUMBERING = re.compile(r"\d{1,3}|[a-z]")
 _SHORTENED = re.compile(r"(?:\.[A-Z]|Inc|Ltda?|Corp|Co|Jr)\.$")
+_LOGIN = re.compile(r"[a-z][a-z\d]*+(?:[._@][a-z\d]++)++")
+_DOTTED_INITIALS = re.compile(r"[A-ZÀ-Þ](?:[.-] ?[A-ZÀ-Þ]?){1,4}")
 _PHONE = re.compile(r"\+?[\d(][\d ().*-]{6,}\d")
 _MOST_WORDS = 6
 _RARE = 100
@@ -99,6 +101,17 @@ def is_title(text: str) -> bool:
     return max(map(len, small), default=0) < 4 or (2 * len(small) <= len(parts) + 1 and has_word(text, "jobs"))
 
 
+def is_affiliation(text: str) -> bool:
+    """Return whether a line gives only a job or a company, as the one below a name may."""
+    is_named = is_title(text) and (has_word(text, "jobs") or has_word(text, "organizations"))
+    return is_named and read_label(text).likeness < Likeness.PLACEHOLDER
+
+
+def is_handle(name: str) -> bool:
+    """Return whether a name is a login or a phone number."""
+    return bool(_LOGIN.fullmatch(name) or _PHONE.fullmatch(name))
+
+
 def is_avatar(text: str, name: str) -> bool:
     """Return whether a text is the initials that a page shows beside this name."""
     return 0 < len(text) <= 3 and text[0].isalpha() and set(text) <= {word[0].upper() for word in name.split()}
@@ -110,10 +123,10 @@ def initials_of(name: str) -> str:
 
 
 def _likeness(name: str) -> Likeness:
-    if _PHONE.fullmatch(name):
+    if is_handle(name):
         return Likeness.ANYTHING
     folded = [word for word in words(name) if not _NUMBERING.fullmatch(word)]
-    if INITIALS.fullmatch(name) and "." in name:
+    if _DOTTED_INITIALS.fullmatch(name):
         return Likeness.NAME_SHAPED
     if not folded or name.count(" ") >= _MOST_WORDS:
         return Likeness.LEAD_IN
@@ -123,6 +136,8 @@ def _likeness(name: str) -> Likeness:
         return Likeness.PLACEHOLDER
     if folded[0] == "unidentified" or (titled and name.istitle() and folded[-1] in WORDS["placeholders"]):
         return Likeness.PLACEHOLDER
+    if folded[0] in WORDS["lead_ins"] and _could_be_a_name(name):
+        return Likeness.ANYTHING
     if folded[0] in WORDS["lead_ins"] or (name[:2] in ("A ", "O ", "I ") and name[2].islower()):
         return Likeness.LEAD_IN
     parts = name.split()
@@ -150,6 +165,14 @@ def _known_name(parts: list[str], folded: list[str]) -> Likeness | None:
         return Likeness.NAME_SHAPED if _is_given(parts[0]) and folded[-1] not in WORDS["lead_ins"] else None
     is_listed = folded[0] in _given_names() and _count(parts[0]) < _FREQUENT and _count(parts[-1]) < _COMMON
     return Likeness.PERSON if is_listed or _is_given(parts[0]) else None
+
+
+def _could_be_a_name(name: str) -> bool:
+    """Return whether two words that open as a lead-in does are a name all the same, as "An Nguyen" is."""
+    first, _, last = name.partition(" ")
+    return (
+        name.istitle() and last.isalpha() and _is_listed(first) and fold(last) in _surnames() and _count(last) < _COMMON
+    )
 
 
 def _fits_name(part: str) -> bool:

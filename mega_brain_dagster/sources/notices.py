@@ -40,6 +40,7 @@ _PLACEHOLDER = re.compile(
 )
 _NOTES_TITLE = re.compile(
     r"(?:(?:meeting|ai|call) )?(?:summary|notes|action items|next steps|key (?:points|takeaways)|highlights):?"
+    r"|(?:timestamps|chapters|capítulos):?"
     r"|(?:resumo|notas|anotações|itens de ação|próxim[oa]s (?:passos|etapas)|pontos principais)(?: da reunião)?:?",
     re.IGNORECASE,
 )
@@ -48,7 +49,7 @@ _LONGEST = 400
 
 
 def is_notice(line: str, speakers: set[str]) -> bool:
-    """Whether a whole line of a transcript is the recorder's own."""
+    """Return whether a whole line of a transcript is the recorder's own."""
     if len(line) > _LONGEST:
         return False
     line = line.strip()

@@ -6,23 +6,34 @@ these turns, as a turn, as plain text, or as a doubt.
 """
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from mega_brain_dagster.core.text import fold
-from mega_brain_dagster.sources.cast import Cast
-from mega_brain_dagster.sources.headers import BARE, BRACKETS, COLON, FULL_STOP, Header, Lead, Shape, repeated_above
-from mega_brain_dagster.sources.labels import LONGEST_LABEL, WORDS, Likeness, has_word, is_avatar, is_talk, is_title
-from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
+from mega_brain_dagster.sources.headers import BARE, BRACKETS, COLON, FULL_STOP, Header, Shape, repeated_above
+from mega_brain_dagster.sources.labels import (
+    WORDS,
+    Likeness,
+    has_word,
+    is_avatar,
+    is_handle,
+    is_talk,
+    is_title,
+)
+from mega_brain_dagster.sources.pieces import Join, ends_sentence
+from mega_brain_dagster.sources.readings import Readings
 from mega_brain_dagster.sources.times import Kind, find_stamp, is_time_of_day, keep_time
 
 LONGEST_TURN = 300
 """Seconds."""
-_SAMPLE = 30_000
+_NEARLY_ALL = 0.85
+_name = attrgetter("name")
+_position = attrgetter("first")
 
 
 class Speakers(NamedTuple):
@@ -41,11 +52,9 @@ class _Verdict(Enum):
     TEXT = auto()
 
 
-def infer_speakers(
-    pieces: Sequence[Piece], readings: Iterable[Header], leads: Mapping[int, Lead], cast: Cast
-) -> Speakers:
-    """Choose the turns among the readings of a file's lines. `leads` are the times that open lines."""
-    return _Inference(pieces, readings, leads, cast).result()
+def infer_speakers(file: Readings) -> Speakers:
+    """Choose the turns among the readings of a file's lines."""
+    return _Inference(file).result()
 
 
 def is_chat(header: Header) -> bool:
@@ -54,26 +63,17 @@ def is_chat(header: Header) -> bool:
 
 
 class _Inference:
-    def __init__(
-        self, pieces: Sequence[Piece], readings: Iterable[Header], leads: Mapping[int, Lead], cast: Cast
-    ) -> None:
-        self._pieces, self._leads, self._cast = pieces, leads, cast
-        self._shapes: defaultdict[Shape, list[Header]] = defaultdict(list)
-        self._labelled: dict[int, Header] = {}
-        for header in readings:
-            if header.first not in cast.lines:
-                label = cast.resolve(header.label)
-                header = header if label == header.label else header._replace(label=label)
-                self._shapes[header.shape].append(header)
-                if not header.stamp:
-                    self._labelled[header.first] = header
+    """The search for the shapes that make a conversation."""
+
+    def __init__(self, file: Readings) -> None:
+        self._file, self._pieces, self._cast = file, file.pieces, file.cast
         self._turns: list[Header] = []
         self._taken: set[int] = set()
         self._styles: list[Shape] = []
 
     def result(self) -> Speakers:
         """Take the shapes that make a conversation, the best first, and judge what they leave over."""
-        fitting = [turns for found in self._shapes.values() if (turns := self._conversation(found))]
+        fitting = [turns for found in self._file.by_shape.values() if (turns := self._conversation(found))]
         for turns in sorted(fitting, key=_merit, reverse=True):
             shape = turns[0].shape
             if self._styles and shape.kind and any(style.kind for style in self._styles):
@@ -88,8 +88,8 @@ class _Inference:
         if not (self._turns or self._cast.speakers):
             return Speakers([], [], None)
         self._turns.sort(key=_position)
-        judge, doubts = _Judge(self, list(self._turns), self._styles), []
-        others = [header for found in self._shapes.values() for header in filter(self._is_free, found)]
+        judge, doubts = _Judge(self._file, list(self._turns), self._styles), []
+        others = [header for found in self._file.by_shape.values() for header in filter(self._is_free, found)]
         for header in sorted(others, key=lambda header: (header.shape not in self._styles, not header.stamp)):
             verdict = judge.verdict(header) if self._is_free(header) else _Verdict.TEXT
             self._take([header] if verdict == _Verdict.TURN else [])
@@ -102,8 +102,9 @@ class _Inference:
 
     def _take(self, headers: Sequence[Header]) -> None:
         self._turns += headers
+        self._taken.update(map(_position, headers), (header.last for header in headers))
         self._taken.update(
-            index for header in headers for index in (header.first, header.last, *repeated_above(header, self._pieces))
+            index for header in headers if header.stamp for index in repeated_above(header, self._pieces)
         )
 
     def _conversation(self, found: list[Header]) -> list[Header]:
@@ -111,14 +112,18 @@ class _Inference:
         if found[0].stamp:
             return self._timed_turns(found)
         shape = found[0].shape
-        named = [header for header in found if header.label.likeness > Likeness.LEAD_IN and self._may_speak(header)]
+        named = [header for header in found if header.likeness > Likeness.LEAD_IN and self._file.may_speak(header)]
         if not named:
             return []
+        counts = Counter(map(_name, named))
+        regulars = [header for header in _people(named) if counts[header.name] > 3] if shape == COLON else []
+        if len(regulars) >= max(20, 0.9 * len(named)) and _converse(regulars):
+            # The usual transcript needs no closer look, and the judge sees to its few other labels.
+            return regulars
         if shape == COLON and self._take_turns(named):
-            counts = Counter(map(_name, named))
-            sure = [header for header in named if counts[_name(header)] > 1]
+            sure = [header for header in named if counts[header.name] > 1]
         else:
-            placed = list(filter(self.is_placed, named))
+            placed = list(filter(self._file.is_placed, named))
             counts = Counter(map(_name, placed))
             sure = [header for header in placed if self._is_sure(header, counts)]
         if self._is_script(sure, found):
@@ -131,46 +136,39 @@ class _Inference:
         names = set(map(_name, sure))
         if len(names) == 1 and sure[0].first and not _people(sure):
             return []
-        return sure if self._share(sure) >= (0.25 if len(set(map(_name, _people(sure)))) > 1 else 0.5) else []
+        return (
+            sure if self._file.spoken_share(sure) >= (0.25 if len(set(map(_name, _people(sure)))) > 1 else 0.5) else []
+        )
 
     def _timed_turns(self, found: list[Header]) -> list[Header]:
         shape, counts = found[0].shape, Counter(map(_name, found))
         has_colon = "NAME: " in shape.template
         chat = has_colon and is_chat(found[0])
-        kept = [header for header in found if _is_name(header, counts[_name(header)], is_chat=chat)]
+        kept = [header for header in found if _is_name(header, counts[header.name], is_chat=chat)]
         if not kept or not self._have_speech(kept) or self._stop_short(kept):
             return []
         # "[5:00] Ana Reis:" is plain enough to stand alone, and to have round times.
         is_plain = _is_plain(shape) and len(_people(kept)) > len(kept) / 2
         if not is_plain:
-            sure = sum(_recurs_or_is_known(header, counts) or (chat and _is_shaped(header)) for header in kept)
+            sure = sum(_recurs_or_is_known(header, counts) or (chat and header.is_name_shaped) for header in kept)
             # A few lines that fit by chance leave most of the file's times unexplained.
-            explains = has_colon or len(kept) >= 0.3 * self._lead_kinds[shape.kind or Kind.CLOCK]
+            explains = has_colon or len(kept) >= 0.3 * self._file.lead_kinds[shape.kind or Kind.CLOCK]
             if len(kept) < max(2, 0.6 * len(found)) or sure < 0.4 * len(found) or not explains:
                 return []
             # With no known name, one label alone is a field, and so are labels beside numbers that could be anything.
             least = Likeness.NAME_SHAPED if len(set(map(_name, kept))) == 1 else Likeness.LEAD_IN
-            if max(header.label.likeness for header in kept) < (
-                Likeness.PLACEHOLDER if shape.kind == Kind.NUMBER else least
-            ):
+            if max(header.likeness for header in kept) < (Likeness.PLACEHOLDER if shape.kind == Kind.NUMBER else least):
                 return []
             if not keep_time([header.stamp for header in kept if header.stamp]):
                 return []
-        return kept if self._share(kept) >= 0.25 else []
-
-    @cached_property
-    def _lead_kinds(self) -> Counter[Kind]:
-        return Counter(lead.stamp.kind for lead in self._leads.values())
-
-    def _is_time(self, index: int) -> bool:
-        return index in self._leads and self._leads[index].end == len(self._pieces[index].text)
+        return kept if self._file.spoken_share(kept) >= 0.25 else []
 
     def _have_speech(self, headers: Sequence[Header]) -> bool:
         """Return whether text follows most headers, unlike a list in which one follows another."""
         nexts = [*(header.first for header in headers[1:]), len(self._pieces)]
         said = sum(
             header.end < len(self._pieces[header.last].text)
-            or following - header.last > 1 + self._is_time(header.last + 1)
+            or following - header.last > 1 + self._file.is_time(header.last + 1)
             for header, following in zip(headers, nexts, strict=True)
         )
         return said >= 0.7 * len(headers)
@@ -180,66 +178,11 @@ class _Inference:
         again = 0
         for header in headers:
             if header.end == len(self._pieces[header.last].text):
-                name, below = _name(header), self.speech(header)
+                name, below = header.name, self._file.speech(header)
                 again += (is_avatar(name.removeprefix("Speaker "), below) and not ends_sentence(below)) or (
                     below.startswith(name) and find_stamp(below, len(name) + 4) is not None
                 )
         return again > len(headers) / 2
-
-    def speech(self, header: Header) -> str:
-        """Return the first words after a header, on its own line or the next."""
-        own = self._pieces[header.last].text[header.end : header.end + LONGEST_LABEL].strip()
-        return own or "".join(piece.text[:LONGEST_LABEL] for piece in self._pieces[header.last + 1 : header.last + 2])
-
-    def _may_speak(self, header: Header) -> bool:
-        """Return whether a label is no item of a list, and no word that merely opens a sentence or a title."""
-        if self._pieces[header.first].join == Join.ITEM and not self._is_list_of_remarks:
-            return False
-        if header.shape == FULL_STOP:
-            name = _name(header)
-            return (
-                name.isupper() or header.label.likeness == Likeness.PLACEHOLDER or (" " in name and _is_shaped(header))
-            )
-        return header.shape != BARE or _is_shaped(header)
-
-    @cached_property
-    def _is_list_of_remarks(self) -> bool:
-        """Whether the items are the remarks of a meeting's minutes, and no list of people with their titles."""
-        remarks = [
-            header.label.likeness
-            for header in self._labelled.values()
-            if _is_shaped(header) and self._pieces[header.last].text.count(" ", header.end) > 4
-        ]
-        starts = sum(piece.join != Join.SPACE for piece in self._pieces)
-        return len(remarks) > 0.6 * starts and remarks.count(Likeness.PERSON) > len(remarks) / 3
-
-    def is_placed(self, header: Header) -> bool:
-        """Return whether a label stands where a turn could start, and has speech after it."""
-        if header.stamp:
-            return True
-        pieces, piece = self._pieces, self._pieces[header.last]
-        below = self._labelled.get(header.last + 1)
-        if header.end >= len(piece.text):
-            if header.last + 1 == len(pieces) or pieces[header.last + 1].heading != piece.heading:
-                return False
-            if below and _is_shaped(below) and below.shape in (header.shape, COLON) and self._may_speak(below):
-                return False
-        elif len(piece.text) - header.end < 60 and _is_value(piece.text[header.end :].strip()):
-            runs_on = not below and header.last + 1 < len(pieces) and pieces[header.last + 1].join == Join.SPACE
-            if not runs_on:
-                return False
-        # In the middle of a wrapped sentence, only a plain name is trusted.
-        is_plain = header.shape in (COLON, BRACKETS) or (header.shape == BARE and piece.text != _name(header))
-        is_trusted = is_plain and header.label.likeness >= Likeness.PLACEHOLDER and self.speech(header)[:1] not in '"“'
-        return self.opens_line(header.first) or is_trusted
-
-    def opens_line(self, index: int) -> bool:
-        """Return whether a piece starts anew, and does not only go on with the sentence above it."""
-        piece, before = self._pieces[index], self._pieces[index - 1]
-        if piece.join != Join.SPACE or not index or ends_sentence(before.text) or self._is_time(index - 1):
-            return True
-        above = self._labelled.get(index - 1)
-        return before.start_seconds != piece.start_seconds or bool(above and above.shape in (COLON, BARE))
 
     def _take_turns(self, named: Sequence[Header]) -> bool:
         """Return whether a few labels open nearly every line, or answer one another. Then any label will do."""
@@ -248,17 +191,17 @@ class _Inference:
             return False
         if len(_people(named)) < len(named) and not self._are_parties(named, counts):
             return False
-        if self.labelled_share(named) >= 0.9:
+        if self._file.labelled_share(named) >= 0.9:
             return True
-        often = [header for header in named if counts[_name(header)] > 2 and self.is_placed(header)]
+        often = [header for header in named if counts[header.name] > 2 and self._file.is_placed(header)]
         is_talked = len(often) >= 0.9 * len(named) and len(_people(often)) < len(often) and _converse(often)
-        return is_talked and sum(is_talk(self.speech(header)) for header in often) > len(often) / 2
+        return is_talked and sum(is_talk(self._file.speech(header)) for header in often) > len(often) / 2
 
     def _are_parties(self, named: Sequence[Header], counts: Counter[str]) -> bool:
         """Return whether the labels could be people, and are not nearly all everyday words such as "Next Action"."""
         parties = {
             name
-            for name, likeness in {header.label for header in named}
+            for name, likeness in {(header.name, header.likeness) for header in named}
             if likeness > Likeness.ANYTHING
             or not is_title(name)
             or has_word(name, "jobs")
@@ -269,40 +212,25 @@ class _Inference:
         )
         return is_pair or sum(counts[name] for name in parties) >= len(named) / 3
 
-    def labelled_share(self, headers: Sequence[Header]) -> float:
-        """Return the share of the lines and captions that open with one of these. A title may stand above the first."""
-        return len(headers) / max(
-            1, len(self._starts) - (bisect_left(self._starts, headers[0].first) if headers[0].first < 4 else 0)
-        )
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        pieces, labelled = self._pieces, self._labelled
-        own_line = {header.last + 1 for header in labelled.values() if header.end == len(pieces[header.last].text)}
-        return [
-            index
-            for index, piece in enumerate(pieces)
-            if piece.join != Join.SPACE
-            or piece.start_seconds != pieces[index - 1].start_seconds
-            or (index in labelled and labelled[index].shape == COLON)
-            if index not in self._cast.lines and not self._is_time(index)
-            if index not in own_line or (index in labelled and labelled[index].label.likeness > Likeness.LEAD_IN)
-        ]
-
     def _is_sure(self, header: Header, counts: Counter[str]) -> bool:
-        name, likeness = header.label
+        name, likeness = header.name, header.likeness
         recurs = counts[name] > 1
         if likeness >= Likeness.PLACEHOLDER:
             if header.shape not in (COLON, BRACKETS):
-                return recurs or name[-1].isdigit() or fold(name) in self._cast.names
-            return likeness == Likeness.PLACEHOLDER or recurs or " " in name or not self.is_everyday(name)
+                return (
+                    recurs
+                    or name[-1].isdigit()
+                    or fold(name) in self._cast.names
+                    or (header.shape != BARE and has_word(name, "honorifics"))
+                )
+            return likeness == Likeness.PLACEHOLDER or recurs or " " in name or not self._file.is_everyday(name)
         if fold(name) in WORDS["pronouns"]:
             return recurs or any(fold(other) in WORDS["pronouns"] for other in counts if other != name)
-        if likeness != Likeness.NAME_SHAPED or self.is_everyday(name):
+        if likeness != Likeness.NAME_SHAPED or self._file.is_everyday(name):
             return False
         if header.shape != COLON:
             return recurs
-        if self._pieces[header.first].start_seconds is not None and not self.speech(header)[:1].islower():
+        if self._pieces[header.first].start_seconds is not None and not self._file.speech(header)[:1].islower():
             # Captions have no fields or lists to mistake a label for.
             return recurs or not header.first or name.isupper() or ends_sentence(self._pieces[header.first - 1].text)
         if " " in name:
@@ -315,7 +243,7 @@ class _Inference:
         names, people = list(map(_name, sure)), _people(sure)
         if len(people) == len(sure) and sure[0].shape == BRACKETS:
             return True
-        if all(header.label.likeness == Likeness.PLACEHOLDER and _name(header)[-1].isdigit() for header in sure):
+        if all(header.likeness == Likeness.PLACEHOLDER and header.name[-1].isdigit() for header in sure):
             return len(set(names)) > 1 or len(names) > 3
         if sure[0].shape == BARE and people and readings > 3:
             return True
@@ -334,12 +262,12 @@ class _Inference:
 
         They do where lead-ins stand among them about as often, or where none comes back within its section.
         """
-        unknown = [(self._pieces[h.first].heading, _name(h)) for h in sure if h.label.likeness < Likeness.PLACEHOLDER]
+        unknown = [(self._pieces[h.first].heading, h.name) for h in sure if h.likeness < Likeness.PLACEHOLDER]
         if not unknown or sure[0].shape != COLON or _converse(people := _people(sure)):
             return False
         names = set(map(_name, sure))
         parts = sum(
-            not _is_shaped(header) and _name(header) not in names and _name(header).count(" ") < 3
+            not header.is_name_shaped and header.name not in names and header.name.count(" ") < 3
             for header in found
             if header.first > sure[0].first and self._pieces[header.first].join >= Join.PARAGRAPH
         )
@@ -353,59 +281,49 @@ class _Inference:
         talk = sum(is_talk(self._pieces[turn.last].text[turn.end : turn.end + 300]) for turn in turns)
         return talk < len(turns) / 2 or len(set(map(_name, turns))) < 2
 
-    def _share(self, headers: Sequence[Header]) -> float:
-        """Return the share of the text that these turns hold, each up to the next heading."""
-        firsts = {header.first for header in headers}
-        spoken = whole = 0
-        heading, speaking = None, False
-        for index, piece in enumerate(self._pieces):
-            speaking, heading = index in firsts or (speaking and piece.heading == heading), piece.heading
-            spoken += len(piece.text) * speaking
-            whole += len(piece.text)
-        return spoken / whole
-
-    def is_everyday(self, name: str) -> bool:
-        """Return whether the file also writes each of these words in lower case."""
-        return self._vocabulary.issuperset(name.lower().split())
-
-    @cached_property
-    def _vocabulary(self) -> set[str]:
-        step = 1 + sum(len(piece.text) for piece in self._pieces) // _SAMPLE
-        text = " ".join(piece.text for piece in self._pieces[::step])[: 2 * _SAMPLE]
-        return {word.strip(".,;!?()") for word in set(text.split())}
-
 
 class _Judge:
     """The judge of the readings that are no sure turns, in a file that has some or declares its speakers."""
 
-    def __init__(self, inference: _Inference, turns: Sequence[Header], styles: Sequence[Shape]) -> None:
-        self._inference, self._turns, self._styles = inference, turns, styles
+    def __init__(self, file: Readings, turns: Sequence[Header], styles: Sequence[Shape]) -> None:
+        self._file, self._turns, self._styles = file, turns, styles
         self._names = set(map(_name, turns))
-        self._counts = Counter(_name(header) for style in styles for header in inference._shapes[style])
-        self._own_line = {turn.last + 1 for turn in turns if turn.end == len(inference._pieces[turn.last].text)}
+        self._counts = Counter(header.name for style in styles for header in file.by_shape[style])
+        self._own_line = {turn.last + 1 for turn in turns if turn.end == len(file.pieces[turn.last].text)}
 
     def verdict(self, header: Header) -> _Verdict:
         """Tell someone who speaks once or is written oddly from a line that only looks so."""
-        file, (name, likeness) = self._inference, header.label
+        file, name, likeness = self._file, header.name, header.likeness
         if likeness == Likeness.LEAD_IN or not any(map(str.isalnum, name)):
             return _Verdict.TEXT
         is_plain = header.shape == COLON or _is_plain(header.shape)
         in_style = header.shape in self._styles
         if name in self._names and (is_plain or in_style) and header.shape != BARE:
-            return _Verdict.TURN if header.stamp or file._may_speak(header) else _Verdict.TEXT
-        if not (file._may_speak(header) or (in_style and header.shape == BARE) or header.stamp):
+            return _Verdict.TURN if header.stamp or file.may_speak(header) else _Verdict.TEXT
+        if not (file.may_speak(header) or (in_style and header.shape == BARE) or header.stamp or is_handle(name)):
             return _Verdict.TEXT
         if not file.is_placed(header) or (header.first in self._own_line and not in_style and not header.stamp):
             return _Verdict.TEXT
-        if file.speech(header)[:1] in '"“' and not (header.stamp or self._is_dense):
+        if file.speech(header)[:1] in '"“' and not (header.stamp or self._share >= _NEARLY_ALL):
             return _Verdict.TEXT
         if likeness < Likeness.PLACEHOLDER and not self._is_dense and self._is_point(header):
             return _Verdict.TEXT
         if in_style and self._joins_in(header):
             return _Verdict.TURN
-        if is_plain and likeness >= Likeness.PLACEHOLDER and (header.stamp or file._is_sure(header, Counter())):
+        is_word = likeness == Likeness.PERSON and " " not in name and not header.stamp and file.is_everyday(name)
+        if is_plain and likeness >= Likeness.PLACEHOLDER and not is_word:
             return _Verdict.TURN
-        return _Verdict.DOUBT if self._is_suspect(header) else _Verdict.TEXT
+        if not self._is_suspect(header):
+            return _Verdict.TEXT
+        return _Verdict.TURN if self._is_expected(header) else _Verdict.DOUBT
+
+    def _is_expected(self, header: Header) -> bool:
+        """Return whether a label in an odd shape is that of a declared speaker, an audience or an operator."""
+        cast = self._file.cast
+        if fold(header.name) in cast.names:
+            return header.name not in cast.others
+        is_operator = header.shape == BARE and header.likeness == Likeness.PLACEHOLDER and self._is_dense
+        return is_operator or (bool(cast.speakers) and has_word(header.name, "audience"))
 
     def _is_point(self, header: Header) -> bool:
         """Return whether a label is one of several topics that a speaker goes through in a long turn."""
@@ -414,14 +332,14 @@ class _Judge:
     @cached_property
     def _topics(self) -> Counter[int]:
         """How many unknown labels that stand only once there are in each turn."""
-        found = self._inference._shapes[COLON]
+        found = self._file.by_shape[COLON]
         counts = Counter(map(_name, found))
-        once = (h for h in found if h.label.likeness < Likeness.PLACEHOLDER and counts[_name(h)] == 1)
-        return Counter(bisect_left(self._turns, h.first, key=_position) for h in once if is_title(_name(h)))
+        once = (h for h in found if h.likeness < Likeness.PLACEHOLDER and counts[h.name] == 1)
+        return Counter(bisect_left(self._turns, h.first, key=_position) for h in once if is_title(h.name))
 
     def _joins_in(self, header: Header) -> bool:
         """Return whether a label in the file's own shape is written like those of its speakers."""
-        file, (name, likeness) = self._inference, header.label
+        file, name, likeness = self._file, header.name, header.likeness
         if header.stamp:
             return name.count(" ") < 4 and self._is_in_order(header) and (self._share > 0.5 or " " not in name)
         if likeness >= Likeness.PLACEHOLDER:
@@ -430,16 +348,19 @@ class _Judge:
                 or " " in name
                 or name in self._names
                 or likeness == Likeness.PLACEHOLDER
-                or self._share >= 0.85
+                or self._share >= _NEARLY_ALL
             )
         speech = file.speech(header)
-        if header.shape == COLON and self._share >= 0.85 and self._opens_like_turns(speech):
-            return name.count(" ") < 4 and (file.opens_line(header.first) or not name[0].islower())
+        if header.shape == COLON and self._share >= _NEARLY_ALL and self._opens_like_turns(speech):
+            is_title_line = header.first < self._turns[0].first and has_word(name, "organizations")
+            return (
+                name.count(" ") < 4 and not is_title_line and (file.opens_line(header.first) or not name[0].islower())
+            )
         # What stands once above the first turn is a title, or a company's name.
         if likeness != Likeness.NAME_SHAPED or header.first < self._turns[0].first or file.is_everyday(name):
             return False
         if header.shape == BARE:
-            return (" " in name or self._share >= 0.85) and not is_title(speech)
+            return (" " in name or self._share >= _NEARLY_ALL) and not is_title(speech)
         if all(other.isupper() for other in self._names):
             return name.isupper()
         if " " in name:
@@ -448,7 +369,7 @@ class _Judge:
 
     def _is_suspect(self, header: Header) -> bool:
         """Return whether a label that is no sure turn could yet be one, so that the speaker before must not go on."""
-        file, (name, likeness) = self._inference, header.label
+        file, name, likeness = self._file, header.name, header.likeness
         speech = file.speech(header)
         if not file.opens_line(header.first) or name.count(" ") > 3:
             return False
@@ -457,25 +378,22 @@ class _Judge:
         if not self._opens_like_turns(speech) or (header.stamp and header.stamp.kind == Kind.NUMBER):
             return False
         if header.shape == BARE:
-            is_wrapped = header.end > len(name) and file._pieces[header.last + 1].join == Join.SPACE
+            is_wrapped = header.end > len(name) and file.pieces[header.last + 1].join == Join.SPACE
             stands_out = " " in name or name in self._names or likeness == Likeness.PLACEHOLDER or self._is_dense
             return stands_out and not (is_wrapped or is_title(speech) or file.is_everyday(name))
-        if name in self._names or likeness >= Likeness.PLACEHOLDER:
+        if name in self._names or likeness >= Likeness.PLACEHOLDER or (is_handle(name) and self._is_dense):
             return True
         if header.shape == FULL_STOP or (file.is_everyday(name) and not has_word(name, "jobs")):
-            return header.shape == FULL_STOP and name.isupper() and _is_shaped(header) and self._is_dense
+            return header.shape == FULL_STOP and name.isupper() and header.is_name_shaped and self._is_dense
         if likeness == Likeness.NAME_SHAPED:
             return self._is_dense or " " in name or (header.shape == COLON and name.istitle())
         if header.stamp or header.shape.template[0] in "[(":
             # Brackets also hold sounds and asides.
             return has_word(name, "jobs") or name[0] == "+"
-        is_odd = not name[0].isupper() or name[-1].isdigit() or has_word(name, "jobs")
+        is_odd = not name[0].isupper() or name[-1].isdigit() or has_word(name, "jobs") or has_word(name, "audience")
         if not self._is_dense:
             return (
-                is_odd
-                and header.shape == COLON
-                and name.count(" ") < 2
-                and file._pieces[header.first].join > Join.SPACE
+                is_odd and header.shape == COLON and name.count(" ") < 2 and file.pieces[header.first].join > Join.SPACE
             )
         return (is_odd and not name.isdecimal()) or (is_title(name) and (header.shape == COLON or " " in name))
 
@@ -500,37 +418,26 @@ class _Judge:
         """The share of the lines that open with a label in the file's own shape, or of its times that have a name."""
         if not self._styles:
             return 0
-        file, shape = self._inference, self._styles[0]
+        file, shape = self._file, self._styles[0]
         if shape.kind:
-            return len(self._turns) / max(len(file._shapes[shape]), file._lead_kinds[shape.kind])
+            return len(self._turns) / max(len(file.by_shape[shape]), file.lead_kinds[shape.kind])
         return file.labelled_share(
-            [header for header in file._shapes[shape] if header.label.likeness > Likeness.LEAD_IN]
+            [header for header in file.by_shape[shape] if header.likeness > Likeness.LEAD_IN]
         ) * (len(self._turns) > 2 or shape != COLON)
 
     @cached_property
     def _is_dense(self) -> bool:
         """Whether turns are short, so that a line which opens oddly is more likely a turn than a speaker's point."""
-        return bool(self._turns) and self._inference.labelled_share(self._turns) >= 0.25
+        return bool(self._turns) and self._file.labelled_share(self._turns) >= 0.25
 
     @cached_property
     def _are_lower_case(self) -> bool:
-        return sum(self._inference.speech(turn)[:1].islower() for turn in self._turns[:50]) > len(self._turns[:50]) / 4
-
-
-def _name(header: Header) -> str:
-    return header.label.name
-
-
-def _position(header: Header) -> int:
-    return header.first
-
-
-def _is_shaped(header: Header) -> bool:
-    return header.label.likeness >= Likeness.NAME_SHAPED
+        return sum(self._file.speech(turn)[:1].islower() for turn in self._turns[:50]) > len(self._turns[:50]) / 4
 
 
 def _people(headers: Sequence[Header]) -> list[Header]:
-    return [header for header in headers if header.label.likeness >= Likeness.PLACEHOLDER]
+    least = Likeness.PLACEHOLDER
+    return [header for header in headers if header.likeness >= least]
 
 
 def _converse(headers: Sequence[Header]) -> bool:
@@ -558,19 +465,14 @@ def _merit(turns: Sequence[Header]) -> tuple[int, bool, int, bool]:
 
 def _is_name(header: Header, count: int, *, is_chat: bool) -> bool:
     """Return whether a label beside a time is a name. In a chat any is; elsewhere one that stands once must look so."""
-    name, likeness = header.label
+    name, likeness = header.name, header.likeness
     if count > 1 or is_chat:
         return (is_chat or any(map(str.isalnum, name))) and (
-            name.count(" ") < (6 if count > 1 else 4) or _is_shaped(header)
+            name.count(" ") < (6 if count > 1 else 4) or header.is_name_shaped
         )
-    return _is_shaped(header) or (likeness == Likeness.ANYTHING and " " not in name)
+    return header.is_name_shaped or (likeness == Likeness.ANYTHING and " " not in name)
 
 
 def _recurs_or_is_known(header: Header, counts: Counter[str]) -> bool:
-    name, likeness = header.label
+    name, likeness = header.name, header.likeness
     return likeness >= Likeness.PLACEHOLDER or fold(name) in WORDS["pronouns"] or (counts[name] > 1 and likeness > 0)
-
-
-def _is_value(text: str) -> bool:
-    """Return whether a text is what follows "Host:" in a header or a name in a tally: a title, or a number."""
-    return text.isdecimal() or (text.count(" ") > 0 and text[-1] not in ".?!" and is_title(text) and text.istitle())

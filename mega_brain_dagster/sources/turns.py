@@ -24,10 +24,11 @@ from mega_brain_dagster.sources.headers import (
     timed_lines,
     untimed_headers,
 )
-from mega_brain_dagster.sources.labels import LONGEST_LABEL, WORDS, Likeness, read_label
+from mega_brain_dagster.sources.labels import LONGEST_LABEL, WORDS, Likeness, is_handle, is_title, read_label
 from mega_brain_dagster.sources.notes import Declared, Notes
 from mega_brain_dagster.sources.notices import is_notice, without_placeholder
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, clean, ends_sentence
+from mega_brain_dagster.sources.readings import Readings
 from mega_brain_dagster.sources.speakers import LONGEST_TURN, infer_speakers, is_chat
 from mega_brain_dagster.sources.times import CLOCK, HINT, Kind, Stamp, elapsed, find_stamp, keep_time, parse_seconds
 
@@ -85,11 +86,15 @@ def find_turns(given: Iterable[Piece], notes: Notes, fields: Fields | None = Non
     timed = [index for index in timed if index not in chapters]
     leads = {index: lead for index in timed if (lead := lead_of(pieces[index].text))}
     cast = Cast(pieces, declared, notes.settled)
-    found = infer_speakers(pieces, chain(timed_headers(pieces, timed, leads), untimed_headers(pieces)), leads, cast)
+    headers = chain(timed_headers(pieces, timed, leads), untimed_headers(pieces))
+    readings = Readings(pieces, headers, leads, cast)
+    found = infer_speakers(readings)
     named = bool(found.turns) or any(piece.speaker for piece in pieces)
     changes = check_speakers(pieces, found, cast, notes) if named or cast.speakers else {}
     changes |= dict.fromkeys(_unnamed_captions(pieces, found.turns), Change(UNNAMED))
-    is_timed = _are_timed(pieces, timed)
+    for index in cast.lines:
+        pieces[index] = pieces[index]._replace(join=max(pieces[index].join, Join.LINE))
+    is_transcript = not named and (_are_timed(pieces, timed) or readings.look_like_turns())
     turns = _take_headers(pieces, found.turns, leads, notes)
     if found.shape:
         notes.layout = (
@@ -97,7 +102,7 @@ def find_turns(given: Iterable[Piece], notes: Notes, fields: Fields | None = Non
         )
     times = sum(piece.start_seconds is not None for piece in pieces)
     if not (named or any(change.speaker for change in changes.values())):
-        if is_timed or times >= max(4, len(pieces) / 4):
+        if is_transcript or times >= max(4, len(pieces) / 4):
             notes.doubt(None, None, _NO_SPEAKERS)
         if not (times or any("]" in piece.text for piece in pieces)):
             return iter(pieces)
@@ -119,6 +124,15 @@ def _split_at_changes(pieces: list[Piece]) -> list[Piece]:
     parts = []
     for piece in pieces:
         first, *others = _CHANGE_OF_SPEAKER.split(piece.text)
+        if (
+            others
+            and first[-1:] == " "
+            and first.count(" ") < 5
+            and (is_title(first) or is_handle(first.strip()))
+            and not lead_of(first)
+        ):
+            # In "Ana Reis >> text" the mark ends a label.
+            first, others = piece.text, []
         if first or not others:
             parts.append(piece._replace(text=first))
         else:
@@ -135,17 +149,19 @@ def _split_at_labels(pieces: list[Piece]) -> list[Piece]:
     inner = {
         index: labels
         for index, piece in enumerate(pieces)
-        if (colon := piece.text.rfind(":")) > 0 and (colon > 30 or not _ENDS.isdisjoint(piece.text[:colon]))
+        if ((colon := piece.text.rfind(": ")) > 0
+        and (colon > 30 or not _ENDS.isdisjoint(piece.text[:colon])))
+        or piece.text.endswith(":")
         if not piece.speaker and (labels := list(_labels_inside(piece.text)))
     }
     if not inner:
         return pieces
     names = Counter(read_label(match[1]).name for labels in inner.values() for match in labels)
-    starts = tuple(names)
+    starts = {name[:3] for name in names}
     opening = {
         read_label(piece.text[:colon]).name
         for piece in pieces
-        if piece.text.startswith(starts) and (colon := piece.text.find(":", 0, 60)) > 0
+        if piece.text[:3] in starts and (colon := piece.text.find(":", 0, 60)) > 0
     }
 
     def is_cut(match: re.Match[str]) -> bool:
@@ -290,10 +306,11 @@ def _take_headers(
     for header in headers:
         if header.first != header.last:
             pieces[header.first] = pieces[header.first]._replace(text="")
-        join, below = joins.get(header.last), header.last + 1
-        if join is not None and header.end == len(pieces[header.last].text) and below < len(pieces):
-            pieces[below] = pieces[below]._replace(join=join)
-    return {header.last: _Turn(header.label.name, header.end, joins.get(header.last)) for header in headers}
+        if (join := joins.get(header.last)) is not None and header.end == len(pieces[header.last].text):
+            pieces[header.last + 1 : header.last + 2] = [
+                below._replace(join=join) for below in pieces[header.last + 1 : header.last + 2]
+            ]
+    return {header.last: _Turn(header.name, header.end, joins.get(header.last)) for header in headers}
 
 
 def _is_bracketed(lead: Lead) -> bool:
@@ -390,7 +407,7 @@ def _joins(headers: Sequence[Header], pieces: Sequence[Piece]) -> list[Join | No
     for before, header in pairwise(headers):
         speech = pieces[header.last].text[header.end :] or pieces[min(header.last + 1, len(pieces) - 1)].text
         goes_on = speech[:1].islower() and not ends_sentence(pieces[header.first - 1].text)
-        cuts.append(goes_on and before.label.name == header.label.name)
+        cuts.append(goes_on and before.name == header.name)
     dated = bool(headers[0].stamp and headers[0].stamp.kind == Kind.OF_DAY)
     if sum(cuts) > len(headers) / 5 and not dated:
         return [Join.SPACE] * len(headers)
@@ -411,11 +428,17 @@ def _blank_notices(pieces: list[Piece], turns: dict[int, _Turn], notes: Notes, *
     """Blank what the recorder added. A turn whose label is part of a notice is taken out of `turns`."""
     speakers = {turn.name for turn in turns.values()}
     for index, piece in enumerate(pieces):
-        start = turns[index].end if index in turns else 0
+        turn = turns.get(index)
+        start = turn.end if turn else 0
         if is_chat and (said := without_placeholder(piece.text[start:])) != piece.text[start:]:
             notes.leave_out("notices", piece.text[start + len(said) :])
             pieces[index] = piece._replace(text=piece.text[:start] + said)
-        elif piece.start_seconds is None and is_notice(piece.text, speakers) and _stands_alone(index, pieces):
+        elif (
+            (not turn or turn.name.isupper())
+            and piece.start_seconds is None
+            and is_notice(piece.text, speakers)
+            and _stands_alone(index, pieces)
+        ):
             notes.leave_out("notices", piece.text)
             pieces[index] = piece._replace(text="")
             turns.pop(index, None)
@@ -443,7 +466,7 @@ def _unnamed_captions(pieces: Sequence[Piece], headers: Sequence[Header]) -> Ite
     """
     if not pieces or pieces[0].start_seconds is None or pieces[-1].start_seconds is None:
         return
-    turns = {header.last: header.label for header in headers}
+    turns = {header.last: header for header in headers}
     cues = [0, *(at for at, (one, other) in enumerate(pairwise(pieces), 1) if one.start_seconds != other.start_seconds)]
     named = [index for index, piece in enumerate(pieces) if index in turns or piece.speaker]
     names = [turns[index].name if index in turns else pieces[index].speaker for index in named]
@@ -471,7 +494,7 @@ def _follow(
     heading, before = None, ""
     last_time = next((at for at in range(len(pieces))[::-1] if pieces[at].start_seconds is not None), -1)
     for index, piece in enumerate(pieces):
-        text, join, line, section, given, seconds, page = piece[:7]
+        text, join, line, section, given, seconds, page = piece
         if section != heading:
             speaker, heading, now = None, section, now if index <= last_time else None
         if turn := turns.get(index):

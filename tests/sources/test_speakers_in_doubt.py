@@ -1,8 +1,11 @@
 """Words never go under the speaker before them only because their own is written oddly, or not at all."""
 
 import json
+import random
 
 import pytest
+
+from tests.sources.talks import conversation
 
 SAID = [f"We review the {topic} every Monday." for topic in ("forecast", "plan", "quota", "script", "list", "deck")]
 PAIR = ["Ana Reis", "Rui Dias"] * 3
@@ -118,3 +121,92 @@ def test_one_header_that_an_editor_retyped(read, typed):
 
 def test_round_figures_are_not_times(turns):
     assert turns("200s - Success\n\n400s - Refused") == [(None, None, "200s - Success"), (None, None, "400s - Refused")]
+
+
+STRANGERS = ["Ottoline Verrault", "Bartholomew", "MX. QUILLON", "Dr. Ng", "j.okonkwo", "Caller 7", "+1 415 555 0101"]
+UNKNOWN_LABELS = [
+    *("{} >> ", "{} => ", "<{}> ", "{{{}}} ", "{} | ", "{} — ", "{} :: ", "@{} ", "{} » ", "== {} == ", "{}\t"),
+    *("{}\n", "{}: ", "— {}: ", "{} said: ", "{} (phone): ", "[{}] ", "({}) ", "{} ~ ", "{} / ", "{}> ", "«{}» "),
+    *("{} (00:00:40): ", "[0:40] {} - ", "{} • 0:40\n", "#{}# ", "{} [remote] ", "*{}* "),
+]
+KNOWN_LABELS = [
+    "{0.name}: ",
+    "{0.name}:\n",
+    "[{0.hms}] {0.name}: ",
+    "{0.name} ({0.hms}):\n",
+    "{0.name}  {0.ms}\n",
+    "{0.name} – ",
+]
+
+
+@pytest.mark.parametrize("unknown", UNKNOWN_LABELS)
+def test_the_words_of_an_unknown_label_never_go_to_someone_else(read, unknown):
+    for seed in range(len(STRANGERS) * len(KNOWN_LABELS)):
+        draw, talk, stranger = random.Random(unknown + str(seed)), conversation(seed), STRANGERS[seed % len(STRANGERS)]
+        lines = [KNOWN_LABELS[seed % len(KNOWN_LABELS)].format(turn) + turn.text for turn in talk]
+        lines.insert(draw.randrange(1, len(lines) + 1), f"{unknown.format(stranger)}The lighthouse is closed today.")
+        source = read(draw.choice(["\n", "\n\n"]).join(lines))
+        [speaker] = [chunk.speaker for chunk in source.chunks if "lighthouse" in chunk.text]
+        assert speaker not in {turn.name for turn in talk}, lines
+        assert speaker or "Line " in source.warnings[0]
+        kept = [
+            (chunk.speaker, " ".join(chunk.text.split())) for chunk in source.chunks if "lighthouse" not in chunk.text
+        ]
+        assert kept == [(turn.name, turn.text) for turn in talk], lines
+
+
+def test_a_phone_number_that_speaks_once(turns):
+    names = [*PAIR[:3], "+1 415 555 0101", *PAIR[:2]]
+    assert turns(written("{name} ({time}):\n{text}\n", names)) == list(zip(names, range(7, 60, 9), SAID, strict=True))
+
+
+@pytest.mark.parametrize(("start", "speaker"), [("00:16", None), ("00:04", "Ana Reis")])
+def test_a_cue_without_a_voice_is_nobodys_after_a_silence(read, start, speaker):
+    cues = f"WEBVTT\n\n00:01.000 --> 00:04.000\n<v Ana Reis>{SAID[0]}\n\n{start}.000 --> 00:19.000\n{SAID[1]}"
+    assert read(cues, ".vtt").chunks[-1].speaker == speaker
+
+
+@pytest.mark.parametrize("name", ["Conceição", "Assunção", "Nascimento"])
+def test_one_cue_in_cp1252(turns, name):
+    cue = f"1\n00:00:01,000 --> 00:00:04,000\n{name}: Na região sul vendemos mais."
+    assert turns(cue.encode("cp1252"), ".srt") == [(name, 1, "Na região sul vendemos mais.")]
+
+
+@pytest.mark.parametrize(
+    "labels", [["Próxima Ação", "Ponto Chave"], ["Video", "Timestamps"], ["Next Action", "Big Idea"]]
+)
+@pytest.mark.parametrize("layout", ["{}: {}", "{}:\n{}", "{}\n{}"])
+def test_the_labels_of_a_course_are_no_speakers(read, labels, layout):
+    assert {chunk.speaker for chunk in read("\n\n".join(map(layout.format, labels * 6, SAID * 2))).chunks} == {None}
+
+
+@pytest.mark.parametrize(
+    "title", ["Elmbank Holdings: Results call", "Quorvex\nResults of the third quarter.", "Quorvex Labs: Our results."]
+)
+def test_the_company_above_its_call_is_no_speaker(read, title):
+    assert {name for name, _ in speakers(read(f"{title}\n{written('{name}: {text}')}"))} == {None, *PAIR}
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".md"])
+@pytest.mark.parametrize(
+    "entry", ["- {} - {}", "{} {}", "[{}] {}", "- {1} ({0})", "{1} [{0}]", "{}\n{}", "({}) Part: {}"]
+)
+def test_a_list_of_chapters_gives_no_time_to_the_text_below(read, entry, suffix):
+    chapters = zip(
+        ["00:00", "02:10", "07:45", "13:20"], ["Welcome", "Ana Reis", "Parts and mark-up", "Why say no?"], strict=True
+    )
+    source = read("\n".join(entry.format(*chapter) for chapter in chapters) + "\n\n" + "\n\n".join(SAID), suffix)
+    assert [(chunk.speaker, chunk.start_seconds) for chunk in source.chunks[-6:]] == [(None, None)] * 6
+
+
+def test_display_names_with_tags_and_logins(read):
+    labels = [
+        "Ana Reis (she/her)",
+        "[Sales] Rui Dias",
+        "kofi.oduya",
+        "Deputy - Eva Lins",
+        "(EU) Rui Dias",
+        "kofi_99@example.org",
+    ]
+    source = read(written("{time}.000 --> {time}.900\n{name}: {text}\n", labels), ".vtt")
+    assert [name for name, _ in speakers(source)] == [*PAIR[:2], "kofi.oduya", "Eva Lins", "Rui Dias", labels[-1]]

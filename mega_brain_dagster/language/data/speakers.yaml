@@ -12,11 +12,11 @@ particles: >-
 
 # What a transcript calls someone whom it does not name.
 placeholders: >-
-  analyst announcer apresentador apresentadora attendee audience audiencia caller chair chairman chairperson
-  chairwoman convidada convidado desconhecido entrevistada entrevistado entrevistador entrevistadora falante female
-  guest homem host interlocutor interviewee interviewer locutor locutora male man member moderador moderadora
-  moderator mulher narrador narradora narrator operador operadora operator orador oradora participant participante
-  person pessoa plateia presenter publico questioner representative speaker spk unidentified unknown voice voz woman
+  announcer apresentador apresentadora attendee audience caller chair chairman chairperson chairwoman convidada
+  convidado desconhecido entrevistada entrevistado entrevistador entrevistadora falante female guest homem host
+  interlocutor interviewee interviewer locutor locutora male man member moderador moderadora moderator mulher narrador
+  narradora narrator operador operadora operator orador oradora participant participante person pessoa plateia
+  presenter questioner speaker spk unidentified unknown voice voz woman
 
 # The placeholders of those who only interrupt a talk.
 audience: >-
@@ -52,16 +52,15 @@ lead_ins: >-
 
 # The words of a company or team. With the other everyday words, they are no part of a name.
 organizations: >-
-  banco bank capital corp corporation group grupo holding holdings inc llc ltd ltda partners plc research securities
-  team
+  banco bank capital corp corporation group grupo holding holdings inc industries labs llc ltd ltda partners plc
+  research securities systems team technologies
 
 # The words that mark a job title or a party to a conversation.
 jobs: >-
-  assistant buyer coach consultant doctor mentor nurse patient prospect receptionist seller therapist user
-  comprador consultor medico paciente usuario
-  agent aluna aluno analista analyst atendente ceo cfo chief client cliente cmo coo cto customer director diretor
-  diretora executive executivo founder gerente head investidor manager officer partner president presidente rep socio
-  student superintendente teacher treasurer vendedor vendedora vp
+  agent aluna aluno analista analyst assistant atendente buyer ceo cfo chief client cliente cmo coach comprador
+  consultant consultor coo cto customer director diretor diretora doctor executive executivo founder gerente head
+  investidor manager medico mentor nurse officer paciente partner patient president presidente prospect receptionist
+  rep seller socio student superintendente teacher therapist treasurer user usuario vendedor vendedora vp
 
 # The words of people who talk to one another.
 conversation: >-
