@@ -1,4 +1,4 @@
-"""Who speaks in each record, and when. The fields are found by the pattern of their keys and by their values."""
+"""Columns: which fields of a record give its speaker and its time, by the pattern of their keys and their values."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -64,6 +64,8 @@ _LONGEST_HEADER = 150
 
 
 class Starts(NamedTuple):
+    """When each record starts, in seconds from the start of the recording."""
+
     seconds: list[float | None]
     instants: list[float | None] | None = None
     """Where the records have times of day, these."""
@@ -71,7 +73,7 @@ class Starts(NamedTuple):
 
 
 def flatten(fields: Fields, depth: int = _DEEPEST) -> dict[str, object]:
-    """The scalars at any place in a record, by their joined keys: `speaker.display_name` is "speakerdisplayname"."""
+    """Return the scalars at any depth by their joined keys: `speaker.display_name` is "speakerdisplayname"."""
     flat: dict[str, object] = {}
     for key, value in fields.items():
         if isinstance(value, list) and value and len(value) <= 2 and not isinstance(value[0], dict):
@@ -100,23 +102,25 @@ def _rank(key: str, patterns: tuple[re.Pattern[str], ...]) -> int | None:
 
 
 def is_speaker_key(key: str) -> bool:
+    """Return whether a key surely names a speaker."""
     rank = _rank(key, tuple(_WHO))
     return rank is not None and rank < _SURE
 
 
 def is_turn_key(key: str, value: object) -> bool:
-    """Whether a field may tell who speaks, or when."""
+    """Return whether a field may tell who speaks, or when."""
     return any(
         _rank(name, tuple(patterns)) is not None for name in flatten({key: value}) for patterns in (_WHO, _STARTS)
     )
 
 
 def has_end(record: Fields) -> bool:
+    """Return whether a flat record has an end time."""
     return any(_END.fullmatch(key) for key in record)
 
 
 def find_speakers(records: Sequence[Fields], roster: Mapping[str, str], *, timed: bool) -> list[str | None]:
-    """The speaker of each flat record. `roster` has the names that the file gives to ids elsewhere."""
+    """Return the speaker of each flat record. `roster` has the names that the file gives to ids elsewhere."""
     ranked = _ranked(records, _WHO)
     keys = [key for rank, key in ranked if rank < _SURE]
     if not keys:
@@ -140,11 +144,12 @@ def find_speakers(records: Sequence[Fields], roster: Mapping[str, str], *, timed
 
 
 def names_of_ids(records: Sequence[Fields]) -> dict[str, str]:
+    """Return the name of each speaker's id, from the records that have both."""
     return dict(_ids_with_names(records, _ranked(records, _WHO)))
 
 
 def _ids_with_names(records: Sequence[Fields], ranked: Sequence[tuple[int, str]]) -> Iterator[tuple[str, str]]:
-    """A name may stand on only some of the records with that id."""
+    """Yield each id with its name, which may stand on only some of the records with that id."""
     ids = [key for rank, key in ranked if rank in _IDS]
     names = [key for rank, key in ranked if rank not in _IDS and rank < len(_WHO) - 1]
     for record in records if ids and names else ():
@@ -153,7 +158,7 @@ def _ids_with_names(records: Sequence[Fields], ranked: Sequence[tuple[int, str]]
 
 
 def _converse(values: Sequence[object], timed: bool) -> bool:
-    """An `author` or `name` is a speaker in timed messages, or where a few take turns."""
+    """Return whether an `author` or `name` is a speaker: in timed messages, or where a few take turns."""
     names = [value for value in values if isinstance(value, str) and parse_seconds(value) is None]
     if timed or not names:
         return bool(names)
@@ -172,7 +177,7 @@ def _as_speaker(label: str) -> str | None:
 
 
 def find_starts(records: Sequence[Fields], words: int) -> Starts:
-    """The start of each flat record. `words` is how many they hold in all, which tells the unit where no key does."""
+    """Return the start of each flat record. `words`, their count in all, tells the unit where no key does."""
     for rank, key in _ranked(records, _STARTS):
         values = [record.get(key) for record in records]
         instants = [parse_instant(value) for value in values]
@@ -189,13 +194,13 @@ def find_starts(records: Sequence[Fields], words: int) -> Starts:
 
 
 def _are_instants(instants: Sequence[float | None], values: Sequence[object], scale: int | None) -> bool:
-    """Counts of small units reach the size of an epoch time within minutes, but do not start there."""
+    """Return whether the values are epoch times. Counts of small units grow as large, but start small."""
     counts = [count for value in values if (count := _whole(value)) is not None]
     return any(instants) and (not counts or min(counts) >= 10**9 * (scale or 1))
 
 
 def _dated(values: Sequence[object]) -> Starts | None:
-    """Times such as "04/03/2025 14:10" and "2:10 PM"."""
+    """Return the starts in times such as "04/03/2025 14:10" and "2:10 PM"; None unless all are such."""
     stamps = []
     for value in values:
         stamp = stamp_at(value, 0) if isinstance(value, str) else None
@@ -227,7 +232,7 @@ def _stated_scale(key: str) -> int | None:
 
 
 def _unstated_scale(records: Sequence[Fields], starts: Sequence[object], words: int) -> int:
-    """How many units make a second. Nobody takes twenty seconds over each word."""
+    """Estimate how many units make a second, given that nobody takes twenty seconds over each word."""
     end_key = next((key for key in records[0] if _END.fullmatch(key)), "")
     spans = [(_whole(start), _whole(record.get(end_key))) for start, record in zip(starts, records, strict=True)]
     counts = [start for start, _ in spans if start is not None]
@@ -270,14 +275,14 @@ def _take_turns(names: Sequence[str]) -> bool:
 
 
 def _rise(column: Sequence[object]) -> bool:
-    """Whether these are times, and not the rows' numbers."""
+    """Return whether these are times, and not the rows' numbers."""
     times = [time for cell in column if (time := parse_instant(cell) or parse_seconds(cell)) is not None]
     steps = {later - earlier for earlier, later in pairwise(times)}
     return len(times) == len(column) and min(steps) >= 0 and not steps <= {0, 1}
 
 
 def with_tables_as_turns(pieces: list[Piece], notes: Notes) -> list[Piece]:
-    """The pieces, with each such table as its turns and without its header row."""
+    """Return a document's pieces with turns in place of each table whose header names a speaker and a text."""
     tops = [index for index, piece in enumerate(pieces) if "|" in piece.text and len(piece.text) < _LONGEST_HEADER]
     laid: list[Piece] = []
     done = looked = 0
@@ -295,7 +300,7 @@ def with_tables_as_turns(pieces: list[Piece], notes: Notes) -> list[Piece]:
 
 
 def _table_turns(keys: Sequence[str], rows: Sequence[Piece]) -> list[Piece]:
-    """None for an agenda, which names speakers too but has no sentences."""
+    """Return a table's rows as turns; none for an agenda, which names speakers too but has no sentences."""
     text_key = next((key for key in (*TEXT_KEYS, "message", "mensagem") if key in keys), None)
     if not text_key or not any(is_speaker_key(key) or key in ("name", "nome") for key in keys):
         return []
@@ -312,7 +317,7 @@ def _table_turns(keys: Sequence[str], rows: Sequence[Piece]) -> list[Piece]:
 
 
 def _table_cells(cells: list[str], keys: Sequence[str], text_key: str) -> Iterator[tuple[str, str]]:
-    """Empty cells are gone by now, so in a short row the longest cell is the text, and the others go by their looks."""
+    """Yield each cell with its key. A short row has lost its empty cells, so the others go by their looks."""
     if len(cells) >= len(keys):
         start = keys.index(text_key)
         end = start + 1 + len(cells) - len(keys)

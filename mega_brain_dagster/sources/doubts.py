@@ -66,6 +66,8 @@ def check_speakers(pieces: Sequence[Piece], found: Speakers, cast: Cast, notes: 
 
 
 class _Check:
+    """One pass over the runs of a file, which collects its changes of speaker."""
+
     def __init__(self, pieces: Sequence[Piece], found: Speakers, cast: Cast, notes: Notes) -> None:
         self._pieces, self._found, self._cast, self._notes = pieces, found, cast, notes
         self._names = {turn.name for turn in found.turns} | {piece.speaker for piece in pieces if piece.speaker}

@@ -22,12 +22,12 @@ _LIST_SEPARATOR = re.compile(r"[,;|\n]")
 
 @lru_cache(maxsize=1024)
 def key_of(name: str) -> str:
-    """The one spelling of `Source ID`, `source_id` and `sourceId`."""
+    """Return the one spelling of `Source ID`, `source_id` and `sourceId`."""
     return "".join(words(name))
 
 
 def fields_of(given: Mapping[Any, Any]) -> dict[str, Any]:
-    """The values that are not empty, by `key_of`. Those under `meta` or `metadata` fill the gaps."""
+    """Return the values that are not empty, by `key_of`. Those under `meta` or `metadata` fill the gaps."""
     fields = {key_of(str(key)): value for key, value in given.items() if value not in (None, "", [], {})}
     for name in ("meta", "metadata"):
         if isinstance(inner := fields.get(name), Mapping):
@@ -36,6 +36,7 @@ def fields_of(given: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def first(fields: Fields, keys: Iterable[str]) -> Any:
+    """Return the value of the first of these keys that is there, or None."""
     for key in keys:
         if key in fields:
             return fields[key]
@@ -43,7 +44,7 @@ def first(fields: Fields, keys: Iterable[str]) -> Any:
 
 
 def short_text(value: object) -> str | None:
-    """A name, id or title: a scalar, or an object with a name."""
+    """Return a name, id or title as one clean line, from a scalar or from an object with a name."""
     if isinstance(value, Mapping):
         value = first(fields_of(value), ("name", "nome", "id", "title"))
     if isinstance(value, float) and value.is_integer():
@@ -54,7 +55,7 @@ def short_text(value: object) -> str | None:
 
 
 def names(value: object) -> tuple[str, ...]:
-    """The distinct entries of a list, or of a text that lists them."""
+    """Return the distinct entries of a list, or of a text that lists them."""
     if isinstance(value, str):
         value = [entry.strip(" []'\"") for entry in _LIST_SEPARATOR.split(value)]
     entries = map(short_text, value if isinstance(value, list) else [value])

@@ -148,7 +148,9 @@ def _likeness(name: str) -> Likeness:
         return Likeness.LEAD_IN
     is_topic = _is_ordinary(parts[-1], alone=len(parts) == 1) or has_word(name, "organizations")
     is_topic = is_topic or (
-        _is_ordinary(parts[0], alone=True) and _count(parts[-1]) >= _RARE and not _is_listed(parts[-1])
+        _is_ordinary(parts[0], alone=True)
+        and not _is_listed(parts[-1])
+        and (_count(parts[-1]) >= _RARE or not _is_listed(parts[0]))
     )
     return Likeness.NAME_SHAPED if shaped and not is_topic else Likeness.ANYTHING
 

@@ -59,12 +59,12 @@ def is_notice(line: str, speakers: set[str]) -> bool:
 
 
 def opens_notes(line: str) -> bool:
-    """Whether a line is the title of the notes that a recorder puts beside a transcript."""
+    """Return whether a line is the title of the notes that a recorder puts beside a transcript."""
     return line[:1].isupper() and bool(_NOTES_TITLE.fullmatch(line))
 
 
 def without_placeholder(message: str) -> str:
-    """A chat message without what stands for a file, a call or an edit. On iOS, a direction mark opens all of these."""
+    """Return a chat message without what stands for a file, a call or an edit. On iOS a direction mark opens these."""
     if message.startswith("\u200e") or (len(message) < _LONGEST and _PLACEHOLDER.fullmatch(message.strip())):
         return ""
     return _EDITED.sub("", message) if message.endswith(">") else message

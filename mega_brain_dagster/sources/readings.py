@@ -1,5 +1,6 @@
 """Readings: all the ways in which a file's lines could open turns, each seen among the lines around it."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,6 +16,7 @@ from mega_brain_dagster.sources.labels import (
 from mega_brain_dagster.sources.pieces import Join, Piece, ends_sentence
 from mega_brain_dagster.sources.times import Kind
 
+_DANGLING = re.compile(r"(?:,|\b[a-z]{1,3})$")
 _SAMPLE = 30_000
 """Characters."""
 
@@ -37,6 +39,7 @@ class Readings:
                     self._labelled[header.first] = header
 
     def is_time(self, index: int) -> bool:
+        """Return whether a line holds only a time."""
         return index in self._leads and self._leads[index].end == len(self.pieces[index].text)
 
     def speech(self, header: Header) -> str:
@@ -80,7 +83,10 @@ class Readings:
             if not runs_on:
                 return False
         # In the middle of a wrapped sentence, only a plain name is trusted.
-        is_plain = header.shape in (COLON, BRACKETS) or (header.shape == BARE and piece.text != header.name)
+        is_plain = header.shape in (COLON, BRACKETS)
+        if header.shape == BARE:
+            dangles = _DANGLING.search(pieces[header.first - 1].text[-5:]) or self.speech(header)[:1].islower()
+            is_plain = piece.text != header.name or not dangles
         is_trusted = is_plain and header.likeness >= Likeness.PLACEHOLDER and self.speech(header)[:1] not in '"“'
         return self.opens_line(header.first) or is_trusted
 
@@ -95,8 +101,20 @@ class Readings:
             or index - 1 in self.cast.lines
         ):
             return True
-        above = self._labelled.get(index - 1)
-        return before.start_seconds != piece.start_seconds or bool(above and above.shape in (COLON, BARE))
+        return before.start_seconds != piece.start_seconds or index - 1 in self._headed
+
+    @cached_property
+    def _headed(self) -> set[int]:
+        """The lines that may open a turn, and those below a header that fills its line. These are seldom wrapped."""
+        likely = (
+            header
+            for found in self.by_shape.values()
+            for header in found
+            if header.is_name_shaped or header.shape == COLON
+        )
+        return {
+            header.last + below for header in likely for below in (0, header.end == len(self.pieces[header.last].text))
+        }
 
     def labelled_share(self, headers: Sequence[Header]) -> float:
         """Return the share of the lines and captions that open with one of these. A title may stand above the first."""
@@ -148,6 +166,7 @@ class Readings:
 
     @cached_property
     def lead_kinds(self) -> Counter[Kind]:
+        """How many lines open with a time of each kind."""
         return Counter(lead.stamp.kind for lead in self._leads.values())
 
 

@@ -1,7 +1,7 @@
-"""Transcripts and chats in JSON: the list of turns is found at any depth, by the shape of its records.
+"""The one reader of records, whether they come from JSON, a table, XML or front matter.
 
-All the records at one path make a candidate, so the words of every result count as one list. A record that names no
-speaker or time has those of the turn that holds it.
+The list of turns is found at any depth. All the records at one path make a candidate, so the words of every result
+count as one list. A record that names no speaker or time has those of the turn that holds it.
 """
 
 import re
@@ -66,6 +66,8 @@ class RecordFile(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Node:
+    """An object in a file, with the keys that lead to it."""
+
     value: dict[str, Any]
     line: int | None
     parent: "_Node | None"
@@ -118,6 +120,7 @@ class _Candidate:
         )
 
     def merit(self) -> tuple[object, ...]:
+        """Rank the list: one with speakers first, then with real names, with times, and with whole sentences."""
         named = any(read_label(name).likeness != Likeness.PLACEHOLDER for name in self.speakers)
         are_words = self.words <= 1.1 * len(self.rows)
         are_chunks = self.path[-1:] == ("chunks",)
@@ -201,13 +204,13 @@ def _walk(value: Any, line: int | None, parent: _Node | None, path: _Path, *, li
 
 
 def _is_numbered(entry: tuple[str, Any]) -> bool:
-    """Whether this is a turn under its number, in an object that stands for a list."""
+    """Return whether this is a turn under its number, in an object that stands for a list."""
     key, value = entry
     return key.isdecimal() and isinstance(value, dict) and first(fields_of(value), TEXT_KEYS) is not None
 
 
 def _context(node: _Node) -> tuple[_Node | None, dict[str, Any]]:
-    """The object that stands for the whole recording, and the speaker and time of the turns between it and the node."""
+    """Return the object that stands for the recording, and the speaker and time of the turns around a node."""
     inherited: dict[str, Any] = {}
     holder, above = node.parent, node.parent
     while above:
@@ -233,7 +236,7 @@ def _is_recording(holder: _Node, fields: Fields, node: _Node) -> bool:
 
 
 def _inheriting(rows: list[Row], inherited: Fields) -> list[Row]:
-    """Of a turn's own start, only the first row has need."""
+    """Give rows the speaker of the turn that holds them, and the first its start if it has none."""
     who = {key: value for key, value in inherited.items() if key in LAYER_KEYS or not _is_time(key, value)}
     has_times = bool(rows) and any(_is_time(key, value) for key, value in rows[0].fields.items())
     return [
@@ -248,14 +251,14 @@ def _is_time(key: str, value: object) -> bool:
 
 
 def _without_first_pass(rows: list[Row]) -> list[Row]:
-    """Some services list every word, and then all of them again with their speakers."""
+    """Drop the first copy of the words, where a service lists them all again with their speakers."""
     named = next((at for at, row in enumerate(rows) if any(map(is_speaker_key, row.fields))), 0)
     again = named and [row.text for row in rows[:named][:5]] == [row.text for row in rows[named : named + 5]]
     return rows[named:] if again else rows
 
 
 def _diarized(rows: list[Row], lists: Sequence[Sequence[_Node]]) -> list[Row]:
-    """The rows with the speakers of another list, which says who speaks from when but has no text."""
+    """Give rows the speakers of another list, which says who speaks from when but has no text."""
     for nodes in lists:
         if not any(is_speaker_key(key_of(key)) for key in nodes[0].value):
             continue
@@ -274,7 +277,7 @@ def _diarized(rows: list[Row], lists: Sequence[Sequence[_Node]]) -> list[Row]:
 
 
 def _roster(nodes: dict[_Path, list[_Node]]) -> Iterator[tuple[str, str]]:
-    """The name of each id, from a list or a mapping of the participants."""
+    """Yield the name of each id, from a list or a mapping of the participants."""
     for path, found in nodes.items():
         for position, node in enumerate(found if path and _ROSTER.fullmatch(path[-1][:60]) else ()):
             fields = fields_of(node.value)
@@ -290,7 +293,7 @@ def _roster(nodes: dict[_Path, list[_Node]]) -> Iterator[tuple[str, str]]:
 
 
 def _headers(owner: _Node | None) -> Iterator[Fields]:
-    """What each object around a recording declares, innermost first."""
+    """Yield what each object around a recording declares, innermost first."""
     while owner:
         yield fields_of(owner.value)
         owner = owner.parent
@@ -317,7 +320,7 @@ def _read_strings(file: RecordFile, notes: Notes) -> list[Source] | None:
 
 
 def text_rows(records: Sequence[Record]) -> tuple[list[Row], tuple[str, ...]] | None:
-    """The records that have text, and a warning about the others. None when most have none."""
+    """Return the records that have text as rows, with a warning about the others; None when most have none."""
     rows, others = [], []
     for position, (value, line) in enumerate(records, 1):
         fields = record_fields(value) if isinstance(value, dict) else {}
@@ -336,14 +339,14 @@ def text_rows(records: Sequence[Record]) -> tuple[list[Row], tuple[str, ...]] | 
 
 
 def record_fields(record: dict[str, Any]) -> dict[str, Any]:
-    """The fields of a record, with those of the best of its alternatives."""
+    """Return the fields of a record, with those of the best of its alternatives."""
     fields = fields_of(record)
     best = first(fields, ALTERNATIVES)
     return fields_of(best[0]) | fields if isinstance(best, list) and isinstance(best[0], dict) else fields
 
 
 def _text(value: Any) -> Any:
-    """A text may come as lines, as runs of which some have a style, or wrapped in an object."""
+    """Return a text that comes as lines, as runs of which some have a style, or wrapped in an object."""
     if isinstance(value, dict):
         value = first(fields_of(value), (*TEXT_KEYS, "parts"))
     if not isinstance(value, list):
@@ -373,7 +376,7 @@ def _read_cells(file: RecordFile, notes: Notes) -> list[Source] | None:
 
 
 def _lists(records: list[Record], header: Fields) -> Iterator[tuple[list[Record], Fields]]:
-    """Each list that only objects hold, with what these declare."""
+    """Yield each list that only objects hold, with what these declare."""
     if len(records) > 1:
         yield records, header
     elif records and isinstance(holder := records[0].value, dict):
@@ -383,7 +386,7 @@ def _lists(records: list[Record], header: Fields) -> Iterator[tuple[list[Record]
 
 
 def _declared(outer: Fields, inner: Fields) -> Fields:
-    """Two layers that differ make one that is not known, and so is private."""
+    """Merge what two objects declare. Two layers that differ make an unknown one, which is private."""
     layers = {str(fields[key]) for fields in (outer, inner) for key in LAYER_KEYS if key in fields}
     return {**outer, **inner} | ({"layer": " and ".join(sorted(layers))} if layers else {})
 

@@ -1,4 +1,4 @@
-"""Rows with named fields, from JSON or a table: ready-made chunks, a transcript's segments or words, or a chat."""
+"""Rows and cues, and the chunks that they make: ready-made chunks, segments, single words, captions or a chat."""
 
 import html
 import re
@@ -15,7 +15,8 @@ from mega_brain_dagster.sources.metadata import describe
 from mega_brain_dagster.sources.notes import Declared, Notes
 from mega_brain_dagster.sources.notices import without_placeholder
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Outline, Piece, clean, ends_sentence, make_chunks
-from mega_brain_dagster.sources.turns import CHAT_PAUSE, find_turns
+from mega_brain_dagster.sources.stamps import CHAT_PAUSE
+from mega_brain_dagster.sources.turns import find_turns
 
 _ID_KEYS = ("chunkid", "idchunk", "id")
 _SOURCE_KEYS = ("sourceid", "source", "fonte")
@@ -33,6 +34,8 @@ _DASH = re.compile(r"[-–—] ?(?=[^\d>-])")
 
 
 class Row(NamedTuple):
+    """A text with the other fields of its record."""
+
     text: str
     fields: Fields
     line: int | None = None
@@ -64,7 +67,7 @@ def read_rows(
     segments: bool | None = None,
     roster: Mapping[str, str] | None = None,
 ) -> list[Source]:
-    """One source for each that the rows declare. `header` is what the file declares for them all.
+    """Return one source for each that the rows declare. `header` is what the file declares for them all.
 
     `segments` says whether the rows are captions, to be joined into turns; without it, the rows have to show it.
     `roster` gives the names of speakers' ids.
@@ -88,6 +91,7 @@ def read_rows(
 
 
 def word_count(rows: Iterable[Row]) -> int:
+    """Count the words in the texts of these rows."""
     return sum(len(row.text.split()) for row in rows)
 
 
@@ -112,7 +116,7 @@ def _chunks(
 
 
 def _shared(rows: Sequence[Row]) -> Fields:
-    """What every row says alike, such as a title, is about the source."""
+    """Return the fields that are alike in every row, such as a title. These are about the source."""
     return {
         key: value
         for key, value in rows[0].fields.items()
@@ -121,7 +125,7 @@ def _shared(rows: Sequence[Row]) -> Fields:
 
 
 def _are_captions(said: Sequence[_Said], flat: Fields) -> bool:
-    """Timed rows that have an end time or stop in mid-sentence."""
+    """Return whether the rows are captions: timed, and with an end time or cut in mid-sentence."""
     if sum(entry.start is None for entry in said) > len(said) / 2:
         return False
     if has_end(flat):
@@ -133,7 +137,7 @@ def _are_captions(said: Sequence[_Said], flat: Fields) -> bool:
 
 
 def _sentences(words: Sequence[_Said]) -> Iterator[_Said]:
-    """Single words, joined up to each full stop, pause or change of speaker. Punctuation may have rows of its own."""
+    """Join single words up to each full stop, pause or change of speaker. Punctuation may have its own rows."""
     held: list[str] = []
     opening, before = words[0], words[0].start
     for word in words:
@@ -151,7 +155,7 @@ def _sentences(words: Sequence[_Said]) -> Iterator[_Said]:
 
 
 def _in_order(said: list[_Said]) -> list[_Said]:
-    """Some files list all that one person said, and then all that the next did."""
+    """Sort the rows by time if they list all that one person said, and then all that the next did."""
     runs = [speaker for speaker, _ in groupby(entry.speaker for entry in said)]
     if len(runs) > len(set(runs)) or any(entry.start is None or not entry.speaker for entry in said):
         return said
@@ -159,7 +163,7 @@ def _in_order(said: list[_Said]) -> list[_Said]:
 
 
 def _cues(said: Iterable[_Said]) -> Iterator[Cue]:
-    """A row that leaves its speaker empty ends the turn of the last one named."""
+    """Yield a cue for each row. One that leaves its speaker empty ends the turn of the last one named."""
     named = False
     for row, speaker, start in said:
         if text := clean(row.text):
@@ -170,7 +174,7 @@ def _cues(said: Iterable[_Said]) -> Iterator[Cue]:
 def _messages(
     said: Sequence[_Said], instants: Sequence[float | None], roster: Mapping[str, str], notes: Notes
 ) -> Iterator[Piece]:
-    """A chat, oldest message first, without the program's own."""
+    """Yield the lines of a chat, oldest message first, without the program's own."""
 
     def shown(markup: re.Match[str]) -> str:
         if markup[1]:
@@ -206,7 +210,7 @@ def _without_html(message: str, notes: Notes) -> str:
 
 
 def _ready_made(row: Row, speaker: str | None, start: float | None, notes: Notes) -> Iterator[Chunk]:
-    """One chunk, unless the text is too long for one or holds labelled turns."""
+    """Yield a row as one chunk, or as several if it is too long or holds labelled turns."""
     lines = row.text.splitlines()
     pieces: Iterable[Piece] = [Piece(row.text.strip(), line=row.line, speaker=speaker)]
     if len(lines) > 1:
@@ -222,7 +226,7 @@ def _ready_made(row: Row, speaker: str | None, start: float | None, notes: Notes
 
 
 def caption_chunks(cues: Sequence[Cue], notes: Notes, fields: Fields | None = None) -> tuple[Chunk, ...]:
-    """The cues joined into turns. A cue without a speaker goes on with the last one."""
+    """Join cues into turns, and return their chunks. `fields` are what the file declares."""
     return make_chunks(find_turns(_caption_pieces([cue for cue in cues if cue.lines]), notes, fields))
 
 
@@ -243,6 +247,6 @@ def _caption_pieces(cues: Sequence[Cue]) -> Iterator[Piece]:
 
 
 def _overlap(before: Cue, cue: Cue) -> int:
-    """How many lines stay on the screen from the cue before."""
+    """Count the lines that stay on the screen from the cue before."""
     most = min(len(before.lines), len(cue.lines), _MOST_ROLLING_LINES)
     return next((count for count in range(most, 0, -1) if before.lines[-count:] == cue.lines[:count]), 0)

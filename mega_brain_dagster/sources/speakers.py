@@ -352,7 +352,16 @@ class _Judge:
             )
         speech = file.speech(header)
         if header.shape == COLON and self._share >= _NEARLY_ALL and self._opens_like_turns(speech):
-            is_title_line = header.first < self._turns[0].first and has_word(name, "organizations")
+            is_title_line = header.first < self._turns[0].first and (
+                has_word(name, "organizations")
+                or is_title(speech)
+                or (
+                    header.first < 2
+                    and has_word(speech, "titles")
+                    and not is_talk(speech)
+                    and not ends_sentence(speech)
+                )
+            )
             return (
                 name.count(" ") < 4 and not is_title_line and (file.opens_line(header.first) or not name[0].islower())
             )

@@ -77,6 +77,8 @@ _LATEST_START = 6 * 3600
 
 
 class Kind(StrEnum):
+    """The way in which a stamp is written, which tells how far to trust it."""
+
     CLOCK = "clock"
     """12:34, which may also be a time of day."""
     ELAPSED = "elapsed"
@@ -87,6 +89,8 @@ class Kind(StrEnum):
 
 
 class Stamp(NamedTuple):
+    """A time in a line, with its span there."""
+
     kind: Kind
     seconds: float
     start: int
@@ -96,7 +100,7 @@ class Stamp(NamedTuple):
 
 
 def parse_seconds(value: object, *, per_second: int = 1, grouped: bool = False) -> float | None:
-    """The seconds in 754.9, "754,9", "12:34.9", "00:12:34,900" or "1h 2m 3s"; None for anything else.
+    """Return the seconds in 754.9, "754,9", "12:34.9", "00:12:34,900" or "1h 2m 3s"; None for anything else.
 
     A plain number counts units of which `per_second` make a second. The sign in "1,400" is a decimal one, as
     in SRT, unless the number is known to be `grouped` in thousands.
@@ -111,7 +115,7 @@ def parse_seconds(value: object, *, per_second: int = 1, grouped: bool = False) 
 
 
 def parse_instant(value: object) -> float | None:
-    """The seconds since 1970 in an ISO time, or in a count of seconds or their thousandths or millionths since then."""
+    """Return the seconds since 1970 in an ISO time, or in a count of seconds, milliseconds or microseconds."""
     if isinstance(value, str) and _ISO_TIME.fullmatch(value):
         try:
             moment = datetime.fromisoformat(value)
@@ -126,7 +130,7 @@ def parse_instant(value: object) -> float | None:
 
 
 def from_first(instants: Sequence[float | None]) -> list[float | None]:
-    """Each moment counted from the earliest. Over more than a day they are no recording, and give nothing."""
+    """Count each moment from the earliest. Over more than a day they are no recording, and all give None."""
     known = [instant for instant in instants if instant is not None]
     if not known or max(known) - (first := min(known)) > _DAY:
         return [None] * len(instants)
@@ -134,7 +138,7 @@ def from_first(instants: Sequence[float | None]) -> list[float | None]:
 
 
 def groups_thousands(column: Sequence[object]) -> bool:
-    """Whether the "1,400" in a column is 1400: its fractions have the other sign, or its small numbers have none."""
+    """Return whether "1,400" is 1400 in a column: its fractions have the other sign, or its small numbers none."""
     texts = [value for value in column if isinstance(value, str) and ":" not in value]
     signs = {match["sign"] for text in texts if (match := _GROUPED.fullmatch(text)) and not match["fraction"]}
     others = [text for text in texts if not _GROUPED.fullmatch(text)]
@@ -163,13 +167,13 @@ def _from_text(text: str) -> float:
 
 
 def clock(seconds: float) -> str:
-    """h:mm:ss."""
+    """Format seconds as h:mm:ss."""
     minutes, second = divmod(int(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}"
 
 
 def stamp_at(text: str, position: int) -> Stamp | None:
-    """The stamp that starts here, with the end time or the spoken form that may follow it."""
+    """Return the stamp that starts here, with the end time or the spoken form that may follow it."""
     match = _STAMP.match(text, position)
     if not match:
         return None
@@ -230,7 +234,10 @@ def _time_of_day(text: str) -> float | None:
 
 
 def elapsed(stamps: Sequence[Stamp]) -> list[float | None]:
-    """Each stamp as a place in the recording. Times of day count from the first, and over several days give none."""
+    """Return each stamp as a place in the recording.
+
+    Times of day count from the first, and over several days give None.
+    """
     seconds: list[float | None] = [stamp.seconds for stamp in stamps]
     if len({stamp.day for stamp in stamps}) > 1:
         return [None] * len(stamps)
@@ -238,7 +245,7 @@ def elapsed(stamps: Sequence[Stamp]) -> list[float | None]:
 
 
 def is_time_of_day(first: Stamp) -> bool:
-    """No recording starts at 10:15:07."""
+    """Return whether a file's first stamp is a time of day. No recording starts at 10:15:07."""
     return first.kind == Kind.OF_DAY or (first.kind == Kind.CLOCK and first.seconds >= _LATEST_START)
 
 

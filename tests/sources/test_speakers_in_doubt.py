@@ -173,7 +173,8 @@ def test_one_cue_in_cp1252(turns, name):
 
 
 @pytest.mark.parametrize(
-    "labels", [["Próxima Ação", "Ponto Chave"], ["Video", "Timestamps"], ["Next Action", "Big Idea"]]
+    "labels",
+    [["Próxima Ação", "Ponto Chave"], ["Video", "Timestamps"], ["Next Action", "Big Idea"], ["Hook", "Copy Matadora"]],
 )
 @pytest.mark.parametrize("layout", ["{}: {}", "{}:\n{}", "{}\n{}"])
 def test_the_labels_of_a_course_are_no_speakers(read, labels, layout):
@@ -181,7 +182,14 @@ def test_the_labels_of_a_course_are_no_speakers(read, labels, layout):
 
 
 @pytest.mark.parametrize(
-    "title", ["Elmbank Holdings: Results call", "Quorvex\nResults of the third quarter.", "Quorvex Labs: Our results."]
+    "title",
+    [
+        "Elmbank Holdings: Results call",
+        "Quorvex\nResults of the third quarter.",
+        "Quorvex Labs: Our results.",
+        "Globex: results of the quarter",
+        "Globex",
+    ],
 )
 def test_the_company_above_its_call_is_no_speaker(read, title):
     assert {name for name, _ in speakers(read(f"{title}\n{written('{name}: {text}')}"))} == {None, *PAIR}
@@ -210,3 +218,11 @@ def test_display_names_with_tags_and_logins(read):
     ]
     source = read(written("{time}.000 --> {time}.900\n{name}: {text}\n", labels), ".vtt")
     assert [name for name, _ in speakers(source)] == [*PAIR[:2], "kofi.oduya", "Eva Lins", "Rui Dias", labels[-1]]
+
+
+@pytest.mark.parametrize("layout", ["{name}\n{text}", "{name}: {text}", "[{time}] {name}: {text}"])
+@pytest.mark.parametrize("label", ["Ottoline Verrault\n", "Ottoline Verrault => "])
+def test_a_label_below_a_line_without_a_full_stop(read, layout, label):
+    lines = written(layout).replace(SAID[2], f"{SAID[2][:-1]}\n{label}The lighthouse is closed.")
+    [speaker] = [chunk.speaker for chunk in read(lines).chunks if "lighthouse" in chunk.text]
+    assert speaker in (None, "Ottoline Verrault")

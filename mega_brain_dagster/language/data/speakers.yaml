@@ -100,3 +100,8 @@ given_names: >-
 
 # The titles of a list of people who need not speak.
 listeners: attendees participantes presentes
+
+# The words of a recording's title.
+titles: >-
+  call conference earnings episode meeting quarter results transcript webinar conferencia episodio resultados reuniao
+  teleconferencia transcricao trimestre

@@ -1,4 +1,4 @@
-"""SRT, WebVTT and SBV, read leniently: real exports break each of these standards."""
+"""Caption files: SRT, WebVTT, SBV and XML. They are read leniently, as real exports break each standard."""
 
 import html
 import io
@@ -38,6 +38,7 @@ _COUNT = re.compile(r"([\d.]{1,20})(ms|t|f)")
 
 
 def read_subtitles(text: str, notes: Notes) -> list[Source]:
+    """Return the one source in an SRT, WebVTT or SBV file."""
     fields, warnings, body = split_front_matter(text)
     is_vtt = body.lstrip().startswith("WEBVTT")
     cues = read_cues(body.split("\n"))
@@ -49,7 +50,7 @@ def read_subtitles(text: str, notes: Notes) -> list[Source]:
 
 
 def has_cues(lines: Sequence[str]) -> bool:
-    """Whether text that is named otherwise opens as captions do."""
+    """Return whether a text opens as captions do, whatever its file is called."""
     opening = [line for line in lines[:50] if line.strip()][:4]
     return any(line.startswith("WEBVTT") or _TIMING.match(line) for line in opening[:2]) or (
         any(map(_TIMING.match, opening)) and sum(bool(_TIMING.match(line)) for line in lines[:50]) > 2
@@ -57,6 +58,7 @@ def has_cues(lines: Sequence[str]) -> bool:
 
 
 def read_cues(lines: Sequence[str]) -> list[Cue]:
+    """Return the cues in the lines of SRT, WebVTT or SBV, without their ids and markup."""
     starts = [index for index, line in enumerate(lines) if _TIMING.match(line) or _BROKEN_TIMING.match(line)]
     cues = []
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
@@ -103,12 +105,12 @@ def _speech(lines: Sequence[str]) -> Iterator[tuple[str | None, str]]:
 
 
 def _unescape(text: str) -> str:
-    """Whole entities only: `html.unescape` alone would turn "R&D&notes" into "R&D¬es"."""
+    """Replace whole entities only: `html.unescape` alone would turn "R&D&notes" into "R&D¬es"."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 def _with_name_lines(cues: list[Cue]) -> list[Cue]:
-    """Teams gives the speaker a line of their own in each cue."""
+    """Take each cue's first line as its speaker, where most cues open with a name as those of Teams do."""
     whole = [cue for cue in cues if len(cue.lines) > 1]
     if not whole or len(whole) < 0.8 * len(cues):
         return cues
@@ -174,7 +176,7 @@ def _as_record(element: Element) -> dict[str, Any]:
 def _captions(
     element: Element, root: Element, agent: str, start: float | None
 ) -> Iterator[tuple[Element, str, float | None]]:
-    """Each caption with its speaker and start. It inherits the one, and counts the other from its parent's."""
+    """Yield each caption with its speaker, which it may inherit, and its start, counted from its parent's."""
     agent = attribute(element, "agent") or agent
     if (own := _start(element, root)) is not None:
         start = round(own + (start or 0), 3)

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: parse the file, then offer it to each shape that we know."""
+"""Data files: JSON, JSON Lines, CSV and TSV, parsed into records."""
 
 import csv
 import io
@@ -42,7 +42,7 @@ def read_json(text: str, notes: Notes) -> list[Source]:
 
 
 def _check_nesting(text: str) -> None:
-    """A stated limit, since the parser's own depends on how deep its caller is."""
+    """Refuse JSON that nests over the stated limit. The parser's own depends on how deep its caller is."""
     depth = 0
     for bracket in _NOT_BRACKETS.sub("", text):
         depth += 1 if bracket in "[{" else -1
@@ -61,7 +61,7 @@ def _parse(text: str, notes: Notes) -> list[Record]:
 
 
 def _values(text: str) -> list[Record]:
-    """One value, or several in a row."""
+    """Parse one JSON value, or several in a row."""
     records, line, counted, position = [], 1, 0, 0
     while (space := _SPACE.match(text, position)) and space.end() < len(text):
         line += text.count("\n", counted, space.end())
@@ -72,7 +72,7 @@ def _values(text: str) -> list[Record]:
 
 
 def _whole_lines(text: str, error: ValueError, notes: Notes) -> list[Record]:
-    """JSON Lines in which a few lines are damaged, as the last one is when a writer was cut off."""
+    """Parse JSON Lines in which a few lines are damaged, as the last is when a writer was cut off."""
     records, broken = [], []
     for number, line in enumerate(text.split("\n"), 1):
         try:
@@ -115,7 +115,7 @@ def _under_header(text: str, separator: str, skipped: int, keys: list[str]) -> l
 
 
 def _find_header(text: str) -> tuple[str, int, list[str]] | None:
-    """The separator, the number of lines above the header, and the key of each column."""
+    """Return the separator, the number of lines above the header, and the key of each column."""
     lines = islice(io.StringIO(text[:100_000]), _MOST_TITLE_ROWS)
     headers = [
         (separator, number, keys)
@@ -147,7 +147,7 @@ def _keys(cells: list[str]) -> list[str]:
 
 
 def _split_rows(body: str, separator: str, skipped: int, *, quoted: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line on which it starts."""
+    """Yield the cells of each row with the line on which it starts."""
     if quoted:
         # Spaces between a closing quote and the separator are harmless, but a strict reader refuses them.
         body = re.sub(
