@@ -13,7 +13,7 @@ from mega_brain_dagster.cells.actions import OWN_FILE, Action, file_action, kept
 from mega_brain_dagster.cells.contracts import autonomy_of, require_cell
 from mega_brain_dagster.cells.events import OPEN, Event
 from mega_brain_dagster.cells.gate import act, level_detail, open_proposals, veto_detail, vetoes
-from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.files import load_versioned, save_versioned, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_event
@@ -260,13 +260,16 @@ def _retirements(renderer: Renderer, kind: DocumentKind, files: Mapping[Path, by
 
 
 def _rewrite(folder: Home, change: DocumentChange) -> str | None:
-    """Make a change that needs no cell. Return the fault if the file was saved again since the plan read it."""
+    """Make a change that needs no cell. Return the fault if it fails, or if the file was saved since the plan."""
     if (digest(change.path.read_bytes()) if change.path.is_file() else None) != change.was:
         return f"{folder.relative(change.path)} has changed during the run, and was left as it is. Run again."
-    if change.content is None:
-        change.path.unlink()
-    else:
-        write_file(change.path, change.content)
+    try:
+        if change.content is None:
+            change.path.unlink()
+        else:
+            write_file(change.path, change.content)
+    except (MegaBrainError, OSError) as error:  # The other documents may have private text to give up.
+        return f"Update {folder.relative(change.path)} failed. {describe_error(error)}"
     return None
 
 

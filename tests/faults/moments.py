@@ -32,7 +32,9 @@ from tests.support import COPYWRITER_PASSAGES, FORKS, add_note, put
 FAULTS = ("kill", "power loss", "full disk", "failed fsync", "failed rename")
 _EDITS = {"closer": "Ask Rita before any discount.", "copywriter": "Drafts are due on Fridays."}
 _AN_EDIT = "|".join(map(re.escape, _EDITS.values()))
-_NOT_GENERATED = re.compile(f"(<p>)?({_AN_EDIT})(</p>)?|<!-- (mega-brain:note|raw HTML omitted) .*-->".encode())
+_NOT_GENERATED = re.compile(
+    rf'(<p>)?({_AN_EDIT})(</p>)?|<!-- mega-brain:note .*-->|<(a|h2) [^>]*>Notes</(a|h2)>| data-key="[\w-]*"'.encode()
+)
 _CALLS = {"os.rename": "rename", "os.remove": "delete", "os.rmdir": "delete", "os.link": "link"}
 
 
