@@ -3,9 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
-from mega_brain_dagster.core.database import Row, connect, fetch_rows, parquet_files
+import pyarrow.parquet as pq
+
+from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.checks import check_documents, check_verbatim
 from mega_brain_dagster.documents.copies import check_installs
@@ -76,7 +79,5 @@ def differing_tables(home: Home) -> list[str]:
 
 def _counted_sources(home: Home) -> list[Row]:
     file = tables_folder(home, "counted_chunks", "L3") / "counted_sources.parquet"
-    if not file.exists():
-        return []
-    with connect() as connection:
-        return fetch_rows(connection, f"FROM {parquet_files([file])} ORDER BY status, path")
+    rows: list[Row] = pq.ParquetFile(file).read().to_pylist() if file.exists() else []
+    return sorted(rows, key=itemgetter("status", "path"))

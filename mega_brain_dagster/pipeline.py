@@ -85,7 +85,7 @@ def start_run(home: Home, confirmed: Collection[Confirmation] = ()) -> Iterator[
         try:
             yield run
         finally:
-            run.close_builds()
+            run.close()
 
 
 def refresh(home: Home, assets: Collection[str] = STEP_OF, *, force: Collection[str] = ()) -> Changes:

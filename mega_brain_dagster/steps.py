@@ -62,8 +62,7 @@ class Work:
         self.changes = Changes()
         self._builds: dict[Layer, Build] = {}
         self._catalogue: Catalogue | None = None
-        self.open_registry: Registry | None = None
-        """The shared registry, once a step of the documents has opened it."""
+        self._registries: dict[bool, Registry] = {}
 
     def build(self, after: Iterable[str], ceiling: Layer = "L3") -> "Build":
         """Return the build of the sources up to this layer, with the tables of these steps in it."""
@@ -92,24 +91,30 @@ class Work:
         for build in self.builds(step):
             build.derive(make, STEP_OF[step].tables, tables_folder(self.home, step, build.inputs.ceiling))
 
+    def registry(self, *, private: bool) -> "Registry":
+        """Return the published registry, whole or shared. It is opened once for all the steps after publishing."""
+        from mega_brain_dagster.registry.database import open_registry
+
+        if private not in self._registries:
+            self._registries[private] = open_registry(self.home, private=private)
+        return self._registries[private]
+
     def catalogue(self) -> "Catalogue":
         """Return the subjects of the published shared registry, which the documents and the report have in common."""
         from mega_brain_dagster.documents.subjects import Catalogue, shared_registry
-        from mega_brain_dagster.registry.database import open_registry
 
         if not self._catalogue:
-            self.open_registry = open_registry(self.home)
-            with shared_registry(self.home, self.open_registry) as registry:
+            with shared_registry(self.home, self.registry(private=False)) as registry:
                 self._catalogue = Catalogue(registry)
         return self._catalogue
 
-    def close_builds(self) -> None:
-        """Give back the memory of the builds and the catalogue. Either is opened again when it is asked for."""
+    def close(self) -> None:
+        """Give back the memory of the builds, registries and catalogue. Each is opened again when it is asked for."""
         while self._builds:
             self._builds.popitem()[1].close()
-        if self.open_registry:
-            self.open_registry.close()
-        self._catalogue = self.open_registry = None
+        while self._registries:
+            self._registries.popitem()[1].close()
+        self._catalogue = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,7 +229,6 @@ def trigger_dossiers(work: Work) -> None:
 def publish_registry(work: Work) -> None:
     """Write the tables into a new registry, check it, put it in place, and log what changed."""
     from mega_brain_dagster.cells.outcomes import log_merges
-    from mega_brain_dagster.registry.database import open_registry
     from mega_brain_dagster.registry.history import log_new_sources, log_trigger_changes
     from mega_brain_dagster.registry.integrity import as_shared
     from mega_brain_dagster.registry.publisher import NotPublished, publish
@@ -235,11 +239,11 @@ def publish_registry(work: Work) -> None:
         work.changes.checks = list(refusal.checks)
         raise
     finally:
-        work.close_builds()
-    with open_registry(work.home, private=True) as registry:
-        log_new_sources(registry)
-        work.changes.triggers = [*log_trigger_changes(registry, "agent"), *log_trigger_changes(registry, "dossier")]
-        work.changes.events += log_merges(registry)
+        work.close()
+    registry = work.registry(private=True)
+    log_new_sources(registry)
+    work.changes.triggers = [*log_trigger_changes(registry, "agent"), *log_trigger_changes(registry, "dossier")]
+    work.changes.events += log_merges(registry)
 
 
 def collect_knowledge(work: Work) -> None:

@@ -24,7 +24,6 @@ from mega_brain_dagster.cells.contracts import MERGE_NAMES
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.checks import check_links, check_quotes
 from mega_brain_dagster.core.code import code_version
-from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.copies import INSTALLS_CURRENT, check_installs
 from mega_brain_dagster.documents.decisions_log import history
 from mega_brain_dagster.documents.inventory import Document, DocumentKind, live_documents, noted_documents, read_text
@@ -34,7 +33,7 @@ from mega_brain_dagster.documents.pages import ReaderLinks, reader_address
 from mega_brain_dagster.documents.report import key_chart
 from mega_brain_dagster.documents.writer import Written
 from mega_brain_dagster.privacy.audits import AUDITS, run_audits
-from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.resources import BrainResource
 from mega_brain_dagster.resources.brain import as_failure
@@ -57,7 +56,7 @@ def agent_files(brain: BrainResource) -> MadeAndChecked:
     version = brain.make(steps.write_agent_files)
     metadata = {"reader": reader_link(brain.home, "roles"), **_documents(brain, "agent")}
     yield made(version, metadata)
-    yield check_result("agent_files", check_quotes(brain.home, _to_check(brain, "agent"), brain.run.open_registry))
+    yield check_result("agent_files", check_quotes(brain.home, _to_check(brain, "agent"), _shared(brain)))
 
 
 @dg.asset(
@@ -72,7 +71,7 @@ def dossiers(brain: BrainResource) -> MadeAndChecked:
     version = brain.make(steps.write_dossiers)
     metadata = {"reader": reader_link(brain.home, "topics"), **_documents(brain, "dossier")}
     yield made(version, metadata)
-    yield check_result("dossiers", check_quotes(brain.home, _to_check(brain, "dossier"), brain.run.open_registry))
+    yield check_result("dossiers", check_quotes(brain.home, _to_check(brain, "dossier"), _shared(brain)))
 
 
 @dg.asset(
@@ -85,8 +84,7 @@ def dossiers(brain: BrainResource) -> MadeAndChecked:
 def report(brain: BrainResource) -> MadeAndChecked:
     """One file to pass on, which works offline: every document, with a search."""
     version = brain.make(steps.assemble_report)
-    with as_failure(), open_registry(brain.home, private=False) as registry:
-        image = b64encode(key_chart(registry).encode()).decode()
+    image = b64encode(key_chart(_shared(brain)).encode()).decode()
     metadata = {
         "open": reader_link(brain.home, "report.html"),
         "reader": reader_link(brain.home, ""),
@@ -95,7 +93,7 @@ def report(brain: BrainResource) -> MadeAndChecked:
         "changed": brain.run.changes.report,
     }
     yield made(version, metadata)
-    yield check_result("report", check_links(brain.home, _to_check(brain, "agent", "dossier"), brain.run.open_registry))
+    yield check_result("report", check_links(brain.home, _to_check(brain, "agent", "dossier"), _shared(brain)))
 
 
 @dg.asset(
@@ -153,6 +151,12 @@ def _to_check(brain: BrainResource, *kinds: DocumentKind) -> list[Path]:
     return list(dict.fromkeys([*(path for result in done for path in result.written), *noted]))
 
 
+def _shared(brain: BrainResource) -> Registry:
+    """Return the shared registry. If a source has turned private during the run, the asset fails and says so."""
+    with as_failure():
+        return brain.run.registry(private=False)
+
+
 def _documents(brain: BrainResource, kind: DocumentKind) -> dict[str, Any]:
     """Describe the documents of one kind: links to them, what this run did to them, and one as a preview."""
     home, result = brain.home, brain.run.changes.documents.get(kind, Written())
@@ -164,7 +168,7 @@ def _documents(brain: BrainResource, kind: DocumentKind) -> dict[str, Any]:
     )
     return {
         "dagster/row_count": len(documents),
-        "read": _links(home, documents),
+        "read": _links(brain.run.registry(private=True), documents),
         **{name: len(paths) for name, paths in outcomes.items()},
         "path": dg.MetadataValue.path(home.agents if kind == "agent" else home.dossiers),
         "changes": table([{"file": home.relative(p), "outcome": name} for name, ps in outcomes.items() for p in ps]),
@@ -174,11 +178,9 @@ def _documents(brain: BrainResource, kind: DocumentKind) -> dict[str, Any]:
     }
 
 
-def _links(home: Home, documents: Sequence[Document]) -> dg.MetadataValue[Any]:
+def _links(registry: Registry, documents: Sequence[Document]) -> dg.MetadataValue[Any]:
     """Link the first documents to the reader by their titles, and say how many more there are."""
-    reader, pages = reader_address(home), ReaderLinks()
-    with open_registry(home, private=True) as registry:
-        titles = Titles(registry)
+    reader, pages, titles = reader_address(registry.home), ReaderLinks(), Titles(registry)
     links = [
         f"[{escape(titles.of(d.entity_type, d.subject))}]"
         f"({reader}{pages.subject(d.entity_type, d.subject, agent=d.kind == 'agent')})"

@@ -18,7 +18,7 @@ from mega_brain_dagster.assets.metadata import (
 from mega_brain_dagster.assets.triggers import agent_triggers, dossier_triggers
 from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.records import EntityType
-from mega_brain_dagster.registry.database import Registry, open_registry, registry_tables
+from mega_brain_dagster.registry.database import Registry, registry_tables
 from mega_brain_dagster.registry.integrity import CHECKS, as_shared, check_integrity
 from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.registry.queries import list_entities
@@ -46,25 +46,23 @@ def entity_registry(brain: BrainResource) -> MadeAndChecked:
     except dg.Failure:
         yield from (check_result("entity_registry", check) for check in changes.checks)
         raise
-    with open_registry(home, private=True) as registry:
-        checks = changes.checks or as_shared(home, check_integrity(registry))
-        counts = {name: registry.value(f"SELECT count(*) FROM {name}") for name in registry_tables()}
-        fired = list(map(Titles(registry).in_trigger, changes.triggers))
-        metadata = {
-            "reader": reader_link(home, "review"),
-            "review_queue": review_table(registry),
-            "top_roles": _top(registry, "role"),
-            "top_people": _top(registry, "person"),
-            "triggers_changed": len(fired),
-            "changes": table([{key: line[key] for key in ("change", "subject", "reason")} for line in fired]),
-            "path": dg.MetadataValue.path(home.registry),
-            "policy_version": registry.facts.policy_version,
-            "dagster/row_count": counts["entities"],
-            "dagster/column_schema": dg.TableSchema(
-                [dg.TableColumn(*c) for c in registry_tables()["entities"].columns]
-            ),
-            **{f"{name}_rows": count for name, count in counts.items()},
-        }
+    registry = brain.run.registry(private=True)
+    checks = changes.checks or as_shared(home, check_integrity(registry))
+    counts = {name: registry.value(f"SELECT count(*) FROM {name}") for name in registry_tables()}
+    fired = list(map(Titles(registry).in_trigger, changes.triggers))
+    metadata = {
+        "reader": reader_link(home, "review"),
+        "review_queue": review_table(registry),
+        "top_roles": _top(registry, "role"),
+        "top_people": _top(registry, "person"),
+        "triggers_changed": len(fired),
+        "changes": table([{key: line[key] for key in ("change", "subject", "reason")} for line in fired]),
+        "path": dg.MetadataValue.path(home.registry),
+        "policy_version": registry.facts.policy_version,
+        "dagster/row_count": counts["entities"],
+        "dagster/column_schema": dg.TableSchema([dg.TableColumn(*c) for c in registry_tables()["entities"].columns]),
+        **{f"{name}_rows": count for name, count in counts.items()},
+    }
     yield made(version, metadata)
     yield from (check_result("entity_registry", check) for check in checks)
 

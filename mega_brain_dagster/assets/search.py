@@ -14,7 +14,6 @@ from mega_brain_dagster.assets.metadata import (
 )
 from mega_brain_dagster.assets.registry import entity_registry
 from mega_brain_dagster.core.code import code_version
-from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.resources import BrainResource
 
@@ -23,8 +22,7 @@ from mega_brain_dagster.resources import BrainResource
 def knowledge_items(brain: BrainResource) -> Made:
     """One item for each decision or failure found in decision records and in the logs of coding agents."""
     version = brain.make(steps.collect_knowledge)
-    with open_registry(brain.home, private=True) as registry:
-        items = items_of(registry)
+    items = items_of(brain.run.registry(private=True))
     decay = brain.run.roots.policy.config.decay
     return made(
         version,

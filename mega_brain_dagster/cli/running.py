@@ -49,8 +49,10 @@ def run_job(home: Home, confirmed: Collection[Confirmation], *, private: bool, a
     published = home_overview(home, private=private)
     warnings = [*layer_warnings(home, private=private), *journal_warnings(home), *warnings]
     warnings += source_config_warnings(home)
-    with open_registry(home, private=private) as registry:
-        unread = [row for status in ("failed", "skipped") for row in list_sources(registry, status)]
+    unread = []
+    if statuses := [status for status in ("failed", "skipped") if published.sources[status]]:
+        with open_registry(home, private=private) as registry:
+            unread = [row for status in statuses for row in list_sources(registry, status)]
     if as_json:
         print_json({"home": home.root, **asdict(published), "assets": counts, "warnings": warnings})
         return
