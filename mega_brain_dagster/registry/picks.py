@@ -4,9 +4,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+from rapidfuzz import fuzz, process
+
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.records import EntityType
-from mega_brain_dagster.core.text import words
+from mega_brain_dagster.core.text import fold, sentence_spans, words
+from mega_brain_dagster.language.figures import figures_and_negations
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.quotes import PLACE, Quote
@@ -18,14 +21,18 @@ PINNED = 1.0
 _CANDIDATES = 120
 _GRAM = 4
 _REPEATED_SHARE = 0.45
+_SAME_SENTENCE = 60
+"""How alike two sentences are, of 100, where one is the other in slightly different words."""
 _SAME_VOICE_COST, _SAME_FACET_COST, _NEW_FACET_GAIN = 0.012, 0.004, 0.04
 
 
 class Repeats:
     """A filter against texts that are mostly one that was admitted before, or that take in most of one."""
 
-    def __init__(self) -> None:
-        self._admitted: list[set[tuple[str, ...]]] = []
+    def __init__(self, *, keep_conflicts: bool = False) -> None:
+        """With `keep_conflicts`, a text is new if it says the same with another figure or negation."""
+        self._keep_conflicts = keep_conflicts
+        self._admitted: list[tuple[str, set[tuple[str, ...]]]] = []
         self._seen: set[tuple[str, ...]] = set()
 
     def admit(self, text: str) -> bool:
@@ -33,14 +40,25 @@ class Repeats:
         said = words(text)
         grams = set(zip(*(said[at:] for at in range(_GRAM)), strict=False)) or {tuple(said)}
         shared = grams & self._seen
-        for earlier in self._admitted if shared else ():
+        for earlier_text, earlier in self._admitted if shared else ():
             count, least = len(shared & earlier), min(len(grams), len(earlier))
             # Two short sentences of one pattern may differ in just the word that matters.
-            if count == least or count > max(_REPEATED_SHARE * least, 2 * _GRAM):
+            repeats = count == least or count > max(_REPEATED_SHARE * least, 2 * _GRAM)
+            if repeats and not (self._keep_conflicts and _conflict(text, earlier_text)):
                 return False
-        self._admitted.append(grams)
+        self._admitted.append((text, grams))
         self._seen |= grams
         return True
+
+
+def _conflict(one: str, other: str) -> bool:
+    """Tell whether two texts have nearly the same sentence, but with different figures or negations."""
+    ours, theirs = ([fold(text[start:end]) for start, end in sentence_spans(text)] for text in (one, other))
+    for sentence in ours:
+        twin = process.extractOne(sentence, theirs, scorer=fuzz.ratio, score_cutoff=_SAME_SENTENCE)
+        if twin and figures_and_negations(sentence) != figures_and_negations(twin[0]):
+            return True
+    return False
 
 
 def pick(

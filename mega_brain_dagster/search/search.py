@@ -365,7 +365,7 @@ def _distinct(groups: Iterable[Sequence[Hit]]) -> Iterator[Hit]:
     items: set[str] = set()
     cited: set[str] = set()
     shown: set[str] = set()
-    repeats = Repeats()
+    repeats = Repeats(keep_conflicts=True)
     for group in groups:
         first = group[0]
         if first.item and first.item.id not in items:

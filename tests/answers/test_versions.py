@@ -1,7 +1,10 @@
 """Answers from a text that the inbox holds in several versions."""
 
+import pytest
+
 from mega_brain_dagster import ask, brief, recall
-from tests.registry.test_versions import handbook
+from tests.registry.test_counting import talk
+from tests.registry.test_versions import PAY, handbook
 from tests.support import build, call_tool
 
 QUESTION = "What is the base salary of a closer?"
@@ -44,3 +47,21 @@ def test_a_paragraph_that_was_rewritten_or_dropped_is_marked_as_older(home):
     build(home, {"rules.md": handbook("$1", more=old), "rules-v2.md": handbook("$1", more=new)})
     assert shown(recall("parental leave")) == [("rules-v2.md", "newest"), ("rules.md", "older")]
     assert "changed or removed" in ask("Is parking free?")["answer"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "differ"),
+    [
+        ("$48,000", "$55,000", True),
+        ("forty thousand", "fifty thousand", True),
+        ("paid in shares", "not paid in shares", True),
+        ("paid in shares", "paid in stock", False),
+        ("10 thousand", "ten thousand", False),
+    ],
+)
+def test_like_passages_of_unrelated_files_are_both_given_where_a_figure_or_negation_differs(home, one, other, differ):
+    build(
+        home, {"north.md": f"{talk('a', 9)}\n\n{PAY.format(one)}", "south.md": f"{PAY.format(other)}\n\n{talk('b', 9)}"}
+    )
+    found = [quote for quote in recall(QUESTION) if "base salary" in quote["text"]]
+    assert [quote["version"] for quote in found] == [None] * (1 + differ)
