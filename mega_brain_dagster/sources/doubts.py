@@ -4,6 +4,7 @@ Text that is in doubt gets no speaker, and a warning names its line.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
@@ -17,7 +18,10 @@ from mega_brain_dagster.sources.notices import opens_notes
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
 from mega_brain_dagster.sources.speakers import Speakers
 
-_QUESTION = re.compile(r"(?:[QP]\d{0,2} ?[-–—:.]|(?:Question|Pergunta)(?: \d{1,2})? ?:)(?:\s++|$)")
+_QUESTION = re.compile(
+    r"(?:[QP]\d{0,2} ?[-–—:.]|(?:(?:Audience [Qq]|Q)uestion|Pergunta)(?: \d{1,2}| (?:from|d[ao]) [\w ]{3,30})? ?:)"
+    r"(?:\s++|$)"
+)
 _ANSWER = re.compile(r"(?:[AR]\d{0,2} ?[-–—:.]|(?:Answer|Resposta)(?: \d{1,2})? ?:)(?:\s++|$)")
 _THANKS = re.compile(r"(?:Thanks|Thank you(?: very much)?|(?:Muito o|O)brigad[oa]),? ([A-ZÀ-Þ]\w++)[,.!]")
 _HANDS_OVER = re.compile(r"\b(?:(?:turn|hand|pass)\w* (?:\w+ ){0,3}(?:over|floor)|pass\w+ a palavra)\b")
@@ -27,6 +31,7 @@ _TAKES_OVER = re.compile(
     re.IGNORECASE,
 )
 _INTRODUCES_SELF = re.compile(r"\b(?:i am|i m|name is|name s|this is|sou|nome e|me chamo)(?: [oa])? $")
+_REPLY = re.compile(r"(?:Yes|Yeah|Yep|No|Nope|Exactly|Correct|Sure|Sim|Não|Isso|Exato|Claro)[,.! ]")
 _ANONYMOUS = re.compile(r"anonymi[sz]ed|anonimizad|chatham house", re.IGNORECASE)
 _OPEN_FLOOR = re.compile(
     r"(?:audience )?(?:q ?(?:&|and|/)? ?a|questions|discussion|perguntas|debate)"
@@ -125,7 +130,7 @@ class _Check:
                 starts.append(("answer", index, None))
             elif not starts or piece.heading != pieces[starts[-1][1]].heading or index - 1 in self._cast.lines:
                 starts.append(("open", index, None))
-            elif len(text) < 30 and piece.join and opens_notes(text):
+            elif len(text) < 40 and (piece.join or ends_sentence(pieces[index - 1].text)) and opens_notes(text):
                 starts.append(("nobody", index, None))
         # A turn without a header is one whose speaker the format names, and needs no check.
         return [
@@ -160,7 +165,13 @@ class _Check:
             return not self._found.turns or unlabelled > _SHORTEST_TALK
         if all(run.turn and has_word(run.turn.name, "audience") for run in others):
             return True
-        if unlabelled < _SHORTEST_TALK or any(run.turn and run.turn.stamp for run in others):
+        if any(run.turn and run.turn.stamp for run in others):
+            return False
+        # The one declared speaker has no label, and nobody else has theirs more than twice.
+        named = Counter(run.turn.name for run in others if run.turn and not has_word(run.turn.name, "audience"))
+        if len(self._cast.speakers) == 1 and len(others) == len(self._found.turns) and max(named.values()) < 3:
+            return ends_sentence(self._pieces[self._found.turns[0].first - 1].text) or unlabelled > _SHORTEST_TALK
+        if unlabelled < _SHORTEST_TALK:
             return False
         whole = self._length(0, len(self._pieces))
         if (
@@ -191,7 +202,21 @@ class _Check:
             if len(piece.text) < 400 and _ANONYMOUS.search(piece.text):
                 self._notes.doubt(piece.line, None, f"The speakers are anonymous, so no text was given to {name}.")
                 return None
+        if replies := self._unlabelled_replies():
+            self._notes.doubt(replies[0].line, None, f"Several people seem to talk, so no text was given to {name}.")
+            return None
         return name
+
+    def _unlabelled_replies(self) -> list[Piece]:
+        """Return the paragraphs that answer the one before with yes or no, if there are as many as in a dialogue."""
+        pairs = [
+            (before, piece)
+            for run in self._runs
+            for before, piece in (pairwise(self._pieces[run.start : run.stop]) if run.kind == "open" else ())
+            if piece.join >= Join.PARAGRAPH
+        ]
+        replies = [piece for before, piece in pairs if before.text.endswith("?") and _REPLY.match(piece.text)]
+        return replies if len(replies) >= max(3, len(pairs) / 50) else []
 
     def _doubt(self, index: int, label: str | None, why: str) -> None:
         self._changes[index] = Change(UNNAMED)

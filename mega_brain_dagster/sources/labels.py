@@ -71,6 +71,9 @@ def read_label(label: str) -> Label:
     aside = text.partition(", ")[2]
     if aside[:1].islower() and (aside.count(" ") > 4 or is_talk(aside)):
         return Label(name, Likeness.LEAD_IN)
+    # Earnings calls mark who asks and who answers: "Q - Ana Reis".
+    if name in ("Q", "A") and rest and " " in rest[0] and is_title(rest[0]) and _likeness(rest[0]) > Likeness.ANYTHING:
+        return read_label(rest[0])
     if likeness == Likeness.ANYTHING and rest and " " in rest[0] and _likeness(rest[0]) == Likeness.PERSON:
         return Label(rest[0], Likeness.PERSON)
     return Label(name, likeness)
@@ -148,7 +151,7 @@ def _likeness(name: str) -> Likeness:
         return Likeness.LEAD_IN
     is_topic = _is_ordinary(parts[-1], alone=len(parts) == 1) or has_word(name, "organizations")
     is_topic = is_topic or (
-        _is_ordinary(parts[0], alone=True)
+        _count(parts[0]) > _FREQUENT
         and not _is_listed(parts[-1])
         and (_count(parts[-1]) >= _RARE or not _is_listed(parts[0]))
     )

@@ -12,7 +12,11 @@ _BY_SOMEONE = re.compile(
     rf"(?:(?:started|stopped|paused|resumed|iniciou|começou|parou|interrompeu|encerrou) {_RECORD}"
     rf"|(?:joined|left|entrou|saiu) {_MEETING})\.?"
 )
+_QUESTIONS_TITLE = (
+    r"(?:q ?& ?a|questions?[- ](?:and|&)[- ]answers?|(?:sessão de )?perguntas e respostas)(?: session)?:?"
+)
 _NOTICE = re.compile(
+    rf"{_QUESTIONS_TITLE}|"
     r"(?:a |the )?(?:transcription|transcript|recording|meeting|transcrição|gravação|reunião)(?: has| was| foi)? "
     r"(?:ended|started|stopped|encerrada|iniciada|finalizada|terminou)"
     r"(?: (?:after|at|após|depois de|em|às) [\d:]++)?\W{0,4}"
@@ -41,6 +45,7 @@ _PLACEHOLDER = re.compile(
 _NOTES_TITLE = re.compile(
     r"(?:(?:meeting|ai|call) )?(?:summary|notes|action items|next steps|key (?:points|takeaways)|highlights):?"
     r"|(?:timestamps|chapters|capítulos):?"
+    rf"|{_QUESTIONS_TITLE}"
     r"|(?:resumo|notas|anotações|itens de ação|próxim[oa]s (?:passos|etapas)|pontos principais)(?: da reunião)?:?",
     re.IGNORECASE,
 )
@@ -59,7 +64,7 @@ def is_notice(line: str, speakers: set[str]) -> bool:
 
 
 def opens_notes(line: str) -> bool:
-    """Return whether a line is the title of the notes that a recorder puts beside a transcript."""
+    """Return whether a line is the title of a new part of a transcript, or of the notes beside it."""
     return line[:1].isupper() and bool(_NOTES_TITLE.fullmatch(line))
 
 

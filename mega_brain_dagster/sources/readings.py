@@ -105,16 +105,13 @@ class Readings:
 
     @cached_property
     def _headed(self) -> set[int]:
-        """The lines that may open a turn, and those below a header that fills its line. These are seldom wrapped."""
-        likely = (
-            header
-            for found in self.by_shape.values()
-            for header in found
-            if header.is_name_shaped or header.shape == COLON
-        )
-        return {
-            header.last + below for header in likely for below in (0, header.end == len(self.pieces[header.last].text))
-        }
+        """The lines that end although no sentence does: headers, and in a file without wrapped lines their speech."""
+        likely = [h for found in self.by_shape.values() for h in found if h.is_name_shaped or h.shape == COLON]
+        whole = {header.last for header in likely if header.end == len(self.pieces[header.last].text)}
+        wraps = sum(piece.join == Join.SPACE and piece.text[:1].islower() for piece in self.pieces)
+        if wraps > len(self.pieces) / 3:
+            return whole
+        return {header.last for header in likely} | {index + 1 for index in whole}
 
     def labelled_share(self, headers: Sequence[Header]) -> float:
         """Return the share of the lines and captions that open with one of these. A title may stand above the first."""

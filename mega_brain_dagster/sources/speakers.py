@@ -17,6 +17,7 @@ from typing import NamedTuple
 from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.sources.headers import BARE, BRACKETS, COLON, FULL_STOP, Header, Shape, repeated_above
 from mega_brain_dagster.sources.labels import (
+    INITIALS,
     WORDS,
     Likeness,
     has_word,
@@ -366,12 +367,16 @@ class _Judge:
                 name.count(" ") < 4 and not is_title_line and (file.opens_line(header.first) or not name[0].islower())
             )
         # What stands once above the first turn is a title, or a company's name.
-        if likeness != Likeness.NAME_SHAPED or header.first < self._turns[0].first or file.is_everyday(name):
+        if (
+            likeness != Likeness.NAME_SHAPED
+            or (header.first < self._turns[0].first and self._counts[name] < 2)
+            or file.is_everyday(name)
+        ):
             return False
         if header.shape == BARE:
             return (" " in name or self._share >= _NEARLY_ALL) and not is_title(speech)
-        if all(other.isupper() for other in self._names):
-            return name.isupper()
+        if all(other.isupper() for other in self._names) or (INITIALS.fullmatch(name) and self._is_dense):
+            return name.isupper() and (self._counts[name] > 1 or all(other.isupper() for other in self._names))
         if " " in name:
             return not name.isupper()
         return name.istitle() and self._opens_like_turns(speech) and (self._is_dense or self._counts[name] > 1)
@@ -400,7 +405,7 @@ class _Judge:
             # Brackets also hold sounds and asides.
             return has_word(name, "jobs") or name[0] == "+"
         is_odd = not name[0].isupper() or name[-1].isdigit() or has_word(name, "jobs") or has_word(name, "audience")
-        if not self._is_dense:
+        if not self._is_dense and not (" " in name and name.istitle() and header.shape in self._styles):
             return (
                 is_odd and header.shape == COLON and name.count(" ") < 2 and file.pieces[header.first].join > Join.SPACE
             )

@@ -257,4 +257,4 @@ def keep_time(stamps: Sequence[Stamp]) -> bool:
     # "30 seconds" and "200s" are lengths and ranges. A recording's times are round only if they start at zero.
     are_round = stamps[0].kind == Kind.ELAPSED and all(stamp.seconds and not stamp.seconds % 10 for stamp in stamps)
     stands_still = stamps[0].kind != Kind.OF_DAY and len({stamp.seconds for stamp in stamps}) < len(stamps) / 4
-    return falls <= len(stamps) / 5 and not (is_agenda or are_round or stands_still)
+    return falls <= (len(stamps) + 1) // 5 and not (is_agenda or are_round or stands_still)

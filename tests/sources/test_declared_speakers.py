@@ -270,3 +270,28 @@ def test_the_config_names_the_speaker_of_a_file(layout, suffix):
 
 def test_the_config_names_the_host():
     assert_turns(settled(dialogue(["Host", "Kofi Oduya"] * 2), ".txt", host="Nora"), ["Nora", "Kofi Oduya"] * 2)
+
+
+def test_a_dialogue_without_labels_is_not_the_declared_speakers(read):
+    body = "\n\n".join(f"Is rack {n} full?\n\nYes, {text}" for n, text in enumerate(SAID))
+    source = read(f"---\nspeaker: Nora Whitfield\n---\n{body}", ".md")
+    assert {chunk.speaker for chunk in source.chunks} == {None}
+    assert "Line 6" in source.warnings[0]
+
+
+def test_a_call_that_marks_who_asks_and_who_answers(read):
+    labels = [*CALL[:2], "Operator", "Q - Tadeusz Wrzos", "A - Nora Whitfield", "Q - Tadeusz Wrzos"]
+    source = read(dialogue(labels, "{}\n{}", "\n").replace("\nOperator", "\nQuestion-and-Answer Session\nOperator"))
+    assert_turns(source, [label.rpartition(" - ")[2] for label in labels])
+    assert not any("Session" in chunk.text for chunk in source.chunks)
+
+
+def test_unexplained_initials_speak_beside_explained_ones(read):
+    source = read("Oscar Keane (OKN)\n\n" + dialogue(["MKR", "OKN", "MKR", "OKN"]) + "\n\n" + "\n\n".join(LONG[:3]))
+    assert_turns(source, ["MKR", "Oscar Keane"] * 2)
+
+
+@pytest.mark.parametrize("label", ["[Audience]: 00:10:02\n\n", "Question from the audience: ", "Oscar Keane: "])
+def test_a_short_talk_with_one_question(read, label):
+    source = read(f"---\nspeaker: Nora Whitfield\n---\n{SAID[0]}\n\n{label}Why so?\n\n{SAID[1]}", ".md")
+    assert who(source, SAID[0]) == who(source, SAID[1]) == "Nora Whitfield" != who(source, "Why so?")

@@ -226,3 +226,10 @@ def test_a_label_below_a_line_without_a_full_stop(read, layout, label):
     lines = written(layout).replace(SAID[2], f"{SAID[2][:-1]}\n{label}The lighthouse is closed.")
     [speaker] = [chunk.speaker for chunk in read(lines).chunks if "lighthouse" in chunk.text]
     assert speaker in (None, "Ottoline Verrault")
+
+
+@pytest.mark.parametrize("name", ["Jag Verrault", "Chance Summer", "An Nguyen"])
+def test_a_name_of_everyday_words_among_long_turns(read, name):
+    names = [*PAIR, name, *PAIR]
+    source = read("\n\n".join(f"{label}: Part {at} follows.\n\n" + "\n\n".join(SAID) for at, label in enumerate(names)))
+    assert {chunk.speaker for chunk in source.chunks if "Part 6" in chunk.text} <= {None, name}

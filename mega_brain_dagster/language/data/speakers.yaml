@@ -43,7 +43,7 @@ lead_ins: >-
   month music musica my name nao narracao nb new next no nome not nota notas note notes o objective objetivo objetivos
   obrigada obrigado obs observacao of oi ok okay ola on onde or os our outcome output outro overview owner p page para
   part parte participantes participants passo pausa pause pauta pergunta phase please point por porque prazo prepared
-  primeiro problem problema process pros ps purpose q quando quem question quote r re reason recap reflexao regra
+  primeiro problem problema process pros ps purpose q quando quem question questions quote r re reason recap reflexao regra
   remarks remember reminder resposta result resultado resultados results resumo risk risks risos roteiro rule sample
   scenario scene scope screen second see segundo silence sim slides so solucao solution sorry source speakers sponsor
   stage status step steps subject summary tags takeaway takeaways tarefa task tela tema terceiro thank thanks the then

@@ -76,7 +76,7 @@ _BEFORE: tuple[_Rewrite, ...] = (
     # A heading without its space, a typed bullet, and "[Ana]: Yes.", which is no link's definition.
     ("#", re.compile(r"\n#(?:#{1,5}+(?=\w)|(?<=\A\n#)(?=[A-Z][a-z]))"), r"\g<0> "),
     ("•", re.compile(r"\n( *+)• "), r"\n\1- "),
-    ("]:", re.compile(r"\n( *+)(?=\[[^\[\]\n]++\]:\s*+(?!<?(?:\w++:\S|[/#.]|[\w-]++[./]\w)))"), r"\n\1\\"),
+    ("]:", re.compile(r"\n( *+)(?=\[[^\[\]\n]++\]:\s*+(?!<?(?:[A-Za-z]++:\S|[/#.]|[\w-]++[./]\w)))"), r"\n\1\\"),
 )
 _AFTER: tuple[_Rewrite, ...] = (
     # An address is no prose, whether it is a link's own text or stands in brackets after it.
