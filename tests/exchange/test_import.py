@@ -105,7 +105,7 @@ def test_a_private_export_never_becomes_the_teams(home, tmp_path):
     build(home, {f"private/{name}": text for name, text in CLOSER_FILES.items()})
     own = exported(home, "L3")
     assert imported(home, own).entry is None
-    edited = {"roles": {"CLOSER": load_registry()["roles"]["CLOSER"] | {"note": "mine"}}}
+    edited = {"roles": {"CLOSER": load_registry(private=True)["roles"]["CLOSER"] | {"note": "mine"}}}
     for place, content in ((Home(tmp_path / "other"), own), (home, edited)):
         with pytest.raises(MegaBrainError, match="draws on private"):
             imported(place, content)

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from mega_brain_dagster import ask, normalize_entity
+from mega_brain_dagster import ask, load_registry, normalize_entity
 from mega_brain_dagster.cells.events import read_events
 from mega_brain_dagster.checks import run_checks
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
@@ -108,5 +108,6 @@ def test_private_text_pasted_into_a_quote_is_a_leak_and_no_misquote(home):
 
 
 def test_saving_a_name_does_not_share_the_private_one_that_it_matched(home):
-    assert normalize_entity("Bartolomeu Quintesa", "person", auto_save=True)["canonical"] == "Bartolomeu Quintessa"
+    found = normalize_entity("Bartolomeu Quintesa", "person", load_registry(private=True), auto_save=True)
+    assert found["canonical"] == "Bartolomeu Quintessa"
     assert "Quintessa" not in printed("people")
