@@ -48,10 +48,12 @@ _QUOTE_KEYS = f"""
     ) quote GROUP BY ALL
 """
 # A tie counts with all that a document shows of the other end: its title, its link, or the quotes that define it.
+# A person's rank on a theme moves with almost any new source, and only a home's own template can show it.
 _EVIDENCE_KEYS = """
     WITH tied AS (
         SELECT entity_type, canonical, sum(hash(tie)) AS ties FROM (
-            SELECT t.*, e.title, e.slug, g.tier, g.refusal IS NULL, d.quotes, (s.title, s.path, s.url, s.warnings)
+            SELECT t.* REPLACE (if(t.entity_type <> 'person' OR $own_templates, t.rank, NULL) AS rank),
+                e.title, e.slug, g.tier, g.refusal IS NULL, d.quotes, (s.title, s.path, s.url, s.warnings)
             FROM ties t
             LEFT JOIN entities e ON e.entity_type = t.relation AND e.canonical = t.other
             LEFT JOIN triggers g ON g.entity_type = t.relation AND g.subject = t.other
@@ -200,7 +202,9 @@ class Catalogue:
         connection, ready = self.registry.connection, [subject for subject in self.subjects if subject.ready]
         connection.execute(_TIES.read_text("utf-8"), _named(ready) | {"most": _MOST_TIES})
         connection.execute(_QUOTE_KEYS)
-        return {(kind, name): key for kind, name, key in connection.execute(_EVIDENCE_KEYS).fetchall()}
+        own_templates = (self.registry.home.config / "templates").is_dir()
+        rows = connection.execute(_EVIDENCE_KEYS, {"own_templates": own_templates}).fetchall()
+        return {(kind, name): key for kind, name, key in rows}
 
     @cached_property
     def settings_key(self) -> str:

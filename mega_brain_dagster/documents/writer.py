@@ -3,6 +3,7 @@
 Only a document whose key or file has changed is rendered. Its cell gates its creation and its retirement.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,7 +15,7 @@ from mega_brain_dagster.cells.contracts import autonomy_of, require_cell
 from mega_brain_dagster.cells.events import OPEN, Event
 from mega_brain_dagster.cells.gate import act, level_detail, open_proposals, veto_detail, vetoes
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
-from mega_brain_dagster.core.files import load_versioned, save_versioned, write_file
+from mega_brain_dagster.core.files import load_versioned, rename, save_versioned, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_event
 from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
@@ -51,6 +52,7 @@ from mega_brain_dagster.registry.history import withdrawal_reason
 from mega_brain_dagster.registry.journal import in_force, read_journal
 
 _KINDS: tuple[DocumentKind, ...] = ("agent", "dossier")
+_NAMELESS = re.compile(r"retired-[0-9a-f]{16}")
 _NAMES_FILE, _NAMES_VERSION = "shared_names.json", 1
 _NAMES = "SELECT unnest([canonical, title]) FROM entities UNION SELECT unnest([path, title]) FROM sources"
 
@@ -130,6 +132,8 @@ def write_documents(
             raise MegaBrainError("\n".join([*list(dict.fromkeys(failures))[:5], *warnings]))
         done += [change for change, event in zip(gated, events, strict=True) if event.status == "done"]
         moved = set() if dry_run else move_notes(registry, plan.carriers, plan.documents)
+        if not dry_run:
+            _hide_private_names(registry, [path for _, path in document_files(home, kind) if path not in plan.keys])
     if not dry_run:
         noted = {*noted_documents(home, kind), *plan.rendered, *moved}
         noted = {path for path in noted if path.is_file() and parse_document(read_text(path) or "").notes}
@@ -271,6 +275,17 @@ def _rewrite(folder: Home, change: DocumentChange) -> str | None:
     except (MegaBrainError, OSError) as error:  # The other documents may have private text to give up.
         return f"Update {folder.relative(change.path)} failed. {describe_error(error)}"
     return None
+
+
+def _hide_private_names(registry: Registry, paths: Sequence[Path]) -> None:
+    """Rename each retired file among these whose name may be that of a private subject. Its notes still find that."""
+    if not (paths and history_is_private(registry.home)):
+        return
+    shared = set(registry.column("SELECT slug FROM entities"))
+    for path in paths:
+        stamp = read_stamp(read_text(path) or "", path)
+        if stamp and stamp.retired and path.stem not in shared and not _NAMELESS.fullmatch(path.stem):
+            rename(path, path.with_stem(f"retired-{digest(path.read_bytes())}"))
 
 
 def _put_through(registry: Registry, cell: str, changes: Sequence[DocumentChange], *, dry_run: bool) -> list[Event]:

@@ -11,6 +11,7 @@ from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.curation.decisions import apply_journal
 from mega_brain_dagster.exchange.export import export_registry
 from mega_brain_dagster.exchange.imports import import_registry
+from mega_brain_dagster.pipeline import start_run
 from mega_brain_dagster.privacy.audits import run_audits
 from mega_brain_dagster.privacy.overlap import shown_text
 from mega_brain_dagster.registry.database import registry_tables
@@ -73,10 +74,14 @@ def test_a_retired_document_keeps_hand_edits_and_nothing_private(home, tmp_path)
     with pytest.raises(MegaBrainError, match="Run `mega-brain run` first"):
         export_registry(home, tmp_path / "out")
     apply_journal(home)
-    assert "Ask me first." in (home.agents / "paralegal.md").read_text("utf-8")
-    # The user's own text keeps its file, and so the file's name.
-    shared = readable(home.agents, home.dossiers, home.report).replace("paralegal.md\n", "", 1)
+    assert "Ask me first." in next(home.agents.glob("retired-*.md")).read_text("utf-8")
+    shared = readable(home.agents, home.dossiers, home.report)
     assert "paralegal" not in shared and "zelda" not in shared
+    configure(home, "layers.yaml", "")
+    with start_run(home, ["shared_sources"]) as run:
+        run.update("agent_files")
+    assert "Ask me first." in (home.agents / "paralegal.md").read_text("utf-8")
+    assert not list(home.agents.glob("retired-*"))
     assert all(result.passed for result in run_audits(home))
 
 
