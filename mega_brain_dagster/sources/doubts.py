@@ -14,7 +14,7 @@ from mega_brain_dagster.sources.cast import Cast
 from mega_brain_dagster.sources.headers import Header
 from mega_brain_dagster.sources.labels import WORDS, Likeness, has_word, is_talk, read_label
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.notices import opens_notes
+from mega_brain_dagster.sources.notices import opens_notes, opens_questions
 from mega_brain_dagster.sources.pieces import UNNAMED, Join, Piece, ends_sentence
 from mega_brain_dagster.sources.speakers import Speakers
 
@@ -96,6 +96,8 @@ class _Check:
                 self._lecture(run.start, run.stop)
             elif run.kind == "answer":
                 self._answer(run)
+            elif opens_questions(self._pieces[run.start].text) and self._length(run.start, run.stop) > _SHORTEST_TALK:
+                self._doubt(run.start, None, "The questions and answers have no labels")
             elif not run.turn:
                 self._changes[run.start] = Change(UNNAMED)
             if run.kind == "question" or (run.turn and self._is_aside(run.turn)):

@@ -19,7 +19,7 @@ _TAG = re.compile(r"^[(\[][^()\[\]]*[)\]] ?(?=\w)")
 _NAME_WORD = re.compile(r"[(\"“]?[^\W\d_]+(?:[-'’´`.][^\W\d_]+)*\.?[)\"”]?")
 _NUMBERING = re.compile(r"\d{1,3}|[a-z]")
 _SHORTENED = re.compile(r"(?:\.[A-Z]|Inc|Ltda?|Corp|Co|Jr)\.$")
-_LOGIN = re.compile(r"[a-z][a-z\d]*+(?:[._@][a-z\d]++)++")
+_LOGIN = re.compile(r"(?=.*[a-z]{3})[a-z][a-z\d]*+(?:[._@][a-z\d]++)++")
 _DOTTED_INITIALS = re.compile(r"[A-ZÀ-Þ](?:[.-] ?[A-ZÀ-Þ]?){1,4}")
 _PHONE = re.compile(r"\+?[\d(][\d ().*-]{6,}\d")
 _MOST_WORDS = 6

@@ -68,6 +68,11 @@ def opens_notes(line: str) -> bool:
     return line[:1].isupper() and bool(_NOTES_TITLE.fullmatch(line))
 
 
+def opens_questions(line: str) -> bool:
+    """Return whether a line is the title of the part in which the audience asks."""
+    return bool(re.fullmatch(_QUESTIONS_TITLE, line, re.IGNORECASE))
+
+
 def without_placeholder(message: str) -> str:
     """Return a chat message without what stands for a file, a call or an edit. On iOS a direction mark opens these."""
     if message.startswith("\u200e") or (len(message) < _LONGEST and _PLACEHOLDER.fullmatch(message.strip())):

@@ -301,7 +301,12 @@ class _Judge:
         in_style = header.shape in self._styles
         if name in self._names and (is_plain or in_style) and header.shape != BARE:
             return _Verdict.TURN if header.stamp or file.may_speak(header) else _Verdict.TEXT
-        if not (file.may_speak(header) or (in_style and header.shape == BARE) or header.stamp or is_handle(name)):
+        if not (
+            file.may_speak(header)
+            or (in_style and header.shape == BARE)
+            or header.stamp
+            or (is_handle(name) and header.shape != FULL_STOP)
+        ):
             return _Verdict.TEXT
         if not file.is_placed(header) or (header.first in self._own_line and not in_style and not header.stamp):
             return _Verdict.TEXT

@@ -295,3 +295,9 @@ def test_unexplained_initials_speak_beside_explained_ones(read):
 def test_a_short_talk_with_one_question(read, label):
     source = read(f"---\nspeaker: Nora Whitfield\n---\n{SAID[0]}\n\n{label}Why so?\n\n{SAID[1]}", ".md")
     assert who(source, SAID[0]) == who(source, SAID[1]) == "Nora Whitfield" != who(source, "Why so?")
+
+
+def test_questions_and_answers_without_labels_are_in_doubt(read):
+    source = read(dialogue(["Nora Whitfield", "Oscar Keane"]) + "\n\nPerguntas e Respostas\n\n" + "\n\n".join(LONG[:2]))
+    assert who(source, LONG[0][:40]) is None
+    assert "Line 5" in source.warnings[0]
