@@ -150,20 +150,16 @@ class Cast:
     def _read_lists(self) -> None:
         """Take the people from lines such as "Speaker: Ana Reis", and from those below "Participants"."""
         heading = None
-        for index, piece in enumerate(self._pieces):
-            if piece.heading != heading and _LIST_TITLE.fullmatch(
-                ((heading := piece.heading) or "").rpartition(" > ")[2]
-            ):
+        for index, (text, _, _, section, _, _, _) in enumerate(self._pieces):
+            if section != heading and _LIST_TITLE.fullmatch(((heading := section) or "").rpartition(" > ")[2]):
                 self._read_list(index, heading or "")
-            elif len(piece.text) < 40 and _LIST_TITLE.fullmatch(piece.text):
-                self.lines |= {index} if self._read_list(index + 1, piece.text) else set()
-            elif (key := _field_key(piece.text[: piece.text.find(": ", 0, 18) + 1])) and not piece.text.endswith(
-                ("?", "!")
-            ):
-                self._read_field(index, key, piece.text.partition(": ")[2].strip())
+            elif len(text) < 40 and text[-1:] in "sS:" and _LIST_TITLE.fullmatch(text):
+                self.lines |= {index} if self._read_list(index + 1, text) else set()
+            elif (colon := text.find(":", 0, 17)) > 0 and (key := _field_key(text[:colon])):
+                self._read_field(index, key, text[colon + 1 :].strip())
 
     def _read_field(self, index: int, key: str, value: str) -> None:
-        if not is_title(value[:LONGEST_LABEL].rstrip(", ")):
+        if value.endswith(("?", "!")) or not is_title(value[:LONGEST_LABEL].rstrip(", ")):
             return
         people = _people(value)
         if any(read_label(name).likeness >= Likeness.NAME_SHAPED for name in people):

@@ -46,7 +46,7 @@ _MARKED_NAME = re.compile(
     rf"(?P<mark>[.;]? ?{_MARK}{{1,3}}+(?![\da-z])| *+\t|\s\s|[.;](?= )|(?<=[\d)\]]) |$)\s*+"
 )
 _MENTION = re.compile(r"(?P<open>@)(?P<name>\+[\d ]{6,20}(?= )|\S{2,40}+)(?P<mark> )")
-_TIME_IN_SPEECH = re.compile(r"[^\d:(\[]++: (?:[^\W\d]|\[[\d:.]++\] .)")
+_TIME_IN_SPEECH = re.compile(r"[^\d:(\[]++: (?:[^\W\d]|\[[\d:.]++\] .)|(?:\D*? [a-zà-ÿ]{4,}+){2}")
 _SAYS = re.compile(r" (?:said|says|asked|asks|replied|replies|wrote|disse|diz|perguntou|respondeu|escreveu)$")
 _OPENING = re.compile(r"\W{0,3}+(?:\d++(?:[:.]\d| ?[sm])|([^\d:|\t()\[\]<>–—.-]{1,50}+))")
 _MOST_SECTIONS = 4

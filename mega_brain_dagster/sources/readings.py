@@ -47,6 +47,14 @@ class Readings:
         own = self.pieces[header.last].text[header.end : header.end + LONGEST_LABEL].strip()
         return own or "".join(piece.text[:LONGEST_LABEL] for piece in self.pieces[header.last + 1 : header.last + 2])
 
+    def labels_among(self, headers: Sequence[Header]) -> list[Header]:
+        """Return the readings of one shape that are no lead-ins, and whose labels may speak."""
+        lead_in, item = Likeness.LEAD_IN, Join.ITEM
+        named = [header for header in headers if header.likeness > lead_in]
+        if headers[0].shape == COLON and all(self.pieces[header.first].join != item for header in named):
+            return named
+        return list(filter(self.may_speak, named))
+
     def may_speak(self, header: Header) -> bool:
         """Return whether a label is no item of a list, and no word that merely opens a sentence or a title."""
         if self.pieces[header.first].join == Join.ITEM and not self._is_list_of_remarks:

@@ -79,7 +79,7 @@ class _Inference:
             shape = turns[0].shape
             if self._styles and shape.kind and any(style.kind for style in self._styles):
                 continue
-            free = list(filter(self._is_free, turns))
+            free = list(filter(self._is_free, turns)) if self._styles else turns
             if not self._styles or len(free) > len(turns) / 2:
                 self._styles.append(shape)
                 self._take(free)
@@ -90,7 +90,9 @@ class _Inference:
             return Speakers([], [], None)
         self._turns.sort(key=_position)
         judge, doubts = _Judge(self._file, list(self._turns), self._styles), []
-        others = [header for found in self._file.by_shape.values() for header in filter(self._is_free, found)]
+        others = [
+            header for found in self._file.by_shape.values() for header in found if header.first not in self._taken
+        ]
         for header in sorted(others, key=lambda header: (header.shape not in self._styles, not header.stamp)):
             verdict = judge.verdict(header) if self._is_free(header) else _Verdict.TEXT
             self._take([header] if verdict == _Verdict.TURN else [])
@@ -113,7 +115,7 @@ class _Inference:
         if found[0].stamp:
             return self._timed_turns(found)
         shape = found[0].shape
-        named = [header for header in found if header.likeness > Likeness.LEAD_IN and self._file.may_speak(header)]
+        named = self._file.labels_among(found)
         if not named:
             return []
         counts = Counter(map(_name, named))

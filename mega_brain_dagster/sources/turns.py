@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
@@ -37,7 +38,6 @@ _LABEL_IN_LINE = re.compile(
     r"((?:(?:Sra?|Dra?|Mrs?|Ms|Hon|Prof)\. )?[A-ZÀ-Þ][^.?!:]{0,60})$"
 )
 _CHANGE_OF_SPEAKER = re.compile(r"(?:^|(?<=\s))(?:-? ?>>++|\[SPEAKER_TURN\])\s*+")
-_ENDS = frozenset(".?!…:")
 _HEADING = attrgetter("heading")
 _NO_SPEAKERS = "This looks like a transcript, but no speakers were found, so its quotes carry no name."
 _HEAD = 20
@@ -63,7 +63,8 @@ def find_turns(given: Iterable[Piece], notes: Notes, fields: Fields | None = Non
     ]
     pieces = _headings_as_lines(with_tables_as_turns(pieces, notes))
     declared = declared_in(fields or {})
-    if is_document(pieces) and not Cast(pieces[:_HEAD], declared, notes.settled).names:
+    is_plain_document = is_document(pieces) and not Cast(pieces[:_HEAD], declared, notes.settled).names
+    if is_plain_document and not any("]" in piece.text and _STAMP.search(piece.text) for piece in pieces):
         return iter(pieces)
     pieces = _without_echoes(_split_at_labels(_split_at_changes(pieces)))
     timed = timed_lines(pieces)
@@ -99,7 +100,11 @@ def find_turns(given: Iterable[Piece], notes: Notes, fields: Fields | None = Non
 
 def _split_at_changes(pieces: list[Piece]) -> list[Piece]:
     """Cut each line at its marks of a new speaker. Without times, ">>" is more likely an arrow or a quotation."""
-    marked = [piece for piece in pieces if ">>" in piece.text or "_TURN]" in piece.text]
+    marked = [
+        piece
+        for piece in pieces
+        if (">" in piece.text and ">>" in piece.text) or ("_" in piece.text and "_TURN]" in piece.text)
+    ]
     if not marked:
         return pieces
     are_timed = any(piece.start_seconds is not None or lead_of(piece.text) for piece in pieces[:20])
@@ -134,8 +139,7 @@ def _split_at_labels(pieces: list[Piece]) -> list[Piece]:
     inner = {
         index: labels
         for index, piece in enumerate(pieces)
-        if ((colon := piece.text.rfind(": ")) > 0 and (colon > 30 or not _ENDS.isdisjoint(piece.text[:colon])))
-        or piece.text.endswith(":")
+        if (colon := piece.text.rfind(":")) > 0 and (colon > 30 or not _is_one_label(piece.text[:colon]))
         if not piece.speaker and (labels := list(_labels_inside(piece.text)))
     }
     if not inner:
@@ -172,6 +176,11 @@ def _split_at_labels(pieces: list[Piece]) -> list[Piece]:
         else:
             parts.append(piece)
     return parts
+
+
+@lru_cache(maxsize=1024)
+def _is_one_label(text: str) -> bool:
+    return set(".?!…:").isdisjoint(text)
 
 
 def _labels_inside(text: str) -> Iterator[re.Match[str]]:

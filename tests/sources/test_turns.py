@@ -136,3 +136,11 @@ def test_the_labels_of_a_script_are_no_speakers(turns, labels, sections):
 def test_people_in_brackets_are_speakers(turns, layout, names):
     talk = (layout.format(names[0], ASK) + layout.format(names[1], REPLY)) * 2
     assert [turn[0] for turn in turns(talk)] == [*names] * 2
+
+
+def test_a_document_with_many_sections_keeps_the_times_inside_its_lines(turns):
+    page = "".join(
+        f"## Part {n}\n\n{'Topic ' * n}opens here [0{n}:30] and goes on.\n\nMore {'of it ' * n}follows.\n\n"
+        for n in range(1, 7)
+    )
+    assert [start for _, start, text in turns(page, ".md") if text.startswith("More")] == [90, 150, 210, 270, 330, 390]
