@@ -22,6 +22,7 @@ from mega_brain_dagster.registry.source_layers import rule_warnings
 from mega_brain_dagster.steps import tables_folder
 
 FILES_READ = "every_file_read"
+INSIGHTS_SOUND = "insights_sound"
 LAYER_RULES = "layers_understood"
 
 
@@ -33,7 +34,9 @@ def run_checks(home: Home, *, private: bool = False) -> list[CheckResult]:
 def integrity_checks(home: Home, *, private: bool = False) -> list[CheckResult]:
     """Check the published registry, and the documents that were written from it."""
     results = check_published(home, private=private)
-    return [*results, check_quotes(home), check_links(home)] if home.registry.exists() else results
+    if home.registry.exists():
+        results += [check_quotes(home), check_links(home), *([check_insights(home)] if home.insights.exists() else [])]
+    return results
 
 
 def check_files_read(home: Home) -> CheckResult:
@@ -47,6 +50,13 @@ def check_layer_rules(home: Home) -> CheckResult:
     """Find the layer marks that were not understood, and the patterns that match no file."""
     doubts = rule_warnings(load_policy(home).layers, _counted_sources(home))
     return CheckResult(LAYER_RULES, tuple(doubts), blocking=False)
+
+
+def check_insights(home: Home) -> CheckResult:
+    """Name the files in insights/ that the latest run could not read, or in which an insight failed its checks."""
+    from mega_brain_dagster.insights.placement import Placement
+
+    return CheckResult(INSIGHTS_SOUND, tuple(Placement.load(home).findings), blocking=False)
 
 
 def check_quotes(home: Home, paths: Collection[Path] | None = None, registry: Registry | None = None) -> CheckResult:

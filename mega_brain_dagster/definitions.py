@@ -2,13 +2,13 @@
 
 import dagster as dg
 
-from mega_brain_dagster.assets import documents, entities, evidence, inputs, registry, search, triggers
+from mega_brain_dagster.assets import documents, entities, evidence, inputs, insights, registry, search, triggers
 from mega_brain_dagster.jobs import JOBS
 from mega_brain_dagster.resources import BrainResource, HomeResource
 from mega_brain_dagster.sensors.inbox import inbox_sensor
 from mega_brain_dagster.sensors.schedules import daily_refresh, daily_sweep
 
-_SUBJECTS = [inputs, evidence, entities, triggers, registry, search, documents]
+_SUBJECTS = [inputs, evidence, entities, triggers, insights, registry, search, documents]
 
 defs = dg.Definitions(
     assets=dg.load_assets_from_modules(_SUBJECTS),

@@ -1,4 +1,4 @@
-"""The roots of the pipeline: the five things that people edit, each with a hash of its content as its version."""
+"""The roots of the pipeline: what people edit or add to, each with a hash of its content as its version."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,7 @@ from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.evidence.listing import hash_inbox
 from mega_brain_dagster.evidence.manifest import Listing
+from mega_brain_dagster.insights.store import stored_files
 from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import CHECKPOINT, JournalEntry, in_force, read_journal
 from mega_brain_dagster.registry.policy import Policy, load_policy
@@ -21,6 +22,7 @@ ROOTS = {
     "vocabulary": "The vocabulary has changed.",
     "policy": "A threshold or a layer rule has changed.",
     "journal": "A decision is not applied yet.",
+    "readings": "The stored insights have changed.",
     "settings": "A setting or a template has changed.",
 }
 """Each root's name, with what a user is told when it has changed."""
@@ -63,10 +65,17 @@ class Roots:
         """Return the home's settings."""
         return load_settings(self.home)
 
+    @cached_property
+    def readings(self) -> dict[str, int]:
+        """Return the checksum of each file in `insights/`. The step that moves or deletes one notes that here."""
+        return stored_files(self.home)
+
     def version(self, name: str) -> str:
         """Return the version of a root, or of the part of it that a step needs alone, such as `policy.names`."""
         if name == INBOX:
             return self.listing.state
+        if name == "readings":
+            return digest(json.dumps(self.readings, sort_keys=True))
         if name not in self._versions:
             self._versions |= self._observe(name.partition(".")[0])
         return self._versions[name]

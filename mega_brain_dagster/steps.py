@@ -16,6 +16,7 @@ from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.runs import current_run, report_progress
 from mega_brain_dagster.core.sealed import remove_others
 from mega_brain_dagster.evidence.manifest import Kind, load_manifest, manifest_files, save_listing
+from mega_brain_dagster.registry.insights import PLACED_TABLES
 from mega_brain_dagster.registry.losses import missing_sources
 from mega_brain_dagster.roots import INBOX, Roots
 
@@ -226,6 +227,15 @@ def trigger_dossiers(work: Work) -> None:
     work.derive("dossier_triggers", fire_dossier_triggers)
 
 
+def load_insights(work: Work) -> None:
+    """Check what a model wrote against the sources as they are now, and give each insight its place."""
+    from mega_brain_dagster.insights.placement import place_readings, put_placed
+
+    may_empty = "missing_sources" in work.confirmed
+    placement = place_readings(work.build(["counted_chunks"]), work.roots.readings, may_empty=may_empty)
+    work.derive("insights", partial(put_placed, placement=placement))
+
+
 def publish_registry(work: Work) -> None:
     """Write the tables into a new registry, check it, put it in place, and log what changed."""
     from mega_brain_dagster.cells.outcomes import log_merges
@@ -361,9 +371,15 @@ STEPS = (
     Step("agent_triggers", trigger_agents, ("entity_scores", "policy"), tables=("agent_triggers",)),
     Step("dossier_triggers", trigger_dossiers, ("entity_scores", "policy"), tables=("dossier_triggers",)),
     Step(
+        "insights",
+        load_insights,
+        ("counted_chunks", "readings", "vocabulary", "journal.tables"),
+        tables=tuple(PLACED_TABLES),
+    ),
+    Step(
         "entity_registry",
         publish_registry,
-        ("entity_scores", "agent_triggers", "dossier_triggers", "policy"),
+        ("entity_scores", "agent_triggers", "dossier_triggers", "insights", "policy"),
         (
             "registry.duckdb",
             "registry.duckdb.wal",

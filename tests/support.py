@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from mega_brain_dagster.documents.notes import NOTES_END
+from mega_brain_dagster.insights.tasks import open_tasks, submit_reply
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry, registry_tables
 
@@ -75,6 +76,14 @@ def build(home, files=None):
     """Publish the registry without Dagster. Returns the paths that were extracted."""
     put(home, files or {})
     return refresh(home, ["entity_registry"]).parsed
+
+
+def distil(home, *insights, private=True):
+    """Reply to each open task with these insights, of which it keeps its own, and publish the registry."""
+    for task in list(open_tasks(home, private=private)):
+        if not submit_reply(home, task, json.dumps({"insights": insights}), model="scripted").finished:
+            submit_reply(home, task, "[]", model="scripted")
+    build(home)
 
 
 def materialize(selection=None, **options):

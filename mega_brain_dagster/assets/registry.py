@@ -7,6 +7,7 @@ import dagster as dg
 from mega_brain_dagster import steps
 from mega_brain_dagster.assets.entities import entity_scores
 from mega_brain_dagster.assets.inputs import policy
+from mega_brain_dagster.assets.insights import insights
 from mega_brain_dagster.assets.metadata import (
     MadeAndChecked,
     check_result,
@@ -26,7 +27,7 @@ from mega_brain_dagster.resources import BrainResource
 
 
 @dg.asset(
-    deps=[entity_scores, agent_triggers, dossier_triggers, policy],
+    deps=[entity_scores, agent_triggers, dossier_triggers, insights, policy],
     group_name="registry",
     kinds={"duckdb"},
     code_version=code_version(),

@@ -53,6 +53,10 @@ class Home:
         return self.root / "memory"
 
     @property
+    def insights(self) -> Path:
+        return self.root / "insights"
+
+    @property
     def journal(self) -> Path:
         return self.root / "journal.jsonl"
 

@@ -34,11 +34,16 @@ class RecallSettings(Settings):
         return given.strip().lower() if isinstance(given, str) and given.strip().lower() in ("auto", "off") else given
 
 
+class DistillSettings(Settings):
+    task_words: Annotated[int, Field(ge=50)]
+
+
 class HomeSettings(Settings):
     inbox: InboxSettings
     execution: ExecutionSettings
     documents: DocumentSettings
     recall: RecallSettings
+    distill: DistillSettings
     delegate: Annotated[tuple[str, ...], Field(min_length=1)] | None
 
 

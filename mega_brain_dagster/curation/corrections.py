@@ -237,6 +237,8 @@ def _quotes_holding(registry: Registry, text: str) -> list[Row]:
         )
     phrase = f" {' '.join(wanted)} "
     rows = registry.rows("SELECT DISTINCT chunk_id, text, text_hash FROM quotes ORDER BY ALL")
+    of_insights = registry.rows("SELECT DISTINCT chunk_id, text FROM insight_quotes ORDER BY ALL")
+    rows += [row | {"text_hash": text_hash(row["text"])} for row in of_insights]
     if not (found := [row for row in rows if phrase in f" {' '.join(words(row['text']))} "]):
         raise MegaBrainError("No quote holds these words, or it is already excluded. Try its citation.")
     hashes, chunks = {row["text_hash"] for row in found}, sorted({row["chunk_id"] for row in found})

@@ -15,4 +15,7 @@ recall:
   reranker: auto # the model that ranks answers: auto, off, a hub name or a folder
   embedding_model: null # a hub name or a folder; needs the semantic extra
 
+distill:
+  task_words: 8000 # the most words of a source in one reading task
+
 delegate: null # a command as a list of arguments: the prompt goes to its stdin, the answer comes from its stdout

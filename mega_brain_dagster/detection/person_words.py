@@ -196,7 +196,7 @@ def _is_ordinary_phrase(label: str, words: Sequence[Word]) -> bool:
         return True
     # Labels mix languages, drop accents and coin words: "Mindset Empreendedor", "Proxima Acao", "Timestamps".
     nameless = all(word.kind in (Kind.WORD, Kind.UNKNOWN, Kind.PARTICLE) and not word.is_surname for word in words)
-    return nameless and all(map(_is_any_word, re.split("[ -]", label.lower())))
+    return nameless and all(map(is_any_word, re.split("[ -]", label.lower())))
 
 
 def _reads_as_heading(label: str, words: Sequence[Word]) -> bool:
@@ -214,7 +214,7 @@ def _is_everyday(written: str, cues: Cues) -> bool:
     return word.kind in (Kind.WORD, Kind.WORD_SURNAME, Kind.PARTICLE) or word.folded in cues.everyday_given_names
 
 
-def _is_any_word(lower: str) -> bool:
+def is_any_word(lower: str) -> bool:
     """Tell whether this is a word of either language: with any accents, as a plural, or as two English words joined."""
     english, portuguese = dictionary("en"), dictionary("pt")
     for form in {lower, lower.removesuffix("s")}:

@@ -17,9 +17,8 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
 from mega_brain_dagster.core.text import fold
+from mega_brain_dagster.language.figures import SIGNS
 
-SIGNS = "$€£¥%"
-"""The signs that count as words, since $40 is not €40."""
 _TOKEN = re.compile(rf"[^\W_]+|[{SIGNS}]")
 _KEPT_SHARE = 0.6
 _SHORT_WORDS = 8

@@ -75,7 +75,7 @@ class BuildFacts:
     ceiling: Layer
     policy_version: str
     content: str
-    """A hash of the evidence, policy and journal: two builds with the same one have the same tables."""
+    """A hash of the evidence, policy and journal: two builds with the same one have the same tables, insights apart."""
     inbox_state: str
     decisions: str
     segments: list[str]

@@ -12,7 +12,7 @@ import pyarrow as pa
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.registry.alignment import SIGNS
+from mega_brain_dagster.language.figures import SIGNS
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.descriptions import Claim, describe_sources
 from mega_brain_dagster.registry.source_layers import file_layers

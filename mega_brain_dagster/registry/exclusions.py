@@ -58,6 +58,12 @@ class Exclusions:
         # A sketch gives one span, and the passage may stand in the text twice.
         return overlaps or bool(span and self.cover(text[low:high]))
 
+    def blanked(self, text: str) -> str:
+        """Return a text of the same length, in which each excluded passage is one word that no quote holds."""
+        for start, end in list(self._spans(text)):
+            text = text[:start] + "x" * (end - start) + text[end:]
+        return text
+
     def cover_context(self, context: str | None) -> bool:
         """Tell whether the question, headings or lead-in above a quote hold an excluded passage."""
         return any(map(self.cover, (context or "").split(HEADING_JOINT)))

@@ -23,6 +23,9 @@ _REFERENCES = (
     ("mentions", "chunk_id", "chunks", "chunk_id"),
     ("theme_assignments", "chunk_id", "chunks", "chunk_id"),
     ("quotes", "chunk_id", "chunks", "chunk_id"),
+    ("insight_quotes", "chunk_id", "chunks", "chunk_id"),
+    ("insights", "insight_id, 0", "insight_quotes", "insight_id, step"),
+    ("insight_subjects", "entity_type, canonical", *_ENTITY),
     ("mentions", "entity_type, canonical", *_ENTITY),
     ("aliases", "entity_type, canonical", *_ENTITY),
     ("quotes", "entity_type, canonical", *_ENTITY),
@@ -39,6 +42,7 @@ _KEYS = (
     ("entities", "entity_type, slug"),
     ("triggers", "entity_type, subject"),
     ("review_queue", "review_id"),
+    ("insights", "insight_id"),
 )
 _RULES = (
     ("sources", "status IN ('indexed', 'duplicate', 'skipped', 'failed') AND (status = 'indexed') = (reason IS NULL)"),

@@ -25,6 +25,7 @@ from mega_brain_dagster.registry.database import (
     write_registry,
 )
 from mega_brain_dagster.registry.duplicates import count_once
+from mega_brain_dagster.registry.insights import PLACED_TABLES
 from mega_brain_dagster.registry.integrity import CheckResult, check_integrity
 from mega_brain_dagster.registry.names import assign_chunk_themes, normalize_names, view_mentions
 from mega_brain_dagster.registry.triggers import (
@@ -88,9 +89,20 @@ def trial_registry(home: Home, inputs: Inputs) -> Iterator[Registry]:
             add_up_evidence(build)
             fire_agent_triggers(build)
             fire_dossier_triggers(build)
+            _load_insights(build)
             _write(build, Path(folder) / "trial.duckdb")
         with Registry(home, Path(folder) / "trial.duckdb") as registry:
             yield registry
+
+
+def _load_insights(build: Build) -> None:
+    """Give a trial build the insights as the latest run placed them, which no policy or ceiling changes."""
+    folder = build.home.evidence / "tables" / "insights" / "L3"
+    if all((folder / f"{name}.parquet").exists() for name in PLACED_TABLES):
+        build.load(folder, PLACED_TABLES)
+    else:
+        for name, columns in PLACED_TABLES.items():
+            build.put(name, [], **columns)
 
 
 def _write(build: Build, path: Path, *, team_registry: str | None = None) -> None:
@@ -99,6 +111,7 @@ def _write(build: Build, path: Path, *, team_registry: str | None = None) -> Non
     judge_entities(build)
     view_mentions(build)
     build.script("registry")
+    build.script("insights")
     facts = BuildFacts(
         built_at=now(),
         ceiling=inputs.ceiling,

@@ -150,3 +150,49 @@ review_queue:
     impact: [DOUBLE, "The points that a merge would move, plus 100 where it would change a tier and 1,000 where it would change a document."]
     name_chunk_id: [VARCHAR, "A chunk that shows the one."]
     candidate_chunk_id: [VARCHAR, "A chunk that shows the other."]
+insights:
+  about: One row for each claim that a model wrote, and whose quotes stand in a source.
+  columns:
+    insight_id: [VARCHAR, "Made from its claim and its quotes. Unique."]
+    source_id: [VARCHAR, "Its source."]
+    chunk_id: [VARCHAR, "The chunk of its longest quote."]
+    kind: [VARCHAR, "principle, method, figure, mistake, definition or recommendation."]
+    claim: [VARCHAR, "One model-written sentence."]
+    name: [VARCHAR, "What the source calls the method, the term or the thing that it recommends."]
+    speaker: [VARCHAR, "Who speaks in that chunk."]
+    person: [VARCHAR, "The speaker's entity."]
+    question: [VARCHAR, "The model-written question that it answers."]
+    credited_to: [VARCHAR, "Whom the source credits with it."]
+    ordered: [BOOLEAN, "It has steps, and their order matters."]
+    model: [VARCHAR, "The label of the model."]
+    read_at: [VARCHAR, "When the model's reply was stored."]
+insight_steps:
+  about: One row for each step or part of a method.
+  columns:
+    insight_id: [VARCHAR, "The method."]
+    step: [INTEGER, "Its place, from 1."]
+    claim: [VARCHAR, "One model-written sentence."]
+insight_quotes:
+  about: One row for each quote of an insight. A quote that runs through several chunks has a row for each.
+  columns:
+    insight_id: [VARCHAR, "The insight."]
+    step: [INTEGER, "The step that it supports, or 0 for the claim itself."]
+    position: [INTEGER, "Its place among the quotes of that step, from 1."]
+    chunk_id: [VARCHAR, "Its chunk, which is its citation."]
+    text: [VARCHAR, "The verbatim words."]
+    context: [VARCHAR, "The question or heading above it."]
+    start_offset: [INTEGER, "Where it begins in the chunk's text, from 0."]
+    end_offset: [INTEGER, "Where it ends."]
+insight_subjects:
+  about: One row for each insight and each entity that it is filed under.
+  columns:
+    insight_id: [VARCHAR, "The insight."]
+    entity_type: [VARCHAR, "role, theme, concept, or the person who says it, unless that is the host."]
+    canonical: [VARCHAR, "The entity."]
+insight_coverage:
+  about: One row for each source that a model has read, in whole or in part.
+  columns:
+    source_id: [VARCHAR, "The source."]
+    read_words: [INTEGER, "Its words that were read."]
+    unread_words: [INTEGER, "Its words that are still to be read. Advertising, secrets and excluded text never are."]
+    insight_count: [INTEGER, "Its insights."]

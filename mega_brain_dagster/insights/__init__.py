@@ -1,0 +1,1 @@
+"""Insights: the tasks that a model reads, the checks of what it writes, and the store of what was sound."""

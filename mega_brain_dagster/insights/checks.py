@@ -1,0 +1,180 @@
+"""The checks of what a model wrote: each quote is in the source, and a claim has no figure or name of its own."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from mega_brain_dagster.core.text import bare_words, fold, sentence_spans, well_formed, words
+from mega_brain_dagster.detection.person_words import is_any_word
+from mega_brain_dagster.insights.quotes import Piece, Transcript, Unsound
+from mega_brain_dagster.language.figures import TOKEN, given_figures, stated_figures, tokens
+from mega_brain_dagster.registry.insights import KINDS
+
+_MOST_QUOTES = 3
+_MOST_SUBJECTS = 4
+_FEWEST_QUOTED_WORDS = 3
+_LONGEST_QUOTE = 2500
+_LONGEST_CLAIM = 600
+_LONGEST_NAME = 120
+_FIGURE_REACH = (400, 300)
+_NAME_REACH = (2000, 1000)
+"""Characters before and after a quote. A talk names its subject once, and then says "it"."""
+_LINK = re.compile(r"(?:\w+://|www\.)[^\s)\]>\"']*[\w/]|[\w.+-]+@[\w-]+\.\w+")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
+_LONGEST_ACRONYM = 5
+
+
+class Statement(NamedTuple):
+    """A claim with the quotes that it stands on. Each quote has one piece for each chunk that it runs through."""
+
+    claim: str
+    quotes: Sequence[Sequence[Piece]]
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for quote in self.quotes for piece in quote]
+
+    def as_reply(self) -> dict[str, Any]:
+        """Return it in the shape of a reply, with the source's own words as its quotes."""
+        return {"claim": self.claim, "quotes": [" ".join(piece.text for piece in quote) for quote in self.quotes]}
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """An insight that passed the checks."""
+
+    kind: str
+    statement: Statement
+    steps: tuple[Statement, ...]
+    ordered: bool
+    name: str | None
+    question: str | None
+    credited_to: str | None
+    roles: tuple[str, ...]
+    topics: tuple[str, ...]
+
+    def as_reply(self) -> dict[str, Any]:
+        """Return it in the shape of a reply, which is how it is stored. Empty fields are left out."""
+        steps = {"steps": [step.as_reply() for step in self.steps], "ordered": self.ordered} if self.steps else {}
+        optional = {name: getattr(self, name) for name in ("question", "name", "credited_to", "roles", "topics")}
+        return {"kind": self.kind, **self.statement.as_reply(), **steps, **{k: v for k, v in optional.items() if v}}
+
+
+def check_insight(item: object, source: Transcript, about: str, *, near: bool = True) -> Checked:
+    """Check one insight of a reply against the text that was read. Raises `Unsound`.
+
+    `about` holds the source's title and speakers, which a claim may name. An optional field that fails is left out.
+    """
+    if not isinstance(item, dict):
+        raise Unsound("It is not a JSON object.")
+    if (kind := one_line(item.get("kind")).lower()) not in KINDS:
+        raise Unsound(f"Its kind must be one of {', '.join(KINDS)}.")
+    if not isinstance(listed := item.get("steps") or [], list):
+        raise Unsound("Its steps must be a list.")
+    steps = []
+    for number, step in enumerate(listed, 1):
+        try:
+            steps.append(_statement(step, source, near=near))
+            _require_support(steps[-1].claim, steps[-1].pieces, source, f"{about}\n{number}")
+        except Unsound as fault:
+            # A method that lacks a step would mislead, so it is refused whole.
+            raise Unsound(f"Step {number}: {fault}") from None
+    statement = _statement(item, source, near=near)
+    if sum(len(words(piece.text)) for piece in statement.pieces) < _FEWEST_QUOTED_WORDS:
+        raise Unsound("Its quotes are too short to support a claim.")
+    pieces = [piece for each in (statement, *steps) for piece in each.pieces]
+    _require_support(statement.claim, pieces, source, f"{about}\n{len(steps) or ''}")
+
+    nearby = _surroundings(pieces, source, about, _NAME_REACH)
+    name, credited_to, question = (one_line(item.get(key)) for key in ("name", "credited_to", "question"))
+    return Checked(
+        kind=kind,
+        statement=statement,
+        steps=tuple(steps),
+        ordered=bool(steps) and item.get("ordered") not in (False, "false"),
+        name=name if _is_named(name, nearby) else None,
+        question=question if 0 < len(question) <= _LONGEST_CLAIM and not unsupported(question, nearby) else None,
+        credited_to=credited_to if _is_named(credited_to, nearby) else None,
+        roles=_subjects(item.get("roles")),
+        topics=_subjects(item.get("topics")),
+    )
+
+
+def unsupported(claim: str, text: str, wider: str | None = None) -> str | None:
+    """Say which figure, name or link of a claim the text lacks. Returns None if it lacks none.
+
+    Names and links are looked for in `wider`, where that is given.
+    """
+    if figures := list(stated_figures(tokens(claim))):
+        given: set[Decimal] = given_figures(tokens(text))
+        if lacking := [written for written, values in figures if values and not values & given]:
+            return f"The claim has the figure {lacking[0]}, which its quotes and the text around them lack."
+    wider = wider or text
+    lacking = [link for link in _LINK.findall(claim) if link not in wider] or _lacking_names(claim, wider)
+    return f"The claim names {lacking[0]}, which its quotes and the text around them lack." if lacking else None
+
+
+def one_line(value: object) -> str:
+    """Return a model's text on one line, without control characters. Anything that is not text gives none."""
+    return " ".join(_UNPRINTABLE.sub(" ", well_formed(value)).split()) if isinstance(value, str) else ""
+
+
+def _statement(item: object, source: Transcript, *, near: bool) -> Statement:
+    fields: Mapping[str, object] = item if isinstance(item, dict) else {}
+    claim, quotes = one_line(fields.get("claim")), fields.get("quotes")
+    quotes = [quotes] if isinstance(quotes, str) else quotes
+    if not words(claim) or len(claim) > _LONGEST_CLAIM:
+        raise Unsound(f"It needs a claim of one sentence, in at most {_LONGEST_CLAIM} characters.")
+    if not (isinstance(quotes, list) and 0 < len(quotes) <= _MOST_QUOTES and all(isinstance(q, str) for q in quotes)):
+        raise Unsound(f"It needs a list of one to {_MOST_QUOTES} quotes.")
+    if max(map(len, quotes)) > _LONGEST_QUOTE:
+        raise Unsound(f"A quote has more than {_LONGEST_QUOTE} characters. Quote only what supports the claim.")
+    return Statement(claim, list(dict.fromkeys(tuple(source.find(quote, near=near)) for quote in quotes)))
+
+
+def _require_support(claim: str, pieces: Sequence[Piece], source: Transcript, about: str) -> None:
+    close, wide = (_surroundings(pieces, source, about, reach) for reach in (_FIGURE_REACH, _NAME_REACH))
+    if fault := unsupported(claim, close, wide):
+        raise Unsound(fault)
+
+
+def _surroundings(pieces: Sequence[Piece], source: Transcript, about: str, reach: tuple[int, int]) -> str:
+    return "\n".join([about, *(source.around(piece, *reach) for piece in pieces)])
+
+
+def _lacking_names(claim: str, text: str) -> list[str]:
+    """Return the names in a claim that the text lacks. A sentence's first word is one only if it is no other word."""
+    openings = {found.start() for start, _ in sentence_spans(claim) if (found := TOKEN.search(claim, start))}
+    openings.update(found.end() for found in re.finditer(r"[:;] [\"'“‘]?|(?<!\w)[\"'“‘]", claim))
+    said, lacking = set(words(text)), []
+    for found in TOKEN.finditer(claim):
+        written = re.split("['’]", found[0])[0]
+        if written[1:] and not written.islower() and not written[0].isdecimal():
+            name = fold(written)
+            is_there = not said.isdisjoint((name, f"{name}s", name.removesuffix("s"))) or _is_short_for(written, text)
+            if not (is_there or (found.start() in openings and written.istitle() and is_any_word(written.lower()))):
+                lacking.append(written)
+    return lacking
+
+
+def _is_short_for(written: str, text: str) -> bool:
+    """Tell whether a word is the initials of words in the text, as "PMs" is of "product managers"."""
+    letters = written.removesuffix("s")
+    if not (letters.isupper() and len(letters) <= _LONGEST_ACRONYM):
+        return False
+    pattern = r"\w{2,} (?:\w{1,3} )?".join(map(re.escape, fold(letters)))
+    return bool(re.search(rf"\b{pattern}\w{{2}}", bare_words(text)))
+
+
+def _is_named(name: str, text: str) -> bool:
+    """Tell whether the text has each word of a name, short ones apart."""
+    wanted = {word.removesuffix("s") for word in words(name) if word[3:] or word.isdecimal()} or set(words(name))
+    is_short = bool(wanted) and len(name) <= _LONGEST_NAME
+    return is_short and wanted <= {form for word in words(text) for form in (word, word.removesuffix("s"))}
+
+
+def _subjects(listed: object) -> tuple[str, ...]:
+    names = map(one_line, listed if isinstance(listed, list) else [listed])
+    return tuple(dict.fromkeys(name for name in names if words(name) and len(name) <= _LONGEST_NAME))[:_MOST_SUBJECTS]

@@ -1,0 +1,268 @@
+"""The work of the asset `insights`: each stored reading is checked again, and placed in the sources as they are now.
+
+What is found depends only on a source's own evidence, so it is kept for each source, and serves under every ceiling.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from mega_brain_dagster.core.code import code_version
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.files import load_derived, remove_drafts, save_derived
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import EntityType, Layer
+from mega_brain_dagster.core.text import count_of, digest, text_hash
+from mega_brain_dagster.insights import store
+from mega_brain_dagster.insights.checks import Checked, check_insight
+from mega_brain_dagster.insights.quotes import Piece, Transcript, Turn, Unsound
+from mega_brain_dagster.insights.store import Reading, chunk_mark
+from mega_brain_dagster.insights.windows import SourceChunk, read_chunks, withheld_chunks
+from mega_brain_dagster.registry.build import Build
+from mega_brain_dagster.registry.database import NoRegistryError, Registry
+from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.insights import PLACED_TABLES
+from mega_brain_dagster.registry.name_forms import Naming
+
+Tables = dict[str, list[list[Any]]]
+"""The rows of each of `PLACED_TABLES`, and as "unsound" the task id of each insight that fails on unchanged text."""
+
+_SOURCES_AT_ONCE = 100
+_CHUNKS = """
+    SELECT source_key, ordinal, text, coalesce(p.person, label), heading, words_hash, word_count, has_secret, context
+    FROM (FROM evidence_chunks WHERE source_key IN ({keys})) LEFT JOIN evidence_speakers p USING (source_key, label)
+    LEFT JOIN (
+        SELECT source_key, ordinal, arg_min(context, start_offset) AS context FROM evidence_passages
+        WHERE source_key IN ({keys}) GROUP BY ALL
+    ) USING (source_key, ordinal)
+    ORDER BY source_key, ordinal
+"""
+
+
+@dataclass(slots=True)
+class Placement:
+    """What the latest run made of the store. It is kept, so that unchanged sources are not checked again."""
+
+    sources: dict[str, Tables] = field(default_factory=dict)
+    """By a hash of all that they depend on."""
+    held: list[str] = field(default_factory=list)
+    """The task ids of the readings that have had a source here."""
+    damaged: list[str] = field(default_factory=list)
+    """The files in the store that cannot be read."""
+
+    @classmethod
+    def load(cls, home: Home) -> "Placement":
+        return load_derived(home.evidence / "insights.json", lambda content: cls(**content)) or cls()
+
+    @property
+    def findings(self) -> Iterator[str]:
+        """Yield what is wrong in the store. No finding names a source, or gives any of its words."""
+        for file in self.damaged:
+            yield f"{file} is damaged, and is not used. Restore it, or delete it."
+        for task_id, count in sorted(Counter(task_id for (task_id,) in self.rows("unsound")).items()):
+            yield (
+                f"{task_id}.json in insights/ has {count_of(count, 'insight')} that the source does not support, which "
+                "is not used. Mend the file, or delete it to have that text read again."
+            )
+
+    def rows(self, table: str) -> list[list[Any]]:
+        return [row for tables in self.sources.values() for row in tables[table]]
+
+
+def place_readings(build: Build, checksums: dict[str, int], *, may_empty: bool) -> Placement:
+    """Place the stored insights in the sources of the whole build, and have the store follow those sources.
+
+    `checksums` are those of the store's files, and are kept true. `may_empty` is a person's word that the sources of
+    an empty inbox are gone for good.
+    """
+    home, earlier, placement = build.home, Placement.load(build.home), Placement()
+    files = {file: store.load_reading(file) for file in store.reading_files(home)}
+    readings = {file: reading for file, reading in files.items() if reading}
+    placement.damaged = [home.relative(file) for file in files if file not in readings]
+    if readings:
+        sources = build.rows(
+            "SELECT source_key, path, layer, title FROM counted_sources ORDER BY layer DESC, path DESC"
+        )
+        layers = {source["source_key"]: source["layer"] for source in sources if source["source_key"] is not None}
+        held = store.holders(build.connection, "evidence_chunks", list(readings.values()), layers)
+        applying = store.readings_by_source(list(readings.values()), held, layers)
+        versions = {r.task_id: str(checksums.get(home.relative(f).partition("/")[2])) for f, r in readings.items()}
+        placement.sources = _placed(build, {s["source_key"]: s for s in sources}, applying, versions, earlier)
+
+        at_path = {source["path"]: source["layer"] for source in reversed(sources)}
+        present = {
+            file: [layers[key] for key in keys] + ([at_path[r.path]] if r.path in at_path else [])
+            for (file, r), keys in zip(readings.items(), held, strict=True)
+        }
+        known = {*earlier.held, *_published(home, [r for file, r in readings.items() if not present[file]])}
+        # An inbox with nothing in it may be a drive that is not mounted.
+        erased = known if may_empty or layers else set()
+        kept = {file: r for file, r in readings.items() if present[file] or r.task_id not in erased}
+        _follow_sources(home, readings, {file: present[file] for file in kept}, checksums)
+        placement.held = sorted(r.task_id for file, r in kept.items() if present[file] or r.task_id in known)
+    if placement != earlier:
+        save_derived(
+            home.evidence / "insights.json", {k: getattr(placement, k) for k in Placement.__slots__}, durable=False
+        )
+    return placement
+
+
+def put_placed(build: Build, placement: Placement) -> None:
+    """Make the tables from which the registry takes its insights. Roles and topics get their listed names."""
+    namings = {kind: Naming(kind, build.inputs.vocabulary) for kind in ("role", "theme", "concept")}
+
+    @cache
+    def listed(kind: EntityType, name: str) -> str:
+        return namings[kind].listed(name) or namings[kind].format(name)
+
+    for table, columns in PLACED_TABLES.items():
+        rows = placement.rows(table)
+        if table == "placed_subjects":
+            rows = [[*row, listed(*row[2:])] for row in rows]
+        build.put(table, rows, **columns)
+
+
+def _published(home: Home, readings: Sequence[Reading]) -> list[str]:
+    """Return the task ids of those of these readings whose sources the published registry has."""
+    if readings:
+        with suppress(NoRegistryError), Registry(home, home.registry, any_release=True) as registry:
+            marks = {*registry.column("SELECT source_key FROM sources"), *registry.column("SELECT path FROM sources")}
+            return [reading.task_id for reading in readings if not marks.isdisjoint((reading.source_key, reading.path))]
+    return []
+
+
+def _follow_sources(
+    home: Home, readings: Mapping[Path, Reading], layers: Mapping[Path, Collection[Layer]], checksums: dict[str, int]
+) -> None:
+    """Delete each reading that `layers` lacks, and move the others to the folder for the layers of their sources."""
+    with store.changing(home):
+        remove_drafts(home.insights, below=True)
+        for file, reading in readings.items():
+            name = file.relative_to(home.insights).as_posix()
+            if file not in layers:
+                file.unlink(missing_ok=True)
+                checksums.pop(name, None)
+                continue
+            # One that was read while private names its private path, and one with no source stays where it is.
+            is_private = "L3" in (reading.layer, *layers[file]) or (not layers[file] and "/" in name)
+            target = (store.private_folder(home) if is_private else home.insights) / file.name
+            if target != file and file.exists():
+                file.replace(target)
+                checksums[target.relative_to(home.insights).as_posix()] = checksums.pop(name, 0)
+
+
+def _placed(
+    build: Build,
+    sources: Mapping[int, Row],
+    applying: Mapping[int, Sequence[tuple[Reading, bool]]],
+    versions: Mapping[str, str],
+    earlier: Placement,
+) -> dict[str, Tables]:
+    """Return the rows of each source that has readings. Only those whose inputs have changed are worked out."""
+    exclusions, shaping = (
+        Exclusions.of(build.home, build.inputs.decisions),
+        (code_version(), build.inputs.vocabulary.digest),
+    )
+    abouts = {
+        key: [
+            (reading, reading.about if is_open else f"{sources[key]['title']}\n{sources[key]['path']}")
+            for reading, is_open in own
+        ]
+        for key, own in sorted(applying.items())
+    }
+    inputs = {
+        key: digest(*shaping, exclusions.digest, str(key), *(versions[r.task_id] + about for r, about in own))
+        for key, own in abouts.items()
+    }
+    placed = {name: earlier.sources[name] for name in inputs.values() if name in earlier.sources}
+    due = [key for key, name in inputs.items() if name not in placed]
+    for start in range(0, len(due), _SOURCES_AT_ONCE):
+        chunks: defaultdict[int, list[SourceChunk]] = defaultdict(list)
+        contexts: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        sql = _CHUNKS.format(keys=", ".join(map(str, due[start : start + _SOURCES_AT_ONCE])))
+        for key, *turn, words_hash, words, has_secret, context in build.connection.execute(sql).fetchall():
+            chunks[key].append(SourceChunk(Turn(*turn), chunk_mark(words_hash), words, has_secret))
+            if context and not exclusions.cover_context(context):
+                contexts[key][turn[0]] = context
+        placed |= {
+            inputs[key]: _source_rows(key, own, contexts[key], abouts[key], exclusions) for key, own in chunks.items()
+        }
+    return {name: placed[name] for name in inputs.values() if name in placed}
+
+
+def _source_rows(
+    key: int,
+    chunks: Sequence[SourceChunk],
+    contexts: Mapping[int, str],
+    readings: Sequence[tuple[Reading, str]],
+    exclusions: Exclusions,
+) -> Tables:
+    """Return the rows of one source: its insights that stand, and its chunks that are still to be read."""
+    tables: Tables = {name: [] for name in (*PLACED_TABLES, "unsound")}
+    taken: list[Piece] = []
+    ids = set()
+    for reading, about in readings:
+        sound, failed = _checked(reading, about, chunks, exclusions)
+        tables["unsound"] += [[reading.task_id]] * failed
+        # Where a window was read again after an edit, the later reading speaks for the words that both quote.
+        found = [c for c in sound if not _overlap(c.statement.pieces, taken)]
+        taken += [piece for checked in found for piece in checked.statement.pieces]
+        for checked in found:
+            claim, pieces = checked.statement.claim, checked.statement.pieces
+            if (
+                insight_id := f"i{text_hash(json.dumps(checked.statement.as_reply(), ensure_ascii=False))[:11]}"
+            ) in ids:
+                continue
+            ids.add(insight_id)
+            main = max(pieces, key=lambda piece: piece.end - piece.start)
+            told = checked.name, checked.question, checked.credited_to, checked.ordered, reading.model, reading.date
+            tables["placed_insights"].append(
+                [key, insight_id, main.turn.ordinal, main.start, checked.kind, claim, *told]
+            )
+            for step, statement in enumerate((checked.statement, *checked.steps)):
+                tables["placed_steps"] += [[key, insight_id, step, statement.claim]] if step else []
+                tables["placed_quotes"] += [
+                    [key, insight_id, step, at, p.turn.ordinal, p.start, p.end, p.text, contexts.get(p.turn.ordinal)]
+                    for at, p in enumerate(statement.pieces, 1)
+                ]
+            subjects = {"role": checked.roles, "theme": checked.topics, "concept": filter(None, [checked.name])}
+            tables["placed_subjects"] += [[key, insight_id, kind, name] for kind in subjects for name in subjects[kind]]
+    read, withheld = read_chunks(chunks, key, [reading for reading, _ in readings]), withheld_chunks(chunks, exclusions)
+    tables["placed_readings"].append([key, sum(chunk.words for chunk in chunks if chunk.turn.ordinal in read)])
+    tables["unread_chunks"] += [
+        [key, c.turn.ordinal, c.words] for c in chunks if c.turn.ordinal not in read and c.turn.ordinal not in withheld
+    ]
+    return tables
+
+
+def _checked(
+    reading: Reading, about: str, chunks: Sequence[SourceChunk], exclusions: Exclusions
+) -> tuple[list[Checked], int]:
+    """Return the insights of a reading that pass the checks, and how many fail although their text is unchanged.
+
+    Where the text has changed, those that fail lie dormant.
+    """
+    marks = set(reading.chunks.split())
+    shown = [chunk for chunk in chunks if not chunk.has_secret]
+    scopes = [own := [chunk for chunk in shown if chunk.mark in marks]]
+    if not marks.issubset(chunk.mark for chunk in own):
+        scopes.append(shown)
+    sources = [Transcript([c.turn._replace(text=exclusions.blanked(c.turn.text)) for c in scope]) for scope in scopes]
+    about = "\n".join([about, *{chunk.turn.speaker or "" for chunk in own}])
+    sound = []
+    for item in reading.insights:
+        for source in sources:
+            with suppress(Unsound):
+                sound.append(check_insight(item, source, about, near=False))
+                break
+    is_unchanged = len(sources) == 1 and sources[0].turns == [chunk.turn for chunk in own]
+    return sound, len(reading.insights) - len(sound) if is_unchanged else 0
+
+
+def _overlap(pieces: Sequence[Piece], others: Sequence[Piece]) -> bool:
+    return any(a.turn.ordinal == b.turn.ordinal and a.start < b.end and b.start < a.end for a in pieces for b in others)

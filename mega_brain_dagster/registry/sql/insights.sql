@@ -1,0 +1,46 @@
+-- The registry's insights, from those that were placed in the sources. They count for no entity and fire no trigger.
+
+-- An insight stands while each of its chunks is quotable. Where two sources hold it, the less private one has it.
+CREATE TABLE standing_insights AS
+SELECT p.*, s.source_id, s.position, e.canonical AS person, c.by_host,
+    coalesce(regexp_replace(e.canonical, ' \(in .+\)$', ''), e.person, e.label) AS speaker
+FROM placed_insights p
+JOIN (FROM counted_sources WHERE status = 'indexed') s USING (source_key)
+JOIN counted_chunks c USING (source_key, ordinal)
+LEFT JOIN speaker_entities e USING (source_key, speaker_key)
+ANTI JOIN (
+    FROM placed_quotes JOIN counted_chunks USING (source_key, ordinal) WHERE NOT quotable
+) USING (source_key, insight_id)
+QUALIFY row_number() OVER (PARTITION BY insight_id ORDER BY s.layer, c.repeated, s.position) = 1;
+
+CREATE VIEW registry_insights AS
+SELECT source_id || ':' || ordinal AS chunk_id, * FROM standing_insights
+ORDER BY position, ordinal, start_offset, insight_id;
+
+CREATE VIEW registry_insight_steps AS
+FROM placed_steps SEMI JOIN standing_insights USING (source_key, insight_id) ORDER BY insight_id, step;
+
+CREATE VIEW registry_insight_quotes AS
+SELECT source_id || ':' || q.ordinal AS chunk_id, q.*
+FROM placed_quotes q JOIN standing_insights USING (source_key, insight_id) ORDER BY insight_id, step, q.position;
+
+-- A role or topic that the model gives counts only if it is an entity already.
+CREATE VIEW registry_insight_subjects AS
+WITH given AS (FROM placed_subjects SEMI JOIN standing_insights USING (source_key, insight_id))
+SELECT insight_id, entity_type, canonical FROM given JOIN names USING (entity_type, name)
+UNION
+SELECT insight_id, g.entity_type, canonical
+FROM given g JOIN judged j ON j.entity_type = g.entity_type AND lower(j.title) = lower(g.written)
+UNION
+SELECT insight_id, 'person', person FROM standing_insights WHERE person NOTNULL AND NOT by_host
+ORDER BY ALL;
+
+CREATE VIEW registry_insight_coverage AS
+SELECT source_id, read_words, coalesce(unread_words, 0) AS unread_words, coalesce(insight_count, 0) AS insight_count
+FROM placed_readings JOIN (FROM counted_sources WHERE status = 'indexed') USING (source_key)
+LEFT JOIN (
+    SELECT source_key, sum(words) AS unread_words
+    FROM unread_chunks JOIN counted_chunks USING (source_key, ordinal) WHERE quotable GROUP BY ALL
+) USING (source_key)
+LEFT JOIN (SELECT source_key, count(*) AS insight_count FROM standing_insights GROUP BY ALL) USING (source_key)
+ORDER BY source_id;
