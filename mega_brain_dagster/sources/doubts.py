@@ -5,7 +5,7 @@ Text that is in doubt gets no speaker, and a warning names its line.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
 
@@ -33,6 +33,11 @@ _TAKES_OVER = re.compile(
 _INTRODUCES_SELF = re.compile(r"\b(?:i am|i m|name is|name s|this is|sou|nome e|me chamo)(?: [oa])? $")
 _REPLY = re.compile(r"(?:Yes|Yeah|Yep|No|Nope|Exactly|Correct|Sure|Sim|Não|Isso|Exato|Claro)[,.! ]")
 _ANONYMOUS = re.compile(r"anonymi[sz]ed|anonimizad|chatham house", re.IGNORECASE)
+_DIALOGUE_TITLE = re.compile(
+    r"\b(?:(?:conversation|interview|chat|discussion|q&a|conversa|entrevista|bate-papo) (?:with|between|com|entre)"
+    r"|panel discussion|round ?table|fireside|mesa[- ]redonda)\b|\b(?:panel|painel)\b\s*(?:$|[:–—-])",
+    re.IGNORECASE,
+)
 _OPEN_FLOOR = re.compile(
     r"(?:audience )?(?:q ?(?:&|and|/)? ?a|questions|discussion|perguntas|debate)"
     r"(?: session| (?:and|&) answers| e respostas)?",
@@ -65,15 +70,38 @@ class _Run(NamedTuple):
     turn: Header | None = None
 
 
-def check_speakers(pieces: Sequence[Piece], found: Speakers, cast: Cast, notes: Notes) -> dict[int, Change]:
+def check_speakers(pieces: Sequence[Piece], found: Speakers, cast: Cast, notes: Notes, title: str) -> dict[int, Change]:
     """Return each change of speaker that has no header, by the position of its piece, and note the doubts."""
-    return _Check(pieces, found, cast, notes).changes()
+    return _Check(pieces, found, cast, notes, title).changes()
+
+
+def without_run_on_turns(pieces: Iterable[Piece], names: Collection[str], notes: Notes) -> Iterator[Piece]:
+    """Take the speaker off the rest of a turn from where another speaker's label stands in mid-sentence.
+
+    Two turns may have been run together there, or the speaker may only be addressing the other.
+    """
+    label = re.compile(rf"[,;–—-] ({'|'.join(map(re.escape, sorted(names)))}): ")
+    doubted = None
+    for piece in pieces:
+        if doubted and piece.speaker == doubted and piece.join != Join.CHUNK:
+            yield piece._replace(speaker=None)
+            continue
+        doubted = None
+        found = label.search(piece.text) if piece.speaker and ": " in piece.text else None
+        if not found or found[1] == piece.speaker:
+            yield piece
+            continue
+        doubted = piece.speaker
+        notes.doubt(piece.line, None, f'"{found[1]}:" stands inside a turn, so the text from there has no speaker.')
+        yield piece._replace(text=piece.text[: found.start(1) - 1])
+        yield piece._replace(text=piece.text[found.start(1) :], speaker=None, join=Join.CHUNK)
 
 
 class _Check:
     """One pass over the runs of a file, which collects its changes of speaker."""
 
-    def __init__(self, pieces: Sequence[Piece], found: Speakers, cast: Cast, notes: Notes) -> None:
+    def __init__(self, pieces: Sequence[Piece], found: Speakers, cast: Cast, notes: Notes, title: str) -> None:
+        self._title = title
         self._pieces, self._found, self._cast, self._notes = pieces, found, cast, notes
         self._names = {turn.name for turn in found.turns} | {piece.speaker for piece in pieces if piece.speaker}
         self._changes: dict[int, Change] = {}
@@ -204,6 +232,9 @@ class _Check:
             if len(piece.text) < 400 and _ANONYMOUS.search(piece.text):
                 self._notes.doubt(piece.line, None, f"The speakers are anonymous, so no text was given to {name}.")
                 return None
+        if not self._found.turns and _DIALOGUE_TITLE.search(self._title):
+            self._notes.doubt(None, None, f"The title tells of several speakers, so no text was given to {name}.")
+            return None
         if replies := self._unlabelled_replies():
             self._notes.doubt(replies[0].line, None, f"Several people seem to talk, so no text was given to {name}.")
             return None

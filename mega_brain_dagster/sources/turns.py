@@ -11,8 +11,8 @@ from operator import attrgetter
 from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.sources.cast import Cast, declared_in
 from mega_brain_dagster.sources.columns import with_tables_as_turns
-from mega_brain_dagster.sources.doubts import Change, check_speakers
-from mega_brain_dagster.sources.fields import Fields
+from mega_brain_dagster.sources.doubts import Change, check_speakers, without_run_on_turns
+from mega_brain_dagster.sources.fields import Fields, first
 from mega_brain_dagster.sources.headers import (
     Header,
     chapter_lines,
@@ -76,7 +76,8 @@ def find_turns(given: Iterable[Piece], notes: Notes, fields: Fields | None = Non
     readings = Readings(pieces, headers, leads, cast)
     found = infer_speakers(readings)
     named = bool(found.turns) or any(piece.speaker for piece in pieces)
-    changes = check_speakers(pieces, found, cast, notes) if named or cast.speakers else {}
+    title = str(first(fields or {}, ("title", "titulo")) or "")
+    changes = check_speakers(pieces, found, cast, notes, title) if named or cast.speakers else {}
     changes |= dict.fromkeys(_unnamed_captions(pieces, found.turns), Change(UNNAMED))
     for index in cast.lines:
         pieces[index] = pieces[index]._replace(join=max(pieces[index].join, Join.LINE))
@@ -95,7 +96,9 @@ def find_turns(given: Iterable[Piece], notes: Notes, fields: Fields | None = Non
     if named or times:
         _blank_notices(pieces, turns, notes, is_chat=bool(found.turns) and is_chat(found.turns[0]))
         _blank_title(pieces, cast, min(turns, default=0), notes)
-    return _follow(pieces, turns, changes, chapters, notes.settled)
+    spoken = _follow(pieces, turns, changes, chapters, notes.settled)
+    names = {turn.name for turn in turns.values() if turn.name}
+    return without_run_on_turns(spoken, names, notes) if names else spoken
 
 
 def _split_at_changes(pieces: list[Piece]) -> list[Piece]:

@@ -233,3 +233,29 @@ def test_a_name_of_everyday_words_among_long_turns(read, name):
     names = [*PAIR, name, *PAIR]
     source = read("\n\n".join(f"{label}: Part {at} follows.\n\n" + "\n\n".join(SAID) for at, label in enumerate(names)))
     assert {chunk.speaker for chunk in source.chunks if "Part 6" in chunk.text} <= {None, name}
+
+
+@pytest.mark.parametrize("mark", [",", ";", " -"])
+def test_a_label_in_mid_sentence_leaves_the_rest_of_the_turn_to_nobody(read, mark):
+    said = written("{name}: {text}\n").replace("script every Monday.", f"script{mark} Ana Reis: No, on Fridays.")
+    source = read(said)
+    assert speakers(source)[3:6] == [
+        ("Rui Dias", f"We review the script{mark}"),
+        (None, "Ana Reis: No, on Fridays."),
+        ("Ana Reis", SAID[4]),
+    ]
+    assert "7" in source.warnings[0] and '"Ana Reis:" stands inside a turn' in source.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("title", "speaker"),
+    [
+        ("A conversation with Ana Reis", None),
+        ("Entrevista com Ana Reis", None),
+        ("How to run an interview", "Ana Reis"),
+    ],
+)
+def test_an_unlabelled_dialogue_does_not_go_to_its_one_declared_speaker(read, title, speaker):
+    source = read(f"---\ntitle: {title}\nspeakers: [Ana Reis]\n---\n" + "\n\n".join(SAID), ".md")
+    assert {chunk.speaker for chunk in source.chunks} == {speaker}
+    assert bool(source.warnings) == (speaker is None)
