@@ -16,13 +16,16 @@ from mega_brain_dagster.evidence.segments import SCHEMAS
 from mega_brain_dagster.sources.fingerprints import Fingerprints, fingerprint
 from mega_brain_dagster.sources.inbox import Content
 from mega_brain_dagster.sources.limits import LARGEST_IN_PROCESS, MEMORY_PER_CHARACTER
-from mega_brain_dagster.sources.reader import Unreadable
+from mega_brain_dagster.sources.reader import Unreadable, read_by_stages
 
 
 def parse_file(key: str, content: Content) -> Rows:
-    """Yield the rows of a file's sources, or of its refusal. Raises `Unreadable` where another try may succeed."""
+    """Yield the rows of a file's sources, or of its refusal, and None after each stage of the work.
+
+    Raises `Unreadable` where another try may succeed.
+    """
     try:
-        sources = content.read()
+        sources = yield from read_by_stages(content.data, content.suffix, content.side_file, content.entry)
     except Unreadable as refusal:
         if refusal.transient:
             raise
@@ -32,9 +35,12 @@ def parse_file(key: str, content: Content) -> Rows:
     for part, source in enumerate(map(without_labelling_secrets, sources)):
         source_key = int(digest(key, str(part)), 16) >> 1
         text = SourceText.of(source.chunks)
+        secrets = chunks_with_secrets(text)
+        yield None
         prints = fingerprint(text.text, text.folded, text.starts)
+        yield None
         yield "sources", [(key, part, source_key, *_describe(source, prints))]
-        yield "chunks", _chunk_rows(source_key, source.chunks, chunks_with_secrets(text), prints)
+        yield "chunks", _chunk_rows(source_key, source.chunks, secrets, prints)
         columns = [np.full(len(prints.grams), source_key), prints.gram_chunks + 1, prints.gram_stretches, prints.grams]
         yield "fingerprints", pa.table(columns, schema=SCHEMAS["fingerprints"])
 

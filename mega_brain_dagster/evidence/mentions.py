@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from mega_brain_dagster.core.records import Mention, Source, Speaker, ThemeHit
+from mega_brain_dagster.core.stages import Staged, finish
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.detection.concepts import find_concepts
 from mega_brain_dagster.detection.people import find_people
@@ -45,28 +48,26 @@ class Findings:
 
 def detect(text: SourceText, vocabulary: Vocabulary, source: Source | None = None) -> Findings:
     """Find the roles, people, concepts and themes in a text. `source` gives its title, guests and host."""
-    *_, found = _detect_by_stages(text, vocabulary, source or Source(()))
-    return found
+    return finish(_detect_by_stages(text, vocabulary, source or Source(())))
 
 
-def _detect_by_stages(text: SourceText, vocabulary: Vocabulary, source: Source) -> Iterator[Findings]:
-    """Run one detector after another, and yield all that is found so far after each."""
+def _detect_by_stages(text: SourceText, vocabulary: Vocabulary, source: Source) -> Staged[Findings]:
+    """Run one detector after another, with a pause after each."""
     taxonomy, known = vocabulary.taxonomy, vocabulary.known_people
-    mentions = vocabulary.roles.find(text, title=source.title)
-    yield Findings(mentions)
+    roles = vocabulary.roles.find(text, title=source.title)
+    yield
     people = find_people(text, guests=source.guests, host=source.host, title=source.title, known=known)
-    yield Findings(mentions := [*mentions, *people.mentions], (), people.speakers)
-    mentions = [*mentions, *find_concepts(text, taxonomy)]
-    yield Findings(mentions, theme_detector(taxonomy).find(text), people.speakers)
+    yield
+    concepts, themes = find_concepts(text, taxonomy), theme_detector(taxonomy).find(text)
+    yield
+    return Findings([*roles, *people.mentions, *concepts], themes, people.speakers)
 
 
 def detect_in_file(vocabulary: Vocabulary, _key: str, sources: Sequence[ParsedSource]) -> Rows:
     """Yield the rows of all that is detected in the sources of one file, and None after each stage of the work."""
     for source_key, source, secrets in sources:
-        text, found, is_prose = SourceText.of(source.chunks), Findings(), source.kind == "prose"
-        for so_far in _detect_by_stages(text, vocabulary, source) if is_prose else ():
-            found = so_far
-            yield None
+        text, is_prose = SourceText.of(source.chunks), source.kind == "prose"
+        found = (yield from _detect_by_stages(text, vocabulary, source)) if is_prose else Findings()
         themes = named_themes(found.themes, vocabulary.taxonomy)
         yield "speakers", [(source_key, *speaker) for speaker in found.speakers]
         yield "mentions", [(source_key, mention.chunk + 1, *mention[1:]) for mention in found.mentions]
@@ -78,7 +79,8 @@ def detect_in_file(vocabulary: Vocabulary, _key: str, sources: Sequence[ParsedSo
         usefulness = filer.scorer.usefulness().tolist()
         yield None
         quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
-        yield "quotes", [_quote_row(source_key, filed, source) for filed in quotes]
+        yield None
+        yield "quotes", _quote_rows(source_key, source, quotes)
         yield None
         yield "passages", _passage_rows(source_key, source, found.speakers, passages, usefulness)
 
@@ -137,10 +139,10 @@ def _languages(source: Source) -> list[Language]:
     return guess_languages(openings, otherwise=whole)
 
 
-def _quote_row(source_key: int, filed: Filed, source: Source) -> tuple[object, ...]:
-    passage = filed.passage
-    text = source.chunks[passage.chunk].text[passage.start : passage.end]
-    return (
-        *(source_key, passage.chunk + 1, passage.start, passage.end, *filed[1:5]),
-        *(passage.above or None, text, text_hash(text)),
-    )
+def _quote_rows(source_key: int, source: Source, quotes: Sequence[Filed]) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = []
+    for p, filings in groupby(quotes, attrgetter("passage")):
+        text = source.chunks[p.chunk].text[p.start : p.end]
+        shown = (p.above or None, text, text_hash(text))
+        rows += [(source_key, p.chunk + 1, p.start, p.end, *filed[1:], *shown) for filed in filings]
+    return rows

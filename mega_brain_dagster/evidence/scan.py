@@ -84,10 +84,7 @@ def scan_batch(code: str, kind: Kind, task: Task, batch: Sequence[Item]) -> Scan
 
 
 def _run_by_stages(task: Task, batch: Sequence[Item]) -> tuple[dict[str, list[Part]], list[Failure]]:
-    """Return the rows of each file by its key, and the files that failed.
-
-    All files pass one stage of the task before any starts the next, so that stage's tables stay in the CPU's cache.
-    """
+    """Take all files through the task, a stage at a time. Return each file's rows by its key, and the failures."""
 
     def stages(item: Item) -> Iterator[Part | None]:
         yield from task(item.key, item.content)

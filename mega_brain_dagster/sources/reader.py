@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.records import GENERATED_MARK, Source
+from mega_brain_dagster.core.stages import Staged, finish
 from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.layer_marks import looks_private, with_marks
 from mega_brain_dagster.sources.limits import Unreadable
@@ -17,7 +18,7 @@ from mega_brain_dagster.sources.notes import Declared, Notes
 from mega_brain_dagster.sources.surface import surface_text
 from mega_brain_dagster.sources.word_account import FRONT_MATTER, with_word_account
 
-__all__ = ["Unreadable", "read_file", "refusal_before_reading"]
+__all__ = ["Unreadable", "read_by_stages", "read_file", "refusal_before_reading"]
 
 
 class Format(NamedTuple):
@@ -97,6 +98,11 @@ def read_file(data: bytes, suffix: str, sidecar: bytes | None = None, entry: str
     `suffix` is in lower case with its dot, or empty. `sidecar` is the yt-dlp `.info.json` beside the file, and
     `entry` what `config/sources.yaml` settles about it, as JSON.
     """
+    return finish(read_by_stages(data, suffix, sidecar, entry))
+
+
+def read_by_stages(data: bytes, suffix: str, sidecar: bytes | None, entry: str) -> Staged[list[Source]]:
+    """Do the work of `read_file`, with a pause after each stage."""
     if refusal := refusal_before_reading(suffix, len(data)):
         raise refusal
     if not data:
@@ -106,12 +112,16 @@ def read_file(data: bytes, suffix: str, sidecar: bytes | None = None, entry: str
         form = next((other for other in FORMATS if other.signature and re.match(other.signature, data[:200])), form)
     settled = json.loads(entry or "{}")
     if not form.binary and len(data) <= limits.LARGEST_IN_PROCESS:
-        return _read(form, data, sidecar, settled)
+        return (yield from _read(form, data, sidecar, settled))
     seconds = limits.BASE_SECONDS + limits.SECONDS_PER_MEGABYTE * len(data) / limits.MEGABYTE
-    return limits.run_isolated(_read, form, data, sidecar, settled, seconds=seconds)
+    return limits.run_isolated(_read_in_child, form, data, sidecar, settled, seconds=seconds)
 
 
-def _read(form: Format, data: bytes, sidecar: bytes | None, entry: dict[str, Any]) -> list[Source]:
+def _read_in_child(form: Format, data: bytes, sidecar: bytes | None, entry: dict[str, Any]) -> list[Source]:
+    return finish(_read(form, data, sidecar, entry))
+
+
+def _read(form: Format, data: bytes, sidecar: bytes | None, entry: dict[str, Any]) -> Staged[list[Source]]:
     """Parse a file, and hold the result against its whole text for layer marks and for lost words."""
     from mega_brain_dagster.sources.metadata import front_matter_of, with_date_line, with_sidecar
     from mega_brain_dagster.sources.trust import with_trusted_description
@@ -122,11 +132,13 @@ def _read(form: Format, data: bytes, sidecar: bytes | None, entry: dict[str, Any
     )
     try:
         text = "" if form.binary else _text(data)
+        yield
         notes.leave_out(FRONT_MATTER, front_matter := front_matter_of(text))
         sources = _parse(form, text or data, notes)
     except Unreadable as refusal:
         refusal.layer = "L3" if any(map(looks_private, [surface_text(data), *side_texts])) else None
         raise
+    yield
     whole = surface_text(data, text or None)
     if sidecar is not None:
         sources = [with_sidecar(source, sidecar) for source in sources]
@@ -135,7 +147,9 @@ def _read(form: Format, data: bytes, sidecar: bytes | None, entry: dict[str, Any
         sources = [with_date_line(sources[0], whole[len(front_matter) :])]
     if _looks_garbled(text):
         sources = [replace(source, warnings=(*source.warnings, _GARBLED_WARNING)) for source in sources]
+    yield
     sources = with_word_account(sources, whole, text, is_json=form.name == "json")
+    yield
     return [with_trusted_description(source, entry) for source in sources]
 
 
