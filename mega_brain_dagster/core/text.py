@@ -30,10 +30,14 @@ _SENTENCE_END = re.compile(
 
 def fold(text: str) -> str:
     """Return the form in which texts are compared: lower case, no accents, single spaces."""
+    return " ".join(_plain_letters(text).split())
+
+
+def _plain_letters(text: str) -> str:
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
         text = _NOT_PLAIN.sub(lambda letter: _PLAIN[letter[0]], text)
-    return " ".join(text.lower().split())
+    return text.lower()
 
 
 def well_formed(text: str) -> str:
@@ -43,7 +47,7 @@ def well_formed(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Split a text into its folded runs of letters and digits."""
-    folded = text.lower() if text.isascii() else fold(text)
+    folded = _plain_letters(text)
     return folded.encode().translate(_SIGNS_TO_SPACES).decode().split() if folded.isascii() else _WORD.findall(folded)
 
 

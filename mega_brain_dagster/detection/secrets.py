@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.records import Chunk, Source
@@ -130,7 +130,7 @@ def secret_lines(text: str) -> list[tuple[int, str]]:
 def _findings(text: str, folded: str) -> Iterator[_Finding]:
     """Yield each secret in a text, by looking around the markers that the automaton finds in its folded form."""
     read_up_to: dict[str, int] = {}
-    for index, start, end in _automaton().find_matches_as_indexes(folded):
+    for index, start, end in _automaton().find_matches_as_indexes(folded.encode()):
         marker = _MARKERS[index]
         plugin = _PLUGIN_OF.get(marker)
         if plugin and start >= read_up_to.get(plugin, 0) and (candidate := _candidate(marker, text, start)):
@@ -199,9 +199,10 @@ def _looks_random(value: str) -> bool:
 
 
 @cache
-def _automaton() -> AhoCorasick:
+def _automaton() -> BytesAhoCorasick:
     """Return the automaton that finds all markers in one pass."""
-    return AhoCorasick(_MARKERS, matchkind=MatchKind.LeftmostLongest)
+    markers = [marker.encode() for marker in _MARKERS]
+    return BytesAhoCorasick(markers, matchkind=MatchKind.LeftmostLongest, implementation=Implementation.DFA)
 
 
 @cache

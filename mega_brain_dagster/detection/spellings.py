@@ -21,7 +21,7 @@ from mega_brain_dagster.language import LANGUAGE_DATA, LANGUAGES, Language
 
 _MOST_SPELLINGS = 5000
 _LONGEST_ENDING = 4
-_LARGEST_DFA = 6000
+_LARGEST_DFA = 20_000
 """Bytes of patterns. A DFA scans fastest, but one for more patterns is slow to build and outgrows the cache."""
 _SPACE = ord(" ")
 _WORD_START = 0x80

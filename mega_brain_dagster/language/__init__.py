@@ -41,8 +41,10 @@ def stopwords(language: Language) -> frozenset[str]:
 
 
 @cache
-def _telling(language: Language) -> frozenset[str]:
-    return stopwords(language) - stopwords("pt" if language == "en" else "en")
+def _telling() -> dict[str, Language]:
+    """Return the language of each stop word that only one language has."""
+    english, portuguese = stopwords("en"), stopwords("pt")
+    return {word: "en" if word in english else "pt" for word in english ^ portuguese}
 
 
 def guess_language(text: str, *, sample: int = 400, otherwise: Language = "en") -> Language:
@@ -51,9 +53,8 @@ def guess_language(text: str, *, sample: int = 400, otherwise: Language = "en") 
     Return `otherwise` if they do not tell.
     """
     opening = text[:sample].lower()
-    said = opening.split()
-    lead = sum(map(_telling("pt").__contains__, said)) - sum(map(_telling("en").__contains__, said))
-    if lead:
+    votes = list(filter(None, map(_telling().get, opening.split())))
+    if lead := votes.count("pt") - votes.count("en"):
         return "pt" if lead > 0 else "en"
     return "pt" if any(map(opening.__contains__, _PORTUGUESE_LETTERS)) else otherwise
 
@@ -72,7 +73,7 @@ def guess_languages(texts: Iterable[str], *, otherwise: Language) -> list[Langua
 @cache
 def _foreign_words(language: Language) -> BytesAhoCorasick:
     """Return a finder of all that can tell that a text is not in this language."""
-    signs = [f" {word} " for word in _telling("pt" if language == "en" else "en")]
+    signs = [f" {word} " for word, own in _telling().items() if own != language]
     signs += list(_PORTUGUESE_LETTERS) if language == "en" else []
     return BytesAhoCorasick([sign.encode() for sign in signs], implementation=Implementation.DFA)
 

@@ -94,16 +94,16 @@ _wording = cache(_Wording)
 class _Chunk:
     """A chunk's text and its fold, cut into sentences. `offset` is where it starts in the source."""
 
-    __slots__ = ("folded", "heading", "offset", "sentences", "speaker", "text", "wording")
+    __slots__ = ("folded", "heading", "offset", "sentences", "speaker", "text", "unbroken", "wording")
 
     def __init__(self, chunk: Chunk, folded: str, offset: int = 0) -> None:
         self.text, self.speaker, self.heading = chunk.text, chunk.speaker, chunk.heading
         self.folded, self.offset, self.wording = folded, offset, _wording()
-        self.sentences = list(sentence_spans(self.text))
+        self.sentences, self.unbroken = list(sentence_spans(self.text)), self.text.replace("\n", " ")
 
     def words(self, start: int, end: int) -> int:
         """Count the words in a span."""
-        return self.text.count(" ", start, end) + self.text.count("\n", start, end) + 1
+        return self.unbroken.count(" ", start, end) + 1
 
     def fits(self, start: int, end: int) -> bool:
         """Tell whether a span is short enough for one passage."""
@@ -144,8 +144,9 @@ def cut_passages(source: SourceText, hidden: Collection[int] = ()) -> list[Passa
         _Chunk(chunk, source.folded[start : start + len(chunk.text)], start)
         for chunk, start in zip(source.chunks, source.starts, strict=True)
     ]
+    questions = _questions(chunks, hidden) if any(chunk.speaker for chunk in chunks) else [_NOTHING] * len(chunks)
     passages = []
-    for position, (chunk, (question, asked_at)) in enumerate(zip(chunks, _questions(chunks, hidden), strict=True)):
+    for position, (chunk, (question, asked_at)) in enumerate(zip(chunks, questions, strict=True)):
         if position in hidden:
             continue
         before = chunks[position - 1] if position and position - 1 not in hidden else None

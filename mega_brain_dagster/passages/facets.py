@@ -94,7 +94,9 @@ def _is_inside(place: int, spans: Collection[Span]) -> bool:
 def _points(entity_type: str, shares: Mapping[str, float]) -> list[float]:
     """Sum the weights of these cues for each facet, each times its share."""
     facets, meanings = facets_of(entity_type), _cues(entity_type)[1]
-    points, strong, doubtful = [0.0] * len(facets), set[int](), set[int]()
+    points = [0.0] * len(facets)
+    strong: set[int] = set()
+    doubtful: set[int] = set()
     for phrase, share in shares.items():
         for at, weight in meanings[phrase]:
             points[at] += weight * share

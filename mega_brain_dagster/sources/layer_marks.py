@@ -224,10 +224,10 @@ def _marks(text: str) -> Iterator[_Mark]:
             yield mark
         elif _inside(line):
             yield _Mark("L3")
-    lowered = text.lower()
-    for key in _KEY.finditer(lowered) if any(key in lowered for key in LAYER_KEYS) else ():
-        before, after = lowered[max(key.start() - _AROUND, 0) : key.start()], lowered[key.start() : key.end() + _AROUND]
-        line = _plain(before.rpartition("\n")[2] + after.partition("\n")[0])
+    # The keys are plain letters, and `lower` is many times as quick on ASCII.
+    for key in _KEY.finditer(text.encode("ascii", "replace").decode().lower()):
+        before, after = text[max(key.start() - _AROUND, 0) : key.start()], text[key.start() : key.end() + _AROUND]
+        line = _plain((before.rpartition("\n")[2] + after.partition("\n")[0]).lower())
         if _inside(line) or _is_private_line(line):
             yield _Mark("L3")
             return

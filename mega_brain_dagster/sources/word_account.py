@@ -25,9 +25,10 @@ _EXPECTED = frozenset({FRONT_MATTER, MARKUP, TOOL_RECORDS, _SCRAPS, "properties"
 # Words are cut from UTF-8 bytes, which is several times as quick as a pattern. These bytes open signs, not letters.
 _SIGN = re.compile(rb"[\xc2\xe2\xef\xf0][\x80-\xbf]++")
 _SPACES = bytes(code if chr(code).isalnum() or code >= 128 else 32 for code in range(256))
+# Each choice opens with one plain character, so that `re` skips all other text.
 _MARKUP = re.compile(
     r"</?[A-Za-z][\w:-]*+(?:\s[^<>]*+)?/?>|\]\((?:[^()\n]++|\([^()\n]*+\))*+\)|!\[[^\[\]]*+(?=\])|\]\[[^\[\]\n]*+\]"
-    r"|https?://[^\s<>\"]++|\{[{%:#][^{}]*+\}|\"\w++\":|(?<=\d) --> .*+"
+    r"|https?://[^\s<>\"]++|\{[{%:#][^{}]*+\}|\"\w++\":|-(?<=\d -)-> .*+"
 )
 _LINK = re.compile(r"\[(?<!!\[)([^\[\]\n]*+)\]\(([^()\s]*+)\)")
 _JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])++')
@@ -74,10 +75,7 @@ def with_word_account(sources: Sequence[Source], whole: str, lines: str = "", *,
     first = replace(
         first,
         facts=(*first.facts, *facts),
-        warnings=(
-            *first.warnings,
-            *_warnings(counts, read.count(" ") + read.count("\n") + 1, _place(stretches, lines)),
-        ),
+        warnings=(*first.warnings, *_warnings(counts, read, _place(stretches, lines))),
         left_out=tuple((UNEXPLAINED, stretch) for stretch in stretches),
     )
     return [first, *(replace(source, left_out=()) for source in others)]
@@ -132,15 +130,11 @@ def _without_shared_lines(whole: str, read: str) -> tuple[str, str]:
 
     This only spares counting most words one by one. It looks a short way ahead, which keeps its time linear.
     """
-    whole, rest, unmatched = whole.replace("**", "").replace("\\", ""), [], []
+    whole, rest, unmatched = whole.replace("**", "").replace("\\", "").replace(" \n", "\n"), [], []
     unwrapped, done, missed = whole.replace("\n", " "), 0, 0
     for line in read.replace("\\", "").split("\n"):
         ahead = done + missed
-        found = (
-            unwrapped.find(line, max(done, ahead - _REACH), ahead + len(line) + _REACH)
-            if len(line) > _SHORT_LINE
-            else -1
-        )
+        found = _find_line(unwrapped, line, max(done, ahead - _REACH), ahead + _REACH)
         if found < 0:
             unmatched.append(line)
             missed += len(line) + 1
@@ -148,6 +142,15 @@ def _without_shared_lines(whole: str, read: str) -> tuple[str, str]:
             rest.append(whole[done:found])
             done, missed = found + len(line), 0
     return "\n".join([*rest, whole[done:]]), "\n".join(unmatched)
+
+
+def _find_line(text: str, line: str, first: int, last: int) -> int:
+    """Return the first offset from `first` to `last` at which a line stands, or -1. A short one is not looked for."""
+    if len(line) <= _SHORT_LINE:
+        return -1
+    # `find` takes longer to prepare for a long line than to find it, so its opening is tried first.
+    found = text.find(line[:_SHORT_LINE], first, last + _SHORT_LINE)
+    return found if found < 0 or text.startswith(line, found) else text.find(line, found, last + len(line))
 
 
 def _lost_stretches(rest: str, lost: Counter[bytes], speakers: set[str], explained: Iterable[str]) -> list[str]:
@@ -193,13 +196,16 @@ def _place(stretches: Sequence[str], lines: str) -> str:
     return f", from line {lines.count(chr(10), 0, found.start()) + 1}" if found else ""
 
 
-def _warnings(counts: Counter[str], read: int, place: str) -> Iterator[str]:
+def _warnings(counts: Counter[str], kept: str, place: str) -> Iterator[str]:
     if counts[UNEXPLAINED] >= _NOTABLE_UNEXPLAINED:
         yield (
             f"{count_of(counts[UNEXPLAINED], 'word')} were left out for {UNEXPLAINED}{place}. "
             "`mega-brain preview` shows them. If they matter, save them as plain text."
         )
     notable = Counter({reason: count for reason, count in counts.items() if reason not in {*_EXPECTED, UNEXPLAINED}})
+    if notable.total() + counts[FRONT_MATTER] < _NOTABLE_WORDS:
+        return
+    read = kept.count(" ") + kept.count("\n") + 1
     if counts[FRONT_MATTER] > max(read, 4 * _NOTABLE_WORDS):
         notable[FRONT_MATTER] = counts[FRONT_MATTER]
     if (lost := notable.total()) >= max(_NOTABLE_WORDS, _NOTABLE_SHARE * (read + lost)):

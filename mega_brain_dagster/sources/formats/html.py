@@ -90,7 +90,7 @@ def parse_html(text: str, *also_styling: str) -> Element:
     """Return the tree of a page, without the tags that only style their text, and with text escaped twice mended."""
     if "&amp;" in text:
         text = _ESCAPED_AGAIN.sub(r"&\1;", text)
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, collect_ids=False)
     tree = etree.fromstring(f"{text}<p>".replace("\0", "").encode(errors="replace"), parser)
     if tree is None:
         return etree.Element("html")
