@@ -60,7 +60,31 @@ class Quoted(BaseModel):
     version: Version | None = Field(default=None, description="Where versions of its text differ, which this is.")
 
 
-class Found(Quoted):
+class Step(BaseModel):
+    """One step of a method."""
+
+    claim: str = Field(description="Written by a model.")
+    quotes: list[Quoted]
+
+
+class Insight(Step):
+    """A claim that a model wrote, with the verbatim quotes that it stands on. Cite the quotes, never the claim."""
+
+    kind: str
+    name: str | None
+    credited_to: str | None
+    steps: list[Step]
+    ordered: bool | None = Field(description="Whether the order of the steps is the source's.")
+    model: str
+
+
+class Passage(Quoted):
+    """A quote that a search found, with what a model wrote of it."""
+
+    insight: Insight | None = None
+
+
+class Found(Passage):
     """A quote or knowledge item that a search found."""
 
     score: float
@@ -82,7 +106,7 @@ class Briefing(BaseModel):
 
     status: Literal["answered", "no_evidence"]
     answer: str
-    quotes: list[Quoted]
+    quotes: list[Passage]
     warning: Caveat = None
 
 

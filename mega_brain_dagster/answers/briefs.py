@@ -1,7 +1,7 @@
 """A one-page briefing on any topic: the passages that teach most about it, grouped by voice."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -13,10 +13,12 @@ from mega_brain_dagster.core.text import well_formed, words
 from mega_brain_dagster.documents.markdown import cite, escape, place_of, write_quote
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.language import Language
+from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit, versions_notice
 from mega_brain_dagster.search.ranking import Candidate
-from mega_brain_dagster.search.search import Ranked, rank
+from mega_brain_dagster.search.results import Ranked
+from mega_brain_dagster.search.search import rank
 
 _MOST_QUOTES, _MOST_WORDS = 9, 700
 _MOST_OF_VOICE, _MOST_SIDE_BY_SIDE = 2, 3
@@ -95,31 +97,49 @@ def _one_page(hits: Sequence[Hit]) -> list[Hit]:
         heard[hit.quote.speaker or hit.quote.source_id] += 1
     chosen, room = list[Hit](), _MOST_WORDS
     for _, hit in sorted(zip(rounds, hits, strict=True), key=lambda pair: pair[0]):
-        if len(chosen) < _MOST_QUOTES and ((size := len(hit.quote.text.split())) <= room or not chosen):
+        if len(chosen) < _MOST_QUOTES and ((size := _words_in(hit)) <= room or not chosen):
             chosen.append(hit)
             room -= size
     return chosen
 
 
-def _place(hit: Hit, language: Language) -> str:
-    place = place_of(hit.quote, words_of(language))
-    return f"{place} ({reply(language, 'older')})".strip() if hit.version == "older" else place
+def _words_in(hit: Hit) -> int:
+    return sum(len(text.split()) for text in {quote.text for quote in hit.quotes})
+
+
+def _blocks(hit: Hit, language: Language, write: Callable[[Quote, str], str]) -> Iterator[str]:
+    """Yield the paragraphs of a hit: its claim, its quotes and its steps. `write` is given a quote and its place."""
+
+    def written(quote: Quote) -> str:
+        place = place_of(quote, words_of(language))
+        return write(quote, f"{place} ({reply(language, 'older')})".strip() if hit.version == "older" else place)
+
+    if insight := hit.insight:
+        yield reply(language, "claim", claim=f"**{escape(insight.claim)}**")
+    yield written(hit.quote)
+    yield from (written(replace(quote, context=None)) for quote in hit.further_quotes)
+    if insight and insight.steps:
+        yield reply(language, "steps" if insight.ordered else "parts")
+        for number, step in enumerate(insight.steps, 1):
+            yield f"{f'{number}.' if insight.ordered else '-'} {escape(step.claim)}"
+            yield from (written(replace(quote, context=None)) for quote in step.quotes)
 
 
 def _by_voice(voices: Mapping[str, Sequence[Hit]], language: Language) -> str:
     parts = []
     for voice, hits in voices.items():
-        parts += [f"## {escape(voice)}", *(write_quote(hit.quote, _place(hit, language)) for hit in hits)]
+        parts += [f"## {escape(voice)}", *(block for hit in hits for block in _blocks(hit, language, write_quote))]
     return "\n\n".join(parts)
 
 
 def _side_by_side(voices: Mapping[str, Sequence[Hit]], language: Language) -> str:
+    def inline(quote: Quote, place: str) -> str:
+        return f"“{escape(quote.text)}” {cite(replace(quote, speaker=None), place)}"
+
     def cell(hits: Sequence[Hit], row: int) -> str:
         if row >= len(hits):
             return "" if row else reply(language, "brief_silent")
-        quote = hits[row].quote
-        credit = cite(replace(quote, speaker=None), _place(hits[row], language))
-        return f"“{escape(quote.text)}” {credit}".replace("\\|", "|").replace("|", "\\|")
+        return "<br>".join(_blocks(hits[row], language, inline)).replace("\\|", "|").replace("|", "\\|")
 
     rows = [[cell(hits, row) for hits in voices.values()] for row in range(max(map(len, voices.values())))]
     return "\n".join(f"| {' | '.join(row)} |" for row in ([*map(escape, voices)], ["---"] * len(voices), *rows))

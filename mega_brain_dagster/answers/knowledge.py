@@ -18,10 +18,11 @@ from mega_brain_dagster.memory.activity import record_question
 from mega_brain_dagster.passages.facets import ROLE_FACETS, cues_of
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.hits import Hit, versions_notice
+from mega_brain_dagster.search.hits import Hit, versions_notice, with_claim
 from mega_brain_dagster.search.query import ParsedQuery, Term
 from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
-from mega_brain_dagster.search.search import Ranked, rank
+from mega_brain_dagster.search.results import Ranked
+from mega_brain_dagster.search.search import rank
 
 CONFIDENT = 0.4
 CONSIDERED = 44
@@ -86,7 +87,7 @@ class Support:
         # An advertisement or a guest's introduction answers only a question on what it names.
         if not (candidate.passage.usefulness or any(_is_name(t) and t.label in candidate.matched for t in query.terms)):
             return False
-        if _only_asks(candidate.passage.text) or self._has_subject_alone(candidate) or self._has_other_sense(candidate):
+        if _only_asks(candidate.said) or self._has_subject_alone(candidate) or self._has_other_sense(candidate):
             return False
         asks_figure = query.form == "figure"
         if query.roles and (asks_figure or query.facet in _OWN_FACETS):
@@ -290,7 +291,7 @@ def _one_for_each_voice(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _quoted(language: Language, form: str | None, hits: Sequence[Hit]) -> str:
-    parts = [_shown(hit, hit.quote.text, language) for hit in hits]
+    parts = [with_claim(hit, _shown(hit, hit.quote.text, language), language) for hit in hits]
     if form == "who_speaks":
         speakers = [hit.quote.speaker for hit in hits if hit.quote.speaker]
         parts.insert(0, reply(language, "voices" if speakers else "no_voices", names=listed(language, speakers)))

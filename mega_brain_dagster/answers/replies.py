@@ -15,7 +15,7 @@ from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.language import Language, language_data
 from mega_brain_dagster.memory.store import load_profile, update_profile
 from mega_brain_dagster.search.hits import Hit
-from mega_brain_dagster.search.search import Ranked
+from mega_brain_dagster.search.results import Ranked
 from mega_brain_dagster.user_memory import Wipe, wipe
 
 

@@ -1,6 +1,8 @@
-"""A person's `DNA-CONFIG.yaml`: what they believe, name, advise and warn of, in their own words."""
+"""A person's `DNA-CONFIG.yaml`: what they believe, name, advise and warn of, from their insights and quotes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +15,20 @@ from mega_brain_dagster.core.records import GENERATED_MARK, EntityType
 from mega_brain_dagster.core.text import count_of, digest
 from mega_brain_dagster.documents.notes import save_aside
 from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.insights import Insight, read_insights
 from mega_brain_dagster.registry.lookup import UnknownEntityError, find_entity
 from mega_brain_dagster.registry.picks import Repeats, candidate_quotes, pick
 from mega_brain_dagster.registry.quotes import Quote
 
 _FORMAT_VERSION = 1
 _USUAL_QUOTES = 12
-# Each layer's name, and the facet that fills it.
+# Each layer's name, the facet of its quotes, and the kinds of its insights.
 _LAYERS = {
-    "L1": ("principles", "principles"),
-    "L2": ("concepts", "definition"),
-    "L3": ("rules of thumb", "rules"),
-    "L4": ("steps", "steps"),
-    "L5": ("mistakes", "mistakes"),
+    "L1": ("principles", "principles", {"principle"}),
+    "L2": ("concepts", "definition", {"definition"}),
+    "L3": ("rules of thumb", "rules", {"recommendation", "figure"}),
+    "L4": ("steps", "steps", {"method"}),
+    "L5": ("mistakes", "mistakes", {"mistake"}),
 }
 _QUOTED: tuple[EntityType, ...] = ("concept", "theme", "role", "person")
 
@@ -36,7 +39,7 @@ class NoEvidenceError(MegaBrainError):
 
 @dataclass(frozen=True, slots=True)
 class Dna:
-    """A DNA file that was written, with the number of quotes in each of its layers."""
+    """A DNA file that was written, with the number of entries in each of its layers."""
 
     path: Path
     layer_counts: dict[str, int]
@@ -45,7 +48,7 @@ class Dna:
 
 
 def write_dna(home: Home, name: str, most: int) -> Dna:
-    """Write a person's DNA file from the shared sources, with at most `most` quotes in each layer."""
+    """Write a person's DNA file from the shared sources, with at most `most` entries in each layer."""
     with open_registry(home, private=False) as registry:
         person = find_entity(registry, name, "person")
         layers = _layers(registry, person["canonical"], most)
@@ -56,10 +59,7 @@ def write_dna(home: Home, name: str, most: int) -> Dna:
             "person": person["canonical"],
             "quotes_per_layer": most,
             "policy_version": registry.facts.policy_version,
-            "layers": {
-                key: {"name": _LAYERS[key][0], "quotes": [_entry(registry, quote) for quote in quotes]}
-                for key, quotes in layers.items()
-            },
+            "layers": {key: {"name": _LAYERS[key][0], "quotes": entries} for key, entries in layers.items()},
         }
     path = home.dossiers / "people" / person["slug"] / DNA_FILE
     kept = _keep_edits(home, path)
@@ -102,23 +102,56 @@ def _asked_for(text: str, slug: str) -> tuple[str, int]:
         return slug, _USUAL_QUOTES
 
 
-def _layers(registry: Registry, person: str, most: int) -> dict[str, list[Quote]]:
-    """Pick the person's quotes for each layer. The same words stand in one layer only."""
+def _layers(registry: Registry, person: str, most: int) -> dict[str, list[dict[str, Any]]]:
+    """Fill each layer with the person's insights, and then with their quotes. The same words stand in one layer only.
+
+    In a layer that has insights, a source that was read gives no further quotes.
+    """
+    own = [insight for insight in read_insights(registry, subjects=[("person", person)]) if insight.person == person]
+    read, repeats = {insight.source_id for insight in own}, Repeats()
+    chosen = {
+        key: _from_each_source([insight for insight in own if insight.kind in kinds], most, repeats)
+        for key, (_, _, kinds) in _LAYERS.items()
+    }
     found = [q for kind in _QUOTED for q in candidate_quotes(registry, kind, [person], by_speaker=True)[person]]
     found.sort(key=lambda quote: -(quote.score or 0))
-    repeats = Repeats()
-    return {
-        key: [quote for quote in pick([q for q in found if q.facet == facet], limit=most) if repeats.admit(quote.text)]
-        for key, (_, facet) in _LAYERS.items()
-    }
+    layers = {}
+    for key, (_, facet, _) in _LAYERS.items():
+        fitting = [quote for quote in found if quote.facet == facet and not (chosen[key] and quote.source_id in read)]
+        quotes = [quote for quote in pick(fitting, limit=most - len(chosen[key])) if repeats.admit(quote.text)]
+        layers[key] = [*map(_insight_entry, chosen[key]), *(_quote_entry(registry, quote) for quote in quotes)]
+    return layers
 
 
-def _entry(registry: Registry, quote: Quote) -> dict[str, Any]:
-    """Return a quote as the file lists it: with what it is about, its place and its citation."""
-    about = """SELECT DISTINCT title FROM quotes JOIN entities USING (entity_type, canonical)
-        WHERE chunk_id = ? AND text = ? AND facet = ? AND entity_type <> 'person' ORDER BY title"""
+def _from_each_source(insights: Sequence[Insight], most: int, repeats: Repeats) -> list[Insight]:
+    """Take an insight from each source in turn, up to `most`, and none whose words were taken before."""
+    by_source = [list(group) for _, group in groupby(insights, key=lambda insight: insight.source_id)]
+    in_turn = (insight for turn in zip_longest(*by_source) for insight in turn if insight)
+    return list(islice((insight for insight in in_turn if repeats.admit(insight.quotes[0].text)), most))
+
+
+def _insight_entry(insight: Insight) -> dict[str, Any]:
+    """Return an insight as the file lists it: the claim above its first quote, then its other quotes and its steps."""
+    first, *further = map(_cited, insight.quotes)
+    steps = [{"model_written_claim": step.claim, "quotes": list(map(_cited, step.quotes))} for step in insight.steps]
     entry = {
-        "about": ", ".join(registry.column(about, [quote.citation, quote.text, quote.facet])),
+        **{"model_written_claim": insight.claim, "name": insight.name, "credited_to": insight.credited_to, **first},
+        **{"further_quotes": further, "steps" if insight.ordered else "parts": steps, "model": insight.model},
+    }
+    return {key: value for key, value in entry.items() if value}
+
+
+def _quote_entry(registry: Registry, quote: Quote) -> dict[str, Any]:
+    """Return a quote as the file lists it, with what it is about."""
+    sql = """SELECT DISTINCT title FROM quotes JOIN entities USING (entity_type, canonical)
+        WHERE chunk_id = ? AND text = ? AND facet = ? AND entity_type <> 'person' ORDER BY title"""
+    about = ", ".join(registry.column(sql, [quote.citation, quote.text, quote.facet]))
+    return ({"about": about} if about else {}) | _cited(quote)
+
+
+def _cited(quote: Quote) -> dict[str, Any]:
+    """Return a quote's words with its place and citation."""
+    entry = {
         **{"text": quote.text, "context": quote.context, "source": quote.path, "place": quote.place},
         **{"url": quote.url, "citation": quote.citation},
     }

@@ -21,6 +21,7 @@ from mega_brain_dagster.registry.database import (
     previous_path,
 )
 from mega_brain_dagster.registry.knowledge_items import items_of
+from mega_brain_dagster.registry.news import SourceNews, news_since
 from mega_brain_dagster.registry.policy import Decay, TriggerConfig
 from mega_brain_dagster.registry.publisher import trial_registry
 
@@ -76,15 +77,17 @@ class Comparison:
     differences: list[Difference]
     withheld: int = 0
     """How many more things have vanished. They are not named, since they may have turned private."""
+    insights: Sequence[SourceNews] = ()
+    """What the sources that were read or compared since add, confirm and contradict."""
 
 
 def changes_since_previous(home: Home, *, private: bool = False) -> Comparison:
     """Return what the latest publish changed. After the first run, everything has appeared."""
     with open_registry(home, private=private) as published:
         if not previous_path(home).exists():
-            return _compare(None, published)
+            return replace(_compare(None, published), insights=news_since(None, published))
         with open_previous(home, private=private) as previous:
-            comparison = _compare(previous, published)
+            comparison = replace(_compare(previous, published), insights=news_since(previous, published))
             if private or not history_is_private(home) or _sources(previous) <= _sources(published):
                 return comparison
         present = {(aspect, row["name"]) for aspect, sql in _ASPECTS.items() for row in published.rows(sql)}

@@ -86,6 +86,11 @@ class Insight:
     model: str
     read_at: str
 
+    @property
+    def all_quotes(self) -> list[Quote]:
+        """Return the quotes of its claim, and then those of its steps."""
+        return [*self.quotes, *(quote for step in self.steps for quote in step.quotes)]
+
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -23,24 +23,26 @@ from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.registry.policy import Decay, default_config, load_policy
-from mega_brain_dagster.search.filters import Filters, SpeakerNames
-from mega_brain_dagster.search.index import (
-    IndexPart,
+from mega_brain_dagster.search.entries import (
     Versions,
-    any_of,
     entries_of,
     entry_of,
-    held_versions,
-    index_in_memory,
     indexed_versions,
     item_passage,
     listed_sql,
+    segment_versions,
+    versions_sql,
+)
+from mega_brain_dagster.search.filters import Filters, SpeakerNames
+from mega_brain_dagster.search.index import (
+    IndexPart,
+    any_of,
+    held_versions,
+    index_in_memory,
     load_state,
     open_index,
-    segment_versions,
     state_file,
     vectors_stamp,
-    versions_sql,
 )
 from mega_brain_dagster.search.models import ModelError
 from mega_brain_dagster.search.query import QueryParser

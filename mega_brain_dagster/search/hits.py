@@ -3,17 +3,19 @@
 import html
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.text import sentence_spans
 from mega_brain_dagster.language import Language, language_data
 from mega_brain_dagster.memory.store import KnowledgeItem
+from mega_brain_dagster.registry.insights import Insight
 from mega_brain_dagster.registry.quotes import Quote
 
 Version = Literal["newest", "older", "unordered"]
+_LONGEST_PASSAGE = re.compile(r"\S+(?:\s+\S+){0,129}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,18 @@ class Hit:
     """The knowledge item that it is, or is a part of."""
     version: Version | None = None
     """Where the versions of its text differ, which one it is from. `unordered`: nothing tells which is newer."""
+    insight: Insight | None = None
+    """What a model wrote of it. The insight's first quote is `quote`, or a part of that."""
+
+    @property
+    def quotes(self) -> list[Quote]:
+        """Return its own quote, and then all those of its insight."""
+        return [self.quote, *(self.insight.all_quotes if self.insight else ())]
+
+    @property
+    def further_quotes(self) -> list[Quote]:
+        """Return the quotes under its insight's claim that its own text does not hold."""
+        return [quote for quote in (self.insight.quotes if self.insight else ()) if quote.text not in self.quote.text]
 
     @property
     def date(self) -> str | None:
@@ -45,16 +59,35 @@ class Hit:
 
     def as_dict(self) -> dict[str, Any]:
         """Return the shape that the Python API, MCP and `--json` give."""
-        quote, item = self.quote, self.item
+        quote, item, insight = self.quote, self.item, self.insight
+        # A model may quote more than a passage holds. The insight has all of it.
+        text = match[0] if insight and (match := _LONGEST_PASSAGE.match(quote.text)) else quote.text
         return {
-            **{"text": quote.text, "path": quote.path or None, "speaker": quote.speaker},
+            **{"text": text, "path": quote.path or None, "speaker": quote.speaker},
             **{"start_seconds": quote.start_seconds, "url": quote.url, "citation": quote.citation, "score": self.score},
             **{"kind": item.kind if item else "quote", "title": quote.title or None, "context": quote.context},
             **{"source_id": quote.source_id or None, "line": quote.line, "page": quote.page},
             **{"status": item and item.status, "superseded_by": item and item.superseded_by},
             **{"id": item and item.id, "version": self.version},
             **{"date": self.date, "matched": list(self.matched)},
+            **{"claim": insight and insight.claim, "insight": insight and insight.as_dict()},
         }
+
+
+def with_claim(hit: Hit, quoted: str, language: Language) -> str:
+    """Put a hit's claim above its quote, which is given as plain text, and its other quotes and its steps below."""
+    if not (insight := hit.insight):
+        return quoted
+    said = language_data("replies")
+    lines = [said["claim"][language].format(claim=insight.claim), quoted]
+    lines += [f"“{quote.text}”\n  — {quote.credit}" for quote in hit.further_quotes]
+    lines += [said["steps" if insight.ordered else "parts"][language]] if insight.steps else []
+    for number, step in enumerate(insight.steps, 1):
+        lines.append(f"{f'{number}.' if insight.ordered else '-'} {step.claim}")
+        for quote in step.quotes:
+            credit = (None if quote.speaker == hit.quote.speaker else quote.speaker, quote.place, f"[{quote.citation}]")
+            lines.append(f"   “{quote.text}” — {' '.join(filter(None, credit))}")
+    return "\n".join(lines)
 
 
 def versions_notice(hits: Sequence[Hit], language: Language) -> str | None:
@@ -86,20 +119,32 @@ def context_block(hits: Sequence[Hit], budget: int) -> str:
     if budget < (least := estimate_tokens(_OPEN + _CLOSE)):
         raise UsageError(f"A budget of {budget} does not hold even an empty block. Give {least} or more.")
     block = _OPEN
-    for hit in hits:
+    for hit, written in (part for each in hits for part in _parts(each)):
         ends = [end for _, end in sentence_spans(hit.quote.text)]
-        elements = (_element(hit, end) for end in reversed(ends))
+        elements = (_element(hit, written, end) for end in reversed(ends))
         block += next((text for text in elements if estimate_tokens(block + text + _CLOSE) <= budget), "")
     return block + _CLOSE
 
 
-def _element(hit: Hit, end: int) -> str:
+def _parts(hit: Hit) -> Iterator[tuple[Hit, dict[str, object]]]:
+    """Yield a hit and then each other quote of its insight, with what the model wrote of it."""
+    if not (insight := hit.insight):
+        yield hit, {}
+        return
+    for quote in (hit.quote, *hit.further_quotes):
+        yield replace(hit, quote=quote), {"model_written_claim": insight.claim}
+    for number, step in enumerate(insight.steps, 1):
+        for quote in step.quotes:
+            yield replace(hit, quote=quote), {"step": insight.ordered and number, "model_written_claim": step.claim}
+
+
+def _element(hit: Hit, written: Mapping[str, object], end: int) -> str:
     quote, item = hit.quote, hit.item
     attributes = {
         **{"citation": quote.citation, "kind": item.kind if item else "quote"},
         **{"status": item and item.status != "current" and item.status, "superseded_by": item and item.superseded_by},
         **{"speaker": quote.speaker, "path": quote.path, "place": quote.place, "date": hit.date},
-        "version": hit.version,
+        **{"version": hit.version, **written},
         "cut": quote.text[end:].strip() and "true",
     }
     listed = " ".join(f'{name}="{html.escape(str(value))}"' for name, value in attributes.items() if value)

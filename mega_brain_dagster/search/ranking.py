@@ -24,12 +24,16 @@ from mega_brain_dagster.core.errors import require_format
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.passages.cutter import HEADING_JOINT
+from mega_brain_dagster.registry.insights import Insight
 from mega_brain_dagster.search.corpus import IndexedSource
-from mega_brain_dagster.search.index import IndexedPassage, IndexPart, any_of, passage_at, schema
+from mega_brain_dagster.search.entries import IndexedPassage
+from mega_brain_dagster.search.index import IndexPart, any_of, passage_at, schema
+from mega_brain_dagster.search.insights import unpack_insight
 from mega_brain_dagster.search.query import Form, ParsedQuery, Term
 
 _PARTIAL = 0.5
 """A form of less weight than this is only a part or a neighbour of the thing."""
+_MOST_IN_CHUNK = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +103,9 @@ def passages_in(parts: Sequence[IndexPart], chunks: Collection[str], only: Query
     return [
         passage_at(part.searcher, address)
         for part in (parts if chunks else ())
-        for _, address in part.searcher.search(part.showing(any_of("chunk", chunks), only), 8 * len(chunks)).hits
+        for _, address in part.searcher.search(
+            part.showing(any_of("chunk", chunks), only), _MOST_IN_CHUNK * len(chunks)
+        ).hits
     ]
 
 
@@ -148,7 +154,7 @@ _BY_NEED = ("usefulness", "host", "source", "bm25")
 
 @dataclass
 class Candidate:
-    """A passage that is being ranked, with its measures and score."""
+    """A passage or insight that is being ranked, with its measures and score."""
 
     passage: IndexedPassage
     source: IndexedSource | None
@@ -168,6 +174,16 @@ class Candidate:
     def folded(self) -> str:
         """Return its text without case and accents, at the same offsets."""
         return fold_aligned(self.passage.text)
+
+    @cached_property
+    def insight(self) -> Insight | None:
+        """Return the insight that it is, if it is one."""
+        return unpack_insight(self.passage.insight) if self.passage.insight else None
+
+    @property
+    def said(self) -> str:
+        """Return the source's own words that it stands for."""
+        return self.insight.quotes[0].text if self.insight else self.passage.text
 
 
 @cache
@@ -191,7 +207,7 @@ def probability(logit: float) -> float:
 
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     """Sort candidates by score. The order of equals does not depend on how they were indexed."""
-    return sorted(candidates, key=lambda c: (-round(c.score, 6), c.passage.chunk, c.passage.start))
+    return sorted(candidates, key=lambda c: (-round(c.score, 6), c.passage.chunk, c.passage.start, c.passage.text))
 
 
 def has_form(query: ParsedQuery, folded: str) -> bool:

@@ -1,11 +1,9 @@
-"""Search over passages and knowledge items. `recall`, `ask` and `brief` all come through here, by every door."""
+"""Search over passages, insights and knowledge items. `recall`, `ask` and `brief` all come through here."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from rapidfuzz import fuzz
 from tantivy import Occur, Query
 
 from mega_brain_dagster.core.errors import UsageError
@@ -13,16 +11,17 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import well_formed
 from mega_brain_dagster.language import Language, guess_language, language_data
 from mega_brain_dagster.memory.activity import record_recall
-from mega_brain_dagster.memory.store import SUPERSEDED, KnowledgeItem
-from mega_brain_dagster.passages.cutter import joined_context, only_announces
+from mega_brain_dagster.memory.store import KnowledgeItem
+from mega_brain_dagster.passages.cutter import only_announces
 from mega_brain_dagster.registry.lookup import home_language
-from mega_brain_dagster.registry.picks import Repeats
 from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search import reranker
 from mega_brain_dagster.search.corpus import Corpus, open_corpus, recall_settings
+from mega_brain_dagster.search.entries import ITEM_SOURCE, IndexedPassage
 from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.hits import Hit, Version, context_block, unplaced, versions_notice
-from mega_brain_dagster.search.index import ITEM_SOURCE, IndexedPassage, any_of
+from mega_brain_dagster.search.hits import Hit, context_block, versions_notice
+from mega_brain_dagster.search.index import any_of
+from mega_brain_dagster.search.insights import with_quotes
 from mega_brain_dagster.search.query import ParsedQuery
 from mega_brain_dagster.search.ranking import (
     Candidate,
@@ -31,10 +30,10 @@ from mega_brain_dagster.search.ranking import (
     best_first,
     best_passages,
     passages_in,
-    probability,
     term_statistics,
     useful_only,
 )
+from mega_brain_dagster.search.results import Ranked, counterparts, other_wordings
 
 NO_FILTERS = Filters()
 _NO_RERANKER_VARIABLE = "MEGA_BRAIN_NO_RERANKER"
@@ -46,103 +45,6 @@ _MOST_ITEMS = 5
 CONTEXT_BUDGET = 1500
 _SIMILARITY_WEIGHT = 8
 _USEFULNESS_WEIGHT = 5
-_SCORE_SPREAD = 3
-# What was distilled from an agent's log tells more than the talk around it.
-_LOG_WEIGHT = 0.5
-
-
-@dataclass(frozen=True, slots=True)
-class Ranked:
-    """All the candidates for one query, best first."""
-
-    corpus: Corpus
-    query: ParsedQuery
-    terms: Sequence[TermStatistics]
-    ranker: Ranker
-    candidates: Sequence[Candidate]
-    scored_by: str
-    """The name of the weights: first, english or multilingual."""
-    warning: str | None
-
-    def hits(self, candidates: Iterable[Candidate], k: int, *, history: bool = False) -> list[Hit]:
-        """Return the best `k` of these candidates as hits: one for each item, without repeats, each with its place."""
-        found = (group for candidate in candidates for group in self._groups_of(candidate, history))
-        ranked = sorted(found, key=lambda group: (-group[0].score, group[0].item is None, group[0].quote.citation))
-        chosen = self._newer_first(list(islice(_distinct(ranked), k)))
-        published = self.corpus.published
-        places = published.places({hit.quote.citation for hit in chosen}) if published else {}
-        return [
-            replace(hit, quote=Quote.of(place | {"text": hit.quote.text, "context": hit.quote.context}))
-            if hit.quote.source_id and (place := places.get(hit.quote.citation))
-            else hit
-            for hit in chosen
-        ]
-
-    def item_of(self, candidate: Candidate) -> KnowledgeItem | None:
-        """Return the item that a candidate is, or the ADR that it is a part of."""
-        if candidate.source:
-            return self.corpus.records.get(candidate.source.source_id)
-        return self.corpus.items[candidate.passage.place]
-
-    def _groups_of(self, candidate: Candidate, history: bool) -> Iterator[list[Hit]]:
-        """Yield a candidate's hits. A passage is grouped with its other wordings, newest first, all at its score."""
-        hits = list(self._hits_of(candidate, history))
-        if not (candidate.source and candidate.source.version_of) or any(hit.item for hit in hits):
-            yield from ([hit] for hit in hits)
-            return
-        keys = _other_wordings(self.corpus, candidate.passage)
-        others = [other for other in self.candidates if other.passage.chunk in keys] if keys else []
-        twins = _counterparts(candidate.passage, [other.passage for other in others])
-        wordings: dict[str, Candidate] = {}
-        for each in sorted([candidate, *(other for other in others if other.passage in twins)], key=_newest_first):
-            wordings.setdefault(each.passage.text, each)
-        ranks = [_newest_first(each)[0] for each in wordings.values()]
-        first: Version | None = None if len(ranks) == 1 else "newest" if ranks.count(1) == 1 else "unordered"
-        yield [
-            replace(hit, score=hits[0].score, version=first if rank == 1 else "older")
-            for each, rank in zip(wordings.values(), ranks, strict=True)
-            for hit in self._hits_of(each, history)
-        ]
-
-    def _newer_first(self, hits: list[Hit]) -> list[Hit]:
-        """Let a passage of a newer version change places with one of an older version that matches no more."""
-        if not any(hit.version == "older" for hit in hits):
-            return hits
-        texts = {source.source_id: source.version_of for source in self.corpus.sources.values()}
-        for at, hit in enumerate(hits):
-            is_alone = hit.version == "older" and not (at and hits[at - 1].version and hits[at - 1].score == hit.score)
-            for later, other in enumerate(hits[at + 1 :] if is_alone else (), at + 1):
-                same_text = texts.get(other.quote.source_id) == texts[hit.quote.source_id]
-                if same_text and not other.version and set(other.matched) >= set(hit.matched):
-                    hits[at] = replace(other, score=hit.score, version="newest")
-                    hits[later] = replace(hit, score=other.score)
-                    break
-        return hits
-
-    def _hits_of(self, candidate: Candidate, history: bool) -> Iterator[Hit]:
-        """Yield a candidate's hits. A superseded item scores less, and passes its score on to its successor."""
-        passage, source, item = candidate.passage, candidate.source, self.item_of(candidate)
-        score = probability(candidate.score / _SCORE_SPREAD) * (
-            _LOG_WEIGHT if source and source.kind == "agent_log" else 1
-        )
-        # Each paragraph of an ADR matches its title. The decision is the one to show, unless another matches more.
-        if item and (not source or set(candidate.matched) <= self._matched_by(item)):
-            quote = _item_quote(item)
-        else:
-            assert source
-            context = joined_context(passage.context, passage.lead_in) or None
-            quote = unplaced(passage.text, f"{source.source_id}:{passage.place}", source.source_id, context)
-        decay = self.corpus.decay
-        if item and (latest := self.corpus.latest(item)) is not item:
-            yield Hit(_item_quote(latest), round(score * decay.of(latest.status), 6), candidate.matched, latest)
-        if history or not item or item.source_id or item.status != SUPERSEDED:
-            yield Hit(quote, round(score * (decay.of(item.status) if item else 1), 6), candidate.matched, item)
-
-    def _matched_by(self, item: KnowledgeItem) -> set[str]:
-        own = (
-            candidate for candidate in self.candidates if not candidate.source and candidate.passage.place == item.id
-        )
-        return {word for candidate in own for word in candidate.matched}
 
 
 def rank(
@@ -279,38 +181,21 @@ def _candidates(
     similarities = corpus.meanings.similarities(query.text) if corpus.meanings else {}
     passages += passages_in(parts, corpus.meanings.nearest(similarities, _NEAREST), only) if corpus.meanings else []
     passages += _other_versions(corpus, passages, only)
-    distinct: dict[tuple[str, int], IndexedPassage] = {(p.chunk, p.start): p for p in passages}
     voices = published.voices({p.chunk for p in passages if p.source != ITEM_SOURCE}) if published else {}
     candidates = []
-    for key, passage in distinct.items():
+    for passage in dict.fromkeys(passages):
         speaker, is_host = voices.get(passage.chunk, (None, False))
         source, similarity = corpus.sources.get(passage.source), similarities.get(passage.chunk)
-        candidates.append(Candidate(passage, source, speaker, is_host, filed.get(key), similarity))
+        as_quote = filed.get((passage.chunk, passage.start))
+        candidates.append(Candidate(passage, source, speaker, is_host, as_quote, similarity))
     return candidates
 
 
 def _other_versions(corpus: Corpus, passages: Sequence[IndexedPassage], only: Query | None) -> list[IndexedPassage]:
     """Fetch what other versions say in the place of these passages, which may lack the query's words."""
-    wanted = {passage: keys for passage in passages if (keys := _other_wordings(corpus, passage))}
+    wanted = {passage: keys for passage in passages if (keys := other_wordings(corpus, passage))}
     found = passages_in(corpus.parts, {key for keys in wanted.values() for key in keys}, only)
-    return [twin for one, keys in wanted.items() for twin in _counterparts(one, [p for p in found if p.chunk in keys])]
-
-
-def _other_wordings(corpus: Corpus, passage: IndexedPassage) -> set[str]:
-    """Return the keys of the chunks that say the same as this passage's in other versions."""
-    wordings = corpus.published.wordings if corpus.published else {}
-    return set(wordings.get(passage.chunk, ())) - {passage.chunk}
-
-
-def _counterparts(passage: IndexedPassage, others: Sequence[IndexedPassage]) -> list[IndexedPassage]:
-    """Return the passage that is most like this one from each chunk among the others."""
-    by_likeness = sorted(others, key=lambda other: (fuzz.ratio(passage.text, other.text), -other.start))
-    return list({other.chunk: other for other in by_likeness}.values())
-
-
-def _newest_first(candidate: Candidate) -> tuple[int, str]:
-    assert candidate.source
-    return candidate.source.version_rank or 1, candidate.source.path
+    return [twin for one, keys in wanted.items() for twin in counterparts(one, [p for p in found if p.chunk in keys])]
 
 
 def _with_similarity(ranked: Sequence[Candidate]) -> list[Candidate]:
@@ -332,15 +217,34 @@ def _useful_first(ranked: Sequence[Candidate]) -> list[Candidate]:
 def _without_excluded(corpus: Corpus, ranked: list[Candidate]) -> list[Candidate]:
     if not (corpus.published and (exclusions := corpus.published.exclusions)):
         return ranked
-    texts = corpus.published.chunk_texts({c.passage.chunk for c in ranked if c.source})
+    quoted = {c.passage: _quoted_by(c) for c in ranked if c.source}
+    texts = corpus.published.chunk_texts({chunk for each in quoted.values() for chunk, _ in each})
+
+    def is_excluded(chunk: str, said: str, start: int) -> bool:
+        start = start if start >= 0 else texts.get(chunk, "").find(said)
+        return exclusions.cover(texts.get(chunk), (start, start + len(said)))
+
+    def without_context(quote: Quote) -> Quote:
+        return replace(quote, context=None) if exclusions.cover_context(quote.context) else quote
+
     kept = []
     for candidate in ranked:
         passage = candidate.passage
-        if not exclusions.cover(texts.get(passage.chunk), (passage.start, passage.start + len(passage.text))):
+        if not any(is_excluded(chunk, said, passage.start) for chunk, said in quoted.get(passage, ())):
             context, lead_in = ("" if exclusions.cover(text) else text for text in (passage.context, passage.lead_in))
             candidate.passage = passage._replace(context=context, lead_in=lead_in)
+            if candidate.insight:
+                candidate.insight = with_quotes(candidate.insight, without_context)
             kept.append(candidate)
     return kept
+
+
+def _quoted_by(candidate: Candidate) -> list[tuple[str, str]]:
+    """Return each text of the source that a candidate would show, with the key of its chunk."""
+    passage = candidate.passage
+    if not candidate.insight:
+        return [(passage.chunk, passage.text)]
+    return [(f"{passage.source}:{q.citation.rpartition(':')[2]}", q.text) for q in candidate.insight.all_quotes]
 
 
 def _without_announcements(ranked: Sequence[Candidate]) -> list[Candidate]:
@@ -355,30 +259,6 @@ def _without_announcements(ranked: Sequence[Candidate]) -> list[Candidate]:
         else:
             kept.append(candidate)
     return best_first(kept)
-
-
-def _distinct(groups: Iterable[Sequence[Hit]]) -> Iterator[Hit]:
-    """Yield one hit for each item, no passage beside an item that is cut from its chunk, and no passage twice.
-
-    The wordings of one group nearly repeat each other, and are all kept.
-    """
-    items: set[str] = set()
-    cited: set[str] = set()
-    shown: set[str] = set()
-    repeats = Repeats(keep_conflicts=True)
-    for group in groups:
-        first = group[0]
-        if first.item and first.item.id not in items:
-            items.add(first.item.id)
-            cited.add(first.quote.citation)
-            yield first
-        elif not first.item and first.quote.citation not in cited and repeats.admit(first.quote.text):
-            yield from (hit for hit in group if hit.quote.text not in shown)
-            shown.update(hit.quote.text for hit in group)
-
-
-def _item_quote(item: KnowledgeItem) -> Quote:
-    return unplaced(item.text, item.citation, item.source_id or "")
 
 
 def known_about(home: Home, text: str) -> str | None:

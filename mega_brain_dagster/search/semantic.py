@@ -28,6 +28,7 @@ from mega_brain_dagster.memory.store import changing_memory, load_memory
 from mega_brain_dagster.registry.database import published_builds
 from mega_brain_dagster.registry.knowledge_items import items_of
 from mega_brain_dagster.search import index
+from mega_brain_dagster.search.entries import IndexedPassage, item_passage
 from mega_brain_dagster.search.models import Model, ModelError
 
 Vectors = NDArray[np.float32]
@@ -159,7 +160,7 @@ def update_vectors(home: Home, model: str, progress: Callable[[int, int], None] 
                     texts += registry.column(f"""SELECT concat_ws(chr(10), nullif(heading, ''), text)
                         FROM {parquet_files(registry.text_files)} WHERE NOT has_secret
                         AND source_key IN (SELECT source_key FROM sources WHERE status = 'indexed')""")
-            texts += [_embedded(index.item_passage(item)) for item in items_of(registry)]
+            texts += [_embedded(item_passage(item)) for item in items_of(registry)]
     folder = _folder(home.evidence, embedder)
     count = fill_vectors(folder, embedder, {text_key(text): text for text in texts}, progress)
     remove_others(folder.parent, {folder.name})
@@ -179,7 +180,7 @@ class Meanings:
         self._chunks = {key: self._stored[text] for key, text in chunks.items() if text in self._stored}
         self.set_items(())
 
-    def set_items(self, items: Sequence[index.IndexedPassage]) -> None:
+    def set_items(self, items: Sequence[IndexedPassage]) -> None:
         """Add the vectors of these knowledge items, and embed those that have none."""
         known = self._stored | load_vectors(_folder(self._home.memory, self._embedder)) if items else {}
         new = embed_texts(self._embedder, (text for text in map(_embedded, items) if text_key(text) not in known))
@@ -204,12 +205,12 @@ class Meanings:
         """Store the new vectors of remembered items, under the lock, so that none outlives an erased item."""
         if new and self._home.memory.is_dir():
             with suppress(OSError), changing_memory(self._home):
-                remembered = {text_key(_embedded(index.item_passage(item))) for item in load_memory(self._home).items}
+                remembered = {text_key(_embedded(item_passage(item))) for item in load_memory(self._home).items}
                 if kept := {key: vector for key, vector in new.items() if key in remembered}:
                     save_part(_folder(self._home.memory, self._embedder), kept)
 
 
-def _embedded(item: index.IndexedPassage) -> str:
+def _embedded(item: IndexedPassage) -> str:
     return "\n".join(filter(None, (item.context, item.text)))
 
 

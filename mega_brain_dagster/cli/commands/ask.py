@@ -313,10 +313,13 @@ def _list_items(home: Home, *, private: bool, as_json: bool) -> None:
 
 
 def _described(hit: "Hit") -> str:
-    lines = [hit.quote.text, f"  {hit.credit}{' (older version)' if hit.version == 'older' else ''}"]
+    from mega_brain_dagster.search.hits import with_claim
+
+    text = f"“{hit.quote.text}”" if hit.insight else hit.quote.text
+    lines = [text, f"  {hit.credit}{' (older version)' if hit.version == 'older' else ''}"]
     if item := hit.item:
         facts = [f"ADR {item.title}" if item.kind == "adr" else item.kind.replace("_", " ")]
         if item.status != "current":
             facts.append(item.status + (f" by {item.superseded_by}" if item.superseded_by else ""))
         lines.append(f"  {', '.join(facts)}")
-    return "\n".join([*lines, *([f"  {hit.quote.url}"] if hit.quote.url else [])])
+    return with_claim(hit, "\n".join([*lines, *([f"  {hit.quote.url}"] if hit.quote.url else [])]), "en")

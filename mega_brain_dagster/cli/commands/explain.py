@@ -17,6 +17,8 @@ from mega_brain_dagster.core.text import count_of
 if TYPE_CHECKING:
     from mega_brain_dagster.curation.explanations import Assessment, Evidence
     from mega_brain_dagster.registry.changes import Comparison
+    from mega_brain_dagster.registry.insights import Insight
+    from mega_brain_dagster.registry.news import SourceNews
 
 app = typer.Typer()
 _SIGNS = {"appears": "+", "vanishes": "-", "changes": "~"}
@@ -110,7 +112,7 @@ def whatif(
 def changes(
     limit: LimitOption = 15, private: PrivateOption = False, as_json: JsonOption = False, home: HomeOption = None
 ) -> None:
-    """Show what the latest run or decision changed."""
+    """Show what the latest run or decision changed, and what new insights add, confirm and contradict."""
     from mega_brain_dagster.registry.changes import changes_since_previous
 
     _print_comparison(changes_since_previous(Home.locate(home), private=private), limit, as_json=as_json)
@@ -132,10 +134,34 @@ def _print_comparison(comparison: "Comparison", limit: int, *, as_json: bool) ->
             say(f"  {_SIGNS[difference.change]} {name}: {titles.in_reason(detail)}")
         if limit and len(found) > limit:
             say(f"  {len(found) - limit:,} more")
+    for news in comparison.insights[: limit or None]:
+        _print_news(news, limit)
+    if limit and len(comparison.insights) > limit:
+        say(f"\nMore sources with new insights: {len(comparison.insights) - limit:,}")
     if comparison.withheld:
         note(f"{comparison.withheld:,} more vanished, and may have turned private. Add --private to name them.")
-    elif not comparison.differences:
+    elif not (comparison.differences or comparison.insights):
         say("No source, entity or trigger differs.")
+
+
+def _print_news(news: "SourceNews", limit: int) -> None:
+    def claimed(label: str, insight: "Insight") -> str:
+        quotes = (f"      “{quote.text}” — {quote.credit}" for quote in insight.quotes)
+        return "\n".join([f"    {label} {insight.claim}", *quotes])
+
+    say(f"\nINSIGHTS of {news.path} (claims and questions are model-written)")
+    sections = {
+        title: [
+            "\n".join([f"    {each.question}", claimed("+", each.insight), *(claimed(sign, o) for o in each.others)])
+            for each in relations
+        ]
+        for title, sign, relations in (("Contradicts", "≠", news.contradicts), ("Confirms", "=", news.confirms))
+    }
+    for title, entries in (sections | {"Adds": [claimed("+", insight) for insight in news.adds]}).items():
+        if entries:
+            say("\n".join([f"  {title} ({len(entries):,})", *entries[: limit or None]]))
+        if limit and len(entries) > limit:
+            say(f"    {len(entries) - limit:,} more")
 
 
 @app.command(epilog="Example: mega-brain show SAMPLE-01:4")

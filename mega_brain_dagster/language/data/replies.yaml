@@ -147,4 +147,7 @@ versions_unordered:
 version_older:
   en: Versions of this text differ. What is marked as older has been changed or removed since.
   pt: As versões deste texto diferem. O que está marcado como anterior foi alterado ou removido depois.
+claim: {en: "Claim (model-written): {claim}", pt: "Afirmação (escrita por um modelo): {claim}"}
+steps: {en: "Steps (model-written):", pt: "Passos (escritos por um modelo):"}
+parts: {en: "Parts, in no order (model-written):", pt: "Partes, sem ordem (escritas por um modelo):"}
 older: {en: older version, pt: versão anterior}
