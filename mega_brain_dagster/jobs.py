@@ -1,4 +1,4 @@
-"""The Dagster jobs: the main one, and those that answer reviews, run a task and sweep."""
+"""The Dagster jobs: the main one, and those that answer reviews, run a task, distil and sweep."""
 
 from dataclasses import asdict
 from typing import Any
@@ -85,6 +85,39 @@ def run_task_job() -> None:
     task()
 
 
+class DistillConfig(dg.Config):
+    paths: list[str] = Field(default=[], description="Files or folders of the inbox. By default all.")
+    limit: int = Field(default=0, ge=0, description="Send this many tasks at most; 0 sends all.")
+    private: bool = Field(default=False, description="Give the model private (L3) sources too.")
+    dry_run: bool = Field(default=False, description="Only say how many words would go to the delegate.")
+
+
+@dg.op
+def delegate_tasks(context: dg.OpExecutionContext, config: DistillConfig, folder: HomeResource) -> None:
+    """Hand the open tasks to the delegate. If a sensor or a schedule started it, only as `distill.unasked` allows."""
+    from mega_brain_dagster.automation.distillation import distill, distill_unasked, make_plan
+
+    home, summary = folder.home, None
+    with as_failure():
+        if any(tag in context.run.tags for tag in _STARTED_BY_ITSELF):
+            summary = None if config.dry_run else distill_unasked(home, tell=context.log.info)
+        else:
+            plan = make_plan(home, config.paths, private=config.private, limit=config.limit or None)
+            context.log.info(plan.describe())
+            context.add_output_metadata(plan.counts())
+            summary = None if config.dry_run else distill(home, plan, tell=context.log.info)
+        if summary and summary.fault:
+            raise MegaBrainError(summary.fault)
+    if summary:
+        context.add_output_metadata(asdict(summary))
+
+
+@dg.job(name="distill")
+def distill_job() -> None:
+    """Send the unread sources to the `delegate` command, and store the insights that pass the checks."""
+    delegate_tasks()
+
+
 @dg.op
 def friction(context: dg.OpExecutionContext, folder: HomeResource) -> None:
     """Write a task for each subject that is often recalled and often fails, and for each recurring gap."""
@@ -100,4 +133,4 @@ def hygiene_sweep() -> None:
     friction()
 
 
-JOBS = (refresh_brain, review, run_task_job, hygiene_sweep)
+JOBS = (refresh_brain, review, run_task_job, distill_job, hygiene_sweep)

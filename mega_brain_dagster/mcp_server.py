@@ -1,12 +1,13 @@
 """The MCP server. It reads only shared (L2) material unless started as private, and finds each new registry itself."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import wraps
 from importlib.metadata import version
 from inspect import signature
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -16,6 +17,7 @@ from pydantic import BaseModel, Field
 from mega_brain_dagster import user_memory
 from mega_brain_dagster.answers import briefs
 from mega_brain_dagster.answers.router import respond
+from mega_brain_dagster.automation import distillation
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
@@ -173,6 +175,30 @@ class Recorded(BaseModel):
     helped: bool
 
 
+class ModelTask(BaseModel):
+    """A task for the model. Both fields are null when none is left."""
+
+    id: str | None
+    prompt: str | None
+
+
+class Refused(BaseModel):
+    """A part of a reply that failed a check."""
+
+    claim: str
+    reason: str
+
+
+class Submitted(BaseModel):
+    """What became of the reply to a task."""
+
+    task_id: str
+    kept: int
+    refused: list[Refused]
+    finished: bool = Field(description="If false, the task stays open: mend the reply and submit it again.")
+    fault: str | None
+
+
 def ask(
     question: Annotated[str, Field(description="In English or Portuguese, as a person would ask it.")],
     speaker: Speaker = None,
@@ -287,6 +313,33 @@ def feedback(
     return Recorded(citations=[record.citation for record in records], helped=helped)
 
 
+def distill_next(
+    paths: Annotated[list[str] | None, Field(description="Only these files or folders of the inbox.")] = None,
+    *,
+    private: bool,
+) -> ModelTask:
+    """Take the next task: a source to read, or insights to compare. Use it only when the user asks to distil.
+
+    Do what its prompt asks, give the reply to distill_submit, and repeat until the id is null.
+    """
+    with _serving("distill_next") as home:
+        task = distillation.next_task(home, paths or (), private=private)
+    return ModelTask(id=task.id, prompt=task.prompt) if task else ModelTask(id=None, prompt=None)
+
+
+def distill_submit(
+    id: Annotated[str, Field(description="As distill_next gave it.")],
+    reply: Annotated[str | dict[str, Any], Field(description="The JSON that the task's prompt asks for.")],
+    model: Annotated[str | None, Field(description="The name of the model that wrote the reply.")] = None,
+    *,
+    private: bool,
+) -> Submitted:
+    """Give the reply to a task. It is checked against the sources, and what is sound is stored."""
+    text = reply if isinstance(reply, str) else json.dumps(reply)
+    with _serving("distill_submit") as home:
+        return Submitted.model_validate(asdict(distillation.submit(home, id, text, model=model)))
+
+
 # Each tool, its title, whether it leaves the home as it was, and whether a second call adds nothing to the first.
 _TOOLS: tuple[tuple[Callable[..., BaseModel], str, bool, bool], ...] = (
     (ask, "Answer a question", False, False),
@@ -296,6 +349,8 @@ _TOOLS: tuple[tuple[Callable[..., BaseModel], str, bool, bool], ...] = (
     (show, "Show the text behind a citation", True, True),
     (remember, "Remember something", False, True),
     (feedback, "Say whether results helped", False, False),
+    (distill_next, "Take a task of distilling", False, False),
+    (distill_submit, "Give the reply to a task of distilling", False, True),
 )
 
 

@@ -37,7 +37,7 @@ def test_a_client_over_stdio(home):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert {name: tool.annotations.read_only_hint for name, tool in tools.items()} == {
             **dict.fromkeys(["brief", "entity", "show"], True),
-            **dict.fromkeys(["ask", "recall", "remember", "feedback"], False),
+            **dict.fromkeys(["ask", "recall", "remember", "feedback", "distill_next", "distill_submit"], False),
         }
         assert all(tool.output_schema["properties"] for tool in tools.values())
         assert "mega-brain run" in await call("entity", name="closer", fails=True)

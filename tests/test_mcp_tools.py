@@ -8,7 +8,7 @@ from mega_brain_dagster import mcp_server
 from mega_brain_dagster.memory.store import load_memory
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.user_memory import remember
-from tests.support import CLOSER_FILES, call_tool, configure, put
+from tests.support import CLOSER_FILES, COPYWRITER_PASSAGES, call_tool, configure, put
 
 
 def call(tool, **arguments):
@@ -25,7 +25,7 @@ def test_each_tool_has_a_title_and_each_argument_a_description():
     assert [(tool, name) for tool, name, schema in arguments if not schema.get("description")] == []
 
 
-def test_a_tool_is_marked_read_only_or_idempotent_exactly_where_it_is(home):
+def test_a_tool_is_marked_read_only_or_idempotent_exactly_where_it_is(home, monkeypatch):
     def files():
         return {path: path.read_bytes() for path in home.root.rglob("[!.]*") if path.is_file()}
 
@@ -35,11 +35,15 @@ def test_a_tool_is_marked_read_only_or_idempotent_exactly_where_it_is(home):
     citation = call("entity", name="closer")["quotes"][0]["citation"]
     arguments = dict.fromkeys(("question", "topic", "query", "name"), "closer")
     arguments |= {"citation": citation, "text": "Demos are short.", "citations": [citation], "helped": True}
+    put(home, COPYWRITER_PASSAGES)
+    refresh(home)
+    arguments |= {"id": call("distill_next")["id"], "reply": '{"insights": []}'}
+    monkeypatch.setattr("mega_brain_dagster.insights.tasks.now", lambda: "2025-01-01T00:00:00Z")
     for tool in tools():
         unchanged = []
         for _ in range(2):
             before = files()
-            call(tool.name, **{name: arguments[name] for name in tool.input_schema["required"]})
+            call(tool.name, **{name: arguments[name] for name in tool.input_schema.get("required", ())})
             unchanged.append(files() == before)
         assert unchanged == [tool.annotations.read_only_hint, tool.annotations.idempotent_hint], tool.name
 

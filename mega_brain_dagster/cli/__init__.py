@@ -11,6 +11,7 @@ from mega_brain_dagster.cli.commands import (
     ask,
     autonomy,
     check,
+    distill,
     exchange,
     explain,
     lists,
@@ -28,7 +29,7 @@ from mega_brain_dagster.core.machine import spare_addresses
 
 # The help describes these commands, in panels.
 _PANELS = {
-    "Start here": ("init", "run", "status", "read", "ui"),
+    "Start here": ("init", "run", "status", "read", "ui", "distill"),
     "Ask and look up": ("ask", "brief", "recall", "show", "why"),
     "Correct": ("review", "undo", "check"),
     "Use elsewhere": ("export", "agents", "mcp"),
@@ -96,7 +97,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": _HELP},
     )
-    for module in (ask, autonomy, check, exchange, explain, lists, preview, review, start, tasks):
+    for module in (ask, autonomy, check, distill, exchange, explain, lists, preview, review, start, tasks):
         app.add_typer(module.app)
     return app
 

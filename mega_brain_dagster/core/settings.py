@@ -36,6 +36,10 @@ class RecallSettings(Settings):
 
 class DistillSettings(Settings):
     task_words: Annotated[int, Field(ge=50)]
+    at_once: PositiveInt
+    timeout_seconds: PositiveInt
+    model: str | None
+    unasked: bool
 
 
 class HomeSettings(Settings):

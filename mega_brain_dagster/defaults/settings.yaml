@@ -17,5 +17,9 @@ recall:
 
 distill:
   task_words: 8000 # the most words of a source in one reading task
+  at_once: 3 # how many tasks the delegate works on at a time
+  timeout_seconds: 900 # for one try of one task
+  model: null # the label that is stored with its insights; null means the delegate's name
+  unasked: false # after each run, send the shared sources that are not read yet to the delegate
 
 delegate: null # a command as a list of arguments: the prompt goes to its stdin, the answer comes from its stdout

@@ -20,6 +20,7 @@ from mega_brain_dagster.core.records import EntityType, Layer
 from mega_brain_dagster.core.text import count_of, digest, text_hash
 from mega_brain_dagster.insights import store
 from mega_brain_dagster.insights.checks import Checked, check_insight
+from mega_brain_dagster.insights.positions import comparison_files, follow_insights, position_rows
 from mega_brain_dagster.insights.quotes import Piece, Transcript, Turn, Unsound
 from mega_brain_dagster.insights.store import Reading, chunk_mark
 from mega_brain_dagster.insights.windows import SourceChunk, read_chunks, withheld_chunks
@@ -54,6 +55,8 @@ class Placement:
     """The task ids of the readings that have had a source here."""
     damaged: list[str] = field(default_factory=list)
     """The files in the store that cannot be read."""
+    positions: list[list[Any]] = field(default_factory=list)
+    """The rows of the comparisons, which belong to no one source."""
 
     @classmethod
     def load(cls, home: Home) -> "Placement":
@@ -71,6 +74,8 @@ class Placement:
             )
 
     def rows(self, table: str) -> list[list[Any]]:
+        if table == "placed_positions":
+            return self.positions
         return [row for tables in self.sources.values() for row in tables[table]]
 
 
@@ -84,6 +89,8 @@ def place_readings(build: Build, checksums: dict[str, int], *, may_empty: bool) 
     files = {file: store.load_reading(file) for file in store.reading_files(home)}
     readings = {file: reading for file, reading in files.items() if reading}
     placement.damaged = [home.relative(file) for file in files if file not in readings]
+    layers: dict[int, Layer] = {}
+    kept = readings
     if readings:
         sources = build.rows(
             "SELECT source_key, path, layer, title FROM counted_sources ORDER BY layer DESC, path DESC"
@@ -105,6 +112,8 @@ def place_readings(build: Build, checksums: dict[str, int], *, may_empty: bool) 
         kept = {file: r for file, r in readings.items() if present[file] or r.task_id not in erased}
         _follow_sources(home, readings, {file: present[file] for file in kept}, checksums)
         placement.held = sorted(r.task_id for file, r in kept.items() if present[file] or r.task_id in known)
+    if comparison_files(home):
+        _place_comparisons(home, placement, layers, [r for f, r in readings.items() if f not in kept], checksums)
     if placement != earlier:
         save_derived(
             home.evidence / "insights.json", {k: getattr(placement, k) for k in Placement.__slots__}, durable=False
@@ -125,6 +134,27 @@ def put_placed(build: Build, placement: Placement) -> None:
         if table == "placed_subjects":
             rows = [[*row, listed(*row[2:])] for row in rows]
         build.put(table, rows, **columns)
+
+
+def _place_comparisons(
+    home: Home, placement: Placement, layers: Mapping[int, Layer], erased: Sequence[Reading], checksums: dict[str, int]
+) -> None:
+    """Add the stored comparisons to a placement, after they have followed its insights and the erased readings."""
+    placed = sorted(((layers[key], one) for key, one, *_ in placement.rows("placed_insights")), reverse=True)
+    layer_of = {one: layer for layer, one in placed}
+    gone = {_insight_id(item) for reading in erased for item in reading.insights if isinstance(item, dict)}
+    with store.changing(home):
+        for file, comparison in follow_insights(home, layer_of, gone - layer_of.keys(), checksums):
+            if comparison:
+                placement.positions += position_rows(comparison)
+            else:
+                placement.damaged.append(home.relative(file))
+
+
+def _insight_id(item: Mapping[str, Any]) -> str:
+    """Return the id of an insight that is in the shape of a reply."""
+    statement = {key: item.get(key) for key in ("claim", "quotes")}
+    return f"i{text_hash(json.dumps(statement, ensure_ascii=False))[:11]}"
 
 
 def _published(home: Home, readings: Sequence[Reading]) -> list[str]:
@@ -214,9 +244,7 @@ def _source_rows(
         taken += [piece for checked in found for piece in checked.statement.pieces]
         for checked in found:
             claim, pieces = checked.statement.claim, checked.statement.pieces
-            if (
-                insight_id := f"i{text_hash(json.dumps(checked.statement.as_reply(), ensure_ascii=False))[:11]}"
-            ) in ids:
+            if (insight_id := _insight_id(checked.statement.as_reply())) in ids:
                 continue
             ids.add(insight_id)
             main = max(pieces, key=lambda piece: piece.end - piece.start)

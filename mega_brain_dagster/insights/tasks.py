@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mega_brain_dagster.core.database import Row, parquet_files
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
@@ -97,17 +97,18 @@ class ReadingTask:
             about=self.about,
             text=text,
             most=2 + self.words // _WORDS_FOR_AN_INSIGHT,
-            language=f"the text's own language ({_LANGUAGES[guess_language(text, sample=4000)]}, it seems)",
+            language=f"the text's own language ({LANGUAGE_NAMES[guess_language(text, sample=4000)]}, it seems)",
             topics="; ".join(self.topics),
             roles="; ".join(self.roles) or "the jobs that the text names",
         )
 
 
-_LANGUAGES = {"en": "English", "pt": "Portuguese"}
+LANGUAGE_NAMES = {"en": "English", "pt": "Portuguese"}
 
 
-class Refusal(NamedTuple):
-    """An insight that failed a check."""
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """An insight, or a question of a comparison, that failed a check."""
 
     claim: str
     reason: str
@@ -132,7 +133,7 @@ def open_tasks(home: Home, paths: Collection[str] = (), *, private: bool = False
     """
     with open_registry(home) as shared, open_registry(home, private=True) as whole:
         if not whole.text_files:
-            _chosen([], paths, home)
+            chosen_sources([], paths, home)
             return
         with whole.reading_segments():
             readings = _stored_readings(whole)
@@ -141,7 +142,7 @@ def open_tasks(home: Home, paths: Collection[str] = (), *, private: bool = False
         makers = {False: _TaskMaker(shared), True: _TaskMaker(whole)}
         sources = [row for row in shared.rows(_SOURCES) if row["source_key"] not in shared.deleted]
         sources += [row for row in whole.rows(_SOURCES) if private and row["layer"] == "L3"]
-        sources = sorted(_chosen(sources, paths, home), key=lambda row: -promise.get(row["source_key"], 0))
+        sources = sorted(chosen_sources(sources, paths, home), key=lambda row: -promise.get(row["source_key"], 0))
         seen = set()
         for start in range(0, len(sources), _SOURCES_AT_ONCE):
             batch = sources[start : start + _SOURCES_AT_ONCE]
@@ -229,7 +230,7 @@ def _stored_readings(whole: Registry) -> dict[int, list[Reading]]:
     }
 
 
-def _chosen(sources: Sequence[Row], paths: Collection[str], home: Home) -> list[Row]:
+def chosen_sources(sources: Sequence[Row], paths: Collection[str], home: Home) -> list[Row]:
     """Return the sources that these paths or ids name, or all if there are none."""
     chosen = {} if paths else {source["source_id"]: source for source in sources}
     for given in paths:

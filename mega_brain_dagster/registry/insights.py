@@ -23,6 +23,8 @@ PLACED_TABLES: Mapping[str, Mapping[str, type]] = {
     "placed_subjects": _OF_INSIGHT | {"entity_type": str, "written": str, "name": str},
     "placed_readings": {"source_key": int, "read_words": int},
     "unread_chunks": {"source_key": int, "ordinal": int, "words": int},
+    "placed_positions": {"entity_type": str, "name": str, "question_id": str, "place": int, "question": str}
+    | {"position": int, "stance": str, "insight_id": str, "model": str},
 }
 """The tables of the step `insights`, from which `sql/insights.sql` makes those of the registry."""
 

@@ -26,6 +26,7 @@ _REFERENCES = (
     ("insight_quotes", "chunk_id", "chunks", "chunk_id"),
     ("insights", "insight_id, 0", "insight_quotes", "insight_id, step"),
     ("insight_subjects", "entity_type, canonical", *_ENTITY),
+    ("positions", "insight_id", "insights", "insight_id"),
     ("mentions", "entity_type, canonical", *_ENTITY),
     ("aliases", "entity_type, canonical", *_ENTITY),
     ("quotes", "entity_type, canonical", *_ENTITY),

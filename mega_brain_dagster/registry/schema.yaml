@@ -196,3 +196,15 @@ insight_coverage:
     read_words: [INTEGER, "Its words that were read."]
     unread_words: [INTEGER, "Its words that are still to be read. Advertising, secrets and excluded text never are."]
     insight_count: [INTEGER, "Its insights."]
+positions:
+  about: One row for each insight that holds a position on a question, as a model compared them.
+  columns:
+    entity_type: [VARCHAR, "role, theme or concept."]
+    canonical: [VARCHAR, "The entity whose insights were compared."]
+    question_id: [VARCHAR, "The same in all rows of one question."]
+    question: [VARCHAR, "The model-written question."]
+    disputed: [BOOLEAN, "Different voices take different positions on it. Otherwise several share one."]
+    position: [INTEGER, "The position's place among those on the question, from 1."]
+    stance: [VARCHAR, "The position, in one model-written sentence."]
+    insight_id: [VARCHAR, "An insight that states it."]
+    model: [VARCHAR, "The label of the model that compared."]

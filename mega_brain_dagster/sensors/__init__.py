@@ -1,1 +1,1 @@
-"""What starts a job with no click: the inbox sensor and the daily schedules."""
+"""What starts a job with no click: the sensors and the daily schedules."""

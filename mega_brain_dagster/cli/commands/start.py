@@ -47,6 +47,7 @@ def run(
 ) -> None:
     """Bring the registry, the documents and the report up to date with the inbox."""
     from mega_brain_dagster.cli.running import run_job, say_plan
+    from mega_brain_dagster.core.settings import load_settings
     from mega_brain_dagster.registry.journal import accept_missing_decisions
     from mega_brain_dagster.steps import Confirmation
 
@@ -58,6 +59,11 @@ def run(
         accept_missing_decisions(place)
     accepted: dict[Confirmation, bool] = {"missing_sources": sources, "shared_sources": shared}
     run_job(place, [name for name in accepted if accepted[name]], private=private, as_json=as_json)
+    if load_settings(place).distill.unasked:
+        from mega_brain_dagster.automation.distillation import distill_unasked
+
+        if summary := distill_unasked(place, tell=note):
+            note(f"Warning: {summary.fault}" if summary.fault else summary.describe())
 
 
 @app.command(epilog="Example: mega-brain status --json")

@@ -44,3 +44,20 @@ LEFT JOIN (
 ) USING (source_key)
 LEFT JOIN (SELECT source_key, count(*) AS insight_count FROM standing_insights GROUP BY ALL) USING (source_key)
 ORDER BY source_id;
+
+-- A question stands while all of its insights do, and while different voices hold it, which a merge can change.
+CREATE VIEW registry_positions AS
+WITH held AS (
+    SELECT p.*, i.source_id, coalesce(i.person, i.source_id) AS voice
+    FROM placed_positions p LEFT JOIN standing_insights i USING (insight_id)
+), questions AS (
+    SELECT question_id, max(position) > 1 AS disputed FROM held GROUP BY ALL
+    HAVING count(source_id) = count(*) AND count(DISTINCT voice) > 1
+        AND count(DISTINCT voice) = count(DISTINCT (position, voice))
+), subjects AS (
+    SELECT DISTINCT entity_type, name, canonical FROM (
+        SELECT entity_type, name, canonical FROM names UNION ALL SELECT entity_type, canonical, canonical FROM judged
+    ) SEMI JOIN judged USING (entity_type, canonical)
+)
+FROM held JOIN questions USING (question_id) JOIN subjects USING (entity_type, name)
+ORDER BY entity_type, canonical, disputed DESC, place, question_id, position, insight_id;
