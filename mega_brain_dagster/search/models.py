@@ -181,7 +181,9 @@ def _refusal(model: Model, response: "Response") -> str | None:
         return "it is neither a folder nor on the Hugging Face hub. Check its spelling."
     if not response.ok:
         return f"the Hugging Face hub answers {response.status_code} {response.reason}."
-    if not any("X-Repo-Commit" in each.headers for each in (*response.history, response)):
+    # A mirror may send the file without the hub's headers.
+    is_file = response.headers.get("Content-Type") == "application/octet-stream"
+    if not (is_file or any("X-Repo-Commit" in each.headers for each in (*response.history, response))):
         return "something other than the Hugging Face hub answered, such as the login page of a network."
     return None
 

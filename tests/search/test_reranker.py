@@ -66,7 +66,9 @@ class _Resolving(BaseHTTPRequestHandler):
         self.send_response(status)
         if code:
             self.send_header("X-Error-Code", code)
-        if hub.fault != "is a login page":
+        if content_type := {"is a login page": "text/html", "is a mirror": "application/octet-stream"}.get(hub.fault):
+            self.send_header("Content-Type", content_type)
+        else:
             self.send_header("X-Repo-Commit", revision if len(revision) == 40 else "c" * 40)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
@@ -309,6 +311,12 @@ def test_a_broken_download_is_not_kept(home, hub, fault, cause):
     hub.fault = fault
     assert cause in warning_of_an_answer()
     assert Model.named(home, ENGLISH_RERANKER).local_file(FILES) is None
+
+
+def test_a_mirror_need_not_send_the_headers_of_the_hub(home, hub):
+    remember(home, TEXTS[4])
+    hub.fault = "is a mirror"
+    assert rank(home, QUESTION).scored_by == "english"
 
 
 def test_the_hub_gets_no_telemetry_and_the_token_only_for_a_model_that_needs_it(home, hub, monkeypatch):
