@@ -1,13 +1,16 @@
 """Users' text as Markdown that GitHub and Obsidian show unchanged, and quotes as blocks that can be read back."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import PurePosixPath
+from textwrap import indent
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from mega_brain_dagster.core.text import sentence_spans
+from mega_brain_dagster.registry.insights import Insight
 from mega_brain_dagster.registry.quotes import Quote
 
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
@@ -35,6 +38,7 @@ _WEB = re.compile(r"https?://", re.IGNORECASE)
 _LONGEST_TITLE = 70
 _SHORTEST_CONTEXT, _LONGEST_CONTEXT = 45, 170
 _CREDIT = re.compile(r"— .*· (`+) ?(?P<citation>[^`].*?:\d+) ?\1")
+_IN_CELL = re.compile(r"[|`] “(?P<text>(?:\\.|[^\\|`])*)” — (?:\\.|[^\\|`])*· (`+) ?(?P<citation>[^`].*?:\d+) ?(?=\2)")
 _CITED = re.compile(r"(?:· *|^[\s>]*)`+ ?[^`]+:\d+ ?`")
 _CONTEXT = re.compile(r"\*\*.+\*\*")
 
@@ -79,6 +83,17 @@ def link(label: str, url: str | None) -> str:
     return f"[{escape(label)}]({address})" if address else escape(label)
 
 
+def counted(number: float, noun: str, words: Mapping[str, Any]) -> str:
+    """Write a number with its noun, in the language of `words`."""
+    digits = f"{number:,.1f}".removesuffix(".0").translate(str.maketrans(",.", words["separators"]))
+    return f"{digits} {words['nouns'][noun][number != 1]}"
+
+
+def listed(items: Sequence[str], words: Mapping[str, Any]) -> str:
+    """Join items as a sentence lists them, in the language of `words`."""
+    return f" {words['and']} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
 class QuoteBlock(NamedTuple):
     """A cited quote that was found in a document, with the line on which it starts."""
 
@@ -107,7 +122,7 @@ def cite(quote: Quote, place: str) -> str:
     timed = quote.start_seconds is not None
     parts = (
         escape(quote.speaker or ""),
-        link(quote.path, None if timed else quote.url),
+        quote.path and link(quote.path, None if timed else quote.url),
         link(place, quote.url if timed else None),
         quote.date,
     )
@@ -123,6 +138,65 @@ def write_quote(quote: Quote, place: str) -> str:
     items = "\n> ".join(f"- {item}" for item in said[len(lead) :])
     paragraphs = (context and f"**{context}**", *lead, items, cite(quote, place))
     return "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs if paragraph)
+
+
+def write_claim(claim: str, words: Mapping[str, Any], *notes: str) -> str:
+    """Return a model's claim as one line that says who wrote it. `notes` are Markdown, and follow that mark."""
+    return f"**{escape(claim)}** *({'; '.join([words['model_written'], *filter(None, notes)])})*"
+
+
+def write_claimed(claim: str, quotes: Sequence[Quote], words: Mapping[str, Any], *notes: str) -> str:
+    """Return a model's claim above its quotes."""
+    return f"{write_claim(claim, words, *notes)}\n{_write_quotes(quotes, lambda quote: place_of(quote, words))}"
+
+
+def write_insight(
+    insight: Insight,
+    words: Mapping[str, Any],
+    *,
+    quotes: Sequence[Quote] = (),
+    place: Callable[[Quote], str] | None = None,
+) -> str:
+    """Return an insight's claim above its quotes, or above those given, and then its steps, each above its own.
+
+    The block has no empty line, so whatever drops a paragraph that may not be shared drops the claim with its quote.
+    """
+    quotes, place = quotes or insight.quotes, place or (lambda quote: place_of(quote, words))
+    named = insight.name and insight.name.casefold() not in insight.claim.casefold()
+    claim = write_claim(
+        f"{insight.name}: {insight.claim}" if named else insight.claim,
+        words,
+        words["also_steps" if insight.ordered else "also_parts"] if insight.steps else "",
+        words["credited_to"].format(name=escape(insight.credited_to)) if insight.credited_to else "",
+    )
+    lines = [claim, _write_quotes(quotes, place)]
+    for number, step in enumerate(insight.steps, 1):
+        marker = f"{number}. " if insight.ordered else "- "
+        # The method's own quote has named the source.
+        short = [replace(quote, context=None, path="", date=None) for quote in step.quotes]
+        lines += [marker + escape(step.claim), indent(_write_quotes(short, place), " " * len(marker))]
+    return "\n".join(lines)
+
+
+def figure_row(insight: Insight, words: Mapping[str, Any]) -> str:
+    """Return a figure as a table's row: the claim, who gave it, when, and its quotes."""
+
+    def said(quote: Quote) -> str:
+        speaker = None if quote.speaker == insight.speaker else quote.speaker
+        # Without a speaker, the source stands for who gave the figure.
+        short = replace(quote, speaker=speaker, date=None, path=quote.path if insight.speaker else "")
+        before, _, citation = cite(short, place_of(quote, words)).rpartition(" · ")
+        return f"“{escape(quote.text)}” {before} · " + citation.replace("|", "\\|")
+
+    first = insight.quotes[0]
+    who = escape(insight.speaker) if insight.speaker else name_source(first.title, first.path, first.url)
+    return f"| {escape(insight.claim)} | {who} | {first.date or ''} | {' '.join(map(said, insight.quotes))} |"
+
+
+def _write_quotes(quotes: Sequence[Quote], place: Callable[[Quote], str]) -> str:
+    """Return quotes as one block. Only the first stands below its question or heading."""
+    alone = (replace(quote, context=None) if at else quote for at, quote in enumerate(quotes))
+    return "\n>\n".join(write_quote(quote, place(quote)) for quote in alone)
 
 
 def _shortened(context: str) -> str:
@@ -142,11 +216,15 @@ def is_credit(line: str) -> bool:
 
 
 def read_quotes(document: str) -> Iterator[QuoteBlock]:
-    """Yield each quoted block of a document that ends in a citation, whoever wrote it."""
-    numbered = enumerate(document.split("\n"), 1)
+    """Yield each quote of a document that ends in a citation, in a block or in a table, whoever wrote it."""
+    numbered = enumerate(map(str.lstrip, document.split("\n")), 1)
     for quoted, lines in groupby(numbered, key=lambda pair: pair[1].startswith(">")):
         said: list[tuple[int, str]] = []
-        for number, line in lines if quoted else ():
+        for number, line in lines:
+            if not quoted:
+                for found in _IN_CELL.finditer(line) if line.startswith("|") else ():
+                    yield QuoteBlock(number, unescape(found["text"]), found["citation"].replace("\\|", "|"))
+                continue
             line = line[1:].strip()
             if credit := _CREDIT.match(line):
                 yield QuoteBlock(said[0][0] if said else number, " ".join(text for _, text in said), credit["citation"])

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 from urllib.parse import quote, unquote, urlencode
@@ -23,13 +24,15 @@ from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.documents.decisions_log import describe_entry
+from mega_brain_dagster.documents.insights import Distilled, as_markdown, entries_of, entry_of
 from mega_brain_dagster.documents.inventory import DocumentKind, SubjectKey, live_documents, read_text
 from mega_brain_dagster.documents.markdown import one_line, place_of, web_address, write_quote
 from mega_brain_dagster.documents.notes import parse_document
 from mega_brain_dagster.documents.render import INDEX, words_of
 from mega_brain_dagster.documents.subjects import Catalogue, Subject
-from mega_brain_dagster.passages.facets import facets_of
+from mega_brain_dagster.passages.facets import GENERAL, facets_of
 from mega_brain_dagster.privacy.screen import Screen
+from mega_brain_dagster.registry.insights import Insight
 from mega_brain_dagster.registry.picks import by_facet
 from mega_brain_dagster.registry.queries import list_sources
 from mega_brain_dagster.registry.quotes import Quote
@@ -38,14 +41,19 @@ READER_PORT = 3030
 SECTIONS: Mapping[EntityType, str] = {"role": "roles", "person": "people", "theme": "topics"}
 """The name of the page that lists each type of subject."""
 _CHUNK = re.compile(r"\bchunk(?=s?\b)")
-_MOST_VOICES = 3
+_MOST_VOICES, _MOST_ENTRIES = 3, 12
 # These read the library's own output, in which every bracket and quotation mark of the text is escaped.
 _TITLE = re.compile(r"\A<h1>.*</h1>\n")
 _HEADING = re.compile(r"<h2>(.*)</h2>")
 _IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
 _LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 _CONTEXT = re.compile(r"<blockquote>\n<p><strong>([^<]*)</strong></p>")
-_CREDIT = re.compile(r"— (?:(?<=<p>— )|(?<=” — ))([^\n]*) · <code>([^<]*:\d+)</code>")
+_CREDIT = re.compile(r"— (?:(?<=<p>— )|(?<=” — ))((?:(?!” — |<code>)[^\n])*) · <code>([^<]*:\d+)</code>")
+_CLAIM = re.compile(r"<p><strong>([^<]*)</strong> <em>\(([^<]*)\)</em></p>(?=\n<blockquote>)")
+_FIGURES = re.compile(
+    r"<table>(?=\n<thead>\n<tr>\n<th>[^<]*</th>\n(?:<th>.*\n){3}</tr>\n</thead>\n<tbody>\n<tr>\n(?:.*\n){3}<td>“)"
+)
+_QUOTED = re.compile('<blockquote>|<table class="figures">')
 _TAG = re.compile(r"<[^>]*>")
 Resolve = Callable[[str], str | None]
 Credit = Callable[[str, str], str]
@@ -245,9 +253,12 @@ def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
 
     text = _IMAGE.sub(r'<a href="\1">\2</a>', _TITLE.sub("", _rendered(markdown)))
     text = _CONTEXT.sub(r'<blockquote>\n<p class="context">\1</p>', _CREDIT.sub(cited, _LINK.sub(link, text)))
-    text = text.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
+    text = _CLAIM.sub(
+        r'<p class="claim"><b>\1</b> <small>\2</small></p>', _FIGURES.sub('<table class="figures">', text)
+    )
+    text = text.replace("<table", '<div class="scroll" tabindex="0"><table').replace("</table>", "</table></div>")
     text = text.replace("></th>", ">#</th>")
-    start = text.rfind("<h2>", 0, text.find("<blockquote>")) if "<blockquote>" in text else 0
+    start = text.rfind("<h2>", 0, quoted.start()) if (quoted := _QUOTED.search(text)) else 0
     headings: list[tuple[str, str]] = []
 
     def heading(match: re.Match[str]) -> str:
@@ -282,17 +293,15 @@ class Pages:
         shared = {"contents": self.contents, "links": self.links, "pages": self}
         return Markup(self._environment.get_template(template).render(shared | values))
 
-    def subject(self, page: SubjectPage, kind: DocumentKind, quotes: Sequence[Quote], **values: object) -> Markup:
-        """Render a subject's page, with its document of this kind or, if it has none, with these quotes."""
+    def subject(self, page: SubjectPage, kind: DocumentKind, evidence: str, **values: object) -> Markup:
+        """Render a subject's page, with its document of this kind or, if it has none, with `evidence` as its text."""
         assert self.contents
         subject, path = page.subject, page.documents.get(kind)
         file = self.contents.folder.relative(path) if path else ""
         if path:
             text = self.article(self.contents.markdown(path, whole=self.links.live), file)
         else:
-            text = (
-                self.article(self._quoted(subject.entity_type, quotes)) if quotes else Article(Markup(), Markup(), ())
-            )
+            text = self.article(evidence)
         install = f"mega-brain agents install . {_INSTALL_OPTIONS[subject.entity_type]} {shlex.quote(subject.title)}"
         return self.render("subject.html", page=page, kind=kind, text=text, file=file, install=install, **values)
 
@@ -324,14 +333,21 @@ class Pages:
                 cited = f'<a class="open" href="{html.escape(self.links.passage(citation))}">{self._open}</a>'
         return f'<span class="credit"><span>{who_and_where}</span> {cited}</span>'
 
-    def _quoted(self, entity_type: str, quotes: Sequence[Quote]) -> str:
-        headings, grouped = self._words["role_facets" if entity_type == "role" else "theme_facets"], by_facet(quotes)
-        return "\n\n".join(
-            block
-            for facet in facets_of(entity_type)
-            if facet in grouped
-            for block in (f"## {headings[facet]}", *(write_quote(q, self.place(q)) for q in grouped[facet]))
-        )
+    def evidence(self, subject: Subject, distilled: Distilled, quotes: Sequence[Quote]) -> str:
+        """Return, as Markdown, the insights and quotes of a subject that has no document."""
+        entries = entries_of(distilled, self._words)[:_MOST_ENTRIES]
+        grouped = by_facet(quotes)
+        headings = self._words["role_facets" if subject.entity_type == "role" else "theme_facets"]
+        if entries and grouped:
+            grouped, headings = {GENERAL: [*chain(*grouped.values())]}, {GENERAL: self._words["more_quotes"]}
+        blocks = [as_markdown(entries, self._words)]
+        for facet in (facet for facet in facets_of(subject.entity_type) if facet in grouped):
+            blocks += [f"## {headings[facet]}", *(write_quote(quote, self.place(quote)) for quote in grouped[facet])]
+        return "\n\n".join(blocks)
+
+    def insights(self, insights: Sequence[Insight]) -> Article:
+        """Return insights as HTML, with a section for each kind."""
+        return self.article(as_markdown([entry_of(insight, self._words) for insight in insights], self._words))
 
 
 def source_name(title: str, path: str, *, with_folder: bool) -> Markup:

@@ -1,39 +1,35 @@
-"""Where agent files, dossiers and their index are rendered, from the packaged templates or a home's own.
-
-Templates run in a sandbox, and are given values that are Markdown already.
-"""
+"""Where agent files, dossiers and their index are rendered. Their templates are given values that are Markdown."""
 
 import posixpath
-import re
 import shlex
-import traceback
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
-from pathlib import Path
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from jinja2 import StrictUndefined, Template, TemplateSyntaxError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
-
 from mega_brain_dagster.core.config import packaged
-from mega_brain_dagster.core.decoding import decode
-from mega_brain_dagster.core.errors import ConfigError
-from mega_brain_dagster.core.files import checksums
-from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest, slugify, words
 from mega_brain_dagster.documents.front_matter import Front
+from mega_brain_dagster.documents.insights import (
+    Distilled,
+    Entry,
+    entries_of,
+    fitting,
+    how_much_was_read,
+    loose_quotes,
+    names_of,
+    sections_of,
+    size_of,
+)
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp, SubjectKey
-from mega_brain_dagster.documents.markdown import code, escape, name_source, place_of, write_quote
+from mega_brain_dagster.documents.markdown import code, counted, escape, listed, name_source, place_of, write_quote
 from mega_brain_dagster.documents.notes import Draft
+from mega_brain_dagster.documents.sandbox import TEMPLATES, Templates
 from mega_brain_dagster.documents.subjects import Catalogue, Profile, Subject, Tie
 from mega_brain_dagster.passages.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
-from mega_brain_dagster.registry.picks import PINNED, by_facet, pick
+from mega_brain_dagster.registry.picks import PINNED, by_facet
 from mega_brain_dagster.registry.quotes import Quote
 
-TEMPLATES = Path(__file__).with_name("templates")
-_NAMES = ("agent.md", "theme.md", "person.md", "index.md", "expert.md", "topic.md")
-_EMPTY_LINES = re.compile(r"\n\n\n+")
 INDEX = "dossiers/index.md"
 _TOOLS = (
     "Read",
@@ -45,9 +41,11 @@ _SHOWN = {"person": 8, "role": 6, "theme": 5, "concept": 8, "source": 5}
 _MOST_ALIASES = 3
 _MOST_DEFINITIONS = 4
 _MOST_WARNINGS = 8
+_MOST_RECOMMENDED = 20
 _AGENT_SORTS = {"role": "role", "person": "expert", "theme": "topic"}
 _AGENT_QUOTES = {"role": 60, "expert": 20, "topic": 30}
 _DOSSIER_QUOTES = {"theme": 24, "person": 10}
+_FACET_OF_SECTION = {"principle": "principles", "method": "steps", "figure": "figures", "mistake": "mistakes"}
 _MOST_AGENT_WORDS = 4000
 _USUAL_FRAME, _BOOKKEEPING_WORDS = 310, 70
 """Words of an agent file outside its quotes; of these, those of the stamp and of the line that installing adds."""
@@ -60,52 +58,6 @@ def words_of(language: str) -> Mapping[str, Any]:
     """Return the documents' headings and sentences in one language."""
     words: Mapping[str, Any] = packaged(TEMPLATES / f"words-{language}.yaml")
     return words
-
-
-class Templates:
-    """The templates of one home: its own from `config/templates/`, and the packaged ones for the rest."""
-
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._own = {path.name: path for path in sorted((home.config / "templates").glob("[!.]*.md"))}
-        if unknown := [path for name, path in self._own.items() if name not in _NAMES]:
-            raise ConfigError(f"{home.relative(unknown[0])} is no template's name. Use one of {', '.join(_NAMES)}.")
-
-    @cached_property
-    def digest(self) -> str:
-        """Return a hash of the home's own templates."""
-        return digest(repr(checksums(self._home.config, self._own.values())))
-
-    def render(self, name: str, values: Mapping[str, Any]) -> str:
-        """Fill a template. A fault in one of the home's own raises a `ConfigError` that names its line."""
-        if name not in self._own:
-            return _render(TEMPLATES / ("agent.md" if name in ("expert.md", "topic.md") else name), values)
-        place = self._home.relative(self._own[name])
-        remedy = "Mend the template, or delete it to use the packaged one."
-        try:
-            return _render(self._own[name], values)
-        except UnicodeError:
-            raise ConfigError(f"{place} is not text. Save it as UTF-8.") from None
-        except TemplateSyntaxError as error:
-            raise ConfigError(f"{place}, line {error.lineno}: {str(error.message).rstrip('.')}. {remedy}") from None
-        except Exception as error:  # A template is a user's program, and can fail in any way.
-            lines = [
-                frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"
-            ]
-            raise ConfigError(
-                f"{place}{f', line {lines[-1]}' if lines else ''}: {str(error).rstrip('.')}. "
-                f"The template is given {', '.join(sorted(values))}. {remedy}"
-            ) from None
-
-
-def _render(path: Path, values: Mapping[str, Any]) -> str:
-    return _EMPTY_LINES.sub("\n\n", _compile(decode(path.read_bytes())).render(values)).strip()
-
-
-@lru_cache(maxsize=16)
-def _compile(source: str) -> Template:
-    environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(source)
 
 
 class Target(NamedTuple):
@@ -160,12 +112,19 @@ class Renderer:
         profiles = self.catalogue.profiles([target.subject for target in targets if target.subject])
         definitions = self.catalogue.definitions([p for p in profiles if p.subject.entity_type != "role"])
         by_key, drafts = {profile.subject.key: profile for profile in profiles}, []
+        shortlist = self.catalogue.shortlist
         for target in targets:
             if not target.subject:
                 drafts.append(Draft(self.stamp(), {}, self._index_text))
                 continue
-            explained = dict(list(definitions.get(target.subject.key, {}).items())[:_MOST_DEFINITIONS])
-            profile, cited = by_key[target.subject.key], {quote.citation for quote in explained.values()}
+            profile, explained = by_key[target.subject.key], definitions.get(target.subject.key, {})
+            if self._templates.shows_insights(_template(target.subject, kind)):
+                profile = replace(profile, quotes=shortlist.beside(profile.distilled, profile.quotes))
+                explained = {name: quote for name, quote in explained.items() if not shortlist.replaces(quote)}
+            else:
+                profile = replace(profile, distilled=Distilled())
+            explained = dict(list(explained.items())[:_MOST_DEFINITIONS])
+            cited = {quote.citation for quote in explained.values()}
             profile = replace(
                 profile, quotes=[q for q in profile.quotes if q.citation not in cited or q.score == PINNED]
             )
@@ -181,51 +140,60 @@ class Renderer:
         return self._templates.render("index.md", self._index())
 
     def _render_dossier(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
-        """Render the dossier of a theme or a person from its best quotes."""
+        """Render the dossier of a theme or a person from its insights and its best quotes."""
         subject = profile.subject
-        quotes = pick(profile.quotes, limit=_DOSSIER_QUOTES[subject.entity_type])
-        body = self._templates.render(f"{subject.entity_type}.md", self._values(profile, quotes, definitions, path))
+        entries = entries_of(profile.distilled, self.words)
+        quotes = loose_quotes(profile.quotes, entries, _DOSSIER_QUOTES[subject.entity_type])
+        values = self._values(profile, entries, quotes, definitions, path)
+        body = self._templates.render(_template(subject, "dossier"), values)
         aliases = [subject.title, *self.catalogue.other_names(subject)]
         return Draft(
             self.stamp(subject), {"title": subject.title, "aliases": aliases, "tags": [subject.entity_type]}, body
         )
 
     def _render_agent(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
-        """Render an agent file with as many of the best quotes as fit into its limit of words."""
+        """Render an agent file with as many of the best insights and quotes as fit into its limit of words."""
         subject, sort = profile.subject, _AGENT_SORTS[profile.subject.entity_type]
-        template = "agent.md" if sort == "role" else f"{sort}.md"
+        offered, limit = entries_of(profile.distilled, self.words), _AGENT_QUOTES[sort]
         room = _MOST_AGENT_WORDS - _USUAL_FRAME
+
+        def size(quote: Quote) -> int:
+            return size_of(self._quote(quote))
+
         while True:
-            quotes = pick(
-                profile.quotes, limit=_AGENT_QUOTES[sort], room=room, size=lambda q: len(self._quote(q).split())
-            )
-            values = self._values(profile, quotes, definitions, path) | self._instructions(subject, sort)
+            first = loose_quotes(profile.quotes, offered, 0, room=room, size=size) if offered else []
+            entries = list(fitting(offered, room - sum(map(size, first))))
+            taken = sum(size_of(entry.text) for entry in entries)
+            quotes = loose_quotes(profile.quotes, entries, limit, room=room - taken, size=size)
+            values = self._values(profile, entries, quotes, definitions, path)
+            values |= self._instructions(subject, sort, has_claims=bool(entries))
             # The best evidence stands first.
             best = {facet: max(quote.score or 0 for quote in some) for facet, some in by_facet(quotes).items()}
-            values["facets"].sort(key=lambda facet: (facet["name"] == GENERAL and sort == "role", -best[facet["name"]]))
+            values["facets"].sort(key=lambda f: (f["name"] == GENERAL and sort == "role", -best.get(f["name"], 0)))
             draft = Draft(
                 self.stamp(subject),
-                self._agent_front(profile, sort, quotes, definitions),
-                self._templates.render(template, values),
+                self._agent_front(profile, sort, {*by_facet(quotes), *_facets_of(subject, entries)}, definitions),
+                self._templates.render(_template(subject, "agent"), values),
             )
-            excess = len(f"{draft.front} {draft.body}".split()) + _BOOKKEEPING_WORDS - _MOST_AGENT_WORDS
-            if excess <= 0 or not quotes:
+            excess = size_of(f"{draft.front} {draft.body}") + _BOOKKEEPING_WORDS - _MOST_AGENT_WORDS
+            if excess <= 0 or not (quotes or entries):
                 return draft
-            room = max(min(room, sum(len(self._quote(quote).split()) for quote in quotes)) - excess, 0)
+            room = max(min(room, taken + sum(map(size, quotes))) - excess, 0)
 
-    def _instructions(self, subject: Subject, sort: str) -> Values:
+    def _instructions(self, subject: Subject, sort: str, *, has_claims: bool) -> Values:
         own, title = self.words["agents_of"][sort], escape(subject.title)
         rules = [*(rule.format(title=title) for rule in own["rules"]), *self.words["agent_rules"]]
+        rules += [self.words["claims_rule"]] if has_claims else []
         look_up = (
             self.words["look_up_tools"] if sort != "expert" else own["look_up"].format(speaker=code(subject.title))
         )
         return {"intro": own["intro"].format(title=title), "rules": rules, "look_up": look_up}
 
-    def _agent_front(self, profile: Profile, sort: str, quotes: Sequence[Quote], defined: Collection[str]) -> Front:
+    def _agent_front(self, profile: Profile, sort: str, facets: Collection[str], defined: Collection[str]) -> Front:
         subject = profile.subject
         aliases = self.catalogue.other_names(subject)[:_MOST_ALIASES]
         if sort == "role":
-            topics = [self.words["topics"][facet] for facet in ROLE_FACETS if facet in by_facet(quotes)]
+            topics = [self.words["topics"][facet] for facet in ROLE_FACETS if facet in facets]
         else:
             themes = [tie.title for tie in profile.ties.get("theme", ())[:3]]
             topics = [*themes, *list(defined)[:2]] or [self.words["own_field"]]
@@ -238,15 +206,26 @@ class Renderer:
         )
         return {"name": name, "description": f"{description} {self.words['cites']}", "tools": ", ".join(_TOOLS)}
 
-    def _values(self, profile: Profile, quotes: Sequence[Quote], definitions: Mapping[str, Quote], path: str) -> Values:
+    def _values(
+        self,
+        profile: Profile,
+        entries: Sequence[Entry],
+        quotes: Sequence[Quote],
+        definitions: Mapping[str, Quote],
+        path: str,
+    ) -> Values:
         subject = profile.subject
         is_role = subject.entity_type == "role"
         order, headings = facets_of(subject.entity_type), self.words["role_facets" if is_role else "theme_facets"]
         grouped = by_facet(quotes)
         # A quote that stands under one facet may well say something on another.
-        touched = {*grouped, GENERAL}
+        touched = {*grouped, GENERAL, *_facets_of(subject, entries)}
         for quote in quotes:
             touched |= set() if touched.issuperset(order) else facets_touched(subject.entity_type, quote.text)
+        missing = [headings[facet] for facet in order if facet not in touched]
+        if entries and quotes:
+            grouped, headings = {GENERAL: list(quotes)}, {GENERAL: self.words["more_quotes"]}
+        cited = [insight.quotes[0] for entry in entries for insight in entry.insights]
         ties = {relation: self._ties(profile, relation, path) for relation in _SHOWN}
         return self._common() | {
             **self._figures(subject),
@@ -262,14 +241,17 @@ class Renderer:
                 if facet in grouped
             ],
             "shown_quotes": len(quotes),
-            "missing": [headings[facet] for facet in order if facet not in touched],
+            "insights": sections_of(entries, self.words),
+            "shown_insights": len({insight.insight_id for entry in entries for insight in entry.insights}),
+            "was_read": how_much_was_read(profile.distilled.coverage, self.words),
+            "missing": missing,
             "definitions": [{"name": escape(name), "quote": self._quote(quote)} for name, quote in definitions.items()],
             "voices": ties["person"],
             "voice_count": _first(profile, "person", "out_of"),
             "spoken_sources": _first(profile, "source", "out_of"),
             "passages": _first(profile, "source", "all_chunks"),
             **{f"{relation}s": ties[relation] for relation in ("role", "theme", "concept", "source")},
-            "warnings": list(self._warnings(profile, [*quotes, *definitions.values()]))[:_MOST_WARNINGS],
+            "warnings": list(self._warnings(profile, [*cited, *quotes, *definitions.values()]))[:_MOST_WARNINGS],
         }
 
     def _common(self) -> Values:
@@ -312,6 +294,11 @@ class Renderer:
             "themes": themes,
             "people": people,
             "agents": entries([subject for subject in ready if subject.kind == "agent"]),
+            "recommended": [
+                {"name": escape(tally.name), "source_count": tally.sources, "by": names_of(tally.speakers, self.words)}
+                for tally in self.catalogue.shortlist.tallies.values()
+                if tally.sources > 1
+            ][:_MOST_RECOMMENDED],
             "refused": entries([subject for subject in self._subjects if subject.refusal]),
             "emerging": entries([subject for subject in self._subjects if subject.tier == "emerging"]),
         }
@@ -352,12 +339,24 @@ class Renderer:
                 yield f"{self._source_link(source_id)}: {escape(warning)}"
 
     def _count(self, number: float, noun: str) -> str:
-        """Write a number with its noun, in the documents' language."""
-        digits = f"{number:,.1f}".removesuffix(".0").translate(str.maketrans(",.", self.words["separators"]))
-        return f"{digits} {self.words['nouns'][noun][number != 1]}"
+        return counted(number, noun, self.words)
 
     def _listed(self, items: Sequence[str]) -> str:
-        return f" {self.words['and']} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+        return listed(items, self.words)
+
+
+def _template(subject: Subject, kind: DocumentKind) -> str:
+    """Return the name of the template for a subject's document of this kind."""
+    if kind == "dossier":
+        return f"{subject.entity_type}.md"
+    return "agent.md" if subject.entity_type == "role" else f"{_AGENT_SORTS[subject.entity_type]}.md"
+
+
+def _facets_of(subject: Subject, entries: Sequence[Entry]) -> set[str]:
+    """Return the facets on which these entries say something, by their kinds and their words."""
+    facets = {_FACET_OF_SECTION.get(entry.section, GENERAL) for entry in entries}
+    claims = (insight.claim for entry in entries for insight in entry.insights)
+    return facets.union(*(facets_touched(subject.entity_type, claim) for claim in claims))
 
 
 def _relative(path: str, folder: str) -> str:

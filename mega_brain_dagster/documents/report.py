@@ -95,12 +95,16 @@ def _subject_pages(catalogue: Catalogue, contents: Contents, pages: Pages, earli
             path = page.documents.get(kind)
             facts = repr((kind, page.other_names, page.reason, page.lacks_quotes, sorted(page.documents)))
             listed.append((page, kind, digest(catalogue.key(page.subject), facts, _shown_of(contents, path))))
-    quotes = catalogue.quotes([page.subject for page, _, key in listed if key not in kept and not page.documents])
+    bare = [page.subject for page, _, key in listed if key not in kept and not page.documents]
+    quotes, distilled = catalogue.quotes(bare), catalogue.shortlist.of([subject.key for subject in bare])
     for page, kind, key in listed:
         subject, is_main = page.subject, kind == page.main_kind
         if not (keyed := kept.get(key)):
-            picked = pick(quotes.get(subject.key, ()), limit=_MOST_QUOTES)
-            body = pages.subject(page, kind, picked, why=None, home_option="")
+            evidence = ""
+            if not page.documents:
+                loose = catalogue.shortlist.beside(distilled[subject.key], quotes[subject.key])
+                evidence = pages.evidence(subject, distilled[subject.key], pick(loose, limit=_MOST_QUOTES))
+            body = pages.subject(page, kind, evidence, why=None, home_option="")
             keyed = body, digest(body)
         names = "|".join([subject.title, *page.other_names]) if is_main else ""
         address = pages.links.subject(*subject.key, agent=not is_main)

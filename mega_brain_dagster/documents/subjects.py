@@ -15,6 +15,7 @@ from mega_brain_dagster.core.records import EntityType, Layer
 from mega_brain_dagster.core.text import digest, words
 from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
+from mega_brain_dagster.documents.insights import REPLACED, Distilled, Shortlist
 from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind, SubjectKey
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
@@ -41,7 +42,8 @@ _SUBJECTS = """
 # A sum of hashes is the same in any order of the rows. A concept's quote also counts with the themes of its chunk.
 _QUOTE_KEYS = f"""
     CREATE OR REPLACE TEMP TABLE quoted AS SELECT entity_type, canonical, sum(hash(quote)) AS quotes FROM (
-        SELECT q.* EXCLUDE (source_id), {PLACE}, s.warnings, a.themes
+        SELECT q.* EXCLUDE (source_id), {PLACE}, c.person, s.warnings, a.themes,
+            {REPLACED} AS is_replaced
         FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
         LEFT JOIN (SELECT chunk_id, sum(hash(theme)) AS themes FROM theme_assignments GROUP BY ALL) a
             ON a.chunk_id = q.chunk_id AND q.entity_type = 'concept'
@@ -63,6 +65,10 @@ _EVIDENCE_KEYS = """
     )
     SELECT entity_type, canonical, format('{}/{}', coalesce(quotes, 0)::VARCHAR, coalesce(ties, 0)::VARCHAR)
     FROM quoted FULL JOIN tied USING (entity_type, canonical)
+"""
+_SUBJECTS_OF_CHUNKS = """
+    FROM (SELECT 'theme', theme, chunk_id FROM theme_assignments UNION SELECT 'person', person, chunk_id FROM chunks)
+    WHERE chunk_id IN (SELECT unnest(?::VARCHAR[]))
 """
 _TIES_OF = """
     SELECT * EXCLUDE (place) FROM ties
@@ -142,6 +148,7 @@ class Profile:
     """Best first, for a document to pick from."""
     ties: Mapping[str, Sequence[Tie]]
     """By relation: an entity type, or "source"."""
+    distilled: Distilled
 
 
 class Catalogue:
@@ -194,7 +201,13 @@ class Catalogue:
 
     def key(self, subject: Subject) -> str:
         """Return a hash of all that a subject's documents and page are made from, without fetching any of that."""
-        return digest(self.settings_key, repr(subject), self._evidence_keys.get(subject.key, ""))
+        evidence, insights = self._evidence_keys.get(subject.key, ""), self.shortlist.keys.get(subject.key, "")
+        return digest(self.settings_key, repr(subject), evidence, insights)
+
+    @cached_property
+    def shortlist(self) -> Shortlist:
+        """The insights that documents show."""
+        return Shortlist(self.registry)
 
     @cached_property
     def _evidence_keys(self) -> dict[SubjectKey, str]:
@@ -235,8 +248,8 @@ class Catalogue:
             if relation != "role" or not self._describe_role(other).generic:
                 tie = Tie(relation, other, self.title(relation, other), *figures)
                 ties[entity_type, canonical][relation].append(tie)
-        quotes = self.quotes(subjects)
-        return [Profile(subject, quotes[subject.key], dict(ties[subject.key])) for subject in subjects]
+        quotes, distilled = self.quotes(subjects), self.shortlist.of([subject.key for subject in subjects])
+        return [Profile(s, quotes[s.key], dict(ties[s.key]), distilled[s.key]) for s in subjects]
 
     def definitions(self, profiles: Sequence[Profile]) -> dict[SubjectKey, dict[str, Quote]]:
         """Return, by subject, the concepts tied to it, each with the quote that explains it.
@@ -248,14 +261,13 @@ class Catalogue:
             return {}
         quotes = candidate_quotes(self.registry, "concept", concepts)
         cited = sorted({quote.citation for some in quotes.values() for quote in some})
-        on_themes = "SELECT theme, chunk_id FROM theme_assignments WHERE chunk_id IN (SELECT unnest(?::VARCHAR[]))"
-        on_theme = set(self.registry.connection.execute(on_themes, [cited]).fetchall())
+        belongs = set(self.registry.connection.execute(_SUBJECTS_OF_CHUNKS, [cited]).fetchall())
         explained: dict[SubjectKey, dict[str, Quote]] = {profile.subject.key: {} for profile in profiles}
         for profile in profiles:
-            name, used = profile.subject.canonical, set[str]()
+            used = set[str]()
             for tie in profile.ties.get("concept", ()):
                 for quote in (each for each in quotes.get(tie.other, ()) if (each.score or 0) >= _SOUND_DEFINITION):
-                    if quote.citation not in used and (quote.speaker == name or (name, quote.citation) in on_theme):
+                    if quote.citation not in used and (*profile.subject.key, quote.citation) in belongs:
                         used.add(quote.citation)
                         explained[profile.subject.key][tie.title] = quote
                         break

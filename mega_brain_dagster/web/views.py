@@ -19,10 +19,12 @@ from mega_brain_dagster.core.text import Span
 from mega_brain_dagster.curation import corrections, decisions
 from mega_brain_dagster.curation.explanations import UnknownCitationError, explain_entity, show_citation
 from mega_brain_dagster.curation.review import answer_reviews, open_reviews, quotes_for
+from mega_brain_dagster.documents.insights import Shortlist
 from mega_brain_dagster.documents.pages import SECTIONS
 from mega_brain_dagster.pipeline import journal_is_applied, why_outdated
 from mega_brain_dagster.registry.changes import changes_since_previous
 from mega_brain_dagster.registry.database import Registry, open_registry
+from mega_brain_dagster.registry.insights import read_insights
 from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.registry.lookup import UnknownEntityError
 from mega_brain_dagster.registry.picks import quotes_about
@@ -99,9 +101,13 @@ def subject(entity_type: EntityType, visit: Visit) -> Response:
             raise NotFound(f"{why.title} has no page. {why.decision.reason}")
         if why.canonical != name:
             return RedirectResponse(links.subject(entity_type, why.canonical, agent=as_agent), 303)
-        quotes = [] if page.documents else quotes_about(registry, entity_type, name, limit=_MOST_QUOTES)
+        evidence = ""
+        if not page.documents:
+            shortlist, quotes = Shortlist(registry), quotes_about(registry, entity_type, name, limit=_MOST_QUOTES)
+            distilled = shortlist.of([page.subject.key])[page.subject.key]
+            evidence = visit.pages.evidence(page.subject, distilled, shortlist.beside(distilled, quotes))
     kind = "agent" if as_agent and "agent" in page.documents else page.main_kind
-    body = visit.pages.subject(page, kind, quotes, why=why, home_option=visit.site.home_option)
+    body = visit.pages.subject(page, kind, evidence, why=why, home_option=visit.site.home_option)
     return visit.page(body, SECTIONS[entity_type])
 
 
@@ -111,7 +117,10 @@ def sources(visit: Visit) -> Response:
 
 
 def source(visit: Visit) -> Response:
-    """Show a stretch of a source, around the cited chunk `at` or `near` another. An old citation is followed."""
+    """Show a source's insights, or a stretch of it around the cited chunk `at` or `near` another.
+
+    An old citation is followed.
+    """
     site, source_id, at = visit.site, visit.request.path_params["name"], visit.number("at")
     cited = None
     if at is not None:
@@ -124,8 +133,15 @@ def source(visit: Visit) -> Response:
     found, near = visit.contents.sources.get(source_id), visit.number("near")
     if not found or (near is not None and not 1 <= near <= found["chunk_count"]):
         raise NotFound("No source has this passage. Search for it again.")
-    near = near or at
-    near = near or min(_AROUND + 1, found["chunk_count"])
+    with site.registry() as registry:
+        person = registry.value("SELECT person FROM chunks WHERE chunk_id = ?", [f"{source_id}:{at}"])
+        coverage = next(iter(registry.rows("FROM insight_coverage WHERE source_id = ?", [source_id])), None)
+        insights = read_insights(registry, source_id=source_id) if coverage else []
+    opening = min(_AROUND + 1, found["chunk_count"])
+    frame = {"source": found, "coverage": coverage, "insight_count": len(insights), "opening": opening}
+    if insights and not (cited or near or visit.text("q")):
+        return visit.page(visit.render("source.html", **frame, insights=visit.pages.insights(insights)), "sources")
+    near = near or at or opening
     shown = show_citation(site.home, f"{source_id}:{near}", _AROUND, private=site.private)
     query = None
     if text := visit.text("q"):
@@ -134,10 +150,12 @@ def source(visit: Visit) -> Response:
     first, last, step = near - len(shown.before), near + len(shown.after), 2 * _AROUND + 1
     body = visit.render(
         "source.html",
-        source=found,
+        **frame,
+        insights=None,
         turns=list(enumerate((*shown.before, shown.quote, *shown.after), first)),
         at=at,
         cited=cited,
+        person=person,
         q=text,
         mark=marker(query),
         earlier=max(near - step, 1) if first > 1 else None,

@@ -7,8 +7,8 @@ import pytest
 from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.decisions import record
 from mega_brain_dagster.documents.pages import Pages
-from mega_brain_dagster.documents.render import Templates
 from mega_brain_dagster.documents.report import render_report, write_report
+from mega_brain_dagster.documents.sandbox import Templates
 from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.registry.database import open_registry

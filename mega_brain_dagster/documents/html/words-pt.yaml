@@ -120,6 +120,10 @@ Read with a warning: Lidas com aviso
 Copies, counted once: Cópias, contadas uma vez
 Read: Lidas
 Source: Fonte
+Insights: Insights
+Full text: Texto completo
+A model has read all of it.: Um modelo leu esta fonte inteira.
+A model has read %(share)s of it.: Um modelo leu %(share)s desta fonte.
 Watch from %(time)s: Assistir a partir de %(time)s
 Open the original: Abrir o original
 Choose a time or a line to cite, pin or exclude that passage.: Escolha um tempo ou uma linha para citar, fixar ou excluir o trecho.

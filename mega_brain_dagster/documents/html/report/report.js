@@ -16,13 +16,25 @@ function linkTo(page, className = "") {
   return Object.assign(document.createElement("a"), { href: page.dataset.address, textContent, className });
 }
 
+// A quote is found and shown with its claim and its steps, and a figure with the head of its table.
+function partsOf(block) {
+  if (block.matches("tr")) {
+    const table = block.closest("table"), own = table.cloneNode();
+    own.append(table.tHead.cloneNode(true));
+    own.createTBody().append(block.cloneNode(true));
+    return [own];
+  }
+  const claim = block.previousElementSibling, steps = block.nextElementSibling;
+  return claim?.matches(".claim") ? [claim, block, ...(steps?.matches("ol, ul") ? [steps] : [])] : [block];
+}
+
 // Each quote once, with the first page that holds it.
 function allQuotes() {
   const found = new Map();
   for (const page of templates) {
-    for (const block of page.content.querySelectorAll("blockquote")) {
-      const text = block.textContent;
-      if (!found.has(text)) found.set(text, { page, block, folded: fold(text) });
+    for (const block of page.content.querySelectorAll("blockquote:not(li > *), .figures tbody tr")) {
+      const parts = partsOf(block), text = parts.map((part) => part.textContent).join(" ");
+      if (!found.has(text)) found.set(text, { page, parts, folded: fold(text) });
     }
   }
   return [...found.values()];
@@ -70,8 +82,9 @@ function search(text) {
   main.querySelector("[data-pages]").append(...named.map((page) => linkTo(page)));
   main.querySelector("[data-pages]").hidden = !named.length;
   main.querySelector("[data-nothing]").hidden = named.length || found.length;
-  for (const { page, block } of found) {
-    const copy = document.importNode(block, true);
+  for (const { page, parts } of found) {
+    const copy = new DocumentFragment();
+    copy.append(...parts.map((part) => document.importNode(part, true)));
     mark(copy, wanted);
     copy.querySelector(".credit")?.append(linkTo(page, "open"));
     main.querySelector("[data-quotes]").append(copy);

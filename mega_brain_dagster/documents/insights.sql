@@ -1,0 +1,62 @@
+-- Which insights each subject's documents may show, and how much of the subject's sources a model has read.
+
+-- A thing is known by its name, without case, accents, signs and a leading article.
+CREATE OR REPLACE TEMP TABLE recommended AS
+SELECT insight_id, source_id, name, speaker,
+    regexp_replace(strip_accents(lower(name)), '^(the|an?|[oa]s?) |[^\pL\pN+#]', '', 'g') AS thing
+FROM insights WHERE kind = 'recommendation' AND thing <> '';
+
+CREATE OR REPLACE TEMP TABLE tallies AS
+SELECT thing, min(name) AS name, count(DISTINCT source_id) AS sources,
+    coalesce(list(DISTINCT speaker ORDER BY speaker) FILTER (speaker NOTNULL), []) AS speakers
+FROM recommended GROUP BY thing;
+
+-- An insight fits a subject better if its quotes name the subject, and if the model filed it under no other.
+CREATE OR REPLACE TEMP TABLE filed AS
+WITH named AS (
+    SELECT DISTINCT insight_id, entity_type, canonical FROM insight_quotes JOIN mentions USING (chunk_id)
+    WHERE entity_type IN ('role', 'theme')
+),
+steps AS (SELECT insight_id, count(*) AS steps FROM insight_steps GROUP BY ALL),
+fitting AS (
+    SELECT entity_type, canonical, insight_id, kind, source_id, coalesce(person, source_id) AS voice, thing,
+        (named.insight_id NOTNULL)::INTEGER + 1 / count(*) OVER (PARTITION BY insight_id, entity_type)
+            + least(coalesce(steps, 0), 3) / 3 + coalesce(tallies.sources, 0) AS fit
+    FROM insight_subjects JOIN insights USING (insight_id)
+    LEFT JOIN named USING (insight_id, entity_type, canonical) LEFT JOIN steps USING (insight_id)
+    LEFT JOIN recommended USING (insight_id, source_id) LEFT JOIN tallies USING (thing)
+    WHERE entity_type <> 'concept'
+)
+FROM fitting;
+
+-- Within each kind, every voice has its turn before any has a second. A thing is recommended once.
+CREATE OR REPLACE TEMP TABLE shortlisted AS
+WITH turns AS (
+    SELECT *, row_number() OVER (
+        PARTITION BY entity_type, canonical, kind, voice, thing ORDER BY fit DESC, insight_id
+    ) AS turn
+    FROM filed
+    QUALIFY thing IS NULL OR row_number() OVER (PARTITION BY entity_type, canonical, thing ORDER BY fit DESC, insight_id) = 1
+)
+SELECT entity_type, canonical, insight_id, thing,
+    row_number() OVER (PARTITION BY entity_type, canonical, kind ORDER BY turn, fit DESC, insight_id) AS place
+FROM turns
+QUALIFY place <= CASE kind WHEN 'principle' THEN 14 WHEN 'definition' THEN 5 ELSE 8 END;
+
+CREATE OR REPLACE TEMP TABLE compared AS
+SELECT entity_type, canonical, question_id, question, disputed, position, stance, insight_id,
+    row_number() OVER (PARTITION BY entity_type, canonical ORDER BY rowid) AS place
+FROM positions WHERE entity_type <> 'concept';
+
+-- A subject's sources are those that name it or have an insight on it, and a person's those in which they speak.
+CREATE OR REPLACE TEMP TABLE coverage AS
+WITH own AS (
+    SELECT entity_type, canonical, source_id FROM mentions WHERE entity_type IN ('role', 'theme')
+    UNION SELECT 'person', person, source_id FROM chunks WHERE person NOTNULL AND NOT repeated
+    UNION SELECT entity_type, canonical, source_id FROM filed
+),
+counts AS (SELECT entity_type, canonical, count(*) AS insights FROM filed GROUP BY ALL)
+SELECT entity_type, canonical, count(*) AS sources, count(*) FILTER (unread_words = 0) AS read,
+    count(*) FILTER (unread_words > 0) AS begun, coalesce(any_value(insights), 0) AS insights
+FROM own LEFT JOIN insight_coverage USING (source_id) LEFT JOIN counts USING (entity_type, canonical)
+GROUP BY entity_type, canonical HAVING read + begun > 0;
