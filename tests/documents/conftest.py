@@ -6,6 +6,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.setup import SAMPLE
 from mega_brain_dagster.documents.writer import write_documents
 from mega_brain_dagster.pipeline import refresh
+from tests.documents.distilled import MORE, compare, read
 from tests.documents.podcast import CONFIG, FILES
 from tests.support import build, configure, put
 
@@ -60,4 +61,14 @@ def podcast(tmp_path_factory):
     configure(home, "trigger_config.yaml", CONFIG)
     put(home, FILES)
     refresh(home)
+    return home
+
+
+@pytest.fixture(scope="session")
+def distilled(podcast, tmp_path_factory):
+    """That podcast, with all episodes but the second read and compared. Shared, so not to be changed."""
+    home = Home(shutil.copytree(podcast.root, tmp_path_factory.mktemp("distilled") / "home"))
+    build(home, MORE)
+    read(home, ["show/1.txt", "show/3.txt", *MORE])
+    compare(home)
     return home

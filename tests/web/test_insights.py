@@ -1,0 +1,36 @@
+"""Insights in the reader and in the report, in a real browser."""
+
+from playwright.sync_api import expect
+
+from tests.documents.conftest import distilled, podcast  # noqa: F401
+from tests.documents.distilled import MARKUP
+from tests.web.looking import faults_of, link
+
+
+def test_a_source_opens_on_its_insights_and_an_answer_has_its_claim(page, serve, distilled):  # noqa: F811
+    address = serve(distilled).address
+    page.goto(f"{address}/sources")
+    page.locator("li", has_text="show/1.txt").get_by_role("link").first.click()
+    expect(page.locator(".claim", has_text="biggest")).to_have_text(f"{MARKUP} model-written")
+    expect(page.locator("ol > li")).to_contain_text(["Ask customers.", "Stay below."])
+    expect(page.locator(".side")).to_contain_text("A model has read all of it.")
+    assert faults_of(page) == []
+    page.locator(".figures").get_by_role("link", name="Read in context").last.click()
+    expect(page.locator("#cited")).to_contain_text("from $40 to $55")
+    link(page, "Insights").click()
+    link(page, "Full text").click()
+    expect(page.locator(".transcript")).to_contain_text("Three pricing tiers")
+
+    for name in ("search", "brief"):
+        page.goto(f"{address}/{name}?q=pricing research for a new product")
+        expect(page.locator(".claim").first).to_contain_text("Find the price of a new product by research.")
+        expect(page.locator("ol > li")).to_contain_text(["Ask customers.", "Stay below."])
+
+
+def test_the_report_finds_a_claim_and_a_figure(page, distilled):  # noqa: F811
+    page.goto(f"{distilled.report.as_uri()}#search?q=apart rise rival")
+    expect(page.locator("[data-quotes] .claim + blockquote").first).to_contain_text("copying a competitor's price")
+    expect(page.locator("[data-quotes] .figures tbody tr")).to_contain_text(["cost 2% of deals"])
+    link(page, "Pricing").click()
+    expect(page.locator("h3").first).to_have_text("How firm is a price?")
+    assert faults_of(page) == []
