@@ -166,7 +166,7 @@ def write_insight(
     claim = write_claim(
         f"{insight.name}: {insight.claim}" if named else insight.claim,
         words,
-        words["also_steps" if insight.ordered else "also_parts"] if insight.steps else "",
+        steps_note(insight, words),
         words["credited_to"].format(name=escape(insight.credited_to)) if insight.credited_to else "",
     )
     lines = [claim, _write_quotes(quotes, place)]
@@ -176,6 +176,11 @@ def write_insight(
         short = [replace(quote, context=None, path="", date=None) for quote in step.quotes]
         lines += [marker + escape(step.claim), indent(_write_quotes(short, place), " " * len(marker))]
     return "\n".join(lines)
+
+
+def steps_note(insight: Insight, words: Mapping[str, Any]) -> str:
+    """Say that a model wrote an insight's steps too. Say nothing if it has none."""
+    return str(words["also_steps" if insight.ordered else "also_parts"]) if insight.steps else ""
 
 
 def figure_row(insight: Insight, words: Mapping[str, Any]) -> str:

@@ -26,7 +26,7 @@ from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.documents.insights import Distilled, as_markdown, entries_of, entry_of
 from mega_brain_dagster.documents.inventory import DocumentKind, SubjectKey, live_documents, read_text
-from mega_brain_dagster.documents.markdown import one_line, place_of, web_address, write_quote
+from mega_brain_dagster.documents.markdown import one_line, place_of, steps_note, web_address, write_quote
 from mega_brain_dagster.documents.notes import parse_document
 from mega_brain_dagster.documents.render import INDEX, words_of
 from mega_brain_dagster.documents.subjects import Catalogue, Subject
@@ -318,6 +318,10 @@ class Pages:
     def place(self, quote: Quote) -> str:
         """Return a quote's time, page or line, in the language of the pages."""
         return place_of(quote, self._words)
+
+    def authorship(self, insight: Insight) -> str:
+        """Return the mark that says what a model wrote of an insight, in the language of the pages."""
+        return "; ".join(filter(None, [self._words["model_written"], steps_note(insight, self._words)]))
 
     def _credit(self, who_and_where: str, citation: str) -> str:
         """Rewrite the HTML of a quote's last line, so that it shows the source's title in place of its file."""

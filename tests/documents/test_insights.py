@@ -129,7 +129,7 @@ def test_a_person_with_a_local_name_has_their_own_definition(home):
     talk = (
         "Ana Lima (00:01):\nHow do you hire?\n\nDavid (00:10):\n{}\n\nAna Lima (01:00):\nWhy?\n\nDavid (01:10):\n{}\n"
     )
-    configure(home, "trigger_config.yaml", "dossiers: {person: {min_own_quotes: 1}}")
+    configure(home, "trigger_config.yaml", "thresholds: {dossier_creation: {person: {min_own_quotes: 1}}}")
     build(home, {"a.txt": talk.format(said, "The farm system works."), "b.txt": talk.format("Slowly.", "It is hard.")})
     with open_registry(home) as registry:
         catalogue = Catalogue(registry)
