@@ -21,7 +21,7 @@ REPLACED = """(
 """Whether insights replace the quote `q`: its source was read to the end, or an insight cites its chunk."""
 _SQL = Path(__file__).with_name("insights.sql")
 _SECTIONS = ("principle", "method", "disputed", "agreed", "figure", "mistake", "definition", "recommendation")
-_MOST_QUESTIONS, _MOST_QUOTED_VOICES, _MOST_NAMES = 4, 2, 6
+_MOST_QUESTIONS, _MOST_QUOTED_VOICES, _MOST_NAMES, _MOST_RECOMMENDED = 4, 2, 6, 20
 _QUOTES_FOR_AN_ENTRY, _FEWEST_QUOTES = 3, 2
 # A sum of hashes is the same in any order of the rows.
 _KEYS = f"""
@@ -114,7 +114,7 @@ class Shortlist:
         insights = {each.insight_id: each for each in read_insights(self._registry, ids=ids)} if ids else {}
         for kind, name, insight_id, thing in chosen:
             if insight_id in insights:
-                found[kind, name].insights.append((insights[insight_id], self.tallies.get(thing)))
+                found[kind, name].insights.append((insights[insight_id], self._tallies.get(thing)))
         lacking = {row[3] for row in compared if row[2] not in insights}
         for kind, name, insight_id, question_id, text, stance in compared:
             if question_id not in lacking:
@@ -131,9 +131,13 @@ class Shortlist:
         left = [quote for quote in quotes if not self.replaces(quote)]
         return left if left or distilled.insights else quotes
 
+    @property
+    def most_recommended(self) -> list[Tally]:
+        """The things that most sources recommend. What one source alone recommends is left out."""
+        return [tally for tally in self._tallies.values() if tally.sources > 1][:_MOST_RECOMMENDED]
+
     @cached_property
-    def tallies(self) -> dict[str, Tally]:
-        """The tally of each recommended thing, the highest first."""
+    def _tallies(self) -> dict[str, Tally]:
         return {thing: Tally(*row) for thing, *row in self._rows("FROM tallies ORDER BY sources DESC, thing")}
 
     @cached_property

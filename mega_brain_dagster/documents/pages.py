@@ -169,6 +169,7 @@ class Contents:
         doubtful = [source for source in self.sources.values() if source["warnings"]]
         self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
         self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
+        self.recommended = catalogue.shortlist.most_recommended
         self.to_review: int = catalogue.registry.value("SELECT count(*) FROM review_queue")
 
     def markdown(self, path: Path, *, whole: bool) -> str:

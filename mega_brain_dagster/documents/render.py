@@ -41,7 +41,6 @@ _SHOWN = {"person": 8, "role": 6, "theme": 5, "concept": 8, "source": 5}
 _MOST_ALIASES = 3
 _MOST_DEFINITIONS = 4
 _MOST_WARNINGS = 8
-_MOST_RECOMMENDED = 20
 _AGENT_SORTS = {"role": "role", "person": "expert", "theme": "topic"}
 _AGENT_QUOTES = {"role": 60, "expert": 20, "topic": 30}
 _DOSSIER_QUOTES = {"theme": 24, "person": 10}
@@ -296,9 +295,8 @@ class Renderer:
             "agents": entries([subject for subject in ready if subject.kind == "agent"]),
             "recommended": [
                 {"name": escape(tally.name), "source_count": tally.sources, "by": names_of(tally.speakers, self.words)}
-                for tally in self.catalogue.shortlist.tallies.values()
-                if tally.sources > 1
-            ][:_MOST_RECOMMENDED],
+                for tally in self.catalogue.shortlist.most_recommended
+            ],
             "refused": entries([subject for subject in self._subjects if subject.refusal]),
             "emerging": entries([subject for subject in self._subjects if subject.tier == "emerging"]),
         }

@@ -9,6 +9,9 @@ from tests.web.looking import faults_of, link
 
 def test_a_source_opens_on_its_insights_and_an_answer_has_its_claim(page, serve, distilled):  # noqa: F811
     address = serve(distilled).address
+    page.goto(address)
+    expect(page.locator(".halves")).to_contain_text("Fair Price")
+    expect(page.locator(".changes")).to_contain_text("adds 0, confirms 1, contradicts 1")
     page.goto(f"{address}/sources")
     page.locator("li", has_text="show/1.txt").get_by_role("link").first.click()
     expect(page.locator(".claim", has_text="biggest")).to_have_text(f"{MARKUP} model-written")

@@ -73,6 +73,10 @@ source was read with a warning: fonte foi lida com aviso
 sources were read with a warning: fontes foram lidas com aviso
 pair of names to review: par de nomes a revisar
 pairs of names to review: pares de nomes a revisar
+Most recommended: Mais recomendados
+found by a model: encontrados por um modelo
+Sources with new insights: Fontes com novos insights
+adds %(adds)s, confirms %(confirms)s, contradicts %(contradicts)s: acrescenta %(adds)s, confirma %(confirms)s, contradiz %(contradicts)s
 Last update: Última atualização
 Files added: Arquivos novos
 Files changed: Arquivos alterados
