@@ -249,7 +249,7 @@ def _tallied(tally: Tally, words: Words) -> str:
 
 def _question_entry(question: Question, words: Words) -> Entry:
     """Write a question with each position on it, above the quotes of the first voices that hold it."""
-    blocks, shown = [f"### {escape(question.text)}"], []
+    blocks, shown = [f"### {escape(question.text)}"], list[Insight]()
     is_disputed = len(question.positions) > 1
     for stance, insights in question.positions.items():
         voices: dict[str, Insight] = {}

@@ -199,9 +199,11 @@ def figure_row(insight: Insight, words: Mapping[str, Any]) -> str:
 
 
 def _write_quotes(quotes: Sequence[Quote], place: Callable[[Quote], str]) -> str:
-    """Return quotes as one block. Only the first stands below its question or heading."""
-    alone = (replace(quote, context=None) if at else quote for at, quote in enumerate(quotes))
-    return "\n>\n".join(write_quote(quote, place(quote)) for quote in alone)
+    """Return quotes as one block. Only the first of each source stands below its question or heading."""
+    blocks = []
+    for _, (first, *others) in groupby(quotes, key=lambda quote: quote.source_id):
+        blocks += [write_quote(q, place(q)) for q in (first, *(replace(other, context=None) for other in others))]
+    return "\n>\n".join(blocks)
 
 
 def _shortened(context: str) -> str:

@@ -47,7 +47,7 @@ _TITLE = re.compile(r"\A<h1>.*</h1>\n")
 _HEADING = re.compile(r"<h2>(.*)</h2>")
 _IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
 _LINK = re.compile(r'<a href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
-_CONTEXT = re.compile(r"<blockquote>\n<p><strong>([^<]*)</strong></p>")
+_CONTEXT = re.compile(r"(<blockquote>|</span></p>)\n<p><strong>([^<]*)</strong></p>")
 _CREDIT = re.compile(r"— (?:(?<=<p>— )|(?<=” — ))((?:(?!” — |<code>)[^\n])*) · <code>([^<]*:\d+)</code>")
 _CLAIM = re.compile(r"<p><strong>([^<]*)</strong> <em>\(([^<]*)\)</em></p>(?=\n<blockquote>)")
 _FIGURES = re.compile(
@@ -253,7 +253,7 @@ def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
         return credit(match[1], html.unescape(match[2]))
 
     text = _IMAGE.sub(r'<a href="\1">\2</a>', _TITLE.sub("", _rendered(markdown)))
-    text = _CONTEXT.sub(r'<blockquote>\n<p class="context">\1</p>', _CREDIT.sub(cited, _LINK.sub(link, text)))
+    text = _CONTEXT.sub(r'\1\n<p class="context">\2</p>', _CREDIT.sub(cited, _LINK.sub(link, text)))
     text = _CLAIM.sub(
         r'<p class="claim"><b>\1</b> <small>\2</small></p>', _FIGURES.sub('<table class="figures">', text)
     )

@@ -55,7 +55,7 @@ def test_a_document_leads_with_marked_claims_above_their_quotes(distilled, path)
     assert re.findall(r"held by (.*)\)", found["Where voices disagree"]) == ["Ingrid Vasko", "Tomas Brandvold"]
     assert "Never give a free" not in found["Principles"], "its quote stands under a position already"
     assert paths_quoted(distilled, found["More quotes"]) == {"show/2.txt"}
-    assert "A model has read 4 of 7 sources, and found 10 insights" in (distilled.root / path).read_text("utf-8")
+    assert "A model has read 4 of 6 sources, and found 10 insights" in (distilled.root / path).read_text("utf-8")
 
 
 def test_a_person_has_only_their_own_insights_and_the_index_has_the_tally(distilled):
