@@ -86,6 +86,16 @@ def distil(home, *insights, private=True):
     build(home)
 
 
+def echo(task, **more):
+    """A reply with an insight on each chunk of a task. Each claim has words of its quote, and the source's title."""
+    title, texts = task.about.splitlines()[0], [chunk.turn.text for chunk in task.chunks]
+    insights = [
+        {"kind": "principle", "claim": f"It is told that {text[:200].rpartition(' ')[0]} ({title})", "quotes": [text]}
+        for text in texts
+    ]
+    return json.dumps({"insights": [insight | more for insight in insights]})
+
+
 def materialize(selection=None, **options):
     """Run the main job, or some of its assets, in this process."""
     import dagster as dg

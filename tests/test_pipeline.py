@@ -1,11 +1,12 @@
 """However a home came to be as it is, a refresh gives what a fresh build gives, and nothing stale is called current.
 
-`MEGA_BRAIN_SEQUENCES=1000 pytest tests/test_refresh.py` runs more sequences than the default.
+`MEGA_BRAIN_SEQUENCES=1000 pytest tests/test_pipeline.py` runs more sequences than the default.
 """
 
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -14,12 +15,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import decide, record, undo
+from mega_brain_dagster.insights.tasks import open_tasks, submit_reply
 from mega_brain_dagster.pipeline import STEP_OF, outdated_assets, refresh
-from mega_brain_dagster.registry.database import open_registry, registry_tables
+from mega_brain_dagster.registry.alignment import sketch
+from mega_brain_dagster.registry.database import WithheldError, open_registry, registry_tables
 from mega_brain_dagster.registry.journal import in_force, read_journal
-from tests.support import CLOSER_PASSAGES, configure, put
+from tests.support import CLOSER_PASSAGES, configure, echo, put
 
 LONG = (
     "Our account executive walks each buyer through the price list, explains which discount applies to an annual "
@@ -54,6 +58,7 @@ DECISIONS = [
     Decision("rename", "Rename", {"entity_type": "role", "name": "CLOSER", "other": "FINISHER"}),
     Decision("merge", "Merge", {"entity_type": "role", "name": "SALES-MANAGER", "other": "CLOSER"}),
     Decision("merge", "Merge", {"entity_type": "person", "name": "João P. Silva", "other": "João Silva"}),
+    Decision("exclude", "Exclude", {"text_hash": text_hash(LONG), "sketch": sketch(LONG)}),
     Decision("register", "Register", {"entity_type": "concept", "name": "Farm System"}),
     Decision("veto", "Veto", {"actions": [{"id": "a0", "cell": "agent_writer", "key": "role:CLOSER"}]}),
 ]
@@ -87,6 +92,9 @@ def first_home():
     put(home, CLOSER_PASSAGES | {"b.md": "\n\n".join(PARAGRAPHS[2:-1])})
     configure(home, "settings.yaml", "documents: {language: en}")
     refresh(home)
+    for task in list(open_tasks(home, ["one.txt", "b.md"])):
+        submit_reply(home, task, echo(task, roles=["closer"]), model="scripted")
+    refresh(home)
     return folder
 
 
@@ -110,6 +118,13 @@ class Refreshing(RuleBasedStateMachine):
             file.replace(self.home.inbox / to)
         elif len(files) > 1:
             file.unlink()
+
+    @rule(which=st.integers(0, 5), role=st.sampled_from(["closer", "sales manager"]))
+    def reply(self, which, role):
+        """A model reads one open task, with a claim on each of its chunks."""
+        with suppress(WithheldError):
+            if tasks := list(open_tasks(self.home, private=True)):
+                submit_reply(self.home, task := tasks[which % len(tasks)], echo(task, roles=[role]), model="scripted")
 
     @rule(config=st.sampled_from(CONFIGS))
     def change_config(self, config):
@@ -138,7 +153,7 @@ class Refreshing(RuleBasedStateMachine):
         """Each prefix of a sequence is a sequence too, so one fresh build at the end checks every kind of state."""
         try:
             fresh = Home(self.folder / "fresh")
-            for name in ("inbox", "config"):
+            for name in ("inbox", "config", "insights"):
                 shutil.copytree(self.home.root / name, fresh.root / name)
             if self.home.journal.exists():
                 shutil.copy(self.home.journal, fresh.journal)

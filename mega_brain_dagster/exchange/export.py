@@ -19,6 +19,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import GENERATED_MARK, Layer
 from mega_brain_dagster.core.text import count_of, digest
 from mega_brain_dagster.documents.writer import write_folder
+from mega_brain_dagster.evidence.segments import rows_with
 from mega_brain_dagster.exchange.registry_file import FILE_NAME, registry_json
 from mega_brain_dagster.pipeline import outdated_assets
 from mega_brain_dagster.privacy.audits import keys_in
@@ -27,6 +28,7 @@ from mega_brain_dagster.privacy.screen import Screen
 from mega_brain_dagster.registry.build import stored_inputs
 from mega_brain_dagster.registry.database import Registry, open_registry, registry_tables
 from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.insights import read_insights
 from mega_brain_dagster.registry.picks import without_excluded
 from mega_brain_dagster.registry.publisher import trial_registry
 from mega_brain_dagster.registry.queries import to_csv
@@ -34,7 +36,12 @@ from mega_brain_dagster.registry.queries import to_csv
 _SHOWN = 10
 _WITHHELD = "(withheld: it holds a secret or an excluded passage)"
 # A chunk with a secret is never quoted, but these columns repeat a source's words outside its chunks.
-_FREE_TEXT = {"sources": ("title", "url"), "chunks": ("heading",), "quotes": ("context",)}
+_FREE_TEXT = {
+    "sources": ("title", "url"),
+    "chunks": ("heading",),
+    "quotes": ("context",),
+    "insight_quotes": ("context",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,10 +92,13 @@ def _build(home: Home, layer: Layer) -> AbstractContextManager[Registry]:
 def _write(registry: Registry, folder: Path, layer: Layer) -> None:
     """Write all files of an export into a draft folder, without secrets and excluded passages."""
     exclusions = Exclusions.of(registry.home)
+    standing = {insight.insight_id for insight in read_insights(registry)}
     for name in registry_tables():
         table = registry.connection.sql(f"FROM {name}").to_arrow_table()
         if name == "quotes" and exclusions:
             table = pa.Table.from_pylist(without_excluded(registry, table.to_pylist()), table.schema)
+        if "insight_id" in table.column_names:
+            table = rows_with(table, "insight_id", standing)
         for column in _FREE_TEXT.get(name, ()):
             table = table.set_column(table.column_names.index(column), column, _withheld(table[column], exclusions))
         pq.write_table(table, folder / f"{name}.parquet")

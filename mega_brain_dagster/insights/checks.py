@@ -1,15 +1,17 @@
 """The checks of what a model wrote: each quote is in the source, and a claim has no figure or name of its own."""
 
 import re
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.text import bare_words, fold, sentence_spans, well_formed, words
-from mega_brain_dagster.detection.person_words import is_any_word
+from mega_brain_dagster.detection.person_words import Kind, cues_of, is_any_word, read_word
 from mega_brain_dagster.insights.quotes import Piece, Transcript, Unsound
-from mega_brain_dagster.language.figures import TOKEN, given_figures, stated_figures, tokens
+from mega_brain_dagster.language import dictionary, guess_language
+from mega_brain_dagster.language.figures import TOKEN, given_figures, is_negation, stated_figures, tokens
 from mega_brain_dagster.registry.insights import KINDS
 
 _MOST_QUOTES = 3
@@ -24,6 +26,8 @@ _NAME_REACH = (2000, 1000)
 _LINK = re.compile(r"(?:\w+://|www\.)[^\s)\]>\"']*[\w/]|[\w.+-]+@[\w-]+\.\w+")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
 _LONGEST_ACRONYM = 5
+_STEM = 5
+_NAME_KINDS = (Kind.THING, Kind.GIVEN, Kind.FOREIGN_GIVEN, Kind.SURNAME)
 
 
 class Statement(NamedTuple):
@@ -118,7 +122,8 @@ def unsupported(claim: str, text: str, wider: str | None = None) -> str | None:
 
 def one_line(value: object) -> str:
     """Return a model's text on one line, without control characters. Anything that is not text gives none."""
-    return " ".join(_UNPRINTABLE.sub(" ", well_formed(value)).split()) if isinstance(value, str) else ""
+    text = unicodedata.normalize("NFC", well_formed(value)) if isinstance(value, str) else ""
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
 def _statement(item: object, source: Transcript, *, near: bool) -> Statement:
@@ -138,6 +143,18 @@ def _require_support(claim: str, pieces: Sequence[Piece], source: Transcript, ab
     close, wide = (_surroundings(pieces, source, about, reach) for reach in (_FIGURE_REACH, _NAME_REACH))
     if fault := unsupported(claim, close, wide):
         raise Unsound(fault)
+    if any(_reverses(claim, piece.text) for piece in pieces):
+        raise Unsound("The claim repeats a sentence of its quote, but adds or drops a negation.")
+
+
+def _reverses(claim: str, quote: str) -> bool:
+    """Tell whether a claim is a sentence of its quote, but for a negation and at most one other word."""
+    wanted = set(tokens(claim))
+    for start, end in sentence_spans(quote):
+        differing = wanted.symmetric_difference(tokens(quote[start:end]))
+        if len(differing) <= min(2, len(wanted) // 2) and sum(map(is_negation, differing)) == 1:
+            return True
+    return False
 
 
 def _surroundings(pieces: Sequence[Piece], source: Transcript, about: str, reach: tuple[int, int]) -> str:
@@ -154,9 +171,20 @@ def _lacking_names(claim: str, text: str) -> list[str]:
         if written[1:] and not written.islower() and not written[0].isdecimal():
             name = fold(written)
             is_there = not said.isdisjoint((name, f"{name}s", name.removesuffix("s"))) or _is_short_for(written, text)
-            if not (is_there or (found.start() in openings and written.istitle() and is_any_word(written.lower()))):
+            if not (is_there or (found.start() in openings and written.istitle() and _is_word(written, claim, said))):
                 lacking.append(written)
     return lacking
+
+
+def _is_word(written: str, claim: str, said: Collection[str]) -> bool:
+    """Tell whether a word has its capital only because it opens a sentence."""
+    kind, lower = read_word(written, cues_of(guess_language(claim))).kind, written.lower()
+    if kind in _NAME_KINDS:
+        return False
+    if kind is not Kind.UNKNOWN or lower.endswith("ing") or dictionary("pt").count(lower):
+        return True
+    stem = fold(lower)[:_STEM]
+    return (len(lower) > _STEM and is_any_word(lower)) or any(word.startswith(stem) for word in said)
 
 
 def _is_short_for(written: str, text: str) -> bool:
@@ -176,5 +204,5 @@ def _is_named(name: str, text: str) -> bool:
 
 
 def _subjects(listed: object) -> tuple[str, ...]:
-    names = map(one_line, listed if isinstance(listed, list) else [listed])
+    names = (one_line(name).partition(" (")[0] for name in (listed if isinstance(listed, list) else [listed]))
     return tuple(dict.fromkeys(name for name in names if words(name) and len(name) <= _LONGEST_NAME))[:_MOST_SUBJECTS]

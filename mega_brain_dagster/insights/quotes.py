@@ -1,6 +1,7 @@
 """Finding a quote in what one speaker said. Likeness only locates it: what is returned is the source's own span."""
 
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -10,9 +11,9 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from mega_brain_dagster.core.text import Span
+from mega_brain_dagster.core.text import Span, well_formed
 from mega_brain_dagster.language import language_data, stopwords
-from mega_brain_dagster.language.figures import SIGNS, TOKEN, figures_and_negations, is_negation, tokens
+from mega_brain_dagster.language.figures import TOKEN, given_figures, is_negation, same_figures, tokens
 
 _LONGEST_ASIDE = 12
 """Words. Another speaker's "Right, yes." does not end a turn."""
@@ -23,6 +24,7 @@ _SAME_NAME = 85
 _NEGATION_REACH = 3
 _INSIDE_TOKEN = re.compile(r"(?<=\w)\w|(?<=\w)['’]\w|(?<=\w['’])\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")
 _CLOSING = re.compile(r"[.!?…]*[\"”)\]]?[.!?]?")
+_ELLIPSIS = re.compile(r"\.\.\.|…")
 _CLAUSE_END = re.compile(r"[.,;:!?…\n\"“”()—–]| - ")
 
 
@@ -58,6 +60,7 @@ class Transcript:
         self.turns = turns
         self._speeches = [_Speech(run) for run in _joined_turns(turns)]
         self._starts = dict(zip(turns, accumulate((len(turn.text) + 1 for turn in turns), initial=0), strict=False))
+        self._speakers = {turn.speaker for turn in turns}
         self.text = "\n".join(turn.text for turn in turns)
 
     def find(self, quote: str, *, near: bool = True) -> list[Piece]:
@@ -65,6 +68,8 @@ class Transcript:
 
         With `near`, it may differ in small words and by a slip, but never in a figure, a negation or a name.
         """
+        label, _, spoken = (quote := unicodedata.normalize("NFC", well_formed(quote))).partition(": ")
+        quote = spoken if label in self._speakers and quote not in self.text else quote
         if not (wanted := tokens(quote)):
             raise Unsound("A quote has no words.")
         fault = None
@@ -160,7 +165,7 @@ def _aligned(quote: str, wanted: list[str], speech: _Speech, first: int, stop: i
     reach = _LONGEST_GAP + len(wanted) // 3
     low = max(0, first - reach)
     blocks = SequenceMatcher(None, wanted, speech.tokens[low : stop + reach], autojunk=False).get_matching_blocks()[:-1]
-    typed, named = TOKEN.findall(quote), f'The quote "{_short(quote)}"'
+    typed, named = list(TOKEN.finditer(quote)), f'The quote "{_short(quote)}"'
     starts = [(block.a, low + block.b) for block in blocks]
     ends = [(block.a + block.size, low + block.b + block.size) for block in blocks]
     slips = 0
@@ -170,25 +175,22 @@ def _aligned(quote: str, wanted: list[str], speech: _Speech, first: int, stop: i
         fresh = [word for word in lost if word not in wanted[max(0, a - _LONGEST_GAP) : c + _LONGEST_GAP]]
         if "".join(added).replace("'", "") == "".join(lost).replace("'", "") and not any(map(str.isdecimal, added)):
             continue
-        if max(len(added), len([word for word in fresh if word not in _fillers()])) > _LONGEST_GAP:
+        skipped = sum(word not in _fillers() for word in lost)
+        is_marked = 0 < a < len(typed) and _ELLIPSIS.search(quote, typed[a - 1].end(), typed[a].start())
+        if len(added) > _LONGEST_GAP or skipped > (0 if is_marked else _LONGEST_GAP):
             raise Unsound(f"{named} joins words that do not stand together in the source. Give each part as a quote.")
         if sum(map(is_negation, added)) != sum(map(is_negation, lost)):
             raise Unsound(f"{named} adds or drops a negation.")
-        if figures_and_negations(" ".join(added)) != figures_and_negations(" ".join(lost)) or _signs(added, lost):
+        if not same_figures(added, lost):
             raise Unsound(f"{named} has another figure than the source.")
-        names = [word for word in (*typed[a:c], *(m[0] for m in speech.written[b:d])) if _may_be_name(word)]
+        names = [word[0] for word in (*typed[a:c], *speech.written[b:d]) if _may_be_name(word[0])]
         if names and fuzz.ratio(" ".join(added), " ".join(lost)) < _SAME_NAME and (added or fresh):
             raise Unsound(f"{named} differs from the source in the name {names[0]}.")
-        slips += max(sum(word not in _small_words() for word in side) for side in (added, fresh))
+        if not given_figures(added):
+            slips += max(sum(word not in _small_words() for word in side) for side in (added, fresh))
     if slips > min(len(wanted) // _WORDS_FOR_A_SLIP, 2) or 3 * len(wanted) > 4 * sum(block.size for block in blocks):
         raise Unsound(f"{named} has other words than the source. Copy it exactly.")
     return speech.span(starts[0][1], ends[-1][1])
-
-
-def _signs(added: Sequence[str], lost: Sequence[str]) -> bool:
-    """Tell whether one currency or percent sign stands for another. "%" may stand for "percent"."""
-    one, other = ({word for word in side if word in SIGNS} for side in (added, lost))
-    return one != other and bool((one and other) or not (added and lost))
 
 
 def _may_be_name(written: str) -> bool:

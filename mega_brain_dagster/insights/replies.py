@@ -6,7 +6,7 @@ from typing import Any
 
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"[\s,]*")
-_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[\]}])')
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[\]}])')
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _MOST_LISTS = 20
 

@@ -18,6 +18,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import digest, fold, text_hash
+from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.insights import store
 from mega_brain_dagster.insights.checks import check_insight, one_line
@@ -30,10 +31,12 @@ from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 
 _PROMPT = Path(__file__).with_name("prompt.md")
+LANGUAGE_NAMES = {"en": "English", "pt": "Portuguese"}
 _TASK_ID = re.compile("[0-9a-f]{16}")
 _FEWEST_WORDS = 5
 _WORDS_FOR_AN_INSIGHT = 250
 _MOST_ROLES = 30
+_TERMS_OF_THEME = 4
 _SOURCES_AT_ONCE = 50
 _SOURCES = "SELECT * FROM sources WHERE status = 'indexed' AND kind = 'prose' ORDER BY path, source_id"
 # The mean usefulness of a source's text. The constant keeps a source of one good sentence from coming first.
@@ -97,13 +100,10 @@ class ReadingTask:
             about=self.about,
             text=text,
             most=2 + self.words // _WORDS_FOR_AN_INSIGHT,
-            language=f"the text's own language ({LANGUAGE_NAMES[guess_language(text, sample=4000)]}, it seems)",
+            language=LANGUAGE_NAMES[guess_language(text, sample=4000)],
             topics="; ".join(self.topics),
             roles="; ".join(self.roles) or "the jobs that the text names",
         )
-
-
-LANGUAGE_NAMES = {"en": "English", "pt": "Portuguese"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -305,11 +305,16 @@ class _TaskMaker:
     @cached_property
     def _topics(self) -> list[str]:
         """Return the titles of the taxonomy's themes, and of those that only the sources declare."""
-        from mega_brain_dagster.detection.taxonomy import OTHER_THEME
-
         themes = load_vocabulary(self._registry.home).taxonomy.themes
         declared = self._registry.column(_OTHER_THEMES, [[theme.slug for theme in themes.values()]])
-        return [*(theme.title for code, theme in themes.items() if code != OTHER_THEME), *declared[:_MOST_ROLES]]
+        return [*(_described(theme) for code, theme in themes.items() if code != OTHER_THEME), *declared[:_MOST_ROLES]]
+
+
+def _described(theme: Theme) -> str:
+    """Return a theme's title with a few of its strong terms, which tell it from its neighbours."""
+    terms = [term.text for term in theme.terms if term.strength == "strong" and term.language != "pt"]
+    shown = terms[:: len(terms) // _TERMS_OF_THEME + 1]
+    return f"{theme.title} ({', '.join(shown)})" if shown else theme.title
 
 
 def _about(source: Row, window: Sequence[SourceChunk]) -> str:

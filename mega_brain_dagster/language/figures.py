@@ -23,7 +23,10 @@ _SCALE_REACH = 5
 _LARGEST_EVERYDAY = 10
 """A claim may count for itself up to here, in words: "one", "both" and "first" are seldom figures."""
 
-_folded = lru_cache(maxsize=65536)(fold)
+
+@lru_cache(maxsize=65536)
+def _folded(token: str) -> str:
+    return fold(token).replace(" ", "") or token
 
 
 def tokens(text: str) -> list[str]:
@@ -51,7 +54,7 @@ def given_figures(said: Sequence[str]) -> set[Decimal]:
         if token[0].isdecimal() or token in _NUMBERS or token in _HALVES or (token in _SCALES and token[2:]):
             values = _values(token) | set(_spelled_out(said[at : at + 12]))
             scales = {1, *(_SCALES[word] for word in said[at + 1 : at + _SCALE_REACH] if word in _SCALES)}
-            found.update(value * scale for value in values for scale in scales)
+            found.update(value * scale for value in values for scale in scales if scale == 1 or value < 1000)
     return found
 
 
@@ -66,6 +69,21 @@ def figures_and_negations(text: str) -> list[str]:
         elif token[0].isdecimal() or token in _HALVES or _NUMBERS.get(token, 1) != 1:
             found.append(str(max(_values(token), default=token)))
     return found
+
+
+def same_figures(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Tell whether two short runs of tokens give the same figures, as "25%" and "twenty five percent" do."""
+    signs = [{word for word in side if word in SIGNS} for side in (one, other)]
+    if signs[0] != signs[1] and (all(signs) or not (one and other)):
+        return False
+    listed = [[found for found in figures_and_negations(" ".join(side)) if found != "not"] for side in (one, other)]
+    if listed[0] == listed[1]:
+        return True
+    # One number in digits may stand for the several words that spell it.
+    wholes = [
+        list(_spelled_out([word for word in side if given_figures([word]) or word in _SCALES])) for side in (one, other)
+    ]
+    return all(wholes) and wholes[0][-1] == wholes[1][-1] and list(map(len, wholes)) == list(map(len, listed))
 
 
 def _values(token: str) -> set[Decimal]:

@@ -21,6 +21,7 @@ from mega_brain_dagster.sources.inbox import side_file_of
 
 _ENV_FILE = re.compile(r"(?:^|/)\.env(?:\.(?!example$|sample$|template$|dist$)[^/]+)?$")
 _PLACEHOLDERS = ("/.gitkeep", "/.gitignore", "/.keep")
+_PRIVATE_INSIGHTS = "insights/private/"
 _ALLOWED = "pragma: allowlist secret"
 
 
@@ -89,6 +90,8 @@ def _private_place(scope: Scope, path: str, declared: set[str]) -> str | None:
     top, slash, rest = path.partition("/")
     if top + slash in (*DERIVED, MEMORY):
         return top + slash
+    if path.startswith(_PRIVATE_INSIGHTS):
+        return _PRIVATE_INSIGHTS
     if top != "inbox" or not rest:
         return None
     # Under a private default, a file that the registry has in another layer says so in its front matter.

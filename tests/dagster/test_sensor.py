@@ -9,6 +9,7 @@ import pytest
 import mega_brain_dagster as brain
 from mega_brain_dagster.core.runs import is_alive, request_cancel, run_status, this_process
 from mega_brain_dagster.definitions import defs
+from mega_brain_dagster.insights.tasks import open_tasks, submit_reply
 from mega_brain_dagster.pipeline import STEP_OF, why_outdated
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.resources import PROCESS_TAG
@@ -17,7 +18,7 @@ from tests.support import cli, configure, materialize, put
 
 DOCUMENTS = {"agent_files", "dossiers", "report", "decisions_log"}
 PUBLISHED = {"entity_registry", "agent_triggers", "dossier_triggers", "knowledge_items", "search_index", *DOCUMENTS}
-RESOLVED = {"normalized_entities", "theme_assignments", "entity_scores", *PUBLISHED}
+RESOLVED = {"insights", "normalized_entities", "theme_assignments", "entity_scores", *PUBLISHED}
 
 
 @pytest.fixture
@@ -41,9 +42,14 @@ def tick(instance):
             RESOLVED,
             "normalized_entities",
         ),
+        (
+            lambda home: submit_reply(home, next(open_tasks(home)), "[]", model="scripted"),
+            {"insights", *PUBLISHED} - {"agent_triggers", "dossier_triggers"},
+            "insights",
+        ),
         (lambda home: home.report.unlink(), {"report"}, None),
     ],
-    ids=["file", "threshold", "layer", "language", "decision", "deleted report"],
+    ids=["file", "threshold", "layer", "language", "decision", "reply", "deleted report"],
 )
 def test_a_change_marks_exactly_the_affected_assets_and_requests_a_run(built, instance, tick, change, affected, first):
     change(built)

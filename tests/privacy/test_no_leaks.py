@@ -28,6 +28,7 @@ from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.decisions import record, undo
 from mega_brain_dagster.curation.handlers import HANDLERS
 from mega_brain_dagster.documents.copies import check_installs
+from mega_brain_dagster.insights.tasks import open_tasks, submit_reply
 from mega_brain_dagster.memory.store import update_profile
 from mega_brain_dagster.pipeline import STEP_OF, refresh, start_run
 from mega_brain_dagster.registry.database import WithheldError, open_registry
@@ -36,7 +37,7 @@ from mega_brain_dagster.user_memory import remember
 from mega_brain_dagster.web.app import build_app
 from mega_brain_dagster.web.site import Site
 from tests.privacy.running import printed, replied
-from tests.support import CLOSER_PASSAGES, configure, put, query
+from tests.support import CLOSER_PASSAGES, configure, echo, put, query
 
 SEQUENCES = int(os.environ.get("MEGA_BRAIN_SEQUENCES", 10))
 # Each stands in one source: in its file name, title, id, heading, a speaker's name and every passage.
@@ -88,7 +89,7 @@ TOOLS = [
 PAGES = ("/", "/search?q=lease", "/roles/closer", "/people", "/sources", "/decisions", "/report.html")
 QUESTIONS = [["recall", "lease buyer", "--json"], ["brief", "closer"], ["role", "closer"]]
 WEIGHTS = {"mark": 4, "move": 4, "share": 2, "decide": 4, "undo": 3, "run_in_part": 2, "copy": 3, "install": 3}
-WEIGHTS |= {"lose_rules": 2, "rename_folder": 2, "exclude": 3, "correct": 2}
+WEIGHTS |= {"lose_rules": 2, "rename_folder": 2, "exclude": 3, "correct": 2, "distil": 3}
 
 
 @dataclass
@@ -132,6 +133,9 @@ def first_home(tmp_path_factory):
     )
     configure(home, "layers.yaml", RULES)
     configure(home, "settings.yaml", "documents: {language: en}\nrecall: {reranker: 'off'}")
+    refresh(home)
+    for task in list(open_tasks(home)):
+        submit_reply(home, task, echo(task, roles=["closer"], topics=["pricing"]), model="scripted")
     refresh(home)
     update_profile(home, name="Profilix")
     remember(home, "The closer holds the memorix lease", private=True)
@@ -237,12 +241,33 @@ class Sequence:
     def correct(self):
         put(self.home, {"public/advice.txt": ADVICE.replace("a day", self.random.choice(["a week", "an hour"]))})
 
+    def distil(self):
+        """As the owner, have all that is open read again. Without `private`, no task may tell of what is hidden."""
+        self.refresh(["entity_registry"])
+        self.assert_hidden([("tasks", self.prompts())])
+        for task in list(open_tasks(self.home, private=True)):
+            submit_reply(self.home, task, echo(task, roles=["closer"]), model="scripted")
+
+    def prompts(self):
+        """The tasks that would be given out if nothing had been read."""
+        aside = self.home.insights.rename(self.home.root.parent / "aside")
+        try:
+            return " ".join(task.prompt for task in open_tasks(self.home))
+        except WithheldError:
+            return ""
+        finally:
+            aside.rename(self.home.insights)
+
     def assert_hidden(self, places):
         hidden = [*ALWAYS_PRIVATE, *(source.word for source in self.planted if source.is_private)]
         is_struck = Exclusions.of(self.home).cover(ADVICE)
         for place, text in places:
             # The history says what was excluded, so that it can be taken back.
-            struck = [STRUCK] if is_struck and not re.match("log|undo|/decisions|.* FROM quotes", place) else []
+            struck = (
+                [STRUCK]
+                if is_struck and not re.match("log|undo|/decisions|.* FROM quotes|stored insights", place)
+                else []
+            )
             assert not re.findall("|".join([*hidden, *struck]), text.lower()), place
 
     def answers(self, most=3):
@@ -251,7 +276,7 @@ class Sequence:
         doors += [(f"MCP {tool} {arguments}", partial(replied, tool, **arguments)) for tool, arguments in TOOLS]
         doors += [(page, partial(self.page, page)) for page in PAGES]
         doors += [(f"MCP show {word}", partial(self.shown, f"{word}:1")) for word in WORDS]
-        doors += [("load_registry", self.loaded)]
+        doors += [("load_registry", self.loaded), ("tasks", self.prompts)]
         return [(place, ask()) for place, ask in self.random.sample(doors, min(most, len(doors)))]
 
     def page(self, address):
@@ -279,6 +304,9 @@ class Sequence:
             yield f"export {layer}", (told := printed("export", export / layer, "--layer", layer))
             assert "audit" not in told and (export / layer / "sources.csv").exists(), told
         yield "copies that pass the check", self.installed() if check_installs(home).passed else ""
+        yield "stored insights", " ".join(file.read_text("utf-8") for file in home.insights.glob("*.json"))
+        yield "insights", printed("sql", "FROM insights JOIN insight_quotes USING (insight_id)", "--json")
+        yield "tasks", self.prompts()
         printed("agents", "update")
         assert check_installs(home).passed
         yield "updated copies", self.installed()
@@ -314,6 +342,7 @@ def test_the_search_finds_the_words_while_they_are_shared(home):
     sequence.install()
     places = [(place, text.lower()) for place, text in sequence.shared()]
     both = ("sql", "recall", "/roles/closer", "/report.html", "load_registry", "updated copies", "quotes.parquet")
+    both += ("stored insights", "insights.csv", "insight_quotes.csv", "tasks")
     for kind in (*both, "sources", "log", "normalize", "MCP recall", "MCP brief", "MCP show", "agents/closer.md"):
         for word in (WORDS[0], STRUCK) if kind in both else WORDS[:1]:
             assert any(kind in place and word in text for place, text in places), (kind, word)
