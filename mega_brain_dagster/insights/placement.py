@@ -22,7 +22,7 @@ from mega_brain_dagster.insights import store
 from mega_brain_dagster.insights.checks import Checked, check_insight
 from mega_brain_dagster.insights.positions import comparison_files, follow_insights, position_rows
 from mega_brain_dagster.insights.quotes import Piece, Transcript, Turn, Unsound
-from mega_brain_dagster.insights.store import Reading, chunk_mark
+from mega_brain_dagster.insights.store import Match, Reading, chunk_mark
 from mega_brain_dagster.insights.windows import SourceChunk, read_chunks, withheld_chunks
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.database import NoRegistryError, Registry
@@ -34,6 +34,8 @@ Tables = dict[str, list[list[Any]]]
 """The rows of each of `PLACED_TABLES`, and as "unsound" the task id of each insight that fails on unchanged text."""
 
 _SOURCES_AT_ONCE = 100
+_FEWEST_ON_A_DRIVE = 3
+_SOURCES = "SELECT source_key, path, layer, title FROM counted_sources ORDER BY layer, path"
 _CHUNKS = """
     SELECT source_key, ordinal, text, coalesce(p.person, label), heading, words_hash, word_count, has_secret, context
     FROM (FROM evidence_chunks WHERE source_key IN ({keys})) LEFT JOIN evidence_speakers p USING (source_key, label)
@@ -57,16 +59,20 @@ class Placement:
     """The files in the store that cannot be read."""
     positions: list[list[Any]] = field(default_factory=list)
     """The rows of the comparisons, which belong to no one source."""
+    waiting: list[str] = field(default_factory=list)
+    """The files in the store whose sources are not in the inbox."""
 
     @classmethod
     def load(cls, home: Home) -> "Placement":
-        return load_derived(home.evidence / "insights.json", lambda content: cls(**content)) or cls()
+        return load_derived(_cache_file(home), lambda content: cls(**content)) or cls()
 
     @property
     def findings(self) -> Iterator[str]:
         """Yield what is wrong in the store. No finding names a source, or gives any of its words."""
         for file in self.damaged:
             yield f"{file} is damaged, and is not used. Restore it, or delete it."
+        for file in self.waiting:
+            yield f"{file} was made from a source that is not in the inbox. Put that back, or delete this file."
         for task_id, count in sorted(Counter(task_id for (task_id,) in self.rows("unsound")).items()):
             yield (
                 f"{task_id}.json in insights/ has {count_of(count, 'insight')} that the source does not support, which "
@@ -85,39 +91,32 @@ def place_readings(build: Build, checksums: dict[str, int], *, may_empty: bool) 
     `checksums` are those of the store's files, and are kept true. `may_empty` is a person's word that the sources of
     an empty inbox are gone for good.
     """
-    home, earlier, placement = build.home, Placement.load(build.home), Placement()
+    home, earlier = build.home, Placement.load(build.home)
     files = {file: store.load_reading(file) for file in store.reading_files(home)}
     readings = {file: reading for file, reading in files.items() if reading}
-    placement.damaged = [home.relative(file) for file in files if file not in readings]
+    placement = Placement(damaged=[home.relative(file) for file in files if file not in readings])
     layers: dict[int, Layer] = {}
-    kept = readings
+    kept: dict[Path, set[Layer]] = {}
     if readings:
-        sources = build.rows(
-            "SELECT source_key, path, layer, title FROM counted_sources ORDER BY layer DESC, path DESC"
-        )
-        layers = {source["source_key"]: source["layer"] for source in sources if source["source_key"] is not None}
-        held = store.holders(build.connection, "evidence_chunks", list(readings.values()), layers)
-        applying = store.readings_by_source(list(readings.values()), held, layers)
-        versions = {r.task_id: str(checksums.get(home.relative(f).partition("/")[2])) for f, r in readings.items()}
-        placement.sources = _placed(build, {s["source_key"]: s for s in sources}, applying, versions, earlier)
+        sources = build.rows(_SOURCES)
+        by_key = {source["source_key"]: source for source in reversed(sources) if source["source_key"] is not None}
+        layers = {key: source["layer"] for key, source in by_key.items()}
+        matches = store.match_readings(build.connection, "evidence_chunks", readings, layers)
+        placement.sources = _placed(build, by_key, matches, checksums, earlier)
 
-        at_path = {source["path"]: source["layer"] for source in reversed(sources)}
-        present = {
-            file: [layers[key] for key in keys] + ([at_path[r.path]] if r.path in at_path else [])
-            for (file, r), keys in zip(readings.items(), held, strict=True)
-        }
-        known = {*earlier.held, *_published(home, [r for file, r in readings.items() if not present[file]])}
-        # An inbox with nothing in it may be a drive that is not mounted.
-        erased = known if may_empty or layers else set()
-        kept = {file: r for file, r in readings.items() if present[file] or r.task_id not in erased}
-        _follow_sources(home, readings, {file: present[file] for file in kept}, checksums)
-        placement.held = sorted(r.task_id for file, r in kept.items() if present[file] or r.task_id in known)
+        found = _layers_of(readings, matches, layers, {source["path"]: source["layer"] for source in sources})
+        lost = [reading for file, reading in readings.items() if not found[file]]
+        # One whose source was never here, as in a fresh clone, waits for it.
+        known = {*earlier.held, *_published(home, lost)}
+        erased = known if may_empty else known - _maybe_unmounted(home, lost, is_empty=not layers)
+        kept = {file: found[file] for file, reading in readings.items() if found[file] or reading.task_id not in erased}
+        _follow_sources(home, readings, kept, {match.file for own in matches.values() for match in own}, checksums)
+        placement.held = sorted(readings[f].task_id for f in kept if kept[f] or readings[f].task_id in known)
+        placement.waiting = [home.relative(file) for file in kept if not kept[file]]
     if comparison_files(home):
         _place_comparisons(home, placement, layers, [r for f, r in readings.items() if f not in kept], checksums)
     if placement != earlier:
-        save_derived(
-            home.evidence / "insights.json", {k: getattr(placement, k) for k in Placement.__slots__}, durable=False
-        )
+        save_derived(_cache_file(home), {name: getattr(placement, name) for name in Placement.__slots__}, durable=False)
     return placement
 
 
@@ -157,6 +156,43 @@ def _insight_id(item: Mapping[str, Any]) -> str:
     return f"i{text_hash(json.dumps(statement, ensure_ascii=False))[:11]}"
 
 
+def _cache_file(home: Home) -> Path:
+    return home.evidence / "insights.json"
+
+
+def _layers_of(
+    readings: Mapping[Path, Reading],
+    matches: Mapping[int, Sequence[Match]],
+    layers: Mapping[int, Layer],
+    at_path: Mapping[str, Layer],
+) -> dict[Path, set[Layer]]:
+    """Return the layers of each reading's sources: those that its file has become, and those now at its path."""
+    became: defaultdict[int, set[Layer]] = defaultdict(set)
+    for key, own in matches.items():
+        for match in own:
+            became[match.reading.source_key].add(layers[key])
+    return {
+        file: became[reading.source_key] | ({at_path[reading.path]} if reading.path in at_path else set())
+        for file, reading in readings.items()
+    }
+
+
+def _maybe_unmounted(home: Home, lost: Sequence[Reading], *, is_empty: bool) -> set[str]:
+    """Return the task ids of the readings whose sources left an empty inbox, or with others an empty folder.
+
+    That is what a drive leaves when it is not mounted.
+    """
+    by_folder: defaultdict[Path, list[Reading]] = defaultdict(list)
+    for reading in lost:
+        by_folder[next(filter(Path.is_dir, (home.inbox / reading.path).parents))].append(reading)
+    return {
+        reading.task_id
+        for folder, own in by_folder.items()
+        if is_empty or (len({reading.path for reading in own}) >= _FEWEST_ON_A_DRIVE and not any(folder.iterdir()))
+        for reading in own
+    }
+
+
 def _published(home: Home, readings: Sequence[Reading]) -> list[str]:
     """Return the task ids of those of these readings whose sources the published registry has."""
     if readings:
@@ -167,7 +203,11 @@ def _published(home: Home, readings: Sequence[Reading]) -> list[str]:
 
 
 def _follow_sources(
-    home: Home, readings: Mapping[Path, Reading], layers: Mapping[Path, Collection[Layer]], checksums: dict[str, int]
+    home: Home,
+    readings: Mapping[Path, Reading],
+    layers: Mapping[Path, Collection[Layer]],
+    matched: Collection[Path],
+    checksums: dict[str, int],
 ) -> None:
     """Delete each reading that `layers` lacks, and move the others to the folder for the layers of their sources."""
     with store.changing(home):
@@ -178,8 +218,8 @@ def _follow_sources(
                 file.unlink(missing_ok=True)
                 checksums.pop(name, None)
                 continue
-            # One that was read while private names its private path, and one with no source stays where it is.
-            is_private = "L3" in (reading.layer, *layers[file]) or (not layers[file] and "/" in name)
+            # One that was read while private names its private path, and one that applies to no source stays put.
+            is_private = "L3" in (reading.layer, *layers[file]) or (file not in matched and "/" in name)
             target = (store.private_folder(home) if is_private else home.insights) / file.name
             if target != file and file.exists():
                 file.replace(target)
@@ -189,26 +229,19 @@ def _follow_sources(
 def _placed(
     build: Build,
     sources: Mapping[int, Row],
-    applying: Mapping[int, Sequence[tuple[Reading, bool]]],
-    versions: Mapping[str, str],
+    matches: Mapping[int, Sequence[Match]],
+    checksums: Mapping[str, int],
     earlier: Placement,
 ) -> dict[str, Tables]:
     """Return the rows of each source that has readings. Only those whose inputs have changed are worked out."""
-    exclusions, shaping = (
-        Exclusions.of(build.home, build.inputs.decisions),
-        (code_version(), build.inputs.vocabulary.digest),
-    )
-    abouts = {
-        key: [
-            (reading, reading.about if is_open else f"{sources[key]['title']}\n{sources[key]['path']}")
-            for reading, is_open in own
-        ]
-        for key, own in sorted(applying.items())
-    }
-    inputs = {
-        key: digest(*shaping, exclusions.digest, str(key), *(versions[r.task_id] + about for r, about in own))
-        for key, own in abouts.items()
-    }
+    exclusions = Exclusions.of(build.home, build.inputs.decisions)
+    shaping = digest(code_version(), build.inputs.vocabulary.digest, exclusions.digest)
+    abouts, inputs = {}, {}
+    for key, own in matches.items():
+        present = f"{sources[key]['title']}\n{sources[key]['path']}"
+        abouts[key] = [(match.reading, match.reading.about if match.keeps_about else present) for match in own]
+        versions = [checksums.get(build.home.relative(match.file).partition("/")[2]) for match in own]
+        inputs[key] = digest(shaping, repr([key, versions]), *(about for _, about in abouts[key]))
     placed = {name: earlier.sources[name] for name in inputs.values() if name in earlier.sources}
     due = [key for key, name in inputs.items() if name not in placed]
     for start in range(0, len(due), _SOURCES_AT_ONCE):

@@ -5,11 +5,11 @@ edit. The readings of private sources lie in `insights/private/`, which git igno
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
@@ -19,6 +19,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYERS, Layer
 
 _FORMAT_VERSION = 1
+_PRIVATE = "private"
 _HOLDERS = """
     WITH wanted AS (
         SELECT number, ('0x' || unnest(string_split(marks, ' ')))::UBIGINT AS words_hash
@@ -74,8 +75,8 @@ def chunk_mark(words_hash: int) -> str:
 
 def private_folder(home: Home) -> Path:
     """Return the folder for what was made from private sources, after making sure that git ignores it."""
-    write_file(home.insights / "private" / ".gitignore", "*\n")
-    return home.insights / "private"
+    write_file(home.insights / _PRIVATE / ".gitignore", "*\n")
+    return home.insights / _PRIVATE
 
 
 def stored_files(home: Home) -> dict[str, int]:
@@ -85,7 +86,7 @@ def stored_files(home: Home) -> dict[str, int]:
 
 def reading_files(home: Home, name: str = "[!.]*") -> list[Path]:
     """Return the file of each reading, or of the one with this task id."""
-    return sorted([*home.insights.glob(f"{name}.json"), *home.insights.glob(f"private/{name}.json")])
+    return sorted([*home.insights.glob(f"{name}.json"), *home.insights.glob(f"{_PRIVATE}/{name}.json")])
 
 
 def load_reading(file: Path) -> Reading | None:
@@ -116,34 +117,36 @@ def changing(home: Home) -> Iterator[None]:
         yield
 
 
-def holders(
-    connection: Connection, chunks: str, readings: Sequence[Reading], layers: Mapping[int, Layer]
-) -> list[dict[int, bool]]:
-    """Return the keys of the sources that hold each reading's text, each with whether it holds all of that.
+class Match(NamedTuple):
+    """A reading that applies to a source."""
 
-    A source holds it if it is the file that was read, or has half of its words in unchanged chunks. `chunks` is the
-    SQL for the evidence's chunks, and `layers` has the sources that count.
+    file: Path
+    reading: Reading
+    keeps_about: bool
+    """Whether a claim may name the title and the speakers that it was read under."""
+
+
+def match_readings(
+    connection: Connection, chunks: str, readings: Mapping[Path, Reading], layers: Mapping[int, Layer]
+) -> dict[int, list[Match]]:
+    """Return the readings that apply to each source, by its key and the latest first.
+
+    One applies to the file that was read, and to any source that has half of its words in unchanged chunks. But a claim
+    may tell of any text that the model saw, so it passes to a less private source only if that has all of its text.
+    `chunks` is the SQL for the evidence's chunks, and `layers` has the sources that count.
     """
-    found: list[dict[int, bool]] = [{r.source_key: True} if r.source_key in layers else {} for r in readings]
-    marks = [",".join(reading.chunks for reading in readings), len(readings)]
-    for at, key, words in connection.execute(_HOLDERS.format(chunks=chunks), marks).fetchall() if readings else ():
-        if key in layers and 2 * words >= readings[at].word_count:
-            found[at].setdefault(key, words >= readings[at].word_count)
-    return found
-
-
-def readings_by_source(
-    readings: Sequence[Reading], held: Iterable[Mapping[int, bool]], layers: Mapping[int, Layer]
-) -> dict[int, list[tuple[Reading, bool]]]:
-    """Return the readings that apply to each source, the latest first, each with whether its `about` may be used.
-
-    A claim may tell of any text that the model saw. So a reading passes from a more private source to a less private
-    one only if that has all of its text, and then without the title and the speakers that it was read under.
-    """
-    found: defaultdict[int, list[tuple[Reading, bool]]] = defaultdict(list)
-    for reading, keys in sorted(zip(readings, held, strict=True), key=lambda pair: (pair[0].date, pair[0].task_id)):
-        origin = layers.get(reading.source_key) or max([reading.layer, *map(layers.__getitem__, keys)])
-        for key, is_whole in keys.items():
-            if (is_open := origin <= layers[key] and (reading.layer != "L3" or layers[key] == "L3")) or is_whole:
-                found[key].insert(0, (reading, is_open))
-    return found
+    stored = sorted(readings.items(), key=lambda pair: (pair[1].date, pair[1].task_id), reverse=True)
+    # For each reading, whether each source that holds it has all of its text.
+    holders = [{reading.source_key: True} if reading.source_key in layers else {} for _, reading in stored]
+    marks = [",".join(reading.chunks for _, reading in stored), len(stored)]
+    for at, key, words in connection.execute(_HOLDERS.format(chunks=chunks), marks).fetchall() if stored else ():
+        if key in layers and 2 * words >= stored[at][1].word_count:
+            holders[at].setdefault(key, words >= stored[at][1].word_count)
+    matches: defaultdict[int, list[Match]] = defaultdict(list)
+    for (file, reading), held in zip(stored, holders, strict=True):
+        was_private = reading.layer == "L3" or (file.parent.name == _PRIVATE and not any(held.values()))
+        now = layers.get(reading.source_key) or max([reading.layer, *(layers[key] for key in held)])
+        for key, is_whole in held.items():
+            if (is_as_private := layers[key] >= ("L3" if was_private else now)) or is_whole:
+                matches[key].append(Match(file, reading, is_as_private))
+    return dict(sorted(matches.items()))

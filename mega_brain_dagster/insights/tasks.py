@@ -221,13 +221,10 @@ def _reading(task: ReadingTask, model: str, insights: Sequence[Any], *, finished
 
 def _stored_readings(whole: Registry) -> dict[int, list[Reading]]:
     """Return the readings that apply to each source of the whole registry, by its key."""
-    readings = list(store.load_readings(whole.home).values())
     sql = "SELECT source_key, min(layer) FROM sources WHERE source_key NOTNULL GROUP BY ALL"
-    layers = dict(whole.connection.execute(sql).fetchall())
-    held = store.holders(whole.connection, parquet_files(whole.text_files), readings, layers)
-    return {
-        key: [reading for reading, _ in own] for key, own in store.readings_by_source(readings, held, layers).items()
-    }
+    layers, chunks = dict(whole.connection.execute(sql).fetchall()), parquet_files(whole.text_files)
+    matches = store.match_readings(whole.connection, chunks, store.load_readings(whole.home), layers)
+    return {key: [match.reading for match in own] for key, own in matches.items()}
 
 
 def chosen_sources(sources: Sequence[Row], paths: Collection[str], home: Home) -> list[Row]:

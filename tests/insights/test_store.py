@@ -160,6 +160,9 @@ def test_a_shared_excerpt_gets_no_claim_that_was_made_from_private_text(unread):
     build(unread)
     assert claims(unread) == []
     assert METHOD["claim"] in claims(unread, private=True)
+    (unread.inbox / "private" / "talk.md").unlink()
+    build(unread)
+    assert reading_files(unread) == []
 
 
 def test_exclude_and_undo(home):
@@ -189,6 +192,16 @@ def test_they_go_with_their_source_but_not_with_a_drive(home, tmp_path):
     assert len(reading_files(home)) == 1
     assert HIRING not in stored(home) + (home.evidence / "insights.json").read_text("utf-8")
     assert "entity_registry" not in outdated_assets(home)
+
+
+def test_they_stay_while_a_folder_is_an_empty_mount_point(home):
+    build(home, {f"drive/{n}.txt": f"Team {n} reviews its {n * 9} accounts each week." for n in range(3)})
+    distil(home)
+    shutil.rmtree(home.inbox / "drive")
+    (home.inbox / "drive").mkdir()
+    build(home)
+    assert len(reading_files(home)) == 5
+    assert len(check_insights(home).findings) == 3
 
 
 def test_readings_that_arrive_before_their_sources_wait(distilled, tmp_path):
