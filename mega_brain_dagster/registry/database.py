@@ -374,9 +374,9 @@ def _write_tables(connection: Connection, path: Path, facts: BuildFacts) -> None
     connection.execute("COMMIT; CHECKPOINT draft; DETACH draft")
 
 
-def swap_registry(home: Home, draft: Path) -> None:
-    """Publish `draft`, and keep what it replaces as the previous registry."""
-    if facts_of(home, home.registry):
+def swap_registry(home: Home, draft: Path, *, keep_previous: bool = False) -> None:
+    """Publish `draft`. What it replaces becomes the previous registry, unless that is to be kept."""
+    if not keep_previous and facts_of(home, home.registry):
         copy = aside(previous_path(home))
         try:
             os.link(home.registry, copy)

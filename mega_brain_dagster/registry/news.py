@@ -3,16 +3,16 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.database import Registry, facts_of
 from mega_brain_dagster.registry.insights import Insight, read_insights
 
-# One voice does not confirm itself, but it may change its mind.
+# One voice does not confirm itself.
 _RELATED = """
     WITH held AS (FROM positions JOIN (SELECT insight_id, source_id, person FROM insights) USING (insight_id))
     SELECT ours.insight_id, ours.position = theirs.position AS agrees, min(ours.question) AS question,
         list(DISTINCT theirs.insight_id ORDER BY theirs.insight_id) AS others
     FROM held ours JOIN held theirs USING (entity_type, canonical, question_id)
-    WHERE ours.source_id <> theirs.source_id AND (NOT agrees OR (ours.person = theirs.person) IS NOT TRUE)
+    WHERE ours.source_id <> theirs.source_id AND NOT (agrees AND (ours.person = theirs.person) IS TRUE)
     GROUP BY ours.insight_id, agrees, entity_type, canonical, question_id
     ORDER BY ALL
 """
@@ -64,6 +64,18 @@ def news_since(before: Registry | None, after: Registry) -> list[SourceNews]:
             for (agrees, *_), relation in relations.items():
                 (own.confirms if agrees else own.contradicts).append(relation)
     return sorted(news.values(), key=lambda each: each.path)
+
+
+def only_compares(draft: Registry) -> bool:
+    """Tell whether a new registry has the published one's inputs and insights, so that only comparisons can differ.
+
+    It then completes the change that brought those insights, and is not a change of its own.
+    """
+    home, insights = draft.home, _ids(draft, "insights")
+    if not (insights and (facts := facts_of(home, home.registry)) and facts.content == draft.facts.content):
+        return False
+    with Registry(home, home.registry, any_release=True) as published:
+        return _ids(published, "insights") == insights
 
 
 def _ids(registry: Registry | None, table: str) -> set[str]:

@@ -28,6 +28,7 @@ from mega_brain_dagster.registry.duplicates import count_once
 from mega_brain_dagster.registry.insights import PLACED_TABLES
 from mega_brain_dagster.registry.integrity import CheckResult, check_integrity
 from mega_brain_dagster.registry.names import assign_chunk_themes, normalize_names, view_mentions
+from mega_brain_dagster.registry.news import only_compares
 from mega_brain_dagster.registry.triggers import (
     add_up_evidence,
     fire_agent_triggers,
@@ -71,7 +72,8 @@ def publish(whole: Build, team: Build | None = None) -> list[CheckResult]:
                     _check(shared)
                 mark_history_private(home)
             log_moved_citations(registry)
-        swap_registry(home, draft)
+            keep_previous = only_compares(registry)
+        swap_registry(home, draft, keep_previous=keep_previous)
     finally:
         _remove_unused(home, whole.inputs)
     log_event(home, "published", policy_version=whole.inputs.policy.version)
