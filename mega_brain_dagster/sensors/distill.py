@@ -12,7 +12,8 @@ from mega_brain_dagster.resources.brain import as_failure
 
 
 @dg.sensor(
-    job=distill_job,
+    # By name: binding the job's resources would copy the sensor, and Dagster warns of a beta parameter when it does.
+    job_name=distill_job.name,
     minimum_interval_seconds=30,
     default_status=dg.DefaultSensorStatus.RUNNING,
     description="With `distill.unasked` in the settings, starts `distill` when a shared source is not read yet.",
