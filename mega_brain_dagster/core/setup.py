@@ -7,6 +7,7 @@ from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 
 SAMPLE = DEFAULTS / "sample"
+SAMPLE_INSIGHTS = DEFAULTS / "sample-insights"
 _STARTERS = ("trigger_config.yaml", "layers.yaml", "settings.yaml")
 _HOW = "# These are the defaults. To change one, take the # off its line and off the lines of the keys above it.\n\n"
 _GITIGNORE = """\
@@ -35,6 +36,8 @@ def set_up_home(home: Home, *, sample: bool, dry_run: bool) -> list[Path]:
     files = {home.config / name: _HOW + _commented((DEFAULTS / name).read_text("utf-8")) for name in _STARTERS}
     if sample:
         files |= {home.inbox / "sample" / path.name: path.read_text("utf-8") for path in sorted(SAMPLE.iterdir())}
+        for path in sorted(SAMPLE_INSIGHTS.rglob("*.json")):
+            files[home.insights / path.relative_to(SAMPLE_INSIGHTS)] = path.read_text("utf-8")
     missing = [path for path in (*([home.inbox] if home.is_new else []), *files) if not path.exists()]
     ignores = _missing_ignores(home.root / ".gitignore")
     if not dry_run:

@@ -16,7 +16,7 @@ _READER_PORT = "The reader's port on 127.0.0.1. By default 3030, or a free one w
 
 @app.command(epilog="Example: mega-brain init --sample")
 def init(
-    sample: Annotated[bool, typer.Option("--sample", help="Put a small invented sample in the inbox.")] = False,
+    sample: Annotated[bool, typer.Option("--sample", help="Add a small invented sample, with insights.")] = False,
     dry_run: DryRunOption = False,
     home: HomeOption = None,
 ) -> None:
