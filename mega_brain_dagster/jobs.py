@@ -95,10 +95,12 @@ class DistillConfig(dg.Config):
 @dg.op
 def delegate_tasks(context: dg.OpExecutionContext, config: DistillConfig, folder: HomeResource) -> None:
     """Hand the open tasks to the delegate. If a sensor or a schedule started it, only as `distill.unasked` allows."""
-    from mega_brain_dagster.automation.distillation import distill, distill_unasked, make_plan
+    from mega_brain_dagster.automation.distillation import distill, distill_unasked, make_plan, take_in_changes
 
     home, summary = folder.home, None
     with as_failure():
+        if not config.dry_run:
+            take_in_changes(home)
         if any(tag in context.run.tags for tag in _STARTED_BY_ITSELF):
             summary = None if config.dry_run else distill_unasked(home, tell=context.log.info)
         else:

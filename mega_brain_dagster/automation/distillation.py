@@ -17,10 +17,12 @@ from mega_brain_dagster.core.log import log_event
 from mega_brain_dagster.core.runs import this_process
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import count_of
+from mega_brain_dagster.evidence.listing import hash_inbox
 from mega_brain_dagster.insights.comparisons import ComparingTask, is_comparison, open_comparisons, submit_comparison
 from mega_brain_dagster.insights.store import reading_files
 from mega_brain_dagster.insights.tasks import Outcome, ReadingTask, open_tasks, submit_reply
 from mega_brain_dagster.pipeline import outdated_assets, refresh
+from mega_brain_dagster.registry.database import facts_of
 
 Task = ReadingTask | ComparingTask
 
@@ -111,8 +113,10 @@ def next_task(home: Home, paths: Sequence[str] = (), *, private: bool = False, c
     """Claim the most promising open task for an assistant. Returns None if there is none, or others have them all.
 
     Comparing starts when all is read, and needs the insights in the registry. So the home is brought up to date
-    twice: after the last reading, and after the last comparison.
+    after the last reading, and after the last comparison.
     """
+    if claim:
+        take_in_changes(home)
     task, any_open = _first_free(home, open_tasks(home, paths, private=private), claim)
     if any_open or not all(map(is_comparison, load_claims(home))):
         return task
@@ -123,6 +127,17 @@ def next_task(home: Home, paths: Sequence[str] = (), *, private: bool = False, c
     if claim and not any_open and _bring_up_to_date(home):
         return _first_free(home, _open_tasks(home, paths, private), claim)[0]
     return task
+
+
+def inbox_has_changed(home: Home) -> bool:
+    """Tell whether the published registry, from which the tasks are made, is older than the inbox."""
+    return bool((facts := facts_of(home, home.registry)) and facts.inbox_state != hash_inbox(home).state)
+
+
+def take_in_changes(home: Home) -> None:
+    """Bring the home up to date if the inbox has changed, so that no model gets words that were since taken out."""
+    if inbox_has_changed(home):
+        refresh(home)
 
 
 def _open_tasks(home: Home, paths: Sequence[str], private: bool) -> Iterator[Task]:
@@ -183,7 +198,8 @@ def make_plan(home: Home, paths: Sequence[str] = (), *, private: bool = False, l
 
 def _plan(home: Home, tasks: Iterable[Task], paths: Sequence[str], private: bool, limit: int | None) -> Plan:
     taken = {task for task, claim in load_claims(home).items() if not claim.is_offered}
-    free, with_others = [], 0
+    free: list[Task] = []
+    with_others = 0
     for task in tasks:
         if len(free) == limit:
             break
@@ -260,7 +276,7 @@ class _Delegation:
     def _ask(self, task: Task) -> Outcome | str | None:
         """Send a task until a reply finishes it, or the tries are used up."""
         home, name, fault = self._home, f"The delegate {self._command[0]}", None
-        model = self._settings.model or Path(self._command[0]).name
+        model, hint = self._settings.model or Path(self._command[0]).name, ""
         for _ in range(_TRIES):
             if fault:
                 time.sleep(_PAUSE_SECONDS)
@@ -268,7 +284,7 @@ class _Delegation:
                 if self._stop.is_set() or not (prompt := self._prompt_now(task)):
                     break
                 log_event(home, "task_sent", task_id=task.id, words=task.words, command=self._command[0])
-                seconds = self._settings.timeout_seconds
+                seconds, prompt = self._settings.timeout_seconds, prompt + hint
                 reply = run_command(home, self._command, name=name, seconds=seconds, stdin=prompt, if_slow=_IF_SLOW)
                 outcome = submit(home, task.id, reply, model=model)
             except CommandError as error:
@@ -278,7 +294,7 @@ class _Delegation:
             else:
                 if outcome.finished:
                     return outcome
-                fault = outcome.fault
+                fault, hint = outcome.fault, f"\nAn earlier reply to this task was not enough. {outcome.fault}\n"
         return fault
 
     def _prompt_now(self, task: Task) -> str | None:

@@ -153,7 +153,7 @@ def _is_due(insights: Insights, earlier: Sequence[Comparison]) -> bool:
 
 def _lines(insights: Insights, size: int) -> dict[str, str]:
     """Return the line of each insight that fits into a task of this many words. The voices take turns."""
-    lines = {}
+    lines: dict[str, str] = {}
     for row in filter(None, chain.from_iterable(zip_longest(*_voices(insights)))):
         line = _as_json({"id": row["insight_id"], "voice": row["label"], "claim": row["claim"]})
         if (size := size - len(line.split())) < 0 and len(lines) >= _FEWEST_INSIGHTS:

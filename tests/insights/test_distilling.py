@@ -88,6 +88,13 @@ def test_assistants_get_different_tasks_over_mcp_and_no_private_one(home):
     assert query(home, "SELECT count(*), min(model) FROM insights") == [(3, "assistant")]
 
 
+def test_words_that_were_taken_out_since_the_last_run_are_not_handed_out(home):
+    put(home, {"notes/trials.txt": "Write down why each deal was lost."})
+    assert "The inbox has changed" in cli("distill", "--dry-run").stderr
+    prompt = next_task(home, ["notes"]).prompt
+    assert "each deal was lost" in prompt and "open trial" not in prompt
+
+
 def test_a_claim_ends_with_its_time_or_its_process(home):
     first, second, third = make_plan(home).tasks
     claims.claim_task(home, first.id, 60)

@@ -84,6 +84,11 @@ def _delegate(
     """Say what would go to the delegate, ask, and send it."""
     from mega_brain_dagster.automation import distillation
 
+    if not dry_run:
+        distillation.delegate_command(home)
+        distillation.take_in_changes(home)
+    elif distillation.inbox_has_changed(home):
+        note("The inbox has changed since the last run, and this counts it as it was. Run `mega-brain run` first.")
     plan = distillation.make_plan(home, paths, private=private, limit=limit)
     if dry_run:
         if as_json:
@@ -91,7 +96,6 @@ def _delegate(
         else:
             say(f"{plan.describe()} Nothing was sent.")
         return
-    distillation.delegate_command(home)
     note(plan.describe())
     if plan.tasks and not (yes or _agrees()):
         raise MegaBrainError("Nothing was sent. Answer yes, or add --yes.")
