@@ -1,8 +1,9 @@
 """A one-page briefing on any topic: the passages that teach most about it, grouped by voice."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from mega_brain_dagster.answers.knowledge import CONFIDENT, Support
@@ -10,7 +11,7 @@ from mega_brain_dagster.answers.replies import listed, reply
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import well_formed, words
-from mega_brain_dagster.documents.markdown import cite, escape, place_of, write_quote
+from mega_brain_dagster.documents.markdown import cite, escape, place_of, write_claim, write_insight, write_quote
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.language import Language
 from mega_brain_dagster.registry.quotes import Quote
@@ -107,39 +108,45 @@ def _words_in(hit: Hit) -> int:
     return sum(len(text.split()) for text in {quote.text for quote in hit.quotes})
 
 
-def _blocks(hit: Hit, language: Language, write: Callable[[Quote, str], str]) -> Iterator[str]:
-    """Yield the paragraphs of a hit: its claim, its quotes and its steps. `write` is given a quote and its place."""
+def _place(hit: Hit, language: Language, quote: Quote) -> str:
+    place = place_of(quote, words_of(language))
+    return f"{place} ({reply(language, 'older')})".strip() if hit.version == "older" else place
 
-    def written(quote: Quote) -> str:
-        place = place_of(quote, words_of(language))
-        return write(quote, f"{place} ({reply(language, 'older')})".strip() if hit.version == "older" else place)
 
-    if insight := hit.insight:
-        yield reply(language, "claim", claim=f"**{escape(insight.claim)}**")
-    yield written(hit.quote)
-    yield from (written(replace(quote, context=None)) for quote in hit.further_quotes)
-    if insight and insight.steps:
-        yield reply(language, "steps" if insight.ordered else "parts")
-        for number, step in enumerate(insight.steps, 1):
-            yield f"{f'{number}.' if insight.ordered else '-'} {escape(step.claim)}"
-            yield from (written(replace(quote, context=None)) for quote in step.quotes)
+def _block(hit: Hit, language: Language) -> str:
+    place = partial(_place, hit, language)
+    if not hit.insight:
+        return write_quote(hit.quote, place(hit.quote))
+    return write_insight(hit.insight, words_of(language), quotes=[hit.quote, *hit.further_quotes], place=place)
 
 
 def _by_voice(voices: Mapping[str, Sequence[Hit]], language: Language) -> str:
     parts = []
     for voice, hits in voices.items():
-        parts += [f"## {escape(voice)}", *(block for hit in hits for block in _blocks(hit, language, write_quote))]
+        parts += [f"## {escape(voice)}", *(_block(hit, language) for hit in hits)]
     return "\n\n".join(parts)
 
 
-def _side_by_side(voices: Mapping[str, Sequence[Hit]], language: Language) -> str:
-    def inline(quote: Quote, place: str) -> str:
-        return f"“{escape(quote.text)}” {cite(replace(quote, speaker=None), place)}"
+def _in_line(hit: Hit, language: Language) -> str:
+    """Write a hit as one line, for a table's cell."""
 
+    def quoted(quotes: Iterable[Quote]) -> list[str]:
+        return [f"“{escape(q.text)}” {cite(replace(q, speaker=None), _place(hit, language, q))}" for q in quotes]
+
+    parts = quoted([hit.quote, *hit.further_quotes])
+    if insight := hit.insight:
+        parts.insert(0, write_claim(insight.claim, words_of(language)))
+        for number, step in enumerate(insight.steps, 1):
+            claim = write_claim(step.claim, words_of(language))
+            parts += [f"({number}) {claim}" if insight.ordered else claim, *quoted(step.quotes)]
+    return " ".join(parts)
+
+
+def _side_by_side(voices: Mapping[str, Sequence[Hit]], language: Language) -> str:
     def cell(hits: Sequence[Hit], row: int) -> str:
         if row >= len(hits):
             return "" if row else reply(language, "brief_silent")
-        return "<br>".join(_blocks(hits[row], language, inline)).replace("\\|", "|").replace("|", "\\|")
+        return _in_line(hits[row], language).replace("\\|", "|").replace("|", "\\|")
 
     rows = [[cell(hits, row) for hits in voices.values()] for row in range(max(map(len, voices.values())))]
     return "\n".join(f"| {' | '.join(row)} |" for row in ([*map(escape, voices)], ["---"] * len(voices), *rows))

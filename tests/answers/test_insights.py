@@ -75,7 +75,8 @@ def test_a_claim_is_found_by_words_that_its_source_lacks_and_shown_above_its_quo
         [hit] = result["quotes"]
         assert (hit["text"], hit["speaker"], hit["start_seconds"]) == (WAIT, "Nadia Quill", 10)
         assert hit["insight"]["claim"] == MISTAKE["claim"]
-        assert in_order(result["answer"], "model-written", MISTAKE["claim"], WAIT, hit["citation"])
+        assert in_order(result["answer"], MISTAKE["claim"], WAIT, hit["citation"])
+        assert in_order(result["answer"], "model-written", WAIT)
     lagging = recall(REBATE)
     assert update_index(home).added == 1
     assert recall(REBATE) == lagging
