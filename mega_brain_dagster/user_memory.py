@@ -166,7 +166,9 @@ def give_feedback(
     """Record whether recalled items helped. With no citation, it is about all that the latest recall gave."""
     if not citations:
         recalls = [recall for recall in read_activity(home, Recalled) if private or not recall.private]
-        if not (citations := recalls[-1].citations if recalls else ()):
+        latest = recalls[-1].citations if recalls else ()
+        # What that recall gave may have turned private since.
+        if not (citations := [citation for citation in latest if is_citation(home, citation, private=private)]):
             raise UsageError("No citation is given, and the latest recall gave none. Name what helped or failed.")
     cited = list(dict.fromkeys(well_formed(citation).strip().strip("[]") for citation in citations))
     if unknown := [citation for citation in cited if not is_citation(home, citation, private=private)]:

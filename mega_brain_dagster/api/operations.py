@@ -12,6 +12,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.documents.copies import check_installs
 from mega_brain_dagster.exchange.bootstrap import bootstrap_home
 from mega_brain_dagster.privacy.audits import run_audits
+from mega_brain_dagster.registry.database import history_is_private
 
 
 @reported
@@ -29,9 +30,12 @@ def bootstrap_registry(force: bool = False) -> dict[str, Any]:
 
 
 @reported
-def validate_integrity() -> dict[str, Any]:
-    """Check the registry and the documents. `status` is `success` where there are no findings."""
-    results = integrity_checks(Home.locate(), private=True)
+def validate_integrity(*, private: bool = False) -> dict[str, Any]:
+    """Check the registry and the documents. `status` is `success` where there are no findings.
+
+    Findings name private files only with `private`.
+    """
+    results = integrity_checks(Home.locate(), private=private)
     findings = [{"check": result.name, "message": finding} for result in results for finding in result.findings]
     return {
         "status": "failure" if findings else "success",
@@ -42,12 +46,13 @@ def validate_integrity() -> dict[str, Any]:
 
 
 @reported
-def audit_layers() -> dict[str, Any]:
+def audit_layers(*, private: bool = False) -> dict[str, Any]:
     """Look for private text in shared files, private paths that git sees, and keys in tracked files.
 
     `status` is `skipped` where no audit applies. In `checks`, one that does not apply is None; `skipped` says why.
+    Findings name private files only with `private`.
     """
-    results = [*run_audits(Home.locate(), private=True), check_installs(Home.locate())]
+    results = [*run_audits(Home.locate(), private=private), check_installs(Home.locate())]
     found = [(result, finding) for result in results for finding in result.details]
     return {
         "status": "failure" if found else "skipped" if all(result.skipped for result in results) else "success",
@@ -88,14 +93,16 @@ def terminal_prompt() -> Prompt | None:
 
 
 @reported
-def autonomous_process(*, dry_run: bool = False) -> dict[str, Any]:
+def autonomous_process(*, dry_run: bool = False, private: bool = False) -> dict[str, Any]:
     """Do what is safe, and propose the rest.
 
     Reads the inbox, merges names that are nearly the same, writes the agent files and dossiers whose triggers are
     ready, updates their cross-references, and proposes to file loose inbox files by person or theme.
 
     Returns `status` (`success` or `failure`), `actions` (each with its `id`, `cell`, `kind`, `summary`, `status` and
-    `reason`) and `findings` (what was refused or failed, and what awaits a person).
+    `reason`) and `findings` (what was refused or failed, and what awaits a person). Once a home has had a private
+    source, these give names only with `private`.
     """
     home = Home.locate()
-    return result_of(home, process(home, dry_run=dry_run))
+    applied = process(home, dry_run=dry_run)
+    return result_of(home, applied if private or not history_is_private(home) else applied.without_names())

@@ -14,7 +14,7 @@ from mega_brain_dagster.core.config import DEFAULTS, Settings, packaged
 from mega_brain_dagster.core.database import Connection, Row, fetch_rows
 from mega_brain_dagster.core.path_patterns import path_spec, pattern_readings
 from mega_brain_dagster.core.records import LAYER_NAMES, InboxFile, Layer
-from mega_brain_dagster.core.text import fold, words
+from mega_brain_dagster.core.text import bare_words, fold, words
 from mega_brain_dagster.sources.layer_marks import HELD_BACK, private_words_in
 
 TO_SHARE = "To share it, add its path to the `team` patterns in config/layers.yaml."
@@ -98,7 +98,7 @@ class LayerRules(Settings):
             for layer, found in matched.items()
         ]
         # Whoever writes `team: [private-equity/]` has seen the name, and means otherwise.
-        spelled = fold(" ".join(pattern for found in matched.values() for pattern in found))
+        spelled = bare_words(" ".join(pattern for found in matched.values() for pattern in found))
         for name in f"{path}/{target or ''}".split("/"):
             if word := next((word for word in private_words_in(name) if word not in spelled), None):
                 is_plain = len(words(name)) == 1 and name in path.split("/")

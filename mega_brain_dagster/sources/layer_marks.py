@@ -48,16 +48,45 @@ _NO = frozenset({"false", "no", "nao", "0", "n", "null", "none"})
 _FILE_WORDS = frozenset(
     {"note", "notes", "call", "meeting", "conversation", "memo", "document", "file", "draft", "journal", "diary"}
     | {"nota", "notas", "anotacoes", "conversa", "reuniao", "ligacao", "documento", "arquivo", "rascunho", "diario"}
+    | {
+        "chat",
+        "email",
+        "message",
+        "minutes",
+        "information",
+        "ata",
+        "mensagem",
+        "avaliacao",
+        "informacao",
+        "informacoes",
+    }
+)
+# Subjects that people write about. In these, the word says nothing of the file.
+_SUBJECT = re.compile(
+    r"\bprivate[ -](?:equity|compan(?:y|ies)|sector|markets?|credit|capital|banks?|banking|beta|label|schools?|jets?"
+    r"|practice|cloud|keys?|subnets?|networks?|property|investors?|health\w*|insurance|methods?|repo(?:s|sitor\w+)?)\b"
+    r"|\b(?:setor|previdencia|iniciativa|empresa|escola|ensino|rede|banco|capital|credito|mercado|propriedade|nuvem"
+    r"|chave|clinica|universidade|hospital|saude)(?:e?s)? privad[oa]s?\b",
+    re.IGNORECASE,
 )
 _EMPHASIS = frozenset(
     {"strictly", "highly", "very", "and", "keep", "only", "estritamente", "altamente", "muito", "e", "manter", "uso"}
+    | {"privileged", "personal", "internal", "pessoal", "interno"}
 )
 _KEEP_IT = re.compile(
     r"\b(?:(?:do not|don t|never|not to be|not for) (?:shar|forward|distribut|circulat)"
     r"|nao (?:compartilh|partilh|divulg|encaminh|distribu))"
 )
+# A whole name or line that forbids sharing the file. "Do not share your roadmap" is advice.
+_FORBIDS = re.compile(
+    rf"(?:please |por favor |favor |internal |interno )?(?:{_KEEP_IT.pattern}\w*"
+    r"(?: (?:this|it|with|or|outside|externally|beyond|without|es[st][ea]|is[st]o|com|ou|nem|fora|sem)\b.*| please)?"
+    r"|(?:top )?secret|(?:uso |acesso )?restrit[oa]|restricted(?: access)?|secreto|off the record"
+    r"|(?:for )?(?:my|your) eyes only)"
+)
 _LABEL_PARTS = re.compile(r"[|;!*]|\s-+\s?|-+\s|--")
 _BRACKETED = re.compile(r"[\[(]([^\[\]()]*)[\])]")
+_NAME_PARTS = re.compile(r"[.\[\]()]| - ")
 _NAME_WORDS = re.compile(r"[^\W\d_]+")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _MOST_LABEL_WORDS = 14
@@ -98,12 +127,14 @@ def is_private_word(word: str) -> bool:
 @lru_cache(maxsize=4096)
 def private_words_in(name: str) -> tuple[str, ...]:
     """Return the folded words of a file's or folder's name that say private, also where they are run together."""
-    found = []
-    for word in _NAME_WORDS.findall(fold(_CAMEL_JOINT.sub(" ", name))):
+    spaced = fold(_CAMEL_JOINT.sub(" ", name))
+    parts = map(bare_words, _NAME_PARTS.split(spaced))
+    found = [part for part in parts if _FORBIDS.fullmatch(part)]
+    for word in _NAME_WORDS.findall(spaced):
         if is_private_word(word):
             found.append(word)
         elif not word.endswith(("ly", "mente", "ity", "idade")):
-            found += [known for known in _PRIVATE if word.startswith(known) or word.endswith(known)]
+            found += [known for known in _PRIVATE if known in word]
     return tuple(found)
 
 
@@ -172,7 +203,8 @@ def _label_marks(lines: Sequence[str]) -> Iterator[_Mark]:
     A tag such as `[PRIVATE]` is a clear mark. "Private notes" or "Confidential" is a mark in doubt.
     """
     for line in lines:
-        plain = _plain(line[:_LONGEST_LINE])
+        line = _SUBJECT.sub("subject", line[:_LONGEST_LINE])  # noqa: PLW2901
+        plain = _plain(line)
         said = words(plain)
         places = [at for at, word in enumerate(said) if is_private_word(word)]
         keeps = _KEEP_IT.search(" ".join(said))
@@ -181,7 +213,8 @@ def _label_marks(lines: Sequence[str]) -> Iterator[_Mark]:
             # "Confidential" alone may stand on a company's every page, so a `layer` line can overrule it.
             yield _Mark("L3" if keeps or any(said[at].startswith("pri") for at in places) else None)
         elif is_short and (
-            (keeps and keeps.start() == 0)
+            _FORBIDS.fullmatch(" ".join(said))
+            or (0 in places and not plain.endswith((".", "?")) and bare_words(plain.partition(":")[2]) not in _NO)
             or any(not _FILE_WORDS.isdisjoint(said[max(at - 2, 0) : at + 3]) for at in places)
         ):
             yield _Mark(None)
@@ -240,7 +273,7 @@ def _on_line(line: str, following: str, *, at_top: bool) -> _Mark | None:
     key, joint = found[1], found[2]
     if not (is_private_word(key) or key in _OTHER_KEYS or _is_one_of(key, LAYER_KEYS)):
         return None
-    value = words(found[3])
+    value = words(_SUBJECT.sub("subject", found[3]) if key.startswith("tag") else found[3])
     assigns = any(sign in joint for sign in (":", "=", " -"))
     if is_private_word(key):
         return _Mark("L3") if assigns and len(value) == 1 and value[0] in _YES else None

@@ -74,7 +74,8 @@ def test_private_text_is_found_however_it_was_pasted(home):
         ("notes/short.md", 3),
         ("report.html", report.count("\n") + 2),
     ]
-    result = audit_layers()
+    assert "board.txt" not in json.dumps(audit_layers())
+    result = audit_layers(private=True)
     assert result["status"] == "failure" and result["actions"]
     assert "inbox/private/board.txt, line 3" in result["findings"][0]["message"]
     assert not any(word in json.dumps(result, ensure_ascii=False) for word in ("Quintessa", "Bartolomeu", "secreta"))

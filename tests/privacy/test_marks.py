@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from mega_brain_dagster.registry.layers import LayerRules
 from mega_brain_dagster.sources.layer_marks import HELD_BACK
 from mega_brain_dagster.sources.reader import Unreadable, read_file
 from mega_brain_dagster.sources.surface import surface_text
@@ -185,3 +186,34 @@ def test_each_source_of_a_file_keeps_its_own_layer_unless_a_line_is_lost():
     assert [source.layer for source in sources_of("\n".join(lines), ".jsonl")] == ["L3", "L1", None]
     broken = "\n".join([*lines, '{"source_id": "c", "layer": "private", "text": "cut'])
     assert {source.layer for source in sources_of(broken, ".jsonl")} == {"L3"}
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        *("Please don't forward this", "Por favor, não compartilhar", "Privileged and Confidential", "Uso restrito"),
+        *("# Private salary review", "PRIVATE 1:1 WITH MARCOS", "Confidential pay bands", "For my eyes only"),
+    ],
+)
+def test_other_ways_to_say_private_hold_the_file_back(opening):
+    assert layer(f"{opening}\n\n{TEXT}") == "L3"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        *("# Notes on private equity", "---\ntitle: PRIVATE EQUITY 101 with Dana\n---", "tags: [private-equity, saas]"),
+        *("# Never share your price first", "Ana: Do not share your screen yet.", "# Escola privada - reunião de pais"),
+        "Ana: We run a private beta and do not share the link.",
+    ],
+)
+def test_a_subject_or_a_piece_of_advice_is_no_mark(opening):
+    assert layer(f"{opening}\n\n{TEXT}") is None
+
+
+def test_a_name_that_forbids_sharing_is_private_until_a_pattern_spells_it():
+    rules = LayerRules(default="L2", public=(), team=("/do-not-share/talks/",), private=())
+    held = ("do-not-share/a.txt", "DO NOT SHARE - pay.txt", "pay (não divulgar).md", "Restrito/a.md", "myprivatelog.md")
+    assert {rules.layer_of(path) for path in held} == {"L3"}
+    shared = ("do-not-share/talks/a.txt", "never-share-your-price.md", "trade-secrets.md", "the secret of sales.md")
+    assert {rules.layer_of(path) for path in shared} == {"L2"}

@@ -279,6 +279,7 @@ def feedback(
     helped: Annotated[bool | None, typer.Option("--helped/--failed", help="Whether they helped.")] = None,
     remark: Annotated[str, typer.Option("--note", help="Why.")] = "",
     dry_run: DryRunOption = False,
+    private: PrivateOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
@@ -288,7 +289,7 @@ def feedback(
     if helped is None:
         raise UsageError("Say how it went, with --helped or --failed.")
     place = Home.locate(home)
-    records = give_feedback(place, citations or (), helped=helped, note=remark, private=True, dry_run=dry_run)
+    records = give_feedback(place, citations or (), helped=helped, note=remark, private=private, dry_run=dry_run)
     if as_json:
         print_json(records)
     else:
