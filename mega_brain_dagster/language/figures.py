@@ -10,6 +10,8 @@ from mega_brain_dagster.language import language_data
 
 SIGNS = "$€£¥%"
 """The signs that count as words, since $40 is not €40."""
+FIGURE_SIGN = rf"[{SIGNS}]|(?<![^\s(])(?:[-+−](?=[{SIGNS}]?\d)|(?<=\w )[<>≤≥]=?(?= ?[{SIGNS}]?\d))"
+"""A pattern for those signs, and for the ones that stand before a figure, since -5 is not +5."""
 TOKEN = re.compile(rf"\d+(?:[.,]\d+)*|[^\W_]+(?:['’][^\W_]+)*|[{SIGNS}]")
 """A whole number, a word or a sign. "2.5" is one token, and "B2B" is no number."""
 
@@ -84,6 +86,15 @@ def same_figures(one: Sequence[str], other: Sequence[str]) -> bool:
         list(_spelled_out([word for word in side if given_figures([word]) or word in _SCALES])) for side in (one, other)
     ]
     return all(wholes) and wholes[0][-1] == wholes[1][-1] and list(map(len, wholes)) == list(map(len, listed))
+
+
+def without_figures(text: str) -> tuple[str, ...]:
+    """Return a text's tokens other than figures, their signs and negations."""
+    return tuple(
+        token
+        for token in tokens(text)
+        if not (token[0].isdecimal() or token in SIGNS or token in _NUMBERS or token in _SCALES or is_negation(token))
+    )
 
 
 def _values(token: str) -> set[Decimal]:

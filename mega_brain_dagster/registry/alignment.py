@@ -17,9 +17,9 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
 from mega_brain_dagster.core.text import fold
-from mega_brain_dagster.language.figures import SIGNS
+from mega_brain_dagster.language.figures import FIGURE_SIGN
 
-_TOKEN = re.compile(rf"[^\W_]+|[{SIGNS}]")
+_TOKEN = re.compile(rf"[^\W_]+|{FIGURE_SIGN}")
 _KEPT_SHARE = 0.6
 _SHORT_WORDS = 8
 _NEARBY_CHUNKS = 5

@@ -2,25 +2,26 @@
 
 Each publish adds a line for each source that changed its words, its chunks or its id, or that is gone. The log is
 history: no table or document depends on it. It holds words only for as long as their file is in the inbox.
+`logs/cited-sources.json` lists the sources as they were last published, for when the registry has been deleted.
 """
 
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from mega_brain_dagster.core.database import Row, parquet_files
 from mega_brain_dagster.core.errors import require_format
-from mega_brain_dagster.core.files import checksums, read_lines, write_file
+from mega_brain_dagster.core.files import checksums, load_versioned, read_lines, save_versioned, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.registry.alignment import counterparts
 from mega_brain_dagster.registry.database import NoRegistryError, Registry
 
-_FORMAT_VERSION = 2
+_FORMAT_VERSION, _LIST_VERSION = 2, 1
 _SOURCES = """
     SELECT s.source_id, s.source_key AS key, s.path, s.layer, s.chunk_count, s.status = 'indexed' AS indexed,
         coalesce(original.source_key, s.source_key) AS counted_key
@@ -68,6 +69,15 @@ class _Change:
     """For a new reading of the same bytes, a hash of the segments with the old one."""
 
 
+class _Published(NamedTuple):
+    """The sources of a published registry, and the segments that hold their text."""
+
+    sources: list[Row]
+    segments: list[str]
+    registry: Registry | None = None
+    """None if it was deleted or is damaged."""
+
+
 def follow_citation(registry: Registry, citation: str) -> list[Trail]:
     """Return what became of the words of a citation, for each source that it has led to, the latest first.
 
@@ -78,7 +88,7 @@ def follow_citation(registry: Registry, citation: str) -> list[Trail]:
     if not (lines and number.isdecimal()):
         return []
     ids = {row["key"]: row["source_id"] for row in registry.rows(_SOURCES) if row["indexed"]}
-    changes = [change for change in _changes(lines) if change.replaces != _reading(registry)]
+    changes = [change for change in _changes(lines) if change.replaces != digest(*registry.facts.segments)]
     if not (source_id in ids.values() or any(change.source_id == source_id for change in changes)):
         source_id, number = _renumbered(lines, source_id, number)
         if source_id in ids.values():
@@ -126,14 +136,27 @@ def log_moved_citations(new: Registry) -> None:
     """Log how the sources differ between the published registry and this draft, and forget erased files' words."""
     home, lines = new.home, _read(new.home)
     changes = logged = _changes(lines)
-    with suppress(NoRegistryError), Registry(home, home.registry, any_release=True) as old:
-        # A run that was killed before its swap has logged this new reading already.
-        changes = [change for change in logged if change.replaces != _reading(old)] + _compare(old, new)
+    after = new.rows(_SOURCES)
+    with ExitStack() as stack:
+        if old := _last_published(home, stack):
+            # A run that was killed before its swap has logged this new reading already.
+            changes = [change for change in logged if change.replaces != digest(*old.segments)]
+            changes += _compare(old, new, after)
     changes = _without_erased_words(changes, new.column("SELECT source_key FROM sources"))
     if changes != logged:
         records = [line for line in lines if "from" in line]
         records += [{"version": _FORMAT_VERSION, **asdict(change)} for change in changes]
         write_file(_path(home), "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
+    save_versioned(_list_path(home), _LIST_VERSION, {"sources": after, "segments": new.facts.segments}, durable=False)
+
+
+def _last_published(home: Home, stack: ExitStack) -> _Published | None:
+    """Return what was last published, from the registry or else from the list of its sources."""
+    try:
+        old = stack.enter_context(Registry(home, home.registry, any_release=True))
+        return _Published(old.rows(_SOURCES), list(old.facts.segments), old)
+    except NoRegistryError:
+        return load_versioned(_list_path(home), _LIST_VERSION, lambda stored: _Published(**stored))
 
 
 def _without_erased_words(changes: Sequence[_Change], present: Collection[int]) -> list[_Change]:
@@ -149,12 +172,13 @@ def _without_erased_words(changes: Sequence[_Change], present: Collection[int]) 
     return kept[::-1]
 
 
-def _compare(old: Registry, new: Registry) -> list[_Change]:
+def _compare(old: _Published, new: Registry, after: Sequence[Row]) -> list[_Change]:
     """Return a change for each source of the old registry whose citations the new one would read otherwise."""
-    before, after = old.rows(_SOURCES), new.rows(_SOURCES)
+    before = old.sources
     present = {row["key"]: row for row in reversed(after)}
-    files = [file for file in old.text_files if file in new.text_files or _is_undamaged(file)]
+    files = [file for file in _text_files(new.home, old) if file in new.text_files or _is_undamaged(file)]
     reread, changes, pairs = _reread(old, new, files), [], []
+    reread.update(row["key"] for row in before if present.get(row["key"], row)["chunk_count"] != row["chunk_count"])
     gone = [row for row in before if row["indexed"] and row["key"] not in present]
     known = {row["key"] for row in before}
     successors = _successors(files, new, gone, [row for row in after if row["key"] not in known])
@@ -163,32 +187,31 @@ def _compare(old: Registry, new: Registry) -> list[_Change]:
         change = _Change(source["source_id"], source["key"], source["chunk_count"], source["layer"] == "L3")
         if now and (now["counted_key"] != source["key"] or source["key"] in reread):
             same_file = now["key"] == source["key"] or now["path"] == source["path"]
-            replaces = _reading(old) if now["counted_key"] == source["key"] else None
+            replaces = digest(*old.segments) if now["counted_key"] == source["key"] else None
             pairs.append(replace(change, successor=now["counted_key"], same_file=same_file, replaces=replaces))
         elif not now or now["source_id"] != source["source_id"]:
             changes.append(change)
     # New readings go first, since the other changes lead to chunks as they are read now.
     pairs.sort(key=lambda change: not change.replaces)
     for start in range(0, len(pairs), _SOURCES_AT_ONCE):
-        changes += _aligned(old, files, new, pairs[start : start + _SOURCES_AT_ONCE])
+        changes += _aligned(old.registry, files, new, pairs[start : start + _SOURCES_AT_ONCE])
     return changes
 
 
-def _reread(old: Registry, new: Registry, old_files: Sequence[Path]) -> set[int]:
+def _reread(old: _Published, new: Registry, old_files: Sequence[Path]) -> set[int]:
     """Return the keys of the old sources that the new segments do not hold in the same chunks, as after an upgrade."""
-    dropped, added = (
-        [file for file in one.text_files if file not in other.text_files] for one, other in ((old, new), (new, old))
-    )
+    sides = _text_files(new.home, old), new.text_files
+    dropped, added = ([file for file in one if file not in other] for one, other in (sides, sides[::-1]))
     whole = [file for file in dropped if file in old_files]
     keys: set[int] = set()
     if whole and added:
         sql = "SELECT source_key, bit_xor(hash(ordinal, text)) FROM {} GROUP BY ALL"
         keys.update(new.column(f"{sql.format(parquet_files(whole))} EXCEPT {sql.format(parquet_files(added))}"))
-    if whole != dropped:
+    if whole != dropped and old.registry:
         # The old text is lost, and the lengths of its chunks are all that is left to compare.
         sql = """SELECT source_key, bit_xor(hash(ordinal, c.word_count))
             FROM chunks c JOIN sources USING (source_id) GROUP BY ALL"""
-        was, now = (set(registry.connection.execute(sql).fetchall()) for registry in (old, new))
+        was, now = (set(registry.connection.execute(sql).fetchall()) for registry in (old.registry, new))
         keys.update(key for key, _ in was - now)
     return keys
 
@@ -225,20 +248,22 @@ def _successors(
     return {row["key"]: by_id[row["source_id"]] for row in rest if row["source_id"] in by_id} | found
 
 
-def _aligned(old: Registry, old_files: Sequence[Path], new: Registry, changes: Sequence[_Change]) -> Iterator[_Change]:
+def _aligned(
+    old: Registry | None, old_files: Sequence[Path], new: Registry, changes: Sequence[_Change]
+) -> Iterator[_Change]:
     """Yield each change with the place of each old chunk in its successor. If none is left, the source was erased."""
-    was = _chunks(old, old_files, [change.key for change in changes])
+    was = _chunks(new, old_files, [change.key for change in changes])
     now = _chunks(new, new.text_files, [change.successor for change in changes if change.successor])
     sql = f"""SELECT source_key, list(speaker ORDER BY ordinal) FROM chunks JOIN sources USING (source_id)
         WHERE {_among(change.key for change in changes)} GROUP BY ALL"""
-    speakers = dict(old.connection.execute(sql).fetchall())
+    speakers = dict(old.connection.execute(sql).fetchall()) if old else {}
     for change in changes:
         chunks, runs, changed = was[change.key], list[list[int]](), {}
         found = counterparts([text for text, _ in chunks], [text for text, _ in now[change.successor or 0]])
         for ordinal, ((text, has_secret), counterpart) in enumerate(zip(chunks, found, strict=True), 1):
             to = counterpart.position + 1 if counterpart else None
             if not (to and counterpart and counterpart.kind == "same"):
-                speaker = speakers[change.key][ordinal - 1]
+                speaker = speakers[change.key][ordinal - 1] if old else None
                 changed[str(ordinal)] = {"to": to} | ({} if has_secret else {"text": text, "speaker": speaker})
             elif runs and [ordinal, to] == [start + runs[-1][2] for start in runs[-1][:2]]:
                 runs[-1][2] += 1
@@ -275,8 +300,8 @@ def _is_undamaged(file: Path) -> bool:
         return False
 
 
-def _reading(registry: Registry) -> str:
-    return digest(*registry.facts.segments)
+def _text_files(home: Home, published: _Published) -> list[Path]:
+    return [home.evidence / "segments" / segment / "chunks.parquet" for segment in published.segments]
 
 
 def _read(home: Home) -> list[Row]:
@@ -293,3 +318,7 @@ def _changes(lines: Iterable[Row]) -> list[_Change]:
 
 def _path(home: Home) -> Path:
     return home.logs / "citations.jsonl"
+
+
+def _list_path(home: Home) -> Path:
+    return home.logs / "cited-sources.json"

@@ -12,12 +12,13 @@ import pyarrow as pa
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.language.figures import SIGNS
+from mega_brain_dagster.language.figures import FIGURE_SIGN
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.descriptions import Claim, describe_sources
 from mega_brain_dagster.registry.source_layers import file_layers
 from mega_brain_dagster.registry.versions import (
     Candidate,
+    alike_but_for_figures,
     compare_versions,
     group_versions,
     mostly_shared,
@@ -94,7 +95,7 @@ def count_once(build: Build) -> None:
 
 
 def _set_aside_copies(build: Build, ranked: Sequence[_SourceRow]) -> None:
-    """Make each source a duplicate that has the same words, currency signs and percent signs as one before it."""
+    """Make each source a duplicate that has the same words, and the same signs on its figures, as one before it."""
     same_words: defaultdict[str, list[_SourceRow]] = defaultdict(list)
     for account in ranked:
         same_words[account.evidence["speech_hash"]].append(account)
@@ -103,7 +104,7 @@ def _set_aside_copies(build: Build, ranked: Sequence[_SourceRow]) -> None:
     for group in groups:
         first_with: dict[tuple[str, ...], _SourceRow] = {}
         for account in group:
-            signs = tuple(re.findall(f"[{SIGNS}]", "".join(texts[account.key])))
+            signs = tuple(re.findall(FIGURE_SIGN, "\n".join(texts[account.key])))
             if (first := first_with.setdefault(signs, account)) is not account:
                 account.set_aside(first)
 
@@ -145,7 +146,8 @@ def _version_groups(
     """Return the sets of versions among these ranked sources, and the texts of their chunks by source key."""
     if not build.inputs.policy.config.counting.set_aside_near_copies:
         return [], {}
-    pairs, namesakes = [], list(short_namesakes(sources))
+    dated = [source.key for source in sources if source.is_short and source.day and not source.has_turns]
+    pairs, namesakes = list(alike_but_for_figures(_texts(build, dated))), list(short_namesakes(sources))
     for row in build.rows("FROM source_overlaps ORDER BY rank, original"):
         one, other = sources[row["rank"]], sources[row["original"]]
         if row["is_near_copy"]:

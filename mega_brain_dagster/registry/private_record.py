@@ -111,8 +111,9 @@ def were_private(
 
 
 def seed_private_record(home: Home) -> None:
-    """Start a missing record from the published registry, whichever release wrote that."""
-    if record_path(home).exists() or not home.registry.exists():
+    """Start a missing record from the published registry, whichever release wrote that, or from its stored sources."""
+    counted = home.evidence / "tables" / "counted_chunks" / "L3" / "counted_sources.parquet"
+    if record_path(home).exists() or not (home.registry.exists() or counted.exists()):
         return
     with connect() as evidence:
         evidence.execute(f"""
@@ -121,9 +122,12 @@ def seed_private_record(home: Home) -> None:
             CREATE TABLE evidence_fingerprints (source_key BIGINT, gram UBIGINT)
         """)
         try:
+            sources = parquet_files([counted])
+            if home.registry.exists():
+                evidence.execute(f"ATTACH {literal(home.registry)} AS published (READ_ONLY)")
+                sources = "published.sources"
             evidence.execute(f"""
-                ATTACH {literal(home.registry)} AS published (READ_ONLY);
-                CREATE TABLE known AS SELECT path, source_key, layer = 'L3' AS is_private FROM published.sources
+                CREATE TABLE known AS SELECT path, source_key, layer = 'L3' AS is_private FROM {sources}
                 WHERE source_key NOTNULL
             """)
         except duckdb.Error:

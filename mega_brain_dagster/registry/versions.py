@@ -8,22 +8,33 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mega_brain_dagster.core.text import fold
+from mega_brain_dagster.language.figures import without_figures
 from mega_brain_dagster.registry.alignment import Counterpart, counterparts
 
 _SHORT_WORDS = 100
-"""A shorter source has too few fingerprints to show that it is a version of another."""
 _EARLIER = "old|older|previous|draft|archived?|outdated|antig[ao]s?|anterior|rascunho"
 _LATER = "new|newer|final|updated|revised|latest|current|nov[ao]|atual|atualizad[ao]|revisad[ao]"
 _MARK = re.compile(
     rf"""(?<![a-z0-9])(?:
-        (?P<date>(?:19|20)\d\d)
-        | (?:v|ver|version|versao|rev|revision|revisao)[ ._-]?(?P<number>\d{{1,4}}(?:\.\d{{1,4}})*)
+        (?:v|ver|version|versao|rev|revision|revisao)[ ._-]?(?P<number>\d{{1,4}}(?:\.\d{{1,4}})*)
         | \((?P<copy>\d{{1,2}})\)
         | (?P<earlier>{_EARLIER}) | (?P<later>{_LATER}) | copy|copia
     )(?![a-z0-9])""",
     re.VERBOSE,
 )
-_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(0[1-9]|1[0-2])(?:[-_.]?([0-3]\d))?)?(?!\d)")
+_MONTHS = (
+    *("jan(?:uary|eiro)?", "feb(?:ruary)?|fev(?:ereiro)?", "mar(?:ch|co)?", "apr(?:il)?|abr(?:il)?", "may|maio?"),
+    *("jun(?:e|ho)?", "jul(?:y|ho)?", "aug(?:ust)?|ago(?:sto)?", "sep(?:t|tember)?|set(?:embro)?"),
+    *("oct(?:ober)?|out(?:ubro)?", "nov(?:ember|embro)?", "dec(?:ember)?|dez(?:embro)?"),
+)
+# A year, with what a name may say before it: a month, a quarter, or two numbers. Or with a month and day after it.
+_DATE = re.compile(
+    rf"""(?:(?<![a-z0-9])(?:(?P<name>{"|".join(_MONTHS)})(?:[ _-]de)?|[qt](?P<quarter>[1-4]))[ ._-]?
+        | (?<!\d)(?P<one>[0-3]?\d)[._-](?P<other>[0-3]?\d)[._-])?
+    (?<!\d)(?P<year>(?:19|20)\d\d)
+    (?:[-_.]?(?P<month>0[1-9]|1[0-2])(?:[-_.]?(?P<day>[0-3]\d))?|[ _-]?[qt](?P<quarter_after>[1-4]))?(?!\d)""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -39,10 +50,15 @@ class Candidate:
     has_turns: bool
     """Whether it has speakers or times."""
 
+    @property
+    def is_short(self) -> bool:
+        """Whether it has too few fingerprints to show that it is a version of another."""
+        return self.word_count < _SHORT_WORDS
+
     @cached_property
     def name(self) -> str:
-        """What its versions are called too: its declared id, or its path without suffix, years and version marks."""
-        return self.declared_id or " ".join(re.findall(r"[^\W_]+", _MARK.sub(" ", self._stem)))
+        """What its versions are called too: its declared id, or its path without suffix, dates and version marks."""
+        return self.declared_id or " ".join(re.findall(r"[^\W_]+", _MARK.sub(" ", _DATE.sub(" ", self._stem))))
 
     @cached_property
     def named_day(self) -> tuple[int, ...]:
@@ -90,8 +106,16 @@ def short_namesakes(sources: Iterable[Candidate]) -> Iterator[tuple[int, int]]:
     """Yield the keys of each pair of short sources with one name. Only their text can show if they are versions."""
     first: dict[str, int] = {}
     for source in sources:
-        if source.word_count < _SHORT_WORDS and (other := first.setdefault(source.name, source.key)) != source.key:
+        if source.is_short and (other := first.setdefault(source.name, source.key)) != source.key:
             yield source.key, other
+
+
+def alike_but_for_figures(texts: Mapping[int, Sequence[str]]) -> Iterator[tuple[int, int]]:
+    """Yield the keys of each pair of these texts whose words differ only in figures and negations."""
+    first: dict[tuple[str, ...], int] = {}
+    for key in sorted(texts):
+        if (other := first.setdefault(without_figures(" ".join(texts[key])), key)) != key:
+            yield key, other
 
 
 def mostly_shared(one: Sequence[str], other: Sequence[str]) -> bool:
@@ -147,15 +171,26 @@ def _ages(group: Sequence[Candidate]) -> dict[int, tuple[object, ...]]:
     transcript that has the speakers.
     """
     clues = [[source.day for source in group], [source.named_day for source in group]]
-    known: list[Sequence[object]] = [days for days in clues if all(days)]
+    # A year alone is not before a month of that year.
+    known: list[Sequence[object]] = [[day[: min(map(len, days))] for day in days] for days in clues if all(days)]
     if len({source.has_turns for source in group}) == 1:
         known.append([source.edition for source in group])
     return {source.key: tuple(clue[at] for clue in known) for at, source in enumerate(group)}
 
 
 def _day_in(text: str | None) -> tuple[int, ...]:
-    found = _DATE.findall(text or "")
-    return tuple(int(part) for part in found[-1] if part) if found else ()
+    """Return the year, month and day of the last date in a name, as far as they are certain. Empty if it has none."""
+    if not (dates := list(_DATE.finditer(fold(text or "")))):
+        return ()
+    date, year = dates[-1], int(dates[-1]["year"])
+    if date["month"]:
+        return year, *(int(part) for part in date.group("month", "day") if part)
+    if date["name"]:
+        return year, next(number for number, month in enumerate(_MONTHS, 1) if re.fullmatch(month, date["name"]))
+    if quarter := date["quarter"] or date["quarter_after"]:
+        return year, 3 * int(quarter) - 2
+    month, day = sorted(int(part or 0) for part in date.group("one", "other"))
+    return (year, month, day) if month and (day > 12 or day == month) else (year,)
 
 
 def _best_counterparts(

@@ -203,7 +203,7 @@ def _label_marks(lines: Sequence[str]) -> Iterator[_Mark]:
     A tag such as `[PRIVATE]` is a clear mark. "Private notes" or "Confidential" is a mark in doubt.
     """
     for line in lines:
-        line = _SUBJECT.sub("subject", line[:_LONGEST_LINE])  # noqa: PLW2901
+        line = _SUBJECT.sub("subject", line[:_LONGEST_LINE])
         plain = _plain(line)
         said = words(plain)
         places = [at for at, word in enumerate(said) if is_private_word(word)]

@@ -38,29 +38,24 @@ _DATE_KEYS = (
     re.compile(r"(?:first)?(?:published|posted|released|uploaded|aired|publicado)(?:at|on|em|time)?"),
     re.compile(r"(?:pub|release|upload|air)\w*date|date(?:pub|rel)\w+|data(?:d[ae])?(?:publicacao|lancamento)"),
     re.compile(r"(?:recorded|created|gravado|criado)(?:at|on|em)?|date(?!mod|upd)\w+|datad[aeo]\w+"),
+    re.compile(r"data(?:gravacao|reuniao|evento|aula|criacao)|when|day|dia"),
     re.compile(r"(?!\w*(?:up|candi|due|end|expir|birth|next))\w+date"),
     re.compile(r"(?:last|date)?(?:updated?|modified|mod|atualizado)(?:at|on|em|date)?|year|ano"),
 )
 _DATE_LINE = re.compile(
-    r"^[-*_> ]{0,8}(?:dat[ea]|published|recorded|publicado|gravado)(?: on| em)?[*_ ]{0,3}:[*_ \t]*+(.+?)[*_ ]*$",
+    r"^[-*_> ]{0,8}(?:(?:(?:meeting|call|interview|episode|recording|publication|release|effective) )?date"
+    r"|data(?: d[aeo] (?:reuni|grava|publica|aula|entrevista)\w*)?|published|recorded|publicado|gravado"
+    r"|last updated|atualizado)(?: on| em)?[*_ ]{0,3}:[*_ \t]*+(.+?)[*_ ]*$",
     re.IGNORECASE | re.MULTILINE,
 )
-_HEAD_LINES = 30
+_HEAD_LINES, _LONGEST_LINK_FIELD = 30, 300
 UNCLEAR_DATE = "The date "
 """Opens the warning about a date that was not read whole."""
 _URL_KEYS = (
     *("videourl", "youtubeurl", "videolink", "video", "youtube", "media", "mediaurl", "webpageurl", "url", "link"),
-    *(
-        "sourceurl",
-        "source",
-        "fonte",
-        "episodeurl",
-        "permalink",
-        "canonicalurl",
-        "recording",
-        "recordingurl",
-        "gravacao",
-    ),
+    *("sourceurl", "source", "fonte", "episodeurl", "permalink", "canonicalurl", "recording", "recordingurl"),
+    *("gravacao", "youtubelink", "sourcelink", "episodelink", "recordinglink", "originalurl", "pageurl", "href"),
+    *("linkdovideo", "linkdoepisodio", "linkdaaula", "linkdagravacao", "links", "audio", "audiourl"),
 )
 _GUEST_KEYS = ("guests", "guest", "guestname", "convidados", "convidado", "convidada", "interviewee", "entrevistado")
 _HOST_KEYS = ("host", "hosts", "interviewer", "apresentador", "apresentadora", "anfitriao", "entrevistador")
@@ -68,6 +63,7 @@ _HOST_KEYS = ("host", "hosts", "interviewer", "apresentador", "apresentadora", "
 _LINK = re.compile(
     r"(?:<|\[[^\[\]]*\]\()?+(https?://|(?=www\.|youtu\.be/|youtube\.com/))([^\s<>\"]{1,2000})>?", re.IGNORECASE
 )
+_LINK_IN_TEXT = re.compile(r"(?<!\S)https?://[^\s<>\"]*[^\s<>\".,;](?=[.,;]?(?!\S))", re.IGNORECASE)
 _AND = re.compile(r" (?:and|e|&|\+) ")
 
 
@@ -231,7 +227,17 @@ def _date(fields: Fields) -> tuple[str | None, tuple[str, ...]]:
 def _url(fields: Fields) -> str | None:
     given = (fields[key] for key in _URL_KEYS if key in fields)
     values = (value[0] if isinstance(value, list) and len(value) == 1 else value for value in given)
-    return next(filter(None, (read_link(value) for value in values if isinstance(value, str))), None)
+    return next(filter(None, map(_link_in, values)), None)
+
+
+def _link_in(value: object) -> str | None:
+    """Return the web address that a value is, or the only one that it holds beside other words or fields."""
+    if isinstance(value, dict):
+        value = first(fields_of(value), ("url", "link", "href"))
+    if not isinstance(value, str):
+        return None
+    held = _LINK_IN_TEXT.findall(value) if len(value) <= _LONGEST_LINK_FIELD else []
+    return read_link(value) or (read_link(held[0]) if len(held) == 1 else None)
 
 
 def _durations(fields: Fields) -> tuple[float, ...]:
@@ -249,6 +255,8 @@ _LONGEST_DATE = 60
 _YEARS = range(1450, 2200)
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+_DAY_RANGE = re.compile(r"(?<![\d:/.-])\d\d?(?: ?[-–] ?| (?:to|a|e|and) )\d\d?(?=,? (?:[a-z]{2}|\d{4}))")
+"""The days of "12-14 March 2024" or "March 12-14, 2024", of which only the month is certain."""
 _YEAR_FIRST = re.compile(r"\d{4}")
 # "1º de maio", "segunda-feira", "14h30" and "(Pacific Time)", none of which dateutil takes.
 _DATE_NOISE = re.compile(r"(?<=\d)\.?[o°]\b|-feira|\b\d\d?h\d\d\b|\([^()]*\)|^\[\[|\]\]$")
@@ -278,6 +286,7 @@ def read_date(text: str) -> tuple[str | None, str | None]:
     if epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(epoch[1]), UTC).date().isoformat(), None
     plain = _DATE_NOISE.sub("", fold(text)).strip() if len(text) <= _LONGEST_DATE else ""
+    plain = _DAY_RANGE.sub("", plain)
     orders = (False,) if _YEAR_FIRST.match(plain) else (False, True)
     if not (readings := {reading for day_first in orders if (reading := _date_reading(plain, day_first=day_first))}):
         years = set(_YEAR.findall(text[:_LONGEST_DATE]))
@@ -296,7 +305,10 @@ def _date_reading(text: str, *, day_first: bool) -> str | None:
         ]
     except (ValueError, ArithmeticError):
         return None
-    return _common_part(*(day.isoformat() for day in days)) if days[0].year in _YEARS else None
+    # dateutil may take a stray number for the year, and the year for a time of day.
+    if days[0].year not in _YEARS or ((years := _YEAR.findall(text)) and str(days[0].year) not in years):
+        return None
+    return _common_part(*(day.isoformat() for day in days))
 
 
 def _common_part(*dates: str) -> str | None:

@@ -14,7 +14,7 @@ from mega_brain_dagster.pipeline import STEP_OF, why_outdated
 from mega_brain_dagster.registry.journal import append_entry
 from mega_brain_dagster.resources import PROCESS_TAG
 from tests.dagster.ticks import Ticks, unsynced, warned
-from tests.support import cli, configure, materialize, put
+from tests.support import CLOSER_PASSAGES, build, cli, configure, materialize, put, query
 
 DOCUMENTS = {"agent_files", "dossiers", "report", "decisions_log"}
 PUBLISHED = {"entity_registry", "agent_triggers", "dossier_triggers", "knowledge_items", "search_index", *DOCUMENTS}
@@ -214,3 +214,15 @@ def test_a_step_of_the_clock_does_not_change_who_is_alive(monkeypatch, start_fol
     monkeypatch.setattr(psutil.Process, "create_time", lambda _: created + 3600 * start_follows_clock)
     assert is_alive(process) and this_process() == process
     assert not is_alive(f"{process.split('@')[0]}@1@1")
+
+
+def test_the_sensor_never_confirms_that_a_private_source_is_shared(home):
+    build(home, CLOSER_PASSAGES | {"private/pay.txt": "Bia earns ninety thousand from the spring on."})
+    (home.inbox / "private").rename(home.inbox / "people")
+    with dg.instance_for_test() as instance:
+        tick = Ticks(instance)
+        request = tick() and tick()
+        job = defs.resolve_job_def("refresh_brain")
+        result = job.execute_in_process(request.run_config, instance, raise_on_error=False, tags=request.tags)
+    assert not result.success and "--accept-shared-sources" in run_status(home).error
+    assert query(home, "SELECT path FROM sources ORDER BY 1", private=False) == [("one.txt",), ("two.txt",)]

@@ -110,3 +110,19 @@ def test_a_damaged_record_stops_the_run_and_says_how_to_go_on(home):
     record_path(home).write_bytes(b"damaged")
     with pytest.raises(MegaBrainError, match="Restore it, or delete it"):
         build(home, {"new.txt": "Demos take an hour."})
+
+
+def test_the_evidence_alone_starts_the_record_again(home):
+    shutil.rmtree(home.logs)
+    home.registry.unlink()
+    lose_rules(home)
+    with pytest.raises(MegaBrainError, match=r"one-on-ones/bia\.txt"):
+        build(home)
+
+
+def test_feedback_names_no_citation_that_has_turned_private(home):
+    cited = query(home, "SELECT source_id FROM sources WHERE path = 'two.txt'")[0][0]
+    assert cited in printed("recall", "closer") and cited in printed("feedback", "--helped", "--dry-run")
+    configure(home, "layers.yaml", "private: [one-on-ones/, two.txt]")
+    build(home)
+    assert cited not in printed("feedback", "--helped") and cited in printed("feedback", "--helped", "--private")

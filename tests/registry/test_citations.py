@@ -150,3 +150,14 @@ def test_a_pin_follows_a_correction_and_another_cut(home):
     assert query(home, pinned) == [(f"{PRICE} {PAY}",)]
     build(home, {"a.md": note(OPEN, OTHER, id_="T")})
     assert "has changed" in on_registry(home, corrections.exclude, "T:2").warning
+
+
+@pytest.mark.parametrize("keeps_evidence", [True, False])
+def test_an_edit_is_told_though_the_registry_was_deleted(home, keeps_evidence):
+    build(home, {"a.md": note(OPEN, PAY, id_="T")})
+    home.registry.unlink()
+    if not keeps_evidence:
+        shutil.rmtree(home.evidence)
+    build(home, {"a.md": note(OTHER, OPEN, PAY, id_="T")})
+    text, earlier, changed = shown(home, "T:2")
+    assert (text, earlier, "has changed" in changed) == (OPEN, [PAY] if keeps_evidence else [], True)

@@ -82,3 +82,22 @@ def test_an_excerpt_is_a_duplicate_however_it_is_cut(home):
     build(home, {"whole.txt": talk("a"), "part.txt": talk("a", 3).replace("\n\n", " ", 1)})
     assert statuses(home) == {"whole.txt": "indexed", "part.txt": "duplicate"}
     assert set(ranks(home).values()) == {None}
+
+
+def test_short_revisions_are_ordered_by_dates_as_people_write_them(home):
+    pairs = [
+        ("gym March 2025.txt", "gym October 2025.txt"),
+        ("ferias_jan2025.txt", "ferias_ago2025.txt"),
+        ("miles 15-01-2025.txt", "miles 20-06-2025.txt"),
+        ("quota 2025 Q1.txt", "quota 2025 Q3.txt"),
+        ("rules 2023.txt", "terms 2025.txt"),
+    ]
+    text = "{} The refund is {} euros."
+    build(home, {name: text.format(talk(pair[0], 1), n) for pair in pairs for n, name in enumerate(pair)})
+    assert ranks(home) == {name: 2 - n for pair in pairs for n, name in enumerate(pair)}
+
+
+@pytest.mark.parametrize(("old", "new"), [("-5% a year", "+5% a year"), ("paid if sales > 50", "paid if sales < 50")])
+def test_another_sign_is_another_figure(home, old, new):
+    build(home, {"pay.md": handbook(old), "pay-v2.md": handbook(new)})
+    assert (quotable(home, old), quotable(home, new)) == (["pay.md"], ["pay-v2.md"])

@@ -83,3 +83,20 @@ def test_the_link_is_withheld_when_the_duration_contradicts_the_transcript(read,
 def test_toml_front_matter(read):
     source = read('+++\ntitle = "Pay"\nlayer = "private"\n+++\nText.', ".md")
     assert (source.title, source.layer, source.chunks[0].text) == ("Pay", "L3", "Text.")
+
+
+@pytest.mark.parametrize(
+    ("opening", "date", "url"),
+    [
+        ("---\ndate: 12-14 March 2024\n---", "2024-03", None),
+        ("---\ndate: March 12-14, 2024\nsource: The Hiring Show, https://a.example/6.\n---", "2024-03", "/6"),
+        ("---\ndate: 12 a 14 de março de 2024\nlink do vídeo: https://a.example/v\n---", "2024-03", "/v"),
+        ("---\ndata_gravacao: 13/02/2024\nsource:\n  url: https://a.example/n\n---", "2024-02-13", "/n"),
+        ("---\nsource: https://a.example/1 and https://a.example/2\n---", None, None),
+        ("# Sync\n\nMeeting date: June 3, 2024", "2024-06-03", None),
+        ("# Ata\n\nData da reunião: 23/06/2024\nDue date: 2030-01-01", "2024-06-23", None),
+    ],
+)
+def test_ranges_of_days_and_links_among_other_words(read, opening, date, url):
+    source = read(f"{opening}\n\nWe agreed to hire a closer in the spring.", ".md")
+    assert (source.date, source.url) == (date, url and f"https://a.example{url}")
