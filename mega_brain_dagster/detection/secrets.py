@@ -50,7 +50,8 @@ _KEY_NAMES = (
     *(f"{kind}{gap}key" for kind in ("api", "access", "private", "license") for gap in ("", " ", "_", "-")),
     *("secret", "token", "bearer", "chave", "segredo"),
 )
-_MARKERS = (*_PLUGIN_OF, *_PREFIXES, *_PASSWORD_NAMES, *_KEY_NAMES)
+_CODE_NAMES = (" pin", "access code", "door code", "alarm code", "codigo de acesso", "codigo da porta")
+_MARKERS = (*_PLUGIN_OF, *_PREFIXES, *_PASSWORD_NAMES, *_KEY_NAMES, *_CODE_NAMES)
 
 # What is read around a marker is bounded, which keeps the scan linear.
 _BEFORE, _AFTER = 160, 1200
@@ -65,6 +66,8 @@ _SPACED_WORD = re.compile(r"\S+")
 _AROUND_VALUE = "\"'`“”‘’.,;:?()[]*"
 # Digits alone count only as a whole reply, or at its start.
 _PIN = re.compile(r"(?<=\n)\d{4,12}(?:[,.!]?(?:\n|$)|, )")
+# "PIN" is a common word too, so its digits must follow its verb, or open the reply to its question.
+_CODE = re.compile(r"\b(?:[ a-z]{0,30}?(?: is| was| e|:) |[^.?!\n]{0,40}\?\s+(?:it'?s |it is |e )?)(\d{4,12})\b")
 _NO_SECRET = re.compile(r"[^@]+@[^@]+\.\w+|[$\d.,:]+(?:[a-z]{1,2}|-\w+)|1password\S*|\w+['’]s", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"://[^\s/:@]+:[^\s/@]+$")
 _PREFIXED_KEY = re.compile(r"(?<![\w/-])(?:sk-|github_pat_|AIza|hf_|npm_|gsk_|xai-|shpat_|whsec_)([\w-]{16,200})")
@@ -132,6 +135,10 @@ def _findings(text: str, folded: str) -> Iterator[_Finding]:
     read_up_to: dict[str, int] = {}
     for index, start, end in _automaton().find_matches_as_indexes(folded.encode()):
         marker = _MARKERS[index]
+        if marker in _CODE_NAMES:
+            if code := _CODE.match(folded, end, end + _ANSWER_REACH):
+                yield _Finding(code.start(1), "Password", certain=False)
+            continue
         plugin = _PLUGIN_OF.get(marker)
         if plugin and start >= read_up_to.get(plugin, 0) and (candidate := _candidate(marker, text, start)):
             # One long word may hold many markers.
@@ -165,7 +172,7 @@ def _given_later(marker: str, text: str, end: int) -> Iterator[_Finding]:
 
 def _looks_like_password(value: str) -> bool:
     """Tell whether a word is long enough for a password, and mixes its letters with digits or signs."""
-    mixes = re.search(r"[^\W\d_]\d|\d[^\W\d_]|[^\W\d_][!@#$%&*_]+\w", value)
+    mixes = re.search(r"[^\W\d_]\d|\d[^\W\d_]|[^\W\d_][!@#$%&*_]+\w|[a-z]-[A-Za-z]+-\d", value)
     return len(value) >= _SHORTEST_PASSWORD and bool(mixes) and not _PLACEHOLDER.search(value)
 
 
