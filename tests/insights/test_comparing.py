@@ -1,12 +1,17 @@
 """The comparing task: its checks, when it is due, and how it follows the insights."""
 
 import json
+import shutil
 
 import pytest
 
 from mega_brain_dagster.automation.distillation import submit
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.curation import corrections
+from mega_brain_dagster.curation.decisions import record
 from mega_brain_dagster.insights.comparisons import open_comparisons
 from mega_brain_dagster.insights.tasks import open_tasks
+from mega_brain_dagster.registry.database import open_registry
 from tests.support import build, configure, query
 
 SAID = {
@@ -49,9 +54,15 @@ def positions(home, **options):
     )
 
 
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    read(home := Home(tmp_path_factory.mktemp("comparing")), SAID)
+    return home.root
+
+
 @pytest.fixture(autouse=True)
-def sources(home):
-    read(home, SAID)
+def sources(home, template):
+    shutil.copytree(template, home.root)
 
 
 @pytest.fixture
@@ -97,6 +108,18 @@ def test_it_is_redone_only_when_enough_has_changed(home, compared):
     read(home, {"lia.txt": ("Lia Dias", "Test a higher price before you think of any discount.")})
     compare(home, question(home, "Is a discount wise?", never=[NEVER], always=[ALWAYS]))
     assert [row[2] for row in positions(home)] == ["never", "always"]
+
+
+def test_it_follows_a_renamed_subject_and_ends_when_its_voices_are_merged(home, compared):
+    def decide(draft, *names):
+        with open_registry(home) as registry:
+            record(home, draft(registry, *names))
+
+    decide(corrections.rename, "pricing", "price-setting")
+    assert len(positions(home)) == 4 and list(open_comparisons(home)) == []
+    assert query(home, "SELECT DISTINCT canonical FROM positions") == [("price-setting",)]
+    decide(corrections.merge, "Rui Matos", "Ana Prado")
+    assert positions(home) == []
 
 
 @pytest.mark.parametrize("change", ["made private", "deleted"])

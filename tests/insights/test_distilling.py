@@ -1,6 +1,7 @@
 """The two ways in: an assistant that fetches and submits, and the delegate."""
 
 import json
+import shutil
 import sys
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from mega_brain_dagster.automation import claims, distillation
 from mega_brain_dagster.automation.distillation import distill, distill_unasked, make_plan, next_task, submit
 from mega_brain_dagster.core.errors import UsageError
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.pipeline import why_outdated
 from tests.support import build, call_tool, cli, cli_json, configure, put, query
 
@@ -59,10 +61,16 @@ def run(home, *paths, **options):
     return distill(home, make_plan(home, paths, **options), tell=lambda _: None)
 
 
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    build(home := Home(tmp_path_factory.mktemp("distilling")), ADVICE)
+    return home.root
+
+
 @pytest.fixture(autouse=True)
-def built(home, monkeypatch):
+def built(home, template, monkeypatch):
     monkeypatch.setattr(distillation, "_PAUSE_SECONDS", 0)
-    build(home, ADVICE)
+    shutil.copytree(template, home.root)
 
 
 def test_an_assistant_works_through_the_command_line(home):
@@ -139,11 +147,11 @@ def test_the_delegate_reads_each_source_once_with_no_lock_held(home):
     assert query(home, "SELECT count(*) FROM insights WHERE model = 'model-b'") == [(3,)]
 
 
-@pytest.mark.parametrize("fault", ["fail", "babble", "hang"])
-def test_a_failed_try_is_repeated(home, fault):
-    set_delegate(home, fault, timeout_seconds=3)
-    summary = run(home, "notes")
-    assert (summary.insights, summary.failures, len(sent(home))) == (1, [], 2)
+def test_a_failed_try_is_repeated(home):
+    set_delegate(home, "fail answer babble answer hang answer", timeout_seconds=3)
+    summary = run(home)
+    assert (summary.insights, summary.failures) == (3, [])
+    assert ["An earlier reply" in prompt for prompt in sent(home)] == [False, False, False, True, False, False]
 
 
 def test_it_stops_after_repeated_failures_and_keeps_what_it_has(home):

@@ -55,9 +55,12 @@ WITH held AS (
     HAVING count(source_id) = count(*) AND count(DISTINCT voice) > 1
         AND count(DISTINCT voice) = count(DISTINCT (position, voice))
 ), subjects AS (
-    SELECT DISTINCT entity_type, name, canonical FROM (
-        SELECT entity_type, name, canonical FROM names UNION ALL SELECT entity_type, canonical, canonical FROM judged
-    ) SEMI JOIN judged USING (entity_type, canonical)
+    -- A subject that was renamed or merged is found again by its insights.
+    SELECT question_id, first(canonical ORDER BY canonical <> name, canonical) AS canonical FROM (
+        SELECT question_id, name, canonical, count(*) AS filed
+        FROM held JOIN registry_insight_subjects USING (insight_id, entity_type) GROUP BY ALL
+    ) SEMI JOIN (SELECT question_id, count(*) AS filed FROM held GROUP BY ALL) USING (question_id, filed)
+    GROUP BY question_id
 )
-FROM held JOIN questions USING (question_id) JOIN subjects USING (entity_type, name)
+FROM held JOIN questions USING (question_id) JOIN subjects USING (question_id)
 ORDER BY entity_type, canonical, disputed DESC, place, question_id, position, insight_id;
