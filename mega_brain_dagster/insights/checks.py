@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.text import bare_words, fold, sentence_spans, well_formed, words
 from mega_brain_dagster.detection.person_words import Kind, cues_of, is_any_word, read_word
 from mega_brain_dagster.insights.quotes import Piece, Transcript, Unsound
-from mega_brain_dagster.language import dictionary, guess_language
-from mega_brain_dagster.language.figures import TOKEN, given_figures, is_negation, stated_figures, tokens
+from mega_brain_dagster.language import LANGUAGES, dictionary
+from mega_brain_dagster.language.figures import given_figures, is_negation, stated_figures, tokens
 from mega_brain_dagster.registry.insights import KINDS
 
 _MOST_QUOTES = 3
@@ -25,6 +26,8 @@ _NAME_REACH = (2000, 1000)
 """Characters before and after a quote. A talk names its subject once, and then says "it"."""
 _LINK = re.compile(r"(?:\w+://|www\.)[^\s)\]>\"']*[\w/]|[\w.+-]+@[\w-]+\.\w+")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
+_CAPITALIZED = re.compile(r"(?<![\w'’])(?:[^\W\d_a-zß-ÿ][^\W_]+|[a-z]+[A-Z][^\W_]*)")
+_OPENING = re.compile(r"""(?:^\W*|[.!?:;] \W*|(?<!\w)["'“‘])$""")
 _LONGEST_ACRONYM = 5
 _STEM = 5
 _NAME_KINDS = (Kind.THING, Kind.GIVEN, Kind.FOREIGN_GIVEN, Kind.SURNAME)
@@ -89,9 +92,8 @@ def check_insight(item: object, source: Transcript, about: str, *, near: bool = 
     if sum(len(words(piece.text)) for piece in statement.pieces) < _FEWEST_QUOTED_WORDS:
         raise Unsound("Its quotes are too short to support a claim.")
     pieces = [piece for each in (statement, *steps) for piece in each.pieces]
-    _require_support(statement.claim, pieces, source, f"{about}\n{len(steps) or ''}")
+    nearby = _require_support(statement.claim, pieces, source, f"{about}\n{len(steps) or ''}")
 
-    nearby = _surroundings(pieces, source, about, _NAME_REACH)
     name, credited_to, question = (one_line(item.get(key)) for key in ("name", "credited_to", "question"))
     return Checked(
         kind=kind,
@@ -116,7 +118,7 @@ def unsupported(claim: str, text: str, wider: str | None = None) -> str | None:
         if lacking := [written for written, values in figures if values and not values & given]:
             return f"The claim has the figure {lacking[0]}, which its quotes and the text around them lack."
     wider = wider or text
-    lacking = [link for link in _LINK.findall(claim) if link not in wider] or _lacking_names(claim, wider)
+    lacking = [link for link in _LINK.findall(claim) if link not in wider] or list(_lacking_names(claim, wider))
     return f"The claim names {lacking[0]}, which its quotes and the text around them lack." if lacking else None
 
 
@@ -139,18 +141,22 @@ def _statement(item: object, source: Transcript, *, near: bool) -> Statement:
     return Statement(claim, list(dict.fromkeys(tuple(source.find(quote, near=near)) for quote in quotes)))
 
 
-def _require_support(claim: str, pieces: Sequence[Piece], source: Transcript, about: str) -> None:
+def _require_support(claim: str, pieces: Sequence[Piece], source: Transcript, about: str) -> str:
+    """Raise `Unsound` unless these quotes and their surroundings support a claim. Returns those surroundings."""
     close, wide = (_surroundings(pieces, source, about, reach) for reach in (_FIGURE_REACH, _NAME_REACH))
     if fault := unsupported(claim, close, wide):
         raise Unsound(fault)
     if any(_reverses(claim, piece.text) for piece in pieces):
         raise Unsound("The claim repeats a sentence of its quote, but adds or drops a negation.")
+    return wide
 
 
 def _reverses(claim: str, quote: str) -> bool:
     """Tell whether a claim is a sentence of its quote, but for a negation and at most one other word."""
-    wanted = set(tokens(claim))
+    wanted, length = set(tokens(claim)), claim.count(" ")
     for start, end in sentence_spans(quote):
+        if abs(quote.count(" ", start, end) - length) > 2:
+            continue
         differing = wanted.symmetric_difference(tokens(quote[start:end]))
         if len(differing) <= min(2, len(wanted) // 2) and sum(map(is_negation, differing)) == 1:
             return True
@@ -161,30 +167,33 @@ def _surroundings(pieces: Sequence[Piece], source: Transcript, about: str, reach
     return "\n".join([about, *(source.around(piece, *reach) for piece in pieces)])
 
 
-def _lacking_names(claim: str, text: str) -> list[str]:
-    """Return the names in a claim that the text lacks. A sentence's first word is one only if it is no other word."""
-    openings = {found.start() for start, _ in sentence_spans(claim) if (found := TOKEN.search(claim, start))}
-    openings.update(found.end() for found in re.finditer(r"[:;] [\"'“‘]?|(?<!\w)[\"'“‘]", claim))
-    said, lacking = set(words(text)), []
-    for found in TOKEN.finditer(claim):
-        written = re.split("['’]", found[0])[0]
-        if written[1:] and not written.islower() and not written[0].isdecimal():
-            name = fold(written)
-            is_there = not said.isdisjoint((name, f"{name}s", name.removesuffix("s"))) or _is_short_for(written, text)
-            if not (is_there or (found.start() in openings and written.istitle() and _is_word(written, claim, said))):
-                lacking.append(written)
-    return lacking
+def _lacking_names(claim: str, text: str) -> Iterator[str]:
+    """Yield the names in a claim that the text lacks. A sentence's first word is one only if it is no other word."""
+    for found in _CAPITALIZED.finditer(claim):
+        written = found[0]
+        opens = written.istitle() and bool(_OPENING.search(claim[: found.start()]))
+        if written.islower() or f" {written} " in text or (opens and _is_word(written)):
+            continue
+        name, said = fold(written), set(words(text))
+        # A rare word that opens a sentence may be another form of one in the text.
+        is_form = opens and _kind(written) is Kind.UNKNOWN and any(word.startswith(name[:_STEM]) for word in said)
+        if not (is_form or said & {name, f"{name}s", name.removesuffix("s")} or _is_short_for(written, text)):
+            yield written
 
 
-def _is_word(written: str, claim: str, said: Collection[str]) -> bool:
-    """Tell whether a word has its capital only because it opens a sentence."""
-    kind, lower = read_word(written, cues_of(guess_language(claim))).kind, written.lower()
-    if kind in _NAME_KINDS:
-        return False
-    if kind is not Kind.UNKNOWN or lower.endswith("ing") or dictionary("pt").count(lower):
-        return True
-    stem = fold(lower)[:_STEM]
-    return (len(lower) > _STEM and is_any_word(lower)) or any(word.startswith(stem) for word in said)
+@lru_cache(maxsize=4096)
+def _is_word(written: str) -> bool:
+    """Tell whether a word with a capital is an ordinary one of either language."""
+    lower = written.lower()
+    if _kind(written) is not Kind.UNKNOWN:
+        return _kind(written) not in _NAME_KINDS
+    return lower.endswith("ing") or bool(dictionary("pt").count(lower)) or (len(lower) > _STEM and is_any_word(lower))
+
+
+def _kind(written: str) -> Kind:
+    """Classify a word. One that is a name in one language and an ordinary word in the other counts as a word."""
+    kinds = [read_word(written, cues_of(language)).kind for language in LANGUAGES]
+    return next((kind for kind in kinds if kind not in (*_NAME_KINDS, Kind.UNKNOWN)), kinds[0])
 
 
 def _is_short_for(written: str, text: str) -> bool:
