@@ -2,16 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from mega_brain_dagster.core.text import bare_words, fold, sentence_spans, well_formed, words
-from mega_brain_dagster.detection.person_words import Kind, cues_of, is_any_word, read_word
+from mega_brain_dagster.core.text import sentence_spans, well_formed, words
+from mega_brain_dagster.insights.names import is_named, lacking_names
 from mega_brain_dagster.insights.quotes import Piece, Transcript, Unsound
-from mega_brain_dagster.language import LANGUAGES, dictionary
 from mega_brain_dagster.language.figures import given_figures, is_negation, stated_figures, tokens
 from mega_brain_dagster.registry.insights import KINDS
 
@@ -26,11 +24,6 @@ _NAME_REACH = (2000, 1000)
 """Characters before and after a quote. A talk names its subject once, and then says "it"."""
 _LINK = re.compile(r"(?:\w+://|www\.)[^\s)\]>\"']*[\w/]|[\w.+-]+@[\w-]+\.\w+")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
-_CAPITALIZED = re.compile(r"(?<![\w'’])(?:[^\W\d_a-zß-ÿ][^\W_]+|[a-z]+[A-Z][^\W_]*)")
-_OPENING = re.compile(r"""(?:^\W*|[.!?:;] \W*|(?<!\w)["'“‘])$""")
-_LONGEST_ACRONYM = 5
-_STEM = 5
-_NAME_KINDS = (Kind.THING, Kind.GIVEN, Kind.FOREIGN_GIVEN, Kind.SURNAME)
 
 
 class Statement(NamedTuple):
@@ -94,15 +87,16 @@ def check_insight(item: object, source: Transcript, about: str, *, near: bool = 
     pieces = [piece for each in (statement, *steps) for piece in each.pieces]
     nearby = _require_support(statement.claim, pieces, source, f"{about}\n{len(steps) or ''}")
 
-    name, credited_to, question = (one_line(item.get(key)) for key in ("name", "credited_to", "question"))
+    name, credited_to = (one_line(item.get(key))[:_LONGEST_NAME] for key in ("name", "credited_to"))
+    question = one_line(item.get("question"))
     return Checked(
         kind=kind,
         statement=statement,
         steps=tuple(steps),
         ordered=bool(steps) and item.get("ordered") not in (False, "false"),
-        name=name if _is_named(name, nearby) else None,
+        name=name if is_named(name, nearby) else None,
         question=question if 0 < len(question) <= _LONGEST_CLAIM and not unsupported(question, nearby) else None,
-        credited_to=credited_to if _is_named(credited_to, nearby) else None,
+        credited_to=credited_to if is_named(credited_to, nearby) else None,
         roles=_subjects(item.get("roles")),
         topics=_subjects(item.get("topics")),
     )
@@ -118,7 +112,7 @@ def unsupported(claim: str, text: str, wider: str | None = None) -> str | None:
         if lacking := [written for written, values in figures if values and not values & given]:
             return f"The claim has the figure {lacking[0]}, which its quotes and the text around them lack."
     wider = wider or text
-    lacking = [link for link in _LINK.findall(claim) if link not in wider] or list(_lacking_names(claim, wider))
+    lacking = [link for link in _LINK.findall(claim) if link not in wider] or list(lacking_names(claim, wider))
     return f"The claim names {lacking[0]}, which its quotes and the text around them lack." if lacking else None
 
 
@@ -143,7 +137,8 @@ def _statement(item: object, source: Transcript, *, near: bool) -> Statement:
 
 def _require_support(claim: str, pieces: Sequence[Piece], source: Transcript, about: str) -> str:
     """Raise `Unsound` unless these quotes and their surroundings support a claim. Returns those surroundings."""
-    close, wide = (_surroundings(pieces, source, about, reach) for reach in (_FIGURE_REACH, _NAME_REACH))
+    close = _surroundings(pieces, source, about, _FIGURE_REACH)
+    wide = _surroundings(pieces, source, f"{about}\n {source.subjects} ", _NAME_REACH)
     if fault := unsupported(claim, close, wide):
         raise Unsound(fault)
     if any(_reverses(claim, piece.text) for piece in pieces):
@@ -165,51 +160,6 @@ def _reverses(claim: str, quote: str) -> bool:
 
 def _surroundings(pieces: Sequence[Piece], source: Transcript, about: str, reach: tuple[int, int]) -> str:
     return "\n".join([about, *(source.around(piece, *reach) for piece in pieces)])
-
-
-def _lacking_names(claim: str, text: str) -> Iterator[str]:
-    """Yield the names in a claim that the text lacks. A sentence's first word is one only if it is no other word."""
-    for found in _CAPITALIZED.finditer(claim):
-        written = found[0]
-        opens = written.istitle() and bool(_OPENING.search(claim[: found.start()]))
-        if written.islower() or f" {written} " in text or (opens and _is_word(written)):
-            continue
-        name, said = fold(written), set(words(text))
-        # A rare word that opens a sentence may be another form of one in the text.
-        is_form = opens and _kind(written) is Kind.UNKNOWN and any(word.startswith(name[:_STEM]) for word in said)
-        if not (is_form or said & {name, f"{name}s", name.removesuffix("s")} or _is_short_for(written, text)):
-            yield written
-
-
-@lru_cache(maxsize=4096)
-def _is_word(written: str) -> bool:
-    """Tell whether a word with a capital is an ordinary one of either language."""
-    lower = written.lower()
-    if _kind(written) is not Kind.UNKNOWN:
-        return _kind(written) not in _NAME_KINDS
-    return lower.endswith("ing") or bool(dictionary("pt").count(lower)) or (len(lower) > _STEM and is_any_word(lower))
-
-
-def _kind(written: str) -> Kind:
-    """Classify a word. One that is a name in one language and an ordinary word in the other counts as a word."""
-    kinds = [read_word(written, cues_of(language)).kind for language in LANGUAGES]
-    return next((kind for kind in kinds if kind not in (*_NAME_KINDS, Kind.UNKNOWN)), kinds[0])
-
-
-def _is_short_for(written: str, text: str) -> bool:
-    """Tell whether a word is the initials of words in the text, as "PMs" is of "product managers"."""
-    letters = written.removesuffix("s")
-    if not (letters.isupper() and len(letters) <= _LONGEST_ACRONYM):
-        return False
-    pattern = r"\w{2,} (?:\w{1,3} )?".join(map(re.escape, fold(letters)))
-    return bool(re.search(rf"\b{pattern}\w{{2}}", bare_words(text)))
-
-
-def _is_named(name: str, text: str) -> bool:
-    """Tell whether the text has each word of a name, short ones apart."""
-    wanted = {word.removesuffix("s") for word in words(name) if word[3:] or word.isdecimal()} or set(words(name))
-    is_short = bool(wanted) and len(name) <= _LONGEST_NAME
-    return is_short and wanted <= {form for word in words(text) for form in (word, word.removesuffix("s"))}
 
 
 def _subjects(listed: object) -> tuple[str, ...]:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from mega_brain_dagster.core.text import Span, well_formed
-from mega_brain_dagster.language import language_data, stopwords
+from mega_brain_dagster.insights.names import recurring_names
+from mega_brain_dagster.language import guess_language, language_data, stopwords
 from mega_brain_dagster.language.figures import TOKEN, given_figures, is_negation, same_figures, tokens
 
 _LONGEST_ASIDE = 12
@@ -63,6 +64,11 @@ class Transcript:
         self._speakers = {turn.speaker for turn in turns}
         self.text = "\n".join(turn.text for turn in turns)
 
+    @cached_property
+    def subjects(self) -> str:
+        """The names that recur in it, which a claim may give wherever its quote stands."""
+        return recurring_names(self.text)
+
     def find(self, quote: str, *, near: bool = True) -> list[Piece]:
         """Return where a quote stands, whatever its case and punctuation. Raises `Unsound` if it stands nowhere.
 
@@ -74,11 +80,10 @@ class Transcript:
             raise Unsound("A quote has no words.")
         fault = None
         for speech, (start, end) in self._places(quote.strip(), wanted, near=near):
-            clause = _CLAUSE_END.split(speech.text[max(0, start - 80) : start])[-1]
-            # In Portuguese, "no" means "in the".
-            cut = [word for word in tokens(clause)[-_NEGATION_REACH:] if is_negation(word) and word != "no"]
-            if not (cut or (clause.lower().split()[-1:] == ["no"] and speech.text.isascii())):
-                return speech.pieces(start, end)
+            pieces = speech.pieces(start, end)
+            opens_chunk = not pieces[0].start and pieces[0].text[0].isupper()
+            if opens_chunk or not _follows_negation(speech.text, start):
+                return pieces
             fault = f'The quote "{_short(quote)}" leaves out the negation that stands before it.'
         raise Unsound(
             fault or f'The quote "{_short(quote)}" is not in one speaker\'s words. Copy it exactly, in one piece.'
@@ -191,6 +196,14 @@ def _aligned(quote: str, wanted: list[str], speech: _Speech, first: int, stop: i
     if slips > min(len(wanted) // _WORDS_FOR_A_SLIP, 2) or 3 * len(wanted) > 4 * sum(block.size for block in blocks):
         raise Unsound(f"{named} has other words than the source. Copy it exactly.")
     return speech.span(starts[0][1], ends[-1][1])
+
+
+def _follows_negation(text: str, start: int) -> bool:
+    """Tell whether a negation stands just before this offset, in the same clause."""
+    first = max(0, start - 100)
+    last = tokens(_CLAUSE_END.split(text[first:start])[-1])[-_NEGATION_REACH:]
+    # In Portuguese, "no" means "in the".
+    return any(is_negation(word) and (word != "no" or guess_language(text[first:]) == "en") for word in last)
 
 
 def _may_be_name(written: str) -> bool:

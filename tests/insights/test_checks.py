@@ -78,6 +78,9 @@ def test_an_altered_quote_is_refused(quote, reason):
         ("It costs $5 million to $10M.", "five to ten million dollars", None),
         ("Custa R$ 1500 para 25 clientes da Orbita.", AULA, None),
         ("One of two PMs works at Lumen's office.", "product managers at lumen", None),
+        ("Rascunhe a proposta. Mapeie o que falta.", AULA, None),
+        ("Anecdotally, Lumen Labs is quick.", "we at Lumen are quick", None),
+        ("Globex cobra por mês.", AULA, "Globex"),
         ("It costs 5 million.", "5 thousand", "5 million"),
         ("It takes 20 days.", "120 or 2.0 days", "20"),
         ("It takes thirty days.", "20 days", "thirty"),
@@ -111,6 +114,14 @@ def test_a_malformed_or_unsupported_insight_is_refused(item):
     assert check_insight(ON_PAY, SOURCE, "Lumen")
     with pytest.raises(Unsound):
         check_insight(item, SOURCE, "Lumen")
+
+
+def test_a_name_far_from_the_quote_counts_only_if_the_text_is_about_it():
+    opening = "I met Ada once. We built Lumen, we sold Lumen, and we miss Lumen."
+    source = Transcript([Turn(1, opening), Turn(2, "And so on. " * 300), Turn(3, HIRING)])
+    assert check_insight(insight("Hiring came late at Lumen.", HIRING), source, "")
+    with pytest.raises(Unsound, match="Ada"):
+        check_insight(insight("Hiring came late for Ada.", HIRING), source, "")
 
 
 def test_only_checked_fields_are_kept():

@@ -30,3 +30,11 @@ scales:
 halves: half metade meio meia
 # These may stand inside a number, as in "a hundred and five".
 joints: and a e
+
+# An unknown word that opens a sentence is no name if it ends like this.
+word_endings:
+  en: ing ly ed ize ise ate ion ions ity ment ments ness ers ful less ive able
+  pt: a e o as es os am em ar er ir or al ais el eis
+
+# A company's name may be given with one of these after it.
+name_endings: labs inc corp ltd llc ltda technologies software
