@@ -17,10 +17,10 @@ from mega_brain_dagster.detection.names import (
     common_surnames,
     given_names,
     name_parts,
-    nicknames,
     parse_name,
     surnames,
 )
+from mega_brain_dagster.language import nicknames
 
 _DOUBLED = re.compile(r"(.)\1+")
 _SHORTEST_WITH_TYPO = 4

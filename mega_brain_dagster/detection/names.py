@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -61,20 +60,6 @@ def common_surnames() -> frozenset[str]:
 def surnames() -> frozenset[str]:
     """Return all listed surnames, folded."""
     return common_surnames() | word_list("surnames")
-
-
-@cache
-def nicknames() -> Mapping[str, frozenset[str]]:
-    """Return the short forms of each given name, and for each short form the names that it stands for."""
-    from nicknames import NickNamer
-
-    own = {name: forms.split() for name, forms in language_data("names")["nicknames"].items()}
-    related: defaultdict[str, set[str]] = defaultdict(set)
-    for name, forms in (*NickNamer().nickname_lookup.items(), *own.items()):
-        for form in forms:
-            related[name].add(form)
-            related[form].add(name)
-    return {name: frozenset(others) for name, others in related.items()}
 
 
 _ASIDE = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|(?<= )["“][^"“”]*["”](?= )""")

@@ -14,7 +14,6 @@ from mega_brain_dagster.detection.name_similarity import SURE, name_similarity
 from mega_brain_dagster.detection.names import (
     format_person,
     is_placeholder,
-    nicknames,
     parse_name,
     person_key,
     usual_spelling,
@@ -31,6 +30,7 @@ from mega_brain_dagster.detection.person_words import (
     word_lists,
 )
 from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.language import nicknames
 
 
 class NameIndex:

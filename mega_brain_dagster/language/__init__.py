@@ -2,7 +2,8 @@
 
 import gzip
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -31,6 +32,20 @@ def language_data(name: str) -> Any:
 def word_list(name: str) -> frozenset[str]:
     """Load the folded entries of a list in `data/words/`."""
     return frozenset((WORD_LISTS / f"{name}.txt").read_text("utf-8").splitlines())
+
+
+@cache
+def nicknames() -> Mapping[str, frozenset[str]]:
+    """Return the short forms of each given name, and for each short form the names that it stands for."""
+    from nicknames import NickNamer
+
+    own = {name: forms.split() for name, forms in language_data("names")["nicknames"].items()}
+    related: defaultdict[str, set[str]] = defaultdict(set)
+    for name, forms in (*NickNamer().nickname_lookup.items(), *own.items()):
+        for form in forms:
+            related[name].add(form)
+            related[form].add(name)
+    return {name: frozenset(others) for name, others in related.items()}
 
 
 @cache

@@ -33,9 +33,23 @@ _DECLARED = """
     UNION ALL SELECT key, 0, layer, NULL, NULL FROM evidence_refusals
 """
 _COPIES = """
-    WITH private AS (SELECT DISTINCT gram FROM evidence_fingerprints WHERE source_key IN (SELECT unnest($private)))
-    SELECT source_key FROM evidence_fingerprints LEFT JOIN private p USING (gram)
-    GROUP BY source_key HAVING count(p.gram) >= $share * count(*)
+    WITH private AS (SELECT DISTINCT gram FROM evidence_fingerprints WHERE source_key IN (SELECT unnest($private))),
+    hits AS MATERIALIZED (
+        SELECT source_key, gram FROM evidence_fingerprints SEMI JOIN private USING (gram)
+        WHERE source_key IN (SELECT unnest($shared))
+    ),
+    sizes AS (
+        SELECT source_key, count(*) AS size FROM evidence_fingerprints SEMI JOIN hits USING (source_key) GROUP BY 1
+    ),
+    alike AS (
+        SELECT source_key, size FROM hits JOIN sizes USING (source_key) GROUP BY ALL HAVING count(*) >= $share * size
+    ),
+    -- A footer that several shared sources carry, none of them a copy, is nobody's private text.
+    stock AS (
+        SELECT gram FROM hits ANTI JOIN alike USING (source_key) GROUP BY 1 HAVING count(DISTINCT source_key) >= 3
+    )
+    SELECT source_key FROM hits JOIN alike USING (source_key) LEFT JOIN stock s USING (gram)
+    GROUP BY source_key, size HAVING count(*) - count(s.gram) >= greatest($share * (size - count(s.gram)), 1)
 """
 
 SourcePlace = tuple[str, int]
@@ -172,7 +186,8 @@ def _copies(
     by_default = [place for place in read if rulings[place].is_default and rulings[place].layer != "L3"]
     if not (private and by_default):
         return []
-    parameters = {"private": [row["source_key"] for row in private], "share": COPY_SHARE}
+    shared = [row["source_key"] for place, row in read.items() if rulings[place].layer != "L3"]
+    parameters = {"private": [row["source_key"] for row in private], "shared": shared, "share": COPY_SHARE}
     near = {key for (key,) in evidence.execute(_COPIES, parameters).fetchall()}
     same = {row["speech_hash"] for row in private}
     return [place for place in by_default if read[place]["source_key"] in near or read[place]["speech_hash"] in same]

@@ -15,7 +15,7 @@ from dateutil import parser
 
 from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.records import Layer, Source
-from mega_brain_dagster.core.text import fold
+from mega_brain_dagster.core.text import bare_words, fold
 from mega_brain_dagster.sources.fields import Fields, fields_of, first, key_of, names, short_text
 from mega_brain_dagster.sources.layer_marks import HELD_BACK, LAYER_KEYS, layer_named
 from mega_brain_dagster.sources.notes import how_to_settle
@@ -156,11 +156,24 @@ def describe(source: Source, fields: Fields, warnings: tuple[str, ...] = ()) -> 
         title=short_text(first(fields, ("title", "titulo"))) or source.title,
         date=date or source.date,
         url=_url(fields) or source.url,
-        guests=guests or source.guests,
+        guests=guests or source.guests or _billed_absentees(source, fields),
         host=next(iter(names(first(fields, _HOST_KEYS))), source.host),
         durations=_durations(fields) or source.durations,
         layer=max(filter(None, (layer, source.layer)), default=None),
         warnings=(*source.warnings, *warnings, *date_warnings, *layer_warnings),
+    )
+
+
+def _billed_absentees(source: Source, fields: Fields) -> tuple[str, ...]:
+    """Return the listed speakers whom the title names and who have no turn, if someone unlisted speaks instead."""
+    if not (listed := names(first(fields, ("speakers", "participants", "participantes")))):
+        return ()
+    title = bare_words(short_text(first(fields, ("title", "titulo"))) or "")
+    speaking = {bare_words(label) for label in {chunk.speaker for chunk in source.chunks} if label}
+    if speaking <= set(map(bare_words, listed)):
+        return ()
+    return tuple(
+        name for name in listed if f" {bare_words(name)} " in f" {title} " and bare_words(name) not in speaking
     )
 
 

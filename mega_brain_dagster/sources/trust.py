@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 from statistics import median
 from typing import Any
@@ -12,6 +11,7 @@ from rapidfuzz import fuzz
 
 from mega_brain_dagster.core.records import Chunk, Source
 from mega_brain_dagster.core.text import bare_words, words
+from mega_brain_dagster.language import nicknames
 from mega_brain_dagster.sources.labels import WORDS, Likeness, read_label
 from mega_brain_dagster.sources.metadata import UNCLEAR_DATE
 from mega_brain_dagster.sources.notes import how_to_settle
@@ -125,11 +125,4 @@ def _may_be(label: str, guest: str) -> bool:
 def _same_name(one: str, other: str) -> bool:
     if one.startswith(other) or other.startswith(one) or fuzz.ratio(one, other) >= _NEAR_SPELLING:
         return True
-    return frozenset((one, other)) in _nicknames()
-
-
-@cache
-def _nicknames() -> frozenset[frozenset[str]]:
-    from nicknames import name_triplets
-
-    return frozenset(frozenset((triplet.name1, triplet.name2)) for triplet in name_triplets())
+    return other in nicknames().get(one, ())

@@ -8,6 +8,7 @@ from mega_brain_dagster.checks import check_layer_rules
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.registry.policy import load_policy
 from tests.privacy.running import REVIEW, printed
+from tests.registry.test_counting import talk
 from tests.support import CLOSER_PASSAGES, build, configure, query
 
 
@@ -128,3 +129,14 @@ def test_a_followed_link_into_a_private_folder_is_private(home, tmp_path):
         (home.inbox / name).symlink_to(tmp_path / target)
     build(home)
     assert query(home, "SELECT path FROM sources", private=False) == [("talks/a.txt",)]
+
+
+def test_a_footer_that_shared_sources_carry_makes_no_copy(home):
+    footer, secret = talk("footer", 3), talk("secret", 1)
+    files = {f"long-{n}.txt": f"{talk(n)}\n\n{footer}" for n in range(3)}
+    files |= {"private/mail.txt": f"{secret}\n\n{footer}", "forwarded.txt": f"See below.\n\n{secret}\n\n{footer}"}
+    build(home, files | {"mail.txt": f"{talk('office', 1)}\n\n{footer}"})
+    assert query(home, "SELECT path FROM sources WHERE layer = 'L3' ORDER BY 1") == [
+        ("forwarded.txt",),
+        ("private/mail.txt",),
+    ]

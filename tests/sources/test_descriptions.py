@@ -119,3 +119,17 @@ def test_a_title_is_the_heading_else_the_folder_and_a_side_file_needs_the_same_n
     build(home, files)
     titles = query(home, "SELECT title FROM sources WHERE status = 'indexed' ORDER BY path")
     assert titles == [("call.bob",), ("A video",), ("Night shifts",), ("trucks",)]
+
+
+@pytest.mark.parametrize(
+    ("declared", "speaks", "is_trusted"),
+    [
+        ("guest: Beatriz Souza", "Bia", True),
+        ("speakers: [Nora Quill, Beatriz Souza]", "Beatriz Souza", True),
+        ("speakers: [Nora Quill, Beatriz Souza]", "Marcia Tavares", False),
+        ("speakers: [Nora Quill, Rui Dias]", "Beatriz Souza", True),
+    ],
+)
+def test_the_title_s_speaker_must_speak_under_some_name(read, declared, speaks, is_trusted):
+    source = read(episode(f"title: Pricing | Beatriz Souza\nurl: {VIDEO}\n{declared}", speaks), ".md")
+    assert (source.url == VIDEO) == is_trusted
