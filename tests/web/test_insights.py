@@ -11,7 +11,7 @@ def test_a_source_opens_on_its_insights_and_an_answer_has_its_claim(page, serve,
     address = serve(distilled).address
     page.goto(address)
     expect(page.locator(".halves")).to_contain_text("Fair Price")
-    expect(page.locator(".changes")).to_contain_text("adds 0, confirms 1, contradicts 1")
+    expect(page.locator(".changes")).to_contain_text("adds 3, confirms 1, contradicts 1")
     page.goto(f"{address}/sources")
     page.locator("li", has_text="show/1.txt").get_by_role("link").first.click()
     expect(page.locator(".claim", has_text="biggest")).to_have_text(f"{MARKUP} model-written")
@@ -31,8 +31,8 @@ def test_a_source_opens_on_its_insights_and_an_answer_has_its_claim(page, serve,
 
 
 def test_the_report_finds_a_claim_and_a_figure(page, distilled):  # noqa: F811
-    page.goto(f"{distilled.report.as_uri()}#search?q=apart rise rival")
-    expect(page.locator("[data-quotes] .claim + blockquote").first).to_contain_text("copying a competitor's price")
+    page.goto(f"{distilled.report.as_uri()}#search?q=seat rival")
+    expect(page.locator("[data-quotes] .claim + blockquote")).to_contain_text("copying a competitor's price")
     expect(page.locator("[data-quotes] .figures tbody tr")).to_contain_text(["cost 2% of deals"])
     link(page, "Pricing").click()
     expect(page.locator("h3").first).to_have_text("How firm is a price?")
