@@ -22,7 +22,7 @@ REPLACED = """(
 _SQL = Path(__file__).with_name("insights.sql")
 _SECTIONS = ("principle", "method", "disputed", "agreed", "figure", "mistake", "definition", "recommendation")
 _MOST_QUESTIONS, _MOST_QUOTED_VOICES, _MOST_NAMES, _MOST_RECOMMENDED = 4, 2, 6, 20
-_QUOTES_FOR_AN_ENTRY, _FEWEST_QUOTES = 3, 2
+_QUOTES_FOR_AN_ENTRY, _FEWEST_QUOTES, _IN_PLACE_OF_NONE = 3, 2, 3
 # A sum of hashes is the same in any order of the rows.
 _KEYS = f"""
     WITH quoted AS (
@@ -127,9 +127,9 @@ class Shortlist:
         return quote.score != PINNED and quote.citation in self._replaced
 
     def beside(self, distilled: Distilled, quotes: Sequence[Quote]) -> Sequence[Quote]:
-        """Return the quotes that insights do not replace, or all of them if the document would else be empty."""
+        """Return the quotes that insights do not replace, or the best few if the document would else be empty."""
         left = [quote for quote in quotes if not self.replaces(quote)]
-        return left if left or distilled.insights else quotes
+        return left if left or distilled.insights else quotes[:_IN_PLACE_OF_NONE]
 
     @property
     def most_recommended(self) -> list[Tally]:

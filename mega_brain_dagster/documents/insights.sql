@@ -11,32 +11,32 @@ SELECT thing, min(name) AS name, count(DISTINCT source_id) AS sources,
     coalesce(list(DISTINCT speaker ORDER BY speaker) FILTER (speaker NOTNULL), []) AS speakers
 FROM recommended GROUP BY thing;
 
--- An insight fits a subject better if its quotes name the subject, and if the model filed it under no other.
+-- An insight fits a subject better if its passages name the subject or score as useful, if the model filed it under no
+-- other, and if it has steps or a tally. The pages of one folder, such as a handbook, are one voice.
 CREATE OR REPLACE TEMP TABLE filed AS
 WITH named AS (
     SELECT DISTINCT insight_id, entity_type, canonical FROM insight_quotes JOIN mentions USING (chunk_id)
     WHERE entity_type IN ('role', 'theme')
 ),
 steps AS (SELECT insight_id, count(*) AS steps FROM insight_steps GROUP BY ALL),
-fitting AS (
-    SELECT entity_type, canonical, insight_id, kind, source_id, coalesce(person, source_id) AS voice, thing,
-        (named.insight_id NOTNULL)::INTEGER + 1 / count(*) OVER (PARTITION BY insight_id, entity_type)
-            + least(coalesce(steps, 0), 3) / 3 + coalesce(tallies.sources, 0) AS fit
-    FROM insight_subjects JOIN insights USING (insight_id)
-    LEFT JOIN named USING (insight_id, entity_type, canonical) LEFT JOIN steps USING (insight_id)
-    LEFT JOIN recommended USING (insight_id, source_id) LEFT JOIN tallies USING (thing)
-    WHERE entity_type <> 'concept'
-)
-FROM fitting;
+useful AS (SELECT insight_id, max(score) AS score FROM insight_quotes JOIN quotes USING (chunk_id) GROUP BY ALL),
+folders AS (SELECT source_id, regexp_replace(path, '/[^/]*$', '') AS folder FROM sources WHERE status = 'indexed')
+SELECT entity_type, canonical, insight_id, kind, source_id, coalesce(person, folder) AS voice, thing,
+    (named.insight_id NOTNULL)::INTEGER + 2 * coalesce(score, 0) + 1 / count(*) OVER (PARTITION BY insight_id, entity_type)
+        + least(coalesce(steps, 0), 3) / 3 + coalesce(tallies.sources, 0) AS fit
+FROM insight_subjects JOIN insights USING (insight_id) JOIN folders USING (source_id)
+LEFT JOIN named USING (insight_id, entity_type, canonical)
+LEFT JOIN useful USING (insight_id) LEFT JOIN steps USING (insight_id)
+LEFT JOIN recommended USING (insight_id, source_id) LEFT JOIN tallies USING (thing)
+WHERE entity_type <> 'concept';
 
 -- Within each kind, every voice has its turn before any has a second. A thing is recommended once.
 CREATE OR REPLACE TEMP TABLE shortlisted AS
 WITH turns AS (
-    SELECT *, row_number() OVER (
-        PARTITION BY entity_type, canonical, kind, voice, thing ORDER BY fit DESC, insight_id
-    ) AS turn
+    SELECT *, row_number() OVER (PARTITION BY entity_type, canonical, kind, voice, thing ORDER BY fit DESC, insight_id) turn
     FROM filed
-    QUALIFY thing IS NULL OR row_number() OVER (PARTITION BY entity_type, canonical, thing ORDER BY fit DESC, insight_id) = 1
+    QUALIFY thing IS NULL
+        OR row_number() OVER (PARTITION BY entity_type, canonical, thing ORDER BY fit DESC, insight_id) = 1
 )
 SELECT entity_type, canonical, insight_id, thing,
     row_number() OVER (PARTITION BY entity_type, canonical, kind ORDER BY turn, fit DESC, insight_id) AS place

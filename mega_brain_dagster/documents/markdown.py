@@ -37,6 +37,7 @@ _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|&(lt|amp);")
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 _LONGEST_TITLE = 70
 _SHORTEST_CONTEXT, _LONGEST_CONTEXT = 45, 170
+_WORDS_TO_STAND_ALONE = 30
 _CREDIT = re.compile(r"— .*· (`+) ?(?P<citation>[^`].*?:\d+) ?\1")
 _IN_CELL = re.compile(r"[|`] “(?P<text>(?:\\.|[^\\|`])*)” — (?:\\.|[^\\|`])*· (`+) ?(?P<citation>[^`].*?:\d+) ?(?=\2)")
 _CITED = re.compile(r"(?:· *|^[\s>]*)`+ ?[^`]+:\d+ ?`")
@@ -162,9 +163,12 @@ def write_insight(
     The block has no empty line, so whatever drops a paragraph that may not be shared drops the claim with its quote.
     """
     quotes, place = quotes or insight.quotes, place or (lambda quote: place_of(quote, words))
-    named = insight.name and insight.name.casefold() not in insight.claim.casefold()
+    name, in_steps = insight.name or "", [quote.text for step in insight.steps for quote in step.quotes]
+    quotes = [quote for quote in quotes if not any(quote.text in text for text in in_steps)] or quotes[:1]
     claim = write_claim(
-        f"{insight.name}: {insight.claim}" if named else insight.claim,
+        insight.claim
+        if name.casefold() in insight.claim.casefold()
+        else f"{name[0].upper()}{name[1:]}: {insight.claim}",
         words,
         steps_note(insight, words),
         words["credited_to"].format(name=escape(insight.credited_to)) if insight.credited_to else "",
@@ -194,15 +198,18 @@ def figure_row(insight: Insight, words: Mapping[str, Any]) -> str:
         return f"“{escape(quote.text)}” {before} · " + citation.replace("|", "\\|")
 
     first = insight.quotes[0]
+    when = first.date or words["undated"]
     who = escape(insight.speaker) if insight.speaker else name_source(first.title, first.path, first.url)
-    return f"| {escape(insight.claim)} | {who} | {first.date or ''} | {' '.join(map(said, insight.quotes))} |"
+    return f"| {escape(insight.claim)} | {who} | {when} | {' '.join(map(said, insight.quotes))} |"
 
 
 def _write_quotes(quotes: Sequence[Quote], place: Callable[[Quote], str]) -> str:
-    """Return quotes as one block. Only the first of each source stands below its question or heading."""
+    """Return quotes as one block. The first of each source stands below its heading or, if short, its question."""
     blocks = []
     for _, (first, *others) in groupby(quotes, key=lambda quote: quote.source_id):
-        blocks += [write_quote(q, place(q)) for q in (first, *(replace(other, context=None) for other in others))]
+        stands_alone = first.speaker and len(first.text.split()) >= _WORDS_TO_STAND_ALONE
+        shown = [replace(first, context=None) if stands_alone else first, *(replace(q, context=None) for q in others)]
+        blocks += [write_quote(quote, place(quote)) for quote in shown]
     return "\n>\n".join(blocks)
 
 

@@ -50,7 +50,7 @@ def test_a_document_leads_with_marked_claims_above_their_quotes(distilled, path)
     assert re.search(
         rf"\n1. Ask customers.\n   > {STEPS[0]}\n.*\n2. Stay below.\n   > {STEPS[1]}", found["Methods"], re.S
     )
-    assert "cost 2% of deals. | Ingrid Vasko |  | “We moved our price" in found["Figures"]
+    assert "cost 2% of deals. | Ingrid Vasko | undated | “We moved our price" in found["Figures"]
     assert found["Recommendations"].count("Recommended in 2 sources, by Ingrid Vasko and Tomas Brandvold.") == 1
     assert re.findall(r"held by (.*)\)", found["Where voices disagree"]) == ["Ingrid Vasko", "Tomas Brandvold"]
     assert "Never give a free" not in found["Principles"], "its quote stands under a position already"

@@ -58,6 +58,7 @@ credited_to: credited to {name}
 held_by: held by {names}
 others: "{count} more"
 figure_columns: "| Figure (model-written) | Who | When | Quote |"
+undated: undated
 recommended_in: Recommended in {sources}{by}.
 recommended_by: ", by {names}"
 most_recommended: Most recommended

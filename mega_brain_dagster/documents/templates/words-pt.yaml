@@ -58,6 +58,7 @@ credited_to: atribuído a {name}
 held_by: posição de {names}
 others: mais {count}
 figure_columns: "| Número (escrito por um modelo) | Quem | Quando | Citação |"
+undated: sem data
 recommended_in: Recomendado em {sources}{by}.
 recommended_by: ", por {names}"
 most_recommended: Mais recomendados
