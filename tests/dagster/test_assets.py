@@ -16,7 +16,7 @@ from mega_brain_dagster.documents.pages import note_reader_address
 from mega_brain_dagster.evidence.listing import look_at_inbox
 from mega_brain_dagster.evidence.manifest import load_listing, save_listing
 from mega_brain_dagster.pipeline import ASSET_INPUTS, outdated_assets, refresh, why_outdated
-from mega_brain_dagster.registry.build import Build
+from mega_brain_dagster.registry.names import assign_chunk_themes
 from mega_brain_dagster.registry.triggers import judge_entities
 from mega_brain_dagster.steps import STEPS
 from tests.dagster.ticks import unsynced, warned
@@ -179,18 +179,18 @@ def test_a_preview_has_no_link_that_leads_nowhere(home):
     assert re.findall(r"]\((?!<?http)", shown(result, "dossiers")["preview"].value) == []
 
 
-def lose_a_source(build):
+def lose_an_entity(build):
     judge_entities(build)
-    build.connection.execute("DELETE FROM counted_sources WHERE path = 'one.txt'")
+    build.connection.execute("DELETE FROM judged WHERE canonical = 'CLOSER'")
 
 
 def test_a_failed_integrity_check_fails_the_run_and_publishes_nothing(built, monkeypatch):
     published = built.registry.read_bytes()
     put(built, {"new.txt": "Hire a setter."})
-    monkeypatch.setattr("mega_brain_dagster.registry.publisher.judge_entities", lose_a_source)
+    monkeypatch.setattr("mega_brain_dagster.registry.publisher.judge_entities", lose_an_entity)
     result = materialize(raise_on_error=False)
     assert "references" in {check.check_name for check in result.get_asset_check_evaluations() if not check.passed}
-    assert "references: chunks points to" in run_status(built).error
+    assert "points to role, CLOSER, which entities lacks" in run_status(built).error
     assert built.registry.read_bytes() == published
     assert run_status(built).state == "failed" and why_outdated(built)
 
@@ -232,16 +232,15 @@ def test_the_daily_run_reads_a_file_that_was_edited_under_the_same_stamp(built):
 
 
 def test_the_daily_run_repairs_a_registry_that_differs_from_a_fresh_build(built, monkeypatch):
-    mentions, script = query(built, "FROM mentions"), Build.script
+    mentions = query(built, "FROM mentions")
 
-    def lose_mentions(build, name, **variables):
-        script(build, name, **variables)
-        if name == "roles":
-            build.connection.execute("DELETE FROM role_mentions WHERE name = 'SALES-MANAGER'")
+    def lose_mentions(build):
+        assign_chunk_themes(build)
+        build.connection.execute("DELETE FROM chunk_themes")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Build, "script", lose_mentions)
-        refresh(built, force=["counted_chunks"])
+        patch.setattr("mega_brain_dagster.registry.names.assign_chunk_themes", lose_mentions)
+        refresh(built, force=["theme_assignments"])
     assert query(built, "FROM mentions") != mentions and not outdated_assets(built)
     assert ["differs from a fresh build" in warning for warning in daily_warnings()] == [True]
     assert query(built, "FROM mentions") == mentions

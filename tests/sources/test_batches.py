@@ -10,7 +10,7 @@ FILES = {
     "notes.md": b"# Plans\n\nlayer: private\n\nWe hire two closers in the spring, and train them for a month.\n",
     "blank.txt": b" \n\n",
     "talk.txt": b"Ana Reis: Who owns the pipeline?\nRui Melo: Our sales manager does, and she reviews it weekly.\n",
-    "page.rtf": rb"{\rtf1 The password is k3yb0ard7 for now.\par}",
+    "page.rtf": rb"{\rtf1 The password is k3yb0ard7 for now.\par}",  # pragma: allowlist secret
 }
 
 
