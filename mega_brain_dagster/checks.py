@@ -19,7 +19,7 @@ from mega_brain_dagster.registry.integrity import CheckResult, check_published, 
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.publisher import trial_registry
 from mega_brain_dagster.registry.source_layers import rule_warnings
-from mega_brain_dagster.steps import tables_folder
+from mega_brain_dagster.work import tables_folder
 
 FILES_READ = "every_file_read"
 INSIGHTS_SOUND = "insights_sound"

@@ -12,7 +12,7 @@ from mega_brain_dagster.core.code import code_version
 from mega_brain_dagster.core.errors import MegaBrainError, NewerFormatError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.receipts import Receipt, load_receipts, save_receipts
-from mega_brain_dagster.core.runs import report_progress, run_status, writing
+from mega_brain_dagster.core.runs import run_status, writing
 from mega_brain_dagster.core.sealed import Seal
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
@@ -22,7 +22,8 @@ from mega_brain_dagster.registry.losses import find_losses, refuse_losses
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.private_record import seed_private_record
 from mega_brain_dagster.roots import ROOTS, Roots
-from mega_brain_dagster.steps import STEP_OF, STEPS, Changes, Confirmation, Step, Work, row_before
+from mega_brain_dagster.steps import STEP_OF, STEPS, row_before
+from mega_brain_dagster.work import Changes, Confirmation, Step, Work
 
 ASSET_INPUTS: Mapping[str, tuple[str, ...]] = dict.fromkeys(ROOTS, ()) | {step.name: step.parents for step in STEPS}
 """Each asset with the assets that it is made from, in an order in which they can run."""
@@ -44,6 +45,7 @@ class Run(Work):
         for step in (*row_before([asset]), STEP_OF[asset]):
             if step.name not in self.current:
                 self.current[step.name] = self._run_if_due(step)
+                self.done.append(step)
         return self.current[asset]
 
     def version(self, name: str) -> str:
@@ -55,8 +57,7 @@ class Run(Work):
         inputs = {name: self.version(name) for name in step.inputs}
         if receipt and not (step.name in self.forced or _why_due(home, step, receipt, inputs) or step.repeat(home)):
             return receipt
-        report_progress(home, step.name)
-        step.run(self)
+        self.perform(step)
         # Taken again, since the inbox's version is that of the files as they were parsed.
         inputs = {name: self.version(name) for name in step.inputs}
         files = Seal.of(home.root, step.outputs(home), receipt.files if receipt else None)

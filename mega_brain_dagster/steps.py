@@ -4,150 +4,21 @@ Each step imports its work when it runs, so that `status` and a run with nothing
 """
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.runs import current_run, report_progress
-from mega_brain_dagster.core.sealed import remove_others
 from mega_brain_dagster.evidence.manifest import Kind, load_manifest, manifest_files, save_listing
 from mega_brain_dagster.registry.insights import PLACED_TABLES
 from mega_brain_dagster.registry.losses import missing_sources
-from mega_brain_dagster.roots import INBOX, Roots
+from mega_brain_dagster.roots import INBOX
+from mega_brain_dagster.work import Step, Work
 
 if TYPE_CHECKING:
-    from mega_brain_dagster.cells.events import Event
-    from mega_brain_dagster.core.database import Row
     from mega_brain_dagster.documents.inventory import DocumentKind
-    from mega_brain_dagster.documents.subjects import Catalogue
-    from mega_brain_dagster.documents.writer import Written
-    from mega_brain_dagster.registry.build import Build
-    from mega_brain_dagster.registry.database import Registry
-    from mega_brain_dagster.registry.integrity import CheckResult
-    from mega_brain_dagster.search.index import IndexUpdate
-
-Confirmation = Literal["missing_sources", "shared_sources"]
-"""What only a person may allow: dropping the sources of a vanished inbox, or sharing ones that were private."""
-
-
-@dataclass(slots=True)
-class Changes:
-    """What the steps of one run did. A step that is skipped adds nothing."""
-
-    parsed: list[str] = field(default_factory=list)
-    searched: list[str] = field(default_factory=list)
-    checks: list["CheckResult"] = field(default_factory=list)
-    """The results of the checks on the new registry."""
-    triggers: list["Row"] = field(default_factory=list)
-    """The lines that the trigger log gained."""
-    index: "IndexUpdate | None" = None
-    embedded: int = 0
-    documents: dict["DocumentKind", "Written"] = field(default_factory=dict)
-    report: bool = False
-    events: list["Event"] = field(default_factory=list)
-    """What the cells did or proposed."""
-
-
-class Work:
-    """What the steps of one run share: the roots, the builds of the registry, and the record of what was done."""
-
-    def __init__(self, home: Home, confirmed: Collection[Confirmation] = ()) -> None:
-        self.home = home
-        self.confirmed = confirmed
-        self.roots = Roots(home)
-        self.changes = Changes()
-        self._builds: dict[Layer, Build] = {}
-        self._catalogue: Catalogue | None = None
-        self._registries: dict[bool, Registry] = {}
-
-    def build(self, after: Iterable[str], ceiling: Layer = "L3") -> "Build":
-        """Return the build of the sources up to this layer, with the tables of these steps in it."""
-        from mega_brain_dagster.registry.build import Build, Inputs
-
-        if ceiling not in self._builds:
-            if not (manifest := load_manifest(self.home, "mentions")):
-                raise MegaBrainError(f"The evidence in {self.home.evidence} is missing. Run `mega-brain run` again.")
-            roots = self.roots
-            inputs = Inputs(manifest, roots.vocabulary, roots.policy, roots.decisions, ceiling)
-            self._builds[ceiling] = Build(self.home, inputs)
-        for name in after:
-            self._builds[ceiling].load(tables_folder(self.home, name, ceiling), STEP_OF[name].tables)
-        return self._builds[ceiling]
-
-    def builds(self, step: str) -> Iterator["Build"]:
-        """Yield the builds that a step works on: the whole one and, if a source is private, one that lacks those."""
-        after = [earlier.name for earlier in row_before([step]) if earlier.tables]
-        yield (whole := self.build(after))
-        if whole.has_private_sources():
-            yield self.build(after, "L2")
-
-    def derive(self, step: str, make: Callable[["Build"], None]) -> None:
-        """Make a step's tables in each build, and store them in place of those that it made before."""
-        remove_others(tables_folder(self.home, step), set())
-        for build in self.builds(step):
-            build.derive(make, STEP_OF[step].tables, tables_folder(self.home, step, build.inputs.ceiling))
-
-    def registry(self, *, private: bool) -> "Registry":
-        """Return the published registry, whole or shared. It is opened once for all the steps after publishing."""
-        from mega_brain_dagster.registry.database import open_registry
-
-        if private not in self._registries:
-            self._registries[private] = open_registry(self.home, private=private)
-        return self._registries[private]
-
-    def catalogue(self) -> "Catalogue":
-        """Return the subjects of the published shared registry, which the documents and the report have in common."""
-        from mega_brain_dagster.documents.subjects import Catalogue, shared_registry
-
-        if not self._catalogue:
-            with shared_registry(self.home, self.registry(private=False)) as registry:
-                self._catalogue = Catalogue(registry)
-        return self._catalogue
-
-    def close(self) -> None:
-        """Give back the memory of the builds, registries and catalogue. Each is opened again when it is asked for."""
-        while self._builds:
-            self._builds.popitem()[1].close()
-        while self._registries:
-            self._registries.popitem()[1].close()
-        self._catalogue = None
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """One step of the row, named after the asset that it makes."""
-
-    name: str
-    run: Callable[[Work], None]
-    inputs: tuple[str, ...]
-    """Roots, parts of roots, and earlier steps."""
-    files: tuple[str, ...] | Callable[[Home], Iterable[Path]] = ()
-    """What it leaves in the home, or glob patterns for that. It runs again when one is changed, added or deleted."""
-    tables: tuple[str, ...] = ()
-    """The tables that it leaves for later steps."""
-    repeat: Callable[[Home], bool] = lambda _: False
-    """Whether to run it although its receipt holds."""
-
-    @property
-    def parents(self) -> tuple[str, ...]:
-        """Return the assets that it is made from."""
-        return tuple(name.partition(".")[0] for name in self.inputs)
-
-    def outputs(self, home: Home) -> Iterable[Path]:
-        """Return the step's files as they are in the home now."""
-        if self.tables:
-            return tables_folder(home, self.name).glob("*/*.parquet")
-        return self.files(home) if callable(self.files) else (f for glob in self.files for f in home.root.glob(glob))
-
-
-def tables_folder(home: Home, step: str, ceiling: str = "") -> Path:
-    """Return the folder in which a step stores its tables, for one build or for all."""
-    return home.evidence / "tables" / step / ceiling
 
 
 def row_before(names: Collection[str]) -> list[Step]:
@@ -186,8 +57,8 @@ def count_chunks(work: Work) -> None:
     from mega_brain_dagster.registry.duplicates import count_once
     from mega_brain_dagster.registry.private_record import guard_private_sources
 
-    guard_private_sources(work.build(()), accepted="shared_sources" in work.confirmed)
-    work.derive("counted_chunks", count_once)
+    guard_private_sources(work.build(), accepted="shared_sources" in work.confirmed)
+    work.derive(count_once)
 
 
 def normalize_entities(work: Work) -> None:
@@ -196,35 +67,35 @@ def normalize_entities(work: Work) -> None:
     from mega_brain_dagster.registry.names import normalize_names
 
     require_name_resolver(work.home)
-    work.derive("normalized_entities", normalize_names)
+    work.derive(normalize_names)
 
 
 def assign_themes(work: Work) -> None:
     """Give each chunk its themes, under their names after merges and renames."""
     from mega_brain_dagster.registry.names import assign_chunk_themes
 
-    work.derive("theme_assignments", assign_chunk_themes)
+    work.derive(assign_chunk_themes)
 
 
 def score_entities(work: Work) -> None:
     """Add up each entity's mentions, quotes and voices."""
     from mega_brain_dagster.registry.triggers import add_up_evidence
 
-    work.derive("entity_scores", add_up_evidence)
+    work.derive(add_up_evidence)
 
 
 def trigger_agents(work: Work) -> None:
     """Fire a trigger for each role that has, or nearly has, the evidence for an agent file."""
     from mega_brain_dagster.registry.triggers import fire_agent_triggers
 
-    work.derive("agent_triggers", fire_agent_triggers)
+    work.derive(fire_agent_triggers)
 
 
 def trigger_dossiers(work: Work) -> None:
     """Fire a trigger for each theme and person that has, or nearly has, the evidence for a dossier."""
     from mega_brain_dagster.registry.triggers import fire_dossier_triggers
 
-    work.derive("dossier_triggers", fire_dossier_triggers)
+    work.derive(fire_dossier_triggers)
 
 
 def load_insights(work: Work) -> None:
@@ -232,8 +103,8 @@ def load_insights(work: Work) -> None:
     from mega_brain_dagster.insights.placement import place_readings, put_placed
 
     may_empty = "missing_sources" in work.confirmed
-    placement = place_readings(work.build(["counted_chunks"]), work.roots.readings, may_empty=may_empty)
-    work.derive("insights", partial(put_placed, placement=placement))
+    placement = place_readings(work.build(), work.roots.readings, may_empty=may_empty)
+    work.derive(partial(put_placed, placement=placement))
 
 
 def publish_registry(work: Work) -> None:
@@ -244,7 +115,7 @@ def publish_registry(work: Work) -> None:
     from mega_brain_dagster.registry.publisher import NotPublished, publish
 
     try:
-        work.changes.checks = as_shared(work.home, publish(*work.builds("entity_registry")))
+        work.changes.checks = as_shared(work.home, publish(*work.builds()))
     except NotPublished as refusal:
         work.changes.checks = list(refusal.checks)
         raise

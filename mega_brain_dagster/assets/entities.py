@@ -36,7 +36,7 @@ _STRONGEST = f"""
 def normalized_entities(brain: BrainResource) -> Made:
     """One row for each spelling of a role, person, theme or concept, with the one name that it is counted under."""
     version = brain.make(steps.normalize_entities)
-    build = brain.run.build(["normalized_entities"])
+    build = brain.run.build()
     counts = {
         "entities": "count(DISTINCT (entity_type, canonical))",
         "merges": "(SELECT count(*) FROM name_merges)",
@@ -56,7 +56,7 @@ def normalized_entities(brain: BrainResource) -> Made:
 def theme_assignments(brain: BrainResource) -> Made:
     """One row for each chunk and each theme that it is about, with the words that show it."""
     version = brain.make(steps.assign_themes)
-    build = brain.run.build(["theme_assignments"])
+    build = brain.run.build()
     return made(
         version,
         {
@@ -76,6 +76,6 @@ def theme_assignments(brain: BrainResource) -> Made:
 def entity_scores(brain: BrainResource) -> Made:
     """One row for each entity, with its points, sources and usable quotes. The triggers judge these figures."""
     version = brain.make(steps.score_entities)
-    build = brain.run.build(["entity_scores"])
+    build = brain.run.build()
     figures = table_metadata(build, "figures")
     return made(version, figures | {"strongest": table(build.rows(_STRONGEST), total=figures["dagster/row_count"])})

@@ -82,7 +82,7 @@ def detected_roles(brain: BrainResource) -> Made:
 def counted_chunks(brain: BrainResource) -> MadeAndChecked:
     """One row for each chunk that counts as evidence. Copies and repeated text, such as advertising, count once."""
     version = brain.make(steps.count_chunks)
-    build = brain.run.build(["counted_chunks"])
+    build = brain.run.build()
     sources = build.rows("SELECT status, count(*) AS sources FROM counted_sources GROUP BY ALL ORDER BY ALL")
     yield made(
         version,

@@ -49,7 +49,7 @@ def readings(brain: BrainResource) -> Made:
 def insights(brain: BrainResource) -> MadeAndChecked:
     """One row for each model-written claim whose quotes stand in a source. No model runs here."""
     version = brain.make(steps.load_insights)
-    build = brain.run.build(["counted_chunks", "insights"])
+    build = brain.run.build()
     [coverage] = build.rows(_COVERAGE)
     metadata = {**table_metadata(build, "placed_insights"), **coverage, "kinds": table(build.rows(_KINDS))}
     yield made(version, {"reader": reader_link(brain.home, "sources"), **metadata})

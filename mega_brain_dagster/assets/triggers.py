@@ -36,7 +36,7 @@ def dossier_triggers(brain: BrainResource) -> Made:
 
 def _standing(brain: BrainResource, name: str) -> dict[str, Any]:
     """Count and list the triggers that are ready, refused and pending, those with the most evidence first."""
-    build = brain.run.build(["entity_scores", name])
+    build = brain.run.build()
     sql = f"""
         SELECT t.* FROM {name} t JOIN figures f ON (f.entity_type, f.canonical) = (t.entity_type, t.subject)
         ORDER BY f.weighted_score DESC, t.subject

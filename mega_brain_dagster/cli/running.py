@@ -26,7 +26,7 @@ from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import journal_warnings
 from mega_brain_dagster.registry.queries import Overview, home_overview, list_sources
 from mega_brain_dagster.registry.source_layers import layer_warnings, shared_paths
-from mega_brain_dagster.steps import Confirmation
+from mega_brain_dagster.work import Confirmation
 
 _SHOWN = 5
 _LINE_SECONDS = 30

@@ -17,7 +17,8 @@ from mega_brain_dagster.registry.journal import journal_warnings
 from mega_brain_dagster.resources.history import unheard_events
 from mega_brain_dagster.resources.run_end import note_run_end
 from mega_brain_dagster.roots import ROOTS, Roots
-from mega_brain_dagster.steps import STEPS, Confirmation, Work, row_before
+from mega_brain_dagster.steps import STEPS, row_before
+from mega_brain_dagster.work import Confirmation, Work
 
 PROCESS_TAG = "mega_brain/process"
 

@@ -49,7 +49,7 @@ def run(
     from mega_brain_dagster.cli.running import run_job, say_plan
     from mega_brain_dagster.core.settings import load_settings
     from mega_brain_dagster.registry.journal import accept_missing_decisions
-    from mega_brain_dagster.steps import Confirmation
+    from mega_brain_dagster.work import Confirmation
 
     place = Home.locate(home)
     if dry_run:
