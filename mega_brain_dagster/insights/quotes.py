@@ -21,6 +21,7 @@ _LONGEST_ASIDE = 12
 _LEAST_LIKENESS = 60
 _LONGEST_GAP = 4
 _WORDS_FOR_A_SLIP = 8
+_MOST_UNMATCHED = 3
 _SAME_NAME = 85
 _NEGATION_REACH = 3
 _INSIDE_TOKEN = re.compile(r"(?<=\w)\w|(?<=\w)['’]\w|(?<=\w['’])\w|(?<=\d)[.,]\d|(?<=\d[.,])\d")
@@ -193,7 +194,8 @@ def _aligned(quote: str, wanted: list[str], speech: _Speech, first: int, stop: i
             raise Unsound(f"{named} differs from the source in the name {names[0]}.")
         if not given_figures(added):
             slips += max(sum(word not in _small_words() for word in side) for side in (added, fresh))
-    if slips > min(len(wanted) // _WORDS_FOR_A_SLIP, 2) or 3 * len(wanted) > 4 * sum(block.size for block in blocks):
+    unmatched = len(wanted) - sum(block.size for block in blocks)
+    if slips > min(len(wanted) // _WORDS_FOR_A_SLIP, 2) or unmatched > min(len(wanted) // 4, _MOST_UNMATCHED):
         raise Unsound(f"{named} has other words than the source. Copy it exactly.")
     return speech.span(starts[0][1], ends[-1][1])
 
