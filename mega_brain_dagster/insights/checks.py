@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -43,7 +44,7 @@ class Statement(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    """An insight that passed the checks."""
+    """An insight whose quotes were found in the source."""
 
     kind: str
     statement: Statement
@@ -67,36 +68,39 @@ def check_insight(item: object, source: Transcript, about: str, *, near: bool = 
 
     `about` holds the source's title and speakers, which a claim may name. An optional field that fails is left out.
     """
+    found = find_insight(item, source, near=near)
+    for number, step in enumerate(found.steps, 1):
+        with _in_step(number):
+            _require_support(step.claim, step.pieces, source, f"{about}\n{number}")
+    pieces = [piece for each in (found.statement, *found.steps) for piece in each.pieces]
+    nearby = _require_support(found.statement.claim, pieces, source, f"{about}\n{len(found.steps) or ''}")
+    name, credited_to = (text if text and is_named(text, nearby) else None for text in (found.name, found.credited_to))
+    question = None if unsupported(found.question or "", nearby) else found.question
+    return replace(found, name=name, credited_to=credited_to, question=question)
+
+
+def find_insight(item: object, source: Transcript, *, near: bool = True) -> Checked:
+    """Read an insight's fields and find its quotes, without checking its claims. Raises `Unsound`."""
     if not isinstance(item, dict):
         raise Unsound("It is not a JSON object.")
     if (kind := one_line(item.get("kind")).lower()) not in KINDS:
         raise Unsound(f"Its kind must be one of {', '.join(KINDS)}.")
     if not isinstance(listed := item.get("steps") or [], list):
         raise Unsound("Its steps must be a list.")
-    steps = []
-    for number, step in enumerate(listed, 1):
-        try:
-            steps.append(_statement(step, source, near=near))
-            _require_support(steps[-1].claim, steps[-1].pieces, source, f"{about}\n{number}")
-        except Unsound as fault:
-            # A method that lacks a step would mislead, so it is refused whole.
-            raise Unsound(f"Step {number}: {fault}") from None
-    statement = _statement(item, source, near=near)
+    statement, steps = _statement(item, source, near=near), []
     if sum(len(words(piece.text)) for piece in statement.pieces) < _FEWEST_QUOTED_WORDS:
         raise Unsound("Its quotes are too short to support a claim.")
-    pieces = [piece for each in (statement, *steps) for piece in each.pieces]
-    nearby = _require_support(statement.claim, pieces, source, f"{about}\n{len(steps) or ''}")
-
-    name, credited_to = (one_line(item.get(key))[:_LONGEST_NAME] for key in ("name", "credited_to"))
-    question = one_line(item.get("question"))
+    for number, step in enumerate(listed, 1):
+        with _in_step(number):
+            steps.append(_statement(step, source, near=near))
     return Checked(
         kind=kind,
         statement=statement,
         steps=tuple(steps),
         ordered=bool(steps) and item.get("ordered") not in (False, "false"),
-        name=name if is_named(name, nearby) else None,
-        question=question if 0 < len(question) <= _LONGEST_CLAIM and not unsupported(question, nearby) else None,
-        credited_to=credited_to if is_named(credited_to, nearby) else None,
+        name=_optional(item.get("name"), _LONGEST_NAME),
+        question=_optional(item.get("question"), _LONGEST_CLAIM),
+        credited_to=_optional(item.get("credited_to"), _LONGEST_NAME),
         roles=_subjects(item.get("roles")),
         topics=_subjects(item.get("topics")),
     )
@@ -118,8 +122,23 @@ def unsupported(claim: str, text: str, wider: str | None = None) -> str | None:
 
 def one_line(value: object) -> str:
     """Return a model's text on one line, without control characters. Anything that is not text gives none."""
-    text = unicodedata.normalize("NFC", well_formed(value)) if isinstance(value, str) else ""
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    if not isinstance(value, str):
+        return ""
+    printable = value if value.isprintable() else _UNPRINTABLE.sub(" ", well_formed(value))
+    return " ".join(unicodedata.normalize("NFC", printable).split())
+
+
+@contextmanager
+def _in_step(number: int) -> Iterator[None]:
+    """Name the step that a fault is in. A method that lacks a step would mislead, so it is refused whole."""
+    try:
+        yield
+    except Unsound as fault:
+        raise Unsound(f"Step {number}: {fault}") from None
+
+
+def _optional(value: object, longest: int) -> str | None:
+    return text if 0 < len(text := one_line(value)) <= longest else None
 
 
 def _statement(item: object, source: Transcript, *, near: bool) -> Statement:

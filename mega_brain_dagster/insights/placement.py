@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType, Layer
 from mega_brain_dagster.core.text import count_of, digest, text_hash
 from mega_brain_dagster.insights import store
-from mega_brain_dagster.insights.checks import Checked, check_insight
+from mega_brain_dagster.insights.checks import Checked, check_insight, find_insight
 from mega_brain_dagster.insights.positions import comparison_files, follow_insights, position_rows
 from mega_brain_dagster.insights.quotes import Piece, Transcript, Turn, Unsound
 from mega_brain_dagster.insights.store import Match, Reading, chunk_mark
@@ -314,14 +314,17 @@ def _checked(
     if not marks.issubset(chunk.mark for chunk in own):
         scopes.append(shown)
     sources = [Transcript([c.turn._replace(text=exclusions.blanked(c.turn.text)) for c in scope]) for scope in scopes]
-    about = "\n".join([about, *{chunk.turn.speaker or "" for chunk in own}])
+    is_unchanged = len(sources) == 1 and sources[0].turns == [chunk.turn for chunk in own]
+    # Claims that were checked against this very text, and that nobody has edited since, need only their places.
+    is_sealed = is_unchanged and about == reading.about and reading.seal == reading.checksum
+    known = "\n".join([about, *{chunk.turn.speaker or "" for chunk in own}])
+    check = find_insight if is_sealed else partial(check_insight, about=known)
     sound = []
     for item in reading.insights:
         for source in sources:
             with suppress(Unsound):
-                sound.append(check_insight(item, source, about, near=False))
+                sound.append(check(item, source, near=False))
                 break
-    is_unchanged = len(sources) == 1 and sources[0].turns == [chunk.turn for chunk in own]
     return sound, len(reading.insights) - len(sound) if is_unchanged else 0
 
 

@@ -77,10 +77,10 @@ class Transcript:
         """
         label, _, spoken = (quote := unicodedata.normalize("NFC", well_formed(quote))).partition(": ")
         quote = spoken if label in self._speakers and quote not in self.text else quote
-        if not (wanted := tokens(quote)):
+        if not TOKEN.search(quote):
             raise Unsound("A quote has no words.")
         fault = None
-        for speech, (start, end) in self._places(quote.strip(), wanted, near=near):
+        for speech, (start, end) in self._places(quote.strip(), near=near):
             pieces = speech.pieces(start, end)
             opens_chunk = not pieces[0].start and pieces[0].text[0].isupper()
             if opens_chunk or not _follows_negation(speech.text, start):
@@ -99,13 +99,14 @@ class Transcript:
         asked = next((turn.text for turn in earlier if turn.speaker != piece.turn.speaker and "?" in turn.text), "")
         return "\n".join([piece.turn.heading or "", asked, self.text[start : end if end >= 0 else None]])
 
-    def _places(self, quote: str, wanted: list[str], *, near: bool) -> Iterator[tuple["_Speech", Span]]:
+    def _places(self, quote: str, *, near: bool) -> Iterator[tuple["_Speech", Span]]:
         """Yield the places of a quote: those with its very characters, then with its words, then the nearest."""
         for speech in self._speeches:
             start = -1
             while (start := speech.text.find(quote, start + 1)) >= 0:
                 if not any(_INSIDE_TOKEN.match(speech.text, edge) for edge in (start, start + len(quote))):
                     yield speech, (start, start + len(quote))
+        wanted = tokens(quote)
         run = f" {' '.join(wanted)} "
         for speech in self._speeches:
             if (at := (said := f" {' '.join(speech.tokens)} ").find(run)) >= 0:

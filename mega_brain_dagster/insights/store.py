@@ -4,6 +4,7 @@ A reading names the chunks that were read by hashes of their words, so it finds 
 edit. The readings of private sources lie in `insights/private/`, which git ignores.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from mega_brain_dagster.core.database import Connection
 from mega_brain_dagster.core.files import checksums, load_versioned, save_versioned, write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYERS, Layer
+from mega_brain_dagster.core.text import digest
 
 _FORMAT_VERSION = 1
 _PRIVATE = "private"
@@ -54,6 +56,13 @@ class Reading:
     """The words of its distinct chunks."""
     chunks: str
     """The mark of each distinct chunk that was read, with spaces between them."""
+    seal: str = ""
+    """What `checksum` was when the insights passed their checks."""
+
+    @property
+    def checksum(self) -> str:
+        """Return a hash of the insights and of the text that they were made from."""
+        return digest(json.dumps(self.insights, sort_keys=True), self.chunks)
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "Reading":

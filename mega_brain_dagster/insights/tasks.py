@@ -6,7 +6,7 @@ They are made from the published registry and the store, so a reply counts at on
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -197,7 +197,9 @@ def submit_reply(home: Home, task: ReadingTask | str, reply: str, *, model: str,
         if not dry_run:
             insights = [*_not_replaced(earlier.insights if earlier else (), kept), *kept.values()]
             label = earlier.model if earlier and not kept else one_line(model)
-            store.save_reading(home, _reading(task, label, insights, finished=finished))
+            reading = _reading(task, label, insights, finished=finished)
+            is_checked = not earlier or earlier.seal == earlier.checksum
+            store.save_reading(home, replace(reading, seal=reading.checksum if is_checked else ""))
     broken = None if finished else "The reply is cut off or damaged. What could be read is stored; send the rest."
     return Outcome(task.id, len(kept), tuple(refused), finished, broken)
 
