@@ -8,7 +8,6 @@ history: no table or document depends on it. It holds words only for as long as 
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -137,11 +136,12 @@ def log_moved_citations(new: Registry) -> None:
     home, lines = new.home, _read(new.home)
     changes = logged = _changes(lines)
     after = new.rows(_SOURCES)
-    with ExitStack() as stack:
-        if old := _last_published(home, stack):
-            # A run that was killed before its swap has logged this new reading already.
-            changes = [change for change in logged if change.replaces != digest(*old.segments)]
-            changes += _compare(old, new, after)
+    try:
+        with Registry(home, home.registry, any_release=True) as old:
+            changes = _updated(logged, _Published(old.rows(_SOURCES), list(old.facts.segments), old), new, after)
+    except NoRegistryError:
+        if listed := load_versioned(_list_path(home), _LIST_VERSION, lambda stored: _Published(**stored)):
+            changes = _updated(logged, listed, new, after)
     changes = _without_erased_words(changes, new.column("SELECT source_key FROM sources"))
     if changes != logged:
         records = [line for line in lines if "from" in line]
@@ -150,13 +150,10 @@ def log_moved_citations(new: Registry) -> None:
     save_versioned(_list_path(home), _LIST_VERSION, {"sources": after, "segments": new.facts.segments}, durable=False)
 
 
-def _last_published(home: Home, stack: ExitStack) -> _Published | None:
-    """Return what was last published, from the registry or else from the list of its sources."""
-    try:
-        old = stack.enter_context(Registry(home, home.registry, any_release=True))
-        return _Published(old.rows(_SOURCES), list(old.facts.segments), old)
-    except NoRegistryError:
-        return load_versioned(_list_path(home), _LIST_VERSION, lambda stored: _Published(**stored))
+def _updated(logged: Sequence[_Change], old: _Published, new: Registry, after: Sequence[Row]) -> list[_Change]:
+    """Return the logged changes, followed by those between the old sources and the new ones."""
+    # A run that was killed before its swap has logged this new reading already.
+    return [change for change in logged if change.replaces != digest(*old.segments)] + _compare(old, new, after)
 
 
 def _without_erased_words(changes: Sequence[_Change], present: Collection[int]) -> list[_Change]:

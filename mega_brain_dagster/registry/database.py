@@ -206,6 +206,7 @@ class Registry:
         """Load `chunk_text` into memory, and bar the connection from all files, so that any query may run on it.
 
         A chunk has no text there if it holds a secret, if its file was deleted, or if `is_hidden` says so.
+        The quotes of a deleted file are left out too.
         """
         with self.reading_segments():
             self.with_text().connection.execute(
@@ -217,6 +218,13 @@ class Registry:
             if is_hidden:
                 hidden = [text for text in self.column("SELECT text FROM own_text") if text and is_hidden(text)]
                 self.connection.execute("UPDATE own_text SET text = NULL WHERE text IN ?", [hidden])
+            for table in ("quotes", "insight_quotes") if self.deleted else ():
+                self.connection.execute(f"""
+                    CREATE TEMP VIEW {table} AS FROM registry.main.{table} WHERE chunk_id NOT IN (
+                        SELECT chunk_id FROM chunks JOIN sources USING (source_id)
+                        WHERE source_key IN ({", ".join(map(str, self.deleted))})
+                    )
+                """)
             self.connection.execute("""
                 DROP VIEW stored_text;
                 ALTER TABLE own_text RENAME TO stored_text;

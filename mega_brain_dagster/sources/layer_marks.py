@@ -86,7 +86,7 @@ _FORBIDS = re.compile(
 )
 _LABEL_PARTS = re.compile(r"[|;!*]|\s-+\s?|-+\s|--")
 _BRACKETED = re.compile(r"[\[(]([^\[\]()]*)[\])]")
-_NAME_PARTS = re.compile(r"[.\[\]()]| - ")
+_NAME_PARTS = re.compile(r"[\[\]()]| - |\.\w+$")
 _NAME_WORDS = re.compile(r"[^\W\d_]+")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _MOST_LABEL_WORDS = 14
@@ -138,16 +138,20 @@ def private_words_in(name: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-def with_marks(sources: Sequence[Source], text: str, side_text: str = "") -> list[Source]:
+def with_marks(
+    sources: Sequence[Source], text: str, side_text: str = "", *, given_title: str | None = None
+) -> list[Source]:
     """Return the sources of a file, with the layer of any mark that their reader did not take.
 
-    `text` is all that the file holds, and `side_text` that of its `.info.json`.
+    `text` is all that the file holds, and `side_text` that of its `.info.json`. `given_title` is the one that
+    `config/sources.yaml` gives it.
     """
     if len(sources) > 1 and any(s.layer == "L3" for s in sources) and not any(s.warnings for s in sources):
         text = _FIELD.sub("", text)  # Each source has the layer of its own fields.
     marks = [*_marks(text), *(mark for mark in _marks(side_text) if mark.layer == "L3")]
     was_read = any(source.layer for source in sources)
     marks += _label_marks(_first_lines(text)) if len(sources) == 1 else ()
+    marks += _label_marks([f"# {given_title}"]) if given_title else ()
     return [
         _marked(source, [*marks, *_in_speech(source), *_label_marks(_labels(source))], was_read=was_read)
         for source in sources
@@ -214,10 +218,15 @@ def _label_marks(lines: Sequence[str]) -> Iterator[_Mark]:
             yield _Mark("L3" if keeps or any(said[at].startswith("pri") for at in places) else None)
         elif is_short and (
             _FORBIDS.fullmatch(" ".join(said))
-            or (0 in places and not plain.endswith((".", "?")) and bare_words(plain.partition(":")[2]) not in _NO)
+            or (0 in places and _is_label(plain))
             or any(not _FILE_WORDS.isdisjoint(said[max(at - 2, 0) : at + 3]) for at in places)
         ):
             yield _Mark(None)
+
+
+def _is_label(line: str) -> bool:
+    """Tell whether a folded line names something: it is no sentence, no link, and no field that says no."""
+    return not (line.endswith((".", "?")) or "://" in line or "](" in line or bare_words(line.partition(":")[2]) in _NO)
 
 
 def _has_tag(line: str) -> bool:

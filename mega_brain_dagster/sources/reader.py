@@ -142,7 +142,7 @@ def _read(form: Format, data: bytes, sidecar: bytes | None, entry: dict[str, Any
     whole = surface_text(data, text or None)
     if sidecar is not None:
         sources = [with_sidecar(source, sidecar) for source in sources]
-    sources = with_marks(sources, whole, *side_texts)
+    sources = with_marks(sources, whole, *side_texts, given_title=entry.get("title"))
     if len(sources) == 1:
         sources = [with_date_line(sources[0], whole[len(front_matter) :])]
     if _looks_garbled(text):

@@ -105,4 +105,6 @@ def test_sql_gives_no_secret_and_nothing_of_a_deleted_file(home):
     build(home, {"call.txt": "Ana Lima: What is the wifi password?\n\nRui Melo: Kx9!mPq27z, and be quick.\n"})
     (home.inbox / "two.txt").unlink()
     told = printed("sql", "SELECT text FROM chunk_text", "--json") + printed("role", "closer")
+    told += (quoted := printed("sql", "FROM quotes", "--json"))
+    assert "ten demos" in quoted
     assert "wifi" in told and "Kx9" not in told and WORDS not in told

@@ -161,6 +161,7 @@ def test_a_line_that_may_say_private_holds_the_file_back_until_it_is_marked(open
 def test_a_private_title_in_a_field_or_a_side_file_is_a_mark():
     assert layer(json.dumps({"title": "[PRIVATE] Board call", "chunks": [{"text": TEXT}]}), ".json") == "L3"
     assert layer(f"WEBVTT\n\n{CUE}", ".vtt", b'{"title": "Board call - private"}') == "L3"
+    assert read_file(TEXT.encode(), ".txt", None, '{"title": "[PRIVATE] Board call"}')[0].layer == "L3"
 
 
 def test_a_shared_mark_counts_at_the_top():
@@ -205,6 +206,7 @@ def test_other_ways_to_say_private_hold_the_file_back(opening):
         *("# Notes on private equity", "---\ntitle: PRIVATE EQUITY 101 with Dana\n---", "tags: [private-equity, saas]"),
         *("# Never share your price first", "Ana: Do not share your screen yet.", "# Escola privada - reunião de pais"),
         "Ana: We run a private beta and do not share the link.",
+        "# Hiring\n\nRead these first.\n\n[Private scoring guide](https://a.example/guide)",
     ],
 )
 def test_a_subject_or_a_piece_of_advice_is_no_mark(opening):
@@ -215,5 +217,5 @@ def test_a_name_that_forbids_sharing_is_private_until_a_pattern_spells_it():
     rules = LayerRules(default="L2", public=(), team=("/do-not-share/talks/",), private=())
     held = ("do-not-share/a.txt", "DO NOT SHARE - pay.txt", "pay (não divulgar).md", "Restrito/a.md", "myprivatelog.md")
     assert {rules.layer_of(path) for path in held} == {"L3"}
-    shared = ("do-not-share/talks/a.txt", "never-share-your-price.md", "trade-secrets.md", "the secret of sales.md")
+    shared = ("do-not-share/talks/a.txt", "never-share-your-price.md", "trade-secrets.md", "The.Secret.of.Sales.srt")
     assert {rules.layer_of(path) for path in shared} == {"L2"}
