@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from mega_brain_dagster.answers.knowledge import CONFIDENT, Support
+from mega_brain_dagster.answers.knowledge import ON_TOPIC, Support
 from mega_brain_dagster.answers.replies import listed, reply
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
@@ -24,8 +24,6 @@ from mega_brain_dagster.search.search import rank
 _MOST_QUOTES, _MOST_WORDS = 9, 700
 _MOST_OF_VOICE, _MOST_SIDE_BY_SIDE = 2, 3
 _MOST_SPEAKERS = 6
-_ON_TOPIC = 0.75
-"""The share of a topic's words that makes a passage one on it."""
 _LEAST_USEFULNESS = 0.1
 
 
@@ -81,7 +79,7 @@ def _on_topic(ranked: Ranked, *, with_hosts: bool) -> list[Hit]:
     def belongs(candidate: Candidate) -> bool:
         if (candidate.is_host and not with_hosts) or not candidate.passage.usefulness:
             return False
-        return support.measures([candidate])["essential"] >= _ON_TOPIC or support.confidence([candidate]) >= CONFIDENT
+        return support.measures([candidate])["essential"] >= ON_TOPIC or support.answers([candidate])
 
     candidates = list(filter(belongs, support.fitting()))
     useful = [candidate for candidate in candidates if candidate.passage.usefulness >= _LEAST_USEFULNESS]

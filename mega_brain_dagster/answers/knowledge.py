@@ -26,6 +26,8 @@ from mega_brain_dagster.search.search import rank
 
 CONFIDENT = 0.4
 CONSIDERED = 44
+ON_TOPIC = 0.75
+"""The share of a topic's words that makes a passage one on it."""
 _SURELY = 0.5
 """Less than this is only a part of a name."""
 _LONGEST_ACRONYM = 4
@@ -97,6 +99,7 @@ class Support:
     def measures(self, candidates: Sequence[Candidate]) -> dict[str, float]:
         """Compute the features of the best candidate and of the question, from which confidence is estimated."""
         ranked, best = self._ranked, candidates[0]
+        rival = next(c for c in ranked.candidates if best.passage.insight or not c.passage.insight)
         size = sum(part.size for part in ranked.corpus.parts)
         smallness = max(1 - math.log(size + 1) / math.log(_LARGE_INBOX), 0)
         essential = [
@@ -121,7 +124,7 @@ class Support:
             "terms": math.log(len(essential) + 1),
             "form_lacking": self._query.form in ("figure", "duration") and not best.measures["form"],
             "asks_figure": self._query.form in ("figure", "duration"),
-            "passed_over": (ranked.candidates[0].score - best.score) / 4,
+            "passed_over": (rival.score - best.score) / 4,
             # The more words a question has, the less likely it is that a small inbox holds them all.
             "smallness": smallness * min(len(essential) / _MANY_TERMS, 1),
         }
@@ -129,6 +132,20 @@ class Support:
     def confidence(self, candidates: Sequence[Candidate]) -> float:
         """Estimate the probability that the first of these candidates answers the question."""
         return probability(weighted(f"{self._ranked.scored_by}_answers", self.measures(candidates)))
+
+    def answers(self, candidates: Sequence[Candidate]) -> bool:
+        """Decide whether the best passage answers the question, or the best of the insights that are surely on it.
+
+        Every insight is useful and rich in common words, which alone would pass for an answer.
+        """
+        passages = [candidate for candidate in candidates if not candidate.passage.insight]
+        insights = [c for c in candidates if c.passage.insight and self._is_on_question(c)]
+        return any(self.confidence(kind) >= CONFIDENT for kind in (passages, insights) if kind)
+
+    def _is_on_question(self, candidate: Candidate) -> bool:
+        """Return whether the ranking model finds a candidate relevant or, with no model, it has most of the words."""
+        judged = candidate.measures.get("reranker")
+        return self.measures([candidate])["essential"] >= ON_TOPIC if judged is None else judged >= 0
 
     def _has_subject_alone(self, candidate: Candidate) -> bool:
         """Return whether a candidate has the speaker or role, but nothing of what is asked about them.
@@ -270,7 +287,7 @@ def _answering(ranked: Ranked, support: Support) -> list[Hit]:
         candidates = [candidate for candidate in candidates if candidate.matched]
     remembered = [c for c in candidates if not c.source and not ranked.corpus.items[c.passage.place].source_id]
     remembered = [candidate for candidate in remembered if support.confidence([candidate]) >= CONFIDENT]
-    if not (remembered or (candidates and support.confidence(candidates) >= CONFIDENT)):
+    if not (remembered or support.answers(candidates)):
         return []
     kept = [c for at, c in enumerate(candidates) if not at or support.confidence([c]) >= _PLAUSIBLE]
     if query.form == "who_speaks":

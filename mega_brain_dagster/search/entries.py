@@ -19,7 +19,7 @@ from mega_brain_dagster.search.insights import INSIGHT_HASHES, pack_insight, sea
 
 BATCH = 4096
 ITEM_SOURCE = "item"
-_ITEM_USEFULNESS, _INSIGHT_USEFULNESS = 0.6, 0.8
+_ITEM_USEFULNESS, _INSIGHT_USEFULNESS = 0.6, 0.7
 _USEFUL = 0.38
 # tantivy's BM25 favours short texts strongly, and a scrap is seldom the answer. Each is filled up to this many terms.
 _FEWEST_TERMS = 25

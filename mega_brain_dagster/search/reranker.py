@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -134,6 +135,10 @@ _FEWEST_FOREIGN = 4
 """Of the first candidates, to call for the multilingual model."""
 _CONTEXT_WORDS, _TITLE_WORDS = 24, 8
 _SERVER_PATIENCE = 4
+_CLAIM_WEIGHT = 0.2
+"""The model judges a written claim far better than speech, so for an insight its logit counts this much more."""
+_CLAIM_COST = 0.4
+"""The time that it takes to judge a claim, as a share of that for a passage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,7 +179,9 @@ def rerank(
     if loading.fetches and _serving.is_set() and not wait([loading.future], _SERVER_PATIENCE).done:
         return list(ranked), "first", "The ranking model is still being fetched, so this was ranked by words alone."
     name = "multilingual" if model.name == MULTILINGUAL_RERANKER else "english"
-    judged, rest = ranked[: _DEPTHS[name]], ranked[_DEPTHS[name] :]
+    costs = accumulate(_CLAIM_COST if candidate.passage.insight else 1 for candidate in ranked)
+    depth = sum(cost <= _DEPTHS[name] for cost in costs)
+    judged, rest = ranked[:depth], ranked[depth:]
     texts = [_shown(query, ranker, candidate) for candidate in judged]
     try:
         logits = loading.future.result().score(query.text, texts)
@@ -185,7 +192,7 @@ def rerank(
     for candidate, logit in zip(judged, logits, strict=True):
         candidate.measures |= {"reranker": logit / 4, "first": candidate.score / 4}
         candidate.measures["general_reranker"] = query.is_general * max(logit, 0) / 4
-        candidate.score = weighted(name, candidate.measures)
+        candidate.score = weighted(name, candidate.measures) + _CLAIM_WEIGHT * logit * bool(candidate.passage.insight)
     judged = best_first(judged)
     # The others keep their order, below all that were judged.
     shift = judged[-1].score - rest[0].score - 0.01 if rest else 0
@@ -195,7 +202,7 @@ def rerank(
 
 
 def _shown(query: ParsedQuery, ranker: Ranker, candidate: Candidate) -> str:
-    """Return the text that the model reads: the passage after its context.
+    """Return the text that the model reads: the passage after its context, or an insight's question and claim.
 
     A handbook seldom says whose it is, so the names in its title are added.
     """
@@ -206,6 +213,8 @@ def _shown(query: ParsedQuery, ranker: Ranker, candidate: Candidate) -> str:
         parts.append(candidate.speaker or "")
     elif source and not candidate.speaker and source.title not in passage.above:
         parts.append(" ".join(source.title.split()[:_TITLE_WORDS]))
+    if insight := candidate.insight:
+        return " ".join(filter(None, (*parts, insight.question, insight.name and f"{insight.name}:", insight.claim)))
     parts.append(" ".join(passage.above.replace(" > ", ", ").split()[-_CONTEXT_WORDS:]))
     above = ", ".join(filter(None, parts))
     return f"{above}{' ' if above.endswith(('?', '.', ':')) else ': '}{passage.text}" if above else passage.text

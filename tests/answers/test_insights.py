@@ -101,7 +101,8 @@ def test_filters_and_no_evidence_hold():
     assert recall(REBATE, speaker="Nadia Quill", folder="talks", since=2024)
     for narrowed in ({"speaker": "Ivo Reis"}, {"folder": "office"}, {"until": 2023}):
         assert not recall(REBATE, **narrowed)
-    assert ask("Does Globex volunteer a rebate?")["status"] == "no_evidence"
+    for question in ("Does Globex volunteer a rebate?", "Is it wise to volunteer at a hospital or a school?"):
+        assert ask(question)["status"] == "no_evidence"
 
 
 def test_the_insights_of_a_private_source_are_not_found(home):
