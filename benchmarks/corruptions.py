@@ -1,6 +1,6 @@
 """Corrupt the insights that a home has stored, and count how many of the corruptions the checks refuse.
 
-python benchmarks/corruptions.py HOME [COUNT]
+python -m benchmarks.corruptions HOME [COUNT]
 """
 
 import copy

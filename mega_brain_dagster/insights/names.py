@@ -28,6 +28,7 @@ def lacking_names(claim: str, text: str) -> Iterator[str]:
         if written.islower() or f" {written} " in text or (opens and _is_word(written)):
             continue
         name, said = fold(written), set(words(text))
+        said.update(listed["everyday_acronyms"].split())
         if said & {name, f"{name}s", name.removesuffix("s")} or _is_short_for(written, text):
             continue
         if opens and _kind(written) is Kind.UNKNOWN:

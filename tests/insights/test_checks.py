@@ -80,6 +80,7 @@ def test_an_altered_quote_is_refused(quote, reason):
         ("One of two PMs works at Lumen's office.", "product managers at lumen", None),
         ("Rascunhe a proposta. Mapeie o que falta.", AULA, None),
         ("Anecdotally, Lumen Labs is quick.", "we at Lumen are quick", None),
+        ("Generalists suit a CEO.", "they suit me", None),
         ("Globex cobra por mês.", AULA, "Globex"),
         ("It costs 5 million.", "5 thousand", "5 million"),
         ("It takes 20 days.", "120 or 2.0 days", "20"),

@@ -33,8 +33,11 @@ joints: and a e
 
 # An unknown word that opens a sentence is no name if it ends like this.
 word_endings:
-  en: ing ly ed ize ise ate ion ions ity ment ments ness ers ful less ive able
+  en: ing ly ed ize ise ate ion ions ity ment ments ness ers ists ants ents ful less ive able
   pt: a e o as es os am em ar er ir or al ais el eis
 
 # A company's name may be given with one of these after it.
 name_endings: labs inc corp ltd llc ltda technologies software
+
+# These have capitals, and name nothing.
+everyday_acronyms: ceo cto cfo coo vp hr rh ai ia saas b2b b2c kpi roi
