@@ -161,8 +161,8 @@ def entries_of(distilled: Distilled, words: Words) -> list[Entry]:
             by_section[entry.section].append(entry)
     shown = {each.insight_id for entries in by_section.values() for entry in entries for each in entry.insights}
     for insight, tally in distilled.insights:
-        # A position shows neither steps nor a tally.
-        if insight.insight_id not in shown or insight.steps or tally:
+        # A position shows no steps, no tally and no row of the figures.
+        if insight.insight_id not in shown or insight.steps or tally or insight.kind == "figure":
             by_section[insight.kind].append(entry_of(insight, words, tally))
     placed = [(place, entry) for section in _SECTIONS for place, entry in enumerate(by_section[section])]
     return [entry for _, entry in sorted(placed, key=lambda pair: pair[0])]

@@ -56,7 +56,7 @@ def home(visit: Visit) -> Response:
         inbox=visit.site.home.inbox,
         changes=dict(changes),
         withheld=latest and latest.withheld,
-        news=sorted(latest.insights, key=lambda each: -len(each.contradicts)) if latest else (),
+        news=sorted(latest.insights, key=lambda each: (-len(each.contradicts), -len(each.adds))) if latest else (),
         built_at=published and datetime.fromisoformat(published.built_at).astimezone().strftime("%Y-%m-%d %H:%M"),
     )
     return visit.page(body)
