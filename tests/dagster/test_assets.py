@@ -236,7 +236,7 @@ def test_the_daily_run_repairs_a_registry_that_differs_from_a_fresh_build(built,
 
     def lose_mentions(build):
         assign_chunk_themes(build)
-        build.connection.execute("DELETE FROM chunk_themes")
+        build.connection.execute("UPDATE chunk_themes SET keywords = []")
 
     with monkeypatch.context() as patch:
         patch.setattr("mega_brain_dagster.registry.names.assign_chunk_themes", lose_mentions)
