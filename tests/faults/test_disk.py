@@ -76,8 +76,14 @@ def test_an_index_that_fails_while_passages_still_arrive_names_a_remedy(tmp_path
         _write(index, passages())
 
 
+def forget_the_last_run(home):
+    """A run that has nothing to do after one that succeeded would end before it writes anything."""
+    (home.evidence / "status.json").unlink()
+
+
 def test_a_run_removes_the_draft_that_a_killed_index_update_left(built, sound):
     aside(state_file(built)).write_text("{")
+    forget_the_last_run(built)
     succeed(built, "run")
     assert outcome(built) == sound
 
@@ -115,6 +121,7 @@ def obey_permissions():
 
 @pytest.mark.skipif(os.geteuid() == 0 and sys.platform != "linux", reason="Root ignores permissions here.")
 def test_a_read_only_home_can_be_read_and_refuses_changes(built):
+    forget_the_last_run(built)
     before = stored(built)
     paths = [built.root, *built.root.rglob("*")]
     for path in paths:
@@ -134,6 +141,7 @@ def test_a_read_only_home_can_be_read_and_refuses_changes(built):
 def test_a_home_works_on_after_a_move_to_an_odd_path(built, tmp_path, sound):
     moved = Home(built.root.rename(tmp_path / """Cérebro d'Ana [v2] "a=b" {x} 100% *?#"""))
     assert outcome(moved) == sound
+    forget_the_last_run(moved)
     done = succeed(moved, *READING, "run")
     assert "Changed    nothing" in done.out and "not kept in the UI's history" in done.err
     assert "Dagster cannot use a path with ? or % in it" in refuse(moved, "ui")

@@ -16,8 +16,7 @@ from mega_brain_dagster.core.database import connect
 from mega_brain_dagster.core.errors import MegaBrainError, describe_error
 from mega_brain_dagster.core.records import InboxFile
 from mega_brain_dagster.core.runs import writing
-from mega_brain_dagster.evidence import listing
-from mega_brain_dagster.evidence import scan as scanning
+from mega_brain_dagster.evidence import chunks, listing
 from mega_brain_dagster.pipeline import refresh, why_outdated
 from mega_brain_dagster.privacy.audits import run_audits
 from tests.faults.commands import outcome
@@ -40,9 +39,9 @@ def test_a_stray_write_ahead_log_is_not_read_and_the_next_run_removes_it(built, 
 
 
 def test_text_that_memory_cannot_hold_is_refused_and_read_once_there_is_more(home, monkeypatch):
-    monkeypatch.setattr(scanning, "LARGEST_IN_PROCESS", 0)
+    monkeypatch.setattr(chunks, "LARGEST_IN_PROCESS", 0)
     with monkeypatch.context() as patch:
-        patch.setattr(scanning, "usable_memory", lambda: 2000)
+        patch.setattr(chunks, "usable_memory", lambda: 2000)
         build(home, {"long.txt": "Hire a closer once you have ten demos a week.", "short.txt": "Hire a setter."})
     [(path, reason)] = query(home, "SELECT path, reason FROM sources WHERE status = 'failed'")
     assert path == "long.txt" and "of memory allow. Split the file" in reason

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from mega_brain_dagster import pipeline as refreshing
+from mega_brain_dagster import pipeline
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.curation import corrections
@@ -42,6 +42,7 @@ def test_a_missing_inbox_changes_nothing_until_a_flag_confirms_it(built, tmp_pat
 
     assert "1 document retired" in succeed(built, "run --accept-missing-sources").out
     assert query(built, SOURCES) == [(0,)]
+    [agent] = built.agents.glob("retired-*.md")  # This home has a private source, which the name might give away.
     assert "Ask Rita first." in agent.read_text() and "final call" not in agent.read_text()
     assert built.inbox.is_dir() and why_outdated(built) is None
 
@@ -89,7 +90,7 @@ def test_a_linked_folder_that_is_gone_is_no_deletion_but_a_removed_link_is(home,
 
 
 def test_an_inbox_that_vanishes_after_the_refresh_began_is_noticed(built):
-    with refreshing.start_run(built) as run:
+    with pipeline.start_run(built) as run:
         shutil.rmtree(built.inbox)
         with pytest.raises(MegaBrainError, match="is missing"):
             run.update("entity_registry")

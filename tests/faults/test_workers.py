@@ -8,8 +8,7 @@ import pytest
 
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.evidence import scan
-from mega_brain_dagster.evidence import workers as executors
+from mega_brain_dagster.evidence import scan, workers
 from tests.faults import poison
 from tests.faults.commands import FILES, Command, succeed, until
 from tests.support import build, configure, put, query, snapshot
@@ -69,13 +68,13 @@ def test_a_file_that_crashes_the_scan_fails_alone_from_then_on(home, tmp_path):
     assert Command(home, "run", prepare=prepare).wait().code == -signal.SIGSEGV
     assert "bad.txt failed. Scanning it crashed" in succeed(home, "run", prepare=prepare).err
     assert statuses(home) == dict.fromkeys(FILES, "indexed") | {"bad.txt": "failed"}
-    with executors.open_workers(home, "chunks", files=1, size=5) as workers:
-        assert workers.result(workers.submit(os.getpid, seconds=60)) != os.getpid()
+    with workers.open_workers(home, "chunks", files=1, size=5) as pool:
+        assert pool.result(pool.submit(os.getpid, seconds=60)) != os.getpid()
 
 
 def test_a_file_that_hangs_the_scan_fails_alone(home, monkeypatch):
-    submit = executors.Workers.submit, executors._ThisProcess.submit
-    for kind, real in zip((executors.Workers, executors._ThisProcess), submit, strict=True):
+    submit = workers.Workers.submit, workers._ThisProcess.submit
+    for kind, real in zip((workers.Workers, workers._ThisProcess), submit, strict=True):
 
         def hurried(self, task, *, seconds, real=real):
             return real(self, task, seconds=0.2 if "HANG" in str(task.args[-1]) else seconds)
