@@ -103,9 +103,9 @@ def _asked_for(text: str, slug: str) -> tuple[str, int]:
 
 
 def _layers(registry: Registry, person: str, most: int) -> dict[str, list[dict[str, Any]]]:
-    """Fill each layer with the person's insights, and then with their quotes. The same words stand in one layer only.
+    """Fill each of the five sections of a person's DNA file with up to `most` of their insights and quotes.
 
-    In a layer that has insights, a source that was read gives no further quotes.
+    The same words stand in one section only. Where a section has insights, distilled sources give it no loose quotes.
     """
     own = [insight for insight in read_insights(registry, subjects=[("person", person)]) if insight.person == person]
     read, repeats = {insight.source_id for insight in own}, Repeats()

@@ -142,7 +142,7 @@ def write_quote(quote: Quote, place: str) -> str:
 
 
 def write_claim(claim: str, words: Mapping[str, Any], *notes: str) -> str:
-    """Return a model's claim as one line that says who wrote it. `notes` are Markdown, and follow that mark."""
+    """Return a claim as one line of Markdown, marked as model-written. `notes` are Markdown to add to that mark."""
     return f"**{escape(claim)}** *({'; '.join([words['model_written'], *filter(None, notes)])})*"
 
 

@@ -299,7 +299,7 @@ class RegistryEditor:
         )
 
     def refusal(self, role: str, entity: Mapping[str, Any]) -> str | None:
-        """Say why the role would get no agent file, if so. Without `quote_count`, quotes are no reason."""
+        """Say why the role would get no agent file, or return None. Quotes count only where they are given."""
         quotes, info = entity.get("quote_count"), self.vocabulary.roles.describe(role)
         return refuse_agent(
             quotes=self.policy.config.agents.min_quotes if quotes is None else quotes,

@@ -118,7 +118,10 @@ def _points_above(entity_type: str, above: str) -> tuple[float, ...]:
 
 @cache
 def _cues(entity_type: str) -> tuple[PhraseFinder, dict[str, list[tuple[int, float]]]]:
-    """Return a finder of all cues, and for each cue the positions of its facets with its weight there."""
+    """Compile the phrases that hint at a facet, such as "earns" for pay.
+
+    Returns a finder of them all and, for each phrase, the index of each facet that it hints at, with its weight.
+    """
     if entity_type not in ("role", "theme"):
         return _cues("theme")
     meanings = defaultdict(list)

@@ -111,7 +111,10 @@ class PrivateWords:
                 yield Finding(path, line, fault, _REMEDY, (digest(path, whole.key),))
 
     def _unexplained(self, scope: Scope, grams: Hashes) -> Hashes:
-        """Return the grams that nothing shared has. Known witnesses are read first, and mostly have them all."""
+        """Keep those of these hashed runs of words that stand in no shared text, and so can only be private.
+
+        The shared sources that held such runs before are searched first, since they mostly hold them all.
+        """
         grams, _ = absent_from(chain(_own_words(), self._shared_items), grams)
         known = set(self.witnesses)
         for is_known in (True, False):

@@ -184,7 +184,7 @@ class _Check:
         return next((at for at in range(self._speech_start(run) + 1, run.stop) if self._pieces[at].join), run.stop)
 
     def _has_unlabelled_talk(self) -> bool:
-        """Return whether the file is one talk without a label, in which only interruptions and answers have one."""
+        """Tell whether the file is a lecture: the main speaker has no label, and only interruptions have one."""
         if any(piece.speaker is not None for piece in self._pieces):
             return False
         unlabelled = sum(self._length(run.start, run.stop) for run in self._runs if run.kind == "open")

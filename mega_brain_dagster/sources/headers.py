@@ -263,7 +263,10 @@ def untimed_headers(pieces: Sequence[Piece]) -> Iterator[Header]:
 
 @lru_cache(maxsize=8192)
 def _before_colon(text: str) -> tuple[Label | None, bool]:
-    """Return the label that stands before a line's first colon, and whether the line has no other reading."""
+    """Read the text before a line's first colon as a speaker's label. Returns None where it cannot be one.
+
+    The flag is true where the text is so short or so like a title that no sentence can stand before the label.
+    """
     label = _SAYS.sub("", text).lstrip("~@>–— ")
     is_speech = (
         label.startswith("[")

@@ -28,7 +28,10 @@ class Declared:
     """The person behind each label, or "" for a label that is no speaker."""
 
     def person(self, speaker: str | None) -> str | None:
-        """Return the person whom `labels` gives for a speaker, who may be nobody; else the speaker."""
+        """Return the person that the user's config maps a speaker's label to, or the label itself if it is not mapped.
+
+        Returns None for a label that the config maps to nobody.
+        """
         if not (speaker and self.labels):
             return speaker
         return next((name for label, name in self.labels.items() if fold(label) == fold(speaker)), speaker) or None
