@@ -45,6 +45,12 @@ cells:
       mentions: [chunk_id, entity_type, canonical]
       theme_assignments: [chunk_id, theme]
       voices: [theme, person, rank, chunk_count]
+      insights: [insight_id, source_id, kind, claim, name, person]
+      insight_quotes: [insight_id, step, chunk_id, text]
+      insight_steps: [insight_id, step, claim]
+      insight_subjects: [insight_id, entity_type, canonical]
+      insight_coverage: [source_id, unread_words]
+      positions: [entity_type, canonical, question, stance, insight_id]
     canonical_events: [create_document, retire_document]
     evaluation_gates: [inside_home, unchanged_since_proposed]
     audit_outputs: *audited

@@ -77,7 +77,7 @@ def test_one_new_file_among_200_is_the_only_one_extracted(home):
     assert build(home) == []
 
 
-def test_a_policy_change_extracts_nothing_and_a_vocabulary_change_extracts_all(home):
+def test_a_policy_change_reads_nothing_and_a_vocabulary_change_searches_all(home):
     build(home, CLOSER_FILES)
     before = query(home, "SELECT DISTINCT policy_version FROM triggers")
     configure(home, "trigger_config.yaml", "thresholds: {agent_creation_cargo: {established: {min_sources: 3}}}")
@@ -85,7 +85,8 @@ def test_a_policy_change_extracts_nothing_and_a_vocabulary_change_extracts_all(h
     assert closer(home)[0][2] == "tracking"
     assert query(home, "SELECT DISTINCT policy_version FROM triggers") != before
     configure(home, "DOMAINS-TAXONOMY.yaml", "people:\n  Zed Quill: {aliases: [Zq]}\n")
-    assert build(home) == ["one.txt", "two.txt"]
+    changes = refresh(home, ["entity_registry"])
+    assert (changes.parsed, changes.searched) == ([], ["one.txt", "two.txt"])
 
 
 def test_a_copy_never_supplies_the_second_source(home):
