@@ -269,10 +269,13 @@ STEPS = (
         "agent_files",
         write_agent_files,
         ("entity_registry", "journal.standing", "settings.documents"),
-        ("agents/**/*.md",),
+        ("agents/**/*.md", "evidence/documents/agent.json"),
     ),
     Step(
-        "dossiers", write_dossiers, ("entity_registry", "journal.standing", "settings.documents"), ("dossiers/**/*.md",)
+        "dossiers",
+        write_dossiers,
+        ("entity_registry", "journal.standing", "settings.documents"),
+        ("dossiers/**/*.md", "evidence/documents/dossier.json"),
     ),
     Step(
         "report",

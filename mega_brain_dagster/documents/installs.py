@@ -27,7 +27,15 @@ from mega_brain_dagster.documents.copies import (
     unshareable,
 )
 from mega_brain_dagster.documents.front_matter import Front
-from mega_brain_dagster.documents.inventory import Document, Stamp, SubjectKey, live_documents, read_stamp, read_text
+from mega_brain_dagster.documents.inventory import (
+    Document,
+    Stamp,
+    SubjectKey,
+    live_documents,
+    may_name_private_sources,
+    read_stamp,
+    read_text,
+)
 from mega_brain_dagster.documents.markdown import code
 from mega_brain_dagster.documents.notes import (
     Draft,
@@ -100,6 +108,9 @@ class _Installer:
     def __init__(self, home: Home, project: Path) -> None:
         if not project.is_dir():
             raise UsageError(f"{project} is not a folder. Give the root of a project.")
+        with open_registry(home) as registry:
+            if may_name_private_sources(registry, "agent"):
+                raise MegaBrainError("The agent files are older than the registry. Run `mega-brain run` first.")
         self._home, self._project, self._screen = home, project.resolve(), Screen(home)
         self._installs, self._server = load_installs(home), _Server.read(self._project / ".mcp.json")
         self._origins = [*self._installs.origins]

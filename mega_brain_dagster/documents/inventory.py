@@ -12,8 +12,10 @@ from mega_brain_dagster.core.errors import require_format
 from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import GENERATED_MARK
+from mega_brain_dagster.registry.database import Registry, history_is_private
 
 DocumentKind = Literal["agent", "dossier"]
+DOCUMENT_KINDS: tuple[DocumentKind, ...] = ("agent", "dossier")
 SubjectKey = tuple[str, str]
 """An entity's type and canonical name."""
 STAMP = re.compile(rf"<!--\s+{GENERATED_MARK}((?:\s+\w+=\S+)+)\s+-->\n?")
@@ -115,21 +117,39 @@ def live_documents(home: Home, kind: DocumentKind | None = None) -> list[Documen
 
 def load_keys(home: Home, kind: DocumentKind) -> dict[Path, str]:
     """Return, for each document that the last run left, the hash of its key and its file."""
-    stored = load_derived(_keys_file(home, kind), lambda content: dict(content["keys"])) or {}
+    stored = load_derived(keys_file(home, kind), lambda content: dict(content["keys"])) or {}
     return {home.root / place: key for place, key in stored.items()}
 
 
 def noted_documents(home: Home, kind: DocumentKind) -> list[Path]:
     """Return the documents in which the last run found notes or keys of the user's."""
-    stored = load_derived(_keys_file(home, kind), lambda content: list(content["noted"])) or []
+    stored = load_derived(keys_file(home, kind), lambda content: list(content["noted"])) or []
     return [home.root / place for place in stored]
 
 
-def save_keys(home: Home, kind: DocumentKind, keys: Mapping[Path, str], noted: Iterable[Path]) -> None:
-    """Store what `load_keys` and `noted_documents` return. Without it, the next run renders every document again."""
-    stored = {home.relative(path): key for path, key in keys.items()}
-    save_derived(_keys_file(home, kind), {"keys": stored, "noted": sorted(map(home.relative, noted))}, durable=False)
+def save_keys(registry: Registry, kind: DocumentKind, keys: Mapping[Path, str], noted: Iterable[Path]) -> None:
+    """Store the keys of the documents that were written from this registry, and which of them have notes.
+
+    Without this file, the next run renders every document again.
+    """
+    home = registry.home
+    stored = {
+        "registry": registry.facts.content,
+        "keys": {home.relative(path): key for path, key in keys.items()},
+        "noted": sorted(map(home.relative, noted)),
+    }
+    save_derived(keys_file(home, kind), stored, durable=False)
 
 
-def _keys_file(home: Home, kind: DocumentKind) -> Path:
+def may_name_private_sources(shared: Registry, kind: DocumentKind) -> bool:
+    """Tell whether the documents of a kind are older than this shared registry, in a home that has had private sources.
+
+    They may then hold the name, title or path of one that has turned private, which is too short for a search to find.
+    """
+    written_from = load_derived(keys_file(shared.home, kind), lambda content: content["registry"])
+    return written_from != shared.facts.content and history_is_private(shared.home)
+
+
+def keys_file(home: Home, kind: DocumentKind) -> Path:
+    """Return the file that `save_keys` writes."""
     return home.evidence / "documents" / f"{kind}.json"

@@ -5,7 +5,7 @@ import posixpath
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -139,11 +139,12 @@ class Contents:
     It is a copy, and stays usable after the registry is closed.
     """
 
-    def __init__(self, catalogue: Catalogue, folder: Home) -> None:
+    def __init__(self, catalogue: Catalogue, folder: Home, without: Collection[DocumentKind] = ()) -> None:
         self.folder, self.language, self.title = folder, catalogue.language, catalogue.titles.of
         on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
         for document in live_documents(folder):
-            on_disk[document.entity_type, document.subject][document.kind] = document.path
+            if document.kind not in without:
+                on_disk[document.entity_type, document.subject][document.kind] = document.path
         self._screen = Screen(catalogue.registry.home, catalogue.layer)
         related = _related(catalogue)
         self.subjects = {

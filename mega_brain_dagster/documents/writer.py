@@ -21,6 +21,7 @@ from mega_brain_dagster.core.log import log_event
 from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.core.text import bare_words, digest
 from mega_brain_dagster.documents.inventory import (
+    DOCUMENT_KINDS,
     DocumentKind,
     Stamp,
     SubjectKey,
@@ -51,7 +52,6 @@ from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.history import withdrawal_reason
 from mega_brain_dagster.registry.journal import in_force, read_journal
 
-_KINDS: tuple[DocumentKind, ...] = ("agent", "dossier")
 _NAMELESS = re.compile(r"retired-[0-9a-f]{16}")
 _NAMES_FILE, _NAMES_VERSION = "shared_names.json", 1
 _NAMES = "SELECT unnest([canonical, title]) FROM entities UNION SELECT unnest([path, title]) FROM sources"
@@ -137,7 +137,7 @@ def write_documents(
     if not dry_run:
         noted = {*noted_documents(home, kind), *plan.rendered, *moved}
         noted = {path for path in noted if path.is_file() and parse_document(read_text(path) or "").notes}
-        save_keys(home, kind, {path: key for path, key in plan.keys.items() if path.exists()}, noted)
+        save_keys(registry, kind, {path: key for path, key in plan.keys.items() if path.exists()}, noted)
     written = {path: subject for (_, subject), path in plan.documents.items() if path in moved}
     return Written(
         written=written | {change.path: change.title for change in done if change.path in plan.keys},
@@ -155,7 +155,7 @@ def write_folder(registry: Registry, folder: Path) -> list[Path]:
     The home's notes are not carried over, since they may be about anything. Those written in `folder` are kept.
     """
     target, catalogue, changed = Home(folder), Catalogue(registry), []
-    for kind in _KINDS:
+    for kind in DOCUMENT_KINDS:
         plan = plan_documents(catalogue, target, kind)
         for change in plan.changes:
             if change.edited:
@@ -175,7 +175,7 @@ def plan_documents(
     `known` is the `keys` of an earlier plan: a document whose key and file are as they were then is not rendered.
     """
     renderer = Renderer(
-        catalogue, {each: withheld_subjects(catalogue.registry.home, f"{each}_writer") for each in _KINDS}
+        catalogue, {each: withheld_subjects(catalogue.registry.home, f"{each}_writer") for each in DOCUMENT_KINDS}
     )
     targets = {folder.root / target.path: target for target in renderer.targets(kind)}
     paths = dict.fromkeys([*targets, *(path for _, path in document_files(folder, kind))])

@@ -20,7 +20,7 @@ from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.runs import run_status
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import Applied, apply_journal, record
-from mega_brain_dagster.documents.inventory import document_files
+from mega_brain_dagster.documents.inventory import DOCUMENT_KINDS, document_files, keys_file, may_name_private_sources
 from mega_brain_dagster.documents.pages import Contents, Pages, ReaderLinks
 from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.pipeline import journal_is_applied, refuse_newer_formats, require_layers_settled
@@ -83,7 +83,11 @@ class Site:
             given = _stamps(home.config.glob("*.yaml")), self.private or sharing_stamp(home)
             if self.is_applying and self._published and self._published[0][0] == given:
                 return self._published[1]
-            stamps = given, _stamps([home.registry, *(path for _, path in document_files(home))])
+            documents = [
+                *(path for _, path in document_files(home)),
+                *(keys_file(home, kind) for kind in DOCUMENT_KINDS),
+            ]
+            stamps = given, _stamps([home.registry, *documents])
             if not self._published or self._published[0] != stamps:
                 new = self._read()
                 if self._published and self._published[1].contents.sources.keys() - new.contents.sources.keys():
@@ -156,7 +160,10 @@ class Site:
 
     def _read(self) -> Published:
         with self.registry() as registry:
-            contents = Contents(Catalogue(registry), self.home)
+            withheld = [
+                kind for kind in DOCUMENT_KINDS if not self.private and may_name_private_sources(registry, kind)
+            ]
+            contents = Contents(Catalogue(registry), self.home, without=withheld)
             speakers = registry.column("SELECT DISTINCT person FROM voices ORDER BY 1")
             facts = registry.facts
         return Published(contents, facts.built_at, facts.ceiling != "L3", speakers)

@@ -337,6 +337,17 @@ def test_nothing_private_is_shared(home, seed):
     sequence.assert_hidden(sequence.shared(share=0.25))
 
 
+def test_a_document_that_is_older_than_the_registry_gives_away_no_name(home):
+    sequence = Sequence(home, 0)
+    sequence.change(sequence.planted[2], folder="private/")
+    sequence.refresh(["entity_registry"])
+    assert WORDS[2] in (home.agents / "closer.md").read_text("utf-8")
+    assert "Run `mega-brain run` first" in printed("agents", "install", sequence.project)
+    sequence.assert_hidden([(page, sequence.page(page)) for page in PAGES] + [("copies", sequence.installed())])
+    sequence.refresh()
+    assert WORDS[0] in sequence.page("/roles/closer")
+
+
 def test_the_search_finds_the_words_while_they_are_shared(home):
     sequence = Sequence(home, 0)
     sequence.install()
