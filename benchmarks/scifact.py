@@ -19,7 +19,6 @@ import mega_brain_dagster
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.core.runs import writing
-from mega_brain_dagster.evidence.listing import list_inbox
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.search.index import update_index
 
@@ -41,7 +40,6 @@ def build(home: Home, abstracts: list[dict]) -> None:
         if not path.exists():
             path.write_text(f"# {abstract['title']}\n\n{abstract['text']}\n", "utf-8")
     with writing(home):
-        list_inbox(home)
         refresh(home, ["entity_registry"])
         update_index(home)
 

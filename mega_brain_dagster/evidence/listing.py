@@ -6,7 +6,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import InboxFile
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.evidence.manifest import Listing, load_listing, save_listing
+from mega_brain_dagster.evidence.manifest import Listing, load_listing
 from mega_brain_dagster.sources.inbox import fetch, unfetched, walk_inbox
 from mega_brain_dagster.sources.source_config import load_source_config
 
@@ -49,13 +49,6 @@ def has_unnoticed_edits(home: Home) -> bool:
     listed = {(file.path, file.stamp): file.key for file in earlier.files} if (earlier := load_listing(home)) else {}
     same_stamp = ((file, key) for file in look_at_inbox(home) if (key := listed.get((file.path, file.stamp))))
     return any(_keyed(home, file, None).key not in (key, None) for file, key in same_stamp)
-
-
-def list_inbox(home: Home) -> Listing:
-    """Hash the inbox, and store the listing for the scan and for the next hashing."""
-    listing = hash_inbox(home)
-    save_listing(home, listing)
-    return listing
 
 
 def _keyed(home: Home, file: InboxFile, known_key: str | None) -> InboxFile:

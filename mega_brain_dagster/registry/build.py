@@ -37,7 +37,7 @@ class Inputs:
 
     @property
     def digest(self) -> str:
-        """Return a hash of all this and of the code. Two builds with the same one have the same tables."""
+        """Return a hash of all this and of the code. Two builds with the same one differ at most in their insights."""
         files = json.dumps(
             [(file.path, file.key, file.status, file.reason, file.target) for file in self.listing.files]
         )
