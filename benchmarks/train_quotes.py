@@ -121,9 +121,9 @@ def word_vectors(seen):
     """A vector for the bucket of each word that was read or that the model knows, so that like words weigh alike."""
     model = Model.named(Home(Path.cwd()), MULTILINGUAL_RERANKER)
     tokenizer_file = model.file(["tokenizer.json"])
-    settings = Tokenizer.from_file(str(tokenizer_file))
-    settings.truncation = settings.padding = None
-    tokenizer = settings.compile()
+    tokenizer = Tokenizer.from_file(str(tokenizer_file))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
     glossary = (models.WEIGHTS_FILE.parents[1] / "language" / "data" / "glossary.txt").read_text("utf-8")
     listed = sorted(seen | set(WORD.findall(glossary)), key=lambda word: (-len(word), word))
     with safe_open(model.file(["model.safetensors"]), "numpy") as weights:

@@ -47,14 +47,16 @@ class CrossEncoder:
 
     def __init__(self, folder: Path) -> None:
         import ctranslate2
-        from tokenizers import Tokenizer, Truncation
+        from tokenizers import Tokenizer
 
         threads = min(os.cpu_count() or 1, _MOST_THREADS)
         self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=threads, intra_threads=1)
         self._threads = threads
-        settings = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        settings.truncation, settings.padding = Truncation(max_length=_MOST_TOKENS), None
-        self._tokenizer = settings.compile()
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        self._tokenizer.no_padding()
+        # A "[SEP]" in the user's text stays text.
+        self._tokenizer.encode_special_tokens = True
         with np.load(folder / "head.npz") as head:
             self._weight, self._bias = head["weight"], float(head["bias"])
 
@@ -64,7 +66,7 @@ class CrossEncoder:
 
         # One pair at a time wastes nothing on padding, and a score does not depend on the rest of a batch.
         def one(text: str) -> float:
-            pair = self._tokenizer.encode((question, text), encode_special_tokens=True)
+            pair = self._tokenizer.encode(question, text)
             output = self._encoder.forward_batch([pair.ids], token_type_ids=[pair.type_ids])
             if not math.isfinite(logit := float(np.asarray(output.pooler_output)[0] @ self._weight) + self._bias):
                 raise ValueError("its score is not a number")

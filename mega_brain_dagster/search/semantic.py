@@ -45,7 +45,7 @@ class Embedder:
     def __init__(self, model: Model) -> None:
         try:
             import onnxruntime
-            from tokenizers import Tokenizer, Truncation
+            from tokenizers import Tokenizer
         except ImportError as error:
             raise ModelError(
                 f"{_SETTING} is set, but {error.name} is not installed. "
@@ -64,9 +64,9 @@ class Embedder:
         # Threads that spin between two short texts would take the cores from everything else.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            settings = Tokenizer.from_file(str(tokenizer))
-            settings.truncation, settings.padding = Truncation(max_length=_MOST_TOKENS), None
-            self._tokenizer = settings.compile()
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+            self._tokenizer.enable_truncation(_MOST_TOKENS)
+            self._tokenizer.no_padding()
             self._session = onnxruntime.InferenceSession(str(weights), options, ["CPUExecutionProvider"])
             self._first_token = bool(pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
         except Exception as error:
