@@ -1,13 +1,10 @@
-"""The HTML pages that the reader and the report share: their addresses, their contents and their rendering."""
+"""The HTML pages that the reader and the report share: their addresses and their rendering."""
 
 import html
-import posixpath
 import re
 import shlex
-from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -19,29 +16,25 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from mega_brain_dagster.core.config import packaged
-from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.documents.insights import Distilled, as_markdown, entries_of, entry_of
-from mega_brain_dagster.documents.inventory import DocumentKind, SubjectKey, live_documents, read_text
+from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.library import Contents, SubjectPage, resolved
 from mega_brain_dagster.documents.markdown import one_line, place_of, steps_note, web_address, write_quote
-from mega_brain_dagster.documents.notes import parse_document
 from mega_brain_dagster.documents.render import INDEX, words_of
-from mega_brain_dagster.documents.subjects import Catalogue, Subject
+from mega_brain_dagster.documents.subjects import Subject
 from mega_brain_dagster.passages.facets import GENERAL, facets_of
-from mega_brain_dagster.privacy.screen import Screen
 from mega_brain_dagster.registry.insights import Insight
 from mega_brain_dagster.registry.picks import by_facet
-from mega_brain_dagster.registry.queries import list_sources
 from mega_brain_dagster.registry.quotes import Quote
 
 READER_PORT = 3030
 SECTIONS: Mapping[EntityType, str] = {"role": "roles", "person": "people", "theme": "topics"}
 """The name of the page that lists each type of subject."""
-_CHUNK = re.compile(r"\bchunk(?=s?\b)")
-_MOST_VOICES, _MOST_ENTRIES = 3, 12
+_MOST_ENTRIES = 12
 # These read the library's own output, in which every bracket and quotation mark of the text is escaped.
 _TITLE = re.compile(r"\A<h1>.*</h1>\n")
 _HEADING = re.compile(r"<h2>(.*)</h2>")
@@ -111,119 +104,6 @@ class ReportLinks:
     def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
         """Return the address of a subject's page or, with `agent`, of the agent file beside its dossier."""
         return "#" + quote(f"{'agent:' if agent else ''}{entity_type}:{name}", safe="")
-
-
-@dataclass(frozen=True, slots=True)
-class SubjectPage:
-    """A role, person or theme that has a page."""
-
-    subject: Subject
-    documents: Mapping[DocumentKind, Path]
-    """Those that are on disk."""
-    other_names: Sequence[str]
-    reason: str
-    related: Sequence[SubjectKey]
-    """A theme's leading voices, or a person's main themes."""
-    lacks_quotes: bool
-    """Whether it earns a dossier, and has too few quotes for an agent file."""
-
-    @property
-    def main_kind(self) -> DocumentKind:
-        """Return the kind of document that the page opens on: the dossier, if there is one."""
-        return "dossier" if "dossier" in self.documents else "agent"
-
-
-class Contents:
-    """The subjects and sources of one registry, with the documents in `folder`, as the pages list them.
-
-    It is a copy, and stays usable after the registry is closed.
-    """
-
-    def __init__(self, catalogue: Catalogue, folder: Home, without: Collection[DocumentKind] = ()) -> None:
-        self.folder, self.language, self.title = folder, catalogue.language, catalogue.titles.of
-        on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
-        for document in live_documents(folder):
-            if document.kind not in without:
-                on_disk[document.entity_type, document.subject][document.kind] = document.path
-        self._screen = Screen(catalogue.registry.home, catalogue.layer)
-        related = _related(catalogue)
-        self.subjects = {
-            subject.key: SubjectPage(
-                subject,
-                on_disk[subject.key],
-                catalogue.other_names(subject),
-                _CHUNK.sub("passage", catalogue.titles.in_reason(subject.reason)),
-                related[subject.key][:_MOST_VOICES],
-                subject.ready and not catalogue.path(subject, "agent"),
-            )
-            for subject in catalogue.subjects
-        }
-        self.by_path = {
-            folder.relative(path): (page, kind)
-            for page in self.subjects.values()
-            for kind, path in page.documents.items()
-        }
-        sources = list_sources(catalogue.registry)
-        self.sources = {source["source_id"]: source for source in sources if source["status"] == "indexed"}
-        self.unread = [source for source in sources if source["status"] in ("failed", "skipped")]
-        self.copies = [source for source in sources if source["status"] == "duplicate"]
-        doubtful = [source for source in self.sources.values() if source["warnings"]]
-        self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
-        self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
-        self.recommended = catalogue.shortlist.most_recommended
-        self.to_review: int = catalogue.registry.value("SELECT count(*) FROM review_queue")
-
-    def markdown(self, path: Path, *, whole: bool) -> str:
-        """Return a document as a page shows it, with the user's notes under a heading, and nothing that may not leave.
-
-        The user's words are always screened. With `whole` the generated text is too, as it may predate the registry.
-        """
-        file, place, words = parse_document(read_text(path) or ""), self.folder.relative(path), words_of(self.language)
-        body = self._screen.cleaned(file.body, place) if whole or file.edited else file.body
-        # That sentence tells how to look up a citation in a terminal.
-        body = body.replace(words["dossier_intro"], "", 1)
-        if not (file.stamp and file.stamp.checksum):  # The edits of format 1 still stand in the body.
-            return body
-        notes = self._screen.cleaned("\n\n".join([file.notes.text, *(note.text for note in file.notes.carried)]), place)
-        return f"{body}\n\n## {words['notes']}\n\n{notes}" if notes.strip() else body
-
-    def linked_page(self, origin: str, target: str) -> tuple[SubjectKey, bool] | None:
-        """Return the subject that a link in the file `origin` leads to, and whether it leads to its second document."""
-        page, kind = self.by_path.get(_resolved(origin, target), (None, None))
-        return (page.subject.key, kind != page.main_kind) if page else None
-
-    def ready(self, entity_type: str) -> list[SubjectPage]:
-        """Return the pages of this type that have a document, the most quoted first."""
-        found = (page for page in self._of(entity_type) if page.documents)
-        return sorted(found, key=lambda page: -page.subject.quote_count)
-
-    def not_ready(self, entity_type: str) -> list[SubjectPage]:
-        """Return the pages of this type that have no document, the best evidenced first."""
-        return [page for page in self._of(entity_type) if not page.documents]
-
-    def _of(self, entity_type: str) -> list[SubjectPage]:
-        return [page for page in self.subjects.values() if page.subject.entity_type == entity_type]
-
-
-def _resolved(origin: str, target: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(origin), target))
-
-
-def _related(catalogue: Catalogue) -> defaultdict[SubjectKey, list[SubjectKey]]:
-    related: defaultdict[SubjectKey, list[SubjectKey]] = defaultdict(list)
-    known = {subject.key for subject in catalogue.subjects}
-    for one, other, sql in (
-        ("theme", "person", "SELECT theme, person FROM voices ORDER BY theme, rank"),
-        ("person", "theme", "SELECT person, theme FROM voices ORDER BY person, chunk_count DESC, theme"),
-    ):
-        for name, other_name in catalogue.registry.connection.execute(sql).fetchall():
-            if (other, other_name) in known:
-                related[one, name].append((other, other_name))
-    return related
-
-
-def _link_is_withheld(source: Row) -> bool:
-    return not source["url"] and any("link" in warning and "withheld" in warning for warning in source["warnings"])
 
 
 class Article(NamedTuple):
@@ -313,7 +193,7 @@ class Pages:
         def resolve(target: str) -> str | None:
             if linked := self.contents and self.contents.linked_page(origin, target):
                 return self.links.subject(*linked[0], agent=linked[1])
-            return self.links.page("") if _resolved(origin, target) == INDEX else None
+            return self.links.page("") if resolved(origin, target) == INDEX else None
 
         return article(markdown, resolve=resolve, credit=self._credit)
 

@@ -15,9 +15,10 @@ from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.documents.inventory import MARK_REACH, Stamp, read_stamp
+from mega_brain_dagster.documents.library import Contents
 from mega_brain_dagster.documents.markdown import one_line
 from mega_brain_dagster.documents.notes import NO_NOTES
-from mega_brain_dagster.documents.pages import FOLDER, SECTIONS, Contents, Pages, ReportLinks
+from mega_brain_dagster.documents.pages import FOLDER, SECTIONS, Pages, ReportLinks
 from mega_brain_dagster.documents.subjects import Catalogue, shared_registry
 from mega_brain_dagster.language import LANGUAGES, stopwords
 from mega_brain_dagster.registry.database import Registry

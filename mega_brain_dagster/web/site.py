@@ -20,9 +20,9 @@ from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.core.runs import run_status
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import Applied, apply_journal, record
-from mega_brain_dagster.documents.inventory import DOCUMENT_KINDS, document_files, keys_file, may_name_private_sources
-from mega_brain_dagster.documents.pages import Contents, Pages, ReaderLinks
-from mega_brain_dagster.documents.subjects import Catalogue
+from mega_brain_dagster.documents.inventory import DOCUMENT_KINDS, document_files, keys_file
+from mega_brain_dagster.documents.library import Contents, library_speakers
+from mega_brain_dagster.documents.pages import Pages, ReaderLinks
 from mega_brain_dagster.pipeline import journal_is_applied, refuse_newer_formats, require_layers_settled
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
 from mega_brain_dagster.registry.gate import sharing_stamp
@@ -160,11 +160,8 @@ class Site:
 
     def _read(self) -> Published:
         with self.registry() as registry:
-            withheld = [
-                kind for kind in DOCUMENT_KINDS if not self.private and may_name_private_sources(registry, kind)
-            ]
-            contents = Contents(Catalogue(registry), self.home, without=withheld)
-            speakers = registry.column("SELECT DISTINCT person FROM voices ORDER BY 1")
+            contents = Contents.of(registry)
+            speakers = sorted(row["speaker"] for row in library_speakers(registry))
             facts = registry.facts
         return Published(contents, facts.built_at, facts.ceiling != "L3", speakers)
 

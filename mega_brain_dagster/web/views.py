@@ -138,6 +138,7 @@ def source(visit: Visit) -> Response:
         person = registry.value("SELECT person FROM chunks WHERE chunk_id = ?", [f"{source_id}:{at}"])
         coverage = next(iter(registry.rows("FROM insight_coverage WHERE source_id = ?", [source_id])), None)
         insights = read_insights(registry, source_id=source_id) if coverage else []
+        found = found | registry.rows("SELECT guests, warnings FROM sources WHERE source_id = ?", [source_id])[0]
     opening = min(_AROUND + 1, found["chunk_count"])
     frame = {"source": found, "coverage": coverage, "insight_count": len(insights), "opening": opening}
     if insights and not (cited or near or visit.text("q")):

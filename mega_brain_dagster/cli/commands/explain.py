@@ -1,4 +1,4 @@
-"""Explaining results: why, whatif, changes, show and sql."""
+"""Explaining results: why, whatif, changes, show, outline and sql."""
 
 import sys
 from dataclasses import replace
@@ -190,6 +190,33 @@ def show(
     for quote in found.earlier:
         say(f"\nEarlier, {citation} stood for:")
         say_quote(quote, bar="-")
+
+
+@app.command(epilog='Example: mega-brain outline "first sales hires"')
+def outline(
+    source: Annotated[str, typer.Argument(help="Its id, a citation, its path, or words of its title.")],
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Print a source's table of contents: its questions or headings, with times, citations and insights."""
+    from mega_brain_dagster.answers import outline as outlines
+
+    found = outlines.outline(Home.locate(home), source, private=private)
+    if as_json:
+        print_json(found)
+        return
+    facts = (found.path, found.date, ", ".join(found.speakers), count_of(found.words, "word"), found.url)
+    say(f"{found.title}\n{' · '.join(filter(None, facts))}\n")
+    width = max((len(section.place) for section in found.sections), default=0)
+    for section in found.sections:
+        indent = " " * (width + 2 + 2 * section.level)
+        title = f"“{section.title}”" if section.kind == "opening" else section.title
+        say(f"{section.place:>{width}}{indent[width:]}{' '.join(title.split())} [{section.citation}]")
+        for insight in section.insights:
+            say(f"{indent}  * {insight.claim} (model-written)")
+            for quote in insight.quotes:
+                say(f"{indent}    “{' '.join(quote.text.split())}” [{quote.citation}]")
 
 
 @app.command(epilog='Example: mega-brain sql "SELECT text FROM chunk_text LIMIT 3"')

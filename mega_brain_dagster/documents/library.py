@@ -1,0 +1,224 @@
+"""The library, as the reader and the MCP server list it: its documents, sources, speakers and themes."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rapidfuzz import process
+
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.errors import MegaBrainError
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.documents.inventory import (
+    DOCUMENT_KINDS,
+    DocumentKind,
+    SubjectKey,
+    live_documents,
+    may_name_private_sources,
+    read_text,
+)
+from mega_brain_dagster.documents.notes import parse_document
+from mega_brain_dagster.documents.render import words_of
+from mega_brain_dagster.documents.subjects import Catalogue, Subject
+from mega_brain_dagster.privacy.screen import Screen
+from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.lookup import Titles
+from mega_brain_dagster.registry.queries import list_sources
+
+_CHUNK = re.compile(r"\bchunk(?=s?\b)")
+_MOST_VOICES, _MOST_THEMES = 3, 3
+# A file that has left the inbox since the last run is not listed.
+_PRESENT = """
+    WITH present AS (FROM sources WHERE status = 'indexed' AND source_key NOT IN (SELECT unnest(?::BIGINT[])))
+"""
+# A theme is one of a source's own if it fills a good share of what the source says on any theme.
+_SOURCES = f"""{_PRESENT},
+    spoken AS (
+        SELECT source_id, list(speaker ORDER BY is_host, said DESC, speaker) AS speakers FROM (
+            SELECT source_id, person AS speaker, sum(word_count) AS said, bool_or(speaker_part = 'host') IS TRUE is_host
+            FROM chunks WHERE person NOTNULL GROUP BY ALL
+        ) GROUP BY ALL
+    ),
+    about AS (
+        SELECT source_id, list(theme ORDER BY passages DESC, theme)[:{_MOST_THEMES}] AS themes FROM (
+            SELECT source_id, theme, count(*) AS passages FROM theme_assignments GROUP BY source_id, theme
+            QUALIFY 6 * passages >= sum(passages) OVER (PARTITION BY source_id)
+        ) GROUP BY ALL
+    )
+    SELECT source_id, title, path, date, url, coalesce(speakers, []) AS speakers, coalesce(themes, []) AS themes,
+        word_count, chunk_count, coalesce(insight_count, 0) AS insights
+    FROM present LEFT JOIN spoken USING (source_id) LEFT JOIN about USING (source_id)
+    LEFT JOIN insight_coverage USING (source_id) ORDER BY date DESC NULLS LAST, path, source_id
+"""
+_SPEAKERS = f"""{_PRESENT}
+    SELECT person AS speaker, 2 * count_if(speaker_part = 'host') > count(*) AS is_host,
+        count(DISTINCT source_id) AS sources, sum(word_count)::BIGINT AS words,
+        (SELECT coalesce(list(theme ORDER BY chunk_count DESC, theme)[:{_MOST_THEMES}], []) FROM voices v
+            WHERE v.person = c.person) AS themes
+    FROM chunks c SEMI JOIN present USING (source_id) WHERE person NOTNULL GROUP BY person ORDER BY words DESC, speaker
+"""
+_THEMES = f"""
+    SELECT canonical AS theme, mention_count AS passages, source_count AS sources,
+        (SELECT coalesce(list(person ORDER BY rank), []) FROM voices WHERE theme = canonical AND rank <= {_MOST_VOICES})
+            AS voices
+    FROM entities WHERE entity_type = 'theme' AND mention_count > 0 ORDER BY passages DESC, canonical
+"""
+
+
+def library_sources(registry: Registry) -> list[Row]:
+    """Return the sources, the latest first, each with its speakers and its main themes. Guests come before hosts."""
+    return registry.rows(_SOURCES, [sorted(registry.deleted)])
+
+
+def library_speakers(registry: Registry) -> list[Row]:
+    """Return the people who speak, the one who says the most first, each with their main themes."""
+    return registry.rows(_SPEAKERS, [sorted(registry.deleted)])
+
+
+def library_themes(registry: Registry) -> list[Row]:
+    """Return the themes, the best covered first, each with its title and its leading voices."""
+    titles = Titles(registry)
+    return [row | {"title": titles.of("theme", row["theme"])} for row in registry.rows(_THEMES)]
+
+
+def library_documents(registry: Registry) -> list[Row]:
+    """Return the agent files and dossiers that may be shown, the best evidenced first, with their paths in the home."""
+    return [
+        {"path": path, "kind": kind, "entity_type": page.subject.entity_type}
+        | {"title": page.subject.title, "quotes": page.subject.quote_count}
+        for path, (page, kind) in Contents.of(registry).by_path.items()
+    ]
+
+
+def read_document(registry: Registry, path: str) -> str:
+    """Return one of `library_documents` as Markdown, with the user's notes, and without what may not leave."""
+    contents = Contents.of(registry)
+    if path not in contents.by_path:
+        near = process.extractOne(path, list(contents.by_path))
+        raise MegaBrainError(f"The library has no document at {path!r}.{f' The nearest is {near[0]}.' if near else ''}")
+    page, kind = contents.by_path[path]
+    return contents.markdown(page.documents[kind], whole=True)
+
+
+@dataclass(frozen=True, slots=True)
+class SubjectPage:
+    """A role, person or theme that has a page."""
+
+    subject: Subject
+    documents: Mapping[DocumentKind, Path]
+    """Those that are on disk."""
+    other_names: Sequence[str]
+    reason: str
+    related: Sequence[SubjectKey]
+    """A theme's leading voices, or a person's main themes."""
+    lacks_quotes: bool
+    """Whether it earns a dossier, and has too few quotes for an agent file."""
+
+    @property
+    def main_kind(self) -> DocumentKind:
+        """Return the kind of document that the page opens on: the dossier, if there is one."""
+        return "dossier" if "dossier" in self.documents else "agent"
+
+
+class Contents:
+    """The subjects and sources of one registry, with the documents in `folder`, as the pages list them.
+
+    It is a copy, and stays usable after the registry is closed.
+    """
+
+    def __init__(self, catalogue: Catalogue, folder: Home, without: Collection[DocumentKind] = ()) -> None:
+        self.folder, self.language, self.title = folder, catalogue.language, catalogue.titles.of
+        on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
+        for document in live_documents(folder):
+            if document.kind not in without:
+                on_disk[document.entity_type, document.subject][document.kind] = document.path
+        self._screen = Screen(catalogue.registry.home, catalogue.layer)
+        related = _related(catalogue)
+        self.subjects = {
+            subject.key: SubjectPage(
+                subject,
+                on_disk[subject.key],
+                catalogue.other_names(subject),
+                _CHUNK.sub("passage", catalogue.titles.in_reason(subject.reason)),
+                related[subject.key][:_MOST_VOICES],
+                subject.ready and not catalogue.path(subject, "agent"),
+            )
+            for subject in catalogue.subjects
+        }
+        self.by_path = {
+            folder.relative(path): (page, kind)
+            for page in self.subjects.values()
+            for kind, path in page.documents.items()
+        }
+        sources = list_sources(catalogue.registry)
+        self.sources = {source["source_id"]: source for source in library_sources(catalogue.registry)}
+        self.unread = [source for source in sources if source["status"] in ("failed", "skipped")]
+        self.copies = [source for source in sources if source["status"] == "duplicate"]
+        doubtful = [source for source in sources if source["source_id"] in self.sources and source["warnings"]]
+        self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
+        self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
+        self.recommended = catalogue.shortlist.most_recommended
+        self.to_review: int = catalogue.registry.value("SELECT count(*) FROM review_queue")
+
+    @classmethod
+    def of(cls, registry: Registry) -> "Contents":
+        """Return the contents of a published registry, without the documents that may name a private source."""
+        is_whole = registry.facts.team_registry
+        stale = [kind for kind in DOCUMENT_KINDS if not is_whole and may_name_private_sources(registry, kind)]
+        return cls(Catalogue(registry), registry.home, without=stale)
+
+    def markdown(self, path: Path, *, whole: bool) -> str:
+        """Return a document as a page shows it, with the user's notes under a heading, and nothing that may not leave.
+
+        The user's words are always screened. With `whole` the generated text is too, as it may predate the registry.
+        """
+        file, place, words = parse_document(read_text(path) or ""), self.folder.relative(path), words_of(self.language)
+        body = self._screen.cleaned(file.body, place) if whole or file.edited else file.body
+        # That sentence tells how to look up a citation in a terminal.
+        body = body.replace(words["dossier_intro"], "", 1)
+        if not (file.stamp and file.stamp.checksum):  # The edits of format 1 still stand in the body.
+            return body
+        notes = self._screen.cleaned("\n\n".join([file.notes.text, *(note.text for note in file.notes.carried)]), place)
+        return f"{body}\n\n## {words['notes']}\n\n{notes}" if notes.strip() else body
+
+    def linked_page(self, origin: str, target: str) -> tuple[SubjectKey, bool] | None:
+        """Return the subject that a link in the file `origin` leads to, and whether it leads to its second document."""
+        page, kind = self.by_path.get(resolved(origin, target), (None, None))
+        return (page.subject.key, kind != page.main_kind) if page else None
+
+    def ready(self, entity_type: str) -> list[SubjectPage]:
+        """Return the pages of this type that have a document, the most quoted first."""
+        found = (page for page in self._of(entity_type) if page.documents)
+        return sorted(found, key=lambda page: -page.subject.quote_count)
+
+    def not_ready(self, entity_type: str) -> list[SubjectPage]:
+        """Return the pages of this type that have no document, the best evidenced first."""
+        return [page for page in self._of(entity_type) if not page.documents]
+
+    def _of(self, entity_type: str) -> list[SubjectPage]:
+        return [page for page in self.subjects.values() if page.subject.entity_type == entity_type]
+
+
+def resolved(origin: str, target: str) -> str:
+    """Return the path in the home that a link in the file `origin` leads to."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(origin), target))
+
+
+def _related(catalogue: Catalogue) -> defaultdict[SubjectKey, list[SubjectKey]]:
+    related: defaultdict[SubjectKey, list[SubjectKey]] = defaultdict(list)
+    known = {subject.key for subject in catalogue.subjects}
+    for one, other, sql in (
+        ("theme", "person", "SELECT theme, person FROM voices ORDER BY theme, rank"),
+        ("person", "theme", "SELECT person, theme FROM voices ORDER BY person, chunk_count DESC, theme"),
+    ):
+        for name, other_name in catalogue.registry.connection.execute(sql).fetchall():
+            if (other, other_name) in known:
+                related[one, name].append((other, other_name))
+    return related
+
+
+def _link_is_withheld(source: Row) -> bool:
+    return not source["url"] and any("link" in warning and "withheld" in warning for warning in source["warnings"])
