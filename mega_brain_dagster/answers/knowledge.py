@@ -18,7 +18,7 @@ from mega_brain_dagster.memory.activity import record_question
 from mega_brain_dagster.passages.facets import ROLE_FACETS, cues_of
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.hits import Hit, versions_notice, with_claim
+from mega_brain_dagster.search.hits import Hit, Verdict, versions_notice, with_claim
 from mega_brain_dagster.search.query import ParsedQuery, Term
 from mega_brain_dagster.search.ranking import Candidate, has_form, probability, weighted
 from mega_brain_dagster.search.results import Ranked
@@ -294,7 +294,8 @@ def _answering(ranked: Ranked, support: Support) -> list[Hit]:
         kept = _one_for_each_voice(kept)
     first = ranked.hits(remembered, MOST_QUOTES)
     others = [hit for hit in ranked.hits(kept, MOST_QUOTES) if not hit.item or hit.item not in [h.item for h in first]]
-    return [*first, *others][:MOST_QUOTES]
+    verdict: Verdict = "sure" if remembered or support.confidence(candidates) >= 0.7 else "doubtful"
+    return [replace(hit, verdict=verdict) for hit in [*first, *others][:MOST_QUOTES]]
 
 
 def _one_for_each_voice(candidates: Sequence[Candidate]) -> list[Candidate]:

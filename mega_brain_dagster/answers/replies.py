@@ -14,7 +14,7 @@ from mega_brain_dagster.core.runs import RunStatus, request_cancel, run_status
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.language import Language, language_data
 from mega_brain_dagster.memory.store import load_profile, update_profile
-from mega_brain_dagster.search.hits import Hit
+from mega_brain_dagster.search.hits import Hit, Verdict, verdict_of
 from mega_brain_dagster.search.results import Ranked
 from mega_brain_dagster.user_memory import Wipe, wipe
 
@@ -42,6 +42,15 @@ class Answer:
     """The part of the text that is the system's own reply, and not from the sources."""
     ranked: Ranked | None = field(default=None, compare=False, repr=False)
     """For a question on knowledge, all that was found, so that more can be shown without a second search."""
+    searched_for: str | None = None
+    """The question as it was searched for, where its spelling was corrected."""
+    filtered_out: bool = False
+    """Whether the filters left nothing to search."""
+
+    @property
+    def verdict(self) -> Verdict:
+        """Return how sure the answer is. The system's own replies are sure."""
+        return verdict_of(self.hits) if self.hits else "sure" if self.status == "answered" else "no_evidence"
 
     def as_dict(self) -> dict[str, Any]:
         """Return the shape that the Python API, MCP and `--json` give."""
@@ -50,6 +59,7 @@ class Answer:
             "closest": [hit.as_dict() for hit in self.closest],
             **{"covered": list(self.covered), "route": self.route, "signals": dict(self.signals)},
             **{"resolved": dict(self.resolved), "confirmation": self.confirmation, "warning": self.warning},
+            **{"verdict": self.verdict, "searched_for": self.searched_for},
         }
 
 

@@ -91,7 +91,7 @@ class _Wording:
 _wording = cache(_Wording)
 
 
-class _Chunk:
+class Sentences:
     """A chunk's text and its fold, cut into sentences. `offset` is where it starts in the source."""
 
     __slots__ = ("folded", "heading", "offset", "sentences", "speaker", "text", "unbroken", "wording")
@@ -141,7 +141,7 @@ class _Chunk:
 def cut_passages(source: SourceText, hidden: Collection[int] = ()) -> list[Passage]:
     """Cut a source into passages, in text order. A `hidden` chunk gives none, and is no other passage's context."""
     chunks = [
-        _Chunk(chunk, source.folded[start : start + len(chunk.text)], start)
+        Sentences(chunk, source.folded[start : start + len(chunk.text)], start)
         for chunk, start in zip(source.chunks, source.starts, strict=True)
     ]
     questions = _questions(chunks, hidden) if any(chunk.speaker for chunk in chunks) else [_NOTHING] * len(chunks)
@@ -168,13 +168,13 @@ def cut_passages(source: SourceText, hidden: Collection[int] = ()) -> list[Passa
 
 def only_announces(text: str) -> bool:
     """Tell whether a text is one sentence that promises a point without making it."""
-    chunk = _Chunk(Chunk(text), fold_aligned(text))
+    chunk = Sentences(Chunk(text), fold_aligned(text))
     return len(chunk.sentences) == 1 and chunk.announces(chunk.sentences[0])
 
 
 def possible_edges(text: str) -> list[int]:
     """Return each offset in a chunk's text at which a quote can begin or end, in this release or an earlier one."""
-    chunk, edges = _Chunk(Chunk(text), fold_aligned(text)), {len(text)}
+    chunk, edges = Sentences(Chunk(text), fold_aligned(text)), {len(text)}
     for start, end in chunk.sentences:
         edges.update(first for first, _ in _clauses(chunk, start, end))
         if mark := _LIST_MARK.match(chunk.folded, start, end):
@@ -191,7 +191,7 @@ def _nearest_headings(path: str) -> str | None:
     return HEADING_JOINT.join(telling[-3:]) or None
 
 
-def _runs(chunk: _Chunk) -> Iterator[tuple[int, int]]:
+def _runs(chunk: Sentences) -> Iterator[tuple[int, int]]:
     """Yield the first and last sentence of each passage, leaving out the filler that opens or closes a turn."""
     is_long = not chunk.fits(0, len(chunk.text))
     if is_long and max(end - start for start, end in chunk.sentences) >= 2 * _MOST_WORDS:
@@ -214,7 +214,7 @@ def _runs(chunk: _Chunk) -> Iterator[tuple[int, int]]:
         yield next((at for at in back if not chunk.leans(sentences[at])), back[:2][-1]), stop - 1
 
 
-def _halves(chunk: _Chunk, totals: Sequence[int], start: int, stop: int) -> Iterator[tuple[int, int]]:
+def _halves(chunk: Sentences, totals: Sequence[int], start: int, stop: int) -> Iterator[tuple[int, int]]:
     """Yield half-open runs of sentences that fit a passage, cutting near the middle and between two thoughts."""
     if totals[stop] - totals[start] <= _MOST_WORDS or stop - start == 1:
         yield start, stop
@@ -240,7 +240,7 @@ def _halves(chunk: _Chunk, totals: Sequence[int], start: int, stop: int) -> Iter
     yield from _halves(chunk, totals, cut, stop)
 
 
-def _clauses(chunk: _Chunk, start: int, end: int) -> Iterator[Span]:
+def _clauses(chunk: Sentences, start: int, end: int) -> Iterator[Span]:
     """Yield a sentence in parts that fit a passage, cutting at a pause near its middle or else between two words."""
     if chunk.fits(start, end):
         yield start, end
@@ -253,7 +253,7 @@ def _clauses(chunk: _Chunk, start: int, end: int) -> Iterator[Span]:
     yield from _clauses(chunk, cut + 1, end)
 
 
-def _lead_in(chunk: _Chunk, first: int, before: _Chunk | None, dangles: bool) -> _Excerpt:
+def _lead_in(chunk: Sentences, first: int, before: Sentences | None, dangles: bool) -> _Excerpt:
     """Return the line that introduces a passage's list, or the sentence of the chunk before that the passage needs."""
     start = chunk.sentences[first][0]
     if start and chunk.text[start - 1] == "\n" and (colon := chunk.text.rfind(":\n", 0, start)) >= 0:
@@ -264,11 +264,11 @@ def _lead_in(chunk: _Chunk, first: int, before: _Chunk | None, dangles: bool) ->
     return _if_short(before, *sentence) if dangles or before.announces(sentence) else _NOTHING
 
 
-def _if_short(chunk: _Chunk, start: int, end: int) -> _Excerpt:
+def _if_short(chunk: Sentences, start: int, end: int) -> _Excerpt:
     return chunk.excerpt(start, end) if end - start <= _LONGEST_CONTEXT else _NOTHING
 
 
-def _questions(chunks: Sequence[_Chunk], hidden: Collection[int]) -> Iterator[_Excerpt]:
+def _questions(chunks: Sequence[Sentences], hidden: Collection[int]) -> Iterator[_Excerpt]:
     """Yield, for each chunk, the question of another speaker that it answers."""
     question, asker, answerer = _NOTHING, None, None
     spoken = 0
@@ -288,7 +288,7 @@ def _questions(chunks: Sequence[_Chunk], hidden: Collection[int]) -> Iterator[_E
             question = _NOTHING
 
 
-def _question(chunk: _Chunk) -> _Excerpt | None:
+def _question(chunk: Sentences) -> _Excerpt | None:
     """Return the last question among a turn's last sentences, with the sentences that it needs before it, or None."""
     sentences = chunk.sentences[-5:]
     asking = [at for at in range(max(len(sentences) - 3, 0), len(sentences)) if chunk.asks(sentences[at])]

@@ -3,16 +3,19 @@
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import duckdb
+
 from mega_brain_dagster.core.database import Row, fetch_rows, parquet_files
 from mega_brain_dagster.core.errors import ConfigError, UsageError
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.settings import RecallSettings, load_settings
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
@@ -159,6 +162,24 @@ class Published:
             WHERE t.source_key IN ({", ".join(str(key) for (key,) in found)})
                 AND key IN (SELECT unnest(?::VARCHAR[]))"""
         return dict(self._fetch(sql, list(keys)))
+
+    def chunks_around(self, citations: Collection[str], reach: int) -> dict[str, dict[int, Chunk]]:
+        """Read the quotable chunks within `reach` of these citations, by source id and ordinal."""
+        places = [citation.rpartition(":") for citation in citations]
+        near = {f"{source}:{int(at) + step}" for source, _, at in places for step in range(-reach, reach + 1)}
+        rows, found = self.places(near).values(), defaultdict[str, dict[int, Chunk]](dict)
+        if not rows:
+            return {}
+        wanted = {(row["source_key"], row["ordinal"]): row for row in rows}
+        sql = f"""SELECT source_key, ordinal, text, heading FROM {parquet_files(self._text_files)}
+            WHERE source_key IN ({", ".join({str(key) for key, _ in wanted})})
+                AND source_key || ':' || ordinal IN (SELECT unnest({listed_sql(f"{k}:{at}" for k, at in wanted)}))"""
+        # A server may outlive the segments of the registry that it loaded. Its hits then stand without excerpts.
+        with self._connection.cursor() as cursor, suppress(duckdb.IOException):
+            for key, ordinal, text, heading in cursor.execute(sql).fetchall():
+                row = wanted[key, ordinal]
+                found[row["source_id"]][ordinal] = Chunk(text, row["speaker"], row["start_seconds"], heading=heading)
+        return found
 
     def vector_keys(self) -> dict[str, str]:
         """Map the key of each chunk that may be shown to the hash under which its vector is stored."""

@@ -15,7 +15,21 @@ from mega_brain_dagster.registry.insights import Insight
 from mega_brain_dagster.registry.quotes import Quote
 
 Version = Literal["newest", "older", "unordered"]
+Verdict = Literal["sure", "doubtful", "no_evidence"]
+"""How surely a passage answers the question."""
 _LONGEST_PASSAGE = re.compile(r"\S+(?:\s+\S+){0,129}")
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """The whole thought around a passage: one speaker's words, with a blank line between two chunks."""
+
+    text: str
+    start: int
+    """With `end`, the half-open place of the passage in `text`."""
+    end: int
+    citations: tuple[str, ...]
+    """Those of the chunks that it is from, in order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +48,14 @@ class Hit:
     """Where the versions of its text differ, which one it is from. `unordered`: nothing tells which is newer."""
     insight: Insight | None = None
     """What a model wrote of it. The insight's first quote is `quote`, or a part of that."""
+    excerpt: Excerpt | None = None
+    """None where its text is all that there is to show, as for a knowledge item."""
+    verdict: Verdict = "no_evidence"
+
+    @property
+    def thought(self) -> Excerpt:
+        """Return its excerpt, or else its own text as one."""
+        return self.excerpt or Excerpt(self.quote.text, 0, len(self.quote.text), (self.quote.citation,))
 
     @property
     def quotes(self) -> list[Quote]:
@@ -62,6 +84,7 @@ class Hit:
         quote, item, insight = self.quote, self.item, self.insight
         # A model may quote more than a passage holds. The insight has all of it.
         text = match[0] if insight and (match := _LONGEST_PASSAGE.match(quote.text)) else quote.text
+        thought = self.thought
         return {
             **{"text": text, "path": quote.path or None, "speaker": quote.speaker},
             **{"start_seconds": quote.start_seconds, "url": quote.url, "citation": quote.citation, "score": self.score},
@@ -71,7 +94,15 @@ class Hit:
             **{"id": item and item.id, "version": self.version},
             **{"date": self.date, "matched": list(self.matched)},
             **{"claim": insight and insight.claim, "insight": insight and insight.as_dict()},
+            **{"excerpt": thought.text, "passage_span": [thought.start, thought.start + len(text)]},
+            "verdict": self.verdict,
         }
+
+
+def verdict_of(hits: Sequence[Hit]) -> Verdict:
+    """Return the best verdict among these hits."""
+    found = {hit.verdict for hit in hits}
+    return "sure" if "sure" in found else "doubtful" if "doubtful" in found else "no_evidence"
 
 
 def with_claim(hit: Hit, quoted: str, language: Language) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from rapidfuzz import fuzz
 
@@ -12,6 +11,7 @@ from mega_brain_dagster.registry.picks import Repeats
 from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search.corpus import Corpus
 from mega_brain_dagster.search.entries import IndexedPassage
+from mega_brain_dagster.search.excerpts import with_excerpts
 from mega_brain_dagster.search.hits import Hit, Version, unplaced
 from mega_brain_dagster.search.insights import with_quotes
 from mega_brain_dagster.search.query import ParsedQuery
@@ -44,8 +44,8 @@ class Ranked:
         """Return the best `k` of these candidates as hits: one for each item, without repeats, each with its place."""
         found = (group for candidate in candidates for group in self._groups_of(candidate, history))
         ranked = sorted(found, key=lambda group: (-group[0].score, group[0].item is None, group[0].quote.citation))
-        chosen = self._newer_first(list(islice(_distinct(_with_insights(ranked)), k)))
         published = self.corpus.published
+        chosen = self._newer_first(with_excerpts(_distinct(_with_insights(ranked)), published, k))
         places = published.places({quote.citation for hit in chosen for quote in hit.quotes}) if published else {}
 
         def placed(quote: Quote) -> Quote:

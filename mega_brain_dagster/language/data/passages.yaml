@@ -50,6 +50,23 @@ prompts:
     me conta, conta pra, conta para, conte, fala sobre, fala um pouco, fale, vamos falar, explica, explique,
     queria saber, queria entender, gostaria de saber, gostaria de entender, minha pergunta, se vocês puderem
 
+# A short question with one of these asks the speaker to go on, and so starts no new thought.
+going_on:
+  en: >-
+    and then, then what, what next, what's next, comes next, the next, after that, what else, anything else, the second,
+    the third, the fourth, the fifth, the last one, the last step, step two, step three, step four, number two,
+    number three, how so, why is that, why's that, what do you mean, for example, an example, tell me more
+  pt: >-
+    e depois, e aí, e então, depois disso, o próximo, a próxima, o que mais, o segundo, a segunda, o terceiro, a terceira,
+    o quarto, a quarta, o último, a última, como assim, por exemplo, um exemplo, sério
+
+# A turn that opens with one of these goes on with the speaker's last, whatever short question stood between.
+next_step:
+  en: >-
+    second, secondly, third, thirdly, fourth, fifth, step two, step three, step four, step five, number two, number three,
+    and then, then you, next you, after that, the next step, the last step, finally, lastly
+  pt: segundo passo, o segundo, a segunda, terceiro, terceira, quarto passo, depois disso, em seguida, por fim, por último
+
 # A question that ends in one of these only seeks a nod.
 tags:
   en: right, you know, okay, ok, yeah, isn't it, does that make sense, you know what i mean

@@ -104,6 +104,13 @@ creator_claim:
 voices: {en: "On this, hear {names}.", pt: "Sobre isso, ouça {names}."}
 no_voices: {en: "No source names a speaker on this. The documents say:", pt: "Nenhuma fonte diz quem fala sobre isso. Os documentos dizem:"}
 no_evidence: {en: "No evidence: no passage answers this.", pt: "Sem evidência: nenhum trecho responde a isso."}
+doubtful:
+  en: "Doubtful: these passages are on the subject, but may not answer the question."
+  pt: "Incerto: estes trechos tratam do assunto, mas talvez não respondam à pergunta."
+searched_for: {en: "Searched for “{words}”.", pt: "Busquei por “{words}”."}
+nothing_in_filters:
+  en: "Nothing within these filters. Ask again without {filters} to search all sources."
+  pt: "Nada dentro destes filtros. Pergunte de novo sem {filters} para buscar em todas as fontes."
 never_said: {en: "No evidence: the sources never mention {words}.", pt: "Sem evidência: as fontes nunca mencionam {words}."}
 nothing_published:
   en: "No evidence: nothing is published yet. Put your files in {inbox}, then run `mega-brain run`."
