@@ -127,6 +127,55 @@ themes:
     title_pt: Caixa e lucro
     domains: [FINANCE]
     aliases: [cash flow, runway, profitability, fluxo de caixa]
+  32-AI:
+    title: Artificial intelligence
+    title_pt: Inteligência artificial
+    domains: [ENGINEERING, PRODUCT]
+    aliases: [AI, IA, machine learning, aprendizado de máquina]
+  33-CAREERS:
+    title: Careers
+    title_pt: Carreira
+    domains: [PEOPLE]
+    aliases: [career, career growth, desenvolvimento de carreira]
+  34-EXPERIMENTATION:
+    title: Experimentation
+    title_pt: Experimentação
+    domains: [PRODUCT, MARKETING]
+    aliases: [A/B testing, experiments, testes A/B, experimentos]
+  35-USER-RESEARCH:
+    title: User research
+    title_pt: Pesquisa com usuários
+    domains: [PRODUCT]
+    aliases: [customer research, customer discovery, pesquisa com clientes]
+  36-DESIGN:
+    title: Design
+    title_pt: Design
+    domains: [PRODUCT]
+    aliases: [product design, user experience, experiência do usuário]
+  37-ENGINEERING:
+    title: Software engineering
+    title_pt: Engenharia de software
+    domains: [ENGINEERING]
+    aliases: [software development, desenvolvimento de software]
+  38-COMMUNICATION:
+    title: Communication
+    title_pt: Comunicação
+    domains: [LEADERSHIP, PEOPLE]
+    aliases: [storytelling, public speaking, oratória]
+  39-DECISIONS:
+    title: Decision making
+    title_pt: Tomada de decisão
+    domains: [LEADERSHIP]
+  40-PRODUCTIVITY:
+    title: Productivity
+    title_pt: Produtividade
+    domains: [PEOPLE, OPERATIONS]
+    aliases: [time management, gestão do tempo]
+  41-WELLBEING:
+    title: Wellbeing
+    title_pt: Bem-estar
+    domains: [PEOPLE]
+    aliases: [burnout, mental health, saúde mental]
   99-SECUNDARIO:
     title: Other
     title_pt: Secundário

@@ -1,5 +1,6 @@
 """The theme detector: it scores each chunk for each theme. `docs/themes.md` explains the points and the confidence."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -11,9 +12,8 @@ from numpy.typing import NDArray
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.records import ThemeHit
-from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.detection.source_text import SourceText
-from mega_brain_dagster.detection.spellings import WordScanner, name_spellings, spellings
+from mega_brain_dagster.detection.spellings import WordScanner, name_spellings, spellings, theme_language
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Strength, Taxonomy, Term, Theme
 from mega_brain_dagster.language import LANGUAGES
 
@@ -33,11 +33,12 @@ _MOST_CONFIDENCE = 0.99
 
 
 class _Table(NamedTuple):
-    """For each spelling: the term that it counts as, and its points for each theme."""
+    """For each spelling: the term that it counts as, its points for each theme, and whether it needs capitals."""
 
     scanner: WordScanner
     terms: NDArray[np.int64]
     points: NDArray[np.int8]
+    acronyms: NDArray[np.bool_]
 
 
 @lru_cache(maxsize=8)
@@ -61,6 +62,7 @@ class ThemeDetector:
         self._scanners = [(table.scanner, first) for table, first in zip(tables, firsts, strict=False)]
         self._terms = np.concatenate([table.terms + first for table, first in zip(tables, firsts, strict=False)])
         self._points = np.concatenate([table.points for table in tables])
+        self._acronyms = np.concatenate([table.acronyms for table in tables])
 
     def find(self, source: SourceText) -> list[ThemeHit]:
         """Return the detected and declared themes of each chunk, the most confident first."""
@@ -72,8 +74,8 @@ class ThemeDetector:
 
         One specific term, title or alias is enough.
         """
-        folded = fold_aligned(fold(text))
-        matches = self._scan(folded)
+        text = unicodedata.normalize("NFKC", " ".join(text.split()))
+        matches = self._scan(text, folded := fold_aligned(text))
         points = self._points[matches[:, 0]]
         totals, best = points.sum(axis=0).tolist(), points.max(axis=0, initial=0).tolist()
         # A title such as "management" is only a weak term in running text, but a question means it.
@@ -85,9 +87,11 @@ class ThemeDetector:
         ]
         return [code for _, code in sorted(named)]
 
-    def _scan(self, folded: str) -> NDArray[np.int64]:
+    def _scan(self, text: str, folded: str) -> NDArray[np.int64]:
         """Return one row for each match, in text order: the spelling's row in the tables, the start and the end."""
         matches = np.concatenate([scanner.scan(folded) + np.array([first, 0, 0]) for scanner, first in self._scanners])
+        short = np.flatnonzero(self._acronyms[matches[:, 0]])
+        matches = np.delete(matches, [at for at in short if not text[matches[at, 1] : matches[at, 2]].isupper()], 0)
         return matches if len(self._scanners) == 1 else matches[np.argsort(matches[:, 1], kind="stable")]
 
     def _declared(self, source: SourceText) -> Iterator[ThemeHit]:
@@ -101,7 +105,7 @@ class ThemeDetector:
             yield from (ThemeHit(position, code, 1.0, tuple(given)) for code, given in names.items())
 
     def _detected(self, source: SourceText) -> Iterator[ThemeHit]:
-        matches = self._scan(source.folded)
+        matches = self._scan(source.text, source.folded)
         if not len(matches):
             return
         starts = np.array([*source.starts, len(source.text)])
@@ -136,7 +140,7 @@ class ThemeDetector:
         named = np.zeros((len(rows), len(self._codes)), np.bool_)
         if any(rows):
             lines = [f"{heading or ''}\n\n" for heading in rows]
-            matches = self._scan(fold_aligned("".join(lines)))
+            matches = self._scan(text := "".join(lines), fold_aligned(text))
             row_of = np.searchsorted(np.cumsum([len(line) for line in lines]), matches[:, 1], side="right")
             found, columns = np.nonzero(self._points[matches[:, 0]] >= _SPECIFIC)
             named[row_of[found], columns] = True
@@ -164,7 +168,10 @@ def _compile(themes: list[Theme], codes: list[str]) -> _Table:
     cells, first_in_theme = np.unique(rows * len(codes) + np.array(columns)[entry_of], return_index=True)
     table = np.zeros((len(numbers), len(codes)), np.int8)
     table.put(cells, np.array(worths)[entry_of[first_in_theme]])
-    return _Table(WordScanner(numbers), entry_of[first_use].searchsorted(entry_of[first_use]), table)
+    acronyms = np.zeros(len(numbers), np.bool_)
+    listed = (word for language in LANGUAGES for word in theme_language(language)["acronyms"])
+    acronyms[[numbers[word] for word in listed if word in numbers]] = True
+    return _Table(WordScanner(numbers), entry_of[first_use].searchsorted(entry_of[first_use]), table, acronyms)
 
 
 def _spellings_with_points(theme: Theme) -> list[tuple[list[str], int]]:

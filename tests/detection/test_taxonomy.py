@@ -20,7 +20,7 @@ def configured(home, text):
 def test_the_packaged_taxonomy_keeps_its_codes_and_creates_no_home(home):
     taxonomy = load_vocabulary(home).taxonomy
     assert [code[:2] for code in taxonomy.themes] == [
-        *(f"{number:02}" for number in (*range(1, 11), *range(21, 32))),
+        *(f"{number:02}" for number in (*range(1, 11), *range(21, 42))),
         "99",
     ]
     assert taxonomy.theme_of("processo-vendas").code == "02-PROCESSO-VENDAS"

@@ -21,6 +21,9 @@ grammar:
     small, large, free, full, total, whole, own, some, too, what, they, were, direct,
   ]
 
+# These count only in capitals, since they are also words: "aí" and "ia" in Portuguese.
+acronyms: [ai, ml, rag]
+
 # Words that say nothing of a subject, beside the stop words of concepts-en.yaml. No suggested theme holds one.
 empty_words: >-
   able absolutely across actually ago almost along amazing anybody anymore anyone available away awesome bad based
@@ -680,6 +683,170 @@ abstract_endings: [ance, cy, ence, ics, ing, ion, ism, ment, ogy, ship, ty, ware
   ]
   exclude: [
     technical|tech debt, error budget, burn~ out,
+  ]
+
+32-AI:
+  strong_terms: [
+    artificial|general intelligence, machine|deep|reinforcement learning, large language model, language|foundation model,
+    llm, generative|gen|agentic|applied ai, genai, agi, neural network|net, prompt|context engineering, system prompt,
+    ai agent|model|tool|product|system|assistant|feature|application|app|lab|safety|research|company|startup|coding,
+    ai-native|ai-powered|ai-generated, use~|with ai, retrieval augmented generation, context window, training data,
+    fine-tune~ a|the|your model, train~ a|the|your|these model, vibe coding, natural language processing, computer vision,
+  ]
+  terms: [
+    chatgpt, gpt, openai, anthropic, copilot, chatbot, hallucination|hallucinate~, evals, embeddings, fine-tuning, rag, ml,
+    prompting, reasoning|frontier model, vector database, agentic, mlops, nlp,
+  ]
+  weak_terms: [
+    model, prompt, agent, inference, token, gpu, dataset, claude, gemini, transformer, automation,
+  ]
+
+33-CAREERS:
+  strong_terms: [
+    career path|growth|development|advice|ladder|progression|goal|move|change|decision|plan|planning|coach|trajectory,
+    get|gets|got|getting promoted, job search|hunt|hunting|hopping, change~|switch~ jobs|careers,
+    grow~|advance~|build~|manage~|accelerate~ your|their|a career, early in your|their career, professional development|growth,
+    ask~ for a raise|promotion, negotiate~ your|an|a offer|salary, land~ a|your|the job, individual growth plan,
+    ic|management|manager|contributor track, promotion process|case|packet|document|cycle|criteria,
+  ]
+  terms: [
+    your|their career, next job|role, mentorship, find~ a mentor|job, dream job, internal mobility|transfer, skill gap,
+    personal brand, look~ for a job, up for promotion, stretch assignment|project, your resume,
+  ]
+  weak_terms: [
+    career, promotion, promoted, mentor, job, skill, resume, networking, senior, junior,
+  ]
+  exclude: [
+    career page|site|fair|opportunities,
+  ]
+
+34-EXPERIMENTATION:
+  strong_terms: [
+    a/b|ab|split|multivariate test|testing|experiment, run~ experiments, run~ an|the|more|this|that|these experiment,
+    experimentation, controlled|growth|product|pricing|failed experiment, experiment result|design|velocity|platform,
+    statistical significance|power, statistically significant, control|holdout|treatment group, p-value,
+    test~ a|the|your|our|that hypothesis|assumption, fake|painted door, stat sig,
+  ]
+  terms: [
+    experiments, holdout, sample size, guardrail metric, confidence interval, null hypothesis, test and learn,
+    validate~ a|the|your|our hypothesis|assumption|idea, riskiest assumption,
+  ]
+  weak_terms: [
+    experiment, experimenting, hypothesis|hypotheses, variant, test~, lift, baseline, false positive,
+  ]
+  exclude: [
+    thought|science experiment,
+  ]
+
+35-USER-RESEARCH:
+  strong_terms: [
+    user|customer|ux|qualitative|market|usability research, user|customer|discovery interview, usability test|testing|study,
+    customer|product|continuous discovery, customer development, user testing|study, interview~ customers|users,
+    talk~ to|with customers|users, talk~ to|with your|our customers|users, focus group, research question|participant|finding,
+  ]
+  terms: [
+    user|customer feedback|insight, user|ux researcher, user|customer survey, listen~ to customers|users, unmet need,
+    understand~ your|our|the customers|users, leading|open-ended question, diary study, ethnography|ethnographic, user need,
+  ]
+  weak_terms: [
+    research, researcher, survey, qualitative, persona, insight, pain point, prototype, participant, observe~,
+  ]
+
+36-DESIGN:
+  strong_terms: [
+    product|ux|ui|visual|interaction|interface|graphic|web|good|great|bad design, user experience|interface,
+    design system|review|critique|process|principle|sprint|language|thinking|quality|leadership, information architecture,
+    user|human centered design,
+  ]
+  terms: [
+    ux, usability, wireframe, mockup|mock-up, typography, user flow, product|ux designer, design team|tool|work,
+    look and feel, color palette, high|low fidelity, pixel perfect,
+  ]
+  weak_terms: [
+    design~, designer, ui, prototype, figma, layout, craft, intuitive, aesthetic, font, pixel, accessibility,
+  ]
+  exclude: [
+    design partner|pattern|doc|document, by design,
+  ]
+
+37-ENGINEERING:
+  strong_terms: [
+    software engineering|development|architecture|design|delivery|quality|testing, code review|quality, technical|tech debt,
+    continuous integration|delivery|deployment, ci/cd, unit|integration|automated|regression test|testing, pair programming,
+    test-driven development, engineering practice|culture|productivity|velocity|excellence, developer productivity|experience,
+    legacy code|codebase, distributed system, incident response|management, site reliability, deploy~ to production,
+  ]
+  terms: [
+    refactor~, codebase|code base, microservice, monolith, devops, test suite|coverage, feature flag, observability,
+    deployment|build pipeline, version control, write|writes|wrote|writing code|tests, maintainability, design pattern,
+  ]
+  weak_terms: [
+    engineering, code, deploy~|deployment, bug, architecture, pull request, production, debug|debugging, outage, rewrite,
+  ]
+
+38-COMMUNICATION:
+  strong_terms: [
+    communication skill|style, clear|effective|written|executive|internal|async|asynchronous|nonviolent communication,
+    communicate~ clearly|effectively|better|well, public speaking, storytelling, tell|tells|telling a good|great|compelling story,
+    give~ a|the|your presentation|speech, active listening, difficult|hard|crucial conversation, body language,
+    business|clear|good writing, write|writing clearly|well, over-communicate~|overcommunicate~, presentation skill,
+  ]
+  terms: [
+    storyteller, communicator, miscommunication, know~ your audience, stage fright, persuasion|persuasive, good listener,
+    tell|tells|telling stories, tell|tells|telling a story, small talk, get|getting buy-in,
+  ]
+  weak_terms: [
+    communication, communicate~, presentation, audience, story, narrative, listen~, writing, concise, persuade~, memo, tone,
+  ]
+
+39-DECISIONS:
+  strong_terms: [
+    decision making|quality|framework|log|rights|fatigue, make~ good|better|hard|tough|big|bad|fast|important|quick decisions,
+    make~ a good|better|hard|tough|bad decision, reversible|irreversible decision, one-way|two-way door, disagree and commit,
+    cognitive|confirmation|hindsight bias, sunk cost, pre-mortem|premortem, analysis paralysis, kill criteria,
+  ]
+  terms: [
+    make~ decisions, good|bad|right|wrong|hard|tough decision, first principles, opportunity cost, expected value,
+    gut feel|feeling|instinct, second-order effect|consequence, good judgment|judgement, pros and cons, by consensus,
+  ]
+  weak_terms: [
+    decision, decide~, consensus, intuition, trade-off|tradeoff, judgment|judgement, uncertainty, bias, reversible,
+  ]
+  exclude: [
+    decision maker|criteria, buying|purchase|purchasing|hiring decision,
+  ]
+
+40-PRODUCTIVITY:
+  strong_terms: [
+    time|energy management, personal productivity, deep work, time blocking|boxing|audit, manage~|protect~ your time|calendar,
+    productivity hack|tip|system|tool, to-do|todo list, calendar audit, morning routine, inbox zero, procrastinate~|procrastination,
+    focus time, block~ time, block~ off|out time, context switching, build~|form~ a habit, pomodoro,
+  ]
+  terms: [
+    more|most productive, be|being|stay|staying productive, multitask~, flow state, daily routine|habit, your calendar,
+    get|getting things done, good|bad|new habit, too many meetings, spend|spending your time,
+  ]
+  weak_terms: [
+    productivity, productive, habit, routine, distraction|distracted, calendar, focus, interruption, notification,
+  ]
+  exclude: [
+    sales|rep productivity,
+  ]
+
+41-WELLBEING:
+  strong_terms: [
+    burnout, burn~|burnt out, mental|emotional health|illness, work-life balance, self-care, panic|anxiety attack,
+    manage~|reduce~|handle~ stress|anxiety, take|takes|taking care of yourself|myself|themselves, chronic stress,
+  ]
+  terms: [
+    wellbeing|well-being, therapy|therapist, meditation|meditate~, mindfulness, depression|depressed, anxiety, overwork~,
+    nervous system, stressed out, self-compassion, loneliness, enough sleep, inner critic, workaholic,
+  ]
+  weak_terms: [
+    stress|stressed|stressful, anxious, sleep, exhausted|exhaustion, overwhelmed, emotion, exercise, rest, healthy, wellness,
+  ]
+  exclude: [
+    great depression, stress test|testing,
   ]
 
 99-SECUNDARIO:

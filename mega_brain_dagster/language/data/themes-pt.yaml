@@ -12,6 +12,8 @@ grammar:
     pela, cada, quanto, time,
   ]
 
+acronyms: [ia]
+
 empty_words: >-
   acho acima algo alguma algumas alguns além ano anos anterior antes aproximadamente após assim através bastante bem
   bilhão bilhões boa bom caso coisa coisas comparação continua dar desde dessa desse desta deste deve dia disso dizer
@@ -453,4 +455,132 @@ abstract_endings: [anca, ancia, cao, dade, encia, gem, ismo, logia, mento, sao]
   ]
   against: [
     carteira, inadimplência, consignado,
+  ]
+
+32-AI:
+  strong_terms: [
+    inteligência artificial, aprendizado de máquina, aprendizado profundo, modelo de linguagem, rede neural, ia generativa,
+    agente|ferramenta|modelo|assistente|uso|solução de|da ia, usar~ ia, usar~ a ia, com ia, engenharia de prompt|contexto,
+    janela de contexto, treinar~ o|um modelo, dados de treinamento, processamento de linguagem natural, visão computacional,
+  ]
+  terms: [
+    alucinação|alucinar~, prompt de sistema, o|um|esse|seu|meu prompt, banco vetorial, ajuste fino,
+  ]
+  weak_terms: [
+    modelo, agente, automação, inferência,
+  ]
+
+33-CAREERS:
+  strong_terms: [
+    plano|trilha|transição|desenvolvimento|crescimento|progressão|mudança de|na carreira, carreira em y,
+    desenvolvimento|crescimento profissional, plano de desenvolvimento individual, ser|fui|foi promovido|promovida,
+    mudar~|trocar~ de emprego|carreira, procurar~|buscar~ emprego, pedir~ aumento, pedir~ um aumento, recolocação,
+  ]
+  terms: [
+    sua carreira, mercado de trabalho, pdi, marca pessoal, primeiro|novo emprego, seu currículo, mobilidade interna,
+  ]
+  weak_terms: [
+    carreira, promoção, mentor|mentoria, emprego, habilidade, currículo, profissão,
+  ]
+
+34-EXPERIMENTATION:
+  strong_terms: [
+    teste a/b, teste ab, experimentação, rodar~ experimento, rodar~|fazer um experimento, grupo de controle, grupo controle,
+    significância estatística, estatisticamente significativo, testar~|validar~ hipótese, testar~|validar~ a|uma hipótese,
+    teste de hipótese,
+  ]
+  terms: [
+    experimentos, tamanho de|da amostra, intervalo de confiança, testar e aprender,
+  ]
+  weak_terms: [
+    experimento, experimentar~, hipótese, teste, variante, amostra,
+  ]
+
+35-USER-RESEARCH:
+  strong_terms: [
+    pesquisa|entrevista|teste com|de usuário, pesquisa|entrevista com cliente, pesquisa qualitativa, pesquisa de mercado|ux,
+    teste de usabilidade, conversar~ com clientes|usuários, entrevistar~ clientes|usuários, grupo focal, descoberta de produto,
+  ]
+  terms: [
+    feedback de|do|dos usuário|cliente, ouvir~ o|os cliente|usuário, necessidade de|do|dos usuário, mapa de empatia,
+  ]
+  weak_terms: [
+    pesquisa, pesquisador, questionário, protótipo, qualitativo,
+  ]
+
+36-DESIGN:
+  strong_terms: [
+    design de produto|interface|interação, design visual|gráfico, experiência|interface de|do usuário, sistema de design,
+    arquitetura de|da informação, hierarquia visual, design centrado no usuário,
+  ]
+  terms: [
+    usabilidade, tipografia, prototipação|prototipagem, paleta de cores, fluxo de|do usuário, identidade visual,
+  ]
+  weak_terms: [
+    interface, protótipo, tela, acessibilidade,
+  ]
+
+37-ENGINEERING:
+  strong_terms: [
+    engenharia|desenvolvimento|arquitetura|qualidade|teste de software, revisão|qualidade de|do código, dívida técnica,
+    débito técnico, integração|entrega contínua, teste unitário|automatizado, teste de integração, código legado,
+    programação em par, sistema distribuído,
+  ]
+  terms: [
+    refatorar~|refatoração, base de código, microsserviço, monolito, cobertura de teste, controle de versão, observabilidade,
+    escrever~ código|testes, padrão de projeto,
+  ]
+  weak_terms: [
+    engenharia, código, arquitetura, programação,
+  ]
+
+38-COMMUNICATION:
+  strong_terms: [
+    comunicação clara|eficaz|escrita|interna|assíncrona|assertiva, comunicação não violenta, falar~ em público, oratória,
+    habilidade|estilo de comunicação, escuta ativa, conversa difícil, linguagem corporal, contar~ histórias,
+  ]
+  terms: [
+    se comunicar~, persuasão, falha|ruído de|na comunicação, contar~ uma história, boa comunicação,
+  ]
+  weak_terms: [
+    comunicação, comunicar~, narrativa, clareza, escuta, plateia,
+  ]
+
+39-DECISIONS:
+  strong_terms: [
+    tomada de decisão, processo decisório, decisão reversível|irreversível|difícil, viés cognitivo, viés de confirmação,
+    tomar~ boas|melhores decisões, decisão por consenso|consentimento,
+  ]
+  terms: [
+    tomar~ decisões, custo de oportunidade, prós e contras, boa|má decisão, primeiros princípios,
+  ]
+  weak_terms: [
+    decisão, decidir~, consenso, intuição, incerteza,
+  ]
+
+40-PRODUCTIVITY:
+  strong_terms: [
+    gestão|gerenciamento de|do tempo, produtividade pessoal, trabalho profundo, lista de tarefas, rotina matinal,
+    procrastinar~|procrastinação, organizar~ sua|a agenda|rotina, criar~ um hábito, bloco de tempo|foco,
+  ]
+  terms: [
+    mais produtivo|produtiva, multitarefa, estado de fluxo|flow, rotina diária, novo|bom hábito, sua agenda,
+  ]
+  weak_terms: [
+    produtividade, produtivo, hábito, rotina, distração, foco,
+  ]
+
+41-WELLBEING:
+  strong_terms: [
+    saúde mental|emocional, esgotamento mental|profissional|emocional, autocuidado, crise de ansiedade|pânico,
+    vida pessoal e profissional, lidar~ com o|a estresse|ansiedade,
+  ]
+  terms: [
+    qualidade de vida, terapia|terapeuta, meditação|meditar~, ansiedade, depressão, sistema nervoso, exaustão,
+  ]
+  weak_terms: [
+    estresse, sono, descanso, emoção, cansaço, sobrecarga,
+  ]
+  exclude: [
+    teste de estresse,
   ]
