@@ -73,11 +73,7 @@ def _clipped(parts: list[Part], passage: Part, taken: list[Part]) -> Iterator[Pa
 
 
 def _excerpt(source_id: str, chunks: Mapping[int, Chunk], parts: list[Part], passage: Part) -> Excerpt:
-    text, start = "", 0
-    for part in parts:
-        text += "\n\n" if text else ""
-        if part.at == passage.at:
-            start = len(text) + passage.start - part.start
-        text += chunks[part.at].text[part.start : part.end]
-    citations = tuple(f"{source_id}:{part.at}" for part in parts)
-    return Excerpt(text, start, start + passage.end - passage.start, citations)
+    said = tuple((f"{source_id}:{part.at}", chunks[part.at].text[part.start : part.end]) for part in parts)
+    start = sum(part.end - part.start + len("\n\n") for part in parts if part.at < passage.at)
+    start += next(passage.start - part.start for part in parts if part.at == passage.at)
+    return Excerpt(said, start, start + passage.end - passage.start)

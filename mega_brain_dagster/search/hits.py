@@ -24,12 +24,21 @@ _LONGEST_PASSAGE = re.compile(r"\S+(?:\s+\S+){0,129}")
 class Excerpt:
     """The whole thought around a passage: one speaker's words, with a blank line between two chunks."""
 
-    text: str
+    parts: tuple[tuple[str, str], ...]
+    """The citation and the words of each chunk that it is from, in order."""
     start: int
     """With `end`, the half-open place of the passage in `text`."""
     end: int
-    citations: tuple[str, ...]
-    """Those of the chunks that it is from, in order."""
+
+    @property
+    def text(self) -> str:
+        """Return all of its words."""
+        return "\n\n".join(text for _, text in self.parts)
+
+    @property
+    def citations(self) -> tuple[str, ...]:
+        """Return the citations of its chunks."""
+        return tuple(citation for citation, _ in self.parts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +64,7 @@ class Hit:
     @property
     def thought(self) -> Excerpt:
         """Return its excerpt, or else its own text as one."""
-        return self.excerpt or Excerpt(self.quote.text, 0, len(self.quote.text), (self.quote.citation,))
+        return self.excerpt or Excerpt(((self.quote.citation, self.quote.text),), 0, len(self.quote.text))
 
     @property
     def quotes(self) -> list[Quote]:
