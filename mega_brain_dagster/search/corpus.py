@@ -17,7 +17,7 @@ from mega_brain_dagster.core.errors import ConfigError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.settings import RecallSettings, load_settings
-from mega_brain_dagster.core.text import text_hash
+from mega_brain_dagster.core.text import text_hash, words
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.memory.store import SUPERSEDED, KnowledgeItem, load_memory, memory_file
@@ -285,6 +285,12 @@ class Corpus:
     def parser(self) -> QueryParser:
         """Return the query parser that knows this corpus's names and speakers."""
         return QueryParser(load_vocabulary(self.home), self.published.names if self.published else {}, self._speakers)
+
+    @cached_property
+    def named_words(self) -> frozenset[str]:
+        """Return the folded words of all titles, paths and speakers' names."""
+        names = [f"{source.title} {source.path}" for source in self.sources.values()]
+        return frozenset(words(" ".join([*names, *(self.published.speakers if self.published else ())])))
 
     @cached_property
     def decay(self) -> Decay:

@@ -1,0 +1,164 @@
+"""Typos in a question, corrected against the words and names of the sources that the asker may see.
+
+The index holds stems. So a spelling is looked up by its stem, and then in the passages that have this stem.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+from string import ascii_lowercase
+
+from rapidfuzz.distance import OSA
+from tantivy import Occur, Query
+
+from mega_brain_dagster.core.text import fold
+from mega_brain_dagster.language import LANGUAGES, Language, dictionary, guess_language, stopwords, word_list
+from mega_brain_dagster.language.terms import equivalents, term_of
+from mega_brain_dagster.search.corpus import Corpus
+from mega_brain_dagster.search.index import passage_at, schema
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+_TYPED = re.compile(r'"[^"]*"|“[^”]*”|(?<![\w\'’@/])[^\W\d_]{3,30}(?![\w@/]|[\'’]t\b)')
+"""A word that may be mistyped, or an exact phrase, which is left as it is."""
+_ACCENTED = {"a": "áàâã", "e": "éê", "i": "í", "o": "óôõ", "u": "ú", "c": "ç"}
+_MOST_SUSPECTS = 8
+_SAMPLE = 40
+_SHORTEST_NAME, _SHORTEST_WITH_TWO_SLIPS = 5, 8
+_RARE, _COMMON = 300, 1000
+"""Counts in a dictionary. A rare word may be a slip for a common one."""
+_LIKELIER = 3.0
+"""Two letters that changed places, or one that was left out, are likelier than any one wrong or extra letter."""
+
+
+def corrected(corpus: Corpus, question: str) -> str:
+    """Return a question with its typos corrected. A word that the sources use is never changed."""
+    speller, language = _Speller(corpus), guess_language(question)
+    typed = [match for match in _TYPED.finditer(question) if match[0].isalpha()]
+    suspects = list(dict.fromkeys(match[0] for match in typed if speller.is_suspect(match[0], language)))
+    if not suspects:
+        return question
+    others = {fold(match[0]) for match in typed if match[0] not in suspects} - stopwords(language)
+    # A capital tells a name only inside a sentence.
+    names = {m[0] for m in typed if m[0][0].isupper() and question[: m.start()].rstrip()[-1:] not in ".?!"}
+    meant = {word: speller.meant(word, language, others, is_name=word in names) for word in suspects[:_MOST_SUSPECTS]}
+    return _TYPED.sub(lambda match: meant.get(match[0]) or match[0], question)
+
+
+class _Speller:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    def is_suspect(self, typed: str, language: Language) -> bool:
+        """Tell whether a word is neither the sources' nor, in lower case, an everyday one."""
+        word = fold(typed)
+        if any(word in stopwords(each) for each in LANGUAGES) or (typed.isupper() and len(typed) < _SHORTEST_NAME):
+            return False
+        is_listed = _listed(typed.lower(), language) >= _RARE
+        if is_listed and (typed.islower() or self._count(_holding(word))):
+            return False
+        return not (equivalents((word,), language) or word in self._corpus.named_words or self._spellings(word))
+
+    def meant(self, typed: str, language: Language, others: Collection[str], *, is_name: bool) -> str | None:
+        """Return the word that a suspect most likely stands for, or None. `others` are the question's sound words."""
+        word, listed = fold(typed), _listed(typed.lower(), language)
+        if is_name and len(word) < _SHORTEST_NAME - 1:
+            return None
+        found = {near: self._known(near, language) for near in _one_slip_from(word)}
+        if not (listed or any(found.values())) and len(word) >= _SHORTEST_WITH_TWO_SLIPS:
+            found = self._two_slips_from(word)
+        choices = {
+            spelled: self._likelihood(word, spelled, language, others)
+            for spelled in found.values()
+            if spelled and _may_mean(typed, spelled, language, is_name=is_name)
+        }
+        if not (best := max(sorted(choices), key=choices.__getitem__, default=None)):
+            return None
+        return best.lower() if typed.islower() else best if best[1:] != best[1:].lower() else best.capitalize()
+
+    def _known(self, word: str, language: Language) -> str | None:
+        """Return a folded word as the sources write it, or as the language does if it is an everyday word."""
+        terms = [term_of(word, each) for each in LANGUAGES]
+        is_indexed = any(part.searcher.doc_freq("terms", term) for part in self._corpus.parts for term in terms)
+        if is_indexed and (spellings := self._spellings(word)):
+            return min(spellings, key=lambda spelled: (-spellings[spelled], spelled))
+        if word in self._corpus.named_words:
+            return word.capitalize()
+        return word if word in stopwords(language) or dictionary(language).count(word) >= _COMMON else None
+
+    def _spellings(self, word: str) -> Counter[str]:
+        """Count the ways in which a sample of the sources writes a folded word."""
+        return Counter({spelled: n for spelled, n in self._words_in(_holding(word)).items() if fold(spelled) == word})
+
+    def _two_slips_from(self, word: str) -> dict[str, str | None]:
+        fuzzy = [Query.fuzzy_term_query(schema(), "terms", term_of(word, each), distance=2) for each in LANGUAGES]
+        written = sorted(chain.from_iterable(self._words_in(query) for query in fuzzy))
+        return {fold(each): each for each in written if fold(each)[0] == word[0] and OSA.distance(word, fold(each)) < 3}
+
+    def _words_in(self, query: Query) -> Counter[str]:
+        """Count the words of the passages that match best, leaving out what is excluded."""
+        published, found = self._corpus.published, Counter[str]()
+        for part in self._corpus.parts:
+            for _, address in part.searcher.search(part.showing(query), _SAMPLE, count=False).hits:
+                passage = passage_at(part.searcher, address)
+                texts = (passage.speaker, passage.context, passage.lead_in, passage.text)
+                if not (published and any(map(published.exclusions.cover, texts))):
+                    found.update(_LETTERS.findall(" ".join(texts)))
+        return found
+
+    def _count(self, query: Query) -> int:
+        return sum(part.count(query) for part in self._corpus.parts)
+
+    def _likelihood(self, word: str, spelled: str, language: Language, others: Collection[str]) -> float:
+        """Score a correction by its kind of slip, its use in the sources and the language, and its company."""
+        near = fold(spelled)
+        slip = _LIKELIER * (sorted(near) == sorted(word) or len(near) > len(word)) - _LIKELIER * (near[0] != word[0])
+        everyday = math.log(_RARE + _listed(spelled.lower(), language)) / 2
+        if near in stopwords(language):
+            return slip + everyday + math.log(1 + sum(part.size for part in self._corpus.parts)) / 2
+        together = [self._count(_all_of([near, other])) for other in sorted(others)[:_MOST_SUSPECTS]]
+        company = sum(map(math.log1p, together)) / max(len(together), 1)
+        return slip + everyday + math.log1p(self._count(_holding(near))) / 2 + company
+
+
+def _may_mean(typed: str, spelled: str, language: Language, *, is_name: bool) -> bool:
+    """Tell whether a correction is safe. A real word or name gives way only to a far likelier reading."""
+    listed, other = _listed(typed.lower(), language), _listed(spelled.lower(), language)
+    if not is_name:
+        return not listed or (listed < _RARE and other >= max(_COMMON, 20 * listed))
+    # Gabriel is not Gabriela, nor Iran Iraq. But the sources may have misspelled a name that the asker knows.
+    given = word_list("given-names")
+    is_real, other_is_real = listed or fold(typed) in given, other or fold(spelled) in given
+    return not (is_real and other_is_real) and (spelled[0].isupper() or len(typed) > _SHORTEST_NAME)
+
+
+def _listed(word: str, language: Language) -> int:
+    """Return a word's count in the dictionary. Portuguese borrows English words, and is often typed without accents."""
+    count = dictionary("en").count(word)
+    return count if language == "en" else max(count, *map(dictionary("pt").count, _with_accents(word)))
+
+
+def _with_accents(word: str) -> Iterator[str]:
+    for each in {word, re.sub("c(?=ao$|oes$)", "ç", word)}:
+        yield each
+        for at, letter in enumerate(each):
+            yield from (each[:at] + accented + each[at + 1 :] for accented in _ACCENTED.get(letter, ""))
+
+
+def _one_slip_from(word: str) -> set[str]:
+    """Return every string that differs by one letter, or by two neighbours that changed places."""
+    splits = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    found = {left + right[1:] for left, right in splits}
+    found |= {left + right[1::-1] + right[2:] for left, right in splits}
+    found |= {left + new + right[skip:] for left, right in splits for new in ascii_lowercase for skip in (0, 1)}
+    return found - {word}
+
+
+def _holding(word: str) -> Query:
+    terms = (Query.term_query(schema(), "terms", term_of(word, each), "freq") for each in LANGUAGES)
+    return Query.boolean_query([(Occur.Should, term) for term in terms])
+
+
+def _all_of(words: Sequence[str]) -> Query:
+    return Query.boolean_query([(Occur.Must, _holding(word)) for word in words])
