@@ -24,6 +24,7 @@ __all__ = [
     "recall",
     "understand",
     "validate_integrity",
+    "verify",
 ]
 
 
@@ -34,7 +35,7 @@ def __getattr__(name: str) -> _Any:
             from mega_brain_dagster.core import errors
 
             return getattr(errors, name)
-        case "ask" | "brief" | "recall" | "understand":
+        case "ask" | "brief" | "recall" | "understand" | "verify":
             from mega_brain_dagster.api import questions
 
             return getattr(questions, name)

@@ -1,4 +1,4 @@
-"""The public functions for questions: `understand`, `ask`, `brief` and `recall`."""
+"""The public functions for questions: `understand`, `ask`, `brief`, `recall` and `verify`."""
 
 import logging
 from typing import Any
@@ -102,3 +102,15 @@ def recall(
     if warning:
         logging.getLogger("mega_brain_dagster").warning(warning)
     return [hit.as_dict() for hit in hits]
+
+
+@logged
+def verify(text: str, *, private: bool = False) -> dict[str, Any]:
+    """Check a draft that cites as `“words” [CITATION]`: its citations, quotes, speakers and figures.
+
+    `status` is `success` or `failure`. Each of the `findings` has a `line`, a `kind`, a `message`, the `citation` and
+    what is `right`. `filled` is the draft with speakers, dates and timed links. `private` adds L3 material.
+    """
+    from mega_brain_dagster.answers.verification import verify_draft
+
+    return verify_draft(Home.locate(), text, private=private).as_dict()

@@ -30,7 +30,7 @@ from mega_brain_dagster.core.machine import spare_addresses
 # The help describes these commands, in panels.
 _PANELS = {
     "Start here": ("init", "run", "status", "read", "ui", "distill"),
-    "Ask and look up": ("ask", "brief", "recall", "show", "outline", "why"),
+    "Ask and look up": ("ask", "brief", "recall", "show", "verify", "outline", "why"),
     "Correct": ("review", "undo", "check"),
     "Use elsewhere": ("export", "agents", "mcp"),
 }

@@ -143,6 +143,11 @@ def show_citation(home: Home, citation: str, around: int = 1, *, private: bool =
         return _followed(registry, citation, [trail for trail in trails if trail.source_id], around)
 
 
+def shown_chunks(registry: Registry, source_id: str) -> list[Quote]:
+    """Return all chunks of a source in order, with a notice for hidden words. An unknown id gives none."""
+    return _chunks_around(registry, f"{source_id}:1", 2**31)
+
+
 def _with_history(registry: Registry, found: InContext, trails: Sequence[Trail]) -> InContext:
     """Add to a present citation the other words that it was given for earlier."""
     citation, said = found.quote.citation, found.quote.text

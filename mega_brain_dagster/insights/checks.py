@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.text import sentence_spans, well_formed, words
@@ -23,7 +22,7 @@ _LONGEST_NAME = 120
 _FIGURE_REACH = (400, 300)
 _NAME_REACH = (2000, 1000)
 """Characters before and after a quote. A talk names its subject once, and then says "it"."""
-_LINK = re.compile(r"(?:\w+://|www\.)[^\s)\]>\"']*[\w/]|[\w.+-]+@[\w-]+\.\w+")
+LINK = re.compile(r"(?:\w+://|www\.)[^\s)\]>\"']*[\w/]|[\w.+-]+@[\w-]+\.\w+")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -111,13 +110,18 @@ def unsupported(claim: str, text: str, wider: str | None = None) -> str | None:
 
     Names and links are looked for in `wider`, where that is given.
     """
-    if figures := list(stated_figures(tokens(claim))):
-        given: set[Decimal] = given_figures(tokens(text))
-        if lacking := [written for written, values in figures if values and not values & given]:
-            return f"The claim has the figure {lacking[0]}, which its quotes and the text around them lack."
+    if lacking := lacking_figures(claim, text):
+        return f"The claim has the figure {lacking[0]}, which its quotes and the text around them lack."
     wider = wider or text
-    lacking = [link for link in _LINK.findall(claim) if link not in wider] or list(lacking_names(claim, wider))
+    lacking = [link for link in LINK.findall(claim) if link not in wider] or list(lacking_names(claim, wider))
     return f"The claim names {lacking[0]}, which its quotes and the text around them lack." if lacking else None
+
+
+def lacking_figures(claim: str, text: str) -> list[str]:
+    """Return the figures of a claim that the text gives neither in digits nor in words."""
+    figures = list(stated_figures(tokens(claim)))
+    given = given_figures(tokens(text)) if figures else set()
+    return [written for written, values in figures if values and not values & given]
 
 
 def one_line(value: object) -> str:

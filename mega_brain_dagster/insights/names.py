@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from mega_brain_dagster.core.text import bare_words, fold, words
@@ -25,7 +25,7 @@ def lacking_names(claim: str, text: str) -> Iterator[str]:
     for found in _WORD.finditer(claim):
         written, before = found[0], claim[: found.start()]
         opens = written.istitle() and bool(_OPENING.search(before))
-        if written.islower() or f" {written} " in text or (opens and _is_word(written)):
+        if written.islower() or f" {written} " in text or (opens and is_word(written)):
             continue
         name, said = fold(written), set(words(text))
         said.update(listed["everyday_acronyms"].split())
@@ -53,8 +53,16 @@ def is_named(name: str, text: str) -> bool:
     return bool(wanted) and wanted <= {form for word in words(text) for form in (word, word.removesuffix("s"))}
 
 
+def is_personal_name(written: Sequence[str]) -> bool:
+    """Tell whether capitalised words may be a person's name: a given name comes first, or none is a known word."""
+    kinds = [read_word(written[0], cues_of(language)).kind for language in LANGUAGES]
+    if written[0].isupper() or Kind.GIVEN in kinds or Kind.FOREIGN_GIVEN in kinds:
+        return not written[0].isupper()
+    return len(written) == 2 and not any(is_word(word) or _kind(word) is Kind.THING for word in written)
+
+
 @lru_cache(maxsize=4096)
-def _is_word(written: str) -> bool:
+def is_word(written: str) -> bool:
     """Tell whether a word with a capital is an ordinary one of either language."""
     lower = written.lower()
     if _kind(written) is not Kind.UNKNOWN:

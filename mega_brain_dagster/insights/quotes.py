@@ -79,16 +79,28 @@ class Transcript:
         quote = spoken if label in self._speakers and quote not in self.text else quote
         if not TOKEN.search(quote):
             raise Unsound("A quote has no words.")
-        fault = None
+        if pieces := self._first_place(quote, near=near, negated=False):
+            return pieces
+        raise Unsound(f'The quote "{shortened(quote)}" is not in one speaker\'s words. Copy it exactly, in one piece.')
+
+    def find_verbatim(self, quote: str, *, negated: bool = False) -> list[Piece]:
+        """Return where a quote's very words stand, or no piece. Raises `Unsound` if they stand only after a negation.
+
+        With `negated`, the writer has put that negation before the quote.
+        """
+        return self._first_place(quote, near=False, negated=negated)
+
+    def _first_place(self, quote: str, *, near: bool, negated: bool) -> list[Piece]:
+        is_cut = False
         for speech, (start, end) in self._places(quote.strip(), near=near):
             pieces = speech.pieces(start, end)
             opens_chunk = not pieces[0].start and pieces[0].text[0].isupper()
-            if opens_chunk or not _follows_negation(speech.text, start):
+            if negated or opens_chunk or not _follows_negation(speech.text, start):
                 return pieces
-            fault = f'The quote "{_short(quote)}" leaves out the negation that stands before it.'
-        raise Unsound(
-            fault or f'The quote "{_short(quote)}" is not in one speaker\'s words. Copy it exactly, in one piece.'
-        )
+            is_cut = True
+        if is_cut:
+            raise Unsound(f'The quote "{shortened(quote)}" leaves out the negation that stands before it.')
+        return []
 
     def around(self, piece: Piece, before: int, after: int) -> str:
         """Return a piece with its headings, the question above it, and about so many characters on each side."""
@@ -172,7 +184,7 @@ def _aligned(quote: str, wanted: list[str], speech: _Speech, first: int, stop: i
     reach = _LONGEST_GAP + len(wanted) // 3
     low = max(0, first - reach)
     blocks = SequenceMatcher(None, wanted, speech.tokens[low : stop + reach], autojunk=False).get_matching_blocks()[:-1]
-    typed, named = list(TOKEN.finditer(quote)), f'The quote "{_short(quote)}"'
+    typed, named = list(TOKEN.finditer(quote)), f'The quote "{shortened(quote)}"'
     starts = [(block.a, low + block.b) for block in blocks]
     ends = [(block.a + block.size, low + block.b + block.size) for block in blocks]
     slips = 0
@@ -213,7 +225,8 @@ def _may_be_name(written: str) -> bool:
     return written[0].isupper() and tokens(written)[0] not in _small_words()
 
 
-def _short(text: str) -> str:
+def shortened(text: str) -> str:
+    """Return the start of a quote, to name it in a message."""
     return text if len(text := " ".join(text.split())) <= 60 else f"{text[:60]}…"
 
 

@@ -1,11 +1,14 @@
-"""The command `check`."""
+"""The commands `check` and `verify`."""
 
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from mega_brain_dagster.cli.options import DryRunOption, HomeOption, JsonOption, PrivateOption
 from mega_brain_dagster.cli.output import note, print_json, say
+from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import count_of
 
@@ -53,6 +56,37 @@ def check(
         if tasks:
             note(f"Open for this: {', '.join(tasks)}. `mega-brain task list` shows the tasks.")
     if not passed:
+        raise typer.Exit(1)
+
+
+@app.command(epilog="Example: mega-brain verify memo.md --fill")
+def verify(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", exists=True, dir_okay=False, allow_dash=True, help="The draft; - reads it from stdin."
+        ),
+    ],
+    fill: Annotated[bool, typer.Option("--fill", help="Print the draft with speakers, dates and timed links.")] = False,
+    private: PrivateOption = False,
+    as_json: JsonOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Check a draft's citations, quotes, speakers and figures, and exit 1 on a finding."""
+    from mega_brain_dagster.answers.verification import verify_draft
+    from mega_brain_dagster.documents.inventory import text_of
+
+    if (text := text_of(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes())) is None:
+        raise UsageError(f"{file} is not a text file. Save the draft as Markdown or plain text.")
+    result = verify_draft(Home.locate(home), text, private=private)
+    if as_json:
+        print_json(result.as_dict())
+    else:
+        if fill:
+            say(result.filled.rstrip("\n"))
+        for line in (*result.findings, result.summary):
+            (note if fill else say)(str(line))
+    if result.findings:
         raise typer.Exit(1)
 
 
