@@ -3,12 +3,15 @@
 A moment is a share of the CPU time that the same work took unharmed, so it lands in the work on a busy machine too.
 """
 
+import os
 import random
 import re
 import shutil
+import signal
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import psutil
 
@@ -19,6 +22,7 @@ from mega_brain_dagster.pipeline import refresh, why_outdated
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.integrity import check_integrity, check_published
 from mega_brain_dagster.registry.journal import in_force, read_journal
+from mega_brain_dagster.work import Work
 from tests.faults.commands import FILES, Command, outcome, succeed, until
 from tests.support import configure, put
 
@@ -50,11 +54,11 @@ class Harness:
         _fill(self.home, self.inbox)
         succeed(self.home, "run")
 
-    def round(self, kind):
-        """One kill, and the checks. Work that ends before its moment only serves to measure it."""
+    def round(self, kind, after=None):
+        """One kill, at random or just after a step, and the checks. Work that outruns its moment only measures it."""
         while True:
             journal = read_journal(self.home)
-            command, stage = self._strike(kind)
+            command, stage = self._strike(kind, after)
             acknowledged = self._check_remains(command, journal)
             (self.home.config / "settings.yaml").unlink(missing_ok=True)
             if stage:
@@ -66,7 +70,7 @@ class Harness:
         assert found == expected, [key for key in found | expected if found.get(key) != expected.get(key)]
         return Kill(kind, stage, acknowledged)
 
-    def _strike(self, kind):
+    def _strike(self, kind, after):
         if kind == "decision":
             lines = (_UNDO, _IGNORE) if self._ignored() else (_IGNORE, _UNDO)
         else:
@@ -76,7 +80,10 @@ class Harness:
             configure(self.home, "settings.yaml", "execution: {workers: 2}")
             shutil.rmtree(self.home.evidence / "tables")
             (self.home.evidence / "manifest.json").unlink()
-        command = Command(self.home, *lines)
+        command = Command(self.home, *lines, prepare=after and partial(_die_after, after))
+        if after:
+            assert command.wait().code == -9, command.err
+            return command, self._stage_of(command) or OUTSIDE
         if "workers" in kind:
             until(command.workers, "a worker starts")
             watched, measure = command.workers()[0], "workers"
@@ -128,6 +135,18 @@ class Harness:
             refresh(fresh)
             self._fresh[key] = outcome(fresh)
         return self._fresh[key]
+
+
+def _die_after(name):
+    """Have this process killed when a step has done its work, and before that has its receipt."""
+    perform = Work.perform
+
+    def perform_and_die(work, step):
+        perform(work, step)
+        if step.name == name:
+            os.killpg(0, signal.SIGKILL)
+
+    Work.perform = perform_and_die
 
 
 def _fill(home, inbox):

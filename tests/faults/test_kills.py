@@ -10,15 +10,15 @@ from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.curation.decisions import apply_journal, record
 from mega_brain_dagster.pipeline import refresh
 from tests.faults.commands import FILES
-from tests.faults.kills import OUTSIDE, Harness
+from tests.faults.kills import Harness
 from tests.faults.moments import FAULTS, STORY, Story
 from tests.support import COPYWRITER_PASSAGES, add_note, put
 
 
 def test_runs_and_decisions_survive_kills(tmp_path):
     harness = Harness(tmp_path, seed=1)
-    kills = [harness.round(kind) for kind in ("run", "decision")]
-    assert any(kill.stage != OUTSIDE for kill in kills)
+    assert harness.round("run", after="entity_registry").stage == "entity_registry"
+    harness.round("decision", after="entity_registry")
 
 
 def test_a_merge_with_hand_edits_survives_each_kind_of_fault(tmp_path):
