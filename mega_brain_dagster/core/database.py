@@ -1,8 +1,10 @@
 """DuckDB connections as the product needs them: in memory, offline, with files attached by name."""
 
 import glob
+import os
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,10 @@ Row = dict[str, Any]
 SPILL_PREFIX = ".spill-"
 _MEMORY_SHARE = 5
 _MEMORY_PER_THREAD = 256_000_000
+_MOST_IDLE = 3
+_idle: list[Connection] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_idle.clear)  # A child would get the databases without their threads.
 
 
 def connect() -> Connection:
@@ -32,6 +38,35 @@ def connect() -> Connection:
     )
     connection.execute("SET enable_progress_bar = false")
     return connection
+
+
+@contextmanager
+def borrow() -> Iterator[Connection]:
+    """Lend a connection to an empty database in memory. Starting one takes 20 ms, so they are used again.
+
+    A database is not kept if it was given tables that are not temporary, was locked, or met an error.
+    """
+    try:
+        database = _idle.pop()
+    except IndexError:
+        database = connect()
+    with ExitStack() as unless_kept:
+        unless_kept.enter_context(database)
+        with database.cursor() as connection:
+            connection.execute("SET enable_progress_bar = false")
+            yield connection
+        with suppress(duckdb.Error):
+            if len(_idle) < _MOST_IDLE and _is_reset(database):
+                _idle.append(database)
+                unless_kept.pop_all()
+
+
+def _is_reset(database: Connection) -> bool:
+    """Detach a database's files, and tell whether it is as it was when it started."""
+    for (name,) in database.execute("SELECT database_name FROM duckdb_databases() WHERE path NOTNULL").fetchall():
+        database.execute(f'DETACH "{name}"')
+    used = "SELECT current_setting('lock_configuration') OR EXISTS (FROM duckdb_tables()) OR EXISTS (FROM duckdb_views)"
+    return database.execute(used).fetchall() == [(False,)]
 
 
 def limit_memory(connection: Connection, spill_in: Path) -> None:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from mega_brain_dagster.core.database import Row, connect, fetch_rows, parquet_files
+from mega_brain_dagster.core.database import Row, borrow, fetch_rows, parquet_files
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.sealed import sealing
 from mega_brain_dagster.evidence.manifest import Kind, Segment, load_manifest, segment_folder
@@ -129,6 +129,6 @@ def query_evidence(home: Home, table: str, sql: str) -> list[Row]:
     files = parquet_files(segment_folder(home, s.id) / f"{table}.parquet" for s in manifest.segments)
     sources = parquet_files(segment_folder(home, s.parent or s.id) / "sources.parquet" for s in manifest.segments)
     live = f"SELECT source_key FROM {sources} WHERE key IN (SELECT unnest(string_split(?, ' ')))"
-    with connect() as connection:
+    with borrow() as connection:
         keys = " ".join(file.key for file in manifest.listing.files if file.key)
         return fetch_rows(connection, f"WITH evidence AS (FROM {files} WHERE source_key IN ({live})) {sql}", [keys])

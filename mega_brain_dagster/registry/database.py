@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 import duckdb
 
-from mega_brain_dagster.core.database import Connection, Parameters, Row, connect, fetch_rows, literal, parquet_files
+from mega_brain_dagster.core.database import Connection, Parameters, Row, borrow, fetch_rows, literal, parquet_files
 from mega_brain_dagster.core.errors import MegaBrainError, require_format
 from mega_brain_dagster.core.files import DERIVED_FORMAT, aside, rename, replace, write_file
 from mega_brain_dagster.core.home import Home
@@ -103,32 +103,31 @@ class Registry:
         """
         self.home = home
         self._any_release = any_release
-        self.connection = connect()
+        self._closing = ExitStack()
+        self._scratch = self._closing.enter_context(ExitStack())
+        self.connection = self._closing.enter_context(borrow())
         self.deleted: frozenset[int] = frozenset()
         """The keys of its sources whose files have left the inbox since. Only the shared build is told of them."""
         self._has_text = False
         self._attach(path)
         if shared and self.facts.team_registry:
             self.connection.execute("USE memory; DETACH registry")
-            if self._scratch:
-                self._scratch.cleanup()
             self._attach(registries_folder(home) / self.facts.team_registry)
 
     def _attach(self, path: Path) -> None:
-        self.path = path
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        if _log_of(path).exists():
-            self._scratch = tempfile.TemporaryDirectory(prefix="mega-brain-")
+        self.path = file = path
         try:
-            # DuckDB would replay a write-ahead log that another program left, so the file is read away from it.
-            file = shutil.copyfile(path, Path(self._scratch.name, path.name)) if self._scratch else path
+            if _log_of(path).exists():
+                # DuckDB would replay a write-ahead log that another program left, so the file is read away from it.
+                folder = self._scratch.enter_context(tempfile.TemporaryDirectory(prefix="mega-brain-"))
+                file = shutil.copyfile(path, Path(folder, path.name))
             self.connection.execute(f"ATTACH {literal(file)} AS registry (READ_ONLY); USE registry")
             [stored] = self.rows("SELECT format_version, facts FROM internal.build")
             require_format(path, stored["format_version"], DERIVED_FORMAT)
             facts = json.loads(stored["facts"])
             self.facts: BuildFacts = BuildFacts(**{fact.name: facts.get(fact.name) for fact in fields(BuildFacts)})
         except (duckdb.Error, TypeError, ValueError, AttributeError, FileNotFoundError) as error:
-            self.close()
+            self._closing.__exit__(type(error), error, None)
             raise _unopened(path, error) from None
         if stored["format_version"] < DERIVED_FORMAT and not self._any_release:
             self.close()
@@ -137,15 +136,13 @@ class Registry:
     def __enter__(self) -> "Registry":
         return self
 
-    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        self.close()
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: Any) -> None:
+        self._closing.__exit__(kind, error, trace)
         self.explain(error)
 
     def close(self) -> None:
         """Close the connection. Leaving a `with` block does that too."""
-        self.connection.close()
-        if self._scratch:
-            self._scratch.cleanup()
+        self._closing.close()
 
     def explain(self, error: BaseException | None) -> None:
         """Raise a clear error if this one comes from damage or a lack of memory, which show only during a query."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from mega_brain_dagster.core.database import Connection, connect, parquet_files
+from mega_brain_dagster.core.database import Connection, borrow, parquet_files
 from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import Span, bare_words, digest
@@ -103,7 +103,7 @@ def add_missing_sketches(home: Home) -> None:
     added = _added_sketches(home)
     if not (missing := [key for key in missing if key not in added]):
         return
-    with connect() as connection:
+    with borrow() as connection:
         for file in home.evidence.glob("segments/*/quotes.parquet"):
             with suppress(duckdb.Error):  # The run replaces a damaged segment.
                 sql = f"SELECT DISTINCT text_hash, text FROM {parquet_files([file])} WHERE text_hash IN ?"

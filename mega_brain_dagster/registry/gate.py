@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from mega_brain_dagster.core.database import Connection, connect, parquet_files
+from mega_brain_dagster.core.database import Connection, borrow, parquet_files
 from mega_brain_dagster.core.errors import ConfigError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import InboxFile
@@ -126,7 +126,7 @@ def _compare(shared: "Registry") -> Withdrawn:
         if (listing.state, load_policy(home).version) == (shared.facts.inbox_state, shared.facts.policy_version):
             return Withdrawn()
     key_of = {file.path: file.key for file in listing.files}
-    with connect() as evidence, shared.reading_segments():
+    with borrow() as evidence, shared.reading_segments():
         _attach_evidence(evidence, [file.parent for file in shared.text_files])
         published, keys = _published(shared, evidence), set(key_of.values())
         gone = [source for source in published if source.key and source.key not in keys and source.path not in key_of]
@@ -191,8 +191,8 @@ def _attach_evidence(evidence: Connection, segments: Sequence[Path]) -> None:
         files = parquet_files(folder / f"{name}.parquet" for folder in segments)
         stored = f"UNION ALL SELECT {', '.join(columns)} FROM {files}" if segments else ""
         evidence.execute(f"""
-            CREATE TABLE new_{name} ({", ".join(f"{column} {kind}" for column, kind in columns.items())});
-            CREATE VIEW evidence_{name} AS FROM new_{name} {stored}
+            CREATE TEMP TABLE new_{name} ({", ".join(f"{column} {kind}" for column, kind in columns.items())});
+            CREATE TEMP VIEW evidence_{name} AS FROM new_{name} {stored}
         """)
 
 

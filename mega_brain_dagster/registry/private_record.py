@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
-from mega_brain_dagster.core.database import Connection, connect, literal, parquet_files
+from mega_brain_dagster.core.database import Connection, borrow, literal, parquet_files
 from mega_brain_dagster.core.errors import MegaBrainError, require_format
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
@@ -115,11 +115,11 @@ def seed_private_record(home: Home) -> None:
     counted = home.evidence / "tables" / "counted_chunks" / "L3" / "counted_sources.parquet"
     if record_path(home).exists() or not (home.registry.exists() or counted.exists()):
         return
-    with connect() as evidence:
+    with borrow() as evidence:
         evidence.execute(f"""
-            CREATE TABLE record AS {_EMPTY};
-            CREATE TABLE evidence_sources (source_key BIGINT, speech_hash VARCHAR);
-            CREATE TABLE evidence_fingerprints (source_key BIGINT, gram UBIGINT)
+            CREATE TEMP TABLE record AS {_EMPTY};
+            CREATE TEMP TABLE evidence_sources (source_key BIGINT, speech_hash VARCHAR);
+            CREATE TEMP TABLE evidence_fingerprints (source_key BIGINT, gram UBIGINT)
         """)
         try:
             sources = parquet_files([counted])
@@ -127,7 +127,7 @@ def seed_private_record(home: Home) -> None:
                 evidence.execute(f"ATTACH {literal(home.registry)} AS published (READ_ONLY)")
                 sources = "published.sources"
             evidence.execute(f"""
-                CREATE TABLE known AS SELECT path, source_key, layer = 'L3' AS is_private FROM {sources}
+                CREATE TEMP TABLE known AS SELECT path, source_key, layer = 'L3' AS is_private FROM {sources}
                 WHERE source_key NOTNULL
             """)
         except duckdb.Error:
@@ -138,7 +138,9 @@ def seed_private_record(home: Home) -> None:
                 with suppress(duckdb.Error):  # Without its evidence, a source is still known by its path and file.
                     stored = f"SELECT source_key, {column} FROM {parquet_files([file])}"
                     evidence.execute(f"INSERT INTO evidence_{table} {stored} SEMI JOIN known USING (source_key)")
-        evidence.execute(f"CREATE TABLE layered AS FROM known LEFT JOIN evidence_sources USING (source_key); {_MARKS}")
+        evidence.execute(
+            f"CREATE TEMP TABLE layered AS FROM known LEFT JOIN evidence_sources USING (source_key); {_MARKS}"
+        )
         _save(home, evidence, _UPDATED)
 
 

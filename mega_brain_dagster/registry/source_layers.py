@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from mega_brain_dagster.core.database import Row, connect
+from mega_brain_dagster.core.database import Row, borrow
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYER_NAMES, Layer
@@ -103,7 +103,7 @@ def shared_paths(home: Home, paths: Sequence[str]) -> set[str]:
     files = {file.path: file for file in look_at_inbox(home)}
     present = [files[path]._replace(key=path) for path in paths if path in files]
     others = [files[path] for path in files.keys() - set(paths)]
-    with connect() as evidence:
+    with borrow() as evidence:
         read_sources(evidence, home, present)
         rulings = source_rulings(evidence, rules, [*present, *others])
         private = {path for (path, _), ruling in rulings.items() if ruling.layer == "L3"}

@@ -14,7 +14,7 @@ from mega_brain_dagster.core.runs import run_stage, running, this_process
 from mega_brain_dagster.evidence.manifest import forget_listing, save_listing
 from mega_brain_dagster.pipeline import ASSET_INPUTS, Run, outdated_assets, start_run
 from mega_brain_dagster.registry.journal import journal_warnings
-from mega_brain_dagster.resources.history import unheard_events
+from mega_brain_dagster.resources.history import quick_sqlite, unheard_events
 from mega_brain_dagster.resources.run_end import note_run_end
 from mega_brain_dagster.roots import ROOTS, Roots
 from mega_brain_dagster.steps import STEPS, row_before
@@ -81,6 +81,7 @@ class BrainResource(HomeResource):
             as_failure(),
             start_run(self.home, [name for name in accepted if accepted[name]]) as run,
             running(self.home),
+            quick_sqlite(),
         ):
             self._run = run
             try:

@@ -1,13 +1,14 @@
 """Dagster's record of a home: the instance in logs/dagster, and telling it what happened outside its own steps."""
 
 import shutil
+import sqlite3
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import dagster as dg
-from sqlalchemy import make_url
+from sqlalchemy import Pool, event, make_url
 from sqlalchemy.exc import DatabaseError
 
 from mega_brain_dagster.core.code import code_version
@@ -49,8 +50,8 @@ def asset_histories(instance: dg.DagsterInstance) -> dict[str, AssetHistory]:
     """Return what Dagster knows of each of our assets."""
     histories = dict.fromkeys(ASSET_INPUTS, AssetHistory())
     for record in instance.get_asset_records(list(map(dg.AssetKey, ASSET_INPUTS))):
-        entry, event = record.asset_entry, record.asset_entry.last_materialization
-        made = event.asset_materialization if event else None
+        entry, latest = record.asset_entry, record.asset_entry.last_materialization
+        made = latest.asset_materialization if latest else None
         histories[entry.asset_key.to_user_string()] = AssetHistory(made, entry.last_run_id)
     return histories
 
@@ -111,16 +112,48 @@ def history_folder(home: Home) -> Path:
 @contextmanager
 def open_history(home: Home, warn: Callable[[str], None]) -> Iterator[dg.DagsterInstance]:
     """Open the instance in `logs/dagster`, or one in memory if that cannot be used. The caller is the home's writer."""
+    with quick_sqlite():
+        try:
+            instance = _open(history_folder(home))
+        except MegaBrainError as error:
+            warn(f"Warning: this run is not kept in the UI's history. {error}")
+            instance = dg.DagsterInstance.ephemeral()
+        try:
+            with instance:
+                yield instance
+        except DatabaseError as error:
+            raise _unusable(home.logs / "dagster", error) from error
+
+
+@contextmanager
+def quick_sqlite() -> Iterator[None]:
+    """Keep Dagster's SQLite files open during the block, and have them synced at its end.
+
+    Dagster opens a file anew for each event, and SQLite syncs and folds in its write-ahead log whenever the last
+    connection closes. That would take a quarter of a short run. A power cut can lose the latest events, and no more.
+    """
+    held: dict[str, sqlite3.Connection] = {}
+
+    def hold(connection: object, _record: object) -> None:
+        if isinstance(connection, sqlite3.Connection) and (file := _file_of(connection)):
+            if file not in held:
+                held[file] = sqlite3.connect(file, check_same_thread=False)
+                # Dagster chooses this mode too, but only after it has made its tables.
+                held[file].executescript("PRAGMA journal_mode = WAL; PRAGMA schema_version")
+            connection.execute("PRAGMA synchronous = NORMAL")
+
+    event.listen(Pool, "connect", hold)
     try:
-        instance = _open(history_folder(home))
-    except MegaBrainError as error:
-        warn(f"Warning: this run is not kept in the UI's history. {error}")
-        instance = dg.DagsterInstance.ephemeral()
-    try:
-        with instance:
-            yield instance
-    except DatabaseError as error:
-        raise _unusable(home.logs / "dagster", error) from error
+        yield
+    finally:
+        event.remove(Pool, "connect", hold)
+        for connection in held.values():
+            connection.close()
+
+
+def _file_of(connection: sqlite3.Connection) -> str:
+    """Return the path of a connection's database, which is empty for one in memory."""
+    return str(connection.execute("PRAGMA database_list").fetchone()[2])
 
 
 def _open(folder: Path) -> dg.DagsterInstance:

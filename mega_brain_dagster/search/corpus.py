@@ -89,7 +89,8 @@ class Published:
     """
 
     def __init__(self, home: Home, *, private: bool) -> None:
-        registry = open_registry(home, private=private)
+        # The connection stays open as long as the registry is kept.
+        self._registry = registry = open_registry(home, private=private)
         self._connection = registry.connection
         try:
             self._load(home, registry)
