@@ -109,7 +109,7 @@ def load_insights(work: Work) -> None:
 
 def publish_registry(work: Work) -> None:
     """Write the tables into a new registry, check it, put it in place, and log what changed."""
-    from mega_brain_dagster.cells.outcomes import log_merges
+    from mega_brain_dagster.cells.outcomes import log_derived_themes, log_merges
     from mega_brain_dagster.registry.history import log_new_sources, log_trigger_changes
     from mega_brain_dagster.registry.integrity import as_shared
     from mega_brain_dagster.registry.publisher import NotPublished, publish
@@ -124,7 +124,7 @@ def publish_registry(work: Work) -> None:
     registry = work.registry(private=True)
     log_new_sources(registry)
     work.changes.triggers = [*log_trigger_changes(registry, "agent"), *log_trigger_changes(registry, "dossier")]
-    work.changes.events += log_merges(registry)
+    work.changes.events += [*log_merges(registry), *log_derived_themes(registry, work.registry(private=False))]
 
 
 def collect_knowledge(work: Work) -> None:
@@ -222,6 +222,7 @@ STEPS = (
             "review_pairs",
             "declared",
             "source_names",
+            "topic_names",
         ),
     ),
     Step("theme_assignments", assign_themes, ("normalized_entities",), tables=("chunk_themes",)),

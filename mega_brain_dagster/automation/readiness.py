@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mega_brain_dagster.cells.actions import Handlers
 from mega_brain_dagster.cells.contracts import (
+    DERIVE_THEME,
     LEVELS,
     MERGE_NAMES,
     Autonomy,
@@ -144,7 +145,7 @@ def _readiness(
     """
     handlers, events = handlers_of(name, HANDLERS), [event for event in log.events if event.action.cell == name]
     # The name resolver acts inside the build: it has no handlers, and the registry's blocking checks are its gates.
-    kinds = set(handlers) or {MERGE_NAMES}
+    kinds = set(handlers) or {MERGE_NAMES, DERIVE_THEME}
     gates = {gate for handler in handlers.values() for gate in handler.gates} or {c.name for c in CHECKS if c.blocking}
     failed = [check for check in (published.checks if published else ()) if not check.passed]
     unpublished = None if published else "No registry is published."

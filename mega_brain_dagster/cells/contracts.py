@@ -23,7 +23,7 @@ _PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 LoopRole = Literal["SENSE", "REASON", "PLAN", "VALIDATE", "DECIDE", "ACT", "LEARN"]
 _MOST_BY_STATUS: Mapping[str, Autonomy] = {"planned": "recommend_only", "experimental": "human_approval"}
 _APPROVED = "mutate_with_policy_approval"
-MERGE_NAMES = "merge_names"
+MERGE_NAMES, DERIVE_THEME = "merge_names", "derive_theme"
 
 
 def _approved_means(name: str) -> BeforeValidator:

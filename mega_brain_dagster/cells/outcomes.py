@@ -1,22 +1,25 @@
-"""How each cell's work turned out: what people accepted, rejected or undid, and the log of automatic merges."""
+"""How each cell's work turned out: what people accepted, rejected or undid, and the log of what the build did."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mega_brain_dagster.cells.actions import Action
-from mega_brain_dagster.cells.contracts import MERGE_NAMES
+from mega_brain_dagster.cells.contracts import DERIVE_THEME, MERGE_NAMES
 from mega_brain_dagster.cells.events import OPEN, Event, EventLog, Origin, append_events, read_events
 from mega_brain_dagster.cells.gate import vetoes
 from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.decisions import NAME_RESOLVER, Decisions
 from mega_brain_dagster.registry.journal import in_force, read_journal, undone_by
 from mega_brain_dagster.registry.name_forms import name_key
 
 _BAND = 5
+_GONE = {MERGE_NAMES: "The build no longer makes this link.", DERIVE_THEME: "The build no longer derives this theme."}
 _MERGES = """
     WITH seen AS (
         SELECT DISTINCT entity_type, canonical, source_id, date FROM mentions JOIN sources USING (source_id)
@@ -106,28 +109,69 @@ def _rates(cell: str, band: str, found: Sequence[Outcome]) -> Rates:
 
 def log_merges(registry: Registry, *, dry_run: bool = False) -> list[Event]:
     """Add an event for each automatic merge that has appeared or gone since the log last spoke of it."""
-    journal = read_journal(registry.home)
-    position, latest = len(journal), read_events(registry.home).latest
-    logged = {id_: e for id_, e in latest.items() if e.action.kind == MERGE_NAMES and e.status == "done"}
-    events = []
-    for row in registry.rows(_MERGES):
-        if not logged.pop((action := _merge_action(row, registry.facts.policy_version)).id, None):
-            before, after = {"entities": [row["name"], row["other"]]}, {"entities": [row["canonical"]]}
-            origin: Origin = "simulated" if dry_run else "inferred"
-            events.append(Event.of(action, "done", origin, position, before=before, after=after))
+    made = [
+        _Made(_merge_action(row, registry.facts.policy_version), [row["name"], row["other"]], [row["canonical"]])
+        for row in registry.rows(_MERGES)
+    ]
     apart = {
         _merge_key(decision.entity_type, decision.name, decision.other)
-        for decision in Decisions.of(journal).on_names
+        for decision in Decisions.of(read_journal(registry.home)).on_names
         if decision.kind == "separate" and decision.other
     }
+    return _log_changes(registry.home, MERGE_NAMES, made, apart, dry_run=dry_run)
+
+
+def log_derived_themes(whole: Registry, shared: Registry) -> list[Event]:
+    """Add an event for each derived theme that has appeared or gone. The shared build may derive other ones."""
+    rows = {
+        row["canonical"]: row for build in (shared, whole) for row in build.rows("FROM theme_candidates WHERE derived")
+    }
+    made = [_Made(_theme_action(row, whole.facts.policy_version), [], [name]) for name, row in sorted(rows.items())]
+    decisions = Decisions.of(read_journal(whole.home)).on_names
+    ignored = {f"{decision.entity_type}:{decision.name}" for decision in decisions if decision.kind == "ignore"}
+    return _log_changes(whole.home, DERIVE_THEME, made, ignored, dry_run=False)
+
+
+class _Made(NamedTuple):
+    """What a build did unasked, with the entities before and after."""
+
+    action: Action
+    before: list[str]
+    after: list[str]
+
+
+def _log_changes(
+    home: Home, kind: str, made: Sequence[_Made], vetoed: Collection[str], *, dry_run: bool
+) -> list[Event]:
+    """Log the actions that are new, and those of this kind that are gone: as undone if their keys are `vetoed`."""
+    position, latest = len(read_journal(home)), read_events(home).latest
+    logged = {id_: e for id_, e in latest.items() if e.action.kind == kind and e.status == "done"}
+    origin: Origin = "simulated" if dry_run else "inferred"
+    events = [
+        Event.of(action, "done", origin, position, before={"entities": before}, after={"entities": after})
+        for action, before, after in made
+        if not logged.pop(action.id, None)
+    ]
     for event in logged.values():
-        if event.action.key in apart:
+        if event.action.key in vetoed:
             events.append(event.then("undone", "human", position, before=event.after, after=event.before))
         else:
-            events.append(event.then("withdrawn", "inferred", position, detail="The build no longer makes this link."))
+            events.append(event.then("withdrawn", "inferred", position, detail=_GONE[kind]))
     if not dry_run:
-        append_events(registry.home, *events)
+        append_events(home, *events)
     return events
+
+
+def _theme_action(row: Row, policy_version: str) -> Action:
+    return Action(
+        NAME_RESOLVER,
+        DERIVE_THEME,
+        key=f"theme:{row['canonical']}",
+        summary=f"Derive the theme {row['title']}",
+        reason=f"{count_of(row['source_count'], 'source')} dwell on it, in {count_of(row['chunk_count'], 'chunk')}.",
+        policy_version=policy_version,
+        exact_evidence={"entity_type": "theme", "name": row["canonical"]},
+    )
 
 
 def _merge_key(entity_type: EntityType, *names: str) -> str:

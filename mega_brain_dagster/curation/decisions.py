@@ -7,7 +7,7 @@ or reader applies what was recorded.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from mega_brain_dagster.cells.contracts import MERGE_NAMES, handler_of, load_cells
+from mega_brain_dagster.cells.contracts import DERIVE_THEME, MERGE_NAMES, handler_of, load_cells
 from mega_brain_dagster.cells.events import Event, read_events
 from mega_brain_dagster.cells.gate import (
     APPROVE,
@@ -231,6 +231,8 @@ def _undo_action(home: Home, journal: Sequence[JournalEntry], action_id: str) ->
         raise MegaBrainError(f"There is nothing to undo: the status of {action_id} is {event.status}.{remedy}")
     if event.action.kind == MERGE_NAMES:
         return separation(event)
+    if event.action.kind == DERIVE_THEME:
+        return Decision("ignore", f"Undo {action_id}: {event.action.summary}", event.action.exact_evidence)
     if number := event.result.get("journal_entry"):
         return _undo_entry(journal, number)
     if not can_be_undone(event, HANDLERS):

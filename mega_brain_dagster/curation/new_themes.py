@@ -1,8 +1,10 @@
-"""Suggesting themes from the published sources, and adding one to the home's taxonomy."""
+"""The themes that the sources and the insights suggest, and adding one to the home's taxonomy."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from mega_brain_dagster.core.config import parse_yaml
@@ -22,10 +24,12 @@ from mega_brain_dagster.detection.taxonomy import (
     theme_yaml,
     with_theme,
 )
-from mega_brain_dagster.detection.theme_suggestions import ChunkText, describe_theme, name_term, suggest_themes
 from mega_brain_dagster.detection.themes import theme_detector
 from mega_brain_dagster.detection.vocabulary import TAXONOMY_FILE, load_vocabulary
 from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.decisions import Decisions
+from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.journal import read_journal
 from mega_brain_dagster.registry.quotes import Quote, chunk_quotes
 
 _LONGEST_NAME = 80
@@ -33,18 +37,19 @@ _LONGEST_NAME = 80
 
 @dataclass(frozen=True, slots=True)
 class SuggestedTheme:
-    """A `ThemeSuggestion` whose samples have their speaker and place."""
+    """A topic that is no theme yet, with its extent and sample passages."""
 
     name: str
     terms: tuple[str, ...]
-    weak_terms: tuple[str, ...]
+    origin: str
+    """`sources`, or `insights` where a model named it."""
     sources: int
     chunks: int
     samples: tuple[Quote, ...]
 
     def as_yaml(self) -> str:
         """Return its entry for the taxonomy file, to stand under `themes:`."""
-        return theme_yaml(theme_code(self.name), _new_entry(self.name, self.terms, (), self.weak_terms))
+        return theme_yaml(theme_code(self.name), _new_entry(self.name, ()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,20 +69,29 @@ class AddedTheme:
 
 
 def suggested_themes(registry: Registry, *, limit: int) -> list[SuggestedTheme]:
-    """Return the themes that the sources dwell on and the taxonomy lacks, best first."""
-    found = suggest_themes(_chunks(registry), load_vocabulary(registry.home), limit=limit)
-    quotes = chunk_quotes(registry, (sample.citation for theme in found for sample in theme.samples))
-    samples = [tuple(replace(quotes[citation], text=text) for citation, text in theme.samples) for theme in found]
+    """Return the topics that are no themes and that nobody has vetoed: the insights' first, the widest first."""
+    taxonomy, exclusions = load_vocabulary(registry.home).taxonomy, Exclusions.of(registry.home)
+    vetoed = _vetoed(registry.home)
+    rows = [
+        row
+        for row in registry.rows("FROM theme_candidates WHERE NOT derived")
+        if row["canonical"] not in vetoed and not taxonomy.lookup(row["canonical"], "theme")
+    ][:limit]
+    quotes = chunk_quotes(registry, (chunk_id for row in rows for chunk_id in row["chunk_ids"]))
+    shown = {id_: replace(quote, context=None) for id_, quote in quotes.items() if not exclusions.cover(quote.text)}
     return [
-        SuggestedTheme(theme.name, theme.terms, theme.weak_terms, theme.sources, theme.chunks, cited)
-        for theme, cited in zip(found, samples, strict=True)
+        SuggestedTheme(
+            *(row["title"], (_name_term(row["title"]),), row["origin"], row["source_count"], row["chunk_count"]),
+            tuple(shown[chunk_id] for chunk_id in dict.fromkeys(row["chunk_ids"]) if chunk_id in shown),
+        )
+        for row in rows
     ]
 
 
 def add_theme(home: Home, registry: Registry | None, name: str, terms: Sequence[str], *, dry_run: bool) -> AddedTheme:
-    """Add a theme, or terms to one that the taxonomy has. A new one also gets the terms that its sources suggest."""
+    """Add a theme, or terms to one that the taxonomy has."""
     name = " ".join(well_formed(name).split())
-    _check(name_term(name), f"The name {name!r}")
+    _check(_name_term(name), f"The name {name!r}")
     if len(name) > _LONGEST_NAME:
         raise UsageError(f"The name has {len(name)} characters. Give one of at most {_LONGEST_NAME}.")
     given = (" ".join(part.split()) for term in terms for part in well_formed(term).replace(";", ",").split(","))
@@ -86,29 +100,39 @@ def add_theme(home: Home, registry: Registry | None, name: str, terms: Sequence[
     path = home.config / TAXONOMY_FILE
     before = path.read_bytes() if path.exists() else b""
     vocabulary = load_vocabulary(home)
-    chunks = _chunks(registry) if registry else []
     known = vocabulary.taxonomy.theme_of(vocabulary.taxonomy.lookup(name, "theme") or "")
     if known:
         held = {fold(term.text) for term in known.terms if term.strength in ("strong", "specific")}
         new = [term for term in own if fold(term) not in held]
         code = _key_in(before, home.relative(path), known)
-        entry = theme_entry("", [term for term in new if " " in term], [term for term in new if " " not in term], ())
-    elif found := describe_theme(name, own, chunks, vocabulary):
-        code, entry = theme_code(name), _new_entry(name, found.terms, own, found.weak_terms)
-    elif own:
-        code, entry = theme_code(name), _new_entry(name, [name_term(name), *own], own, ())
+        entry = theme_entry("", [term for term in new if " " in term], [term for term in new if " " not in term])
     else:
-        lack = "No source says" if registry else "No source has been read, so none says"
-        raise UsageError(f"{lack} {name!r}. Give the theme's terms after its name, or see `mega-brain themes suggest`.")
+        code, entry = theme_code(name), _new_entry(name, own)
 
     after = with_theme(before, code, entry) if entry else before
     taxonomy = parse_taxonomy(after, home.relative(path))
     theme = taxonomy.themes[theme_code(code)]
+    if theme.slug in _vetoed(home):
+        raise UsageError(f"A decision ignores the theme {name!r}. Find it with `mega-brain log`, and undo it first.")
+    sources, chunks = _reach(registry, taxonomy, theme.code) if registry else (None, None)
+    is_suggested = registry and theme.slug in registry.column("SELECT canonical FROM theme_candidates")
+    if not (known or own or chunks or is_suggested):
+        lack = "No source says" if registry else "No source has been read, so none says"
+        raise UsageError(f"{lack} {name!r}. Give the theme's terms after its name, or see `mega-brain themes suggest`.")
     if entry and not dry_run:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_file(path, after)
-    reach = _reach(taxonomy, theme.code, chunks) if registry else (None, None)
-    return AddedTheme(home.relative(path), theme.code, theme.title, not known, entry, *reach)
+    return AddedTheme(home.relative(path), theme.code, theme.title, not known, entry, sources, chunks)
+
+
+def _vetoed(home: Home) -> set[str]:
+    decisions = Decisions.of(read_journal(home)).on_names
+    return {decision.name for decision in decisions if (decision.kind, decision.entity_type) == ("ignore", "theme")}
+
+
+def _name_term(name: str) -> str:
+    """Turn a theme's name into a term, without the signs that a term takes for notation."""
+    return " ".join(re.findall(r"[^\W_]+(?:[-'’][^\W_]+)*", name.lower()))
 
 
 def _check(term: str, what: str) -> str:
@@ -124,31 +148,21 @@ def _key_in(data: bytes, place: str, theme: Theme) -> str:
     return next((key for key in keys if theme_code(key) == theme.code), theme.code)
 
 
-def _new_entry(name: str, terms: Sequence[str], own: Sequence[str], weak: Sequence[str]) -> dict[str, Any]:
-    """Return the taxonomy entry of a new theme.
-
-    Its first term and the user's phrases are strong. Single words are not, since they may have other senses.
-    """
-    first, *others = {fold(term): term for term in terms}.values()
-    strong = [first, *(term for term in others if term in own and " " in term)]
-    plain = [term for term in others if term not in strong and term not in weak]
-    return theme_entry(name[0].upper() + name[1:], strong, plain, weak)
+def _new_entry(name: str, terms: Sequence[str]) -> dict[str, Any]:
+    """Return a new theme's entry. Its name and phrases are strong. Single words are not: they have other senses."""
+    first, *others = {fold(term): term for term in (_name_term(name), *terms)}.values()
+    strong = [first, *(term for term in others if " " in term)]
+    return theme_entry(name[0].upper() + name[1:], strong, [term for term in others if term not in strong])
 
 
-def _reach(taxonomy: Taxonomy, code: str, chunks: Sequence[ChunkText]) -> tuple[int, int]:
-    """Return how many sources and how many chunks have the theme under this taxonomy."""
-    counts = []
-    for _, source in groupby(chunks, lambda chunk: chunk.source_id):
-        text = SourceText.of([Chunk(chunk.text, heading=chunk.heading) for chunk in source])
-        counts.append(sum(hit.theme_code == code for hit in theme_detector(taxonomy).find(text)))
-    return sum(map(bool, counts)), sum(counts)
-
-
-def _chunks(registry: Registry) -> list[ChunkText]:
-    """Return each chunk of prose that may be quoted, source by source."""
+def _reach(registry: Registry, taxonomy: Taxonomy, code: str) -> tuple[int, int]:
+    """Return how many sources and how many quotable chunks have the theme under this taxonomy."""
     sql = """
-        SELECT source_id, c.chunk_id, t.text, c.heading, c.speaker_part IS NOT DISTINCT FROM 'host'
-        FROM chunks c JOIN chunk_text t USING (source_id, ordinal)
+        SELECT source_id, t.text, c.heading FROM chunks c JOIN chunk_text t USING (source_id, ordinal)
         SEMI JOIN (FROM sources WHERE kind = 'prose') USING (source_id) WHERE c.quotable ORDER BY source_id, ordinal
     """
-    return [ChunkText(*row) for row in registry.with_text().connection.execute(sql).fetchall()]
+    counts = []
+    for _, rows in groupby(registry.with_text().connection.execute(sql).fetchall(), itemgetter(0)):
+        source = SourceText.of([Chunk(text, heading=heading) for _, text, heading in rows])
+        counts.append(sum(hit.theme_code == code for hit in theme_detector(taxonomy).find(source)))
+    return sum(map(bool, counts)), sum(counts)

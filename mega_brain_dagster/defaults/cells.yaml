@@ -7,7 +7,7 @@ version: 1
 cells:
   name_resolver:
     cell_id: cell.name_resolver
-    name: Merges names that are nearly the same
+    name: Merges names that are nearly the same, and derives themes
     domain: entities
     status: active
     primary_srpvdal_role: REASON
@@ -17,13 +17,14 @@ cells:
     source_contract:
       merges: [entity_type, canonical, name, other, method, score]
       review_queue: [review_id, entity_type, name, candidate, score]
-    canonical_events: [merge_names]
+      theme_candidates: [canonical, title, derived, source_count, chunk_count]
+    canonical_events: [merge_names, derive_theme]
     evaluation_gates: [schemas, references, canonical_names, segments_exist] # the registry's blocking checks
     audit_outputs: &audited [raw_payload_hash, action_id, approval_record_id, before, after]
     owner: &owner the owner of this home
     runbook: >-
-      `mega-brain log --cell name_resolver` lists its merges, and `mega-brain undo ID` parts a wrong one for good.
-      If many are wrong, `mega-brain cells tune` gives a better threshold.
+      `mega-brain log --cell name_resolver` lists its merges and themes, and `mega-brain undo ID` vetoes one for good.
+      If many merges are wrong, `mega-brain cells tune` gives a better threshold.
 
   agent_writer: &writer
     cell_id: cell.agent_writer

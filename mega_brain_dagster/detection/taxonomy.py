@@ -227,9 +227,9 @@ _PLACE = f"config/{TAXONOMY_FILE}"
 _NULL = "tag:yaml.org,2002:null"
 
 
-def theme_entry(title: str, strong: Sequence[str], terms: Sequence[str], weak: Sequence[str]) -> dict[str, Any]:
+def theme_entry(title: str, strong: Sequence[str], terms: Sequence[str]) -> dict[str, Any]:
     """Return a theme's entry for the taxonomy file, without its empty keys."""
-    entry = {"title": title, "strong_terms": list(strong), "terms": list(terms), "weak_terms": list(weak)}
+    entry = {"title": title, "strong_terms": list(strong), "terms": list(terms)}
     return {key: value for key, value in entry.items() if value}
 
 

@@ -16,6 +16,7 @@ from mega_brain_dagster.detection.people import find_people
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.taxonomy import OTHER_THEME, Taxonomy, format_theme
 from mega_brain_dagster.detection.themes import theme_detector
+from mega_brain_dagster.detection.topics import find_topics
 from mega_brain_dagster.detection.vocabulary import Vocabulary
 from mega_brain_dagster.evidence.chunks import stored_chunks
 from mega_brain_dagster.evidence.scan import Rows
@@ -72,13 +73,15 @@ def detect_in_file(vocabulary: Vocabulary, _key: str, sources: Sequence[ParsedSo
         yield "speakers", [(source_key, *speaker) for speaker in found.speakers]
         yield "mentions", [(source_key, mention.chunk + 1, *mention[1:]) for mention in found.mentions]
         yield "theme_hits", [(source_key, hit.chunk + 1, *hit[1:], name) for name, hit in themes]
+        topics = find_topics(text, source.title, vocabulary) if is_prose else []
+        yield "topic_hits", [(source_key, hit.chunk + 1, *hit[1:], *t[:-1]) for t in topics for hit in t.hits]
 
         passages = cut_passages(text, secrets)
         yield None
         filer = Filer(text, passages, found.mentions, source.title, vocabulary.roles.find)
         usefulness = filer.scorer.usefulness().tolist()
         yield None
-        quotes = filer.file(usefulness, themes, found.speakers) if is_prose else []
+        quotes = filer.file(usefulness, themes, found.speakers, topics) if is_prose else []
         yield None
         yield "quotes", _quote_rows(source_key, source, quotes)
         yield None

@@ -39,6 +39,11 @@ MENTION_SCHEMAS = {
     "speakers": pa.schema({"source_key": pa.int64(), "label": _TEXT, "person": _TEXT, "speaker_part": _TEXT}),
     "mentions": pa.schema(_SPAN | {"surface": _TEXT, "detection_type": _TEXT, "weight": _REAL, "detail": _TEXT}),
     "theme_hits": pa.schema(_IN_CHUNK | {"theme_code": _TEXT, "confidence": _REAL, "keywords": _TEXTS, "name": _TEXT}),
+    "topic_hits": pa.schema(
+        _IN_CHUNK
+        | {"theme_code": _TEXT, "confidence": _REAL, "keywords": _TEXTS, "name": _TEXT}
+        | {"key": _TEXT, "title": _TEXT, "listed": _FLAG, "titled": _FLAG, "subject_share": _REAL}
+    ),
     "passages": pa.schema(
         _IN_CHUNK
         | {"start_offset": _INT, "end_offset": _INT, "usefulness": _REAL, "language": _TEXT}

@@ -12,6 +12,7 @@ from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.records import Chunk, EntityType, Mention, Speaker, ThemeHit
 from mega_brain_dagster.core.text import Span, sentence_spans
 from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.detection.topics import Topic
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.passages.cutter import HEADING_JOINT, Passage
@@ -86,7 +87,11 @@ class Filer:
             self._roles[mention.chunk].append(mention)
 
     def file(
-        self, usefulness: Sequence[float], themes: Sequence[tuple[str, ThemeHit]], speakers: Sequence[Speaker]
+        self,
+        usefulness: Sequence[float],
+        themes: Sequence[tuple[str, ThemeHit]],
+        speakers: Sequence[Speaker],
+        topics: Sequence[Topic] = (),
     ) -> list[Filed]:
         """Return the best few quotes on each entity, in text order. Each theme hit comes with its theme's slug."""
         is_note = len(self._source.text) < _SHORT_NOTE
@@ -96,6 +101,7 @@ class Filer:
         found = (
             self._on_roles(rows, is_note=is_note),
             self._on_themes(useful, themes),
+            self._on_themes(useful, [(topic.name, hit) for topic in topics for hit in topic.hits]),
             self._on_concepts(usefulness),
             self._by_people(useful, speakers),
         )

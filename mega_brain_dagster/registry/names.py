@@ -17,6 +17,7 @@ from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.names import usual_spelling
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.decisions import ASK_FIRST, NameDecision
+from mega_brain_dagster.registry.derived_themes import derive_themes
 from mega_brain_dagster.registry.name_forms import Naming, format_name, local_name
 from mega_brain_dagster.registry.policy import Bands
 
@@ -298,6 +299,10 @@ def normalize_names(build: Build) -> None:
         counts[row["entity_type"]][row["name"]] += row["mentions"]
     for entity in declared:
         counts[entity.entity_type][entity.name] += entity.mention_count
+    aliases = [(entity.entity_type, alias, entity.name) for entity in declared for alias in entity.aliases]
+    for derived in derive_themes(build, unasked=not any(decision.kind == ASK_FIRST for decision in on_names)):
+        counts["theme"][derived.name] += derived.chunks
+        aliases.append(("theme", derived.name, derived.topic))
 
     names, merges, review_pairs = [], [], []
     for kind in ENTITY_TYPES:
@@ -306,7 +311,7 @@ def normalize_names(build: Build) -> None:
             Naming(kind, inputs.vocabulary),
             inputs.policy.bands,
             [decision for decision in on_names if decision.entity_type == kind],
-            [(alias, entity.name) for entity in declared if entity.entity_type == kind for alias in entity.aliases],
+            [(alias, name) for its_kind, alias, name in aliases if its_kind == kind],
             [(format_name(m.name, kind), m.domain_hint) for m in registered if m.entity_type == kind and m.domain_hint],
         )
         names += [(kind, *pair) for pair in found.canonical.items()]

@@ -104,6 +104,16 @@ theme_assignments:
     theme: [VARCHAR, "The theme's entity."]
     confidence: [DOUBLE, "From 0 to 1."]
     keywords: ["VARCHAR[]", "The terms that matched."]
+theme_candidates:
+  about: One row for each topic outside the taxonomy that became a theme, or that `themes suggest` offers.
+  columns:
+    canonical: [VARCHAR, "Its name as a theme."]
+    title: [VARCHAR, "Its name as the sources or the model write it."]
+    origin: [VARCHAR, "sources, or insights where a model named it."]
+    derived: [BOOLEAN, "The build made it a theme."]
+    source_count: [BIGINT, "The sources that dwell on it, or that have an insight on it."]
+    chunk_count: [BIGINT, "Their chunks on it."]
+    chunk_ids: ["VARCHAR[]", "Up to three chunks that show it."]
 voices:
   about: One row for each person and each theme on which they speak. A host who interviews a guest is not counted.
   columns:

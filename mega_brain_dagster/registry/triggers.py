@@ -118,12 +118,14 @@ def judge_entities(build: Build) -> None:
     namings = {kind: Naming(kind, build.inputs.vocabulary) for kind in ENTITY_TYPES}
     entities = build.rows("FROM figures ORDER BY entity_type, canonical")
     judged = []
+    derived = {("theme", row["name"]): row["title"] for row in build.rows("FROM topic_names WHERE derived")}
     # Most entities have a mention or two, and so have the same figures as many others.
     judge = cache(partial(judge_entity, policy=policy))
     for entity, slug in zip(entities, _slugs(entities), strict=True):
         kind, name = entity["entity_type"], entity["canonical"]
         verdict, domains = judge(_figures(entity)), namings[kind].domains(name)
-        judged.append((kind, name, namings[kind].title(name), slug, verdict.status, verdict.reason, domains))
+        title = derived.get((kind, name)) or namings[kind].title(name)
+        judged.append((kind, name, title, slug, verdict.status, verdict.reason, domains))
     texts = ("entity_type", "canonical", "title", "slug", "status", "reason")
     build.put("judged", judged, **dict.fromkeys(texts, str), domains=list)
 

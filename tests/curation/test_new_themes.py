@@ -16,8 +16,8 @@ TALKS = {
         "Go in swarm control!",
     ],
     "south.txt": ["Ask about swarm control at the apiary.", "Much of swarm control is luck.", "More on swarm control."],
-    "private/diary.txt": ["I dream of moth farming.", "Money is in moth farming.", "Books on moth farming are rare."]
-    * 2,
+    "private/diary.txt": ["I dream of moth farming.", "Money is in moth farming.", "Books on moth farming are rare."],
+    "private/plans.txt": ["We bet on moth farming.", "Sheds for moth farming are dear.", "I tire of moth farming."],
 }
 
 

@@ -143,7 +143,7 @@ def suggest(
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Propose themes that the taxonomy lacks, each with its terms and sample passages."""
+    """Propose topics of the sources and the insights that are no themes yet, with sample passages."""
     from mega_brain_dagster.curation.new_themes import suggested_themes
 
     with shown_registry(private=private) as registry:
@@ -154,12 +154,13 @@ def suggest(
         # All that is not a comment is YAML for the taxonomy file.
         say("themes:")
         for theme in found:
-            say(f"\n  # {count_of(theme.chunks, 'chunk')} in {count_of(theme.sources, 'source')}\n{theme.as_yaml()}")
+            extent = f"{count_of(theme.chunks, 'chunk')} in {count_of(theme.sources, 'source')}"
+            say(f"\n  # {extent}{'; a model named it' if theme.origin == 'insights' else ''}\n{theme.as_yaml()}")
             for line in (line for quote in theme.samples for line in (f"> {quote.text}", f"  {quote.credit}")):
                 say(f"    # {' '.join(line.splitlines())}")
         note(f'\nTo accept one: mega-brain themes add "{found[0].name}"{" --private" if private else ""}')
     else:
-        note("The sources dwell on no subject outside the taxonomy.")
+        note("The sources and the insights suggest no further theme.")
 
 
 @themes_app.command("add", epilog='Example: mega-brain themes add "Remote work" "time zone" "work from home"')

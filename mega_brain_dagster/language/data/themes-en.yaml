@@ -24,7 +24,7 @@ grammar:
 # These count only in capitals, since they are also words: "aí" and "ia" in Portuguese.
 acronyms: [ai, ml, rag]
 
-# Words that say nothing of a subject, beside the stop words of concepts-en.yaml. No suggested theme holds one.
+# Words that say nothing of a subject, beside the stop words of concepts-en.yaml. No topic holds one.
 empty_words: >-
   able absolutely across actually ago almost along amazing anybody anymore anyone available away awesome bad based
   basically became become began begin believe billion bit bunch call called came care certain certainly click come comes coming
@@ -54,8 +54,14 @@ vague_words: >-
   organization organisation owner partner position post problem process product professional project relation report
   request response result review school section session side situation solution stage statement status step
   system team teammate template topic user version world
-# One word alone names a subject only with such an ending.
-abstract_endings: [ance, cy, ence, ics, ing, ion, ism, ment, ogy, ship, ty, ware]
+  activity adult authority benefit board business buyer change citizen committee consumer cost country detail dollar
+  effort employer entity family founder goal government institution item job life mind money need outcome parent
+  people plan program progress provider purpose rate resource role service size source staff startup student support
+  task teacher term tool value view woman women worker
+# These tell which one or how much, so a phrase with one is no subject.
+grading_words: >-
+  average building creating early external future getting higher individual internal large larger late low lower
+  multiple particular potential prior short similar single smaller top various young
 
 01-ESTRUTURA-TIME:
   strong_terms: [

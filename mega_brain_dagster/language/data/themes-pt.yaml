@@ -30,7 +30,12 @@ vague_words: >-
   apresentação área artigo aula base caminho cliente curso efeito empresa equipe exemplo grupo informação lado linha
   lista momento nível novo número organização página patamar período pessoa prazo projeto relação resultado reunião
   semestre situação termo time tipo total trimestre usuário valor volume
-abstract_endings: [anca, ancia, cao, dade, encia, gem, ismo, logia, mento, sao]
+  ação aluno arquivo base campo carteira caso conta critério custo despesa documento estudo etapa exercício fase fonte
+  hora índice item maneira minuto módulo objetivo passo pasta plano problema processo produto receita saldo serviço
+  tarefa taxa tela tempo texto vida
+grading_words: >-
+  alta alto baixa baixo bruta bruto certa certo curto diferente específica específico final grande líquida líquido
+  maior média médio menor nova novo pequena pequeno própria próprio real total
 
 01-ESTRUTURA-TIME:
   strong_terms: [

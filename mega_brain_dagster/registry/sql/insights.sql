@@ -35,6 +35,33 @@ UNION
 SELECT insight_id, 'person', person FROM standing_insights WHERE person NOTNULL AND NOT by_host
 ORDER BY ALL;
 
+-- The topics of the sources, and those that a model gave to several insights and that are no theme.
+CREATE VIEW registry_theme_candidates AS
+WITH quotable AS (FROM counted_chunks WHERE quotable AND NOT (repeated OR by_host)),
+places AS (
+    SELECT topic, 'sources' AS origin, derived, t.title, source_key, ordinal, coalesce(max(q.score), 0) AS score
+    FROM evidence_topic_hits JOIN topic_names t USING (name) SEMI JOIN quotable USING (source_key, ordinal)
+    LEFT JOIN (FROM evidence_quotes WHERE entity_type = 'theme') q USING (source_key, ordinal, name)
+    GROUP BY ALL
+    UNION ALL
+    SELECT p.name, 'insights', false, upper(written[1]) || written[2:], source_key, ordinal, 1
+    FROM placed_subjects p JOIN standing_insights USING (source_key, insight_id)
+    WHERE entity_type = 'theme' AND p.name <> '' AND p.name NOT IN (SELECT name FROM topic_names)
+        AND p.name NOT IN (SELECT name FROM names WHERE entity_type = 'theme')
+        AND lower(written) NOT IN (SELECT lower(title) FROM judged WHERE entity_type = 'theme')
+),
+ranked AS (
+    SELECT *, row_number() OVER (PARTITION BY topic, source_key ORDER BY score DESC, ordinal, title) AS turn
+    FROM places JOIN indexed USING (source_key)
+)
+SELECT topic AS canonical, coalesce(any_value(t.title), min(ranked.title)) AS title, origin, ranked.derived,
+    count(DISTINCT source_key) AS source_count, count(DISTINCT (source_key, ordinal)) AS chunk_count,
+    list(source_id || ':' || ordinal ORDER BY turn, score DESC, position)[:3] AS chunk_ids
+FROM ranked LEFT JOIN (FROM topic_names WHERE name = topic) t USING (topic)
+WHERE NOT ranked.derived OR topic IN (SELECT name FROM names WHERE entity_type = 'theme')
+GROUP BY topic, origin, ranked.derived HAVING chunk_count > 1
+ORDER BY ranked.derived DESC, origin, source_count DESC, chunk_count DESC, canonical;
+
 CREATE VIEW registry_insight_coverage AS
 SELECT source_id, read_words, coalesce(unread_words, 0) AS unread_words, coalesce(insight_count, 0) AS insight_count
 FROM placed_readings JOIN (FROM counted_sources WHERE status = 'indexed') USING (source_key)

@@ -3,7 +3,12 @@
 CREATE TABLE chunk_themes AS
 SELECT t.source_key, t.ordinal, n.canonical AS theme, n.entity, coalesce(listed.theme_code, t.theme_code) AS theme_code,
     t.confidence, t.keywords, t.name
-FROM evidence_theme_hits t
+FROM (
+    FROM evidence_theme_hits
+    UNION ALL
+    SELECT source_key, ordinal, upper(topic), confidence, keywords, name
+    FROM evidence_topic_hits JOIN topic_names USING (name) WHERE derived
+) t
 SEMI JOIN (FROM counted_sources WHERE status = 'indexed') USING (source_key)
 ANTI JOIN (FROM counted_chunks WHERE repeated) USING (source_key, ordinal)
 JOIN names n ON n.entity_type = 'theme' AND n.name = t.name
