@@ -128,7 +128,7 @@ def exclude(registry: Registry, quote: str) -> Decision:
         named = {"citation": citation}
     else:
         found = _quotes_holding(registry, unescape(quote))
-        hashes, named = {row["text_hash"]: sketch(row["text"]) for row in found}, {}
+        hashes, named = {row["text_hash"]: sketch(row["text"]) for row in found}, {"found_in": found[0]["chunk_id"]}
         text = min((row["text"] for row in found), key=len)
         summary = f'Exclude the quote "{text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"}"'
     data = {**named, "parts": [{"text_hash": key, "sketch": hashes[key]} for key in sorted(hashes)]}

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +26,7 @@ from mega_brain_dagster.documents.subjects import Catalogue, Subject
 from mega_brain_dagster.privacy.screen import Screen
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.lookup import Titles
+from mega_brain_dagster.registry.picks import PINNED
 from mega_brain_dagster.registry.queries import list_sources
 
 _CHUNK = re.compile(r"\bchunk(?=s?\b)")
@@ -39,7 +40,7 @@ _SOURCES = f"""{_PRESENT},
     spoken AS (
         SELECT source_id, list(speaker ORDER BY is_host, said DESC, speaker) AS speakers FROM (
             SELECT source_id, person AS speaker, sum(word_count) AS said, bool_or(speaker_part = 'host') IS TRUE is_host
-            FROM chunks WHERE person NOTNULL GROUP BY ALL
+            FROM chunks WHERE person NOTNULL AND NOT repeated GROUP BY ALL
         ) GROUP BY ALL
     ),
     about AS (
@@ -58,7 +59,8 @@ _SPEAKERS = f"""{_PRESENT}
         count(DISTINCT source_id) AS sources, sum(word_count)::BIGINT AS words,
         (SELECT coalesce(list(theme ORDER BY chunk_count DESC, theme)[:{_MOST_THEMES}], []) FROM voices v
             WHERE v.person = c.person) AS themes
-    FROM chunks c SEMI JOIN present USING (source_id) WHERE person NOTNULL GROUP BY person ORDER BY words DESC, speaker
+    FROM chunks c SEMI JOIN present USING (source_id) WHERE person NOTNULL AND NOT repeated
+    GROUP BY person ORDER BY words DESC, speaker
 """
 _THEMES = f"""
     SELECT canonical AS theme, mention_count AS passages, source_count AS sources,
@@ -112,10 +114,12 @@ class SubjectPage:
     """Those that are on disk."""
     other_names: Sequence[str]
     reason: str
-    related: Sequence[SubjectKey]
-    """A theme's leading voices, or a person's main themes."""
+    related: Mapping[SubjectKey, int]
+    """A theme's voices or a person's themes, with their passages, the most first."""
     lacks_quotes: bool
     """Whether it earns a dossier, and has too few quotes for an agent file."""
+    has_text: bool
+    """Whether it has a document, a quote or an insight."""
 
     @property
     def main_kind(self) -> DocumentKind:
@@ -136,18 +140,21 @@ class Contents:
             if document.kind not in without:
                 on_disk[document.entity_type, document.subject][document.kind] = document.path
         self._screen = Screen(catalogue.registry.home, catalogue.layer)
-        related = _related(catalogue)
+        related, sql = _related(catalogue), "SELECT DISTINCT entity_type, canonical FROM insight_subjects"
+        with_insights = set(catalogue.registry.connection.execute(sql).fetchall())
         self.subjects = {
             subject.key: SubjectPage(
                 subject,
                 on_disk[subject.key],
                 catalogue.other_names(subject),
                 _CHUNK.sub("passage", catalogue.titles.in_reason(subject.reason)),
-                related[subject.key][:_MOST_VOICES],
-                subject.ready and not catalogue.path(subject, "agent"),
+                related[subject.key],
+                subject.ready and subject.entity_type != "concept" and not catalogue.path(subject, "agent"),
+                bool(on_disk[subject.key] or subject.quote_count or subject.key in with_insights),
             )
             for subject in catalogue.subjects
         }
+        self.types = {entity_type for (entity_type, _), page in self.subjects.items() if page.has_text}
         self.by_path = {
             folder.relative(path): (page, kind)
             for page in self.subjects.values()
@@ -160,6 +167,12 @@ class Contents:
         doubtful = [source for source in sources if source["source_id"] in self.sources and source["warnings"]]
         self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
         self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
+        self.speakers = {speaker["speaker"]: speaker for speaker in library_speakers(catalogue.registry)}
+        pins = "SELECT entity_type, canonical, chunk_id FROM quotes WHERE score = ?"
+        self.pins: defaultdict[str, list[SubjectKey]] = defaultdict(list)
+        """By citation, the subjects to which a passage is pinned."""
+        for entity_type, canonical, citation in catalogue.registry.connection.execute(pins, [PINNED]).fetchall():
+            self.pins[citation].append((entity_type, canonical))
         self.recommended = catalogue.shortlist.most_recommended
         self.to_review: int = catalogue.registry.value("SELECT count(*) FROM review_queue")
 
@@ -170,15 +183,16 @@ class Contents:
         stale = [kind for kind in DOCUMENT_KINDS if not is_whole and may_name_private_sources(registry, kind)]
         return cls(Catalogue(registry), registry.home, without=stale)
 
-    def markdown(self, path: Path, *, whole: bool) -> str:
+    def markdown(self, path: Path, *, whole: bool, trim: Callable[[str], str] = str) -> str:
         """Return a document as a page shows it, with the user's notes under a heading, and nothing that may not leave.
 
         The user's words are always screened. With `whole` the generated text is too, as it may predate the registry.
+        `trim` is applied to the generated text alone.
         """
         file, place, words = parse_document(read_text(path) or ""), self.folder.relative(path), words_of(self.language)
         body = self._screen.cleaned(file.body, place) if whole or file.edited else file.body
         # That sentence tells how to look up a citation in a terminal.
-        body = body.replace(words["dossier_intro"], "", 1)
+        body = trim(body.replace(words["dossier_intro"], "", 1))
         if not (file.stamp and file.stamp.checksum):  # The edits of format 1 still stand in the body.
             return body
         notes = self._screen.cleaned("\n\n".join([file.notes.text, *(note.text for note in file.notes.carried)]), place)
@@ -207,16 +221,14 @@ def resolved(origin: str, target: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(origin), target))
 
 
-def _related(catalogue: Catalogue) -> defaultdict[SubjectKey, list[SubjectKey]]:
-    related: defaultdict[SubjectKey, list[SubjectKey]] = defaultdict(list)
+def _related(catalogue: Catalogue) -> defaultdict[SubjectKey, dict[SubjectKey, int]]:
+    """Return the voices of each theme and the themes of each person, among the subjects, with their passages."""
+    related: defaultdict[SubjectKey, dict[SubjectKey, int]] = defaultdict(dict)
     known = {subject.key for subject in catalogue.subjects}
-    for one, other, sql in (
-        ("theme", "person", "SELECT theme, person FROM voices ORDER BY theme, rank"),
-        ("person", "theme", "SELECT person, theme FROM voices ORDER BY person, chunk_count DESC, theme"),
-    ):
-        for name, other_name in catalogue.registry.connection.execute(sql).fetchall():
-            if (other, other_name) in known:
-                related[one, name].append((other, other_name))
+    sql = "SELECT theme, person, chunk_count FROM voices ORDER BY chunk_count DESC, rank, theme"
+    for theme, person, passages in catalogue.registry.connection.execute(sql).fetchall():
+        if ("theme", theme) in known and ("person", person) in known:
+            related["theme", theme]["person", person] = related["person", person]["theme", theme] = passages
     return related
 
 

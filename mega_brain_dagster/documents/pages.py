@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -20,8 +20,8 @@ from mega_brain_dagster.core.files import load_derived, save_derived
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.documents.decisions_log import describe_entry
-from mega_brain_dagster.documents.insights import Distilled, as_markdown, entries_of, entry_of
-from mega_brain_dagster.documents.inventory import DocumentKind
+from mega_brain_dagster.documents.insights import Distilled, as_markdown, entries_of
+from mega_brain_dagster.documents.inventory import DocumentKind, SubjectKey
 from mega_brain_dagster.documents.library import Contents, SubjectPage, resolved
 from mega_brain_dagster.documents.markdown import one_line, place_of, steps_note, web_address, write_quote
 from mega_brain_dagster.documents.render import INDEX, words_of
@@ -32,7 +32,7 @@ from mega_brain_dagster.registry.picks import by_facet
 from mega_brain_dagster.registry.quotes import Quote
 
 READER_PORT = 3030
-SECTIONS: Mapping[EntityType, str] = {"role": "roles", "person": "people", "theme": "topics"}
+SECTIONS: Mapping[EntityType, str] = {"theme": "topics", "concept": "frameworks", "person": "people", "role": "roles"}
 """The name of the page that lists each type of subject."""
 _MOST_ENTRIES = 12
 # These read the library's own output, in which every bracket and quotation mark of the text is escaped.
@@ -52,6 +52,8 @@ Resolve = Callable[[str], str | None]
 Credit = Callable[[str, str], str]
 FOLDER = Path(__file__).with_name("html")
 _INSTALL_OPTIONS = {"role": "--role", "person": "--expert", "theme": "--topic"}
+_FOR_TERMINAL = re.compile(r"^(?![>|#]).*`mega-brain[ `].*\n?", re.MULTILINE)
+_EMPTY_SECTION = re.compile(r"^## .*\n+(?=## |\Z)", re.MULTILINE)
 _COMMAND = re.compile(r"`([^`]+)`")
 
 
@@ -102,8 +104,8 @@ class ReportLinks:
         return f"#{name}"
 
     def subject(self, entity_type: str, name: str, *, agent: bool = False) -> str:
-        """Return the address of a subject's page or, with `agent`, of the agent file beside its dossier."""
-        return "#" + quote(f"{'agent:' if agent else ''}{entity_type}:{name}", safe="")
+        """Return the address of a subject's page. The report has no agent file beside a dossier."""
+        return "#" + quote(f"{entity_type}:{name}", safe="")
 
 
 class Article(NamedTuple):
@@ -168,7 +170,7 @@ class Pages:
         self.contents, self.links = contents, links
         self._words = words_of(language)
         self._environment = _environment(templates, language)
-        self._open = self._environment.get_template("parts.html").module.open_label()  # type: ignore[attr-defined]
+        self._parts: Any = self._environment.get_template("parts.html").module
 
     def render(self, template: str, **values: object) -> Markup:
         """Fill a template with these values, the contents and the links."""
@@ -180,22 +182,26 @@ class Pages:
         assert self.contents
         subject, path = page.subject, page.documents.get(kind)
         file = self.contents.folder.relative(path) if path else ""
-        if path:
-            text = self.article(self.contents.markdown(path, whole=self.links.live), file)
-        else:
-            text = self.article(evidence)
-        install = f"mega-brain agents install . {_INSTALL_OPTIONS[subject.entity_type]} {shlex.quote(subject.title)}"
+        markdown = self.contents.markdown(path, whole=self.links.live, trim=self._trimmed) if path else evidence
+        text, option = self.article(markdown, file, subject.key), _INSTALL_OPTIONS.get(subject.entity_type)
+        install = f"mega-brain agents install . {option} {shlex.quote(subject.title)}"
         return self.render("subject.html", page=page, kind=kind, text=text, file=file, install=install, **values)
 
-    def article(self, markdown: str, origin: str = "") -> Article:
-        """Convert Markdown to HTML. Its links are taken as relative to `origin`, a file in the home."""
+    def _trimmed(self, markdown: str) -> str:
+        """Take out of a document the lines that give commands and, in the report, the warnings to its sender."""
+        if not self.links.live:
+            markdown = re.sub(rf"^## {re.escape(self._words['warnings'])}\n(?:- .*\n|\n)*", "", markdown, flags=re.M)
+        return _EMPTY_SECTION.sub("", _FOR_TERMINAL.sub("", markdown))
+
+    def article(self, markdown: str, origin: str = "", subject: SubjectKey | None = None) -> Article:
+        """Convert Markdown to HTML, with links relative to the file `origin`, and the pins to `subject` marked."""
 
         def resolve(target: str) -> str | None:
             if linked := self.contents and self.contents.linked_page(origin, target):
                 return self.links.subject(*linked[0], agent=linked[1])
             return self.links.page("") if resolved(origin, target) == INDEX else None
 
-        return article(markdown, resolve=resolve, credit=self._credit)
+        return article(markdown, resolve=resolve, credit=partial(self._credit, subject))
 
     def place(self, quote: Quote) -> str:
         """Return a quote's time, page or line, in the language of the pages."""
@@ -205,18 +211,19 @@ class Pages:
         """Return the mark that says what a model wrote of an insight, in the language of the pages."""
         return "; ".join(filter(None, [self._words["model_written"], steps_note(insight, self._words)]))
 
-    def _credit(self, who_and_where: str, citation: str) -> str:
+    def _credit(self, subject: SubjectKey | None, who_and_where: str, citation: str) -> str:
         """Rewrite the HTML of a quote's last line, so that it shows the source's title in place of its file."""
         source = self.contents and self.contents.sources.get(citation.rpartition(":")[0])
         cited = f"<code>{html.escape(citation)}</code>"
-        if source:
+        if self.contents and source:
             who, path, where = who_and_where.rpartition(html.escape(one_line(source["path"]), quote=False))
             if path:
                 speaker, comma, link = who.rpartition(", ")
                 title = source_name(source["title"], source["path"], with_folder=not speaker)
                 who_and_where = f"{speaker and f'<b>{speaker}</b>'}{comma}{link}{title}{where}"
             if isinstance(self.links, ReaderLinks):
-                cited = f'<a class="open" href="{html.escape(self.links.passage(citation))}">{self._open}</a>'
+                is_pinned = subject in self.contents.pins.get(citation, ())
+                cited = str(self._parts.opening(self.links.passage(citation), is_pinned))
         return f'<span class="credit"><span>{who_and_where}</span> {cited}</span>'
 
     def evidence(self, subject: Subject, distilled: Distilled, quotes: Sequence[Quote]) -> str:
@@ -230,10 +237,6 @@ class Pages:
         for facet in (facet for facet in facets_of(subject.entity_type) if facet in grouped):
             blocks += [f"## {headings[facet]}", *(write_quote(quote, self.place(quote)) for quote in grouped[facet])]
         return "\n\n".join(blocks)
-
-    def insights(self, insights: Sequence[Insight]) -> Article:
-        """Return insights as HTML, with a section for each kind."""
-        return self.article(as_markdown([entry_of(insight, self._words) for insight in insights], self._words))
 
 
 def source_name(title: str, path: str, *, with_folder: bool) -> Markup:

@@ -31,7 +31,6 @@ _MOST_QUOTES = 8
 _KEYED_PAGE = re.compile(r' data-key="(\w+)-(\w+)">')
 _CITED_SOURCE = re.compile(r"· `+ ?([^`\n].*):\d+ ?`")
 _LOCAL_LINK = re.compile(r"\]\(([^():#]+\.md)")
-_REVIEWS = "SELECT entity_type, name, candidate FROM review_queue ORDER BY impact DESC, review_id"
 _ROLES, _ROW, _LEFT, _SPAN, _TOP, _LONGEST_TITLE = 15, 22, 190, 380, 28, 28
 _COLOURS = {"ready": "#0f766e", "refused": "#c2801a", "below": "#94a3b8"}
 
@@ -69,46 +68,40 @@ def render_report(catalogue: Catalogue, folder: Home, earlier: str = "") -> byte
         style=Markup(style),
         script=Markup(script),
         section="",
+        date=catalogue.registry.facts.built_at[:10],
         listed=list(_pages(catalogue, contents, pages, earlier)),
     ).encode()
 
 
 def _pages(catalogue: Catalogue, contents: Contents, pages: Pages, earlier: str) -> Iterator[_Page]:
     links = pages.links
-    yield _Page(links.page(""), "", pages.render("home.html", examples=(), inbox=None, home_option=""))
+    yield _Page(links.page(""), "", pages.render("home.html", examples=(), date=catalogue.registry.facts.built_at[:10]))
     for entity_type, section in SECTIONS.items():
         yield _Page(links.page(section), section, pages.render("subjects.html", entity_type=entity_type))
     yield _Page(links.page("sources"), "sources", pages.render("sources.html"))
     small_words = sorted({word for language in LANGUAGES for word in stopwords(language)})
     yield _Page(links.page("search"), "", pages.render("search.html", small_words=small_words))
-    if contents.to_review:
-        yield _Page(
-            links.page("review"), "review", pages.render("review.html", pairs=catalogue.registry.rows(_REVIEWS))
-        )
     yield from _subject_pages(catalogue, contents, pages, earlier)
 
 
 def _subject_pages(catalogue: Catalogue, contents: Contents, pages: Pages, earlier: str) -> Iterator[_Page]:
-    """Yield the page of each subject and document. One whose key is unchanged is taken from the `earlier` report."""
+    """Yield the page of each subject that has any to show. One whose key is unchanged is taken from `earlier`."""
     kept, listed = _keyed_pages(earlier), []
-    for page in contents.subjects.values():
-        for kind in page.documents or [page.main_kind]:
-            path = page.documents.get(kind)
-            facts = repr((kind, page.other_names, page.reason, page.lacks_quotes, sorted(page.documents)))
-            listed.append((page, kind, digest(catalogue.key(page.subject), facts, _shown_of(contents, path))))
-    bare = [page.subject for page, _, key in listed if key not in kept and not page.documents]
+    for page in (page for page in contents.subjects.values() if page.has_text):
+        shown = _shown_of(contents, page.documents.get(page.main_kind))
+        listed.append((page, digest(catalogue.key(page.subject), repr(page.other_names), shown)))
+    bare = [page.subject for page, key in listed if key not in kept and not page.documents]
     quotes, distilled = catalogue.quotes(bare), catalogue.shortlist.of([subject.key for subject in bare])
-    for page, kind, key in listed:
-        subject, is_main = page.subject, kind == page.main_kind
+    for page, key in listed:
+        subject = page.subject
         if not (keyed := kept.get(key)):
             evidence = ""
             if not page.documents:
                 loose = catalogue.shortlist.beside(distilled[subject.key], quotes[subject.key])
                 evidence = pages.evidence(subject, distilled[subject.key], pick(loose, limit=_MOST_QUOTES))
-            body = pages.subject(page, kind, evidence, why=None, home_option="")
+            body = pages.subject(page, page.main_kind, evidence)
             keyed = body, digest(body)
-        names = "|".join([subject.title, *page.other_names]) if is_main else ""
-        address = pages.links.subject(*subject.key, agent=not is_main)
+        names, address = "|".join([subject.title, *page.other_names]), pages.links.subject(*subject.key)
         yield _Page(address, SECTIONS[subject.entity_type], keyed[0], names, f"{key}-{keyed[1]}")
 
 

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.documents.pages import FOLDER, SECTIONS
-from mega_brain_dagster.web import views
+from mega_brain_dagster.web import decisions, questions, views
 from mega_brain_dagster.web.site import NotFound, Site, Visit, error_page
 
 _HEADERS = {
@@ -40,12 +40,14 @@ def build_app(site: Site) -> Starlette:
         "/": views.home,
         "/status": views.status,
         "/report.html": views.report,
-        "/search": views.answer,
-        "/brief": views.briefing,
+        "/search": questions.answer,
+        "/brief": questions.briefing,
+        "/brief.md": questions.briefing_file,
+        "/files": views.files,
         "/sources": views.sources,
         "/sources/{name:path}": views.source,
-        "/review": views.review,
-        "/decisions": views.standing_decisions,
+        "/review": decisions.review,
+        "/decisions": decisions.standing_decisions,
     }
     for entity_type, section in SECTIONS.items():
         pages[f"/{section}"] = partial(views.subjects, entity_type)
@@ -53,7 +55,7 @@ def build_app(site: Site) -> Starlette:
     routes = [
         *(Route(f"/static/{path.name}", _file(path)) for path in _FILES),
         *(Route(path, _endpoint(site, view)) for path, view in pages.items()),
-        Route("/decide", _endpoint(site, views.decide), methods=["POST"]),
+        Route("/decide", _endpoint(site, decisions.decide), methods=["POST"]),
         Route("/{name:path}", _endpoint(site, views.nothing)),
     ]
     guards = [

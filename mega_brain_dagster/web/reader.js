@@ -21,3 +21,7 @@ addEventListener("click", (event) => {
 });
 addEventListener("submit", ({ target }) => target.setAttribute("aria-busy", "true"));
 addEventListener("pageshow", () => document.querySelector("form[aria-busy]")?.removeAttribute("aria-busy"));
+addEventListener("change", ({ target }) => target.matches("[data-instant] select") && target.form.requestSubmit());
+
+const current = document.querySelector(".contents [aria-current]");
+if (current) current.closest(".side").scrollTop = current.offsetTop - innerHeight / 3;

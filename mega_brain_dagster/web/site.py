@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Generic, TypeVar
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -21,9 +22,10 @@ from mega_brain_dagster.core.runs import run_status
 from mega_brain_dagster.curation.corrections import Decision
 from mega_brain_dagster.curation.decisions import Applied, apply_journal, record
 from mega_brain_dagster.documents.inventory import DOCUMENT_KINDS, document_files, keys_file
-from mega_brain_dagster.documents.library import Contents, library_speakers
+from mega_brain_dagster.documents.library import Contents
 from mega_brain_dagster.documents.pages import Pages, ReaderLinks
 from mega_brain_dagster.pipeline import journal_is_applied, refuse_newer_formats, require_layers_settled
+from mega_brain_dagster.registry.changes import Comparison, changes_since_previous
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
 from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.journal import JournalEntry, read_journal
@@ -31,6 +33,8 @@ from mega_brain_dagster.registry.lookup import home_language
 from mega_brain_dagster.search.search import prepare_for_serving, search
 
 TEMPLATES = Path(__file__).with_name("templates")
+_MOST_SUGGESTED = 500
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,20 @@ class Published:
     built_at: str
     hides_private: bool
     speakers: Sequence[str]
+    """Those that the filter of a question suggests."""
+    folders: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Paged(Generic[Item]):
+    """One page of a list."""
+
+    items: Sequence[Item]
+    start: int
+    total: int
+    earlier: str | None
+    """The address of the page before, if there is one."""
+    later: str | None
 
 
 class Site:
@@ -56,6 +74,7 @@ class Site:
         self._latest_form: tuple[Mapping[str, str], JournalEntry] | None = None
         self._lock = threading.Lock()
         self._published: tuple[tuple[Hashable, Hashable], Published] | None = None
+        self._changes: tuple[Published, Comparison] | None = None
         self._worker = ThreadPoolExecutor(1)
         self._applying: Future[Applied] | None = None
 
@@ -95,6 +114,12 @@ class Site:
                 self._published = stamps, new
             return self._published[1]
 
+    def changes(self, published: Published) -> Comparison:
+        """Return what the latest publish changed. It is worked out once for these contents."""
+        if not (known := self._changes) or known[0] is not published:
+            known = self._changes = published, changes_since_previous(self.home, private=self.private)
+        return known[1]
+
     def pages(self, published: Published | None) -> Pages:
         """Return the renderer of pages over these contents, or of notices alone, in the language of the documents."""
         known = published or (self._published and self._published[1])
@@ -105,7 +130,8 @@ class Site:
         """Start to fetch the ranking model, and load what the first page and question need. A page tells any fault."""
         with suppress(MegaBrainError, OSError):
             prepare_for_serving(self.home)
-            if self.published():
+            if published := self.published():
+                self.changes(published)
                 search(self.home, "role", private=self.private, rerank=False)
 
     def just_decided(self, form: Mapping[str, str]) -> JournalEntry | None:
@@ -161,9 +187,11 @@ class Site:
     def _read(self) -> Published:
         with self.registry() as registry:
             contents = Contents.of(registry)
-            speakers = sorted(row["speaker"] for row in library_speakers(registry))
             facts = registry.facts
-        return Published(contents, facts.built_at, facts.ceiling != "L3", speakers)
+        paths = (source["path"].split("/")[:-1] for source in contents.sources.values())
+        folders = sorted({"/".join(parts[:depth]) for parts in paths if parts for depth in (1, 2)})[:_MOST_SUGGESTED]
+        speakers = sorted(list(contents.speakers)[:_MOST_SUGGESTED])
+        return Published(contents, facts.built_at, facts.ceiling != "L3", speakers, folders)
 
 
 def _stamps(paths: Iterable[Path]) -> Hashable:
@@ -205,11 +233,18 @@ class Visit:
             raise NotFound("Nothing is published yet. Put files in the inbox, then run `mega-brain run`.")
         return self.pages.contents
 
-    @property
-    def here(self) -> str:
-        """The request's own address, without the parameter that announces a decision."""
-        query = urlencode([pair for pair in self.request.query_params.multi_items() if pair[0] != "decided"])
+    def address(self, **changed: object) -> str:
+        """Return the request's own address with these parameters changed, and none that announces a decision."""
+        given = {**self.request.query_params, "decided": None, **changed}
+        query = urlencode({name: value for name, value in given.items() if value})
         return f"{self.request.scope['raw_path'].decode()}?{query}".removesuffix("?")
+
+    def paged(self, items: Sequence[Item], size: int) -> Paged[Item]:
+        """Return the page of a list that the parameter `skip` asks for, or the last if the list has become shorter."""
+        start = min(self.number("skip") or 0, max(len(items) - 1, 0) // size * size)
+        earlier = self.address(skip=max(start - size, 0)) if start else None
+        later = self.address(skip=start + size) if start + size < len(items) else None
+        return Paged(items[start : start + size], start, len(items), earlier, later)
 
     def text(self, name: str) -> str:
         """Return a parameter of the address, or an empty text."""
@@ -223,7 +258,8 @@ class Visit:
 
     def render(self, template: str, **values: object) -> Markup:
         """Render a template with these values and the request's own address."""
-        return self.pages.render(template, here=self.here, home_option=self.site.home_option, **values)
+        own = {"here": self.address(), "address": self.address, "home_option": self.site.home_option}
+        return self.pages.render(template, **own, **values)
 
     def state(self, **values: object) -> Markup:
         """Render the notice that work is under way, has failed or is due."""

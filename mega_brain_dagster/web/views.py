@@ -1,41 +1,35 @@
-"""The reader's pages: subjects, sources, answers, briefings, the review and decisions."""
+"""The reader's pages for browsing: the start page, subjects and sources."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
 from datetime import datetime
-from typing import Any
-from urllib.parse import urlencode
 
-from markupsafe import Markup, escape
-from starlette.datastructures import URL
 from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 
-from mega_brain_dagster.answers.briefs import brief
-from mega_brain_dagster.answers.router import respond
-from mega_brain_dagster.core.aligned import fold_aligned
-from mega_brain_dagster.core.errors import MegaBrainError, UsageError
-from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
-from mega_brain_dagster.core.text import Span
-from mega_brain_dagster.curation import corrections, decisions
+from mega_brain_dagster.answers.outline import outline_of
+from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.records import EntityType
+from mega_brain_dagster.core.text import fold, words
 from mega_brain_dagster.curation.explanations import UnknownCitationError, explain_entity, show_citation
-from mega_brain_dagster.curation.review import answer_reviews, open_reviews, quotes_for
 from mega_brain_dagster.documents.insights import Shortlist
 from mega_brain_dagster.documents.pages import SECTIONS
+from mega_brain_dagster.documents.writer import held_back
 from mega_brain_dagster.pipeline import journal_is_applied, why_outdated
-from mega_brain_dagster.registry.changes import changes_since_previous
-from mega_brain_dagster.registry.database import Registry, open_registry
-from mega_brain_dagster.registry.insights import read_insights
-from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
+from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.lookup import UnknownEntityError
 from mega_brain_dagster.registry.picks import quotes_about
 from mega_brain_dagster.search.corpus import open_corpus
-from mega_brain_dagster.search.filters import Filters
-from mega_brain_dagster.search.query import ParsedQuery, matching_spans
-from mega_brain_dagster.web.site import NotFound, Site, Visit
+from mega_brain_dagster.web.questions import marker
+from mega_brain_dagster.web.site import NotFound, Visit
 
 _AROUND = 12
 """Chunks on each side of the one that a source is opened at."""
-_MOST_QUOTES = 16
+_MOST_QUOTES, _SOURCES, _MOST_FOLDERS = 16, 40, 24
+_MENTIONS = """
+    SELECT source_id, count(*) AS mentions, arg_min(chunk_id, (-weight, chunk_id)) AS citation FROM mentions
+    WHERE entity_type = 'role' AND canonical = ? GROUP BY source_id ORDER BY mentions DESC, source_id LIMIT 6
+"""
+_RIVALS = "SELECT if(name = $2, candidate, name) FROM review_queue WHERE entity_type = $1 AND $2 IN (name, candidate)"
+_ON_THEME = "SELECT source_id, count(*) FROM theme_assignments WHERE theme = ? GROUP BY ALL"
 _REPORT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; form-action 'none'; "
     "frame-ancestors 'none'"
@@ -45,7 +39,7 @@ _REPORT_POLICY = (
 def home(visit: Visit) -> Response:
     """Show the start page, with example subjects and what the latest publish changed."""
     published, changes, examples = visit.published, defaultdict(list), []
-    latest = published and changes_since_previous(visit.site.home, private=visit.site.private)
+    latest = published and visit.site.changes(published)
     if published and latest:
         for change in latest.differences:
             changes[change.aspect, change.change].append(change.name)
@@ -94,31 +88,60 @@ def subject(entity_type: EntityType, visit: Visit) -> Response:
     name, contents, links = visit.request.path_params["name"], visit.contents, visit.pages.links
     as_agent = visit.text("view") == "agent"
     with visit.site.registry() as registry:
-        try:
-            why = explain_entity(registry, name, entity_type)
-        except UnknownEntityError as error:
-            raise NotFound(str(error)) from None
-        if not (page := contents.subjects.get((entity_type, why.canonical))):
-            raise NotFound(f"{why.title} has no page. {why.decision.reason}")
-        if why.canonical != name:
+        if not (page := contents.subjects.get((entity_type, name))):
+            try:
+                why = explain_entity(registry, name, entity_type)
+            except UnknownEntityError as error:
+                raise NotFound(str(error)) from None
+            if (entity_type, why.canonical) not in contents.subjects:
+                raise NotFound(f"{why.title} has no page. {why.decision.reason}")
             return RedirectResponse(links.subject(entity_type, why.canonical, agent=as_agent), 303)
         evidence = ""
         if not page.documents:
             shortlist, quotes = Shortlist(registry), quotes_about(registry, entity_type, name, limit=_MOST_QUOTES)
             distilled = shortlist.of([page.subject.key])[page.subject.key]
             evidence = visit.pages.evidence(page.subject, distilled, shortlist.beside(distilled, quotes))
+        rivals = registry.column(_RIVALS, [entity_type, name])
+        mentions = registry.rows(_MENTIONS, [name]) if entity_type == "role" else []
     kind = "agent" if as_agent and "agent" in page.documents else page.main_kind
-    body = visit.pages.subject(page, kind, evidence, why=why, home_option=visit.site.home_option)
-    return visit.page(body, SECTIONS[entity_type])
+    main = page.documents.get(page.main_kind)
+    due = page.subject.ready and not main
+    held = held_back(visit.site.home, entity_type, name, main and visit.site.home.relative(main), due=due)
+    values = {"rivals": rivals, "mentions": mentions, "held_back": held, "home_option": visit.site.home_option}
+    return visit.page(visit.pages.subject(page, kind, evidence, **values), SECTIONS[entity_type])
 
 
 def sources(visit: Visit) -> Response:
-    """List the sources."""
-    return visit.page(visit.render("sources.html", contents=visit.contents), "sources")
+    """List the sources that fit the filters: the latest first or, on a topic, those that say the most on it."""
+    contents, given = visit.contents, {name: visit.text(name) for name in ("q", "topic", "speaker", "folder")}
+    wanted, inside = words(given["q"]), f"{given['folder']}/" if given["folder"] else ""
+
+    def fits(source: Row) -> bool:
+        if not source["path"].startswith(inside) or given["speaker"] not in ("", *source["speakers"]):
+            return False
+        names = fold(" ".join([source["title"], source["path"], *source["speakers"]])) if wanted else ""
+        return all(word in names for word in wanted)
+
+    found, passages = list(filter(fits, contents.sources.values())), dict[str, int]()
+    if given["topic"]:
+        with visit.site.registry() as registry:
+            passages = dict(registry.connection.execute(_ON_THEME, [given["topic"]]).fetchall())
+        found = sorted(
+            (each for each in found if each["source_id"] in passages), key=lambda s: -passages[s["source_id"]]
+        )
+    below = (source["path"].removeprefix(inside).partition("/") for source in found)
+    folders = sorted(Counter(folder for folder, slash, _ in below if slash).most_common(_MOST_FOLDERS))
+    values = {"listed": visit.paged(found, _SOURCES), "given": given, "folders": folders, "passages": passages}
+    return visit.page(visit.render("sources.html", **values), "sources")
+
+
+def files(visit: Visit) -> Response:
+    """List the files that could not be read, were read with a warning, or are copies."""
+    return visit.page(visit.render("files.html", contents=visit.contents), "sources")
 
 
 def source(visit: Visit) -> Response:
-    """Show a source's insights, or a stretch of it around the cited chunk `at` or `near` another.
+    """Show a source's outline, or a stretch of its text around the cited chunk `at` or `near` another.
 
     An old citation is followed.
     """
@@ -137,12 +160,14 @@ def source(visit: Visit) -> Response:
     with site.registry() as registry:
         person = registry.value("SELECT person FROM chunks WHERE chunk_id = ?", [f"{source_id}:{at}"])
         coverage = next(iter(registry.rows("FROM insight_coverage WHERE source_id = ?", [source_id])), None)
-        insights = read_insights(registry, source_id=source_id) if coverage else []
-        found = found | registry.rows("SELECT guests, warnings FROM sources WHERE source_id = ?", [source_id])[0]
+        warnings = registry.value("SELECT warnings FROM sources WHERE source_id = ?", [source_id])
+        sections = outline_of(registry, found).sections
     opening = min(_AROUND + 1, found["chunk_count"])
-    frame = {"source": found, "coverage": coverage, "insight_count": len(insights), "opening": opening}
-    if insights and not (cited or near or visit.text("q")):
-        return visit.page(visit.render("source.html", **frame, insights=visit.pages.insights(insights)), "sources")
+    has_outline = len(sections) > 1 or any(section.insights for section in sections)
+    frame = {"source": found, "coverage": coverage, "warnings": warnings or (), "opening": opening}
+    frame |= {"outline": sections if has_outline else (), "around": _AROUND}
+    if has_outline and not (cited or near or visit.text("q")):
+        return visit.page(visit.render("source.html", **frame, turns=None, mark=marker(None)), "sources")
     near = near or at or opening
     shown = show_citation(site.home, f"{source_id}:{near}", _AROUND, private=site.private)
     query = None
@@ -153,7 +178,7 @@ def source(visit: Visit) -> Response:
     body = visit.render(
         "source.html",
         **frame,
-        insights=None,
+        near=near,
         turns=list(enumerate((*shown.before, shown.quote, *shown.after), first)),
         at=at,
         cited=cited,
@@ -169,163 +194,3 @@ def source(visit: Visit) -> Response:
 def nothing(_visit: Visit) -> Response:
     """Say that there is no page at this address."""
     raise NotFound("There is no page at this address.")
-
-
-_FILTERS = ("speaker", "folder", "since", "until")
-_PASSAGES, _MOST_PASSAGES = 10, 100
-
-
-def answer(visit: Visit) -> Response:
-    """Show the answer to a question, and more passages. The question is not recorded, and no sentence is a command."""
-
-    def results(question: str, filters: Filters) -> dict[str, Any]:
-        site = visit.site
-        found = respond(site.home, question, private=site.private, filters=filters, dry_run=True, always_search=True)
-        ranked = found.ranked
-        assert ranked, "always_search gives a ranking"
-        wanted, query = min(visit.number("show") or _PASSAGES, _MOST_PASSAGES), ranked.query
-        given = {(hit.quote.citation, hit.quote.text) for hit in found.hits}
-        hits = ranked.hits(ranked.candidates, wanted + 1)
-        named = {("role", name) for name in query.roles} | {("theme", name) for name in query.topics}
-        named |= {("person", name) for name in query.speakers}
-        return {
-            "answer": found,
-            "warning": found.warning,
-            "passages": [hit for hit in hits[:wanted] if (hit.quote.citation, hit.quote.text) not in given],
-            "show_next": wanted + 2 * _PASSAGES if len(hits) > wanted and wanted < _MOST_PASSAGES else None,
-            "named": [page for key, page in visit.contents.subjects.items() if key in named],
-            "mark": marker(query),
-        }
-
-    return _page(visit, "search", results)
-
-
-def briefing(visit: Visit) -> Response:
-    """Show the briefing on a topic."""
-
-    def results(topic: str, filters: Filters) -> dict[str, Any]:
-        found = brief(visit.site.home, topic, private=visit.site.private, filters=filters)
-        # Above its quotes, a briefing has a title and a line on how to look them up in a terminal.
-        quoted = found.text.split("\n\n", 2)[-1]
-        return {"text": visit.pages.article(quoted), "warning": found.warning}
-
-    return _page(visit, "brief", results)
-
-
-def marker(query: ParsedQuery | None) -> Callable[[str], Markup]:
-    """Return a function that gives a text as HTML, with the query's words marked."""
-    return lambda text: marked(text, matching_spans(text, query) if query else [])
-
-
-def marked(text: str, spans: list[Span]) -> Markup:
-    """Return a text as HTML, with these spans marked."""
-    parts, done = [], 0
-    for start, end in spans:
-        parts.append(Markup("{}<mark>{}</mark>").format(text[done:start], text[start:end]))
-        done = end
-    return Markup().join([*parts, escape(text[done:])])
-
-
-def _page(visit: Visit, name: str, results: Callable[[str, Filters], dict[str, Any]]) -> Response:
-    """Render the search form with its results. A wrong filter is told below the form, which keeps what was typed."""
-    text, contents, published = visit.text("q"), visit.contents, visit.published
-    given = {key: visit.text(key) for key in _FILTERS}
-    found, fault = None, None
-    try:
-        filters = Filters.of(given["speaker"].split(","), given["folder"] or None, given["since"], given["until"])
-        found = results(text, filters) if text else None
-    except UsageError as error:
-        fault = str(error)
-    folders = {
-        "/".join(source["path"].split("/")[:-1][:depth]) for source in contents.sources.values() for depth in (1, 2)
-    }
-    body = visit.render(
-        "asking.html",
-        name=name,
-        q=text,
-        filters=given,
-        query=urlencode({key: value for key, value in {"q": text, **given}.items() if value}),
-        speakers=published.speakers if published else (),
-        folders=sorted(filter(None, folders)),
-        found=found,
-        fault=fault,
-    )
-    return visit.page(body, status=400 if fault else 200, title=text)
-
-
-_PAIRS = 5
-
-
-def review(visit: Visit) -> Response:
-    """Show a few of the pairs of names that wait for a decision, with a quote for each side."""
-    contents = visit.contents
-    with visit.site.registry() as registry:
-        seen, items = len(read_journal(visit.site.home)), open_reviews(registry)
-        start = min(visit.number("skip") or 0, max(len(items) - 1, 0) // _PAIRS * _PAIRS)
-        shown = items[start : start + _PAIRS]
-        quotes = quotes_for(registry, shown)
-    values = {"pairs": shown, "quotes": quotes, "start": start, "total": len(items), "size": _PAIRS, "seen": seen}
-    return visit.page(visit.render("review.html", contents=contents, mark=_with_name_marked, **values), "review")
-
-
-def standing_decisions(visit: Visit) -> Response:
-    """List the decisions that this reader may undo."""
-    site = visit.site
-    body = visit.render("decisions.html", entries=_standing(site), shows_all=site.shows_history)
-    return visit.page(body, "review")
-
-
-def decide(visit: Visit) -> Response:
-    """Take the decision that a form sends.
-
-    One that would lose something is shown first, and taken once it is confirmed.
-    """
-    back = visit.form.get("back", "")
-    if not back.startswith("/") or back.startswith("//") or "\\" in back or not back.isprintable():
-        back = "/"
-    with visit.site.deciding:
-        if not (entry := visit.site.just_decided(visit.form)):
-            with visit.site.registry() as registry:
-                decision = _draft(visit, registry)
-            if decision.warning and "confirmed" not in visit.form:
-                return visit.page(visit.render("confirm.html", decision=decision, form=visit.form, back=back))
-            entry = visit.site.decide(decision, visit.form)
-    return RedirectResponse(URL(back).include_query_params(decided=entry.id), 303)
-
-
-def _draft(visit: Visit, registry: Registry) -> corrections.Decision:
-    """Return the decision that a form asks for, without recording it."""
-    action, target = visit.form.get("action"), visit.form.get("target", "")
-    if action in ("accept", "reject"):
-        seen = visit.form.get("seen", "")
-        if target not in {item.review_id for item in open_reviews(registry, int(seen) if seen.isdecimal() else 0)}:
-            raise MegaBrainError(
-                "This pair was withdrawn, since one of its names has been decided on since the page was shown. "
-                "Nothing was changed. If it is still open, the review shows it anew."
-            )
-        if action == "reject":
-            return answer_reviews(registry, reject=[target])[0]
-        return answer_reviews(registry, accept=[target], keep=visit.form.get("keep"))[0]
-    if action == "exclude":
-        return corrections.exclude(registry, target)
-    if action == "pin":
-        given, _, subject = visit.form.get("to", "").partition(":")
-        return corrections.pin(
-            registry, target, subject or None, None, next((t for t in ENTITY_TYPES if t == given), None)
-        )
-    if action == "undo":
-        if target not in {str(entry.id) for entry in _standing(visit.site)}:
-            raise MegaBrainError("This decision is already undone, or is not one that the reader shows.")
-        return decisions.undo(registry.home, target)
-    raise UsageError("The form names no action. Reload the page, and try again.")
-
-
-def _standing(site: Site) -> list[JournalEntry]:
-    """Return the decisions that this reader may see and undo, the latest first."""
-    standing = in_force(read_journal(site.home))[::-1]
-    return standing if site.shows_history else [entry for entry in standing if entry.id in site.decided]
-
-
-def _with_name_marked(text: str, name: str) -> Markup:
-    start = fold_aligned(text).find(fold_aligned(name))
-    return marked(text, [(start, start + len(name))] if start >= 0 else [])

@@ -1,33 +1,57 @@
-// What both the reader and the report do in the browser: copy a command, filter a list, and go to the search box.
+// What both the reader and the report do in the browser: copy a text, filter a list, and go to the search box.
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-function filterLists(text) {
+const listed = new WeakMap();
+
+// How many passages a person has on the chosen topic, or on one whose name was typed.
+function weightOn(row, topic, wanted) {
+  const topics = Object.entries(JSON.parse(row.dataset.topics ?? "{}"));
+  const isTyped = (title) => wanted.length && wanted.every((word) => fold(` ${title}`).includes(` ${word}`));
+  return topics.filter(([title]) => (topic ? title === topic : isTyped(title))).sort((a, b) => b[1] - a[1])[0];
+}
+
+function filterLists({ text = "", topic = "" }) {
   const wanted = fold(text).split(/\s+/).filter(Boolean);
   const groups = [...document.querySelectorAll("[data-group]")];
   for (const group of groups) {
-    const rows = [...group.querySelectorAll("li")];
-    for (const row of rows) {
-      const said = fold(`${row.firstElementChild.textContent} ${row.dataset.names ?? ""}`);
-      row.hidden = !wanted.every((word) => said.includes(word));
+    if (!listed.has(group)) listed.set(group, [...group.querySelectorAll("li")]);
+    const shown = [];
+    for (const row of listed.get(group)) {
+      row.querySelector(".weight")?.remove();
+      const own = row.dataset.topics ? row.querySelector("a") : row.firstElementChild;
+      const said = fold(`${own.textContent} ${row.dataset.names ?? ""}`);
+      const isNamed = wanted.every((word) => said.includes(word)), on = weightOn(row, topic, wanted);
+      row.hidden = topic ? !(on && isNamed) : !(on || isNamed);
+      if (row.hidden) continue;
+      shown.push([row, isNamed && !topic ? Number.MAX_VALUE : on[1]]);
+      const label = on && document.querySelector("[data-topic]")?.dataset.label;
+      if (!label) continue;
+      const textContent = label.replace("{n}", on[1]).replace("{topic}", () => on[0]);
+      own.after(Object.assign(document.createElement("span"), { className: "badge weight", textContent }));
     }
-    const shown = rows.filter((row) => !row.hidden).length;
-    group.hidden = !shown;
-    group.querySelector(".count").textContent = shown;
-    if (wanted.length) group.open = true;
+    group.querySelector("ul").prepend(...shown.sort((a, b) => b[1] - a[1]).map(([row]) => row));
+    group.hidden = !shown.length;
+    group.querySelector(".count").textContent = shown.length;
+    if (wanted.length || topic) group.open = true;
   }
   document.querySelector("[data-none]").hidden = groups.some((group) => !group.hidden);
 }
 
+const filterFields = () => ({ text: document.querySelector("[data-filter]"), topic: document.querySelector("[data-topic]") });
+
 // The filter is kept with the history entry, so that Back and reload bring it back.
 function restoreFilter() {
-  const box = document.querySelector("[data-filter]");
-  if (box && history.state?.filter) filterLists((box.value = history.state.filter));
+  const filter = history.state?.filter ?? { topic: new URLSearchParams(location.search).get("topic") };
+  const fields = Object.entries(filterFields()).filter(([name, field]) => field && filter[name]);
+  for (const [name, field] of fields) field.value = filter[name];
+  if (fields.length) filterLists(filter);
 }
 
 addEventListener("input", ({ target }) => {
-  if (!target.matches("[data-filter]")) return;
-  history.replaceState({ filter: target.value }, "");
-  filterLists(target.value);
+  if (!target.matches("[data-filter], [data-topic]")) return;
+  const { text, topic } = filterFields(), filter = { text: text?.value, topic: topic?.value };
+  history.replaceState({ filter }, "");
+  filterLists(filter);
 });
 
 addEventListener("click", async ({ target }) => {

@@ -11,7 +11,6 @@ Review: Revisão
 Quick search: Busca rápida
 Search: Buscar
 Ask or search: Pergunte ou busque
-Every quote is word for word from your sources.: Toda citação vem, palavra por palavra, das suas fontes.
 Read in context: Ler no contexto
 Cited earlier: Citado antes
 "%(n)s quote": "%(n)s citação"
@@ -20,7 +19,20 @@ Cited earlier: Citado antes
 "%(n)s sources": "%(n)s fontes"
 "%(n)s mention": "%(n)s menção"
 "%(n)s mentions": "%(n)s menções"
-words: palavras
+"%(n)s insight": "%(n)s insight"
+"%(n)s insights": "%(n)s insights"
+"%(n)s passage": "%(n)s trecho"
+"%(n)s passages": "%(n)s trechos"
+"%(n)s word": "%(n)s palavra"
+"%(n)s words": "%(n)s palavras"
+"%(first)s to %(last)s of %(total)s": "%(first)s a %(last)s de %(total)s"
+Previous: Anteriores
+Next: Seguintes
+Frameworks: Métodos
+Every quote is word for word from its source.: Toda citação vem, palavra por palavra, da sua fonte.
+Pinned: Fixado
+Any topic: Qualquer tema
+Clear the filters: Limpar os filtros
 Copy: Copiar
 Copied: Copiado
 Close: Fechar
@@ -40,6 +52,13 @@ All is up to date.: Tudo em dia.
 Show the new state: Ver como ficou
 
 # The start page
+framework: método
+frameworks: métodos
+A method, as it was explained.: Um método, tal como foi explicado.
+See all: Ver tudo
+Latest sources: Fontes mais recentes
+New dossiers: Novos dossiês
+Dossiers retired: Dossiês retirados
 What your source says: O que a sua fonte diz
 What your %(n)s sources say: O que as suas %(n)s fontes dizem
 Answers are quotes, each with who said it and where.: As respostas são citações, com quem disse e onde.
@@ -50,11 +69,8 @@ role agent: agente de cargo
 role agents: agentes de cargo
 expert: especialista
 experts: especialistas
-topic: tema
-topics: temas
 What a job owns, takes and pays.: O que um cargo faz, exige e paga.
 One person, in their own words.: Uma pessoa, nas próprias palavras.
-The best passages, from every voice.: Os melhores trechos, de todas as vozes.
 See all %(n)s: Ver os %(n)s
 No agent is ready yet: Nenhum agente está pronto ainda
 "Add more sources on the same subjects. These come nearest:": "Acrescente fontes sobre os mesmos assuntos. Estes estão mais perto:"
@@ -83,15 +99,22 @@ Files changed: Arquivos alterados
 Files removed: Arquivos removidos
 New role agents: Novos agentes de cargo
 Role agents retired: Agentes de cargo retirados
-New experts and topics: Novos especialistas e temas
-Experts and topics retired: Especialistas e temas retirados
 Some sources were removed, changed or made private.: Algumas fontes foram removidas, alteradas ou tornadas privadas.
 No file, agent or dossier came or went.: Nenhum arquivo, agente ou dossiê entrou ou saiu.
 
-# Roles, people and topics
-The jobs that your sources talk about.: Os cargos de que as suas fontes falam.
-Who has the most to say in your sources.: Quem mais tem a dizer nas suas fontes.
-What your sources cover, and who says the most on it.: O que as suas fontes cobrem, e quem mais fala de cada assunto.
+# Topics, frameworks, people and roles
+What the sources cover, and who says the most on it.: O que as fontes cobrem, e quem mais fala de cada assunto.
+The methods that the sources explain, and whose they are.: Os métodos que as fontes explicam, e de quem são.
+Who has the most to say, and on what.: Quem mais tem a dizer, e sobre o quê.
+The jobs that the sources talk about.: Os cargos de que as fontes falam.
+"%(topic)s, passages: %(n)s": "%(topic)s, trechos: %(n)s"
+in %(sources)s: em %(sources)s
+speaks in %(sources)s: fala em %(sources)s
+Framework: Método
+Sources on it: Fontes sobre o tema
+People on it: Quem fala do tema
+Sources they speak in: Fontes em que fala
+One-page briefing: Resumo de uma página
 Not ready yet: Ainda não está pronto
 Role: Cargo
 Person: Pessoa
@@ -117,6 +140,11 @@ Where it is mentioned most: Onde mais aparece
 "The file:": "O arquivo:"
 
 # Sources
+Problems and copies: Problemas e cópias
+"`mega-brain sources` lists them all.": "`mega-brain sources` lista todas."
+Title, speaker or file: Título, pessoa ou arquivo
+Folders: Pastas
+Outline: Sumário
 Every file in the inbox, and what became of it.: Cada arquivo da inbox, e o que foi feito dele.
 Could not be read: Não puderam ser lidas
 Doubtful links: Links duvidosos
@@ -124,7 +152,6 @@ Read with a warning: Lidas com aviso
 Copies, counted once: Cópias, contadas uma vez
 Read: Lidas
 Source: Fonte
-Insights: Insights
 Full text: Texto completo
 A model has read all of it.: Um modelo leu esta fonte inteira.
 A model has read %(share)s of it.: Um modelo leu %(share)s desta fonte.
@@ -141,6 +168,13 @@ Exclude: Excluir
 A pinned passage leads its section of a document. An excluded one is never quoted again. Both can be undone.: Um trecho fixado abre a sua seção no documento. Um excluído não é mais citado. Os dois podem ser desfeitos.
 
 # Asking
+Searched for: Busca feita por
+This may not answer your question: Isto talvez não responda à sua pergunta
+These passages come near it. Read them before you rely on them.: Estes trechos chegam perto. Leia-os antes de confiar neles.
+Nothing within these filters: Nada dentro destes filtros
+Ask without the filters: Perguntar sem os filtros
+Copy as Markdown: Copiar como Markdown
+Download: Baixar
 Your question: Sua pergunta
 Ask, or type a few words: Pergunte ou busque
 Ask: Perguntar
@@ -171,6 +205,13 @@ No longer holds: Não vale mais
 "Versions differ: it is not known which is newer": "As versões diferem: não se sabe qual é a mais recente"
 
 # Deciding
+Filter by name: Filtrar por nome
+Kind: Tipo
+All kinds: Todos os tipos
+Excluded: Excluído
+Pinned to %(subject)s: Fixado em %(subject)s
+The passage is excluded.: O trecho foi excluído.
+The passage is pinned.: O trecho foi fixado.
 Names that look alike stay apart until you say that they are the same.: Nomes parecidos ficam separados até você dizer que são o mesmo.
 To decide: A decidir
 Decided: Decidido
@@ -182,8 +223,6 @@ The names are %(share)s alike.: Os nomes têm %(share)s de semelhança.
 Same, as %(name)s: Sim, como %(name)s
 Different: São diferentes
 Nothing to review.: Nada a revisar.
-Previous pairs: Pares anteriores
-Next pairs: Próximos pares
 Saved.: Salvo.
 Undo: Desfazer
 Are you sure?: Tem certeza?
@@ -193,10 +232,16 @@ No decisions yet.: Ainda não há decisões.
 Earlier decisions may name private sources. `mega-brain read --private` shows them.: Decisões anteriores podem citar fontes privadas. `mega-brain read --private` as mostra.
 
 # The report
+What one source says: O que uma fonte diz
+What %(n)s sources say: O que %(n)s fontes dizem
+Quotes, each with who said it and where, as of %(date)s.: Citações, com quem disse e onde, reunidas em %(date)s.
+A snapshot of %(date)s.: Um retrato de %(date)s.
+role: cargo
+roles: cargos
+Well covered: Com boa cobertura
+Touched on: De passagem
+Where the quotes come from.: De onde vêm as citações.
+This report needs JavaScript.: Este relatório precisa de JavaScript.
 Search this report: Buscar neste relatório
 Search results: Resultados da busca
 Nothing in this report matches.: Nada neste relatório corresponde.
-These names may be one and the same. Decide on them with `mega-brain read`.: Estes nomes podem ser um só. Decida com `mega-brain read`.
-may be: pode ser
-This is a snapshot. `mega-brain read` answers questions from the full text.: Isto é um retrato. `mega-brain read` responde a perguntas com o texto completo.
-This report needs JavaScript. The same documents are listed in dossiers/index.md.: Este relatório precisa de JavaScript. Os mesmos documentos estão em dossiers/index.md.
