@@ -23,7 +23,7 @@ from mega_brain_dagster.registry.insights import Insight, read_insights
 from mega_brain_dagster.registry.quotes import PLACE, Quote
 
 Kind = Literal["heading", "question", "opening"]
-_LEAST_ANSWER = 100
+_LEAST_ANSWER = 70
 """Words. In a long talk, a question with a shorter answer is small talk, or a part of the one before."""
 _LONG_TALK = 2000
 _LONGEST_SECTION = 1200
@@ -100,9 +100,7 @@ def find_source(registry: Registry, name: str) -> Row:
     rows, name = registry.rows(_SOURCES, [sorted(registry.deleted)]), name.strip().strip("[]`")
     by_id, path, wanted = {row["source_id"]: row for row in rows}, fold(name).replace("\\", "/"), bare_words(name)
     cited = {name.rpartition(":")[0]} & by_id.keys() or {trail.source_id for trail in follow_citation(registry, name)}
-    named = {
-        row["source_id"]: bare_words(" ".join([row["title"], row["path"], *(row["guests"] or ())])) for row in rows
-    }
+    named = {row["source_id"]: bare_words(row["names"]) for row in rows}
     ways = (
         (row for row in rows if row["source_id"] == name),
         (row for row in rows if fold(row["path"]) == path or path.endswith(f"inbox/{fold(row['path'])}")),

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from rapidfuzz import process
@@ -20,6 +21,7 @@ from mega_brain_dagster.documents.inventory import (
     may_name_private_sources,
     read_text,
 )
+from mega_brain_dagster.documents.markdown import name_source
 from mega_brain_dagster.documents.notes import parse_document
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.documents.subjects import Catalogue, Subject
@@ -182,6 +184,11 @@ class Contents:
         is_whole = registry.facts.team_registry
         stale = [kind for kind in DOCUMENT_KINDS if not is_whole and may_name_private_sources(registry, kind)]
         return cls(Catalogue(registry), registry.home, without=stale)
+
+    @cached_property
+    def source_named(self) -> dict[str, Row]:
+        """The sources, by the Markdown with which a document lists each."""
+        return {name_source(row["title"], row["path"], row["url"]): row for row in self.sources.values()}
 
     def markdown(self, path: Path, *, whole: bool, trim: Callable[[str], str] = str) -> str:
         """Return a document as a page shows it, with the user's notes under a heading, and nothing that may not leave.

@@ -23,7 +23,7 @@ from mega_brain_dagster.documents.decisions_log import describe_entry
 from mega_brain_dagster.documents.insights import Distilled, as_markdown, entries_of
 from mega_brain_dagster.documents.inventory import DocumentKind, SubjectKey
 from mega_brain_dagster.documents.library import Contents, SubjectPage, resolved
-from mega_brain_dagster.documents.markdown import one_line, place_of, steps_note, web_address, write_quote
+from mega_brain_dagster.documents.markdown import escape, one_line, place_of, steps_note, web_address, write_quote
 from mega_brain_dagster.documents.render import INDEX, words_of
 from mega_brain_dagster.documents.subjects import Subject
 from mega_brain_dagster.passages.facets import GENERAL, facets_of
@@ -54,6 +54,7 @@ FOLDER = Path(__file__).with_name("html")
 _INSTALL_OPTIONS = {"role": "--role", "person": "--expert", "theme": "--topic"}
 _FOR_TERMINAL = re.compile(r"^(?![>|#]).*`mega-brain[ `].*\n?", re.MULTILINE)
 _EMPTY_SECTION = re.compile(r"^## .*\n+(?=## |\Z)", re.MULTILINE)
+_LISTED_SOURCE = re.compile(r"(?<=^- ).+(?=: \d[^:\n]*$)", re.MULTILINE)
 _COMMAND = re.compile(r"`([^`]+)`")
 
 
@@ -188,10 +189,19 @@ class Pages:
         return self.render("subject.html", page=page, kind=kind, text=text, file=file, install=install, **values)
 
     def _trimmed(self, markdown: str) -> str:
-        """Take out of a document the lines that give commands and, in the report, the warnings to its sender."""
-        if not self.links.live:
+        """Take out of a document the lines that give commands and, in the report, the warnings to its sender.
+
+        In the reader, the sources that it lists become links.
+        """
+        if self.links.live:
+            markdown = _LISTED_SOURCE.sub(self._source_link, markdown)
+        else:
             markdown = re.sub(rf"^## {re.escape(self._words['warnings'])}\n(?:- .*\n|\n)*", "", markdown, flags=re.M)
-        return _EMPTY_SECTION.sub("", _FOR_TERMINAL.sub("", markdown))
+        return _EMPTY_SECTION.sub("", _FOR_TERMINAL.sub("", markdown.replace(f"\n## {self._words['look_up']}\n", "")))
+
+    def _source_link(self, named: re.Match[str]) -> str:
+        source = self.contents and self.contents.source_named.get(named[0])
+        return f"[{escape(source['title'])}]({ReaderLinks().source(source['source_id'])})" if source else named[0]
 
     def article(self, markdown: str, origin: str = "", subject: SubjectKey | None = None) -> Article:
         """Convert Markdown to HTML, with links relative to the file `origin`, and the pins to `subject` marked."""
@@ -199,6 +209,8 @@ class Pages:
         def resolve(target: str) -> str | None:
             if linked := self.contents and self.contents.linked_page(origin, target):
                 return self.links.subject(*linked[0], agent=linked[1])
+            if isinstance(self.links, ReaderLinks) and target.startswith("/sources/"):
+                return self.links.source(target.removeprefix("/sources/"))
             return self.links.page("") if resolved(origin, target) == INDEX else None
 
         return article(markdown, resolve=resolve, credit=partial(self._credit, subject))

@@ -126,9 +126,8 @@ def sources(visit: Visit) -> Response:
     if given["topic"]:
         with visit.site.registry() as registry:
             passages = dict(registry.connection.execute(_ON_THEME, [given["topic"]]).fetchall())
-        found = sorted(
-            (each for each in found if each["source_id"] in passages), key=lambda s: -passages[s["source_id"]]
-        )
+        found = [source for source in found if source["source_id"] in passages]
+        found.sort(key=lambda source: -passages[source["source_id"]])
     below = (source["path"].removeprefix(inside).partition("/") for source in found)
     folders = sorted(Counter(folder for folder, slash, _ in below if slash).most_common(_MOST_FOLDERS))
     values = {"listed": visit.paged(found, _SOURCES), "given": given, "folders": folders, "passages": passages}
