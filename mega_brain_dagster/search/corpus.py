@@ -206,9 +206,9 @@ class Published:
         return {key: group for group in by_newest.values() for key in group}
 
     @cached_property
-    def speakers(self) -> list[str]:
-        """Return the names of all speakers, sorted."""
-        return [name for (name,) in self._fetch("FROM memory.speakers ORDER BY 1")]
+    def speakers(self) -> dict[str, bool]:
+        """Return the names of all speakers, sorted, each with whether they host any source."""
+        return dict(self._fetch("SELECT name, bool_or(is_host) FROM memory.speakers GROUP BY 1 ORDER BY 1"))
 
     @cached_property
     def names(self) -> Mapping[str, Mapping[str, list[str]]]:
@@ -232,7 +232,9 @@ class Published:
                 start_seconds, revised_by, person
             FROM chunks JOIN memory.origins USING (source_id) WHERE quotable;
             CREATE TABLE memory.speakers AS
-            SELECT DISTINCT unnest([speaker, coalesce(person, speaker)]) FROM chunks WHERE speaker NOTNULL;
+            SELECT unnest([speaker, coalesce(person, speaker)]) AS name,
+                bool_or(speaker_part IS NOT DISTINCT FROM 'host') AS is_host
+            FROM chunks WHERE speaker NOTNULL GROUP BY speaker, person;
             CREATE TABLE memory.filed AS
             SELECT chunk_id AS citation, source_id, start_offset, canonical, facet, score FROM quotes
             WHERE entity_type <> 'person';
@@ -323,7 +325,7 @@ class Corpus:
     def _speakers(self) -> SpeakerNames:
         published = self.published
         return (
-            SpeakerNames(published.speakers, published.names.get("person", {})) if published else SpeakerNames((), {})
+            SpeakerNames(published.speakers, published.names.get("person", {})) if published else SpeakerNames({}, {})
         )
 
     def latest(self, item: KnowledgeItem) -> KnowledgeItem:

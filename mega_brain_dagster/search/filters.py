@@ -10,7 +10,7 @@ from datetime import date
 from rapidfuzz import fuzz, process
 
 from mega_brain_dagster.core.errors import UsageError
-from mega_brain_dagster.core.text import bare_words, fold, well_formed
+from mega_brain_dagster.core.text import bare_words, fold, well_formed, words
 from mega_brain_dagster.language import LANGUAGES, stopwords
 
 Speakers = str | Sequence[str] | None
@@ -48,6 +48,12 @@ class Filters:
     def narrow_sources(self) -> bool:
         """Return whether a folder or a period is set."""
         return bool(self.folder or self.since or self.until)
+
+    @property
+    def names(self) -> list[str]:
+        """Return the names of the filters that are set."""
+        given = {"speaker": self.speakers, "folder": self.folder, "since": self.since, "until": self.until}
+        return [name for name, value in given.items() if value]
 
     def holds_path(self, path: str) -> bool:
         """Return whether a source's path lies in the folder, if one is set."""
@@ -97,7 +103,8 @@ _SUGGESTION = 70
 class SpeakerNames:
     """A lookup of speakers by full, first or last name. `aliases` gives the other names of each person."""
 
-    def __init__(self, speakers: Sequence[str], aliases: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, speakers: Mapping[str, bool], aliases: Mapping[str, Sequence[str]]) -> None:
+        """Take each speaker's name, with whether they host any source."""
         self._speakers = speakers
         self._full = {bare_words(name): one for one in speakers for name in (*aliases.get(one, ()), one)}
         self._short: defaultdict[str, list[str]] = defaultdict(list)
@@ -108,15 +115,24 @@ class SpeakerNames:
         self._people = [name for name, speaker in self._full.items() if " " in name and speaker in aliases]
 
     def meant_by(self, name: str) -> list[str]:
-        """Return the speaker of this name, or else each one who has it as a first or last name."""
+        """Return the speaker of this name, and each one who has it as a first or last name.
+
+        Some sources call their host by first name alone. The full name means those too, unless two hosts share it.
+        """
         bare = bare_words(name)
         exact = [speaker for speaker in self._speakers if fold(speaker) == fold(name)]
-        return exact or ([self._full[bare]] if bare in self._full else self._short.get(bare, []))
+        found = [*(exact or ([self._full[bare]] if bare in self._full else [])), *self._short.get(bare, [])]
+        first = bare.partition(" ")[0]
+        hosts = [one for one, is_host in self._speakers.items() if is_host and words(one)[:1] == [first]]
+        if found and found == [host for host in hosts if " " in host]:
+            found += hosts
+        return list(dict.fromkeys(found))
 
     def nearest(self, name: str) -> str | None:
         """Return the speaker whose name is most like this one, or None if none is close."""
-        found = process.extractOne(bare_words(name), list(self._full), scorer=fuzz.ratio, score_cutoff=_SUGGESTION)
-        return found and self._full[found[0]]
+        names = {short: bearers[0] for short, bearers in self._short.items()} | self._full
+        found = process.extractOne(bare_words(name), list(names), scorer=fuzz.ratio, score_cutoff=_SUGGESTION)
+        return found and names[found[0]]
 
     def named_in(self, typed: Sequence[str]) -> Iterator[tuple[str, int, int]]:
         """Yield each speaker whom these words name, with the half-open range of the name."""

@@ -25,15 +25,18 @@ _TYPED = re.compile(r'"[^"]*"|“[^”]*”|(?<![\w\'’@/])[^\W\d_]{3,30}(?![\w
 _ACCENTED = {"a": "áàâã", "e": "éê", "i": "í", "o": "óôõ", "u": "ú", "c": "ç"}
 _MOST_SUSPECTS = 8
 _SAMPLE = 40
+_STRAY = 2
+"""A word that the sources have no more often than this may be their own typo."""
 _SHORTEST_NAME, _SHORTEST_WITH_TWO_SLIPS = 5, 8
 _RARE, _COMMON = 300, 1000
 """Counts in a dictionary. A rare word may be a slip for a common one."""
 _LIKELIER = 3.0
-"""Two letters that changed places, or one that was left out, are likelier than any one wrong or extra letter."""
+"""The log of how much likelier a usual slip is than any one wrong or extra letter."""
+_DOUBLED = re.compile(r"(.)\1+")
 
 
 def corrected(corpus: Corpus, question: str) -> str:
-    """Return a question with its typos corrected. A word that the sources use is never changed."""
+    """Return a question with its typos corrected."""
     speller, language = _Speller(corpus), guess_language(question)
     typed = [match for match in _TYPED.finditer(question) if match[0].isalpha()]
     suspects = list(dict.fromkeys(match[0] for match in typed if speller.is_suspect(match[0], language)))
@@ -55,10 +58,12 @@ class _Speller:
         word = fold(typed)
         if any(word in stopwords(each) for each in LANGUAGES) or (typed.isupper() and len(typed) < _SHORTEST_NAME):
             return False
-        is_listed = _listed(typed.lower(), language) >= _RARE
-        if is_listed and (typed.islower() or self._count(_holding(word))):
+        listed = _listed(typed.lower(), language)
+        if listed and ((listed >= _RARE and typed.islower()) or self._count(_holding(word))):
             return False
-        return not (equivalents((word,), language) or word in self._corpus.named_words or self._spellings(word))
+        if equivalents((word,), language) or word in self._corpus.named_words:
+            return False
+        return self._spellings(word).total() <= _STRAY * typed.islower()
 
     def meant(self, typed: str, language: Language, others: Collection[str], *, is_name: bool) -> str | None:
         """Return the word that a suspect most likely stands for, or None. `others` are the question's sound words."""
@@ -66,12 +71,15 @@ class _Speller:
         if is_name and len(word) < _SHORTEST_NAME - 1:
             return None
         found = {near: self._known(near, language) for near in _one_slip_from(word)}
+        if self._spellings(word):
+            # The sources have it too, as a rare word or as the same slip in an everyday one.
+            listed = listed or 1
         if not (listed or any(found.values())) and len(word) >= _SHORTEST_WITH_TWO_SLIPS:
             found = self._two_slips_from(word)
         choices = {
             spelled: self._likelihood(word, spelled, language, others)
             for spelled in found.values()
-            if spelled and _may_mean(typed, spelled, language, is_name=is_name)
+            if spelled and _may_mean(typed, listed, spelled, language, is_name=is_name)
         }
         if not (best := max(sorted(choices), key=choices.__getitem__, default=None)):
             return None
@@ -82,10 +90,12 @@ class _Speller:
         terms = [term_of(word, each) for each in LANGUAGES]
         is_indexed = any(part.searcher.doc_freq("terms", term) for part in self._corpus.parts for term in terms)
         if is_indexed and (spellings := self._spellings(word)):
-            return min(spellings, key=lambda spelled: (-spellings[spelled], spelled))
+            in_language = (spelled for spelled in sorted(spellings) if dictionary(language).count(spelled.lower()))
+            return next(in_language, None) or min(spellings, key=lambda spelled: (-spellings[spelled], spelled))
         if word in self._corpus.named_words:
             return word.capitalize()
-        return word if word in stopwords(language) or dictionary(language).count(word) >= _COMMON else None
+        least = 1 if is_indexed and self._count(_holding(word)) else _RARE
+        return word if word in stopwords(language) or dictionary(language).count(word) >= least else None
 
     def _spellings(self, word: str) -> Counter[str]:
         """Count the ways in which a sample of the sources writes a folded word."""
@@ -93,8 +103,9 @@ class _Speller:
 
     def _two_slips_from(self, word: str) -> dict[str, str | None]:
         fuzzy = [Query.fuzzy_term_query(schema(), "terms", term_of(word, each), distance=2) for each in LANGUAGES]
-        written = sorted(chain.from_iterable(self._words_in(query) for query in fuzzy))
-        return {fold(each): each for each in written if fold(each)[0] == word[0] and OSA.distance(word, fold(each)) < 3}
+        written = {fold(each): each for each in sorted(chain.from_iterable(map(self._words_in, fuzzy)))}
+        long = (near for near in written if len(near) >= _SHORTEST_WITH_TWO_SLIPS and near[0] == word[0])
+        return {near: written[near] for near in long if OSA.distance(word, near) <= 2}
 
     def _words_in(self, query: Query) -> Counter[str]:
         """Count the words of the passages that match best, leaving out what is excluded."""
@@ -113,24 +124,30 @@ class _Speller:
     def _likelihood(self, word: str, spelled: str, language: Language, others: Collection[str]) -> float:
         """Score a correction by its kind of slip, its use in the sources and the language, and its company."""
         near = fold(spelled)
-        slip = _LIKELIER * (sorted(near) == sorted(word) or len(near) > len(word)) - _LIKELIER * (near[0] != word[0])
-        everyday = math.log(_RARE + _listed(spelled.lower(), language)) / 2
+        slip = _LIKELIER * (_is_usual_slip(word, near) - (near[0] != word[0]))
+        everyday = math.log(_RARE + dictionary(language).count(spelled.lower())) / 2
         if near in stopwords(language):
-            return slip + everyday + math.log(1 + sum(part.size for part in self._corpus.parts)) / 2
+            return slip + everyday + math.log(1 + sum(part.size for part in self._corpus.parts)) / 3
         together = [self._count(_all_of([near, other])) for other in sorted(others)[:_MOST_SUSPECTS]]
         company = sum(map(math.log1p, together)) / max(len(together), 1)
-        return slip + everyday + math.log1p(self._count(_holding(near))) / 2 + company
+        in_sources = math.log1p(self._count(_holding(near))) + math.log1p(self._spellings(near).total())
+        return slip + everyday + in_sources / 2 + company
 
 
-def _may_mean(typed: str, spelled: str, language: Language, *, is_name: bool) -> bool:
+def _is_usual_slip(word: str, meant: str) -> bool:
+    """Tell whether two letters changed places, or one was left out or doubled."""
+    return sorted(word) == sorted(meant) or len(meant) > len(word) or _DOUBLED.sub(r"\1", word) == _DOUBLED.sub(r"\1", meant)
+
+
+def _may_mean(typed: str, listed: int, spelled: str, language: Language, *, is_name: bool) -> bool:
     """Tell whether a correction is safe. A real word or name gives way only to a far likelier reading."""
-    listed, other = _listed(typed.lower(), language), _listed(spelled.lower(), language)
+    other = _listed(spelled.lower(), language)
     if not is_name:
-        return not listed or (listed < _RARE and other >= max(_COMMON, 20 * listed))
+        return not listed or (other >= max(_COMMON, 20 * listed) and _is_usual_slip(fold(typed), fold(spelled)))
     # Gabriel is not Gabriela, nor Iran Iraq. But the sources may have misspelled a name that the asker knows.
     given = word_list("given-names")
     is_real, other_is_real = listed or fold(typed) in given, other or fold(spelled) in given
-    return not (is_real and other_is_real) and (spelled[0].isupper() or len(typed) > _SHORTEST_NAME)
+    return not (is_real and other_is_real) and (spelled[0].isupper() or (not is_real and len(typed) > _SHORTEST_NAME))
 
 
 def _listed(word: str, language: Language) -> int:

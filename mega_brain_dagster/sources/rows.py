@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple
 
 from mega_brain_dagster.core.records import Chunk, Source
@@ -30,6 +31,10 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*\*?|_)(?=\w)([^*_]++)(?<=\S)\1(?![\w*])")
 _EVENT = re.compile(r"service|system|(?:channel|group)_\w+")
 _LONGEST_WORD_GAP = 2
 _MOST_ROLLING_LINES = 4
+_FULL_STOP = re.compile(r"[.!?…](?!\w)")
+_LONGEST_SENTENCE = 80
+"""Words. Captions with fewer full stops than that are not punctuated."""
+_SHORTEST_PAUSE = 0.6
 _DASH = re.compile(r"[-–—] ?(?=[^\d>-])")
 
 
@@ -227,7 +232,29 @@ def _ready_made(row: Row, speaker: str | None, start: float | None, notes: Notes
 
 def caption_chunks(cues: Sequence[Cue], notes: Notes, fields: Fields | None = None) -> tuple[Chunk, ...]:
     """Join cues into turns, and return their chunks. `fields` are what the file declares."""
-    return make_chunks(find_turns(_caption_pieces([cue for cue in cues if cue.lines]), notes, fields))
+    pieces = find_turns(_caption_pieces([cue for cue in cues if cue.lines]), notes, fields)
+    return make_chunks(_broken_at_pauses(list(pieces)))
+
+
+def _broken_at_pauses(pieces: list[Piece]) -> list[Piece]:
+    """Start a new line after each pause, where captions have no full stops to be cut at.
+
+    A pause is the time that a cue lasts beyond what its words take at the usual pace.
+    """
+    said = " ".join(piece.text for piece in pieces)
+    if len(_FULL_STOP.findall(said)) * _LONGEST_SENTENCE >= said.count(" "):
+        return pieces
+    timed = [(piece.start_seconds, at) for at, piece in enumerate(pieces) if piece.start_seconds is not None]
+    cues = [next(group) for _, group in groupby(timed, lambda pair: pair[0])]
+    spans = [
+        (later - start, sum(len(piece.text) + 1 for piece in pieces[first:following]), following)
+        for (start, first), (later, following) in pairwise(cues)
+    ]
+    pace = median(seconds / size for seconds, size, _ in spans) if spans else 0
+    for seconds, size, following in spans:
+        if seconds - pace * size >= _SHORTEST_PAUSE:
+            pieces[following] = pieces[following]._replace(join=max(pieces[following].join, Join.LINE))
+    return pieces
 
 
 def _caption_pieces(cues: Sequence[Cue]) -> Iterator[Piece]:
