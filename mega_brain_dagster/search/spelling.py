@@ -136,7 +136,11 @@ class _Speller:
 
 def _is_usual_slip(word: str, meant: str) -> bool:
     """Tell whether two letters changed places, or one was left out or doubled."""
-    return sorted(word) == sorted(meant) or len(meant) > len(word) or _DOUBLED.sub(r"\1", word) == _DOUBLED.sub(r"\1", meant)
+    return (
+        sorted(word) == sorted(meant)
+        or len(meant) > len(word)
+        or _DOUBLED.sub(r"\1", word) == _DOUBLED.sub(r"\1", meant)
+    )
 
 
 def _may_mean(typed: str, listed: int, spelled: str, language: Language, *, is_name: bool) -> bool:
