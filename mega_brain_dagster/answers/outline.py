@@ -1,10 +1,12 @@
 """A source's table of contents: its headings or the questions that are answered in it, with their places."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import log
 from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -15,6 +17,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.core.text import bare_words, count_of, fold
 from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.language import dictionary, guess_language, stopwords
 from mega_brain_dagster.passages.cutter import HEADING_JOINT, cut_passages
 from mega_brain_dagster.registry.citations import follow_citation
 from mega_brain_dagster.registry.database import Registry, open_registry
@@ -28,7 +31,10 @@ _LEAST_ANSWER = 70
 _LONG_TALK = 2000
 _LONGEST_SECTION = 1200
 """Words. A longer stretch with no heading or question is divided, and each part is named by its opening words."""
-_OPENING_WORDS, _MOST_NAMED, _SUGGESTION_SCORE = 16, 5, 80
+_OPENING_WORDS, _MOST_TERMS, _MOST_NAMED, _SUGGESTION_SCORE = 16, 4, 5, 80
+_RAREST, _COMMONEST = 1e-4, 5e-3
+"""The range in which a word's frequency counts, as shares of that of the language's commonest word."""
+_WORD = re.compile(r"(?<![\w'’\[])[^\W\d_]{3,}+(?![\w'’])")
 _SOURCES = """
     SELECT s.source_id, s.path, s.title, s.date, s.url, s.word_count, s.duplicate_of,
         concat_ws(' ', s.title, s.path, array_to_string(s.guests, ' ')) AS names
@@ -62,6 +68,8 @@ class Section:
     speaker: str | None
     """Who says the most in it."""
     words: int
+    terms: Sequence[str]
+    """A few words that set it apart from the rest of the source. A section with a heading has none."""
     insights: Sequence[Insight]
 
 
@@ -134,15 +142,19 @@ def outline_of(registry: Registry, source: Row) -> Outline:
     insights: list[list[Insight]] = [[] for _ in starts]
     for insight in read_insights(registry, source_id=source["source_id"]):
         insights[bisect_right(edges, positions[insight.quotes[0].citation]) - 1].append(insight)
+    stretches = [rows[first:end] for first, end in pairwise([*edges, len(rows)])]
+    terms = _terms(stretches) if any(start.kind != "heading" for start in starts) else [[]] * len(starts)
     sections = [
-        _section(start, rows[start.at], rows[start.at : end], own)
-        for start, end, own in zip(starts, [*edges[1:], len(rows)], insights, strict=False)
+        _section(start, rows[start.at], *parts)
+        for start, *parts in zip(starts, stretches, terms, insights, strict=True)
     ]
     facts = {name: source[name] for name in ("source_id", "title", "path", "date", "url")}
     return Outline(**facts, words=source["word_count"], speakers=_speakers(rows), sections=sections)
 
 
-def _section(start: _Start, first: Row, rows: Sequence[Row], insights: Sequence[Insight]) -> Section:
+def _section(
+    start: _Start, first: Row, rows: Sequence[Row], terms: Sequence[str], insights: Sequence[Insight]
+) -> Section:
     """Make a section of these chunks. A heading that has only other headings below it has none of its own."""
     quote = Quote.of(first)
     return Section(
@@ -156,6 +168,7 @@ def _section(start: _Start, first: Row, rows: Sequence[Row], insights: Sequence[
         url=quote.url,
         speaker=next(iter(_speakers(rows)), None),
         words=sum(row["word_count"] for row in rows),
+        terms=[] if start.kind == "heading" else terms,
         insights=insights,
     )
 
@@ -204,6 +217,29 @@ def _questions(rows: Sequence[Row]) -> Iterator[_Start]:
             answered[at] += rows[passage.chunk]["text"].count(" ", passage.start, passage.end) + 1
     least = _LEAST_ANSWER * min(sum(row["word_count"] for row in rows) / _LONG_TALK, 1)
     yield from (_Start(at, question, "question") for at, question in asked.items() if answered[at] >= least)
+
+
+def _terms(stretches: Sequence[Sequence[Row]]) -> list[list[str]]:
+    """Return the words that each stretch repeats, and that are rare in the others and in the language."""
+    texts = [" ".join(row["text"] for row in rows if not row["is_hidden"]) for rows in stretches]
+    language = guess_language(max(texts, key=len))
+    counts = [Counter(_WORD.findall(text.lower())) for text in texts]
+    spread, known = Counter(word for own in counts for word in own), dictionary(language)
+    commonest = max(map(known.count, stopwords(language)))
+
+    def weight(word: str, count: int) -> float:
+        rarity = log(commonest / (known.count(word) + commonest * _RAREST) * _COMMONEST)
+        return log(count) * log((len(counts) + 1) / spread[word]) * rarity
+
+    found = []
+    for text, own in zip(texts, counts, strict=True):
+        weights = {word: weight(word, n) for word, n in own.items() if n > 1 and word not in stopwords(language)}
+        best = {
+            word.removesuffix("s"): word for word in sorted(weights, key=lambda w: -weights[w]) if weights[word] > 0
+        }
+        written = {word.lower(): word for word, _ in Counter(_WORD.findall(text)).most_common()[::-1]}
+        found.append([written.get(word, word) for word in list(best.values())[:_MOST_TERMS]])
+    return found
 
 
 def _can_open(row: Row) -> bool:

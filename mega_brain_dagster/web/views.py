@@ -161,13 +161,12 @@ def source(visit: Visit) -> Response:
         coverage = next(iter(registry.rows("FROM insight_coverage WHERE source_id = ?", [source_id])), None)
         warnings = registry.value("SELECT warnings FROM sources WHERE source_id = ?", [source_id])
         sections = outline_of(registry, found).sections
-    opening = min(_AROUND + 1, found["chunk_count"])
     has_outline = len(sections) > 1 or any(section.insights for section in sections)
-    frame = {"source": found, "coverage": coverage, "warnings": warnings or (), "opening": opening}
-    frame |= {"outline": sections if has_outline else (), "around": _AROUND}
+    frame = {"source": found, "coverage": coverage, "warnings": warnings or ()}
+    frame["outline"] = sections if has_outline else ()
     if has_outline and not (cited or near or visit.text("q")):
         return visit.page(visit.render("source.html", **frame, turns=None, mark=marker(None)), "sources")
-    near = near or at or opening
+    near = near or at or min(_AROUND + 1, found["chunk_count"])
     shown = show_citation(site.home, f"{source_id}:{near}", _AROUND, private=site.private)
     query = None
     if text := visit.text("q"):

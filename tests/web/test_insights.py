@@ -7,20 +7,20 @@ from tests.documents.distilled import MARKUP
 from tests.web.looking import faults_of, link
 
 
-def test_a_source_opens_on_its_insights_and_an_answer_has_its_claim(page, serve, distilled):  # noqa: F811
+def test_a_source_opens_on_its_outline_with_its_insights_and_an_answer_has_its_claim(page, serve, distilled):  # noqa: F811
     address = serve(distilled).address
     page.goto(address)
     expect(page.locator(".halves")).to_contain_text("Fair Price")
     expect(page.locator(".changes")).to_contain_text("adds 3, confirms 1, contradicts 1")
     page.goto(f"{address}/sources")
-    page.locator("li", has_text="show/1.txt").get_by_role("link").first.click()
+    page.get_by_role("link", name="1", exact=True).click()
     expect(page.locator(".claim", has_text="biggest")).to_have_text(f"{MARKUP} model-written")
-    expect(page.locator("ol > li")).to_contain_text(["Ask customers.", "Stay below."])
-    expect(page.locator(".side")).to_contain_text("A model has read all of it.")
+    expect(page.locator(".method > li")).to_contain_text(["Ask customers.", "Stay below."])
+    expect(page.locator("main")).to_contain_text("A model has read all of it.")
     assert faults_of(page) == []
-    page.locator(".figures").get_by_role("link", name="Read in context").last.click()
+    page.locator(".inset", has_text="$55").get_by_role("link", name="Read in context").click()
     expect(page.locator("#cited")).to_contain_text("from $40 to $55")
-    link(page, "Insights").click()
+    link(page, "Outline").click()
     link(page, "Full text").click()
     expect(page.locator(".transcript")).to_contain_text("Three pricing tiers")
 

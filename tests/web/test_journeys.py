@@ -1,5 +1,7 @@
 """What people do in the reader, in a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -47,6 +49,14 @@ def test_filters_a_briefing_and_no_evidence(page, reader):
 
     link(page, "Briefing").click()
     expect(page.locator(".briefing h2")).to_have_text(["Marta Quintela"])
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(page, "Copy as Markdown")
+    expect(page.locator("[data-copy]")).to_have_text("Copied")
+    with page.expect_download() as saved:
+        link(page, "Download").click()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert (saved.value.suggested_filename, saved.value.path().read_text("utf-8")) == ("pricing.md", f"{copied}\n")
+    assert re.search(r"^> — Marta Quintela, .* · `SAMPLE-01:\d+`$", copied, re.M)
     link(page, "Read in context").click()
     expect(page.locator("#cited")).to_contain_text("Marta Quintela")
 
@@ -95,7 +105,7 @@ def test_review_pin_exclude_and_undo(page, brain, serve):
     page.get_by_text("Pin or exclude this passage").click()
     page.get_by_label("Where to pin it").select_option(label="Closer")
     press(page, "Pin")
-    expect(page.locator(".toast")).to_contain_text("Pin KIOSK:2 to Closer")
+    expect(page.locator(".toast")).to_contain_text("The passage is pinned.")
 
     page.goto(f"{address}/roles/CLOSER")
     page.locator("blockquote", has_text="more than ten demos a week").get_by_role("link", name="Read in").click()
@@ -103,8 +113,14 @@ def test_review_pin_exclude_and_undo(page, brain, serve):
     press(page, "Exclude")
     expect(page.locator("#cited")).not_to_contain_text("ten demos")
     page.goto(f"{address}/decisions")
-    expect(page.locator(".rows li")).to_have_count(3)
+    excluded, pinned, _ = page.locator(".rows li").all_inner_texts()
+    assert re.match(r"Excluded.*\w+ \w+.*Marta Quintela, ", excluded, re.S)
+    assert re.match(r"Pinned to Closer.*stock umbrellas.*Tomas Brandt, ", pinned, re.S)
     expect(page.locator("[data-busy]")).to_have_count(0)
+    page.goto(f"{address}/roles/CLOSER")
+    expect(page.locator("blockquote:has(.badge)")).to_contain_text(["umbrellas"])
+    page.goto(f"{address}/sources/KIOSK?near=1")
+    expect(page.locator(".turn:has(.badge)")).to_contain_text(["umbrellas"])
     agent = (brain.agents / "closer.md").read_text()
     assert "umbrellas" in agent and "more than ten demos a week" not in agent
     assert query(brain, "SELECT canonical FROM aliases WHERE alias = ?", [merged]) == [(kept,)]
@@ -133,8 +149,8 @@ def test_an_empty_home_says_what_to_do_and_then_shows_each_new_run(page, home, s
 @pytest.mark.parametrize(
     "paths",
     [
-        ["/", "/roles", "/roles/COPYWRITER", "/topics/pricing", "/sources", "/review"],
-        ["/search?q=copywriter+script&since=1990", "/search?q=copywriter", "/sources/KIOSK?at=2", "/no/such/page"],
+        ["/", "/roles", "/roles/COPYWRITER", "/topics/pricing", "/sources", "/review", "/people"],
+        ["/search?q=copywriter+script&since=1990", "/search?q=copywriter", "/sources/SAMPLE-01?at=2", "/no/such/page"],
     ],
     ids=["browsing", "asking"],
 )
@@ -157,12 +173,12 @@ def test_real_transcripts_and_handbooks(page, home, serve, shared_data):
     refresh(home)
     page.goto(serve(home).address)
     page.locator(".hero .chips a").last.click()
-    said = page.locator(".hit .said").first.text_content()
+    said = page.locator(".hit :is(.passage, .said:not(.thought))").first.text_content()
     link(page, "Read in context").click()
     expect(page.locator("#cited")).to_contain_text(said)
     link(page, "Sources").click()
-    page.get_by_label("Filter this list").fill("FOUNDERS talk")
-    page.reload()
+    page.get_by_label("Title, speaker or file").fill("FOUNDERS talk")
+    press(page, "Apply")
     expect(page.locator(".rows li:visible")).to_have_count(3)
     link(page, "People").click()
     page.locator(".rows a").first.click()

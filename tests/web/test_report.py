@@ -1,9 +1,12 @@
 """`report.html`, opened offline."""
 
+import re
+
 from playwright.sync_api import expect
 
 from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.documents.report import write_report
+from mega_brain_dagster.registry.database import open_registry
 from tests.support import add_note, build, configure
 from tests.web.conftest import PICTURE
 from tests.web.looking import faults_of, link
@@ -40,7 +43,7 @@ def test_documents_search_and_back(page, built):
     expect(first.locator("mark", has_text="comissão").first).to_be_visible()
     expect(page.locator(".chips a").first).to_have_text("Closer")
     first.locator("a.open").click()
-    expect(page.locator(".standing")).to_be_visible()
+    expect(page.locator(".title")).to_be_visible()
     page.go_back()
     expect(page.locator("main [name=q]")).to_have_value("Qual e a COMISSAO do closer?")
     faults += faults_of(page)
@@ -53,15 +56,25 @@ def test_documents_search_and_back(page, built):
     assert page.locator("img, main script, a[href^=javascript]").count() == 0
 
     page.goto(f"{built.report.as_uri()}#no%such")
-    expect(page.locator(".cards")).to_contain_text("role agents")
+    expect(page.locator(".cards")).to_contain_text("roles")
     assert faults == []
 
 
-def test_an_inbox_with_nothing_to_read_gives_a_hint_and_the_reason_in_the_language_of_the_home(page, home):
+def test_the_report_holds_only_what_a_recipient_can_use(built):
+    text = re.sub(r"<(style|script)>.*?</\1>|<!--.*?-->", "", built.report.read_text("utf-8"), flags=re.S)
+    assert not re.findall(r"mega-brain|[Ii]nbox|Review|picture\.txt|It needs|withheld|agents/", text)
+    with open_registry(built) as registry:
+        assert f"A snapshot of {registry.facts.built_at[:10]}." in text
+    assert 'href="https://www.youtube.com/watch?v=KIOSK-video"' in text
+
+
+def test_an_inbox_with_nothing_to_read_gives_a_hint_and_the_reason_in_the_language_of_the_home(page, home, serve):
     configure(home, "settings.yaml", "documents: {language: pt}")
     build(home, {"picture.txt": PICTURE})
     write_report(home)
     page.goto(home.report.as_uri())
+    expect(page.locator("main")).to_have_text("Ainda não há o que ler")
+    page.goto(serve(home).address)
     expect(page.locator("main")).to_contain_text("Ponha fontes na inbox.")
     link(page, "1 arquivo não pôde ser lido").click()
     expect(page.locator(".rows")).to_contain_text("picture.txt")

@@ -49,8 +49,8 @@ def test_every_link_leads_to_a_page_that_shows_nothing_private_and_changes_nothi
         assert not re.search("Zanzibar|Odile|HUSH|plans.md|<img|<b>\\.txt", reply.text), path
         assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
         for target in re.findall(r'href="(/[^"#]*)', reply.text):
-            # One passage stands for each source.
-            if (key := re.sub(r"at=\d+.*", "at", target)) not in seen:
+            # One passage stands for each source, and one briefing and one filter of each kind for all.
+            if (key := re.sub(r"(at|near|brief|brief.md|speaker|topic|folder)[=?].*", r"\1", target)) not in seen:
                 seen.add(key)
                 waiting.append(html.unescape(target))
     assert {"/people/Marta%20Quintela", "/topics/pricing?view=agent", "/sources/KIOSK?at", "/decisions"} <= seen

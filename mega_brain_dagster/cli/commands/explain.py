@@ -213,6 +213,8 @@ def outline(
         indent = " " * (width + 2 + 2 * section.level)
         title = f"“{section.title}”" if section.kind == "opening" else section.title
         say(f"{section.place:>{width}}{indent[width:]}{' '.join(title.split())} [{section.citation}]")
+        if section.terms:
+            say(f"{indent}  ({', '.join(section.terms)})")
         for insight in section.insights:
             say(f"{indent}  * {insight.claim} (model-written)")
             for quote in insight.quotes:
