@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from mega_brain_dagster.answers.knowledge import ON_TOPIC, Support
 from mega_brain_dagster.answers.replies import listed, reply
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
@@ -17,14 +16,16 @@ from mega_brain_dagster.language import Language
 from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit, versions_notice
-from mega_brain_dagster.search.ranking import Candidate
 from mega_brain_dagster.search.results import Ranked
 from mega_brain_dagster.search.search import rank
+from mega_brain_dagster.search.verdicts import CONSIDERED
 
 _MOST_QUOTES, _MOST_WORDS = 9, 700
 _MOST_OF_VOICE, _MOST_SIDE_BY_SIDE = 2, 3
 _MOST_SPEAKERS = 6
 _LEAST_USEFULNESS = 0.1
+_USEFULNESS_WEIGHT = 5
+"""What a passage teaches counts for more in a briefing than in an answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,7 @@ def brief(home: Home, topic: str, *, private: bool, filters: Filters) -> Briefin
         raise UsageError(f"A briefing sets at most {_MOST_SPEAKERS} speakers side by side.")
     compares = len(filters.speakers) > 1
     each = [replace(filters, speakers=(name,)) for name in filters.speakers] if compares else [filters]
-    rankings = [rank(home, topic, private=private, filters=one, own_words=True, prefer_useful=True) for one in each]
+    rankings = [rank(home, topic, private=private, filters=one) for one in each]
     found = [_on_topic(ranked, with_hosts=bool(filters.speakers)) for ranked in rankings]
     language, voices = rankings[0].query.language, dict[str, list[Hit]]()
     if compares:
@@ -66,22 +67,27 @@ def brief(home: Home, topic: str, *, private: bool, filters: Filters) -> Briefin
         parts = [reply(language, "brief_intro", quotes=len(shown), sources=sources)]
         parts += filter(None, [versions_notice(shown, language)])
         parts.append(_side_by_side(voices, language) if compares else _by_voice(voices, language))
+    elif all(ranked.emptied_by for ranked in rankings):
+        parts = [escape(rankings[0].notices[-1])]
     else:
         parts = [reply(language, "brief_empty" if home.registry.exists() else "nothing_published", inbox=home.inbox)]
     text = "\n\n".join([f"# {escape(well_formed(topic))}", *parts])
-    return Briefing("answered" if shown else "no_evidence", text, shown, rankings[0].warning)
+    searched = rankings[0].notices[0] if rankings[0].is_corrected else None
+    warning = " ".join(filter(None, (searched, rankings[0].warning))) or None
+    return Briefing("answered" if shown else "no_evidence", text, shown, warning)
 
 
 def _on_topic(ranked: Ranked, *, with_hosts: bool) -> list[Hit]:
     """Return the hits that speak of the topic, and only the useful ones if there are any."""
-    support = Support(ranked)
-
-    def belongs(candidate: Candidate) -> bool:
-        if (candidate.is_host and not with_hosts) or not candidate.passage.usefulness:
-            return False
-        return support.measures([candidate])["essential"] >= ON_TOPIC or support.answers([candidate])
-
-    candidates = list(filter(belongs, support.fitting()))
+    candidates = [
+        candidate
+        for candidate in ranked.candidates[:CONSIDERED]
+        if candidate.passage.usefulness
+        and (with_hosts or not candidate.is_host)
+        and ranked.judge.is_on_topic(candidate)
+    ]
+    for candidate in candidates:
+        candidate.score -= _USEFULNESS_WEIGHT * (1 - candidate.passage.usefulness**0.5)
     useful = [candidate for candidate in candidates if candidate.passage.usefulness >= _LEAST_USEFULNESS]
     return ranked.hits(useful or candidates, len(candidates))
 

@@ -50,6 +50,8 @@ from mega_brain_dagster.search.index import (
 from mega_brain_dagster.search.models import ModelError
 from mega_brain_dagster.search.query import QueryParser
 
+LONGEST_PAGE = 1500
+"""Words."""
 # Keys and citations are put together only for the chunks that a query asks about.
 _SEARCHED = """
     CREATE VIEW memory.searched AS
@@ -72,6 +74,11 @@ class IndexedSource:
     """Where it is one of several versions of a text, the id of the newest."""
     version_rank: int | None
     """Its place among those, from 1 for the newest."""
+
+    @property
+    def is_page(self) -> bool:
+        """Tell whether it is short enough for its title to be the subject of each passage."""
+        return self.word_count <= LONGEST_PAGE
 
     @cached_property
     def terms(self) -> str:

@@ -360,7 +360,10 @@ def _form(said: Sequence[_Word], language: Language) -> tuple[str | None, set[in
             for at, word in enumerate(said):
                 if folded[at : at + len(phrase)] == phrase and not word.in_situation:
                     return form, set(range(at, at + len(phrase)))
-    return None, set()
+    asked = " ".join(word.folded for word in said if not word.in_situation)
+    return next(
+        (form for form, pattern in _lists()["asks"].items() if re.search(pattern, asked, re.VERBOSE)), None
+    ), set()
 
 
 _SURE = 0.8

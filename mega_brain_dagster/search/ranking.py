@@ -14,19 +14,20 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import pairwise
 from pathlib import Path
 
 from tantivy import Occur, Query, Searcher
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.errors import require_format
-from mega_brain_dagster.language import language_data
+from mega_brain_dagster.core.text import sentence_spans
+from mega_brain_dagster.language import LANGUAGES, language_data
 from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.passages.cutter import HEADING_JOINT
 from mega_brain_dagster.registry.insights import Insight
-from mega_brain_dagster.search.corpus import IndexedSource
+from mega_brain_dagster.search.corpus import LONGEST_PAGE, IndexedSource
 from mega_brain_dagster.search.entries import IndexedPassage
+from mega_brain_dagster.search.hits import Verdict
 from mega_brain_dagster.search.index import IndexPart, any_of, passage_at, schema
 from mega_brain_dagster.search.insights import unpack_insight
 from mega_brain_dagster.search.query import Form, ParsedQuery, Term
@@ -54,6 +55,15 @@ def useful_only(only: Query | None) -> Query:
     """Narrow a filter to the passages that are likely to teach something."""
     useful = Query.term_query(schema(), "useful", True, "basic")
     return Query.boolean_query([(Occur.Must, useful), (Occur.Must, only)]) if only else useful
+
+
+def with_phrases(only: Query | None, phrases: Sequence[str]) -> Query | None:
+    """Narrow a filter to the passages that have each phrase's terms in a row."""
+    clauses = [only] if only else []
+    for phrase in phrases:
+        forms = [Form(tuple(index_terms(phrase, language).split()), 1) for language in LANGUAGES]
+        clauses += [_either(list(map(_holding, forms)))] if all(form.terms for form in forms) else []
+    return Query.boolean_query([(Occur.Must, clause) for clause in clauses]) if clauses else None
 
 
 def term_statistics(parts: Sequence[IndexPart], term: Term) -> TermStatistics:
@@ -140,16 +150,12 @@ def _rarity(count: float, size: int) -> float:
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 FORMAT_VERSION = 1
-_K1, _B, _USUAL_TERMS = 1.0, 0.4, 35
-_WINDOW = 110
-"""Characters of index terms: about 16 words that are not small."""
-_NEAR = 16
-_SHORT_SOURCE = 1500
-"""Words. A page shorter than this is no more about a term for being short."""
 _MOST_BOOSTED = 40
 _BOOST = 0.6
-_BY_NEED = ("usefulness", "host", "source", "bm25")
-"""These measures count differently for a general question."""
+_SURE_FORM = 0.8
+_ABOUT = 0.6
+"""A source is about a name that stands in its title or path, or in three of its passages."""
+_SIMILARITY_WEIGHT = 8
 
 
 @dataclass
@@ -168,7 +174,20 @@ class Candidate:
     held: list[float] = field(default_factory=list)
     """For each term of the query, how surely the passage, its context or its source's name holds it, from 0 to 1."""
     matched: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    """The query's names that its source is about."""
     score: float = 0.0
+    confidence: float = 0.0
+    """The estimated chance that it answers. 0 if it cannot, or is not among the best."""
+    verdict: Verdict = "no_evidence"
+
+    @property
+    def above(self) -> str:
+        """Return the question or headings above it. A long source's title says little of any one passage."""
+        above = self.passage.above
+        if not self.source or self.source.is_page:
+            return above
+        return HEADING_JOINT.join(each for each in above.split(HEADING_JOINT) if each != self.source.title)
 
     @cached_property
     def folded(self) -> str:
@@ -210,22 +229,18 @@ def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda c: (-round(c.score, 6), c.passage.chunk, c.passage.start, c.passage.text))
 
 
-def has_form(query: ParsedQuery, folded: str) -> bool:
-    """Return whether a text holds the kind of answer that is asked for, such as a figure."""
-    pattern = language_data("questions")["answers"].get(query.form)
-    return bool(pattern and re.search(pattern, folded))
-
-
 class Ranker:
     """The scorer of candidates for one query, by its words alone."""
 
     def __init__(
         self, query: ParsedQuery, terms: Sequence[TermStatistics], sources: Mapping[str, IndexedSource]
     ) -> None:
-        self._query, self._terms, self._sources = query, terms, sources
+        self.query, self.terms, self._sources = query, terms, sources
         self._needles = [[(f" {' '.join(form.terms)} ", worth) for form, worth in t.forms.items()] for t in terms]
         # A name may stand in a path alone, and so in no passage.
-        self._typed = [[(f" {' '.join(f.terms)} ", f.weight) for f in t.term.forms if f.weight >= 0.8] for t in terms]
+        self._typed = [
+            [(f" {' '.join(f.terms)} ", f.weight) for f in t.term.forms if f.weight >= _SURE_FORM] for t in terms
+        ]
         rarities = [term.term.weight * term.rarity for term in terms]
         self._total = sum(rarities) or 1.0
         self.shares = [rarity / self._total for rarity in rarities]
@@ -234,7 +249,7 @@ class Ranker:
         for share, term in zip(self.shares, terms, strict=True):
             for version, count in term.by_source.items():
                 if source := sources.get(version):
-                    density = count * _SHORT_SOURCE / math.sqrt(_SHORT_SOURCE * max(source.word_count, _SHORT_SOURCE))
+                    density = count * math.sqrt(LONGEST_PAGE / max(source.word_count, LONGEST_PAGE))
                     self._affinity[version] += share * density / (density + 1)
         self._named: dict[str, list[float]] = {}
 
@@ -245,7 +260,9 @@ class Ranker:
         return {version: _BOOST * self._total * (value - floor) for version, value in best if value > floor}
 
     def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Measure and score each, and return them best first."""
+        """Measure and score each, and return them best first. One that has no vector counts as of usual similarity."""
+        known = [candidate.similarity for candidate in candidates if candidate.similarity is not None]
+        usual = sum(known) / max(len(known), 1)
         in_chunk: dict[str, float] = {}
         for candidate in candidates:
             self._measure(candidate)
@@ -258,6 +275,7 @@ class Ranker:
                 (in_chunk.get(f"{source}:{int(place) + n}", 0) for n in steps), default=0
             )
             candidate.score = weighted("first", candidate.measures)
+            candidate.score += _SIMILARITY_WEIGHT * ((candidate.similarity or usual) - usual)
         return best_first(candidates)
 
     def in_name(self, version: str) -> list[float]:
@@ -271,67 +289,57 @@ class Ranker:
         return sum(share * value for share, value in zip(self.shares, values, strict=True))
 
     def _measure(self, candidate: Candidate) -> None:
-        passage, query = candidate.passage, self._query
-        text = f" {index_terms(passage.text, passage.language)}"
-        size = text.count(" ") - 1
-        damping = _K1 * (1 - _B + _B * size / _USUAL_TERMS)
-        found = [[(needle, worth) for needle, worth in needles if needle in text] for needles in self._needles]
-        in_text = [max((worth for _, worth in forms), default=0.0) for forms in found]
-        times = [sum(worth * text.count(needle) for needle, worth in forms) for forms in found]
-        places = [
-            [match.start() for match in re.finditer(re.escape(forms[0][0]), text)] if forms else [] for forms in found
-        ]
-        above = _held(self._needles, f" {index_terms(passage.above, passage.language)}")
-        heading = "" if candidate.speaker else passage.context.rpartition(HEADING_JOINT)[2]
-        speaks = _held(self._needles, f" {index_terms(candidate.speaker or '', passage.language)}")
-        in_name = self.in_name(passage.source)
-        near = list(map(max, in_text, above))
-        candidate.held = list(map(max, near, speaks, in_name))
-        candidate.matched = tuple(t.term.label for t, held in zip(self._terms, near, strict=True) if held)
-        kinds = [term.term.kind for term in self._terms]
-        names, roles = (
-            [h for h, kind in zip(candidate.held, kinds, strict=True) if kind == of] for of in ("name", "role")
+        passage, query, language = candidate.passage, self.query, candidate.passage.language
+        text = f" {index_terms(passage.text, language)}"
+        times = [sum(worth * text.count(needle) for needle, worth in needles) for needles in self._needles]
+        heading = "" if candidate.speaker else candidate.above.rpartition(HEADING_JOINT)[2]
+        above, in_heading, speaks = (
+            _held(self._needles, f" {index_terms(each, language)}")
+            for each in (candidate.above, heading, candidate.speaker or "")
         )
+        near = list(map(max, _held(self._needles, text), above))
+        is_page = bool(candidate.source and candidate.source.is_page)
+        in_name = zip(query.terms, self.in_name(passage.source), strict=True)
+        titled = [worth * (is_page or term.kind == "name") for term, worth in in_name]
+        candidate.held = list(map(max, near, speaks, titled))
+        candidate.matched = tuple(term.label for term, held in zip(query.terms, near, strict=True) if held)
+        named = {
+            term.term.label: max(worth, (count := term.by_source.get(passage.source, 0)) / (count + 2))
+            for term, worth in zip(self.terms, titled, strict=True)
+            if term.term.kind == "name"
+        }
+        candidate.about = tuple(name for name, worth in named.items() if worth >= _ABOUT)
         facet, filed_score = candidate.filed or (None, 0.0)
+        usefulness = math.sqrt(passage.usefulness)
         candidate.measures = {
-            "bm25": self._share(count * (_K1 + 1) / (count + damping) for count in times),
-            "in_text": self._share(in_text),
-            "above": self._share(above),
-            "near": self._share(near),
             "held": self._share(candidate.held),
-            "terms_held": sum(candidate.held) / len(candidate.held),
-            "in_name": self._share(in_name),
-            "source": self._affinity[passage.source] if candidate.source else self._share(in_text) / 2,
-            "together": self._together(places, in_text),
-            "in_a_row": self._in_a_row(places),
-            "names_lacking": max((1 - held for held in names), default=0.0),
-            "roles_lacking": max((1 - held for held in roles), default=0.0),
-            "usefulness": math.sqrt(passage.usefulness),
+            "repeated": self._share(count / (count + 1) for count in times),
+            "in_heading": self._share(in_heading),
+            "source": self._affinity[passage.source] if candidate.source else self._share(near) / 2,
+            "named": sum(named.values()) / max(len(named), 1),
+            "usefulness": usefulness,
+            "general_usefulness": usefulness * query.is_general,
             "host": candidate.is_host and candidate.speaker not in query.speakers,
-            "length": math.log(1 + size) / 4,
-            "asks": passage.text.endswith("?"),
-            "form": has_form(query, candidate.folded),
-            "named_speaker": candidate.speaker in query.speakers,
+            "form": self._has_form(candidate, above),
             "filed": filed_score,
             "facet": filed_score * (facet == query.facet),
-            "other_language": passage.language != query.language,
-            "in_heading": self._share(_held(self._needles, f" {index_terms(heading, passage.language)}")),
+            "other_language": language != query.language,
         }
-        if query.is_general:
-            candidate.measures |= {f"general_{name}": candidate.measures[name] for name in _BY_NEED}
 
-    def _together(self, places: Sequence[Sequence[int]], worths: Sequence[float]) -> float:
-        """Return the largest share of the query that one short stretch of the passage holds."""
-        held = [(share * worth, at) for share, worth, at in zip(self.shares, worths, places, strict=True) if at]
-        starts = (start for _, at in held for start in at)
-        return max(
-            (sum(s for s, at in held if any(0 <= p - start < _WINDOW for p in at)) for start in starts), default=0
-        )
-
-    def _in_a_row(self, places: Sequence[Sequence[int]]) -> float:
-        """Return the share of the query whose terms stand beside each other in the passage, as in the query."""
-        pairs = pairwise(zip(self.shares, places, strict=True))
-        return sum((a + b) / 2 for (a, one), (b, two) in pairs if any(abs(q - p) < _NEAR for p in one for q in two))
+    def _has_form(self, candidate: Candidate, above: Sequence[float]) -> bool:
+        """Tell whether a passage gives the figure, time or name asked for, beside a word of the question."""
+        if not (pattern := language_data("questions")["answers"].get(self.query.form)):
+            return False
+        text, language = candidate.passage.text, candidate.passage.language
+        if self.query.form == "name":
+            return any(name not in self.query.text for name in re.findall(pattern, text))
+        sentences = list(sentence_spans(text))
+        for at, (start, end) in enumerate(sentences):
+            if re.search(pattern, candidate.folded[start:end]):
+                around = text[sentences[max(at - 1, 0)][0] : sentences[min(at + 1, len(sentences) - 1)][1]]
+                if any(above) or any(_held(self._needles, f" {index_terms(around, language)}")):
+                    return True
+        return False
 
 
 def _held(needles: Sequence[Sequence[tuple[str, float]]], terms: str) -> list[float]:

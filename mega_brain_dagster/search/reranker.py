@@ -14,7 +14,6 @@ from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -33,8 +32,6 @@ from mega_brain_dagster.search.models import (
     cache_error,
     cache_folder,
 )
-from mega_brain_dagster.search.query import ParsedQuery
-from mega_brain_dagster.search.ranking import Candidate, Ranker, best_first, weighted
 
 _FORMAT_VERSION = 1
 _FILES = ("config.json", "model.safetensors", "tokenizer.json")
@@ -130,17 +127,7 @@ def _convert(model: Model, folder: Path) -> None:
 
 
 AUTO, OFF = "auto", "off"
-# As many as two cores judge in about 0.7 s. The multilingual model has twice the layers.
-_DEPTHS = {"english": 44, "multilingual": 24}
-_LOOKED_AT = 10
-_FEWEST_FOREIGN = 4
-"""Of the first candidates, to call for the multilingual model."""
-_CONTEXT_WORDS, _TITLE_WORDS = 24, 8
 _SERVER_PATIENCE = 4
-_CLAIM_WEIGHT = 0.2
-"""The model judges a written claim far better than speech, so for an insight its logit counts this much more."""
-_CLAIM_COST = 0.4
-"""The time that it takes to judge a claim, as a share of that for a passage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,75 +142,42 @@ _lock = threading.Lock()
 _serving = threading.Event()
 
 
-def fetch_in_background(home: Home, setting: str, language: Language) -> None:
-    """Start to fetch the model for a server. From here on, no question waits long for a download."""
-    _serving.set()
-    if setting != OFF:
-        _start_loading(_model(home, setting, language == "en"))
+@dataclass(frozen=True, slots=True)
+class Reranker:
+    """The ranking models that a home's `recall.reranker` stands for."""
 
+    home: Home
+    setting: str
 
-def start_loading(home: Home, setting: str, language: Language) -> None:
-    """Load the likely model beside the index, if it is on this machine."""
-    if setting != OFF and _is_converted(model := _model(home, setting, language == "en")):
-        _start_loading(model)
+    def model(self, *, is_english: bool) -> Model:
+        """Return the model for English text, or for any other."""
+        default = ENGLISH_RERANKER if is_english else MULTILINGUAL_RERANKER
+        return Model.named(self.home, default if self.setting == AUTO else self.setting)
 
+    def fetch_in_background(self, language: Language) -> None:
+        """Start to fetch the model for a server. From here on, no question waits long for a download."""
+        _serving.set()
+        if self.setting != OFF:
+            _start_loading(self.model(is_english=language == "en"))
 
-def rerank(
-    home: Home, setting: str, query: ParsedQuery, ranker: Ranker, ranked: Sequence[Candidate]
-) -> tuple[list[Candidate], str, str | None]:
-    """Order the best candidates by the model. Return them, the name of the weights used, and a warning or None."""
-    if setting == OFF or not ranked:
-        return list(ranked), "first", None
-    first = [candidate.passage.language for candidate in ranked[:_LOOKED_AT]]
-    is_english = query.language == "en" and first.count("pt") * _LOOKED_AT < _FEWEST_FOREIGN * len(first)
-    model = _model(home, setting, is_english)
-    loading = _start_loading(model)
-    if loading.fetches and _serving.is_set() and not wait([loading.future], _SERVER_PATIENCE).done:
-        return list(ranked), "first", "The ranking model is still being fetched, so this was ranked by words alone."
-    name = "multilingual" if model.name == MULTILINGUAL_RERANKER else "english"
-    costs = accumulate(_CLAIM_COST if candidate.passage.insight else 1 for candidate in ranked)
-    depth = sum(cost <= _DEPTHS[name] for cost in costs)
-    judged, rest = ranked[:depth], ranked[depth:]
-    texts = [_shown(query, ranker, candidate) for candidate in judged]
-    try:
-        logits = loading.future.result().score(query.text, texts)
-    except Exception as error:  # Whatever fails in the model or its native libraries, the question is answered.
-        cause = error if isinstance(error, ModelError) else f"{model.name} failed ({type(error).__name__}: {error})."
-        remedy = "Set recall.reranker in config/settings.yaml to choose another model, auto or off."
-        return list(ranked), "first", f"This was ranked by words alone. {cause} {remedy}"
-    for candidate, logit in zip(judged, logits, strict=True):
-        candidate.measures |= {"reranker": logit / 4, "first": candidate.score / 4}
-        candidate.measures["general_reranker"] = query.is_general * max(logit, 0) / 4
-        candidate.score = weighted(name, candidate.measures) + _CLAIM_WEIGHT * logit * bool(candidate.passage.insight)
-    judged = best_first(judged)
-    # The others keep their order, below all that were judged.
-    shift = judged[-1].score - rest[0].score - 0.01 if rest else 0
-    for candidate in rest:
-        candidate.score += shift
-    return [*judged, *rest], name, None
+    def start_loading(self, language: Language) -> None:
+        """Load the likely model beside the index, if it is on this machine."""
+        if self.setting != OFF and _is_converted(model := self.model(is_english=language == "en")):
+            _start_loading(model)
 
-
-def _shown(query: ParsedQuery, ranker: Ranker, candidate: Candidate) -> str:
-    """Return the text that the model reads: the passage after its context, or an insight's question and claim.
-
-    A handbook seldom says whose it is, so the names in its title are added.
-    """
-    passage, source = candidate.passage, candidate.source
-    in_name = zip(query.terms, ranker.in_name(passage.source), strict=True)
-    parts = [term.label for term, held in in_name if held and term.kind == "name"]
-    if candidate.speaker in query.speakers:
-        parts.append(candidate.speaker or "")
-    elif source and not candidate.speaker and source.title not in passage.above:
-        parts.append(" ".join(source.title.split()[:_TITLE_WORDS]))
-    if insight := candidate.insight:
-        return " ".join(filter(None, (*parts, insight.question, insight.name and f"{insight.name}:", insight.claim)))
-    parts.append(" ".join(passage.above.replace(" > ", ", ").split()[-_CONTEXT_WORDS:]))
-    above = ", ".join(filter(None, parts))
-    return f"{above}{' ' if above.endswith(('?', '.', ':')) else ': '}{passage.text}" if above else passage.text
-
-
-def _model(home: Home, setting: str, is_english: bool) -> Model:
-    return Model.named(home, setting if setting != AUTO else ENGLISH_RERANKER if is_english else MULTILINGUAL_RERANKER)
+    def score(self, model: Model, question: str, texts: Sequence[str]) -> list[float]:
+        """Return the model's logit for each text. Raises `ModelError`, with the warning to show."""
+        loading = _start_loading(model)
+        if loading.fetches and _serving.is_set() and not wait([loading.future], _SERVER_PATIENCE).done:
+            raise ModelError("The ranking model is still being fetched, so this was ranked by words alone.")
+        try:
+            return loading.future.result().score(question, texts)
+        except Exception as error:  # Whatever fails in the model or its native libraries, the question is answered.
+            cause = (
+                error if isinstance(error, ModelError) else f"{model.name} failed ({type(error).__name__}: {error})."
+            )
+            remedy = "Set recall.reranker in config/settings.yaml to choose another model, auto or off."
+            raise ModelError(f"This was ranked by words alone. {cause} {remedy}") from error
 
 
 def _start_loading(model: Model) -> _Loading:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
 
+from mega_brain_dagster.language import language_data
 from mega_brain_dagster.memory.store import SUPERSEDED, KnowledgeItem
 from mega_brain_dagster.passages.cutter import joined_context
 from mega_brain_dagster.registry.picks import Repeats
@@ -17,12 +18,14 @@ from mega_brain_dagster.search.insights import with_quotes
 from mega_brain_dagster.search.query import ParsedQuery
 from mega_brain_dagster.search.ranking import (
     Candidate,
-    Ranker,
     TermStatistics,
     probability,
 )
+from mega_brain_dagster.search.verdicts import Judge
 
 _SCORE_SPREAD = 3
+_SHARES = {"sure": 1.0, "doubtful": 1.0, "no_evidence": 0.5}
+"""Of a hit's score, by its verdict. What answers comes first."""
 # What was distilled from an agent's log tells more than the talk around it.
 _LOG_WEIGHT = 0.5
 
@@ -34,11 +37,25 @@ class Ranked:
     corpus: Corpus
     query: ParsedQuery
     terms: Sequence[TermStatistics]
-    ranker: Ranker
+    judge: Judge
     candidates: Sequence[Candidate]
     scored_by: str
     """The name of the weights: first, english or multilingual."""
     warning: str | None
+    is_corrected: bool = False
+    """Whether the query's spelling was corrected."""
+    emptied_by: Sequence[str] = ()
+    """The names of the filters, if they leave nothing."""
+
+    @property
+    def notices(self) -> list[str]:
+        """Return the sentences that say what was searched for, and that the filters leave nothing."""
+        said, language = language_data("replies"), self.query.language
+        searched = said["searched_for"][language].format(words=self.query.text)
+        emptied = said["nothing_in_filters"][language].format(
+            filters=", ".join(f"`{name}`" for name in self.emptied_by)
+        )
+        return [*[searched] * self.is_corrected, *[emptied] * bool(self.emptied_by)]
 
     def hits(self, candidates: Iterable[Candidate], k: int, *, history: bool = False) -> list[Hit]:
         """Return the best `k` of these candidates as hits: one for each item, without repeats, each with its place."""
@@ -84,7 +101,7 @@ class Ranked:
         ranks = [_newest_first(each)[0] for each in wordings.values()]
         first: Version | None = None if len(ranks) == 1 else "newest" if ranks.count(1) == 1 else "unordered"
         yield [
-            replace(hit, score=hits[0].score, version=first if rank == 1 else "older")
+            replace(hit, score=hits[0].score, verdict=candidate.verdict, version=first if rank == 1 else "older")
             for each, rank in zip(wordings.values(), ranks, strict=True)
             for hit in self._hits_of(each, history)
         ]
@@ -107,9 +124,8 @@ class Ranked:
     def _hits_of(self, candidate: Candidate, history: bool) -> Iterator[Hit]:
         """Yield a candidate's hits. A superseded item scores less, and passes its score on to its successor."""
         passage, source, item = candidate.passage, candidate.source, self.item_of(candidate)
-        score = probability(candidate.score / _SCORE_SPREAD) * (
-            _LOG_WEIGHT if source and source.kind == "agent_log" else 1
-        )
+        score = _SHARES[candidate.verdict] * probability(candidate.score / _SCORE_SPREAD)
+        score *= _LOG_WEIGHT if source and source.kind == "agent_log" else 1
         # Each paragraph of an ADR matches its title. The decision is the one to show, unless another matches more.
         if item and (not source or set(candidate.matched) <= self._matched_by(item)):
             quote, insight = _item_quote(item), None
@@ -121,10 +137,18 @@ class Ranked:
             quote = unplaced(passage.text, f"{source.source_id}:{passage.place}", source.source_id, context)
         decay = self.corpus.decay
         if item and (latest := self.corpus.latest(item)) is not item:
-            yield Hit(_item_quote(latest), round(score * decay.of(latest.status), 6), candidate.matched, latest)
+            yield Hit(
+                _item_quote(latest),
+                round(score * decay.of(latest.status), 6),
+                candidate.matched,
+                latest,
+                verdict=candidate.verdict,
+            )
         if history or not item or item.source_id or item.status != SUPERSEDED:
             kept = decay.of(item.status) if item else 1
-            yield Hit(quote, round(score * kept, 6), candidate.matched, item, insight=insight)
+            yield Hit(
+                quote, round(score * kept, 6), candidate.matched, item, insight=insight, verdict=candidate.verdict
+            )
 
     def _matched_by(self, item: KnowledgeItem) -> set[str]:
         own = (

@@ -1,39 +1,44 @@
 """Search over passages, insights and knowledge items. `recall`, `ask` and `brief` all come through here."""
 
+import math
 import os
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 from tantivy import Occur, Query
 
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.text import well_formed
+from mega_brain_dagster.core.text import bare_words, well_formed, words
 from mega_brain_dagster.language import Language, guess_language, language_data
 from mega_brain_dagster.memory.activity import record_recall
 from mega_brain_dagster.memory.store import KnowledgeItem
-from mega_brain_dagster.passages.cutter import only_announces
 from mega_brain_dagster.registry.lookup import home_language
 from mega_brain_dagster.registry.quotes import Quote
-from mega_brain_dagster.search import reranker
 from mega_brain_dagster.search.corpus import Corpus, open_corpus, recall_settings
 from mega_brain_dagster.search.entries import ITEM_SOURCE, IndexedPassage
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit, context_block, versions_notice
 from mega_brain_dagster.search.index import any_of
 from mega_brain_dagster.search.insights import with_quotes
-from mega_brain_dagster.search.query import ParsedQuery
 from mega_brain_dagster.search.ranking import (
     Candidate,
     Ranker,
-    TermStatistics,
     best_first,
     best_passages,
     passages_in,
     term_statistics,
     useful_only,
+    with_phrases,
 )
+from mega_brain_dagster.search.relevance import rerank
+from mega_brain_dagster.search.reranker import OFF, Reranker
 from mega_brain_dagster.search.results import Ranked, counterparts, other_wordings
+from mega_brain_dagster.search.spelling import corrected
+from mega_brain_dagster.search.verdicts import Judge
 
 NO_FILTERS = Filters()
 _NO_RERANKER_VARIABLE = "MEGA_BRAIN_NO_RERANKER"
@@ -43,8 +48,11 @@ _MOST_FILED = 60
 _NEAREST = 40
 _MOST_ITEMS = 5
 CONTEXT_BUDGET = 1500
-_SIMILARITY_WEIGHT = 8
-_USEFULNESS_WEIGHT = 5
+_MOST_WORDINGS = 8
+_SAME_VOICE = 5
+QUICK = 0.5
+"""The effort at which a search takes less than half a second on two cores."""
+_PHRASE = re.compile(r'"([^"]+)"|“([^”]+)”')
 
 
 def rank(
@@ -54,67 +62,108 @@ def rank(
     private: bool = False,
     filters: Filters = NO_FILTERS,
     depth: int = _DEPTH,
-    rerank: bool = True,
-    own_words: bool = False,
-    prefer_useful: bool = False,
+    effort: float = 1,
+    phrases: Sequence[str] = (),
 ) -> Ranked:
-    """Find and order the candidates for a query.
+    """Retrieve the candidates for a query, rerank the best, and decide which of them answer.
 
-    Any text is safe, nothing is written to the home, and filters leave the terms' rarity as it is.
-
-    With `own_words`, a query that asks what somebody says is narrowed to that speaker. With `prefer_useful`, what a
-    passage teaches counts for more than it does in an answer.
+    Any text is safe, nothing is written to the home, and filters leave the terms' rarity as it is. A query that asks
+    what somebody says is narrowed to that speaker. `effort` scales how many candidates the ranking model reads, and at
+    0 it is not used. Each of `phrases` must stand in a candidate, word for word.
     """
     if not isinstance(text, str):
         raise UsageError(f"The query must be text, not {type(text).__name__}.")
-    setting = _reranker_setting(home) if rerank else reranker.OFF
-    reranker.start_loading(home, setting, guess_language(text))
+    reranker = _reranker(home) if effort else Reranker(home, OFF)
+    reranker.start_loading(guess_language(text))
     with open_corpus(home, private=private) as corpus:
         query = corpus.parser.parse(text)
+        if is_corrected := (meant := corrected(corpus, query.text)) != query.text:
+            query = corpus.parser.parse(meant)
         terms = [term_statistics(corpus.parts, term) for term in query.terms]
         ranker = Ranker(query, terms, corpus.sources)
-        speakers = corpus.speakers_meant(filters.speakers) or (
-            query.speakers if own_words and query.asks_speaker else ()
-        )
+        speakers = corpus.speakers_meant(filters.speakers or (query.speakers if query.asks_speaker else ()))
         only, undated = _narrowing(corpus, filters, speakers), _undated(corpus, filters, speakers, query.language)
-        found = _candidates(corpus, query, terms, ranker, depth, only) if terms else []
-        ranked = ranker.rank(found)
-        if corpus.meanings:
-            ranked = _with_similarity(ranked)
-        if prefer_useful:
-            ranked = _useful_first(ranked)
-        ranked = _without_announcements(_without_excluded(corpus, ranked))
-    ranked, scored_by, warning = reranker.rerank(home, setting, query, ranker, ranked)
-    if prefer_useful and scored_by != "first":
-        ranked = _useful_first(ranked)
-    warnings = filter(None, (undated, corpus.warning, warning))
-    return Ranked(corpus, query, terms, ranker, ranked, scored_by, " ".join(warnings) or None)
+        found = _candidates(corpus, ranker, depth, with_phrases(only, phrases)) if terms else []
+        emptied_by = filters.names if terms and not (found or phrases) else ()
+        found = [c for c in found if all(f" {bare_words(each)} " in f" {bare_words(c.said)} " for each in phrases)]
+        ranked = _without_excluded(corpus, ranker.rank(found))
+    ranked, scored_by, warning = rerank(reranker, query, ranked, effort)
+    judge = Judge(corpus, ranker, scored_by)
+    judge.decide(ranked)
+    warning = " ".join(filter(None, (undated, corpus.warning, warning))) or None
+    return Ranked(corpus, query, terms, judge, ranked, scored_by, warning, is_corrected, emptied_by)
 
 
 def search(
     home: Home,
-    query: str,
+    query: str | Sequence[str],
     *,
     k: int = 5,
     private: bool = False,
     filters: Filters = NO_FILTERS,
     history: bool = False,
-    rerank: bool = True,
+    spread: bool = False,
+    effort: float = 1,
 ) -> tuple[list[Hit], str | None]:
-    """Return the best `k` passages and items, and a warning or None.
+    """Return the best `k` passages and items for a query or several wordings of it, and a warning or None.
 
-    With `history`, remembered items that were superseded are given too; otherwise their successors stand in for them.
+    Words in double quotes must stand in a hit as they are, if any passage has them so. With `spread`, each voice is
+    heard before any is heard again. With `history`, remembered items that were superseded are given too; otherwise
+    their successors stand in for them.
     """
     if not isinstance(k, int) or k < 0:
         raise UsageError(f"k is {k!r}, but it must be a whole number, 0 or more.")
-    ranked = rank(home, query, private=private, filters=filters, depth=_DEPTH + 2 * min(k, 10**6), rerank=rerank)
-    hits = ranked.hits(ranked.candidates, k, history=history)
-    return hits, " ".join(filter(None, (versions_notice(hits, ranked.query.language), ranked.warning))) or None
+    wordings = list(query) if isinstance(query, list | tuple) else [query]
+    if not 0 < len(wordings) <= _MOST_WORDINGS:
+        raise UsageError(f"A search takes 1 to {_MOST_WORDINGS} wordings, but {len(wordings)} were given.")
+    depth = _DEPTH // min(len(wordings), 2) + 2 * min(k, 10**6)
+    ranking = partial(rank, home, private=private, filters=filters, depth=depth, effort=effort / len(wordings))
+    rankings, notices = [], []
+    for wording in wordings:
+        quoted = (match[1] or match[2] for match in _PHRASE.finditer(wording)) if isinstance(wording, str) else ()
+        ranked = ranking(wording, phrases=(phrases := [phrase for phrase in quoted if words(phrase)]))
+        if phrases and not ranked.candidates and (ranked := ranking(wording)).candidates:
+            said = language_data("replies")["no_phrase"][ranked.query.language]
+            notices.append(said.format(phrases="”, “".join(map(well_formed, phrases))))
+        rankings.append(ranked)
+        notices += [*ranked.notices, ranked.warning]
+    candidates = _fused(rankings)
+    candidates = _each_voice_first(candidates) if spread else candidates
+    hits = replace(rankings[0], candidates=candidates).hits(candidates, k, history=history)
+    notices.insert(0, versions_notice(hits, rankings[0].query.language))
+    return hits, " ".join(dict.fromkeys(filter(None, notices))) or None
+
+
+def _fused(rankings: Sequence[Ranked]) -> list[Candidate]:
+    """Join the candidates of several wordings. Each wording has equal say, and what several find comes first."""
+    if len(rankings) == 1:
+        return list(rankings[0].candidates)
+    top = max((ranked.candidates[0].score for ranked in rankings if ranked.candidates), default=0)
+    surest: dict[IndexedPassage, Candidate] = {}
+    shares: defaultdict[IndexedPassage, float] = defaultdict(float)
+    for ranked in rankings:
+        for candidate in ranked.candidates:
+            shares[candidate.passage] += math.exp(max(candidate.score - ranked.candidates[0].score, -50))
+            known = surest.get(candidate.passage, candidate)
+            surest[candidate.passage] = max(known, candidate, key=lambda c: (c.verdict != "no_evidence", c.confidence))
+    for passage, candidate in surest.items():
+        candidate.score = top + math.log(shares[passage])
+    return best_first(surest.values())
+
+
+def _each_voice_first(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Lower a candidate for each better one of its voice. A source without speakers is one voice, and hosts go last."""
+    heard: Counter[str] = Counter()
+    for candidate in candidates:
+        voice = candidate.speaker or candidate.passage.source
+        candidate.score -= _SAME_VOICE * min(heard[voice] + 2 * candidate.measures["host"], 3)
+        heard[voice] += 1
+    return best_first(candidates)
 
 
 def prepare_for_serving(home: Home) -> None:
     """Start to fetch the ranking model of the home's language. From here on, no search waits long for a download."""
-    reranker.fetch_in_background(home, _reranker_setting(home), home_language(home))
+    _reranker(home).fetch_in_background(home_language(home))
 
 
 def knowledge_items(home: Home, *, private: bool = False) -> list[KnowledgeItem]:
@@ -129,9 +178,9 @@ def is_citation(home: Home, citation: str, *, private: bool = False) -> bool:
         return citation in corpus.items or bool(corpus.published and corpus.published.keys_of([citation]))
 
 
-def _reranker_setting(home: Home) -> str:
+def _reranker(home: Home) -> Reranker:
     setting = recall_settings(home).reranker
-    return reranker.OFF if os.environ.get(_NO_RERANKER_VARIABLE) else setting
+    return Reranker(home, OFF if os.environ.get(_NO_RERANKER_VARIABLE) else setting)
 
 
 def _undated(corpus: Corpus, filters: Filters, speakers: Collection[str], language: Language) -> str | None:
@@ -167,10 +216,9 @@ def _narrowing(corpus: Corpus, filters: Filters, speakers: Collection[str]) -> Q
     return Query.boolean_query([(Occur.Must, clause) for clause in clauses]) if clauses else None
 
 
-def _candidates(
-    corpus: Corpus, query: ParsedQuery, terms: Sequence[TermStatistics], ranker: Ranker, depth: int, only: Query | None
-) -> list[Candidate]:
+def _candidates(corpus: Corpus, ranker: Ranker, depth: int, only: Query | None) -> list[Candidate]:
     """Gather candidates by BM25, from the registry's quotes on what the query names, and by meaning if configured."""
+    query, terms = ranker.query, ranker.terms
     published, parts = corpus.published, corpus.parts
     passages = best_passages(parts, terms, ranker.source_boosts(), depth, only)
     if query.is_general:
@@ -196,22 +244,6 @@ def _other_versions(corpus: Corpus, passages: Sequence[IndexedPassage], only: Qu
     wanted = {passage: keys for passage in passages if (keys := other_wordings(corpus, passage))}
     found = passages_in(corpus.parts, {key for keys in wanted.values() for key in keys}, only)
     return [twin for one, keys in wanted.items() for twin in counterparts(one, [p for p in found if p.chunk in keys])]
-
-
-def _with_similarity(ranked: Sequence[Candidate]) -> list[Candidate]:
-    """Add closeness in meaning to the scores. A passage that has no vector yet counts as average."""
-    known = [candidate.similarity for candidate in ranked if candidate.similarity is not None]
-    usual = sum(known) / max(len(known), 1)
-    for candidate in ranked:
-        candidate.score += _SIMILARITY_WEIGHT * ((candidate.similarity or usual) - usual)
-    return best_first(ranked)
-
-
-def _useful_first(ranked: Sequence[Candidate]) -> list[Candidate]:
-    """Lower the passages that teach little. None is raised, so none becomes an answer for being useful."""
-    for candidate in ranked:
-        candidate.score -= _USEFULNESS_WEIGHT * (1 - candidate.passage.usefulness**0.5 + candidate.is_host / 2)
-    return best_first(ranked)
 
 
 def _without_excluded(corpus: Corpus, ranked: list[Candidate]) -> list[Candidate]:
@@ -247,25 +279,11 @@ def _quoted_by(candidate: Candidate) -> list[tuple[str, str]]:
     return [(f"{passage.source}:{q.citation.rpartition(':')[2]}", q.text) for q in candidate.insight.all_quotes]
 
 
-def _without_announcements(ranked: Sequence[Candidate]) -> list[Candidate]:
-    """Drop each paragraph that only announces a point, and give its score to that point."""
-    led_in = {(c.passage.source, int(c.passage.place) - 1, c.passage.lead_in): c for c in ranked if c.passage.lead_in}
-    kept = []
-    for candidate in ranked:
-        passage = candidate.passage
-        point = candidate.source and led_in.get((passage.source, int(passage.place), passage.text))
-        if point and point.passage.usefulness > passage.usefulness and only_announces(passage.text):
-            point.score = max(point.score, candidate.score)
-        else:
-            kept.append(candidate)
-    return best_first(kept)
-
-
 def known_about(home: Home, text: str) -> str | None:
     """Write the shared knowledge items nearest to a text as a block. Return None if none has a word of it."""
     if not knowledge_items(home):
         return None
-    ranked = rank(home, text, rerank=False)
+    ranked = rank(home, text, effort=0)
     hits = ranked.hits([candidate for candidate in ranked.candidates if ranked.item_of(candidate)], _MOST_ITEMS)
     return context_block(hits, CONTEXT_BUDGET) if hits else None
 

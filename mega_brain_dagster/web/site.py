@@ -132,7 +132,7 @@ class Site:
             prepare_for_serving(self.home)
             if published := self.published():
                 self.changes(published)
-                search(self.home, "role", private=self.private, rerank=False)
+                search(self.home, "role", private=self.private, effort=0)
 
     def just_decided(self, form: Mapping[str, str]) -> JournalEntry | None:
         """Return the journal's last entry if this very form made it, as on the second click of a double click."""

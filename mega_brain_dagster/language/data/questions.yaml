@@ -57,12 +57,27 @@ forms:
     en: how much, how many, how big, how large, how high, what percentage, what percent, what share
     pt: quanto, quanta, quantos, quantas, qual o valor, qual é o valor, qual o percentual, qual a porcentagem
 
-# What a passage holds that answers a form, as a regular expression on folded text.
+# Further ways to ask for a form, whose words are searched for. Regular expressions on the question's folded words.
+asks:
+  figure: >-
+    ^what\ (?:is|was|s|are|were)\ (?:\w+\ ){1,4}(?:salary|price|cost|budget|valuation|percentage|rate|revenue)(?:\ (?:of|for|at|in)\ |$)
+    |^qua(?:l|is)\ (?:(?:e|foi|era)\ )?[oa]\ (?:salario|preco|custo|orcamento|lucro|receita|taxa|tamanho)\b
+  date: >-
+    ^(?:when\ (?:did|was|were)|(?:in\ )?(?:what|which)\ (?:year|month|day|date)|em\ que\ (?:ano|mes|dia|data)|quando\ foi)\b
+  name: >-
+    ^(?:who\ (?:\w{3,}ed|led|wrote|made|built|bought|took|ran|won)|quem\ (?:foi|\w{3,}(?:ou|eu|iu))|what\ (?:is|was)\ the\ name|qual\ (?:e\ )?o\ nome)\b
+
+# What a passage holds that answers a form, as a regular expression on folded text, or for a name on the text as it is.
+# A year is no figure.
 answers:
   figure: >-
-    (?<![a-z])\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|fifty|hundred|thousand|million|billion|half|unlimited|dois|duas|tres|quatro|cinco|seis|sete|oito|nove|dez|doze|quinze|vinte|trinta|cem|mil|metade|ilimitad\w+)s?\b
+    (?<![a-z\d.,])(?!(?:19|20)\d\d\b)\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|fifty|hundred|thousand|million|billion|half|unlimited|dois|duas|tres|quatro|cinco|seis|sete|oito|nove|dez|doze|quinze|vinte|trinta|cem|mil|metade|ilimitad\w+)s?\b
   duration: >-
     \b(?:seconds|minutes?|hours?|days?|weeks?|months?|quarters?|years?|segundos|minutos?|horas?|dias?|semanas?|mes|meses|trimestres?|anos?)\b
+  date: >-
+    \d|\b(?:january|february|march|april|may|june|july|august|september|october|november|december|janeiro|fevereiro|marco|abril|maio|junho|julho|agosto|setembro|outubro|novembro|dezembro|\w+days?|weeks?|months?|years?|spring|summer|autumn|fall|winter|after|before|when|feira|dias?|semanas?|mes|meses|anos?|ontem|depois|antes|quando)\b
+  name: >-
+    [A-ZÀ-Þ][^\W_]+(?= [A-ZÀ-Þ]| \w+(?:ed|ou|eu|iu)\b)|(?<=[^\s.!?] )[A-ZÀ-Þ][^\W_]+|\b(?:I|[Ee]u)(?= \w+(?:ed|ei|i)\b)
 
 # The words by which a question asks for a facet. The first that fits is taken.
 facets:

@@ -107,6 +107,9 @@ no_evidence: {en: "No evidence: no passage answers this.", pt: "Sem evidência: 
 doubtful:
   en: "Doubtful: these passages are on the subject, but may not answer the question."
   pt: "Incerto: estes trechos tratam do assunto, mas talvez não respondam à pergunta."
+no_phrase:
+  en: "No passage has “{phrases}” word for word. These have some of the words."
+  pt: "Nenhum trecho tem “{phrases}” palavra por palavra. Estes têm algumas das palavras."
 searched_for: {en: "Searched for “{words}”.", pt: "Busquei por “{words}”."}
 nothing_in_filters:
   en: "Nothing within these filters. Ask again without {filters} to search all sources."
