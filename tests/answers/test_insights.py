@@ -55,7 +55,7 @@ def distilled(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("distilled"))
     build(home, {"talks/nadia.txt": TALK, "office/ivo.txt": OTHER})
     update_index(home)
-    assert not search(home, REBATE, rerank=False)[0]
+    assert not search(home, REBATE, effort=0)[0]
     distil(home, MISTAKE, METHOD)
     return home
 

@@ -75,7 +75,7 @@ def test_repeat_shares(home):
 
 def test_decay(home):
     def share():
-        new, old = search(home, "invoices", history=True, rerank=False)[0]
+        new, old = search(home, "invoices", history=True, effort=0)[0]
         return round(old.score / new.score, 2)
 
     build(home, CLOSER_FILES)
