@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 from scipy import optimize, special
 
-from mega_brain_dagster.answers.knowledge import CONSIDERED, Support
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.search import ranking
 from mega_brain_dagster.search.search import rank
+from mega_brain_dagster.search.verdicts import CONSIDERED
 
 LABELS = Path(__file__).with_name("labels")
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data" / "questions"
@@ -28,21 +28,12 @@ SET_WEIGHTS = {"own": 1, "advice": 2, "shared": 3}
 PARTLY_USEFUL = 0.1
 # Where the questions say little of a weight, it stays near this.
 FIRST = {
-    **{"bm25": 2, "near": 2, "held": 2, "terms_held": 1, "above": 0, "in_name": 0, "source": 3, "together": 1},
-    **{"in_a_row": 0.5, "beside": 0.5, "names_lacking": -1, "roles_lacking": -1, "usefulness": 1.5, "host": -0.5},
-    **{"length": 1, "asks": -0.5, "form": 1, "named_speaker": 1.5, "filed": 1, "facet": 2, "other_language": 0},
-    **{"in_heading": 0, "general_usefulness": 2, "general_host": 0, "general_source": 0, "general_bm25": 0},
+    **{"held": 5, "repeated": 4, "in_heading": 1, "source": 3, "beside": 1, "named": 3, "usefulness": 1.5},
+    **{"general_usefulness": 2, "host": -1, "form": 3, "filed": 1, "facet": 3, "other_language": 0},
 }
-RERANKED = {
-    **{"reranker": 2, "first": 1.5, "usefulness": 0, "host": 0, "source": 0, "other_language": 0},
-    **{"general_usefulness": 1, "general_reranker": 0},
-}
+RERANKED = {"reranker": 2, "first": 1.5, "general_usefulness": 1}
 # A weight keeps the sign that it has here, since the style of the training questions could turn it.
-ANSWERS = {
-    **{"bias": 0, "score": 0.1, "essential": 1, "in_source": 1, "unknown": -2, "rarest_lacking": -1, "terms": 0},
-    **{"names_lacking": -1, "roles_lacking": -1, "form_lacking": -1, "asks_figure": 0, "passed_over": -1},
-    **{"words_held": 1, "rare_lacking": -1, "in_a_row": 0.5, "usefulness": 0.5},
-}
+ANSWERS = {"bias": 0, "score": 0.1, "in_source": 1, "unknown": -2, "rarest_lacking": -1, "terms": 0, "wants_fact": 0}
 UNANSWERABLE_SHARES = {"first": 0.45, "english": 0.35, "multilingual": 0.4}
 """Words alone mislead more often, so they are trained to be more wary."""
 SMALL_INBOX_GAIN = 4.0
@@ -129,11 +120,10 @@ def fit_answers(asked, prior, unanswerable_share):
     """Logistic regression of right answers against unanswerable questions. A miss may be either, and is left out."""
     rows, labels = [], []
     for question, ranked in asked:
-        support = Support(ranked)
-        candidates = support.fitting()
+        candidates = list(filter(ranked.judge.fits, ranked.candidates[:CONSIDERED]))
         is_right = any(question.gain(candidate) == 1 for candidate in candidates[:3])
         if candidates and (is_right or not question.is_answerable):
-            measures = support.measures(candidates)
+            measures = ranked.judge.measures(candidates[0])
             rows.append([measures[name] for name in prior])
             labels.append(is_right)
     rows, labels = np.array(rows, float), np.array(labels)
@@ -167,7 +157,7 @@ def report(name, asked):
 
 def train(name, asked):
     """Fit one stage's order and then, in that order, its confidence."""
-    order, answers = (FIRST, ANSWERS) if name == "first" else (RERANKED, ANSWERS | {"best_reranker": 1})
+    order, answers = (FIRST, ANSWERS) if name == "first" else (RERANKED, ANSWERS | {"reranker": 1})
     store(**{name: fit_order([(question, judged(ranked)) for question, ranked in asked], order)})
     for _, ranked in asked:
         for candidate in (candidates := judged(ranked)):
@@ -187,9 +177,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("home", type=Path)
     home = Home.locate(parser.parse_args().home)
-    asked = [(question, rank(home, question.text, rerank=False, own_words=True)) for question in questions()]
+    asked = [(question, rank(home, question.text, effort=0)) for question in questions()]
     train("first", asked)
-    asked = [(q, rank(home, q.text, own_words=True)) for q, ranked in asked if is_instructive(q, ranked)]
+    asked = [(q, rank(home, q.text)) for q, ranked in asked if is_instructive(q, ranked)]
     for name in ("english", "multilingual"):
         train(name, [(question, ranked) for question, ranked in asked if ranked.scored_by == name])
 
