@@ -9,7 +9,7 @@ from mega_brain_dagster.core.text import digest
 PACKAGE = Path(__file__).resolve().parent.parent
 # Their parsers, word lists or file formats shape what is stored.
 _LIBRARIES = (
-    *("charset-normalizer", "cmarkgfm", "detect-secrets", "duckdb", "lxml", "nicknames", "pypdfium2", "striprtf"),
+    *("charset-normalizer", "comrak", "detect-secrets", "duckdb", "lxml", "nicknames", "pypdfium2", "striprtf"),
     *("python-dateutil", "tantivy"),
 )
 

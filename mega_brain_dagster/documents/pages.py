@@ -5,13 +5,13 @@ import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 from urllib.parse import quote, unquote, urlencode
 
-import cmarkgfm
+import comrak
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -153,10 +153,11 @@ def article(markdown: str, *, resolve: Resolve, credit: Credit) -> Article:
     return Article(Markup(text[: max(start, 0)]), Markup(_HEADING.sub(heading, text[max(start, 0) :])), headings)
 
 
-@lru_cache(maxsize=1024)
 def _rendered(markdown: str) -> str:
-    """Convert Markdown to HTML. Results are cached, since the library never frees the memory of a conversion."""
-    return str(cmarkgfm.markdown_to_html_with_extensions(markdown, extensions=["table", "strikethrough"]))
+    """Convert Markdown to HTML. Raw HTML and links that would run code are left out."""
+    extensions = comrak.ExtensionOptions()
+    extensions.table = extensions.strikethrough = True
+    return comrak.render_markdown(markdown, extensions)
 
 
 class Pages:

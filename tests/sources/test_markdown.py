@@ -7,6 +7,7 @@ from mega_brain_dagster.sources.word_account import count_words
     ("markdown", "text"),
     [
         ("**Bold**, *it*, _em_ and ~~gone~~ `a_b*`", "Bold, it, em and gone a_b*"),
+        ("From ~$5/~$6 to ~7~ in `~/brain`", "From ~$5/~$6 to ~7~ in ~/brain"),
         ("snake_case, 2 * 3, 2*3 and d**n", "snake_case, 2 * 3, 2*3 and d**n"),
         ('See [the *sales*\npage](/closer_(x) "t") and [that][ref].\n\n[ref]: /bdr', "See the sales page and that."),
         ("A ![closer](c.png) [![x](y.png)](z) view[^1]", "A view"),

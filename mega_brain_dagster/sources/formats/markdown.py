@@ -1,4 +1,4 @@
-"""Markdown. cmarkgfm makes HTML of it, which the HTML reader reads.
+"""Markdown. comrak makes HTML of it, which the HTML reader reads.
 
 What is done here bridges the gap between GitHub's Markdown and what people and their tools write.
 """
@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sized
 from functools import cached_property
 
-from cmarkgfm.cmark import Options, markdown_to_html_with_extensions
+import comrak
 from lxml.html.defs import tags
 
 from mega_brain_dagster.core.records import Source
@@ -19,8 +19,11 @@ from mega_brain_dagster.sources.pieces import BRANCH, Join, Outline, Piece, ends
 from mega_brain_dagster.sources.records import chunks_in_front_matter
 from mega_brain_dagster.sources.turns import find_turns
 
-_OPTIONS = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE
-_EXTENSIONS = ["table", "strikethrough", "tasklist"]
+_EXTENSIONS, _OPTIONS = comrak.ExtensionOptions(), comrak.RenderOptions()
+_EXTENSIONS.table = _EXTENSIONS.strikethrough = _EXTENSIONS.tasklist = True
+_OPTIONS.sourcepos = _OPTIONS.unsafe_ = True
+# One tilde means "about", and strikes nothing out. While comrak reads, a noncharacter stands in for it.
+_LONE_TILDE, _STAND_IN = re.compile(r"~(?<![~\\]~)(?!~)"), "\ufdd0"
 
 _Rewrite = tuple[str, re.Pattern[str], str | Callable[[re.Match[str]], str]]
 """A sign without which a pattern cannot match, the pattern, and what takes its place. Line feeds always stay."""
@@ -79,6 +82,9 @@ _BEFORE: tuple[_Rewrite, ...] = (
     ("]:", re.compile(r"\n( *+)(?=\[[^\[\]\n]++\]:\s*+(?!<?(?:[A-Za-z]++:\S|[/#.]|[\w-]++[./]\w)))"), r"\n\1\\"),
 )
 _AFTER: tuple[_Rewrite, ...] = (
+    (_STAND_IN, re.compile(_STAND_IN), "~"),
+    # Only blocks are placed by their positions.
+    ("<", re.compile(r'(<(?:a|br|code|del|em|img|strong)) data-sourcepos="[^"]*+"'), r"\1"),
     # An address is no prose, whether it is a link's own text or stands in brackets after it.
     ("/", re.compile(r"<a href[^<>]*+>https?://[^<>]*+</a>"), ""),
     ("(", re.compile(r" \(https?://[^\s()]*+\)"), ""),
@@ -130,7 +136,7 @@ def _without_stray_tags(text: str) -> str:
 
 
 def _tree(markdown: str) -> Element:
-    html = markdown_to_html_with_extensions(markdown, _OPTIONS, _EXTENSIONS)
+    html = comrak.render_markdown(_LONE_TILDE.sub(_STAND_IN, markdown), _EXTENSIONS, render_options=_OPTIONS)
     return parse_html(_rewritten(html, _AFTER), "a")
 
 
@@ -183,7 +189,7 @@ class _Reader(TreeReader):
         line = int(position.partition(":")[0])
         if name not in ("td", "th"):
             self._break(Join.SPACE)
-        # cmarkgfm misplaces a table's header, and the paragraph right above it.
+        # The parser may misplace a table's header, and the paragraph right above it.
         is_header = name == "th" or (name == "tr" and element.find("th") is not None)
         self._line, self._is_raw = line or self._line, is_header or not line
         if name == "tr" and not is_header:
@@ -223,7 +229,7 @@ class _Reader(TreeReader):
         self._is_raw = self._is_raw or (not opens and not self._parts)
 
     def _extra_cells(self, row: Sized, line: int) -> str:
-        """Return the cells that a row has beyond those of the header, which cmarkgfm drops."""
+        """Return the cells that a row has beyond those of the header, which comrak drops."""
         cells = _CELL_BORDER.split(self._lines[line - 1].strip("> \t").removeprefix("|"))
         return " | ".join(_plain(cell.strip()) for cell in cells[len(row) :] if cell.strip())
 
@@ -250,7 +256,7 @@ class _Reader(TreeReader):
                 cells = () if _TABLE_RULE.fullmatch(line) else map(str.strip, line.split("|"))
                 line, join = " | ".join(filter(None, cells)), max(join, Join.ITEM)
             elif at > number and (bullet := _BULLET.match(line)):
-                # An item that is indented too far, or numbered from above one, does not end a paragraph in cmarkgfm.
+                # An item that is indented too far, or numbered from above one, does not end a paragraph in comrak.
                 line, join = line[bullet.end() :], Join.ITEM
             if line := (BRANCH.sub("", line, 1) if are_items else line).strip():
                 self._pieces.append(Piece(line, join, at, heading))
