@@ -24,6 +24,8 @@ from mega_brain_dagster.memory.activity import (
     Recalled,
     read_activity,
     record_feedback,
+    record_question,
+    record_recall,
     rewrite_activity,
 )
 from mega_brain_dagster.memory.store import (
@@ -36,6 +38,7 @@ from mega_brain_dagster.memory.store import (
     load_memory,
     save_memory,
 )
+from mega_brain_dagster.search.corpus import open_corpus
 from mega_brain_dagster.search.search import is_citation, knowledge_items
 
 _LONGEST = 10_000
@@ -177,6 +180,29 @@ def give_feedback(
     if not dry_run:
         record_feedback(home, records)
     return records
+
+
+def record_research(
+    home: Home, question: str, citations: Sequence[str], *, helped: bool, note: str = "", private: bool = False
+) -> list[str]:
+    """Record a question, the results that were used for it, or both, for a caller whose searches are not noted.
+
+    A question that was not helped counts as a gap. Returns the citations.
+    """
+    question = well_formed(question).strip()
+    if not (words(question) or citations):
+        raise UsageError("There is nothing to record. Give the question, the citations that were used, or both.")
+    if len(question) > _LONGEST:
+        raise UsageError(f"A question holds {_LONGEST:,} characters at most. Give it in a sentence.")
+    records = give_feedback(home, citations, helped=helped, note=note, private=private) if citations else []
+    if cited := [record.citation for record in records]:
+        record_recall(home, question, cited, private=private)
+    if question:
+        with open_corpus(home, private=private) as corpus:
+            asked = corpus.parser.parse(question)
+        status = "answered" if helped else "no_evidence"
+        record_question(home, question, status, subjects=asked.subjects, facet=asked.facet, private=private)
+    return cited
 
 
 def _gist(text: str) -> str:

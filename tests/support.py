@@ -183,7 +183,7 @@ def cli_json(*arguments, **options):
 
 
 def call_tool(tool, *, fails=False, **arguments):
-    """Call the MCP server through a real client, in this process. Returns the result, or the error's text."""
+    """Call the MCP server through a real client, in this process. Returns its structured result, or else its text."""
     import asyncio
 
     from mcp import Client
@@ -196,4 +196,4 @@ def call_tool(tool, *, fails=False, **arguments):
 
     result = asyncio.run(call())
     assert result.is_error == fails, result.content
-    return result.content[0].text if fails else result.structured_content
+    return result.structured_content or result.content[0].text

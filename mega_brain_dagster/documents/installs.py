@@ -1,22 +1,20 @@
-"""Agent files copied into a project, as Claude Code subagents or as Agent Skills."""
+"""Installing into a project: the researcher, copies of agent files as subagents or skills, and the MCP server."""
 
-import json
 import logging
 import re
 import shlex
-import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
 
 import yaml
 
-from mega_brain_dagster.core.decoding import decode
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import slugify
+from mega_brain_dagster.documents.clients import CLAUDE_CODE, SERVER_FILES, Outcome, ServerFile
 from mega_brain_dagster.documents.copies import (
     FORMS,
     Installs,
@@ -48,11 +46,15 @@ from mega_brain_dagster.documents.notes import (
     with_notes,
 )
 from mega_brain_dagster.documents.render import words_of
+from mega_brain_dagster.documents.researcher import SUBAGENT, researcher_files
 from mega_brain_dagster.privacy.screen import Screen, without_paragraphs
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.lookup import Titles, home_language
 
-SERVER = "mega-brain"
+_MOST_NAMED = 10
+_CHARACTERS_IN_TOKEN = 4
+# Claude Code puts a skill's arguments in the place of these.
+_PLACEHOLDER = re.compile(r"(?<!\\)((?:\\\\)*)\$(?=\d|ARGUMENTS)")
 _LONGEST_SKILL_DESCRIPTION = 1024
 _LOCAL_LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\[\]\\])+)\]\((?:\.\./)*(?:dossiers/\w+/)?[a-z0-9-]+\.md\)")
 _NAME = re.compile(r"^name: ((?:expert|topic)-[a-z0-9-]+)$", re.MULTILINE)
@@ -67,18 +69,26 @@ class Installed:
     """What an install did to one file of a project or, in a dry run, would do."""
 
     path: Path
-    outcome: Literal["installed", "updated", "unchanged", "retired", "not ours"]
+    outcome: Outcome
 
 
 def install_agents(
-    home: Home, project: Path, *, only: Collection[SubjectKey] = (), skills: bool = False, dry_run: bool = False
+    home: Home,
+    project: Path,
+    *,
+    only: Collection[SubjectKey] = (),
+    everything: bool = False,
+    skills: bool = False,
+    dry_run: bool = False,
 ) -> list[Installed]:
-    """Copy the agent files, or those of the subjects in `only`, and add our server to the project's `.mcp.json`.
+    """Install the researcher and our server, or else the agents of the subjects in `only`. `everything` is all of them.
 
-    Earlier copies are retired if their subject has no agent file, and rewritten if they hold what may not be shared.
+    The researcher alone retires the copies that were not installed by name and have no notes. Any copy is retired if
+    its subject has no agent file, and rewritten if it holds what may not be shared.
     A file that this home did not install is never touched, and the notes in a copy are kept.
     """
-    installer = _Installer(home, project)
+    installer, is_default = _Installer(home, project), not (only or everything)
+    only = {installer.job(*subject) for subject in only}
     subjects = {(agent.entity_type, agent.subject) for agent in installer.agents}
     for entity_type, subject in sorted(set(only) - subjects):
         needs = " It needs a dossier, and the quotes that `agents` in config/trigger_config.yaml asks for."
@@ -87,7 +97,10 @@ def install_agents(
         why = f"`mega-brain why {shlex.quote(title)}` says why."
         raise NoAgentError(f"{title} has no agent file.{'' if entity_type == 'role' else needs} {why}")
     for form in FORMS:
-        installer.plan(form, set(only or subjects) if (form == "skills") == skills else set())
+        wanted = (subjects if everything else set(only)) if (form == "skills") == skills else set()
+        installer.plan(form, wanted, named=only, keeps_unnamed=not is_default, renews=is_default)
+    if everything or not only:
+        installer.plan_researcher([name for name in researcher_files() if not (skills and name == SUBAGENT)])
     return installer.finish(dry_run=dry_run)
 
 
@@ -97,9 +110,17 @@ def update_installs(home: Home, projects: Sequence[Path] = (), *, dry_run: bool 
     for project in projects or [project for project in load_installs(home).projects if project.is_dir()]:
         installer = _Installer(home, project)
         for form in FORMS:
-            installer.plan(form, None)
+            installer.plan(form, (), renews=True)
+        installer.plan_researcher([name for name in researcher_files() if (project / name).is_file()])
         results += installer.finish(dry_run=dry_run)
     return results
+
+
+def context_cost(home: Home) -> tuple[int, int]:
+    """Return how many agent files there are, and about how many tokens their names and descriptions take."""
+    fronts = [parse_document(read_text(agent.path) or "").front for agent in live_documents(home, "agent")]
+    listed = (entry.text for front in fronts for entry in front if entry.key in ("name", "description", "tools"))
+    return len(fronts), sum(map(len, listed)) // _CHARACTERS_IN_TOKEN
 
 
 class _Installer:
@@ -111,54 +132,99 @@ class _Installer:
         with open_registry(home) as registry:
             if may_name_private_sources(registry, "agent"):
                 raise MegaBrainError("The agent files are older than the registry. Run `mega-brain run` first.")
+            self._jobs: dict[str, str] = {}
         self._home, self._project, self._screen = home, project.resolve(), Screen(home)
-        self._installs, self._server = load_installs(home), _Server.read(self._project / ".mcp.json")
+        self._installs, self._server = load_installs(home), ServerFile.read(self._project, CLAUDE_CODE)
         self._origins = [*self._installs.origins]
         # A home that has no record of this project may have moved from the place that its server names.
         if self._server.home and not self._server.home.exists():
             self._origins.append(origin_of(self._server.home))
         self._words = words_of(home_language(home))
+        self._servers = [self._server]
         self._changes: list[tuple[Installed, str | None]] = []
         self._to_save: list[Path] = []
         self._warnings: list[str] = []
         self.agents = live_documents(home, "agent")
 
-    def plan(self, form: str, wanted: Collection[SubjectKey] | None) -> None:
-        """Plan to write the copies of the wanted subjects in one form, or with None all copies that exist."""
+    def plan_researcher(self, names: Collection[str]) -> None:
+        """Plan to write these files of the researcher and, if there are any, to serve every client."""
+        for name in names:
+            path = self._project / name
+            existing = (read_text(path) or "") if path.is_file() else ""
+            if path.is_symlink() or (path.exists() and not read_stamp(existing, path)):
+                self._changes.append((Installed(path, "not ours"), None))
+            else:
+                sieve = self._sieve(path, existing, is_stale=False)
+                self._write(path, existing, with_notes(researcher_files()[name], existing, sieve))
+        if names:
+            self._servers = [ServerFile.read(self._project, name) for name in SERVER_FILES]
+
+    def plan(
+        self,
+        form: str,
+        wanted: Collection[SubjectKey],
+        *,
+        named: Collection[SubjectKey] = (),
+        keeps_unnamed: bool = True,
+        renews: bool = False,
+    ) -> None:
+        """Plan to write the copies of the wanted subjects in one form. With `renews`, all that stay are written."""
         folder, ending = self._project / ".claude" / form, "/SKILL.md" if form == "skills" else ".md"
         agents = {folder / f"{_name(agent)}{ending}": agent for agent in self.agents}
         texts = {path: read_text(path) or "" for path in files_of(self._project, form)}
         stamps = {path: read_stamp(text, path) for path, text in texts.items()}
         ours = {path: stamp for path, stamp in stamps.items() if stamp and stamp.origin in self._origins}
-        stale = self._faulty({str(path): texts[path] for path in ours})
-        due = {
-            path: agent
-            for path, agent in agents.items()
-            if str(path) in stale or (path in ours if wanted is None else (agent.entity_type, agent.subject) in wanted)
+        chosen, stale = _chosen(ours, len(agents)), self._faulty({str(path): texts[path] for path in ours})
+        kept = [path for path in ours if keeps_unnamed or chosen[path] == "name" or _has_own_words(texts[path])]
+        # The copy of a title that shares another's agent file gives way to the copy of that file.
+        places = {(agent.entity_type, agent.subject): path for path, agent in agents.items()}
+        heirs = {
+            path: path
+            if path in agents
+            else places.get(self.job(ours[path].entity_type or "", ours[path].subject or ""))
+            for path in kept
         }
-        originals = {self._home.relative(agent.path): read_text(agent.path) or "" for agent in due.values()}
-        faulty = self._faulty(originals)
-        for path, agent in due.items():
-            if path not in ours and (path.exists() or path.is_symlink()):
-                self._changes.append((Installed(path, "not ours"), None))
-                continue
-            place, existing = self._home.relative(agent.path), texts.get(path, "")
-            keys, body = self._shareable(place, originals[place]) if place in faulty else take_apart(originals[place])
-            draft = self._draft(agent, keys, body, skill=form == "skills")
-            content = with_notes(draft, existing, self._sieve(path, existing, is_stale=str(path) in stale))
-            outcome: Literal["unchanged", "updated"] = "unchanged" if content == existing else "updated"
-            self._changes.append((Installed(path, outcome if path in ours else "installed"), content))
+        due = {heir for path, heir in heirs.items() if heir and (renews or heir != path or str(path) in stale)}
+        due |= {places[subject] for subject in wanted}
+        blocked = {path for path in due if path not in ours and (path.exists() or path.is_symlink())}
+        self._changes += [(Installed(path, "not ours"), None) for path in sorted(blocked)]
+        originals = {path: read_text(agents[path].path) or "" for path in sorted(due - blocked)}
+        faulty = self._faulty({self._home.relative(agents[path].path): text for path, text in originals.items()})
+        sieves = {path: partial(self._sieve, path, texts[path], is_stale=str(path) in stale) for path in ours}
+        for path, original in originals.items():
+            agent, place, existing = agents[path], self._home.relative(agents[path].path), texts.get(path, "")
+            keys, body = self._shareable(place, original) if place in faulty else take_apart(original)
+            earlier = [old for old, heir in heirs.items() if heir == path]
+            is_named = (agent.entity_type, agent.subject) in named or any(chosen[old] == "name" for old in earlier)
+            draft = self._draft(agent, keys, body, "name" if is_named else "all", skill=form == "skills")
+            content = with_notes(draft, existing, sieves[path]()) if path in ours else with_notes(draft)
+            for old in (old for old in earlier if old != path):
+                content = with_notes(draft, content, partial(_joined, sieves[old]()(parse_document(texts[old]).notes)))
+            self._write(path, existing, content)
         for path, stamp in ours.items():
-            if path not in agents and (not stamp.retired or str(path) in stale):
-                retired = replace(stamp, entity_type=None, subject=None, retired=True)
-                sieve = self._sieve(path, texts[path], is_stale=str(path) in stale)
-                left = notes_alone(texts[path], retired, self._words["retired"], sieve)
-                self._changes.append((Installed(path, "retired"), left))
+            heir = heirs.get(path)
+            if path in originals or heir == path or (stamp.retired and str(path) not in stale):
+                continue
+            retired = replace(stamp, entity_type=None, subject=None, retired=True)
+            left = (
+                None if heir in originals else notes_alone(texts[path], retired, self._words["retired"], sieves[path]())
+            )
+            self._changes.append((Installed(path, "retired"), left))
+
+    def job(self, entity_type: str, subject: str) -> SubjectKey:
+        """Return the subject of the agent file that this one has or shares."""
+        return entity_type, self._jobs.get(subject, subject) if entity_type == "role" else subject
+
+    def _write(self, path: Path, existing: str, content: str) -> None:
+        outcome: Outcome = "unchanged" if content == existing else "updated" if existing else "installed"
+        self._changes.append((Installed(path, outcome), content))
 
     def finish(self, *, dry_run: bool) -> list[Installed]:
         """Make the planned changes, and return them. The project is recorded first, so that no copy goes unknown."""
         if any(installed.outcome != "retired" for installed, _ in self._changes):
-            self._changes.append(self._server.serving(self._home))
+            for server in self._servers:
+                outcome, text = server.serving(self._home)
+                self._changes.append((Installed(server.path, outcome), text))
         if not dry_run:
             if any(installed.outcome != "not ours" for installed, _ in self._changes):
                 save_installs(self._home, Installs(self._origins, [*self._installs.projects, self._project]))
@@ -221,7 +287,7 @@ class _Installer:
 
         return sieve
 
-    def _draft(self, agent: Document, keys: str, body: str, *, skill: bool) -> Draft:
+    def _draft(self, agent: Document, keys: str, body: str, by: str, *, skill: bool) -> Draft:
         """Return the copy of an agent file, without the links that lead nowhere from a project."""
         try:
             front: Front = yaml.safe_load(keys)
@@ -232,10 +298,33 @@ class _Installer:
             ) from None
         if skill:
             front = {"name": _name(agent), "description": description[:_LONGEST_SKILL_DESCRIPTION]}
+            body = _PLACEHOLDER.sub(r"\1\\$", body)
         root = self._home.root
-        stamp = Stamp(agent.policy_version, agent.layer, agent.entity_type, agent.subject, origin=origin_of(root))
+        stamp = Stamp(
+            agent.policy_version, agent.layer, agent.entity_type, agent.subject, origin=origin_of(root), by=by
+        )
         footer = self._words["installed_from"].format(option=code(f"--home {shlex.quote(str(root))}"))
         return Draft(stamp, front, "\n\n".join([_LOCAL_LINK.sub(r"\1", body), footer]))
+
+
+def _chosen(copies: Mapping[Path, Stamp], agent_count: int) -> dict[Path, str]:
+    """Tell for each copy whether it was installed by `name`, or with `all` the others.
+
+    Release 1.1.0 did not record that. A few of its copies, out of many agents, can only have been named.
+    """
+    unknown = sum(not (stamp.by or stamp.retired) for stamp in copies.values())
+    guess = "name" if unknown <= _MOST_NAMED and 2 * unknown <= agent_count else "all"
+    return {path: stamp.by or guess for path, stamp in copies.items()}
+
+
+def _joined(other: Notes, own: Notes) -> Notes:
+    """Return a copy's notes together with those of a copy that it replaces."""
+    return own.adopting(other.packed(None).text).carrying(*other.carried)
+
+
+def _has_own_words(copy: str) -> bool:
+    file = parse_document(copy)
+    return bool(file.notes or file.edited)
 
 
 def _name(agent: Document) -> str:
@@ -245,42 +334,3 @@ def _name(agent: Document) -> str:
     keys, _ = take_apart(read_text(agent.path) or "")
     named = _NAME.search(keys)
     return named[1] if named else slugify(f"{agent.path.parent.name.removesuffix('s')} {agent.path.stem}")
-
-
-@dataclass(frozen=True, slots=True)
-class _Server:
-    """A project's `.mcp.json`, through whose entry for our server the installed agents look things up."""
-
-    path: Path
-    config: dict[str, Any]
-    entry: dict[str, Any]
-    home: Path | None
-    """The home that the entry serves."""
-
-    @classmethod
-    def read(cls, path: Path) -> "_Server":
-        """Read the file, which may be missing. Raise if it is not a valid one."""
-        try:
-            text = decode(path.read_bytes()) if path.exists() else ""
-            config = json.loads(text) if text.strip() else {}
-            entry = dict(config.setdefault("mcpServers", {}).get(SERVER, {}))
-            arguments, named = list(entry.get("args", ())), dict(entry.get("env", {})).get("MEGA_BRAIN_HOME")
-        except (ValueError, AttributeError, TypeError) as error:
-            cause = error if isinstance(error, ValueError) else "mcpServers must map each name to an object"
-            raise MegaBrainError(
-                f"{path} cannot be read ({cause}). Nothing was installed. Mend it, and try again."
-            ) from None
-        named = arguments[arguments.index("--home") + 1] if "--home" in arguments[:-1] else named
-        return cls(path, config, entry, path.parent / Path(str(named)).expanduser() if named else None)
-
-    def serving(self, home: Home) -> tuple[Installed, str | None]:
-        """Return the change that has the entry serve this home. One that serves another home is not ours to change."""
-        if self.home and self.home.is_dir() and self.home.resolve() != home.root.resolve():
-            return Installed(self.path, "not ours"), None
-        # The interpreter itself, since a client's PATH seldom has the environment in which we are installed.
-        ours = {"command": sys.executable, "args": ["-m", "mega_brain_dagster", "mcp", "--home", str(home.root)]}
-        if ours.items() <= self.entry.items():
-            return Installed(self.path, "unchanged"), None
-        config = self.config | {"mcpServers": self.config["mcpServers"] | {SERVER: self.entry | ours}}
-        outcome: Literal["updated", "installed"] = "updated" if self.entry else "installed"
-        return Installed(self.path, outcome), json.dumps(config, indent=2, ensure_ascii=False) + "\n"

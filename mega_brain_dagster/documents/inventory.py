@@ -49,11 +49,14 @@ class Stamp:
     """A hash of the generated body, by which an edit outside the notes block is noticed."""
     key_hashes: tuple[str, ...] = ()
     """A hash of each generated key of the front matter. Any other key is the user's."""
+    by: str | None = None
+    """In an installed copy, `name` if the user chose it, or else `all`."""
 
     def __str__(self) -> str:
         fields = {"format": _FORMAT_VERSION, "policy": self.policy_version, "layer": self.layer}
         fields |= {"type": self.entity_type, "subject": self.subject, "state": "retired" if self.retired else None}
         fields |= {"from": self.origin, "was": self.was, "text": self.checksum, "keys": ".".join(self.key_hashes)}
+        fields |= {"by": self.by}
         pairs = " ".join(f"{name}={quote(str(value), safe='')}" for name, value in fields.items() if value)
         return f"<!-- {GENERATED_MARK} {pairs.replace('--', '-%2D')} -->"
 
@@ -79,7 +82,9 @@ def read_stamp(text: str, place: object) -> Stamp | None:
         require_format(place, int(fields["format"]), _FORMAT_VERSION)
     named = fields.get("type"), fields.get("subject"), fields.get("state") == "retired", fields.get("from")
     hashes = fields.get("text"), tuple(filter(None, fields.get("keys", "").split(".")))
-    return Stamp(fields.get("policy", ""), fields.get("layer", ""), *named, fields.get("was"), *hashes)
+    return Stamp(
+        fields.get("policy", ""), fields.get("layer", ""), *named, fields.get("was"), *hashes, fields.get("by")
+    )
 
 
 def read_text(path: Path) -> str | None:

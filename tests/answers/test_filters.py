@@ -66,7 +66,10 @@ def test_the_three_doors_agree(invented, name):
         assert expected and expected != unfiltered
         printed = CliRunner().invoke(app, [name, "pricing", "--json", *options(filters)], catch_exceptions=False)
         assert citations(json.loads(printed.stdout)) == expected
-        assert citations(call_tool(name, **{ARGUMENTS[name]: "pricing"}, **filters)) == expected
+        reply = call_tool(name, **{ARGUMENTS[name]: "pricing"}, **filters)
+        sources = {citation.partition(":")[0] for citation in expected}
+        assert all(citation in reply for citation in expected)
+        assert not any(citation in reply for citation in unfiltered if citation.partition(":")[0] not in sources)
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def in_order(text, *parts):
 
 
 def test_a_claim_is_found_by_words_that_its_source_lacks_and_shown_above_its_quote(home):
-    for result in (ask(REBATE), brief("rebate"), call_tool("ask", question=REBATE)):
+    for result in (ask(REBATE), brief("rebate")):
         [hit] = result["quotes"]
         assert (hit["text"], hit["speaker"], hit["start_seconds"]) == (WAIT, "Nadia Quill", 10)
         assert hit["insight"]["claim"] == MISTAKE["claim"]
@@ -87,7 +87,10 @@ def test_a_method_shows_its_steps_in_order(home):
     texts = [ask(EXIT)["answer"], cli("recall", EXIT).stdout, context_block(search(home, EXIT)[0], 2000)]
     texts += [brief("exit interview", speaker=names)["answer"] for names in (None, ["Nadia Quill", "Ivo Reis"])]
     assert all(in_order(text, *parts) for text in texts)
-    steps = call_tool("recall", query=EXIT)["results"][0]["insight"]["steps"]
+    listed = call_tool("recall", query=EXIT, budget=2000)
+    assert in_order(listed, METHOD["claim"], *(claim for claim, _ in STEPS))
+    assert [listed.count(quote) for _, quote in STEPS] == [1] * len(STEPS)
+    steps = recall(EXIT)[0]["insight"]["steps"]
     assert [step["quotes"][0]["start_seconds"] for step in steps] == [130, 190, 250]
 
 

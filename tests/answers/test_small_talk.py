@@ -67,6 +67,5 @@ def test_a_noun_orders_nothing(home, talks):
 
 def test_over_mcp_a_reply_never_hides_the_hits(talks):
     result = call_tool("ask", question="What is your status?")
-    assert "Sources: 17" in result["answer"]
-    assert result["quotes"][0]["text"] == PASSAGES["status"]
-    assert OTHER in [quote["text"] for quote in call_tool("ask", question="Which tools do you offer?")["closest"]]
+    assert "Sources: 17" in result and PASSAGES["status"] in result
+    assert OTHER in call_tool("ask", question="Which tools do you offer?")

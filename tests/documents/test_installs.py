@@ -1,17 +1,21 @@
 import asyncio
 import json
+import os
+import re
 import shutil
+import tomllib
 
 import pytest
 import yaml
 from mcp import Client, StdioServerParameters
 
 from mega_brain_dagster.core.errors import MegaBrainError
-from mega_brain_dagster.documents.installs import install_agents
+from mega_brain_dagster.documents.installs import install_agents, update_installs
 from mega_brain_dagster.documents.markdown import read_quotes
 from mega_brain_dagster.documents.notes import take_apart
 from tests.documents.podcast import GUEST
-from tests.support import add_note, cli_json, configure
+from tests.privacy.running import printed
+from tests.support import add_note, cli_json
 
 
 @pytest.fixture
@@ -21,7 +25,7 @@ def project(tmp_path):
 
 
 def outcomes(home, project, **options):
-    results = install_agents(home, project, **options)
+    results = install_agents(home, project, **{"everything": "only" not in options, **options})
     return {result.path.relative_to(project).as_posix().removeprefix(".claude/"): result.outcome for result in results}
 
 
@@ -54,7 +58,8 @@ def test_files_of_others_are_never_touched(brain, written_home, project):
     (brain.agents / "copywriter.md").unlink()
     (project / ".claude/agents/sdr.md").write_text("My own.")
     before = {path: path.read_bytes() for path in [*project.rglob("*.md"), project / ".mcp.json"]}
-    assert outcomes(brain, project) == dict.fromkeys(["agents/closer.md", "agents/sdr.md", ".mcp.json"], "not ours")
+    expected = dict.fromkeys(["agents/closer.md", "agents/sdr.md", ".mcp.json"], "not ours")
+    assert outcomes(brain, project, only={("role", "CLOSER"), ("role", "SDR")}) == expected
     assert {path: path.read_bytes() for path in [*project.rglob("*.md"), project / ".mcp.json"]} == before
 
 
@@ -108,28 +113,73 @@ def test_a_faulty_mcp_json_is_named_and_nothing_is_installed(podcast, project, t
     assert [path.read_text() for path in project.iterdir()] == [text]
 
 
-def test_each_tool_of_an_installed_agent_answers_from_the_installed_server(podcast, home, project):
-    shutil.copytree(podcast.root, home.root)
-    configure(home, "settings.yaml", "recall: {reranker: 'off'}\n")
-    install_agents(home, project, only={("person", GUEST)})
-    text = (project / ".claude/agents/expert-ingrid-vasko.md").read_text("utf-8")
-    [(server, entry)] = json.loads((project / ".mcp.json").read_text("utf-8"))["mcpServers"].items()
-    named = yaml.safe_load(take_apart(text)[0])["tools"].split(", ")
-    tools = [tool.removeprefix(f"mcp__{server}__") for tool in named if tool.startswith("mcp__")]
-    quote = next(read_quotes(text))
-    arguments = {
-        "ask": {"question": "How many pricing tiers should a company have?", "speaker": GUEST},
-        "brief": {"topic": "pricing", "speaker": GUEST},
-        "recall": {"query": "discount", "speaker": GUEST},
-        "entity": {"name": GUEST},
-        "show": {"citation": quote.citation},
+def copies(project):
+    return {path.stem for path in (project / ".claude/agents").iterdir()} - {"mega-brain-researcher"}
+
+
+def test_the_default_is_a_small_researcher_that_each_client_can_read_and_start(podcast, project):
+    (project / ".codex").mkdir()
+    own = '# Mine.\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "y"  # Too.\n\n[tui]\nwide = true\n'
+    (project / ".codex/config.toml").write_text(own)
+    install_agents(podcast, project)
+    files = {
+        path.relative_to(project).as_posix(): path.read_text("utf-8") for path in project.rglob("*.*") if path.is_file()
     }
+    skill, subagent = files[".claude/skills/mega-brain/SKILL.md"], files[".claude/agents/mega-brain-researcher.md"]
+    assert len(files) == 6 and sum(map(len, files.values())) < 20_000
+    assert files[".agents/skills/mega-brain/SKILL.md"] == skill
+    assert not any(list(read_quotes(text)) or GUEST in text for text in files.values())
 
-    async def call_each():
-        async with Client(StdioServerParameters(**entry, cwd=project, env={"HF_HUB_OFFLINE": "1"})) as client:
-            return {tool: (await client.call_tool(tool, arguments[tool])).structured_content for tool in tools}
+    front, agent = (yaml.safe_load(text.split("---\n")[1]) for text in (skill, subagent))
+    assert skill.startswith("---\n") and subagent.startswith("---\n")
+    assert front.keys() == {"name", "description", "metadata"} and all(map(str.isascii, front["metadata"].values()))
+    assert front["name"] == "mega-brain" and len(front["description"]) <= 1024 and skill.count("\n") < 500
+    assert re.fullmatch("[a-z-]+", agent["name"]) and agent["skills"] == [front["name"]]
+    assert set(own.splitlines()) <= set(files[".codex/config.toml"].splitlines())
+    codex = tomllib.loads(files[".codex/config.toml"])
+    entries = [json.loads(files[name])["mcpServers"]["mega-brain"] for name in (".mcp.json", ".cursor/mcp.json")]
+    assert entries == [codex["mcp_servers"]["mega-brain"]] * 2 and codex["tui"] == {"wide": True}
 
-    got = asyncio.run(asyncio.wait_for(call_each(), 240))
-    for found in (got["ask"]["quotes"], got["brief"]["quotes"], got["recall"]["results"], got["entity"]["quotes"]):
-        assert {each["speaker"] for each in found} == {GUEST}
-    assert quote.text in got["show"]["quote"]["text"]
+    async def start():
+        async with Client(StdioServerParameters(**entries[0], cwd=project, env=dict(os.environ))) as client:
+            found = await client.call_tool("recall", {"query": "discount", "speaker": GUEST})
+            return (await client.list_tools()).tools, found.content[0].text
+
+    (project / "email.py").write_text("raise SystemExit")
+    (project / "mcp").mkdir()
+    (project / "mcp/__init__.py").write_text("raise SystemExit")
+    tools, found = asyncio.run(asyncio.wait_for(start(), 240))
+    assert f"# {GUEST}" in found
+    reading = {f"mcp__mega-brain__{tool.name}" for tool in tools if tool.annotations.read_only_hint}
+    assert set(agent["tools"].split(", ")) == reading | {"Read"}
+    by_name = {tool.name: tool.input_schema["properties"] for tool in tools}
+    assert all(argument in by_name[tool] for tool, argument in re.findall(r"`(\w+)\((\w+)=", skill))
+
+
+def test_the_researcher_retires_the_copies_that_were_not_named_and_have_no_notes(brain, project):
+    outcomes(brain, project, only={("role", "SDR")})
+    assert "tokens of the client's context" in printed("agents", "install", project, "--all")
+    assert copies(project) > {"sdr", "closer"}
+    add_note(project / ".claude/agents/closer.md", "Mine.")
+    add_note(project / ".claude/skills/mega-brain/SKILL.md", "Answer briefly.")
+    update_installs(brain)
+    install_agents(brain, project)
+    assert copies(project) == {"sdr", "closer"}
+    assert "name: closer" in (project / ".claude/agents/closer.md").read_text("utf-8")
+    assert "Answer briefly." in (project / ".claude/skills/mega-brain/SKILL.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("options", "left"), [({}, set()), ({"only": {("role", "SDR")}}, {"sdr"})])
+def test_copies_that_do_not_say_how_they_came_were_named_if_they_are_few(brain, project, options, left):
+    outcomes(brain, project, **options)
+    for path in (project / ".claude/agents").iterdir():
+        path.write_text(re.sub(r" by=\w+", "", path.read_text("utf-8")), "utf-8")
+    install_agents(brain, project)
+    assert copies(project) == left
+
+
+def test_an_amount_in_a_skill_is_not_taken_for_an_argument(brain, project):
+    add_note(brain.agents / "copywriter.md", "We raised $5 million.")
+    outcomes(brain, project, only={("role", "COPYWRITER")}, skills=True)
+    text = (project / ".claude/skills/copywriter/SKILL.md").read_text("utf-8")
+    assert r"We raised \$5 million." in text and not re.search(r"(?<!\\)\$\d", text)

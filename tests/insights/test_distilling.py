@@ -89,7 +89,7 @@ def test_an_assistant_works_through_the_command_line(home):
 def test_assistants_get_different_tasks_over_mcp_and_no_private_one(home):
     *tasks, last = (call_tool("distill_next") for _ in range(4))
     assert len({task["id"] for task in tasks}) == 3 and last["id"] is None and "walrus" not in str(tasks)
-    assert "--private" in call_tool("distill_next", paths=["private"], fails=True)
+    assert "No indexed source" in call_tool("distill_next", paths=["private"], fails=True)
     for task, form in zip(tasks, (str, str, json.loads), strict=True):
         assert call_tool("distill_submit", id=task["id"], reply=form(reply_to(task["prompt"])))["kept"] == 1
     assert call_tool("distill_next")["id"] is None

@@ -69,8 +69,11 @@ def test_every_door_is_closed_after_a_failed_run_and_open_after_a_good_one(home,
         refresh(home)
     assert "turned private" in printed("ask", QUESTION)
     configure(home, "trigger_config.yaml", "")
-    for told in (*(printed(*command) for command in commands), replied("show", citation=citation)):
+    for told in (printed(*command) for command in commands):
         assert "mega-brain run" in told and "commission" not in told
+    draft = f"“Our closer earns” [{citation}]"
+    for told in (replied("show", citation=citation), replied("verify", text=draft), replied("library", name="sources")):
+        assert "turned private" in told and "commission" not in told
     assert not (tmp_path / ".claude").exists() and "2 indexed" in printed("status")
     refresh(home)
     assert brain.recall("closer") and not any(WORDS in hit["text"] for hit in brain.recall(WORDS))

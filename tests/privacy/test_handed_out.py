@@ -58,13 +58,13 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_stale_copy_is_named_and_one_command_mends_all(home, project, change):
-    install_agents(home, project)
-    install_agents(home, project, skills=True)
+    install_agents(home, project, everything=True)
+    install_agents(home, project, everything=True, skills=True)
     assert WORDS in readable(project) and check_installs(home).passed
     CHANGES[change](home)
     assert not check_installs(home).passed
     with pytest.raises(MegaBrainError, match="mega-brain run"):
-        install_agents(home, project)
+        install_agents(home, project, everything=True)
     refresh(home)
     copy = str(project / ".claude/agents/closer.md")
     assert copy in printed("status") and copy in printed("check").partition("FAILED installs_current")[2]
@@ -73,7 +73,7 @@ def test_a_stale_copy_is_named_and_one_command_mends_all(home, project, change):
 
 
 def test_installing_a_role_that_has_lost_its_agent_retires_the_copy(home, project):
-    install_agents(home, project)
+    install_agents(home, project, everything=True)
     CHANGES["private"](home)
     refresh(home)
     assert "has no agent file" in printed("agents", "install", project, "--role", "closer")
@@ -82,7 +82,7 @@ def test_installing_a_role_that_has_lost_its_agent_retires_the_copy(home, projec
 
 @pytest.mark.parametrize("has_record", [True, False])
 def test_a_moved_home_knows_its_copies(home, project, tmp_path, has_record):
-    install_agents(home, project)
+    install_agents(home, project, everything=True)
     if not has_record:
         (home.logs / "installs.json").unlink()
     moved = Home(home.root.rename(tmp_path / "moved"))
@@ -95,13 +95,13 @@ def test_a_moved_home_knows_its_copies(home, project, tmp_path, has_record):
 
 
 def test_a_note_that_fails_the_audit_is_not_handed_out_and_not_lost(home, project):
-    install_agents(home, project)
+    install_agents(home, project, everything=True)
     copy, rewrapped = project / ".claude/agents/closer.md", REVIEW.replace(" and ", " **and**\n")
     for path in (home.agents / "closer.md", copy):
         add_note(path, f"Mine.\n\n{rewrapped}")
     assert not check_installs(home).passed
     refresh(home)
-    install_agents(home, project)
+    install_agents(home, project, everything=True)
     for place in (home.report, copy):
         assert "mine." in readable(place) and "zorblat" not in readable(place)
     assert "zorblat" in readable(home.logs / "edits") and "zorblat" in readable(home.agents)

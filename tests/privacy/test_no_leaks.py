@@ -84,6 +84,8 @@ TOOLS = [
     *(("ask", {"question": question}) for question in ("What is my name?", "Whom do I ask about the lease?")),
     ("brief", {"topic": "lease"}),
     ("recall", {"query": "lease", "k": 50}),
+    ("recall", {"query": ["lease", "buyer"], "spread": True, "budget": 5000}),
+    *(("library", {"name": name}) for name in ("overview", "sources", "speakers", "documents", "agents/closer.md")),
     *(("entity", {"name": name}) for name in ("closer", "Nora")),
 ]
 PAGES = ("/", "/search?q=lease", "/roles/closer", "/people", "/sources", "/decisions", "/report.html")
@@ -206,7 +208,7 @@ class Sequence:
             put(self.home, {source.copies[-1]: f"{text}\n\nRui Melo: Thank you."})
 
     def install(self):
-        printed("agents", "install", self.project, *self.random.choice([[], ["--skills"]]))
+        printed("agents", "install", self.project, *self.random.choice([[], ["--all"], ["--all", "--skills"]]))
         self.assert_hidden([("stale copies", self.installed() if check_installs(self.home).passed else "")])
 
     def lose_rules(self):

@@ -285,7 +285,7 @@ def test_a_model_that_fails_while_it_scores_gives_the_answer_by_words(home):
     write_cross_encoder(home.root / "model", WORDS, bias=math.nan)
     configure(home, "settings.yaml", "recall: {reranker: model}")
     assert "not a number" in warning_of_an_answer()
-    assert "not a number" in call_tool("recall", query=QUESTION)["warning"]
+    assert "not a number" in call_tool("recall", query=QUESTION)
 
 
 @pytest.mark.parametrize("fault", ["stalls", "trickles"])
@@ -350,9 +350,10 @@ def test_the_mcp_server_fetches_in_the_background_and_answers_meanwhile(home, hu
         ) as client:
 
             async def recall():
-                found = (await client.call_tool("recall", {"query": QUESTION})).structured_content
-                assert len(found["results"]) == 5
-                return found["warning"]
+                found = (await client.call_tool("recall", {"query": QUESTION})).content[0].text
+                verdict, *hits = found.split("\n\n")
+                assert hits
+                return verdict.partition(". ")[2]
 
             assert await asyncio.to_thread(hub.asked.wait, 100), "it starts before any question"
             assert "still being fetched" in await recall()

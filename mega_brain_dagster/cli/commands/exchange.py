@@ -92,7 +92,7 @@ def bootstrap(
 
 @app.command(epilog="Example: claude mcp add mega-brain -- mega-brain mcp --home ~/brain")
 def mcp(private: PrivateOption = False, home: HomeOption = None) -> None:
-    """Serve ask, brief, recall, entity, show, remember and feedback to an MCP client, over stdio."""
+    """Serve the library to an MCP client, over stdio: search it, read it and verify a draft."""
     from mega_brain_dagster.mcp_server import serve
 
     serve(private=private)
@@ -102,26 +102,27 @@ agents = typer.Typer(no_args_is_help=True)
 app.add_typer(
     agents,
     name="agents",
-    help="Use the agent files in other projects.",
+    help="Install the researcher, or single agents, in a project.",
     epilog="Example: mega-brain agents install ~/my-project",
 )
 
 
-@agents.command(epilog="Example: mega-brain agents install ~/my-project --role SDR --topic pricing")
+@agents.command(epilog="Example: mega-brain agents install ~/my-project")
 def install(
-    project: Annotated[Path, typer.Argument(metavar="DIR", help="The project. Files go below its .claude folder.")],
-    role: Annotated[
-        list[str] | None, typer.Option(help="Install this role. Without any choice, all agents are.")
-    ] = None,
+    project: Annotated[Path, typer.Argument(metavar="DIR", help="The root of the project.")],
+    role: Annotated[list[str] | None, typer.Option(help="Install this role's agent.")] = None,
     expert: Annotated[list[str] | None, typer.Option(help="Install this person's expert agent.")] = None,
     topic: Annotated[list[str] | None, typer.Option(help="Install this theme's topic agent.")] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Install every agent too. That takes much of a client's context.")
+    ] = False,
     skills: Annotated[bool, typer.Option("--skills", help="Install Agent Skills, not subagents.")] = False,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Copy the agent files into a project, as Claude Code subagents or Agent Skills, and add our MCP server to it."""
-    from mega_brain_dagster.documents.installs import NoAgentError, install_agents, update_installs
+    """Install the researcher and our MCP server for Claude Code, Codex and Cursor, or else the agents that you name."""
+    from mega_brain_dagster.documents.installs import NoAgentError, context_cost, install_agents, update_installs
     from mega_brain_dagster.registry.database import open_registry
     from mega_brain_dagster.registry.lookup import UnknownEntityError, find_entity
 
@@ -131,15 +132,20 @@ def install(
         with open_registry(place) as registry:
             named = ((kind, name) for kind, names in chosen.items() for name in names or ())
             only = {(kind, find_entity(registry, name, kind)["canonical"]) for kind, name in named}
-        results = install_agents(place, project, only=only, skills=skills, dry_run=dry_run)
+        if everything:
+            count, tokens = context_cost(place)
+            note(
+                f"Listing {count_of(count, 'agent')} takes about {tokens:,} tokens of the client's context, in every "
+                "conversation. Claude Code warns above 15,000, and lists skills in about 2,000. The researcher alone "
+                "reaches the same quotes."
+            )
+        results = install_agents(place, project, only=only, everything=everything, skills=skills, dry_run=dry_run)
     except (UnknownEntityError, NoAgentError):
         # Its sources may have turned private, and then its earlier copy must go.
         if mended := [r for r in update_installs(place, [project], dry_run=dry_run) if r.outcome != "unchanged"]:
             _say_installed(mended, dry_run=dry_run, as_json=as_json)
         raise
     _say_installed(results, dry_run=dry_run, as_json=as_json)
-    if not results:
-        note("There is no agent file yet. `mega-brain triggers` says what each role lacks.")
 
 
 @agents.command(epilog="Example: mega-brain agents update")
@@ -164,8 +170,8 @@ def _say_installed(results: Sequence["Installed"], *, dry_run: bool, as_json: bo
     """Print what happened to each file of a project."""
     if as_json:
         files = [asdict(result) for result in results if result.path.suffix == ".md"]
-        server = next((asdict(result) for result in results if result.path.suffix != ".md"), None)
-        print_json({"dry_run": dry_run, "files": files, "server": server})
+        servers = [asdict(result) for result in results if result.path.suffix != ".md"]
+        print_json({"dry_run": dry_run, "files": files, "server": next(iter(servers), None), "servers": servers})
         return
     for result in results:
         if result.outcome == "not ours" and result.path.suffix != ".md":
