@@ -1,6 +1,6 @@
 """Answers from the inbox and memory: cited quotes where they answer, and else what comes nearest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mega_brain_dagster.answers.replies import Answer, listed, reply
@@ -79,17 +79,25 @@ _LONGEST_NEAREST = 45
 
 
 def answer_from_evidence(
-    home: Home, question: str, asked: str, *, private: bool, filters: Filters, noted: bool
+    home: Home,
+    question: str,
+    asked: str,
+    *,
+    private: bool,
+    filters: Filters,
+    noted: bool,
+    rewrite: Callable[[Answer], Answer] | None = None,
 ) -> Answer:
     """Answer with up to three quotes, or say that there is no evidence.
 
     `asked` is the part of `question` to search for. With `noted`, the question is kept in memory for `gaps`.
+    `rewrite` may put another answer in the place of the plain one.
     """
     ranked = rank(home, asked, private=private, filters=filters)
     query = ranked.query
     subjects = query.subjects
     if hits := _answering(ranked):
-        answer = Answer(_quoted(query.language, query.form, hits), "knowledge", hits=tuple(hits))
+        answer = Answer(quoted(query.language, query.form, hits), "knowledge", hits=tuple(hits))
     else:
         covered, themes = covered_instead(home, query, private=private)
         subjects = list(dict.fromkeys([*subjects, *themes]))
@@ -97,6 +105,8 @@ def answer_from_evidence(
         unknown = ranked.judge.unknown_names
         text = "" if ranked.emptied_by else _lacking(home, query.language, unknown, covered, closest)
         answer = Answer(text, "knowledge", "no_evidence", covered=covered, closest=tuple(closest))
+    answer = replace(answer, warning=ranked.warning, ranked=ranked)
+    answer = rewrite(answer) if rewrite else answer
     if noted:
         record_question(
             home, well_formed(question), answer.status, subjects=subjects, facet=query.facet, private=private
@@ -107,8 +117,6 @@ def answer_from_evidence(
         answer,
         text="\n\n".join(filter(None, (*ranked.notices, answer.text))),
         resolved=resolved,
-        warning=ranked.warning,
-        ranked=ranked,
         searched_for=query.text if ranked.is_corrected else None,
         filtered_out=bool(ranked.emptied_by),
     )
@@ -136,7 +144,8 @@ def _one_for_each_voice(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [said[0] for said in most] or list(candidates)
 
 
-def _quoted(language: Language, form: str | None, hits: Sequence[Hit]) -> str:
+def quoted(language: Language, form: str | None, hits: Sequence[Hit]) -> str:
+    """Write hits as the text of an answer, after any notice of doubt or of differing versions."""
     parts = [with_claim(hit, _shown(hit, _marked(hit), language), language) for hit in hits]
     if form == "who_speaks":
         speakers = [hit.quote.speaker for hit in hits if hit.quote.speaker]

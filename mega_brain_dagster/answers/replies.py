@@ -46,6 +46,8 @@ class Answer:
     """The question as it was searched for, where its spelling was corrected."""
     filtered_out: bool = False
     """Whether the filters left nothing to search."""
+    written: str | None = None
+    """The part of the text that the user's model wrote, and code checked."""
 
     @property
     def verdict(self) -> Verdict:
@@ -59,7 +61,7 @@ class Answer:
             "closest": [hit.as_dict() for hit in self.closest],
             **{"covered": list(self.covered), "route": self.route, "signals": dict(self.signals)},
             **{"resolved": dict(self.resolved), "confirmation": self.confirmation, "warning": self.warning},
-            **{"verdict": self.verdict, "searched_for": self.searched_for},
+            **{"verdict": self.verdict, "searched_for": self.searched_for, "written": self.written},
         }
 
 

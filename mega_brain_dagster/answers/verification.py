@@ -5,7 +5,7 @@ Quotes and figures pass the checks that a model's insights pass. It reads only w
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import pairwise
@@ -25,6 +25,7 @@ from mega_brain_dagster.insights.checks import LINK, lacking_figures
 from mega_brain_dagster.insights.quotes import Piece, Transcript, Turn, Unsound, shortened
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.figures import figures_and_negations, given_figures, is_negation, tokens
+from mega_brain_dagster.memory.store import MEMORY_PREFIX
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.quotes import Quote
 
@@ -43,6 +44,7 @@ _NO_FIGURE = re.compile(
     rf"\b(?:{'|'.join(_LISTS['counting'].split())}) \d\d?\b(?![.,]?\d|%)"
     r"|\(\d\)|\b1(?::|-on-)1s?\b|\b[a-z]+-\d+\b(?![.,]?\d|%)"
 )
+_SOURCE_IDS = "SELECT source_id FROM sources WHERE status = 'indexed'"
 _ALIASES = """
     SELECT speaker, list(DISTINCT coalesce(alias, person, speaker))
     FROM (SELECT DISTINCT speaker, person FROM chunks WHERE speaker NOTNULL)
@@ -102,10 +104,12 @@ def verify_draft(home: Home, text: str, *, private: bool = False) -> Verificatio
         raise UsageError("The draft is empty. Give a text that cites as “words” [CITATION].")
     text = re.sub("[\x01\x02]", " ", compose(well_formed(text))).replace("\r\n", "\n")
     findings, credits, quote_count = list[Finding](), list[tuple[int, str]](), 0
-    with open_registry(home, private=private) as registry:
-        statements = read_draft(text, registry.column("SELECT source_id FROM sources WHERE status = 'indexed'"))
+    # Remembered items can be cited before the first run.
+    is_memory_alone = MEMORY_PREFIX in text and not home.registry.exists()
+    with nullcontext() if is_memory_alone else open_registry(home, private=private) as registry:
+        statements = read_draft(text, registry.column(_SOURCE_IDS) if registry else [])
         citations = list(dict.fromkeys(one for each in statements if each.cited for one in each.cited.citations))
-        checker = _Checker(registry, text, citations, private=private)
+        checker = _Checker(home, registry, text, citations, private=private)
         for statement in statements:
             findings += (faults := list(checker.faults(statement)))
             quote_count += len(statement.quotations) if statement.cited else 0
@@ -120,10 +124,12 @@ def verify_draft(home: Home, text: str, *, private: bool = False) -> Verificatio
 class _Checker:
     """The checks of one draft. Each cited source is read once."""
 
-    def __init__(self, registry: Registry, text: str, citations: Sequence[str], *, private: bool) -> None:
+    def __init__(
+        self, home: Home, registry: Registry | None, text: str, citations: Sequence[str], *, private: bool
+    ) -> None:
         self._text = text
-        self._speakers = Speakers(dict(registry.connection.execute(_ALIASES).fetchall()))
-        self._source = cache(lambda source_id: shown_chunks(registry, source_id))
+        self._speakers = Speakers(dict(registry.connection.execute(_ALIASES).fetchall()) if registry else {})
+        self._source = cache(lambda source_id: shown_chunks(registry, source_id) if registry else [])
         self._found: dict[str, Quote] = {}
         self._unknown: dict[str, tuple[str, str | None]] = {}
         for citation in citations:
@@ -133,7 +139,7 @@ class _Checker:
                 continue
             self._unknown[citation] = f"Nothing has the citation {citation}. Copy it from a search.", None
             with suppress(MegaBrainError):
-                shown = show_citation(registry.home, citation, 0, private=private)
+                shown = show_citation(home, citation, 0, private=private)
                 if shown.changed:
                     self._unknown[citation] = shown.changed, None if shown.is_removed else shown.quote.citation
                 elif shown.quote.citation == citation:

@@ -33,7 +33,7 @@ def ask(
 ) -> dict[str, Any]:
     """Answer a question with a `status` (`answered` or `no_evidence`), an `answer`, and `quotes` as of `recall`.
 
-    `private` adds L3 material, and `render` has the delegate reword the quotes. Without `side_effects`, no sentence can
+    `private` adds L3 material, and `render` has the delegate write the answer. Without `side_effects`, no sentence can
     change the profile, cancel a run or erase memory. A request to erase memory gives a `confirmation`, and is carried
     out only when it is asked again with that. Without evidence, `closest` holds the nearest passages.
 

@@ -7,7 +7,7 @@ from typing import Any
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"[\s,]*")
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[\]}])')
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _MOST_LISTS = 20
 
 
@@ -16,7 +16,7 @@ def objects_in(reply: str, key: str) -> tuple[list[Any], bool]:
 
     A bare list of objects counts too. Of several lists, as when a reply repeats the example, the longest is taken.
     """
-    reply = _THINKING.sub("", reply)
+    reply = THINKING.sub("", reply)
     openings = (
         list(re.finditer(rf'"{re.escape(key)}"\s*:\s*\[', reply))
         or list(re.finditer(r"\[(?=\s*\{)|\A\s*(?:```\w*\s*)?\[(?=\s*\])", reply))[:1]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import mega_brain_dagster
-from mega_brain_dagster import MegaBrainError, ask
+from mega_brain_dagster import ask
 from mega_brain_dagster.answers.router import respond
 from mega_brain_dagster.core.runs import Cancelled, report_progress, running
 from mega_brain_dagster.language import LANGUAGES, language_data
@@ -112,48 +112,6 @@ def test_the_catalogue_equals_the_asset_graph():
     }
     assert {name: set(inputs) for name, inputs in ASSET_INPUTS.items()} == real
     assert all(set(inputs) <= set(list(ASSET_INPUTS)[:at]) for at, inputs in enumerate(ASSET_INPUTS.values()))
-
-
-def delegate(home, wording):
-    """A delegate that prints this, with the first citation of its prompt for CITED."""
-    script = home.root / "delegate.py"
-    script.write_text(
-        "import re, sys\ncited = re.search('citation=\"(.*?)\"', sys.stdin.read())[1]\n"
-        f"print({wording!r}.replace('CITED', cited))\nsys.exit({wording == 'crash'})"
-    )
-    configure(home, "settings.yaml", f"delegate: {[sys.executable, str(script)]}")
-
-
-def test_the_delegate_rewords_and_decides_nothing(home):
-    remember(home, "The discount is 15% at most.")
-    plain = ask("What is the discount?")
-    with pytest.raises(MegaBrainError, match="Set `delegate`"):
-        ask("What is the discount?", render=True)
-    delegate(home, "Give up to 15% [CITED].")
-    reworded = ask("What is the discount?", render=True)
-    assert reworded["answer"].startswith("Give up to 15% [memory:")
-    assert (reworded["quotes"], reworded["warning"]) == (plain["quotes"], None)
-    assert ask("What is the refund policy?", render=True)["status"] == "no_evidence"
-    configure(home, "cells.yaml", "cells: {delegate: {autonomy_default: observe_only}}")
-    with pytest.raises(MegaBrainError, match="observe_only"):
-        ask("What is the discount?", render=True)
-
-
-@pytest.mark.parametrize(
-    ("wording", "fault"),
-    [
-        ("15% [CITED], always [s1:9].", "cites [s1:9]"),
-        ("It is 15%.", "cites nothing"),
-        ("It is 25% [CITED].", "figure 25"),
-        ("crash", "exited with 1"),
-    ],
-)
-def test_a_wording_that_strays_is_dropped(home, wording, fault):
-    remember(home, "The discount is 15% at most.")
-    delegate(home, wording)
-    result = ask("What is the discount?", render=True)
-    assert result["answer"] == answer("What is the discount?")
-    assert fault in result["warning"]
 
 
 def test_the_prompt_loop_explains_and_asks_before_a_wipe(home):

@@ -39,7 +39,7 @@ _AGREEING = {"yes", "sim"}
 def ask(
     question: Annotated[list[str] | None, typer.Argument(help="Without it, a prompt takes one after another.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the signals and the route.")] = False,
-    render: Annotated[bool, typer.Option("--render", help="Have the delegate command reword the quotes.")] = False,
+    render: Annotated[bool, typer.Option("--render", help="Have your model choose and write the answer.")] = False,
     speaker: SpeakerOption = None,
     folder: FolderOption = None,
     since: SinceOption = None,

@@ -157,6 +157,10 @@ versions_unordered:
 version_older:
   en: Versions of this text differ. What is marked as older has been changed or removed since.
   pt: As versões deste texto diferem. O que está marcado como anterior foi alterado ou removido depois.
+written: {en: "Answer (model-written):", pt: "Resposta (escrita por um modelo):"}
+declined:
+  en: "No evidence: your model read the best passages, and found that none answers this."
+  pt: "Sem evidência: seu modelo leu os melhores trechos e concluiu que nenhum responde a isso."
 claim: {en: "Claim (model-written): {claim}", pt: "Afirmação (escrita por um modelo): {claim}"}
 steps: {en: "Steps (model-written):", pt: "Passos (escritos por um modelo):"}
 parts: {en: "Parts, in no order (model-written):", pt: "Partes, sem ordem (escritas por um modelo):"}
