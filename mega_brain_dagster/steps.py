@@ -92,7 +92,7 @@ def trigger_agents(work: Work) -> None:
 
 
 def trigger_dossiers(work: Work) -> None:
-    """Fire a trigger for each theme and person that has, or nearly has, the evidence for a dossier."""
+    """Fire a trigger for each theme, person and framework that has, or nearly has, the evidence for a dossier."""
     from mega_brain_dagster.registry.triggers import fire_dossier_triggers
 
     work.derive(fire_dossier_triggers)
@@ -237,6 +237,8 @@ STEPS = (
             "figures",
             "theme_coverage",
             "theme_voices",
+            "explained",
+            "further_uses",
             "speaker_entities",
         ),
     ),

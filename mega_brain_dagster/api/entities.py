@@ -24,7 +24,7 @@ from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.name_forms import Match, format_name, name_key
 from mega_brain_dagster.registry.policy import level_of, load_policy
-from mega_brain_dagster.registry.triggers import Verdict
+from mega_brain_dagster.registry.triggers import Verdict, refuse_theme
 
 _WITHHELD = "A person decided that its document is not to be written."
 
@@ -95,10 +95,15 @@ def check_dossier_triggers(registry: dict[str, Any] | None = None, *, private: b
     editor, home = open_editor(registry, private=private), Home.locate()
     written = {(document.entity_type, document.subject) for document in live_documents(home, "dossier")}
     withheld = withheld_subjects(home, "dossier_writer")
+
+    def refusal(kind: EntityType, name: str) -> str | None:
+        quotes = editor.entities(kind).get(name, {}).get("quote_count")
+        return refuse_theme(quotes) if kind == "theme" and quotes is not None else None
+
     return _by_tier(
         {"subject": name, "entity_type": kind, "has_dossier": (kind, name) in written}
         | _trigger(editor, editor.entities(kind).get(name, {}), verdict, "create_dossier")
-        | _refused(verdict, _WITHHELD if (kind, name) in withheld else None)
+        | _refused(verdict, _WITHHELD if (kind, name) in withheld else refusal(kind, name))
         for kind, name, verdict in editor.dossier_verdicts()
     )
 

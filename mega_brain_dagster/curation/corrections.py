@@ -19,6 +19,7 @@ from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_jou
 from mega_brain_dagster.registry.lookup import Titles, UnknownEntityError, find_entity
 from mega_brain_dagster.registry.name_forms import format_name, name_key, without_place
 from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.triggers import refuse_theme
 
 _FEWEST_QUOTE_WORDS = 3
 _SHOWN_CHARACTERS = 70
@@ -26,10 +27,15 @@ _CHUNK = "SELECT c.*, s.path, s.layer FROM chunks c JOIN sources s USING (source
 _SUBJECT_OF = """
     SELECT e.entity_type, e.canonical FROM entities e
     JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical AND t.tier = 'established'
+        AND e.entity_type <> 'concept'
     JOIN mentions m ON m.entity_type = e.entity_type AND m.canonical = e.canonical AND m.chunk_id = $id
     WHERE t.refusal IS NULL AND (e.entity_type <> 'person' OR m.detection_type = 'speaker')
     GROUP BY e.entity_type, e.canonical
     ORDER BY list_position(['role', 'theme', 'person'], e.entity_type), count(*) DESC, min(m.start_offset), e.canonical
+"""
+_LAST_EXPLANATIONS = """
+    SELECT canonical FROM quotes WHERE entity_type = 'concept' AND facet = 'method'
+    GROUP BY canonical HAVING bool_and(text_hash IN (SELECT unnest(?::VARCHAR[]))) ORDER BY canonical
 """
 _QUOTES_LEFT = """
     SELECT e.entity_type, e.canonical, e.quote_count, e.quote_count - count(DISTINCT q.text_hash) AS quotes_left,
@@ -159,7 +165,7 @@ def pin(
     kind, canonical = found[0]["entity_type"], found[0]["canonical"]
     title = Titles(registry).of(kind, canonical)
     if kind == "concept":
-        raise UsageError(f"{title} is a concept, which has no document. Give a role, a theme or a person.")
+        raise UsageError(f"{title} is a concept, whose page takes no pins. Give a role, a theme or a person.")
     if kind == "person" and facts["person"] != canonical:
         raise UsageError(f"{title} does not speak in {citation}, and a person's documents hold only their own words.")
     if facet not in (None, *facets_of(kind)):
@@ -218,12 +224,18 @@ def _loss(registry: Registry, hashes: Iterable[str]) -> str | None:
     gone = [*hashes, *Decisions.of(read_journal(registry.home)).excluded_quotes]
     losses = []
     for row in registry.rows(_QUOTES_LEFT, [person.top_voices, person.min_chunks, gone]):
+        if row["entity_type"] == "concept":
+            continue
         kind, title, bar = row["entity_type"], titles.of(row["entity_type"], row["canonical"]), bars[row["entity_type"]]
         if kind == "person" and not row["is_top_voice"] and row["quotes_left"] < person.min_own_quotes:
             lost = "dossier and the agent file" if row["quote_count"] >= bar else "dossier"
             losses.append(f"This retires the {lost} of {title}: it needs {count_of(person.min_own_quotes, 'quote')}.")
+        elif kind == "theme" and refuse_theme(row["quotes_left"]) and not refuse_theme(row["quote_count"]):
+            losses.append(f"This retires the documents of {title}. {refuse_theme(row['quotes_left'])}")
         elif row["quotes_left"] < bar <= row["quote_count"]:
             losses.append(f"This retires the agent file of {title}: it needs {count_of(bar, 'quote')}.")
+    if frameworks := registry.column(_LAST_EXPLANATIONS, [gone]):
+        losses.append(f"This retires the page of {' and '.join(frameworks)}: nothing else explains it.")
     remedy = "`mega-brain undo` brings it back, and so does a `mega-brain pin` of another passage."
     return " ".join([*losses, remedy]) if losses else None
 

@@ -259,6 +259,8 @@ def _assess(registry: Registry, entity: Row) -> Assessment:
 
 
 def _why_no_trigger(registry: Registry, entity: Row) -> str:
+    if entity["entity_type"] == "concept":
+        return f"{entity['reason']} It gets a page once a source explains it as a method or a model."
     if entity["entity_type"] != "person":
         return str(entity["reason"])
     best = registry.rows("FROM voices WHERE person = ? ORDER BY rank, theme LIMIT 1", [entity["canonical"]])

@@ -185,40 +185,115 @@ people: {}
 
 concepts:
   80/20 Rule: {aliases: [Pareto principle, princípio de Pareto, regra 80/20]}
-  BANT: {domains: [SALES]}
+  AARRR: {aliases: [pirate metrics, métricas piratas], domains: [MARKETING]}
+  Aggregation Theory: {domains: [LEADERSHIP]}
+  AIDA: {domains: [MARKETING]}
   Balanced Scorecard: {domains: [LEADERSHIP]}
+  BANT: {domains: [SALES]}
+  BATNA: {domains: [SALES]}
+  BCG Matrix: {aliases: [matriz BCG], domains: [LEADERSHIP]}
+  Bloom's Taxonomy: {aliases: [taxonomia de Bloom]}
   Blue Ocean Strategy: {aliases: [estratégia do oceano azul], domains: [LEADERSHIP]}
+  Brooks's Law: {aliases: [Brooks' law, lei de Brooks], domains: [ENGINEERING]}
+  Build-Measure-Learn: {domains: [PRODUCT]}
   Business Model Canvas: {domains: [PRODUCT]}
+  Chain of Thought: {aliases: [cadeia de pensamento], domains: [ENGINEERING]}
   Challenger Sale: {domains: [SALES]}
+  Chesterton's Fence: {aliases: [cerca de Chesterton]}
+  Continuous Discovery: {aliases: [descoberta contínua], domains: [PRODUCT]}
   Conway's Law: {aliases: [lei de Conway], domains: [ENGINEERING]}
   Crossing the Chasm: {domains: [MARKETING]}
+  Cynefin: {domains: [LEADERSHIP]}
+  DACI: {domains: [OPERATIONS]}
+  Deep Work: {aliases: [trabalho profundo], domains: [PEOPLE]}
+  Deliberate Practice: {aliases: [prática deliberada], domains: [PEOPLE]}
+  Design Sprint: {domains: [PRODUCT]}
   Design Thinking: {domains: [PRODUCT]}
+  Directly Responsible Individual: {domains: [OPERATIONS]}
+  Disagree and Commit: {domains: [LEADERSHIP]}
+  Domain-Driven Design: {domains: [ENGINEERING]}
+  DORA Metrics: {aliases: [métricas DORA], domains: [ENGINEERING]}
+  Double Diamond: {aliases: [duplo diamante], domains: [PRODUCT]}
+  Dunbar's Number: {aliases: [número de Dunbar], domains: [PEOPLE]}
   Dunning-Kruger Effect: {aliases: [Dunning-Kruger, efeito Dunning-Kruger]}
   Eisenhower Matrix: {aliases: [matriz de Eisenhower], domains: [LEADERSHIP]}
+  Empathy Map: {aliases: [mapa de empatia], domains: [PRODUCT]}
+  Extreme Programming: {domains: [ENGINEERING]}
+  Few-Shot Prompting: {aliases: [few-shot learning], domains: [ENGINEERING]}
+  First Principles Thinking: {aliases: [primeiros princípios]}
+  Five Dysfunctions: {aliases: [5 dysfunctions, cinco disfunções], domains: [LEADERSHIP]}
+  Five Forces: {aliases: [5 forces, cinco forças de Porter, 5 forças de Porter], domains: [LEADERSHIP]}
   Five Whys: {aliases: [5 whys, cinco porquês, 5 porquês], domains: [OPERATIONS]}
+  Founder-Led Sales: {aliases: [founder-led selling], domains: [SALES]}
+  Gap Selling: {domains: [SALES]}
+  Goodhart's Law: {aliases: [lei de Goodhart]}
+  Growth Loop: {aliases: [loop de crescimento], domains: [MARKETING]}
   Growth Mindset: {aliases: [mentalidade de crescimento], domains: [PEOPLE]}
+  Hanlon's Razor: {aliases: [navalha de Hanlon]}
+  Hero's Journey: {aliases: [jornada do herói], domains: [MARKETING]}
+  Hierarchy of Needs: {aliases: [Maslow's hierarchy, pirâmide de Maslow], domains: [PEOPLE]}
+  Holacracy: {aliases: [holacracia], domains: [LEADERSHIP]}
   Ideal Customer Profile: {aliases: [perfil de cliente ideal], domains: [SALES, MARKETING]}
+  Ikigai: {domains: [PEOPLE]}
   Impostor Syndrome: {aliases: [imposter syndrome, síndrome do impostor], domains: [PEOPLE]}
   Innovator's Dilemma: {aliases: [dilema da inovação], domains: [PRODUCT]}
   Jobs to Be Done: {aliases: [JTBD], domains: [PRODUCT]}
+  Johari Window: {aliases: [janela de Johari], domains: [PEOPLE]}
+  Kaizen: {domains: [OPERATIONS]}
   Kanban: {domains: [OPERATIONS]}
+  Kano Model: {aliases: [modelo Kano, modelo de Kano], domains: [PRODUCT]}
   Land and Expand: {domains: [SALES]}
+  Lean Canvas: {domains: [PRODUCT]}
   Lean Startup: {aliases: [startup enxuta], domains: [PRODUCT]}
+  MECE: {}
   MEDDIC: {aliases: [MEDDICC, MEDDPICC, MEDDPPICC], domains: [SALES]}
+  Minimum Lovable Product: {aliases: [minimum loveable product], domains: [PRODUCT]}
   Minimum Viable Product: {aliases: [minimal viable product, produto mínimo viável], domains: [PRODUCT]}
   Net Promoter Score: {aliases: [NPS], domains: [CUSTOMER-SUCCESS]}
+  Nonviolent Communication: {aliases: [non-violent communication, comunicação não violenta], domains: [PEOPLE]}
   North Star Metric: {domains: [PRODUCT]}
+  Occam's Razor: {aliases: [navalha de Occam]}
   OKR: {aliases: [objectives and key results], domains: [LEADERSHIP]}
+  OODA Loop: {aliases: [OODA], domains: [LEADERSHIP]}
+  Opportunity Solution Tree: {aliases: [árvore de oportunidades], domains: [PRODUCT]}
+  Parkinson's Law: {aliases: [lei de Parkinson]}
   PDCA: {domains: [OPERATIONS]}
+  Peter Principle: {aliases: [princípio de Peter], domains: [PEOPLE]}
+  Pomodoro Technique: {aliases: [pomodoro], domains: [PEOPLE]}
+  PR/FAQ: {domains: [PRODUCT]}
+  Pre-Mortem: {domains: [LEADERSHIP]}
   Product-Led Growth: {aliases: [PLG], domains: [PRODUCT, MARKETING]}
   Product-Market Fit: {domains: [PRODUCT]}
   Psychological Safety: {aliases: [segurança psicológica], domains: [PEOPLE]}
+  Pyramid Principle: {aliases: [Minto pyramid, princípio da pirâmide]}
   RACI: {domains: [OPERATIONS]}
   Radical Candor: {domains: [LEADERSHIP]}
+  Retrieval-Augmented Generation: {aliases: [RAG], domains: [ENGINEERING]}
+  RICE: {domains: [PRODUCT]}
+  Rule of 40: {aliases: [regra dos 40], domains: [FINANCE]}
+  SBI: {aliases: [situation-behavior-impact], domains: [PEOPLE]}
+  SCQA: {}
+  Second-Order Thinking: {aliases: [pensamento de segunda ordem]}
   Servant Leadership: {aliases: [liderança servidora], domains: [LEADERSHIP]}
+  Situational Leadership: {aliases: [liderança situacional], domains: [LEADERSHIP]}
   Six Sigma: {aliases: [seis sigma], domains: [OPERATIONS]}
+  SMART Goals: {aliases: [metas SMART], domains: [LEADERSHIP]}
+  Sociocracy: {aliases: [sociocracia], domains: [LEADERSHIP]}
+  Spaced Repetition: {aliases: [repetição espaçada]}
   SPIN Selling: {domains: [SALES]}
+  STAR Method: {aliases: [método STAR], domains: [PEOPLE]}
+  Sunk Cost Fallacy: {aliases: [falácia do custo irrecuperável]}
   SWOT: {domains: [LEADERSHIP]}
   Technical Debt: {aliases: [tech debt, dívida técnica, débito técnico], domains: [ENGINEERING]}
   Test-Driven Development: {aliases: [TDD], domains: [ENGINEERING]}
+  Theory of Constraints: {aliases: [teoria das restrições], domains: [OPERATIONS]}
+  Topgrading: {domains: [PEOPLE]}
+  Two-Pizza Team: {domains: [LEADERSHIP]}
+  Two-Way Door: {aliases: [two-way door decision], domains: [LEADERSHIP]}
+  User Story Mapping: {domains: [PRODUCT]}
   Value Ladder: {aliases: [escada de valor], domains: [MARKETING]}
+  Van Westendorp: {domains: [PRODUCT]}
+  Wardley Map: {aliases: [Wardley mapping], domains: [LEADERSHIP]}
+  Zero-Based Budgeting: {aliases: [orçamento base zero], domains: [FINANCE]}
+  Zettelkasten: {}
+  Zone of Genius: {aliases: [zona de genialidade], domains: [PEOPLE]}

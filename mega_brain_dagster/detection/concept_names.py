@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Literal, NamedTuple, get_args
 
 from mega_brain_dagster.core.config import packaged
@@ -39,8 +39,12 @@ class ConceptLanguage:
     fillers: frozenset[str]
     links: frozenset[str]
     inner_links: frozenset[str]
+    title_links: frozenset[str]
     eponym_heads: frozenset[str]
     software_heads: frozenset[str]
+    generic_heads: frozenset[str]
+    making: frozenset[str]
+    by: frozenset[str]
     stops: frozenset[str]
     plain: frozenset[str]
     jurisdictions: frozenset[str]
@@ -107,6 +111,16 @@ def concept_key(name: str) -> str:
     return re.sub("m$", "n", _LAST_LETTERS.sub("", joined)) or fold(name)
 
 
+def without_head(name: str) -> str:
+    """Return a name without a word such as "method" at either end: "Lantern Method" and "Método Lantern" are one."""
+    language, parts = concept_language(), name.split()
+    if len(parts) > 1 and fold(parts[-1]) in language.generic_heads:
+        return " ".join(parts[:-1])
+    if len(parts) > 1 and fold(parts[0]) in language.generic_heads:
+        return " ".join(dropwhile(lambda part: part in language.inner_links, parts[1:]))
+    return name
+
+
 _REACH = 100
 _MOST_WORDS = 5
 _MOST_PLAIN_WORDS = 3
@@ -155,7 +169,11 @@ def read_names(source: SourceText, cue: Cue, start: int, end: int) -> list[Namin
         credited = _person(source, _capitals_before(source, before))
         if not credited:
             return []
-    return [Naming(*span, cue == "coining", sure, credited) for span, sure in _after_call(source, end)]
+    of_method = not concept_language().generic_heads.isdisjoint(source.folded[start:end].split())
+    if _is_software(source, start, end):
+        return []
+    readings = _after_call(source, end, of_method=of_method)
+    return [Naming(*span, cue == "coining", sure, credited) for span, sure in readings]
 
 
 def figurative_names(source: SourceText, heads: list[Span]) -> list[Naming]:
@@ -259,13 +277,13 @@ def _is_plain(source: SourceText, start: int, end: int) -> bool:
     )
 
 
-def _capital_run(source: SourceText, spans: list[Span]) -> list[Span]:
+def _capital_run(source: SourceText, spans: list[Span], links: frozenset[str] | None = None) -> list[Span]:
     """Return the leading capitalised words of `spans`, with the small words between them."""
     size = 0
     for position, span in enumerate(spans):
         if _is_capital(source, span):
             size = position + 1
-        elif not size or _word(source, span) not in concept_language().inner_links:
+        elif not size or _word(source, span) not in (links or concept_language().inner_links):
             break
     return spans[:size]
 
@@ -285,7 +303,7 @@ def _person(source: SourceText, capitals: list[Span]) -> str | None:
     return source.text[start : end - 2 if source.folded.endswith("'s", start, end) else end]
 
 
-def _after_call(source: SourceText, position: int) -> list[tuple[Span, bool]]:
+def _after_call(source: SourceText, position: int, *, of_method: bool = False) -> list[tuple[Span, bool]]:
     """Return each reading of the name after "I call it", and whether it is sure.
 
     A reading is sure when it is quoted, capitalised, or ends a clause.
@@ -308,12 +326,14 @@ def _after_call(source: SourceText, position: int) -> list[tuple[Span, bool]]:
         return []
     readings = []
     start = run[0][0]
+    if len(capitals) > 1 and len(title := _capital_run(source, spans, language.title_links)) > len(run):
+        return [((start, title[-1][1]), True)]
     for size in range(min(len(run), _MOST_WORDS), 0, -1):
         last = run[size - 1]
         following = _word(source, spans[size]) if size < len(spans) else ""
         closed = following in language.conjunctions or bool(_CLAUSE_END.match(source.folded, last[1]))
-        # One bare word is far more often a product or an everyday noun than a concept.
-        phrase = size > 1 or (closed and "-" in _word(source, last))
+        # One bare word is far more often a product or an everyday noun than a concept, unless it names a method.
+        phrase = size > 1 or (closed and "-" in _word(source, last)) or (of_method and len(capitals) == 1)
         if phrase and not _is_stop(source, last) and not _is_plain(source, start, last[1]):
             readings.append(((start, last[1]), closed or size == len(capitals)))
             # A longer run may be a name and its verb, so its shorter readings stay open.

@@ -1,7 +1,8 @@
 """The concept finder: where a source introduces a named framework or coined term, and each later use of it."""
 
+import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mega_brain_dagster.core.records import Mention
@@ -15,11 +16,14 @@ from mega_brain_dagster.detection.concept_names import (
     format_concept,
     read_names,
 )
+from mega_brain_dagster.detection.names import given_names
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.spellings import WordScanner, name_spellings
 from mega_brain_dagster.detection.taxonomy import Taxonomy
+from mega_brain_dagster.language.phrases import any_phrase
 
 _LONGEST_ACRONYM = 5
+_CREDIT_REACH = 90
 _LONGEST_EVERYDAY_WORD = 8
 
 
@@ -67,10 +71,34 @@ def find_concepts(source: SourceText, taxonomy: Taxonomy) -> list[Mention]:
         chunk, start, end = source.locate(use.start, use.end)
         if use.start >= reached:
             reached = use.end
-            detail = source.chunks[chunk].speaker if use.detection_type == "coined" else use.credited
+            # Someone who says "I call it" of a concept that everyone knows has not named it.
+            is_own = use.detection_type == "coined" and use.name not in taxonomy.concepts
+            detail = source.chunks[chunk].speaker if is_own else use.credited or _maker(source, use)
             surface = source.text[use.start : use.end]
             mentions.append(Mention(chunk, start, end, "concept", use.name, surface, use.detection_type, 1.0, detail))
     return mentions
+
+
+def _maker(source: SourceText, use: _Use) -> str | None:
+    """Return who is said to have made a concept: "Jane Roe coined Lantern", or "Lantern, created by Jane Roe"."""
+    before, after = _making()
+    lead = source.text[max(0, use.start - _CREDIT_REACH) : use.start]
+    found = after.match(source.text, use.end, use.end + _CREDIT_REACH) or before.search(lead)
+    # Capitals alone may show a team, or the first word of a sentence.
+    names = found["person"].split() if found else []
+    first = next((at for at, name in enumerate(names[:-1]) if fold(name) in given_names()), None)
+    return None if first is None else " ".join(names[first:])
+
+
+@cache
+def _making() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    language = concept_language()
+    made, by, article = map(any_phrase, (language.making, language.by, language.articles))
+    person = r"(?P<person>[A-ZÀ-Ý][\w-]+(?: (?:[A-Z]\. )?[A-ZÀ-Ý][\w-]+){1,2})"
+    return (
+        re.compile(rf"{person}(?:, who)? {made} (?:{article} )?(?:\w+ of |term )?[\"“]?$"),
+        re.compile(rf"(?:,? \(?\w+){{0,4}}?,? \(?{made} {by} {person}"),
+    )
 
 
 @lru_cache(maxsize=8)

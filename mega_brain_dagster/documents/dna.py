@@ -22,13 +22,13 @@ from mega_brain_dagster.registry.quotes import Quote
 
 _FORMAT_VERSION = 1
 _USUAL_QUOTES = 12
-# Each layer's name, the facet of its quotes, and the kinds of its insights.
+# Each layer's name, the facets of its quotes, and the kinds of its insights.
 _LAYERS = {
-    "L1": ("principles", "principles", {"principle"}),
-    "L2": ("concepts", "definition", {"definition"}),
-    "L3": ("rules of thumb", "rules", {"recommendation", "figure"}),
-    "L4": ("steps", "steps", {"method"}),
-    "L5": ("mistakes", "mistakes", {"mistake"}),
+    "L1": ("principles", {"principles"}, {"principle"}),
+    "L2": ("concepts", {"definition", "method"}, {"definition"}),
+    "L3": ("rules of thumb", {"rules"}, {"recommendation", "figure"}),
+    "L4": ("steps", {"steps"}, {"method"}),
+    "L5": ("mistakes", {"mistakes"}, {"mistake"}),
 }
 _QUOTED: tuple[EntityType, ...] = ("concept", "theme", "role", "person")
 
@@ -116,8 +116,8 @@ def _layers(registry: Registry, person: str, most: int) -> dict[str, list[dict[s
     found = [q for kind in _QUOTED for q in candidate_quotes(registry, kind, [person], by_speaker=True)[person]]
     found.sort(key=lambda quote: -(quote.score or 0))
     layers = {}
-    for key, (_, facet, _) in _LAYERS.items():
-        fitting = [quote for quote in found if quote.facet == facet and not (chosen[key] and quote.source_id in read)]
+    for key, (_, facets, _) in _LAYERS.items():
+        fitting = [quote for quote in found if quote.facet in facets and not (chosen[key] and quote.source_id in read)]
         quotes = [quote for quote in pick(fitting, limit=most - len(chosen[key])) if repeats.admit(quote.text)]
         layers[key] = [*map(_insight_entry, chosen[key]), *(_quote_entry(registry, quote) for quote in quotes)]
     return layers

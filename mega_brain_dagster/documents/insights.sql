@@ -28,7 +28,7 @@ FROM insight_subjects JOIN insights USING (insight_id) JOIN folders USING (sourc
 LEFT JOIN named USING (insight_id, entity_type, canonical)
 LEFT JOIN useful USING (insight_id) LEFT JOIN steps USING (insight_id)
 LEFT JOIN recommended USING (insight_id, source_id) LEFT JOIN tallies USING (thing)
-WHERE entity_type <> 'concept';
+WHERE entity_type <> 'concept' OR canonical IN (SELECT canonical FROM frameworks);
 
 -- Within each kind, every voice has its turn before any has a second. A thing is recommended once.
 CREATE OR REPLACE TEMP TABLE shortlisted AS
@@ -46,12 +46,12 @@ QUALIFY place <= CASE kind WHEN 'principle' THEN 14 WHEN 'definition' THEN 5 ELS
 CREATE OR REPLACE TEMP TABLE compared AS
 SELECT entity_type, canonical, question_id, question, disputed, position, stance, insight_id,
     row_number() OVER (PARTITION BY entity_type, canonical ORDER BY rowid) AS place
-FROM positions WHERE entity_type <> 'concept';
+FROM positions;
 
 -- A subject's sources are those that name it or have an insight on it, and a person's those in which they speak.
 CREATE OR REPLACE TEMP TABLE coverage AS
 WITH own AS (
-    SELECT entity_type, canonical, source_id FROM mentions WHERE entity_type IN ('role', 'theme')
+    SELECT entity_type, canonical, source_id FROM mentions WHERE entity_type <> 'person'
     UNION SELECT 'person', person, source_id FROM chunks WHERE person NOTNULL AND NOT repeated
     UNION SELECT entity_type, canonical, source_id FROM filed
 ),

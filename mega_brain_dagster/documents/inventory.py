@@ -24,7 +24,7 @@ MARK_REACH = 4096
 AGENT_FOLDERS = {"role": "agents", "person": "agents/experts", "theme": "agents/topics"}
 _FOLDERS: dict[DocumentKind, tuple[str, ...]] = {
     "agent": tuple(AGENT_FOLDERS.values()),
-    "dossier": ("dossiers/themes", "dossiers/people"),
+    "dossier": ("dossiers/themes", "dossiers/people", "dossiers/frameworks"),
 }
 _FORMAT_VERSION = 2
 

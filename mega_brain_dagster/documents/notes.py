@@ -57,7 +57,7 @@ _HOLDERS = """
         SELECT entity_type, alias AS name, canonical, 0 AS rank FROM aliases
         UNION ALL SELECT entity_type, unnest([name, other]), canonical, 1 FROM merges
         UNION ALL SELECT entity_type, canonical, canonical, 2 FROM entities
-    ) WHERE entity_type <> 'concept' ORDER BY rank, name, canonical
+    ) ORDER BY rank, name, canonical
 """
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.config import packaged
 from mega_brain_dagster.core.text import digest, slugify, words
+from mega_brain_dagster.documents.frameworks import Framework, read_frameworks
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.insights import (
     Distilled,
@@ -109,7 +110,9 @@ class Renderer:
     def render(self, kind: DocumentKind, targets: Sequence[Target]) -> list[Draft]:
         """Fetch the evidence of these targets, which are the latest of this kind, and render each."""
         profiles = self.catalogue.profiles([target.subject for target in targets if target.subject])
-        definitions = self.catalogue.definitions([p for p in profiles if p.subject.entity_type != "role"])
+        definitions = self.catalogue.definitions([p for p in profiles if p.subject.entity_type in _DOSSIER_QUOTES])
+        named = [profile.subject.canonical for profile in profiles if profile.subject.entity_type == "concept"]
+        frameworks = read_frameworks(self.catalogue.registry, named)
         by_key, drafts = {profile.subject.key: profile for profile in profiles}, []
         shortlist = self.catalogue.shortlist
         for target in targets:
@@ -117,6 +120,9 @@ class Renderer:
                 drafts.append(Draft(self.stamp(), {}, self._index_text))
                 continue
             profile, explained = by_key[target.subject.key], definitions.get(target.subject.key, {})
+            if target.subject.entity_type == "concept":
+                drafts.append(self._render_framework(profile, frameworks[target.subject.canonical], target.path))
+                continue
             if self._templates.shows_insights(_template(target.subject, kind)):
                 profile = replace(profile, quotes=shortlist.beside(profile.distilled, profile.quotes))
                 explained = {name: quote for name, quote in explained.items() if not shortlist.replaces(quote)}
@@ -144,11 +150,35 @@ class Renderer:
         entries = entries_of(profile.distilled, self.words)
         quotes = loose_quotes(profile.quotes, entries, _DOSSIER_QUOTES[subject.entity_type])
         values = self._values(profile, entries, quotes, definitions, path)
-        body = self._templates.render(_template(subject, "dossier"), values)
+        return self._dossier(subject, subject.entity_type, values)
+
+    def _render_framework(self, profile: Profile, framework: Framework, path: str) -> Draft:
+        """Render a framework's page from its insights, its explanation, and what others say of it."""
+        own, credit = self.words["framework"], framework.credit
+        speaker = next((quote.speaker for quote in framework.explanation), None)
+        sections = {
+            own["origin"]: [credit.quote] if credit and credit.quote not in framework.explanation else [],
+            own["explained_by"].format(name=escape(speaker)) if speaker else own["explained"]: framework.explanation,
+            own["uses"]: framework.uses,
+            own["objections"]: framework.objections,
+        }
+        values = self._values(profile, entries_of(profile.distilled, self.words), [], {}, path)
+        values |= {
+            "named_in": max(profile.subject.source_count, len({quote.source_id for quote in profile.quotes})),
+            "credit": credit and own["named_by" if credit.is_own else "credited_to"].format(name=escape(credit.name)),
+            "sections": [
+                {"heading": heading, "text": "\n\n".join(map(self._quote, quotes))}
+                for heading, quotes in sections.items()
+                if quotes
+            ],
+            "warnings": list(self._warnings(replace(profile, ties={}), framework.quotes))[:_MOST_WARNINGS],
+        }
+        return self._dossier(profile.subject, "framework", values)
+
+    def _dossier(self, subject: Subject, sort: str, values: Values) -> Draft:
         aliases = [subject.title, *self.catalogue.other_names(subject)]
-        return Draft(
-            self.stamp(subject), {"title": subject.title, "aliases": aliases, "tags": [subject.entity_type]}, body
-        )
+        front = {"title": subject.title, "aliases": aliases, "tags": [sort]}
+        return Draft(self.stamp(subject), front, self._templates.render(f"{sort}.md", values))
 
     def _render_agent(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
         """Render an agent file with as many of the best insights and quotes as fit into its limit of words."""
@@ -292,6 +322,7 @@ class Renderer:
             "source_count": len(self.catalogue.sources),
             "themes": themes,
             "people": people,
+            "frameworks": entries([subject for subject in ready if subject.entity_type == "concept"]),
             "agents": entries([subject for subject in ready if subject.kind == "agent"]),
             "recommended": [
                 {"name": escape(tally.name), "source_count": tally.sources, "by": names_of(tally.speakers, self.words)}
@@ -370,5 +401,7 @@ def _first(profile: Profile, relation: str, figure: str) -> int:
 
 
 def _command(subject: Subject) -> str:
-    command = {"role": "role", "theme": "brief", "person": "brief TOPIC --speaker"}[subject.entity_type]
+    command = {"role": "role", "theme": "brief", "concept": "brief", "person": "brief TOPIC --speaker"}[
+        subject.entity_type
+    ]
     return f"mega-brain {command} {shlex.quote(subject.title)}"

@@ -17,7 +17,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
 
 TEMPLATES = Path(__file__).with_name("templates")
-_NAMES = ("agent.md", "theme.md", "person.md", "index.md", "expert.md", "topic.md")
+_NAMES = ("agent.md", "theme.md", "person.md", "framework.md", "index.md", "expert.md", "topic.md")
 _EMPTY_LINES = re.compile(r"\n\n\n+")
 _ENVIRONMENT = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 

@@ -27,7 +27,7 @@ from mega_brain_dagster.registry.quotes import PLACE, Quote
 _TIES = Path(__file__).with_name("ties.sql")
 _MOST_TIES = 12
 _SOUND_DEFINITION = 0.65
-_FOLDERS = {"role": "agents", "theme": "dossiers/themes", "person": "dossiers/people"}
+_FOLDERS = {"role": "agents", "theme": "dossiers/themes", "person": "dossiers/people", "concept": "dossiers/frameworks"}
 _SUBJECTS = """
     SELECT if(e.entity_type = 'role', 'agent', 'dossier') AS kind, e.entity_type, e.canonical, e.slug, t.tier,
         coalesce(t.reason, e.reason) AS reason, t.refusal, e.weighted_score, e.mention_count, e.source_count,
@@ -42,11 +42,12 @@ _SUBJECTS = """
 # A sum of hashes is the same in any order of the rows. A concept's quote also counts with the themes of its chunk.
 _QUOTE_KEYS = f"""
     CREATE OR REPLACE TEMP TABLE quoted AS SELECT entity_type, canonical, sum(hash(quote)) AS quotes FROM (
-        SELECT q.* EXCLUDE (source_id), {PLACE}, c.person, s.warnings, a.themes,
+        SELECT q.* EXCLUDE (source_id), {PLACE}, c.person, s.warnings, a.themes, f AS framework,
             {REPLACED} AS is_replaced
         FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
         LEFT JOIN (SELECT chunk_id, sum(hash(theme)) AS themes FROM theme_assignments GROUP BY ALL) a
             ON a.chunk_id = q.chunk_id AND q.entity_type = 'concept'
+        LEFT JOIN frameworks f ON f.canonical = q.canonical AND q.entity_type = 'concept'
     ) quote GROUP BY ALL
 """
 # A tie counts with all that a document shows of the other end: its title, its link, or the quotes that define it.
@@ -80,7 +81,7 @@ _TIES_OF = """
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """A role, a theme, or a person who has a trigger."""
+    """A role, a theme, or a person or framework that has a trigger."""
 
     kind: DocumentKind
     entity_type: EntityType
@@ -180,7 +181,7 @@ class Catalogue:
         if subject.ready and subject.kind == kind:
             return subject.path
         least = self._agents.min_expert_quotes if subject.entity_type == "person" else max(self._agents.min_quotes, 1)
-        if subject.ready and kind == "agent" and subject.quote_count >= least:
+        if subject.ready and kind == "agent" and subject.entity_type in AGENT_FOLDERS and subject.quote_count >= least:
             return f"{AGENT_FOLDERS[subject.entity_type]}/{subject.slug}.md"
         return None
 

@@ -23,6 +23,7 @@ from mega_brain_dagster.evidence.scan import Rows
 from mega_brain_dagster.language import Language, guess_language, guess_languages
 from mega_brain_dagster.language.terms import passage_terms
 from mega_brain_dagster.passages.cutter import Passage, cut_passages
+from mega_brain_dagster.passages.frameworks import ConceptFiler
 from mega_brain_dagster.passages.quotes import Filed, Filer
 
 _LANGUAGE_SAMPLE = 200
@@ -82,6 +83,9 @@ def detect_in_file(vocabulary: Vocabulary, _key: str, sources: Sequence[ParsedSo
         usefulness = filer.scorer.usefulness().tolist()
         yield None
         quotes = filer.file(usefulness, themes, found.speakers, topics) if is_prose else []
+        hosts = {speaker.label for speaker in found.speakers if speaker.part == "host"}
+        on_concepts = ConceptFiler(text, passages, usefulness, hosts).file(found.mentions, vocabulary.taxonomy.concepts)
+        quotes += [Filed(quote.passage, "concept", *quote[1:]) for quote in on_concepts]
         yield None
         yield "quotes", _quote_rows(source_key, source, quotes)
         yield None

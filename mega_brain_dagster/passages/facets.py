@@ -13,8 +13,6 @@ from mega_brain_dagster.language.phrases import PhraseFinder, listed_phrases
 ROLE_FACETS: tuple[str, ...] = tuple(language_data("facets")["role"])
 THEME_FACETS: tuple[str, ...] = tuple(language_data("facets")["theme"])
 GENERAL = "general"
-DEFINITION = "definition"
-"""The one facet of a concept."""
 Cue = tuple[str, int, int]
 """A phrase that points to a facet, with its span."""
 

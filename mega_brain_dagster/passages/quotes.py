@@ -1,4 +1,4 @@
-"""The quotes of one source: its passages, filed under the roles, themes, concepts and people that they tell of."""
+"""The quotes of one source: its passages, filed under the roles, themes and people that they tell of."""
 
 import re
 from bisect import bisect, bisect_left
@@ -14,9 +14,8 @@ from mega_brain_dagster.core.text import Span, sentence_spans
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.topics import Topic
 from mega_brain_dagster.language import language_data
-from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.passages.cutter import HEADING_JOINT, Passage
-from mega_brain_dagster.passages.facets import DEFINITION, GENERAL, best_facet, facet_of, facet_points, find_cues
+from mega_brain_dagster.passages.facets import GENERAL, best_facet, facet_of, facet_points, find_cues
 from mega_brain_dagster.passages.models import PassageScorer, RoleExample, ThemeExample
 
 RoleFinder = Callable[[SourceText], Sequence[Mention]]
@@ -25,7 +24,7 @@ USABLE = 0.2
 """The least score of a quote."""
 _LEAST_USEFUL_ON_ROLE = 0.1
 """Half of all passages are less useful than this, and hardly any of those scores as a quote on a role."""
-_MOST_IN_SOURCE: Mapping[EntityType, int] = {"role": 40, "theme": 12, "concept": 3, "person": 30}
+_MOST_IN_SOURCE: Mapping[EntityType, int] = {"role": 40, "theme": 12, "person": 30}
 _FEWEST_WORDS = 5
 _FEWEST_OF_PERSON = 12
 _PASSAGES_UNDER_CONTEXT = 3
@@ -35,7 +34,6 @@ _SHORT_NOTE = 2000
 _OPENING = 90
 _MOST_SPOKEN_WORDS = 175
 _SURELY_ABOUT = 0.8
-_NAMING_REACH = 25
 _FEWEST_OUTLINE_LINES = 4
 _WORDS_IN_A_POINT = 3
 _TREE_SIGNS = "├└│┣┗┃"
@@ -102,7 +100,6 @@ class Filer:
             self._on_roles(rows, is_note=is_note),
             self._on_themes(useful, themes),
             self._on_themes(useful, [(topic.name, hit) for topic in topics for hit in topic.hits]),
-            self._on_concepts(usefulness),
             self._by_people(useful, speakers),
         )
         by_entity: defaultdict[tuple[EntityType, str], list[Filed]] = defaultdict(list)
@@ -228,20 +225,6 @@ class Filer:
         for example, about in zip(examples, self.scorer.theme_scores(examples).tolist(), strict=True):
             score = useful[example.passage] * (1 if example.confidence == 1 else min(about / _SURELY_ABOUT, 1))
             yield Filed(self._passages[example.passage], "theme", example.theme, "", round(score, 3))
-
-    def _on_concepts(self, usefulness: Sequence[float]) -> Iterator[Filed]:
-        """File each passage that gives a concept its name or its meaning."""
-        for mention in self._mentions:
-            for row in self._in_chunk.get(mention.chunk, ()) if mention.entity_type == "concept" else ():
-                passage = self._passages[row]
-                holds = mention.end and passage.start <= mention.start < passage.end
-                if not (holds and usefulness[row] and self._is_whole(passage)):
-                    continue
-                folded, start, end = self._folded(passage), mention.start - passage.start, mention.end - passage.start
-                explained = any(at < 4 for _, at, _ in passage_phrases("explaining").find(folded[end : end + 30]))
-                if explained or any(passage_phrases("naming").find(folded[max(start - _NAMING_REACH, 0) : start])):
-                    score = round(0.25 * explained + 0.15 + 0.6 * usefulness[row], 3)
-                    yield Filed(passage, "concept", mention.name, DEFINITION, score)
 
     def _by_people(self, useful: Mapping[int, float], speakers: Sequence[Speaker]) -> Iterator[Filed]:
         """File each useful passage under the person who says it, unless that is the host."""

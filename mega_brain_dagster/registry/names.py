@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.records import ENTITY_TYPES
 from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.detection.concept_names import concept_key, without_head
 from mega_brain_dagster.detection.names import usual_spelling
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.decisions import ASK_FIRST, NameDecision
@@ -300,6 +301,7 @@ def normalize_names(build: Build) -> None:
     for entity in declared:
         counts[entity.entity_type][entity.name] += entity.mention_count
     aliases = [(entity.entity_type, alias, entity.name) for entity in declared for alias in entity.aliases]
+    aliases += [("concept", *pair) for pair in _same_but_for_head(counts["concept"])]
     for derived in derive_themes(build, unasked=not any(decision.kind == ASK_FIRST for decision in on_names)):
         counts["theme"][derived.name] += derived.chunks
         aliases.append(("theme", derived.name, derived.topic))
@@ -323,6 +325,13 @@ def normalize_names(build: Build) -> None:
     build.put("name_merges", merges, entity_type=str, canonical=str, name=str, other=str, method=str, score=float)
     build.put("review_pairs", review_pairs, entity_type=str, review_id=str, name=str, candidate=str, score=float)
     build.put("declared", declared, **_Declared.__annotations__)
+
+
+def _same_but_for_head(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Pair the concepts whose names differ only in a word such as "method": "Lantern Framework", "Método Lantern"."""
+    first: dict[str, str] = {}
+    for name in sorted(names):
+        yield name, first.setdefault(concept_key(without_head(name)), name)
 
 
 def _put_source_names(build: Build) -> list[NameDecision]:

@@ -137,11 +137,20 @@ quotes:
     related: [VARCHAR, "Always null. It is kept for queries that name it."]
     start_offset: [INTEGER, "Where it begins in the chunk's text, from 0."]
     end_offset: [INTEGER, "Where it ends."]
+frameworks:
+  about: One row for each concept that a source explains as a method or a model.
+  columns:
+    canonical: [VARCHAR, "The concept."]
+    chunk_id: [VARCHAR, "Where its best explanation begins."]
+    explained_by: [VARCHAR, "The person who speaks there."]
+    credited_to: [VARCHAR, "Whom a quote credits with it."]
+    self_named: [BOOLEAN, "That person is the quote's speaker, who gives it its name."]
+    credit_chunk_id: [VARCHAR, "The chunk of that quote."]
 triggers:
   about: One row for each recommendation to write a document, or to keep watching.
   columns:
     kind: [VARCHAR, "agent or dossier."]
-    entity_type: [VARCHAR, "role for an agent; theme or person for a dossier."]
+    entity_type: [VARCHAR, "role for an agent; theme, person or concept for a dossier."]
     subject: [VARCHAR, "The entity."]
     tier: [VARCHAR, "established or emerging."]
     action: [VARCHAR, "create_agent, create_dossier or track."]

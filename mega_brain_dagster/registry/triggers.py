@@ -17,6 +17,7 @@ from mega_brain_dagster.core.records import ENTITY_TYPES, EntityType
 from mega_brain_dagster.core.text import count_of, digest, slugify
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.frameworks import find_frameworks
 from mega_brain_dagster.registry.name_forms import Naming
 from mega_brain_dagster.registry.names import view_mentions
 from mega_brain_dagster.registry.pins import put_pins
@@ -25,6 +26,7 @@ from mega_brain_dagster.registry.policy import Bar, Policy
 Tier = Literal["established", "emerging"]
 _STATUS = {"established": "active", "emerging": "tracking", None: "emergent_candidate"}
 _TIER_CHANGE_IMPACT, _DOCUMENT_IMPACT = 100, 1000
+_QUOTES_OF_THEME = 3
 # An index stands beside the documents under these names.
 _RESERVED_SLUGS = {"index", "readme"}
 _TRIGGER_COLUMNS = dict.fromkeys(
@@ -88,6 +90,7 @@ def add_up_evidence(build: Build) -> None:
     put_pins(build)
     view_mentions(build)
     build.script("figures")
+    find_frameworks(build)
 
 
 def fire_agent_triggers(build: Build) -> None:
@@ -104,11 +107,19 @@ def fire_agent_triggers(build: Build) -> None:
 
 
 def fire_dossier_triggers(build: Build) -> None:
-    """Make the table `dossier_triggers`: a row for each theme and person that is established or emerging."""
+    """Make the table `dossier_triggers`: a row for each framework, and each theme and person that has a tier."""
     policy = build.inputs.policy
     people = build.rows("SELECT canonical, quote_count FROM figures WHERE entity_type = 'person' ORDER BY canonical")
     verdicts = judge_dossiers(_coverage(build), policy, {row["canonical"]: row["quote_count"] for row in people})
-    triggers = [_trigger("dossier", kind, name, verdict, policy) for kind, name, verdict in verdicts if verdict.tier]
+    quoted = {row["canonical"]: row["quote_count"] for row in build.rows("FROM figures WHERE entity_type = 'theme'")}
+    triggers = [
+        _trigger("dossier", kind, name, verdict, policy, refuse_theme(quoted[name]) if kind == "theme" else None)
+        for kind, name, verdict in verdicts
+        if verdict.tier
+    ]
+    for row in build.rows("FROM explained ORDER BY canonical"):
+        verdict = Verdict("established", f"It is explained in {count_of(row['explaining_sources'], 'source')}.", {})
+        triggers.append(_trigger("dossier", "concept", row["canonical"], verdict, policy))
     build.put("dossier_triggers", triggers, **_TRIGGER_COLUMNS)
 
 
@@ -212,6 +223,12 @@ def _judge_theme(chunks: int, deep_sources: int, policy: Policy) -> Verdict:
         return Verdict("established", reason, needs)
     lacking = _lacking(_more(more_chunks, "chunk"), _more(more_sources, "deep source"))
     return Verdict("emerging" if chunks else None, f"{reason} {lacking}", needs)
+
+
+def refuse_theme(quotes: int) -> str | None:
+    """Return why an established theme gets no documents: the sources use its words, and say too little about it."""
+    lacks = f"It has {count_of(quotes, 'usable quote')}, and a dossier needs {_QUOTES_OF_THEME}."
+    return lacks if quotes < _QUOTES_OF_THEME else None
 
 
 def judge_voice(theme: str, rank: int, chunks: int, policy: Policy) -> Verdict:

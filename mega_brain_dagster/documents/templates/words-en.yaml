@@ -124,6 +124,17 @@ one_sided: "{share}% of the passages come from one source: {source}."
 retired: "**This document is retired**, and only your notes are left. `mega-brain log` says why."
 installed_from: Give {option} to these commands.
 
+framework:
+  coverage: "**A framework or method, named in {sources}.**"
+  spellings: Also written as {names}.
+  credited_to: Credited to **{name}**.
+  named_by: "**{name}** gives it this name."
+  origin: Where it comes from
+  explained: How it works
+  explained_by: As {name} explains it
+  uses: Who else uses it
+  objections: Who objects
+
 notes: Notes
 index: Index
 index_intro: What {sources} say, by theme, person and role. The [report](../report.html) has them all, with a search.

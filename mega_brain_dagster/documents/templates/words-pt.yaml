@@ -124,6 +124,17 @@ one_sided: "{share}% dos trechos vêm de uma só fonte: {source}."
 retired: "**Este documento foi retirado**, e restam apenas as suas notas. `mega-brain log` diz por quê."
 installed_from: Passe {option} a esses comandos.
 
+framework:
+  coverage: "**Framework ou método, citado em {sources}.**"
+  spellings: Também aparece como {names}.
+  credited_to: Atribuído a **{name}**.
+  named_by: "**{name}** é quem lhe dá este nome."
+  origin: De onde vem
+  explained: Como funciona
+  explained_by: Como {name} explica
+  uses: Quem mais usa
+  objections: Quem discorda
+
 notes: Notas
 index: Índice
 index_intro: O conteúdo de {sources}, por tema, pessoa e cargo. O [relatório](../report.html) traz tudo, com uma busca.

@@ -19,6 +19,8 @@ coining:
 citing:
   - concept|idea|method|methodology|technique|principle|rule|practice|approach|phenomenon|theory|strategy|philosophy called
   - concept|idea|method|methodology|technique|principle|rule|practice|approach|phenomenon|theory|strategy|philosophy known as
+  - framework|exercise|heuristic|formula called
+  - mental model called
   - what he|she calls
   - he|she calls it|this|that
   - he|she|they|who coined the term|phrase
@@ -95,9 +97,17 @@ jurisdictions: >-
 # Near these, a framework or a method is a piece of software.
 software: >-
   android api apis app apps backend browser class compiler css frontend function functions html http ios java javascript
+  database extension graphql rpc
   js libraries library microsoft net node open-source php plugin python rails react ruby runtime sdk server ui web
 software_heads: [framework, method, model, system]
+# Words for a method of any kind. With or without one, a name is the same.
+generic_heads: [framework, method, methodology, model, technique, approach]
+# Someone made it. The name of that person stands before, or after "by".
+making: [created, coined, invented, defined, developed, devised, popularized, pioneered, formulated, came up with]
+by: [by]
 # Heads that a person's name alone makes a concept of: "Roe's law".
 eponym_heads: [law, principle, rule, paradox, razor, theorem, dilemma, pyramid]
 # The links by which a name goes on in running text.
 inner_links: [of]
+# Those by which a name in capitals goes on: "Stop to Think Twice".
+title_links: [of, for, to]

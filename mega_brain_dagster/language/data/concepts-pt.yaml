@@ -11,7 +11,7 @@ coining:
   - cunhei|cunhamos o termo
 citing:
   - conceito|método|princípio|modelo|fenômeno|processo chamado|conhecido de|como
-  - conceito|método|princípio|fenômeno chamado
+  - conceito|método|princípio|fenômeno|framework chamado
   - técnica|metodologia|prática|abordagem|regra|estratégia|teoria chamada|conhecida de|como
   - técnica|metodologia|prática|abordagem|regra|teoria chamada
   - que ele|ela chama de
@@ -56,5 +56,12 @@ plain: atual básico geral nova novo primeira primeiro principal segunda segundo
 jurisdictions: banco brasil estado proteção
 software: aplicativo biblioteca classe função servidor
 software_heads: [método]
+generic_heads: [método, metodologia, modelo, técnica, abordagem]
+making: [
+  criou, inventou, desenvolveu, cunhou, popularizou, criado, criada, inventado, inventada, desenvolvido, desenvolvida,
+  proposto, proposta, popularizado, popularizada,
+]
+by: [por, pelo, pela]
 eponym_heads: []
 inner_links: [de, do, da, dos, das]
+title_links: [de, do, da, dos, das]

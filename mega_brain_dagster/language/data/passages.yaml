@@ -101,16 +101,6 @@ promotion:
     link na descrição, link está na descrição, link na bio, até a próxima aula, te vejo na próxima, nos vemos na próxima,
     obrigado por assistir, obrigado por ouvir, próxima pergunta vem, esta teleconferência
 
-# After a concept's name, one of these gives its meaning. Before it, one of the next gives it its name.
-explaining:
-  en: >-
-    is a, is an, is the, is when, is where, is that, is about, is this, is basically, is essentially, is simply, is how,
-    is what, are the, means, says, states, refers to, stands for, describes, which is, where you
-  pt: é um, é uma, é o, é a, é quando, que é, significa, diz que, consiste, refere-se
-naming:
-  en: call, calls, called, known as, coined, refer to it as, refer to this as
-  pt: chamo, chama, chamamos, chamam, chamado, chamada, conhecido como, conhecida como
-
 # In a title or heading, a line of work stands for the one who does it.
 doers:
   {engineering: engineer, management: manager, science: scientist, architecture: architect, advocacy: advocate,

@@ -32,6 +32,17 @@ UNION
 SELECT insight_id, g.entity_type, canonical
 FROM given g JOIN judged j ON j.entity_type = g.entity_type AND lower(j.title) = lower(g.written)
 UNION
+-- An insight belongs to each framework that its quotes name, and a method also to the one that they explain.
+SELECT insight_id, 'concept', canonical
+FROM placed_quotes q SEMI JOIN standing_insights USING (source_key, insight_id)
+JOIN (FROM evidence_mentions WHERE entity_type = 'concept') m USING (source_key, ordinal)
+JOIN (FROM names SEMI JOIN explained USING (entity)) USING (entity_type, name)
+WHERE m.start_offset >= q.start_offset AND m.start_offset < q.end_offset
+UNION
+SELECT insight_id, 'concept', canonical
+FROM placed_quotes JOIN explained USING (source_key, ordinal)
+SEMI JOIN (FROM standing_insights WHERE kind = 'method' AND name IS NULL) USING (source_key, insight_id)
+UNION
 SELECT insight_id, 'person', person FROM standing_insights WHERE person NOTNULL AND NOT by_host
 ORDER BY ALL;
 

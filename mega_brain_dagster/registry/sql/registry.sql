@@ -76,9 +76,17 @@ FROM (
         USING (source_key, ordinal, start_offset, end_offset, entity_type, name)
     UNION ALL BY NAME
     SELECT *, 1.0::DOUBLE AS score, 0 AS start_offset, length(text) AS end_offset FROM pinned_quotes
+    UNION ALL BY NAME
+    FROM further_uses
 )
 JOIN (SELECT DISTINCT entity, entity_type, canonical FROM names) USING (entity) JOIN indexed USING (source_key)
 ORDER BY entity, facet, score DESC, position, ordinal, start_offset, end_offset;
+
+CREATE VIEW registry_frameworks AS
+SELECT canonical, i.source_id || ':' || ordinal AS chunk_id, explained_by, credited_to, is_own AS self_named,
+    credit.source_id || ':' || credit_ordinal AS credit_chunk_id
+FROM explained JOIN indexed i USING (source_key) LEFT JOIN indexed credit ON credit.source_key = credit_key
+ORDER BY canonical;
 
 CREATE VIEW registry_triggers AS
 FROM (FROM agent_triggers UNION ALL FROM dossier_triggers) ORDER BY kind, entity_type, subject;
