@@ -50,10 +50,8 @@ ORDER BY ALL;
 CREATE VIEW registry_theme_candidates AS
 WITH quotable AS (FROM counted_chunks WHERE quotable AND NOT (repeated OR by_host)),
 places AS (
-    SELECT topic, 'sources' AS origin, derived, t.title, source_key, ordinal, coalesce(max(q.score), 0) AS score
+    SELECT topic, 'sources' AS origin, derived, t.title, source_key, ordinal, confidence AS score
     FROM evidence_topic_hits JOIN topic_names t USING (name) SEMI JOIN quotable USING (source_key, ordinal)
-    LEFT JOIN (FROM evidence_quotes WHERE entity_type = 'theme') q USING (source_key, ordinal, name)
-    GROUP BY ALL
     UNION ALL
     SELECT p.name, 'insights', false, upper(written[1]) || written[2:], source_key, ordinal, 1
     FROM placed_subjects p JOIN standing_insights USING (source_key, insight_id)

@@ -10,7 +10,9 @@ WITH by_source AS MATERIALIZED (
     GROUP BY ALL HAVING count(*) >= 3
 ),
 spelled AS (
-    SELECT key, list({'name': name, 'title': title, 'chunks': chunks} ORDER BY chunks DESC, name) AS spellings FROM (
+    SELECT key, list({'name': name, 'title': title, 'chunks': chunks} ORDER BY chunks DESC, -len(name), name)
+        AS spellings
+    FROM (
         SELECT key, name, first(title ORDER BY chunks DESC, title) AS title, sum(chunks)::BIGINT AS chunks
         FROM by_source GROUP BY ALL
     ) GROUP BY key
