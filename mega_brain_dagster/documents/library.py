@@ -70,6 +70,7 @@ _THEMES = f"""
             AS voices
     FROM entities WHERE entity_type = 'theme' AND mention_count > 0 ORDER BY passages DESC, canonical
 """
+_FRAMEWORKS = "SELECT f.*, source_id FROM frameworks f JOIN chunks USING (chunk_id) ORDER BY canonical"
 
 
 def library_sources(registry: Registry) -> list[Row]:
@@ -170,6 +171,7 @@ class Contents:
         self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
         self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
         self.speakers = {speaker["speaker"]: speaker for speaker in library_speakers(catalogue.registry)}
+        self.frameworks = {row["canonical"]: row for row in catalogue.registry.rows(_FRAMEWORKS)}
         pins = "SELECT entity_type, canonical, chunk_id FROM quotes WHERE score = ?"
         self.pins: defaultdict[str, list[SubjectKey]] = defaultdict(list)
         """By citation, the subjects to which a passage is pinned."""

@@ -55,6 +55,7 @@ def build_app(site: Site) -> Starlette:
     routes = [
         *(Route(f"/static/{path.name}", _file(path)) for path in _FILES),
         *(Route(path, _endpoint(site, view)) for path, view in pages.items()),
+        Route("/search", _endpoint(site, questions.answer), methods=["POST"]),
         Route("/decide", _endpoint(site, decisions.decide), methods=["POST"]),
         Route("/{name:path}", _endpoint(site, views.nothing)),
     ]

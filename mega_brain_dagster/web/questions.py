@@ -1,6 +1,7 @@
 """The reader's answers and briefings."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -9,9 +10,12 @@ from starlette.responses import Response
 
 from mega_brain_dagster.answers.briefs import brief
 from mega_brain_dagster.answers.router import respond
+from mega_brain_dagster.answers.written import delegate_command
 from mega_brain_dagster.core.errors import UsageError
-from mega_brain_dagster.core.text import Span, slugify
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.text import Span, bare_words, slugify
 from mega_brain_dagster.search.filters import Filters
+from mega_brain_dagster.search.hits import Hit
 from mega_brain_dagster.search.query import ParsedQuery, matching_spans
 from mega_brain_dagster.web.site import Visit
 
@@ -20,11 +24,17 @@ _PASSAGES, _MOST_PASSAGES = 10, 100
 
 
 def answer(visit: Visit) -> Response:
-    """Show the answer to a question, and more passages. The question is not recorded, and no sentence is a command."""
+    """Show the answer to a question, and more passages. The question is not recorded, and no sentence is a command.
+
+    On a POST, which only the button sends, the user's model writes the answer. It sees private text only on request.
+    """
+    site, render = visit.site, visit.request.method == "POST"
+    private = site.private and (not render or "private" in visit.form)
 
     def results(question: str, filters: Filters) -> dict[str, Any]:
-        site = visit.site
-        found = respond(site.home, question, private=site.private, filters=filters, dry_run=True, always_search=True)
+        found = respond(
+            site.home, question, private=private, filters=filters, render=render, dry_run=True, always_search=True
+        )
         ranked = found.ranked
         assert ranked, "always_search gives a ranking"
         wanted, query = min(visit.number("show") or _PASSAGES, _MOST_PASSAGES), ranked.query
@@ -32,6 +42,8 @@ def answer(visit: Visit) -> Response:
         hits = ranked.hits(ranked.candidates, wanted + 1)
         named = {("role", name) for name in query.roles} | {("theme", name) for name in query.topics}
         named |= {("person", name) for name in query.speakers}
+        asked = f" {bare_words(found.searched_for or question)} "
+        named |= {("concept", name) for name in visit.contents.frameworks if f" {bare_words(name)} " in asked}
         return {
             "answer": found,
             "warning": found.warning,
@@ -39,9 +51,29 @@ def answer(visit: Visit) -> Response:
             "show_next": wanted + 2 * _PASSAGES if len(hits) > wanted and wanted < _MOST_PASSAGES else None,
             "named": [page for key, page in visit.contents.subjects.items() if key in named],
             "mark": marker(query),
+            "written": found.written and _with_links(visit, found.written, found.hits),
+            "can_write": bool(hits) and not render and _has_delegate(site.home),
+            "private": site.private,
         }
 
     return _page(visit, "search", results)
+
+
+def _has_delegate(home: Home) -> bool:
+    try:
+        return bool(delegate_command(home))
+    except UsageError:
+        return False
+
+
+def _with_links(visit: Visit, written: str, hits: Sequence[Hit]) -> Markup:
+    """Return a model's answer as HTML, with each citation as the number of its quote below, linked to its source."""
+    numbers = {citation: n for n, hit in reversed(list(enumerate(hits, 1))) for citation in hit.thought.citations}
+    cited = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
+    parts, link = re.split(rf"(?<!\w)({cited})(?!\w)", written), Markup('<a href="{}">{}</a>')
+    return Markup().join(
+        link.format(visit.pages.links.passage(part), numbers[part]) if at % 2 else part for at, part in enumerate(parts)
+    )
 
 
 def briefing(visit: Visit) -> Response:

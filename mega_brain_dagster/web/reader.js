@@ -19,8 +19,17 @@ addEventListener("click", (event) => {
     location.reload();
   }
 });
-addEventListener("submit", ({ target }) => target.setAttribute("aria-busy", "true"));
-addEventListener("pageshow", () => document.querySelector("form[aria-busy]")?.removeAttribute("aria-busy"));
+addEventListener("submit", (event) => {
+  const form = event.target, waiting = form.dataset.waiting;
+  // A second click would have the model read again.
+  if (waiting && form.ariaBusy) event.preventDefault();
+  if (waiting && !form.ariaBusy) form.append(Object.assign(document.createElement("output"), { value: waiting }));
+  form.ariaBusy = "true";
+});
+addEventListener("pageshow", () => {
+  document.querySelector("form[aria-busy]")?.removeAttribute("aria-busy");
+  document.querySelector("output")?.remove();
+});
 addEventListener("change", ({ target }) => target.matches("[data-instant] select") && target.form.requestSubmit());
 
 const current = document.querySelector(".contents [aria-current]");

@@ -1,19 +1,25 @@
 """Browsing the library: outlines, sources, people by topic, and a long review."""
 
+import json
 import re
 import shutil
+import sys
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from mega_brain_dagster.answers.outline import UnknownSourceError, outline
+from mega_brain_dagster.answers.replies import Answer
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.runs import writing
 from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.decisions import record
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
-from tests.support import cli, cli_json, put
+from mega_brain_dagster.search.search import search
+from mega_brain_dagster.web.site import Site
+from tests.support import cli, cli_json, configure, put
 from tests.web.conftest import serving
 from tests.web.looking import link, press
 from tests.web.test_serving import fetch
@@ -30,6 +36,7 @@ ON_HIRING = [
     f"When you hire, you should interview each candidate about {thing}, because hiring on a hunch fails too often."
     for thing in ("old jobs", "a failure", "their boss", "a hard week", "side projects", "money", "travel", "books")
 ]
+FILTERS = ("speaker", "folder", "since", "until")
 SURNAMES = ["Abernathy", "Bellweather", "Castellanos", "Drummond", "Featherstone", "Gallagher", "Hollingsworth"]
 SURNAMES += ["Ingledew", "Kowalczyk", "Lindqvist", "Montgomery", "Nakashima"]
 
@@ -48,6 +55,11 @@ FILES = {
     "show/garage.md": talk(
         "garage", "Pia Okonkwo", [s.format("motor").replace("because", "since") for s in ON_PRICE[:5]]
     ),
+    "ladder.md": "---\nid: ladder\n---\nNoor Halvorsen (00:01:00):\nHow to win a fleet?\n\nPia Okonkwo (00:01:10):\n"
+    "I call it the Lantern Method. The Lantern Method is a way to win a fleet one visit at a time. First you repair "
+    "one van for free, because the owner needs to see the work. Then you ask for the next three vans, and\n\n"
+    "Noor Halvorsen (00:01:40):\nRight.\n\nPia Okonkwo (00:01:42):\nThe mechanic writes the diary of visits, because "
+    "only the person who did the work knows what the owner asked for.\n",
     "manual.md": "---\nid: manual\n---\n# Shop manual\n\nRead this first.\n\n## Mornings\n\n### Keys\n\n"
     "Let the plumber in.\n\n### Till\n\nOur SDR, or sales development representative, counts the float."
     "\n\n## Evenings\n\nSweep the floor, and send the count to Ingrid Vasko.\n",
@@ -145,7 +157,7 @@ def test_sources_are_paged_the_latest_first_and_filtered(address):
     assert first[:2] == ["Lessons from studio", "Lessons from bakery"]
     assert (len(first), len({*first, *second})) == (40, len(FILES) - 1)
     assert titles(address, "/sources?topic=pricing")[::2] == ["Lessons from bakery", "Lessons from studio"]
-    assert titles(address, "/sources?speaker=Pia+Okonkwo") == titles(address, "/sources?q=OKONKWO&folder=show") != []
+    assert titles(address, "/sources?speaker=Pia+Okonkwo") == titles(address, "/sources?q=OKONKWO") != []
     assert "Clear the filters" in fetch(address, "/sources?q=vasko&folder=notes").text
 
 
@@ -174,6 +186,57 @@ def test_a_page_gives_only_the_other_names_that_the_sources_use(address):
     pages = (fetch(address, path).text for path in ("/roles/SDR", "/roles/PLUMBER", "/topics/pricing"))
     shown = [[name.lower() for name in re.findall(r'class="names">(.*?)<', text)] for text in pages]
     assert shown == [["sales development representative"], [], []]
+
+
+def test_a_framework_is_listed_with_who_explains_it_and_found_from_its_source_and_a_question(address):
+    assert "Explained by Pia Okonkwo" in fetch(address, "/frameworks").text
+    for path in ("/", "/frameworks", "/sources/ladder", "/search?q=what+is+the+lantern+method"):
+        [target] = set(re.findall(r'href="(/frameworks/[^"]*)', fetch(address, path).text))
+    shown = fetch(address, target).text
+    assert "one visit at a time" in shown and "agents install" not in shown
+
+
+def test_an_answer_marks_its_passage_and_says_what_was_searched_for_and_what_was_filtered_out(page, address):
+    page.goto(f"{address}/search?q=Should+I+give+a+disocunt%3F")
+    expect(page.locator(".searched")).to_have_text("Searched for Should I give a discount?")
+    page.goto(f"{address}/search?q=who+writes+the+diary+of+visits&since=2031")
+    expect(page.locator("h1")).to_have_text("Nothing within these filters")
+    link(page, "Ask without the filters").click()
+    expect(page.locator(".thought").first).to_contain_text("I call it the Lantern Method")
+    expect(page.locator(".passage").first).to_have_text(re.compile("^The mechanic writes the diary"))
+
+
+def test_a_doubtful_answer_looks_doubtful(library):
+    site = Site(library, private=False)
+    pages, [hit] = site.pages(site.published()), search(library, "discount bread", k=1)[0]
+    found = {"warning": None, "named": (), "passages": (), "mark": str, "written": None, "can_write": False}
+    form = {
+        "name": "search",
+        "q": "x",
+        "query": "",
+        "filters": dict.fromkeys(FILTERS, ""),
+        "speakers": (),
+        "folders": (),
+    }
+    for verdict in ("sure", "doubtful"):
+        answer = Answer("", "knowledge", hits=(replace(hit, verdict=verdict),))
+        shown = pages.render("asking.html", **form, fault=None, found=found | {"answer": answer})
+        assert ("may not answer" in shown, "best doubtful" in shown) == (verdict == "doubtful",) * 2
+
+
+def test_the_model_writes_an_answer_only_on_a_click_and_reads_private_text_only_if_ticked(copy, serve):
+    said = "Ask <b>first</b>: “Never give a discount without getting something back” [bakery:4]."
+    script = f"import sys; open('prompt', 'wb').write(sys.stdin.buffer.read()); print({said!a})"
+    configure(copy, "settings.yaml", json.dumps({"delegate": [sys.executable, "-c", script]}))
+    address, path = serve(copy, private=True).address, "/search?q=a+discount+for+the+office+in+spring%3F"
+    assert "Have your model write" in fetch(address, path).text
+    assert fetch(address, path, {}, Origin="http://brain.example").status == 403
+    assert not (copy.root / "prompt").exists()
+    shown = fetch(address, path, {}).text
+    assert "Ask &lt;b&gt;first" in shown and '[<a href="/sources/bakery?at=4#cited">1</a>]' in shown
+    assert "Zanzibar" not in (copy.root / "prompt").read_text("utf-8")
+    fetch(address, path, {"private": "on"})
+    assert "Zanzibar" in (copy.root / "prompt").read_text("utf-8")
 
 
 def test_the_review_is_filtered_and_keeps_its_place(copy, serve, page):

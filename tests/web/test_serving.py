@@ -32,7 +32,7 @@ def fetch(address, path, form=None, **headers):
     if form is not None:
         headers = {"Origin": address, "Content-Type": "application/x-www-form-urlencoded"} | headers
     given = {name: value for name, value in headers.items() if value}
-    connection.request("GET" if form is None else "POST", path, form and urlencode(form), given)
+    connection.request("GET" if form is None else "POST", path, urlencode(form or {}) or None, given)
     with connection.getresponse() as response:
         reply = Reply(response.status, response.read().decode(), response.headers)
     connection.close()

@@ -111,6 +111,10 @@ The jobs that the sources talk about.: Os cargos de que as fontes falam.
 in %(sources)s: em %(sources)s
 speaks in %(sources)s: fala em %(sources)s
 Framework: Método
+Named by %(name)s: Batizado por %(name)s
+Credited to %(name)s: Atribuído a %(name)s
+Explained by %(name)s: Explicado por %(name)s
+Explained in %(title)s: Explicado em %(title)s
 Sources on it: Fontes sobre o tema
 People on it: Quem fala do tema
 Sources they speak in: Fontes em que fala
@@ -168,6 +172,11 @@ Exclude: Excluir
 A pinned passage leads its section of a document. An excluded one is never quoted again. Both can be undone.: Um trecho fixado abre a sua seção no documento. Um excluído não é mais citado. Os dois podem ser desfeitos.
 
 # Asking
+Have your model write the answer: Pedir ao seu modelo que escreva a resposta
+Let it read private sources too: Deixar que ele leia também as fontes privadas
+Your model is reading…: O seu modelo está lendo…
+Written by your model: Escrito pelo seu modelo
+Its quotes, citations and figures were checked against the sources.: As citações, as referências e os números foram conferidos com as fontes.
 Searched for: Busca feita por
 This may not answer your question: Isto talvez não responda à sua pergunta
 These passages come near it. Read them before you rely on them.: Estes trechos chegam perto. Leia-os antes de confiar neles.
