@@ -12,6 +12,7 @@ from mega_brain_dagster.language import language_data
 _CAPITALIZED = r"[^\W\d_a-zß-ÿ](?:[^\W\d_]|['’](?!s\b)|-(?=[A-Z]))*"
 _RUN = re.compile(rf"(?<![\w/]){_CAPITALIZED}(?:(?:(?<=\b[A-Z])\.)? (?:(?:d[aeo]s?|v[ao]n) )?{_CAPITALIZED})*(?!\w)")
 _ASIDE = re.compile(r"^(?: ?\([^()]*\)|, [^,]{1,60},| (?:of|from|at|d[aeo]) [A-Z][\w.]*)")
+_LONGEST_NAME, _REACH = 8, 120
 _LISTS = language_data("drafts")
 _SAYING, _ABOUT, _PRONOUNS = (frozenset(_LISTS[name].split()) for name in ("saying", "about", "pronouns"))
 
@@ -61,7 +62,9 @@ class Speakers:
         return None
 
     def is_given(self, quotation: Quotation) -> bool:
-        """Tell whether the words beside a quote say who speaks it."""
+        """Tell whether the words beside a quote say that somebody speaks it."""
+        if _SAYING.intersection(words(quotation.before)[-3:]):
+            return True
         return any(
             named.speaks for text in (quotation.before, QUOTED + quotation.after) for named in self._subjects(text)
         )
@@ -75,19 +78,19 @@ class Speakers:
     def _subjects(self, text: str) -> Iterator[_Named]:
         """Yield the people whom a text names, other than as those spoken to or of."""
         for run in _RUN.finditer(text):
-            parts = run[0].split()
+            parts = run[0].split()[-_LONGEST_NAME:]
             first = self._name_start(parts)
-            lead = text[: run.start()] + " ".join(parts[:first])
-            before, rest = words(lead[-40:]), text[run.end() :]
+            lead = text[max(run.start() - _REACH, 0) : run.start()] + " ".join(parts[:first])
+            before, rest = words(lead[-40:]), text[run.end() : run.end() + _REACH]
             after = words(_ASIDE.sub("", rest)[:40])[:2] if _ASIDE.sub("", rest).startswith(" ") else []
             credited = any(before[-len(cue.split()) :] == cue.split() for cue in _LISTS["crediting"])
             signed = re.fullmatch(rf".*{QUOTED}[\s.,]*(?:[—–―(\[|]|--?)\s*", lead) and not re.match(
                 r"['’]| [a-z]", rest
             )
-            labels = not before and re.match(r"(?: ?\([^()]*\))? ?:", rest)
+            labels = (not before or before[-1] in _LISTS["naming"].split()) and re.match(r"(?: ?\([^()]*\))? ?:", rest)
             answers = lead.startswith(QUOTED) and len(before) == 1 and before[0] in _SAYING - _ABOUT
             speaks = bool(credited or signed or labels or answers or _SAYING.intersection(after))
-            is_object = not credited and lead.rstrip()[-1:].isalpha() and before[-1] in _ABOUT
+            is_object = not (credited or labels) and lead.rstrip()[-1:].isalpha() and before[-1] in _ABOUT
             if not is_object and self._is_person(parts[first:], speaks=speaks):
                 yield _Named(" ".join(parts[first:]), speaks)
 

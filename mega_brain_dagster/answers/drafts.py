@@ -9,19 +9,22 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.text import Span
 from mega_brain_dagster.documents.markdown import unescape
 
 QUOTED, _CITED = "\x01", "\x02"
 """What stands in the place of a quote, and of a citation."""
-_LONGEST_RANGE = 20
+_LONGEST_RANGE, _MOST_CITED, _LONGEST_BLOCK = 20, 1000, 20_000
+_EARLIER = 1000
+"""Characters in which a "she" may have been named."""
 _OWN_ID = r"s[0-9a-f]{6,}(?:~\w+)?"
-_OTHER_ID = r"(?:(?<=[\[`【])|(?<=[\[`【] ))(?=[^\]`\n:]{0,60}[^\W\d])[\w~.-]{1,60}(?=:\d+ ?[\]`】,;])"
+_OTHER_ID = r"(?:(?<=[\[(`【])|(?<=[\[`【] ))(?=[^\])`\n:]{0,60}[^\W\d])[\w~.-]{1,60}(?=:\d+ ?[\])`】,;])"
 _FOOTNOTE = re.compile(r"^[ \t]*(?:[-*] )?(\[\^?\w{1,20}\]):?[ \t]", re.MULTILINE)
 _MARKER = re.compile(r"(?P<bars>(?:[ \t]*>)*)(?P<indent>[ \t]*)(?P<mark>(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]+|```.*)?")
 _OPENS_CREDIT = re.compile(rf"[\s*_]*(?:[—–―(\[`{_CITED}]|--|(?:Source|Fonte)\b)")
 _ENDING_CREDIT = re.compile(
-    rf"(?:(?:^|\s)[*_]*(?:[—–―]|--)[^—–―\n]*|\([^()\n]*|\[[^\[\]\n]*|\n[^\n]{{0,60}}|`)?{_CITED}"
+    rf"(?:(?:^|\s)[*_]*(?:[—–―]|--)[^—–―\n]{{0,400}}|\([^()\n]{{0,400}}|\[[^\[\]\n]{{0,400}}|\n[^\n]{{0,60}}|`)?{_CITED}"
 )
 _OPENS_PROSE = re.compile(r"""\s*(?:[*_]*["“«‘„]|[^\n.!?"“]{1,60}:[*_]* ?["“«]|\*\*[^\n*]+(?::\*\*|\*\*:))""")
 _CONTEXT_LINE = re.compile(r"\s*\*\*[^\n]+\*\*[ \t]*\n(?=\s*\S)")
@@ -85,14 +88,18 @@ class _Block(NamedTuple):
 
 def read_draft(text: str, source_ids: Collection[str]) -> list[Statement]:
     """Split a draft into statements. The ids of the sources tell a citation from other words with a colon."""
-    marks = dict(_citations(text, source_ids))
+    marks = _citations(text, source_ids)
+    if max(len(marks), len(_QUOTE_MARK.findall(text)) // 4) > _MOST_CITED:
+        raise UsageError(f"The draft has too many quotes or citations. Check it in parts of {_MOST_CITED:,} at most.")
     text = _masked(text, marks, _CITED)
     blocks, text = _blocks(text)
     statements: list[Statement] = []
     heading, parents, columns = "", dict[int, str](), list[str]()
     for block in blocks:
         own = text[block.start : block.end]
-        if block.kind == "heading":
+        if len(own) > _LONGEST_BLOCK:
+            raise UsageError(f"A paragraph of the draft has more than {_LONGEST_BLOCK:,} characters. Divide it.")
+        if block.kind == "heading" or (block.kind == "text" and re.fullmatch(rf"\*\*[^*{_CITED}]+\*\*\s*", own)):
             heading, parents = own, {}
         columns = (columns or own.split("|")) if block.kind == "row" else []
         level = block.indent if block.kind == "item" else -1
@@ -106,8 +113,8 @@ def read_draft(text: str, source_ids: Collection[str]) -> list[Statement]:
     return statements
 
 
-def _citations(text: str, source_ids: Collection[str]) -> Iterator[tuple[Span, tuple[str, ...]]]:
-    """Yield the place of each citation, range of citations or footnote mark, with the citations that it means."""
+def _citations(text: str, source_ids: Collection[str]) -> dict[Span, tuple[str, ...]]:
+    """Return the place of each citation, range of citations or footnote mark, with the citations that it means."""
     known = sorted((each for each in source_ids if f"{each}:" in text), key=len, reverse=True)
     ids = "|".join([*map(re.escape, known), _OWN_ID, _OTHER_ID])
     pattern = rf"(?<![^\W_])(?:memory:\w+|({ids}):(\d{{1,9}})(?:[-–](\d{{1,9}})|((?:, ?:?\d{{1,9}})+)(?=\]))?(?!\w))"
@@ -117,14 +124,11 @@ def _citations(text: str, source_ids: Collection[str]) -> Iterator[tuple[Span, t
         last = min(int(match[3] or 0), first + _LONGEST_RANGE)
         numbers = [first, *range(first + 1, last + 1), *re.findall(r"\d+", match[4] or "")]
         found[match.span()] = tuple(f"{match[1]}:{number}" for number in numbers) if match[1] else (match[0],)
-    yield from found.items()
     notes = {}
     for note in _FOOTNOTE.finditer(text):
         end = text.find("\n", note.end()) % (len(text) + 1)
         notes[note[1]] = tuple(one for (at, _), some in found.items() if note.end() <= at < end for one in some)
-    for mark in re.finditer(r"\[\^?\w{1,20}\]", text):
-        if notes.get(mark[0]):
-            yield mark.span(), notes[mark[0]]
+    return found | {mark.span(): notes[mark[0]] for mark in re.finditer(r"\[\^?\w{1,20}\]", text) if notes.get(mark[0])}
 
 
 def _masked(text: str, spans: Iterable[Span], sign: str) -> str:
@@ -203,8 +207,8 @@ def _quotes(text: str, block: _Block) -> list[Span]:
         if text[start:end].strip() and not _OPENS_PROSE.match(text, start, end):
             return [(block.indent, start), (start, end)] if start > block.indent else [(start, end)]
     found = list(_between_marks(text, block.start, block.end))
-    singles = _SINGLE.finditer(_masked(text[: block.end], found, QUOTED), block.start)
-    return sorted([*found, *(match.span() for match in singles if QUOTED not in match[0])])
+    singles = (match.span() for match in _SINGLE.finditer(text, block.start, block.end))
+    return sorted([*found, *((low, high) for low, high in singles if all(high <= a or b <= low for a, b in found))])
 
 
 def _between_marks(text: str, start: int, end: int) -> Iterator[Span]:
@@ -249,7 +253,7 @@ def _statements(text: str, block: _Block, marks: Mapping[Span, tuple[str, ...]])
         end = next(end for end in ends if end >= group.end())
         cuts.append(group.end() if following and following.start() < end else end)
     cited = [_cited(group, offset, marks) for group in groups]
-    nearby = [citation for group in cited for citation in group.citations]
+    nearby = list(dict.fromkeys(citation for group in cited for citation in group.citations))
 
     def words(start: int, end: int) -> str:
         return _plain(re.sub(f"{QUOTED}+", QUOTED, prose[start:end]).replace(_CITED, ""))
@@ -271,7 +275,9 @@ def _statements(text: str, block: _Block, marks: Mapping[Span, tuple[str, ...]])
         whole = words(low, len(prose) if block.kind == "row" and number + 1 == len(cited) else high)
         sentence = words(opening(group_here.start - offset - 1 if group_here else low, low), high)
         if (group_here or whole) and (block.kind != "heading" or nearby):
-            yield Statement(offset + low, whole, sentence, quotations, group_here, nearby, words(0, low))
+            yield Statement(
+                offset + low, whole, sentence, quotations, group_here, nearby, words(max(low - _EARLIER, 0), low)
+            )
 
 
 def _cited(group: re.Match[str], offset: int, marks: Mapping[Span, tuple[str, ...]]) -> Cited:

@@ -30,6 +30,7 @@ from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.quotes import Quote
 
 _LONGEST_DRAFT = 200_000
+_MOST_PARTS = 20
 _REACH = 6
 """Chunks on each side of the cited one, into which a quote may run."""
 _LONGEST_TERM = 3
@@ -37,6 +38,7 @@ _LONGEST_PHRASE = 7
 """Words. Quotation marks also set off a term, a title or a question, which needs no citation."""
 _GAP = re.compile(r"(\[[^\[\]]*\]\w*|\(\.\.\.\)|\(…\)|\. ?\. ?\.|…)")
 _STAGE_NOTE = re.compile(r"\[[^\[\]]{1,40}\]")
+_AMOUNT = re.compile(r"([$€£¥])? ?(\d+(?:[.,]\d+)*) ?(%)?")
 _CLOCK = re.compile(r"(?<![\d:])\d{1,2}:\d\d(?::\d\d)?(?![\d:])")
 _LISTS = language_data("drafts")
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in _LISTS["months"].split())
@@ -182,7 +184,8 @@ class _Checker:
                 passages += [chunk for chunk in chunks if chunk not in passages]
                 yield from self._speaker_faults(statement, quotation, chunks, line) if statement.cited else ()
                 return
-        is_cited = statement.cited and (len(words(quotation.text)) > _LONGEST_TERM or quotation.at_citation)
+        is_term = len(words(quotation.text)) <= _LONGEST_TERM and not self._speakers.is_given(quotation)
+        is_cited = statement.cited and (quotation.at_citation or not is_term)
         elsewhere = self._elsewhere(quotation, passages)
         if not is_cited:
             if not elsewhere and self._needs_citation(statement, quotation):
@@ -252,11 +255,14 @@ def _find(quotation: Quotation, chunks: Sequence[Quote]) -> list[int]:
     said = set(figures_and_negations(" ".join(turn.text for turn in turns)))
     added = figures_and_negations(" ".join(split[1::2]))
     cut = [part for part in split[::2] if words(part)] if "not" not in added and said.issuperset(added) else []
+    cut = cut if len(cut) <= _MOST_PARTS else []
     for parts, rest in (([quotation.text], turns), ([quotation.text], unnoted), (cut, unnoted)):
         pieces: list[Piece] = []
         for part in parts:
             if not (found := Transcript(rest).find_verbatim(part, negated=negated and not pieces)):
                 break
+            if pieces and (found[0].start or found[0].turn.ordinal != rest[0].ordinal):
+                _require_no_negation(quotation, rest[0].text[: found[0].start if found[0].turn == rest[0] else None])
             pieces += found
             last = found[-1]
             later = (turn for turn in rest if turn.ordinal > last.turn.ordinal)
@@ -265,6 +271,12 @@ def _find(quotation: Quotation, chunks: Sequence[Quote]) -> list[int]:
             if len({piece.turn.speaker for piece in pieces}) == 1:
                 return list(dict.fromkeys(piece.turn.ordinal for piece in pieces))
     return []
+
+
+def _require_no_negation(quotation: Quotation, cut: str) -> None:
+    """Raise `Unsound` if the words that an ellipsis leaves out begin by negating those before them."""
+    if any(map(is_negation, tokens(re.split(r"[.,;:!?…\n]| - ", cut)[0])[:2])):
+        raise Unsound(f'The quote "{shortened(quotation.text)}" cuts out a negation.')
 
 
 def _nearest(text: str, passages: Sequence[Quote]) -> tuple[Quote, str]:
@@ -297,8 +309,9 @@ def _detail_faults(
             if time not in said and first.start_seconds is not None:
                 yield Finding(line, "place", f"{first.citation} is not at {time}.", first.citation, first.place)
                 prose = prose.replace(time, " ")
-        for figure in (*lacking_figures(prose, said), *_other_counts(prose, said)):
-            right = next((s for s in _by_likeness(prose, passages) if given_figures(tokens(s))), None)
+        figures = [*lacking_figures(prose, said), *_other_counts(prose, said), *_other_units(prose, said)]
+        right = next((s for s in _by_likeness(prose, passages) if given_figures(tokens(s))), None) if figures else None
+        for figure in figures:
             yield Finding(line, "figure", f"The figure {figure} is not in {first.citation}.", first.citation, right)
 
 
@@ -327,12 +340,23 @@ def _without_credits(prose: str, passages: Sequence[Quote]) -> str:
 def _other_counts(prose: str, said: str) -> Iterator[str]:
     """Yield each small number in words, as in "three months", where the passage counts that thing otherwise."""
     own, theirs = tokens(prose), tokens(said)
+    if set(own).isdisjoint(_LISTS["counts"].split()):
+        return
     given = given_figures(theirs)
     counted = {noun for count, noun in pairwise(theirs) if given_figures([count])}
     for count, noun in pairwise(own):
         values = given_figures([count]) if count in _LISTS["counts"].split() else None
         if values and noun in counted and noun.endswith(("s", "percent")) and not values & given:
             yield f"{count} {noun}"
+
+
+def _other_units(prose: str, said: str) -> Iterator[str]:
+    """Yield each amount, as in "$12", whose number the passage gives only with another sign, as in "12%"."""
+    theirs = list(_AMOUNT.finditer(said))
+    for amount in _AMOUNT.finditer(prose):
+        signs = {other[1] or other[3] for other in theirs if other[2] == amount[2]}
+        if (sign := amount[1] or amount[3]) and signs and all(signs) and sign not in signs:
+            yield amount[0].strip()
 
 
 def _by_likeness(prose: str, passages: Sequence[Quote]) -> list[str]:

@@ -22,7 +22,7 @@ _LONGEST_NAME = 120
 _FIGURE_REACH = (400, 300)
 _NAME_REACH = (2000, 1000)
 """Characters before and after a quote. A talk names its subject once, and then says "it"."""
-LINK = re.compile(r"(?:\w+://|www\.)[^\s)\]>\"']*[\w/]|[\w.+-]+@[\w-]+\.\w+")
+LINK = re.compile(r"\b(?:\w+://|www\.)[^\s)\]>\"']*[\w/]|(?<![\w.+-])[\w.+-]+@[\w-]+\.\w+")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069]")
 
 

@@ -58,6 +58,8 @@ def is_personal_name(written: Sequence[str]) -> bool:
     kinds = [read_word(written[0], cues_of(language)).kind for language in LANGUAGES]
     if written[0].isupper() or Kind.GIVEN in kinds or Kind.FOREIGN_GIVEN in kinds:
         return not written[0].isupper()
+    if written[1:] and (Kind.AMBIGUOUS_GIVEN in kinds or Kind.WORD_GIVEN in kinds):
+        return read_word(written[-1], cues_of("en")).kind in (Kind.SURNAME, Kind.WORD_SURNAME, Kind.UNKNOWN)
     return len(written) == 2 and not any(is_word(word) or _kind(word) is Kind.THING for word in written)
 
 

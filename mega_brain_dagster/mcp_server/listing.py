@@ -11,6 +11,7 @@ from mega_brain_dagster.core.text import sentence_spans
 from mega_brain_dagster.documents.markdown import one_line
 from mega_brain_dagster.language import LANGUAGES
 from mega_brain_dagster.language.terms import index_terms
+from mega_brain_dagster.passages.cutter import HEADING_JOINT
 from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search.hits import Hit
 
@@ -123,7 +124,12 @@ def _head(hit: Hit) -> Iterator[str]:
     status = item and item.status != "current" and " by ".join(filter(None, (item.status, item.superseded_by)))
     remembered = None if hit.quote.path else f"remembered {(hit.date or '')[:10]}"
     yield heading(hit.quote, item.kind if item else None, remembered, status or None, version)
-    if context := one_line(hit.quote.context or ""):
+    context = one_line(hit.quote.context or "").removeprefix(hit.quote.title + HEADING_JOINT)
+    # In speech, only a question is worth its room, and only where it is short enough to be given whole.
+    if hit.quote.speaker:
+        asked = [context[start:end] for start, end in sentence_spans(context)][-1:]
+        context = next((text for text in asked if text.endswith("?") and len(text) <= _LONGEST_CONTEXT), "")
+    if context and context != hit.quote.title:
         end = context[-_LONGEST_CONTEXT:]
         yield f"({context})" if end == context else f"(…{end.partition(' ')[2]})"
     if hit.insight:

@@ -156,6 +156,11 @@ def test_a_faithful_draft_passes(built, draft):
         ("It took six weeks [Story 7:2].", "figure", "So we called forty customers [laughs] in two weeks."),
         ("“We pay our closers” (Ana Prado, 21:07) [TALK:1]", "place", "20:07"),
         ("Rui Matos says “we fired the whole team”.", "citation", None),
+        ("Bill Gates says “We pay our closers” [TALK:1]", "speaker", "Ana Prado"),
+        ("**Rui Matos**\n\n> We pay our closers\n\n[TALK:1]", "speaker", "Ana Prado"),
+        ("“You should … 8 sellers” [TALK:2]", "quote", f"{TURNS[1][1]}."),
+        ("She pays $12 on a deal [TALK:1].", "figure", f"{TURNS[0][1]}."),
+        ("“We pay our closers” (NOPE:1)", "citation", None),
         ("“The founder takes a salary” [PAY:1]", "citation", None),
     ],
 )
@@ -171,7 +176,7 @@ def test_the_command_and_the_function_fill_in_and_report(built, monkeypatch, tmp
     (tmp_path / "memo.md").write_text("Fine.\r\n\r\n“We pay our openers” [TALK:1]", "utf-16")
     assert "Line 3: The quote" in cli("verify", tmp_path / "memo.md", expect=1).stdout
     assert brain.verify("“The founder takes a salary” [PAY:1]", private=True)["status"] == "success"
-    for text in ("", "a" * 200_001):
+    for text in ("", "a\n\n" * 70_000, "a" * 20_001, "[TALK:1]\n\n" * 1001):
         with pytest.raises(UsageError):
             brain.verify(text)
 

@@ -19,6 +19,9 @@ about: >-
   quoting cites citing credits echoes echoing contradicts contradicting
   com de por sobre contra ao a cita citando
 
+# Before a colon, a name after one of these is the speaker's all the same: "Advice from Ana: …".
+naming: from by of de por
+
 pronouns: he she his her ele ela
 
 months: >-
