@@ -16,16 +16,19 @@ from mega_brain_dagster.core.runs import run_status, writing
 from mega_brain_dagster.core.sealed import Seal
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
+from mega_brain_dagster.evidence.listing import why_transcribe
 from mega_brain_dagster.registry.database import facts_of
 from mega_brain_dagster.registry.journal import copy_journal, journal_warnings, read_journal
 from mega_brain_dagster.registry.losses import find_losses, refuse_losses
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.private_record import seed_private_record
-from mega_brain_dagster.roots import ROOTS, Roots
+from mega_brain_dagster.roots import INBOX, ROOTS, TRANSCRIPTS, Roots
 from mega_brain_dagster.steps import STEP_OF, STEPS, row_before
 from mega_brain_dagster.work import Changes, Confirmation, Step, Work
 
-ASSET_INPUTS: Mapping[str, tuple[str, ...]] = dict.fromkeys(ROOTS, ()) | {step.name: step.parents for step in STEPS}
+ASSET_INPUTS: Mapping[str, tuple[str, ...]] = (
+    dict.fromkeys(ROOTS, ()) | {TRANSCRIPTS: (INBOX,)} | {step.name: step.parents for step in STEPS}
+)
 """Each asset with the assets that it is made from, in an order in which they can run."""
 
 
@@ -47,6 +50,12 @@ class Run(Work):
                 self.current[step.name] = self._run_if_due(step)
                 self.done.append(step)
         return self.current[asset]
+
+    def start_over(self) -> None:
+        """Forget what was read and made, after the writer's lock was given up for a time."""
+        self.close()
+        require_ready(self.home, self.confirmed)
+        self.roots, self.current, self.done, self._receipts = Roots(self.home), {}, [], load_receipts(self.home)
 
     def version(self, name: str) -> str:
         """Return the version of a root, of a part of one, or of a step that is up to date."""
@@ -131,8 +140,10 @@ def outdated_assets(home: Home, roots: Roots | None = None) -> dict[str, str]:
 
 
 def why_outdated(home: Home) -> str | None:
-    """Say why a run is due. Returns None if every receipt holds."""
-    return "\n".join(find_losses(home)) or next(iter(outdated_assets(home).values()), None)
+    """Say why a run is due. Returns None if every receipt holds and no recording waits."""
+    roots = Roots(home)
+    reason = "\n".join(find_losses(home)) or next(iter(outdated_assets(home, roots).values()), None)
+    return reason or why_transcribe(home, roots.listing)
 
 
 def journal_is_applied(home: Home) -> bool:

@@ -16,9 +16,10 @@ from mega_brain_dagster.registry.decisions import Decisions
 from mega_brain_dagster.registry.journal import CHECKPOINT, JournalEntry, in_force, read_journal
 from mega_brain_dagster.registry.policy import Policy, load_policy
 
-INBOX = "inbox_sources"
+INBOX, TRANSCRIPTS = "inbox_sources", "transcripts"
 ROOTS = {
     INBOX: "The inbox has changed.",
+    TRANSCRIPTS: "A recording or its transcript has changed.",
     "vocabulary": "The vocabulary has changed.",
     "policy": "A threshold or a layer rule has changed.",
     "journal": "A decision is not applied yet.",
@@ -73,7 +74,12 @@ class Roots:
     def version(self, name: str) -> str:
         """Return the version of a root, or of the part of it that a step needs alone, such as `policy.names`."""
         if name == INBOX:
-            return self.listing.state
+            files = list(self.listing.files)
+            # A recording counts here by its own content, so that transcribing it changes `transcripts` alone.
+            own = [f._replace(key=f.recording, status=None, reason=None) if f.recording else f for f in files]
+            return Listing.of(own).state if own != files else self.listing.state
+        if name == TRANSCRIPTS:
+            return Listing.of([file for file in self.listing.files if file.recording]).state
         if name == "readings":
             return digest(json.dumps(self.readings, sort_keys=True))
         if name not in self._versions:

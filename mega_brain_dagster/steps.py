@@ -14,7 +14,7 @@ from mega_brain_dagster.core.runs import current_run, report_progress
 from mega_brain_dagster.evidence.manifest import Kind, load_manifest, manifest_files, save_listing
 from mega_brain_dagster.registry.insights import PLACED_TABLES
 from mega_brain_dagster.registry.losses import missing_sources
-from mega_brain_dagster.roots import INBOX
+from mega_brain_dagster.roots import INBOX, TRANSCRIPTS
 from mega_brain_dagster.work import Step, Work
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ def parse_sources(work: Work) -> None:
     if "missing_sources" not in work.confirmed and (loss := missing_sources(work.home, listing.files)):
         raise MegaBrainError(loss)
     save_listing(work.home, listing)
-    work.roots.listing, work.changes.parsed = parse_inbox(work.home, listing)
+    work.roots.listing, parsed = parse_inbox(work.home, listing)
+    work.changes.parsed += parsed
 
 
 def detect_roles(work: Work) -> None:
@@ -197,7 +198,13 @@ def _retry(kind: Kind, home: Home) -> bool:
 
 
 STEPS = (
-    Step("chunks", parse_sources, (INBOX,), partial(manifest_files, kind="chunks"), repeat=partial(_retry, "chunks")),
+    Step(
+        "chunks",
+        parse_sources,
+        (INBOX, TRANSCRIPTS),
+        partial(manifest_files, kind="chunks"),
+        repeat=partial(_retry, "chunks"),
+    ),
     Step(
         "detected_roles",
         detect_roles,

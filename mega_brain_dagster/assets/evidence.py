@@ -13,10 +13,13 @@ from mega_brain_dagster.assets.metadata import (
     table,
     table_metadata,
 )
+from mega_brain_dagster.automation.transcription import transcribe_inbox
 from mega_brain_dagster.checks import LAYER_RULES, check_layer_rules
 from mega_brain_dagster.core.code import code_version
+from mega_brain_dagster.core.runs import run_stage
 from mega_brain_dagster.evidence.segments import query_evidence
 from mega_brain_dagster.resources import BrainResource
+from mega_brain_dagster.resources.brain import as_failure
 
 _ROLES = """
     SELECT name AS role, count(*) AS mentions, count(DISTINCT source_key) AS sources,
@@ -28,7 +31,25 @@ _NOT_INDEXED = """
 """
 
 
-@dg.asset(deps=[inbox_sources], group_name="evidence", kinds={"parquet"}, code_version=code_version())
+@dg.asset(deps=[inbox_sources], group_name="evidence", kinds={"file"}, code_version=code_version())
+def transcripts(brain: BrainResource) -> Made:
+    """One WebVTT file in transcripts/ for each recording of the inbox. It is made once, and is yours to correct."""
+    with as_failure(), run_stage(brain.home, "transcripts"):
+        transcribed = transcribe_inbox(brain.run)
+    version, files = brain.observe("transcripts"), [file for file in brain.run.roots.listing.files if file.recording]
+    rows = [{"recording": file.path, "transcript": file.transcript, "reason": file.reason} for file in files]
+    return made(
+        version,
+        {
+            "dagster/row_count": sum(bool(file.transcript) for file in files),
+            "transcribed": len(transcribed),
+            "recordings": table(rows),
+            "path": dg.MetadataValue.path(brain.home.transcripts),
+        },
+    )
+
+
+@dg.asset(deps=[inbox_sources, transcripts], group_name="evidence", kinds={"parquet"}, code_version=code_version())
 def chunks(brain: BrainResource) -> Made:
     """One row for each speaker's turn or paragraph of your files. Only new or changed files are parsed."""
     version = brain.make(steps.parse_sources)

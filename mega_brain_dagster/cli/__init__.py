@@ -8,6 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from mega_brain_dagster.cli.commands import (
+    add,
     ask,
     autonomy,
     check,
@@ -29,7 +30,7 @@ from mega_brain_dagster.core.machine import spare_addresses
 
 # The help describes these commands, in panels.
 _PANELS = {
-    "Start here": ("init", "run", "status", "read", "ui", "distill"),
+    "Start here": ("init", "add", "run", "status", "read", "ui", "distill"),
     "Ask and look up": ("ask", "brief", "recall", "show", "verify", "outline", "why"),
     "Correct": ("review", "undo", "check"),
     "Use elsewhere": ("export", "agents", "mcp"),
@@ -97,7 +98,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": _HELP},
     )
-    for module in (ask, autonomy, check, distill, exchange, explain, lists, preview, review, start, tasks):
+    for module in (add, ask, autonomy, check, distill, exchange, explain, lists, preview, review, start, tasks):
         app.add_typer(module.app)
     return app
 

@@ -21,7 +21,8 @@ from mega_brain_dagster.core.records import LAYER_NAMES
 from mega_brain_dagster.core.runs import run_status, this_process, worked_since_run, writing
 from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.evidence.listing import source_config_warnings
+from mega_brain_dagster.evidence.listing import recordings_to_try, source_config_warnings
+from mega_brain_dagster.evidence.manifest import load_listing
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import journal_warnings
 from mega_brain_dagster.registry.queries import Overview, home_overview, list_sources
@@ -160,6 +161,8 @@ def _nothing_to_do(home: Home) -> bool:
     try:
         if why_outdated(home) or has_failed_scans(home):
             return False
+        if (listing := load_listing(home)) and recordings_to_try(home, listing):
+            return False
         from mega_brain_dagster.documents.copies import check_installs
         from mega_brain_dagster.privacy.audits import run_audits
 
@@ -222,6 +225,7 @@ def _changes(counts: Mapping[str, Mapping[str, int]]) -> str:
         return sum(counts.get(asset, {}).get(name, 0) for asset in assets)
 
     changes = (
+        (total("transcribed", "transcripts"), "recording", " transcribed"),
         (total("files_extracted", "chunks"), "file", " extracted"),
         (total("triggers_changed", "entity_registry"), "trigger", ""),
         (total("written", "agent_files", "dossiers"), "document", " written"),

@@ -57,6 +57,10 @@ class Home:
         return self.root / "insights"
 
     @property
+    def transcripts(self) -> Path:
+        return self.root / "transcripts"
+
+    @property
     def journal(self) -> Path:
         return self.root / "journal.jsonl"
 

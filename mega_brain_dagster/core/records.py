@@ -16,6 +16,9 @@ Level = Literal["strong", "direct", "inferred", "emergent"]
 
 SourceKind = Literal["prose", "agent_log", "adr"]
 
+TRANSCRIBED = "transcribed"
+"""The format of a source that is a recording, and whose words a machine wrote down."""
+
 GENERATED_MARK = "mega-brain:generated"
 """Stands in the first 4,096 characters of each file that we write, so that our output never becomes evidence."""
 
@@ -36,6 +39,10 @@ class InboxFile(NamedTuple):
     """Where the file really lies, if a link leads to it: its path below the folders that also hold the inbox."""
     entry: str = ""
     """What `config/sources.yaml` settles about it, as JSON."""
+    recording: str = ""
+    """For audio or video that is read by its transcript, or is to be, the hash of its content."""
+    transcript: str = ""
+    """The name of that transcript in `transcripts/`."""
 
 
 class Chunk(NamedTuple):

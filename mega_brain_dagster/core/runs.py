@@ -112,6 +112,27 @@ def running(home: Home) -> Iterator[None]:
 
 
 @contextmanager
+def without_writing(home: Home) -> Iterator[None]:
+    """Give up the writer lock during long work that changes nothing derived, and wait for it again afterwards."""
+    lock = FileLock(home.root / ".writer.lock", is_singleton=True)
+    depth = lock.lock_counter
+    lock.release(force=True)
+    try:
+        yield
+    finally:
+        for _ in range(depth):
+            lock.acquire()
+        resume_status(home)
+
+
+def resume_status(home: Home) -> None:
+    """Take the status file back, if another run has used it while this one was `without_writing`."""
+    status = run_status(home)
+    if not status or (status.process != this_process() and status.state != "running"):
+        _save(home, RunStatus("running", this_process(), now()))
+
+
+@contextmanager
 def run_stage(home: Home, name: str) -> Iterator[None]:
     """Note a stage in the status file, stop here if that was asked, and log what goes wrong in it."""
     try:

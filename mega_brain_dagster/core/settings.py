@@ -42,12 +42,17 @@ class DistillSettings(Settings):
     unasked: bool
 
 
+class TranscriptionSettings(Settings):
+    model: Annotated[str, Field(min_length=1)]
+
+
 class HomeSettings(Settings):
     inbox: InboxSettings
     execution: ExecutionSettings
     documents: DocumentSettings
     recall: RecallSettings
     distill: DistillSettings
+    transcription: TranscriptionSettings
     delegate: Annotated[tuple[str, ...], Field(min_length=1)] | None
 
 

@@ -17,6 +17,7 @@ _GITIGNORE = """\
 /inbox/**/*[Cc][Oo][Nn][Ff][Ii][Dd][Ee][Nn][TtCc][Ii][Aa][LlIi]*
 /inbox/**/*[Ss][Ii][Gg][Ii][Ll][Oo][Ss][OoAa]*
 /memory/
+/transcripts/
 /logs/
 /evidence/
 /registry.duckdb

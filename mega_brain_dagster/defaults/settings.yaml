@@ -22,4 +22,7 @@ distill:
   model: null # the label that is stored with its insights; null means the delegate's name
   unasked: false # after each run, send the shared sources that are not read yet to the delegate
 
+transcription:
+  model: small # a Whisper model such as base, medium or turbo, a hub name or a folder; needs the audio extra
+
 delegate: null # a command as a list of arguments: the prompt goes to its stdin, the answer comes from its stdout

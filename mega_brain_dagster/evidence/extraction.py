@@ -17,7 +17,7 @@ from mega_brain_dagster.core.sealed import is_whole
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.evidence.chunks import parse_file
-from mega_brain_dagster.evidence.listing import hash_inbox, look_at_inbox
+from mega_brain_dagster.evidence.listing import hash_inbox, look_at_inbox, recordings_to_try
 from mega_brain_dagster.evidence.manifest import (
     Kind,
     Listing,
@@ -31,7 +31,8 @@ from mega_brain_dagster.evidence.mentions import detect_in_file, parsed_sources
 from mega_brain_dagster.evidence.scan import Item, Scan
 from mega_brain_dagster.evidence.segments import Evidence, read_segment, read_table, rows_with, size_of, write_segment
 from mega_brain_dagster.evidence.workers import start_workers, stop_workers
-from mega_brain_dagster.sources.inbox import fetch, unfetched
+from mega_brain_dagster.sources.inbox import fetch_listed, unfetched
+from mega_brain_dagster.sources.recordings import is_recording
 
 _SEGMENT_BYTES = 32_000_000
 _MOST_SMALL_SEGMENTS = 8
@@ -51,7 +52,7 @@ def parse_inbox(home: Home, listing: Listing) -> tuple[Listing, list[str]]:
     def contents() -> Iterator[Item]:
         for file in todo:
             try:
-                content = fetch(home.inbox, file.path, file.entry)
+                content = fetch_listed(home, file)
             except OSError as error:
                 files[file.path] = unfetched(file, error)
                 continue
@@ -110,12 +111,14 @@ def whole_evidence(home: Home, vocabulary: Vocabulary) -> Manifest | None:
 
 def plan_extraction(home: Home) -> tuple[list[str], list[str]]:
     """Return the paths that a run would scan, and those that it would forget. Nothing is written."""
-    files, earlier = hash_inbox(home).files, load_manifest(home)
+    listing, earlier = hash_inbox(home), load_manifest(home)
+    files = listing.files
     parsed = {key for segment in _usable(home, "chunks", code_version()) for key in segment.keys}
     searched = _usable(home, "mentions", _detector_version(load_vocabulary(home)))
     known = parsed.intersection(key for segment in searched for key in segment.keys)
     before = {file.path for file in earlier.listing.files} if earlier and earlier.listing else set()
     to_scan = [file.path for file in files if file.key and file.key not in known]
+    to_scan += [file.path for file in recordings_to_try(home, listing)]
     return to_scan, sorted(before - {file.path for file in files})
 
 
@@ -124,7 +127,7 @@ def prepare_workers(home: Home) -> None:
     # The run itself reports a fault in the config or the inbox.
     with suppress(MegaBrainError, OSError):
         if not load_manifest(home):
-            files = [file for file in look_at_inbox(home) if not file.status]
+            files = [file for file in look_at_inbox(home) if not (file.status or is_recording(file.path))]
             start_workers(home, _warm_up, files=len(files), size=sum(file.size for file in files))
 
 

@@ -92,6 +92,8 @@ def _private_place(scope: Scope, path: str, declared: set[str]) -> str | None:
         return top + slash
     if path.startswith(_PRIVATE_INSIGHTS):
         return _PRIVATE_INSIGHTS
+    if top == "transcripts":
+        return None if rest in scope.shared_transcripts else top + slash
     if top != "inbox" or not rest:
         return None
     # Under a private default, a file that the registry has in another layer says so in its front matter.

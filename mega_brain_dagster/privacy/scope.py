@@ -17,6 +17,7 @@ from mega_brain_dagster.core.files import load_versioned, save_versioned
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import Layer
 from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.evidence.manifest import load_listing
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.integrity import CheckResult
 from mega_brain_dagster.registry.journal import in_force, read_journal
@@ -292,6 +293,12 @@ class Scope:
     def private_files(self) -> list[str]:
         """The inbox paths that hold a private source."""
         return [path for path, layer in self.layers.items() if layer == "L3"]
+
+    @cached_property
+    def shared_transcripts(self) -> set[str]:
+        """The names of the transcripts whose recordings are shared sources. Any other is taken as private."""
+        files = listing.files if (listing := load_listing(self.home)) else ()
+        return {file.transcript for file in files if self.layers.get(file.path, "L3") != "L3"}
 
     @cached_property
     def waived(self) -> frozenset[str]:

@@ -20,7 +20,7 @@ from mega_brain_dagster.core.text import count_of
 from mega_brain_dagster.evidence.listing import hash_inbox
 from mega_brain_dagster.registry.layers import LayerRules, source_rulings
 from mega_brain_dagster.registry.policy import load_layer_rules, load_policy
-from mega_brain_dagster.sources.inbox import fetch
+from mega_brain_dagster.sources.inbox import fetch_listed
 from mega_brain_dagster.sources.layer_marks import looks_private
 from mega_brain_dagster.sources.reader import Unreadable
 from mega_brain_dagster.sources.surface import surface_text
@@ -95,8 +95,9 @@ def sharing_stamp(home: Home) -> int:
 
 
 def _stamps(home: Home) -> dict[str, Hashable]:
-    """Return the stamp of each file and folder of the inbox and the config, by its path."""
-    folders, follows = [str(home.config), str(home.inbox)], load_settings(home).inbox.follow_links
+    """Return the stamp of each file and folder of the inbox, the transcripts and the config, by its path."""
+    folders = [str(home.config), str(home.inbox), str(home.transcripts)]
+    follows = load_settings(home).inbox.follow_links
     stamps, seen = {folder: _stamp(folder) for folder in folders}, set()
     while folders:
         with suppress(OSError), os.scandir(folders.pop()) as entries:
@@ -174,7 +175,7 @@ def _may_matter(home: Home, file: InboxFile, rules: LayerRules, watched: Collect
     if file.path in watched or rules.ruling(file.path, None, file.target).layer == "L3":
         return True
     try:
-        return looks_private(surface_text(fetch(home.inbox, file.path).data))
+        return looks_private(surface_text(fetch_listed(home, file).data))
     except OSError:
         return False
 
@@ -206,7 +207,7 @@ def _read_into(evidence: Connection, home: Home, files: Sequence[InboxFile]) -> 
     number = 0
     for key, file in {file.key: file for file in files}.items():
         try:
-            sources = fetch(home.inbox, file.path, file.entry).read()
+            sources = fetch_listed(home, file).read()
         except (OSError, Unreadable) as error:
             layer = error.layer if isinstance(error, Unreadable) else None
             evidence.execute("INSERT INTO new_refusals VALUES (?, ?)", [key, layer])

@@ -16,6 +16,7 @@ from mega_brain_dagster.core.path_patterns import path_spec, pattern_readings
 from mega_brain_dagster.core.records import LAYER_NAMES, InboxFile, Layer
 from mega_brain_dagster.core.text import bare_words, fold, words
 from mega_brain_dagster.sources.layer_marks import HELD_BACK, private_words_in
+from mega_brain_dagster.sources.recordings import is_recording
 
 TO_SHARE = "To share it, add its path to the `team` patterns in config/layers.yaml."
 COPY_SHARE = 0.4
@@ -70,7 +71,7 @@ class Ruling(NamedTuple):
         return [self.rule] if HELD_BACK in self.rule else []
 
 
-_COMPANION = Ruling("L3", "It is not read, and is named like a private file beside it.")
+_COMPANION = Ruling("L3", "It is a recording or is not read, and is named like a private file beside it.")
 _COPY = Ruling("L3", f"It is a copy of a private source, in whole or in large part, so {HELD_BACK}. {TO_SHARE}")
 
 
@@ -175,7 +176,9 @@ def source_rulings(evidence: Connection, rules: LayerRules, files: Sequence[Inbo
                 read[file.path, row["part"]] = row
     while copies := _copies(evidence, rulings, read):
         rulings |= dict.fromkeys(copies, _COPY)
-    return rulings | dict.fromkeys(_companions(rulings, {path for path, _ in read}), _COMPANION)
+    return rulings | dict.fromkeys(
+        _companions(rulings, {path for path, _ in read if not is_recording(path)}), _COMPANION
+    )
 
 
 def _copies(
@@ -194,7 +197,7 @@ def _copies(
 
 
 def _companions(rulings: Mapping[SourcePlace, Ruling], read: Collection[str]) -> Iterator[SourcePlace]:
-    """Yield the unread files, such as recordings, that are named like a private file in the same folder."""
+    """Yield the recordings and unread files that are named like a private file in the same folder."""
     private: defaultdict[PurePosixPath, set[str]] = defaultdict(set)
     for (path, _), ruling in rulings.items():
         if ruling.layer == "L3":

@@ -34,7 +34,7 @@ def refuse_losses(home: Home, *, sources_accepted: bool = False) -> None:
 
 def missing_sources(home: Home, files: Sequence[InboxFile]) -> str | None:
     """Say why these files cannot be taken for the whole inbox. Return None if they can."""
-    empty = all(file.status for file in files)
+    empty = all(file.status and not file.recording for file in files)
     unopened = [file.path for file in files if file.status and _is_out_of_reach(home, file)]
     if not (empty or unopened):
         return None

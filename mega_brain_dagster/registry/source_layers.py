@@ -11,7 +11,7 @@ from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import LAYER_NAMES, Layer
 from mega_brain_dagster.core.text import count_of, fold
-from mega_brain_dagster.evidence.listing import look_at_inbox
+from mega_brain_dagster.evidence.listing import hash_inbox
 from mega_brain_dagster.registry.database import NoRegistryError, open_registry
 from mega_brain_dagster.registry.gate import read_sources
 from mega_brain_dagster.registry.layers import LayerRules, Ruling, SourcePlace, nearly_matches, source_rulings
@@ -100,11 +100,11 @@ def shared_paths(home: Home, paths: Sequence[str]) -> set[str]:
     rules, published = load_policy(home).layers, set()
     with suppress(NoRegistryError), open_registry(home) as registry:
         published = set(registry.column("SELECT path FROM sources"))
-    files = {file.path: file for file in look_at_inbox(home)}
+    files = {file.path: file for file in hash_inbox(home).files}
     present = [files[path]._replace(key=path) for path in paths if path in files]
-    others = [files[path] for path in files.keys() - set(paths)]
+    others = [files[path]._replace(key=None) for path in files.keys() - set(paths)]
     with borrow() as evidence:
-        read_sources(evidence, home, present)
+        read_sources(evidence, home, [file for file in present if not file.status])
         rulings = source_rulings(evidence, rules, [*present, *others])
         private = {path for (path, _), ruling in rulings.items() if ruling.layer == "L3"}
         private |= were_private(home, evidence, present, rulings)

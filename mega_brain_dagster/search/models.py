@@ -35,7 +35,7 @@ _SECONDS_FOR_BLOCK, _BLOCK = 8, 256 * 1024
 
 
 class _Pinned(NamedTuple):
-    revision: str
+    revision: str | None
     megabytes: int
 
 
@@ -43,6 +43,7 @@ _PUBLIC_MODELS = {
     ENGLISH_RERANKER: _Pinned("233902d25c440f23af6f7d6e94d2946bac0bee0a", 87),
     MULTILINGUAL_RERANKER: _Pinned("1427fd652930e4ba29e8149678df786c240d8825", 466),
     "Xenova/all-MiniLM-L6-v2": _Pinned("751bff37182d3f1213fa05d7196b954e230abad9", 23),
+    "Systran/faster-whisper-small": _Pinned(None, 486),
 }
 
 
@@ -192,7 +193,7 @@ def _refusal(model: Model, response: "Response") -> str | None:
 def _announce(model: Model) -> None:
     """Tell the user, once, what is being fetched and how large it is."""
     size = f" It takes {_PUBLIC_MODELS[model.name].megabytes} MB." if model.name in _PUBLIC_MODELS else ""
-    sys.stderr.write(f"Fetching the ranking model {model.name}, once, into {cache_folder()}.{size}\n")
+    sys.stderr.write(f"Fetching the model {model.name}, once, into {cache_folder()}.{size}\n")
 
 
 def _save(response: "Response", target: Path) -> None:

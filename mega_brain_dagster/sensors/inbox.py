@@ -15,6 +15,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.receipts import load_receipts
 from mega_brain_dagster.core.runs import is_alive, run_status
 from mega_brain_dagster.core.text import digest
+from mega_brain_dagster.evidence.listing import why_transcribe
 from mega_brain_dagster.evidence.manifest import save_listing
 from mega_brain_dagster.jobs import JOBS, refresh_brain
 from mega_brain_dagster.pipeline import ASSET_INPUTS
@@ -76,6 +77,8 @@ def inbox_sensor(context: dg.SensorEvaluationContext, folder: HomeResource) -> d
 
 def _why_behind(home: Home, instance: dg.DagsterInstance, roots: Roots) -> str | None:
     """Say why an up-to-date home still needs a run. Decisions and the Python API change it outside Dagster."""
+    if waiting := why_transcribe(home, roots.listing):
+        return waiting
     receipts, known = load_receipts(home), asset_histories(instance)
     run_ids = list({asset.run_id for asset in known.values() if asset.run_id})
     if run_ids and instance.get_runs_count(dg.RunsFilter(run_ids=run_ids, statuses=[dg.DagsterRunStatus.FAILURE])):

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from mega_brain_dagster.core.records import InboxFile, Source
+from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.core.records import TRANSCRIBED, InboxFile, Source
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.sources.reader import Unreadable, read_file, refusal_before_reading
+from mega_brain_dagster.sources.recordings import is_recording, transcribed_stems
 
 SIDE_FILE_SUFFIX = ".info.json"
 _PARTIAL = re.compile(r"\.(part|partial|crdownload|download|ytdl|tmp|swp|part-frag\d+)$|~$", re.IGNORECASE)
@@ -22,6 +24,9 @@ _LANGUAGE_TAG = re.compile(
 )
 _READ_TRIES = 3
 _DEEPEST_FOLDER = 100
+_HAS_TRANSCRIPT = (
+    "A file of the same name beside it is read as its transcript. If that is no transcript, rename one of the two."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,16 +66,25 @@ def side_file_of(path: Path) -> Path | None:
     return next(filter(Path.is_file, map(path.with_name, _side_file_names(path.name))), None)
 
 
-def fetch(inbox: Path, path: str, entry: str = "") -> Content:
-    """Read a file and its side file. Raises `OSError` if it is gone, unreadable or still being written."""
+def fetch_listed(home: Home, file: InboxFile) -> Content:
+    """Read a file of the inbox's listing, as `fetch` does."""
+    return fetch(home.inbox, file.path, file.entry, home.transcripts / file.transcript if file.transcript else None)
+
+
+def fetch(inbox: Path, path: str, entry: str = "", transcript: Path | None = None) -> Content:
+    """Read a file, or a recording's transcript in its place, and its side file.
+
+    Raises `OSError` if it is gone, unreadable or still being written.
+    """
     file = inbox / path
+    read, suffix = (transcript, TRANSCRIBED) if transcript else (file, file.suffix.lower())
     for _ in range(_READ_TRIES):
-        before = file.stat()
-        data = file.read_bytes()
-        if _stamp(file.stat()) == _stamp(before):
+        before = read.stat()
+        data = read.read_bytes()
+        if stamp_of(read.stat()) == stamp_of(before):
             side_file = side_file_of(file)
             fits = side_file and not refusal_before_reading(".json", side_file.stat().st_size)
-            return Content(data, file.suffix.lower(), side_file.read_bytes() if side_file and fits else None, entry)
+            return Content(data, suffix, side_file.read_bytes() if side_file and fits else None, entry)
     raise UnsteadyFile
 
 
@@ -93,7 +107,8 @@ def _side_file_names(name: str) -> list[str]:
     return [stem + SIDE_FILE_SUFFIX, *([name[: tag.start()] + SIDE_FILE_SUFFIX] if tag else [])]
 
 
-def _stamp(status: os.stat_result) -> str:
+def stamp_of(status: os.stat_result) -> str:
+    """Return a file's size and times, which change when it is written to."""
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
@@ -125,6 +140,7 @@ class _Walk:
         with os.scandir(place) as found:
             entries = {entry.name: entry for entry in found}
         has_side_files = any(name.endswith(SIDE_FILE_SUFFIX) for name in entries)
+        transcribed = transcribed_stems(entries) if any(map(is_recording, entries)) else ()
         for name, entry in entries.items():
             path = prefix + name
             try:
@@ -138,6 +154,8 @@ class _Walk:
                 else:
                     sides = [entries[n] for n in _side_file_names(name) if n in entries] if has_side_files else []
                     file = self._file(path, entry.stat(), sides)
+                    if transcribed and is_recording(name) and name.rpartition(".")[0].lower() in transcribed:
+                        file = file._replace(status="skipped", reason=_HAS_TRANSCRIPT)
                     yield file._replace(target=self._target(entry, above[-1])) if self.follow_links else file
             except OSError as error:
                 yield unfetched(InboxFile(path, 0, ""), error)
@@ -145,10 +163,10 @@ class _Walk:
     def _file(self, path: str, status: os.stat_result, sides: list[os.DirEntry[str]]) -> InboxFile:
         if not stat.S_ISREG(status.st_mode):
             return _skipped(path, "It is a pipe, socket or device. Put an ordinary file in its place.")
-        stamp = "+".join([_stamp(status), *(_stamp(side.stat()) for side in sides if side.is_file())])
+        stamp = "+".join([stamp_of(status), *(stamp_of(side.stat()) for side in sides if side.is_file())])
         file = InboxFile(path, status.st_size, stamp)
         refusal = refusal_before_reading(PurePosixPath(path.rpartition("/")[2]).suffix.lower(), status.st_size)
-        return refused(file, refusal) if refusal else file
+        return refused(file, refusal) if refusal and not is_recording(path) else file
 
     def _target(self, entry: os.DirEntry[str], folder: str) -> str | None:
         """Return where a file really lies if that is outside the inbox, without the folders that both are in."""

@@ -9,12 +9,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.decoding import decode
-from mega_brain_dagster.core.records import GENERATED_MARK, Source
+from mega_brain_dagster.core.records import GENERATED_MARK, TRANSCRIBED, Source
 from mega_brain_dagster.core.stages import Staged, finish
 from mega_brain_dagster.sources import limits
 from mega_brain_dagster.sources.layer_marks import looks_private, with_marks
 from mega_brain_dagster.sources.limits import Unreadable
 from mega_brain_dagster.sources.notes import Declared, Notes
+from mega_brain_dagster.sources.recordings import RECORDING_SUFFIXES
 from mega_brain_dagster.sources.surface import surface_text
 from mega_brain_dagster.sources.word_account import FRONT_MATTER, with_word_account
 
@@ -48,6 +49,8 @@ FORMATS = (
     Format("pdf", (".pdf",), binary=True, signature=rb"%PDF-\d"),
 )
 _BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
+# No file's suffix is this word, since it has no dot.
+_BY_SUFFIX[TRANSCRIBED] = Format(TRANSCRIBED, ())
 
 _BEYOND_ASCII = re.compile("[\x80-\u02ff‚†‡‰‹\ufffd]")
 # What cp1252 makes of UTF-8, of Mac and DOS code pages, and of other alphabets: a capital or a sign within a word, a
@@ -67,10 +70,7 @@ _GARBLED_WARNING = "Some letters look garbled, so its encoding is mixed or is on
 _NOT_READ = {
     suffix: reason
     for suffixes, reason in (
-        (
-            ".aac .aiff .avi .flac .m4a .m4v .mkv .mov .mp3 .mp4 .mpeg .mpg .ogg .opus .wav .webm .wma .wmv",
-            "This is audio or video. Transcribe it, with Whisper for example, and add the transcript.",
-        ),
+        (" ".join(RECORDING_SUFFIXES), "This is audio or video. Transcribe it first, by a run with it in the inbox."),
         (".bmp .gif .heic .jpeg .jpg .png .svg .tif .tiff .webp", "This is an image. If it shows text, run OCR on it."),
         (".7z .bz2 .gz .rar .tar .tgz .xz .zip", "This is an archive. Unpack it into the inbox."),
         (".doc .key .odp .pages .ppt", "This type of document is not read. Save it as DOCX, PPTX or PDF."),
@@ -179,6 +179,7 @@ def _reader(name: str) -> Callable[[Any, Notes], list[Source]]:
         "text": text.read,
         "markdown": markdown.read,
         "subtitles": captions.read_subtitles,
+        TRANSCRIBED: captions.read_transcribed,
         "json": data_files.read_json,
         "timed_text": captions.read_xml,
         "table": data_files.read_table,

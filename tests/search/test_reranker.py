@@ -238,7 +238,7 @@ def test_the_first_question_fetches_the_pinned_model_of_its_language_once(home, 
 
     build(home, CLOSER_FILES)
     first = cli("recall", QUESTION, "--json")
-    assert f"Fetching the ranking model {ENGLISH_RERANKER}, once, into {cache}" in first.stderr
+    assert f"Fetching the model {ENGLISH_RERANKER}, once, into {cache}" in first.stderr
     assert "87 MB" in first.stderr
     assert hub.downloads() == pinned(ENGLISH_RERANKER)
     hub.requests.clear()

@@ -28,15 +28,17 @@ def preview(
     """Show how a file is read: its speakers, first turns and what is left out. Nothing is stored."""
     from mega_brain_dagster.sources.inbox import fetch
     from mega_brain_dagster.sources.reader import Unreadable, refusal_before_reading
+    from mega_brain_dagster.sources.recordings import hash_recording, is_recording, stored_transcripts
     from mega_brain_dagster.sources.source_config import load_source_config
 
     located = Home.locate(home)
     path = _path_in_inbox(file, located)
     entry = load_source_config(located).entry_for(path)
+    transcript = stored_transcripts(located).get(hash_recording(file)) if is_recording(file.name) else None
     try:
-        if refusal := refusal_before_reading(file.suffix.lower(), file.stat().st_size):
+        if not transcript and (refusal := refusal_before_reading(file.suffix.lower(), file.stat().st_size)):
             raise refusal
-        sources = fetch(file.parent, file.name, entry).read()
+        sources = fetch(file.parent, file.name, entry, transcript).read()
     except Unreadable as error:
         raise MegaBrainError(f"{file}: {error}") from None
     previews = [_summary(source, path, entry, limit) for source in sources]

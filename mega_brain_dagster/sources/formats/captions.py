@@ -5,16 +5,18 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
-from mega_brain_dagster.core.records import Source
+from mega_brain_dagster.core.records import TRANSCRIBED, Source
 from mega_brain_dagster.sources.formats.archive import attribute, parse_xml
 from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_label, speaker_name
 from mega_brain_dagster.sources.limits import Unreadable
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
 from mega_brain_dagster.sources.pieces import clean
+from mega_brain_dagster.sources.recordings import require_known_format
 from mega_brain_dagster.sources.records import Record, RecordFile, read_records
 from mega_brain_dagster.sources.rows import Cue, caption_chunks
 from mega_brain_dagster.sources.times import parse_seconds
@@ -47,6 +49,12 @@ def read_subtitles(text: str, notes: Notes) -> list[Source]:
     notes.leave_out("markup", "\n".join(_VTT_BLOCK.findall(body)) if is_vtt else "")
     source = Source(caption_chunks(cues, notes, fields), "vtt" if is_vtt else "srt")
     return [describe(notes.onto(source), fields, warnings)]
+
+
+def read_transcribed(text: str, notes: Notes) -> list[Source]:
+    """Return the one source in the stored transcript of a recording."""
+    require_known_format(text)
+    return [replace(source, format=TRANSCRIBED) for source in read_subtitles(text, notes)]
 
 
 def has_cues(lines: Sequence[str]) -> bool:
