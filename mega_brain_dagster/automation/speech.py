@@ -96,7 +96,7 @@ def _blocks(file: Path) -> Iterator[Sound]:
 
 
 def _as_sound(samples: bytearray) -> Sound:
-    return np.frombuffer(samples, np.int16) / np.float32(2**15)
+    return np.frombuffer(samples, np.int16).astype(np.float32) / 2**15
 
 
 def _load_model(home: Home) -> WhisperModel:

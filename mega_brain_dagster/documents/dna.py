@@ -153,7 +153,7 @@ def _cited(quote: Quote) -> dict[str, Any]:
     """Return a quote's words with its place and citation."""
     entry = {
         **{"text": quote.text, "context": quote.context, "source": quote.path, "place": quote.place},
-        **{"url": quote.url, "citation": quote.citation},
+        **{"url": quote.url, "citation": quote.citation, "transcribed": quote.transcribed},
     }
     return {key: value for key, value in entry.items() if value}
 

@@ -113,7 +113,9 @@ def name_source(title: str, path: str, url: str | None = None) -> str:
 
 
 def place_of(quote: Quote, words: Mapping[str, Any]) -> str:
-    """Return a quote's time, page or line, in the language of `words`."""
+    """Return a quote's time, page or line, and whether it is machine-transcribed, in the language of `words`."""
+    if quote.transcribed:
+        return f"{quote.place} ({words['transcribed']})"
     unit, _, number = quote.place.partition(" ")
     return f"{words[unit]} {number}" if number else quote.place
 

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.sources.recordings import is_recording
 
 PLACE = """
     c.speaker, s.path, s.title, s.date, c.line, c.page, c.start_seconds, s.url, c.chunk_id AS citation, c.source_id
@@ -58,12 +59,18 @@ class Quote:
         return self.start_seconds is not None and (self.url or "").endswith(f"&t={int(self.start_seconds)}s")
 
     @property
+    def transcribed(self) -> bool:
+        """Whether its source is a recording, whose words a machine wrote down."""
+        return is_recording(self.path)
+
+    @property
     def credit(self) -> str:
         """Return who said it, when and where, as plain text."""
-        return f"{', '.join(filter(None, (self.speaker, self.date, self.path, self.place)))} [{self.citation}]"
+        facts = (self.speaker, self.date, self.path, self.place, "machine-transcribed" if self.transcribed else None)
+        return f"{', '.join(filter(None, facts))} [{self.citation}]"
 
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"transcribed": self.transcribed}
 
 
 def clock(seconds: float) -> str:

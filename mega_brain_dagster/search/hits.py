@@ -100,7 +100,7 @@ class Hit:
             **{"kind": item.kind if item else "quote", "title": quote.title or None, "context": quote.context},
             **{"source_id": quote.source_id or None, "line": quote.line, "page": quote.page},
             **{"status": item and item.status, "superseded_by": item and item.superseded_by},
-            **{"id": item and item.id, "version": self.version},
+            **{"id": item and item.id, "version": self.version, "transcribed": quote.transcribed},
             **{"date": self.date, "matched": list(self.matched)},
             **{"claim": insight and insight.claim, "insight": insight and insight.as_dict()},
             **{"excerpt": thought.text, "passage_span": [thought.start, thought.start + len(text)]},
@@ -184,7 +184,7 @@ def _element(hit: Hit, written: Mapping[str, object], end: int) -> str:
         **{"citation": quote.citation, "kind": item.kind if item else "quote"},
         **{"status": item and item.status != "current" and item.status, "superseded_by": item and item.superseded_by},
         **{"speaker": quote.speaker, "path": quote.path, "place": quote.place, "date": hit.date},
-        **{"version": hit.version, **written},
+        **{"version": hit.version, "machine_transcribed": quote.transcribed and "true", **written},
         "cut": quote.text[end:].strip() and "true",
     }
     listed = " ".join(f'{name}="{html.escape(str(value))}"' for name, value in attributes.items() if value)

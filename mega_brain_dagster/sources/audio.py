@@ -68,11 +68,11 @@ def _opened(file: Path) -> Iterator["InputContainer"]:
     import av
 
     try:
-        with file.open("rb") as opened, av.open(opened, "r", options=_ONLY_MEDIA, metadata_errors="ignore") as media:
+        with av.open(str(file.absolute()), "r", options=_ONLY_MEDIA, metadata_errors="ignore") as media:
             if not media.streams.audio:
                 raise Unreadable("It has no audio track. Export it with its sound, or remove it.", "skipped")
             yield media
-    except av.FFmpegError:
-        raise Unreadable("It is broken, or is no audio or video. Export or download it again.") from None
     except OSError as error:
         raise Unreadable(f"It cannot be read ({error.strerror}). Check the file.", transient=True) from None
+    except av.FFmpegError:
+        raise Unreadable("It is broken, or is no audio or video. Export or download it again.") from None

@@ -3,6 +3,7 @@ and: and
 separators: ",." # of thousands, and of decimals
 line: line
 page: page
+transcribed: machine-transcribed
 nouns:
   insight: [insight, insights]
   mention: [mention, mentions]

@@ -3,6 +3,7 @@ and: e
 separators: ".," # of thousands, and of decimals
 line: linha
 page: página
+transcribed: transcrição automática
 nouns:
   insight: [insight, insights]
   mention: [menção, menções]
