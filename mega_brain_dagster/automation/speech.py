@@ -32,7 +32,7 @@ _HUB_NAMES = {"large": "Systran/faster-whisper-large-v3", "turbo": _TURBO, "larg
 _BLOCK_SECONDS = 600
 _LAST_SECONDS = 20
 """A block is cut at its quietest half second among these."""
-_BATCH = 4
+_BATCH = 3
 """Half minutes of speech that are decoded together. Each takes memory."""
 _REPETITIVE, _NO_SPEECH, _UNSURE = 2.4, 0.6, -1.0
 """Whisper's own thresholds."""

@@ -33,6 +33,8 @@ from mega_brain_dagster.sources.recordings import (
 from mega_brain_dagster.steps import STEP_OF
 
 _TICK_SECONDS = 2
+# glibc would give the model's large buffers back to the system after each layer, and have them zeroed again.
+_KEEP_MEMORY = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**30)}
 
 
 def transcribe_inbox(run: Run) -> list[str]:
@@ -139,7 +141,7 @@ def _hash(file: Path) -> str | None:
 def _listen(home: Home, file: Path, tick: Callable[[float], None]) -> list[Heard]:
     """Return what a child process hears in a recording. `tick` is called now and then, with the second reached."""
     command = [sys.executable, "-P", "-m", "mega_brain_dagster.automation.speech", str(home.root), str(file)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    environment = os.environ | _KEEP_MEMORY | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     told: list[Any] = []
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, start_new_session=True) as child:
         lines = (json.loads(line) for line in child.stdout or () if line.endswith(b"\n"))
