@@ -10,7 +10,7 @@ run: $(VENV)/.product ## Set up, and run the main job on ./data
 ui: $(VENV)/.product ## Set up, and open the reader and the Dagster UI on ./data
 	$(BIN)/mega-brain ui
 
-test: $(VENV)/.development ## Set up, and run the tests
+test: $(VENV)/.development $(VENV)/whisper-tiny/tokenizer.json ## Set up, and run the tests
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: $(VENV)/.development
@@ -27,10 +27,13 @@ bench: $(VENV)/.development ## Measure speed and memory; needs ../shared. BENCH=
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
+$(VENV)/whisper-tiny/tokenizer.json: | $(VENV)/.development
+	$(BIN)/python scripts/make_speech_model.py openai/whisper-tiny $(@D)
+
 $(VENV)/.product: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -e .
 	touch $@
 
 $(VENV)/.development: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e '.[dev,semantic,dask]'
+	$(BIN)/python -m pip install --quiet -e '.[dev,semantic,dask,audio]'
 	touch $@ $(VENV)/.product

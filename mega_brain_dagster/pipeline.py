@@ -16,7 +16,7 @@ from mega_brain_dagster.core.runs import run_status, writing
 from mega_brain_dagster.core.sealed import Seal
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
-from mega_brain_dagster.evidence.listing import why_transcribe
+from mega_brain_dagster.evidence.recordings import why_transcribe
 from mega_brain_dagster.registry.database import facts_of
 from mega_brain_dagster.registry.journal import copy_journal, journal_warnings, read_journal
 from mega_brain_dagster.registry.losses import find_losses, refuse_losses

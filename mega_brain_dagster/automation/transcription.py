@@ -17,19 +17,18 @@ from mega_brain_dagster.core.files import remove_drafts
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import InboxFile
 from mega_brain_dagster.core.runs import Cancelled, report_progress, resume_status, without_writing, writing
-from mega_brain_dagster.evidence.listing import recordings_to_try, transcription_lock
+from mega_brain_dagster.evidence.recordings import (
+    Fault,
+    load_faults,
+    recordings_to_try,
+    save_faults,
+    transcription_lock,
+)
 from mega_brain_dagster.pipeline import Run, start_run
 from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.sources.audio import duration_of
 from mega_brain_dagster.sources.limits import BASE_SECONDS, Unreadable, run_isolated
-from mega_brain_dagster.sources.recordings import (
-    Fault,
-    Heard,
-    hash_recording,
-    load_faults,
-    save_faults,
-    save_transcript,
-)
+from mega_brain_dagster.sources.recordings import Heard, hash_recording, save_transcript
 from mega_brain_dagster.steps import STEP_OF
 
 _TICK_SECONDS = 2

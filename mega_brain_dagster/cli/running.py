@@ -21,8 +21,9 @@ from mega_brain_dagster.core.records import LAYER_NAMES
 from mega_brain_dagster.core.runs import run_status, this_process, worked_since_run, writing
 from mega_brain_dagster.core.setup import set_up_home
 from mega_brain_dagster.core.text import count_of
-from mega_brain_dagster.evidence.listing import recordings_to_try, source_config_warnings
+from mega_brain_dagster.evidence.listing import source_config_warnings
 from mega_brain_dagster.evidence.manifest import load_listing
+from mega_brain_dagster.evidence.recordings import recordings_to_try
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.journal import journal_warnings
 from mega_brain_dagster.registry.queries import Overview, home_overview, list_sources

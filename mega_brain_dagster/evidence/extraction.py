@@ -17,7 +17,7 @@ from mega_brain_dagster.core.sealed import is_whole
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.evidence.chunks import parse_file
-from mega_brain_dagster.evidence.listing import hash_inbox, look_at_inbox, recordings_to_try
+from mega_brain_dagster.evidence.listing import hash_inbox, look_at_inbox
 from mega_brain_dagster.evidence.manifest import (
     Kind,
     Listing,
@@ -28,6 +28,7 @@ from mega_brain_dagster.evidence.manifest import (
     segment_folder,
 )
 from mega_brain_dagster.evidence.mentions import detect_in_file, parsed_sources
+from mega_brain_dagster.evidence.recordings import recordings_to_try
 from mega_brain_dagster.evidence.scan import Item, Scan
 from mega_brain_dagster.evidence.segments import Evidence, read_segment, read_table, rows_with, size_of, write_segment
 from mega_brain_dagster.evidence.workers import start_workers, stop_workers

@@ -15,8 +15,8 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.receipts import load_receipts
 from mega_brain_dagster.core.runs import is_alive, run_status
 from mega_brain_dagster.core.text import digest
-from mega_brain_dagster.evidence.listing import why_transcribe
 from mega_brain_dagster.evidence.manifest import save_listing
+from mega_brain_dagster.evidence.recordings import why_transcribe
 from mega_brain_dagster.jobs import JOBS, refresh_brain
 from mega_brain_dagster.pipeline import ASSET_INPUTS
 from mega_brain_dagster.resources import PROCESS_TAG, HomeResource

@@ -7,23 +7,20 @@ is read at the recording's path, so it takes that one's layer.
 import hashlib
 import html
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from mega_brain_dagster.core.code import code_version
-from mega_brain_dagster.core.files import load_derived, save_derived, write_file
+from mega_brain_dagster.core.files import write_file
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.core.text import slugify
-from mega_brain_dagster.sources.limits import Status, Unreadable
+from mega_brain_dagster.sources.limits import Unreadable
 
 RECORDING_SUFFIXES = (
     *(".aac", ".aiff", ".avi", ".flac", ".m4a", ".m4v", ".mkv", ".mov", ".mp3"),
     *(".mp4", ".mpeg", ".mpg", ".ogg", ".opus", ".wav", ".webm", ".wma", ".wmv"),
 )
 ADD_THE_EXTRA = "Run `pip install '.[audio]'` in the checkout"
-WAITING = "It waits to be transcribed, which `mega-brain run` does."
 
 _FORMAT_VERSION = 1
 _HEADER = """\
@@ -46,15 +43,6 @@ class Heard(NamedTuple):
     start: float
     end: float
     text: str
-
-
-class Fault(NamedTuple):
-    """Why a recording has no transcript."""
-
-    status: Status
-    reason: str
-    transient: bool
-    """Whether the next run tries it again."""
 
 
 def is_recording(path: str) -> bool:
@@ -106,26 +94,6 @@ def require_known_format(transcript: str) -> None:
             f"Its transcript has format version {found[1]}, but this release reads up to version {_FORMAT_VERSION}. "
             "Upgrade Mega Brain."
         )
-
-
-def load_faults(home: Home) -> dict[str, Fault]:
-    """Return the faults that this release found with this model, by the hashes of their recordings."""
-    tried = _tried_with(home)
-    faults = load_derived(_faults_file(home), lambda stored: {key: Fault(*f) for key, f in stored[tried].items()})
-    return faults or {}
-
-
-def save_faults(home: Home, faults: Mapping[str, Fault]) -> None:
-    """Store the faults for `load_faults`."""
-    save_derived(_faults_file(home), {_tried_with(home): faults})
-
-
-def _faults_file(home: Home) -> Path:
-    return home.evidence / "untranscribed.json"
-
-
-def _tried_with(home: Home) -> str:
-    return f"{code_version()} {load_settings(home).transcription.model}"
 
 
 def _time(seconds: float) -> str:

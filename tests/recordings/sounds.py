@@ -1,10 +1,12 @@
 """Invented recordings: speech by espeak-ng, and tones."""
 
 import io
+import shutil
 import subprocess
 
 import av
 import numpy as np
+import pytest
 
 RATE = 16_000
 
@@ -12,6 +14,8 @@ RATE = 16_000
 def spoken(text, voice="en-us"):
     from faster_whisper import decode_audio
 
+    if not shutil.which("espeak-ng"):
+        pytest.skip("espeak-ng is not installed")
     said = subprocess.run(["espeak-ng", "-v", voice, "-s", "140", "--stdout", text], capture_output=True, check=True)
     return decode_audio(io.BytesIO(said.stdout))
 

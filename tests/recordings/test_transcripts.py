@@ -11,13 +11,14 @@ from mega_brain_dagster.automation import transcription
 from mega_brain_dagster.core.runs import Cancelled, request_cancel, run_status, running
 from mega_brain_dagster.documents.markdown import place_of
 from mega_brain_dagster.documents.render import words_of
-from mega_brain_dagster.evidence import listing
+from mega_brain_dagster.evidence import recordings
+from mega_brain_dagster.evidence.listing import hash_inbox
 from mega_brain_dagster.pipeline import start_run
 from mega_brain_dagster.privacy.audits import run_audits
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.quotes import chunk_quotes
 from mega_brain_dagster.sources.limits import Unreadable
-from mega_brain_dagster.sources.recordings import WAITING, Heard, hash_recording, recording_of, save_transcript
+from mega_brain_dagster.sources.recordings import Heard, hash_recording, recording_of, save_transcript
 from tests.dagster.ticks import Ticks, unsynced
 from tests.support import build, configure, materialize, put, query
 
@@ -124,8 +125,8 @@ def test_a_fault_or_a_stop_costs_one_recording(home, heard, transcribe):
     put(home, {f"{name}.mp3": name * size for size, name in enumerate("abcd", 1)})
     with pytest.raises(Cancelled):
         transcribe()
-    reasons = [file.reason for file in listing.hash_inbox(home).files]
-    assert reasons == ["It is broken.", "There is no model.", None, WAITING]
+    reasons = [file.reason for file in hash_inbox(home).files]
+    assert reasons == ["It is broken.", "There is no model.", None, recordings.WAITING]
     assert transcribe() == ["b.mp3", "d.mp3"]
     assert heard.count("a.mp3") == heard.count("c.mp3") == 1
 
@@ -134,9 +135,9 @@ def test_a_recording_that_grows_while_it_is_heard_waits_for_the_next_run(home, h
     heard.meanwhile = lambda file, _: file.write_text(SAID * 2)
     put(home, {"talk.mp3": SAID})
     assert transcribe() == []
-    assert listing.why_transcribe(home, listing.hash_inbox(home))
-    with listing.transcription_lock(home):  # Another run has taken it up.
-        assert not listing.why_transcribe(home, listing.hash_inbox(home))
+    assert recordings.why_transcribe(home, hash_inbox(home))
+    with recordings.transcription_lock(home):  # Another run has taken it up.
+        assert not recordings.why_transcribe(home, hash_inbox(home))
         assert (transcribe(), heard) == ([], ["talk.mp3"])
 
 
@@ -166,14 +167,14 @@ def test_a_transcript_of_a_later_release_is_refused(home):
 @pytest.mark.parametrize("name", ["Talk.vtt", "talk.pt-BR.srt", "talk.mp3.txt", "talk.transcript.vtt"])
 def test_a_recording_with_a_transcript_beside_it_is_only_played(home, name):
     put(home, {"talk.mp3": "a", name: "b", "other.mp3": "c", "other.info.json": "{}", "other.pdf": "d"})
-    assert [file.path for file in listing.recordings_to_try(home, listing.hash_inbox(home))] == ["other.mp3"]
+    assert [file.path for file in recordings.recordings_to_try(home, hash_inbox(home))] == ["other.mp3"]
     assert recording_of(home, name) == recording_of(home, "talk.mp3") == home.inbox / "talk.mp3"
     assert recording_of(home, "other.pdf") is None
 
 
 def test_without_the_extra_a_recording_is_listed_with_the_command(home, monkeypatch):
-    monkeypatch.setattr(listing, "find_spec", lambda _: None)
+    monkeypatch.setattr(recordings, "find_spec", lambda _: None)
     put(home, {"talk.mp3": SAID})
-    found = listing.hash_inbox(home)
+    found = hash_inbox(home)
     assert "pip install '.[audio]'" in found.files[0].reason
-    assert not listing.recordings_to_try(home, found)
+    assert not recordings.recordings_to_try(home, found)
