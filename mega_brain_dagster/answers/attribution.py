@@ -25,6 +25,11 @@ class _Named(NamedTuple):
     """Whether it says in so many words that they speak: "Ana says", "according to Ana", "— Ana"."""
 
 
+def follows_saying(quotation: Quotation) -> bool:
+    """Tell whether a verb such as "says" or "calls" leads into a quote."""
+    return not _SAYING.isdisjoint(words(quotation.before)[-3:])
+
+
 class Speakers:
     """The people who speak in the sources. `aliases` gives all the names of each speaker."""
 
@@ -63,7 +68,7 @@ class Speakers:
 
     def is_given(self, quotation: Quotation) -> bool:
         """Tell whether the words beside a quote say that somebody speaks it."""
-        if _SAYING.intersection(words(quotation.before)[-3:]):
+        if follows_saying(quotation):
             return True
         return any(
             named.speaks for text in (quotation.before, QUOTED + quotation.after) for named in self._subjects(text)

@@ -34,6 +34,7 @@ _SENTENCE_END = re.compile(
 )
 _NEW_SENTENCE = re.compile(rf"[*_]*\s+[*_]*[A-ZÀ-Þ{QUOTED}]")
 _TO_CITATION = re.compile(rf"[\s.,*_`|]*(?:[—–―(\[-][^{QUOTED}\n]{{0,120}})?{_CITED}")
+_EMPHASIS = re.compile(r"(?<![\w\\*])[*_]+|(?<![\\*_])[*_]+(?![\w*])|(?<!\\)`|</?(?:b|i|em|strong)>")
 _CLOSERS = {"“": "”", "«": "»", "„": "“”", '"': '"”'}
 _QUOTE_MARK = re.compile(f'[“”«»„"]|{_CITED}+')
 _SINGLE = re.compile(rf"(?<![^\s(*_])['‘](?=\w)(?:[^'‘’\n{_CITED}]|(?<=\w)['’](?=\w))+['’](?=[\s.,*_]*[\[(`{_CITED}])")
@@ -288,5 +289,4 @@ def _cited(group: re.Match[str], offset: int, marks: Mapping[Span, tuple[str, ..
 
 def _plain(markdown: str) -> str:
     """Return Markdown's words on one line, without emphasis and escapes."""
-    bare = re.sub(r"(?<!\\)[*`]|(?<![^\W_])_+|(?<!\\)_+(?![^\W_])|</?(?:br|b|i|em|strong) ?/?>", "", markdown)
-    return " ".join(unescape(bare).split())
+    return " ".join(unescape(_EMPHASIS.sub("", markdown.replace("<br>", " "))).split())

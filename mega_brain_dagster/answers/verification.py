@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from rapidfuzz import fuzz
 
-from mega_brain_dagster.answers.attribution import Speakers
+from mega_brain_dagster.answers.attribution import Speakers, follows_saying
 from mega_brain_dagster.answers.drafts import Quotation, Statement, read_draft
 from mega_brain_dagster.core.decoding import compose
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
@@ -184,7 +184,7 @@ class _Checker:
                 passages += [chunk for chunk in chunks if chunk not in passages]
                 yield from self._speaker_faults(statement, quotation, chunks, line) if statement.cited else ()
                 return
-        is_term = len(words(quotation.text)) <= _LONGEST_TERM and not self._speakers.is_given(quotation)
+        is_term = len(words(quotation.text)) <= _LONGEST_TERM and not follows_saying(quotation)
         is_cited = statement.cited and (quotation.at_citation or not is_term)
         elsewhere = self._elsewhere(quotation, passages)
         if not is_cited:
