@@ -1,8 +1,9 @@
 """The concept finder: where a source introduces a named framework or coined term, and each later use of it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from mega_brain_dagster.core.records import Mention
@@ -15,6 +16,7 @@ from mega_brain_dagster.detection.concept_names import (
     figurative_names,
     format_concept,
     read_names,
+    without_head,
 )
 from mega_brain_dagster.detection.names import given_names
 from mega_brain_dagster.detection.source_text import SourceText
@@ -24,6 +26,11 @@ from mega_brain_dagster.language.phrases import any_phrase
 
 _LONGEST_ACRONYM = 5
 _CREDIT_REACH = 90
+_LONGEST_HEADING, _MOST_HEADING_WORDS = 120, 4
+# A heading's name stands after its number and article, and before a remark.
+_HEADING_NAME = re.compile(
+    r"\W*(?:[\d.]+[.):] +)?(?P<article>(?:The|O|A) )?(?P<name>\w[\w'’/& -]*?)(?: [-–—]|\s*[:(]|\W*$)"
+)
 _LONGEST_EVERYDAY_WORD = 8
 
 
@@ -76,7 +83,27 @@ def find_concepts(source: SourceText, taxonomy: Taxonomy) -> list[Mention]:
             detail = source.chunks[chunk].speaker if is_own else use.credited or _maker(source, use)
             surface = source.text[use.start : use.end]
             mentions.append(Mention(chunk, start, end, "concept", use.name, surface, use.detection_type, 1.0, detail))
-    return mentions
+    return sorted([*_in_headings(source, vocabulary.known_by_key), *mentions])
+
+
+def _in_headings(source: SourceText, known_by_key: Mapping[str, str]) -> Iterator[Mention]:
+    """Yield a mention with an empty span for the first chunk below each heading that is a concept's name."""
+    for heading, positions in groupby(range(len(source.chunks)), lambda at: source.chunks[at].heading):
+        if not (heading and (found := _HEADING_NAME.match(heading.rpartition(" > ")[2][:_LONGEST_HEADING]))):
+            continue
+        surface = found["name"].strip()
+        if known := _known_name(surface, known_by_key):
+            yield Mention(next(positions), 0, 0, "concept", known, surface, "known", 1.0, None)
+        elif _names_method(surface, after_article=bool(found["article"])):
+            yield Mention(next(positions), 0, 0, "concept", format_concept(surface), surface, "named", 1.0, None)
+
+
+def _names_method(heading: str, *, after_article: bool) -> bool:
+    """Tell a name ("The Lantern Method", "GROW Model", "Método Ponte") from a label ("Payment Method")."""
+    own, parts = without_head(heading), fold(heading).split()
+    if own == heading or len(parts) > _MOST_HEADING_WORDS or concept_language().links.intersection(parts):
+        return False
+    return own[:1].isupper() and (after_article or own.isupper() != heading.isupper() or heading.endswith(own))
 
 
 def _maker(source: SourceText, use: _Use) -> str | None:

@@ -95,21 +95,21 @@ class ConceptFiler:
     def _naming(self, mentions: Sequence[Mention]) -> Iterator[_Place]:
         for mention in mentions:
             for row in self._rows.get(mention.chunk, ()):
-                if (passage := self._passages[row]).start <= mention.start < passage.end:
+                if (passage := self._passages[row]).start <= mention.start < min(mention.end, passage.end):
                     yield _Place(row, mention, (mention.start - passage.start, mention.end - passage.start))
 
     def _below(self, mentions: Sequence[Mention]) -> Iterator[_Place]:
         """Yield the first passage below a heading that is the concept's name, or below a question on what it is."""
         surfaces = {fold_aligned(mention.surface): mention for mention in mentions}
+        headed = {mention.chunk: mention for mention in mentions if not mention.end}
         earlier = None
-        for rows in self._rows.values():
-            passage = self._passages[rows[0]]
-            if passage.context and passage.context != earlier:
-                above = fold_aligned(passage.context.rpartition(HEADING_JOINT)[2])
-                for surface, mention in surfaces.items():
-                    if surface in above and _introduces(above, surface, is_question=bool(passage.question_span)):
-                        yield _Place(rows[0], mention, None)
-            earlier = passage.context
+        for chunk, rows in self._rows.items():
+            if chunk in headed:
+                yield _Place(rows[0], headed[chunk], None)
+            elif (context := self._passages[rows[0]].context) and context != earlier:
+                above = fold_aligned(context.rpartition(HEADING_JOINT)[2])
+                yield from (_Place(rows[0], m, None) for name, m in surfaces.items() if _asks(above, name))
+            earlier = self._passages[rows[0]].context
 
     def _explanation(self, places: Sequence[_Place], *, is_listed: bool) -> list[ConceptQuote]:
         """Return the passage that best introduces a concept and, for a method, the rest of that thought."""
@@ -136,7 +136,7 @@ class ConceptFiler:
         if usefulness < _LEAST_USEFUL or (folded.endswith("?") and not _cue("steps").search(folded)):
             return 0
         # Below a heading, the text may be about any side of the concept. A question asks what it is.
-        explains, names = 1.0 if passage.question_span else 0.7, False
+        explains, names = 1.0 if place.mention.end else 0.8, False
         if place.span:
             before, after = folded[max(place.span[0] - _REACH, 0) : place.span[0]], folded[place.span[1] :]
             is_subject = not (_cue("governing", _LEADS).search(before) or _cue("objecting_after", " {}").match(after))
@@ -182,7 +182,8 @@ class ConceptFiler:
         # A speaker goes on to other things, and so does a page whose heading is on something else.
         texts = [fold_aligned(self._text(part)) for part in parts]
         last = max((at for at, text in enumerate(texts) if name in text or _cue("steps").search(text)), default=0)
-        goes_on = passage.unfinished or (chunks[passage.chunk].speaker and len(texts[0].split()) < _MOST_WORDS / 4)
+        is_brief = len(texts[0].split()) < _MOST_WORDS / 4 and len("".join(texts[1:2]).split()) >= _FEWEST_WORDS / 2
+        goes_on = passage.unfinished or (chunks[passage.chunk].speaker and is_brief)
         return parts[: max(last + 1, 2 if goes_on else 1)]
 
     def _others(self, places: Sequence[_Place]) -> Iterator[ConceptQuote]:
@@ -202,8 +203,8 @@ class ConceptFiler:
         return self._source.chunks[passage.chunk].text[passage.start : passage.end]
 
 
-def _introduces(above: str, name: str, *, is_question: bool) -> bool:
-    """Tell whether a folded question or heading asks what this name is, or is a heading with little else."""
-    before, _, after = above.rpartition(name)
-    asks = _cue("asking", r"""\b{}(?: \w+){{0,2}} ["']?$""").search(before) or _cue("asking_after").search(after)
-    return bool(asks) or (not is_question and len(f"{before} {after}".split()) <= 1)
+def _asks(above: str, name: str) -> bool:
+    """Tell whether a folded question or heading asks what this name is."""
+    before, found, after = above.rpartition(name)
+    asking = _cue("asking", r"""\b{}(?: \w+){{0,2}} ["']?$""")
+    return bool(found and (asking.search(before) or _cue("asking_after").search(after)))

@@ -52,7 +52,7 @@ mentions:
     detection_type: [VARCHAR, "How it was found. For a role: direct, inferred or emergent."]
     weight: ["DECIMAL(2,1)", "Its points. For a role, by default: 2.0 strong, 1.0 direct, 0.7 inferred, 0.5 emergent."]
     start_offset: [INTEGER, "Where it begins in the chunk's text, from 0."]
-    end_offset: [INTEGER, "Where it ends. A speaker or a theme has an empty span."]
+    end_offset: [INTEGER, "Where it ends. A speaker, a theme and a concept in a heading have an empty span."]
     detail: [VARCHAR, "For a role, its seniority. For a concept, who introduces it."]
 entities:
   about: One row for each role, person, theme and concept.

@@ -28,6 +28,11 @@ FILES = {
     "critic.txt": f"Lena Vogel: {OBJECTION}\n\nRui Costa: Fair.",
     "aula.txt": "O método Ponte, criado por Helena Duarte, é uma forma de preparar uma reunião de vendas. O método "
     "Ponte tem três passos: você ouve o cliente, resume o problema com as palavras dele e só então apresenta o preço.",
+    "guide.md": "# Guide\n\n## 1. The Beacon Method (for launches)\n\nTell ten customers before you tell the press, "
+    "because their questions show what the announcement lacks. You should wait until each of them has answered, and "
+    "only then write the post that everyone else will read.\n\n## Payment Method\n\nYou should pay suppliers by bank "
+    "transfer, because a card hides the cost from the people who own the budget. Ask the finance team before you "
+    "promise any other way to pay.",
     "passing.txt": "Our OKRs are due on Friday, and the NPS is in the same deck.\n\nWe call it the blue room, because "
     "of the walls, and you should book it early if you want a quiet place for a call with a customer on any busy day.",
     "private/board.txt": "Ivo Prates: I call it the Anvil method. It is a way to decide whom to let go first, and you "
@@ -54,7 +59,11 @@ def sections(path):
 
 
 def test_only_a_shared_method_that_is_explained_gets_a_page(library):
-    assert sorted(path.stem for path in page(library).parent.iterdir()) == ["lantern-method", "metodo-ponte"]
+    assert sorted(path.stem for path in page(library).parent.iterdir()) == [
+        "beacon-method",
+        "lantern-method",
+        "metodo-ponte",
+    ]
     assert "(frameworks/lantern-method.md)" in (library.root / "dossiers/index.md").read_text("utf-8")
     assert "secret lab" not in page(library).read_text("utf-8")
 
