@@ -18,6 +18,7 @@ from mega_brain_dagster.search.hits import Hit
 _SENTENCE_PART = re.compile(r"\S+(?:\s+\S+){0,59}")
 """Captions have no sentences, so a long run is cut after this many words."""
 _LONGEST_CONTEXT, _LONGEST_TITLE = 90, 60
+_TRANSCRIBED = "machine-transcribed"
 _SHARES = (3.0, 1.8, 1.3)
 """How much more room the best hits get than the others."""
 
@@ -37,6 +38,7 @@ def heading(quote: Quote, *notes: str | None) -> str:
     # Where nobody speaks, the folder tells whose handbook it is.
     source = title if quote.speaker or not folder else f"{title} ({'/'.join(folder.split('/')[:2])})"
     facts = (quote.speaker, source, quote.date, None if quote.start_seconds is None else quote.place, *notes)
+    facts += (_TRANSCRIBED,) if quote.transcribed else ()
     return f"# {one_line(' · '.join(filter(None, facts)))}"
 
 
@@ -169,8 +171,9 @@ def _of_insight(hit: Hit) -> Iterator[_Sentence]:
 def list_chunks(chunks: Sequence[Quote]) -> Iterator[str]:
     """Yield the lines of some chunks in a row: the source once, and each speaker, heading and time where it changes."""
     first = chunks[0]
+    mark = _TRANSCRIBED if first.transcribed else None
     if first.path:
-        yield f"# {one_line(' · '.join(filter(None, (first.title, first.path, first.date, first.url))))}"
+        yield f"# {one_line(' · '.join(filter(None, (first.title, first.path, first.date, first.url, mark))))}"
     for before, chunk in zip([None, *chunks], chunks, strict=False):
         if chunk.context and not (before and before.context == chunk.context):
             yield f"({one_line(chunk.context)})"
