@@ -24,6 +24,7 @@ from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.insights import Insight, read_insights
 from mega_brain_dagster.registry.quotes import PLACE, Quote
+from mega_brain_dagster.sources.recordings import is_recording
 
 Kind = Literal["heading", "question", "opening"]
 _LEAST_ANSWER = 70
@@ -85,6 +86,8 @@ class Outline:
     words: int
     speakers: Sequence[str]
     """The one who says the most comes first."""
+    transcribed: bool
+    """Whether it is a recording, whose words a machine wrote down."""
     sections: Sequence[Section]
 
 
@@ -149,6 +152,7 @@ def outline_of(registry: Registry, source: Row) -> Outline:
         for start, *parts in zip(starts, stretches, terms, insights, strict=True)
     ]
     facts = {name: source[name] for name in ("source_id", "title", "path", "date", "url")}
+    facts["transcribed"] = is_recording(source["path"])
     return Outline(**facts, words=source["word_count"], speakers=_speakers(rows), sections=sections)
 
 

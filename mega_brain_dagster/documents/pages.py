@@ -29,7 +29,8 @@ from mega_brain_dagster.documents.subjects import Subject
 from mega_brain_dagster.passages.facets import GENERAL, facets_of
 from mega_brain_dagster.registry.insights import Insight
 from mega_brain_dagster.registry.picks import by_facet
-from mega_brain_dagster.registry.quotes import Quote
+from mega_brain_dagster.registry.quotes import Quote, clock
+from mega_brain_dagster.sources.recordings import is_recording
 
 READER_PORT = 3030
 SECTIONS: Mapping[EntityType, str] = {"theme": "topics", "concept": "frameworks", "person": "people", "role": "roles"}
@@ -55,6 +56,7 @@ _INSTALL_OPTIONS = {"role": "--role", "person": "--expert", "theme": "--topic"}
 _FOR_TERMINAL = re.compile(r"^(?![>|#]).*`mega-brain[ `].*\n?", re.MULTILINE)
 _EMPTY_SECTION = re.compile(r"^## .*\n+(?=## |\Z)", re.MULTILINE)
 _LISTED_SOURCE = re.compile(r"(?<=^- ).+(?=: \d[^:\n]*$)", re.MULTILINE)
+_TIME = re.compile(r"(?:^|, |>)(?:(\d+):)?(\d+):(\d\d)\b")
 _COMMAND = re.compile(r"`([^`]+)`")
 
 
@@ -220,6 +222,18 @@ class Pages:
         """Return a quote's time, page or line, in the language of the pages."""
         return place_of(quote, self._words)
 
+    def position(self, place: str) -> str:
+        """Return a bare time, page or line in the language of the pages."""
+        unit, _, number = place.partition(" ")
+        return f"{self._words[unit]} {number}" if number else place
+
+    def play(self, citation: str, seconds: float | None) -> Markup:
+        """Return the button that plays a quote from this time, or nothing if its source has no recording."""
+        source_id = citation.rpartition(":")[0]
+        if seconds is None or not (self.links.live and self.contents and self.contents.recording(source_id)):
+            return Markup()
+        return Markup(self._parts.play(f"/recordings/{quote(source_id, safe='')}#t={int(seconds)}", clock(seconds)))
+
     def authorship(self, insight: Insight) -> str:
         """Return the mark that says what a model wrote of an insight, in the language of the pages."""
         return "; ".join(filter(None, [self._words["model_written"], steps_note(insight, self._words)]))
@@ -236,7 +250,9 @@ class Pages:
                 who_and_where = f"{speaker and f'<b>{speaker}</b>'}{comma}{link}{title}{where}"
             if isinstance(self.links, ReaderLinks):
                 is_pinned = subject in self.contents.pins.get(citation, ())
-                cited = str(self._parts.opening(self.links.passage(citation), is_pinned))
+                time = _TIME.search(where)
+                seconds = time and 3600 * int(time[1] or 0) + 60 * int(time[2]) + int(time[3])
+                cited = f"{self.play(citation, seconds)} {self._parts.opening(self.links.passage(citation), is_pinned)}"
         return f'<span class="credit"><span>{who_and_where}</span> {cited}</span>'
 
     def evidence(self, subject: Subject, distilled: Distilled, quotes: Sequence[Quote]) -> str:
@@ -282,6 +298,7 @@ def _environment(templates: Path, language: str) -> Environment:
 
     environment.install_gettext_callables(translate, lambda one, many, n: translate(one if n == 1 else many), True)
     environment.globals |= {"language": language, "sections": SECTIONS, "source_name": source_name}
+    environment.tests["recording"] = is_recording
     environment.filters |= {
         "number": lambda value: f"{value:,.1f}".removesuffix(".0").translate(separators),
         "commands": lambda text: Markup(_COMMAND.sub(r"<code>\1</code>", str(Markup.escape(text)))),

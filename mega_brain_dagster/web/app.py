@@ -21,7 +21,7 @@ from mega_brain_dagster.web.site import NotFound, Site, Visit, error_page
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-    "img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "img-src data:; media-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
     # With no-referrer, browsers would send our own forms without their origin.
@@ -46,6 +46,7 @@ def build_app(site: Site) -> Starlette:
         "/files": views.files,
         "/sources": views.sources,
         "/sources/{name:path}": views.source,
+        "/recordings/{name:path}": views.recording,
         "/review": decisions.review,
         "/decisions": decisions.standing_decisions,
     }

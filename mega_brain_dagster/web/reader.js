@@ -34,3 +34,12 @@ addEventListener("change", ({ target }) => target.matches("[data-instant] select
 
 const current = document.querySelector(".contents [aria-current]");
 if (current) current.closest(".side").scrollTop = current.offsetTop - innerHeight / 3;
+
+// One player serves every quote. Where it cannot play, the recording's own address tells why, or downloads the file.
+const player = document.querySelector("#player");
+player.addEventListener("error", () => location.assign(player.src));
+addEventListener("click", (event) => {
+  if (!event.target.matches(".play")) return;
+  event.preventDefault();
+  Object.assign(player, { src: event.target.href, hidden: false, autoplay: true });
+});

@@ -7,6 +7,7 @@ from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Re
 
 from mega_brain_dagster.answers.outline import outline_of
 from mega_brain_dagster.core.database import Row
+from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.records import EntityType
 from mega_brain_dagster.core.text import fold, words
 from mega_brain_dagster.curation.explanations import UnknownCitationError, explain_entity, show_citation
@@ -15,6 +16,7 @@ from mega_brain_dagster.documents.pages import SECTIONS
 from mega_brain_dagster.documents.writer import held_back
 from mega_brain_dagster.pipeline import journal_is_applied, why_outdated
 from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.lookup import UnknownEntityError
 from mega_brain_dagster.registry.picks import quotes_about
 from mega_brain_dagster.search.corpus import open_corpus
@@ -187,6 +189,20 @@ def source(visit: Visit) -> Response:
         later=min(near + step, found["chunk_count"]) if last < found["chunk_count"] else None,
     )
     return visit.page(body, "sources")
+
+
+def recording(visit: Visit) -> Response:
+    """Serve the recording of a source, in the ranges that a player asks for, unless it holds what may not be shown."""
+    source_id, site = visit.request.path_params["name"], visit.site
+    if not (file := visit.contents.recording(source_id)):
+        raise NotFound("No source with this id has a recording.")
+    with site.registry() as registry:
+        chunks = registry.rows("SELECT chunk_id, has_secret FROM chunks WHERE source_id = ?", [source_id])
+        exclusions = Exclusions.of(site.home)
+        texts = registry.texts(chunk["chunk_id"] for chunk in chunks) if exclusions else {}
+    if any(chunk["has_secret"] for chunk in chunks) or any(map(exclusions.cover, texts.values())):
+        raise MegaBrainError("This recording is not played here, since it holds an excluded passage or a secret.")
+    return FileResponse(file)
 
 
 def nothing(_visit: Visit) -> Response:

@@ -206,7 +206,8 @@ def outline(
     if as_json:
         print_json(found)
         return
-    facts = (found.path, found.date, ", ".join(found.speakers), count_of(found.words, "word"), found.url)
+    path = f"{found.path} (machine-transcribed)" if found.transcribed else found.path
+    facts = (path, found.date, ", ".join(found.speakers), count_of(found.words, "word"), found.url)
     say(f"{found.title}\n{' · '.join(filter(None, facts))}\n")
     width = max((len(section.place) for section in found.sections), default=0)
     for section in found.sections:

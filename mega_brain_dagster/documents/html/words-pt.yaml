@@ -31,6 +31,8 @@ Next: Seguintes
 Frameworks: Métodos
 Every quote is word for word from its source.: Toda citação vem, palavra por palavra, da sua fonte.
 Pinned: Fixado
+Play from %(time)s: Ouvir de %(time)s
+Recording: Gravação
 Any topic: Qualquer tema
 Clear the filters: Limpar os filtros
 Copy: Copiar
@@ -149,6 +151,7 @@ Problems and copies: Problemas e cópias
 Title, speaker or file: Título, pessoa ou arquivo
 Folders: Pastas
 Outline: Sumário
+machine-transcribed: transcrição automática
 Every file in the inbox, and what became of it.: Cada arquivo da inbox, e o que foi feito dele.
 Could not be read: Não puderam ser lidas
 Doubtful links: Links duvidosos
