@@ -76,6 +76,7 @@ def _sentences(segment: Segment, offset: float) -> Iterator[Heard]:
         ends = after == len(words) or ends_sentence(word.word) or words[after].start - word.end > _PAUSE_SECONDS
         if ends or word.end - words[first].start > _LONGEST_SECONDS:
             text = " ".join("".join(each.word for each in words[first:after]).split())
+            text = text.replace(": ", ", ")  # In a transcript, a colon makes the words before it a speaker.
             if any(map(str.isalnum, text)):
                 yield Heard(offset + words[first].start, offset + word.end, text)
             first = after

@@ -16,6 +16,7 @@ from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.layers import LayerRules
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.sources.inbox import side_file_of
+from mega_brain_dagster.sources.recordings import hash_recording, is_recording, transcribed_stems
 
 ORGANIZER = "inbox_organizer"
 _FOLDERS = {"person": "people", "theme": "themes"}
@@ -79,11 +80,13 @@ def _layers(rules: LayerRules, path: str) -> list[str]:
 
 
 def _groups(home: Home, paths: Sequence[str]) -> Iterator[list[str]]:
-    """Group the files that share a side file. They move together, so that none loses it."""
+    """Group the files that share a side file or a recording. They move together, so that none loses it."""
     groups: defaultdict[str, set[str]] = defaultdict(set)
+    recordings = {path.rpartition(".")[0].lower(): path for path in paths if is_recording(path)}
     for path in paths:
+        heard_in = min((recordings[stem] for stem in transcribed_stems([path]) if stem in recordings), default=path)
         side = side_file_of(home.inbox / path)
-        key = side.relative_to(home.inbox).as_posix() if side else path
+        key = side.relative_to(home.inbox).as_posix() if side else heard_in
         groups[key] |= {path, key}
     for key, group in groups.items():
         yield sorted(group, key=lambda path: (path == key, path))
@@ -101,7 +104,7 @@ def _action(home: Home, subject: Row, group: Sequence[str], policy_version: str)
         "move_file",
         key=path,
         summary=f"Move {path} to {folder}/" + (f", with {others}" if others else ""),
-        params={"path": path, "content": digest((home.inbox / path).read_bytes()), "moves": moves},
+        params={"path": path, "content": _content(home.inbox / path), "moves": moves},
         reason=f"{name} says {share} of it, a host aside."
         if by_person
         else f"{share} of its themed chunks are on {name}.",
@@ -110,6 +113,10 @@ def _action(home: Home, subject: Row, group: Sequence[str], policy_version: str)
         exact_evidence={"entity_type": subject["entity_type"], "subject": name},
         fuzzy_evidence={"score": round(subject["share"], 4)},
     )
+
+
+def _content(file: Path) -> str:
+    return hash_recording(file) if is_recording(file.name) else digest(file.read_bytes())
 
 
 def _moves(home: Home, action: Action, *, back: bool = False) -> list[_Move]:
@@ -154,7 +161,7 @@ def _blocked(home: Home, moves: Sequence[_Move]) -> str | None:
 
 def _unchanged_since(home: Home, action: Action) -> str | None:
     path = home.inbox / action.params["path"]
-    if path.is_file() and digest(path.read_bytes()) != action.params["content"]:
+    if path.is_file() and _content(path) != action.params["content"]:
         return f"{home.relative(path)} has changed since this was proposed."
     return None
 

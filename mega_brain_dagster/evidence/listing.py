@@ -9,9 +9,7 @@ from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.evidence.manifest import Listing, load_listing
 from mega_brain_dagster.evidence.recordings import with_transcripts
 from mega_brain_dagster.sources.inbox import fetch_listed, unfetched, walk_inbox
-from mega_brain_dagster.sources.recordings import (
-    is_recording,
-)
+from mega_brain_dagster.sources.recordings import is_recording
 from mega_brain_dagster.sources.source_config import load_source_config
 
 # Some file systems keep times to two seconds, so a file this young could change again under the same stamp.

@@ -8,7 +8,9 @@ import pytest
 from filelock import FileLock
 
 from mega_brain_dagster.automation import transcription
+from mega_brain_dagster.core.records import TRANSCRIBED
 from mega_brain_dagster.core.runs import Cancelled, request_cancel, run_status, running
+from mega_brain_dagster.curation.inbox_organizer import _groups
 from mega_brain_dagster.documents.markdown import place_of
 from mega_brain_dagster.documents.render import words_of
 from mega_brain_dagster.evidence import recordings
@@ -18,6 +20,7 @@ from mega_brain_dagster.privacy.audits import run_audits
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.quotes import chunk_quotes
 from mega_brain_dagster.sources.limits import Unreadable
+from mega_brain_dagster.sources.reader import read_file
 from mega_brain_dagster.sources.recordings import Heard, hash_recording, recording_of, save_transcript
 from tests.dagster.ticks import Ticks, unsynced
 from tests.support import build, configure, materialize, put, query
@@ -178,3 +181,18 @@ def test_without_the_extra_a_recording_is_listed_with_the_command(home, monkeypa
     found = hash_inbox(home)
     assert "pip install '.[audio]'" in found.files[0].reason
     assert not recordings.recordings_to_try(home, found)
+
+
+def test_a_speaker_is_only_whom_the_user_names():
+    def speakers(*lines):
+        cues = "".join(f"\n00:{at:02}.000 --> 00:{at:02}.900\n{line}\n" for at, line in enumerate(lines))
+        return [chunk.speaker for chunk in read_file(f"WEBVTT\n{cues}".encode(), TRANSCRIBED)[0].chunks]
+
+    assert speakers(*["Ana Reis.", "We hire closers early.", "Rui Dias. And we pay them well."] * 4) == [None]
+    named = speakers("Hello.", "Ana Reis: We hire.", "Note: early.", "<v Rui Dias>We pay.", "Ana Reis. Thanks.")
+    assert named == [None, "Ana Reis", "Rui Dias"]
+
+
+def test_filing_keeps_a_recording_beside_its_transcript(home):
+    put(home, {"talk.mp3": "a", "talk.vtt": "b"})
+    assert list(_groups(home, ["talk.mp3", "talk.vtt"])) == [["talk.vtt", "talk.mp3"]]

@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
@@ -15,7 +14,7 @@ from mega_brain_dagster.sources.labels import LONGEST_LABEL, Likeness, read_labe
 from mega_brain_dagster.sources.limits import Unreadable
 from mega_brain_dagster.sources.metadata import describe, split_front_matter
 from mega_brain_dagster.sources.notes import Notes
-from mega_brain_dagster.sources.pieces import clean
+from mega_brain_dagster.sources.pieces import Join, Piece, clean, make_chunks
 from mega_brain_dagster.sources.recordings import require_known_format
 from mega_brain_dagster.sources.records import Record, RecordFile, read_records
 from mega_brain_dagster.sources.rows import Cue, caption_chunks
@@ -52,9 +51,21 @@ def read_subtitles(text: str, notes: Notes) -> list[Source]:
 
 
 def read_transcribed(text: str, notes: Notes) -> list[Source]:
-    """Return the one source in the stored transcript of a recording."""
+    """Return the one source in the stored transcript of a recording.
+
+    Speakers are not inferred as in other captions: a name that opens a line was said, unless the user made it a label.
+    """
     require_known_format(text)
-    return [replace(source, format=TRANSCRIBED) for source in read_subtitles(text, notes)]
+    notes.leave_out("markup", "\n".join(_VTT_BLOCK.findall(text)))
+    pieces, speaker = [], notes.settled.speaker
+    for cue in read_cues(text.split("\n")):
+        for voice, said in cue.lines:
+            label, colon, rest = said.partition(": ")
+            if not voice and colon and read_label(label[:LONGEST_LABEL]).likeness >= Likeness.NAME_SHAPED:
+                voice, said = speaker_name(label), rest
+            speaker = notes.settled.person(voice) if voice else speaker
+            pieces.append(Piece(said, Join.SPACE, cue.line, None, speaker, cue.start_seconds))
+    return [notes.onto(Source(make_chunks(pieces), TRANSCRIBED))]
 
 
 def has_cues(lines: Sequence[str]) -> bool:
