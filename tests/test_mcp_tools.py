@@ -64,6 +64,7 @@ def test_recall_takes_wordings_and_phrases_and_spreads_over_voices(library):
     both = call_tool("recall", query=["closer commission", "free trial"], k=4)
     assert both.startswith("Verdict: ") and "10% commission" in both and "A free trial" in both
     assert set(re.findall("# (.+?) ·", call_tool("recall", query='"loyal buyers" pricing'))) == {"Rui Matos"}
+    assert "never mention “Zorblat”" in call_tool("recall", query="What is the pricing at Zorblat?")
     spread = call_tool("recall", query="pricing", k=3, spread=True, folder="talks")
     assert set(re.findall("# (.+?) ·", spread)) == set(ADVICE)
 

@@ -127,6 +127,9 @@ def search(
             notices.append(said.format(phrases="”, “".join(map(well_formed, phrases))))
         rankings.append(ranked)
         notices += [*ranked.notices, ranked.warning]
+        if unknown := ranked.judge.unknown_names:
+            said = language_data("replies")["unknown_names"][ranked.query.language]
+            notices.append(said.format(names="”, “".join(unknown)))
     candidates = _fused(rankings)
     candidates = _each_voice_first(candidates) if spread else candidates
     hits = replace(rankings[0], candidates=candidates).hits(candidates, k, history=history)

@@ -114,6 +114,7 @@ searched_for: {en: "Searched for “{words}”.", pt: "Busquei por “{words}”
 nothing_in_filters:
   en: "Nothing within these filters. Ask again without {filters} to search all sources."
   pt: "Nada dentro destes filtros. Pergunte de novo sem {filters} para buscar em todas as fontes."
+unknown_names: {en: "The sources never mention “{names}”.", pt: "As fontes nunca mencionam “{names}”."}
 never_said: {en: "No evidence: the sources never mention {words}.", pt: "Sem evidência: as fontes nunca mencionam {words}."}
 nothing_published:
   en: "No evidence: nothing is published yet. Put your files in {inbox}, then run `mega-brain run`."
