@@ -15,6 +15,8 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from mega_brain_dagster.answers.outline import Outline, outline_of
+from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
@@ -27,6 +29,7 @@ from mega_brain_dagster.documents.pages import Pages, ReaderLinks
 from mega_brain_dagster.pipeline import journal_is_applied, refuse_newer_formats, require_layers_settled
 from mega_brain_dagster.registry.changes import Comparison, changes_since_previous
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
+from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.gate import sharing_stamp
 from mega_brain_dagster.registry.journal import JournalEntry, read_journal
 from mega_brain_dagster.registry.lookup import home_language
@@ -75,6 +78,7 @@ class Site:
         self._lock = threading.Lock()
         self._published: tuple[tuple[Hashable, Hashable], Published] | None = None
         self._changes: tuple[Published, Comparison] | None = None
+        self._outline: tuple[Row, str, Outline] | None = None
         self._worker = ThreadPoolExecutor(1)
         self._applying: Future[Applied] | None = None
 
@@ -119,6 +123,13 @@ class Site:
         if not (known := self._changes) or known[0] is not published:
             known = self._changes = published, changes_since_previous(self.home, private=self.private)
         return known[1]
+
+    def outline(self, registry: Registry, source: Row) -> Outline:
+        """Return the outline of one of the published sources. The latest is kept, for the next page of its text."""
+        exclusions = Exclusions.of(self.home).digest
+        if not (known := self._outline) or known[0] is not source or known[1] != exclusions:
+            known = self._outline = source, exclusions, outline_of(registry, source)
+        return known[2]
 
     def pages(self, published: Published | None) -> Pages:
         """Return the renderer of pages over these contents, or of notices alone, in the language of the documents."""

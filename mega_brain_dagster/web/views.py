@@ -5,7 +5,6 @@ from datetime import datetime
 
 from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 
-from mega_brain_dagster.answers.outline import outline_of
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.records import EntityType
@@ -162,7 +161,7 @@ def source(visit: Visit) -> Response:
         person = registry.value("SELECT person FROM chunks WHERE chunk_id = ?", [f"{source_id}:{at}"])
         coverage = next(iter(registry.rows("FROM insight_coverage WHERE source_id = ?", [source_id])), None)
         warnings = registry.value("SELECT warnings FROM sources WHERE source_id = ?", [source_id])
-        sections = outline_of(registry, found).sections
+        sections = site.outline(registry, found).sections
     has_outline = len(sections) > 1 or any(section.insights for section in sections)
     frame = {"source": found, "coverage": coverage, "warnings": warnings or ()}
     frame["outline"] = sections if has_outline else ()

@@ -110,7 +110,7 @@ The methods that the sources explain, and whose they are.: Os métodos que as fo
 Who has the most to say, and on what.: Quem mais tem a dizer, e sobre o quê.
 The jobs that the sources talk about.: Os cargos de que as fontes falam.
 "%(topic)s, passages: %(n)s": "%(topic)s, trechos: %(n)s"
-in %(sources)s: em %(sources)s
+comes up in %(sources)s: aparece em %(sources)s
 speaks in %(sources)s: fala em %(sources)s
 Framework: Método
 Named by %(name)s: Batizado por %(name)s
