@@ -249,7 +249,7 @@ STEPS = (
             "speaker_entities",
         ),
     ),
-    Step("agent_triggers", trigger_agents, ("entity_scores", "policy"), tables=("agent_triggers",)),
+    Step("agent_triggers", trigger_agents, ("entity_scores", "policy"), tables=("agent_triggers", "role_jobs")),
     Step("dossier_triggers", trigger_dossiers, ("entity_scores", "policy"), tables=("dossier_triggers",)),
     Step(
         "insights",

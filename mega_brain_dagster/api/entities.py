@@ -122,7 +122,7 @@ def agent_triggers(editor: RegistryEditor, roles: Iterable[str]) -> Iterator[dic
         entity = editor.entities("role")[role]
         if not entity.get("has_agent") and (verdict := editor.verdict("role", entity)).tier:
             refusal = _WITHHELD if ("role", role) in withheld else editor.refusal(role, entity)
-            trigger = _trigger(editor, entity, verdict, "create_agent") | _refused(verdict, refusal)
+            trigger = _trigger(editor, entity, verdict.lacking(refusal), "create_agent") | _refused(verdict, refusal)
             yield {"role": role, **trigger, "has_agent": False}
 
 

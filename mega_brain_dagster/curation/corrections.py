@@ -38,12 +38,16 @@ _LAST_EXPLANATIONS = """
     GROUP BY canonical HAVING bool_and(text_hash IN (SELECT unnest(?::VARCHAR[]))) ORDER BY canonical
 """
 _QUOTES_LEFT = """
-    SELECT e.entity_type, e.canonical, e.quote_count, e.quote_count - count(DISTINCT q.text_hash) AS quotes_left,
-        e.canonical IN (SELECT person FROM voices WHERE rank <= ? AND chunk_count >= ?) AS is_top_voice
-    FROM quotes q JOIN entities e USING (entity_type, canonical)
-    JOIN triggers t ON t.entity_type = e.entity_type AND t.subject = e.canonical
-    WHERE t.tier = 'established' AND t.refusal IS NULL AND q.text_hash IN (SELECT unnest(?::VARCHAR[]))
-    GROUP BY e.entity_type, e.canonical, e.quote_count ORDER BY 1, 2
+    WITH own AS (
+        SELECT entity_type, coalesce(job, canonical) AS canonical, text_hash, is_good, text_hash IN $gone AS is_gone
+        FROM quotes LEFT JOIN jobs ON entity_type = 'role' AND role = canonical WHERE is_good OR entity_type = 'person'
+    )
+    SELECT o.entity_type, canonical, count(DISTINCT text_hash) AS quote_count,
+        count(DISTINCT text_hash) FILTER (NOT is_gone) AS quotes_left,
+        bool_or(is_good) AND NOT bool_or(is_good AND NOT is_gone) AS loses_good,
+        canonical IN (SELECT person FROM voices WHERE rank <= $rank AND chunk_count >= $chunks) AS is_top_voice
+    FROM own o JOIN triggers t ON t.entity_type = o.entity_type AND t.subject = o.canonical
+    WHERE t.tier = 'established' AND t.refusal IS NULL GROUP BY 1, 2 HAVING bool_or(is_gone) ORDER BY 1, 2
 """
 
 
@@ -223,7 +227,7 @@ def _loss(registry: Registry, hashes: Iterable[str]) -> str | None:
     bars = {"role": agents.min_quotes, "theme": max(agents.min_quotes, 1), "person": agents.min_expert_quotes}
     gone = [*hashes, *Decisions.of(read_journal(registry.home)).excluded_quotes]
     losses = []
-    for row in registry.rows(_QUOTES_LEFT, [person.top_voices, person.min_chunks, gone]):
+    for row in registry.rows(_QUOTES_LEFT, {"rank": person.top_voices, "chunks": person.min_chunks, "gone": gone}):
         if row["entity_type"] == "concept":
             continue
         kind, title, bar = row["entity_type"], titles.of(row["entity_type"], row["canonical"]), bars[row["entity_type"]]
@@ -234,6 +238,9 @@ def _loss(registry: Registry, hashes: Iterable[str]) -> str | None:
             losses.append(f"This retires the documents of {title}. {refuse_theme(row['quotes_left'])}")
         elif row["quotes_left"] < bar <= row["quote_count"]:
             losses.append(f"This retires the agent file of {title}: it needs {count_of(bar, 'quote')}.")
+        elif kind == "person" and row["loses_good"]:
+            lost = "agent file" if row["is_top_voice"] else "dossier and the agent file"
+            losses.append(f"This retires the {lost} of {title}: it needs a good quote.")
     if frameworks := registry.column(_LAST_EXPLANATIONS, [gone]):
         losses.append(f"This retires the page of {' and '.join(frameworks)}: nothing else explains it.")
     remedy = "`mega-brain undo` brings it back, and so does a `mega-brain pin` of another passage."

@@ -16,6 +16,7 @@ from mega_brain_dagster.memory.store import MEMORY_PREFIX
 from mega_brain_dagster.registry.citations import Trail, follow_citation
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.jobs import job_of
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.lookup import UnknownEntityError, find_entity
 from mega_brain_dagster.registry.policy import load_policy
@@ -238,7 +239,9 @@ def _assess(registry: Registry, entity: Row) -> Assessment:
     named = [entity["entity_type"], entity["canonical"]]
     trigger = next(iter(registry.rows("FROM triggers WHERE entity_type = ? AND subject = ?", named)), {})
     kind: DocumentKind = "agent" if entity["entity_type"] == "role" else "dossier"
-    on_disk = (found for found in live_documents(registry.home, kind) if [found.entity_type, found.subject] == named)
+    subject = job_of(registry, entity["canonical"]) if kind == "agent" else entity["canonical"]
+    documents = live_documents(registry.home, kind)
+    on_disk = (found for found in documents if (found.entity_type, found.subject) == (entity["entity_type"], subject))
     document = next((registry.home.relative(found.path) for found in on_disk), None)
     due = trigger.get("tier") == "established" and not (trigger["refusal"] or document)
     rivals = """
@@ -253,7 +256,7 @@ def _assess(registry: Registry, entity: Row) -> Assessment:
         needs={need: amount for need, amount in json.loads(trigger.get("needs", "{}")).items() if amount},
         refusal=trigger.get("refusal"),
         document=document,
-        held_back=held_back(registry.home, entity["entity_type"], entity["canonical"], document, due=due),
+        held_back=held_back(registry.home, entity["entity_type"], subject, document, due=due),
         in_review_with=registry.column(rivals, named),
     )
 

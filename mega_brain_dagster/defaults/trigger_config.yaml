@@ -39,8 +39,28 @@ thresholds:
 
 agents:
   min_quotes: 3 # for a role or a topic
-  min_expert_quotes: 25 # for a person
+  min_expert_quotes: 1 # for a person who has a dossier
   domains: [] # write agent files only for roles of these domains; empty means all
+  # The head, VP, director and lead of one function share an agent file. So do the titles in each of these lists.
+  same_job:
+    - [HEAD-OF-MARKETING, CMO]
+    - [HEAD-OF-PRODUCT, CPO]
+    - [HEAD-OF-PEOPLE, HEAD-OF-HR, HEAD-OF-PEOPLE-OPERATIONS, CHRO]
+    - [HEAD-OF-CUSTOMER-SUCCESS, CCO]
+    - [HEAD-OF-TALENT, HEAD-OF-RECRUITING]
+    - [ACCOUNT-EXECUTIVE, STRATEGIC-ACCOUNT-LEADER]
+    - [SALES-ENGINEER, CUSTOMER-ENGINEER]
+    - [CUSTOMER-SUCCESS-MANAGER, CUSTOMER-SUCCESS]
+    - [SUPPORT-AGENT, SUPPORT-ENGINEER]
+    - [IMPLEMENTATION-SPECIALIST, IMPLEMENTATION-ENGINEER, PROFESSIONAL-SERVICES-ENGINEER]
+    - [MARKETER, MARKETING-MANAGER]
+    - [GROWTH-MARKETER, GROWTH-MANAGER, GROWTH-SPECIALIST]
+    - [SOFTWARE-ENGINEER, DEVELOPER]
+    - [DEVOPS-ENGINEER, SRE]
+    - [MACHINE-LEARNING-ENGINEER, AI-ENGINEER]
+    - [PRODUCT-DESIGNER, DESIGNER]
+    - [HR-BUSINESS-PARTNER, HR-SPECIALIST]
+  own_job: [TECH-LEAD, EXECUTIVE-DIRECTOR, PROJECT-LEAD] # these sound like the leader of a function, and are not
 
 counting:
   set_aside_near_copies: true

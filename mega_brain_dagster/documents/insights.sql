@@ -14,8 +14,13 @@ FROM recommended GROUP BY thing;
 -- An insight fits a subject better if its passages name the subject or score as useful, if the model filed it under no
 -- other, and if it has steps or a tally. The pages of one folder, such as a handbook, are one voice.
 CREATE OR REPLACE TEMP TABLE filed AS
-WITH named AS (
-    SELECT DISTINCT insight_id, entity_type, canonical FROM insight_quotes JOIN mentions USING (chunk_id)
+WITH subjects AS (
+    SELECT DISTINCT insight_id, entity_type, coalesce(job, canonical) AS canonical
+    FROM insight_subjects LEFT JOIN jobs ON entity_type = 'role' AND role = canonical
+),
+named AS (
+    SELECT DISTINCT insight_id, entity_type, coalesce(job, canonical) AS canonical
+    FROM insight_quotes JOIN mentions USING (chunk_id) LEFT JOIN jobs ON entity_type = 'role' AND role = canonical
     WHERE entity_type IN ('role', 'theme')
 ),
 steps AS (SELECT insight_id, count(*) AS steps FROM insight_steps GROUP BY ALL),
@@ -24,7 +29,7 @@ folders AS (SELECT source_id, regexp_replace(path, '/[^/]*$', '') AS folder FROM
 SELECT entity_type, canonical, insight_id, kind, source_id, coalesce(person, folder) AS voice, thing,
     (named.insight_id NOTNULL)::INTEGER + 2 * coalesce(score, 0) + 1 / count(*) OVER (PARTITION BY insight_id, entity_type)
         + least(coalesce(steps, 0), 3) / 3 + coalesce(tallies.sources, 0) AS fit
-FROM insight_subjects JOIN insights USING (insight_id) JOIN folders USING (source_id)
+FROM subjects JOIN insights USING (insight_id) JOIN folders USING (source_id)
 LEFT JOIN named USING (insight_id, entity_type, canonical)
 LEFT JOIN useful USING (insight_id) LEFT JOIN steps USING (insight_id)
 LEFT JOIN recommended USING (insight_id, source_id) LEFT JOIN tallies USING (thing)
@@ -44,14 +49,15 @@ FROM turns
 QUALIFY place <= CASE kind WHEN 'principle' THEN 14 WHEN 'definition' THEN 5 ELSE 8 END;
 
 CREATE OR REPLACE TEMP TABLE compared AS
-SELECT entity_type, canonical, question_id, question, disputed, position, stance, insight_id,
-    row_number() OVER (PARTITION BY entity_type, canonical ORDER BY rowid) AS place
-FROM positions;
+SELECT entity_type, coalesce(job, canonical) AS canonical, question_id, question, disputed, position, stance, insight_id,
+    row_number() OVER (PARTITION BY entity_type, coalesce(job, canonical) ORDER BY positions.rowid) AS place
+FROM positions LEFT JOIN jobs ON entity_type = 'role' AND role = canonical;
 
 -- A subject's sources are those that name it or have an insight on it, and a person's those in which they speak.
 CREATE OR REPLACE TEMP TABLE coverage AS
 WITH own AS (
-    SELECT entity_type, canonical, source_id FROM mentions WHERE entity_type <> 'person'
+    SELECT entity_type, coalesce(job, canonical) AS canonical, source_id
+    FROM mentions LEFT JOIN jobs ON entity_type = 'role' AND role = canonical WHERE entity_type <> 'person'
     UNION SELECT 'person', person, source_id FROM chunks WHERE person NOTNULL AND NOT repeated
     UNION SELECT entity_type, canonical, source_id FROM filed
 ),

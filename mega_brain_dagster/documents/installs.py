@@ -132,7 +132,7 @@ class _Installer:
         with open_registry(home) as registry:
             if may_name_private_sources(registry, "agent"):
                 raise MegaBrainError("The agent files are older than the registry. Run `mega-brain run` first.")
-            self._jobs: dict[str, str] = {}
+            self._jobs: dict[str, str] = dict(registry.connection.execute("SELECT role, job FROM jobs").fetchall())
         self._home, self._project, self._screen = home, project.resolve(), Screen(home)
         self._installs, self._server = load_installs(home), ServerFile.read(self._project, CLAUDE_CODE)
         self._origins = [*self._installs.origins]

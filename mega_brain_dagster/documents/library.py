@@ -120,8 +120,8 @@ class SubjectPage:
     reason: str
     related: Mapping[SubjectKey, int]
     """A theme's voices or a person's themes, with their passages, the most first."""
-    lacks_quotes: bool
-    """Whether it earns a dossier, and has too few quotes for an agent file."""
+    why_no_agent: str
+    """What a person or theme that earns a dossier lacks for an agent file, if anything."""
     has_text: bool
     """Whether it has a document, a quote or an insight."""
 
@@ -153,8 +153,8 @@ class Contents:
                 catalogue.other_names(subject),
                 _CHUNK.sub("passage", catalogue.titles.in_reason(subject.reason)),
                 related[subject.key],
-                subject.ready and subject.entity_type != "concept" and not catalogue.path(subject, "agent"),
-                bool(on_disk[subject.key] or subject.quote_count or subject.key in with_insights),
+                catalogue.why_no_agent(subject) if subject.ready and subject.entity_type in ("person", "theme") else "",
+                bool(on_disk[subject.key] or subject.good_count or subject.key in with_insights),
             )
             for subject in catalogue.subjects
         }

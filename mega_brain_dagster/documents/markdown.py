@@ -120,27 +120,35 @@ def place_of(quote: Quote, words: Mapping[str, Any]) -> str:
     return f"{words[unit]} {number}" if number else quote.place
 
 
-def cite(quote: Quote, place: str) -> str:
-    """Return the last line of a quote: its speaker, file, place, date and citation."""
+def cite(quote: Quote, place: str, note: str = "") -> str:
+    """Return the last line of a quote: its speaker, file, place, date, any note, and its citation."""
     timed = quote.start_seconds is not None
     parts = (
         escape(quote.speaker or ""),
         quote.path and link(quote.path, None if timed else quote.url),
         link(place, quote.url if timed else None),
         quote.date,
+        escape(note),
     )
     return f"— {', '.join(filter(None, parts))} · {code(quote.citation)}"
 
 
-def write_quote(quote: Quote, place: str) -> str:
+def write_quote(quote: Quote, place: str, note: str = "") -> str:
     """Return a quote as a Markdown block: its question or heading, its words, and the line that cites it."""
     context = escape(_shortened((quote.context or "").replace(" > ", " › ")))
     said = [escape(line) for line in quote.text.split("\n") if line.strip()]
     # A line break in a chunk stands between the items of a list or, in speech, between paragraphs.
     lead = said[:1] if said[0].endswith(":") else said if len(said) == 1 or quote.speaker else []
     items = "\n> ".join(f"- {item}" for item in said[len(lead) :])
-    paragraphs = (context and f"**{context}**", *lead, items, cite(quote, place))
+    paragraphs = (context and f"**{context}**", *lead, items, cite(quote, place, note))
     return "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs if paragraph)
+
+
+def write_parts(parts: Sequence[Quote], words: Mapping[str, Any], note: str = "") -> str:
+    """Return a quote that runs through several chunks as one block. Each part is cited, and the last in full."""
+    *earlier, last = parts
+    blocks = [write_quote(replace(part, path="", date=None), place_of(part, words)) for part in earlier]
+    return "\n>\n".join([*blocks, write_quote(last, place_of(last, words), note)])
 
 
 def write_claim(claim: str, words: Mapping[str, Any], *notes: str) -> str:

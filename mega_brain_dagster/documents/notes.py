@@ -53,11 +53,12 @@ _EMPTY_METADATA = re.compile(rf"^{_METADATA}: *\n(?! )", re.MULTILINE)
 _SHELF = re.compile(r"^```yaml (?:earlier-)?front-matter\n(.*?)^```$\n{0,2}", re.MULTILINE | re.DOTALL)
 # A later row wins.
 _HOLDERS = """
-    SELECT entity_type, name, canonical FROM (
+    SELECT entity_type, name, coalesce(job, canonical) FROM (
         SELECT entity_type, alias AS name, canonical, 0 AS rank FROM aliases
         UNION ALL SELECT entity_type, unnest([name, other]), canonical, 1 FROM merges
         UNION ALL SELECT entity_type, canonical, canonical, 2 FROM entities
-    ) ORDER BY rank, name, canonical
+    ) LEFT JOIN jobs ON entity_type = 'role' AND role = canonical
+    ORDER BY rank, name, canonical
 """
 
 
@@ -209,7 +210,8 @@ def saved_warning(home: Home, path: Path, copy: Path) -> str:
 def move_notes(registry: Registry, senders: Iterable[Path], documents: Mapping[SubjectKey, Path]) -> set[Path]:
     """Move the notes that `senders` carry to the documents of their subjects, and return the files that changed.
 
-    A renamed subject gets its notes as its own. After a merge they stay marked, so that an undo can take them back.
+    A renamed subject gets its notes as its own. After a merge, or in the file of a job with several titles, they stay
+    marked, so that they can go back.
     Each note is written to its new file before the old one gives it up, and is never added twice. So a kill at any
     moment loses nothing, and the next run finishes the move.
     """

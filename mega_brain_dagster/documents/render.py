@@ -23,10 +23,12 @@ from mega_brain_dagster.documents.insights import (
     size_of,
 )
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp, SubjectKey
-from mega_brain_dagster.documents.markdown import code, counted, escape, listed, name_source, place_of, write_quote
+from mega_brain_dagster.documents.markdown import code, counted, escape, listed, name_source, write_parts
 from mega_brain_dagster.documents.notes import Draft
 from mega_brain_dagster.documents.sandbox import TEMPLATES, Templates
 from mega_brain_dagster.documents.subjects import Catalogue, Profile, Subject, Tie
+from mega_brain_dagster.documents.whole_quotes import WholeQuotes, ordinal_of
+from mega_brain_dagster.language import guess_language
 from mega_brain_dagster.passages.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
 from mega_brain_dagster.registry.picks import PINNED, by_facet
 from mega_brain_dagster.registry.quotes import Quote
@@ -73,6 +75,17 @@ class Target(NamedTuple):
     """A hash of all that it is made from."""
 
 
+class _Material(NamedTuple):
+    """All that one document may show."""
+
+    profile: Profile
+    parts: Mapping[Quote, tuple[Quote, ...]]
+    """The quotes to pick from, the best first, each with the parts that make it whole."""
+    definitions: Mapping[str, Quote]
+    introduction: Quote | None
+    path: str
+
+
 class Renderer:
     """The agent files and dossiers of one registry. A withheld subject gets none, and no link leads to it."""
 
@@ -84,7 +97,7 @@ class Renderer:
         self._policy_version = catalogue.registry.facts.policy_version
         self._subjects = [subject for subject in self.catalogue.subjects if subject.key not in withheld[subject.kind]]
         self._paths = {subject.key: subject.path for subject in self._subjects if subject.ready}
-        self._quote = cache(lambda quote: write_quote(quote, place_of(quote, self.words)))
+        self._block = cache(lambda parts, note="": write_parts(parts, self.words, note))
 
     def stamp(self, subject: Subject | None = None, *, retired: bool = False) -> Stamp:
         """Return the stamp for a subject's document or, without a subject, for an index or a retired file."""
@@ -114,7 +127,9 @@ class Renderer:
         named = [profile.subject.canonical for profile in profiles if profile.subject.entity_type == "concept"]
         frameworks = read_frameworks(self.catalogue.registry, named)
         by_key, drafts = {profile.subject.key: profile for profile in profiles}, []
-        shortlist = self.catalogue.shortlist
+        shortlist, introduced = self.catalogue.shortlist, self.catalogue.introductions(profiles)
+        loose = (quote for p in profiles if p.subject.entity_type != "concept" for quote in p.quotes)
+        whole = WholeQuotes(self.catalogue.registry, loose)
         for target in targets:
             if not target.subject:
                 drafts.append(Draft(self.stamp(), {}, self._index_text))
@@ -130,12 +145,16 @@ class Renderer:
                 profile = replace(profile, distilled=Distilled())
             explained = dict(list(explained.items())[:_MOST_DEFINITIONS])
             cited = {quote.citation for quote in explained.values()}
-            profile = replace(
-                profile, quotes=[q for q in profile.quotes if q.citation not in cited or q.score == PINNED]
-            )
-            render = self._render_agent if kind == "agent" else self._render_dossier
-            drafts.append(render(profile, explained, target.path))
+            parts = whole.of([q for q in profile.quotes if q.citation not in cited or q.score == PINNED])
+            introduction = introduced.get(target.subject.canonical) if target.subject.entity_type == "person" else None
+            material = _Material(profile, parts, explained, introduction, target.path)
+            drafts.append(self._render_agent(material) if kind == "agent" else self._render_dossier(material))
         return drafts
+
+    def _quote(self, material: _Material, quote: Quote) -> str:
+        """Write a quote whole. In the file of a job with several titles, it says which of them it is on."""
+        title = self.catalogue.title("role", material.profile.about[quote]) if material.profile.subject.titles else ""
+        return self._block(material.parts[quote], title and self.words["on_title"].format(title=title))
 
     def _path(self, subject: Subject, kind: DocumentKind) -> str | None:
         return None if subject.key in self.withheld[kind] else self.catalogue.path(subject, kind)
@@ -144,13 +163,11 @@ class Renderer:
     def _index_text(self) -> str:
         return self._templates.render("index.md", self._index())
 
-    def _render_dossier(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
+    def _render_dossier(self, material: _Material) -> Draft:
         """Render the dossier of a theme or a person from its insights and its best quotes."""
-        subject = profile.subject
-        entries = entries_of(profile.distilled, self.words)
-        quotes = loose_quotes(profile.quotes, entries, _DOSSIER_QUOTES[subject.entity_type])
-        values = self._values(profile, entries, quotes, definitions, path)
-        return self._dossier(subject, subject.entity_type, values)
+        subject, entries = material.profile.subject, entries_of(material.profile.distilled, self.words)
+        quotes = loose_quotes(list(material.parts), entries, _DOSSIER_QUOTES[subject.entity_type])
+        return self._dossier(subject, subject.entity_type, self._values(material, entries, quotes))
 
     def _render_framework(self, profile: Profile, framework: Framework, path: str) -> Draft:
         """Render a framework's page from its insights, its explanation, and what others say of it."""
@@ -162,12 +179,12 @@ class Renderer:
             own["uses"]: framework.uses,
             own["objections"]: framework.objections,
         }
-        values = self._values(profile, entries_of(profile.distilled, self.words), [], {}, path)
+        values = self._values(_Material(profile, {}, {}, None, path), entries_of(profile.distilled, self.words), [])
         values |= {
             "named_in": max(profile.subject.source_count, len({quote.source_id for quote in profile.quotes})),
             "credit": credit and own["named_by" if credit.is_own else "credited_to"].format(name=escape(credit.name)),
             "sections": [
-                {"heading": heading, "text": "\n\n".join(map(self._quote, quotes))}
+                {"heading": heading, "text": "\n\n".join(self._block((quote,)) for quote in quotes)}
                 for heading, quotes in sections.items()
                 if quotes
             ],
@@ -180,34 +197,47 @@ class Renderer:
         front = {"title": subject.title, "aliases": aliases, "tags": [sort]}
         return Draft(self.stamp(subject), front, self._templates.render(f"{sort}.md", values))
 
-    def _render_agent(self, profile: Profile, definitions: Mapping[str, Quote], path: str) -> Draft:
+    def _render_agent(self, material: _Material) -> Draft:
         """Render an agent file with as many of the best insights and quotes as fit into its limit of words."""
+        profile, candidates = material.profile, list(material.parts)
         subject, sort = profile.subject, _AGENT_SORTS[profile.subject.entity_type]
         offered, limit = entries_of(profile.distilled, self.words), _AGENT_QUOTES[sort]
         room = _MOST_AGENT_WORDS - _USUAL_FRAME
 
         def size(quote: Quote) -> int:
-            return size_of(self._quote(quote))
+            return size_of(self._quote(material, quote))
 
         while True:
-            first = loose_quotes(profile.quotes, offered, 0, room=room, size=size) if offered else []
+            first = loose_quotes(candidates, offered, 0, room=room, size=size) if offered else []
             entries = list(fitting(offered, room - sum(map(size, first))))
             taken = sum(size_of(entry.text) for entry in entries)
-            quotes = loose_quotes(profile.quotes, entries, limit, room=room - taken, size=size)
-            values = self._values(profile, entries, quotes, definitions, path)
+            quotes = loose_quotes(candidates, entries, limit, room=room - taken, size=size)
+            values = self._values(material, entries, quotes)
             values |= self._instructions(subject, sort, has_claims=bool(entries))
-            # The best evidence stands first.
-            best = {facet: max(quote.score or 0 for quote in some) for facet, some in by_facet(quotes).items()}
-            values["facets"].sort(key=lambda f: (f["name"] == GENERAL and sort == "role", -best.get(f["name"], 0)))
+            # The best evidence in the reader's language stands first.
+            best = {facet: min(map(self._rank, some)) for facet, some in by_facet(quotes).items()}
+            values["facets"].sort(key=lambda f: (f["name"] == GENERAL and sort == "role", best.get(f["name"])))
+            facets = {*best, *_facets_of(subject, entries)}
             draft = Draft(
                 self.stamp(subject),
-                self._agent_front(profile, sort, {*by_facet(quotes), *_facets_of(subject, entries)}, definitions),
+                self._agent_front(profile, sort, facets, material.definitions),
                 self._templates.render(_template(subject, "agent"), values),
             )
             excess = size_of(f"{draft.front} {draft.body}") + _BOOKKEEPING_WORDS - _MOST_AGENT_WORDS
             if excess <= 0 or not (quotes or entries):
                 return draft
             room = max(min(room, taken + sum(map(size, quotes))) - excess, 0)
+
+    def _rank(self, quote: Quote) -> tuple[bool, float]:
+        """Return a key that sorts quotes in the documents' language first, and then the best."""
+        language = self.catalogue.language
+        return guess_language(quote.text, otherwise=language) != language, -(quote.score or 0)
+
+    def _in_order(self, quotes: Sequence[Quote]) -> list[Quote]:
+        """Order a section's quotes by `_rank`, but keep those of one source together and in the source's order."""
+        ranked = sorted(quotes, key=self._rank)
+        sources = list(dict.fromkeys(quote.source_id for quote in ranked))
+        return sorted(ranked, key=lambda q: (q.score != PINNED, sources.index(q.source_id), ordinal_of(q)))
 
     def _instructions(self, subject: Subject, sort: str, *, has_claims: bool) -> Values:
         own, title = self.words["agents_of"][sort], escape(subject.title)
@@ -220,7 +250,7 @@ class Renderer:
 
     def _agent_front(self, profile: Profile, sort: str, facets: Collection[str], defined: Collection[str]) -> Front:
         subject = profile.subject
-        aliases = self.catalogue.other_names(subject)[:_MOST_ALIASES]
+        aliases = self.catalogue.other_names(subject)[: len(subject.titles) + _MOST_ALIASES]
         if sort == "role":
             topics = [self.words["topics"][facet] for facet in ROLE_FACETS if facet in facets]
         else:
@@ -235,14 +265,8 @@ class Renderer:
         )
         return {"name": name, "description": f"{description} {self.words['cites']}", "tools": ", ".join(_TOOLS)}
 
-    def _values(
-        self,
-        profile: Profile,
-        entries: Sequence[Entry],
-        quotes: Sequence[Quote],
-        definitions: Mapping[str, Quote],
-        path: str,
-    ) -> Values:
+    def _values(self, material: _Material, entries: Sequence[Entry], quotes: Sequence[Quote]) -> Values:
+        profile, _, definitions, introduction, path = material
         subject = profile.subject
         is_role = subject.entity_type == "role"
         order, headings = facets_of(subject.entity_type), self.words["role_facets" if is_role else "theme_facets"]
@@ -254,6 +278,7 @@ class Renderer:
         missing = [headings[facet] for facet in order if facet not in touched]
         if entries and quotes:
             grouped, headings = {GENERAL: list(quotes)}, {GENERAL: self.words["more_quotes"]}
+        written = {facet: [self._quote(material, q) for q in self._in_order(some)] for facet, some in grouped.items()}
         cited = [insight.quotes[0] for entry in entries for insight in entry.insights]
         ties = {relation: self._ties(profile, relation, path) for relation in _SHOWN}
         return self._common() | {
@@ -264,17 +289,15 @@ class Renderer:
             "domains": [escape(domain.replace("-", " ").capitalize()) for domain in subject.domains],
             "command": code(_command(subject)),
             "index": _relative(INDEX, posixpath.dirname(path)),
-            "facets": [
-                {"name": facet, "heading": headings[facet], "quotes": list(map(self._quote, grouped[facet]))}
-                for facet in order
-                if facet in grouped
-            ],
+            "titles": [escape(self.catalogue.title("role", role)) for role in subject.titles],
+            "introduction": self._block((introduction,)) if introduction else "",
+            "facets": [{"name": f, "heading": headings[f], "quotes": written[f]} for f in order if f in written],
             "shown_quotes": len(quotes),
             "insights": sections_of(entries, self.words),
             "shown_insights": len({insight.insight_id for entry in entries for insight in entry.insights}),
             "was_read": how_much_was_read(profile.distilled.coverage, self.words),
             "missing": missing,
-            "definitions": [{"name": escape(name), "quote": self._quote(quote)} for name, quote in definitions.items()],
+            "definitions": [{"name": escape(name), "quote": self._block((q,))} for name, q in definitions.items()],
             "voices": ties["person"],
             "voice_count": _first(profile, "person", "out_of"),
             "spoken_sources": _first(profile, "source", "out_of"),
@@ -307,7 +330,7 @@ class Renderer:
         themes = entries([subject for subject in ready if subject.entity_type == "theme"])
         connection = self.catalogue.registry.connection
         voices = connection.execute("SELECT theme, person FROM voices WHERE rank <= 3 ORDER BY rank, theme").fetchall()
-        known_for = "SELECT person, list(theme ORDER BY chunk_count DESC, theme)[:3] FROM voices GROUP BY person"
+        known_for = "SELECT person, list(theme ORDER BY place)[:3] FROM known_for GROUP BY person"
         spoken = dict(connection.execute(known_for).fetchall())
         for entry in themes:
             found = [person for theme, person in voices if theme == entry["key"][1]]
@@ -329,7 +352,9 @@ class Renderer:
                 for tally in self.catalogue.shortlist.most_recommended
             ],
             "refused": entries([subject for subject in self._subjects if subject.refusal]),
-            "emerging": entries([subject for subject in self._subjects if subject.tier == "emerging"]),
+            "emerging": entries(
+                [subject for subject in self._subjects if subject.tier == "emerging" and not subject.ready]
+            ),
         }
 
     def _ties(self, profile: Profile, relation: str, path: str) -> list[Values]:

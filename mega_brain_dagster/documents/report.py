@@ -97,7 +97,7 @@ def _subject_pages(catalogue: Catalogue, contents: Contents, pages: Pages, earli
         if not (keyed := kept.get(key)):
             evidence = ""
             if not page.documents:
-                loose = catalogue.shortlist.beside(distilled[subject.key], quotes[subject.key])
+                loose = catalogue.shortlist.beside(distilled[subject.key], list(quotes[subject.key]))
                 evidence = pages.evidence(subject, distilled[subject.key], pick(loose, limit=_MOST_QUOTES))
             body = pages.subject(page, page.main_kind, evidence)
             keyed = body, digest(body)

@@ -6,66 +6,71 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from mega_brain_dagster.core.code import code_version
+from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType, Layer
-from mega_brain_dagster.core.text import digest, words
+from mega_brain_dagster.core.text import count_of, digest, words
 from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
-from mega_brain_dagster.documents.insights import REPLACED, Distilled, Shortlist
+from mega_brain_dagster.documents.insights import Distilled, Shortlist
+from mega_brain_dagster.documents.introductions import Person, introductions
 from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind, SubjectKey
+from mega_brain_dagster.documents.keys import EvidenceKeys
 from mega_brain_dagster.registry.database import Registry, open_registry
-from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.registry.picks import candidate_quotes
 from mega_brain_dagster.registry.policy import load_policy
-from mega_brain_dagster.registry.quotes import PLACE, Quote
+from mega_brain_dagster.registry.quotes import Quote
+from mega_brain_dagster.registry.triggers import refuse_agent
 
 _TIES = Path(__file__).with_name("ties.sql")
 _MOST_TIES = 12
 _SOUND_DEFINITION = 0.65
 _FOLDERS = {"role": "agents", "theme": "dossiers/themes", "person": "dossiers/people", "concept": "dossiers/frameworks"}
+# A role that shares the file of another title is no subject of its own.
 _SUBJECTS = """
-    SELECT if(e.entity_type = 'role', 'agent', 'dossier') AS kind, e.entity_type, e.canonical, e.slug, t.tier,
+    WITH titles AS (
+        SELECT job AS canonical, 'role' AS entity_type, any_value(j.quote_count) AS quotes,
+            list(role ORDER BY mention_count DESC, role) FILTER (role <> job) AS titles
+        FROM jobs j JOIN entities ON entity_type = 'role' AND canonical = role GROUP BY job
+    ),
+    good AS (SELECT entity_type, canonical, count(DISTINCT text_hash) AS good FROM quotes WHERE is_good GROUP BY ALL),
+    read AS (
+        SELECT entity_type, canonical, sum(found)::BIGINT AS insights, count_if(found >= $deep) AS deep FROM (
+            SELECT entity_type, coalesce(job, canonical) AS canonical, source_id, count(DISTINCT insight_id) AS found
+            FROM insight_subjects JOIN insights USING (insight_id)
+            LEFT JOIN jobs ON entity_type = 'role' AND role = canonical GROUP BY 1, 2, 3
+        ) GROUP BY ALL
+    )
+    SELECT if(entity_type = 'role', 'agent', 'dossier') AS kind, entity_type, canonical, e.slug, t.tier,
         coalesce(t.reason, e.reason) AS reason, t.refusal, e.weighted_score, e.mention_count, e.source_count,
-        e.direct_count, e.quote_count, coalesce(e.domains, []) AS domains, coalesce(a.aliases, []) AS aliases
-    FROM entities e LEFT JOIN triggers t ON e.entity_type = t.entity_type AND e.canonical = t.subject
+        e.direct_count, coalesce(quotes, e.quote_count) AS quote_count, coalesce(e.domains, []) AS domains,
+        coalesce(aliases, []) AS aliases, coalesce(titles, []) AS titles, coalesce(quotes, good, 0) AS good_count,
+        coalesce(insights, 0) AS insight_count, coalesce(deep, 0) AS deep
+    FROM entities e
+    LEFT JOIN (SELECT *, subject AS canonical FROM triggers) t USING (entity_type, canonical)
     LEFT JOIN (
         SELECT entity_type, canonical, list(alias ORDER BY alias) AS aliases FROM aliases GROUP BY ALL
-    ) a ON a.entity_type = e.entity_type AND a.canonical = e.canonical
-    WHERE t.tier NOTNULL OR e.entity_type IN ('role', 'theme')
-    ORDER BY e.weighted_score DESC, e.entity_type, e.canonical
+    ) USING (entity_type, canonical)
+    LEFT JOIN titles USING (entity_type, canonical) LEFT JOIN good USING (entity_type, canonical)
+    LEFT JOIN read USING (entity_type, canonical)
+    WHERE if(entity_type = 'role', quotes NOTNULL, t.tier NOTNULL OR entity_type = 'theme')
+    ORDER BY e.weighted_score DESC, entity_type, canonical
 """
-# A sum of hashes is the same in any order of the rows. A concept's quote also counts with the themes of its chunk.
-_QUOTE_KEYS = f"""
-    CREATE OR REPLACE TEMP TABLE quoted AS SELECT entity_type, canonical, sum(hash(quote)) AS quotes FROM (
-        SELECT q.* EXCLUDE (source_id), {PLACE}, c.person, s.warnings, a.themes, f AS framework,
-            {REPLACED} AS is_replaced
-        FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
-        LEFT JOIN (SELECT chunk_id, sum(hash(theme)) AS themes FROM theme_assignments GROUP BY ALL) a
-            ON a.chunk_id = q.chunk_id AND q.entity_type = 'concept'
-        LEFT JOIN frameworks f ON f.canonical = q.canonical AND q.entity_type = 'concept'
-    ) quote GROUP BY ALL
-"""
-# A tie counts with all that a document shows of the other end: its title, its link, or the quotes that define it.
-# A person's rank on a theme moves with almost any new source, and only a home's own template can show it.
-_EVIDENCE_KEYS = """
-    WITH tied AS (
-        SELECT entity_type, canonical, sum(hash(tie)) AS ties FROM (
-            SELECT t.* REPLACE (if(t.entity_type <> 'person' OR $own_templates, t.rank, NULL) AS rank),
-                e.title, e.slug, g.tier, g.refusal IS NULL, d.quotes, (s.title, s.path, s.url, s.warnings)
-            FROM ties t
-            LEFT JOIN entities e ON e.entity_type = t.relation AND e.canonical = t.other
-            LEFT JOIN triggers g ON g.entity_type = t.relation AND g.subject = t.other
-            LEFT JOIN quoted d ON t.relation = 'concept' AND d.entity_type = 'concept' AND d.canonical = t.other
-            LEFT JOIN sources s ON t.relation = 'source' AND s.source_id = t.other AND s.status = 'indexed'
-        ) tie GROUP BY ALL
-    )
-    SELECT entity_type, canonical, format('{}/{}', coalesce(quotes, 0)::VARCHAR, coalesce(ties, 0)::VARCHAR)
-    FROM quoted FULL JOIN tied USING (entity_type, canonical)
+# A person is known for the themes on which they speak at length and are worth quoting, by the worth of those quotes.
+_KNOWN_FOR = """
+    CREATE OR REPLACE TEMP VIEW known_for AS
+    SELECT voices.*, row_number() OVER (PARTITION BY person ORDER BY worth DESC, theme) AS place
+    FROM voices JOIN (
+        SELECT person, canonical AS theme, sum(score::DECIMAL(4, 3)) AS worth
+        FROM quotes JOIN chunks USING (chunk_id) WHERE entity_type = 'theme' GROUP BY ALL
+    ) USING (person, theme)
+    WHERE chunk_count >= {deep} AND worth >= 1
 """
 _SUBJECTS_OF_CHUNKS = """
     FROM (SELECT 'theme', theme, chunk_id FROM theme_assignments UNION SELECT 'person', person, chunk_id FROM chunks)
@@ -98,16 +103,18 @@ class Subject:
     quote_count: int
     domains: list[str]
     aliases: list[str]
+    titles: list[str]
+    """The other roles that share its agent file, the commonest first."""
+    good_count: int
+    """Its quotes that are good enough for a document."""
+    insight_count: int
+    ready: bool
+    """Whether it earns a document."""
 
     @property
     def key(self) -> SubjectKey:
         """Return its entity type and canonical name."""
         return self.entity_type, self.canonical
-
-    @property
-    def ready(self) -> bool:
-        """Tell whether it earns a document: it is established, and its trigger is not refused."""
-        return self.tier == "established" and not self.refusal
 
     @property
     def path(self) -> str:
@@ -147,6 +154,8 @@ class Profile:
     subject: Subject
     quotes: Sequence[Quote]
     """Best first, for a document to pick from."""
+    about: Mapping[Quote, str]
+    """The role, theme or person under which each quote is filed."""
     ties: Mapping[str, Sequence[Tie]]
     """By relation: an entity type, or "source"."""
     distilled: Distilled
@@ -161,16 +170,29 @@ class Catalogue:
         self.titles = Titles(registry)
         self.language = self.titles.language
         self._vocabulary = load_vocabulary(registry.home)
-        self._agents = load_policy(registry.home).config.agents
+        self._policy = load_policy(registry.home)
         self._describe_role = cache(self._vocabulary.roles.describe)
-        self.subjects = [
-            Subject(**row, title=self.title(row["entity_type"], row["canonical"])) for row in registry.rows(_SUBJECTS)
-        ]
+        deep = self._policy.dossiers.deep_source_chunks
+        self.subjects = [self._subject(row) for row in registry.rows(_SUBJECTS, {"deep": deep})]
+        registry.connection.execute(_KNOWN_FOR.format(deep=deep))
         sources = "SELECT source_id, title, path, url, coalesce(warnings, []) FROM sources WHERE status = 'indexed'"
         found = registry.connection.execute(sources).fetchall()
         self.sources = {source_id: SourceFacts(*facts) for source_id, *facts in found}
         has_private = registry.value("SELECT 1 FROM sources WHERE layer = 'L3' LIMIT 1")
         self.layer: Layer = "L3" if has_private else min(registry.facts.ceiling, "L2")
+
+    def _subject(self, row: Row) -> Subject:
+        """Make a subject. Insights fire no trigger, but they can stand in for the passages that a document needs."""
+        kind, insights, deep = row["entity_type"], row["insight_count"], row.pop("deep")
+        ready = row["tier"] == "established" and not row["refusal"]
+        if kind == "role" and row["refusal"] and insights:
+            role = self._describe_role(row["canonical"])
+            ready = not refuse_agent(quotes=insights, generic=role.generic, domains=role.domains, policy=self._policy)
+        elif kind == "theme" and not ready:
+            bar = self._policy.dossiers.theme
+            ready = insights >= bar.min_chunks and deep >= bar.min_deep_sources
+        row |= {"refusal": None} if ready else {}
+        return Subject(**row, title=self.title(kind, row["canonical"]), ready=ready)
 
     def title(self, entity_type: str, canonical: str) -> str:
         """Return the title of an entity or, for the type "source", of a source."""
@@ -180,19 +202,38 @@ class Catalogue:
         """Return the path of a subject's agent file or dossier in the home, or None if it earns none."""
         if subject.ready and subject.kind == kind:
             return subject.path
-        least = self._agents.min_expert_quotes if subject.entity_type == "person" else max(self._agents.min_quotes, 1)
-        if subject.ready and kind == "agent" and subject.entity_type in AGENT_FOLDERS and subject.quote_count >= least:
+        if (
+            subject.ready
+            and kind == "agent"
+            and subject.entity_type in AGENT_FOLDERS
+            and not self.why_no_agent(subject)
+        ):
             return f"{AGENT_FOLDERS[subject.entity_type]}/{subject.slug}.md"
         return None
 
+    def why_no_agent(self, subject: Subject) -> str:
+        """Say all that keeps a person or theme from an agent file beside its dossier. Say nothing if nothing does."""
+        rules, is_person, lacks = self._policy.config.agents, subject.entity_type == "person", []
+        if is_person and " " not in subject.canonical.partition(" (in ")[0]:
+            lacks.append("The sources give only a first name. `mega-brain rename` or `merge` gives the full one.")
+        least = rules.min_expert_quotes if is_person else max(rules.min_quotes, 1)
+        if max(subject.quote_count, subject.insight_count) < least:
+            lacks.append(f"It has {count_of(subject.quote_count, 'usable quote')}, and an agent file needs {least}.")
+        elif not (subject.good_count or subject.insight_count):
+            lacks.append("None of its quotes is good enough for an agent file.")
+        return " ".join(lacks)
+
     def other_names(self, subject: Subject) -> list[str]:
-        """Return a subject's other names, without mere spellings and plurals. A role's are those that sources use."""
+        """Return a subject's other names, without mere spellings and plurals.
+
+        A role's are the other titles of its job, and then the names that sources use.
+        """
         listed: Sequence[str] = subject.aliases
         if subject.entity_type == "role":
             # The registry has every spelling in the sources, such as "new SDRs", and the vocabulary has unused names.
             used = set(map(_stem, subject.aliases))
             known = self._describe_role(subject.canonical).aliases if used - {_stem(subject.title)} else ()
-            listed = [name for name in known if _stem(name) in used]
+            listed = [*(self.title("role", role) for role in subject.titles), *(n for n in known if _stem(n) in used)]
         elif subject.entity_type == "theme" and (theme := self._theme(subject.canonical)):
             listed = (theme.title, theme.title_pt, *theme.aliases)
         names: dict[str, str] = {}
@@ -202,7 +243,10 @@ class Catalogue:
 
     def key(self, subject: Subject) -> str:
         """Return a hash of all that a subject's documents and page are made from, without fetching any of that."""
-        evidence, insights = self._evidence_keys.get(subject.key, ""), self.shortlist.keys.get(subject.key, "")
+        evidence, insights = (
+            self.evidence_keys.by_subject.get(subject.key, ""),
+            self.shortlist.keys.get(subject.key, ""),
+        )
         return digest(self.settings_key, repr(subject), evidence, insights)
 
     @cached_property
@@ -211,30 +255,29 @@ class Catalogue:
         return Shortlist(self.registry)
 
     @cached_property
-    def _evidence_keys(self) -> dict[SubjectKey, str]:
+    def evidence_keys(self) -> EvidenceKeys:
         """Hash each entity's quotes and each ready subject's ties. The ties stay in a table, for `profiles`."""
-        connection, ready = self.registry.connection, [subject for subject in self.subjects if subject.ready]
-        connection.execute(_TIES.read_text("utf-8"), _named(ready) | {"most": _MOST_TIES})
-        connection.execute(_QUOTE_KEYS)
-        own_templates = (self.registry.home.config / "templates").is_dir()
-        rows = connection.execute(_EVIDENCE_KEYS, {"own_templates": own_templates}).fetchall()
-        return {(kind, name): key for kind, name, key in rows}
+        ready = [subject for subject in self.subjects if subject.ready]
+        self.registry.connection.execute(_TIES.read_text("utf-8"), _named(ready) | {"most": _MOST_TIES})
+        return EvidenceKeys(self.registry, [subject.key for subject in ready])
 
     @cached_property
     def settings_key(self) -> str:
-        """Return a hash of what shapes every document and page: code, vocabulary, language, policy and exclusions."""
+        """Return a hash of what shapes every document and page: code, vocabulary, language and policy."""
         shaping = self._vocabulary.digest, self.language, self.layer, self.registry.facts.policy_version
-        return digest(code_version(), *shaping, Exclusions.of(self.registry.home).digest)
+        return digest(code_version(), *shaping)
 
-    def quotes(self, subjects: Sequence[Subject]) -> dict[SubjectKey, list[Quote]]:
-        """Fetch the candidate quotes of these subjects, the best first."""
-        return {
-            (kind, name): quotes
-            for kind in {subject.entity_type for subject in subjects}
-            for name, quotes in candidate_quotes(
-                self.registry, kind, [subject.canonical for subject in subjects if subject.entity_type == kind]
-            ).items()
-        }
+    def quotes(self, subjects: Sequence[Subject]) -> dict[SubjectKey, dict[Quote, str]]:
+        """Fetch the good quotes of these subjects, the best first, each with the name under which it is filed."""
+        found: dict[SubjectKey, dict[Quote, str]] = {subject.key: {} for subject in subjects}
+        for kind in {subject.entity_type for subject in subjects}:
+            names = {s.key: [s.canonical, *s.titles] for s in subjects if s.entity_type == kind}
+            quotes = candidate_quotes(self.registry, kind, [*chain(*names.values())], only_good=True)
+            for key, own in names.items():
+                filed = [(quote, name) for name in own for quote in quotes[name]]
+                for quote, name in sorted(filed, key=lambda pair: -(pair[0].score or 0)):
+                    found[key].setdefault(quote, name)
+        return found
 
     def profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
         """Fetch the quotes and ties of these ready subjects. Those of each are fetched once, for both its documents."""
@@ -244,13 +287,25 @@ class Catalogue:
 
     def _fetch_profiles(self, subjects: Sequence[Subject]) -> list[Profile]:
         ties: defaultdict[SubjectKey, defaultdict[str, list[Tie]]] = defaultdict(lambda: defaultdict(list))
-        rows = self.registry.connection.execute(_TIES_OF, _named(subjects)).fetchall() if self._evidence_keys else []
+        rows = self.registry.connection.execute(_TIES_OF, _named(subjects)).fetchall() if self.evidence_keys else []
         for entity_type, canonical, relation, other, *figures in rows:
             if relation != "role" or not self._describe_role(other).generic:
                 tie = Tie(relation, other, self.title(relation, other), *figures)
                 ties[entity_type, canonical][relation].append(tie)
         quotes, distilled = self.quotes(subjects), self.shortlist.of([subject.key for subject in subjects])
-        return [Profile(s, quotes[s.key], dict(ties[s.key]), distilled[s.key]) for s in subjects]
+        return [Profile(s, list(quotes[s.key]), quotes[s.key], dict(ties[s.key]), distilled[s.key]) for s in subjects]
+
+    def introductions(self, profiles: Sequence[Profile]) -> dict[str, Quote]:
+        """Return, by canonical name, the words that introduce each person among these subjects."""
+        people = {
+            p.subject.canonical: Person(
+                [p.subject.canonical.partition(" (in ")[0], *p.subject.aliases],
+                [tie.other for tie in p.ties.get("source", ())],
+            )
+            for p in profiles
+            if p.subject.entity_type == "person"
+        }
+        return introductions(self.registry, people, self._vocabulary.roles.find)
 
     def definitions(self, profiles: Sequence[Profile]) -> dict[SubjectKey, dict[str, Quote]]:
         """Return, by subject, the concepts tied to it, each with the quote that explains it.

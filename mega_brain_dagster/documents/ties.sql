@@ -4,7 +4,8 @@ CREATE OR REPLACE TEMP TABLE ties AS
 WITH wanted AS (SELECT unnest($types::VARCHAR[]) AS entity_type, unnest($names::VARCHAR[]) AS canonical),
 -- An inferred role is a guess from a task, and is not named in its chunk.
 named AS MATERIALIZED (
-    SELECT DISTINCT chunk_id, source_id, entity_type, canonical FROM mentions
+    SELECT DISTINCT chunk_id, source_id, entity_type, coalesce(job, canonical) AS canonical
+    FROM mentions LEFT JOIN jobs ON entity_type = 'role' AND role = canonical
     WHERE entity_type <> 'person' AND detection_type <> 'inferred'
 ),
 spoken AS MATERIALIZED (
@@ -38,7 +39,7 @@ counted AS (
     UNION ALL
     SELECT 'theme', theme, 'person', person, chunk_count, source_count, rank, -rank FROM voices
     UNION ALL
-    SELECT 'person', person, 'theme', theme, chunk_count, source_count, rank, chunk_count FROM voices
+    SELECT 'person', person, 'theme', theme, chunk_count, source_count, rank, -place FROM known_for
 )
 SELECT entity_type, canonical, relation, other, chunks, sources, rank,
     count(*) OVER alike AS out_of, (sum(chunks) OVER alike)::BIGINT AS all_chunks,

@@ -50,6 +50,7 @@ from mega_brain_dagster.documents.subjects import Catalogue, shared_registry
 from mega_brain_dagster.registry.database import Registry, history_is_private, open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.history import withdrawal_reason
+from mega_brain_dagster.registry.jobs import job_of
 from mega_brain_dagster.registry.journal import in_force, read_journal
 
 _NAMELESS = re.compile(r"retired-[0-9a-f]{16}")
@@ -114,7 +115,8 @@ def write_documents(
     """
     cell = f"{kind}_writer"
     with shared_registry(home, catalogue.registry if catalogue else None) as registry:
-        plan = plan_documents(catalogue or Catalogue(registry), home, kind, known=load_keys(home, kind))
+        catalogue = catalogue or Catalogue(registry)
+        plan = plan_documents(catalogue, home, kind, known=load_keys(home, kind))
         edited = [change.path for change in plan.changes if change.edited and not dry_run]
         saved_aside = {path: save_aside(home, path) for path in edited}
         warnings = [saved_warning(home, path, copy) for path, copy in saved_aside.items()]
@@ -133,6 +135,7 @@ def write_documents(
         done += [change for change, event in zip(gated, events, strict=True) if event.status == "done"]
         moved = set() if dry_run else move_notes(registry, plan.carriers, plan.documents)
         if not dry_run:
+            catalogue.evidence_keys.save()
             _hide_private_names(registry, [path for _, path in document_files(home, kind) if path not in plan.keys])
     if not dry_run:
         noted = {*noted_documents(home, kind), *plan.rendered, *moved}
@@ -249,12 +252,14 @@ def _retirements(renderer: Renderer, kind: DocumentKind, files: Mapping[Path, by
         key = stamp.entity_type, stamp.subject
         if key in renderer.withheld[kind]:
             reason = "A person decided that this document is not to be written."
+        elif key[0] == "role" and (job := job_of(catalogue.registry, key[1])) != key[1]:
+            reason = f"It shares the agent file of {catalogue.title('role', job)}."
         elif not (subject := subjects.get(key)):
             reason = withdrawal_reason(catalogue.registry, *key)
         elif place := catalogue.path(subject, kind):
             reason = f"It belongs at {place}."
         elif subject.ready:
-            reason = "It has too few usable quotes for an agent file."
+            reason = catalogue.why_no_agent(subject)
         else:
             reason = subject.refusal or catalogue.titles.in_reason(subject.reason)
         rest = notes_alone(text, renderer.stamp(retired=True), notice)

@@ -19,9 +19,10 @@ from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.decisions import SAVED_HISTORY, history_item
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.history import read_first_seen
+from mega_brain_dagster.registry.jobs import job_key
 from mega_brain_dagster.registry.journal import in_force, read_journal
 from mega_brain_dagster.registry.name_forms import Match, Matcher, Naming
-from mega_brain_dagster.registry.policy import Policy
+from mega_brain_dagster.registry.policy import Policy, load_policy
 from mega_brain_dagster.registry.triggers import Coverage, Figures, Verdict, judge_dossiers, judge_entity, refuse_agent
 
 Entity = dict[str, Any]
@@ -138,14 +139,13 @@ def standing_imports(registry: Registry) -> list[Mapping[str, Any]]:
 
 def mark_agents(home: Home, roles: dict[str, Entity]) -> None:
     """Set `has_agent` where the role has an agent file. That is the state of the disk, and no part of a build."""
-    for document in live_documents(home):
-        if document.entity_type == "role" and document.subject in roles:
-            roles[document.subject]["has_agent"] = True
-    for role in roles.values():
+    rules = load_policy(home).config.agents
+    written = {job_key(each.subject, rules) for each in live_documents(home, "agent") if each.entity_type == "role"}
+    for name, role in roles.items():
         artifacts = role.get("artifacts")
         paths = (home.root / str(path) for path in artifacts) if isinstance(artifacts, list) else ()
         found = (path for path in paths if path.is_relative_to(home.agents) and path.is_file())
-        if any(not read_stamp(read_text(path) or "", path) for path in found):
+        if job_key(name, rules) in written or any(not read_stamp(read_text(path) or "", path) for path in found):
             role["has_agent"] = True
 
 
@@ -300,9 +300,11 @@ class RegistryEditor:
 
     def refusal(self, role: str, entity: Mapping[str, Any]) -> str | None:
         """Say why the role would get no agent file, or return None. Quotes count only where they are given."""
-        quotes, info = entity.get("quote_count"), self.vocabulary.roles.describe(role)
+        rules, info = self.policy.config.agents, self.vocabulary.roles.describe(role)
+        titles = [each for name, each in self.entities("role").items() if job_key(name, rules) == job_key(role, rules)]
+        given = sum(each.get("quote_count") or 0 for each in titles)
         return refuse_agent(
-            quotes=self.policy.config.agents.min_quotes if quotes is None else quotes,
+            quotes=rules.min_quotes if entity.get("quote_count") is None else given,
             generic=info.generic,
             domains=tuple(info.domains),
             policy=self.policy,

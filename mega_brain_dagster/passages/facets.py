@@ -1,6 +1,6 @@
 """What a passage tells of a role or a theme: its facet, by the cues of `language/data/facets.yaml`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from operator import add
@@ -17,8 +17,7 @@ Cue = tuple[str, int, int]
 """A phrase that points to a facet, with its span."""
 
 _WEIGHTS = {"strong": 1.0, "weak": 0.5}
-_SURE_OF_THEME = 1.5
-"""Talk on any theme is full of "should" and "mistake", so one cue in passing does not tell its facet."""
+_LONGEST_HEADING = 60
 _NEED_STRONG_CUE = ("hiring", "pay")
 """Their weak cues are also the daily work of some roles: a recruiter interviews candidates."""
 _ELSEWHERE = 0.5
@@ -33,13 +32,24 @@ def facets_of(entity_type: str) -> tuple[str, ...]:
 def facet_of(entity_type: str, folded: str, above: str) -> str:
     """Return the facet of a folded passage, given the question or headings above it.
 
-    A cue in the passage's first line counts for half as much again.
+    It needs a strong cue in the passage's first sentence or in the nearest heading, or else two further on.
     """
     cues = find_cues(entity_type, folded)
     opening = next(sentence_spans(folded), (0, 0))[1] if cues else 0
-    first = _points(entity_type, {phrase: 1 for phrase, _, end in cues if end <= opening})
-    whole = facet_points(entity_type, cues, above)
-    return best_facet(entity_type, [total + extra / 2 for total, extra in zip(whole, first, strict=True)])
+    nearest = above.rpartition(" > ")[2]
+    heading = strong_cues(entity_type, fold_aligned(nearest)) if len(nearest) <= _LONGEST_HEADING else []
+    strong = strong_cues(entity_type, folded) if cues else []
+    counts = Counter(facet for facet, _ in {(facet, folded[start:end]) for facet, start, end in strong})
+    sure = {facet for facet, _, _ in heading} | {f for f, _, end in strong if end <= opening or counts[f] > 1}
+    points = zip(facets_of(entity_type), facet_points(entity_type, cues, above), strict=True)
+    return best_facet(entity_type, [total * (facet in sure) for facet, total in points])
+
+
+def strong_cues(entity_type: str, folded: str) -> list[tuple[str, int, int]]:
+    """Return each facet to which a phrase of a folded text points strongly, with the span of that phrase."""
+    (finder, meanings), facets = _cues(entity_type), facets_of(entity_type)
+    found = finder.find(folded)
+    return [(facets[at], start, end) for phrase, start, end in found for at, weight in meanings[phrase] if weight == 1]
 
 
 def find_cues(entity_type: str, folded: str) -> list[Cue]:
@@ -64,7 +74,7 @@ def facet_points(
 def best_facet(entity_type: str, points: Sequence[float]) -> str:
     """Return the facet with the most points, or `GENERAL` if it has too few. A tie goes to the later, narrower one."""
     most = max(points)
-    if most < (1 if entity_type == "role" else _SURE_OF_THEME):
+    if most < 1:
         return GENERAL
     return facets_of(entity_type)[-1 - points[::-1].index(most)]
 
@@ -109,7 +119,7 @@ def _points(entity_type: str, shares: Mapping[str, float]) -> list[float]:
 def _points_above(entity_type: str, above: str) -> tuple[float, ...]:
     """Return the points of the nearest heading, or of the question. A question wanders, so its cues count for less."""
     nearest = fold_aligned(above.rpartition(" > ")[2])
-    share = 0.5 if len(nearest) > 60 else 1.1
+    share = 0.5 if len(nearest) > _LONGEST_HEADING else 1.1
     points = _points(entity_type, {phrase: 1 for phrase, _, _ in find_cues(entity_type, nearest)})
     return tuple([total and share * min(total, 1.5) for total in points])
 

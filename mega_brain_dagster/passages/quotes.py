@@ -14,14 +14,27 @@ from mega_brain_dagster.core.text import Span, sentence_spans
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.topics import Topic
 from mega_brain_dagster.language import language_data
+from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.passages.cutter import HEADING_JOINT, Passage
-from mega_brain_dagster.passages.facets import GENERAL, best_facet, facet_of, facet_points, find_cues
+from mega_brain_dagster.passages.facets import (
+    GENERAL,
+    ROLE_FACETS,
+    best_facet,
+    facet_of,
+    facet_points,
+    find_cues,
+    strong_cues,
+)
+from mega_brain_dagster.passages.lessons import chores_of_course
 from mega_brain_dagster.passages.models import PassageScorer, RoleExample, ThemeExample
 
 RoleFinder = Callable[[SourceText], Sequence[Mention]]
 
 USABLE = 0.2
 """The least score of a quote."""
+_FOR_EACH_PROCEDURE, _FOR_TABLE, _FOR_UNNAMED_ROLE = 0.85, 0.7, 0.85
+"""The share of its score that a passage keeps for each sign of a procedure, as a table, or as talk around a role."""
+_HIRING_REACH = 45
 _LEAST_USEFUL_ON_ROLE = 0.1
 """Half of all passages are less useful than this, and hardly any of those scores as a quote on a role."""
 _MOST_IN_SOURCE: Mapping[EntityType, int] = {"role": 40, "theme": 12, "person": 30}
@@ -94,7 +107,12 @@ class Filer:
         """Return the best few quotes on each entity, in text order. Each theme hit comes with its theme's slug."""
         is_note = len(self._source.text) < _SHORT_NOTE
         least = 0 if is_note else _LEAST_USEFUL_ON_ROLE
-        rows = [row for row, useful in enumerate(usefulness) if useful > least and self._is_whole(self._passages[row])]
+        chores = chores_of_course(self._source, self._title)
+        rows = [
+            row
+            for row, passage in enumerate(self._passages)
+            if usefulness[row] > least and passage.chunk not in chores and self._is_whole(passage)
+        ]
         useful = {row: usefulness[row] for row in rows if usefulness[row] >= USABLE}
         found = (
             self._on_roles(rows, is_note=is_note),
@@ -103,9 +121,11 @@ class Filer:
             self._by_people(useful, speakers),
         )
         by_entity: defaultdict[tuple[EntityType, str], list[Filed]] = defaultdict(list)
+        share = cache(self._share_kept)
         for filed in chain(*found):
             if filed.score >= USABLE:
-                by_entity[filed.entity_type, filed.name].append(filed)
+                score = max(round(filed.score * share(filed.passage), 3), USABLE)
+                by_entity[filed.entity_type, filed.name].append(filed._replace(score=score))
         kept: dict[tuple[int, int, int, str, str], Filed] = {}
         for (entity_type, name), group in by_entity.items():
             group.sort(key=lambda filed: (-filed.score, filed.passage[:3]))
@@ -114,6 +134,14 @@ class Filer:
                 if (key := (*shown[:3], entity_type, name)) not in kept:
                     kept[key] = Filed(shown, entity_type, name, filed.facet or self._facet(filed.passage), filed.score)
         return [kept[key] for key in sorted(kept)]
+
+    def _share_kept(self, passage: Passage) -> float:
+        """Return the share of its scores that a passage keeps: less if it is a written procedure or a table's rows."""
+        if self._source.chunks[passage.chunk].speaker:
+            return 1
+        folded = self._folded(passage)
+        signs = {phrase for phrase, _, _ in passage_phrases("procedure").find(folded)}
+        return _FOR_EACH_PROCEDURE ** len(signs) * (_FOR_TABLE if folded.count(" | ") > 2 else 1)
 
     def role_examples(self, rows: Sequence[int]) -> list[tuple[str, RoleExample]]:
         """Pair each of these passages with each role that it, its chunk, or the text just above it names."""
@@ -177,9 +205,32 @@ class Filer:
         scores = self.scorer.role_scores([example for _, example in examples]).tolist()
         for (role, example), score in zip(examples, scores, strict=True):
             if score >= USABLE or (is_note and example.names):
-                facet = best_facet("role", example.cues)
+                passage = self._passages[example.passage]
+                facet = self._role_facet(passage, example)
                 score = score if facet == GENERAL else max(score, USABLE)
-                yield Filed(self._passages[example.passage], "role", role, facet, score)
+                if self._source.chunks[passage.chunk].speaker and not example.names:
+                    score = max(score * _FOR_UNNAMED_ROLE, USABLE)
+                yield Filed(passage, "role", role, facet, score)
+
+    def _role_facet(self, passage: Passage, example: RoleExample) -> str:
+        """Return the facet with the most points, among those that a strong cue ties to the role.
+
+        The cue stands in the heading or question, or in a sentence that names the role, if the passage has one.
+        A cue of hiring stands beside the role's name, since a role that hires others is not the one being hired.
+        """
+        folded = self._folded(passage)
+        names = [(start - passage.start, end - passage.start) for start, end in example.names]
+        text = self._source.chunks[passage.chunk].text[passage.start : passage.end]
+        naming = [span for span in sentence_spans(text) if any(span[0] <= start < span[1] for start, _ in names)]
+        sure = {facet for facet, _, _ in strong_cues("role", fold_aligned(passage.above.rpartition(HEADING_JOINT)[2]))}
+        sure -= set() if example.in_context else {"hiring"}
+        for facet, start, end in strong_cues("role", folded):
+            if facet == "hiring":
+                is_tied = any(0 <= first - end <= _HIRING_REACH or 0 <= start - last <= 1 for first, last in names)
+            else:
+                is_tied = not naming or any(first <= start < last for first, last in naming)
+            sure |= {facet} if is_tied else set()
+        return best_facet("role", [points * (f in sure) for f, points in zip(ROLE_FACETS, example.cues, strict=True)])
 
     def theme_examples(self, rows: Iterable[int], themes: Sequence[tuple[str, ThemeHit]]) -> list[ThemeExample]:
         """Pair each of these passages with each theme of its chunk whose terms stand in or above the passage."""

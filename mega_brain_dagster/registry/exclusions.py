@@ -1,6 +1,6 @@
 """The passages that the user excluded. The journal holds a hash and a sketch of each, and not its text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -30,7 +30,7 @@ class Exclusions:
 
     def __init__(self, sketches: Mapping[str, str | None]) -> None:
         """Take the sketch of each passage by its hash. An entry of release 1.1.0 or before has only the hash."""
-        self._hashes = frozenset(sketches)
+        self._given, self._hashes = sketches, frozenset(sketches)
         self._sketches = sorted({each for each in sketches.values() if each and len(each) // 2 >= FEWEST_WORDS})
         self._unsketched = {key for key, each in sketches.items() if each not in self._sketches}
 
@@ -48,6 +48,15 @@ class Exclusions:
     def digest(self) -> str:
         """A hash that changes when a passage is excluded or let in again."""
         return digest(*sorted(self._hashes), *self._sketches)
+
+    @property
+    def keys(self) -> list[str]:
+        """A name for each exclusion, which changes when it gains a sketch."""
+        return sorted(digest(key, each or "") for key, each in self._given.items())
+
+    def without(self, keys: Collection[str]) -> "Exclusions":
+        """Return these exclusions, apart from those with the given `keys`."""
+        return Exclusions({key: each for key, each in self._given.items() if digest(key, each or "") not in keys})
 
     def cover(self, text: str | None, span: Span | None = None) -> bool:
         """Tell whether a text holds an excluded passage or, with `span`, whether that part of it overlaps one."""

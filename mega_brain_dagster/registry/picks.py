@@ -14,8 +14,8 @@ from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.quotes import PLACE, Quote
 
-_SOUND = {"role": (0.42, 8), "theme": (0.58, 5), "person": (0.58, 3), "concept": (0.42, 3)}
-"""A quote under this score is shown only to make up this number. Few passages are on a role, so its bar is lower."""
+_FEWEST = {"role": 8, "theme": 5, "person": 3, "concept": 3}
+"""Outside documents, weak quotes make up this number where an entity has fewer good ones."""
 PINNED = 1.0
 """The score of a pinned quote. No other reaches it."""
 _CANDIDATES = 120
@@ -110,8 +110,9 @@ def candidate_quotes(
     facet: str | None = None,
     speaker: str | None = None,
     by_speaker: bool = False,
+    only_good: bool = False,
 ) -> dict[str, list[Quote]]:
-    """Fetch the sound quotes on each of these entities, the best first, for `pick` to choose from.
+    """Fetch the quotes on each of these entities, the best first, for `pick` to choose from.
 
     With `by_speaker`, the names are those of speakers, and the quotes are on any entity of the type.
     """
@@ -122,14 +123,14 @@ def candidate_quotes(
         FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
         WHERE q.entity_type = $type AND {subject} IN (SELECT unnest($names::VARCHAR[]))
             AND q.facet = coalesce($facet, q.facet) AND ($speaker IS NULL OR $speaker IN (c.speaker, c.person))
+            AND q.is_good >= $good
         QUALIFY row_number() OVER (PARTITION BY subject ORDER BY {order}) <= {_CANDIDATES}
         ORDER BY subject, {order}""",
-        {"type": entity_type, "names": sorted(names), "facet": facet, "speaker": speaker},
+        {"type": entity_type, "names": sorted(names), "facet": facet, "speaker": speaker, "good": only_good},
     )
     grouped: dict[str, list[Quote]] = {name: [] for name in names}
-    least, fewest = _SOUND[entity_type]
     for row in without_excluded(registry, rows):
-        if row["score"] >= least or len(grouped[row["subject"]]) < fewest:
+        if row["is_good"] or len(grouped[row["subject"]]) < _FEWEST[entity_type]:
             grouped[row["subject"]].append(Quote.of(row))
     return grouped
 

@@ -127,11 +127,13 @@ class Thresholds(Settings):
 
 
 class AgentRules(Settings):
-    """The quotes and domains that an agent file needs besides its trigger."""
+    """The quotes and domains that an agent file needs besides its trigger, and the titles that share one."""
 
     min_quotes: NonNegativeInt
     min_expert_quotes: PositiveInt
     domains: tuple[str, ...]
+    same_job: tuple[tuple[str, ...], ...]
+    own_job: tuple[str, ...]
 
 
 class Counting(Settings):

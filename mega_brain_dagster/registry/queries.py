@@ -43,7 +43,9 @@ def overview(registry: Registry) -> Overview:
         return dict.fromkeys(keys, 0) | {row["key"]: row["n"] for row in registry.rows(sql)}
 
     ready = counts(
-        "SELECT kind AS key, count(*) AS n FROM triggers WHERE tier = 'established' AND refusal IS NULL GROUP BY ALL",
+        """SELECT kind AS key, count(DISTINCT (entity_type, coalesce(job, subject))) AS n
+        FROM triggers LEFT JOIN jobs ON entity_type = 'role' AND role = subject
+        WHERE tier = 'established' AND refusal IS NULL GROUP BY ALL""",
         "agent",
         "dossier",
     )

@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from rapidfuzz import fuzz
+
 from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.sources.recordings import is_recording
@@ -13,7 +15,12 @@ from mega_brain_dagster.sources.recordings import is_recording
 PLACE = """
     c.speaker, s.path, s.title, s.date, c.line, c.page, c.start_seconds, s.url, c.chunk_id AS citation, c.source_id
 """
+GOOD = {"role": 0.45, "theme": 0.58, "person": 0.55, "concept": 0}
+"""The least score of a quote that a document shows. Few passages are on a role, so its bar is lower."""
+SHORT_NOTE_WORDS, SHORT_TALK_WORDS = 330, 1000
+"""A shorter note or talk has no room for padding, so its usable quotes are good however plain they are."""
 _YOUTUBE_HOSTS = {"youtube.com", "www.youtube.com", "m.youtube.com", "youtu.be"}
+_SAME_TITLE = 85
 _VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)
 
 
@@ -44,6 +51,7 @@ class Quote:
         """Make a quote from a row that has its text and the columns of `PLACE`."""
         fields = {name: row[name] for name in cls.__slots__ if name in row}
         fields["url"] = link_at(row["url"], row["start_seconds"])
+        fields["context"] = _below_title(row.get("context"), row["title"])
         return cls(**fields)
 
     @property
@@ -71,6 +79,12 @@ class Quote:
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self) | {"transcribed": self.transcribed}
+
+
+def _below_title(context: str | None, title: str) -> str | None:
+    """Return a quote's headings without the first, if that only repeats the title of its source."""
+    first, _, rest = (context or "").partition(" > ")
+    return (rest if fuzz.ratio(first, title, processor=str.casefold) >= _SAME_TITLE else context) or None
 
 
 def clock(seconds: float) -> str:

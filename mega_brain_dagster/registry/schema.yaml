@@ -68,7 +68,7 @@ entities:
     direct_count: [BIGINT, "Its mentions that are neither inferred nor emergent."]
     inferred_count: [BIGINT, "Its inferred mentions."]
     emergent_count: [BIGINT, "Its emergent mentions."]
-    quote_count: [BIGINT, "Its distinct usable quotes."]
+    quote_count: [BIGINT, "Its distinct usable quotes. For a role or a theme, only the good ones count."]
     domains: ["VARCHAR[]", "Its domains."]
     reason: [VARCHAR, "Why it has this status, and what it lacks."]
 aliases:
@@ -122,6 +122,12 @@ voices:
     rank: [INTEGER, "Their place on this theme, from 1."]
     chunk_count: [BIGINT, "Their chunks on it."]
     source_count: [BIGINT, "The sources that these are in."]
+jobs:
+  about: One row for each role. The titles of one job share an agent file.
+  columns:
+    role: [VARCHAR, "The role."]
+    job: [VARCHAR, "The role that names the file: the commonest established title of the job, or else the role itself."]
+    quote_count: [BIGINT, "The distinct good quotes on all titles of the job."]
 quotes:
   about: One row for each passage that can be quoted, and the entity and facet that it is about.
   columns:
@@ -131,6 +137,7 @@ quotes:
     canonical: [VARCHAR, "The entity that it is about."]
     facet: [VARCHAR, "What it tells of the entity."]
     score: [DOUBLE, "Its rank among quotes, from 0 to 1. A pinned one has 1."]
+    is_good: [BOOLEAN, "It scores high enough for a document to show it."]
     text: [VARCHAR, "The verbatim words."]
     text_hash: [VARCHAR, "Their key, by which a quote is excluded."]
     context: [VARCHAR, "The question or heading above it."]

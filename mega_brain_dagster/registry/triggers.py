@@ -7,7 +7,7 @@ The rules that they apply follow, as functions of plain figures.
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, partial
 from typing import Literal
@@ -18,10 +18,12 @@ from mega_brain_dagster.core.text import count_of, digest, slugify
 from mega_brain_dagster.registry.build import Build
 from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.frameworks import find_frameworks
+from mega_brain_dagster.registry.jobs import join_titles
 from mega_brain_dagster.registry.name_forms import Naming
 from mega_brain_dagster.registry.names import view_mentions
 from mega_brain_dagster.registry.pins import put_pins
 from mega_brain_dagster.registry.policy import Bar, Policy
+from mega_brain_dagster.registry.quotes import GOOD, SHORT_NOTE_WORDS, SHORT_TALK_WORDS
 
 Tier = Literal["established", "emerging"]
 _STATUS = {"established": "active", "emerging": "tracking", None: "emergent_candidate"}
@@ -78,6 +80,10 @@ class Verdict:
     def status(self) -> str:
         return _STATUS[self.tier]
 
+    def lacking(self, refusal: str | None) -> "Verdict":
+        """Return the verdict with all that is missing: under the bar, also what would refuse the document above it."""
+        return replace(self, reason=f"{self.reason} {refusal}") if refusal and self.tier != "established" else self
+
     def action(self, when_established: str) -> str:
         """Return the recommended action: this one for the established tier, and otherwise to keep tracking."""
         return when_established if self.tier == "established" else "track"
@@ -89,27 +95,35 @@ def add_up_evidence(build: Build) -> None:
     build.put("excluded_quotes", [(quote,) for quote in excluded], text_hash=str)
     put_pins(build)
     view_mentions(build)
-    build.script("figures")
+    build.script("figures", bars=json.dumps(GOOD), short_note=SHORT_NOTE_WORDS, short_talk=SHORT_TALK_WORDS)
     find_frameworks(build)
 
 
 def fire_agent_triggers(build: Build) -> None:
-    """Make the table `agent_triggers`: a row for each role that is established or emerging."""
-    policy, vocabulary = build.inputs.policy, build.inputs.vocabulary
-    naming, triggers = Naming("role", vocabulary), []
-    for role in build.rows("FROM figures WHERE entity_type = 'role' ORDER BY canonical"):
-        name, verdict = role["canonical"], judge_entity(_figures(role), policy)
-        if verdict.tier:
-            generic, domains = vocabulary.roles.describe(name).generic, naming.domains(name)
-            refusal = refuse_agent(quotes=role["quote_count"], generic=generic, domains=domains, policy=policy)
-            triggers.append(_trigger("agent", "role", name, verdict, policy, refusal))
-    build.put("agent_triggers", triggers, **_TRIGGER_COLUMNS)
+    """Make the tables `agent_triggers`, with a row for each role that is established or emerging, and `role_jobs`."""
+    policy, triggers, jobs = build.inputs.policy, [], []
+    roles = {role["canonical"]: role for role in build.rows("FROM figures WHERE entity_type = 'role'")}
+    judge = cache(partial(judge_entity, policy=policy))
+    verdicts = {name: judge(_figures(role)) for name, role in roles.items()}
+    established = {name for name, verdict in verdicts.items() if verdict.tier == "established"}
+    mentions = {name: role["mention_count"] for name, role in roles.items()}
+    for job, titles in join_titles(mentions, established, policy.config.agents).items():
+        info = build.inputs.vocabulary.roles.describe(job)
+        quotes = len({quote for name in titles for quote in roles[name]["good_quotes"]})
+        refusal = refuse_agent(quotes=quotes, generic=info.generic, domains=info.domains, policy=policy)
+        for name in titles:
+            verdict = verdicts[name].lacking(refusal)
+            jobs.append((name, job, quotes, verdict.reason))
+            if verdict.tier:
+                triggers.append(_trigger("agent", "role", name, verdict, policy, refusal))
+    build.put("agent_triggers", sorted(triggers), **_TRIGGER_COLUMNS)
+    build.put("role_jobs", sorted(jobs), role=str, job=str, quote_count=int, reason=str)
 
 
 def fire_dossier_triggers(build: Build) -> None:
     """Make the table `dossier_triggers`: a row for each framework, and each theme and person that has a tier."""
     policy = build.inputs.policy
-    people = build.rows("SELECT canonical, quote_count FROM figures WHERE entity_type = 'person' ORDER BY canonical")
+    people = build.rows("FROM figures WHERE entity_type = 'person' AND len(good_quotes) > 0 ORDER BY canonical")
     verdicts = judge_dossiers(_coverage(build), policy, {row["canonical"]: row["quote_count"] for row in people})
     quoted = {row["canonical"]: row["quote_count"] for row in build.rows("FROM figures WHERE entity_type = 'theme'")}
     triggers = [
@@ -128,7 +142,7 @@ def judge_entities(build: Build) -> None:
     policy = build.inputs.policy
     namings = {kind: Naming(kind, build.inputs.vocabulary) for kind in ENTITY_TYPES}
     entities = build.rows("FROM figures ORDER BY entity_type, canonical")
-    judged = []
+    judged, reasons = [], {row["role"]: row["reason"] for row in build.rows("FROM role_jobs")}
     derived = {("theme", row["name"]): row["title"] for row in build.rows("FROM topic_names WHERE derived")}
     # Most entities have a mention or two, and so have the same figures as many others.
     judge = cache(partial(judge_entity, policy=policy))
@@ -136,7 +150,8 @@ def judge_entities(build: Build) -> None:
         kind, name = entity["entity_type"], entity["canonical"]
         verdict, domains = judge(_figures(entity)), namings[kind].domains(name)
         title = derived.get((kind, name)) or namings[kind].title(name)
-        judged.append((kind, name, title, slug, verdict.status, verdict.reason, domains))
+        reason = reasons[name] if kind == "role" else verdict.reason
+        judged.append((kind, name, title, slug, verdict.status, reason, domains))
     texts = ("entity_type", "canonical", "title", "slug", "status", "reason")
     build.put("judged", judged, **dict.fromkeys(texts, str), domains=list)
 

@@ -16,6 +16,7 @@ from mega_brain_dagster.documents.writer import held_back
 from mega_brain_dagster.pipeline import journal_is_applied, why_outdated
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.exclusions import Exclusions
+from mega_brain_dagster.registry.jobs import job_of
 from mega_brain_dagster.registry.lookup import UnknownEntityError
 from mega_brain_dagster.registry.picks import quotes_about
 from mega_brain_dagster.search.corpus import open_corpus
@@ -94,9 +95,10 @@ def subject(entity_type: EntityType, visit: Visit) -> Response:
                 why = explain_entity(registry, name, entity_type)
             except UnknownEntityError as error:
                 raise NotFound(str(error)) from None
-            if (entity_type, why.canonical) not in contents.subjects:
+            canonical = job_of(registry, why.canonical) if entity_type == "role" else why.canonical
+            if (entity_type, canonical) not in contents.subjects:
                 raise NotFound(f"{why.title} has no page. {why.decision.reason}")
-            return RedirectResponse(links.subject(entity_type, why.canonical, agent=as_agent), 303)
+            return RedirectResponse(links.subject(entity_type, canonical, agent=as_agent), 303)
         evidence = ""
         if not page.documents:
             shortlist, quotes = Shortlist(registry), quotes_about(registry, entity_type, name, limit=_MOST_QUOTES)

@@ -13,11 +13,12 @@ from mega_brain_dagster.documents.checks import check_verbatim
 from mega_brain_dagster.documents.markdown import read_quotes
 from mega_brain_dagster.documents.notes import NOTES_START, take_apart
 from mega_brain_dagster.pipeline import refresh
-from mega_brain_dagster.registry import picks as picking
+from mega_brain_dagster.registry import triggers
 from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.picks import quotes_about
 from tests.curation.deciding_support import do
-from tests.documents.podcast import GUEST, HOST, HOST_ADVICE, INTRO, SPONSOR_READ
-from tests.support import configure, put, query
+from tests.documents.podcast import FILES, GUEST, HOST, HOST_ADVICE, INTRO, SPONSOR_READ
+from tests.support import build, configure, put, query
 
 
 def quoted(path):
@@ -58,14 +59,15 @@ def test_an_expert_agent_quotes_one_person_and_never_speaks_as_them(podcast):
     assert len(quoted(path)) >= 4
 
 
-@pytest.mark.parametrize(("sound", "shown"), [(5, 5), (1, 3)])
-def test_weak_quotes_are_shown_only_for_want_of_better(podcast, monkeypatch, sound, shown):
-    sql = "SELECT score FROM quotes WHERE entity_type = 'person' AND canonical = ? ORDER BY score DESC"
-    scores = [score for (score,) in query(podcast, sql, [GUEST])]
-    monkeypatch.setitem(picking._SOUND, "person", (scores[sound - 1], 3))
-    with open_registry(podcast) as registry:
-        assert [quote.score for quote in picking.candidate_quotes(registry, "person", [GUEST])[GUEST]] == scores[:shown]
-    assert len(scores) > shown
+def test_a_weak_quote_is_left_out_of_a_document_and_makes_up_the_number_elsewhere(home, write, monkeypatch):
+    monkeypatch.setitem(triggers.GOOD, "person", 0.999)
+    monkeypatch.setattr(triggers, "SHORT_TALK_WORDS", 0)
+    build(home, FILES)
+    write(home)
+    assert not quoted(home.dossiers / "people/ingrid-vasko.md")
+    assert not list(home.agents.glob("experts/*"))
+    with open_registry(home) as registry:
+        assert len(quotes_about(registry, "person", GUEST)) == 3
 
 
 def test_a_guest_with_less_to_say_gets_no_expert_agent(podcast):

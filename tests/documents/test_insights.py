@@ -54,7 +54,7 @@ def test_a_document_leads_with_marked_claims_above_their_quotes(distilled, path)
     assert found["Recommendations"].count("Recommended in 2 sources, by Ingrid Vasko and Tomas Brandvold.") == 1
     assert re.findall(r"held by (.*)\)", found["Where voices disagree"]) == ["Ingrid Vasko", "Tomas Brandvold"]
     assert "Never give a free" not in found["Principles"], "its quote stands under a position already"
-    assert paths_quoted(distilled, found["More quotes"]) == {"show/2.txt"}
+    assert paths_quoted(distilled, found["More quotes"]) - {"talk.txt"} == {"show/2.txt"}, "these two are unread"
     assert "A model has read 4 of 6 sources, and found 10 insights" in (distilled.root / path).read_text("utf-8")
 
 

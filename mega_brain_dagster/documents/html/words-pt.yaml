@@ -138,7 +138,6 @@ No dossier yet: Ainda sem dossiê
 It has enough evidence, but no shared document is written.: Há evidência suficiente, mas nenhum documento compartilhado foi escrito.
 It may be the same as %(names)s.: Pode ser o mesmo que %(names)s.
 "To use it in Claude Code, run this in your project:": "Para usar no Claude Code, rode isto no seu projeto:"
-An agent needs more quotes.: Um agente precisa de mais citações.
 On this page: Nesta página
 The agent’s instructions: As instruções do agente
 No passage about this can be quoted alone.: Nenhum trecho sobre isto pode ser citado sozinho.

@@ -91,7 +91,10 @@ agent_when: You are called when a question or a decision turns on that.
 how_to_answer: How to answer
 holds: This file holds the best {shown} of {quotes}.
 look_up_subject: more quotes
-known_for: Speaks most on
+known_for: Known for
+who_they_are: Who they are
+same_job: "The same job is also called {titles}. Each quote says which title it is on."
+on_title: on {title}
 agent: agent
 agent_rules:
   - "**Cite or decline.** Back each statement with a quote, and give its speaker or source and the citation that ends it.

@@ -91,7 +91,10 @@ agent_when: Você é chamado quando uma pergunta ou uma decisão depende disso.
 how_to_answer: Como responder
 holds: De {quotes}, este arquivo traz as {shown} melhores.
 look_up_subject: mais citações
-known_for: Fala mais sobre
+known_for: É referência em
+who_they_are: Quem é
+same_job: "A mesma função também se chama {titles}. Cada citação diz de qual título trata."
+on_title: sobre {title}
 agent: agente
 agent_rules:
   - "**Cite ou recuse.** Apoie cada afirmação numa citação, com quem a disse ou a fonte e a referência que a encerra.

@@ -2,10 +2,9 @@
 # A new facet also needs its heading in documents/templates/words-*.yaml and its name in replies.yaml.
 #
 # Lists are comma-separated and compared without case or accents. A final * stands for any ending. Both languages apply
-# to every text. For a role, one `strong` cue decides, or two different `weak` ones; hiring and pay need a strong one.
-# A theme's facet needs one weak cue more, unless its cue opens the passage.
-# Cues in the heading above count too.
-# A passage with no cue is `general`.
+# to every text. A facet needs a `strong` cue: in the heading above, or else for a role in a sentence that names it, and
+# for a theme in the first sentence or twice. `weak` cues only decide between such facets.
+# Any other passage is `general`.
 
 role:
   owns:
@@ -97,8 +96,8 @@ theme:
     strong:
       en: >-
         first step, step one, step 1, steps, start by, begin by, first thing you, first thing we, first thing to,
-        playbook, checklist, the process is, how to
-      pt: primeiro passo, passo a passo, passo 1, passos, etapas, comece, primeira coisa, checklist, roteiro
+        playbook, checklist, the process is
+      pt: primeiro passo, passo a passo, passo 1, passos, etapas, comece, primeira coisa, checklist
     weak:
       en: first, second, third, next, finally, step, process
       pt: primeiro, segundo, terceiro, depois, por fim, passo, etapa, processo

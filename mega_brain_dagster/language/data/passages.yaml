@@ -79,8 +79,8 @@ pauses:
 
 # A heading that tells nothing of what stands below it.
 contents:
-  en: on this page, table of contents, contents
-  pt: nesta página, sumário, índice
+  en: on this page, table of contents, contents, transcript, transcription, full transcript, episode transcript
+  pt: nesta página, sumário, índice, transcrição, transcrição completa
 
 # A turn that holds one of these advertises, or opens or closes a show. None of it is quoted.
 promotion:
@@ -105,3 +105,79 @@ promotion:
 doers:
   {engineering: engineer, management: manager, science: scientist, architecture: architect, advocacy: advocate,
    engenharia: engenheiro, gerência: gerente, ciência: cientista, arquitetura: arquiteto}
+
+# How a source says who someone is: their name, then a comma or `being`, then a role or one of `jobs`.
+introducing:
+  being:
+    en: is, was, has been, who is, who's, who was, he's, she's, he is, she is, works as, serves as
+    pt: é, foi, que é, que foi, ele é, ela é, atua como, trabalha como
+  self:
+    en: i'm, i am, i work as
+    pt: sou, trabalho como, atuo como
+  jobs:
+    en: author, co-author, creator, co-creator, inventor, maintainer, investor, partner, owner, entrepreneur, host
+    pt: autor, autora, criador, criadora, investidor, investidora, sócio, sócia, empreendedor, empreendedora
+  # With one of these before it, the job is someone else's or no fact.
+  no_job:
+    en: >-
+      about, and, to, on, with, for, as, not, no, never, like, that, if, what, how, you, your, sure, talking, seeing,
+      going, building, working, hiring, looking, thinking, asking, telling, saying, trying
+    pt: sobre, e, para, com, não, nunca, que, como, se, você
+  # A sentence that opens with one of these goes on about them.
+  pronouns:
+    en: he, she, his, her, before that, previously, prior to
+    pt: ele, ela, antes disso
+
+# The parts of a course that teach nothing. A final * stands for any ending.
+course:
+  # A source is a lesson if its title has one of `titles`, or its first lines one of `openings`.
+  titles:
+    en: lesson*, lecture*, course, module, class, workshop, bootcamp, cohort, masterclass
+    pt: aula, aulas, licao, curso, modulo, workshop, mentoria, imersao, turma
+  openings:
+    en: this lesson, this lecture, this course, this module, today's class, today's lesson, this workshop, our students
+    pt: esta aula, nesta aula, desta aula, nessa aula, aula de hoje, neste modulo, deste modulo, neste curso, os alunos
+  # Nothing below such a heading is quoted. The second list holds only in a lesson.
+  headings:
+    en: learning objective*, learning outcome*, learning goal*, what you will learn, what you'll learn, worksheet*, homework
+    pt: >-
+      objetivos de aprendizagem, objetivo da aula, objetivos da aula, objetivo do modulo, objetivos do modulo,
+      objetivos do curso, o que voce vai aprender, o que voce aprendera, folha de exercicio*, licao de casa, dever de casa
+  lesson_headings:
+    en: objective, objectives, exercise*, assignment*, activity, quiz, self-assessment, agenda, next action*, prerequisite*
+    pt: >-
+      objetivo, objetivos, exercicio*, atividade, tarefa, desafio, quiz, questionario, autoavaliacao, ementa,
+      proxima acao, proximas acoes, pre-requisito*, entregave*
+  # A paragraph or turn with one of these states a lesson's aims, or sets a task.
+  aims:
+    en: >-
+      by the end of this lesson, by the end of this module, by the end of this course, by the end of this class,
+      in this lesson you, in this module you, in this course you, after this lesson you, students will be able to,
+      fill in the blank*, write your answer*, your homework
+    pt: >-
+      ao final desta aula, ao final dessa aula, ao fim desta aula, ao final deste modulo, ao final deste curso,
+      ao concluir esta aula, nesta aula voce, neste modulo voce, neste curso voce, voce sera capaz de,
+      preencha abaixo, preencha os campos, preencha as lacunas, escreva sua resposta, escreva aqui
+  # A speaker is a student if their label has one of `students` or if, in a lesson, they say one of `pitches` and are
+  # not the one who speaks most.
+  students:
+    en: student
+    pt: aluno, aluna, estudante, mentorado, mentorada
+  pitches:
+    en: >-
+      my pitch, our pitch, my project is, our project is, my idea is, my business is, my startup, our startup is,
+      my company is, my product is, my app is, i'm building, i am building, i want to present, i'm going to present my
+    pt: >-
+      meu pitch, nosso pitch, meu projeto e, nosso projeto e, minha ideia e, meu negocio e, minha startup,
+      minha empresa e, meu produto e, estou criando, estou construindo, vou apresentar meu, vou apresentar o meu,
+      vou apresentar minha, vou apresentar a minha
+
+# Each of these in a written passage makes it likelier to be one company's procedure, or to point to what is not quoted.
+procedure:
+  en: >-
+    slack, salesforce, sfdc, greenhouse, zendesk, gainsight, jira, hubspot, workday, bamboohr, looker, zoom, google doc*,
+    google sheet*, google drive, google form*, handbook, this page, this section, this document, click*, dropdown, tab,
+    checkbox, template, repo, folder, link, please, below, ping, submit*, fill out, opportunity record, issue board
+  pt: >-
+    esta pagina, nesta pagina, esta secao, nesta secao, este documento, neste documento, clique, clicar, aba, pasta,
+    formulario, abaixo, a seguir, preencha, preencher, slide

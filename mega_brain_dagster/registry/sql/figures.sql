@@ -11,10 +11,18 @@ SELECT * EXCLUDE (source_key)
 FROM uses JOIN (SELECT source_key, source_id FROM counted_sources WHERE status = 'indexed') USING (source_key);
 
 -- Which rows of the evidence are quotes, without their text. A host's words are the context of a guest's, and never
--- evidence.
+-- evidence. A short source has no room for padding, so its quotes are good however plain they are.
 CREATE TABLE counted_quotes AS
-SELECT source_key, p.ordinal, p.start_offset, p.end_offset, p.name, n.entity, p.text_hash
+SELECT source_key, p.ordinal, p.start_offset, p.end_offset, p.name, n.entity, p.text_hash,
+    p.score >= (getvariable('bars')::JSON ->> p.entity_type)::DOUBLE
+        OR (is_short AND (p.entity_type <> 'role' OR p.facet <> 'general')) AS is_good
 FROM evidence_quotes p
+JOIN (
+    SELECT source_key, word_count < if(
+        source_key IN (SELECT source_key FROM evidence_speakers), getvariable('short_talk'), getvariable('short_note')
+    ) AS is_short
+    FROM evidence_sources
+) USING (source_key)
 SEMI JOIN (FROM counted_chunks WHERE quotable AND NOT (repeated OR by_host)) USING (source_key, ordinal)
 ANTI JOIN excluded_quotes USING (text_hash)
 LEFT JOIN source_names own USING (source_key, entity_type, name)
@@ -54,8 +62,12 @@ WITH parts AS (
     SELECT entity_type, canonical, sources, mention_count, weighted_score, inferred, emergent FROM resolved_imports
 ),
 quoted AS (
-    SELECT entity_type, canonical, count(DISTINCT text_hash) AS quotes
-    FROM (SELECT entity, text_hash FROM counted_quotes UNION ALL SELECT entity, text_hash FROM pinned_quotes)
+    SELECT entity_type, canonical, count(DISTINCT text_hash) FILTER (is_good OR entity_type = 'person') AS quotes,
+        list(DISTINCT text_hash) FILTER (is_good) AS good_quotes
+    FROM (
+        SELECT entity, text_hash, is_good FROM counted_quotes
+        UNION ALL SELECT entity, text_hash, true FROM pinned_quotes
+    )
     JOIN (SELECT DISTINCT entity, entity_type, canonical FROM names) USING (entity)
     GROUP BY ALL
 )
@@ -63,7 +75,7 @@ SELECT entity_type, canonical, sum(mention_count)::BIGINT AS mention_count, sum(
     list_distinct(flatten(list(sources))) AS sources,
     sum(inferred)::BIGINT AS inferred_count, sum(emergent)::BIGINT AS emergent_count,
     greatest(sum(mention_count - inferred - emergent), 0)::BIGINT AS direct_count,
-    coalesce(any_value(quotes), 0) AS quote_count
+    coalesce(any_value(quotes), 0) AS quote_count, coalesce(any_value(good_quotes), []) AS good_quotes
 FROM parts LEFT JOIN quoted USING (entity_type, canonical)
 GROUP BY entity_type, canonical;
 

@@ -65,19 +65,21 @@ ORDER BY position, ordinal, confidence DESC, entity;
 
 CREATE VIEW registry_voices AS FROM theme_voices ORDER BY theme, rank;
 
+CREATE VIEW registry_jobs AS FROM role_jobs ORDER BY role;
+
 -- Only a pin has the score 1.
 CREATE VIEW registry_quotes AS
 SELECT source_id || ':' || ordinal AS chunk_id, *, NULL AS related
 FROM (
-    SELECT source_key, ordinal, entity, facet, least(score, 0.999) AS score, text, q.text_hash, context, start_offset,
-        end_offset
+    SELECT source_key, ordinal, entity, facet, least(score, 0.999) AS score, is_good, text, q.text_hash, context,
+        start_offset, end_offset
     FROM evidence_quotes p
     JOIN (FROM counted_quotes JOIN (SELECT DISTINCT entity, entity_type FROM names) USING (entity)) q
         USING (source_key, ordinal, start_offset, end_offset, entity_type, name)
     UNION ALL BY NAME
-    SELECT *, 1.0::DOUBLE AS score, 0 AS start_offset, length(text) AS end_offset FROM pinned_quotes
+    SELECT *, 1.0::DOUBLE AS score, true AS is_good, 0 AS start_offset, length(text) AS end_offset FROM pinned_quotes
     UNION ALL BY NAME
-    FROM further_uses
+    SELECT *, true AS is_good FROM further_uses
 )
 JOIN (SELECT DISTINCT entity, entity_type, canonical FROM names) USING (entity) JOIN indexed USING (source_key)
 ORDER BY entity, facet, score DESC, position, ordinal, start_offset, end_offset;
