@@ -82,17 +82,23 @@ def _overview(registry: "Registry") -> Iterator[str]:
 
 def _sources(registry: "Registry") -> Iterator[str]:
     from mega_brain_dagster.documents.library import library_sources
+    from mega_brain_dagster.registry.lookup import Titles
 
+    titles = Titles(registry)
     for row in library_sources(registry):
         title = None if row["title"] in row["path"] else row["title"]
-        yield _line(row["source_id"], title, row["path"], row["date"], row["speakers"][:4], row["themes"])
+        themes = [titles.of("theme", theme) for theme in row["themes"]]
+        yield _line(row["source_id"], title, row["path"], row["date"], row["speakers"][:4], themes)
 
 
 def _speakers(registry: "Registry") -> Iterator[str]:
     from mega_brain_dagster.documents.library import library_speakers
+    from mega_brain_dagster.registry.lookup import Titles
 
+    titles = Titles(registry)
     for row in library_speakers(registry):
-        yield _line(row["speaker"], row["is_host"] and "host", count_of(row["sources"], "source"), row["themes"])
+        themes = [titles.of("theme", theme) for theme in row["themes"]]
+        yield _line(row["speaker"], row["is_host"] and "host", count_of(row["sources"], "source"), themes)
 
 
 def _themes(registry: "Registry") -> Iterator[str]:

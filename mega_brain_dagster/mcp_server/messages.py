@@ -7,7 +7,9 @@ _TOOLS = {
     **dict.fromkeys(("people", "roles", "sources", "themes"), "library"),
     **{"distill --next": "distill_next", "recall": "recall", "show": "show", "outline": "outline"},
 }
-_FLAG = re.compile(r"(?<![\w-])--(private|home|speaker|folder|since|until)\b")
+_SERVER_FLAG = re.compile(r"--(?:private|home)\b")
+"""Only whoever starts the server can give these, so a remedy that needs one is left out."""
+_FILTER_FLAG = re.compile(r"--(speaker|folder|since|until)\b")
 _SENTENCE = re.compile(r"(?:`[^`\n]*`|[^.\n]|\.(?=\S))+\.?")
 _UPDATE = " The user must bring the library up to date. Then `library` shows what it holds."
 _BY_HAND = " No tool does that, so ask the user."
@@ -25,8 +27,9 @@ def for_a_model(message: str) -> str:
             return _COMMAND.sub(f"`{tool}`", sentence).replace("shows them all", "finds them")
         if command:
             return " The tool `library` lists the sources, speakers, themes and documents."
-        if flag := _FLAG.search(sentence):
-            return _BY_HAND if flag[1] in ("private", "home") else _FLAG.sub(r"\1", sentence)
-        return sentence
+        if flag := _SERVER_FLAG.search(sentence):
+            remedy = sentence[: flag.start()].rpartition(", or ")[0]
+            return f"{remedy}." if remedy else "" if match.start() else sentence
+        return _FILTER_FLAG.sub(r"\1", sentence)
 
     return _SENTENCE.sub(reworded, message).strip()
