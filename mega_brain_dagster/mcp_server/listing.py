@@ -37,7 +37,6 @@ def heading(quote: Quote, *notes: str | None) -> str:
     title = quote.title if len(quote.title) <= _LONGEST_TITLE else f"{quote.title[:_LONGEST_TITLE]}…"
     # Where nobody speaks, the folder tells whose handbook it is.
     source = title if quote.speaker or not folder else f"{title} ({'/'.join(folder.split('/')[:2])})"
-    notes = (*notes, "machine-transcribed") if quote.transcribed else notes
     facts = (quote.speaker, source, quote.date, None if quote.start_seconds is None else quote.place, *notes)
     facts += (_TRANSCRIBED,) if quote.transcribed else ()
     return f"# {one_line(' · '.join(filter(None, facts)))}"
