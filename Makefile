@@ -19,7 +19,7 @@ lint: $(VENV)/.development
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.development ## Measure speed and memory; needs ../shared. BENCH="job --megabytes 205" chooses
+bench: $(VENV)/.development ## Measure speed and memory. BENCH="job --megabytes 205" chooses
 	$(BIN)/python -m pip install --quiet -e '.[bench]'
 	$(BIN)/python -m compileall -q mega_brain_dagster
 	$(BIN)/python -m benchmarks.speed $(BENCH)

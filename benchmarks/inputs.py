@@ -1,10 +1,16 @@
-"""Seeded inputs for the speed benchmark."""
+"""Seeded inputs for the speed benchmarks."""
 
 import itertools
 import random
 import re
 from pathlib import Path
 
+from mega_brain_dagster.language import guess_language
+
+_INVENTED = Path(__file__).with_name("labels") / "invented.tsv"
+_GIVEN_NAMES = ("Ana", "Rui", "Marta", "Owen", "Priya", "Tomas", "Irene", "Caleb", "Lucia", "Henry", "Noor", "Felipe")
+_SURNAMES = ("Quintela", "Marsh", "Prado", "Okafor", "Lindqvist", "Teixeira", "Hale", "Moreira", "Brandt", "Castell")
+_ASKED = {"en": "And how do you think about that in practice?", "pt": "E como você faz isso na prática?"}
 _FILLERS = "also just even still now then here well quite rather maybe often again simply mostly soon".split()  # noqa: SIM905
 _BETWEEN_WORDS = re.compile(r"(?<=[a-zà-ú,]) (?=[a-zà-ú])")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
@@ -28,6 +34,31 @@ def reworded(text: str, seed: str) -> str:
         pieces[position] = f"{chance.choice(_FILLERS)} {pieces[position]}"
         position += chance.randint(2, 6)
     return (head.group() if head else "") + " ".join(pieces)
+
+
+def write_invented_corpus(folder: Path, size: int) -> None:
+    """Interviews and handbook pages, made of the labels' invented passages, until they have `size` bytes.
+
+    It stands in for the corpus where that is absent. Its vocabulary is far smaller, so its times differ.
+    """
+    passages: dict[str, list[str]] = {"en": [], "pt": []}
+    for row in _INVENTED.read_text("utf-8").splitlines()[1:]:
+        text = row.split("\t")[2]
+        passages[guess_language(text)].append(text)
+    folder.mkdir(parents=True)
+    for number in itertools.count():
+        chance, language = random.Random(number), "en" if number % 5 else "pt"
+        if number % 4:
+            parts = [f"## Part {at}\n\n{text}" for at, text in enumerate(chance.sample(passages[language], 25), 1)]
+        else:
+            guest = f"{chance.choice(_GIVEN_NAMES)} {chance.choice(_SURNAMES)}"
+            turns = enumerate(" ".join(chance.sample(passages[language], 3)) for _ in range(60))
+            parts = [
+                f"Dana Whitlock ({at}:00):\n{_ASKED[language]}\n\n{guest} ({at}:10):\n{text}" for at, text in turns
+            ]
+        text = reworded("\n\n".join([f"# Invented source {number}", *parts]), str(number))
+        if (size := size - (folder / f"invented-{number}.md").write_bytes(text.encode())) <= 0:
+            return
 
 
 def write_large_corpus(corpus: Path, folder: Path, size: int) -> None:

@@ -148,7 +148,7 @@ def measure(sides: Sequence[Side], inbox: Path, episode: Path, rounds: int, *, i
 def compare_with_release(scratch: Path, corpus: Path, sizes: Sequence[int], rounds: int = 3) -> None:
     """Print the times of both versions on the corpus and, in one round each, on larger inboxes."""
     sides = [Side(unpack_release(scratch / "release"), scratch / "then"), Side(CHECKOUT, scratch / "now")]
-    episode = max(inputs.text_files(corpus / "en" / "changelog"), key=lambda file: file.stat().st_size)
+    episode = max(corpus.rglob("*.md"), key=lambda file: file.stat().st_size)
     for megabytes in (0, *sizes):
         inbox = scratch / f"{megabytes}-megabytes" if megabytes else corpus
         if megabytes:

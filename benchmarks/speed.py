@@ -1,6 +1,7 @@
 """Speed and memory, as ratios from one run: `python -m benchmarks.speed [PART ...] [--megabytes N ...]`.
 
-It needs the corpus, the title lists and the baseline in `../shared`, and an otherwise idle machine.
+It needs an otherwise idle machine. Where `../shared` is absent, it runs on invented text, and leaves out the
+comparisons with the baseline and the title lists that are kept there.
 """
 
 import argparse
@@ -69,13 +70,15 @@ def phrase_matcher_speed(sources: Sequence[Source], vocabulary: Vocabulary) -> f
     return sum(len(text.encode()) for text in texts) / 1e6 / seconds
 
 
-def detection(scratch: Path) -> None:
+def detection(scratch: Path, corpus: Path) -> None:
     home = Home(scratch / "titles")
-    sources = [source for file in inputs.text_files(CORPUS) for source in read_file(file.read_bytes(), file.suffix)]
-    base, ours = baseline_speed(), detection_speed(sources, load_vocabulary(home))
-    report("Detection against the baseline", f"{ours / base:.0f} times ({ours:.1f} MB/s)", ">= 20", ours >= 20 * base)
-    peer = phrase_matcher_speed(sources, load_vocabulary(home))
+    sources = [source for file in inputs.text_files(corpus) for source in read_file(file.read_bytes(), file.suffix)]
+    ours, peer = (measure(sources, load_vocabulary(home)) for measure in (detection_speed, phrase_matcher_speed))
     report("Detection against PhraseMatcher", f"{ours / peer:.1f} times ({peer:.2f} MB/s)", ">= 5", ours >= 5 * peer)
+    if corpus != CORPUS:
+        return
+    base = baseline_speed()
+    report("Detection against the baseline", f"{ours / base:.0f} times ({ours:.1f} MB/s)", ">= 20", ours >= 20 * base)
     # Measured again, since the first pass has filled the detectors' caches.
     usual = detection_speed(sources, load_vocabulary(home))
     import_titles(home, (SHARED / "data" / "titles" / "onet-titles-en.csv").read_bytes(), dry_run=False)
@@ -122,17 +125,16 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--megabytes", nargs="*", type=int, default=[205], metavar="N", help="the large inboxes of job")
     arguments = parser.parse_args()
-    chosen, parts["job"] = (
-        arguments.parts or list(parts),
-        partial(compare_with_release, corpus=CORPUS, sizes=arguments.megabytes),
-    )
-    if unknown := set(chosen) - set(parts):
+    if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    if not CORPUS.is_dir():
-        print(f"Skipped: {CORPUS} is not there.")
-        return
     with tempfile.TemporaryDirectory() as scratch:
-        for name in chosen:
+        corpus = CORPUS if CORPUS.is_dir() else Path(scratch, "invented")
+        if corpus != CORPUS:
+            print(f"{CORPUS} is not there, so this runs on invented text.")
+            inputs.write_invented_corpus(corpus, 20_000_000)
+        parts["detection"] = partial(detection, corpus=corpus)
+        parts["job"] = partial(compare_with_release, corpus=corpus, sizes=arguments.megabytes)
+        for name in arguments.parts or parts:
             parts[name](Path(scratch))
 
 
