@@ -110,12 +110,13 @@ def find_source(registry: Registry, name: str) -> Row:
     """Return the one source with this id, citation, path or title, or else with all these words. A copy is followed."""
     rows, name = registry.rows(_SOURCES, [sorted(registry.deleted)]), name.strip().strip("[]`")
     by_id, path, wanted = {row["source_id"]: row for row in rows}, fold(name).replace("\\", "/"), bare_words(name)
-    cited = {name.rpartition(":")[0]} & by_id.keys() or {trail.source_id for trail in follow_citation(registry, name)}
+    places = [name.rpartition(":")[0], *(trail.source_id for trail in follow_citation(registry, name))]
+    cited = next((own for own in places if own in by_id), None)
     named = {row["source_id"]: bare_words(row["names"]) for row in rows}
     ways = (
         (row for row in rows if row["source_id"] == name),
         (row for row in rows if fold(row["path"]) == path or path.endswith(f"inbox/{fold(row['path'])}")),
-        (row for row in rows if row["source_id"] in cited),
+        (row for row in rows if row["source_id"] == cited),
         (row for row in rows if fold(row["path"]).endswith(f"/{path}")),
         (row for row in rows if wanted and bare_words(row["title"]) == wanted),
         (row for row in rows if wanted and set(wanted.split()) <= set(named[row["source_id"]].split())),
@@ -147,10 +148,8 @@ def outline_of(registry: Registry, source: Row) -> Outline:
         insights[bisect_right(edges, positions[insight.quotes[0].citation]) - 1].append(insight)
     stretches = [rows[first:end] for first, end in pairwise([*edges, len(rows)])]
     terms = _terms(stretches) if any(start.kind != "heading" for start in starts) else [[]] * len(starts)
-    sections = [
-        _section(start, rows[start.at], *parts)
-        for start, *parts in zip(starts, stretches, terms, insights, strict=True)
-    ]
+    parts = zip(starts, stretches, terms, insights, strict=True)
+    sections = [_section(start, rows[start.at], own, named, found) for start, own, named, found in parts]
     facts = {name: source[name] for name in ("source_id", "title", "path", "date", "url")}
     facts["transcribed"] = is_recording(source["path"])
     return Outline(**facts, words=source["word_count"], speakers=_speakers(rows), sections=sections)

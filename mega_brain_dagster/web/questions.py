@@ -14,6 +14,7 @@ from mega_brain_dagster.answers.written import delegate_command
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import Span, bare_words, slugify
+from mega_brain_dagster.documents.pages import ReaderLinks
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit
 from mega_brain_dagster.search.query import ParsedQuery, matching_spans
@@ -51,7 +52,7 @@ def answer(visit: Visit) -> Response:
             "show_next": wanted + 2 * _PASSAGES if len(hits) > wanted and wanted < _MOST_PASSAGES else None,
             "named": [page for key, page in visit.contents.subjects.items() if key in named],
             "mark": marker(query),
-            "written": found.written and _with_links(visit, found.written, found.hits),
+            "written": found.written and _with_links(found.written, found.hits),
             "can_write": bool(hits) and not render and _has_delegate(site.home),
             "private": site.private,
         }
@@ -66,13 +67,13 @@ def _has_delegate(home: Home) -> bool:
         return False
 
 
-def _with_links(visit: Visit, written: str, hits: Sequence[Hit]) -> Markup:
+def _with_links(written: str, hits: Sequence[Hit]) -> Markup:
     """Return a model's answer as HTML, with each citation as the number of its quote below, linked to its source."""
     numbers = {citation: n for n, hit in reversed(list(enumerate(hits, 1))) for citation in hit.thought.citations}
     cited = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
     parts, link = re.split(rf"(?<!\w)({cited})(?!\w)", written), Markup('<a href="{}">{}</a>')
     return Markup().join(
-        link.format(visit.pages.links.passage(part), numbers[part]) if at % 2 else part for at, part in enumerate(parts)
+        link.format(ReaderLinks().passage(part), numbers[part]) if at % 2 else part for at, part in enumerate(parts)
     )
 
 

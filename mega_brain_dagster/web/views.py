@@ -108,8 +108,8 @@ def subject(entity_type: EntityType, visit: Visit) -> Response:
         mentions = registry.rows(_MENTIONS, [name]) if entity_type == "role" else []
     kind = "agent" if as_agent and "agent" in page.documents else page.main_kind
     main = page.documents.get(page.main_kind)
-    due = page.subject.ready and not main
-    held = held_back(visit.site.home, entity_type, name, main and visit.site.home.relative(main), due=due)
+    document = visit.site.home.relative(main) if main else None
+    held = held_back(visit.site.home, entity_type, name, document, due=page.subject.ready and not main)
     values = {"rivals": rivals, "mentions": mentions, "held_back": held, "home_option": visit.site.home_option}
     return visit.page(visit.pages.subject(page, kind, evidence, **values), SECTIONS[entity_type])
 
