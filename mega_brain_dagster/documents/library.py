@@ -158,6 +158,8 @@ class Contents:
             )
             for subject in catalogue.subjects
         }
+        self.jobs = {title: subject.canonical for subject in catalogue.subjects for title in subject.titles}
+        """By each role that shares another's page, that other role."""
         self.types = {entity_type for (entity_type, _), page in self.subjects.items() if page.has_text}
         self.by_path = {
             folder.relative(path): (page, kind)

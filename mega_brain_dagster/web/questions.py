@@ -41,7 +41,8 @@ def answer(visit: Visit) -> Response:
         wanted, query = min(visit.number("show") or _PASSAGES, _MOST_PASSAGES), ranked.query
         given = {(hit.quote.citation, hit.quote.text) for hit in found.hits}
         hits = ranked.hits(ranked.candidates, wanted + 1)
-        named = {("role", name) for name in query.roles} | {("theme", name) for name in query.topics}
+        named = {("role", visit.contents.jobs.get(name, name)) for name in query.roles}
+        named |= {("theme", name) for name in query.topics}
         named |= {("person", name) for name in query.speakers}
         asked = f" {bare_words(found.searched_for or question)} "
         named |= {("concept", name) for name in visit.contents.frameworks if f" {bare_words(name)} " in asked}

@@ -28,7 +28,7 @@ _AROUND = 12
 _MOST_QUOTES, _SOURCES, _MOST_FOLDERS = 16, 40, 24
 _MENTIONS = """
     SELECT source_id, count(*) AS mentions, arg_min(chunk_id, (-weight, chunk_id)) AS citation FROM mentions
-    WHERE entity_type = 'role' AND canonical = ? GROUP BY source_id ORDER BY mentions DESC, source_id LIMIT 6
+    WHERE entity_type = 'role' AND canonical IN ? GROUP BY source_id ORDER BY mentions DESC, source_id LIMIT 6
 """
 _RIVALS = "SELECT if(name = $2, candidate, name) FROM review_queue WHERE entity_type = $1 AND $2 IN (name, candidate)"
 _ON_THEME = "SELECT source_id, count(*) FROM theme_assignments WHERE theme = ? GROUP BY ALL"
@@ -105,7 +105,7 @@ def subject(entity_type: EntityType, visit: Visit) -> Response:
             distilled = shortlist.of([page.subject.key])[page.subject.key]
             evidence = visit.pages.evidence(page.subject, distilled, shortlist.beside(distilled, quotes))
         rivals = registry.column(_RIVALS, [entity_type, name])
-        mentions = registry.rows(_MENTIONS, [name]) if entity_type == "role" else []
+        mentions = registry.rows(_MENTIONS, [[name, *page.subject.titles]]) if entity_type == "role" else []
     kind = "agent" if as_agent and "agent" in page.documents else page.main_kind
     main = page.documents.get(page.main_kind)
     document = visit.site.home.relative(main) if main else None

@@ -63,6 +63,8 @@ FILES = {
     "manual.md": "---\nid: manual\n---\n# Shop manual\n\nRead this first.\n\n## Mornings\n\n### Keys\n\n"
     "Let the plumber in.\n\n### Till\n\nOur SDR, or sales development representative, counts the float."
     "\n\n## Evenings\n\nSweep the floor, and send the count to Ingrid Vasko.\n",
+    "notes/heads.txt": "\n\n".join(f"Our head of sales sets quota number {n}." for n in range(6)),
+    "notes/leads.txt": "\n\n".join(f"We hired a head of sales, not a VP of sales, in 201{n}." for n in range(6)),
     "lecture.txt": "\n\n".join(
         f"Case {n} shows how the {thing} was built in {n * 7} days, and why that {thing} held up so well for {n} years "
         f"once crew {n * 3} had learned it."
@@ -186,6 +188,11 @@ def test_a_page_gives_only_the_other_names_that_the_sources_use(address):
     pages = (fetch(address, path).text for path in ("/roles/SDR", "/roles/PLUMBER", "/topics/pricing"))
     shown = [[name.lower() for name in re.findall(r'class="names">(.*?)<', text)] for text in pages]
     assert shown == [["sales development representative"], [], []]
+
+
+def test_each_title_of_a_job_leads_to_its_one_page(address):
+    assert fetch(address, "/roles/vp%20of%20sales").headers["Location"] == "/roles/HEAD-OF-SALES"
+    assert 'href="/roles/HEAD-OF-SALES"' in fetch(address, "/search?q=What+does+a+VP+of+sales+do%3F").text
 
 
 def test_a_framework_is_listed_with_who_explains_it_and_found_from_its_source_and_a_question(address):
