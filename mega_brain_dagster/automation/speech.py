@@ -36,13 +36,14 @@ _BATCH = 3
 """Half minutes of speech that are decoded together. Each takes memory."""
 _REPETITIVE, _NO_SPEECH, _UNSURE = 2.4, 0.6, -1.0
 """Whisper's own thresholds."""
+_LEFT_OVER = {"min_speech_duration_ms": 2000, "min_silence_duration_ms": 300}
 _PAUSE_SECONDS, _LONGEST_SECONDS = 1, 15
 _LANGUAGES = ("en", "pt")
 _LEAST_PROBABILITY = 0.2
 
 
 def hear(home: Home, file: Path) -> Iterator[Heard]:
-    """Yield the speech in a recording. Raises `Unreadable` for a fault of the file or of the model."""
+    """Yield the speech in a recording, in any order. Raises `Unreadable` for a fault of the file or the model."""
     model, offset = None, 0.0
     for block in _blocks(file):
         if not model and get_speech_timestamps(block):
@@ -57,19 +58,21 @@ def _hear_block(model: WhisperModel, block: Sound) -> Iterator[Heard]:
     """Yield the sentences in a block. Only what the voice detector takes for speech reaches the model."""
     # Only the words' own times are right after a long pause, and batches more than pay for finding them.
     options = {"language": "en", "multilingual": True, "beam_size": 1, "word_timestamps": True}
+    unheard = block.copy()
     for segment in BatchedInferencePipeline(model).transcribe(block, batch_size=_BATCH, **options)[0]:
-        if segment.compression_ratio <= _REPETITIVE:
-            yield from _sentences(segment, 0)
-            continue
-        # A batch never tries again where the model is stuck in a loop, as the slower way does.
-        sound = block[round(segment.start * SAMPLE_RATE) : round(segment.end * SAMPLE_RATE)]
-        for again in model.transcribe(sound, vad_filter=True, condition_on_previous_text=False, **options)[0]:
-            yield from _sentences(again, segment.start) if again.compression_ratio <= _REPETITIVE else ()
+        for heard in _sentences(segment):
+            unheard[round(heard.start * SAMPLE_RATE) : round(heard.end * SAMPLE_RATE)] = 0
+            yield heard
+    # In a batch the model may stop early or loop. The slower way, which tries again, takes the speech that is left.
+    left = {"vad_filter": True, "vad_parameters": _LEFT_OVER, "condition_on_previous_text": False}
+    for segment in model.transcribe(unheard, **left, **options)[0]:
+        yield from _sentences(segment)
 
 
-def _sentences(segment: Segment, offset: float) -> Iterator[Heard]:
-    """Cut a segment at each sentence end and pause. One that the model doubts to be speech gives nothing."""
-    if segment.no_speech_prob > _NO_SPEECH and segment.avg_logprob < _UNSURE:
+def _sentences(segment: Segment) -> Iterator[Heard]:
+    """Cut a segment at each sentence end and pause. A loop, or what the model doubts to be speech, gives nothing."""
+    is_doubtful = segment.no_speech_prob > _NO_SPEECH and segment.avg_logprob < _UNSURE
+    if is_doubtful or segment.compression_ratio > _REPETITIVE:
         return
     words, first = segment.words, 0
     for after, word in enumerate(words, 1):
@@ -78,7 +81,7 @@ def _sentences(segment: Segment, offset: float) -> Iterator[Heard]:
             text = " ".join("".join(each.word for each in words[first:after]).split())
             text = text.replace(": ", ", ")  # In a transcript, a colon makes the words before it a speaker.
             if any(map(str.isalnum, text)):
-                yield Heard(offset + words[first].start, offset + word.end, text)
+                yield Heard(words[first].start, word.end, text)
             first = after
 
 

@@ -148,7 +148,7 @@ def _listen(home: Home, file: Path, tick: Callable[[float], None]) -> list[Heard
         reader.start()
         try:
             while reader.is_alive():
-                tick(next((Heard(*last).end for last in told[-1:] if isinstance(last, list)), 0))
+                tick(max((Heard(*record).end for record in told if isinstance(record, list)), default=0))
                 reader.join(_TICK_SECONDS)
         except BaseException:
             child.kill()
@@ -159,4 +159,4 @@ def _listen(home: Home, file: Path, tick: Callable[[float], None]) -> list[Heard
     if child.returncode:
         reason = f"Transcribing it crashed (exit code {child.returncode}). Free some memory, or export it again."
         raise Unreadable(reason, transient=True)
-    return [Heard(*record) for record in told]
+    return sorted(Heard(*record) for record in told)

@@ -58,6 +58,17 @@ def test_portuguese_is_heard(home, model, shared_data):
     assert share_heard(file.with_suffix(".txt").read_text(), text) > 0.5
 
 
+def test_speech_that_a_batch_passes_over_is_heard_again(home, model, monkeypatch):
+    class StopsEarly(speech.BatchedInferencePipeline):
+        def transcribe(self, block, **options):
+            return super().transcribe(block[: len(first)], **options)
+
+    monkeypatch.setattr(speech, "BatchedInferencePipeline", StopsEarly)
+    put(home, {"talk.wav": encoded(first := spoken(PRICE), silence(1), spoken(HIRE))})
+    later = [heard for heard in speech.hear(home, home.inbox / "talk.wav") if heard.start > len(first) / RATE]
+    assert share_heard(HIRE, " ".join(heard.text for heard in later)) > 0.6
+
+
 def test_another_language_is_refused(home, model):
     other = "Guten Tag, meine Damen und Herren. Ich möchte heute über die Geschichte unserer Firma sprechen."
     put(home, {"de.wav": encoded(spoken(other, "de"))})
