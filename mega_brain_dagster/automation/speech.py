@@ -100,7 +100,8 @@ def _blocks(file: Path) -> Iterator[Sound]:
 
 
 def _as_sound(samples: bytearray) -> Sound:
-    return np.frombuffer(samples, np.int16).astype(np.float32) / 2**15
+    sound: Sound = np.divide(np.frombuffer(samples, np.int16), 2**15, dtype=np.float32)
+    return sound
 
 
 def _load_model(home: Home) -> WhisperModel:
