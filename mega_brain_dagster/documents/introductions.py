@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mega_brain_dagster.core.aligned import fold_aligned
@@ -10,6 +10,7 @@ from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.records import Chunk, Mention
 from mega_brain_dagster.core.text import Span, sentence_spans
 from mega_brain_dagster.detection.source_text import SourceText
+from mega_brain_dagster.documents.inventory import SubjectKey
 from mega_brain_dagster.language import language_data
 from mega_brain_dagster.language.phrases import any_phrase, listed_phrases
 from mega_brain_dagster.registry.database import Registry
@@ -21,6 +22,7 @@ OPENING_CHUNKS = 24
 _MOST_WORDS = 90
 _JOB_REACH = 4
 """Words between a name and its job."""
+_LONGEST_JOB = 50
 _CLAUSE_END = re.compile(r"[,?!]|\. ")
 _OPENINGS = f"""
     SELECT {PLACE}, c.person FROM chunks c JOIN sources s USING (source_id)
@@ -31,14 +33,17 @@ FindRoles = Callable[[SourceText], Sequence[Mention]]
 
 
 class Person(NamedTuple):
-    """A person's names, the fullest first, and the sources in which they speak, the main one first."""
+    """A person's names, and the sources in which they speak, the main one first."""
 
-    names: Sequence[str]
+    canonical: str
+    aliases: Sequence[str]
     sources: Sequence[str]
 
 
-def introductions(registry: Registry, people: Mapping[str, Person], find_roles: FindRoles) -> dict[str, Quote]:
-    """Return the first introduction of each of these people who has one, by their canonical names."""
+def introductions(
+    registry: Registry, people: Mapping[SubjectKey, Person], find_roles: FindRoles
+) -> dict[SubjectKey, Quote]:
+    """Return the first introduction of each of these people who has one."""
     if not people:
         return {}
     rows = registry.rows(_OPENINGS, [sorted({source for person in people.values() for source in person.sources})])
@@ -47,50 +52,35 @@ def introductions(registry: Registry, people: Mapping[str, Person], find_roles: 
     for row in rows:
         openings.setdefault(row["source_id"], []).append(row)
 
-    def found(canonical: str, person: Person) -> Iterator[Quote]:
+    def found(person: Person) -> Iterator[Quote]:
+        names = [name.partition(" (in ")[0] for name in (person.canonical, *person.aliases)]
         for row in (row for source in person.sources for row in openings.get(source, ())):
             text = texts[row["citation"]]
-            span = introduction_in(text, person.names, find_roles, is_speaker=row["person"] == canonical)
+            span = introduction_in(text, names, find_roles, is_speaker=row["person"] == person.canonical)
             if span and not exclusions.cover(text, span):
                 yield Quote.of(row | {"text": text[slice(*span)]})
 
-    return {name: quote for name, person in people.items() if (quote := next(found(name, person), None))}
+    return {key: quote for key, person in people.items() if (quote := next(found(person), None))}
 
 
 def introduction_in(text: str, names: Sequence[str], find_roles: FindRoles, *, is_speaker: bool) -> Span | None:
     """Return the span of the sentence that says who a person is, with those after it that go on about them."""
-    folded, wording = fold_aligned(text), _wording()
-    called = sorted({each for name in map(fold_aligned, names) for each in (name, name.split()[0])}, key=len)[::-1]
-    if not (is_speaker or any(map(folded.__contains__, called))):
+    folded, wording, name = fold_aligned(text), _wording(), _any_name(tuple(names))
+    if not (name.search(folded) or (is_speaker and wording["self"].search(folded))):
         return None
-    name = re.compile(rf"\b(?:{'|'.join(map(re.escape, called))})\b")
-    sentences = list(sentence_spans(text))
-
-    def has_job(start: int, end: int) -> bool:
-        """Tell whether the words from `start` on name a job, as the first thing that they say."""
-        clause = _CLAUSE_END.split(text[start:end], maxsplit=1)[0]
-        jobs = [found.start() - start for found in wording["jobs"].finditer(folded, start, start + len(clause))]
-        roles = find_roles(SourceText.of([Chunk(f"our {clause}")]))
-        place = min([*jobs, *(max(role.start - len("our "), 0) for role in roles if role.weight >= 1)], default=None)
-        words = fold_aligned(clause[:place]).split()
-        return place is not None and len(words) <= _JOB_REACH and not any(map(wording["no_job"].fullmatch, words))
-
-    def follows_job(start: int, end: int) -> bool:
-        """Tell whether a job stands just before a name at `end`, as in "our CEO, Ana Lima"."""
-        before = wording["honorific"].sub("", text[start:end]).rstrip(", ")
-        return any(role.end == len(before) for role in find_roles(SourceText.of([Chunk(before)]))) if before else False
 
     def introduces(start: int, end: int) -> bool:
-        if is_speaker and (own := wording["self"].search(folded, start, end)) and has_job(own.end(), end):
-            return True
+        links = [wording["self"].search(folded, start, end)] if is_speaker else []
         for named in name.finditer(folded, start, end):
-            is_full = " " in named[0]
-            link = wording["being"].match(folded, named.end())
-            link = link or (is_full and wording["beside"].match(folded, named.end(), end)) or None
-            if (link and has_job(link.end(), len(text))) or (is_full and follows_job(start, named.start())):
+            is_full, after = " " in named[0], named.end()
+            links.append(
+                wording["being"].match(folded, after) or (wording["beside"].match(folded, after) if is_full else None)
+            )
+            if is_full and _ends_on_job(text[start : named.start()], find_roles):
                 return True
-        return False
+        return any(link and _opens_on_job(text[link.end() :], find_roles) for link in links)
 
+    sentences = list(sentence_spans(text))
     for at, (start, end) in enumerate(sentences):
         if text[end - 1] != "?" and text.count(" ", start, end) < _MOST_WORDS and introduces(start, end):
             for first, last in sentences[at + 1 :]:
@@ -100,6 +90,33 @@ def introduction_in(text: str, names: Sequence[str], find_roles: FindRoles, *, i
                 end = last
             return start, end
     return None
+
+
+def _opens_on_job(text: str, find_roles: FindRoles) -> bool:
+    """Tell whether a job is the first thing that a text says, as in "the former CEO of Tessel"."""
+    clause, wording = _CLAUSE_END.split(text, maxsplit=1)[0], _wording()
+    folded = fold_aligned(clause)
+    if wording["no_job"].match(folded):
+        return False
+    # A word such as "closer" is taken for a role only after a determiner.
+    roles = find_roles(SourceText.of([Chunk(f"our {clause}")]))
+    places = [max(role.start - len("our "), 0) for role in roles if role.weight >= 1]
+    places += [found.start() for found in wording["jobs"].finditer(folded)]
+    before = folded[: min(places, default=0)].split()
+    return bool(places) and len(before) <= _JOB_REACH and not any(map(wording["no_job"].fullmatch, before))
+
+
+def _ends_on_job(text: str, find_roles: FindRoles) -> bool:
+    """Tell whether the words before a name end on a job, as in "our CEO, Ms. "."""
+    before = _wording()["honorific"].sub("", text[-_LONGEST_JOB:]).rstrip(", ")
+    return bool(before) and any(role.end == len(before) for role in find_roles(SourceText.of([Chunk(before)])))
+
+
+@lru_cache(maxsize=16)
+def _any_name(names: tuple[str, ...]) -> re.Pattern[str]:
+    """Return a pattern for these names and their first words, in folded text."""
+    folded = [fold_aligned(name).strip() for name in names if name.strip()]
+    return re.compile(rf"\b{any_phrase([*folded, *(name.split()[0] for name in folded)])}")
 
 
 @cache

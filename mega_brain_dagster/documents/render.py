@@ -4,7 +4,7 @@ import posixpath
 import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.config import packaged
@@ -12,7 +12,6 @@ from mega_brain_dagster.core.text import digest, slugify, words
 from mega_brain_dagster.documents.frameworks import Framework, read_frameworks
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.insights import (
-    Distilled,
     Entry,
     entries_of,
     fitting,
@@ -24,10 +23,11 @@ from mega_brain_dagster.documents.insights import (
 )
 from mega_brain_dagster.documents.inventory import DocumentKind, Stamp, SubjectKey
 from mega_brain_dagster.documents.markdown import code, counted, escape, listed, name_source, write_parts
+from mega_brain_dagster.documents.material import Material, gather
 from mega_brain_dagster.documents.notes import Draft
 from mega_brain_dagster.documents.sandbox import TEMPLATES, Templates
 from mega_brain_dagster.documents.subjects import Catalogue, Profile, Subject, Tie
-from mega_brain_dagster.documents.whole_quotes import WholeQuotes, ordinal_of
+from mega_brain_dagster.documents.whole_quotes import ordinal_of
 from mega_brain_dagster.language import guess_language
 from mega_brain_dagster.passages.facets import GENERAL, ROLE_FACETS, facets_of, facets_touched
 from mega_brain_dagster.registry.picks import PINNED, by_facet
@@ -42,7 +42,6 @@ _TOOLS = (
 )
 _SHOWN = {"person": 8, "role": 6, "theme": 5, "concept": 8, "source": 5}
 _MOST_ALIASES = 3
-_MOST_DEFINITIONS = 4
 _MOST_WARNINGS = 8
 _AGENT_SORTS = {"role": "role", "person": "expert", "theme": "topic"}
 _AGENT_QUOTES = {"role": 60, "expert": 20, "topic": 30}
@@ -75,17 +74,6 @@ class Target(NamedTuple):
     """A hash of all that it is made from."""
 
 
-class _Material(NamedTuple):
-    """All that one document may show."""
-
-    profile: Profile
-    parts: Mapping[Quote, tuple[Quote, ...]]
-    """The quotes to pick from, the best first, each with the parts that make it whole."""
-    definitions: Mapping[str, Quote]
-    introduction: Quote | None
-    path: str
-
-
 class Renderer:
     """The agent files and dossiers of one registry. A withheld subject gets none, and no link leads to it."""
 
@@ -97,7 +85,6 @@ class Renderer:
         self._policy_version = catalogue.registry.facts.policy_version
         self._subjects = [subject for subject in self.catalogue.subjects if subject.key not in withheld[subject.kind]]
         self._paths = {subject.key: subject.path for subject in self._subjects if subject.ready}
-        self._block = cache(lambda parts, note="": write_parts(parts, self.words, note))
 
     def stamp(self, subject: Subject | None = None, *, retired: bool = False) -> Stamp:
         """Return the stamp for a subject's document or, without a subject, for an index or a retired file."""
@@ -122,36 +109,29 @@ class Renderer:
 
     def render(self, kind: DocumentKind, targets: Sequence[Target]) -> list[Draft]:
         """Fetch the evidence of these targets, which are the latest of this kind, and render each."""
-        profiles = self.catalogue.profiles([target.subject for target in targets if target.subject])
-        definitions = self.catalogue.definitions([p for p in profiles if p.subject.entity_type in _DOSSIER_QUOTES])
-        named = [profile.subject.canonical for profile in profiles if profile.subject.entity_type == "concept"]
-        frameworks = read_frameworks(self.catalogue.registry, named)
-        by_key, drafts = {profile.subject.key: profile for profile in profiles}, []
-        shortlist, introduced = self.catalogue.shortlist, self.catalogue.introductions(profiles)
-        loose = (quote for p in profiles if p.subject.entity_type != "concept" for quote in p.quotes)
-        whole = WholeQuotes(self.catalogue.registry, loose)
-        for target in targets:
-            if not target.subject:
-                drafts.append(Draft(self.stamp(), {}, self._index_text))
-                continue
-            profile, explained = by_key[target.subject.key], definitions.get(target.subject.key, {})
-            if target.subject.entity_type == "concept":
-                drafts.append(self._render_framework(profile, frameworks[target.subject.canonical], target.path))
-                continue
-            if self._templates.shows_insights(_template(target.subject, kind)):
-                profile = replace(profile, quotes=shortlist.beside(profile.distilled, profile.quotes))
-                explained = {name: quote for name, quote in explained.items() if not shortlist.replaces(quote)}
-            else:
-                profile = replace(profile, distilled=Distilled())
-            explained = dict(list(explained.items())[:_MOST_DEFINITIONS])
-            cited = {quote.citation for quote in explained.values()}
-            parts = whole.of([q for q in profile.quotes if q.citation not in cited or q.score == PINNED])
-            introduction = introduced.get(target.subject.canonical) if target.subject.entity_type == "person" else None
-            material = _Material(profile, parts, explained, introduction, target.path)
-            drafts.append(self._render_agent(material) if kind == "agent" else self._render_dossier(material))
-        return drafts
+        subjects = [target.subject for target in targets if target.subject]
+        materials = gather(
+            self.catalogue,
+            subjects,
+            lambda each: each.entity_type == "concept" or self._templates.shows_insights(_template(each, kind)),
+        )
+        frameworks = read_frameworks(
+            self.catalogue.registry, [s.canonical for s in subjects if s.entity_type == "concept"]
+        )
 
-    def _quote(self, material: _Material, quote: Quote) -> str:
+        def draft(subject: Subject | None, path: str) -> Draft:
+            if not subject:
+                return Draft(self.stamp(), {}, self._index_text)
+            if subject.entity_type == "concept":
+                return self._render_framework(materials[subject.key], frameworks[subject.canonical], path)
+            return (self._render_agent if kind == "agent" else self._render_dossier)(materials[subject.key], path)
+
+        return [draft(target.subject, target.path) for target in targets]
+
+    def _block(self, parts: tuple[Quote, ...], note: str = "") -> str:
+        return _written(parts, self.catalogue.language, note)
+
+    def _quote(self, material: Material, quote: Quote) -> str:
         """Write a quote whole. In the file of a job with several titles, it says which of them it is on."""
         title = self.catalogue.title("role", material.profile.about[quote]) if material.profile.subject.titles else ""
         return self._block(material.parts[quote], title and self.words["on_title"].format(title=title))
@@ -163,15 +143,15 @@ class Renderer:
     def _index_text(self) -> str:
         return self._templates.render("index.md", self._index())
 
-    def _render_dossier(self, material: _Material) -> Draft:
+    def _render_dossier(self, material: Material, path: str) -> Draft:
         """Render the dossier of a theme or a person from its insights and its best quotes."""
         subject, entries = material.profile.subject, entries_of(material.profile.distilled, self.words)
         quotes = loose_quotes(list(material.parts), entries, _DOSSIER_QUOTES[subject.entity_type])
-        return self._dossier(subject, subject.entity_type, self._values(material, entries, quotes))
+        return self._dossier(subject, subject.entity_type, self._values(material, entries, quotes, path))
 
-    def _render_framework(self, profile: Profile, framework: Framework, path: str) -> Draft:
+    def _render_framework(self, material: Material, framework: Framework, path: str) -> Draft:
         """Render a framework's page from its insights, its explanation, and what others say of it."""
-        own, credit = self.words["framework"], framework.credit
+        profile, own, credit = material.profile, self.words["framework"], framework.credit
         speaker = next((quote.speaker for quote in framework.explanation), None)
         sections = {
             own["origin"]: [credit.quote] if credit and credit.quote not in framework.explanation else [],
@@ -179,7 +159,7 @@ class Renderer:
             own["uses"]: framework.uses,
             own["objections"]: framework.objections,
         }
-        values = self._values(_Material(profile, {}, {}, None, path), entries_of(profile.distilled, self.words), [])
+        values = self._values(material, entries_of(profile.distilled, self.words), [], path)
         values |= {
             "named_in": max(profile.subject.source_count, len({quote.source_id for quote in profile.quotes})),
             "credit": credit and own["named_by" if credit.is_own else "credited_to"].format(name=escape(credit.name)),
@@ -197,13 +177,14 @@ class Renderer:
         front = {"title": subject.title, "aliases": aliases, "tags": [sort]}
         return Draft(self.stamp(subject), front, self._templates.render(f"{sort}.md", values))
 
-    def _render_agent(self, material: _Material) -> Draft:
+    def _render_agent(self, material: Material, path: str) -> Draft:
         """Render an agent file with as many of the best insights and quotes as fit into its limit of words."""
         profile, candidates = material.profile, list(material.parts)
         subject, sort = profile.subject, _AGENT_SORTS[profile.subject.entity_type]
         offered, limit = entries_of(profile.distilled, self.words), _AGENT_QUOTES[sort]
         room = _MOST_AGENT_WORDS - _USUAL_FRAME
 
+        @cache
         def size(quote: Quote) -> int:
             return size_of(self._quote(material, quote))
 
@@ -212,7 +193,7 @@ class Renderer:
             entries = list(fitting(offered, room - sum(map(size, first))))
             taken = sum(size_of(entry.text) for entry in entries)
             quotes = loose_quotes(candidates, entries, limit, room=room - taken, size=size)
-            values = self._values(material, entries, quotes)
+            values = self._values(material, entries, quotes, path)
             values |= self._instructions(subject, sort, has_claims=bool(entries))
             # The best evidence in the reader's language stands first.
             best = {facet: min(map(self._rank, some)) for facet, some in by_facet(quotes).items()}
@@ -265,8 +246,8 @@ class Renderer:
         )
         return {"name": name, "description": f"{description} {self.words['cites']}", "tools": ", ".join(_TOOLS)}
 
-    def _values(self, material: _Material, entries: Sequence[Entry], quotes: Sequence[Quote]) -> Values:
-        profile, _, definitions, introduction, path = material
+    def _values(self, material: Material, entries: Sequence[Entry], quotes: Sequence[Quote], path: str) -> Values:
+        profile, _, definitions = material
         subject = profile.subject
         is_role = subject.entity_type == "role"
         order, headings = facets_of(subject.entity_type), self.words["role_facets" if is_role else "theme_facets"]
@@ -290,7 +271,7 @@ class Renderer:
             "command": code(_command(subject)),
             "index": _relative(INDEX, posixpath.dirname(path)),
             "titles": [escape(self.catalogue.title("role", role)) for role in subject.titles],
-            "introduction": self._block((introduction,)) if introduction else "",
+            "introduction": self._block((profile.introduction,)) if profile.introduction else "",
             "facets": [{"name": f, "heading": headings[f], "quotes": written[f]} for f in order if f in written],
             "shown_quotes": len(quotes),
             "insights": sections_of(entries, self.words),
@@ -397,6 +378,12 @@ class Renderer:
 
     def _listed(self, items: Sequence[str]) -> str:
         return listed(items, self.words)
+
+
+@lru_cache(maxsize=4096)
+def _written(parts: tuple[Quote, ...], language: str, note: str) -> str:
+    """Write a quote as Markdown. Most stand in several documents, so the result is kept."""
+    return write_parts(parts, words_of(language), note)
 
 
 def _template(subject: Subject, kind: DocumentKind) -> str:

@@ -21,6 +21,7 @@ from mega_brain_dagster.documents.insights import Distilled, Shortlist
 from mega_brain_dagster.documents.introductions import Person, introductions
 from mega_brain_dagster.documents.inventory import AGENT_FOLDERS, DocumentKind, SubjectKey
 from mega_brain_dagster.documents.keys import EvidenceKeys
+from mega_brain_dagster.documents.whole_quotes import WholeQuotes
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.registry.picks import candidate_quotes
@@ -159,6 +160,8 @@ class Profile:
     ties: Mapping[str, Sequence[Tie]]
     """By relation: an entity type, or "source"."""
     distilled: Distilled
+    introduction: Quote | None
+    """The words with which a source introduces a person."""
 
 
 class Catalogue:
@@ -167,7 +170,7 @@ class Catalogue:
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
         self._profiles: dict[SubjectKey, Profile] = {}
-        self.titles = Titles(registry)
+        self.titles, self.whole = Titles(registry), WholeQuotes(registry)
         self.language = self.titles.language
         self._vocabulary = load_vocabulary(registry.home)
         self._policy = load_policy(registry.home)
@@ -293,19 +296,16 @@ class Catalogue:
                 tie = Tie(relation, other, self.title(relation, other), *figures)
                 ties[entity_type, canonical][relation].append(tie)
         quotes, distilled = self.quotes(subjects), self.shortlist.of([subject.key for subject in subjects])
-        return [Profile(s, list(quotes[s.key]), quotes[s.key], dict(ties[s.key]), distilled[s.key]) for s in subjects]
-
-    def introductions(self, profiles: Sequence[Profile]) -> dict[str, Quote]:
-        """Return, by canonical name, the words that introduce each person among these subjects."""
         people = {
-            p.subject.canonical: Person(
-                [p.subject.canonical.partition(" (in ")[0], *p.subject.aliases],
-                [tie.other for tie in p.ties.get("source", ())],
-            )
-            for p in profiles
-            if p.subject.entity_type == "person"
+            s.key: Person(s.canonical, s.aliases, [tie.other for tie in ties[s.key].get("source", ())])
+            for s in subjects
+            if s.entity_type == "person"
         }
-        return introductions(self.registry, people, self._vocabulary.roles.find)
+        introduced = introductions(self.registry, people, self._vocabulary.roles.find)
+        return [
+            Profile(s, list(quotes[s.key]), quotes[s.key], dict(ties[s.key]), distilled[s.key], introduced.get(s.key))
+            for s in subjects
+        ]
 
     def definitions(self, profiles: Sequence[Profile]) -> dict[SubjectKey, dict[str, Quote]]:
         """Return, by subject, the concepts tied to it, each with the quote that explains it.

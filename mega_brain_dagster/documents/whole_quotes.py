@@ -16,7 +16,7 @@ from mega_brain_dagster.registry.quotes import PLACE, Quote
 
 REACH = 2
 """How many chunks before and after a spoken quote its thought may take in."""
-_WIDENED_WORDS, _JOINED_WORDS, _FEWEST_WORDS = 220, 320, 15
+_WIDENED_WORDS, _JOINED_WORDS, _FEWEST_WORDS = 250, 320, 15
 _CHUNKS = f"""
     SELECT {PLACE}, c.ordinal, c.heading, c.quotable AND NOT c.repeated AS is_quotable
     FROM chunks c JOIN sources s USING (source_id) WHERE c.chunk_id IN (SELECT unnest(?::VARCHAR[]))
@@ -26,20 +26,26 @@ _Spans = dict[int, tuple[int, int]]
 
 
 class WholeQuotes:
-    """Makes quotes whole from the chunks around them, which it fetches at once."""
+    """Makes quotes whole from the chunks around them, once `fetch` has read those."""
 
-    def __init__(self, registry: Registry, quotes: Iterable[Quote]) -> None:
+    def __init__(self, registry: Registry) -> None:
+        self._registry, self._exclusions = registry, Exclusions.of(registry.home)
+        self._fetched: set[str] = set()
+        self._chunks: dict[tuple[str, int], Row] = {}
+        self._widened = cache(self._widen)
+
+    def fetch(self, quotes: Iterable[Quote]) -> None:
+        """Read the chunks of these quotes, and those around the spoken ones, in one query."""
+        new = {quote.citation: quote for quote in quotes if quote.citation not in self._fetched}
+        self._fetched.update(new)
         wanted = {
             f"{quote.source_id}:{ordinal_of(quote) + step}"
-            for quote in set(quotes)
+            for quote in new.values()
             for step in (range(-REACH, REACH + 1) if quote.speaker else [0])
         }
-        texts, self._exclusions = registry.texts(wanted), Exclusions.of(registry.home)
-        self._chunks: dict[tuple[str, int], Row] = {
-            (row["source_id"], row["ordinal"]): row | {"text": texts[row["citation"]]}
-            for row in registry.rows(_CHUNKS, [sorted(texts)])
-        }
-        self._widened = cache(self._widen)
+        texts = self._registry.texts(wanted) if wanted else {}
+        for row in self._registry.rows(_CHUNKS, [sorted(texts)]) if texts else ():
+            self._chunks[row["source_id"], row["ordinal"]] = row | {"text": texts[row["citation"]]}
 
     def of(self, quotes: Sequence[Quote]) -> dict[Quote, tuple[Quote, ...]]:
         """Map each of a subject's quotes, the best first, to its parts: one for each chunk, in the source's order.
@@ -93,10 +99,11 @@ class WholeQuotes:
         last, first = (max(taken), min(spans)) if min(taken) <= min(spans) else (max(spans), min(taken))
         if first - last > (REACH if quote.speaker else 1):
             return False
-        one, *between, other = [
-            self._chunks.get((quote.source_id, at)) or {} for at in (last, *range(last + 1, first), first)
-        ]
-        if one["heading"] != other["heading"] or not all(row and interjects(row["text"]) for row in between):
+        one, other = (self._chunks[quote.source_id, at] for at in (last, first))
+        # Only what was fetched for these two counts, so that the result does not depend on what else is rendered.
+        near = {ordinal_of(each) + step for each in (better, quote) for step in range(-REACH, REACH + 1)}
+        between = [self._chunks[quote.source_id, at]["text"] if at in near else None for at in range(last + 1, first)]
+        if one["heading"] != other["heading"] or not all(text and interjects(text) for text in between):
             return False
         # Paragraphs with nothing above them may be separate notes.
         return bool(first <= last or quote.speaker or one["heading"] or continues(one["text"], other["text"]))

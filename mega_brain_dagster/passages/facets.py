@@ -1,5 +1,6 @@
 """What a passage tells of a role or a theme: its facet, by the cues of `language/data/facets.yaml`."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
@@ -17,7 +18,8 @@ Cue = tuple[str, int, int]
 """A phrase that points to a facet, with its span."""
 
 _WEIGHTS = {"strong": 1.0, "weak": 0.5}
-_LONGEST_HEADING = 60
+_LONGEST_HEADING, _ONE_POINT = 60, 250
+_NUMBER = re.compile(r"\d[\d,.]*\d|\d")
 _NEED_STRONG_CUE = ("hiring", "pay")
 """Their weak cues are also the daily work of some roles: a recruiter interviews candidates."""
 _ELSEWHERE = 0.5
@@ -32,7 +34,8 @@ def facets_of(entity_type: str) -> tuple[str, ...]:
 def facet_of(entity_type: str, folded: str, above: str) -> str:
     """Return the facet of a folded passage, given the question or headings above it.
 
-    It needs a strong cue in the passage's first sentence or in the nearest heading, or else two further on.
+    It needs a strong cue in the passage's first sentence or in the nearest heading, or else two further on. A long
+    passage is about figures only if it gives several.
     """
     cues = find_cues(entity_type, folded)
     opening = next(sentence_spans(folded), (0, 0))[1] if cues else 0
@@ -41,6 +44,7 @@ def facet_of(entity_type: str, folded: str, above: str) -> str:
     strong = strong_cues(entity_type, folded) if cues else []
     counts = Counter(facet for facet, _ in {(facet, folded[start:end]) for facet, start, end in strong})
     sure = {facet for facet, _, _ in heading} | {f for f, _, end in strong if end <= opening or counts[f] > 1}
+    sure -= set() if len(set(_NUMBER.findall(folded))) > 1 or len(folded) < _ONE_POINT else {"figures"}
     points = zip(facets_of(entity_type), facet_points(entity_type, cues, above), strict=True)
     return best_facet(entity_type, [total * (facet in sure) for facet, total in points])
 

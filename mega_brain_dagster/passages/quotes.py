@@ -4,7 +4,7 @@ import re
 from bisect import bisect, bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -32,8 +32,11 @@ RoleFinder = Callable[[SourceText], Sequence[Mention]]
 
 USABLE = 0.2
 """The least score of a quote."""
-_FOR_EACH_PROCEDURE, _FOR_TABLE, _FOR_UNNAMED_ROLE = 0.85, 0.7, 0.85
-"""The share of its score that a passage keeps for each sign of a procedure, as a table, or as talk around a role."""
+_FOR_EACH_PROCEDURE, _FOR_FORM = 0.85, 0.6
+"""The share of its score that a written passage keeps for each sign of a procedure, and as a table or template."""
+_FOR_TALK_AROUND, _FOR_OTHER_PAGE = 0.85, 0.45
+"""The same for a role that a spoken passage does not name itself, and for one that the page of another role names."""
+_PLACEHOLDER = re.compile(r"\[[^]\n]{1,40}\]")
 _HIRING_REACH = 45
 _LEAST_USEFUL_ON_ROLE = 0.1
 """Half of all passages are less useful than this, and hardly any of those scores as a quote on a role."""
@@ -136,24 +139,23 @@ class Filer:
         return [kept[key] for key in sorted(kept)]
 
     def _share_kept(self, passage: Passage) -> float:
-        """Return the share of its scores that a passage keeps: less if it is a written procedure or a table's rows."""
+        """Return the share of its scores that a passage keeps: less as a written procedure, table or template."""
         if self._source.chunks[passage.chunk].speaker:
             return 1
         folded = self._folded(passage)
         signs = {phrase for phrase, _, _ in passage_phrases("procedure").find(folded)}
-        return _FOR_EACH_PROCEDURE ** len(signs) * (_FOR_TABLE if folded.count(" | ") > 2 else 1)
+        is_form = folded.count(" | ") > 2 or len(_PLACEHOLDER.findall(folded)) > 2
+        return _FOR_EACH_PROCEDURE ** len(signs) * (_FOR_FORM if is_form else 1)
 
     def role_examples(self, rows: Sequence[int]) -> list[tuple[str, RoleExample]]:
         """Pair each of these passages with each role that it, its chunk, or the text just above it names."""
-        # A title's role is the subject of a page, but only the guest's job in an interview.
-        is_page = not any(chunk.speaker for chunk in self._source.chunks[:20])
         passages = [self._passages[row] for row in rows]
         headed = self._roles_of_headings({self._title, *(p.context or "" for p in passages if not p.question_span)})
         in_title, examples = headed[self._title], []
         for row, passage in zip(rows, passages, strict=True):
             above = self._roles_at(passage.question_span) if passage.question_span else headed[passage.context or ""]
             above = above | self._roles_at(passage.lead_in_span) if passage.lead_in_span else above
-            from_context = above | in_title if is_page else above
+            from_context = above | self._page_roles
             roles = set(from_context) if from_context and self._is_near_context(row) else set()
             in_chunk = self._roles.get(passage.chunk, ())
             if not (roles or in_chunk):
@@ -170,6 +172,12 @@ class Filer:
                 counts = here, near - here, len(chunks), len(inside) - len(names)
                 examples.append((role, RoleExample(row, names, role in above, role in in_title, *counts, cues)))
         return examples
+
+    @cached_property
+    def _page_roles(self) -> set[str]:
+        """The roles that the source is about, by its title. In an interview, that gives only the guest's job."""
+        is_page = not any(chunk.speaker for chunk in self._source.chunks[:20])
+        return self._roles_of_headings({self._title})[self._title] if is_page else set()
 
     def _is_near_context(self, row: int) -> bool:
         """Tell whether a passage is among the first few below its question or headings."""
@@ -209,7 +217,9 @@ class Filer:
                 facet = self._role_facet(passage, example)
                 score = score if facet == GENERAL else max(score, USABLE)
                 if self._source.chunks[passage.chunk].speaker and not example.names:
-                    score = max(score * _FOR_UNNAMED_ROLE, USABLE)
+                    score = max(score * _FOR_TALK_AROUND, USABLE)
+                if self._page_roles and not (example.in_title or example.in_context):
+                    score = max(score * _FOR_OTHER_PAGE, USABLE)
                 yield Filed(passage, "role", role, facet, score)
 
     def _role_facet(self, passage: Passage, example: RoleExample) -> str:

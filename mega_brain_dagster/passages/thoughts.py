@@ -4,12 +4,12 @@ A thought is one speaker's, under one heading. It goes on across what others thr
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, groupby, takewhile
 from typing import NamedTuple
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.records import Chunk
-from mega_brain_dagster.core.text import sentence_spans
 from mega_brain_dagster.language.phrases import passage_phrases
 from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.passages.cutter import Sentences
@@ -34,11 +34,22 @@ class Part(NamedTuple):
 class _Sentence(NamedTuple):
     part: Part
     words: int
-    leans: bool
-    """It needs the sentence before it."""
-    is_open: bool
-    """It needs the sentence after it."""
-    is_filler: bool
+    text: Sentences
+    """Its chunk. The wording is slow to read, and matters only at the edges of a thought."""
+
+    @property
+    def leans(self) -> bool:
+        """It needs the sentence before it."""
+        return self.text.leans(self.part[1:])
+
+    @property
+    def is_open(self) -> bool:
+        """It needs the sentence after it."""
+        return self.text.announces(self.part[1:]) or self.text.text[self.part.end - 1] == "?"
+
+    @property
+    def is_filler(self) -> bool:
+        return self.text.is_filler(self.part[1:])
 
 
 def continues(before: str, after: str) -> bool:
@@ -117,15 +128,14 @@ def _is_next_step(text: str) -> bool:
     return bool(passage_phrases("next_step").find(fold_aligned(text[:_OPENING])))
 
 
+@lru_cache(maxsize=32)
 def _sentences_of(text: str) -> Sentences:
     return Sentences(Chunk(text), fold_aligned(text))
 
 
 def _measured(chunks: Sequence[Chunk], at: int) -> Iterator[_Sentence]:
     text = _sentences_of(chunks[at].text)
-    for span in sentence_spans(text.text):
-        is_open = text.announces(span) or text.text[span[1] - 1] == "?"
-        yield _Sentence(Part(at, *span), text.words(*span), text.leans(span), is_open, text.is_filler(span))
+    return (_Sentence(Part(at, *span), text.words(*span), text) for span in text.sentences)
 
 
 def _words(sentences: Sequence[_Sentence]) -> int:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -32,13 +33,12 @@ class Repeats:
     def __init__(self, *, keep_conflicts: bool = False) -> None:
         """With `keep_conflicts`, a text is new if it says the same with another figure or negation."""
         self._keep_conflicts = keep_conflicts
-        self._admitted: list[tuple[str, set[tuple[str, ...]]]] = []
-        self._seen: set[tuple[str, ...]] = set()
+        self._admitted: list[tuple[str, frozenset[int]]] = []
+        self._seen: set[int] = set()
 
     def admit(self, text: str) -> bool:
         """Tell whether a text is new, and remember it if so."""
-        said = words(text)
-        grams = set(zip(*(said[at:] for at in range(_GRAM)), strict=False)) or {tuple(said)}
+        grams = _grams(text)
         shared = grams & self._seen
         for earlier_text, earlier in self._admitted if shared else ():
             count, least = len(shared & earlier), min(len(grams), len(earlier))
@@ -49,6 +49,13 @@ class Repeats:
         self._admitted.append((text, grams))
         self._seen |= grams
         return True
+
+
+@lru_cache(maxsize=2048)
+def _grams(text: str) -> frozenset[int]:
+    """Return a hash of each run of words. Most quotes are offered to several documents, so the result is kept."""
+    said = words(text)
+    return frozenset(map(hash, zip(*(said[at:] for at in range(_GRAM)), strict=False))) or frozenset([hash((*said,))])
 
 
 def _conflict(one: str, other: str) -> bool:

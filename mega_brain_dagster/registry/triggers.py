@@ -23,7 +23,7 @@ from mega_brain_dagster.registry.name_forms import Naming
 from mega_brain_dagster.registry.names import view_mentions
 from mega_brain_dagster.registry.pins import put_pins
 from mega_brain_dagster.registry.policy import Bar, Policy
-from mega_brain_dagster.registry.quotes import GOOD, SHORT_NOTE_WORDS, SHORT_TALK_WORDS
+from mega_brain_dagster.registry.quotes import GOOD, GOOD_ON_FACET, SHORT_NOTE_WORDS, SHORT_TALK_WORDS
 
 Tier = Literal["established", "emerging"]
 _STATUS = {"established": "active", "emerging": "tracking", None: "emergent_candidate"}
@@ -95,7 +95,13 @@ def add_up_evidence(build: Build) -> None:
     build.put("excluded_quotes", [(quote,) for quote in excluded], text_hash=str)
     put_pins(build)
     view_mentions(build)
-    build.script("figures", bars=json.dumps(GOOD), short_note=SHORT_NOTE_WORDS, short_talk=SHORT_TALK_WORDS)
+    build.script(
+        "figures",
+        bars=json.dumps(GOOD),
+        on_facet=GOOD_ON_FACET,
+        short_note=SHORT_NOTE_WORDS,
+        short_talk=SHORT_TALK_WORDS,
+    )
     find_frameworks(build)
 
 

@@ -15,7 +15,7 @@ FROM uses JOIN (SELECT source_key, source_id FROM counted_sources WHERE status =
 CREATE TABLE counted_quotes AS
 SELECT source_key, p.ordinal, p.start_offset, p.end_offset, p.name, n.entity, p.text_hash,
     p.score >= (getvariable('bars')::JSON ->> p.entity_type)::DOUBLE
-        OR (is_short AND (p.entity_type <> 'role' OR p.facet <> 'general')) AS is_good
+        OR if(p.entity_type = 'role', p.facet <> 'general' AND (is_short OR p.score >= getvariable('on_facet')), is_short) AS is_good
 FROM evidence_quotes p
 JOIN (
     SELECT source_key, word_count < if(
