@@ -146,6 +146,7 @@ class ConceptFiler:
                 or _cue("going_on", r"""[^.!?]{{0,40}}[.,:]["']? (?:and |so |e )?{}""").match(after)
                 or _cue("defining", _LEADS).search(before)
             )
+            explains = explains and not _cue("judging", _ASIDE).match(after)
             names = bool(_cue("naming", r"""\b{}(?: \w+){{0,2}},? ["']?$""").search(before))
         return round(0.3 + 0.25 * explains + 0.1 * names + 0.34 * usefulness, 3) if explains or names else 0
 

@@ -7,6 +7,7 @@ from mega_brain_dagster.curation.decisions import decide, undo
 from mega_brain_dagster.curation.new_themes import add_theme, suggested_themes
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
+from mega_brain_dagster.registry.quotes import GOOD
 from tests.support import build, distil, put
 
 ADVICE = [
@@ -82,6 +83,20 @@ def test_adding_sources_one_by_one_gives_the_themes_of_a_fresh_build(library, ho
     for table in ("theme_candidates", "theme_assignments", "quotes"):
         with open_registry(home) as grown, open_registry(library) as fresh:
             assert grown.rows(f"FROM {table}") == fresh.rows(f"FROM {table}")
+
+
+def test_a_theme_that_is_covered_at_length_keeps_its_six_best_quotes_under_the_bar(home, monkeypatch):
+    monkeypatch.setitem(GOOD, "theme", 1)
+    sizes = {"security": 5, "privacy": 4}
+    files = {
+        f"{topic}-{source}.txt": "\n\n".join(talk(topic, f"{topic[0]}{source}{part}") for part in range(parts))
+        for topic, parts in sizes.items()
+        for source in "ab"
+    }
+    build(home, files)
+    with open_registry(home) as registry:
+        rows = registry.rows("FROM entities WHERE entity_type = 'theme' AND canonical IN ?", [list(sizes)])
+    assert {row["canonical"]: row["quote_count"] for row in rows} == {"security": 6, "privacy": 0}
 
 
 def test_insights_suggest_a_theme_and_do_not_make_it(library):

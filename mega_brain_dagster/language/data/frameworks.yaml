@@ -21,6 +21,12 @@ relating:
     which is, which are, which means, which says, which stands for, which states, which basically, which essentially,
     where you, where we, where the, i.e
   pt: que é, que são, que significa, que diz, ou seja, onde você, em que
+# These begin alike, and only judge it.
+judging:
+  en: >-
+    is a great, is a good, is a bad, is a big, is a huge, is a must, is a lot, is a bit, is a little, is an important,
+    which is great, which is good, which is why, which is going, which are going, which are great
+  pt: é um ótimo, é uma ótima, é um bom, é uma boa, é o melhor, que é ótimo, que é ótima
 # At the start of the sentence or clause after the name, these do.
 going_on:
   en: >-

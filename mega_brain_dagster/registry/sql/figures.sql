@@ -33,6 +33,16 @@ QUALIFY row_number() OVER (
     PARTITION BY source_key, p.ordinal, p.start_offset, p.end_offset, n.entity ORDER BY p.score DESC, p.name
 ) = 1;
 
+-- The scores were trained on business advice, and are lower on technical talk. So the six best quotes of a theme that
+-- the sources cover at length need only a role's bar.
+UPDATE counted_quotes SET is_good = true WHERE rowid IN (
+    SELECT q.rowid
+    FROM counted_quotes q JOIN evidence_quotes USING (source_key, ordinal, start_offset, end_offset, name)
+    SEMI JOIN (SELECT entity FROM chunk_themes GROUP BY entity HAVING count(*) >= 50) USING (entity)
+    WHERE entity_type = 'theme' AND score >= (getvariable('bars')::JSON ->> 'role')::DOUBLE
+    QUALIFY row_number() OVER (PARTITION BY entity ORDER BY score DESC, q.text_hash, source_key, ordinal) <= 6
+);
+
 DELETE FROM pinned_quotes WHERE text_hash IN (FROM excluded_quotes);
 
 -- What the inbox already gives for the sources that an import names is taken off, so that nothing counts twice.
