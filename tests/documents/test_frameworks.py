@@ -33,8 +33,9 @@ FILES = {
     "only then write the post that everyone else will read.\n\n## Payment Method\n\nYou should pay suppliers by bank "
     "transfer, because a card hides the cost from the people who own the budget. Ask the finance team before you "
     "promise any other way to pay.",
-    "passing.txt": "Kanban is a great start for us. Our OKRs are due on Friday, and the NPS is in the same deck, so you "
-    "should send your part to the team lead before then, because nobody has time to chase it.\n\nWe call it the blue room, because "
+    "passing.txt": "Kanban is a great start for us. Our OKRs are due on Friday, and the NPS is in the same deck, so "
+    "you should send your part to the team lead before then, because nobody has time to chase it.\n\n"
+    "We call it the blue room, because "
     "of the walls, and you should book it early if you want a quiet place for a call with a customer on any busy day.",
     "private/board.txt": "Ivo Prates: I call it the Anvil method. It is a way to decide whom to let go first, and you "
     "should use it before each budget, because it shows what each person costs and earns.\n\nRui Costa: I see.\n\n"
