@@ -15,7 +15,7 @@ from mega_brain_dagster.passages.cutter import HEADING_JOINT
 from mega_brain_dagster.registry.quotes import Quote
 from mega_brain_dagster.search.hits import Hit
 
-_SENTENCE_PART = re.compile(r"\S+(?:\s+\S+){0,59}")
+_SENTENCE_PART = re.compile(r"\S+(?:\s+\S+){0,89}")
 """Captions have no sentences, so a long run is cut after this many words."""
 _LONGEST_CONTEXT, _LONGEST_TITLE = 90, 60
 _TRANSCRIBED = "machine-transcribed"
@@ -52,7 +52,7 @@ def list_hits(hits: Sequence[Hit], wordings: Sequence[str], size: int, *, evenly
 
     Each starts as its sentence that best matches the wordings. They grow by turns, to the passage and then the excerpt.
     """
-    blocks = [_Block(hit) for hit in hits]
+    blocks = [_Block(hit, with_question=not evenly) for hit in hits]
     terms = {sentence: _terms(sentence.text) for block in blocks for sentence in block.sentences}
     uses, wanted = Counter(term for own in terms.values() for term in own), _terms(" ".join(wordings))
     weights = {
@@ -87,9 +87,9 @@ def _worth(sentence: _Sentence, weights: dict[_Sentence, float]) -> tuple[bool, 
 class _Block:
     """One hit, of which a run of sentences is shown."""
 
-    def __init__(self, hit: Hit) -> None:
+    def __init__(self, hit: Hit, *, with_question: bool) -> None:
         self.sentences = [*_of_excerpt(hit), *_of_insight(hit)]
-        self._head = "\n".join(_head(hit))
+        self._head = "\n".join(_head(hit, with_question))
         self._first = self._stop = self.size = 0
 
     def start_at(self, at: int) -> None:
@@ -120,7 +120,7 @@ class _Block:
         return "\n".join(lines) + (" …" if self._stop < len(self.sentences) else "")
 
 
-def _head(hit: Hit) -> Iterator[str]:
+def _head(hit: Hit, with_question: bool) -> Iterator[str]:
     """Yield the lines above a hit's words: its heading, its question or headings, and what a model wrote of it."""
     item, version = hit.item, hit.version and f"{hit.version} version"
     status = item and item.status != "current" and " by ".join(filter(None, (item.status, item.superseded_by)))
@@ -129,7 +129,7 @@ def _head(hit: Hit) -> Iterator[str]:
     context = one_line(hit.quote.context or "").removeprefix(hit.quote.title + HEADING_JOINT)
     # In speech, only a question is worth its room, and only where it is short enough to be given whole.
     if hit.quote.speaker:
-        asked = [context[start:end] for start, end in sentence_spans(context)][-1:]
+        asked = [context[start:end] for start, end in sentence_spans(context) if with_question][-1:]
         context = next((text for text in asked if text.endswith("?") and len(text) <= _LONGEST_CONTEXT), "")
     if context and context != hit.quote.title:
         end = context[-_LONGEST_CONTEXT:]

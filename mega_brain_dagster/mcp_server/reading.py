@@ -15,7 +15,10 @@ Since = Annotated[str | int | None, Field(description="Only sources dated from h
 Until = Annotated[str | int | None, Field(description="Only sources dated up to here, inclusive.")]
 
 _BYTES_IN_TOKEN = 4
-_TOKENS_FOR_A_HIT = 110
+_TOKENS_FOR_A_HIT, _TOKENS_FOR_A_GLANCE = 110, 80
+"""The second is for a survey of many voices, and for hits that are only the nearest."""
+_QUICK_HITS = 10
+"""For more hits than these, the ranking model reads more candidates, and the search takes longer."""
 _MOST_TOKENS = 10_000
 _NEAREST_SIZE = 1200
 _MOST_WORDINGS, _MOST_CITATIONS = 8, 30
@@ -40,7 +43,7 @@ def recall(
         Field(
             ge=100,
             le=_MOST_TOKENS,
-            description=f"The reply's most tokens; {_TOKENS_FOR_A_HIT} for each hit by default.",
+            description="The reply's most tokens; about 100 for each hit by default.",
         ),
     ] = None,
     speaker: Speaker = None,
@@ -61,13 +64,15 @@ def recall(
 
     wordings = _listed("query", query, _MOST_WORDINGS)
     filters = Filters.of(speaker, folder, since, until)
-    hits, warning = search(home, wordings, k=k, private=private, filters=filters, spread=spread, effort=QUICK)
+    effort = QUICK * max(k / _QUICK_HITS, 1)
+    hits, warning = search(home, wordings, k=k, private=private, filters=filters, spread=spread, effort=effort)
     if not hits:
         remedy = "Try other words, or fewer filters." if home.registry.exists() else "Run `mega-brain run`."
         return for_a_model(f"Verdict: no evidence. Nothing matches. {remedy} {warning or ''}")
     opening = f"Verdict: {_VERDICTS[verdict_of(hits)]}. {for_a_model(warning or '')}".strip()
     closing = "{} more did not fit the budget."
-    size = _BYTES_IN_TOKEN * (budget or max(k, 2) * _TOKENS_FOR_A_HIT) - len(opening.encode()) - len(closing) - 2
+    each = _TOKENS_FOR_A_GLANCE if spread or verdict_of(hits) == "no_evidence" else _TOKENS_FOR_A_HIT
+    size = _BYTES_IN_TOKEN * (budget or max(k, 2) * each) - len(opening.encode()) - len(closing) - 2
     blocks = list_hits(hits, wordings, size, evenly=spread)
     return "\n\n".join([opening, *blocks, *([closing.format(len(hits) - len(blocks))] if hits[len(blocks) :] else [])])
 
