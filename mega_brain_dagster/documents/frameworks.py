@@ -1,16 +1,20 @@
 """What a framework's page shows: whom it is credited to, its explanation in order, and who uses it or objects."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 
+from mega_brain_dagster.detection.concept_names import concept_key, without_head
+from mega_brain_dagster.documents.insights import Distilled, Entry
 from mega_brain_dagster.passages.frameworks import DEFINITION, EXPLANATION, METHOD, OBJECTION
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.picks import Repeats, without_excluded
 from mega_brain_dagster.registry.quotes import PLACE, Quote
 
 _MOST_VOICES, _MOST_OBJECTIONS = 6, 4
+_PLAIN = ("principle", "method", "mistake", "definition")
+"""The sections whose entries need no table or heading of their own."""
 _QUOTES = f"""
     SELECT q.* EXCLUDE (source_id), {PLACE}
     FROM quotes q JOIN chunks c USING (chunk_id) JOIN sources s ON s.source_id = c.source_id
@@ -61,6 +65,32 @@ def read_frameworks(registry: Registry, names: Collection[str]) -> Mapping[str, 
         explanation = [quote for quote in own if quote.source_id == source_id and quote.facet in (METHOD, EXPLANATION)]
         found[row["canonical"]] = _with_others(Framework(credit, explanation), own)
     return found
+
+
+def without_name(distilled: Distilled, title: str) -> Distilled:
+    """Take the framework's name off its insights, since its own page need not put that before each claim."""
+    key = concept_key(without_head(title))
+    insights = [
+        (replace(insight, name=None) if concept_key(without_head(insight.name or "")) == key else insight, tally)
+        for insight, tally in distilled.insights
+    ]
+    return replace(distilled, insights=insights)
+
+
+def woven(
+    sections: Mapping[str, Sequence[Quote]], entries: Sequence[Entry], write: Callable[[Quote], str]
+) -> tuple[dict[str, str], list[Entry]]:
+    """Write the sections, with each insight in the place of the quotes that it cites. Return the other entries too."""
+    cited = {entry.text: {q.citation for each in entry.insights for q in each.all_quotes} for entry in entries}
+    replaced, others, texts = set[str]().union(*cited.values()), list(entries), {}
+    for heading, quotes in sections.items():
+        blocks = []
+        for quote in quotes:
+            own = [entry for entry in others if entry.section in _PLAIN and quote.citation in cited[entry.text]]
+            others = [entry for entry in others if entry not in own]
+            blocks += [entry.text for entry in own] if quote.citation in replaced else [write(quote)]
+        texts[heading] = "\n\n".join(blocks)
+    return texts, others
 
 
 def _with_others(framework: Framework, quotes: Sequence[Quote]) -> Framework:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.config import packaged
 from mega_brain_dagster.core.text import digest, slugify, words
-from mega_brain_dagster.documents.frameworks import Framework, read_frameworks
+from mega_brain_dagster.documents.frameworks import Framework, read_frameworks, without_name, woven
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.insights import (
     Entry,
@@ -159,15 +159,13 @@ class Renderer:
             own["uses"]: framework.uses,
             own["objections"]: framework.objections,
         }
-        values = self._values(material, entries_of(profile.distilled, self.words), [], path)
+        entries = entries_of(without_name(profile.distilled, profile.subject.title), self.words)
+        texts, others = woven(sections, entries, lambda quote: self._block((quote,)))
+        values = self._values(material, others, [], path)
         values |= {
             "named_in": max(profile.subject.source_count, len({quote.source_id for quote in profile.quotes})),
             "credit": credit and own["named_by" if credit.is_own else "credited_to"].format(name=escape(credit.name)),
-            "sections": [
-                {"heading": heading, "text": "\n\n".join(self._block((quote,)) for quote in quotes)}
-                for heading, quotes in sections.items()
-                if quotes
-            ],
+            "sections": [{"heading": heading, "text": text} for heading, text in texts.items() if text],
             "warnings": list(self._warnings(replace(profile, ties={}), framework.quotes))[:_MOST_WARNINGS],
         }
         return self._dossier(profile.subject, "framework", values)

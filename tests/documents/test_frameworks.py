@@ -96,6 +96,7 @@ def test_a_page_gains_insights_keeps_notes_and_loses_what_is_excluded(library):
     text = page(library).read_text("utf-8")
     assert text.index("1. List complaints.") < text.index("2. Call customers.") < text.index("Try this in May.")
     assert "Who objects" not in text
+    assert [text.count(step) for step in STEPS] == [1, 1, 1, 1]
 
 
 @pytest.mark.parametrize(
