@@ -14,7 +14,7 @@ from mega_brain_dagster.memory.store import load_memory
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.user_memory import remember
-from tests.support import CLOSER_FILES, CLOSER_PASSAGES, COPYWRITER_PASSAGES, call_tool, configure, put
+from tests.support import CLOSER_FILES, CLOSER_PASSAGES, COPYWRITER_PASSAGES, build, call_tool, configure, put
 
 
 def call(tool, **arguments):
@@ -67,6 +67,15 @@ def test_recall_takes_wordings_and_phrases_and_spreads_over_voices(library):
     assert "never mention “Zorblat”" in call_tool("recall", query="What is the pricing at Zorblat?")
     spread = call_tool("recall", query="pricing", k=3, spread=True, folder="talks")
     assert set(re.findall("# (.+?) ·", spread)) == set(ADVICE)
+
+
+def test_a_handbook_is_one_voice(home):
+    pages = {f"acme/page {number}.txt": text for number, text in enumerate(ADVICE["Ana Prado"])}
+    build(home, pages | {"beta/page.txt": ADVICE["Rui Matos"][0]})
+    assert sorted(re.findall(r"\((acme|beta)\)", call_tool("recall", query="pricing", k=2, spread=True))) == [
+        "acme",
+        "beta",
+    ]
 
 
 @pytest.mark.parametrize("budget", [100, 150, 300, 2000])

@@ -50,6 +50,7 @@ _MOST_ITEMS = 5
 CONTEXT_BUDGET = 1500
 _MOST_WORDINGS = 8
 _SAME_VOICE = 5
+_FEWEST_OF_VOICE, _SPREAD_DEPTH = 3, 100
 QUICK = 0.5
 """The effort at which a search takes less than half a second on two cores."""
 _PHRASE = re.compile(r'"([^"]+)"|“([^”]+)”')
@@ -64,12 +65,14 @@ def rank(
     depth: int = _DEPTH,
     effort: float = 1,
     phrases: Sequence[str] = (),
+    spread: bool = False,
 ) -> Ranked:
     """Retrieve the candidates for a query, rerank the best, and decide which of them answer.
 
     Any text is safe, nothing is written to the home, and filters leave the terms' rarity as it is. A query that asks
     what somebody says is narrowed to that speaker. `effort` scales how many candidates the ranking model reads, and at
-    0 it is not used. Each of `phrases` must stand in a candidate, word for word.
+    0 it is not used. Each of `phrases` must stand in a candidate, word for word. With `spread`, each voice keeps
+    only its best candidates.
     """
     if not isinstance(text, str):
         raise UsageError(f"The query must be text, not {type(text).__name__}.")
@@ -87,7 +90,7 @@ def rank(
         emptied_by = filters.names if terms and not (found or phrases) else ()
         found = [c for c in found if all(f" {bare_words(each)} " in f" {bare_words(c.said)} " for each in phrases)]
         ranked = _without_excluded(corpus, ranker.rank(found))
-    ranked, scored_by, warning = rerank(reranker, query, ranked, effort)
+    ranked, scored_by, warning = rerank(reranker, query, _best_of_each_voice(ranked) if spread else ranked, effort)
     judge = Judge(corpus, ranker, scored_by)
     judge.decide(ranked)
     warning = " ".join(filter(None, (undated, corpus.warning, warning))) or None
@@ -117,7 +120,9 @@ def search(
     if not 0 < len(wordings) <= _MOST_WORDINGS:
         raise UsageError(f"A search takes 1 to {_MOST_WORDINGS} wordings, but {len(wordings)} were given.")
     depth = _DEPTH // min(len(wordings), 2) + 2 * min(k, 10**6)
-    ranking = partial(rank, home, private=private, filters=filters, depth=depth, effort=effort / len(wordings))
+    ranking = partial(
+        rank, home, private=private, filters=filters, depth=depth, effort=effort / len(wordings), spread=spread
+    )
     rankings, notices = [], []
     for wording in wordings:
         quoted = (match[1] or match[2] for match in _PHRASE.finditer(wording)) if isinstance(wording, str) else ()
@@ -154,13 +159,33 @@ def _fused(rankings: Sequence[Ranked]) -> list[Candidate]:
     return best_first(surest.values())
 
 
+def _voice(candidate: Candidate) -> str:
+    """Return who speaks. Without speakers, a folder such as a handbook is one voice, with all that lies below it."""
+    folders = candidate.source.path.split("/")[:-1] if candidate.source else []
+    return candidate.speaker or "/".join(folders[:2]) or candidate.passage.source
+
+
+def _best_of_each_voice(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Keep the best few of each voice, so that the ranking model reads many voices. Few voices keep more each."""
+    voices = list(map(_voice, candidates))
+    most, heard = max(_FEWEST_OF_VOICE, _SPREAD_DEPTH // max(len(set(voices)), 1)), Counter[str]()
+    kept = []
+    for candidate, voice in zip(candidates, voices, strict=True):
+        heard[voice] += 1
+        kept += [candidate] if heard[voice] <= most else []
+    return kept
+
+
 def _each_voice_first(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Lower a candidate for each better one of its voice. A source without speakers is one voice, and hosts go last."""
+    """Lower a candidate for each better one of its voice. Hosts go last."""
     heard: Counter[str] = Counter()
     for candidate in candidates:
-        voice = candidate.speaker or candidate.passage.source
+        voice = _voice(candidate)
         candidate.score -= _SAME_VOICE * min(heard[voice] + 2 * candidate.measures["host"], 3)
         heard[voice] += 1
+        if not candidate.speaker and voice != (source := candidate.passage.source):
+            candidate.score -= _SAME_VOICE * min(heard[source], 1)
+            heard[source] += 1
     return best_first(candidates)
 
 
