@@ -19,8 +19,8 @@ from scipy import optimize, special
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.search import ranking
-from mega_brain_dagster.search.search import rank
-from mega_brain_dagster.search.verdicts import CONSIDERED
+from mega_brain_dagster.search.search import QUICK, rank
+from mega_brain_dagster.search.verdicts import CONSIDERED, LEADING
 
 LABELS = Path(__file__).with_name("labels")
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data" / "questions"
@@ -31,7 +31,7 @@ FIRST = {
     **{"held": 5, "repeated": 4, "in_heading": 1, "source": 3, "beside": 1, "named": 3, "usefulness": 1.5},
     **{"general_usefulness": 2, "host": -1, "form": 3, "filed": 1, "facet": 3, "other_language": 0},
 }
-RERANKED = {"reranker": 2, "first": 1.5, "general_usefulness": 1}
+RERANKED = {"reranker": 2, "first": 1.5, "general_usefulness": 1, "length": 0.5}
 # A weight keeps the sign that it has here, since the style of the training questions could turn it.
 ANSWERS = {"bias": 0, "score": 0.1, "in_source": 1, "unknown": -2, "rarest_lacking": -1, "terms": 0, "wants_fact": 0}
 UNANSWERABLE_SHARES = {"first": 0.45, "english": 0.35, "multilingual": 0.4}
@@ -121,9 +121,10 @@ def fit_answers(asked, prior, unanswerable_share):
     rows, labels = [], []
     for question, ranked in asked:
         candidates = list(filter(ranked.judge.fits, ranked.candidates[:CONSIDERED]))
-        is_right = any(question.gain(candidate) == 1 for candidate in candidates[:3])
+        is_right = any(question.gain(candidate) == 1 for candidate in candidates[:LEADING])
         if candidates and (is_right or not question.is_answerable):
-            measures = ranked.judge.measures(candidates[0])
+            best = max(candidates[:LEADING], key=lambda candidate: candidate.measures.get("reranker", 0))
+            measures = ranked.judge.measures(best)
             rows.append([measures[name] for name in prior])
             labels.append(is_right)
     rows, labels = np.array(rows, float), np.array(labels)
@@ -179,7 +180,11 @@ def main():
     home = Home.locate(parser.parse_args().home)
     asked = [(question, rank(home, question.text, effort=0)) for question in questions()]
     train("first", asked)
-    asked = [(q, rank(home, q.text)) for q, ranked in asked if is_instructive(q, ranked)]
+    asked = [
+        (q, rank(home, q.text, effort=1 if q.set == "shared" else QUICK))
+        for q, ranked in asked
+        if is_instructive(q, ranked)
+    ]
     for name in ("english", "multilingual"):
         train(name, [(question, ranked) for question, ranked in asked if ranked.scored_by == name])
 

@@ -146,20 +146,12 @@ def _one_for_each_voice(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 def quoted(language: Language, form: str | None, hits: Sequence[Hit]) -> str:
     """Write hits as the text of an answer, after any notice of doubt or of differing versions."""
-    parts = [with_claim(hit, _shown(hit, _marked(hit), language), language) for hit in hits]
+    parts = [with_claim(hit, _shown(hit, hit.marked, language), language) for hit in hits]
     if form == "who_speaks":
         speakers = [hit.quote.speaker for hit in hits if hit.quote.speaker]
         parts.insert(0, reply(language, "voices" if speakers else "no_voices", names=listed(language, speakers)))
     doubt = reply(language, "doubtful") if verdict_of(hits) == "doubtful" else None
     return "\n\n".join(filter(None, (doubt, versions_notice(hits, language), *parts)))
-
-
-def _marked(hit: Hit) -> str:
-    """Return a hit's whole thought, with its passage between two pairs of asterisks. An insight has its own quotes."""
-    thought = hit.thought
-    if hit.insight or thought.text == hit.quote.text:
-        return hit.quote.text
-    return f"{thought.text[: thought.start]}**{hit.quote.text}**{thought.text[thought.end :]}"
 
 
 def _shown(hit: Hit, text: str, language: Language) -> str:

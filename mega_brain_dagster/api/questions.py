@@ -37,6 +37,8 @@ def ask(
     change the profile, cancel a run or erase memory. A request to erase memory gives a `confirmation`, and is carried
     out only when it is asked again with that. Without evidence, `closest` holds the nearest passages.
 
+    `verdict` is `sure`, `doubtful` or `no_evidence`. `searched_for` is the question with its typos corrected, or None.
+
     `speaker` (a name or a list), `folder` (relative to the inbox), and `since` and `until` (a year, month or day, both
     inclusive) narrow the sources.
     """
@@ -91,6 +93,7 @@ def recall(
 
     Each has `text`, `path`, `speaker`, `start_seconds`, `url`, `citation` and `score`, None where unknown. Its `kind`
     is `quote` or that of a knowledge item, which also has a `status`, a `date` and maybe `superseded_by`.
+    `excerpt` is the whole thought, in which `text` stands at `passage_span`, and `verdict` is as in `ask`.
 
     `speaker` (a name or a list), `folder` (relative to the inbox), and `since` and `until` (a year, month or day, both
     inclusive) narrow the sources. Where the ranking model cannot be had, a warning says so.

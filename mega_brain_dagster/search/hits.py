@@ -67,6 +67,14 @@ class Hit:
         return self.excerpt or Excerpt(((self.quote.citation, self.quote.text),), 0, len(self.quote.text))
 
     @property
+    def marked(self) -> str:
+        """Return its whole thought as plain text, with `**` around the passage. An insight has its own quotes."""
+        thought = self.thought
+        if self.insight or thought.text == self.quote.text:
+            return self.quote.text
+        return f"{thought.text[: thought.start]}**{self.quote.text}**{thought.text[thought.end :]}"
+
+    @property
     def quotes(self) -> list[Quote]:
         """Return its own quote, and then all those of its insight."""
         return [self.quote, *(self.insight.all_quotes if self.insight else ())]

@@ -82,6 +82,11 @@ class ParsedQuery:
         return [*self.roles, *self.topics, *self.speakers]
 
     @property
+    def wants_fact(self) -> bool:
+        """Return whether it asks for a figure, a time or a name."""
+        return self.form not in (None, "who_speaks")
+
+    @property
     def is_general(self) -> bool:
         """Return whether it names no company or person, and so wants advice and not one fact."""
         return not any(term.kind == "name" for term in self.terms)

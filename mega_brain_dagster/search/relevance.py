@@ -1,5 +1,6 @@
 """The second step of a search: the ranking model reads the best candidates, and they are ordered again."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -44,6 +45,7 @@ def rerank(
         return list(ranked), BY_WORDS, str(error)
     for candidate, logit in zip(judged, logits, strict=True):
         candidate.measures |= {"reranker": logit / 4, "first": candidate.score / 4}
+        candidate.measures["length"] = math.log(1 + len(candidate.said.split()))
         candidate.score = weighted(name, candidate.measures) + _CLAIM_WEIGHT * logit * bool(candidate.passage.insight)
     judged = best_first(judged)
     # The others keep their order, below all that were judged.

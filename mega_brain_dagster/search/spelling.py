@@ -44,7 +44,7 @@ def corrected(corpus: Corpus, question: str) -> str:
         return question
     others = {fold(match[0]) for match in typed if match[0] not in suspects} - stopwords(language)
     # A capital tells a name only inside a sentence.
-    names = {m[0] for m in typed if m[0][0].isupper() and question[: m.start()].rstrip()[-1:] not in ".?!"}
+    names = {m[0] for m in typed if not m[0].islower() and question[: m.start()].rstrip()[-1:] not in ".?!"}
     meant = {word: speller.meant(word, language, others, is_name=word in names) for word in suspects[:_MOST_SUSPECTS]}
     return _TYPED.sub(lambda match: meant.get(match[0]) or match[0], question)
 
@@ -81,6 +81,8 @@ class _Speller:
             for spelled in found.values()
             if spelled and _may_mean(typed, listed, spelled, language, is_name=is_name)
         }
+        if is_name:
+            choices = {spelled: score for spelled, score in choices.items() if self._goes_with(word, spelled, others)}
         if not (best := max(sorted(choices), key=choices.__getitem__, default=None)):
             return None
         return best.lower() if typed.islower() else best if best[1:] != best[1:].lower() else best.capitalize()
@@ -121,6 +123,13 @@ class _Speller:
     def _count(self, query: Query) -> int:
         return sum(part.count(query) for part in self._corpus.parts)
 
+    def _goes_with(self, word: str, spelled: str, others: Collection[str]) -> bool:
+        """Tell whether a name could be meant: by a usual slip, or since a passage has it with another typed word."""
+        near = fold(spelled)
+        if _is_usual_slip(word, near) or not others or near in self._corpus.named_words:
+            return near[0] == word[0] or sorted(near) == sorted(word)
+        return near[0] == word[0] and any(self._count(_all_of([near, other])) for other in others)
+
     def _likelihood(self, word: str, spelled: str, language: Language, others: Collection[str]) -> float:
         """Score a correction by its kind of slip, its use in the sources and the language, and its company."""
         near = fold(spelled)
@@ -151,6 +160,8 @@ def _may_mean(typed: str, listed: int, spelled: str, language: Language, *, is_n
     # Gabriel is not Gabriela, nor Iran Iraq. But the sources may have misspelled a name that the asker knows.
     given = word_list("given-names")
     is_real, other_is_real = listed or fold(typed) in given, other or fold(spelled) in given
+    if other_is_real and len(typed) < _SHORTEST_WITH_TWO_SLIPS - 1 and not _is_usual_slip(fold(typed), fold(spelled)):
+        return False
     return not (is_real and other_is_real) and (spelled[0].isupper() or (not is_real and len(typed) > _SHORTEST_NAME))
 
 

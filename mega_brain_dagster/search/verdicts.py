@@ -21,7 +21,7 @@ from mega_brain_dagster.search.ranking import Candidate, Ranker, probability, we
 
 SURE, DOUBTFUL, PLAUSIBLE = 0.8, 0.4, 0.12
 """The least confidence in a sure answer, in any answer, and in a further quote of one."""
-CONSIDERED = 44
+CONSIDERED, LEADING = 44, 3
 ON_TOPIC = 0.75
 """The share of a question's words that makes a passage one on its topic."""
 _SURELY = 0.5
@@ -32,6 +32,8 @@ _MOST_TOPIC_WORDS = 2
 _LARGE_INBOX = 20_000
 """Passages. In fewer, it tells less that a word is missing."""
 _MANY_TERMS = 4
+_RARE = 0.0002
+"""The share of all passages that have a rare word."""
 _OWN_FACETS = ("pay", "hiring")
 """What is said of these for one role is no answer for another."""
 _OPENING_CHUNKS = 4
@@ -48,7 +50,7 @@ class Judge:
     def decide(self, ranked: Sequence[Candidate]) -> None:
         """Give a confidence and a verdict to each of the best candidates that fits.
 
-        Only the first passage can make an answer, or an insight or item that is on the question: among many
+        Only the first passages can make an answer, or an insight or item that is on the question: among many
         candidates, one would pass by chance.
         """
         fitting = [candidate for candidate in ranked[:CONSIDERED] if self.fits(candidate)]
@@ -56,7 +58,7 @@ class Judge:
             candidate.confidence = probability(weighted(f"{self._scored_by}_answers", self.measures(candidate)))
         passages = [candidate for candidate in fitting if not candidate.passage.insight]
         insights = [c for c in fitting if c.passage.insight and self._is_on_question(c)]
-        leading = [*passages[:1], *insights[:1], *(candidate for candidate in fitting if not candidate.source)]
+        leading = [*passages[:LEADING], *insights[:1], *(candidate for candidate in fitting if not candidate.source)]
         best = max((candidate.confidence for candidate in leading), default=0)
         for candidate in fitting if best >= DOUBTFUL else ():
             candidate.verdict = _verdict(min(candidate.confidence, best))
@@ -69,8 +71,12 @@ class Judge:
 
     def fits(self, candidate: Candidate) -> bool:
         """Tell whether a candidate could answer: it tells something, of what was named, in the form asked for."""
-        has_form = self._query.form in (None, "who_speaks") or candidate.measures["form"]
-        return bool(has_form) and self._tells(candidate) and self._has_names(candidate) and self._has_subject(candidate)
+        if self._query.wants_fact and not candidate.measures["form"]:
+            return False
+        # It was found by the title of a long source alone.
+        if not (any(candidate.held) or candidate.similarity or candidate.measures.get("reranker", -1) >= 0):
+            return False
+        return self._tells(candidate) and self._has_names(candidate) and self._has_subject(candidate)
 
     def measures(self, candidate: Candidate) -> dict[str, float]:
         """Compute the measures of a candidate and its question, from which confidence is estimated."""
@@ -81,7 +87,6 @@ class Judge:
         whole = sum(share for share, _, _ in essential) or 1
         in_source = sum(s for s, term, held in essential if held or term.by_source.get(candidate.passage.source))
         smallness = max(1 - math.log(self._size + 1) / math.log(_LARGE_INBOX), 0)
-        plain = [(share, term, held) for share, term, held in essential if term.term.kind == "word"]
         return candidate.measures | {
             "bias": 1.0,
             "score": candidate.score / 4,
@@ -89,11 +94,8 @@ class Judge:
             "in_source": in_source / whole,
             "unknown": sum(share for share, term, _ in essential if not term.count) / whole * (1 - smallness),
             "rarest_lacking": max((share * (1 - held) for share, _, held in essential), default=0) / whole,
-            "words_held": sum(s * held for s, _, held in plain) / sum(s for s, _, _ in plain) if plain else 1,
-            "rare_lacking": max((term.rarity * (1 - held) for _, term, held in essential), default=0)
-            / math.log(self._size + 2),
             "terms": math.log(len(essential) + 1),
-            "wants_fact": self._query.form not in (None, "who_speaks"),
+            "wants_fact": self._query.wants_fact,
             # The more words a question has, the less likely it is that a small inbox holds them all.
             "smallness": smallness * min(len(essential) / _MANY_TERMS, 1),
         }
@@ -151,6 +153,8 @@ class Judge:
         The ranking model is no help here: it scores a passage highly for the name alone.
         """
         query = self._query
+        if query.facet in _OWN_FACETS and self._lacks_trade(candidate):
+            return False
         if not (query.roles or query.speakers):
             return True
         held = list(zip(query.terms, candidate.held, strict=True))
@@ -164,9 +168,21 @@ class Judge:
         if self._has_other_sense(candidate):
             return False
         has_role = all(worth > _SURELY for term, worth in held if term.kind == "role")
-        if query.facet in _OWN_FACETS:
-            return has_role and (len(asked) > _MOST_TOPIC_WORDS or self._is_of_role(candidate, query.facet))
+        if query.facet == "pay" or (query.facet in _OWN_FACETS and len(asked) <= _MOST_TOPIC_WORDS):
+            return has_role and self._is_of_role(candidate, query.facet)
         return has_role or query.form != "figure"
+
+    def _lacks_trade(self, candidate: Candidate) -> bool:
+        """Tell whether a short question has a rare word in a job's name, as in "crane operator", that a source lacks."""
+        terms = [term for term in self._ranker.terms if term.term.is_essential]
+        starts = {term.term.start for term in terms}
+        return len(terms) < _MANY_TERMS and any(
+            term.term.kind == "word"
+            and term.term.start + 1 in starts
+            and term.count <= self._size * _RARE
+            and not (held or term.by_source.get(candidate.passage.source))
+            for term, held in zip(self._ranker.terms, candidate.held, strict=True)
+        )
 
     def _has_other_sense(self, candidate: Candidate) -> bool:
         """Tell whether a candidate has a role's name only as an ordinary word: "we get closer to users"."""

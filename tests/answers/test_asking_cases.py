@@ -34,16 +34,17 @@ TURNS = [
     ("Ana Prado", STEPS[3]),
     ("Tom Reis", "What about planning?"),
     ("Ana Prado", "Prioritize your roadmap by the revenue at risk. We run ours on Zentrix, as Rui Lemkin taught us."),
-    ("Tom Reis", "What makes a good sabbatical policy? Should a sabbatical policy be written?"),
+    ("Tom Reis", "Whom do you reward?"),
     (
         "Ana Prado",
-        "No idea, sorry. Give an early employee real equity, since an early employee bears risk. We began in 2019.",
+        "Give an early employee real equity, since an early employee bears risk. We began in 2019.",
     ),
     ("Tom Reis", "How do you recruit?"),
     (
         "Ana Prado",
         "Hire an operator who has done the job before, and hire slowly, because a bad hire is bread gone stale.",
     ),
+    ("Tom Reis", "What makes a good sabbatical policy? Should a sabbatical policy be written?"),
 ]
 WEATHER = "The weather was fine on day {0}, and we walked along river {0} to a mill that has stood there for ages."
 FILES = {
@@ -123,7 +124,7 @@ def test_excluded_words_are_in_no_excerpt_and_correct_no_typo(built, home):
     "question",
     [
         "How much equity for an early employee?",
-        "How long is the win-loss pile sorted into price, product and trust?",
+        "How long is the break clause?",
         "Who invented the break clause?",
         "How do I bake sourdough bread?",
         "How do I hire a crane operator?",

@@ -158,7 +158,7 @@ class Kind(StrEnum):
 
 @app.command(epilog='Example: mega-brain recall "closer commission" --context --budget 800')
 def recall(
-    query: Annotated[list[str] | None, typer.Argument(help="Any words; none of them is syntax.")] = None,
+    query: Annotated[list[str] | None, typer.Argument(help="Any words. Those in double quotes must stand so.")] = None,
     limit: Annotated[int | None, typer.Option("--limit", "-k", min=1, help="How many results; 5 by default.")] = None,
     speaker: SpeakerOption = None,
     folder: FolderOption = None,
@@ -173,9 +173,10 @@ def recall(
     home: HomeOption = None,
 ) -> None:
     """Search the inbox's text and the knowledge items."""
+    from mega_brain_dagster.answers.replies import reply
     from mega_brain_dagster.search import search
     from mega_brain_dagster.search.filters import Filters
-    from mega_brain_dagster.search.hits import context_block
+    from mega_brain_dagster.search.hits import context_block, verdict_of
 
     place = Home.locate(home)
     if list_items == (query is not None):
@@ -189,6 +190,8 @@ def recall(
     hits, warning = search.recall(place, " ".join(query or ()), k=k, private=private, filters=filters, history=history)
     if warning:
         note(warning)
+    if hits and not as_json and (verdict := verdict_of(hits)) != "sure":
+        note(reply("en", verdict))
     block = context_block(hits, _BUDGET if budget is None else budget) if as_block else None
     if as_json:
         print_json({"context": block} if block else [hit.as_dict() for hit in hits])
@@ -316,7 +319,7 @@ def _list_items(home: Home, *, private: bool, as_json: bool) -> None:
 def _described(hit: "Hit") -> str:
     from mega_brain_dagster.search.hits import with_claim
 
-    text = f"“{hit.quote.text}”" if hit.insight else hit.quote.text
+    text = f"“{hit.quote.text}”" if hit.insight else hit.marked
     lines = [text, f"  {hit.credit}{' (older version)' if hit.version == 'older' else ''}"]
     if item := hit.item:
         facts = [f"ADR {item.title}" if item.kind == "adr" else item.kind.replace("_", " ")]
