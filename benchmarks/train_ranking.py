@@ -33,8 +33,17 @@ FIRST = {
 }
 RERANKED = {"reranker": 2, "first": 1.5, "general_usefulness": 1, "length": 0.5}
 # A weight keeps the sign that it has here, since the style of the training questions could turn it.
-ANSWERS = {"bias": 0, "score": 0.1, "in_source": 1, "unknown": -2, "rarest_lacking": -1, "terms": 0, "wants_fact": 0}
-UNANSWERABLE_SHARES = {"first": 0.45, "english": 0.35, "multilingual": 0.4}
+ANSWERS = {
+    "bias": 0,
+    "score": 0.1,
+    "essential": 1,
+    "in_source": 1,
+    "unknown": -2,
+    "rarest_lacking": -1,
+    "terms": 0,
+    "wants_fact": 0,
+}
+UNANSWERABLE_SHARES = {"first": 0.45, "english": 0.35, "multilingual": 0.48}
 """Words alone mislead more often, so they are trained to be more wary."""
 SMALL_INBOX_GAIN = 4.0
 """In a small inbox few passages can fit by chance. Set on the invented questions of the tests."""

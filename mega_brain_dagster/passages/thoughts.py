@@ -20,6 +20,7 @@ _MOST_TELLING_WORDS = 3
 """A turn with more, stop words aside, makes a point of its own."""
 _SHARE_BEFORE = 0.4
 """Of the room around a passage. A point is more often finished after its telling words than begun before them."""
+_SHORT_SECTION = 200
 _OPENING = 40
 
 
@@ -100,6 +101,9 @@ def thought_around(chunks: Sequence[Chunk], passage: Part, most_words: int = MOS
 def _same_thought(chunks: Sequence[Chunk], at: int, step: int) -> Iterator[int]:
     """Yield the places of the chunks that go on with the thought of the one at `at`, in the direction of `step`."""
     own, last, is_interrupted = chunks[at], at, False
+    # Written paragraphs may be separate notes, unless they make up a short section.
+    section = sum(len(chunk.text.split()) for chunk in chunks if chunk.heading == own.heading)
+    is_loose = not (own.speaker or own.start_seconds is not None or (own.heading and section <= _SHORT_SECTION))
     for place in range(at + step, len(chunks) if step > 0 else -1, step):
         chunk = chunks[place]
         if chunk.heading != own.heading:
@@ -110,11 +114,9 @@ def _same_thought(chunks: Sequence[Chunk], at: int, step: int) -> Iterator[int]:
             is_interrupted = is_interrupted or not interjects(chunk.text)
             continue
         first, second = chunks[min(last, place)].text, chunks[max(last, place)].text
-        # Paragraphs with nothing above them may be separate notes.
-        is_loose = not (own.speaker or own.heading or own.start_seconds is not None)
         if is_interrupted and not (_breaks_off(first, second) or _is_next_step(second)):
             return
-        if is_loose and not continues(first, second):
+        if is_loose and not (continues(first, second) or _is_next_step(second)):
             return
         yield place
         last, is_interrupted = place, False

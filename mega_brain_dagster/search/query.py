@@ -128,6 +128,9 @@ class QueryParser:
         roles, topics = [], []
         for role, start, end in self._roles_in(text, said, taken):
             taken |= set(range(start, end))
+            # In "as a founder", the role is the asker's own.
+            if " ".join(_folded(said[max(start - 2, 0) : start])) in _lists()["being"].split(", "):
+                said[start] = said[start]._replace(in_situation=True)
             roles += [] if said[start].in_situation else [role]
             title = _folded(said[start:end])
             terms.append(_term(said, start, end, "role", self._role_forms(role, title)))
@@ -313,7 +316,13 @@ def _part_forms(phrase: Phrase) -> list[Form]:
 
 
 def _plain_forms(phrase: Phrase, language: Language) -> list[Form]:
-    return [*_own_forms(phrase), *_glossary_forms(phrase, language), *_part_forms(phrase)]
+    return [*_own_forms(phrase), *_split_forms(phrase), *_glossary_forms(phrase, language), *_part_forms(phrase)]
+
+
+def _split_forms(phrase: Phrase) -> list[Form]:
+    """Return a word such as "burnout" as the two words that it is also written in."""
+    endings = (ending for ending in _lists()["endings"].split() if len(phrase) == 1 and phrase[0][2:].endswith(ending))
+    return [_form_of((phrase[0].removesuffix(ending), ending), "en", _ALIAS) for ending in endings]
 
 
 def _glossary_forms(phrase: Phrase, language: Language) -> list[Form]:

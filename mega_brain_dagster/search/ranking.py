@@ -20,10 +20,11 @@ from tantivy import Occur, Query, Searcher
 
 from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.errors import require_format
-from mega_brain_dagster.core.text import sentence_spans
+from mega_brain_dagster.core.text import fold, sentence_spans
 from mega_brain_dagster.language import LANGUAGES, language_data
 from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.passages.cutter import HEADING_JOINT
+from mega_brain_dagster.passages.facets import cues_of
 from mega_brain_dagster.registry.insights import Insight
 from mega_brain_dagster.search.corpus import LONGEST_PAGE, IndexedSource
 from mega_brain_dagster.search.entries import IndexedPassage
@@ -155,6 +156,8 @@ _BOOST = 0.6
 _SURE_FORM = 0.8
 _ABOUT = 0.6
 """A source is about a name that stands in its title or path, or in three of its passages."""
+_HEADED = 0.2
+"""The least score of a quote on a facet, which a passage under that facet's heading is given."""
 _SIMILARITY_WEIGHT = 8
 
 
@@ -322,9 +325,14 @@ class Ranker:
             "host": candidate.is_host and candidate.speaker not in query.speakers,
             "form": self._has_form(candidate, above),
             "filed": filed_score,
-            "facet": filed_score * (facet == query.facet),
+            "facet": max(filed_score * (facet == query.facet), _HEADED * self._heads_facet(heading)),
             "other_language": language != query.language,
         }
+
+    def _heads_facet(self, heading: str) -> bool:
+        """Tell whether a heading names the facet that is asked of a role, as "Responsibilities" does."""
+        query = self.query
+        return bool(heading and query.roles and query.facet and cues_of(query.facet, fold_aligned(heading)))
 
     def _has_form(self, candidate: Candidate, above: Sequence[float]) -> bool:
         """Tell whether a passage gives the figure, time or name asked for, beside a word of the question."""
@@ -333,9 +341,11 @@ class Ranker:
         text, language = candidate.passage.text, candidate.passage.language
         if self.query.form == "name":
             return any(name not in self.query.text for name in re.findall(pattern, text))
-        sentences = list(sentence_spans(text))
+        sentences, folded, patterns = list(sentence_spans(text)), candidate.folded, language_data("questions")
+        if self.query.form == "figure" and not re.search(patterns["measured_in_time"], fold(self.query.text)):
+            folded = re.sub(patterns["stretch_of_time"], lambda match: " " * len(match[0]), folded)
         for at, (start, end) in enumerate(sentences):
-            if re.search(pattern, candidate.folded[start:end]):
+            if re.search(pattern, folded[start:end]):
                 around = text[sentences[max(at - 1, 0)][0] : sentences[min(at + 1, len(sentences) - 1)][1]]
                 if any(above) or any(_held(self._needles, f" {index_terms(around, language)}")):
                     return True

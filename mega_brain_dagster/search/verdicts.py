@@ -19,7 +19,7 @@ from mega_brain_dagster.search.hits import Verdict
 from mega_brain_dagster.search.query import Term
 from mega_brain_dagster.search.ranking import Candidate, Ranker, probability, weighted
 
-SURE, DOUBTFUL, PLAUSIBLE = 0.8, 0.4, 0.12
+SURE, DOUBTFUL, PLAUSIBLE = 0.85, 0.4, 0.12
 """The least confidence in a sure answer, in any answer, and in a further quote of one."""
 CONSIDERED, LEADING = 44, 3
 ON_TOPIC = 0.75
@@ -37,6 +37,7 @@ _RARE = 0.0002
 _OWN_FACETS = ("pay", "hiring")
 """What is said of these for one role is no answer for another."""
 _OPENING_CHUNKS = 4
+_YEAR = re.compile(r" (?:19|20)\d\d ")
 _BLANK = re.compile(r"(?<!\w)_{3,}|_{4,}|\.{6,}")
 
 
@@ -64,10 +65,10 @@ class Judge:
             candidate.verdict = _verdict(min(candidate.confidence, best))
 
     def is_on_topic(self, candidate: Candidate) -> bool:
-        """Tell whether a candidate that fits has most of the question's words, or is likely to answer it."""
+        """Tell whether a candidate that fits has most of the question's words, or the model finds it relevant."""
         has_words = self.measures(candidate)["essential"] >= ON_TOPIC
-        answers = candidate.confidence >= DOUBTFUL and (not candidate.insight or self._is_on_question(candidate))
-        return candidate.confidence > 0 and (has_words or answers)
+        is_relevant = candidate.confidence >= DOUBTFUL and candidate.measures.get("reranker", -1) >= 0
+        return candidate.confidence > 0 and (has_words or is_relevant)
 
     def fits(self, candidate: Candidate) -> bool:
         """Tell whether a candidate could answer: it tells something, of what was named, in the form asked for."""
@@ -138,12 +139,14 @@ class Judge:
         for term, held in zip(self._ranker.terms, candidate.held, strict=True):
             is_acronym = term.term.label.isupper() and len(term.term.label) <= _LONGEST_ACRONYM
             # A guest names their company once, and says "we" from then on.
-            is_speech = candidate.speaker or not (candidate.source and candidate.source.is_page)
-            said_before = is_speech and term.by_source.get(candidate.passage.source)
+            source = candidate.source
+            is_speech = source and (candidate.speaker or not source.is_page)
+            has_own_year = source and term.term.label.isdecimal() and _YEAR.search(source.terms)
+            said_before = is_speech and not has_own_year and term.by_source.get(candidate.passage.source)
             if term.term.kind == "name" and held < _SURELY and not (is_acronym or said_before):
                 return False
             # One word of a title that no source uses is worth showing in a search, but says nothing of that role.
-            if term.term.kind == "role" and not term.count and 0 < held < _SURELY:
+            if term.term.kind == "role" and not term.count and held < _SURELY and term.forms:
                 return False
         return True
 

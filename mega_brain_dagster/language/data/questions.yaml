@@ -10,17 +10,21 @@ light:
     thought, say, said, talk, speak, mention, discuss, discussion, recommend, suggest, advise, advice, tip, believe, view,
     opinion, feel, approach, consider, see, matter, able, might, may, must, worth, idea, good, best, better, bad, right,
     main, key, important, typical, usual, usually, common, normal, general, big, long, often, soon, well, thing, way,
-    kind, type, sort, people, someone, somebody, anyone, something, anything, example, amount, number, work, one
+    kind, type, sort, people, someone, somebody, anyone, something, anything, example, amount, number, work, one, avoid,
+    handle, improve, fewer, ok, okay, great
   pt: >-
     antes, depois, durante, cada, todo, mais, menos, muito, outro, segundo, dentro, ainda, mesmo, só, teve, eram, seria,
     dar, dá, fazer, faz, fez, ir, vai, usar, precisar, preciso, querer, tentar, acontecer, existir, significar, funcionar,
     lidar, ficar, fica, ficou, dever, poder, pode, saber, explicar, descrever, listar, definir, resumir, comparar, mostrar,
     achar, pensar, dizer, diz, disse, falar, mencionar, comentar, recomendar, sugerir, conselho, dica, opinião, costuma,
     durar, dura, demorar, levar, conseguir, vale, pena, bom, boa, melhor, certo, principal, importante, típico, comum, normal, geral, grande,
-    coisa, forma, jeito, maneira, tipo, pessoa, alguém, algo, exemplo, valor, número, tamanho, respeito, gente
+    coisa, forma, jeito, maneira, tipo, pessoa, alguém, algo, exemplo, valor, número, tamanho, respeito, gente, evitar, melhorar
 
 # After a described situation, a last sentence that opens with one of these asks, even without its question mark.
 openers: what when where which who why how should can do does is are any qual quais quando quanto quem como onde por devo posso
+
+# A word that ends in one of these may be written as two: "burnout" and "burn out".
+endings: out up off down over back
 
 # These join the parts of a name.
 particles: of de da do das dos van von
@@ -35,6 +39,9 @@ speech:
 # After one of these and an article, a word is the question's subject: "Which tools does a closer use?"
 auxiliaries: do does did should can must will would
 articles: a an the our my your each every
+
+# After one of these, a role is the asker's own situation.
+being: as a, as an, as the, m a, am a, m the, am the
 
 # Asked of a role, these all mean its pay. A bonus or a commission is something narrower.
 pay:
@@ -71,13 +78,19 @@ asks:
 # A year is no figure.
 answers:
   figure: >-
-    (?<![a-z\d.,])(?!(?:19|20)\d\d\b)\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|fifty|hundred|thousand|million|billion|half|unlimited|dois|duas|tres|quatro|cinco|seis|sete|oito|nove|dez|doze|quinze|vinte|trinta|cem|mil|metade|ilimitad\w+)s?\b
+    (?<![a-z\d.,])(?!(?:19|20)\d\d\b|\d+(?:st|nd|rd|th)\b)\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|forty|fifty|hundred|thousand|million|billion|half|unlimited|dois|duas|tres|quatro|cinco|seis|sete|oito|nove|dez|doze|quinze|vinte|trinta|cem|mil|metade|ilimitad\w+)s?\b
   duration: >-
     \b(?:seconds|minutes?|hours?|days?|weeks?|months?|quarters?|years?|segundos|minutos?|horas?|dias?|semanas?|mes|meses|trimestres?|anos?)\b
   date: >-
     \d|\b(?:january|february|march|april|may|june|july|august|september|october|november|december|janeiro|fevereiro|marco|abril|maio|junho|julho|agosto|setembro|outubro|novembro|dezembro|\w+days?|weeks?|months?|years?|spring|summer|autumn|fall|winter|after|before|when|feira|dias?|semanas?|mes|meses|anos?|ontem|depois|antes|quando)\b
   name: >-
     [A-ZÀ-Þ][^\W_]+(?= [A-ZÀ-Þ]| \w+(?:ed|ou|eu|iu)\b)|(?<=[^\s.!?] )[A-ZÀ-Þ][^\W_]+|\b(?:I|[Ee]u)(?= \w+(?:ed|ei|i)\b)
+
+# "Four years" answers how much notice, but not how much equity. Regular expressions on folded text.
+measured_in_time: >-
+  \b(?:time|minutes|hours|days|weeks|months|quarters|years|leave|notice|vacation|holidays?|pto|runway|experience|severance|sleep|tempo|minutos|horas|dias|semanas|meses|anos|ferias|licenca|aviso|experiencia)\b
+stretch_of_time: >-
+  \b(?:\d+(?:-| to | or | a | ou ))?\w+[ -](?:minutes?|hours?|days?|weeks?|months?|years?|minutos?|horas?|dias?|semanas?|mes|meses|anos?)\b
 
 # The words by which a question asks for a facet. The first that fits is taken.
 facets:

@@ -190,7 +190,7 @@ signals:
       - what can, what else can, what things can + <you> + do
       - what you can do, what do you do, can you help, you can help, can i ask, help
     also: things, kind, questions, sort, offer
-    unless: thanks, thank, that help, that was
+    unless: thanks, thank, that help, that was, i help, i can help
   asks_creator_info:
     rules:
       - who, whom + made, created, built, wrote, programmed, designed, developed, invented, coded, creator, maker, author, developer, behind + <you>

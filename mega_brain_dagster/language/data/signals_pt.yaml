@@ -152,7 +152,7 @@ signals:
       - <you> + pode fazer, sabe fazer, consegue fazer
       - que você faz, pode me ajudar, pode ajudar, posso perguntar, posso te perguntar, ajuda
     also: mais, coisas, tipo
-    unless: obrigado, valeu, ajudou muito
+    unless: obrigado, valeu, ajudou muito, posso ajudar, podemos ajudar, devo ajudar
   asks_creator_info:
     rules: ["quem + criou, fez, construiu, programou, desenvolveu, escreveu, inventou, criador, autor, desenvolvedor, por trás + <you>"]
     also: feito
