@@ -71,8 +71,11 @@ class _Speller:
         if is_name and len(word) < _SHORTEST_NAME - 1:
             return None
         found = {near: self._known(near, language) for near in _one_slip_from(word)}
-        if self._spellings(word):
-            # The sources have it too, as a rare word or as the same slip in an everyday one.
+        if self._spellings(word) or (not listed and _listed(typed.lower(), "pt") >= _RARE):
+            # The sources or the other language have it too. Only a word that the sources use often is likelier.
+            found = {
+                near: spelled for near, spelled in found.items() if spelled and self._count(_holding(near)) >= _SAMPLE
+            }
             listed = listed or 1
         if not (listed or any(found.values())) and len(word) >= _SHORTEST_WITH_TWO_SLIPS:
             found = self._two_slips_from(word)

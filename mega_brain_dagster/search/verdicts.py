@@ -176,7 +176,7 @@ class Judge:
         return has_role or query.form != "figure"
 
     def _lacks_trade(self, candidate: Candidate) -> bool:
-        """Tell whether a short question has a rare word in a job's name, as in "crane operator", that a source lacks."""
+        """Tell whether a short question has a rare word in a job's name ("crane operator") that a source lacks."""
         terms = [term for term in self._ranker.terms if term.term.is_essential]
         starts = {term.term.start for term in terms}
         return len(terms) < _MANY_TERMS and any(
