@@ -15,7 +15,6 @@ from mega_brain_dagster.core.database import Row
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import EntityType, Layer
 from mega_brain_dagster.core.text import count_of, digest, words
-from mega_brain_dagster.detection.taxonomy import Theme
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.insights import Distilled, Shortlist
 from mega_brain_dagster.documents.introductions import Person, introductions
@@ -56,7 +55,8 @@ _SUBJECTS = """
     FROM entities e
     LEFT JOIN (SELECT *, subject AS canonical FROM triggers) t USING (entity_type, canonical)
     LEFT JOIN (
-        SELECT entity_type, canonical, list(alias ORDER BY alias) AS aliases FROM aliases GROUP BY ALL
+        SELECT entity_type, canonical, list(alias ORDER BY alias) AS aliases
+        FROM (FROM aliases UNION SELECT 'theme', theme, unnest(keywords) FROM theme_assignments) GROUP BY ALL
     ) USING (entity_type, canonical)
     LEFT JOIN titles USING (entity_type, canonical) LEFT JOIN good USING (entity_type, canonical)
     LEFT JOIN read USING (entity_type, canonical)
@@ -104,6 +104,7 @@ class Subject:
     quote_count: int
     domains: list[str]
     aliases: list[str]
+    """Its spellings in the sources. A theme's are the terms by which it was found."""
     titles: list[str]
     """The other roles that share its agent file, the commonest first."""
     good_count: int
@@ -229,16 +230,18 @@ class Catalogue:
     def other_names(self, subject: Subject) -> list[str]:
         """Return a subject's other names, without mere spellings and plurals.
 
-        A role's are the other titles of its job, and then the names that sources use.
+        A role or theme has only the listed names that the sources use. The other titles of a role's job come first.
         """
         listed: Sequence[str] = subject.aliases
+        # The registry has every spelling in the sources, such as "new SDRs", and the vocabulary has unused names.
+        used = set(map(_stem, subject.aliases)) - {_stem(subject.title)}
         if subject.entity_type == "role":
-            # The registry has every spelling in the sources, such as "new SDRs", and the vocabulary has unused names.
-            used = set(map(_stem, subject.aliases))
-            known = self._describe_role(subject.canonical).aliases if used - {_stem(subject.title)} else ()
+            known = self._describe_role(subject.canonical).aliases if used else ()
             listed = [*(self.title("role", role) for role in subject.titles), *(n for n in known if _stem(n) in used)]
-        elif subject.entity_type == "theme" and (theme := self._theme(subject.canonical)):
-            listed = (theme.title, theme.title_pt, *theme.aliases)
+        elif subject.entity_type == "theme":
+            theme = self._vocabulary.taxonomy.theme_of(subject.canonical)
+            known = (theme.title, theme.title_pt, *theme.aliases) if theme else ()
+            listed = [name for name in known if _stem(name) in used]
         names: dict[str, str] = {}
         for name in (subject.title, *listed):
             names.setdefault(_stem(name), name)
@@ -328,9 +331,6 @@ class Catalogue:
                         explained[profile.subject.key][tie.title] = quote
                         break
         return explained
-
-    def _theme(self, canonical: str) -> Theme | None:
-        return self._vocabulary.taxonomy.theme_of(canonical)
 
 
 @contextmanager
