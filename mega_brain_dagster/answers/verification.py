@@ -295,7 +295,7 @@ def _detail_faults(
 
     One in a sentence without a citation may come from any passage that its paragraph cites.
     """
-    first = passages[0]
+    first, reported = passages[0], set[str]()
     for prose, cited in ((statement.sentence, passages), (statement.prose, [*passages, *nearby])):
         said = "\n".join(f"{one.context or ''}\n{one.text}" for one in cited)
         own = {address for one in cited for url in (one.url, web_address(one.url)) if url for address in _forms(url)}
@@ -311,7 +311,8 @@ def _detail_faults(
                 prose = prose.replace(time, " ")
         figures = [*lacking_figures(prose, said), *_other_counts(prose, said), *_other_units(prose, said)]
         right = next((s for s in _by_likeness(prose, passages) if given_figures(tokens(s))), None) if figures else None
-        for figure in figures:
+        for figure in (figure for figure in figures if figure not in reported):
+            reported.add(figure)
             yield Finding(line, "figure", f"The figure {figure} is not in {first.citation}.", first.citation, right)
 
 
@@ -324,9 +325,10 @@ def _without_credits(prose: str, passages: Sequence[Quote]) -> str:
     prose = fold(prose)
     for one in passages:
         names = [re.escape(fold(text)) for text in (one.path, one.title, one.date, one.speaker) if text]
-        names += [word for word in words(f"{one.path} {one.title}") if not (word.isdecimal() or word.isalpha())]
-        names += [rf"(?:[a-z]\.? |#){number}" for number in re.findall(r"(?<!\d)\d{3,4}(?!\d)", one.path + one.title)]
-        names += [rf"(?:ep\w*\.? |#){number}" for number in re.findall(r"\d+", one.path + one.title)]
+        named = words(f"{one.path} {one.title}")
+        before = "|".join(["#", r"ep\w*", *filter(str.isalpha, named)])
+        names += [word for word in named if not (word.isdecimal() or word.isalpha())]
+        names += [rf"(?:{before})[ .#-]*{number}" for number in filter(str.isdecimal, named)]
         names += [rf"(?:line|linha) {one.line}", rf"(?:page|pagina|p\.) ?{one.page}"]
         names += [rf"(?:00?:)?0?{one.place}"] if one.start_seconds is not None else []
         if one.date:
@@ -371,7 +373,9 @@ def _credit(statement: Statement, passages: Sequence[Quote]) -> str:
     given, credits = statement.prose, []
     for one in {(one.source_id, one.speaker): one for one in reversed(passages) if one.path}.values():
         facts = [escape(fact) for fact in (one.speaker, one.date) if fact and fact not in given]
-        where = [fact for fact in (one.title, one.place) if fact and " ".join(fact.split()) not in given]
+        where = [
+            fact for fact in (one.title, one.place) if fact and f" {bare_words(fact)} " not in f" {bare_words(given)} "
+        ]
         if web_address(one.url) and not LINK.search(given):
             facts.append(link(", ".join(where) or one.place or one.title, one.url))
         elif where:

@@ -128,6 +128,7 @@ def test_each_of_300_seeded_faults_is_found_as_what_it_is(built):
         "Matos called 40 customers [Story 7:2-4]. He says 'It doubled our cash' [Story 7:6].",
         "Mei Tanaka was right: “every one of them asked for a yearly plan” — Rui Matos [Story 7:4]",
         "Ana Prado asks about it, and Rui Matos says “It doubled our cash” [Story 7:6].",
+        "Ana Prado (Selling #101, 5 March 2024) pays 12 percent [TALK:1].",
         "You asked “How should we price the product for our first customers?” I would try 3 plans.",
     ],
 )
