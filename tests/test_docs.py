@@ -1,4 +1,4 @@
-"""The manual is complete, its examples run and its links lead somewhere."""
+"""The manual is complete, its examples run and print what it shows, and its links lead somewhere."""
 
 import re
 import shlex
@@ -18,9 +18,11 @@ ROOT = Path(__file__).resolve().parents[1]
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 SERVERS = {"ui", "read", "mcp"}
-# A block under a line such as "`tasks/count.py`:" is a file of the home, which later examples use.
+# A block under a line such as "`tasks/count.py`:" is a file of the home. A task is written there for later examples to
+# use, and a dossier is compared with the real one.
 BLOCK = re.compile(
-    r"^(?:`(?P<file>tasks/[^`]+)`:\n\n)?(?P<fence>```+)(?P<language>\w*)\n(?P<body>.*?)^(?P=fence)$", re.M | re.S
+    r"^(?:[^\n]*`(?P<file>(?:tasks|dossiers)/[^`]+)`:\n\n)?(?P<fence>```+)(?P<language>\w*)\n(?P<body>.*?)^(?P=fence)$",
+    re.M | re.S,
 )
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]*))?\)")
 
@@ -51,6 +53,13 @@ def commands(group=None, above=""):
 def invoke(*arguments):
     result = CliRunner().invoke(build_app(), arguments, catch_exceptions=False)
     assert result.exit_code == 0, f"mega-brain {shlex.join(arguments)}\n{result.output}"
+    return result.stdout
+
+
+def assert_shows(shown, real):
+    """What the manual shows is the whole real text, but for how it is wrapped. A line "…" stands for any lines."""
+    pieces = (r"\s+".join(map(re.escape, piece.split())) for piece in re.split(r"^…$", shown, flags=re.M))
+    assert re.fullmatch(".*".join(pieces), real.strip(), re.S), f"The manual shows:\n{shown}\nThe real text is:\n{real}"
 
 
 @pytest.fixture(scope="module")
@@ -93,21 +102,26 @@ def test_every_table_and_column_is_documented_and_no_other():
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_examples_run(page, sample_home, home, tmp_path, monkeypatch):
-    shutil.copytree(sample_home, home.root)
+    if "$ mega-brain init" not in read(page):
+        shutil.copytree(sample_home, home.root)
     monkeypatch.chdir(tmp_path)
     namespace = {}
     for block in examples(page):
-        if block["file"]:
+        if (block["file"] or "").startswith("dossiers/"):
+            assert_shows(block["body"], read(home.root / block["file"]))
+        elif block["file"]:
             home.tasks.mkdir(exist_ok=True)
             (home.root / block["file"]).write_text(block["body"], "utf-8")
         elif block["language"] == "python":
             exec(compile(block["body"], page.name, "exec"), namespace)
         else:
-            for line in re.findall(r"^\$ (.*)", block["body"], re.M):
+            for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block["body"], re.M):
                 program, *arguments = shlex.split(line, comments=True)
                 assert program == "mega-brain", f"Put `{line}` in an sh block, which is not run."
                 assert arguments[0] not in SERVERS, f"Put `{line}` in an sh block, which is not run."
-                invoke(*arguments)
+                printed = invoke(*arguments)
+                if shown:
+                    assert_shows(shown, printed.replace(str(home.root), "~/brain"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,10 +1,12 @@
 """Keep a home of this release for later ones to open: `python -m tests.releases.make_home`. Run it once per release."""
 
+import io
 import json
 import os
 import sys
 import tarfile
 import tempfile
+import wave
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,19 +14,36 @@ from mega_brain_dagster import normalize_entity
 from mega_brain_dagster.core.config import DEFAULTS
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.core.setup import SAMPLE
-from tests.support import add_note, cli, cli_json, configure, put
+from mega_brain_dagster.sources.recordings import Heard, hash_recording, save_transcript
+from tests.support import add_note, cli, cli_json, configure, distil, put
 
 HAND_EDIT = "Our own closers also join the kickoff."
 ADR = (
     "# 1. Use one queue\n\n## Status\n\nAccepted\n\n## Context\n\nJobs get lost.\n\n## Decision\n\nWe use one queue.\n"
 )
 TASK = "---\nversion: 1\nname: Call the buyer\nexecution_type: Manual\n---\nCall the buyer.\n"
+HEARD = (
+    "A founder should answer every support ticket herself for the first year, because that teaches her what to build."
+)
+INSIGHT = {"kind": "recommendation", "claim": "A founder should do the support in the first year.", "quotes": [HEARD]}
+
+
+def add_recording(home):
+    """A second of silence, with an invented transcript that a user has corrected."""
+    sound = io.BytesIO()
+    with wave.open(sound, "wb") as writer:
+        writer.setparams((1, 2, 8000, 0, "NONE", ""))
+        writer.writeframes(bytes(16000))
+    put(home, {"calls/support.wav": sound.getvalue()})
+    recording = hash_recording(home.inbox / "calls/support.wav")
+    save_transcript(home, "calls/support.wav", recording, [Heard(0, 1, f"Irene Costa: {HEARD}")])
 
 
 def fill(home):
     cli("init")
     put(home, {path.name: path.read_bytes() for path in SAMPLE.iterdir()})
     put(home, {"private/plan.txt": "Hire a recruiter in spring.", "adr/0001-use-one-queue.md": ADR})
+    add_recording(home)
     configure(home, "trigger_config.yaml", "version: 1\nagents: {min_quotes: 2}\n")
     (home.tasks / "CALL.md").write_text(TASK)
     with tempfile.TemporaryDirectory() as folder:
@@ -34,6 +53,7 @@ def fill(home):
         cli("vocabulary", "import", titles)
         cli("run")
         cli("import", entities)
+    distil(home, INSIGHT)
     cli("checkpoint", "start")
     cli("review", "accept", cli_json("review", "list")[0]["review_id"])
     cli("rename", "Fair Trade Rule", "Trade Rule")

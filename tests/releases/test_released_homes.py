@@ -8,7 +8,7 @@ import pytest
 import mega_brain_dagster as brain
 from mega_brain_dagster.core.config import DEFAULTS
 from mega_brain_dagster.core.setup import SAMPLE
-from tests.releases.make_home import HAND_EDIT
+from tests.releases.make_home import HAND_EDIT, HEARD, INSIGHT
 from tests.support import build, cli, materialize, query
 
 CHECKOUT = Path(__file__).parents[2]
@@ -31,13 +31,18 @@ def holds_what_was_stored(home, release):
     if release != "1.0.0":
         assert "SAMPLE-01:6" in (home.agents / "closer.md").read_text()
         assert brain.normalize_entity("Lighthouses", "theme", {})["match_type"] == "taxonomy"
+    if not release.startswith("1."):
+        [heard] = brain.recall("support tickets", folder="calls", k=1)
+        assert (heard["text"], heard["speaker"], heard["transcribed"]) == (HEARD, "Irene Costa", True)
+        assert query(home, "SELECT claim FROM insights") == [(INSIGHT["claim"],)]
 
 
-@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0", "2.0.0"])
 def test_a_released_home_opens_runs_and_rolls_back(home, release):
     with tarfile.open(Path(__file__).with_name(f"home-{release}.tar.xz")) as archive:
         archive.extractall(home.root, filter="data")
-    assert "Run `mega-brain run`" in cli("roles", expect=1).stderr
+    if release.startswith("1."):
+        assert "Run `mega-brain run`" in cli("roles", expect=1).stderr
     assert materialize().success
     holds_what_was_stored(home, release)
     assert "CALL" in cli("task", "list").stdout
