@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
+from xml.etree.ElementTree import Element
 
 from yt_dlp import YoutubeDL
+from yt_dlp.extractor import generic
 from yt_dlp.utils import DownloadError, YoutubeDLError, unsmuggle_url
 
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
@@ -36,6 +38,8 @@ _OPTIONS = {
     **{"retries": 2, "fragment_retries": 2, "skip_unavailable_fragments": False},
 }
 _CAPTION_FORMATS = ("vtt", "srt", "ttml", "json3")
+_FEED_CAPTIONS = {"vtt": "vtt", "srt": "srt", "x-subrip": "srt"}
+"""The suffix for each media subtype that a feed may give a transcript."""
 _LANGUAGES = {"en": "en", "eng": "en", "english": "en", "pt": "pt", "por": "pt", "portuguese": "pt", "und": "und"}
 
 
@@ -58,6 +62,23 @@ class _Downloader(YoutubeDL):  # type: ignore[misc]
         return super().urlopen(req)
 
 
+class GenericIE(generic.GenericIE):  # type: ignore[misc]
+    """yt-dlp's reader of feeds, with the captions that it leaves out. Under this name it takes that one's place."""
+
+    def _extract_rss(self, url: str, video_id: str, doc: Element) -> Info:
+        """Give each episode its `podcast:transcript` files as subtitles."""
+        feed: Info = super()._extract_rss(url, video_id, doc)
+        items = {file.get("url"): item for item in doc.iter("item") for file in item.findall("enclosure")}
+        for entry in feed["entries"]:
+            for tag in items.get(unsmuggle_url(entry["url"])[0], Element("item")).findall("{*}transcript"):
+                language = (tag.get("language") or doc.findtext("channel/language") or "und").strip()
+                if suffix := _FEED_CAPTIONS.get(tag.get("type", "").partition(";")[0].rpartition("/")[2].lower()):
+                    with suppress(ValueError):
+                        track = {"url": urljoin(url, tag.get("url", "").strip()), "ext": suffix}
+                        entry.setdefault("subtitles", {}).setdefault(language, []).append(track)
+        return feed
+
+
 def add_link(home: Home, url: str, *, latest: int, private: bool, dry_run: bool) -> Iterator[Added]:
     """Save what a link leads to, or the `latest` entries of a list, and yield the outcome for each."""
     if not _web_address(url := url.strip()):
@@ -66,6 +87,7 @@ def add_link(home: Home, url: str, *, latest: int, private: bool, dry_run: bool)
         raise MegaBrainError(f"The inbox {home.inbox} is missing. Mount its drive, or put it back.")
     silent = logging.Logger("yt-dlp", logging.CRITICAL)
     with _Downloader(_OPTIONS | {"logger": silent}) as downloader:
+        downloader.add_info_extractor(GenericIE())
         try:
             entries = _newest_first(downloader.extract_info(url, download=False))[:latest]
         except YoutubeDLError as error:

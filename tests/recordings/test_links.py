@@ -35,7 +35,13 @@ def site(tmp_path_factory):
         url = f"http://127.0.0.1:{server.server_port}"
         for number in (1, 2):
             (folder / f"{number}.wav").write_bytes(encoded(tune(220 * number)))
+        tag = '<p:transcript xmlns:p="https://podcastindex.org/namespace/1.0" url="{}" type="{}" language="{}"/>'.format
+        offered = (("/x.mp3", "text/html", "en"), ("de.vtt", "text/vtt", "de"), ("talk.vtt", "text/vtt", "en-GB"))
+        captioned = feed(("Gone", f"{url}/1.wav"), ("Told", f"{url}/2.wav"))
+        captioned = captioned.replace("Told</title>", "Told</title>" + "".join(tag(*each) for each in offered))
         pages = {
+            "captioned.xml": captioned.replace("Gone</title>", "Gone</title>" + tag("gone.srt", "application/srt", "")),
+            "de.vtt": CAPTIONS.replace("Hire", "Nimm"),
             "feed.xml": feed(("Old", f"{url}/1.wav"), (HOSTILE, f"{url}/2.wav"), ("Closers", f"{url}/talk.html")),
             "bad.xml": feed(("Local", (folder / "1.wav").as_uri()), ("Gone", f"{url}/9.wav"), ("Text", f"{url}/x.mp3")),
             **{"talk.html": PAGE.format("talk"), "talk.vtt": CAPTIONS, "lost.html": PAGE.format("lost")},
@@ -75,6 +81,12 @@ def test_the_command_saves_privately_and_takes_the_audio_where_captions_are_gone
     assert "Saved the audio" in printed
     [about] = home.inbox.glob("private/links/*.info.json")
     assert "secret" not in about.read_text()
+
+
+def test_a_feeds_own_transcript_is_taken_as_its_captions(home, site):
+    told, gone = add(home, f"{site.url}/captioned.xml", 2)
+    assert (home.inbox / told.path).read_text() == CAPTIONS
+    assert gone.outcome == "audio" and "/gone.srt" in site.asked
 
 
 def test_an_episode_that_fails_stops_no_other_and_leaves_nothing(home, site):
