@@ -40,7 +40,7 @@ class InboxFile(NamedTuple):
     entry: str = ""
     """What `config/sources.yaml` settles about it, as JSON."""
     recording: str = ""
-    """For audio or video that is read by its transcript, or is to be, the hash of its content."""
+    """For audio or video, the hash of its content, where that is needed to find its transcript or a copy."""
     transcript: str = ""
     """The name of that transcript in `transcripts/`."""
 

@@ -16,7 +16,7 @@ from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.layers import LayerRules
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.sources.inbox import side_file_of
-from mega_brain_dagster.sources.recordings import hash_recording, is_recording, transcribed_stems
+from mega_brain_dagster.sources.recordings import hash_recording, is_recording, recordings_by_path
 
 ORGANIZER = "inbox_organizer"
 _FOLDERS = {"person": "people", "theme": "themes"}
@@ -82,11 +82,10 @@ def _layers(rules: LayerRules, path: str) -> list[str]:
 def _groups(home: Home, paths: Sequence[str]) -> Iterator[list[str]]:
     """Group the files that share a side file or a recording. They move together, so that none loses it."""
     groups: defaultdict[str, set[str]] = defaultdict(set)
-    recordings = {path.rpartition(".")[0].lower(): path for path in paths if is_recording(path)}
+    recordings = recordings_by_path(paths)
     for path in paths:
-        heard_in = min((recordings[stem] for stem in transcribed_stems([path]) if stem in recordings), default=path)
         side = side_file_of(home.inbox / path)
-        key = side.relative_to(home.inbox).as_posix() if side else heard_in
+        key = side.relative_to(home.inbox).as_posix() if side else recordings.get(path, path)
         groups[key] |= {path, key}
     for key, group in groups.items():
         yield sorted(group, key=lambda path: (path == key, path))

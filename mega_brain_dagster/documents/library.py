@@ -30,7 +30,7 @@ from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.lookup import Titles
 from mega_brain_dagster.registry.picks import PINNED
 from mega_brain_dagster.registry.queries import list_sources
-from mega_brain_dagster.sources.recordings import is_recording, recording_of
+from mega_brain_dagster.sources.recordings import recordings_by_path
 
 _CHUNK = re.compile(r"\bchunk(?=s?\b)")
 _MOST_VOICES, _MOST_THEMES = 3, 3
@@ -111,7 +111,7 @@ def read_document(registry: Registry, path: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class SubjectPage:
-    """A role, person or theme that has a page."""
+    """A role, person, theme or framework that has a page."""
 
     subject: Subject
     documents: Mapping[DocumentKind, Path]
@@ -169,8 +169,9 @@ class Contents:
         sources = list_sources(catalogue.registry)
         self.sources = {source["source_id"]: source for source in library_sources(catalogue.registry)}
         self.unread = [source for source in sources if source["status"] in ("failed", "skipped")]
-        self._recordings = {source["path"] for source in sources if is_recording(source["path"])}
-        self._recording_of: dict[str, Path | None] = {}
+        heard = recordings_by_path([source["path"] for source in sources])
+        self.recordings = {id_: heard[row["path"]] for id_, row in self.sources.items() if row["path"] in heard}
+        """By source, the inbox path of its recording. That is in this registry too, and so is not private."""
         self.copies = [source for source in sources if source["status"] == "duplicate"]
         doubtful = [source for source in sources if source["source_id"] in self.sources and source["warnings"]]
         self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
@@ -198,12 +199,9 @@ class Contents:
         return {name_source(row["title"], row["path"], row["url"]): row for row in self.sources.values()}
 
     def recording(self, source_id: str) -> Path | None:
-        """Return the recording of a source, if it has one that is in this registry too, and so is not private."""
-        if self._recordings and source_id in self.sources and source_id not in self._recording_of:
-            file = recording_of(self.folder, self.sources[source_id]["path"])
-            is_listed = file and file.relative_to(self.folder.inbox).as_posix() in self._recordings
-            self._recording_of[source_id] = file if is_listed else None
-        return self._recording_of.get(source_id)
+        """Return the file of a source's recording. A link is never returned, since it may lead to a private file."""
+        file = self.folder.inbox / self.recordings[source_id] if source_id in self.recordings else None
+        return file if file and file.is_file() and not file.is_symlink() else None
 
     def markdown(self, path: Path, *, whole: bool, trim: Callable[[str], str] = str) -> str:
         """Return a document as a page shows it, with the user's notes under a heading, and nothing that may not leave.

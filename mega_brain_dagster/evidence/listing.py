@@ -9,7 +9,6 @@ from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.evidence.manifest import Listing, load_listing
 from mega_brain_dagster.evidence.recordings import with_transcripts
 from mega_brain_dagster.sources.inbox import fetch_listed, unfetched, walk_inbox
-from mega_brain_dagster.sources.recordings import is_recording
 from mega_brain_dagster.sources.source_config import load_source_config
 
 # Some file systems keep times to two seconds, so a file this young could change again under the same stamp.
@@ -43,9 +42,8 @@ def hash_inbox(home: Home) -> Listing:
     earlier = load_listing(home)
     keys = {(file.path, file.stamp): file.key for file in earlier.files if file.key} if earlier else {}
     files = look_at_inbox(home)
-    if recordings := [file for file in files if not file.status and is_recording(file.path)]:
-        matched = {file.path: file for file in with_transcripts(home, recordings, earlier.files if earlier else ())}
-        files = [matched.get(file.path, file) for file in files]
+    recordings = {file.path: file for file in with_transcripts(home, files, earlier.files if earlier else ())}
+    files = [recordings.get(file.path, file) for file in files]
     files = [f if f.status else _keyed(home, f, keys.get((f.path, f.stamp))) for f in files]
     return Listing.of([f._replace(stamp="") if _changed_at(f) > settled else f for f in files])
 

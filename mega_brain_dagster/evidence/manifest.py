@@ -29,7 +29,8 @@ class Listing:
     @classmethod
     def of(cls, files: Sequence[InboxFile]) -> "Listing":
         """Make the listing of these files."""
-        return cls(digest(json.dumps([(f.path, f.key, f.status, f.reason, f.target) for f in files])), files)
+        facts = [(f.path, f.key, f.status, f.reason, f.target, f.recording) for f in files]
+        return cls(digest(json.dumps(facts)), files)
 
 
 @dataclass(frozen=True, slots=True)

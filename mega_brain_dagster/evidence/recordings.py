@@ -1,5 +1,6 @@
 """Which recordings of the inbox have a transcript, which wait for one, and why the others have none."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,9 +14,9 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.records import InboxFile
 from mega_brain_dagster.core.settings import load_settings
 from mega_brain_dagster.evidence.manifest import Listing
-from mega_brain_dagster.sources.inbox import stamp_of, unfetched
+from mega_brain_dagster.sources.inbox import HAS_TRANSCRIPT, stamp_of, unfetched
 from mega_brain_dagster.sources.limits import Status
-from mega_brain_dagster.sources.recordings import ADD_THE_EXTRA, hash_recording, stored_transcripts
+from mega_brain_dagster.sources.recordings import ADD_THE_EXTRA, hash_recording, is_recording, stored_transcripts
 
 WAITING = "It waits to be transcribed, which `mega-brain run` does."
 
@@ -31,7 +32,8 @@ class Fault(NamedTuple):
 
 def recordings_to_try(home: Home, listing: Listing) -> list[InboxFile]:
     """Return one file for each recording that waits to be transcribed, or whose fault another try may mend."""
-    files = {file.recording: file for file in reversed(listing.files) if file.recording and file.status}
+    unread = (file for file in reversed(listing.files) if file.status and file.reason != HAS_TRANSCRIPT)
+    files = {file.recording: file for file in unread if file.recording}
     faults = load_faults(home) if files else {}
     return [file for key, file in files.items() if (faults[key].transient if key in faults else file.reason == WAITING)]
 
@@ -53,16 +55,22 @@ def transcription_lock(home: Home) -> BaseFileLock:
 
 
 def with_transcripts(home: Home, files: Sequence[InboxFile], earlier: Sequence[InboxFile]) -> Iterator[InboxFile]:
-    """Yield each recording with its hash, and with its transcript or the reason why it has none."""
+    """Yield each recording among these files with its hash, and with its transcript or the reason why it has none."""
+    if not (files := [f for f in files if f.reason == HAS_TRANSCRIPT or (not f.status and is_recording(f.path))]):
+        return
     hashes = {(file.path, file.stamp.partition("+")[0]): file.recording for file in earlier}
     transcripts, faults, can_hear = stored_transcripts(home), load_faults(home), find_spec("faster_whisper")
     without = WAITING if can_hear else f"This is audio or video. {ADD_THE_EXTRA} to have it transcribed."
+    sizes = Counter(file.size for file in files)
     for file in files:
+        # Gigabytes of video are read only to match or make a transcript, or to know a copy of a private recording.
+        needs_hash = sizes[file.size] > 1 or (not file.status and (transcripts or can_hear))
         try:
             known = hashes.get((file.path, file.stamp.partition("+")[0]))
-            # Where nothing can be matched or made, gigabytes of video need not be read.
-            key = known or (hash_recording(home.inbox / file.path) if transcripts or can_hear else "")
-            if transcript := transcripts.get(key):
+            key = (known or hash_recording(home.inbox / file.path)) if needs_hash else ""
+            if file.status:
+                yield file._replace(recording=key)
+            elif transcript := transcripts.get(key):
                 stamp = f"{file.stamp}+{stamp_of(transcript.stat())}"
                 yield file._replace(recording=key, transcript=transcript.name, stamp=stamp)
             else:

@@ -174,11 +174,14 @@ def source_rulings(evidence: Connection, rules: LayerRules, files: Sequence[Inbo
             rulings[file.path, row["part"]] = ruling
             if row["source_key"] is not None:
                 read[file.path, row["part"]] = row
-    while copies := _copies(evidence, rulings, read):
-        rulings |= dict.fromkeys(copies, _COPY)
-    return rulings | dict.fromkeys(
-        _companions(rulings, {path for path, _ in read if not is_recording(path)}), _COMPANION
-    )
+    texts = {path for path, _ in read if not is_recording(path)}
+    while turned := (
+        dict.fromkeys(_copies(evidence, rulings, read), _COPY)
+        or dict.fromkeys(_companions(rulings, texts), _COMPANION)
+        or dict.fromkeys(_copied_recordings(rulings, files), _COPY)
+    ):
+        rulings |= turned
+    return rulings
 
 
 def _copies(
@@ -194,6 +197,14 @@ def _copies(
     near = {key for (key,) in evidence.execute(_COPIES, parameters).fetchall()}
     same = {row["speech_hash"] for row in private}
     return [place for place in by_default if read[place]["source_key"] in near or read[place]["speech_hash"] in same]
+
+
+def _copied_recordings(rulings: Mapping[SourcePlace, Ruling], files: Sequence[InboxFile]) -> list[SourcePlace]:
+    """Return the recordings that are shared by default only, and that have the same content as private ones."""
+    hashes = {(file.path, 0): file.recording for file in files if file.recording}
+    private = {key for place, key in hashes.items() if rulings[place].layer == "L3"}
+    shared = (place for place in hashes if rulings[place].is_default and rulings[place].layer != "L3")
+    return [place for place in shared if hashes[place] in private]
 
 
 def _companions(rulings: Mapping[SourcePlace, Ruling], read: Collection[str]) -> Iterator[SourcePlace]:

@@ -24,7 +24,7 @@ _LANGUAGE_TAG = re.compile(
 )
 _READ_TRIES = 3
 _DEEPEST_FOLDER = 100
-_HAS_TRANSCRIPT = (
+HAS_TRANSCRIPT = (
     "A file of the same name beside it is read as its transcript. If that is no transcript, rename one of the two."
 )
 
@@ -155,7 +155,7 @@ class _Walk:
                     sides = [entries[n] for n in _side_file_names(name) if n in entries] if has_side_files else []
                     file = self._file(path, entry.stat(), sides)
                     if transcribed and is_recording(name) and name.rpartition(".")[0].lower() in transcribed:
-                        file = file._replace(status="skipped", reason=_HAS_TRANSCRIPT)
+                        file = file._replace(status="skipped", reason=HAS_TRANSCRIPT)
                     yield file._replace(target=self._target(entry, above[-1])) if self.follow_links else file
             except OSError as error:
                 yield unfetched(InboxFile(path, 0, ""), error)

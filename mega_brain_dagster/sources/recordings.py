@@ -7,7 +7,7 @@ is read at the recording's path, so it takes that one's layer.
 import hashlib
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -56,15 +56,12 @@ def transcribed_stems(names: Iterable[str]) -> set[str]:
     return {stem for name in found for stem in (name[1], name[1] + (name[2] or ""))}
 
 
-def recording_of(home: Home, path: str) -> Path | None:
-    """Return the recording of the source at this inbox path: the file itself, or one that it is the transcript of.
-
-    A link is never returned, since it may lead to a private file.
-    """
-    file = home.inbox / path
-    stems = transcribed_stems([file.name]) if file.is_file() else set()
-    beside = sorted(other for other in file.parent.iterdir() if other.stem.lower() in stems) if stems else []
-    return next((f for f in (file, *beside) if is_recording(f.name) and f.is_file() and not f.is_symlink()), None)
+def recordings_by_path(paths: Collection[str]) -> dict[str, str]:
+    """Give each of these inbox paths its recording among them, if any: itself, or one that it is the transcript of."""
+    own = {path: path for path in sorted(paths) if is_recording(path)}
+    by_stem = {path.rpartition(".")[0].lower(): path for path in reversed(own)}
+    stems = ((path, stem) for path in (paths if own else ()) for stem in sorted(transcribed_stems([path])))
+    return {path: by_stem[stem] for path, stem in stems if stem in by_stem} | own
 
 
 def hash_recording(file: Path) -> str:

@@ -80,7 +80,7 @@ def status(visit: Visit) -> Response:
 
 
 def subjects(entity_type: EntityType, visit: Visit) -> Response:
-    """List the roles, the people or the themes."""
+    """List the roles, the people, the themes or the frameworks."""
     body = visit.render("subjects.html", entity_type=entity_type, contents=visit.contents)
     return visit.page(body, SECTIONS[entity_type])
 
@@ -197,8 +197,11 @@ def recording(visit: Visit) -> Response:
     source_id, site = visit.request.path_params["name"], visit.site
     if not (file := visit.contents.recording(source_id)):
         raise NotFound("No source with this id has a recording.")
+    recordings = visit.contents.recordings
+    # Captions and notes may stand beside one recording, and what is hidden in either is heard in it.
+    source_ids = [other for other, path in recordings.items() if path == recordings[source_id]]
     with site.registry() as registry:
-        chunks = registry.rows("SELECT chunk_id, has_secret FROM chunks WHERE source_id = ?", [source_id])
+        chunks = registry.rows("SELECT chunk_id, has_secret FROM chunks WHERE source_id IN ?", [source_ids])
         exclusions = Exclusions.of(site.home)
         texts = registry.texts(chunk["chunk_id"] for chunk in chunks) if exclusions else {}
     if any(chunk["has_secret"] for chunk in chunks) or any(map(exclusions.cover, texts.values())):

@@ -21,7 +21,7 @@ from mega_brain_dagster.registry.database import open_registry
 from mega_brain_dagster.registry.quotes import chunk_quotes
 from mega_brain_dagster.sources.limits import Unreadable
 from mega_brain_dagster.sources.reader import read_file
-from mega_brain_dagster.sources.recordings import Heard, hash_recording, recording_of, save_transcript
+from mega_brain_dagster.sources.recordings import Heard, hash_recording, recordings_by_path, save_transcript
 from tests.dagster.ticks import Ticks, unsynced
 from tests.support import build, configure, materialize, put, query
 
@@ -171,8 +171,16 @@ def test_a_transcript_of_a_later_release_is_refused(home):
 def test_a_recording_with_a_transcript_beside_it_is_only_played(home, name):
     put(home, {"talk.mp3": "a", name: "b", "other.mp3": "c", "other.info.json": "{}", "other.pdf": "d"})
     assert [file.path for file in recordings.recordings_to_try(home, hash_inbox(home))] == ["other.mp3"]
-    assert recording_of(home, name) == recording_of(home, "talk.mp3") == home.inbox / "talk.mp3"
-    assert recording_of(home, "other.pdf") is None
+    heard = recordings_by_path(["talk.mp3", name, "other.mp3", "other.pdf", f"old/{name}"])
+    assert heard == {name: "talk.mp3", "talk.mp3": "talk.mp3", "other.mp3": "other.mp3"}
+
+
+def test_a_copy_of_a_private_recording_is_private_though_that_one_is_never_transcribed(home, transcribe):
+    put(home, {"private/call.mp3": "Fire Rui on Monday.", "private/call.md": "My notes on the call."})
+    put(home, {"x.mp3": "Fire Rui on Monday.", "y.mp3": "Hire Ana on Monday."})
+    assert sorted(transcribe()) == ["x.mp3", "y.mp3"]
+    build(home)
+    assert query(home, "SELECT text FROM chunk_text", private=False) == [("Hire Ana on Monday.",)]
 
 
 def test_without_the_extra_a_recording_is_listed_with_the_command(home, monkeypatch):

@@ -36,6 +36,8 @@ def heard(tmp_path_factory):
         home, {"talk.wav": silence(300), "private/plan.wav": silence(9), "shop.wav": silence(8), "mill.wav": silence(7)}
     )
     put(home, {"shop.vtt": CAPTIONS.format("shop", "blue"), "mill.vtt": CAPTIONS.format("mill", "second")})
+    put(home, {"shop.md": "We went round the shop on Monday.", "memo.md": "We talked about plans for an hour."})
+    put(home, {"memo.wav": silence(6), "private/call.wav": silence(6), "private/call.md": "Zanzibar will close."})
     configure(home, "layers.yaml", "private: [private/, mill.wav]")
     for path, said in (("talk.wav", SAID), ("private/plan.wav", "We will close the Zanzibar office in the spring.")):
         save_transcript(home, path, hash_recording(home.inbox / path), [Heard(61.5, 65, said)])
@@ -58,9 +60,10 @@ def test_only_a_shared_recording_is_served_by_its_source_and_in_ranges(heard):
     home, address, ids = heard
     part = fetch(address, f"/recordings/{ids['shop.vtt']}", Range="bytes=8-11")
     assert (part.status, part.text) == (206, "WAVE")
-    for name in (ids["private/plan.wav"], ids["mill.vtt"], "talk.wav", "../inbox/talk.wav"):
+    for name in (ids["private/plan.wav"], ids["mill.vtt"], ids["memo.md"], "talk.wav", "../inbox/talk.wav"):
         assert fetch(address, f"/recordings/{name}").status == 404
     assert "Play from" not in fetch(address, f"/sources/{ids['mill.vtt']}").text
     with open_registry(home) as registry:
         record(home, corrections.exclude(registry, f"{ids['shop.vtt']}:1"))
-    assert "holds an excluded passage" in fetch(address, f"/recordings/{ids['shop.vtt']}").text
+    for path in ("shop.vtt", "shop.md"):
+        assert "holds an excluded passage" in fetch(address, f"/recordings/{ids[path]}").text
