@@ -28,7 +28,16 @@ SET_WEIGHTS = {"own": 1, "advice": 2, "shared": 3}
 PARTLY_USEFUL = 0.1
 # Where the questions say little of a weight, it stays near this.
 FIRST = {
-    **{"held": 5, "repeated": 4, "in_heading": 1, "source": 3, "beside": 1, "named": 3, "usefulness": 1.5},
+    **{
+        "held": 5,
+        "repeated": 4,
+        "in_a_row": 1,
+        "in_heading": 1,
+        "source": 3,
+        "beside": 1,
+        "named": 3,
+        "usefulness": 1.5,
+    },
     **{"general_usefulness": 2, "host": -1, "form": 3, "filed": 1, "facet": 3, "other_language": 0},
 }
 RERANKED = {"reranker": 2, "first": 1.5, "general_usefulness": 1, "length": 0.5}

@@ -21,7 +21,8 @@ TermKind = Literal["word", "name", "role", "light", "situation"]
 _LONGEST_QUESTION = 2000
 _MOST_TERMS = 48
 _MOST_FORMS = 24
-_WEIGHTS: Mapping[TermKind, float] = {"word": 1.0, "name": 1.0, "role": 1.0, "light": 0.3, "situation": 0.45}
+_LONGEST_ACRONYM = 4
+_WEIGHTS: Mapping[TermKind, float] = {"word": 1.0, "name": 1.0, "role": 1.0, "light": 0.5, "situation": 0.65}
 _SYNONYM, _TRANSLATION, _ALIAS, _THEME_TERM, _PART = 0.6, 0.8, 0.9, 0.4, 0.4
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _OPERATORS = {"AND", "OR", "NOT"}
@@ -51,6 +52,11 @@ class Term:
     def weight(self) -> float:
         """Return how much a term of its kind counts."""
         return _WEIGHTS[self.kind]
+
+    @property
+    def is_acronym(self) -> bool:
+        """Return whether it is written like SEO, SaaS or OKRs, which are more often subjects than names."""
+        return len(self.label) <= _LONGEST_ACRONYM and sum(map(str.isupper, self.label)) > 1
 
     @property
     def is_essential(self) -> bool:
@@ -89,7 +95,7 @@ class ParsedQuery:
     @property
     def is_general(self) -> bool:
         """Return whether it names no company or person, and so wants advice and not one fact."""
-        return not any(term.kind == "name" for term in self.terms)
+        return not any(term.kind == "name" and not term.is_acronym for term in self.terms)
 
 
 class _Word(NamedTuple):
@@ -372,7 +378,9 @@ def _form(said: Sequence[_Word], language: Language) -> tuple[str | None, set[in
     for form, listed in _lists()["forms"].items():
         for phrase in (tuple(words(entry)) for entry in listed[language].split(",")):
             for at, word in enumerate(said):
-                if folded[at : at + len(phrase)] == phrase and not word.in_situation:
+                # In "Is it worth it, and how long does it take?", an answer to the first part will do.
+                is_second = at > 1 and folded[at - 1] in ("and", "e")
+                if folded[at : at + len(phrase)] == phrase and not (word.in_situation or is_second):
                     return form, set(range(at, at + len(phrase)))
     asked = " ".join(word.folded for word in said if not word.in_situation)
     return next(

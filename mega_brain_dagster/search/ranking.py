@@ -248,6 +248,11 @@ class Ranker:
         self._total = sum(rarities) or 1.0
         self.shares = [rarity / self._total for rarity in rarities]
         """Of the query, for each term."""
+        own = [[" ".join(form.terms) for form in term.forms if form.weight == 1] for term in terms]
+        self._pairs = [
+            (self.shares[at] + self.shares[at + 1], [f" {one} {other} " for one in own[at] for other in own[at + 1]])
+            for at in range(len(terms) - 1)
+        ]
         self._affinity: defaultdict[str, float] = defaultdict(float)
         for share, term in zip(self.shares, terms, strict=True):
             for version, count in term.by_source.items():
@@ -317,6 +322,7 @@ class Ranker:
         candidate.measures = {
             "held": self._share(candidate.held),
             "repeated": self._share(count / (count + 1) for count in times),
+            "in_a_row": sum(share for share, needles in self._pairs if any(needle in text for needle in needles)),
             "in_heading": self._share(in_heading),
             "source": self._affinity[passage.source] if candidate.source else self._share(near) / 2,
             "named": sum(named.values()) / max(len(named), 1),

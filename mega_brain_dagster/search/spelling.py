@@ -15,7 +15,7 @@ from tantivy import Occur, Query
 
 from mega_brain_dagster.core.text import fold
 from mega_brain_dagster.language import LANGUAGES, Language, dictionary, guess_language, stopwords, word_list
-from mega_brain_dagster.language.terms import equivalents, term_of
+from mega_brain_dagster.language.terms import term_of
 from mega_brain_dagster.search.corpus import Corpus
 from mega_brain_dagster.search.index import passage_at, schema
 
@@ -59,9 +59,9 @@ class _Speller:
         if any(word in stopwords(each) for each in LANGUAGES) or (typed.isupper() and len(typed) < _SHORTEST_NAME):
             return False
         listed = _listed(typed.lower(), language)
-        if listed and ((listed >= _RARE and typed.islower()) or self._count(_holding(word))):
+        if listed >= _RARE and (typed.islower() or self._count(_holding(word))):
             return False
-        if equivalents((word,), language) or word in self._corpus.named_words:
+        if (listed and not typed.islower() and self._count(_holding(word))) or word in self._corpus.named_words:
             return False
         return self._spellings(word).total() <= _STRAY * typed.islower()
 

@@ -26,7 +26,6 @@ ON_TOPIC = 0.75
 """The share of a question's words that makes a passage one on its topic."""
 _SURELY = 0.5
 """Less than this is only a part of a name."""
-_LONGEST_ACRONYM = 4
 _MOST_TOPIC_WORDS = 2
 """A question of more words often describes its answer in other words than the passage has."""
 _LARGE_INBOX = 20_000
@@ -137,13 +136,12 @@ class Judge:
     def _has_names(self, candidate: Candidate) -> bool:
         """Tell whether a candidate or its source has each company and person that the question names."""
         for term, held in zip(self._ranker.terms, candidate.held, strict=True):
-            is_acronym = term.term.label.isupper() and len(term.term.label) <= _LONGEST_ACRONYM
             # A guest names their company once, and says "we" from then on.
             source = candidate.source
             is_speech = source and (candidate.speaker or not source.is_page)
             has_own_year = source and term.term.label.isdecimal() and _YEAR.search(source.terms)
             said_before = is_speech and not has_own_year and term.by_source.get(candidate.passage.source)
-            if term.term.kind == "name" and held < _SURELY and not (is_acronym or said_before):
+            if term.term.kind == "name" and held < _SURELY and not (term.term.is_acronym or said_before):
                 return False
             # One word of a title that no source uses is worth showing in a search, but says nothing of that role.
             if term.term.kind == "role" and not term.count and held < _SURELY and term.forms:

@@ -41,7 +41,7 @@ auxiliaries: do does did should can must will would
 articles: a an the our my your each every
 
 # After one of these, a role is the asker's own situation.
-being: as a, as an, as the, m a, am a, m the, am the
+being: as a, as an, as the, m a, am a, m the, am the, do other, did other
 
 # Asked of a role, these all mean its pay. A bonus or a commission is something narrower.
 pay:
