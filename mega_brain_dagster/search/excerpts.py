@@ -7,8 +7,8 @@ from itertools import count, islice, takewhile
 from mega_brain_dagster.core.records import Chunk
 from mega_brain_dagster.passages.thoughts import Part, thought_around
 from mega_brain_dagster.registry.exclusions import Exclusions
-from mega_brain_dagster.search.corpus import Published
 from mega_brain_dagster.search.hits import Excerpt, Hit
+from mega_brain_dagster.search.published import Published
 
 _REACH = 12
 """Chunks on each side of a hit."""

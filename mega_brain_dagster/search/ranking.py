@@ -26,11 +26,11 @@ from mega_brain_dagster.language.terms import index_terms
 from mega_brain_dagster.passages.cutter import HEADING_JOINT
 from mega_brain_dagster.passages.facets import cues_of
 from mega_brain_dagster.registry.insights import Insight
-from mega_brain_dagster.search.corpus import LONGEST_PAGE, IndexedSource
 from mega_brain_dagster.search.entries import IndexedPassage
 from mega_brain_dagster.search.hits import Verdict
 from mega_brain_dagster.search.index import IndexPart, any_of, passage_at, schema
 from mega_brain_dagster.search.insights import unpack_insight
+from mega_brain_dagster.search.published import LONGEST_PAGE, IndexedSource
 from mega_brain_dagster.search.query import Form, ParsedQuery, Term
 
 _PARTIAL = 0.5

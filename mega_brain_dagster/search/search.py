@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from tantivy import Occur, Query
 
@@ -116,7 +117,7 @@ def search(
     """
     if not isinstance(k, int) or k < 0:
         raise UsageError(f"k is {k!r}, but it must be a whole number, 0 or more.")
-    wordings = list(query) if isinstance(query, list | tuple) else [query]
+    wordings: list[Any] = list(query) if isinstance(query, list | tuple) else [query]
     if not 0 < len(wordings) <= _MOST_WORDINGS:
         raise UsageError(f"A search takes 1 to {_MOST_WORDINGS} wordings, but {len(wordings)} were given.")
     depth = _DEPTH // min(len(wordings), 2) + 2 * min(k, 10**6)

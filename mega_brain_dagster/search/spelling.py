@@ -79,6 +79,9 @@ class _Speller:
             listed = listed or 1
         if not (listed or any(found.values())) and len(word) >= _SHORTEST_WITH_TWO_SLIPS:
             found = self._two_slips_from(word)
+        if self._count(_holding(word)):
+            # Its stem is known, so it may be a form that the dictionary lacks.
+            found = {near: found[near] for near in found if _is_usual_slip(word, near) and near != f"{word}s"}
         choices = {
             spelled: self._likelihood(word, spelled, language, others)
             for spelled in found.values()

@@ -17,7 +17,8 @@ from mega_brain_dagster.core.text import Span, bare_words, slugify
 from mega_brain_dagster.documents.pages import ReaderLinks
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit
-from mega_brain_dagster.search.query import ParsedQuery, matching_spans
+from mega_brain_dagster.search.matches import matching_spans
+from mega_brain_dagster.search.query import ParsedQuery
 from mega_brain_dagster.web.site import Visit
 
 _FILTERS = ("speaker", "folder", "since", "until")

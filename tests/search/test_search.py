@@ -14,7 +14,7 @@ from mega_brain_dagster.core.errors import NewerFormatError, UsageError
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.registry.journal import append_entry
-from mega_brain_dagster.search import corpus
+from mega_brain_dagster.search import published
 from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import context_block, estimate_tokens
 from mega_brain_dagster.search.index import state_file, update_index
@@ -251,5 +251,5 @@ def test_a_read_only_home_is_searched_in_its_stored_index(copy, monkeypatch):
     lock.unlink()
     lock.mkdir()
     monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
-    monkeypatch.setattr(corpus, "entries_of", lambda *_: pytest.fail("the passages were indexed again"))
+    monkeypatch.setattr(published, "entries_of", lambda *_: pytest.fail("the passages were indexed again"))
     assert texts(copy, "commission")
