@@ -16,6 +16,7 @@ from mega_brain_dagster.documents.inventory import document_files, load_keys, re
 from mega_brain_dagster.documents.markdown import QuoteBlock, one_line, read_quotes
 from mega_brain_dagster.documents.subjects import shared_registry
 from mega_brain_dagster.registry.database import Registry
+from mega_brain_dagster.registry.named_methods import named_methods
 
 _LINK = re.compile(r"(?<!\\)\]\(([^():#\s]+\.md)(?:#[^()\s]*)?\)")
 _LINKED_FOLDERS = ("agents/", "dossiers/")
@@ -87,6 +88,7 @@ def check_documents(
             yield f"{home.relative(path)} is gone since the last run. {_RUN}."
     with shared_registry(home, registry) as shared:
         entities = set(shared.connection.execute("SELECT entity_type, canonical FROM entities").fetchall())
+        entities |= {("concept", method.canonical) for method in named_methods(shared)}
     for path in _files(home, paths):
         place, text = home.relative(path), read_text(path) or ""
         if place in held or not (stamp := read_stamp(text, place)) or stamp.retired:

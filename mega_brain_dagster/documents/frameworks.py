@@ -51,12 +51,12 @@ class Framework:
 
 
 def read_frameworks(registry: Registry, names: Collection[str]) -> Mapping[str, Framework]:
-    """Fetch and choose the quotes of these frameworks."""
+    """Fetch and choose the quotes of these frameworks. One that only insights explain has no explanation here."""
     if not names:
         return {}
     rows = without_excluded(registry, registry.rows(_QUOTES, [sorted(names)]))
     quotes = {name: list(map(Quote.of, own)) for name, own in groupby(rows, itemgetter("canonical"))}
-    found = {}
+    found = {name: _with_others(Framework(), quotes.get(name, [])) for name in names}
     for row in registry.rows("FROM frameworks WHERE canonical IN (SELECT unnest(?::VARCHAR[]))", [sorted(names)]):
         own = quotes.get(row["canonical"], [])
         crediting = next((quote for quote in own if quote.citation == row["credit_chunk_id"]), None)

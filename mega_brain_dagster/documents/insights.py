@@ -11,6 +11,7 @@ from mega_brain_dagster.documents.inventory import SubjectKey
 from mega_brain_dagster.documents.markdown import counted, escape, figure_row, listed, write_claimed, write_insight
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.insights import Insight, read_insights
+from mega_brain_dagster.registry.named_methods import named_methods
 from mega_brain_dagster.registry.picks import PINNED, pick
 from mega_brain_dagster.registry.quotes import PLACE, Quote
 
@@ -42,6 +43,10 @@ _KEYS = f"""
         UNION ALL SELECT entity_type, canonical, hash(c, insight) FROM compared c JOIN hashed USING (insight_id)
         UNION ALL SELECT entity_type, canonical, hash(c) FROM coverage c
     ) GROUP BY ALL
+"""
+_ON_METHODS = """
+    CREATE OR REPLACE TEMP TABLE on_methods AS
+    SELECT unnest(?::VARCHAR[]) AS insight_id, 'concept' AS entity_type, unnest(?::VARCHAR[]) AS canonical
 """
 _WANTED = "WHERE entity_type || ':' || canonical IN (SELECT unnest(?::VARCHAR[])) ORDER BY place, insight_id"
 Words = Mapping[str, Any]
@@ -95,7 +100,10 @@ class Shortlist:
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
         self._is_empty = not registry.value("SELECT count(*) FROM insight_coverage")
+        self.methods = {} if self._is_empty else {method.canonical: method for method in named_methods(registry)}
         if not self._is_empty:
+            filed = [(one, method.canonical) for method in self.methods.values() for one in method.insight_ids]
+            registry.connection.execute(_ON_METHODS, [[one for one, _ in filed], [name for _, name in filed]])
             registry.connection.execute(_SQL.read_text("utf-8"))
 
     @cached_property

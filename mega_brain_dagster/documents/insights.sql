@@ -16,7 +16,7 @@ FROM recommended GROUP BY thing;
 CREATE OR REPLACE TEMP TABLE filed AS
 WITH subjects AS (
     SELECT DISTINCT insight_id, entity_type, coalesce(job, canonical) AS canonical
-    FROM insight_subjects LEFT JOIN jobs ON entity_type = 'role' AND role = canonical
+    FROM (FROM insight_subjects UNION ALL FROM on_methods) LEFT JOIN jobs ON entity_type = 'role' AND role = canonical
 ),
 named AS (
     SELECT DISTINCT insight_id, entity_type, coalesce(job, canonical) AS canonical
@@ -33,7 +33,7 @@ FROM subjects JOIN insights USING (insight_id) JOIN folders USING (source_id)
 LEFT JOIN named USING (insight_id, entity_type, canonical)
 LEFT JOIN useful USING (insight_id) LEFT JOIN steps USING (insight_id)
 LEFT JOIN recommended USING (insight_id, source_id) LEFT JOIN tallies USING (thing)
-WHERE entity_type <> 'concept' OR canonical IN (SELECT canonical FROM frameworks);
+WHERE entity_type <> 'concept' OR canonical IN (SELECT canonical FROM frameworks UNION SELECT canonical FROM on_methods);
 
 -- Within each kind, every voice has its turn before any has a second. A thing is recommended once.
 CREATE OR REPLACE TEMP TABLE shortlisted AS

@@ -177,7 +177,9 @@ class Contents:
         self.doubtful_links = [source for source in doubtful if _link_is_withheld(source)]
         self.doubtful = [source for source in doubtful if not _link_is_withheld(source)]
         self.speakers = {speaker["speaker"]: speaker for speaker in library_speakers(catalogue.registry)}
-        self.frameworks = {row["canonical"]: row for row in catalogue.registry.rows(_FRAMEWORKS)}
+        self.frameworks = {name: method._asdict() for name, method in catalogue.shortlist.methods.items()}
+        """By name, who explains each and in which source, and whom a quote credits with it."""
+        self.frameworks |= {row["canonical"]: row for row in catalogue.registry.rows(_FRAMEWORKS)}
         pins = "SELECT entity_type, canonical, chunk_id FROM quotes WHERE score = ?"
         self.pins: defaultdict[str, list[SubjectKey]] = defaultdict(list)
         """By citation, the subjects to which a passage is pinned."""

@@ -23,6 +23,7 @@ from mega_brain_dagster.documents.keys import EvidenceKeys
 from mega_brain_dagster.documents.whole_quotes import WholeQuotes
 from mega_brain_dagster.registry.database import Registry, open_registry
 from mega_brain_dagster.registry.lookup import Titles
+from mega_brain_dagster.registry.named_methods import NamedMethod, named_methods
 from mega_brain_dagster.registry.picks import candidate_quotes
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.quotes import Quote
@@ -87,7 +88,7 @@ _TIES_OF = """
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """A role, a theme, or a person or framework that has a trigger."""
+    """A role, a theme, a person or framework that has a trigger, or a method that insights name."""
 
     kind: DocumentKind
     entity_type: EntityType
@@ -178,6 +179,8 @@ class Catalogue:
         self._describe_role = cache(self._vocabulary.roles.describe)
         deep = self._policy.dossiers.deep_source_chunks
         self.subjects = [self._subject(row) for row in registry.rows(_SUBJECTS, {"deep": deep})]
+        known = {subject.key for subject in self.subjects}
+        self.subjects += [_of_method(m) for m in named_methods(registry) if ("concept", m.canonical) not in known]
         registry.connection.execute(_KNOWN_FOR.format(deep=deep))
         sources = "SELECT source_id, title, path, url, coalesce(warnings, []) FROM sources WHERE status = 'indexed'"
         found = registry.connection.execute(sources).fetchall()
@@ -345,6 +348,31 @@ def shared_registry(home: Home, registry: Registry | None) -> Iterator[Registry]
     except Exception as error:
         registry.explain(error)
         raise
+
+
+def _of_method(method: NamedMethod) -> Subject:
+    """Make the subject of a framework that only insights explain. It has no trigger, and no figures but theirs."""
+    return Subject(
+        kind="dossier",
+        entity_type="concept",
+        canonical=method.canonical,
+        title=method.canonical,
+        slug=method.slug,
+        tier=None,
+        reason="An insight names it, and tells it in steps.",
+        refusal=None,
+        weighted_score=Decimal(0),
+        mention_count=0,
+        source_count=method.source_count,
+        direct_count=0,
+        quote_count=method.quote_count,
+        domains=[],
+        aliases=[],
+        titles=[],
+        good_count=0,
+        insight_count=len(method.insight_ids),
+        ready=True,
+    )
 
 
 def _named(subjects: Sequence[Subject]) -> dict[str, object]:

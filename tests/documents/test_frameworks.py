@@ -3,11 +3,12 @@ import pytest
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.decisions import decide
+from mega_brain_dagster.documents.checks import check_documents
 from mega_brain_dagster.documents.markdown import read_quotes
 from mega_brain_dagster.passages.frameworks import use_of
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
-from tests.support import add_note, distil, put
+from tests.support import add_note, build, configure, distil, put
 
 STEPS = [
     "I call it the Lantern method. It is a way to decide which customer problem you should solve next, and it has "
@@ -97,6 +98,28 @@ def test_a_page_gains_insights_keeps_notes_and_loses_what_is_excluded(library):
     assert text.index("1. List complaints.") < text.index("2. Call customers.") < text.index("Try this in May.")
     assert "Who objects" not in text
     assert [text.count(step) for step in STEPS] == [1, 1, 1, 1]
+
+
+def test_a_method_that_only_an_insight_names_has_a_page_while_its_source_is_shared(home):
+    said = [
+        "Every Friday we hold the Sweep Review with the whole team, and it never takes more than an hour.",
+        "We list the deals that nobody has touched for a week.",
+        "Each owner then says what the buyer is waiting for.",
+        "We close every deal that has no answer to that.",
+    ]
+    steps = [{"claim": text, "quotes": [text]} for text in said[1:]]
+    method = {"kind": "method", "claim": "The team reviews its deals.", "quotes": said[:1], "steps": steps}
+    build(home, {"review.txt": "\n\n".join(said), "other.txt": "The office is closed on Sundays."})
+    distil(home, method | {"name": "Sweep Review", "ordered": True})
+    refresh(home)
+    text = page(home, "sweep-review").read_text("utf-8")
+    assert text.index("1. We list") < text.index("2. Each owner") < text.index("3. We close")
+    assert "concept%3ASweep%20Review" in home.report.read_text("utf-8")
+    assert not list(check_documents(home))
+    configure(home, "layers.yaml", "private: [review.txt]")
+    refresh(home)
+    assert not page(home, "sweep-review").exists()
+    assert "Sweep" not in home.report.read_text("utf-8") + (home.dossiers / "index.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
