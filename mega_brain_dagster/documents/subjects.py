@@ -314,11 +314,12 @@ class Catalogue:
         ]
 
     def definitions(self, profiles: Sequence[Profile]) -> dict[SubjectKey, dict[str, Quote]]:
-        """Return, by subject, the concepts tied to it, each with the quote that explains it.
+        """Return, by subject, the frameworks tied to it, each with the quote that explains it.
 
-        The quote must be from a passage on the theme, or be the person's own words. A concept without one is left out.
+        The quote must be from a passage on the theme, or be the person's own words. Any other is left out.
         """
         concepts = {tie.other for profile in profiles for tie in profile.ties.get("concept", ())}
+        concepts &= {subject.canonical for subject in self.subjects if subject.entity_type == "concept"}
         if not concepts:
             return {}
         quotes = candidate_quotes(self.registry, "concept", concepts)

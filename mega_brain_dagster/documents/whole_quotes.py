@@ -1,4 +1,4 @@
-"""Whole quotes: a spoken passage with the rest of its thought, and neighbouring passages on one point as one."""
+"""Whole quotes: a passage with the rest of its thought or paragraph, and neighbouring passages on one point as one."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from mega_brain_dagster.registry.quotes import PLACE, Quote
 
 REACH = 2
 """How many chunks before and after a spoken quote its thought may take in."""
-_WIDENED_WORDS, _JOINED_WORDS, _FEWEST_WORDS = 250, 320, 15
+_WIDENED_WORDS, _LAST_WORDS, _JOINED_WORDS, _FEWEST_WORDS = 230, 80, 320, 15
 _CHUNKS = f"""
     SELECT {PLACE}, c.ordinal, c.heading, c.quotable AND NOT c.repeated AS is_quotable
     FROM chunks c JOIN sources s USING (source_id) WHERE c.chunk_id IN (SELECT unnest(?::VARCHAR[]))
@@ -66,11 +66,13 @@ class WholeQuotes:
         return {quote: self._parts(quote, spans) for quote, spans in kept.items()}
 
     def _widen(self, source_id: str, ordinal: int, text: str, is_pinned: bool) -> _Spans:
-        """Return the spans of a quote. One that is spoken, and not pinned, gets the rest of its thought."""
+        """Return the spans of a quote: its whole paragraph or list if it is written, and its thought if spoken."""
         own = self._chunks[source_id, ordinal]
         start = own["text"].index(text)
-        if is_pinned or not own["speaker"] or not self._may_show(source_id, ordinal):
+        if is_pinned or not self._may_show(source_id, ordinal):
             return {ordinal: (start, start + len(text))}
+        if not own["speaker"]:
+            return {ordinal: (0, len(own["text"]))}
         before, after = (
             len(list(takewhile(lambda at: self._may_show(source_id, at), range(ordinal + step, stop, step))))
             for step, stop in ((-1, ordinal - REACH - 1), (1, ordinal + REACH + 1))
@@ -84,6 +86,9 @@ class WholeQuotes:
             del parts[0], texts[0]
         while parts[-1].at > before and _is_scrap(texts[-1], is_whole=False) and not continues(*texts[-2:]):
             del parts[-1], texts[-1]
+        # A paragraph comes to its point at the end.
+        if (last := chunks[parts[-1].at].text).count(" ", parts[-1].end) < _LAST_WORDS and last.endswith((".", "!")):
+            parts[-1] = parts[-1]._replace(end=len(last))
         return {ordinal - before + part.at: (part.start, part.end) for part in parts}
 
     def _may_show(self, source_id: str, ordinal: int) -> bool:
@@ -120,7 +125,7 @@ class WholeQuotes:
         first, *rest = (Quote.of(row | {"text": row["text"][slice(*spans[row["ordinal"]])]}) for row in rows)
         above = [each for each in (quote.context or "").split(HEADING_JOINT) if each]
         # A lead-in that the quote has taken in is not shown twice.
-        if above and rest and any(part.text.endswith(above[-1]) for part in (first, *rest)):
+        if above and any(_holds_line(part.text, above[-1]) for part in (first, *rest)):
             above.pop()
         return replace(first, context=HEADING_JOINT.join(above) or None), *rest
 
@@ -128,6 +133,10 @@ class WholeQuotes:
 def ordinal_of(quote: Quote) -> int:
     """Return the place of a quote's chunk in its source."""
     return int(quote.citation.rpartition(":")[2])
+
+
+def _holds_line(text: str, lead_in: str) -> bool:
+    return text.endswith(lead_in) or f"{lead_in}\n" in text
 
 
 def _is_scrap(text: str, *, is_whole: bool) -> bool:

@@ -44,7 +44,7 @@ def facet_of(entity_type: str, folded: str, above: str) -> str:
     strong = strong_cues(entity_type, folded) if cues else []
     counts = Counter(facet for facet, _ in {(facet, folded[start:end]) for facet, start, end in strong})
     sure = {facet for facet, _, _ in heading} | {f for f, _, end in strong if end <= opening or counts[f] > 1}
-    sure -= set() if len(set(_NUMBER.findall(folded))) > 1 or len(folded) < _ONE_POINT else {"figures"}
+    sure -= set() if len(set(_NUMBER.findall(folded))) > 2 or len(folded) < _ONE_POINT else {"figures"}
     points = zip(facets_of(entity_type), facet_points(entity_type, cues, above), strict=True)
     return best_facet(entity_type, [total * (facet in sure) for facet, total in points])
 

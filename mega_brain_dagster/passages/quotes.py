@@ -36,6 +36,8 @@ _FOR_EACH_PROCEDURE, _FOR_FORM = 0.85, 0.6
 """The share of its score that a written passage keeps for each sign of a procedure, and as a table or template."""
 _FOR_TALK_AROUND, _FOR_OTHER_PAGE = 0.85, 0.45
 """The same for a role that a spoken passage does not name itself, and for one that the page of another role names."""
+_FOR_WRITTEN_THEME = 0.85
+"""The same for a written passage on a theme: a handbook scores as useful also where it only touches the theme."""
 _PLACEHOLDER = re.compile(r"\[[^]\n]{1,40}\]")
 _HIRING_REACH = 45
 _LEAST_USEFUL_ON_ROLE = 0.1
@@ -285,7 +287,10 @@ class Filer:
         examples = self.theme_examples(useful, themes)
         for example, about in zip(examples, self.scorer.theme_scores(examples).tolist(), strict=True):
             score = useful[example.passage] * (1 if example.confidence == 1 else min(about / _SURELY_ABOUT, 1))
-            yield Filed(self._passages[example.passage], "theme", example.theme, "", round(score, 3))
+            passage = self._passages[example.passage]
+            if score >= USABLE and not self._source.chunks[passage.chunk].speaker:
+                score = max(score * _FOR_WRITTEN_THEME, USABLE)
+            yield Filed(passage, "theme", example.theme, "", round(score, 3))
 
     def _by_people(self, useful: Mapping[int, float], speakers: Sequence[Speaker]) -> Iterator[Filed]:
         """File each useful passage under the person who says it, unless that is the host."""

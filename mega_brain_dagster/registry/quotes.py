@@ -15,12 +15,6 @@ from mega_brain_dagster.sources.recordings import is_recording
 PLACE = """
     c.speaker, s.path, s.title, s.date, c.line, c.page, c.start_seconds, s.url, c.chunk_id AS citation, c.source_id
 """
-GOOD = {"role": 0.45, "theme": 0.58, "person": 0.55, "concept": 0}
-"""The least score of a quote that a document shows. Few passages are on a role, so its bar is lower."""
-GOOD_ON_FACET = 0.35
-"""The same for a role's quote that a strong cue puts under a facet, such as pay: the cue is evidence too."""
-SHORT_NOTE_WORDS, SHORT_TALK_WORDS = 330, 1000
-"""A shorter note or talk has no room for padding, so its usable quotes are good however plain they are."""
 _YOUTUBE_HOSTS = {"youtube.com", "www.youtube.com", "m.youtube.com", "youtu.be"}
 _SAME_TITLE = 85
 _VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)

@@ -23,9 +23,13 @@ from mega_brain_dagster.registry.name_forms import Naming
 from mega_brain_dagster.registry.names import view_mentions
 from mega_brain_dagster.registry.pins import put_pins
 from mega_brain_dagster.registry.policy import Bar, Policy
-from mega_brain_dagster.registry.quotes import GOOD, GOOD_ON_FACET, SHORT_NOTE_WORDS, SHORT_TALK_WORDS
 
 Tier = Literal["established", "emerging"]
+GOOD = {"role": 0.45, "theme": 0.58, "person": 0.55, "concept": 0}
+"""The least score of a quote that a document shows. Few passages are on a role, so its bar is lower."""
+GOOD_ON_FACET = 0.35
+"""The same for a role's quote that a strong cue puts under a facet, such as pay: the cue is evidence too."""
+SHORT_NOTE_WORDS, SHORT_TALK_WORDS, SEVERAL_QUOTES = 330, 1000, 12
 _STATUS = {"established": "active", "emerging": "tracking", None: "emergent_candidate"}
 _TIER_CHANGE_IMPACT, _DOCUMENT_IMPACT = 100, 1000
 _QUOTES_OF_THEME = 3
@@ -95,13 +99,8 @@ def add_up_evidence(build: Build) -> None:
     build.put("excluded_quotes", [(quote,) for quote in excluded], text_hash=str)
     put_pins(build)
     view_mentions(build)
-    build.script(
-        "figures",
-        bars=json.dumps(GOOD),
-        on_facet=GOOD_ON_FACET,
-        short_note=SHORT_NOTE_WORDS,
-        short_talk=SHORT_TALK_WORDS,
-    )
+    short = {"short_note": SHORT_NOTE_WORDS, "short_talk": SHORT_TALK_WORDS, "several": SEVERAL_QUOTES}
+    build.script("figures", bars=json.dumps(GOOD), on_facet=GOOD_ON_FACET, **short)
     find_frameworks(build)
 
 

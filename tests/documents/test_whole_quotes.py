@@ -10,10 +10,12 @@ from mega_brain_dagster.curation.decisions import record
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.documents.checks import check_verbatim
 from mega_brain_dagster.documents.introductions import introduction_in
+from mega_brain_dagster.documents.markdown import read_quotes
 from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.documents.writer import plan_documents, write_documents
+from mega_brain_dagster.language import guess_language
 from mega_brain_dagster.registry.database import open_registry
-from tests.support import build, configure
+from tests.support import build, configure, distil, query
 
 INTRODUCTION = "Irene Valdmar is the founder of Plumeline. She has priced software for twenty years."
 FIRST = (
@@ -122,3 +124,36 @@ def test_an_exclusion_leaves_every_part_and_renders_only_the_documents_on_its_so
 def test_what_introduces_a_person(home, text, is_speaker, expected):
     span = introduction_in(text, ["Ana Prado"], load_vocabulary(home).roles.find, is_speaker=is_speaker)
     assert (span and text[slice(*span)]) == expected
+
+
+def test_an_english_agent_opens_on_an_english_quote(written_home):
+    sections = (written_home.agents / "closer.md").read_text("utf-8").split("\n## ")[2:]
+    owns = next(section for section in sections if section.startswith("What the role owns"))
+    assert owns.index("Our closers are responsible") < owns.index("O closer é responsável")
+    assert guess_language(next(read_quotes(sections[0])).text) == "en"
+
+
+def test_a_person_is_known_only_for_themes_on_which_they_speak_at_length(podcast):
+    [known] = [line for line in page(podcast, "ingrid-vasko").split("\n") if line.startswith("**Known for")]
+    spoken = query(podcast, "SELECT theme, chunk_count FROM voices WHERE person = 'Ingrid Vasko'")
+    assert "[Pricing]" in known
+    assert known.count("passage") <= sum(chunks >= 3 for _, chunks in spoken) < len(spoken)
+
+
+def test_a_theme_is_also_called_only_what_the_sources_call_it(podcast):
+    assert "Precifica" not in (podcast.agents / "topics/pricing.md").read_text("utf-8")
+
+
+def test_insights_that_clear_the_bar_give_a_theme_its_dossier_and_no_trigger(talks, home):
+    shutil.copytree(talks.root, home.root)
+    rule = "{deep_source_chunks: 1, theme: {min_chunks: 2, min_deep_sources: 2}}"
+    configure(home, "trigger_config.yaml", f"thresholds: {{dossier_creation: {rule}}}")
+    build(home, {"plan.txt": "A good strategy says which market you will not enter."})
+    before = query(home, "FROM triggers")
+    write_documents(home, "dossier")
+    assert not (home.dossiers / "themes/strategy.md").exists()
+    said = ("You should do one thing at a time", "A good strategy says which market you will not enter.")
+    distil(home, *({"kind": "principle", "claim": each, "quotes": [each], "topics": ["strategy"]} for each in said))
+    write_documents(home, "dossier")
+    assert all(each in (home.dossiers / "themes/strategy.md").read_text("utf-8") for each in said)
+    assert query(home, "FROM triggers") == before

@@ -34,7 +34,7 @@ def test_each_ready_trigger_has_a_stamped_document(written_home):
     ready = "SELECT entity_type, subject, policy_version FROM triggers WHERE tier = 'established' AND refusal IS NULL"
     live = live_documents(written_home)
     assert {(d.entity_type, d.subject, d.policy_version) for d in live} == set(query(written_home, ready))
-    assert {(d.entity_type, d.layer) for d in live} == {("role", "L2"), ("theme", "L2"), ("person", "L2")}
+    assert {(d.entity_type, d.layer) for d in live} == {(kind, "L2") for kind in ("role", "theme", "person", "concept")}
     assert all(GENERATED_MARK in text[:4096] for text in documents(written_home).values())
 
 

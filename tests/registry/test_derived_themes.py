@@ -7,7 +7,7 @@ from mega_brain_dagster.curation.decisions import decide, undo
 from mega_brain_dagster.curation.new_themes import add_theme, suggested_themes
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
-from mega_brain_dagster.registry.quotes import GOOD
+from mega_brain_dagster.registry.triggers import GOOD
 from tests.support import build, distil, put
 
 ADVICE = [

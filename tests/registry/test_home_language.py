@@ -7,7 +7,10 @@ from tests.support import CLOSER_PASSAGES, build, cli, configure, put
 # Invented.
 PORTUGUESE = {
     "aula.txt": "O processo de vendas começa com a qualificação do cliente. Você precisa entender o problema dele "
-    "antes de mostrar o produto, porque uma proposta feita cedo demais quase nunca vira contrato.\n"
+    "antes de mostrar o produto, porque uma proposta feita cedo demais quase nunca vira contrato.\n\n"
+    "No processo de vendas, você deve tratar cada objeção como uma pergunta, porque o cliente que reclama ainda quer "
+    "fechar a venda.\n\nUm bom processo de vendas termina cada reunião com o próximo passo marcado, porque uma "
+    "negociação sem data esfria e o fechamento nunca chega.\n"
 }
 
 

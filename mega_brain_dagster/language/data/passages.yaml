@@ -177,7 +177,8 @@ procedure:
   en: >-
     slack, salesforce, sfdc, greenhouse, zendesk, gainsight, jira, hubspot, workday, bamboohr, looker, zoom, google doc*,
     google sheet*, google drive, google form*, handbook, this page, this section, this document, click*, dropdown, tab,
-    checkbox, template, repo, folder, link, please, below, ping, submit*, fill out, opportunity record, issue board
+    checkbox, template, repo, folder, link, please, below, ping, submit*, fill out, opportunity record, issue board,
+    dashboard*, readme, form, logged, spreadsheet*, ic1, ic2, ic3, ic4, ic5, ic6
   pt: >-
     esta pagina, nesta pagina, esta secao, nesta secao, este documento, neste documento, clique, clicar, aba, pasta,
     formulario, abaixo, a seguir, preencha, preencher, slide

@@ -11,27 +11,35 @@ SELECT * EXCLUDE (source_key)
 FROM uses JOIN (SELECT source_key, source_id FROM counted_sources WHERE status = 'indexed') USING (source_key);
 
 -- Which rows of the evidence are quotes, without their text. A host's words are the context of a guest's, and never
--- evidence. A short source has no room for padding, so its quotes are good however plain they are.
+-- evidence.
 CREATE TABLE counted_quotes AS
-SELECT source_key, p.ordinal, p.start_offset, p.end_offset, p.name, n.entity, p.text_hash,
-    p.score >= (getvariable('bars')::JSON ->> p.entity_type)::DOUBLE
-        OR if(p.entity_type = 'role', p.facet <> 'general' AND (is_short OR p.score >= getvariable('on_facet')), is_short) AS is_good
-FROM evidence_quotes p
-JOIN (
-    SELECT source_key, word_count < if(
+WITH short AS (
+    SELECT source_key FROM evidence_sources WHERE word_count < if(
         source_key IN (SELECT source_key FROM evidence_speakers), getvariable('short_talk'), getvariable('short_note')
-    ) AS is_short
-    FROM evidence_sources
-) USING (source_key)
-SEMI JOIN (FROM counted_chunks WHERE quotable AND NOT (repeated OR by_host)) USING (source_key, ordinal)
-ANTI JOIN excluded_quotes USING (text_hash)
-LEFT JOIN source_names own USING (source_key, entity_type, name)
-JOIN names n ON n.entity_type = p.entity_type AND n.name = coalesce(own.full_name, p.name)
-ANTI JOIN pinned_quotes USING (source_key, ordinal, entity, text_hash)
--- Two names of one entity may both stand in a passage.
-QUALIFY row_number() OVER (
-    PARTITION BY source_key, p.ordinal, p.start_offset, p.end_offset, n.entity ORDER BY p.score DESC, p.name
-) = 1;
+    )
+),
+counted AS (
+    SELECT source_key, p.ordinal, p.start_offset, p.end_offset, p.name, n.entity, p.text_hash,
+        p.score >= (getvariable('bars')::JSON ->> p.entity_type)::DOUBLE
+            OR (p.entity_type = 'role' AND p.facet <> 'general' AND p.score >= getvariable('on_facet')) AS clears_bar,
+        source_key IN (FROM short) AND (p.entity_type <> 'role' OR p.facet <> 'general')
+            AND NOT contains(p.text, chr(10)) AS is_plain_statement
+    FROM evidence_quotes p
+    SEMI JOIN (FROM counted_chunks WHERE quotable AND NOT (repeated OR by_host)) USING (source_key, ordinal)
+    ANTI JOIN excluded_quotes USING (text_hash)
+    LEFT JOIN source_names own USING (source_key, entity_type, name)
+    JOIN names n ON n.entity_type = p.entity_type AND n.name = coalesce(own.full_name, p.name)
+    ANTI JOIN pinned_quotes USING (source_key, ordinal, entity, text_hash)
+    -- Two names of one entity may both stand in a passage.
+    QUALIFY row_number() OVER (
+        PARTITION BY source_key, p.ordinal, p.start_offset, p.end_offset, n.entity ORDER BY p.score DESC, p.name
+    ) = 1
+)
+-- Small inboxes work: until a subject has several quotes over the bar, the plain statements of short sources are good.
+SELECT * EXCLUDE (clears_bar, is_plain_statement),
+    clears_bar OR (is_plain_statement AND count_if(clears_bar) OVER (PARTITION BY entity) < getvariable('several'))
+        AS is_good
+FROM counted;
 
 -- The scores were trained on business advice, and are lower on technical talk. So the six best quotes of a theme that
 -- the sources cover at length need only a role's bar.
