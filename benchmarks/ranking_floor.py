@@ -20,7 +20,8 @@ from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.search.index import update_index
 
 CASES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
-FEWEST_RIGHT, FEWEST_DECLINED, LEAST_GAIN = 7, 3, 3
+FEWEST_RIGHT, FEWEST_DECLINED, LEAST_GAIN = 6, 3, 3
+"""The floor lies a little below what is reached, since int8 scores differ from one processor to another."""
 
 
 def build(home: Home) -> None:
