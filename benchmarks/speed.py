@@ -22,8 +22,8 @@ from mega_brain_dagster.detection.vocabulary import Vocabulary, load_vocabulary
 from mega_brain_dagster.evidence.manifest import load_manifest
 from mega_brain_dagster.evidence.mentions import detect
 from mega_brain_dagster.registry.name_forms import Naming
-from mega_brain_dagster.registry.names import resolve_names
 from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.resolution import resolve_names
 from mega_brain_dagster.sources.reader import read_file
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

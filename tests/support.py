@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -110,6 +111,11 @@ def materialize(selection=None, **options):
 def query(home, sql, parameters=(), *, private=True):
     with open_registry(home, private=private) as registry:
         return registry.with_text().connection.execute(sql, parameters).fetchall()
+
+
+def undated(report):
+    """A report without the day on which it was made, so that two builds compare equal across midnight."""
+    return re.sub(rb'(<time class="made">)[\d-]{10}', rb"\1", report)
 
 
 def snapshot(home):

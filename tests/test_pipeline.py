@@ -23,7 +23,7 @@ from mega_brain_dagster.pipeline import STEP_OF, outdated_assets, refresh
 from mega_brain_dagster.registry.alignment import sketch
 from mega_brain_dagster.registry.database import WithheldError, open_registry, registry_tables
 from mega_brain_dagster.registry.journal import in_force, read_journal
-from tests.support import CLOSER_PASSAGES, configure, echo, put
+from tests.support import CLOSER_PASSAGES, configure, echo, put, undated
 
 LONG = (
     "Our account executive walks each buyer through the price list, explains which discount applies to an annual "
@@ -80,7 +80,7 @@ RESULTS = {
     "entity_registry": registry_rows,
     "agent_files": lambda home: texts_in(home.agents),
     "dossiers": lambda home: texts_in(home.dossiers),
-    "report": lambda home: home.report.read_bytes(),
+    "report": lambda home: undated(home.report.read_bytes()),
 }
 
 

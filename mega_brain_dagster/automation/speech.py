@@ -31,11 +31,11 @@ _TURBO = "mobiuslabsgmbh/faster-whisper-large-v3-turbo"
 _HUB_NAMES = {"large": "Systran/faster-whisper-large-v3", "turbo": _TURBO, "large-v3-turbo": _TURBO}
 _BLOCK_SECONDS = 600
 _LAST_SECONDS = 20
-"""A block is cut at its quietest half second among these."""
+"""A block is cut at the quietest half second of this many at its end."""
 _BATCH = 3
 """Half minutes of speech that are decoded together. Each takes memory."""
 _REPETITIVE, _NO_SPEECH, _UNSURE = 2.4, 0.6, -1.0
-"""Whisper's own thresholds."""
+"""Whisper's own thresholds for a segment's compression ratio, chance of no speech, and mean log probability."""
 _LEFT_OVER = {"min_speech_duration_ms": 2000, "min_silence_duration_ms": 300}
 _PAUSE_SECONDS, _LONGEST_SECONDS = 1, 15
 _LANGUAGES = ("en", "pt")

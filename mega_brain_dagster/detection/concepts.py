@@ -8,16 +8,8 @@ from typing import NamedTuple
 
 from mega_brain_dagster.core.records import Mention
 from mega_brain_dagster.core.text import Span, fold
-from mega_brain_dagster.detection.concept_names import (
-    Cue,
-    Naming,
-    concept_key,
-    concept_language,
-    figurative_names,
-    format_concept,
-    read_names,
-    without_head,
-)
+from mega_brain_dagster.detection.concept_cues import Naming, figurative_names, read_names
+from mega_brain_dagster.detection.concept_names import Cue, concept_key, concept_language, format_concept, without_head
 from mega_brain_dagster.detection.names import given_names
 from mega_brain_dagster.detection.source_text import SourceText
 from mega_brain_dagster.detection.spellings import WordScanner, name_spellings

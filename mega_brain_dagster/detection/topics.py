@@ -21,7 +21,7 @@ _LEAST_CHUNKS = 3
 _MOST_IN_SOURCE = 8
 _MOST_WORDS = 3
 _LEAST_LOWER_CASE = 0.4
-"""Of a phrase's uses. One that mostly has capitals is a name."""
+"""The share of a phrase's uses that must be in lower case. One that mostly has capitals is a name."""
 
 
 class Topic(NamedTuple):
@@ -33,9 +33,9 @@ class Topic(NamedTuple):
     """The same for the singular and the plural, and for all the names on one line of `topics.txt`."""
     title: str
     listed: bool
-    """`topics.txt` has it."""
+    """Whether `topics.txt` has it."""
     titled: bool
-    """The source's title has it."""
+    """Whether the source's title has it."""
     subject_share: float
     """Of its uses, those that follow a word such as "about" with no article: "about security", not "about the bug"."""
     hits: Sequence[ThemeHit]

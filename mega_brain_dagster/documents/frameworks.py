@@ -77,7 +77,7 @@ def without_name(distilled: Distilled, title: str) -> Distilled:
     return replace(distilled, insights=insights)
 
 
-def woven(
+def write_sections(
     sections: Mapping[str, Sequence[Quote]], entries: Sequence[Entry], write: Callable[[Quote], str]
 ) -> tuple[dict[str, str], list[Entry]]:
     """Write the sections, with each insight in the place of the quotes that it cites. Return the other entries too."""

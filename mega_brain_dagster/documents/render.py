@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mega_brain_dagster.core.config import packaged
 from mega_brain_dagster.core.text import digest, slugify, words
-from mega_brain_dagster.documents.frameworks import Framework, read_frameworks, without_name, woven
+from mega_brain_dagster.documents.frameworks import Framework, read_frameworks, without_name, write_sections
 from mega_brain_dagster.documents.front_matter import Front
 from mega_brain_dagster.documents.insights import (
     Entry,
@@ -160,7 +160,7 @@ class Renderer:
             own["objections"]: framework.objections,
         }
         entries = entries_of(without_name(profile.distilled, profile.subject.title), self.words)
-        texts, others = woven(sections, entries, lambda quote: self._block((quote,)))
+        texts, others = write_sections(sections, entries, lambda quote: self._block((quote,)))
         values = self._values(material, others, [], path)
         values |= {
             "named_in": max(profile.subject.source_count, len({quote.source_id for quote in profile.quotes})),

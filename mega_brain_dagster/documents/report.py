@@ -68,14 +68,19 @@ def render_report(catalogue: Catalogue, folder: Home, earlier: str = "") -> byte
         style=Markup(style),
         script=Markup(script),
         section="",
-        date=catalogue.registry.facts.built_at[:10],
+        date=_date(catalogue),
         listed=list(_pages(catalogue, contents, pages, earlier)),
     ).encode()
 
 
+def _date(catalogue: Catalogue) -> Markup:
+    """Return the day of the build, which is all in a report that does not follow from the inputs."""
+    return Markup('<time class="made">{}</time>').format(catalogue.registry.facts.built_at[:10])
+
+
 def _pages(catalogue: Catalogue, contents: Contents, pages: Pages, earlier: str) -> Iterator[_Page]:
     links = pages.links
-    yield _Page(links.page(""), "", pages.render("home.html", examples=(), date=catalogue.registry.facts.built_at[:10]))
+    yield _Page(links.page(""), "", pages.render("home.html", examples=(), date=_date(catalogue)))
     for entity_type, section in SECTIONS.items():
         yield _Page(links.page(section), section, pages.render("subjects.html", entity_type=entity_type))
     yield _Page(links.page("sources"), "sources", pages.render("sources.html"))

@@ -92,7 +92,7 @@ def add_link(home: Home, url: str, *, latest: int, private: bool, dry_run: bool)
             entries = _newest_first(downloader.extract_info(url, download=False))[:latest]
         except YoutubeDLError as error:
             raise MegaBrainError(f"Nothing can be had from this address. {_cause(error)}") from None
-        known = _marks_in_inbox(home)
+        known = _identities_in_inbox(home)
         folder = home.inbox / ("private/links" if private else "links")
         for entry in entries:
             try:
@@ -118,12 +118,12 @@ def _flattened(info: Info | None) -> list[Info]:
 def _add(home: Home, downloader: Any, entry: Info, known: set[Hashable], folder: Path, *, dry_run: bool) -> Added:
     """Save one entry with its description, unless the inbox has it."""
     info, about = entry, _description(entry, entry)
-    if entry.get("_type", "video") != "video" and known.isdisjoint(_marks(about)):
+    if entry.get("_type", "video") != "video" and known.isdisjoint(_identities(about)):
         info = downloader.process_ie_result(dict(entry), download=False)
         if not info or "entries" in info:
             raise DownloadError("It is a list of its own. Add it by its address.")
         about = _description(info, entry)
-    if not known.isdisjoint(_marks(about)):
+    if not known.isdisjoint(_identities(about)):
         return Added(about["title"], "present")
     if info.get("is_live"):
         raise DownloadError("It is still live. Add it when it has ended.")
@@ -139,7 +139,7 @@ def _add(home: Home, downloader: Any, entry: Info, known: set[Hashable], folder:
             return Added(about["title"], "present")
         write_file(folder / f"{stem}{SIDE_FILE_SUFFIX}", json.dumps(about, indent=2) + "\n")
         replace(file, target)
-    known |= _marks(about)
+    known |= _identities(about)
     outcome: Literal["audio", "captions"] = "audio" if is_recording(file.name) else "captions"
     return Added(about["title"], outcome, target.relative_to(home.inbox).as_posix())
 
@@ -169,7 +169,7 @@ def _web_address(url: str) -> str | None:
     return None
 
 
-def _marks(about: Info) -> set[Hashable]:
+def _identities(about: Info) -> set[Hashable]:
     """Return what an episode is known by. A page may hold several, and a feed may change an episode's address."""
     name, title, date, link = (str(about.get(key) or "") for key in ("id", "title", "upload_date", "webpage_url"))
     return {
@@ -178,13 +178,13 @@ def _marks(about: Info) -> set[Hashable]:
     }
 
 
-def _marks_in_inbox(home: Home) -> set[Hashable]:
-    """Return the marks of each file that has a `.info.json`, wherever in the inbox it was moved."""
-    marks: set[Hashable] = set()
+def _identities_in_inbox(home: Home) -> set[Hashable]:
+    """Return the identities of each file that has a `.info.json`, wherever in the inbox it was moved."""
+    identities: set[Hashable] = set()
     for side in {side_file_of(home.inbox / file.path) for file in look_at_inbox(home) if not file.status}:
         with suppress(OSError, ValueError, AttributeError, RecursionError):
-            marks |= _marks(json.loads(side.read_bytes())) if side else set()
-    return marks
+            identities |= _identities(json.loads(side.read_bytes())) if side else set()
+    return identities
 
 
 def _captions(info: Info) -> list[Info]:

@@ -54,7 +54,7 @@ def _cue(name: str, frame: str = r"\b{}") -> re.Pattern[str]:
     return re.compile(frame.format(any_phrase(listed_phrases(language_data("frameworks")[name]))))
 
 
-def use_of(text: str, name: Span, usefulness: float) -> tuple[str, float] | None:
+def use_or_objection(text: str, name: Span, usefulness: float) -> tuple[str, float] | None:
     """Return the facet and score of a passage that objects to a framework or tells of using it, or else None."""
     folded = fold_aligned(text)
     before, after = folded[max(name[0] - _REACH, 0) : name[0]], folded[name[1] :]
@@ -192,7 +192,7 @@ class ConceptFiler:
         found: dict[Passage, ConceptQuote] = {}
         for row, mention, span in places:
             passage = self._passages[row]
-            use = span and use_of(self._text(passage), span, self._usefulness[row])
+            use = span and use_or_objection(self._text(passage), span, self._usefulness[row])
             if use := (CREDIT, _SCORES[CREDIT]) if span and mention.detail else use:
                 quote = ConceptQuote(passage, mention.name, *use)
                 found[passage] = max(quote, found.get(passage, quote), key=lambda each: each.score)

@@ -7,7 +7,7 @@ from mega_brain_dagster.core.aligned import fold_aligned
 from mega_brain_dagster.core.text import text_hash
 from mega_brain_dagster.detection.concept_names import without_head
 from mega_brain_dagster.passages.cutter import joined_context
-from mega_brain_dagster.passages.frameworks import use_of
+from mega_brain_dagster.passages.frameworks import use_or_objection
 from mega_brain_dagster.registry.build import Build
 
 # The scan of a source finds each use of a listed concept, but another only where the source introduces it.
@@ -25,7 +25,10 @@ _PASSAGES = """
 
 
 def find_frameworks(build: Build) -> None:
-    """Make the tables `explained`, of the frameworks, and `further_uses`, of quotes that the scan could not file."""
+    """Make the table `explained`, with a row for each framework, and the table `further_uses`.
+
+    The latter holds quotes from sources that use a framework's name without introducing it, which their scan missed.
+    """
     build.script("frameworks")
     listed = build.inputs.vocabulary.taxonomy.concepts
     rows = build.rows("FROM explained JOIN names USING (entity, canonical) ORDER BY name")
@@ -54,5 +57,5 @@ def _uses(build: Build, names: Mapping[str, int]) -> Iterator[tuple[object, ...]
         place = row["source_key"], row["ordinal"], row["start_offset"], row["end_offset"]
         context = joined_context(row["context"], row["lead_in"]) or None
         for entity, span in {entity: m.span() for finder, entity in finders if (m := finder.search(folded))}.items():
-            if use := use_of(said, span, row["usefulness"]):
+            if use := use_or_objection(said, span, row["usefulness"]):
                 yield (*place, entity, said, text_hash(said), context, *use)

@@ -17,7 +17,8 @@ from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_
 from mega_brain_dagster.core.log import log_error
 from mega_brain_dagster.documents.pages import FOLDER, SECTIONS
 from mega_brain_dagster.web import decisions, questions, views
-from mega_brain_dagster.web.site import NotFound, Site, Visit, error_page
+from mega_brain_dagster.web.site import Site
+from mega_brain_dagster.web.visit import NotFound, Visit, error_page
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "

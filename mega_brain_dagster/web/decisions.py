@@ -22,13 +22,14 @@ from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.registry.quotes import Quote, chunk_quotes
 from mega_brain_dagster.web.questions import marked
-from mega_brain_dagster.web.site import Site, Visit
+from mega_brain_dagster.web.site import Site
+from mega_brain_dagster.web.visit import Visit
 
 _PAIRS, _DECISIONS, _SHOWN_WORDS = 10, 25, 30
 _CITATION = re.compile(r"(?<=^Pin ).+?:\d+(?= to )")
 
 
-class Described(NamedTuple):
+class ShownDecision(NamedTuple):
     """A decision as a page tells it."""
 
     entry: JournalEntry
@@ -64,12 +65,12 @@ def standing_decisions(visit: Visit) -> Response:
     return visit.page(body, "review")
 
 
-def describe(registry: Registry, entry: JournalEntry) -> Described:
+def describe(registry: Registry, entry: JournalEntry) -> ShownDecision:
     """Return a decision with the passage that it pins or excludes, if the registry holds that."""
     data, summary = entry.data, describe_entry(entry)
     cited = data.get("citation") or data.get("found_in") or next(iter(_CITATION.findall(summary)), None)
     if not cited or entry.kind not in ("pin", "exclude"):
-        return Described(entry, summary, None)
+        return ShownDecision(entry, summary, None)
     own = Exclusions({part["text_hash"]: part.get("sketch") for part in data.get("parts", [data])})
     places = [cited, *filter(None, (trail.citation for trail in follow_citation(registry, cited)))]
     shown = """SELECT chunk_id FROM chunks JOIN sources USING (source_id)
@@ -79,8 +80,8 @@ def describe(registry: Registry, entry: JournalEntry) -> Described:
             pairs = zip(quote.text.split(), own.blanked(quote.text).split(), strict=False)
             said = quote.text.split()[next((at for at, (word, blank) in enumerate(pairs) if word != blank), 0) :]
             text = " ".join(said[:_SHOWN_WORDS]) + "…" * (len(said) > _SHOWN_WORDS)
-            return Described(entry, summary.partition(f"{cited} to ")[2], replace(quote, text=text))
-    return Described(entry, summary, None)
+            return ShownDecision(entry, summary.partition(f"{cited} to ")[2], replace(quote, text=text))
+    return ShownDecision(entry, summary, None)
 
 
 def decide(visit: Visit) -> Response:

@@ -19,7 +19,7 @@ from mega_brain_dagster.search.filters import Filters
 from mega_brain_dagster.search.hits import Hit
 from mega_brain_dagster.search.matches import matching_spans
 from mega_brain_dagster.search.query import ParsedQuery
-from mega_brain_dagster.web.site import Visit
+from mega_brain_dagster.web.visit import Visit
 
 _FILTERS = ("speaker", "folder", "since", "until")
 _PASSAGES, _MOST_PASSAGES = 10, 100

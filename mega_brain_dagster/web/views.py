@@ -21,7 +21,7 @@ from mega_brain_dagster.registry.lookup import UnknownEntityError
 from mega_brain_dagster.registry.picks import quotes_about
 from mega_brain_dagster.search.corpus import open_corpus
 from mega_brain_dagster.web.questions import marker
-from mega_brain_dagster.web.site import NotFound, Visit
+from mega_brain_dagster.web.visit import NotFound, Visit
 
 _AROUND = 12
 """Chunks on each side of the one that a source is opened at."""

@@ -5,7 +5,7 @@ from mega_brain_dagster.curation import corrections
 from mega_brain_dagster.curation.decisions import decide
 from mega_brain_dagster.documents.checks import check_documents
 from mega_brain_dagster.documents.markdown import read_quotes
-from mega_brain_dagster.passages.frameworks import use_of
+from mega_brain_dagster.passages.frameworks import use_or_objection
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import open_registry
 from tests.support import add_note, build, configure, distil, put
@@ -136,4 +136,4 @@ def test_a_method_that_only_an_insight_names_has_a_page_while_its_source_is_shar
 )
 def test_a_stance_is_read_only_from_the_words_that_touch_the_name(text, facet):
     start = text.index("Kanban")
-    assert (use_of(text, (start, start + 6), 0.5) or [None])[0] == facet
+    assert (use_or_objection(text, (start, start + 6), 0.5) or [None])[0] == facet

@@ -12,7 +12,7 @@ from mega_brain_dagster.documents.sandbox import Templates
 from mega_brain_dagster.documents.subjects import Catalogue
 from mega_brain_dagster.documents.writer import plan_documents
 from mega_brain_dagster.registry.database import open_registry
-from tests.support import add_note, build, configure, put
+from tests.support import add_note, build, configure, put, undated
 
 MORE = (
     "Our copywriter is responsible for the weekly newsletter. The job is to keep it current, so they need to "
@@ -73,4 +73,4 @@ def test_after_a_change_the_documents_and_the_report_are_as_if_rendered_afresh(b
     write_report(brain)
     with open_registry(brain) as registry:
         assert [plan_documents(Catalogue(registry), brain, kind).changes for kind in ("agent", "dossier")] == [[], []]
-        assert brain.report.read_bytes() == render_report(Catalogue(registry), brain)
+        assert undated(brain.report.read_bytes()) == undated(render_report(Catalogue(registry), brain))

@@ -14,7 +14,7 @@ from mega_brain_dagster.core.home import HOME_VARIABLE
 from mega_brain_dagster.registry.database import open_registry, registry_tables
 from mega_brain_dagster.search.index import load_state, open_index
 from mega_brain_dagster.search.search import recall
-from tests.support import CLOSER_PASSAGES, FORKS, run_commands
+from tests.support import CLOSER_PASSAGES, FORKS, run_commands, undated
 
 PATIENCE = 240
 # Invented. The private file makes each run publish a team registry too.
@@ -104,7 +104,7 @@ def outcome(home):
     index = open_index(home, load_state(home))
     found["indexed"] = index and index.searcher().num_docs
     documents = [path for folder in (home.agents, home.dossiers) for path in folder.rglob("*") if path.is_file()]
-    found |= {home.relative(path): path.read_bytes() for path in (*documents, home.report)}
+    found |= {home.relative(path): undated(path.read_bytes()) for path in (*documents, home.report)}
     found["drafts"] = [home.relative(path) for path in home.root.rglob("*.partial") if "logs" not in path.parts]
     return found
 

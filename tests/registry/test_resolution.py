@@ -6,8 +6,8 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.detection.vocabulary import load_vocabulary
 from mega_brain_dagster.registry.decisions import NameDecision
 from mega_brain_dagster.registry.name_forms import Naming
-from mega_brain_dagster.registry.names import resolve_names
 from mega_brain_dagster.registry.policy import load_policy
+from mega_brain_dagster.registry.resolution import resolve_names
 
 NORAS = ["Nora Quillfeather", "Nora T. Quillfeather", "Nora B. Quillfeather"]
 

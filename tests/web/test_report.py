@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from mega_brain_dagster.core.records import GENERATED_MARK
 from mega_brain_dagster.documents.report import write_report
 from mega_brain_dagster.registry.database import open_registry
-from tests.support import add_note, build, configure
+from tests.support import add_note, build, configure, undated
 from tests.web.conftest import PICTURE
 from tests.web.looking import faults_of, link
 
@@ -64,7 +64,8 @@ def test_the_report_holds_only_what_a_recipient_can_use(built):
     text = re.sub(r"<(style|script)>.*?</\1>|<!--.*?-->", "", built.report.read_text("utf-8"), flags=re.S)
     assert not re.findall(r"mega-brain|[Ii]nbox|Review|picture\.txt|It needs|withheld|agents/", text)
     with open_registry(built) as registry:
-        assert f"A snapshot of {registry.facts.built_at[:10]}." in text
+        assert f'A snapshot of <time class="made">{(day := registry.facts.built_at[:10])}</time>.' in text
+    assert day.encode() not in undated(built.report.read_bytes())
     assert 'href="https://www.youtube.com/watch?v=KIOSK-video"' in text
 
 
