@@ -170,6 +170,7 @@ def write_insight(
 ) -> str:
     """Return an insight's claim above its quotes, or above those given, and then its steps, each above its own.
 
+    A step whose quotes an earlier step shows gets only their citation.
     The block has no empty line, so whatever drops a paragraph that may not be shared drops the claim with its quote.
     """
     quotes, place = quotes or insight.quotes, place or (lambda quote: place_of(quote, words))
@@ -184,11 +185,16 @@ def write_insight(
         words["credited_to"].format(name=escape(insight.credited_to)) if insight.credited_to else "",
     )
     lines = [claim, _write_quotes(quotes, place)]
+    shown = set[str]()
     for number, step in enumerate(insight.steps, 1):
         marker = f"{number}. " if insight.ordered else "- "
         # The method's own quote has named the source.
         short = [replace(quote, context=None, path="", date=None) for quote in step.quotes]
-        lines += [marker + escape(step.claim), indent(_write_quotes(short, place), " " * len(marker))]
+        if shown.issuperset(quote.text for quote in short):
+            lines.append(f"{marker}{escape(step.claim)} ({code(short[0].citation)})")
+        else:
+            lines += [marker + escape(step.claim), indent(_write_quotes(short, place), " " * len(marker))]
+            shown.update(quote.text for quote in short)
     return "\n".join(lines)
 
 

@@ -108,12 +108,14 @@ def test_a_method_that_only_an_insight_names_has_a_page_while_its_source_is_shar
         "We close every deal that has no answer to that.",
     ]
     steps = [{"claim": text, "quotes": [text]} for text in said[1:]]
+    steps.append({"claim": "Deals with no answer are closed.", "quotes": said[3:]})
     method = {"kind": "method", "claim": "The team reviews its deals.", "quotes": said[:1], "steps": steps}
     build(home, {"review.txt": "\n\n".join(said), "other.txt": "The office is closed on Sundays."})
     distil(home, method | {"name": "Sweep Review", "ordered": True})
     refresh(home)
     text = page(home, "sweep-review").read_text("utf-8")
     assert text.index("1. We list") < text.index("2. Each owner") < text.index("3. We close")
+    assert [quote.text for quote in read_quotes(text)] == said and "4. Deals with no answer are closed. (`" in text
     assert "concept%3ASweep%20Review" in home.report.read_text("utf-8")
     assert not list(check_documents(home))
     configure(home, "layers.yaml", "private: [review.txt]")
