@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from rapidfuzz import process
 
@@ -93,20 +94,19 @@ def library_themes(registry: Registry) -> list[Row]:
 def library_documents(registry: Registry) -> list[Row]:
     """Return the agent files and dossiers that may be shown, the best evidenced first, with their paths in the home."""
     return [
-        {"path": path, "kind": kind, "entity_type": page.subject.entity_type}
-        | {"title": page.subject.title, "quotes": page.subject.quote_count}
-        for path, (page, kind) in Contents.of(registry).by_path.items()
+        {"path": path, "kind": kind, "entity_type": subject.entity_type}
+        | {"title": subject.title, "quotes": subject.quote_count}
+        for path, (subject, kind) in Documents.of(registry).by_path.items()
     ]
 
 
 def read_document(registry: Registry, path: str) -> str:
     """Return one of `library_documents` as Markdown, with the user's notes, and without what may not leave."""
-    contents = Contents.of(registry)
-    if path not in contents.by_path:
-        near = process.extractOne(path, list(contents.by_path))
+    documents = Documents.of(registry)
+    if path not in documents.by_path:
+        near = process.extractOne(path, list(documents.by_path))
         raise MegaBrainError(f"The library has no document at {path!r}.{f' The nearest is {near[0]}.' if near else ''}")
-    page, kind = contents.by_path[path]
-    return contents.markdown(page.documents[kind], whole=True)
+    return documents.markdown(registry.home.root / path, whole=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,19 +131,54 @@ class SubjectPage:
         return "dossier" if "dossier" in self.documents else "agent"
 
 
-class Contents:
+class Documents:
+    """The agent files and dossiers in `folder` that may be shown. It reads no chunk, and so is quick to make."""
+
+    def __init__(self, catalogue: Catalogue, folder: Home, without: Collection[DocumentKind] = ()) -> None:
+        self.folder, self.language = folder, catalogue.language
+        self._screen = Screen(catalogue.registry.home, catalogue.layer)
+        self._on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
+        for document in live_documents(folder):
+            if document.kind not in without:
+                self._on_disk[document.entity_type, document.subject][document.kind] = document.path
+        self.by_path = {
+            folder.relative(path): (subject, kind)
+            for subject in catalogue.subjects
+            for kind, path in self._on_disk[subject.key].items()
+        }
+
+    @classmethod
+    def of(cls, registry: Registry) -> Self:
+        """Make it from a published registry, without the documents that may name a private source."""
+        is_whole = registry.facts.team_registry
+        stale = [kind for kind in DOCUMENT_KINDS if not is_whole and may_name_private_sources(registry, kind)]
+        return cls(Catalogue(registry), registry.home, without=stale)
+
+    def markdown(self, path: Path, *, whole: bool, trim: Callable[[str], str] = str) -> str:
+        """Return a document as a page shows it, with the user's notes under a heading, and nothing that may not leave.
+
+        The user's words are always screened. With `whole` the generated text is too, as it may predate the registry.
+        `trim` is applied to the generated text alone.
+        """
+        file, place, words = parse_document(read_text(path) or ""), self.folder.relative(path), words_of(self.language)
+        body = self._screen.cleaned(file.body, place) if whole or file.edited else file.body
+        # That sentence tells how to look up a citation in a terminal.
+        body = trim(body.replace(words["dossier_intro"], "", 1))
+        if not (file.stamp and file.stamp.checksum):  # The edits of format 1 still stand in the body.
+            return body
+        notes = self._screen.cleaned("\n\n".join([file.notes.text, *(note.text for note in file.notes.carried)]), place)
+        return f"{body}\n\n## {words['notes']}\n\n{notes}" if notes.strip() else body
+
+
+class Contents(Documents):
     """The subjects and sources of one registry, with the documents in `folder`, as the pages list them.
 
     It is a copy, and stays usable after the registry is closed.
     """
 
     def __init__(self, catalogue: Catalogue, folder: Home, without: Collection[DocumentKind] = ()) -> None:
-        self.folder, self.language, self.title = folder, catalogue.language, catalogue.titles.of
-        on_disk: defaultdict[SubjectKey, dict[DocumentKind, Path]] = defaultdict(dict)
-        for document in live_documents(folder):
-            if document.kind not in without:
-                on_disk[document.entity_type, document.subject][document.kind] = document.path
-        self._screen = Screen(catalogue.registry.home, catalogue.layer)
+        super().__init__(catalogue, folder, without)
+        self.title, on_disk = catalogue.titles.of, self._on_disk
         related, sql = _related(catalogue), "SELECT DISTINCT entity_type, canonical FROM insight_subjects"
         with_insights = set(catalogue.registry.connection.execute(sql).fetchall())
         self.subjects = {
@@ -161,11 +196,6 @@ class Contents:
         self.jobs = {title: subject.canonical for subject in catalogue.subjects for title in subject.titles}
         """By each role that shares another's page, that other role."""
         self.types = {entity_type for (entity_type, _), page in self.subjects.items() if page.has_text}
-        self.by_path = {
-            folder.relative(path): (page, kind)
-            for page in self.subjects.values()
-            for kind, path in page.documents.items()
-        }
         sources = list_sources(catalogue.registry)
         self.sources = {source["source_id"]: source for source in library_sources(catalogue.registry)}
         self.unread = [source for source in sources if source["status"] in ("failed", "skipped")]
@@ -188,13 +218,6 @@ class Contents:
         self.recommended = catalogue.shortlist.most_recommended
         self.to_review: int = catalogue.registry.value("SELECT count(*) FROM review_queue")
 
-    @classmethod
-    def of(cls, registry: Registry) -> "Contents":
-        """Return the contents of a published registry, without the documents that may name a private source."""
-        is_whole = registry.facts.team_registry
-        stale = [kind for kind in DOCUMENT_KINDS if not is_whole and may_name_private_sources(registry, kind)]
-        return cls(Catalogue(registry), registry.home, without=stale)
-
     @cached_property
     def source_named(self) -> dict[str, Row]:
         """The sources, by the Markdown with which a document lists each."""
@@ -205,25 +228,10 @@ class Contents:
         file = self.folder.inbox / self.recordings[source_id] if source_id in self.recordings else None
         return file if file and file.is_file() and not file.is_symlink() else None
 
-    def markdown(self, path: Path, *, whole: bool, trim: Callable[[str], str] = str) -> str:
-        """Return a document as a page shows it, with the user's notes under a heading, and nothing that may not leave.
-
-        The user's words are always screened. With `whole` the generated text is too, as it may predate the registry.
-        `trim` is applied to the generated text alone.
-        """
-        file, place, words = parse_document(read_text(path) or ""), self.folder.relative(path), words_of(self.language)
-        body = self._screen.cleaned(file.body, place) if whole or file.edited else file.body
-        # That sentence tells how to look up a citation in a terminal.
-        body = trim(body.replace(words["dossier_intro"], "", 1))
-        if not (file.stamp and file.stamp.checksum):  # The edits of format 1 still stand in the body.
-            return body
-        notes = self._screen.cleaned("\n\n".join([file.notes.text, *(note.text for note in file.notes.carried)]), place)
-        return f"{body}\n\n## {words['notes']}\n\n{notes}" if notes.strip() else body
-
     def linked_page(self, origin: str, target: str) -> tuple[SubjectKey, bool] | None:
         """Return the subject that a link in the file `origin` leads to, and whether it leads to its second document."""
-        page, kind = self.by_path.get(resolved(origin, target), (None, None))
-        return (page.subject.key, kind != page.main_kind) if page else None
+        subject, kind = self.by_path.get(resolved(origin, target), (None, None))
+        return (subject.key, kind != self.subjects[subject.key].main_kind) if subject else None
 
     def ready(self, entity_type: str) -> list[SubjectPage]:
         """Return the pages of this type that have a document, the most quoted first."""
