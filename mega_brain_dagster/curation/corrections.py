@@ -1,6 +1,6 @@
 """A person's corrections to names and quotes. Each is checked against the registry, and returned as a `Decision`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mega_brain_dagster.cells.actions import Json
@@ -18,6 +18,7 @@ from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.journal import JournalEntry, in_force, read_journal
 from mega_brain_dagster.registry.lookup import Titles, UnknownEntityError, find_entity
 from mega_brain_dagster.registry.name_forms import format_name, name_key, without_place
+from mega_brain_dagster.registry.named_methods import named_methods
 from mega_brain_dagster.registry.policy import load_policy
 from mega_brain_dagster.registry.triggers import refuse_theme
 
@@ -220,12 +221,13 @@ def _contexts(registry: Registry, citation: str) -> list[str]:
     ]
 
 
-def _loss(registry: Registry, hashes: Iterable[str]) -> str | None:
+def _loss(registry: Registry, hashes: Mapping[str, str]) -> str | None:
     """Say which documents would be retired without these quotes, and those excluded since the build."""
     policy, titles = load_policy(registry.home), Titles(registry)
     agents, person = policy.config.agents, policy.dossiers.person
     bars = {"role": agents.min_quotes, "theme": max(agents.min_quotes, 1), "person": agents.min_expert_quotes}
-    gone = [*hashes, *Decisions.of(read_journal(registry.home)).excluded_quotes]
+    sketches = {**Decisions.of(read_journal(registry.home)).excluded_quotes, **hashes}
+    gone = list(sketches)
     losses = []
     for row in registry.rows(_QUOTES_LEFT, {"rank": person.top_voices, "chunks": person.min_chunks, "gone": gone}):
         if row["entity_type"] == "concept":
@@ -241,10 +243,18 @@ def _loss(registry: Registry, hashes: Iterable[str]) -> str | None:
         elif kind == "person" and row["loses_good"]:
             lost = "agent file" if row["is_top_voice"] else "dossier and the agent file"
             losses.append(f"This retires the {lost} of {title}: it needs a good quote.")
-    if frameworks := registry.column(_LAST_EXPLANATIONS, [gone]):
+    if frameworks := _lost_frameworks(registry, sketches):
         losses.append(f"This retires the page of {' and '.join(frameworks)}: nothing else explains it.")
     remedy = "`mega-brain undo` brings it back, and so does a `mega-brain pin` of another passage."
     return " ".join([*losses, remedy]) if losses else None
+
+
+def _lost_frameworks(registry: Registry, sketches: Mapping[str, str | None]) -> list[str]:
+    """Return the frameworks that neither a quote nor an insight would explain without these passages."""
+    quoted = set(registry.column("SELECT canonical FROM frameworks"))
+    lost = {method.canonical for method in named_methods(registry)} - quoted
+    lost.update(registry.column(_LAST_EXPLANATIONS, [list(sketches)]))
+    return sorted(lost - {method.canonical for method in named_methods(registry, Exclusions(sketches))})
 
 
 def _quotes_holding(registry: Registry, text: str) -> list[Row]:

@@ -52,6 +52,7 @@ from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.history import withdrawal_reason
 from mega_brain_dagster.registry.jobs import job_of
 from mega_brain_dagster.registry.journal import in_force, read_journal
+from mega_brain_dagster.registry.named_methods import named_methods
 
 _NAMELESS = re.compile(r"retired-[0-9a-f]{16}")
 _NAMES_FILE, _NAMES_VERSION = "shared_names.json", 1
@@ -327,7 +328,8 @@ def _action(home: Home, cell: str, change: DocumentChange, policy_version: str) 
 def _remember_shared_names(registry: Registry) -> None:
     """Record the names that documents may now hold, since one that turns private need not stay in any registry."""
     known = once_shared(registry.home)
-    if new := set(filter(None, registry.column(_NAMES))) - known:
+    names = [*registry.column(_NAMES), *(method.canonical for method in named_methods(registry))]
+    if new := set(filter(None, names)) - known:
         save_versioned(registry.home.logs / _NAMES_FILE, _NAMES_VERSION, {"names": sorted(known | new)})
 
 

@@ -9,11 +9,12 @@ from mega_brain_dagster.core.text import digest, slugify
 from mega_brain_dagster.detection.concept_names import concept_key, format_concept, without_head
 from mega_brain_dagster.registry.database import Registry
 from mega_brain_dagster.registry.decisions import Decisions
+from mega_brain_dagster.registry.exclusions import Exclusions
 from mega_brain_dagster.registry.journal import read_journal
 
 _FEWEST_STEPS = 3
 _NAMED = """
-    SELECT insight_id, name, source_id, person, ordered, max(step) AS steps, count(*) AS quotes
+    SELECT insight_id, name, source_id, person, ordered, max(step) AS steps, list(text) AS quotes
     FROM insights JOIN insight_quotes USING (insight_id)
     WHERE name NOTNULL AND kind IN ('method', 'definition', 'principle') GROUP BY ALL ORDER BY steps DESC, insight_id
 """
@@ -41,11 +42,15 @@ class NamedMethod(NamedTuple):
     explained_by: str | None
 
 
-def named_methods(registry: Registry) -> list[NamedMethod]:
-    """Return the methods that insights name, with their spellings joined. One that a person ignores is left out."""
+def named_methods(registry: Registry, without: Exclusions | None = None) -> list[NamedMethod]:
+    """Return the methods that insights name, with their spellings joined. One that a person ignores is left out.
+
+    An insight with a quote that is covered by `without` does not count.
+    """
     by_key: defaultdict[str, list[Row]] = defaultdict(list)
     for row in registry.rows(_NAMED):
-        by_key[_key(row["name"])].append(row)
+        if not (without and any(map(without.cover, row["quotes"]))):
+            by_key[_key(row["name"])].append(row)
     if not (told := {key: best for key, rows in by_key.items() if (best := next(filter(_is_method, rows), None))}):
         return []
     decisions = Decisions.of(read_journal(registry.home)).on_names
@@ -58,7 +63,7 @@ def named_methods(registry: Registry) -> list[NamedMethod]:
         canonical, slug = concepts.get(key) or _name_and_slug((row["name"] for row in rows), taken)
         taken.add(slug)
         ids, sources = [row["insight_id"] for row in rows], {row["source_id"] for row in rows}
-        quotes = sum(row["quotes"] for row in rows)
+        quotes = sum(len(row["quotes"]) for row in rows)
         methods.append(NamedMethod(canonical, slug, ids, len(sources), quotes, best["source_id"], best["person"]))
     return methods
 

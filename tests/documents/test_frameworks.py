@@ -118,6 +118,8 @@ def test_a_method_that_only_an_insight_names_has_a_page_while_its_source_is_shar
     assert [quote.text for quote in read_quotes(text)] == said and "4. Deals with no answer are closed. (`" in text
     assert "concept%3ASweep%20Review" in home.report.read_text("utf-8")
     assert not list(check_documents(home))
+    with open_registry(home) as registry:
+        assert "retires the page of Sweep Review" in corrections.exclude(registry, said[2]).warning
     configure(home, "layers.yaml", "private: [review.txt]")
     refresh(home)
     assert not page(home, "sweep-review").exists()
