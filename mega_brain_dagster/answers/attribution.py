@@ -112,4 +112,4 @@ class Speakers:
             return name in self._full or speaks or not any(map(is_word, parts))
         if name in self._short:
             return not is_word(parts[0]) or (speaks and name in self._full)
-        return speaks and is_personal_name(parts)
+        return speaks and is_personal_name(parts) and not is_word(parts[0])

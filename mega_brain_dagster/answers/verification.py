@@ -326,6 +326,7 @@ def _without_credits(prose: str, passages: Sequence[Quote]) -> str:
     for one in passages:
         names = [re.escape(fold(text)) for text in (one.path, one.title, one.date, one.speaker) if text]
         named = words(f"{one.path} {one.title}")
+        names += re.findall(r"\d+(?:[-/]\d+)+", f"{one.path} {one.title}")
         before = "|".join(["#", r"ep\w*", *filter(str.isalpha, named)])
         names += [word for word in named if not (word.isdecimal() or word.isalpha())]
         names += [rf"(?:{before})[ .#-]*{number}" for number in filter(str.isdecimal, named)]

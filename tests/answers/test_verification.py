@@ -129,6 +129,7 @@ def test_each_of_300_seeded_faults_is_found_as_what_it_is(built):
         "Mei Tanaka was right: “every one of them asked for a yearly plan” — Rui Matos [Story 7:4]",
         "Ana Prado asks about it, and Rui Matos says “It doubled our cash” [Story 7:6].",
         "Ana Prado (Selling #101, 5 March 2024) pays 12 percent [TALK:1].",
+        "Sim: “A nossa equipe fecha 30 contratos” [TALK:5]",
         "You asked “How should we price the product for our first customers?” I would try 3 plans.",
     ],
 )

@@ -1,5 +1,6 @@
 """The commands that give the home's content out or take some in: export, import, bootstrap, agents and mcp."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -93,8 +94,12 @@ def bootstrap(
 @app.command(epilog="Example: claude mcp add mega-brain -- mega-brain mcp --home ~/brain")
 def mcp(private: PrivateOption = False, home: HomeOption = None) -> None:
     """Serve the library to an MCP client, over stdio: search it, read it and verify a draft."""
+    # The SDK makes hundreds of classes, and searching them for garbage would add a tenth to the start.
+    gc.disable()
     from mega_brain_dagster.mcp_server import serve
 
+    gc.freeze()
+    gc.enable()
     serve(private=private)
 
 
