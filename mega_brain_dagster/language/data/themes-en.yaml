@@ -366,7 +366,7 @@ grading_words: >-
     lead~ the|this|that team|company|organization, hard|tough|big|difficult|important decision,
     make~ a|the decision|call, impact|talent|annual|quarterly review, high|low|top performer, your|their|my reports,
     top-down, bottom-up, buy-in, goal-setting, planning process|cycle, offsite, development|growth|action plan,
-    get|getting|got promoted, let|letting someone|people|them go, empower~ people|teams|employees,
+    let|letting someone|people|them go, empower~ people|teams|employees,
     honest|direct|negative|positive|regular|peer feedback, leadership team, exec|executive team, meetings,
     set~ clear goals|expectations, calibration, trust~ your|the team|people, standup, retrospective,
     give~|receive~ feedback, leading people, team development|performance|health, high-performing team,
