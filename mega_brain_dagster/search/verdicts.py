@@ -128,7 +128,7 @@ class Judge:
             return False
         if candidate.measures["host"] and source:
             opens_show = not source.is_page and int(candidate.passage.place) < _OPENING_CHUNKS
-            return bool(candidate.passage.usefulness) and not (asking[-1] or opens_show)
+            return bool(candidate.passage.usefulness) and not (asking[-1] or sum(asking) > 1 or opens_show)
         # What scores as advertising answers only a question on what it names.
         named = (term.label in candidate.matched for term in self._query.terms if _is_name(term))
         return bool(candidate.passage.usefulness) or any(named)
