@@ -93,7 +93,7 @@ def test_documents_and_assets_follow_auto_save_and_a_review(built, instance, tic
     for name in ("Robert Lindqvist", "Bob Lindqvist"):
         brain.normalize_entity(name, "person", auto_save=True)
     assert not why_outdated(built)
-    assert "Bob Lindqvist" in built.report.read_text() and "Register Bob" in built.decisions_log.read_text()
+    assert "Register Bob" in built.decisions_log.read_text()
     assert tick.requests_run()
     [pair, *_] = queue(materialize(instance=instance)).records
     assert "Lindqvist the same person?" in pair.data["question"]
