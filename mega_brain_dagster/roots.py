@@ -98,8 +98,10 @@ class Roots:
             }
         if root == "journal":
             standing = [(e.id, e.kind, e.data) for e in in_force(self.journal) if e.kind != CHECKPOINT]
+            on_names = self.decisions.on_names, self.decisions.imported, self.decisions.registered
             return {
                 root: digest(*map(repr, self.journal)),
+                "journal.names": digest(repr(on_names)),
                 "journal.standing": digest(json.dumps(standing)),
                 "journal.tables": self.decisions.digest,
             }

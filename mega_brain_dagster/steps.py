@@ -221,7 +221,7 @@ STEPS = (
     Step(
         "normalized_entities",
         normalize_entities,
-        ("counted_chunks", "vocabulary", "policy.names", "journal.tables"),
+        ("counted_chunks", "vocabulary", "policy.names", "journal.names"),
         tables=(
             "name_uses",
             "names",
