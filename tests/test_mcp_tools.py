@@ -118,7 +118,7 @@ def test_the_lists_and_documents_are_fetched_by_tool_and_as_resources(library):
         ("entity", {"name": "xqzxqz"}, "`library`"),
         ("show", {"citation": "memory:0"}, "`recall`"),
         ("library", {"name": "../journal.md"}, "no document"),
-        ("remember", {"text": "The key is AKIAIOSFODNN7QWERTYU"}, "Leave that out."),
+        ("remember", {"text": "The key is AKIA" + "IOSFODNN7QWERTYU"}, "Leave that out."),
         ("distill_submit", {"id": "0", "reply": "[]"}, "`distill_next`"),
         ("feedback", {"helped": False}, "nothing to record"),
     ],

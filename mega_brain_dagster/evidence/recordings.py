@@ -18,7 +18,7 @@ from mega_brain_dagster.sources.inbox import HAS_TRANSCRIPT, stamp_of, unfetched
 from mega_brain_dagster.sources.limits import Status
 from mega_brain_dagster.sources.recordings import ADD_THE_EXTRA, hash_recording, is_recording, stored_transcripts
 
-WAITING = "It waits to be transcribed, which `mega-brain run` does."
+WAITING = "It waits to be transcribed. `mega-brain run` does that."
 
 
 class Fault(NamedTuple):
