@@ -66,14 +66,17 @@ def test_one_damaged_file_is_never_misread_and_is_mended(built, sound, name):
 def test_commands_tell_of_damage_and_a_run_mends_all_of_it(built, sound, how):
     for pattern in (*DERIVED.values(), "evidence/status.json", "evidence/knowledge_items.json"):
         harm(built, pattern, how)
+    unharmed = {}
     for line in ("roles", "recall closer", "sql 'FROM mentions'", "changes", "ignore 'Deal Closer' --dry-run"):
         done = Command(built, line).wait()
-        assert (
-            "mega-brain run" in done.err or (done.code, how) == (0, garble) or (line, how) == ("recall closer", delete)
-        )
+        if "mega-brain run" not in done.err and (line, how) != ("recall closer", delete):
+            # DuckDB notices damage only in the blocks that a command reads.
+            assert (done.code, how is delete) == (0, False)
+            unharmed[line] = done.out
     assert Command(built, "check").wait().code == 1
     succeed(built, "run") if how is garble else refresh(built)
     assert outcome(built) == sound
+    assert all(succeed(built, line).out == out for line, out in unharmed.items() if line != "changes")
 
 
 def test_commands_tell_of_lost_text_unless_the_index_has_it(built):
