@@ -12,7 +12,7 @@ from mega_brain_dagster.search.published import Published
 
 _REACH = 12
 """Chunks on each side of a hit."""
-_SPARE = 5
+_SPARE = 2
 
 
 def with_excerpts(hits: Iterable[Hit], published: Published | None, k: int) -> list[Hit]:
