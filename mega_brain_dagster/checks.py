@@ -28,7 +28,8 @@ LAYER_RULES = "layers_understood"
 
 def run_checks(home: Home, *, private: bool = False) -> list[CheckResult]:
     """Run the checks of `mega-brain check`: integrity and the layer audits. With `private` they name private files."""
-    return [*integrity_checks(home, private=private), *run_audits(home, private=private), check_installs(home)]
+    audits = [*run_audits(home, private=private), check_installs(home, private=private)]
+    return [*integrity_checks(home, private=private), *audits]
 
 
 def integrity_checks(home: Home, *, private: bool = False) -> list[CheckResult]:

@@ -52,7 +52,7 @@ def audit_layers(*, private: bool = False) -> dict[str, Any]:
     `status` is `skipped` where no audit applies. In `checks`, one that does not apply is None; `skipped` says why.
     Findings name private files only with `private`.
     """
-    results = [*run_audits(Home.locate(), private=private), check_installs(Home.locate())]
+    results = [*run_audits(Home.locate(), private=private), check_installs(Home.locate(), private=private)]
     found = [(result, finding) for result in results for finding in result.details]
     return {
         "status": "failure" if found else "skipped" if all(result.skipped for result in results) else "success",

@@ -11,7 +11,7 @@ from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.text import digest
 from mega_brain_dagster.documents.inventory import read_stamp
 from mega_brain_dagster.privacy.scope import AuditResult, CleanFiles, Finding
-from mega_brain_dagster.registry.database import NoRegistryError, open_registry
+from mega_brain_dagster.registry.database import NoRegistryError, history_is_private, open_registry
 
 if TYPE_CHECKING:
     from mega_brain_dagster.privacy.screen import Screen
@@ -64,27 +64,31 @@ def files_of(project: Path, form: str) -> list[Path]:
     return sorted(path for path in found if path.is_file() and not path.is_symlink())
 
 
-def check_installs(home: Home) -> AuditResult:
-    """Find the installed copies that hold what may no longer be shared. Only changed ones are read again."""
+def check_installs(home: Home, *, private: bool = False) -> AuditResult:
+    """Find the installed copies that hold what may no longer be shared. Only changed ones are read again.
+
+    A copy is named after its subject, so where that may be private, only its folder is named unless `private` is set.
+    """
     installs = load_installs(home)
     paths = [path for project in installs.projects for form in FORMS for path in files_of(project, form)]
     if not paths:
         return AuditResult(INSTALLS_CURRENT, (), False, skipped="No agent is installed from this home.")
     try:
-        findings = _stale_copies(home, paths, installs.origins)
+        findings = _stale_copies(home, paths, installs.origins, private=private)
     except NoRegistryError as error:
         fault = f"Its installed copies cannot be checked. {error}"
         findings = [Finding(str(project), None, fault, f"Then {_UPDATE}") for project in installs.projects]
     return AuditResult(INSTALLS_CURRENT, tuple(map(str, findings)), False, details=findings)
 
 
-def _stale_copies(home: Home, paths: Sequence[Path], origins: Sequence[str]) -> list[Finding]:
+def _stale_copies(home: Home, paths: Sequence[Path], origins: Sequence[str], *, private: bool) -> list[Finding]:
     """Return the first finding in each of these files that is a copy of ours."""
     from mega_brain_dagster.privacy.screen import Screen
 
     screen = Screen(home)
     with open_registry(home) as registry:
         shared = set(registry.column("SELECT source_key FROM sources WHERE status = 'indexed'")) - registry.deleted
+        subjects = set(registry.connection.execute("SELECT entity_type, canonical FROM entities").fetchall())
     files = CleanFiles(home, "installs", digest(screen.version, *origins), shared)
     texts = {
         place: text
@@ -94,7 +98,15 @@ def _stale_copies(home: Home, paths: Sequence[Path], origins: Sequence[str]) -> 
     findings, cited = unshareable(home, screen, texts)
     files.keep({finding.path for finding in findings}, cited | screen.private_words.witnesses)
     first = {finding.path: finding for finding in reversed(findings)}
-    return [Finding(path, first[path].line, first[path].fault, _UPDATE) for path in sorted(first)]
+    names_all = private or not first or not history_is_private(home)
+
+    def shown(place: str) -> str:
+        stamp, path = read_stamp(texts[place], place), Path(place)
+        if names_all or not (stamp and stamp.subject) or (stamp.entity_type, stamp.subject) in subjects:
+            return place
+        return str(next(folder for folder in path.parents if folder.parent.name == ".claude") / "…")
+
+    return [Finding(shown(place), first[place].line, first[place].fault, _UPDATE) for place in sorted(first)]
 
 
 def unshareable(home: Home, screen: "Screen", texts: Mapping[str, str]) -> tuple[list[Finding], set[int]]:

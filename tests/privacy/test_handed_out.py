@@ -77,7 +77,7 @@ def test_installing_a_role_that_has_lost_its_agent_retires_the_copy(home, projec
     CHANGES["private"](home)
     refresh(home)
     assert "has no agent file" in printed("agents", "install", project, "--role", "closer")
-    assert not list(project.rglob("*.md"))
+    assert {path.name for path in project.rglob("*.md")} == {"SKILL.md", "mega-brain-researcher.md"}
 
 
 @pytest.mark.parametrize("has_record", [True, False])
