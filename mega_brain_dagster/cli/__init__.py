@@ -30,19 +30,19 @@ from mega_brain_dagster.core.machine import spare_addresses
 
 # The help describes these commands, in panels.
 _PANELS = {
-    "Start here": ("init", "add", "run", "status", "read", "ui", "distill"),
-    "Ask and look up": ("ask", "brief", "recall", "show", "verify", "outline", "why"),
+    "Start here": ("init", "run", "status", "read", "ui", "distill"),
+    "Ask and look up": ("ask", "brief", "recall", "show", "verify", "why"),
     "Correct": ("review", "undo", "check"),
     "Use elsewhere": ("export", "agents", "mcp"),
 }
 # It only names these, one line for each purpose.
 _LESS_USED = {
     "List": ("sources", "roles", "people", "themes", "concepts", "role", "experts", "triggers"),
-    "Inspect": ("changes", "whatif", "gaps", "log", "sql", "preview", "detect", "normalize"),
+    "Inspect": ("outline", "changes", "whatif", "gaps", "log", "sql", "preview", "detect", "normalize"),
     "Decide": ("merge", "split", "rename", "ignore", "pin", "exclude", "checkpoint", "rollback"),
     "Remember": ("remember", "supersede", "forget", "feedback"),
     "Automate": ("task", "proposals", "cells"),
-    "Take in": ("import", "bootstrap", "vocabulary"),
+    "Take in": ("add", "import", "bootstrap", "vocabulary"),
 }
 _HELP = ["-h", "--help"]
 

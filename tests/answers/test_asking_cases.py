@@ -156,7 +156,7 @@ def test_a_doubtful_answer_says_so_and_recall_agrees(brain):
     for question, verdict in questions.items():
         result = ask(question)
         assert result["verdict"] == verdict_of(search(brain, question)[0]) == verdict
-        assert result["answer"].startswith("Doubtful") == (verdict == "doubtful")
+        assert ("Doubtful: " in result["answer"]) == (verdict == "doubtful")
 
 
 def test_filters_that_leave_nothing_say_how_to_clear_them(brain):

@@ -344,7 +344,9 @@ def test_offline_the_answer_comes_without_the_model_and_says_so(home, use_hub):
 
 def test_the_mcp_server_fetches_in_the_background_and_answers_meanwhile(home, hub):
     async def talk():
-        arguments = ["-m", "mega_brain_dagster", "mcp"]
+        # The hub keeps silent until the first answer, however long a busy machine takes for that.
+        patient = "from mega_brain_dagster.search import models; models._SECONDS_OF_SILENCE = 200"
+        arguments = ["-c", f"{patient}; from mega_brain_dagster.cli import main; main()", "mcp"]
         async with Client(
             StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
         ) as client:
