@@ -44,7 +44,7 @@ READING = """
     themes suggest; whatif --set established.min_weighted_score=5; check; distill --next
 """
 CHANGING = """
-    init; run; export {folder}; agents install {folder}; rename {role} 'chief closer'; ignore {role};
+    init; run; export {folder}; agents install {folder}; rename {role} keeper; ignore {role};
     exclude {citation}; pin {citation} --to {role}; checkpoint now; remember {text}; proposals run;
     task sweep; cells tune
 """
@@ -62,7 +62,7 @@ def seconds(work: Callable[[], object], *, warm: bool = True) -> float:
 def examples(home: Home) -> dict[str, str]:
     """The best-known role and theme of a home, and a quote on that role with its source."""
     with open_registry(home) as registry:
-        best = "SELECT canonical FROM quotes WHERE entity_type = ? GROUP BY ALL ORDER BY count(*) DESC, 1 LIMIT 1"
+        best = "SELECT canonical FROM quotes WHERE entity_type = ? AND is_good GROUP BY 1 ORDER BY count(*) DESC, 1"
         role, theme = (registry.value(best, [kind]) for kind in ("role", "theme"))
         sql = "FROM quotes JOIN sources USING (source_id) WHERE canonical = ? ORDER BY score DESC, chunk_id LIMIT 1"
         [row] = registry.rows(sql, [role])
@@ -77,8 +77,9 @@ def commands(home: Home, given: dict[str, str]) -> Timed:
         values = {name: shlex.quote(value) for name, value in (given | {"folder": folder, "draft": draft.name}).items()}
         for line in (*READING.split(";"), *(f"{line.rstrip()} --dry-run" for line in CHANGING.split(";"))):
             command = [sys.executable, "-m", "mega_brain_dagster", *shlex.split(line.format_map(values))]
-            run = partial(subprocess.run, command, stdin=subprocess.DEVNULL, capture_output=True, check=True)
-            yield line.strip(), seconds(run, warm=False)
+            started = time.perf_counter()
+            code = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False).returncode
+            yield line.strip() + (f" (exit code {code})" if code else ""), time.perf_counter() - started
 
 
 def functions(home: Home, given: dict[str, str]) -> Timed:

@@ -10,7 +10,7 @@ import duckdb
 import pytest
 
 import mega_brain_dagster as brain
-from mega_brain_dagster.answers.router import delegate_command
+from mega_brain_dagster.answers.written import delegate_command
 from mega_brain_dagster.automation.readiness import cell_report, demote, promote
 from mega_brain_dagster.cells.actions import Action, file_action
 from mega_brain_dagster.cells.contracts import load_cells
