@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 import mega_brain_dagster
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
+from mega_brain_dagster.core.machine import collect_rarely
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -35,6 +36,7 @@ def pytest_collection_finish():
         import_module(module.name)
     # What the imports made stays to the end, so garbage collection need not search it again and again.
     gc.freeze()
+    collect_rarely()
 
 
 @pytest.fixture(autouse=True)

@@ -26,7 +26,7 @@ from mega_brain_dagster.cli.output import note
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError, describe_error
 from mega_brain_dagster.core.home import Home
 from mega_brain_dagster.core.log import log_error
-from mega_brain_dagster.core.machine import spare_addresses
+from mega_brain_dagster.core.machine import collect_rarely, spare_addresses
 
 # The help describes these commands, in panels.
 _PANELS = {
@@ -106,6 +106,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     """Run the command line. Exit 0 for success, 1 for a failure or a failed check, and 2 for wrong usage."""
     spare_addresses()
+    collect_rarely()
     try:
         build_app()(prog_name="mega-brain")
     except UsageError as error:

@@ -1,7 +1,5 @@
 """The work of `run` and `ui`: starting Dagster from the command line, and telling what a run did."""
 
-import atexit
-import gc
 import os
 import signal
 import socket
@@ -176,11 +174,7 @@ def _nothing_to_do(home: Home) -> bool:
 def _materialize(home: Home, confirmed: Collection[Confirmation]) -> tuple[dict[str, dict[str, int]], list[str]]:
     """Run the main job. Returns the counts that each asset reports, and the checks that failed without blocking."""
     from mega_brain_dagster.evidence.extraction import prepare_workers
-    from mega_brain_dagster.evidence.workers import collect_rarely
 
-    collect_rarely()
-    # Python would otherwise search all of Dagster's objects for cycles on its way out.
-    atexit.register(gc.freeze)
     prepare_workers(home)
 
     import dagster as dg

@@ -1,5 +1,7 @@
 """What differs between operating systems and machines: replacing a process, and how much memory there is."""
 
+import atexit
+import gc
 import os
 import subprocess
 import sys
@@ -37,6 +39,13 @@ def spare_addresses() -> None:
         is_limited = resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
         if is_limited and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
             mallopt(_M_ARENA_MAX, 2)
+
+
+def collect_rarely() -> None:
+    """Make garbage collection rare in a process of our own. It makes millions of objects, and few cycles."""
+    gc.set_threshold(100_000, 50, 100)
+    # Python would otherwise search all objects for cycles on its way out.
+    atexit.register(gc.freeze)
 
 
 class _NoPandas(MetaPathFinder):

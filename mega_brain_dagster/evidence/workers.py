@@ -4,7 +4,6 @@ Wherever that is, a task that crashes or hangs comes back as `WorkerLost`.
 """
 
 import faulthandler
-import gc
 import os
 import signal
 import sys
@@ -19,7 +18,7 @@ from typing import Any, TypeVar
 
 from mega_brain_dagster.core.errors import MegaBrainError
 from mega_brain_dagster.core.home import Home
-from mega_brain_dagster.core.machine import do_without_pandas
+from mega_brain_dagster.core.machine import collect_rarely, do_without_pandas
 from mega_brain_dagster.core.runs import is_alive, this_process
 from mega_brain_dagster.core.settings import load_settings
 
@@ -107,11 +106,6 @@ def stop_workers() -> None:
         import loky
 
         loky.get_reusable_executor(reuse=True).shutdown(kill_workers=True)
-
-
-def collect_rarely() -> None:
-    """Make garbage collection rare in a process of our own. A run makes millions of tuples and few cycles."""
-    gc.set_threshold(100_000, 50, 100)
 
 
 def note_risk(home: Home, step: str, *, risky: bool) -> None:

@@ -31,7 +31,15 @@ _LONGEST_ASIDE = 40
 """Characters. A shorter turn, such as "Right.", does not end the answer that it interrupts."""
 _QUESTION_REACH = 2200
 """Characters. Further into an answer, the talk has moved on."""
-_CUTTING_LISTS = ("filler", "referents", "prompts", "tags", "pauses", "contents")
+# The patterns that cutting uses, each around its own list of phrases in passages.yaml.
+_WORDINGS = {
+    "filler": "{filler}++",
+    "referents": "{filler}*?{own}",
+    "prompts": "{filler}*?{own}",
+    "tags": r"(?:^|, ){own}\?$",
+    "contents": "{own}",
+    "pauses": " (?={own})",
+}
 _LIST_MARK = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) (?:\[[ x]\] )?")
 # What a cut costs, in words of distance from the middle.
 _BEFORE_REFERENT, _AFTER_ANNOUNCEMENT, _INSIDE_LINE, _LEAVES_SCRAP = 22, 45, 10, 25
@@ -71,34 +79,23 @@ def joined_context(context: str | None, lead_in: str | None) -> str:
     return f"{context}{HEADING_JOINT}{lead_in}" if context and lead_in else context or lead_in or ""
 
 
-class _Wording:
-    def __init__(self) -> None:
-        lists = {
-            name: any_phrase(listed_phrases(entry))
-            for name, entry in language_data("passages").items()
-            if name in _CUTTING_LISTS
-        }
-        filler = rf"(?:{lists['filler']}[ ,.!?~-]*+)"
-        self.filler = re.compile(rf"{filler}++")
-        self.referent = re.compile(rf"{filler}*?{lists['referents']}")
-        self.announcements = passage_phrases("announcements")
-        self.prompt = re.compile(rf"{filler}*?{lists['prompts']}")
-        self.tag = re.compile(rf"(?:^|, ){lists['tags']}\?$")
-        self.contents = re.compile(lists["contents"])
-        self.pause = re.compile(rf" (?={lists['pauses']})")
-
-
-_wording = cache(_Wording)
+@cache
+def _wording(name: str) -> re.Pattern[str]:
+    """Compile one of `_WORDINGS`. A question needs few of them, and all together take a tenth of a second."""
+    lists = language_data("passages")
+    filler = any_phrase(listed_phrases(lists["filler"]))
+    own = any_phrase(listed_phrases(lists[name]))
+    return re.compile(_WORDINGS[name].format(filler=rf"(?:{filler}[ ,.!?~-]*+)", own=own))
 
 
 class Sentences:
     """A chunk's text and its fold, cut into sentences. `offset` is where it starts in the source."""
 
-    __slots__ = ("folded", "heading", "offset", "sentences", "speaker", "text", "unbroken", "wording")
+    __slots__ = ("folded", "heading", "offset", "sentences", "speaker", "text", "unbroken")
 
     def __init__(self, chunk: Chunk, folded: str, offset: int = 0) -> None:
         self.text, self.speaker, self.heading = chunk.text, chunk.speaker, chunk.heading
-        self.folded, self.offset, self.wording = folded, offset, _wording()
+        self.folded, self.offset = folded, offset
         self.sentences, self.unbroken = list(sentence_spans(self.text)), self.text.replace("\n", " ")
 
     def words(self, start: int, end: int) -> int:
@@ -111,18 +108,18 @@ class Sentences:
 
     def leans(self, sentence: Span) -> bool:
         """Tell whether a sentence opens with a word, such as "that", which needs the sentence before it."""
-        return self.wording.referent.match(self.folded, sentence[0], sentence[1]) is not None
+        return _wording("referents").match(self.folded, sentence[0], sentence[1]) is not None
 
     def is_filler(self, sentence: Span) -> bool:
         """Tell whether a sentence is only words such as "yeah" and "right"."""
-        return self.wording.filler.fullmatch(self.folded, sentence[0], sentence[1]) is not None
+        return _wording("filler").fullmatch(self.folded, sentence[0], sentence[1]) is not None
 
     def announces(self, sentence: Span) -> bool:
         """Tell whether a sentence promises a point that the next one makes."""
         start, end = sentence
         return self.text[end - 1] == ":" or (
             end - start < 8 * _LONGEST_ANNOUNCEMENT
-            and bool(self.wording.announcements.find(self.folded[start:end]))
+            and bool(passage_phrases("announcements").find(self.folded[start:end]))
             and self.words(start, end) <= _LONGEST_ANNOUNCEMENT
         )
 
@@ -130,8 +127,8 @@ class Sentences:
         """Tell whether a sentence is a real question or a request such as "tell us how"."""
         start, end = sentence
         if self.text[end - 1] == "?":
-            return not self.wording.tag.search(self.folded[max(start, end - 30) : end])
-        return self.wording.prompt.match(self.folded, start, end) is not None
+            return not _wording("tags").search(self.folded[max(start, end - 30) : end])
+        return _wording("prompts").match(self.folded, start, end) is not None
 
     def excerpt(self, start: int, end: int) -> _Excerpt:
         """Return the text of a span, with its place in the source."""
@@ -180,14 +177,14 @@ def possible_edges(text: str) -> list[int]:
         if mark := _LIST_MARK.match(chunk.folded, start, end):
             edges.add(mark.end())
         if end - start > _RUN_ON:
-            edges.update(pause.end() for pause in _wording().pause.finditer(chunk.folded, start, end))
+            edges.update(pause.end() for pause in _wording("pauses").finditer(chunk.folded, start, end))
     return sorted(edges)
 
 
 @lru_cache(maxsize=64)
 def _nearest_headings(path: str) -> str | None:
     """Return the last three headings of a path, without a "table of contents", which tells nothing."""
-    telling = [each for each in path.split(HEADING_JOINT) if not _wording().contents.fullmatch(fold_aligned(each))]
+    telling = [each for each in path.split(HEADING_JOINT) if not _wording("contents").fullmatch(fold_aligned(each))]
     return HEADING_JOINT.join(telling[-3:]) or None
 
 
@@ -246,7 +243,7 @@ def _clauses(chunk: Sentences, start: int, end: int) -> Iterator[Span]:
         yield start, end
         return
     middle, reach = (start + end) // 2, (end - start) // 4
-    pauses = [pause.start() for pause in _wording().pause.finditer(chunk.folded, middle - reach, middle + reach)]
+    pauses = [pause.start() for pause in _wording("pauses").finditer(chunk.folded, middle - reach, middle + reach)]
     spaces = [at for at in (chunk.text.find(" ", middle, end), chunk.text.rfind(" ", start, middle)) if at > start]
     cut = min(pauses or spaces, key=lambda at: abs(at - middle))
     yield from _clauses(chunk, start, cut)
