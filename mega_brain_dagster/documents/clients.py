@@ -39,8 +39,8 @@ class ServerFile:
         path, key = project / name, SERVER_FILES[name]
         try:
             text = decode(path.read_bytes()) if path.exists() else ""
-            entry = dict(_parsed(path, text).get(key, {}).get(SERVER, {}))
-            arguments, named = list(entry.get("args", ())), dict(entry.get("env", {})).get(HOME_VARIABLE)
+            entry = {**_parsed(path, text).get(key, {}).get(SERVER, {})}
+            arguments, named = list(map(str, entry.get("args", ()))), dict(entry.get("env", {})).get(HOME_VARIABLE)
         except (ValueError, TOMLKitError, AttributeError, TypeError) as error:
             cause = (
                 f"{key} must map each name to its settings" if isinstance(error, AttributeError | TypeError) else error
@@ -49,6 +49,7 @@ class ServerFile:
                 f"{path} cannot be read ({cause}). Nothing was installed. Mend it, and try again."
             ) from None
         named = arguments[arguments.index("--home") + 1] if "--home" in arguments[:-1] else named
+        named = next((each.removeprefix("--home=") for each in arguments if each.startswith("--home=")), named)
         return cls(path, key, text, entry, project / Path(str(named)).expanduser() if named else None)
 
     def serving(self, home: Home) -> tuple[Outcome, str | None]:

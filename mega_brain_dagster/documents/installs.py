@@ -244,7 +244,11 @@ class _Installer:
             cause = "was edited outside its notes block, or has notes that may not be shared"
             self._warnings.append(f"{path} {cause}. That version is saved in the home, as {saved}.")
         if content is not None:
+            # A client's file may hold the keys of other servers, and be closed to other users for that reason.
+            mode = path.stat().st_mode if path.exists() else None
             write_file(path.resolve(), content)
+            if mode and mode != path.stat().st_mode:
+                path.chmod(mode)
             return
         path.unlink()
         if path.name == "SKILL.md" and not any(path.parent.iterdir()):

@@ -105,7 +105,21 @@ def test_the_other_entries_of_mcp_json_stay(podcast, project):
     assert set(outcomes(podcast, project).values()) == {"unchanged"}
 
 
-@pytest.mark.parametrize("text", ['{"mcpServers": {', '{"mcpServers": []}', "[]"])
+def test_a_client_file_that_others_cannot_read_stays_so(podcast, project):
+    (project / ".mcp.json").touch(0o600)
+    before = (project / ".mcp.json").stat().st_mode
+    assert outcomes(podcast, project, only={("role", "CLOSER")})[".mcp.json"] == "installed"
+    assert (project / ".mcp.json").stat().st_mode == before
+
+
+def test_an_entry_for_another_home_stays_however_it_names_that(podcast, project, tmp_path):
+    own = json.dumps({"mcpServers": {"mega-brain": {"command": "mega-brain", "args": ["mcp", f"--home={tmp_path}"]}}})
+    (project / ".mcp.json").write_text(own)
+    assert outcomes(podcast, project, only={("role", "CLOSER")})[".mcp.json"] == "not ours"
+    assert (project / ".mcp.json").read_text() == own
+
+
+@pytest.mark.parametrize("text", ['{"mcpServers": {', '{"mcpServers": []}', "[]", '{"mcpServers": {"mega-brain": []}}'])
 def test_a_faulty_mcp_json_is_named_and_nothing_is_installed(podcast, project, text):
     (project / ".mcp.json").write_text(text)
     with pytest.raises(MegaBrainError, match=r"\.mcp\.json cannot be read"):
