@@ -94,7 +94,7 @@ class Published:
         segments = segment_versions(registry, state.versions)
         versions = indexed_versions(registry, segments)
         versions = {key: version for key, version in versions.items() if key not in registry.deleted}
-        self._copy_tables(versions)
+        self._copy_tables(versions, registry.deleted)
         listed = f"SELECT version, {', '.join(field.name for field in fields(IndexedSource))} FROM memory.origins"
         self.sources = {version: IndexedSource(*facts) for version, *facts in self._fetch(listed)}
         """By their versions."""
@@ -211,7 +211,7 @@ class Published:
     def _fetch(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self._connection.execute(sql, parameters).fetchall()
 
-    def _copy_tables(self, versions: Versions) -> None:
+    def _copy_tables(self, versions: Versions, deleted: Collection[int]) -> None:
         self._fetch(f"""
             CREATE TABLE memory.origins AS
             SELECT source_id, source_key, version, path, title, url, kind, date, word_count, version_of, version_rank
@@ -224,7 +224,8 @@ class Published:
             CREATE TABLE memory.speakers AS
             SELECT unnest([speaker, coalesce(person, speaker)]) AS name,
                 bool_or(speaker_part IS NOT DISTINCT FROM 'host') AS is_host
-            FROM chunks WHERE speaker NOTNULL GROUP BY speaker, person;
+            FROM chunks ANTI JOIN (FROM sources WHERE list_contains({sorted(deleted)}, source_key)) USING (source_id)
+            WHERE speaker NOTNULL GROUP BY speaker, person;
             CREATE TABLE memory.filed AS
             SELECT chunk_id AS citation, source_id, start_offset, canonical, facet, score FROM quotes
             WHERE entity_type <> 'person';

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import mega_brain_dagster as brain
-from mega_brain_dagster.core.errors import ConfigError
+from mega_brain_dagster.core.errors import ConfigError, UsageError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import WithheldError, open_registry
@@ -93,6 +93,15 @@ def test_a_deleted_source_is_left_out_of_answers_but_an_unmounted_inbox_is_not(h
     assert {hit["path"] for hit in brain.recall("closer commission")} == {"one.txt"}
     shutil.rmtree(home.inbox)
     assert WORDS in brain.recall(WORDS)[0]["text"]
+
+
+def test_a_speaker_of_a_deleted_source_is_not_suggested(home):
+    build(home, {"call.txt": "Ana Lima: Who pays the closer?\n\nRui Vasconcelos: The sales team pays the closer.\n"})
+    with pytest.raises(UsageError, match="Did you mean Rui Vasconcelos"):
+        brain.recall("closer", speaker="Vasconselos")
+    (home.inbox / "call.txt").unlink()
+    with pytest.raises(UsageError, match="lists who speaks"):
+        brain.recall("closer", speaker="Vasconselos")
 
 
 def test_the_gate_parses_only_a_file_that_changed(home, monkeypatch):
