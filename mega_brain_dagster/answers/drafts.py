@@ -90,7 +90,8 @@ class _Block(NamedTuple):
 def read_draft(text: str, source_ids: Collection[str]) -> list[Statement]:
     """Split a draft into statements. The ids of the sources tell a citation from other words with a colon."""
     marks = _citations(text, source_ids)
-    if max(len(marks), len(_QUOTE_MARK.findall(text)) // 4) > _MOST_CITED:
+    distinct = set[str]().union(*marks.values())
+    if max(len(marks), len(distinct), len(_QUOTE_MARK.findall(text)) // 4) > _MOST_CITED:
         raise UsageError(f"The draft has too many quotes or citations. Check it in parts of {_MOST_CITED:,} at most.")
     text = _masked(text, marks, _CITED)
     blocks, text = _blocks(text)

@@ -218,6 +218,8 @@ def _chunks_around(registry: Registry, chunk_id: str, around: int) -> list[Quote
 
     def shown(row: Row) -> Quote:
         quote = found[row["chunk_id"]]
+        if exclusions.cover_context(quote.context):
+            quote = replace(quote, context=None)
         if row["has_secret"]:
             return replace(quote, text=_HOLDS_KEY)
         return replace(quote, text=_EXCLUDED) if exclusions.cover(quote.text) else quote

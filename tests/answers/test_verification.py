@@ -9,6 +9,7 @@ from mega_brain_dagster.answers.verification import verify_draft
 from mega_brain_dagster.core.errors import UsageError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.core.text import text_hash
+from mega_brain_dagster.curation.explanations import show_citation
 from mega_brain_dagster.registry.journal import append_entry
 from tests.support import build, cli
 
@@ -178,7 +179,8 @@ def test_the_command_and_the_function_fill_in_and_report(built, monkeypatch, tmp
     (tmp_path / "memo.md").write_text("Fine.\r\n\r\n“We pay our openers” [TALK:1]", "utf-16")
     assert "Line 3: The quote" in cli("verify", tmp_path / "memo.md", expect=1).stdout
     assert brain.verify("“The founder takes a salary” [PAY:1]", private=True)["status"] == "success"
-    for text in ("", "a\n\n" * 70_000, "a" * 20_001, "[TALK:1]\n\n" * 1001):
+    ranges = "".join(f"[TALK:{first}-{first + 19}]\n\n" for first in range(1, 1020, 20))
+    for text in ("", "a\n\n" * 70_000, "a" * 20_001, "[TALK:1]\n\n" * 1001, ranges):
         with pytest.raises(UsageError):
             brain.verify(text)
 
@@ -189,3 +191,13 @@ def test_excluded_words_are_neither_confirmed_nor_given(home):
     result = verify_draft(home, "“we called forty customers” [Story 7:2] and “we called forty” [Story 7:4]")
     assert [finding.kind for finding in result.findings] == ["quote", "quote"]
     assert "two weeks" not in str(result.findings)
+
+
+def test_excluded_words_in_a_heading_are_neither_confirmed_nor_shown(home):
+    said = "We close the Lisbon office before the summer"
+    build(home, {"plan.md": f"---\nid: PLAN\n---\n# Plans\n\n## {said}\n\nThe desks go to the school.\n\n{said}.\n"})
+    draft = f"“{said}” [PLAN:1]"
+    assert said in show_citation(home, "PLAN:1").quote.context
+    append_entry(home, "exclude", {"text_hash": text_hash(said)})
+    assert "Lisbon" not in str(show_citation(home, "PLAN:1"))
+    assert [finding.kind for finding in verify_draft(home, draft).findings] == ["quote"]
