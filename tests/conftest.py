@@ -27,6 +27,11 @@ def pytest_configure(config):
     os.environ.update(XDG_CACHE_HOME=cache.name, HF_HUB_OFFLINE="1", MEGA_BRAIN_NO_RERANKER="1")
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests often wait for the disk or a process. Each takes up to a gigabyte."""
+    return min((os.cpu_count() or 1) + 1, 8)
+
+
 def pytest_collection_finish():
     """Load the whole package, so that the seeded examples do not depend on which tests ran before.
 

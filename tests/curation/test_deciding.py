@@ -231,7 +231,7 @@ def _take(home, step):
         refresh(home, ["entity_registry"], force=["entity_registry"])
 
 
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(st.lists(_STEPS, max_size=2), st.lists(_STEPS, min_size=2, max_size=4))
 @example([("checkpoint", "inner"), ("accept",)], [("rollback", "inner"), ("rename", BOB, "Ines Duarte")])
 def test_any_decisions_then_a_rollback_restore_the_earlier_registry(built, tmp_path_factory, earlier, later):

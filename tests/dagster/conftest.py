@@ -4,6 +4,7 @@ import dagster as dg
 import pytest
 
 from mega_brain_dagster.core.home import Home
+from mega_brain_dagster.resources.history import quick_sqlite
 from tests.support import CLOSER_PASSAGES, cli, put
 
 
@@ -25,5 +26,5 @@ def built(home_with_history, home):
 @pytest.fixture
 def instance(built):
     """The instance that `mega-brain ui` would open on that home."""
-    with dg.DagsterInstance.from_config(str(built.logs / "dagster")) as opened:
+    with quick_sqlite(), dg.DagsterInstance.from_config(str(built.logs / "dagster")) as opened:
         yield opened
