@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPE_WIDTH = 200
+_MOST_WRAPPED, _WIDEST_COLUMN = 200, 80
 _READING_WIDTH = 110
 
 
@@ -58,21 +59,35 @@ def print_json(data: object) -> None:
 
 def print_table(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str], *, empty: str = "Nothing.") -> None:
     """Print rows as a table, or `empty` if there are none. `columns` maps a row's keys to their headings."""
+    if not rows:
+        note(empty)
+        return
+    cells = [[_printable(_cell(row[key]), sys.stdout.encoding) for key in columns] for row in rows]
+    numeric = [any(isinstance(row[key], int | float | Decimal) for row in rows) for key in columns]
+    (_print_wrapped if len(rows) <= _MOST_WRAPPED else _print_aligned)(list(columns.values()), cells, numeric)
+
+
+def _print_wrapped(headings: list[str], cells: list[list[str]], numeric: list[bool]) -> None:
+    """Print a table whose cells are wrapped to the width of the terminal."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    if not rows:
-        note(empty)
-        return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for key, heading in columns.items():
-        numeric = any(isinstance(row[key], int | float | Decimal) for row in rows)
-        table.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_printable(_cell(row[key]), sys.stdout.encoding)) for key in columns))
+    for heading, is_numeric in zip(headings, numeric, strict=True):
+        table.add_column(Text(heading), justify="right" if is_numeric else "left", overflow="fold")
+    for row in cells:
+        table.add_row(*map(Text, row))
     Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(table)
+
+
+def _print_aligned(headings: list[str], cells: list[list[str]], numeric: list[bool]) -> None:
+    """Print a long table with one line for each row. Wrapping would take a second for each thousand."""
+    lines = [headings, *([" ".join(cell.split()) for cell in row] for row in cells)]
+    widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*lines, strict=True)]
+    layout = "   ".join(f"{{:{'>' if right else '<'}{width}}}" for right, width in zip(numeric, widths, strict=True))
+    say("\n".join(layout.format(*line).rstrip() for line in lines))
 
 
 def _cell(value: object) -> str:

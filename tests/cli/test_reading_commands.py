@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from mega_brain_dagster.cli import build_app
+from mega_brain_dagster.cli.output import print_table
 from mega_brain_dagster.core.errors import MegaBrainError, UsageError
 from mega_brain_dagster.core.home import HOME_VARIABLE, Home
 from mega_brain_dagster.core.setup import SAMPLE
@@ -149,3 +150,11 @@ def test_a_dry_run_of_ask_answers_and_stores_nothing(run, built):
     assert run("ask", "--dry-run", "--json", "What does a closer do?")["quotes"]
     assert "Nothing was changed" in run("ask", "--dry-run", "My name is Ana")
     assert not list(built.root.glob("memory/*"))
+
+
+def test_a_long_table_has_one_aligned_line_for_each_row(capsys):
+    rows = [{"path": f"{{note}}\n{number}.txt", "chunks": number} for number in range(300)]
+    print_table(rows, {"path": "Path", "chunks": "Chunks"})
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) == 301
+    assert [lines[0], lines[8]] == ["Path             Chunks", "{note} 7.txt          7"]
