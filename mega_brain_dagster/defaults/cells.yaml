@@ -46,6 +46,7 @@ cells:
       mentions: [chunk_id, entity_type, canonical]
       theme_assignments: [chunk_id, theme]
       voices: [theme, person, rank, chunk_count]
+      jobs: [role, job, quote_count]
       frameworks: [canonical, chunk_id, credited_to, self_named, credit_chunk_id]
       insights: [insight_id, source_id, kind, claim, name, person]
       insight_quotes: [insight_id, step, chunk_id, text]
