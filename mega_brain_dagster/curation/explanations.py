@@ -35,7 +35,8 @@ _PARTS = f"""
 _SOURCES = f"""
     SELECT source_id, s.path, count(*) AS mentions, sum(weight) AS points,
         arg_min(chunk_id, (-weight, c.ordinal)) AS citation
-    FROM mentions JOIN chunks c USING (chunk_id, source_id) JOIN sources s USING (source_id) WHERE {_OF_ENTITY}
+    FROM mentions JOIN chunks c USING (chunk_id, source_id) JOIN sources s USING (source_id)
+    WHERE {_OF_ENTITY} AND NOT list_contains($deleted::BIGINT[], s.source_key)
     GROUP BY ALL ORDER BY points DESC, s.path, source_id
 """
 _MOST_EARLIER = 5
@@ -118,7 +119,7 @@ def explain_entity(registry: Registry, name: str, entity_type: EntityType | None
     evidence = Evidence(
         **{key: entity[key] for key in ("weighted_score", "mention_count", "source_count", "quote_count")},
         parts=registry.rows(_PARTS, named | {"direct": registry.facts.weights["direct"]}),
-        sources=registry.rows(_SOURCES, named),
+        sources=registry.rows(_SOURCES, named | {"deleted": sorted(registry.deleted)}),
         aliases=registry.column(f"SELECT alias FROM aliases WHERE {_OF_ENTITY}", named),
         merges=registry.rows(f"SELECT name, other, method, score FROM merges WHERE {_OF_ENTITY}", named),
     )

@@ -11,7 +11,7 @@ from mega_brain_dagster.pipeline import refresh
 from mega_brain_dagster.registry.database import WithheldError, open_registry
 from mega_brain_dagster.sources.inbox import Content
 from tests.privacy.running import REVIEW, printed, replied
-from tests.support import CLOSER_PASSAGES, build, configure, put
+from tests.support import CLOSER_PASSAGES, build, call_tool, configure, put
 
 QUESTION, WORDS = "What does a closer earn?", "10% commission"
 TWO = CLOSER_PASSAGES["two.txt"]
@@ -93,6 +93,12 @@ def test_a_deleted_source_is_left_out_of_answers_but_an_unmounted_inbox_is_not(h
     assert {hit["path"] for hit in brain.recall("closer commission")} == {"one.txt"}
     shutil.rmtree(home.inbox)
     assert WORDS in brain.recall(WORDS)[0]["text"]
+
+
+def test_a_deleted_source_is_not_listed_under_an_entity(home):
+    assert "two.txt" in call_tool("entity", name="closer")
+    (home.inbox / "two.txt").unlink()
+    assert "one.txt" in (told := call_tool("entity", name="closer")) and "two.txt" not in told
 
 
 def test_a_speaker_of_a_deleted_source_is_not_suggested(home):
