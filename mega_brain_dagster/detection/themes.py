@@ -53,7 +53,7 @@ class ThemeDetector:
     def __init__(self, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
         self._codes = list(taxonomy.themes)
-        # A user's own themes get a scan of their own, in which no longer packaged term can hide theirs.
+        # A user's own themes get a scan of their own, so that a longer packaged term cannot hide theirs.
         packaged = [theme for theme in taxonomy.themes.values() if any(term.language for term in theme.terms)]
         own = [theme for theme in taxonomy.themes.values() if theme not in packaged]
         self._most_needed = np.array([_MOST_NEEDED_BY_OWN if t in own else np.inf for t in taxonomy.themes.values()])
